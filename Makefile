@@ -1,0 +1,51 @@
+# The usual commands. CMake does the building; tools/need installs what a command lacks, and says so.
+
+BUILD ?= build
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+CMAKE_FLAGS ?=
+# Debian's packages of NumPy, ASE and the rest are for its own interpreter.
+PYTHON ?= /usr/bin/python3
+MAKEFLAGS += --no-print-directory
+
+configure = cmake -S . -B $(1) --log-level=WARNING $(CMAKE_FLAGS) $(2) >/dev/null
+compile = cmake --build $(1) --parallel $(JOBS)
+
+.PHONY: all demo test sanitize lint format bench clean
+
+all:
+	@tools/need build
+	@$(call configure,$(BUILD))
+	@$(call compile,$(BUILD))
+
+demo: all
+	$(BUILD)/carom run three-carts
+
+test:
+	@tools/need build test
+	@$(call configure,$(BUILD),-DCAROM_TESTS=ON)
+	@$(call compile,$(BUILD))
+	ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure
+	CAROM=$(BUILD)/carom $(PYTHON) -m pytest
+
+sanitize:
+	@tools/need build test
+	@$(call configure,$(BUILD)/sanitize,-DCAROM_TESTS=ON -DCAROM_SANITIZE=ON)
+	@$(call compile,$(BUILD)/sanitize)
+	ctest --test-dir $(BUILD)/sanitize --parallel $(JOBS) --output-on-failure
+
+lint:
+	@tools/need build test lint
+	@$(call configure,$(BUILD),-DCAROM_TESTS=ON)
+	@$(call compile,$(BUILD))
+	BUILD=$(BUILD) tools/lint
+
+format:
+	@tools/need lint
+	tools/lint --format
+
+bench: all
+	@tools/need bench
+	CAROM=$(BUILD)/carom $(PYTHON) -m bench $(BENCH)
+
+clean:
+	rm -rf $(BUILD)

@@ -1,0 +1,29 @@
+"""Run the benchmarks. Each bench/suites/NAME.py has `add_options(parser)` and `run(bench)`."""
+
+import argparse
+import importlib
+import tempfile
+from pathlib import Path
+
+from bench.harness import Bench
+
+
+def main() -> None:
+    names = sorted(path.stem for path in (Path(__file__).parent / "suites").glob("[a-z]*.py"))
+    suites = {name: importlib.import_module(f"bench.suites.{name}") for name in names}
+    parser = argparse.ArgumentParser(prog="make bench BENCH=", description="Time Carom beside its peers.")
+    parser.add_argument("suites", nargs="*", metavar="SUITE", help=f"any of {', '.join(names)}; default: all")
+    parser.add_argument("--only", default="", help="run only the cases whose names hold this text")
+    parser.add_argument("--long", action="store_true", help="add the cases that take many minutes")
+    for suite in suites.values():
+        suite.add_options(parser)
+    options = parser.parse_args()
+    if unknown := set(options.suites) - set(names):
+        parser.error(f"there is no suite {', '.join(sorted(unknown))}")
+    for name in options.suites or names:
+        print(f"\n== {name} ==", flush=True)
+        with tempfile.TemporaryDirectory() as folder:
+            suites[name].run(Bench(options, Path(folder)))
+
+
+main()

@@ -1,0 +1,9 @@
+/* Carom: what happens when these bodies touch? */
+#ifndef CAROM_CAROM_H
+#define CAROM_CAROM_H
+
+#include "base.h"
+#include "scene.h"
+#include "world.h"
+
+#endif

@@ -1,0 +1,134 @@
+/* A world is one run of a scene. Its results do not depend on how often it is paused or read.
+ * One thread at a time may use a world; different worlds share nothing. */
+#ifndef CAROM_WORLD_H
+#define CAROM_WORLD_H
+
+#include "scene.h"
+
+typedef struct carom_world carom_world;
+
+/* Checks the scene and starts it at time 0. The world does not refer to the scene afterwards. */
+CAROM_API carom_status carom_world_create(const carom_scene *scene, carom_world **world, carom_error *error);
+CAROM_API carom_status carom_world_copy(carom_world *world, carom_world **copy, carom_error *error);
+CAROM_API void carom_world_destroy(carom_world *world);
+
+/* How many threads the fixed-step models may use: 1 by default, 0 for every core. Results stay the same. */
+CAROM_API carom_status carom_world_set_threads(carom_world *world, int threads, carom_error *error);
+
+/* `monitor` may be NULL. It may read the world and poll its events, but not advance or change it. */
+CAROM_API void carom_world_set_monitor(carom_world *world, carom_monitor_fn *monitor, void *context);
+
+/* ---- Running ---- */
+
+/* Runs to the scene's end: its `until`, its `stop`, the point where nothing more can happen, or the cap. */
+CAROM_API carom_status carom_world_run(carom_world *world, carom_error *error);
+
+/* Goes to `time`, past the scene's `until` too. Only the scene's `stop` ends it sooner.
+ * Fixed-step models go to the first step at or past `time`. */
+CAROM_API carom_status carom_world_advance(carom_world *world, double time, carom_error *error);
+
+/* Runs until an event has happened or the scene ends. That event can be polled, whatever is being recorded. */
+CAROM_API carom_status carom_world_advance_event(carom_world *world, carom_error *error);
+
+CAROM_API double carom_world_time(const carom_world *world);
+
+/* "until", "finished", "collisions", "contact", "rest", "pressure", "packing", "limit", "signal" or "failure";
+ * NULL while the run has not ended. */
+CAROM_API const char *carom_world_stopped_by(const carom_world *world);
+
+/* "events", "rigid", "spring" or "impulse". */
+CAROM_API const char *carom_world_model(const carom_world *world);
+
+/* ---- State ---- */
+
+typedef enum carom_field {
+    CAROM_POSITION = 0, /* `dimension` numbers a body */
+    CAROM_VELOCITY = 1, /* `dimension` numbers a body */
+    CAROM_SPIN = 2,     /* three numbers a body in 3D, else one */
+    CAROM_ANGLE = 3,
+    CAROM_RADIUS = 4, /* For a polygon, the distance to its farthest vertex. */
+    CAROM_MASS = 5,
+    CAROM_ID = 6 /* Bodies count from 0 in the scene's order. A source adds ids and a sink leaves gaps. */
+} carom_field;
+
+CAROM_API int carom_world_dimension(const carom_world *world);
+CAROM_API size_t carom_world_body_count(const carom_world *world);
+
+/* Copies one field of every body, by ascending id. `count` is the number of doubles, and must fit exactly. */
+CAROM_API carom_status carom_world_read(carom_world *world, carom_field field, double *values, size_t count,
+                                        carom_error *error);
+
+/* Sets every body's position, velocity, spin or angle. The ledger books the change as work from outside. */
+CAROM_API carom_status carom_world_write(carom_world *world, carom_field field, const double *values, size_t count,
+                                         carom_error *error);
+
+/* The name of a body, or of a wall (ids -1, -2, ...), or NULL. It is valid until the next such call. */
+CAROM_API const char *carom_world_name(carom_world *world, int64_t id);
+
+/* ---- Events ----
+ * The library owns the structs from here on and may add fields at their ends, so reach them by pointer only. */
+
+typedef enum carom_recording {
+    CAROM_RECORD_NONE = 0, /* The default, and the fastest. */
+    CAROM_RECORD_EVENTS = 1,
+    CAROM_RECORD_EXPLANATIONS = 2
+} carom_recording;
+
+typedef enum carom_event_kind {
+    CAROM_IMPACT = 0,
+    CAROM_REST = 1,
+    CAROM_SLIP = 2,
+    CAROM_STICK = 3,
+    CAROM_LIFTOFF = 4
+} carom_event_kind;
+
+/* Unused axes are 0. In 2D the spin is spin[2]. */
+typedef struct carom_state {
+    double position[3], velocity[3], spin[3], angle;
+} carom_state;
+
+typedef struct carom_party {
+    int64_t id; /* Negative for a wall, whose states are 0. */
+    carom_state before, after;
+} carom_party;
+
+typedef struct carom_event {
+    double time;
+    carom_event_kind kind;
+    bool order_dependent; /* Taking its pairs one at a time, their order would change the outcome. */
+    size_t party_count;
+    double energy_lost;
+    double duration, peak_force, peak_overlap, restitution; /* Under `spring`; else NaN. */
+    const char *explanation;                                /* The reasoning with its numbers, or "". */
+} carom_event;
+
+/* Recorded events wait in memory until they are polled. */
+CAROM_API void carom_world_record(carom_world *world, carom_recording recording);
+
+/* The oldest event not yet polled, or NULL. It is valid until the next poll or advance. */
+CAROM_API const carom_event *carom_world_poll_event(carom_world *world);
+
+/* One of the bodies or walls in a polled event, or NULL past the last. */
+CAROM_API const carom_party *carom_event_party(const carom_event *event, size_t index);
+
+/* ---- The audit ---- */
+
+typedef struct carom_audit {
+    bool passed;
+    const char *first_failure; /* NULL if it passed. */
+    double energy_error, momentum_error, angular_momentum_error, max_overlap;
+    uint64_t collisions, steps, tunnelled, order_dependent;
+    double initial_energy, kinetic, rotational, potential, elastic, dissipated, work;
+    double initial_momentum[3], momentum[3], external_impulse[3];
+} carom_audit;
+
+/* Audits the run up to now. The result is valid until the next audit of this world. */
+CAROM_API carom_status carom_world_audit(carom_world *world, const carom_audit **audit, carom_error *error);
+
+/* ---- Checkpoints ---- */
+
+/* Sends out the whole state of the run. A world restored from those bytes goes on with the same bits. */
+CAROM_API carom_status carom_world_save(carom_world *world, carom_write_fn *write, void *context, carom_error *error);
+CAROM_API carom_status carom_world_restore(const void *bytes, size_t length, carom_world **world, carom_error *error);
+
+#endif

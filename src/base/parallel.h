@@ -1,0 +1,17 @@
+/* The library's one use of threads. Callers cut their work into tasks in a way that does not depend on
+ * the thread count, so that results do not either. */
+#pragma once
+
+#include <stddef.h>
+
+/* `worker` is below the thread count, and picks scratch space. */
+typedef void Task(void *context, size_t index, int worker);
+
+/* Runs tasks 0 to count - 1, each thread taking one contiguous share, and waits for all. */
+void parallel_for(int threads, size_t count, Task *task, void *context);
+
+/* The same for tasks of uneven length: each thread takes the next one when it is free. */
+void parallel_for_uneven(int threads, size_t count, Task *task, void *context);
+
+/* The cores that this process may use; 1 in a build without threads. */
+int parallel_cores(void);

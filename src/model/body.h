@@ -1,0 +1,52 @@
+/* Bodies as they pass between the scene, the engines and the writers. Engines keep their own layouts. */
+#pragma once
+
+#include "base/archive.h"
+#include "base/fault.h"
+#include "math/vec3.h"
+
+/* What the bodies of one scene entry share. */
+typedef struct {
+    Place place;
+    uint32_t material;
+    bool fixed;
+    bool from_file;
+    double inertia;        /* As given, or from the polygon. 0 for a uniform disk or sphere. */
+    double growth;         /* Radius per second. */
+    Vec3 force;            /* Steady, at the centre of mass. */
+    double linear_drag;    /* The force is -(linear_drag + quadratic_drag |v|) v. */
+    double quadratic_drag; /* See linear_drag. */
+    bool has_size;         /* Given as `size`, so it has a top side: +y at angle 0. */
+    size_t vertex_count;   /* 0 for a round body, 2 for a thin rod. */
+    Vec3 *vertices;        /* Counter-clockwise about the centre of mass, at angle 0. */
+} BodyKind;
+
+typedef struct {
+    Vec3 position; /* Inside the box along its periodic axes. */
+    Vec3 velocity;
+    Vec3 spin; /* In 2D, spin.z. */
+    double angle;
+    double radius; /* For a polygon, the distance to its farthest vertex. */
+    double mass;   /* Positive for a fixed body too. */
+    int64_t id;    /* From 0, in the scene's order. Walls have negative ids; see wall_id. */
+    uint32_t kind;
+    int32_t image[3]; /* position + image * box length is where it would be, had it never been wrapped. */
+} Body;
+
+/* By ascending id. */
+typedef struct {
+    Body *items;
+    size_t count, capacity;
+} BodyList;
+
+void body_list_release(BodyList *bodies);
+
+/* Leaves it to the caller to check `kind` against the setup. */
+void body_transfer(Archive *archive, Body *body);
+enum { BODY_ARCHIVE_BYTES = 120 };
+
+double body_inertia(const Body *body, const BodyKind *kind, int dimension);
+
+/* Length, area or volume. */
+double ball_volume(double radius, int dimension);
+double body_volume(const Body *body, const BodyKind *kind, int dimension);

@@ -1,0 +1,114 @@
+/* The interface that each contact model implements. The world drives an engine through this table alone.
+ *
+ * Pausing, reading, inspecting, recording, saving and restoring must never change a later bit of the run. */
+#pragma once
+
+#include "math/simd.h"
+#include "model/journal.h"
+#include "model/ledger.h"
+
+/* What the world lends to its engine, at one address for the engine's whole life. */
+typedef struct {
+    const Setup *setup;
+    Journal *journal;
+    Simd simd;
+    int threads; /* May change between advances. */
+} Host;
+
+/* An advance returns as soon as the first of these is met, or the scene's `stop` is. */
+typedef struct {
+    double time;         /* May be INFINITY. Events at exactly this time happen. See step_reaches. */
+    uint64_t collisions; /* The tally has this many. It includes the scene's `stop: {collisions}`. */
+    uint64_t effort;     /* The tally has this much. Looked at between events or steps. */
+    bool one_event;      /* The journal was given an event. */
+    bool may_finish;     /* Nothing more can ever happen. The clock then stays at a point that no pause affects. */
+} Goal;
+
+typedef enum {
+    HALT_PAUSED, /* For collisions, effort or one_event; the clock is at the last event or step. */
+    HALT_ARRIVED,
+    HALT_FINISHED,
+    HALT_CONTACT,
+    HALT_REST,
+    HALT_PRESSURE,
+    HALT_PACKING
+} Halt;
+
+/* Whether a fixed-step clock at `now` counts as being at or past `goal`. */
+static inline bool step_reaches(double now, double step, double goal)
+{
+    return now >= goal - 1e-9 * step;
+}
+
+/* A contact that carries force now. */
+typedef struct {
+    int64_t a, b;
+    Vec3 point, normal; /* The normal points from b to a. */
+    double normal_force;
+    Vec3 friction_force; /* On a. */
+    bool slipping;
+} ContactForce;
+
+/* A pair that might be the next to touch. */
+typedef struct {
+    int64_t a, b;
+    double gap, closing_speed;
+    double time; /* When they would touch if nothing else happened first; INFINITY for never. */
+} Candidate;
+
+/* A number that only some models have, such as a chosen stiffness. It appears in the result as section.key. */
+typedef enum { SECTION_SETTINGS, SECTION_COUNTS, SECTION_MEASURES } Section;
+
+typedef struct {
+    Section section;
+    const char *key;
+    const char *label; /* For people: a PHRASE. */
+    const char *unit;  /* Or "". */
+    double value;
+} Figure;
+
+enum { MAX_FIGURES = 24 };
+
+typedef void ContactVisitor(void *context, const ContactForce *contact);
+typedef void CandidateVisitor(void *context, const Candidate *candidate);
+
+typedef struct Engine Engine; /* Opaque to the world. Each engine casts it to its own state. */
+
+typedef struct {
+    /* Refuses a scene that this model cannot express, with the reason. The world adds which models can. */
+    carom_status (*accepts)(const Setup *setup, Fault *fault);
+
+    /* Starts at time 0. The world has already refused round bodies that overlap too much for the model.
+     * May call body_list_release as soon as it has its own copy, to keep the peak of memory low. */
+    carom_status (*create)(const Host *host, BodyList *bodies, Engine **engine, Fault *fault);
+    void (*destroy)(Engine *engine);
+
+    /* After CAROM_RUN_FAILED everything below must still work, so that the results so far are kept. */
+    carom_status (*advance)(Engine *engine, const Goal *goal, Halt *halt, Fault *fault);
+
+    /* Cheap, as it is called at every pause. `wall_impulses` gets the normal impulse so far on each wall. */
+    void (*tally)(const Engine *engine, Tally *tally, double *wall_impulses);
+
+    /* Fills in a zeroed inspection. It may take time in proportion to the number of bodies. */
+    carom_status (*inspect)(Engine *engine, Inspection *inspection, Fault *fault);
+
+    /* `read` gives bodies first to first + count - 1 in order of id, all at the engine's present time. */
+    size_t (*body_count)(const Engine *engine);
+    void (*read)(Engine *engine, size_t first, size_t count, Body *bodies);
+
+    /* Gives all bodies a new position, velocity, spin and angle; if it refuses them, nothing has changed.
+     * The world books the difference, so the ledger must read the same before and after. */
+    carom_status (*write)(Engine *engine, const BodyList *bodies, Fault *fault);
+
+    /* `restore` returns NULL only if the archive is no longer good. The bytes are a stored format: keep them
+     * to what the physics needs, in order of id, and free of the layout that this version happens to use. */
+    void (*save)(Engine *engine, Archive *archive);
+    Engine *(*restore)(const Host *host, Archive *archive);
+
+    /* Returns how many. A fixed step is reported as settings.step. */
+    size_t (*figures)(Engine *engine, Figure figures[MAX_FIGURES]);
+
+    /* For explanations and small scenes. Either may be NULL where the model has no such thing. */
+    void (*visit_contacts)(Engine *engine, ContactVisitor *visit, void *context);
+    void (*visit_candidates)(Engine *engine, CandidateVisitor *visit, void *context);
+} EngineType;

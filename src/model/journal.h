@@ -1,0 +1,61 @@
+/* What an engine tells the world as it runs: events, warnings, and the first thing that failed a check. */
+#pragma once
+
+#include "base/text.h"
+#include "model/setup.h"
+#include <carom/world.h>
+
+/* How many of the first events a result lists. */
+enum { JOURNAL_HISTORY = 1000 };
+
+/* One allocation, with its parties and explanation behind it. */
+typedef struct Entry {
+    carom_event event;
+    struct Entry *next;
+    carom_party parties[];
+} Entry;
+
+typedef struct {
+    carom_recording recording;
+    Entry **history; /* The first events, in order of time. */
+    size_t history_count, history_capacity;
+    size_t history_limit; /* JOURNAL_HISTORY, or less where nobody will read them. */
+    bool history_cut;     /* An event did not fit. A full history with more collisions than impacts shows it too. */
+    Entry *oldest, *newest, *polled;
+    uint64_t recorded; /* Events queued for polling so far. */
+    Text explanation;  /* For the next event; write to it with text_say, in whole lines. */
+    char **warnings;
+    size_t warning_count, warning_capacity;
+    char *first_failure;
+    bool out_of_memory; /* The world checks this after each advance, so engines need not. */
+} Journal;
+
+void journal_init(Journal *journal, Language language);
+void journal_release(Journal *journal);
+void journal_transfer(Archive *archive, Journal *journal, const Setup *setup);
+
+/* A hot loop need not build an event unless this holds. It changes only between advances, or to false. */
+static inline bool journal_wants_events(const Journal *journal)
+{
+    return journal->recording != CAROM_RECORD_NONE || !journal->history_cut;
+}
+
+static inline bool journal_wants_explanations(const Journal *journal)
+{
+    return journal->recording == CAROM_RECORD_EXPLANATIONS;
+}
+
+/* An event with no parties and no loss, and NaN for what only springs have. */
+carom_event event_at(double time, carom_event_kind kind);
+const char *event_kind_name(carom_event_kind kind);
+carom_state body_state(const Body *body);
+
+/* Copies the event with its party_count parties, and moves the pending explanation into it.
+ * Parties go by ascending id with walls last. */
+void journal_add(Journal *journal, const carom_event *event, const carom_party *parties);
+const carom_event *journal_poll(Journal *journal);
+
+/* Both translate `format`. A warning is kept once however often it is given, and only the first few dozen are.
+ * The first failure fails the audit; it should name the event, its time and its bodies. */
+COLD void journal_warn(Journal *journal, const char *format, ...) PRINTF_LIKE(2);
+COLD void journal_fail_audit(Journal *journal, const char *format, ...) PRINTF_LIKE(2);

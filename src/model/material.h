@@ -1,0 +1,25 @@
+/* Contact properties. */
+#pragma once
+
+#include "base/fault.h"
+
+/* A spring property that the scene did not give is NaN, and the engine chooses it. */
+typedef struct {
+    char *name; /* NULL for material 0, the scene's `material`. */
+    Place place;
+    double restitution, friction, static_friction, rolling_friction;
+    double stiffness, tangential_stiffness, damping, tangential_damping, young, poisson;
+} Material;
+
+/* What holds between two materials, by the mixing rule or from `pairs`. NaN as in Material. */
+typedef struct {
+    double restitution, friction, static_friction, rolling_friction;
+    double stiffness, tangential_stiffness, damping, tangential_damping;
+    double effective_young, effective_shear; /* Hertz's E* and Mindlin's G* */
+} ContactLaw;
+
+Material material_defaults(void);
+
+/* The smaller restitution and friction, the harmonic mean of stiffness and the mean of damping.
+ * A spring property that only one side gives is that side's. */
+ContactLaw material_mix(const Material *a, const Material *b);

@@ -1,0 +1,128 @@
+/* A validated scene, less its bodies: everything that stays the same while it runs.
+ * It owns all that it points to, each from allocate(). */
+#pragma once
+
+#include "model/body.h"
+#include "model/material.h"
+#include "model/names.h"
+#include "model/wall.h"
+
+typedef enum { MODEL_EVENTS, MODEL_RIGID, MODEL_SPRING, MODEL_IMPULSE, MODEL_AUTO } Model;
+enum { MODEL_COUNT = MODEL_AUTO };
+
+const char *model_name(Model model);
+
+/* Each is off at 0 or false. */
+typedef struct {
+    uint64_t collisions;
+    bool on_contact;
+    int64_t contact[2]; /* Ids of bodies or walls. */
+    bool rest;
+    double pressure, packing;
+} StopRule;
+
+/* Pours round bodies into a region at a steady rate, wherever there is room. */
+typedef struct {
+    Place place;
+    Vec3 min, max; /* The region that holds their centres. */
+    Vec3 velocity;
+    double rate;    /* Bodies per second. */
+    uint64_t count; /* 0 for no end. */
+    double min_radius, max_radius;
+    double mass, density; /* One of them is 0. */
+    uint32_t kind;
+} Source;
+
+/* Removes the free bodies whose centres enter a region. Bounds may be infinite. */
+typedef struct {
+    Place place;
+    Vec3 min, max;
+} Sink;
+
+/* In the four structs of options, a step or time of 0 was not given. */
+typedef struct {
+    bool in_order;
+    double collapse_time;
+    double thermostat; /* The temperature to hold. */
+} EventsOptions;
+
+typedef struct {
+    bool rk4;
+    double step;
+    Place step_place;
+} RigidOptions;
+
+typedef struct {
+    bool hertz, attraction;
+    double step;
+    Place step_place;
+} SpringOptions;
+
+typedef struct {
+    bool overlap_detection;
+    double step;
+    Place step_place;
+} ImpulseOptions;
+
+typedef struct {
+    char *name;
+    double value;
+} Parameter;
+
+typedef struct {
+    char *title; /* May be NULL. */
+    char *file;  /* The scene's name in messages. Every Place in the setup points to this string. */
+    Language language;
+    int dimension;
+    Model model;
+    Place model_place;
+    double until; /* INFINITY if not given. */
+    double measure_after;
+    StopRule stop;
+    uint64_t seed;
+    Vec3 gravity;
+    Box box;
+    Material *materials;
+    ContactLaw *laws; /* material_count by material_count, symmetric */
+    BodyKind *kinds;
+    Wall *walls;
+    Source *sources;
+    Sink *sinks;
+    Parameter *parameters;
+    char **input_paths; /* The files that were read, which no output may overwrite. */
+    size_t material_count, kind_count, wall_count, source_count, sink_count, parameter_count, input_path_count;
+    int64_t initial_body_count; /* Poured bodies take ids from here on. */
+    Names names;
+    EventsOptions events;
+    RigidOptions rigid;
+    SpringOptions spring;
+    ImpulseOptions impulse;
+} Setup;
+
+/* Safe on a zeroed or half-built setup, provided that each count fits its array. */
+void setup_release(Setup *setup);
+void setup_transfer(Archive *archive, Setup *setup);
+
+static inline const ContactLaw *setup_law(const Setup *setup, uint32_t material_a, uint32_t material_b)
+{
+    return &setup->laws[material_a * setup->material_count + material_b];
+}
+
+static inline const BodyKind *setup_kind(const Setup *setup, const Body *body)
+{
+    return &setup->kinds[body->kind];
+}
+
+/* The name of a body or wall. The buffer lives as long as the enclosing block, so this can be an argument. */
+#define NAME_OF(setup, id) setup_name((setup), (id), (char[NAME_NUMBER_SIZE]){0})
+const char *setup_name(const Setup *setup, int64_t id, char buffer[NAME_NUMBER_SIZE]);
+
+/* Whether the run must stop just before these two have an impact. */
+static inline bool setup_stops_on_contact(const Setup *setup, int64_t a, int64_t b)
+{
+    const int64_t *pair = setup->stop.contact;
+    return setup->stop.on_contact && ((pair[0] == a && pair[1] == b) || (pair[0] == b && pair[1] == a));
+}
+
+/* The volume of a box that has no open side, and else NaN. */
+double setup_volume(const Setup *setup);

@@ -1,0 +1,20 @@
+/* Periodic images, and distances from a point to a wall. */
+#pragma once
+
+#include "model/body.h"
+#include "model/wall.h"
+
+/* The shortest of the periodic images of a separation. */
+Vec3 nearest_image(const Box *box, Vec3 separation);
+
+/* Brings a body into [min, max) along the periodic axes, and counts the laps in its image. */
+void wrap_into_box(const Box *box, Body *body);
+
+typedef struct {
+    double distance; /* Negative behind a half-space. */
+    Vec3 normal;     /* The unit vector from the wall towards the point. */
+    double along;    /* On a segment, where its nearest point is: 0 at `from`, 1 at `to`. */
+} WallDistance;
+
+/* In periodic space a segment repeats with the box, and this is the distance to its nearest copy. */
+WallDistance wall_distance(const Box *box, const Wall *wall, Vec3 point, double time);

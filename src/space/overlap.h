@@ -1,0 +1,23 @@
+/* The deepest overlap among round bodies and walls. */
+#pragma once
+
+#include "model/setup.h"
+
+typedef struct {
+    int64_t a, b;    /* Ids. `b` may be a wall. */
+    uint32_t kind;   /* Of the later body, for its place in the scene. */
+    double depth;    /* 0 if nothing overlaps by more than the round-off of its coordinates. */
+    double relative; /* The depth in units of the smaller non-zero diameter. */
+} Overlap;
+
+/* The function need only fill in position, radius, id and kind. */
+typedef struct {
+    size_t count;
+    void (*get)(const void *context, size_t index, Body *body);
+    const void *context;
+} BodySet;
+
+BodySet body_set_of(const BodyList *bodies);
+
+/* Leaves out polygons, and fixed bodies with one another and with walls. Returns false when out of memory. */
+bool overlap_deepest(const Setup *setup, const BodySet *bodies, double time, Overlap *deepest);

@@ -1,0 +1,35 @@
+/* Sets each inspection against the ledger, and remembers the worst. */
+#pragma once
+
+#include "model/journal.h"
+#include "model/ledger.h"
+
+enum { AUDIT_MESSAGE_SIZE = 512 };
+
+/* One conserved quantity: the most by which it has been off, and the most that has moved. */
+typedef struct {
+    double worst, scale;
+} Balance;
+
+typedef struct {
+    double initial_energy, initial_potential;
+    Vec3 initial_momentum, initial_angular_momentum;
+    uint64_t initial_bodies, fixed_bodies;
+    Ledger edits; /* What the user changed between advances. */
+    Balance energy, momentum, angular_momentum;
+    double max_overlap;
+    uint64_t inspected_at_effort;
+    char failure[AUDIT_MESSAGE_SIZE]; /* The first, or "". */
+} Auditor;
+
+void auditor_start(Auditor *auditor, const Inspection *first);
+void auditor_check(Auditor *auditor, const Setup *setup, const Journal *journal, const Tally *tally,
+                   const Inspection *inspection);
+
+/* Books the difference between two inspections at one instant as coming from outside. */
+void auditor_book_edit(Auditor *auditor, const Inspection *before, const Inspection *after);
+
+/* All of the public audit but first_failure. */
+carom_audit auditor_report(const Auditor *auditor, const Tally *tally, const Inspection *inspection);
+
+void auditor_transfer(Archive *archive, Auditor *auditor);

@@ -1,0 +1,85 @@
+/* The inside of a world, for the writers in src/io and for src/mpi. */
+#pragma once
+
+#include "model/engine.h"
+#include "world/audit.h"
+#include "world/meter.h"
+
+typedef enum {
+    ENDING_NONE,
+    ENDING_UNTIL,
+    ENDING_FINISHED,
+    ENDING_COLLISIONS,
+    ENDING_CONTACT,
+    ENDING_REST,
+    ENDING_PRESSURE,
+    ENDING_PACKING,
+    ENDING_LIMIT,
+    ENDING_SIGNAL,
+    ENDING_FAILURE,
+    ENDING_COUNT
+} Ending;
+
+struct carom_world {
+    Setup setup; /* Its model is never MODEL_AUTO. */
+    Journal journal;
+    Host host;
+    const EngineType *type;
+    Engine *engine;
+    Tally tally;           /* As of the last pause, like wall_impulses. */
+    double *wall_impulses; /* One for each wall. */
+    Ending ending;         /* ENDING_UNTIL, FINISHED, LIMIT and SIGNAL last only until the world moves on. */
+    char *failure;         /* The message, after ENDING_FAILURE. */
+    Auditor auditor;
+    Meter meter;
+    carom_audit audit; /* The latest one asked for. */
+    carom_monitor_fn *monitor;
+    void *monitor_context;
+    bool in_monitor;
+    double setup_seconds, run_seconds;
+    char name_buffer[NAME_NUMBER_SIZE];
+};
+
+/* Takes over the setup and the bodies, even if it fails. `type` is NULL for the setup's own model. */
+carom_status world_create(Setup *setup, BodyList *bodies, const EngineType *type, carom_world **world, Fault *fault);
+
+/* Whether `model` can express the scene, or else the reason. Making a world may still refuse its numbers. */
+carom_status model_accepts(Model model, const Setup *setup, Fault *fault);
+
+typedef struct {
+    double time;         /* May be INFINITY. */
+    bool past_scene_end; /* Ignore `until`, the cap, and that nothing more can happen. */
+    bool one_event;
+} Target;
+
+/* Works towards the target for some milliseconds. `*done` says that it was reached or that the run has ended. */
+carom_status world_work(carom_world *world, const Target *target, bool *done, Fault *fault);
+
+/* Gives the scene a new end time, as when a checkpoint is resumed to run longer. */
+void world_set_until(carom_world *world, double until);
+
+/* How much of the run is done, from 0 to 1, or NaN if its end is not known. */
+double world_progress(const carom_world *world);
+
+const char *ending_name(Ending ending);
+
+/* Calls `visit` for the bodies in order of id, some hundreds at a time, and stops at its first failure. */
+typedef carom_status BodyVisitor(void *context, const Body *bodies, size_t count);
+carom_status world_visit_bodies(carom_world *world, BodyVisitor *visit, void *context);
+
+/* Everything in a result but the bodies and the events. */
+typedef struct {
+    carom_audit audit; /* Its first_failure is valid until the world's next audit. */
+    uint64_t poured, removed;
+    double mass;
+    double packing; /* NaN without a box. */
+    double instant_temperature;
+    Averages averages;
+    Figure figures[MAX_FIGURES];
+    size_t figure_count;
+} Summary;
+
+carom_status world_summarise(carom_world *world, Summary *summary, Fault *fault);
+
+/* The mean normal force on a wall, and that per unit area; the pressure is NaN unless it is a side of the box. */
+void world_wall_load(const carom_world *world, size_t wall, Estimate *force, Estimate *pressure);

@@ -1,0 +1,38 @@
+"""Fixtures for the tests that drive the command line."""
+
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parent.parent
+
+
+class Program:
+    """The `carom` command, run in a scratch folder."""
+
+    def __init__(self, folder):
+        self.path = str(Path(os.environ.get("CAROM", ROOT / "build" / "carom")).resolve())
+        self.folder = folder
+
+    def __call__(self, *arguments, status=0, **options):
+        """Run it, check its exit status, and return the finished process."""
+        options = {"capture_output": True, "encoding": "utf-8", "timeout": 120, "cwd": self.folder, **options}
+        done = subprocess.run([self.path, *map(str, arguments)], check=False, **options)
+        assert done.returncode == status, done.stderr
+        return done
+
+    def json(self, *arguments, **options):
+        return json.loads(self(*arguments, "--json", **options).stdout)
+
+    def scene(self, text, name="scene.yaml"):
+        path = self.folder / name
+        path.write_text(text, encoding="utf-8")
+        return path
+
+
+@pytest.fixture
+def carom(tmp_path):
+    return Program(tmp_path)

@@ -1,0 +1,55 @@
+"""Check that each folder includes only the folders above it in docs/architecture.md."""
+
+import re
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+LAYERS = ["base", "math", "model", "space", "contact", "engines", "world", "scene", "io", "study", "mpi"]
+CLIENTS = ["cli", "python", "lab", "examples"]
+INCLUDE = re.compile(r'\s*#\s*include\s*([<"])([^>"]+)')
+# Each of these stays in one place, so that a build can go without it.
+CONFINED = {
+    "mpi.h": "src/mpi/",
+    "omp.h": "src/base/parallel.c",
+    "yaml.h": "src/io/",
+    "zlib.h": "src/io/",
+    "immintrin.h": "src/math/",
+    "arm_neon.h": "src/math/",
+    "wasm_simd128.h": "src/math/",
+}
+
+
+def objection(source: str, header: str) -> str | None:
+    """Why the file `source` may not include `header`, if it may not."""
+    here, there = source.split("/"), header.split("/")
+    if header in CONFINED and not source.startswith(CONFINED[header]):
+        return f"only {CONFINED[header]} may include it"
+    if ".." in there:
+        return "name it from src/ or include/"
+    if there[0] not in LAYERS:
+        return None
+    if here[0] != "src":
+        return "only the library may include its private headers"
+    if LAYERS.index(there[0]) > LAYERS.index(here[1]):
+        return f"{there[0]}/ is built on {here[1]}/"
+    if here[1] == there[0] == "engines" and here[2] != there[1]:
+        return "no engine includes another"
+    return None
+
+
+def violations() -> Iterator[str]:
+    for folder in ["include", "src", *CLIENTS]:
+        for path in sorted((ROOT / folder).rglob("*.[ch]")):
+            source = path.relative_to(ROOT).as_posix()
+            if "node_modules" in path.parts:
+                continue
+            for number, line in enumerate(path.read_text(encoding="utf-8").splitlines(), 1):
+                match = INCLUDE.match(line)
+                if match and (reason := objection(source, match[2])):
+                    yield f"{source}:{number}: {match[2]}: {reason}"
+
+
+if __name__ == "__main__":
+    sys.exit("\n".join(violations()) or 0)
