@@ -1,0 +1,43 @@
+/* Round bodies in bulk, as a file or the caller's arrays give them. The scene supplies what a table lacks. */
+#pragma once
+
+#include "base/fault.h"
+#include "math/vec3.h"
+
+/* Each column has `count` rows and comes from allocate() or reserve(), or is NULL if the source has none.
+ * Values are in SI units. Rows are by ascending id, with no id twice, or in the source's order without ids. */
+typedef struct {
+    size_t count;
+    int axes;      /* 1 to 3: the numbers per row in positions, velocities and images. */
+    int dimension; /* If the source states one. At 0 it is `axes`, unless the scene asks for fewer. */
+
+    int64_t *ids;
+    int32_t *types;
+    size_t *name_offsets; /* Row i is called name_bytes + name_offsets[i]; an empty name is no name. */
+    char *name_bytes;     /* UTF-8, each name ending in a NUL. */
+    double *positions;    /* Required. They may lie outside the box. */
+    double *velocities;
+    double *spins; /* Always 3 numbers per row. */
+    double *radii;
+    double *masses;    /* A reader whose format fixes how density gives mass, as LAMMPS data does, fills this. */
+    double *densities; /* Per unit length, area or volume, by the scene's dimension. `masses` comes first. */
+    int32_t *images;   /* position + image * box length is the unwrapped position. */
+
+    bool has_box;
+    Vec3 box_min, box_max;
+    bool has_periodicity;
+    bool periodic[3];
+} BodyTable;
+
+/* Frees the columns and zeroes the table. Safe on a zeroed or half-filled one. */
+void body_table_release(BodyTable *table);
+
+typedef struct {
+    const char *path; /* Already joined to the scene's folder. */
+    Place place;      /* Of the scene's entry, for faults that have no place in the file itself. */
+    bool has_frame;   /* Else the last frame is wanted. */
+    int64_t frame;    /* From 0 for the first; negative counts from the end, so -1 is the last. */
+} BodyFileRequest;
+
+/* Fills a zeroed table, which the caller releases even after a failure. Called from many threads at once. */
+typedef carom_status BodyFileReader(const BodyFileRequest *request, BodyTable *table, Fault *fault);
