@@ -1,0 +1,99 @@
+/* What the commands share. Each is a row of the table in commands.c, which also gives the help, the man page and
+ * the shells' completions. */
+#pragma once
+
+#include <carom/carom.h>
+#include <stdio.h>
+
+/* Marks a phrase in a table for the catalogue. Pass it through translate() where it is used. */
+#define PHRASE(english) english
+
+enum { STATUS_DONE = 0, STATUS_FAILED = 1, STATUS_BAD_INPUT = 2, STATUS_AUDIT_FAILED = 3 };
+
+typedef struct Invocation Invocation;
+
+typedef struct {
+    const char *name;
+    const char *operand;  /* "SCENE", "[NAME]" if it may be left out, or NULL. */
+    const char *summary;  /* One line: a PHRASE. */
+    const char *details;  /* One paragraph: a PHRASE. */
+    const char *examples; /* Command lines, each ending in a newline. */
+    int (*perform)(const Invocation *invocation);
+} Command;
+
+typedef struct {
+    const char *name;     /* Without the dashes. Rows for different commands may share one. */
+    const char *value;    /* "FILE", "events|rigid" for a choice of words, or NULL for a switch. */
+    const char *commands; /* The names of those that take it, between spaces, or "*" for all. */
+    const char *help;     /* A PHRASE. */
+    bool repeats;
+} Flag;
+
+/* Both end with a NULL name. */
+extern const Command commands[];
+extern const Flag flags[];
+
+typedef struct {
+    const Flag *flag;
+    const char *value; /* "" for a switch. */
+} Option;
+
+struct Invocation {
+    const Command *command;
+    const char *operand; /* Or NULL. */
+    Option *options;     /* In the order given. */
+    size_t option_count;
+};
+
+/* ---- arguments.c ---- */
+
+/* Parses the arguments and performs the command. Returns the exit status. */
+int cli_main(int count, char **arguments);
+
+bool flag_serves(const Flag *flag, const Command *command);
+
+/* The value given for a flag, "" for a switch, or NULL if it was not given. */
+const char *option(const Invocation *invocation, const char *name);
+
+/* The same for a flag that repeats, by index from 0. */
+const char *option_at(const Invocation *invocation, const char *name, size_t index);
+
+/* ---- messages.c ---- */
+
+/* "en" or "es". */
+const char *language(void);
+void choose_language(const char *name);
+const char *translate(const char *english) __attribute__((format_arg(1)));
+
+/* Both translate `format`. complain writes a line to standard error, and returns `status`. */
+void say(FILE *file, const char *format, ...) __attribute__((format(printf, 2, 3)));
+int complain(int status, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* Shows a library call's error, and returns the exit status for it. */
+int show_error(const carom_error *error);
+
+/* A carom_write_fn to standard output. cli_main reports its failure. */
+bool write_stdout(void *context, const char *bytes, size_t length);
+
+/* ---- scene.c ---- Each returns an exit status, having shown any error. */
+
+/* Loads the operand, with --set, --model, --until and --step applied. */
+int load_scene(const Invocation *invocation, carom_scene **scene);
+
+/* Reads --threads, where 0 is every core, or leaves `*threads` as it is. */
+int read_threads(const Invocation *invocation, int *threads);
+
+/* ---- progress.c ---- */
+
+typedef struct {
+    bool visible, drawn;
+    double started, last_drawn, first_fraction;
+    const carom_world *world; /* If set, its time is shown too. */
+} Progress;
+
+/* Starts to catch SIGINT and SIGTERM. The bar shows on a terminal, unless --quiet was given. */
+Progress progress_start(const Invocation *invocation);
+
+/* A carom_monitor_fn for a Progress. It asks for a pause once a signal has come. */
+bool progress_monitor(void *progress, double fraction);
+void progress_end(Progress *progress);

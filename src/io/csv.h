@@ -1,0 +1,13 @@
+/* Cells of a CSV or TSV table. The caller writes the separators and line ends. */
+#pragma once
+
+#include "io/stream.h"
+
+/* Quotes the text if it needs that. Text that a spreadsheet would take for a formula gets a leading apostrophe. */
+void csv_text(Stream *stream, const char *text);
+
+/* A value that is missing (NaN) leaves the cell empty. */
+void csv_number(Stream *stream, double value);
+
+/* A comma before each of `count` numbers. */
+void csv_more_numbers(Stream *stream, const double *values, int count);

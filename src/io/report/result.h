@@ -1,0 +1,17 @@
+/* The result of a run, as docs/results.md describes it. */
+#pragma once
+
+#include "io/emitter.h"
+#include "world/world.h"
+
+/* How many of the first bodies a result lists. */
+enum { RESULT_BODIES = 1000 };
+
+/* Emits the members of the result into an object that the caller has opened. */
+carom_status result_emit(carom_world *world, Emitter *emitter, Fault *fault);
+
+/* Emits the members of one event, likewise. */
+void result_emit_event(const Setup *setup, const carom_event *event, Emitter *emitter);
+
+/* "up" or "down" for a body given by `size`, and else NULL. */
+const char *body_top_side(const Setup *setup, const Body *body);

@@ -1,0 +1,37 @@
+/* Tables and numbers for people to read. */
+#pragma once
+
+#include "base/text.h"
+
+enum { TABLE_MOST_COLUMNS = 16 };
+
+/* Start with `Table table = {.alignment = "lrr", .cells.language = ...}`. Columns that are empty take no room. */
+typedef struct {
+    const char *alignment; /* A letter for each column: l (left), r (right) or d (on the decimal point). */
+    bool has_heading;      /* The first row is ruled off from the rest. */
+    Text cells;            /* Write the present cell here. Each ends in a tab, and each row in a newline. */
+} Table;
+
+/* Ends the cell that was written to `cells`, or the row. */
+void table_end_cell(Table *table);
+void table_end_row(Table *table);
+
+/* Whole cells: a user's text, a PHRASE to translate, and a number as text_quantity writes it. */
+void table_name(Table *table, const char *name);
+void table_phrase(Table *table, const char *phrase);
+void table_quantity(Table *table, double value, double scale);
+
+/* Appends the table, indented, and releases it. */
+void table_finish(Table *table, Text *text);
+
+/* A user's text on one line, without characters that could command a terminal. */
+void text_name(Text *text, const char *name);
+
+/* Six significant digits. What is round-off beside `scale` shows as 0, and NaN as a dash. */
+void text_quantity(Text *text, double value, double scale);
+
+/* A number in 1D, and else (x, y) or (x, y, z). */
+void text_vector(Text *text, const double *values, int dimension, double scale);
+
+/* A whole number, with its thousands set apart. */
+void text_count(Text *text, double count);
