@@ -3,6 +3,7 @@
 #define CAROM_CAROM_H
 
 #include "base.h"
+#include "output.h"
 #include "scene.h"
 #include "world.h"
 
