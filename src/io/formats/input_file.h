@@ -1,0 +1,13 @@
+/* Reads files, gzipped or not. The only part of the readers that needs zlib or a file system. */
+#pragma once
+
+#include "base/text.h"
+#include "io/formats/source.h"
+
+/* A `path` of "-" is standard input. `asked_at` is where the file was named, and is blamed if it cannot be opened.
+ * `path` must outlive the source. */
+carom_status input_file_open(const char *path, Place asked_at, ByteSource *source, Fault *fault);
+void input_file_close(ByteSource *source);
+
+/* Appends a whole text file to `utf8` (see encoding.h). Refuses one of more than `limit` bytes, once unpacked. */
+carom_status input_file_read_text(const char *path, Place asked_at, size_t limit, Text *utf8, Fault *fault);
