@@ -32,3 +32,9 @@ static inline const char *text_string(const Text *text)
 /* vsnprintf that never cuts a UTF-8 character in two. */
 void format_bounded(char *buffer, size_t size, const char *format, va_list arguments)
     __attribute__((format(printf, 3, 0)));
+
+/* In UTF-8, a byte that does not start a character. */
+static inline bool is_continuation_byte(char byte)
+{
+    return ((unsigned char)byte & 0xC0) == 0x80;
+}

@@ -19,8 +19,8 @@ typedef struct {
     carom_recording recording;
     Entry **history; /* The first events, in order of time. */
     size_t history_count, history_capacity;
-    size_t history_limit; /* JOURNAL_HISTORY, or less where nobody will read them. */
-    bool history_cut;     /* An event did not fit. A full history with more collisions than impacts shows it too. */
+    size_t history_parties;
+    bool history_cut; /* An event did not fit. Set it at the start where nobody will read the history. */
     Entry *oldest, *newest, *polled;
     uint64_t recorded; /* Events queued for polling so far. */
     Text explanation;  /* For the next event; write to it with text_say, in whole lines. */

@@ -51,7 +51,8 @@ typedef struct {
     Sum kinetic, rotational, potential, mass, volume;
     VectorSum momentum, angular_momentum;
     double momentum_scale, angular_momentum_scale; /* The sums of their sizes. */
-    double potential_scale;                        /* The same, which bounds the potential's round-off. */
+    double potential_scale, weight;                /* The same, for bounds on round-off. */
+    double extent;                                 /* The farthest that a free body reaches from the origin. */
     uint64_t bodies, free_bodies;
     uint64_t not_finite;
     int64_t not_finite_id; /* The first such body. */

@@ -5,7 +5,15 @@
 #include "model/wall.h"
 
 /* The shortest of the periodic images of a separation. */
-Vec3 nearest_image(const Box *box, Vec3 separation);
+static inline Vec3 nearest_image(const Box *box, Vec3 separation)
+{
+    for (int k = 0; k < 3; k++) {
+        if (box->boundary[k] != BOUNDARY_PERIODIC) continue;
+        const double length = box->max.axis[k] - box->min.axis[k];
+        if (fabs(separation.axis[k]) > length / 2) separation.axis[k] -= length * rint(separation.axis[k] / length);
+    }
+    return separation;
+}
 
 /* Brings a body into [min, max) along the periodic axes, and counts the laps in its image. */
 void wrap_into_box(const Box *box, Body *body);

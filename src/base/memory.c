@@ -1,0 +1,125 @@
+#include "base/memory.h"
+
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+#ifndef __wasi__
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <unistd.h>
+#endif
+
+enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20, SMALL_PAGE = 4096 };
+
+static bool too_large(size_t count, size_t size)
+{
+    return size != 0 && count > SIZE_MAX / 4 / size;
+}
+
+void *allocate(size_t count, size_t size)
+{
+    if (too_large(count, size)) return NULL;
+    return calloc(count > 0 ? count : 1, size > 0 ? size : 1);
+}
+
+void release(void *block)
+{
+    free(block);
+}
+
+void *duplicate(const void *block, size_t count, size_t size)
+{
+    void *copy = allocate(count, size);
+    if (copy != NULL && count > 0) memcpy(copy, block, count * size);
+    return copy;
+}
+
+char *duplicate_text(const char *text)
+{
+    return duplicate(text, strlen(text) + 1, 1);
+}
+
+bool reserve(void *array, size_t *capacity, size_t needed, size_t size)
+{
+    if (needed <= *capacity) return true;
+    if (too_large(needed, size)) return false;
+    size_t wanted = *capacity + *capacity / 2 + 8;
+    if (wanted < needed) wanted = needed;
+
+    void *items;
+    memcpy(&items, array, sizeof items);
+    items = realloc(items, wanted * size);
+    if (items == NULL) return false;
+    memcpy(array, &items, sizeof items);
+    *capacity = wanted;
+    return true;
+}
+
+/* Stands just before an aligned block, and says how to give it back. */
+typedef struct {
+    void *start;
+    size_t mapped_bytes; /* 0 if it came from the heap. */
+} Origin;
+
+static void *align_after_origin(Origin origin, size_t alignment, size_t offset)
+{
+    char *earliest = (char *)origin.start + sizeof origin;
+    char *block = earliest + (alignment - (uintptr_t)earliest % alignment) % alignment + offset;
+    memcpy(block - sizeof origin, &origin, sizeof origin);
+    return block;
+}
+
+#ifdef MADV_HUGEPAGE
+/* Mapped directly, so that giving it back returns it to the system whatever the heap has learned to keep. */
+static void *map_huge(size_t bytes)
+{
+    const size_t mapped_bytes = bytes + HUGE_PAGE + SMALL_PAGE;
+    void *start = mmap(NULL, mapped_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (start == MAP_FAILED) return NULL; /* NOLINT(performance-no-int-to-ptr): the system's own constant */
+
+    /* Arrays that are walked side by side would otherwise all start in one set of the cache. */
+    const size_t stagger = (uintptr_t)start / SMALL_PAGE % 61 * CACHE_LINE;
+    char *block = align_after_origin((Origin){start, mapped_bytes}, HUGE_PAGE, stagger);
+    madvise(block - stagger, bytes / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
+    return block;
+}
+#endif
+
+void *allocate_aligned(size_t count, size_t size)
+{
+    if (too_large(count, size)) return NULL;
+    const size_t bytes = count * size;
+#ifdef MADV_HUGEPAGE
+    if (bytes >= HUGE_PAGE * 3 / 4) return map_huge(bytes > HUGE_PAGE ? bytes : HUGE_PAGE);
+#endif
+    void *start = calloc(1, bytes + sizeof(Origin) + CACHE_LINE);
+    return start != NULL ? align_after_origin((Origin){start, 0}, CACHE_LINE, 0) : NULL;
+}
+
+void release_aligned(void *block)
+{
+    if (block == NULL) return;
+    Origin origin;
+    memcpy(&origin, (char *)block - sizeof origin, sizeof origin);
+#ifdef MADV_HUGEPAGE
+    if (origin.mapped_bytes > 0) {
+        munmap(origin.start, origin.mapped_bytes);
+        return;
+    }
+#endif
+    free(origin.start);
+}
+
+size_t memory_available(void)
+{
+#ifdef __wasi__
+    return (size_t)1 << 30;
+#else
+    size_t bytes = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur < bytes) bytes = limit.rlim_cur;
+    if (getrlimit(RLIMIT_DATA, &limit) == 0 && limit.rlim_cur < bytes) bytes = limit.rlim_cur;
+    return bytes;
+#endif
+}

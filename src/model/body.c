@@ -1,0 +1,45 @@
+#include "model/body.h"
+
+#include "base/memory.h"
+#include "math/scalar.h"
+
+void body_list_release(BodyList *bodies)
+{
+    release(bodies->items);
+    *bodies = (BodyList){0};
+}
+
+void body_transfer(Archive *archive, Body *body)
+{
+    archive_doubles(archive, body->position.axis, 3);
+    archive_doubles(archive, body->velocity.axis, 3);
+    archive_doubles(archive, body->spin.axis, 3);
+    archive_double(archive, &body->angle);
+    archive_double(archive, &body->radius);
+    archive_double(archive, &body->mass);
+    archive_i64(archive, &body->id);
+    archive_u32(archive, &body->kind);
+    archive_u32s(archive, (uint32_t *)body->image, 3);
+}
+
+double body_inertia(const Body *body, const BodyKind *kind, int dimension)
+{
+    if (kind->inertia > 0) return kind->inertia;
+    return (dimension == 2 ? 0.5 : 0.4) * body->mass * square(body->radius);
+}
+
+double ball_volume(double radius, int dimension)
+{
+    if (dimension == 1) return 2 * radius;
+    return dimension == 2 ? PI * square(radius) : 4 * PI / 3 * radius * square(radius);
+}
+
+double body_volume(const Body *body, const BodyKind *kind, int dimension)
+{
+    if (kind->vertex_count == 0) return ball_volume(body->radius, dimension);
+    double area = 0;
+    for (size_t i = 0; i < kind->vertex_count; i++) {
+        area += vec3_cross(kind->vertices[i], kind->vertices[(i + 1) % kind->vertex_count]).z / 2;
+    }
+    return area;
+}

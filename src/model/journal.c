@@ -1,0 +1,217 @@
+#include "model/journal.h"
+
+#include "base/memory.h"
+#include <string.h>
+
+enum {
+    MAX_HISTORY_PARTIES = 200000, /* An impact in a long chain names every body in it. */
+    MAX_WARNINGS = 32,
+    EVENT_KIND_COUNT = CAROM_LIFTOFF + 1
+};
+
+void journal_init(Journal *journal, Language language)
+{
+    *journal = (Journal){.explanation.language = language};
+}
+
+void journal_release(Journal *journal)
+{
+    while (journal_poll(journal) != NULL) continue;
+    for (size_t i = 0; i < journal->history_count; i++) release(journal->history[i]);
+    for (size_t i = 0; i < journal->warning_count; i++) release(journal->warnings[i]);
+    release(journal->history);
+    release(journal->warnings);
+    release(journal->first_failure);
+    text_release(&journal->explanation);
+    *journal = (Journal){0};
+}
+
+carom_event event_at(double time, carom_event_kind kind)
+{
+    return (carom_event){.time = time,
+                         .kind = kind,
+                         .duration = NAN,
+                         .peak_force = NAN,
+                         .peak_overlap = NAN,
+                         .restitution = NAN,
+                         .explanation = ""};
+}
+
+const char *event_kind_name(carom_event_kind kind)
+{
+    static const char *const names[EVENT_KIND_COUNT] = {"impact", "rest", "slip", "stick", "liftoff"};
+    return names[kind];
+}
+
+carom_state body_state(const Body *body)
+{
+    carom_state state = {.angle = body->angle};
+    memcpy(state.position, body->position.axis, sizeof state.position);
+    memcpy(state.velocity, body->velocity.axis, sizeof state.velocity);
+    memcpy(state.spin, body->spin.axis, sizeof state.spin);
+    return state;
+}
+
+static Entry *entry_create(Journal *journal, const carom_event *event, const carom_party *parties,
+                           const char *explanation)
+{
+    const size_t party_bytes = event->party_count * sizeof *parties, text_bytes = strlen(explanation) + 1;
+    Entry *entry = allocate(1, sizeof *entry + party_bytes + text_bytes);
+    if (entry == NULL) {
+        journal->out_of_memory = true;
+        return NULL;
+    }
+    entry->event = *event;
+    if (parties != NULL) memcpy(entry->parties, parties, party_bytes);
+    entry->event.explanation = memcpy((char *)entry->parties + party_bytes, explanation, text_bytes);
+    return entry;
+}
+
+static void remember(Journal *journal, const carom_event *event, const carom_party *parties)
+{
+    journal->history_parties += event->party_count;
+    if (journal->history_count == JOURNAL_HISTORY ||
+        (journal->history_count > 0 && journal->history_parties > MAX_HISTORY_PARTIES)) {
+        journal->history_cut = true;
+        return;
+    }
+    if (!RESERVE(journal->history, journal->history_capacity, journal->history_count + 1)) {
+        journal->out_of_memory = true;
+        return;
+    }
+    Entry *entry = entry_create(journal, event, parties, "");
+    if (entry == NULL) return;
+
+    /* A soft impact is known only when it ends, and is listed by when it began. */
+    size_t slot = journal->history_count++;
+    for (; slot > 0 && journal->history[slot - 1]->event.time > event->time; slot--) {
+        journal->history[slot] = journal->history[slot - 1];
+    }
+    journal->history[slot] = entry;
+}
+
+static void enqueue(Journal *journal, const carom_event *event, const carom_party *parties)
+{
+    Entry *entry = entry_create(journal, event, parties, text_string(&journal->explanation));
+    if (entry == NULL) return;
+    *(journal->oldest != NULL ? &journal->newest->next : &journal->oldest) = entry;
+    journal->newest = entry;
+    journal->recorded++;
+}
+
+void journal_add(Journal *journal, const carom_event *event, const carom_party *parties)
+{
+    if (!journal->history_cut) remember(journal, event, parties);
+    if (journal->recording != CAROM_RECORD_NONE) enqueue(journal, event, parties);
+    if (journal->explanation.failed) journal->out_of_memory = true;
+    text_clear(&journal->explanation);
+}
+
+const carom_event *journal_poll(Journal *journal)
+{
+    release(journal->polled);
+    journal->polled = journal->oldest;
+    if (journal->polled == NULL) return NULL;
+    journal->oldest = journal->polled->next;
+    return &journal->polled->event;
+}
+
+static char *compose(Journal *journal, const char *format, va_list arguments)
+{
+    Text text = {0};
+    text_vformat(&text, translate(journal->explanation.language, format), arguments);
+    if (!text.failed) return text.bytes;
+    text_release(&text);
+    journal->out_of_memory = true;
+    return NULL;
+}
+
+static bool has_warning(const Journal *journal, const char *warning)
+{
+    for (size_t i = 0; i < journal->warning_count; i++) {
+        if (strcmp(journal->warnings[i], warning) == 0) return true;
+    }
+    return false;
+}
+
+void journal_warn(Journal *journal, const char *format, ...)
+{
+    if (journal->warning_count >= MAX_WARNINGS) return;
+    if (!RESERVE(journal->warnings, journal->warning_capacity, journal->warning_count + 1)) {
+        journal->out_of_memory = true;
+        return;
+    }
+    va_list arguments;
+    va_start(arguments, format);
+    char *warning = compose(journal, format, arguments);
+    va_end(arguments);
+    if (warning == NULL || has_warning(journal, warning)) {
+        release(warning);
+    } else {
+        journal->warnings[journal->warning_count++] = warning;
+    }
+}
+
+void journal_fail_audit(Journal *journal, const char *format, ...)
+{
+    if (journal->first_failure != NULL) return;
+    va_list arguments;
+    va_start(arguments, format);
+    journal->first_failure = compose(journal, format, arguments);
+    va_end(arguments);
+}
+
+static void transfer_state(Archive *archive, carom_state *state)
+{
+    archive_doubles(archive, state->position, 3);
+    archive_doubles(archive, state->velocity, 3);
+    archive_doubles(archive, state->spin, 3);
+    archive_double(archive, &state->angle);
+}
+
+static void transfer_entry(Archive *archive, Journal *journal, const Setup *setup, Entry **entry)
+{
+    carom_event event = archive->loading ? (carom_event){0} : (*entry)->event;
+    archive_double(archive, &event.time);
+    event.kind = archive_choice(archive, event.kind, EVENT_KIND_COUNT);
+    archive_bool(archive, &event.order_dependent);
+    double *const values[] = {&event.energy_lost, &event.duration, &event.peak_force, &event.peak_overlap,
+                              &event.restitution};
+    for (size_t k = 0; k < COUNT_OF(values); k++) archive_double(archive, values[k]);
+    archive_count(archive, &event.party_count, 168);
+
+    if (archive->loading) {
+        *entry = entry_create(journal, &event, NULL, "");
+        if (!archive_allocated(archive, *entry != NULL)) return;
+        journal->history_parties += event.party_count;
+    }
+    for (size_t i = 0; i < event.party_count; i++) {
+        carom_party *party = &(*entry)->parties[i];
+        archive_i64(archive, &party->id);
+        archive_require(archive, party->id >= -(int64_t)setup->wall_count);
+        transfer_state(archive, &party->before);
+        transfer_state(archive, &party->after);
+    }
+}
+
+void journal_transfer(Archive *archive, Journal *journal, const Setup *setup)
+{
+    ARCHIVE_ARRAY(archive, journal->history, journal->history_count, 58);
+    archive_require(archive, journal->history_count <= JOURNAL_HISTORY);
+    for (size_t i = 0; i < journal->history_count && archive_good(archive); i++) {
+        transfer_entry(archive, journal, setup, &journal->history[i]);
+    }
+    archive_bool(archive, &journal->history_cut);
+
+    ARCHIVE_ARRAY(archive, journal->warnings, journal->warning_count, 8);
+    for (size_t i = 0; i < journal->warning_count; i++) {
+        archive_text(archive, &journal->warnings[i]);
+        archive_require(archive, journal->warnings[i] != NULL);
+    }
+    archive_text(archive, &journal->first_failure);
+
+    if (archive->loading) {
+        journal->history_capacity = journal->history_count;
+        journal->warning_capacity = journal->warning_count;
+    }
+}

@@ -1,0 +1,86 @@
+#include "model/ledger.h"
+
+static bool is_finite(const Body *body)
+{
+    return vec3_is_finite(body->position) && vec3_is_finite(body->velocity) && vec3_is_finite(body->spin) &&
+           isfinite(body->angle) && isfinite(body->radius);
+}
+
+static Vec3 unwrapped_position(const Box *box, const Body *body)
+{
+    Vec3 position = body->position;
+    for (int k = 0; k < 3; k++) {
+        if (body->image[k] != 0) position.axis[k] += body->image[k] * (box->max.axis[k] - box->min.axis[k]);
+    }
+    return position;
+}
+
+static void add_motion(Inspection *inspection, const Setup *setup, const Body *body)
+{
+    const double inertia = body_inertia(body, setup_kind(setup, body), setup->dimension);
+    const Vec3 position = unwrapped_position(&setup->box, body), momentum = vec3_scale(body->velocity, body->mass);
+    sum_add(&inspection->kinetic, vec3_dot(momentum, body->velocity) / 2);
+    sum_add(&inspection->rotational, inertia * vec3_dot(body->spin, body->spin) / 2);
+    sum_add(&inspection->potential, -body->mass * vec3_dot(setup->gravity, position));
+    vector_sum_add(&inspection->momentum, momentum);
+    vector_sum_add(&inspection->angular_momentum, vec3_add_scaled(vec3_cross(position, momentum), body->spin, inertia));
+
+    const double reach = vec3_length(position) + body->radius, weight = body->mass * vec3_length(setup->gravity);
+    const double momentum_size = vec3_length(momentum);
+    inspection->momentum_scale += momentum_size;
+    inspection->angular_momentum_scale += reach * momentum_size + inertia * vec3_length(body->spin);
+    inspection->potential_scale += reach * weight;
+    inspection->weight += weight;
+    inspection->extent = greater(reach, inspection->extent);
+}
+
+void inspection_add_body(Inspection *inspection, const Setup *setup, const Body *body)
+{
+    const BodyKind *kind = setup_kind(setup, body);
+    inspection->bodies++;
+    sum_add(&inspection->mass, body->mass);
+    sum_add(&inspection->volume, body_volume(body, kind, setup->dimension));
+    if (!is_finite(body) && (inspection->not_finite++ == 0 || body->id < inspection->not_finite_id)) {
+        inspection->not_finite_id = body->id;
+    }
+    if (kind->fixed) return;
+    inspection->free_bodies++;
+    add_motion(inspection, setup, body);
+}
+
+void ledger_book_body(Ledger *ledger, const Setup *setup, const Body *body, double sign)
+{
+    Inspection held = {0};
+    inspection_add_body(&held, setup, body);
+    sum_add(&ledger->work, sign * (sum_value(held.kinetic) + sum_value(held.rotational) + sum_value(held.potential)));
+    vector_sum_add(&ledger->impulse, vec3_scale(vector_sum_value(&held.momentum), sign));
+    vector_sum_add(&ledger->angular_impulse, vec3_scale(vector_sum_value(&held.angular_momentum), sign));
+}
+
+static void transfer_sum(Archive *archive, Sum *sum)
+{
+    archive_double(archive, &sum->rounded);
+    archive_double(archive, &sum->remainder);
+}
+
+void ledger_transfer(Archive *archive, Ledger *ledger)
+{
+    transfer_sum(archive, &ledger->dissipated);
+    transfer_sum(archive, &ledger->work);
+    for (int k = 0; k < 3; k++) transfer_sum(archive, &ledger->impulse.axis[k]);
+    for (int k = 0; k < 3; k++) transfer_sum(archive, &ledger->angular_impulse.axis[k]);
+    archive_u64(archive, &ledger->tunnelled);
+    archive_u64(archive, &ledger->order_dependent);
+}
+
+void tally_transfer(Archive *archive, Tally *tally)
+{
+    archive_double(archive, &tally->time);
+    archive_u64(archive, &tally->collisions);
+    archive_u64(archive, &tally->body_collisions);
+    archive_u64(archive, &tally->steps);
+    archive_u64(archive, &tally->effort);
+    archive_double(archive, &tally->kinetic_integral);
+    archive_double(archive, &tally->virial_integral);
+    archive_require(archive, tally->time >= 0 && isfinite(tally->time) && tally->effort < UINT64_MAX / 2);
+}

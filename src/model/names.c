@@ -1,0 +1,123 @@
+#include "model/names.h"
+
+#include "base/memory.h"
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Far enough from the ends of int64_t that sums of ids and numbers cannot overflow. */
+static const int64_t largest_number = INT64_MAX / 4;
+
+static bool add_run(Names *names, NameRun run)
+{
+    if (!RESERVE(names->runs, names->capacity, names->count + 1)) return false;
+    names->runs[names->count++] = run;
+    return true;
+}
+
+bool names_add_text(Names *names, int64_t id, const char *text)
+{
+    char *copy = duplicate_text(text);
+    if (copy != NULL && add_run(names, (NameRun){.first_id = id, .count = 1, .text = copy})) return true;
+    release(copy);
+    return false;
+}
+
+bool names_add_number(Names *names, int64_t id, int64_t number)
+{
+    if (number == id + 1) return true;
+    if (number > largest_number || number < -largest_number) {
+        char text[NAME_NUMBER_SIZE];
+        snprintf(text, sizeof text, "%lld", (long long)number);
+        return names_add_text(names, id, text);
+    }
+    NameRun *last = names->count > 0 ? &names->runs[names->count - 1] : NULL;
+    if (last != NULL && last->text == NULL && id == last->first_id + last->count &&
+        number == last->first_number + last->count) {
+        last->count++;
+        return true;
+    }
+    return add_run(names, (NameRun){.first_id = id, .count = 1, .first_number = number});
+}
+
+static const NameRun *run_holding(const Names *names, int64_t id)
+{
+    size_t low = 0, high = names->count;
+    while (low < high) {
+        const size_t middle = low + (high - low) / 2;
+        const NameRun *run = &names->runs[middle];
+        if (id < run->first_id) {
+            high = middle;
+        } else if (id >= run->first_id + run->count) {
+            low = middle + 1;
+        } else {
+            return run;
+        }
+    }
+    return NULL;
+}
+
+const char *names_get(const Names *names, int64_t id, char buffer[NAME_NUMBER_SIZE])
+{
+    const NameRun *run = run_holding(names, id);
+    if (run != NULL && run->text != NULL) return run->text;
+    if (run == NULL) {
+        snprintf(buffer, NAME_NUMBER_SIZE, "%llu", (unsigned long long)id + 1);
+    } else {
+        snprintf(buffer, NAME_NUMBER_SIZE, "%lld", (long long)run->first_number + (id - run->first_id));
+    }
+    return buffer;
+}
+
+/* Whether the name is a number just as names_get would write it. */
+static bool read_number(const char *name, int64_t *number)
+{
+    char written[NAME_NUMBER_SIZE];
+    *number = strtoll(name, NULL, 10);
+    snprintf(written, sizeof written, "%lld", (long long)*number);
+    return strcmp(written, name) == 0 && *number >= -largest_number && *number <= largest_number;
+}
+
+int64_t names_find(const Names *names, int64_t body_count, const char *name)
+{
+    int64_t number;
+    const bool numeric = read_number(name, &number);
+    const bool is_default = numeric && number >= 1 && number <= body_count && run_holding(names, number - 1) == NULL;
+
+    for (size_t i = 0; i < names->count; i++) {
+        const NameRun *run = &names->runs[i];
+        if (is_default && run->first_id >= number) break;
+        const int64_t offset = run->text != NULL ? 0 : number - run->first_number;
+        const bool matches =
+            run->text != NULL ? strcmp(run->text, name) == 0 : numeric && offset >= 0 && offset < run->count;
+        if (matches && run->first_id + offset < body_count) return run->first_id + offset;
+    }
+    return is_default ? number - 1 : -1;
+}
+
+void names_release(Names *names)
+{
+    for (size_t i = 0; i < names->count; i++) release(names->runs[i].text);
+    release(names->runs);
+    *names = (Names){0};
+}
+
+static bool in_range(int64_t value, int64_t least)
+{
+    return value >= least && value <= largest_number;
+}
+
+void names_transfer(Archive *archive, Names *names)
+{
+    ARCHIVE_ARRAY(archive, names->runs, names->count, 32);
+    if (archive->loading) names->capacity = names->count;
+    for (size_t i = 0; i < names->count; i++) {
+        NameRun *run = &names->runs[i];
+        archive_i64(archive, &run->first_id);
+        archive_i64(archive, &run->count);
+        archive_i64(archive, &run->first_number);
+        archive_text(archive, &run->text);
+        archive_require(archive, in_range(run->first_id, 0) && in_range(run->count, 1) &&
+                                     in_range(run->first_number, -largest_number));
+    }
+}

@@ -1,0 +1,46 @@
+#include "model/setup.h"
+
+#include "base/memory.h"
+
+const char *model_name(Model model)
+{
+    static const char *const names[] = {"events", "rigid", "spring", "impulse", "auto"};
+    return names[model];
+}
+
+void setup_release(Setup *setup)
+{
+    for (size_t i = 0; i < setup->material_count; i++) release(setup->materials[i].name);
+    for (size_t i = 0; i < setup->kind_count; i++) release(setup->kinds[i].vertices);
+    for (size_t i = 0; i < setup->wall_count; i++) release(setup->walls[i].name);
+    for (size_t i = 0; i < setup->parameter_count; i++) release(setup->parameters[i].name);
+    for (size_t i = 0; i < setup->input_path_count; i++) release(setup->input_paths[i]);
+    release(setup->title);
+    release(setup->file);
+    release(setup->materials);
+    release(setup->laws);
+    release(setup->kinds);
+    release(setup->walls);
+    release(setup->sources);
+    release(setup->sinks);
+    release(setup->parameters);
+    release(setup->input_paths);
+    names_release(&setup->names);
+    *setup = (Setup){0};
+}
+
+const char *setup_name(const Setup *setup, int64_t id, char buffer[NAME_NUMBER_SIZE])
+{
+    if (id >= 0) return names_get(&setup->names, id, buffer);
+    return (uint64_t)(-1 - id) < setup->wall_count ? setup->walls[wall_index(id)].name : "?";
+}
+
+double setup_volume(const Setup *setup)
+{
+    double volume = 1;
+    for (int k = 0; k < setup->dimension; k++) {
+        if (setup->box.boundary[k] == BOUNDARY_OPEN) return NAN;
+        volume *= setup->box.max.axis[k] - setup->box.min.axis[k];
+    }
+    return volume;
+}

@@ -1,0 +1,92 @@
+#include "space/overlap.h"
+
+#include "math/scalar.h"
+#include "space/geometry.h"
+#include "space/pairs.h"
+#include <float.h>
+
+typedef struct {
+    const Setup *setup;
+    const BodySet *bodies;
+    double box_reach; /* The largest coordinate that wrapping handles. */
+    Overlap deepest;
+} Probe;
+
+static void get_listed(const void *context, size_t index, Body *body)
+{
+    const Body *listed = &((const BodyList *)context)->items[index];
+    body->position = listed->position;
+    body->radius = listed->radius;
+    body->id = listed->id;
+    body->kind = listed->kind;
+}
+
+BodySet body_set_of(const BodyList *bodies)
+{
+    return (BodySet){bodies->count, get_listed, bodies};
+}
+
+static Ball get_ball(const void *context, size_t index)
+{
+    const Probe *probe = context;
+    Body body;
+    probe->bodies->get(probe->bodies->context, index, &body);
+    return (Ball){body.position, setup_kind(probe->setup, &body)->vertex_count > 0 ? 0 : body.radius};
+}
+
+/* `size` is that of the numbers from which the depth was worked out. */
+static void consider(Probe *probe, Overlap overlap, double diameter, double size)
+{
+    if (!(overlap.depth > 16 * DBL_EPSILON * (size + probe->box_reach))) return;
+    /* A point has no diameter, so its place in the scene sets the scale. */
+    overlap.relative = overlap.depth / (diameter > 0 ? diameter : size);
+    if (overlap.relative > probe->deepest.relative) probe->deepest = overlap;
+}
+
+static void probe_pair(void *context, size_t first, size_t second, Vec3 separation)
+{
+    Probe *probe = context;
+    Body bodies[2];
+    probe->bodies->get(probe->bodies->context, first, &bodies[0]);
+    probe->bodies->get(probe->bodies->context, second, &bodies[1]);
+    const Body *a = &bodies[bodies[1].id < bodies[0].id], *b = &bodies[bodies[1].id >= bodies[0].id];
+    const BodyKind *kind_a = setup_kind(probe->setup, a), *kind_b = setup_kind(probe->setup, b);
+    if ((kind_a->fixed && kind_b->fixed) || kind_a->vertex_count > 0 || kind_b->vertex_count > 0) return;
+
+    const double smaller = lesser(a->radius, b->radius), larger = greater(a->radius, b->radius);
+    const Overlap overlap = {a->id, b->id, b->kind, smaller + larger - vec3_length(separation), 0};
+    consider(probe, overlap, 2 * (smaller > 0 ? smaller : larger), vec3_length(a->position) + smaller + larger);
+}
+
+static void probe_walls(Probe *probe, const Body *body, double time)
+{
+    const Setup *setup = probe->setup;
+    const BodyKind *kind = setup_kind(setup, body);
+    if (kind->fixed || kind->vertex_count > 0) return;
+    for (size_t w = 0; w < setup->wall_count; w++) {
+        const Wall *wall = &setup->walls[w];
+        const double depth = body->radius - wall_distance(&setup->box, wall, body->position, time).distance;
+        if (depth <= 0) continue;
+        const double size = vec3_length(body->position) + body->radius + vec3_length(wall->point) +
+                            vec3_length(wall->from) + vec3_length(wall->to) + fabs(wall->amplitude);
+        consider(probe, (Overlap){body->id, wall_id(w), body->kind, depth, 0}, 2 * body->radius, size);
+    }
+}
+
+bool overlap_deepest(const Setup *setup, const BodySet *bodies, double time, Overlap *deepest)
+{
+    Probe probe = {.setup = setup, .bodies = bodies};
+    for (int k = 0; k < setup->dimension; k++) {
+        if (setup->box.boundary[k] != BOUNDARY_PERIODIC) continue;
+        probe.box_reach = greater(probe.box_reach, greater(fabs(setup->box.min.axis[k]), fabs(setup->box.max.axis[k])));
+    }
+    for (size_t i = 0; setup->wall_count > 0 && i < bodies->count; i++) {
+        Body body;
+        bodies->get(bodies->context, i, &body);
+        probe_walls(&probe, &body, time);
+    }
+    const BallSet balls = {bodies->count, get_ball, &probe};
+    const bool searched = pairs_visit(&balls, &setup->box, setup->dimension, 0, probe_pair, &probe);
+    *deepest = probe.deepest;
+    return searched;
+}
