@@ -1,16 +1,15 @@
 #include "io/formats/input_file.h"
 
-#include "base/memory.h"
 #include "io/formats/encoding.h"
+#include "io/formats/zlib_stream.h"
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
-#include <zlib.h>
 
-enum { PACKED_BUFFER_SIZE = 1 << 16, GZIP_WINDOW_BITS = 16 + MAX_WBITS };
+enum { PACKED_BUFFER_SIZE = 1 << 16 };
 
 /* Tables of numbers shrink by a factor of 2 to 30, and a file made to exhaust its reader by about 1000. */
-enum { MOST_EXPANSION = 200, UNCHECKED_EXPANSION_BYTES = 32 << 20 };
+enum { MOST_EXPANSION = 200, UNCHECKED_EXPANSION_BYTES = 8 << 20 };
 
 typedef struct {
     FILE *stream;
@@ -95,16 +94,15 @@ static carom_status read_gzipped(void *context, char *buffer, size_t capacity, s
     return CAROM_OK;
 }
 
-static void *allocate_for_zlib(void *context, uInt count, uInt size)
+static carom_status restart(void *context, Fault *fault)
 {
-    (void)context;
-    return allocate(count, size);
-}
-
-static void release_for_zlib(void *context, void *block)
-{
-    (void)context;
-    release(block);
+    InputFile *file = context;
+    if (fseek(file->stream, 0, SEEK_SET) != 0)
+        return refuse(fault, (Place){.file = file->name},
+                      "a pipe cannot be read twice to find its last frames; count `frame` from the start");
+    if (file->gzipped) inflateReset(&file->zlib);
+    file->zlib.avail_in = 0;
+    return CAROM_OK;
 }
 
 static carom_status start_reading(InputFile *file, const char *path, Place asked_at, Fault *fault)
@@ -112,8 +110,7 @@ static carom_status start_reading(InputFile *file, const char *path, Place asked
     file->stream = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
     if (file->stream == NULL || refill(file, fault) != CAROM_OK) return refuse_unreadable(fault, asked_at, path, errno);
     if (file->zlib.avail_in < 2 || memcmp(file->packed, "\x1f\x8b", 2) != 0) return CAROM_OK;
-    file->zlib.zalloc = allocate_for_zlib;
-    file->zlib.zfree = release_for_zlib;
+    zlib_use_our_memory(&file->zlib);
     file->gzipped = inflateInit2(&file->zlib, GZIP_WINDOW_BITS) == Z_OK;
     return file->gzipped ? CAROM_OK : fail_memory(fault);
 }
@@ -121,7 +118,7 @@ static carom_status start_reading(InputFile *file, const char *path, Place asked
 carom_status input_file_open(const char *path, Place asked_at, ByteSource *source, Fault *fault)
 {
     InputFile *file = allocate(1, sizeof *file);
-    *source = (ByteSource){.context = file, .name = path};
+    *source = (ByteSource){.restart = restart, .context = file, .name = path};
     if (file == NULL) return fail_memory(fault);
     file->name = path;
     const carom_status status = start_reading(file, path, asked_at, fault);

@@ -6,14 +6,15 @@
 typedef struct {
     /* Gives `capacity` bytes, or fewer at the end. */
     carom_status (*read)(void *context, char *buffer, size_t capacity, size_t *length, Fault *fault);
+    carom_status (*restart)(void *context, Fault *fault);
     void *context;
     const char *name; /* For messages. */
 } ByteSource;
 
 typedef struct {
     const char *bytes;
-    size_t length;
+    size_t length, used;
 } MemoryBytes;
 
-/* Uses up `memory`, which must outlive the source. */
+/* `memory` must outlive the source. */
 ByteSource source_from_memory(MemoryBytes *memory, const char *name);
