@@ -1,0 +1,55 @@
+/* The inside of a scene, for the layers that read files, vary keys or share the bodies among ranks. */
+#pragma once
+
+#include "model/setup.h"
+#include "scene/body_table.h"
+#include "scene/document_builder.h"
+#include <carom/world.h>
+
+struct carom_scene {
+    Document document;
+    char *name;     /* Stands for the scene in messages, and anchors relative paths. May be NULL. */
+    bool from_disk; /* `name` is the path of a file that was read. */
+    Language language;
+    BodyTable *tables; /* From carom_scene_add_bodies. */
+    size_t table_count, table_capacity;
+};
+
+/* Replaces the scene's content by a UTF-8 text. A failure changes nothing, here and in the setters. */
+carom_status scene_parse(carom_scene *scene, const char *text, size_t length, const char *name, DocumentParser *parse,
+                         Fault *fault);
+
+carom_status scene_set(carom_scene *scene, const char *key, const char *value, DocumentParser *parse, Fault *fault);
+carom_status scene_set_number(carom_scene *scene, const char *key, double value, Fault *fault);
+
+typedef struct {
+    double value;     /* As given, or the default. NaN if it has neither, or is not one number. */
+    const char *unit; /* Such as "m/s", or empty. A parameter has that of its text, or of a key that is set to it. */
+    double least, most; /* The range that the key allows. Either may be infinite. */
+    bool whole;
+} KeyState;
+
+/* Looks up a parameter or dotted key, and refuses any that scene_set would. */
+carom_status scene_get(const carom_scene *scene, const char *key, KeyState *state, Fault *fault);
+
+/* The parameters, by index from 0 in the scene's order; NULL past the last. Valid until the scene changes. */
+const char *scene_parameter_name(const carom_scene *scene, size_t index);
+
+/* The bodies with ids from count * index / parts up to count * (index + 1) / parts. {0, 1} is all of them. */
+typedef struct {
+    int index, parts;
+} Share;
+
+typedef struct {
+    Setup setup; /* Describes every body, whatever the share. */
+    BodyList bodies;
+    Text warnings; /* One a line, translated. */
+} BuiltScene;
+
+/* Validates the scene and makes its bodies, which are the same bits in any share. Release `built` after a failure too.
+ * `read_file` may be NULL where there are no files. */
+carom_status scene_build(const carom_scene *scene, BodyFileReader *read_file, Share share, BuiltScene *built,
+                         Fault *fault);
+void built_scene_release(BuiltScene *built);
+
+carom_status scene_make_world(const carom_scene *scene, BodyFileReader *read_file, carom_world **world, Fault *fault);

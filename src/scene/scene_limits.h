@@ -1,0 +1,20 @@
+/* The limits that docs/scenes.md states. */
+#pragma once
+
+enum {
+    MAX_SCENE_MEGABYTES = 32,
+    MAX_SCENE_VALUES = 3000000,
+    MAX_ALIASED_VALUES = 1000000,
+    MAX_NESTING = 32,
+    MAX_EXPRESSION_DEPTH = 64,
+    MAX_WORD_BYTES = 1024, /* Of a number, an expression or a name. */
+    MAX_PARAMETERS = 1000,
+    MAX_MATERIALS = 255,
+    MAX_VERTICES = 256,
+    MAX_FILLS = 1000,
+    MAX_BODIES = 2000000000,
+    LEAST_BYTES_PER_BODY = 256 /* No engine runs in less, so a count that needs more memory is refused at once. */
+};
+
+/* Squares and products of two such numbers stay finite. */
+#define MAX_MAGNITUDE 1e100
