@@ -3,6 +3,7 @@
 #include "base/compiler.h"
 #include "math/scalar.h"
 #include <stdbool.h>
+#include <stddef.h>
 
 /* Each function brings its argument into a narrow range and sums a Taylor series there.
  * Constants come in parts, so that their products with whole numbers are exact. */
