@@ -1,0 +1,62 @@
+/* The separations of four pairs of balls at a time. */
+#pragma once
+
+#include "math/vec3_lanes.h"
+#include "space/pairs.h"
+
+/* Indices of two balls. */
+typedef struct {
+    uint32_t a, b;
+} Pair;
+
+typedef struct {
+    Pair *items;
+    size_t count, capacity;
+} PairList;
+
+/* A box's length along each periodic axis, and 0 along the others. */
+typedef struct {
+    double length[3], inverse[3];
+    bool repeats[3];
+} Periods;
+
+static inline Periods periods_of(const Box *box)
+{
+    Periods periods = {0};
+    for (int k = 0; k < 3; k++) {
+        if (box->boundary[k] != BOUNDARY_PERIODIC) continue;
+        periods.repeats[k] = true;
+        periods.length[k] = box->max.axis[k] - box->min.axis[k];
+        periods.inverse[k] = 1 / periods.length[k];
+    }
+    return periods;
+}
+
+ALWAYS_INLINE Lanes nearest_along(const Periods *periods, int axis, Lanes separation)
+{
+    if (!periods->repeats[axis]) return separation;
+    return separation - periods->length[axis] * lanes_round(separation * periods->inverse[axis]);
+}
+
+ALWAYS_INLINE Vec3Lanes nearest_images(const Periods *periods, Vec3Lanes a)
+{
+    return (Vec3Lanes){nearest_along(periods, 0, a.x), nearest_along(periods, 1, a.y), nearest_along(periods, 2, a.z)};
+}
+
+ALWAYS_INLINE Lanes ball_load(const Ball *ball)
+{
+    return lanes_load((const double *)ball);
+}
+
+/* Bit k says whether the surfaces of pairs[k] are less than `margin` apart. */
+ALWAYS_INLINE unsigned pairs_are_within(const Ball *balls, const Periods *periods, const Pair pairs[LANE_COUNT],
+                                        double margin)
+{
+    const Lanes adding_radii = {1, 1, 1, -1};
+    Lanes rows[LANE_COUNT], reach;
+    for (int k = 0; k < LANE_COUNT; k++)
+        rows[k] = ball_load(&balls[pairs[k].a]) - adding_radii * ball_load(&balls[pairs[k].b]);
+    const Vec3Lanes separation = nearest_images(periods, vec3_lanes_from_rows(rows, &reach));
+    if (margin != 0) reach += margin;
+    return lanes_bits(lanes_below(vec3_lanes_dot(separation, separation), reach * reach));
+}
