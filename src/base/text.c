@@ -18,6 +18,12 @@ void text_append(Text *text, const char *bytes, size_t length)
     text->bytes[text->length] = '\0';
 }
 
+bool text_write(void *text, const char *bytes, size_t length)
+{
+    text_append(text, bytes, length);
+    return !((Text *)text)->failed;
+}
+
 void text_vformat(Text *text, const char *format, va_list arguments)
 {
     char brief[256];

@@ -21,6 +21,9 @@ void text_vformat(Text *text, const char *format, va_list arguments) __attribute
 /* Like text_format for words that a person reads: `format` is translated first. */
 void text_say(Text *text, const char *format, ...) PRINTF_LIKE(2);
 
+/* text_append as a carom_write_fn, whose context is the Text. */
+bool text_write(void *text, const char *bytes, size_t length);
+
 void text_clear(Text *text);
 void text_release(Text *text);
 

@@ -42,6 +42,7 @@ typedef struct {
 /* How far off a right run can be: round-off, or the error to expect from the step. */
 typedef struct {
     double energy, momentum; /* Relative to the most that moved. */
+    double angular_momentum; /* The same, or 0 to use that of momentum. */
     double overlap;          /* In units of the smaller non-zero diameter. */
 } Tolerances;
 

@@ -4,11 +4,17 @@
 #include "model/journal.h"
 #include "model/ledger.h"
 
-enum { AUDIT_MESSAGE_SIZE = 512 };
+/* Where in the run something was first seen. */
+typedef struct {
+    double time;
+    uint64_t collisions;
+} Moment;
 
 /* One conserved quantity: the most by which it has been off, and the most that has moved. */
 typedef struct {
     double worst, scale;
+    bool failing;
+    Moment since;
 } Balance;
 
 typedef struct {
@@ -18,18 +24,19 @@ typedef struct {
     Ledger edits; /* What the user changed between advances. */
     Balance energy, momentum, angular_momentum;
     double max_overlap;
+    int64_t overlap_pair[2];
+    Moment overlap_seen;
     uint64_t inspected_at_effort;
-    char failure[AUDIT_MESSAGE_SIZE]; /* The first, or "". */
 } Auditor;
 
 void auditor_start(Auditor *auditor, const Inspection *first);
-void auditor_check(Auditor *auditor, const Setup *setup, const Journal *journal, const Tally *tally,
-                   const Inspection *inspection);
+void auditor_check(Auditor *auditor, const Setup *setup, const Tally *tally, const Inspection *inspection);
 
 /* Books the difference between two inspections at one instant as coming from outside. */
 void auditor_book_edit(Auditor *auditor, const Inspection *before, const Inspection *after);
 
-/* All of the public audit but first_failure. */
-carom_audit auditor_report(const Auditor *auditor, const Tally *tally, const Inspection *inspection);
+/* The audit as of `inspection`, the last one checked. Its first_failure points into `failure`. */
+carom_audit auditor_report(const Auditor *auditor, const Setup *setup, const Journal *journal, const Tally *tally,
+                           const Inspection *inspection, Text *failure);
 
 void auditor_transfer(Archive *archive, Auditor *auditor);

@@ -1,4 +1,6 @@
-/* A world as versioned, checksummed, portable bytes. */
+/* A world as versioned, checksummed, portable bytes:
+ *
+ *     "CAROMRUN", version (4 bytes), world, attachment, CRC-32 of all before it (4 bytes), "CAROMEND" */
 #pragma once
 
 #include "world/world.h"
@@ -15,3 +17,6 @@ carom_status checkpoint_save(carom_world *world, Attachment attachment, carom_wr
 /* `name` stands for the bytes in messages. `attachment`, if not NULL, is left pointing into them. */
 carom_status checkpoint_restore(const void *bytes, size_t length, const char *name, carom_world **world,
                                 Attachment *attachment, Fault *fault);
+
+/* The CRC-32 of zlib and PNG. Start from 0, and pass each result to the next call. */
+uint32_t checksum_update(uint32_t checksum, const void *bytes, size_t length);

@@ -3,6 +3,7 @@
 
 #include "model/engine.h"
 #include "world/audit.h"
+#include "world/engines.h"
 #include "world/meter.h"
 
 typedef enum {
@@ -29,10 +30,12 @@ struct carom_world {
     Tally tally;           /* As of the last pause, like wall_impulses. */
     double *wall_impulses; /* One for each wall. */
     Ending ending;         /* ENDING_UNTIL, FINISHED, LIMIT and SIGNAL last only until the world moves on. */
-    char *failure;         /* The message, after ENDING_FAILURE. */
+    carom_error failure;   /* After ENDING_FAILURE. */
+    double time_scale;     /* Roughly how long the fastest body takes to move its own size at the start. */
     Auditor auditor;
     Meter meter;
     carom_audit audit; /* The latest one asked for. */
+    Text audit_failure;
     carom_monitor_fn *monitor;
     void *monitor_context;
     bool in_monitor;
@@ -40,11 +43,11 @@ struct carom_world {
     char name_buffer[NAME_NUMBER_SIZE];
 };
 
+/* A world with nothing in it, for world_create or a checkpoint to fill. */
+carom_world *world_allocate(void);
+
 /* Takes over the setup and the bodies, even if it fails. `type` is NULL for the setup's own model. */
 carom_status world_create(Setup *setup, BodyList *bodies, const EngineType *type, carom_world **world, Fault *fault);
-
-/* Whether `model` can express the scene, or else the reason. Making a world may still refuse its numbers. */
-carom_status model_accepts(Model model, const Setup *setup, Fault *fault);
 
 typedef struct {
     double time;         /* May be INFINITY. */
@@ -54,6 +57,15 @@ typedef struct {
 
 /* Works towards the target for some milliseconds. `*done` says that it was reached or that the run has ended. */
 carom_status world_work(carom_world *world, const Target *target, bool *done, Fault *fault);
+
+/* Brings the tally and the meter's present up to date with the engine. */
+void world_take_tally(carom_world *world, bool is_mark);
+
+/* Inspects the engine and has `auditor` check it. Only points that no pause affects may use the world's own. */
+carom_status world_inspect(carom_world *world, Auditor *auditor, Inspection *inspection, Fault *fault);
+
+/* The length of a fixed-step model's step, and 0 for the others. */
+double world_step(carom_world *world);
 
 /* Gives the scene a new end time, as when a checkpoint is resumed to run longer. */
 void world_set_until(carom_world *world, double until);

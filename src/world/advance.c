@@ -1,0 +1,226 @@
+/* Driving the engine in slices, pausing it for the meter and the audit, and deciding when the run has ended. */
+#include "base/clock.h"
+#include "world/world.h"
+
+enum {
+    SLICE_EFFORT = 200000,
+    FEW_BODIES = 256,
+    MARKS_PER_INSPECTION = 8,   /* With few bodies. */
+    INSPECTION_INTERVAL = 2000, /* With many: effort per body, which keeps inspections under 1% of a run. */
+    COLLISION_CAP = 1000000
+};
+
+typedef struct {
+    double time;
+    uint64_t collisions, effort;
+} Cap;
+
+/* A scene with no `until` may never finish. One with a `stop` gets longer to reach it. */
+static Cap cap_of(const Setup *setup, double time_scale)
+{
+    const StopRule *stop = &setup->stop;
+    Cap cap = {INFINITY, UINT64_MAX, UINT64_MAX};
+    if (isfinite(setup->until)) return cap;
+
+    const bool growing = stop->pressure > 0 || stop->packing > 0;
+    const bool has_stop = growing || stop->collisions > 0 || stop->on_contact || stop->rest;
+    const double per_body = growing ? 1e8 : has_stop ? 1e6 : 1e4;
+    const double effort = 1e8 + per_body * (double)setup->initial_body_count + 1e4 * (double)stop->collisions;
+    cap.time = 1e15 * time_scale;
+    cap.effort = (uint64_t)lesser(effort, 0x1p62);
+    if (!has_stop) cap.collisions = COLLISION_CAP;
+    return cap;
+}
+
+static uint64_t fewer(uint64_t a, uint64_t b)
+{
+    return a < b ? a : b;
+}
+
+void world_take_tally(carom_world *world, bool is_mark)
+{
+    world->type->tally(world->engine, &world->tally, world->wall_impulses);
+    const double free_bodies = (double)world->type->body_count(world->engine) - (double)world->auditor.fixed_bodies;
+    meter_note(&world->meter, &world->tally, world->wall_impulses, free_bodies, is_mark);
+}
+
+carom_status world_inspect(carom_world *world, Auditor *auditor, Inspection *inspection, Fault *fault)
+{
+    *inspection = (Inspection){0};
+    TRY(world->type->inspect(world->engine, inspection, fault));
+    auditor_check(auditor, &world->setup, &world->tally, inspection);
+    return CAROM_OK;
+}
+
+/* Marks fall at times that the scene alone fixes, so the audit's figures do not depend on pauses either. */
+static carom_status inspect_if_due(carom_world *world, Fault *fault)
+{
+    const uint64_t bodies = world->type->body_count(world->engine);
+    const bool due = bodies <= FEW_BODIES
+                         ? world->meter.mark_count % MARKS_PER_INSPECTION == 0
+                         : world->tally.effort - world->auditor.inspected_at_effort >= INSPECTION_INTERVAL * bodies;
+    Inspection inspection;
+    return due ? world_inspect(world, &world->auditor, &inspection, fault) : CAROM_OK;
+}
+
+static Ending ending_by_stop(const carom_world *world, Halt halt)
+{
+    static const Ending of_halt[] = {[HALT_FINISHED] = ENDING_FINISHED,
+                                     [HALT_CONTACT] = ENDING_CONTACT,
+                                     [HALT_REST] = ENDING_REST,
+                                     [HALT_PRESSURE] = ENDING_PRESSURE,
+                                     [HALT_PACKING] = ENDING_PACKING};
+    const uint64_t wanted = world->setup.stop.collisions;
+    return wanted > 0 && world->tally.collisions >= wanted ? ENDING_COLLISIONS : of_halt[halt];
+}
+
+static void end_at_cap(carom_world *world)
+{
+    world->ending = ENDING_LIMIT;
+    journal_warn(&world->journal,
+                 "the scene has no `until` and had not ended at the cap, after %lld impacts; give it an end time",
+                 (long long)world->tally.collisions);
+}
+
+static carom_status end_in_failure(carom_world *world, carom_status status, const Fault *fault)
+{
+    world_take_tally(world, false);
+    world->ending = ENDING_FAILURE;
+    fault_publish(fault, status, &world->failure);
+    return status;
+}
+
+/* One call of the engine: to the target, the next mark or the end of the slice, whichever comes first. */
+static carom_status take_leg(carom_world *world, const Target *target, uint64_t slice_end, bool *done, Fault *fault)
+{
+    const Setup *setup = &world->setup;
+    const bool bounded = !target->past_scene_end;
+    const Cap cap = bounded ? cap_of(setup, world->time_scale) : (Cap){INFINITY, UINT64_MAX, UINT64_MAX};
+    const double mark = meter_next_mark(&world->meter), end = bounded ? lesser(setup->until, cap.time) : INFINITY;
+    const Goal goal = {
+        .time = greater(lesser(lesser(target->time, mark), end), world->tally.time),
+        .collisions = setup->stop.collisions > 0 ? setup->stop.collisions : cap.collisions,
+        .effort = fewer(slice_end, cap.effort),
+        .one_event = target->one_event,
+        .may_finish = bounded && !isfinite(setup->until),
+    };
+    const uint64_t recorded = world->journal.recorded;
+    Halt halt = HALT_PAUSED;
+    carom_status status = world->type->advance(world->engine, &goal, &halt, fault);
+    if (status == CAROM_OK && world->journal.out_of_memory) status = fail_memory(fault);
+    if (status != CAROM_OK) return end_in_failure(world, status, fault);
+
+    const bool arrived = halt == HALT_ARRIVED, at_mark = arrived && goal.time >= mark;
+    world_take_tally(world, at_mark);
+    if (at_mark) TRY(inspect_if_due(world, fault));
+
+    world->ending = ending_by_stop(world, halt);
+    if (world->ending == ENDING_NONE) {
+        const bool at_end = arrived && goal.time >= end;
+        if (isfinite(setup->until) && (at_end || (arrived && goal.time == setup->until && goal.time == target->time))) {
+            world->ending = ENDING_UNTIL;
+        } else if (at_end || world->tally.collisions >= cap.collisions || world->tally.effort >= cap.effort) {
+            end_at_cap(world);
+        }
+    }
+    *done = world->ending != ENDING_NONE || (arrived && goal.time >= target->time) ||
+            (target->one_event && world->journal.recorded != recorded);
+    return CAROM_OK;
+}
+
+static bool has_met_its_stop(Ending ending)
+{
+    return ending == ENDING_COLLISIONS || ending == ENDING_CONTACT || ending == ENDING_REST ||
+           ending == ENDING_PRESSURE || ending == ENDING_PACKING;
+}
+
+carom_status world_work(carom_world *world, const Target *target, bool *done, Fault *fault)
+{
+    *done = true;
+    if (world->ending == ENDING_FAILURE) {
+        fault->error = world->failure;
+        return world->failure.status;
+    }
+    if (has_met_its_stop(world->ending)) return CAROM_OK;
+
+    const double began = clock_seconds();
+    const uint64_t slice_end = world->tally.effort + SLICE_EFFORT;
+    carom_status status;
+    do {
+        status = take_leg(world, target, slice_end, done, fault);
+    } while (status == CAROM_OK && !*done && world->tally.effort < slice_end);
+    world->run_seconds += clock_seconds() - began;
+    return status;
+}
+
+void world_set_until(carom_world *world, double until)
+{
+    world->setup.until = until;
+    if (world->ending != ENDING_FAILURE && !has_met_its_stop(world->ending)) world->ending = ENDING_NONE;
+}
+
+double world_progress(const carom_world *world)
+{
+    const Setup *setup = &world->setup;
+    if (!isfinite(setup->until) && setup->stop.collisions == 0) return NAN;
+    const double of_time = setup->until > 0 ? world->tally.time / setup->until : 1;
+    const double of_collisions =
+        setup->stop.collisions > 0 ? (double)world->tally.collisions / (double)setup->stop.collisions : 0;
+    return lesser(greater(of_time, of_collisions), 1);
+}
+
+static bool monitor_agrees(carom_world *world, const Target *target, double start_time)
+{
+    if (world->monitor == NULL) return true;
+    const double fraction =
+        target->past_scene_end ? (world->tally.time - start_time) / (target->time - start_time) : world_progress(world);
+    world->in_monitor = true;
+    const bool agrees = world->monitor(world->monitor_context, fraction);
+    world->in_monitor = false;
+    return agrees;
+}
+
+static carom_status pursue(carom_world *world, Target target, Fault *fault)
+{
+    if (world->in_monitor) return fail(fault, CAROM_BAD_INPUT, "a monitor may not advance or change its own world");
+    const double start_time = world->tally.time;
+    for (;;) {
+        bool done;
+        TRY(world_work(world, &target, &done, fault));
+        if (done) return CAROM_OK;
+        if (!monitor_agrees(world, &target, start_time)) {
+            return fail(fault, CAROM_PAUSED, "paused at t = %.9g", world->tally.time);
+        }
+    }
+}
+
+carom_status carom_world_run(carom_world *world, carom_error *error)
+{
+    if (world == NULL) return refuse_null(__func__, error);
+    Fault fault = {.language = world->setup.language};
+    return fault_publish(&fault, pursue(world, (Target){.time = INFINITY}, &fault), error);
+}
+
+carom_status carom_world_advance(carom_world *world, double time, carom_error *error)
+{
+    if (world == NULL) return refuse_null(__func__, error);
+    Fault fault = {.language = world->setup.language};
+    const double now = world->tally.time;
+    /* A fixed step may have carried the clock past the time last asked for. */
+    if (!isfinite(time) || (time < now && time < now - world_step(world))) {
+        fail(&fault, CAROM_BAD_INPUT, "cannot advance to t = %.9g from t = %.9g; give a finite, later time", time, now);
+        return fault_publish(&fault, CAROM_BAD_INPUT, error);
+    }
+    return fault_publish(&fault, pursue(world, (Target){.time = time, .past_scene_end = true}, &fault), error);
+}
+
+carom_status carom_world_advance_event(carom_world *world, carom_error *error)
+{
+    if (world == NULL) return refuse_null(__func__, error);
+    Fault fault = {.language = world->setup.language};
+    const carom_recording recording = world->journal.recording;
+    if (recording == CAROM_RECORD_NONE) world->journal.recording = CAROM_RECORD_EVENTS;
+    const carom_status status = pursue(world, (Target){.time = INFINITY, .one_event = true}, &fault);
+    world->journal.recording = recording;
+    return fault_publish(&fault, status, error);
+}

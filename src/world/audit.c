@@ -1,0 +1,228 @@
+#include "world/audit.h"
+
+#include <float.h>
+#include <string.h>
+
+/* Gravity and a floor pass large equal and opposite terms through the ledger while nothing moves.
+ * This much of such a term is round-off, and is not held against the run. */
+static const double round_off = 64 * DBL_EPSILON;
+
+static double total_energy(const Inspection *inspection)
+{
+    return sum_value(inspection->kinetic) + sum_value(inspection->rotational) + sum_value(inspection->potential) +
+           inspection->elastic;
+}
+
+static double total_work(const Auditor *auditor, const Inspection *inspection)
+{
+    return sum_value(inspection->ledger.work) + sum_value(auditor->edits.work);
+}
+
+static Vec3 total_of(const VectorSum *a, const VectorSum *b)
+{
+    return vec3_add(vector_sum_value(a), vector_sum_value(b));
+}
+
+static Vec3 growth_of(const VectorSum *before, const VectorSum *after)
+{
+    return vec3_sub(vector_sum_value(after), vector_sum_value(before));
+}
+
+/* Anything that an engine books before its first advance is part of how the run starts. */
+void auditor_start(Auditor *auditor, const Inspection *first)
+{
+    *auditor = (Auditor){
+        .initial_energy = total_energy(first) + sum_value(first->ledger.dissipated) - sum_value(first->ledger.work),
+        .initial_potential = sum_value(first->potential),
+        .initial_momentum = growth_of(&first->ledger.impulse, &first->momentum),
+        .initial_angular_momentum = growth_of(&first->ledger.angular_impulse, &first->angular_momentum),
+        .initial_bodies = first->bodies + first->removed - first->poured,
+        .fixed_bodies = first->bodies - first->free_bodies,
+    };
+}
+
+static double balance_error(const Balance *balance)
+{
+    return balance->worst == 0 ? 0 : balance->worst / balance->scale;
+}
+
+/* A balance can come right again: errors count against the most that moves in the whole run. */
+static void weigh(Balance *balance, double off_by, double scale, double tolerance, Moment now)
+{
+    balance->worst = isnan(off_by) ? INFINITY : greater(off_by, balance->worst);
+    if (isfinite(scale)) balance->scale = greater(scale, balance->scale);
+    const bool failing = !(balance_error(balance) <= tolerance);
+    if (failing && !balance->failing) balance->since = now;
+    balance->failing = failing;
+}
+
+static void check_energy(Auditor *auditor, const Inspection *seen, Moment now)
+{
+    const double dissipated = sum_value(seen->ledger.dissipated), work = total_work(auditor, seen);
+    const double off_by = fabs(total_energy(seen) + dissipated - work - auditor->initial_energy);
+    const double moved = sum_value(seen->kinetic) + sum_value(seen->rotational) + fabs(seen->elastic) +
+                         fabs(sum_value(seen->potential) - auditor->initial_potential) + fabs(dissipated) + fabs(work);
+    weigh(&auditor->energy, off_by - round_off * seen->potential_scale, greater(seen->peak_energy, moved),
+          seen->tolerances.energy, now);
+}
+
+static void check_momentum(Auditor *auditor, const Inspection *seen, Moment now)
+{
+    const Vec3 impulse = total_of(&seen->ledger.impulse, &auditor->edits.impulse);
+    const Vec3 off_by = vec3_sub(vector_sum_value(&seen->momentum), vec3_add(auditor->initial_momentum, impulse));
+    weigh(&auditor->momentum, vec3_length(off_by) - round_off * seen->weight * now.time,
+          greater(seen->peak_momentum, seen->momentum_scale + vec3_length(impulse)), seen->tolerances.momentum, now);
+}
+
+static void check_angular_momentum(Auditor *auditor, const Inspection *seen, Moment now)
+{
+    const Vec3 impulse = total_of(&seen->ledger.angular_impulse, &auditor->edits.angular_impulse);
+    const Vec3 expected = vec3_add(auditor->initial_angular_momentum, impulse);
+    const Vec3 off_by = vec3_sub(vector_sum_value(&seen->angular_momentum), expected);
+    const double moved = seen->angular_momentum_scale + vec3_length(impulse);
+    const double tolerance = seen->tolerances.angular_momentum;
+    weigh(&auditor->angular_momentum, vec3_length(off_by) - round_off * seen->potential_scale * now.time,
+          greater(auditor->momentum.scale * seen->extent, moved), tolerance > 0 ? tolerance : seen->tolerances.momentum,
+          now);
+}
+
+/* Periodic space has no centre to turn about. */
+static bool keeps_angular_momentum(const Setup *setup)
+{
+    for (int k = 0; k < 3; k++) {
+        if (setup->box.boundary[k] == BOUNDARY_PERIODIC) return false;
+    }
+    return setup->dimension > 1;
+}
+
+void auditor_check(Auditor *auditor, const Setup *setup, const Tally *tally, const Inspection *inspection)
+{
+    const Moment now = {tally->time, tally->collisions};
+    check_energy(auditor, inspection, now);
+    check_momentum(auditor, inspection, now);
+    if (keeps_angular_momentum(setup)) check_angular_momentum(auditor, inspection, now);
+    if (inspection->max_overlap > auditor->max_overlap) {
+        auditor->max_overlap = inspection->max_overlap;
+        memcpy(auditor->overlap_pair, inspection->overlap_pair, sizeof auditor->overlap_pair);
+        auditor->overlap_seen = now;
+    }
+    auditor->inspected_at_effort = tally->effort;
+}
+
+void auditor_book_edit(Auditor *auditor, const Inspection *before, const Inspection *after)
+{
+    sum_add(&auditor->edits.work, total_energy(after) - total_energy(before));
+    vector_sum_add(&auditor->edits.impulse, growth_of(&before->momentum, &after->momentum));
+    vector_sum_add(&auditor->edits.angular_impulse, growth_of(&before->angular_momentum, &after->angular_momentum));
+}
+
+static void describe_imbalance(const Auditor *auditor, Text *text)
+{
+    const struct {
+        const Balance *balance;
+        const char *format;
+    } balances[] = {
+        {&auditor->energy, PHRASE("energy is off by %.3g of what moved, first seen at t = %.9g after %lld impacts")},
+        {&auditor->momentum,
+         PHRASE("momentum is off by %.3g of what moved, first seen at t = %.9g after %lld impacts")},
+        {&auditor->angular_momentum,
+         PHRASE("angular momentum is off by %.3g of what moved, first seen at t = %.9g after %lld impacts")},
+    };
+    size_t first = 0;
+    for (size_t i = 1; i < COUNT_OF(balances); i++) {
+        const Balance *candidate = balances[i].balance, *earliest = balances[first].balance;
+        if (candidate->failing && (!earliest->failing || candidate->since.time < earliest->since.time)) first = i;
+    }
+    const Balance *balance = balances[first].balance;
+    text_say(text, balances[first].format, balance_error(balance), balance->since.time,
+             (long long)balance->since.collisions);
+}
+
+/* Says nothing if all is well. What the engine saw comes first, as only that can name an event. */
+static void describe_failure(const Auditor *auditor, const Setup *setup, const Journal *journal, const Inspection *seen,
+                             Text *text)
+{
+    const uint64_t expected_bodies = auditor->initial_bodies + seen->poured - seen->removed;
+    if (journal->first_failure != NULL) {
+        text_format(text, "%s", journal->first_failure);
+    } else if (seen->not_finite > 0) {
+        text_say(text, "the state of body %s is not finite", NAME_OF(setup, seen->not_finite_id));
+    } else if (seen->bodies != expected_bodies) {
+        text_say(text, "there are %lld bodies where there should be %lld", (long long)seen->bodies,
+                 (long long)expected_bodies);
+    } else if (seen->ledger.tunnelled > 0) {
+        text_say(text, "%lld pairs passed through each other", (long long)seen->ledger.tunnelled);
+    } else if (auditor->energy.failing || auditor->momentum.failing || auditor->angular_momentum.failing) {
+        describe_imbalance(auditor, text);
+    } else if (auditor->max_overlap > seen->tolerances.overlap) {
+        text_say(text, "%s and %s overlapped by %.3g diameters, seen at t = %.9g after %lld impacts",
+                 NAME_OF(setup, auditor->overlap_pair[0]), NAME_OF(setup, auditor->overlap_pair[1]),
+                 auditor->max_overlap, auditor->overlap_seen.time, (long long)auditor->overlap_seen.collisions);
+    }
+    if (text->length > 0 && seen->advised_step > 0) text_say(text, "; try a step of %.3g s", seen->advised_step);
+}
+
+carom_audit auditor_report(const Auditor *auditor, const Setup *setup, const Journal *journal, const Tally *tally,
+                           const Inspection *inspection, Text *failure)
+{
+    text_clear(failure);
+    describe_failure(auditor, setup, journal, inspection, failure);
+    carom_audit audit = {
+        .passed = failure->length == 0,
+        .first_failure = failure->length > 0 ? failure->bytes : NULL,
+        .energy_error = balance_error(&auditor->energy),
+        .momentum_error = balance_error(&auditor->momentum),
+        .angular_momentum_error = keeps_angular_momentum(setup) ? balance_error(&auditor->angular_momentum) : NAN,
+        .max_overlap = auditor->max_overlap,
+        .collisions = tally->collisions,
+        .steps = tally->steps,
+        .tunnelled = inspection->ledger.tunnelled,
+        .order_dependent = inspection->ledger.order_dependent,
+        .initial_energy = auditor->initial_energy,
+        .kinetic = sum_value(inspection->kinetic),
+        .rotational = sum_value(inspection->rotational),
+        .potential = sum_value(inspection->potential),
+        .elastic = inspection->elastic,
+        .dissipated = sum_value(inspection->ledger.dissipated),
+        .work = total_work(auditor, inspection),
+    };
+    for (int k = 0; k < 3; k++) {
+        audit.initial_momentum[k] = auditor->initial_momentum.axis[k];
+        audit.momentum[k] = sum_value(inspection->momentum.axis[k]);
+        audit.external_impulse[k] = total_of(&inspection->ledger.impulse, &auditor->edits.impulse).axis[k];
+    }
+    return audit;
+}
+
+static void transfer_moment(Archive *archive, Moment *moment)
+{
+    archive_double(archive, &moment->time);
+    archive_u64(archive, &moment->collisions);
+}
+
+static void transfer_balance(Archive *archive, Balance *balance)
+{
+    archive_double(archive, &balance->worst);
+    archive_double(archive, &balance->scale);
+    archive_bool(archive, &balance->failing);
+    transfer_moment(archive, &balance->since);
+}
+
+void auditor_transfer(Archive *archive, Auditor *auditor)
+{
+    archive_double(archive, &auditor->initial_energy);
+    archive_double(archive, &auditor->initial_potential);
+    archive_doubles(archive, auditor->initial_momentum.axis, 3);
+    archive_doubles(archive, auditor->initial_angular_momentum.axis, 3);
+    archive_u64(archive, &auditor->initial_bodies);
+    archive_u64(archive, &auditor->fixed_bodies);
+    ledger_transfer(archive, &auditor->edits);
+    transfer_balance(archive, &auditor->energy);
+    transfer_balance(archive, &auditor->momentum);
+    transfer_balance(archive, &auditor->angular_momentum);
+    archive_double(archive, &auditor->max_overlap);
+    archive_i64(archive, &auditor->overlap_pair[0]);
+    archive_i64(archive, &auditor->overlap_pair[1]);
+    transfer_moment(archive, &auditor->overlap_seen);
+    archive_u64(archive, &auditor->inspected_at_effort);
+}

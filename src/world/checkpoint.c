@@ -1,0 +1,172 @@
+#include "world/checkpoint.h"
+
+#include "base/clock.h"
+#include "base/memory.h"
+#include <string.h>
+
+/* Raise this whenever the bytes change after a release, and read the older ones by archive->version. */
+enum { CHECKPOINT_VERSION = 1 };
+enum { MARK_SIZE = 8, HEADER_SIZE = MARK_SIZE + sizeof(uint32_t), TRAILER_SIZE = sizeof(uint32_t) + MARK_SIZE };
+static const char opening_mark[] = "CAROMRUN", closing_mark[] = "CAROMEND";
+
+static void transfer_failure(Archive *archive, carom_error *failure)
+{
+    failure->status = archive_choice(archive, failure->status, CAROM_PAUSED);
+    size_t length = strlen(failure->message);
+    archive_count(archive, &length, 1);
+    if (archive_require(archive, length < sizeof failure->message && failure->status != CAROM_OK)) {
+        archive_bytes(archive, failure->message, length);
+    }
+}
+
+/* All but the engine. */
+static void transfer_books(Archive *archive, carom_world *world)
+{
+    setup_transfer(archive, &world->setup);
+    if (!archive_good(archive)) return;
+    if (archive->loading) journal_init(&world->journal, world->setup.language);
+    journal_transfer(archive, &world->journal, &world->setup);
+    auditor_transfer(archive, &world->auditor);
+    meter_transfer(archive, &world->meter, &world->setup);
+    archive_double(archive, &world->time_scale);
+    archive_require(archive, world->time_scale > 0 && isfinite(world->time_scale));
+
+    /* A signal ends the process, not the run. */
+    const Ending ending =
+        archive_choice(archive, world->ending == ENDING_SIGNAL ? ENDING_NONE : world->ending, ENDING_COUNT);
+    if (archive->loading) world->ending = ending;
+    if (ending == ENDING_FAILURE) transfer_failure(archive, &world->failure);
+}
+
+typedef struct {
+    carom_write_fn *write;
+    void *context;
+    uint32_t checksum;
+} Outlet;
+
+static bool write_checksummed(void *context, const char *bytes, size_t length)
+{
+    Outlet *outlet = context;
+    outlet->checksum = checksum_update(outlet->checksum, bytes, length);
+    return outlet->write(outlet->context, bytes, length);
+}
+
+carom_status checkpoint_save(carom_world *world, Attachment attachment, carom_write_fn *write, void *context,
+                             Fault *fault)
+{
+    Outlet outlet = {write, context, 0};
+    Archive archive = archive_writer(write_checksummed, &outlet);
+    archive.version = CHECKPOINT_VERSION;
+    archive_bytes(&archive, (void *)opening_mark, MARK_SIZE);
+    archive_u32(&archive, &archive.version);
+    transfer_books(&archive, world);
+    world->type->save(world->engine, &archive);
+    archive_count(&archive, &attachment.length, 1);
+    archive_bytes(&archive, (void *)attachment.bytes, attachment.length);
+    archive_close(&archive);
+
+    char trailer[TRAILER_SIZE];
+    memcpy(trailer, &outlet.checksum, sizeof outlet.checksum);
+    memcpy(trailer + sizeof outlet.checksum, closing_mark, MARK_SIZE);
+    if (archive_good(&archive) && write(context, trailer, sizeof trailer)) return CAROM_OK;
+    if (archive.state == ARCHIVE_NO_MEMORY) return fail_memory(fault);
+    if (archive.state == ARCHIVE_CORRUPT) {
+        return fail(fault, CAROM_OUTPUT_FAILED, "the run's state is not sound, so it was not saved");
+    }
+    return fail(fault, CAROM_OUTPUT_FAILED, "the checkpoint could not be written");
+}
+
+static carom_status check_envelope(const char *bytes, size_t length, Place place, uint32_t *version, Fault *fault)
+{
+    if (length > 0 && memcmp(bytes, opening_mark, length < MARK_SIZE ? length : MARK_SIZE) != 0) {
+        return refuse(fault, place, "this is not a Carom checkpoint; give a file that --save wrote");
+    }
+    *version = 0;
+    if (length >= HEADER_SIZE) memcpy(version, bytes + MARK_SIZE, sizeof *version);
+    if (*version > CHECKPOINT_VERSION) {
+        return refuse(fault, place,
+                      "this checkpoint has format version %u, so it is from a newer Carom or is corrupt; "
+                      "this Carom reads versions up to %d",
+                      (unsigned)*version, CHECKPOINT_VERSION);
+    }
+    if (length < HEADER_SIZE + TRAILER_SIZE || memcmp(bytes + length - MARK_SIZE, closing_mark, MARK_SIZE) != 0) {
+        return refuse(fault, place, "this checkpoint is truncated, or corrupt at its end; use a whole copy");
+    }
+    uint32_t checksum;
+    memcpy(&checksum, bytes + length - TRAILER_SIZE, sizeof checksum);
+    if (*version == 0 || checksum != checksum_update(0, bytes, length - TRAILER_SIZE)) {
+        return refuse(fault, place, "this checkpoint is corrupt: its checksum does not match; use another copy");
+    }
+    return CAROM_OK;
+}
+
+static void load_world(Archive *archive, carom_world *world)
+{
+    transfer_books(archive, world);
+    Fault declined = {0};
+    if (!archive_good(archive)) return;
+    if (!archive_require(archive, model_accepts(world->setup.model, &world->setup, &declined) == CAROM_OK)) return;
+    world->wall_impulses = allocate(world->setup.wall_count, sizeof *world->wall_impulses);
+    if (!archive_allocated(archive, world->wall_impulses != NULL)) return;
+    world->type = engine_type(world->setup.model);
+    world->engine = world->type->restore(&world->host, archive);
+    if (archive_require(archive, world->engine != NULL)) world_take_tally(world, false);
+}
+
+carom_status checkpoint_restore(const void *bytes, size_t length, const char *name, carom_world **world,
+                                Attachment *attachment, Fault *fault)
+{
+    const double began = clock_seconds();
+    const Place place = {.file = name};
+    uint32_t version = 0;
+    *world = NULL;
+    TRY(check_envelope(bytes, length, place, &version, fault));
+    carom_world *made = world_allocate();
+    if (made == NULL) return fail_memory(fault);
+
+    Archive archive = archive_reader((const char *)bytes + HEADER_SIZE, length - HEADER_SIZE - TRAILER_SIZE);
+    archive.version = version;
+    load_world(&archive, made);
+    size_t attached = 0;
+    archive_count(&archive, &attached, 1);
+    if (!archive_require(&archive, archive.next + attached == archive.end)) {
+        carom_world_destroy(made);
+        if (archive.state == ARCHIVE_NO_MEMORY) return fail_memory(fault);
+        return refuse(fault, place, "this checkpoint is corrupt: its contents do not fit together; use another copy");
+    }
+    if (attachment != NULL) *attachment = (Attachment){archive.next, attached};
+    made->setup_seconds = clock_seconds() - began;
+    *world = made;
+    return CAROM_OK;
+}
+
+carom_status carom_world_save(carom_world *world, carom_write_fn *write, void *context, carom_error *error)
+{
+    if (world == NULL || write == NULL) return refuse_null(__func__, error);
+    Fault fault = {.language = world->setup.language};
+    return fault_publish(&fault, checkpoint_save(world, (Attachment){0}, write, context, &fault), error);
+}
+
+carom_status carom_world_restore(const void *bytes, size_t length, carom_world **world, carom_error *error)
+{
+    if (bytes == NULL || world == NULL) return refuse_null(__func__, error);
+    Fault fault = {0};
+    return fault_publish(&fault, checkpoint_restore(bytes, length, NULL, world, NULL, &fault), error);
+}
+
+carom_status carom_world_copy(carom_world *world, carom_world **copy, carom_error *error)
+{
+    if (world == NULL || copy == NULL) return refuse_null(__func__, error);
+    Fault fault = {.language = world->setup.language};
+    Text bytes = {0};
+    *copy = NULL;
+    carom_status status = checkpoint_save(world, (Attachment){0}, text_write, &bytes, &fault);
+    if (bytes.failed) status = fail_memory(&fault);
+    if (status == CAROM_OK) status = checkpoint_restore(bytes.bytes, bytes.length, NULL, copy, NULL, &fault);
+    text_release(&bytes);
+    if (*copy != NULL) {
+        (*copy)->host.threads = world->host.threads;
+        (*copy)->journal.recording = world->journal.recording;
+    }
+    return fault_publish(&fault, status, error);
+}

@@ -1,0 +1,61 @@
+#include "world/engines.h"
+
+const EngineType *engine_type(Model model)
+{
+    static const EngineType *const types[MODEL_COUNT] = {
+        [MODEL_EVENTS] = NULL,
+        [MODEL_RIGID] = NULL,
+        [MODEL_SPRING] = NULL,
+        [MODEL_IMPULSE] = NULL,
+    };
+    return types[model];
+}
+
+carom_status model_accepts(Model model, const Setup *setup, Fault *fault)
+{
+    if (engine_type(model) == NULL)
+        return refuse(fault, setup->model_place, "there is no %s engine", model_name(model));
+    return engine_type(model)->accepts(setup, fault);
+}
+
+/* Only the materials that something is made of count. */
+static bool has_friction(const Setup *setup)
+{
+    for (size_t i = 0; i < setup->kind_count; i++) {
+        const uint32_t material = setup->kinds[i].material;
+        if (i > 0 && material == setup->kinds[i - 1].material) continue;
+        for (size_t j = 0; j < setup->kind_count + setup->wall_count; j++) {
+            const bool is_wall = j >= setup->kind_count;
+            const uint32_t other = is_wall ? setup->walls[j - setup->kind_count].material : setup->kinds[j].material;
+            const ContactLaw *law = setup_law(setup, material, other);
+            if (law->friction > 0 || law->static_friction > 0) return true;
+        }
+    }
+    return false;
+}
+
+Model model_by_default(const Setup *setup)
+{
+    if (setup->dimension != 2) return MODEL_EVENTS;
+    for (size_t i = 0; i < setup->kind_count; i++) {
+        if (setup->kinds[i].vertex_count > 0) return MODEL_RIGID;
+    }
+    return !vec3_is_zero(setup->gravity) && has_friction(setup) ? MODEL_RIGID : MODEL_EVENTS;
+}
+
+void suggest_models(const Setup *setup, Fault *fault)
+{
+    Text able = {0};
+    for (Model model = 0; model < (Model)MODEL_COUNT; model++) {
+        Fault ignored = {0};
+        if (model_accepts(model, setup, &ignored) != CAROM_OK) continue;
+        text_format(&able, "%s%s", able.length > 0 ? ", " : "", model_name(model));
+    }
+    const carom_error refusal = fault->error;
+    if (able.length > 0) {
+        fail(fault, refusal.status, "%s (models that can run this scene: %s)", refusal.message, able.bytes);
+        fault->error.line = refusal.line;
+        fault->error.column = refusal.column;
+    }
+    text_release(&able);
+}

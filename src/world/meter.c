@@ -1,0 +1,140 @@
+#include "world/meter.h"
+
+#include "base/memory.h"
+#include <string.h>
+
+enum { TIME, KINETIC, VIRIAL, COLLISIONS, BODIES, BODY_TIME, FIRST_WALL };
+
+enum {
+    MAX_BLOCKS = 128,
+    FEWEST_BLOCKS = 4,     /* Fewer give no error bar. */
+    COARSEST_BLOCKING = 16 /* Blocks are merged until there are this few, to outgrow their correlation. */
+};
+
+/* A mean is the ratio of two running totals, each a weighted sum of columns. */
+typedef struct {
+    size_t column;
+    double weight;
+} Term;
+
+typedef struct {
+    Term numerator[2], denominator;
+} Ratio;
+
+static double *row(const Meter *meter, size_t index)
+{
+    return meter->rows + index * meter->columns;
+}
+
+bool meter_init(Meter *meter, const Setup *setup, double spacing)
+{
+    *meter = (Meter){.start = setup->measure_after, .spacing = spacing, .columns = FIRST_WALL + setup->wall_count};
+    meter->rows = allocate(MAX_BLOCKS + 2, meter->columns * sizeof *meter->rows);
+    return meter->rows != NULL;
+}
+
+void meter_release(Meter *meter)
+{
+    release(meter->rows);
+    meter->rows = NULL;
+}
+
+void meter_transfer(Archive *archive, Meter *meter, const Setup *setup)
+{
+    if (archive->loading && !archive_allocated(archive, meter_init(meter, setup, 0))) return;
+    archive_double(archive, &meter->spacing);
+    archive_require(archive, meter->spacing > 0);
+    meter->mark_count = archive_choice(archive, (int)meter->mark_count, MAX_BLOCKS + 1);
+    archive_doubles(archive, meter->rows, (meter->mark_count + 1) * meter->columns);
+}
+
+double meter_next_mark(const Meter *meter)
+{
+    return meter->start + (double)meter->mark_count * meter->spacing;
+}
+
+static void drop_every_other_mark(Meter *meter)
+{
+    for (size_t i = 1; i <= MAX_BLOCKS / 2; i++)
+        memcpy(row(meter, i), row(meter, 2 * i), meter->columns * sizeof(double));
+    meter->mark_count = MAX_BLOCKS / 2 + 1;
+    meter->spacing *= 2;
+}
+
+void meter_note(Meter *meter, const Tally *tally, const double *wall_impulses, double free_bodies, bool is_mark)
+{
+    double *now = row(meter, meter->mark_count);
+    now[TIME] = tally->time;
+    now[KINETIC] = tally->kinetic_integral;
+    now[VIRIAL] = tally->virial_integral;
+    now[COLLISIONS] = (double)tally->body_collisions;
+    now[BODIES] = free_bodies;
+    now[BODY_TIME] = 0;
+    if (meter->mark_count > 0) {
+        const double *last = row(meter, meter->mark_count - 1);
+        now[BODY_TIME] = last[BODY_TIME] + (now[TIME] - last[TIME]) * (last[BODIES] + free_bodies) / 2;
+    }
+    memcpy(now + FIRST_WALL, wall_impulses, (meter->columns - FIRST_WALL) * sizeof *now);
+    if (!is_mark) return;
+
+    if (++meter->mark_count > MAX_BLOCKS) drop_every_other_mark(meter);
+    memcpy(row(meter, meter->mark_count), row(meter, meter->mark_count - 1), meter->columns * sizeof *now);
+}
+
+static double change(const Meter *meter, Term term, size_t from, size_t to)
+{
+    return term.weight * (row(meter, to)[term.column] - row(meter, from)[term.column]);
+}
+
+static double numerator(const Meter *meter, const Ratio *ratio, size_t from, size_t to)
+{
+    return change(meter, ratio->numerator[0], from, to) + change(meter, ratio->numerator[1], from, to);
+}
+
+/* The standard error of the mean if blocks of `width` marks are independent. The last takes what is left over. */
+static double blocked_error(const Meter *meter, const Ratio *ratio, double mean, size_t width)
+{
+    const size_t blocks = (meter->mark_count - 1) / width;
+    double squares = 0;
+    for (size_t b = 0; b < blocks; b++) {
+        const size_t from = b * width, to = b + 1 < blocks ? from + width : meter->mark_count;
+        squares += square(numerator(meter, ratio, from, to) - mean * change(meter, ratio->denominator, from, to));
+    }
+    return sqrt(squares * (double)blocks / (double)(blocks - 1)) /
+           change(meter, ratio->denominator, 0, meter->mark_count);
+}
+
+static Estimate estimate(const Meter *meter, Ratio ratio)
+{
+    const double total = change(meter, ratio.denominator, 0, meter->mark_count);
+    if (!(total > 0)) return (Estimate){NAN, NAN};
+
+    Estimate result = {numerator(meter, &ratio, 0, meter->mark_count) / total, NAN};
+    const size_t blocks = meter->mark_count - 1;
+    if (blocks < FEWEST_BLOCKS) return result;
+    result.error = blocked_error(meter, &ratio, result.mean, 1);
+    for (size_t width = 2; blocks / width >= COARSEST_BLOCKING; width *= 2) {
+        result.error = greater(blocked_error(meter, &ratio, result.mean, width), result.error);
+    }
+    return result;
+}
+
+Averages meter_averages(const Meter *meter, const Setup *setup)
+{
+    /* The virial theorem: dimension P V = 2 K + the sum of separation . force. */
+    const double dimension = setup->dimension, volume = setup_volume(setup);
+    const Term twice_kinetic = {KINETIC, 2}, virial = {VIRIAL, 1};
+    Averages averages = {
+        .temperature = estimate(meter, (Ratio){{twice_kinetic}, {BODY_TIME, dimension}}),
+        .pressure = estimate(meter, (Ratio){{twice_kinetic, virial}, {TIME, dimension * volume}}),
+        .compressibility = estimate(meter, (Ratio){{twice_kinetic, virial}, twice_kinetic}),
+        .collision_rate = estimate(meter, (Ratio){{{COLLISIONS, 2}}, {BODY_TIME, 1}}),
+    };
+    if (isnan(volume)) averages.compressibility = averages.pressure;
+    return averages;
+}
+
+Estimate meter_wall_force(const Meter *meter, size_t wall)
+{
+    return estimate(meter, (Ratio){{{FIRST_WALL + wall, 1}}, {TIME, 1}});
+}

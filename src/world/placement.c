@@ -1,0 +1,53 @@
+#include "world/placement.h"
+
+#include "space/overlap.h"
+
+/* In diameters. For the exact models it is what twelve typed digits leave, and far below their audits' limits. */
+static double overlap_allowed(Model model)
+{
+    return model == MODEL_IMPULSE ? 0.1 : 1e-11;
+}
+
+static carom_status refuse_overlap(const Setup *setup, const Overlap *overlap, Place place, Fault *fault)
+{
+    if (overlap->b < 0) {
+        return refuse(fault, place, "body %s overlaps wall %s by %.6g m; move it to the wall's free side",
+                      NAME_OF(setup, overlap->a), NAME_OF(setup, overlap->b), overlap->depth);
+    }
+    if (setup->kinds[overlap->kind].from_file && place.line > 0) {
+        return refuse(fault, place,
+                      "bodies %s and %s overlap by %.6g m; if the file's numbers were rounded, add `repair: true` to "
+                      "this entry to shrink its radii just enough, or use the spring model",
+                      NAME_OF(setup, overlap->a), NAME_OF(setup, overlap->b), overlap->depth);
+    }
+    return refuse(fault, place, "bodies %s and %s overlap by %.6g m; move them apart or make them smaller",
+                  NAME_OF(setup, overlap->a), NAME_OF(setup, overlap->b), overlap->depth);
+}
+
+static carom_status check_fit_in_period(const Setup *setup, const BodyList *bodies, Fault *fault)
+{
+    for (int k = 0; k < setup->dimension; k++) {
+        if (setup->box.boundary[k] != BOUNDARY_PERIODIC) continue;
+        const double length = setup->box.max.axis[k] - setup->box.min.axis[k];
+        for (size_t i = 0; i < bodies->count; i++) {
+            const Body *body = &bodies->items[i];
+            if (2 * body->radius <= length || setup_kind(setup, body)->vertex_count > 0) continue;
+            return refuse(fault, setup_kind(setup, body)->place,
+                          "body %s is wider than the periodic box, so it overlaps itself; make the box larger",
+                          NAME_OF(setup, body->id));
+        }
+    }
+    return CAROM_OK;
+}
+
+carom_status check_placement(const Setup *setup, const BodyList *bodies, double time, Fault *fault)
+{
+    TRY(check_fit_in_period(setup, bodies, fault));
+    if (setup->model == MODEL_SPRING) return CAROM_OK;
+
+    const BodySet set = body_set_of(bodies);
+    Overlap overlap;
+    if (!overlap_deepest(setup, &set, time, &overlap)) return fail_memory(fault);
+    if (overlap.relative <= overlap_allowed(setup->model)) return CAROM_OK;
+    return refuse_overlap(setup, &overlap, time == 0 ? setup->kinds[overlap.kind].place : (Place){0}, fault);
+}

@@ -1,0 +1,61 @@
+/* The audit and the measures as they stand. Asking for them changes nothing in the run. */
+#include "world/world.h"
+
+static carom_status audit_now(carom_world *world, Inspection *inspection, Fault *fault)
+{
+    Auditor auditor = world->auditor;
+    TRY(world_inspect(world, &auditor, inspection, fault));
+    Text *failure = &world->audit_failure;
+    failure->language = world->setup.language;
+    failure->failed = false;
+    world->audit = auditor_report(&auditor, &world->setup, &world->journal, &world->tally, inspection, failure);
+    return failure->failed || world->journal.out_of_memory ? fail_memory(fault) : CAROM_OK;
+}
+
+carom_status carom_world_audit(carom_world *world, const carom_audit **audit, carom_error *error)
+{
+    if (world == NULL || audit == NULL) return refuse_null(__func__, error);
+    Fault fault = {.language = world->setup.language};
+    Inspection inspection;
+    const carom_status status = audit_now(world, &inspection, &fault);
+    *audit = status == CAROM_OK ? &world->audit : NULL;
+    return fault_publish(&fault, status, error);
+}
+
+static double box_volume(const Setup *setup)
+{
+    double volume = setup->box.present ? 1 : NAN;
+    for (int k = 0; k < setup->dimension; k++) volume *= setup->box.max.axis[k] - setup->box.min.axis[k];
+    return volume > 0 && isfinite(volume) ? volume : NAN;
+}
+
+carom_status world_summarise(carom_world *world, Summary *summary, Fault *fault)
+{
+    Inspection inspection;
+    TRY(audit_now(world, &inspection, fault));
+    const double degrees_of_freedom = world->setup.dimension * (double)inspection.free_bodies;
+    *summary = (Summary){
+        .audit = world->audit,
+        .poured = inspection.poured,
+        .removed = inspection.removed,
+        .mass = sum_value(inspection.mass),
+        .packing = sum_value(inspection.volume) / box_volume(&world->setup),
+        .instant_temperature = degrees_of_freedom > 0 ? 2 * world->audit.kinetic / degrees_of_freedom : NAN,
+        .averages = meter_averages(&world->meter, &world->setup),
+    };
+    if (world->tally.time == 0) summary->averages.temperature.mean = summary->instant_temperature;
+    summary->figure_count = world->type->figures(world->engine, summary->figures);
+    return CAROM_OK;
+}
+
+void world_wall_load(const carom_world *world, size_t wall, Estimate *force, Estimate *pressure)
+{
+    const Setup *setup = &world->setup;
+    double area = setup->walls[wall].of_box ? 1 : NAN;
+    for (int k = 0; k < setup->dimension; k++) {
+        if (setup->walls[wall].normal.axis[k] != 0) continue;
+        area *= setup->box.boundary[k] == BOUNDARY_OPEN ? NAN : setup->box.max.axis[k] - setup->box.min.axis[k];
+    }
+    *force = meter_wall_force(&world->meter, wall);
+    *pressure = (Estimate){force->mean / area, force->error / area};
+}

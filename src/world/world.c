@@ -1,0 +1,187 @@
+/* Making a world, and what it can say of itself without running. */
+#include "world/world.h"
+
+#include "base/clock.h"
+#include "base/memory.h"
+#include "base/parallel.h"
+#include "world/placement.h"
+#include <string.h>
+
+enum { MAX_THREADS = 1024 };
+
+carom_world *world_allocate(void)
+{
+    carom_world *world = allocate(1, sizeof *world);
+    if (world == NULL) return NULL;
+    world->host = (Host){.setup = &world->setup, .journal = &world->journal, .simd = simd_detect(), .threads = 1};
+    return world;
+}
+
+void carom_world_destroy(carom_world *world)
+{
+    if (world == NULL) return;
+    if (world->engine != NULL) world->type->destroy(world->engine);
+    meter_release(&world->meter);
+    journal_release(&world->journal);
+    setup_release(&world->setup);
+    text_release(&world->audit_failure);
+    release(world->wall_impulses);
+    release(world);
+}
+
+/* Built from maxima alone, so that it does not depend on the order of the bodies. */
+static double time_scale_of(const Setup *setup, const BodyList *bodies)
+{
+    double size = 0, extent = 0, speed_squared = 0;
+    for (size_t i = 0; i < bodies->count; i++) {
+        const Body *body = &bodies->items[i];
+        size = greater(2 * body->radius, size);
+        extent = greater(vec3_dot(body->position, body->position), extent);
+        speed_squared = greater(vec3_dot(body->velocity, body->velocity), speed_squared);
+    }
+    if (size == 0) size = sqrt(extent);
+    const double scale = size / sqrt(speed_squared + size * vec3_length(setup->gravity));
+    return scale > 0 && isfinite(scale) ? scale : 1;
+}
+
+double world_step(carom_world *world)
+{
+    if (world->setup.model != MODEL_SPRING && world->setup.model != MODEL_IMPULSE) return 0;
+    Figure figures[MAX_FIGURES];
+    const size_t count = world->type->figures(world->engine, figures);
+    for (size_t i = 0; i < count; i++) {
+        if (figures[i].section == SECTION_SETTINGS && strcmp(figures[i].key, "step") == 0) return figures[i].value;
+    }
+    return 0;
+}
+
+static carom_status start_books(carom_world *world, Fault *fault)
+{
+    /* Marks fall on steps, so that blocks are equally long. */
+    const double step = world_step(world), spacing = step > 0 ? step : world->time_scale / 8;
+    world->wall_impulses = allocate(world->setup.wall_count, sizeof *world->wall_impulses);
+    if (world->wall_impulses == NULL || !meter_init(&world->meter, &world->setup, spacing)) return fail_memory(fault);
+
+    Inspection first = {0};
+    TRY(world->type->inspect(world->engine, &first, fault));
+    auditor_start(&world->auditor, &first);
+    if (!isfinite(world->auditor.initial_energy) || !isfinite(first.angular_momentum_scale)) {
+        return refuse(fault, (Place){.file = world->setup.file},
+                      "the scene's energy or momentum is too large to compute with; use other units");
+    }
+    world_take_tally(world, world->setup.measure_after == 0);
+    auditor_check(&world->auditor, &world->setup, &world->tally, &first);
+    return world->journal.out_of_memory ? fail_memory(fault) : CAROM_OK;
+}
+
+static carom_status start(carom_world *world, BodyList *bodies, const EngineType *type, Fault *fault)
+{
+    Setup *setup = &world->setup;
+    journal_init(&world->journal, setup->language);
+    if (setup->model == MODEL_AUTO) setup->model = model_by_default(setup);
+    const carom_status accepted = model_accepts(setup->model, setup, fault);
+    if (accepted == CAROM_BAD_INPUT) suggest_models(setup, fault);
+    TRY(accepted);
+    TRY(check_placement(setup, bodies, 0, fault));
+
+    world->type = type != NULL ? type : engine_type(setup->model);
+    world->time_scale = time_scale_of(setup, bodies);
+    Engine *engine = NULL;
+    TRY(world->type->create(&world->host, bodies, &engine, fault));
+    world->engine = engine;
+    body_list_release(bodies);
+    return start_books(world, fault);
+}
+
+carom_status world_create(Setup *setup, BodyList *bodies, const EngineType *type, carom_world **world, Fault *fault)
+{
+    const double began = clock_seconds();
+    carom_world *made = world_allocate();
+    carom_status status = CAROM_OK;
+    if (made == NULL) {
+        setup_release(setup);
+        status = fail_memory(fault);
+    } else {
+        made->setup = *setup;
+        *setup = (Setup){0};
+        status = start(made, bodies, type, fault);
+        made->setup_seconds = clock_seconds() - began;
+    }
+    body_list_release(bodies);
+    if (status != CAROM_OK) carom_world_destroy(made);
+    *world = status == CAROM_OK ? made : NULL;
+    return status;
+}
+
+carom_status carom_world_set_threads(carom_world *world, int threads, carom_error *error)
+{
+    if (world == NULL) return refuse_null(__func__, error);
+    Fault fault = {.language = world->setup.language};
+    if (threads < 0 || threads > MAX_THREADS) {
+        fail(&fault, CAROM_BAD_INPUT, "cannot use %d threads; give 1 to %d, or 0 for every core", threads, MAX_THREADS);
+        return fault_publish(&fault, CAROM_BAD_INPUT, error);
+    }
+    world->host.threads = threads > 0 ? threads : parallel_cores();
+    return CAROM_OK;
+}
+
+void carom_world_set_monitor(carom_world *world, carom_monitor_fn *monitor, void *context)
+{
+    if (world == NULL) return;
+    world->monitor = monitor;
+    world->monitor_context = context;
+}
+
+double carom_world_time(const carom_world *world)
+{
+    return world != NULL ? world->tally.time : NAN;
+}
+
+const char *ending_name(Ending ending)
+{
+    static const char *const names[ENDING_COUNT] = {NULL,       "until",   "finished", "collisions", "contact", "rest",
+                                                    "pressure", "packing", "limit",    "signal",     "failure"};
+    return names[ending];
+}
+
+const char *carom_world_stopped_by(const carom_world *world)
+{
+    return world != NULL ? ending_name(world->ending) : NULL;
+}
+
+const char *carom_world_model(const carom_world *world)
+{
+    return world != NULL ? model_name(world->setup.model) : NULL;
+}
+
+int carom_world_dimension(const carom_world *world)
+{
+    return world != NULL ? world->setup.dimension : 0;
+}
+
+size_t carom_world_body_count(const carom_world *world)
+{
+    return world != NULL ? world->type->body_count(world->engine) : 0;
+}
+
+const char *carom_world_name(carom_world *world, int64_t id)
+{
+    if (world == NULL || id < -(int64_t)world->setup.wall_count) return NULL;
+    if (id >= world->setup.initial_body_count && world->setup.source_count == 0) return NULL;
+    return setup_name(&world->setup, id, world->name_buffer);
+}
+
+void carom_world_record(carom_world *world, carom_recording recording)
+{
+    if (world != NULL && (unsigned)recording <= CAROM_RECORD_EXPLANATIONS) world->journal.recording = recording;
+}
+
+const carom_event *carom_world_poll_event(carom_world *world)
+{
+    return world != NULL ? journal_poll(&world->journal) : NULL;
+}
+
+const carom_party *carom_event_party(const carom_event *event, size_t index)
+{
+    return event != NULL && index < event->party_count ? &((const Entry *)event)->parties[index] : NULL;
+}
