@@ -11,6 +11,7 @@
 typedef struct {
     uint32_t a, b; /* Indices of bodies. Those that cannot move do not couple their contacts. */
     ImpactLaw law;
+    bool bilateral;        /* For cluster_project: the pair may neither close nor part, and its impulse may pull. */
     ImpactOutcome outcome; /* Set by the solver: the sum over all sweeps. */
 } TouchingPair;
 

@@ -1,0 +1,28 @@
+/* The impulses that stop a coupled group of contacts from approaching, and do no more: non-negative least squares. */
+#pragma once
+
+#include "contact/simultaneous.h"
+
+/* One contact of the group. The caller sets `pair`, and reads `impulse` and `closing`; the rest is working space. */
+typedef struct {
+    uint32_t pair;
+    bool is_free; /* Its impulse may change in this round. */
+    bool may_pull;
+    double impulse;
+    double closing;  /* Before any impulse. */
+    double residual; /* The closing speed that the impulses so far would leave. */
+    double mobility, link, pivot;
+    double step, remainder, direction, preconditioned;
+    double input, output; /* Of the product with the mobility matrix. */
+} ProjectionRow;
+
+typedef struct {
+    const Cluster *cluster;
+    ProjectionRow *rows;
+    size_t count;
+    bool is_chain; /* Each row shares a body only with the rows next to it, or closes a ring. */
+    Vec3 *kicks;   /* Working space, one for each body of the cluster. */
+} Projection;
+
+/* Returns false if no impulses can do it. Leaves the velocities alone. */
+bool projection_solve(Projection *projection);

@@ -1,0 +1,372 @@
+#include "contact/simultaneous.h"
+
+#include "contact/cluster_solver.h"
+#include "math/scalar.h"
+#include <string.h>
+
+enum { MAX_FRICTION_PASSES = 2000 };
+
+/* One impact in progress. */
+typedef struct {
+    ClusterSolver *solver;
+    Cluster *cluster;
+    ClusterOutcome *outcome;
+    double threshold; /* A pair that closes no faster does not approach. */
+    double first_closing;
+    size_t budget;   /* How many more times a pair may be resolved before the cap. */
+    bool had_choice; /* Taken one at a time, two pairs once approached together. */
+} Impact;
+
+static double closing_of(const Cluster *cluster, const TouchingPair *pair)
+{
+    return closing_speed(&cluster->bodies[pair->a], &cluster->bodies[pair->b], &pair->law);
+}
+
+static bool can_move(const Cluster *cluster, const TouchingPair *pair)
+{
+    return cluster->bodies[pair->a].inverse_mass + cluster->bodies[pair->b].inverse_mass > 0;
+}
+
+/* The pair that set the impact off always counts, however slowly it closes. */
+static bool approaches(const Impact *impact, uint32_t index)
+{
+    const TouchingPair *pair = &impact->cluster->pairs[index];
+    const ImpactBody *a = &impact->cluster->bodies[pair->a], *b = &impact->cluster->bodies[pair->b];
+    const double closing = closing_speed(a, b, &pair->law);
+    if (!(closing > impact->threshold) || !can_move(impact->cluster, pair)) return false;
+    return closing > closing_round_off(a, b, &pair->law) ||
+           (impact->outcome->sweeps == 0 && closing == impact->first_closing);
+}
+
+static void book(Impact *impact, TouchingPair *pair, ImpactOutcome part)
+{
+    pair->outcome.impulse = vec3_add(pair->outcome.impulse, part.impulse);
+    pair->outcome.normal_impulse += part.normal_impulse;
+    pair->outcome.dissipated += part.dissipated;
+    pair->outcome.work += part.work;
+    impact->outcome->dissipated += part.dissipated;
+    impact->outcome->work += part.work;
+}
+
+/* Elastic impacts end unless the bodies are wedged, so they get room for every pair to meet every other. */
+static size_t budget_of(const Cluster *cluster)
+{
+    bool elastic = true;
+    for (size_t i = 0; i < cluster->pair_count; i++) elastic &= cluster->pairs[i].law.restitution == 1;
+    const double pairs = (double)cluster->pair_count;
+    return (size_t)lesser(200 * pairs + (elastic ? 4e6 + lesser(square(pairs), 5e7) : 2e4), 1e9);
+}
+
+static Impact begin_impact(ClusterSolver *solver, Cluster *cluster, ClusterOutcome *outcome)
+{
+    Impact impact = {.solver = solver, .cluster = cluster, .outcome = outcome, .budget = budget_of(cluster)};
+    *outcome = (ClusterOutcome){0};
+    for (size_t i = 0; i < cluster->pair_count; i++) {
+        TouchingPair *pair = &cluster->pairs[i];
+        pair->outcome = (ImpactOutcome){0};
+        if (can_move(cluster, pair)) impact.first_closing = greater(closing_of(cluster, pair), impact.first_closing);
+    }
+    impact.threshold = 1e-12 * impact.first_closing;
+    return impact;
+}
+
+/* ---- One group ---- */
+
+static void resolve_pair(Impact *impact, uint32_t index)
+{
+    TouchingPair *pair = &impact->cluster->pairs[index];
+    ImpactBody *bodies = impact->cluster->bodies;
+    book(impact, pair, impact_resolve(&bodies[pair->a], &bodies[pair->b], &pair->law));
+}
+
+/* Each contact weighs by the energy that it would take in a plastic impact. */
+static double group_restitution(const Projection *group)
+{
+    const double first = group->cluster->pairs[group->rows[0].pair].law.restitution;
+    double weights = 0, weighted = 0;
+    bool mixed = false;
+    for (size_t i = 0; i < group->count; i++) {
+        const double e = group->cluster->pairs[group->rows[i].pair].law.restitution;
+        const double weight = group->rows[i].impulse * group->rows[i].closing;
+        weights += weight;
+        weighted += weight * e * e;
+        mixed |= e != first;
+    }
+    return mixed && weights > 0 ? sqrt(weighted / weights) : first;
+}
+
+static void apply_group(Impact *impact, const Projection *group, double e)
+{
+    for (size_t i = 0; i < group->count; i++) {
+        const ProjectionRow *row = &group->rows[i];
+        TouchingPair *pair = &impact->cluster->pairs[row->pair];
+        ImpactBody *a = &impact->cluster->bodies[pair->a], *b = &impact->cluster->bodies[pair->b];
+        ImpactOutcome part = {.normal_impulse = (1 + e) * row->impulse,
+                              .dissipated = (1 - e * e) * row->impulse * row->closing / 2};
+        part.impulse = vec3_scale(pair->law.normal, part.normal_impulse);
+        part.work = driven_work(a, b, part.impulse) + pair->law.growth * part.normal_impulse;
+        apply_normal_impulse(a, b, pair->law.normal, part.normal_impulse);
+        book(impact, pair, part);
+    }
+}
+
+/* Lets each contact in turn stop as much slip as it can, and returns the largest change of slip. */
+static double grip_each(Impact *impact, const Projection *group)
+{
+    double largest = 0;
+    for (size_t i = 0; i < group->count; i++) {
+        const TouchingPair *pair = &impact->cluster->pairs[group->rows[i].pair];
+        ImpactBody *a = &impact->cluster->bodies[pair->a], *b = &impact->cluster->bodies[pair->b];
+        Grip *grip = &impact->solver->grips[i];
+        const double mobility = tangential_mobility(a, b);
+        const Vec3 wanted = vec3_add_scaled(grip->impulse, slip_velocity(a, b, pair->law.normal), -1 / mobility);
+        const Vec3 change = vec3_sub(within_friction_limit(wanted, grip->limit), grip->impulse);
+        apply_tangential_impulse(a, b, pair->law.normal, change);
+        grip->impulse = vec3_add(grip->impulse, change);
+        largest = greater(mobility * vec3_length(change), largest);
+    }
+    return largest;
+}
+
+/* Friction takes the most energy that its limits allow. That problem is convex, so the order of contacts
+ * does not matter to the velocities that it ends with. */
+static void add_group_friction(Impact *impact, const Projection *group, double e)
+{
+    const ImpactBody *bodies = impact->cluster->bodies;
+    Grip *grips = impact->solver->grips;
+    bool rough = false;
+    for (size_t i = 0; i < group->count; i++) {
+        const TouchingPair *pair = &impact->cluster->pairs[group->rows[i].pair];
+        grips[i] = (Grip){.limit = pair->law.friction * (1 + e) * group->rows[i].impulse};
+        grips[i].first_slip = slip_velocity(&bodies[pair->a], &bodies[pair->b], pair->law.normal);
+        rough |= grips[i].limit > 0;
+    }
+    if (!rough) return;
+
+    const double settled = greater(1e-14 * grip_each(impact, group), impact->threshold / 100);
+    for (int pass = 0; pass < MAX_FRICTION_PASSES && grip_each(impact, group) > settled; pass++) continue;
+
+    for (size_t i = 0; i < group->count; i++) {
+        TouchingPair *pair = &impact->cluster->pairs[group->rows[i].pair];
+        const ImpactBody *a = &bodies[pair->a], *b = &bodies[pair->b];
+        const Vec3 mean_slip = vec3_scale(vec3_add(grips[i].first_slip, slip_velocity(a, b, pair->law.normal)), 0.5);
+        book(impact, pair,
+             (ImpactOutcome){.impulse = grips[i].impulse,
+                             .dissipated = -vec3_dot(grips[i].impulse, mean_slip),
+                             .work = driven_work(a, b, grips[i].impulse)});
+    }
+}
+
+static void resolve_group(Impact *impact, Projection *group)
+{
+    if (group->count == 1) {
+        resolve_pair(impact, group->rows[0].pair);
+    } else if (projection_solve(group)) {
+        const double e = group_restitution(group);
+        apply_group(impact, group, e);
+        add_group_friction(impact, group, e);
+    } else {
+        impact->outcome->wedged = true;
+    }
+}
+
+static void project_all(Impact *impact)
+{
+    ClusterSolver *solver = impact->solver;
+    const Cluster *cluster = impact->cluster;
+    for (size_t i = 0; i < cluster->pair_count; i++) {
+        solver->states[i] = can_move(cluster, &cluster->pairs[i]) ? PAIR_WAITING : PAIR_IDLE;
+    }
+    for (uint32_t i = 0; i < cluster->pair_count; i++) {
+        if (solver->states[i] != PAIR_WAITING) continue;
+        Projection group = cluster_solver_group(solver, cluster, i);
+        if (projection_solve(&group)) {
+            apply_group(impact, &group, 0);
+        } else {
+            impact->outcome->wedged = true;
+        }
+    }
+}
+
+/* ---- Sweeps ---- */
+
+typedef void Enqueue(Impact *impact, uint32_t pair);
+
+/* Only a pair that shares a body with one just resolved can have begun to approach. */
+static void revisit_around(Impact *impact, uint32_t index, Enqueue *enqueue)
+{
+    const ClusterSolver *solver = impact->solver;
+    const uint32_t ends[] = {impact->cluster->pairs[index].a, impact->cluster->pairs[index].b};
+    for (int end = 0; end < 2; end++) {
+        for (uint32_t k = solver->first_incident[ends[end]]; k < solver->first_incident[ends[end] + 1]; k++) {
+            if (solver->states[solver->incident[k]] != PAIR_QUEUED) enqueue(impact, solver->incident[k]);
+        }
+    }
+}
+
+static void append_to_queue(Impact *impact, uint32_t pair)
+{
+    impact->solver->states[pair] = PAIR_QUEUED;
+    impact->solver->queue[impact->solver->queue_length++] = pair;
+}
+
+/* Empties the queue, and returns how many of its pairs approach and now wait. */
+static size_t pick_approaching(Impact *impact)
+{
+    ClusterSolver *solver = impact->solver;
+    size_t count = 0;
+    for (size_t i = 0; i < solver->queue_length; i++) {
+        const uint32_t pair = solver->queue[i];
+        solver->states[pair] = approaches(impact, pair) ? PAIR_WAITING : PAIR_IDLE;
+        if (solver->states[pair] == PAIR_WAITING) solver->waiting[count++] = pair;
+    }
+    solver->queue_length = 0;
+    return count;
+}
+
+/* Returns false at the cap. */
+static bool sweep_together(Impact *impact)
+{
+    ClusterSolver *solver = impact->solver;
+    for (uint32_t i = 0; i < impact->cluster->pair_count; i++) append_to_queue(impact, i);
+    for (size_t count; !impact->outcome->wedged && (count = pick_approaching(impact)) > 0; impact->outcome->sweeps++) {
+        if (count > impact->budget) return false;
+        impact->budget -= count;
+        for (size_t i = 0; i < count; i++) {
+            if (solver->states[solver->waiting[i]] != PAIR_WAITING) continue;
+            Projection group = cluster_solver_group(solver, impact->cluster, solver->waiting[i]);
+            resolve_group(impact, &group);
+        }
+        for (size_t i = 0; i < count; i++) revisit_around(impact, solver->waiting[i], append_to_queue);
+    }
+    return true;
+}
+
+/* One at a time, the queue is a heap with the lowest index on top. */
+static void push_if_approaching(Impact *impact, uint32_t pair)
+{
+    if (!approaches(impact, pair)) return;
+    uint32_t *heap = impact->solver->queue;
+    size_t slot = impact->solver->queue_length++;
+    for (; slot > 0 && heap[(slot - 1) / 2] > pair; slot = (slot - 1) / 2) heap[slot] = heap[(slot - 1) / 2];
+    heap[slot] = pair;
+    impact->solver->states[pair] = PAIR_QUEUED;
+}
+
+static uint32_t pop_lowest(ClusterSolver *solver)
+{
+    uint32_t *heap = solver->queue;
+    const size_t length = --solver->queue_length;
+    const uint32_t lowest = heap[0], last = heap[length];
+    size_t slot = 0;
+    for (size_t child = 1; child < length; slot = child, child = 2 * slot + 1) {
+        child += child + 1 < length && heap[child + 1] < heap[child];
+        if (last < heap[child]) break;
+        heap[slot] = heap[child];
+    }
+    heap[slot] = last;
+    solver->states[lowest] = PAIR_IDLE;
+    return lowest;
+}
+
+/* Returns false at the cap. */
+static bool sweep_in_order(Impact *impact)
+{
+    for (uint32_t i = 0; i < impact->cluster->pair_count; i++) push_if_approaching(impact, i);
+    while (impact->solver->queue_length > 0) {
+        impact->had_choice |= impact->solver->queue_length > 1;
+        const uint32_t pair = pop_lowest(impact->solver);
+        if (!approaches(impact, pair)) continue;
+        if (impact->budget-- == 0) return false;
+        resolve_pair(impact, pair);
+        impact->outcome->sweeps++;
+        revisit_around(impact, pair, push_if_approaching);
+    }
+    return true;
+}
+
+/* Along one line, plastic sweeps only creep towards the projection, so it can be taken at once. */
+static bool is_plastic_line(const Cluster *cluster)
+{
+    for (size_t i = 0; i < cluster->pair_count; i++) {
+        const ImpactLaw *law = &cluster->pairs[i].law;
+        const bool in_line = vec3_is_zero(vec3_cross(law->normal, cluster->pairs[0].law.normal));
+        if (law->restitution != 0 || law->friction != 0 || !in_line) return false;
+    }
+    return cluster->pair_count > 1;
+}
+
+static void reverse_pairs(Cluster *cluster)
+{
+    for (size_t i = 0; i < cluster->pair_count / 2; i++) {
+        const TouchingPair pair = cluster->pairs[i];
+        cluster->pairs[i] = cluster->pairs[cluster->pair_count - 1 - i];
+        cluster->pairs[cluster->pair_count - 1 - i] = pair;
+    }
+}
+
+static bool resolve(ClusterSolver *solver, Cluster *cluster, bool together, ClusterOutcome *outcome, bool *had_choice)
+{
+    if (!cluster_solver_prepare(solver, cluster)) return false;
+    Impact impact = begin_impact(solver, cluster, outcome);
+    if (is_plastic_line(cluster)) {
+        project_all(&impact);
+        outcome->sweeps = 1;
+    } else if (!(together ? sweep_together(&impact) : sweep_in_order(&impact))) {
+        project_all(&impact);
+        outcome->capped = true;
+    }
+    *had_choice = impact.had_choice;
+    return true;
+}
+
+carom_status cluster_resolve(ClusterSolver *solver, Cluster *cluster, SweepOrder order, ClusterOutcome *outcome,
+                             Fault *fault)
+{
+    bool had_choice;
+    if (order == SWEEP_IN_REVERSE) reverse_pairs(cluster);
+    const bool resolved = resolve(solver, cluster, order == SWEEP_TOGETHER, outcome, &had_choice);
+    if (order == SWEEP_IN_REVERSE) reverse_pairs(cluster);
+    return resolved ? CAROM_OK : fail_memory(fault);
+}
+
+carom_status cluster_project(ClusterSolver *solver, Cluster *cluster, ClusterOutcome *outcome, Fault *fault)
+{
+    if (!cluster_solver_prepare(solver, cluster)) return fail_memory(fault);
+    Impact impact = begin_impact(solver, cluster, outcome);
+    project_all(&impact);
+    return CAROM_OK;
+}
+
+static bool outcomes_differ(const Cluster *cluster, const ImpactBody *one, const ImpactBody *other)
+{
+    double change = 0, difference = 0, speed = 0;
+    for (size_t i = 0; i < cluster->body_count; i++) {
+        const double spin_difference = one[i].radius * vec3_length(vec3_sub(one[i].spin, other[i].spin));
+        difference = greater(vec3_length(vec3_sub(one[i].velocity, other[i].velocity)) + spin_difference, difference);
+        change = greater(vec3_length(vec3_sub(one[i].velocity, cluster->bodies[i].velocity)), change);
+        speed = greater(vec3_length(one[i].velocity), speed);
+    }
+    return difference > 1e-7 * change + 1e-12 * speed;
+}
+
+carom_status cluster_compare_orders(ClusterSolver *solver, const Cluster *cluster, bool *differ,
+                                    const ImpactBody **forward, const ImpactBody **reverse, Fault *fault)
+{
+    if (!cluster_solver_prepare(solver, cluster)) return fail_memory(fault);
+    Cluster trial = {NULL, solver->trial_pairs, cluster->body_count, cluster->pair_count};
+    memcpy(trial.pairs, cluster->pairs, cluster->pair_count * sizeof *trial.pairs);
+    *forward = *reverse = solver->trial_bodies[0];
+
+    /* The solver has room already, so these cannot fail. Without a choice, the second order is the first. */
+    bool had_choice = true;
+    for (int side = 0; side < 2 && had_choice; side++) {
+        ClusterOutcome outcome;
+        trial.bodies = memcpy(solver->trial_bodies[side], cluster->bodies, cluster->body_count * sizeof *trial.bodies);
+        resolve(solver, &trial, false, &outcome, &had_choice);
+        reverse_pairs(&trial);
+        *reverse = trial.bodies;
+    }
+    *differ = outcomes_differ(cluster, *forward, *reverse);
+    return CAROM_OK;
+}

@@ -1,0 +1,93 @@
+#include "base/random.h"
+#include "math/scalar.h"
+#include "space/geometry.h"
+#include "space/pairs.h"
+#include "support/check.h"
+
+enum { COUNT = 150 };
+
+typedef struct {
+    Ball balls[COUNT];
+    unsigned char visits[COUNT][COUNT];
+} Cloud;
+
+static Ball get_ball(const void *context, size_t index)
+{
+    return ((const Cloud *)context)->balls[index];
+}
+
+static void count_visit(void *context, size_t a, size_t b, Vec3 separation)
+{
+    (void)separation;
+    Cloud *cloud = context;
+    cloud->visits[a][b]++;
+    cloud->visits[b][a]++;
+}
+
+static Box scatter(Cloud *cloud, Random *random, int dimension)
+{
+    Box box = {.present = true};
+    const double smallest = random_uniform(random) < 0.5 ? 0.3 : 1e-5;
+    for (int k = 0; k < dimension; k++) {
+        box.min.axis[k] = random_between(random, -10, 10);
+        box.max.axis[k] = box.min.axis[k] + random_between(random, 1, 12);
+        box.boundary[k] = random_uniform(random) < 0.5 ? BOUNDARY_PERIODIC : BOUNDARY_OPEN;
+    }
+    for (int i = 0; i < COUNT; i++) {
+        cloud->balls[i].radius = i % 10 == 0 ? 0 : exp(random_between(random, log(smallest), log(0.5)));
+        for (int k = 0; k < dimension; k++) {
+            cloud->balls[i].centre.axis[k] = random_between(random, box.min.axis[k], box.max.axis[k]);
+        }
+    }
+    if (box.boundary[0] == BOUNDARY_OPEN) cloud->balls[1].centre.x = 1e30;
+    return box;
+}
+
+TEST(each_close_pair_is_visited_once_and_no_other)
+{
+    for (uint64_t seed = 0; seed < 200; seed++) {
+        Random random = random_stream(seed, 0, 0);
+        const int dimension = 1 + (int)(seed % 3);
+        const double margin = seed % 2 == 0 ? 0 : random_between(&random, 0, 2);
+        Cloud cloud = {0};
+        const Box box = scatter(&cloud, &random, dimension);
+        assert_true(pairs_visit(&(BallSet){COUNT, get_ball, &cloud}, &box, dimension, margin, count_visit, &cloud));
+        for (int a = 0; a < COUNT; a++) {
+            for (int b = 0; b < a; b++) {
+                const Vec3 separation = nearest_image(&box, vec3_sub(cloud.balls[a].centre, cloud.balls[b].centre));
+                const double reach = cloud.balls[a].radius + cloud.balls[b].radius + margin;
+                assert_int_equal(cloud.visits[a][b], vec3_length(separation) < reach);
+            }
+        }
+    }
+}
+
+TEST(wrapping_counts_laps_and_never_lands_on_the_far_side)
+{
+    const Box box = {true, {{0, 0, 0}}, {{10, 10, 0}}, {BOUNDARY_PERIODIC, BOUNDARY_PERIODIC}};
+    Body body = {.position = {{-23, -1e-20, 0}}};
+    wrap_into_box(&box, &body);
+    assert_near(body.position.x, 7, 0);
+    assert_int_equal(body.image[0], -3);
+    assert_near(body.position.y, 0, 0);
+    assert_int_equal(body.image[1], 0);
+}
+
+TEST(a_segment_is_measured_to_its_side_its_end_or_its_nearest_copy)
+{
+    const Wall wall = {.shape = WALL_SEGMENT, .from = {{1, 1, 0}}, .to = {{5, 1, 0}}};
+    const Box open = {0}, periodic = {true, {{0, 0, 0}}, {{10, 10, 0}}, {BOUNDARY_PERIODIC, BOUNDARY_PERIODIC}};
+    assert_near(wall_distance(&open, &wall, vec3(2, -1, 0), 0).normal.y, -1, 0);
+    assert_near(wall_distance(&open, &wall, vec3(8, 5, 0), 0).distance, 5, 0);
+    assert_near(wall_distance(&periodic, &wall, vec3(2, 9.5, 0), 0).distance, 1.5, 0);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_close_pair_is_visited_once_and_no_other),
+        cmocka_unit_test(wrapping_counts_laps_and_never_lands_on_the_far_side),
+        cmocka_unit_test(a_segment_is_measured_to_its_side_its_end_or_its_nearest_copy),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
