@@ -169,15 +169,13 @@ double world_progress(const carom_world *world)
     return lesser(greater(of_time, of_collisions), 1);
 }
 
-static bool monitor_agrees(carom_world *world, const Target *target, double start_time)
+carom_status world_ask_monitor(carom_world *world, double fraction, Fault *fault)
 {
-    if (world->monitor == NULL) return true;
-    const double fraction =
-        target->past_scene_end ? (world->tally.time - start_time) / (target->time - start_time) : world_progress(world);
+    if (world->monitor == NULL) return CAROM_OK;
     world->in_monitor = true;
     const bool agrees = world->monitor(world->monitor_context, fraction);
     world->in_monitor = false;
-    return agrees;
+    return agrees ? CAROM_OK : fail(fault, CAROM_PAUSED, "paused at t = %.9g", world->tally.time);
 }
 
 static carom_status pursue(carom_world *world, Target target, Fault *fault)
@@ -188,9 +186,8 @@ static carom_status pursue(carom_world *world, Target target, Fault *fault)
         bool done;
         TRY(world_work(world, &target, &done, fault));
         if (done) return CAROM_OK;
-        if (!monitor_agrees(world, &target, start_time)) {
-            return fail(fault, CAROM_PAUSED, "paused at t = %.9g", world->tally.time);
-        }
+        const double share = (world->tally.time - start_time) / (target.time - start_time);
+        TRY(world_ask_monitor(world, target.past_scene_end ? share : world_progress(world), fault));
     }
 }
 

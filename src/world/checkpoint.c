@@ -76,9 +76,14 @@ carom_status checkpoint_save(carom_world *world, Attachment attachment, carom_wr
     return fail(fault, CAROM_OUTPUT_FAILED, "the checkpoint could not be written");
 }
 
+bool checkpoint_is_signed(const void *bytes, size_t length)
+{
+    return length == 0 || memcmp(bytes, opening_mark, length < MARK_SIZE ? length : MARK_SIZE) == 0;
+}
+
 static carom_status check_envelope(const char *bytes, size_t length, Place place, uint32_t *version, Fault *fault)
 {
-    if (length > 0 && memcmp(bytes, opening_mark, length < MARK_SIZE ? length : MARK_SIZE) != 0) {
+    if (!checkpoint_is_signed(bytes, length)) {
         return refuse(fault, place, "this is not a Carom checkpoint; give a file that --save wrote");
     }
     *version = 0;

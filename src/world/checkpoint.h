@@ -14,6 +14,9 @@ typedef struct {
 carom_status checkpoint_save(carom_world *world, Attachment attachment, carom_write_fn *write, void *context,
                              Fault *fault);
 
+/* Whether these bytes, however few, could be the start of a checkpoint. */
+bool checkpoint_is_signed(const void *bytes, size_t length);
+
 /* `name` stands for the bytes in messages. `attachment`, if not NULL, is left pointing into them. */
 carom_status checkpoint_restore(const void *bytes, size_t length, const char *name, carom_world **world,
                                 Attachment *attachment, Fault *fault);

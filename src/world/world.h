@@ -73,6 +73,9 @@ void world_set_until(carom_world *world, double until);
 /* How much of the run is done, from 0 to 1, or NaN if its end is not known. */
 double world_progress(const carom_world *world);
 
+/* Tells the monitor, if any, how much is done. Returns CAROM_PAUSED if it asks for that. */
+carom_status world_ask_monitor(carom_world *world, double fraction, Fault *fault);
+
 const char *ending_name(Ending ending);
 
 /* Calls `visit` for the bodies in order of id, some hundreds at a time, and stops at its first failure. */
