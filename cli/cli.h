@@ -50,6 +50,10 @@ struct Invocation {
 /* Parses the arguments and performs the command. Returns the exit status. */
 int cli_main(int count, char **arguments);
 
+/* NULL if there is none of that name. */
+const Command *find_command(const char *name);
+int refuse_command(const char *name);
+
 bool flag_serves(const Flag *flag, const Command *command);
 
 /* The value given for a flag, "" for a switch, or NULL if it was not given. */
@@ -58,10 +62,28 @@ const char *option(const Invocation *invocation, const char *name);
 /* The same for a flag that repeats, by index from 0. */
 const char *option_at(const Invocation *invocation, const char *name, size_t index);
 
+/* ---- suggest.c ---- */
+
+/* Finds the word that was most likely meant. Start with `Suggestion suggestion = {.typed = ...}`. */
+typedef struct {
+    const char *typed;
+    const char *best; /* NULL while none is close enough. */
+    size_t distance;
+} Suggestion;
+
+void suggestion_consider(Suggestion *suggestion, const char *word);
+
+/* ---- help.c ---- */
+
+/* The overview if `command` is NULL. */
+void write_help(FILE *file, const Command *command);
+
 /* ---- messages.c ---- */
 
 /* "en" or "es". */
 const char *language(void);
+
+/* Spanish for a name that starts with "es", and else English. NULL takes the system's language. */
 void choose_language(const char *name);
 const char *translate(const char *english) __attribute__((format_arg(1)));
 
@@ -74,6 +96,9 @@ int show_error(const carom_error *error);
 
 /* A carom_write_fn to standard output. cli_main reports its failure. */
 bool write_stdout(void *context, const char *bytes, size_t length);
+
+/* Flushes standard output. Returns `status`, unless some of what was written there was lost. */
+int close_stdout(int status);
 
 /* ---- scene.c ---- Each returns an exit status, having shown any error. */
 
@@ -95,5 +120,5 @@ typedef struct {
 Progress progress_start(const Invocation *invocation);
 
 /* A carom_monitor_fn for a Progress. It asks for a pause once a signal has come. */
-bool progress_monitor(void *progress, double fraction);
+bool progress_monitor(void *context, double fraction);
 void progress_end(Progress *progress);

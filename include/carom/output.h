@@ -51,8 +51,8 @@ CAROM_API void carom_run_destroy(carom_run *run);
 CAROM_API carom_status carom_run_add_file(carom_run *run, const char *kind, const char *path, carom_error *error);
 
 /* The same to a callback. `format` is an extension such as "csv", or NULL for the usual one. */
-CAROM_API carom_status carom_run_add_writer(carom_run *run, const char *kind, const char *format,
-                                            carom_write_fn *write, void *context, carom_error *error);
+CAROM_API carom_status carom_run_add_writer(carom_run *run, const char *kind, const char *format, carom_write_fn *write,
+                                            void *context, carom_error *error);
 
 /* Sets an option before the first advance. Numbers are written as in a scene file.
  *   "every"         the time between samples; by default a round number that suits the run
@@ -62,6 +62,9 @@ CAROM_API carom_status carom_run_add_writer(carom_run *run, const char *kind, co
  *   "save_every"    the simulated time between checkpoints
  *   "save_minutes"  the real time between checkpoints; 10 by default */
 CAROM_API carom_status carom_run_set(carom_run *run, const char *key, const char *value, carom_error *error);
+
+/* The path that the run saves to, or NULL. */
+CAROM_API const char *carom_run_checkpoint(const carom_run *run);
 
 /* Runs to the scene's end, or until the world's monitor asks for a pause. */
 CAROM_API carom_status carom_run_advance(carom_run *run, carom_error *error);

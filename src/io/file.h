@@ -14,7 +14,7 @@ typedef enum {
 /* Opens `stream` onto the file. A path that ends in ".gz" is compressed. */
 carom_status file_open(const char *path, FileMode mode, File **file, Stream *stream, Fault *fault);
 
-/* Drops all but the first `length` bytes, and writes on from there. Refuses a file that is shorter. */
+/* Drops all but the first `length` bytes, and writes on from there. */
 carom_status file_cut(File *file, uint64_t length, Fault *fault);
 
 /* Flushes the stream and reports its first failure, if any. */
@@ -23,11 +23,32 @@ carom_status file_flush(File *file, Fault *fault);
 /* Makes all that was written durable, and gives a length that the file may later be cut to. */
 carom_status file_mark(File *file, uint64_t *length, Fault *fault);
 
-/* Flushes, closes and releases the file and its stream. Returns `status` if that is a failure, and else its own. */
+/* Flushes, closes and releases the file, which may be NULL, and its stream. Returns `status` if that is a failure,
+ * and else its own. After a failure, a file that FILE_KEEP created and that was never cut is removed. */
 carom_status file_close(File *file, carom_status status, Fault *fault);
+
+/* False for a device or a pipe, which cannot be cut or replaced. */
+bool file_is_regular(const File *file);
 
 /* Whether writing to one path would overwrite the other, through links too. Neither need exist. */
 bool file_same(const char *path, const char *other);
 
-/* Refuses (CAROM_BAD_INPUT) a path that is one of `inputs`. */
+/* Refuses (CAROM_BAD_INPUT) a path that is one of `inputs`, or the file that standard input comes from. */
 carom_status file_spare_inputs(const char *path, char *const *inputs, size_t count, Fault *fault);
+
+bool file_exists(const char *path);
+
+enum { FILE_PATH_SIZE = 4096 };
+
+/* The absolute path, free of links, of the file that writing to `path` would reach. Returns false, with errno set,
+ * if its folder cannot be reached. */
+bool file_resolve(const char *path, char resolved[FILE_PATH_SIZE]);
+
+/* A hash of the two ends of the file's first `length` bytes, by which to know it again. False if it is shorter. */
+bool file_fingerprint(const char *path, uint64_t length, uint64_t *fingerprint);
+
+/* The extension, less ".gz", without its dot and in lower case; "" if there is none or it is too long. */
+enum { FILE_EXTENSION_SIZE = 16 };
+void file_extension(const char *path, char extension[FILE_EXTENSION_SIZE]);
+
+bool file_is_gzip(const char *path);

@@ -27,12 +27,16 @@ bool stream_flush(Stream *stream)
     return stream->status == CAROM_OK;
 }
 
+carom_status stream_check(Stream *stream, Fault *fault)
+{
+    if (stream_flush(stream)) return CAROM_OK;
+    if (stream->status == CAROM_NO_MEMORY) return fail_memory(fault);
+    return fail(fault, CAROM_OUTPUT_FAILED, "the output could not be written; check where it goes");
+}
+
 carom_status stream_close(Stream *stream, carom_status status, Fault *fault)
 {
-    if (status == CAROM_OK && !stream_flush(stream))
-        status = stream->status == CAROM_NO_MEMORY
-                     ? fail_memory(fault)
-                     : fail(fault, CAROM_OUTPUT_FAILED, "the output could not be written; check where it goes");
+    if (status == CAROM_OK) status = stream_check(stream, fault);
     stream_release(stream);
     return status;
 }

@@ -23,6 +23,9 @@ void stream_release(Stream *stream);
 /* Hands over what is buffered, and returns whether all has gone well so far. */
 bool stream_flush(Stream *stream);
 
+/* The same, with the failure as a fault. */
+carom_status stream_check(Stream *stream, Fault *fault);
+
 /* Flushes and releases. Returns `status` if that is a failure, and else how the writing went. */
 carom_status stream_close(Stream *stream, carom_status status, Fault *fault);
 

@@ -13,5 +13,8 @@ carom_status result_emit(carom_world *world, Emitter *emitter, Fault *fault);
 /* Emits the members of one event, likewise. */
 void result_emit_event(const Setup *setup, const carom_event *event, Emitter *emitter);
 
-/* "up" or "down" for a body given by `size`, and else NULL. */
-const char *body_top_side(const Setup *setup, const Body *body);
+/* For a body given by `size`: whether the side that faces +y at angle 0 still faces upwards. */
+bool body_is_top_up(const Body *body);
+
+/* Whether there were events beyond those that the world's history holds. */
+bool result_has_more_events(const carom_world *world);

@@ -5,16 +5,20 @@
 
 enum { TABLE_MOST_COLUMNS = 16 };
 
-/* Start with `Table table = {.alignment = "lrr", .cells.language = ...}`. Columns that are empty take no room. */
+/* Start with `Table table = {.alignment = "lrr", .cells.language = ...}`.
+ * A column with nothing below its heading is left out. */
 typedef struct {
     const char *alignment; /* A letter for each column: l (left), r (right) or d (on the decimal point). */
-    bool has_heading;      /* The first row is ruled off from the rest. */
+    bool has_heading;      /* The first row is ruled off from the rest, and a closing "(unit)" goes below its words. */
     Text cells;            /* Write the present cell here. Each ends in a tab, and each row in a newline. */
 } Table;
 
 /* Ends the cell that was written to `cells`, or the row. */
 void table_end_cell(Table *table);
 void table_end_row(Table *table);
+
+/* Leaves cells empty. */
+void table_skip(Table *table, int count);
 
 /* Whole cells: a user's text, a PHRASE to translate, and a number as text_quantity writes it. */
 void table_name(Table *table, const char *name);
@@ -35,3 +39,6 @@ void text_vector(Text *text, const double *values, int dimension, double scale);
 
 /* A whole number, with its thousands set apart. */
 void text_count(Text *text, double count);
+
+/* Appends prose, with its lines indented and broken at spaces to fit a terminal. */
+void text_paragraph(Text *text, const char *prose, int indent);

@@ -1,0 +1,173 @@
+#include "io/output/run.h"
+
+#include "base/memory.h"
+
+bool channel_set_path(Channel *channel, const char *path)
+{
+    char *copy = duplicate_text(path);
+    if (!copy) return false;
+    release(channel->path);
+    channel->output.path = channel->path = copy;
+    return true;
+}
+
+Channel *channel_add(carom_run *run, const OutputKind *kind, const char *path)
+{
+    Channel *channel = allocate(1, sizeof *channel);
+    if (!channel) return NULL;
+    channel->kind = kind;
+    channel->output = (Output){.type = kind->type, .world = run->world, .state = allocate(kind->type->state_size, 1)};
+    Channel **last = &run->channels;
+    while (*last) last = &(*last)->next;
+    *last = channel;
+    if (channel->output.state && (!path || channel_set_path(channel, path))) return channel;
+    channel_remove(run, channel);
+    return NULL;
+}
+
+void channel_remove(carom_run *run, Channel *channel)
+{
+    Channel **link = &run->channels;
+    while (*link != channel) link = &(*link)->next;
+    *link = channel->next;
+    Output *output = &channel->output;
+    file_close(channel->file, CAROM_OUTPUT_FAILED, &(Fault){0});
+    stream_release(&output->stream);
+    if (output->state && output->type->release) output->type->release(output);
+    release(output->state);
+    release(channel->path);
+    release(channel);
+}
+
+bool channel_wrote(const Channel *channel, const char *path)
+{
+    uint64_t fingerprint;
+    return file_fingerprint(path, channel->length, &fingerprint) && fingerprint == channel->fingerprint;
+}
+
+static carom_status refuse_shared(const char *path, Fault *fault)
+{
+    return fail(fault, CAROM_BAD_INPUT, "%s: two outputs would overwrite each other here; give each its own name",
+                path);
+}
+
+static carom_status check_path(const carom_run *run, const Channel *channel, Fault *fault)
+{
+    const Setup *setup = &run->world->setup;
+    const char *path = channel->path;
+    TRY(file_spare_inputs(path, setup->input_paths, setup->input_path_count, fault));
+    if (run->resumed_from) TRY(file_spare_inputs(path, &run->resumed_from, 1, fault));
+    if (run->saver.path && file_same(path, run->saver.path)) return refuse_shared(path, fault);
+    for (const Channel *other = channel->next; other; other = other->next)
+        if (other->path && file_same(path, other->path)) return refuse_shared(path, fault);
+    if (channel->is_restored && !channel_wrote(channel, path))
+        return fail(fault, CAROM_BAD_INPUT,
+                    "%s: this file has changed since the checkpoint, so the run cannot carry it on; put it back, move "
+                    "it away, or name another with --%s",
+                    path, channel->kind->kind);
+    return CAROM_OK;
+}
+
+/* A checkpoint may travel without its outputs. */
+static void drop_missing(carom_run *run)
+{
+    for (Channel *channel = run->channels, *next; channel; channel = next) {
+        next = channel->next;
+        if (!channel->is_restored || file_exists(channel->path)) continue;
+        journal_warn(&run->world->journal, "%s is gone, so the run goes on without it; start another with --%s",
+                     channel->path, channel->kind->kind);
+        channel_remove(run, channel);
+    }
+}
+
+carom_status channels_open(carom_run *run, Fault *fault)
+{
+    const Setup *setup = &run->world->setup;
+    drop_missing(run);
+    if (run->saver.path) TRY(file_spare_inputs(run->saver.path, setup->input_paths, setup->input_path_count, fault));
+    for (const Channel *channel = run->channels; channel; channel = channel->next) {
+        if (channel->output.type->accepts) TRY(channel->output.type->accepts(&channel->output, fault));
+        if (channel->path) TRY(check_path(run, channel, fault));
+    }
+    for (Channel *channel = run->channels; channel; channel = channel->next) {
+        Stream *stream = &channel->output.stream;
+        if (channel->path)
+            TRY(file_open(channel->path, FILE_KEEP, &channel->file, stream, fault));
+        else if (!stream_open(stream, channel->write, channel->context))
+            return fail_memory(fault);
+    }
+    return CAROM_OK;
+}
+
+/* Reports a failure of the stream, which its writers do not look for. */
+static carom_status check_stream(Channel *channel, Fault *fault)
+{
+    Stream *stream = &channel->output.stream;
+    if (stream->status == CAROM_OK) return CAROM_OK;
+    return channel->file ? file_flush(channel->file, fault) : stream_check(stream, fault);
+}
+
+carom_status channels_begin(carom_run *run, double duration, Fault *fault)
+{
+    for (Channel *channel = run->channels; channel; channel = channel->next) {
+        Output *output = &channel->output;
+        if (channel->file) TRY(file_cut(channel->file, channel->length, fault));
+        if (channel->is_restored) continue;
+        output->duration = duration;
+        if (output->type->begin) TRY(output->type->begin(output, fault));
+        stream_flush(&output->stream);
+        TRY(check_stream(channel, fault));
+    }
+    return CAROM_OK;
+}
+
+static carom_status sample(Channel *channel, SampleRole role, Fault *fault)
+{
+    Output *output = &channel->output;
+    const Tally *now = &output->world->tally;
+    const bool is_repeat = now->time == channel->sampled_time && now->collisions == channel->sampled_collisions;
+    if (!output->type->sample || (output->samples > 0 && (role == SAMPLE_FIRST || is_repeat))) return CAROM_OK;
+    output->closing = role == SAMPLE_CLOSING;
+    TRY(output->type->sample(output, fault));
+    output->samples++;
+    channel->sampled_time = now->time;
+    channel->sampled_collisions = now->collisions;
+    return check_stream(channel, fault);
+}
+
+carom_status channels_sample(carom_run *run, SampleRole role, Fault *fault)
+{
+    for (Channel *channel = run->channels; channel; channel = channel->next) TRY(sample(channel, role, fault));
+    return CAROM_OK;
+}
+
+carom_status channels_take_events(carom_run *run, Fault *fault)
+{
+    for (const carom_event *event; (event = carom_world_poll_event(run->world));)
+        for (Channel *channel = run->channels; channel; channel = channel->next)
+            if (channel->output.type->event) TRY(channel->output.type->event(&channel->output, event, fault));
+    for (Channel *channel = run->channels; channel; channel = channel->next) TRY(check_stream(channel, fault));
+    return CAROM_OK;
+}
+
+static carom_status end(Channel *channel, Fault *fault)
+{
+    Output *output = &channel->output;
+    carom_status status = check_stream(channel, fault);
+    if (status == CAROM_OK) status = sample(channel, SAMPLE_CLOSING, fault);
+    if (status == CAROM_OK && output->type->end) status = output->type->end(output, fault);
+    status = channel->file ? file_close(channel->file, status, fault) : stream_close(&output->stream, status, fault);
+    channel->file = NULL;
+    return status;
+}
+
+carom_status channels_end(carom_run *run, Fault *fault)
+{
+    carom_status first = CAROM_OK;
+    for (Channel *channel = run->channels; channel; channel = channel->next) {
+        Fault later = {.language = fault->language};
+        const carom_status status = end(channel, first == CAROM_OK ? fault : &later);
+        if (first == CAROM_OK) first = status;
+    }
+    return first;
+}

@@ -1,0 +1,45 @@
+/* Every output that a run can write. */
+#include "io/file.h"
+#include "io/output/logs.h"
+#include <string.h>
+
+static const OutputKind kinds[] = {
+    {"events", "csv", &events_output},
+    {"series", "csv", &series_output},
+};
+
+static carom_status refuse_format(const char *kind, const char *format, Fault *fault)
+{
+    Text known = {0};
+    for (size_t k = 0; k < COUNT_OF(kinds); k++)
+        if (strcmp(kinds[k].kind, kind) == 0) text_format(&known, "%s.%s", known.length ? ", " : "", kinds[k].format);
+    if (known.failed)
+        fail_memory(fault);
+    else if (known.length == 0)
+        fail(fault, CAROM_BAD_INPUT, "there is no output called '%s'; use one such as events or trajectory", kind);
+    else
+        fail(fault, CAROM_BAD_INPUT, "the %s output has no format '.%s'; end its name in one of: %s", kind, format,
+             text_string(&known));
+    const bool had_memory = !known.failed;
+    text_release(&known);
+    return had_memory ? CAROM_BAD_INPUT : CAROM_NO_MEMORY;
+}
+
+carom_status output_kind_find(const char *kind, const char *format, const OutputKind **found, Fault *fault)
+{
+    for (size_t k = 0; k < COUNT_OF(kinds); k++) {
+        *found = &kinds[k];
+        if (strcmp(kinds[k].kind, kind) == 0 && (!format || strcmp(kinds[k].format, format) == 0)) return CAROM_OK;
+    }
+    return refuse_format(kind, format, fault);
+}
+
+carom_status output_kind_for_path(const char *kind, const char *path, const OutputKind **found, Fault *fault)
+{
+    char extension[FILE_EXTENSION_SIZE];
+    file_extension(path, extension);
+    /* These names promise no format. */
+    const bool is_neutral = !*extension || strcmp(extension, "txt") == 0 || strcmp(extension, "dat") == 0 ||
+                            strcmp(extension, "out") == 0 || strcmp(extension, "log") == 0;
+    return output_kind_find(kind, is_neutral ? NULL : extension, found, fault);
+}

@@ -1,0 +1,6 @@
+/* The two tables that log a run; docs/results.md lists their columns. */
+#pragma once
+
+#include "io/output/output.h"
+
+extern const OutputType events_output, series_output;

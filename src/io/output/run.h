@@ -1,0 +1,75 @@
+/* The inside of a run. */
+#pragma once
+
+#include "io/file.h"
+#include "io/output/output.h"
+#include "io/output/schedule.h"
+#include <carom/output.h>
+
+/* An output, with where it goes. */
+typedef struct Channel {
+    Output output;
+    const OutputKind *kind;
+    struct Channel *next;
+    char *path; /* NULL if it goes to `write`. */
+    File *file;
+    carom_write_fn *write;
+    void *context;
+    double sampled_time; /* With sampled_collisions, the moment of its last sample. */
+    uint64_t sampled_collisions;
+    bool is_restored;             /* From a checkpoint, which found its file with this length and fingerprint. */
+    uint64_t length, fingerprint; /* See is_restored. */
+} Channel;
+
+typedef struct {
+    char *path; /* NULL for a run that does not save. */
+    double every, minutes;
+    double due_time;            /* On the world's clock. */
+    double saved_at, save_took; /* On the real one. */
+} Saver;
+
+typedef enum { PHASE_NEW, PHASE_RUNNING, PHASE_ENDED, PHASE_FINISHED } Phase;
+
+struct carom_run {
+    carom_world *world;
+    Phase phase;
+    Channel *channels;
+    Schedule schedule;
+    double sample_time; /* The next one, or INFINITY if no output takes samples. */
+    Saver saver;
+    char *resumed_from;
+    carom_recording own_recording; /* What the world recorded before the run began. */
+};
+
+/* ---- channels.c ---- */
+
+/* Adds one at the end of the list. Returns NULL when out of memory. */
+Channel *channel_add(carom_run *run, const OutputKind *kind, const char *path);
+void channel_remove(carom_run *run, Channel *channel);
+bool channel_set_path(Channel *channel, const char *path);
+
+/* Whether the file at `path` is the one that a restored channel had written. */
+bool channel_wrote(const Channel *channel, const char *path);
+
+/* Makes sure that every output can be written and would harm nothing. No file's content is touched yet. */
+carom_status channels_open(carom_run *run, Fault *fault);
+
+/* Empties the new files and starts them, and cuts the restored ones back. */
+carom_status channels_begin(carom_run *run, double duration, Fault *fault);
+
+typedef enum { SAMPLE_FIRST, SAMPLE_REGULAR, SAMPLE_CLOSING } SampleRole;
+carom_status channels_sample(carom_run *run, SampleRole role, Fault *fault);
+
+/* Polls the world's events into the outputs. */
+carom_status channels_take_events(carom_run *run, Fault *fault);
+
+/* Ends and closes them all, even if some fail. */
+carom_status channels_end(carom_run *run, Fault *fault);
+
+/* ---- saver.c ---- */
+
+/* Refuses a checkpoint file that could not be written. */
+carom_status saver_probe(const Saver *saver, Fault *fault);
+
+bool saver_is_due(const Saver *saver, double time);
+carom_status run_save(carom_run *run, Fault *fault);

@@ -1,0 +1,146 @@
+/* What may be asked of a run before it starts. */
+#include "io/output/run.h"
+
+#include "base/memory.h"
+#include <string.h>
+
+static carom_status require_new(const carom_run *run, Fault *fault)
+{
+    if (run->phase == PHASE_NEW) return CAROM_OK;
+    return fail(fault, CAROM_BAD_INPUT, "the run has already started; give its outputs and options before that");
+}
+
+static carom_status require_name(const char *path, Fault *fault)
+{
+    return *path ? CAROM_OK : fail(fault, CAROM_BAD_INPUT, "the name of an output file is empty; give it one");
+}
+
+static Channel *restored_channel(const carom_run *run, const char *kind)
+{
+    Channel *channel = run->channels;
+    while (channel && !(channel->is_restored && strcmp(channel->kind->kind, kind) == 0)) channel = channel->next;
+    return channel;
+}
+
+/* A saved output carries on in the file that it wrote, even if that has been moved or copied. */
+static bool carries_on(const Channel *saved, const OutputKind *kind, const char *path)
+{
+    if (saved->kind != kind || file_is_gzip(saved->path) != file_is_gzip(path)) return false;
+    return file_exists(path) && (file_same(path, saved->path) || channel_wrote(saved, path));
+}
+
+static carom_status add_file(carom_run *run, const char *kind_name, const char *path, Fault *fault)
+{
+    const OutputKind *kind;
+    TRY(require_new(run, fault));
+    TRY(require_name(path, fault));
+    TRY(output_kind_for_path(kind_name, path, &kind, fault));
+    for (Channel *saved = run->channels; saved; saved = saved->next)
+        if (saved->is_restored && carries_on(saved, kind, path))
+            return channel_set_path(saved, path) ? CAROM_OK : fail_memory(fault);
+    if (!channel_add(run, kind, path)) return fail_memory(fault);
+    Channel *replaced = restored_channel(run, kind_name);
+    if (replaced) channel_remove(run, replaced);
+    return CAROM_OK;
+}
+
+carom_status carom_run_add_file(carom_run *run, const char *kind, const char *path, carom_error *error)
+{
+    if (!run || !kind || !path) return refuse_null(__func__, error);
+    Fault fault = {.language = run->world->setup.language};
+    return fault_publish(&fault, add_file(run, kind, path, &fault), error);
+}
+
+carom_status carom_run_add_writer(carom_run *run, const char *kind, const char *format, carom_write_fn *write,
+                                  void *context, carom_error *error)
+{
+    if (!run || !kind || !write) return refuse_null(__func__, error);
+    Fault fault = {.language = run->world->setup.language};
+    const OutputKind *found;
+    carom_status status = require_new(run, &fault);
+    if (status == CAROM_OK) status = output_kind_find(kind, format, &found, &fault);
+    if (status != CAROM_OK) return fault_publish(&fault, status, error);
+    Channel *channel = channel_add(run, found, NULL);
+    if (!channel) return fault_publish(&fault, fail_memory(&fault), error);
+    channel->write = write;
+    channel->context = context;
+    return CAROM_OK;
+}
+
+static carom_status read_number(const char *key, const char *value, double *number, Fault *fault)
+{
+    const char *end = value + strlen(value);
+    if (*value && number_scan(value, end, number) == end) return CAROM_OK;
+    return fail(fault, CAROM_BAD_INPUT, "%s: '%s' is not a number; give one such as 0.5", key, value);
+}
+
+static carom_status read_positive(const char *key, const char *value, double *result, Fault *fault)
+{
+    double number;
+    TRY(read_number(key, value, &number, fault));
+    if (!(number > 0 && isfinite(number)))
+        return fail(fault, CAROM_BAD_INPUT, "%s: %s is not positive and finite; give a number above 0", key, value);
+    *result = number;
+    return CAROM_OK;
+}
+
+static carom_status set_per_decade(carom_run *run, const char *value, Fault *fault)
+{
+    double count;
+    TRY(read_number("per_decade", value, &count, fault));
+    if (!(count >= 1 && count <= 1e6) || count != floor(count))
+        return fail(fault, CAROM_BAD_INPUT, "%s is no count of samples per decade; give a whole number such as 10",
+                    value);
+    run->schedule.per_decade = count;
+    return CAROM_OK;
+}
+
+static carom_status set_until(carom_run *run, const char *value, Fault *fault)
+{
+    double until;
+    TRY(read_number("until", value, &until, fault));
+    const double now = carom_world_time(run->world);
+    if (!isfinite(until) || (until < now && until < run->world->setup.until))
+        return fail(fault, CAROM_BAD_INPUT, "the run is already at t = %.6g s and cannot end at %s; give a later time",
+                    now, value);
+    world_set_until(run->world, until);
+    return CAROM_OK;
+}
+
+static carom_status set_checkpoint(carom_run *run, const char *path, Fault *fault)
+{
+    TRY(require_name(path, fault));
+    char *copy = duplicate_text(path);
+    if (!copy) return fail_memory(fault);
+    release(run->saver.path);
+    run->saver.path = copy;
+    return CAROM_OK;
+}
+
+static carom_status set_option(carom_run *run, const char *key, const char *value, Fault *fault)
+{
+    TRY(require_new(run, fault));
+    if (strcmp(key, "every") == 0) return read_positive(key, value, &run->schedule.every, fault);
+    if (strcmp(key, "per_decade") == 0) return set_per_decade(run, value, fault);
+    if (strcmp(key, "until") == 0) return set_until(run, value, fault);
+    if (strcmp(key, "save") == 0) return set_checkpoint(run, value, fault);
+    const bool is_every = strcmp(key, "save_every") == 0;
+    if (!is_every && strcmp(key, "save_minutes") != 0)
+        return fail(fault, CAROM_BAD_INPUT, "a run has no option '%s'; use one such as every or save", key);
+    if (!run->saver.path && !run->resumed_from)
+        return fail(fault, CAROM_BAD_INPUT, "there is nowhere to save; name a checkpoint file with --save");
+    TRY(read_positive(key, value, is_every ? &run->saver.every : &run->saver.minutes, fault));
+    return run->saver.path ? CAROM_OK : set_checkpoint(run, run->resumed_from, fault);
+}
+
+carom_status carom_run_set(carom_run *run, const char *key, const char *value, carom_error *error)
+{
+    if (!run || !key || !value) return refuse_null(__func__, error);
+    Fault fault = {.language = run->world->setup.language};
+    return fault_publish(&fault, set_option(run, key, value, &fault), error);
+}
+
+const char *carom_run_checkpoint(const carom_run *run)
+{
+    return run ? run->saver.path : NULL;
+}

@@ -1,0 +1,194 @@
+/* A row for each sample: the ledger and, in a small scene, each free body's state and the forces at its contacts. */
+#include "io/csv.h"
+#include "io/output/logs.h"
+
+enum { MOST_BODIES = 30, MOST_PAIRS = 200 };
+
+/* The columns are settled at the start. */
+typedef struct {
+    size_t body_count, pair_count;
+    int64_t bodies[MOST_BODIES];
+    int64_t pairs[MOST_PAIRS][2];
+} Columns;
+
+typedef struct {
+    Output *output;
+    size_t bodies_written;
+    double normal[MOST_PAIRS];
+    Vec3 friction[MOST_PAIRS];
+} Row;
+
+static carom_status choose_bodies(void *context, const Body *bodies, size_t count)
+{
+    Output *output = context;
+    Columns *columns = output->state;
+    for (size_t k = 0; k < count && columns->body_count < MOST_BODIES; k++)
+        if (!setup_kind(&output->world->setup, &bodies[k])->fixed)
+            columns->bodies[columns->body_count++] = bodies[k].id;
+    return CAROM_OK;
+}
+
+/* Pairs each free body with `other`, unless that pair came up the other way round. Pauses if they are too many. */
+static carom_status pair_with(Columns *columns, int64_t other, bool other_is_free)
+{
+    for (size_t k = 0; k < columns->body_count && !(other_is_free && columns->bodies[k] >= other); k++) {
+        if (columns->pair_count == MOST_PAIRS) return CAROM_PAUSED;
+        int64_t *pair = columns->pairs[columns->pair_count++];
+        pair[0] = columns->bodies[k];
+        pair[1] = other;
+    }
+    return CAROM_OK;
+}
+
+static carom_status choose_pairs(void *context, const Body *bodies, size_t count)
+{
+    Output *output = context;
+    for (size_t k = 0; k < count; k++)
+        TRY(pair_with(output->state, bodies[k].id, !setup_kind(&output->world->setup, &bodies[k])->fixed));
+    return CAROM_OK;
+}
+
+static void choose_columns(Output *output)
+{
+    carom_world *world = output->world;
+    const Setup *setup = &world->setup;
+    Columns *columns = output->state;
+    if (setup->source_count > 0 || carom_world_body_count(world) > world->auditor.fixed_bodies + MOST_BODIES) return;
+    world_visit_bodies(world, choose_bodies, output);
+    if (!world->type->visit_contacts || (setup->model == MODEL_EVENTS && vec3_is_zero(setup->gravity))) return;
+    bool all_fit = world_visit_bodies(world, choose_pairs, output) == CAROM_OK;
+    for (size_t k = 0; k < setup->wall_count && all_fit; k++)
+        all_fit = pair_with(columns, wall_id(k), false) == CAROM_OK;
+    if (!all_fit) columns->pair_count = 0;
+}
+
+/* Writes the heading "A.quantity", or for a pair "A.B.quantity". */
+static void write_heading(Output *output, const int64_t *ids, int id_count, const char *quantity)
+{
+    Text heading = {0};
+    for (int k = 0; k < id_count; k++) text_format(&heading, "%s.", NAME_OF(&output->world->setup, ids[k]));
+    text_format(&heading, "%s", quantity);
+    if (heading.failed) output->stream.status = CAROM_NO_MEMORY;
+    stream_char(&output->stream, ',');
+    csv_text(&output->stream, text_string(&heading));
+    text_release(&heading);
+}
+
+static carom_status begin(Output *output, Fault *fault)
+{
+    static const char *const quantities[3][10] = {
+        {"x", "vx"},
+        {"x", "y", "vx", "vy", "angle", "spin"},
+        {"x", "y", "z", "vx", "vy", "vz", "spin_x", "spin_y", "spin_z"},
+    };
+    (void)fault;
+    const int dimension = output->world->setup.dimension;
+    const Columns *columns = output->state;
+    choose_columns(output);
+    stream_string(&output->stream, "time,kinetic,rotational,potential,elastic,dissipated,work,total");
+    for (int axis = 0; axis < dimension; axis++) stream_format(&output->stream, ",momentum_%c", 'x' + axis);
+    stream_string(&output->stream, ",temperature,packing,bodies,collisions");
+    for (size_t k = 0; k < columns->body_count; k++)
+        for (const char *const *quantity = quantities[dimension - 1]; *quantity; quantity++)
+            write_heading(output, &columns->bodies[k], 1, *quantity);
+    for (size_t k = 0; k < columns->pair_count; k++) {
+        write_heading(output, columns->pairs[k], 2, "normal_force");
+        write_heading(output, columns->pairs[k], 2, "friction_force");
+    }
+    stream_char(&output->stream, '\n');
+    return CAROM_OK;
+}
+
+static void write_ledger(Output *output, const Summary *summary)
+{
+    const carom_audit *audit = &summary->audit;
+    const double total = audit->kinetic + audit->rotational + audit->potential + audit->elastic;
+    const double energies[] = {
+        audit->kinetic, audit->rotational, audit->potential, audit->elastic, audit->dissipated, audit->work, total};
+    Stream *stream = &output->stream;
+    stream_number(stream, carom_world_time(output->world));
+    csv_more_numbers(stream, energies, COUNT_OF(energies));
+    csv_more_numbers(stream, audit->momentum, output->world->setup.dimension);
+    csv_more_numbers(stream, (double[]){summary->instant_temperature, summary->packing}, 2);
+    stream_char(stream, ',');
+    stream_integer(stream, (int64_t)carom_world_body_count(output->world));
+    stream_char(stream, ',');
+    stream_integer(stream, (int64_t)audit->collisions);
+}
+
+static void write_body(Row *row, const Body *body)
+{
+    Stream *stream = &row->output->stream;
+    const int dimension = row->output->world->setup.dimension;
+    csv_more_numbers(stream, body->position.axis, dimension);
+    csv_more_numbers(stream, body->velocity.axis, dimension);
+    if (dimension == 2) csv_more_numbers(stream, (double[]){body->angle, body->spin.z}, 2);
+    if (dimension == 3) csv_more_numbers(stream, body->spin.axis, 3);
+    row->bodies_written++;
+}
+
+/* Leaves empty cells for the bodies below `id` that a sink has taken. */
+static void skip_bodies_before(Row *row, int64_t id)
+{
+    const Columns *columns = row->output->state;
+    const Vec3 missing = vec3(NAN, NAN, NAN);
+    const Body gone = {.position = missing, .velocity = missing, .spin = missing, .angle = NAN};
+    while (row->bodies_written < columns->body_count && columns->bodies[row->bodies_written] < id)
+        write_body(row, &gone);
+}
+
+static carom_status write_bodies(void *context, const Body *bodies, size_t count)
+{
+    Row *row = context;
+    const Columns *columns = row->output->state;
+    for (size_t k = 0; k < count; k++) {
+        skip_bodies_before(row, bodies[k].id);
+        if (row->bodies_written < columns->body_count && columns->bodies[row->bodies_written] == bodies[k].id)
+            write_body(row, &bodies[k]);
+    }
+    return CAROM_OK;
+}
+
+static void add_contact(void *context, const ContactForce *contact)
+{
+    Row *row = context;
+    const Columns *columns = row->output->state;
+    for (size_t k = 0; k < columns->pair_count; k++) {
+        const int64_t *pair = columns->pairs[k];
+        const bool forwards = pair[0] == contact->a && pair[1] == contact->b;
+        if (!forwards && !(pair[0] == contact->b && pair[1] == contact->a)) continue;
+        row->normal[k] += contact->normal_force;
+        row->friction[k] = vec3_add_scaled(row->friction[k], contact->friction_force, forwards ? 1 : -1);
+    }
+}
+
+static carom_status sample(Output *output, Fault *fault)
+{
+    carom_world *world = output->world;
+    const Columns *columns = output->state;
+    Summary summary;
+    TRY(world_summarise(world, &summary, fault));
+    write_ledger(output, &summary);
+    Row row = {.output = output};
+    if (columns->body_count > 0) world_visit_bodies(world, write_bodies, &row);
+    skip_bodies_before(&row, INT64_MAX);
+    if (columns->pair_count > 0 && world->type->visit_contacts)
+        world->type->visit_contacts(world->engine, add_contact, &row);
+    for (size_t k = 0; k < columns->pair_count; k++)
+        csv_more_numbers(&output->stream, (double[]){row.normal[k], vec3_length(row.friction[k])}, 2);
+    stream_char(&output->stream, '\n');
+    return CAROM_OK;
+}
+
+static void transfer(Archive *archive, Output *output)
+{
+    Columns *columns = output->state;
+    columns->body_count = (size_t)archive_choice(archive, (int)columns->body_count, MOST_BODIES + 1);
+    for (size_t k = 0; k < columns->body_count; k++) archive_i64(archive, &columns->bodies[k]);
+    columns->pair_count = (size_t)archive_choice(archive, (int)columns->pair_count, MOST_PAIRS + 1);
+    for (size_t k = 0; k < columns->pair_count; k++)
+        for (int side = 0; side < 2; side++) archive_i64(archive, &columns->pairs[k][side]);
+}
+
+const OutputType series_output = {
+    .state_size = sizeof(Columns), .begin = begin, .sample = sample, .transfer = transfer};

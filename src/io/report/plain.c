@@ -1,0 +1,250 @@
+#include "io/report/plain.h"
+
+enum { MOST_WALLS = 12 };
+
+void plain_heading(Text *text, const char *heading)
+{
+    text_format(text, "\n%s\n\n", translate(text->language, heading));
+}
+
+void plain_title(const carom_world *world, Text *text)
+{
+    const Setup *setup = &world->setup;
+    const char *title = setup->title ? setup->title : setup->file;
+    if (title) {
+        text_name(text, title);
+        text_format(text, "\n");
+    }
+    const long long count = (long long)carom_world_body_count(world);
+    text_say(text,
+             count == 1 ? PHRASE("%lld body in %dD, under the %s model\n")
+                        : PHRASE("%lld bodies in %dD, under the %s model\n"),
+             count, setup->dimension, model_name(setup->model));
+}
+
+void plain_warnings(const carom_world *world, Text *text)
+{
+    if (world->journal.warning_count > 0) plain_heading(text, PHRASE("Warnings"));
+    for (size_t k = 0; k < world->journal.warning_count; k++) text_paragraph(text, world->journal.warnings[k], 2);
+}
+
+static void write_ending(const carom_world *world, Text *text)
+{
+    static const char *const sentences[ENDING_COUNT] = {
+        [ENDING_NONE] = PHRASE("The run is at t = %.6g s.\n"),
+        [ENDING_UNTIL] = PHRASE("The run reached its end time, t = %.6g s.\n"),
+        [ENDING_FINISHED] = PHRASE("After t = %.6g s nothing more can happen.\n"),
+        [ENDING_COLLISIONS] = PHRASE("The run stopped at t = %.6g s, after the collisions asked for.\n"),
+        [ENDING_CONTACT] = PHRASE("The run stopped at t = %.6g s, just before the contact asked for.\n"),
+        [ENDING_REST] = PHRASE("Everything was at rest by t = %.6g s.\n"),
+        [ENDING_PRESSURE] = PHRASE("The run stopped at t = %.6g s, at the pressure asked for.\n"),
+        [ENDING_PACKING] = PHRASE("The run stopped at t = %.6g s, at the packing asked for.\n"),
+        [ENDING_LIMIT] = PHRASE("The scene gives no end, so the run stopped at the cap, at t = %.6g s.\n"),
+        [ENDING_SIGNAL] = PHRASE("The run was interrupted at t = %.6g s.\n"),
+        [ENDING_FAILURE] = PHRASE("The run could not go on past t = %.6g s.\n"),
+    };
+    plain_heading(text, PHRASE("Final state"));
+    text_format(text, "  ");
+    text_say(text, sentences[world->ending], carom_world_time(world));
+}
+
+/* The lists below have a row for each quantity: its name, its value, its error bar and its unit. */
+static Table start_list(const Text *text)
+{
+    return (Table){.alignment = "ldll", .cells.language = text->language};
+}
+
+static void finish_list(Table *list, const char *heading, Text *text)
+{
+    if (list->cells.length > 0) plain_heading(text, heading);
+    table_finish(list, text);
+}
+
+static void end_item(Table *list, double error, const char *unit)
+{
+    if (isfinite(error) && error > 0) text_format(&list->cells, "± %.2g", error);
+    table_end_cell(list);
+    table_name(list, unit);
+    table_end_row(list);
+}
+
+static void list_estimate(Table *list, const char *label, Estimate estimate, const char *unit)
+{
+    if (!isfinite(estimate.mean)) return;
+    table_phrase(list, label);
+    table_quantity(list, estimate.mean, 0);
+    end_item(list, estimate.error > 1e-12 * fabs(estimate.mean) ? estimate.error : 0, unit);
+}
+
+static void list_count(Table *list, const char *label, double count)
+{
+    table_phrase(list, label);
+    text_count(&list->cells, count);
+    table_end_row(list);
+}
+
+static void list_figures(Table *list, const Summary *summary, Section section)
+{
+    for (size_t k = 0; k < summary->figure_count; k++) {
+        const Figure *figure = &summary->figures[k];
+        if (figure->section != section) continue;
+        if (section == SECTION_COUNTS)
+            list_count(list, figure->label, figure->value);
+        else
+            list_estimate(list, figure->label, (Estimate){figure->value, 0}, figure->unit);
+    }
+}
+
+static void write_counts(const carom_world *world, const Summary *summary, Text *text)
+{
+    Table list = start_list(text);
+    list_count(&list, PHRASE("Collisions"), (double)summary->audit.collisions);
+    if (summary->audit.steps > 0) list_count(&list, PHRASE("Steps"), (double)summary->audit.steps);
+    if (world->setup.source_count > 0) list_count(&list, PHRASE("Bodies poured in"), (double)summary->poured);
+    if (world->setup.sink_count > 0) list_count(&list, PHRASE("Bodies removed"), (double)summary->removed);
+    list_figures(&list, summary, SECTION_COUNTS);
+    list_figures(&list, summary, SECTION_SETTINGS);
+    if (!plain_is_small(world)) {
+        table_phrase(&list, PHRASE("Computing time"));
+        text_format(&list.cells, "%.3g\t", world->run_seconds);
+        end_item(&list, 0, "s");
+    }
+    text_format(text, "\n");
+    table_finish(&list, text);
+}
+
+static const char *pressure_unit(int dimension)
+{
+    return dimension == 1 ? "N" : dimension == 2 ? "N/m" : "Pa";
+}
+
+static void write_measures(const carom_world *world, const Summary *summary, Text *text)
+{
+    const Averages *averages = &summary->averages;
+    Table list = start_list(text);
+    list_estimate(&list, PHRASE("Packing"), (Estimate){summary->packing, 0}, "");
+    list_estimate(&list, PHRASE("Temperature, kT"), averages->temperature, "J");
+    list_estimate(&list, PHRASE("Pressure"), averages->pressure, pressure_unit(world->setup.dimension));
+    list_estimate(&list, PHRASE("Compressibility, PV/NkT"), averages->compressibility, "");
+    list_estimate(&list, PHRASE("Collision rate of a body"), averages->collision_rate, "1/s");
+    list_figures(&list, summary, SECTION_MEASURES);
+    finish_list(&list, PHRASE("Measures"), text);
+}
+
+static void estimate_cells(Table *table, Estimate estimate)
+{
+    if (isfinite(estimate.mean)) text_quantity(&table->cells, estimate.mean, 0);
+    table_end_cell(table);
+    if (isfinite(estimate.error)) text_format(&table->cells, "± %.2g", estimate.error);
+    table_end_cell(table);
+}
+
+static void write_walls(const carom_world *world, Text *text)
+{
+    const Setup *setup = &world->setup;
+    if (setup->wall_count == 0 || setup->wall_count > MOST_WALLS || carom_world_time(world) <= setup->measure_after)
+        return;
+    Table table = {.alignment = "ldldl", .has_heading = true, .cells.language = text->language};
+    text_say(&table.cells, "Wall");
+    table_end_cell(&table);
+    table_phrase(&table, PHRASE("Mean force (N)"));
+    table_end_cell(&table);
+    text_say(&table.cells, "Pressure (%s)", pressure_unit(setup->dimension));
+    table_end_row(&table);
+    for (size_t k = 0; k < setup->wall_count; k++) {
+        Estimate force, pressure;
+        world_wall_load(world, k, &force, &pressure);
+        table_name(&table, NAME_OF(setup, wall_id(k)));
+        estimate_cells(&table, force);
+        estimate_cells(&table, pressure);
+        table_end_row(&table);
+    }
+    text_format(text, "\n");
+    table_finish(&table, text);
+}
+
+static void energy_row(Table *table, const char *label, double energy, double scale)
+{
+    table_phrase(table, label);
+    table_quantity(table, energy, scale);
+    table_name(table, "J");
+    table_end_row(table);
+}
+
+static void write_energy(const carom_audit *audit, Text *text)
+{
+    const struct {
+        const char *label;
+        double value;
+        bool always;
+    } terms[] = {
+        {PHRASE("Total at the start"), audit->initial_energy, true},
+        {PHRASE("Work from outside"), audit->work, false},
+        {PHRASE("Kinetic at the end"), audit->kinetic, true},
+        {PHRASE("Rotational at the end"), audit->rotational, false},
+        {PHRASE("Potential at the end"), audit->potential, false},
+        {PHRASE("Elastic at the end"), audit->elastic, false},
+        {PHRASE("Lost on the way"), audit->dissipated, true},
+    };
+    double scale = 0;
+    for (size_t k = 0; k < COUNT_OF(terms); k++) scale = greater(fabs(terms[k].value), scale);
+    Table table = {.alignment = "ldl", .cells.language = text->language};
+    for (size_t k = 0; k < COUNT_OF(terms); k++)
+        if (terms[k].always || terms[k].value != 0) energy_row(&table, terms[k].label, terms[k].value, scale);
+    finish_list(&table, PHRASE("Energy"), text);
+}
+
+static void write_momentum(const carom_world *world, const carom_audit *audit, Text *text)
+{
+    const struct {
+        const char *label;
+        const double *vector;
+    } terms[] = {
+        {PHRASE("At the start"), audit->initial_momentum},
+        {PHRASE("Impulse from outside"), audit->external_impulse},
+        {PHRASE("At the end"), audit->momentum},
+    };
+    Table table = {.alignment = world->setup.dimension == 1 ? "ldl" : "lll", .cells.language = text->language};
+    for (size_t k = 0; k < COUNT_OF(terms); k++) {
+        table_phrase(&table, terms[k].label);
+        text_vector(&table.cells, terms[k].vector, world->setup.dimension, world->auditor.momentum.scale);
+        text_format(&table.cells, "\tkg·m/s\n");
+    }
+    finish_list(&table, PHRASE("Momentum"), text);
+}
+
+static void write_verdict(const carom_audit *audit, Text *text)
+{
+    text_say(text, audit->passed ? PHRASE("\n✓ The audit passed.\n") : PHRASE("\n✗ The audit failed.\n"));
+    if (audit->first_failure) text_paragraph(text, audit->first_failure, 2);
+    text_say(text, "  Relative errors: energy %.2g, momentum %.2g. Deepest overlap: %.2g diameters.\n",
+             audit->energy_error, audit->momentum_error, audit->max_overlap);
+    if (audit->tunnelled > 0)
+        text_say(text, "  Pairs that passed through each other: %lld.\n", (long long)audit->tunnelled);
+    if (audit->order_dependent > 0)
+        text_say(text, "  Simultaneous impacts whose outcome depends on the order of pairs: %lld.\n",
+                 (long long)audit->order_dependent);
+}
+
+carom_status plain_report(carom_world *world, Text *text, Fault *fault)
+{
+    Summary summary;
+    TRY(world_summarise(world, &summary, fault));
+    const bool is_small = plain_is_small(world);
+    plain_title(world, text);
+    plain_explanations(world, text);
+    if (is_small) plain_events(world, text);
+    write_ending(world, text);
+    plain_bodies(world, text);
+    if (!is_small || world->setup.model != MODEL_EVENTS || world->journal.history_count > 3)
+        write_counts(world, &summary, text);
+    if (!is_small || summary.audit.collisions > JOURNAL_HISTORY) {
+        write_measures(world, &summary, text);
+        write_walls(world, text);
+    }
+    write_energy(&summary.audit, text);
+    write_momentum(world, &summary.audit, text);
+    plain_warnings(world, text);
+    write_verdict(&summary.audit, text);
+    return CAROM_OK;
+}

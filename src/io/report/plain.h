@@ -1,0 +1,37 @@
+/* The sections of a report for people. Each appends to `text`, in its language. */
+#pragma once
+
+#include "io/report/table.h"
+#include "world/world.h"
+
+/* Scenes with more free bodies than this get a summary instead of tables. */
+enum { PLAIN_MOST_BODIES = 30 };
+
+/* The whole report of a run. */
+carom_status plain_report(carom_world *world, Text *text, Fault *fault);
+
+/* The title, and what is in the scene. */
+void plain_title(const carom_world *world, Text *text);
+
+/* Starts a section. `heading` is a PHRASE. */
+void plain_heading(Text *text, const char *heading);
+
+void plain_warnings(const carom_world *world, Text *text);
+
+/* ---- plain_events.c ---- */
+
+/* The table of the first events. */
+void plain_events(const carom_world *world, Text *text);
+
+/* Each event that has an explanation, worked through. */
+void plain_explanations(const carom_world *world, Text *text);
+
+/* One event worked through. `number` counts from 1, or is 0 if it is not known. */
+void plain_event(const Setup *setup, const carom_event *event, size_t number, Text *text);
+
+/* ---- plain_bodies.c ---- */
+
+bool plain_is_small(const carom_world *world);
+
+/* The table of the free bodies, if they are few. */
+void plain_bodies(carom_world *world, Text *text);

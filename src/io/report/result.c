@@ -1,0 +1,268 @@
+#include "io/report/result.h"
+
+#include "math/elementary.h"
+
+enum { RESULT_FORMAT = 1 };
+
+bool body_is_top_up(const Body *body)
+{
+    return portable_cos(body->angle) >= 0;
+}
+
+bool result_has_more_events(const carom_world *world)
+{
+    const Journal *journal = &world->journal;
+    if (journal->history_cut) return true;
+    if (journal->history_count < JOURNAL_HISTORY) return false;
+    uint64_t impacts = 0;
+    for (size_t k = 0; k < journal->history_count; k++) impacts += journal->history[k]->event.kind == CAROM_IMPACT;
+    return world->tally.collisions > impacts;
+}
+
+static void emit_state(Emitter *emitter, const carom_state *state, int dimension)
+{
+    emit_vector(emitter, "position", state->position, dimension);
+    emit_vector(emitter, "velocity", state->velocity, dimension);
+    emit_number(emitter, "angle", dimension == 3 ? NAN : state->angle);
+    if (dimension == 3)
+        emit_vector(emitter, "spin", state->spin, 3);
+    else
+        emit_number(emitter, "spin", state->spin[2]);
+}
+
+static void emit_party_states(Emitter *emitter, const Setup *setup, const carom_event *event, bool after)
+{
+    if (!emit_object(emitter, after ? "after" : "before")) return;
+    for (size_t k = 0; k < event->party_count; k++) {
+        const carom_party *party = carom_event_party(event, k);
+        char name[NAME_NUMBER_SIZE];
+        if (party->id < 0 || !emit_object(emitter, setup_name(setup, party->id, name))) continue;
+        emit_state(emitter, after ? &party->after : &party->before, setup->dimension);
+        emit_end(emitter);
+    }
+    emit_end(emitter);
+}
+
+void result_emit_event(const Setup *setup, const carom_event *event, Emitter *emitter)
+{
+    emit_number(emitter, "time", event->time);
+    emit_text(emitter, "kind", event_kind_name(event->kind));
+    if (emit_list(emitter, "between")) {
+        for (size_t k = 0; k < event->party_count; k++)
+            emit_text(emitter, NULL, NAME_OF(setup, carom_event_party(event, k)->id));
+        emit_end(emitter);
+    }
+    emit_party_states(emitter, setup, event, false);
+    emit_party_states(emitter, setup, event, true);
+    emit_number(emitter, "energy_lost", event->energy_lost);
+    emit_flag(emitter, "order_dependent", event->order_dependent);
+    if (setup->model == MODEL_SPRING) {
+        emit_number(emitter, "duration", event->duration);
+        emit_number(emitter, "peak_force", event->peak_force);
+        emit_number(emitter, "peak_overlap", event->peak_overlap);
+        emit_number(emitter, "restitution", event->restitution);
+    }
+    if (*event->explanation) emit_text(emitter, "explanation", event->explanation);
+}
+
+static void emit_events(Emitter *emitter, const carom_world *world)
+{
+    if (emit_list(emitter, "events")) {
+        for (size_t k = 0; k < world->journal.history_count; k++) {
+            const carom_event *event = &world->journal.history[k]->event;
+            if (!emit_object(emitter, event_kind_name(event->kind))) continue;
+            result_emit_event(&world->setup, event, emitter);
+            emit_end(emitter);
+        }
+        emit_end(emitter);
+    }
+    emit_flag(emitter, "events_truncated", result_has_more_events(world));
+}
+
+typedef struct {
+    const Setup *setup;
+    Emitter *emitter;
+    size_t listed;
+} BodyLister;
+
+static void emit_body(Emitter *emitter, const Setup *setup, const Body *body)
+{
+    char buffer[NAME_NUMBER_SIZE];
+    const char *name = setup_name(setup, body->id, buffer);
+    if (!emit_object(emitter, name)) return;
+    const carom_state state = body_state(body);
+    emit_text(emitter, "name", name);
+    emit_state(emitter, &state, setup->dimension);
+    emit_number(emitter, "radius", body->radius);
+    emit_number(emitter, "mass", body->mass);
+    emit_flag(emitter, "fixed", setup_kind(setup, body)->fixed);
+    if (setup_kind(setup, body)->has_size) emit_text(emitter, "top_side", body_is_top_up(body) ? "up" : "down");
+    emit_end(emitter);
+}
+
+/* Pauses the visit once the list is full. */
+static carom_status list_bodies(void *context, const Body *bodies, size_t count)
+{
+    BodyLister *lister = context;
+    for (size_t k = 0; k < count; k++) {
+        if (lister->listed++ == RESULT_BODIES) return CAROM_PAUSED;
+        emit_body(lister->emitter, lister->setup, &bodies[k]);
+    }
+    return CAROM_OK;
+}
+
+static void emit_bodies(Emitter *emitter, carom_world *world)
+{
+    if (emit_list(emitter, "bodies")) {
+        world_visit_bodies(world, list_bodies, &(BodyLister){&world->setup, emitter, 0});
+        emit_end(emitter);
+    }
+    emit_flag(emitter, "bodies_truncated", carom_world_body_count(world) > RESULT_BODIES);
+}
+
+static void emit_figures(Emitter *emitter, const Summary *summary, Section section)
+{
+    for (size_t k = 0; k < summary->figure_count; k++) {
+        const Figure *figure = &summary->figures[k];
+        if (figure->section != section) continue;
+        if (section == SECTION_COUNTS && fabs(figure->value) < 0x1p62)
+            emit_integer(emitter, figure->key, (int64_t)figure->value);
+        else
+            emit_number(emitter, figure->key, figure->value);
+    }
+}
+
+static void emit_estimate(Emitter *emitter, const char *key, Estimate estimate)
+{
+    if (!emit_object(emitter, key)) return;
+    emit_number(emitter, "mean", estimate.mean);
+    emit_number(emitter, "error", estimate.error);
+    emit_end(emitter);
+}
+
+static void emit_settings(Emitter *emitter, const Setup *setup, const Summary *summary)
+{
+    if (emit_object(emitter, "parameters")) {
+        for (size_t k = 0; k < setup->parameter_count; k++)
+            emit_number(emitter, setup->parameters[k].name, setup->parameters[k].value);
+        emit_end(emitter);
+    }
+    if (emit_object(emitter, "settings")) {
+        emit_figures(emitter, summary, SECTION_SETTINGS);
+        emit_end(emitter);
+    }
+}
+
+static void emit_counts(Emitter *emitter, const carom_world *world, const Summary *summary)
+{
+    if (!emit_object(emitter, "counts")) return;
+    emit_integer(emitter, "bodies", (int64_t)carom_world_body_count(world));
+    emit_integer(emitter, "collisions", (int64_t)summary->audit.collisions);
+    emit_integer(emitter, "steps", (int64_t)summary->audit.steps);
+    emit_integer(emitter, "poured", (int64_t)summary->poured);
+    emit_integer(emitter, "removed", (int64_t)summary->removed);
+    emit_figures(emitter, summary, SECTION_COUNTS);
+    emit_end(emitter);
+}
+
+static void emit_ledger(Emitter *emitter, const carom_audit *audit, int dimension)
+{
+    if (emit_object(emitter, "energy")) {
+        emit_number(emitter, "initial", audit->initial_energy);
+        emit_number(emitter, "kinetic", audit->kinetic);
+        emit_number(emitter, "rotational", audit->rotational);
+        emit_number(emitter, "potential", audit->potential);
+        emit_number(emitter, "elastic", audit->elastic);
+        emit_number(emitter, "dissipated", audit->dissipated);
+        emit_number(emitter, "work", audit->work);
+        emit_end(emitter);
+    }
+    if (emit_object(emitter, "momentum")) {
+        emit_vector(emitter, "initial", audit->initial_momentum, dimension);
+        emit_vector(emitter, "final", audit->momentum, dimension);
+        emit_vector(emitter, "external", audit->external_impulse, dimension);
+        emit_end(emitter);
+    }
+}
+
+static void emit_measures(Emitter *emitter, const Summary *summary)
+{
+    if (!emit_object(emitter, "measures")) return;
+    emit_number(emitter, "mass", summary->mass);
+    emit_number(emitter, "packing", summary->packing);
+    emit_estimate(emitter, "temperature", summary->averages.temperature);
+    emit_estimate(emitter, "pressure", summary->averages.pressure);
+    emit_estimate(emitter, "compressibility", summary->averages.compressibility);
+    emit_estimate(emitter, "collision_rate", summary->averages.collision_rate);
+    emit_figures(emitter, summary, SECTION_MEASURES);
+    emit_end(emitter);
+}
+
+static void emit_walls(Emitter *emitter, const carom_world *world)
+{
+    if (!emit_list(emitter, "walls")) return;
+    for (size_t k = 0; k < world->setup.wall_count; k++) {
+        char buffer[NAME_NUMBER_SIZE];
+        const char *name = setup_name(&world->setup, wall_id(k), buffer);
+        if (!emit_object(emitter, name)) continue;
+        Estimate force, pressure;
+        world_wall_load(world, k, &force, &pressure);
+        emit_text(emitter, "name", name);
+        emit_estimate(emitter, "force", force);
+        emit_estimate(emitter, "pressure", pressure);
+        emit_end(emitter);
+    }
+    emit_end(emitter);
+}
+
+static void emit_audit(Emitter *emitter, const carom_audit *audit)
+{
+    if (!emit_object(emitter, "audit")) return;
+    emit_flag(emitter, "passed", audit->passed);
+    emit_number(emitter, "energy_error", audit->energy_error);
+    emit_number(emitter, "momentum_error", audit->momentum_error);
+    emit_number(emitter, "angular_momentum_error", audit->angular_momentum_error);
+    emit_number(emitter, "max_overlap", audit->max_overlap);
+    emit_integer(emitter, "tunnelled", (int64_t)audit->tunnelled);
+    emit_integer(emitter, "order_dependent", (int64_t)audit->order_dependent);
+    emit_text(emitter, "first_failure", audit->first_failure);
+    emit_end(emitter);
+}
+
+static void emit_remarks(Emitter *emitter, const carom_world *world)
+{
+    if (emit_list(emitter, "warnings")) {
+        for (size_t k = 0; k < world->journal.warning_count; k++) emit_text(emitter, NULL, world->journal.warnings[k]);
+        emit_end(emitter);
+    }
+    if (emit_object(emitter, "timing")) {
+        emit_number(emitter, "setup_seconds", world->setup_seconds);
+        emit_number(emitter, "run_seconds", world->run_seconds);
+        emit_end(emitter);
+    }
+}
+
+carom_status result_emit(carom_world *world, Emitter *emitter, Fault *fault)
+{
+    const Setup *setup = &world->setup;
+    Summary summary;
+    TRY(world_summarise(world, &summary, fault));
+    emit_integer(emitter, "format", RESULT_FORMAT);
+    emit_text(emitter, "title", setup->title);
+    emit_text(emitter, "model", model_name(setup->model));
+    emit_text(emitter, "simd", simd_name(world->host.simd));
+    emit_integer(emitter, "dimension", setup->dimension);
+    emit_number(emitter, "time", carom_world_time(world));
+    emit_text(emitter, "stopped_by", carom_world_stopped_by(world));
+    emit_text(emitter, "failure", world->ending == ENDING_FAILURE ? world->failure.message : NULL);
+    emit_settings(emitter, setup, &summary);
+    emit_counts(emitter, world, &summary);
+    emit_bodies(emitter, world);
+    emit_events(emitter, world);
+    emit_ledger(emitter, &summary.audit, setup->dimension);
+    emit_measures(emitter, &summary);
+    emit_walls(emitter, world);
+    emit_audit(emitter, &summary.audit);
+    emit_remarks(emitter, world);
+    return CAROM_OK;
+}
