@@ -54,7 +54,7 @@ static size_t budget_of(const Cluster *cluster)
     bool elastic = true;
     for (size_t i = 0; i < cluster->pair_count; i++) elastic &= cluster->pairs[i].law.restitution == 1;
     const double pairs = (double)cluster->pair_count;
-    return (size_t)lesser(200 * pairs + (elastic ? 4e6 + lesser(square(pairs), 5e7) : 2e4), 1e9);
+    return (size_t)lesser(200 * pairs + (elastic ? 5e5 + lesser(square(pairs), 5e7) : 2e4), 1e9);
 }
 
 static Impact begin_impact(ClusterSolver *solver, Cluster *cluster, ClusterOutcome *outcome)

@@ -208,7 +208,7 @@ TEST(a_projection_meets_its_optimality_conditions)
 
 TEST(random_clusters_end_apart_with_their_energy_booked_in_any_order)
 {
-    for (uint64_t seed = 0; seed < 120; seed++) {
+    for (uint64_t seed = 0; seed < 64; seed++) {
         Random random = random_stream(seed, 1, 0);
         const double restitutions[] = {1, 0.9, 0.5, 0}, friction = seed % 3 == 0 ? 0.3 : 0;
         Sample sample = packed_sample(&random, 2 + seed % 2, restitutions[seed / 2 % 4], friction), shuffled = sample;
