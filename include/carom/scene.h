@@ -50,6 +50,9 @@ CAROM_API carom_status carom_scene_add_bodies(carom_scene *scene, size_t count, 
                                               const double *velocities, const double *radii, const double *masses,
                                               const char *material, carom_error *error);
 
+/* Writes the JSON Schema of a scene file, for editors. */
+CAROM_API carom_status carom_scene_schema(carom_write_fn *write, void *context, carom_error *error);
+
 /* The built-in examples, by index from 0. NULL past the last. */
 CAROM_API const char *carom_example_name(size_t index);
 

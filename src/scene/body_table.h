@@ -23,6 +23,8 @@ typedef struct {
     double *densities; /* Per unit length, area or volume, by the scene's dimension. `masses` comes first. */
     int32_t *images;   /* position + image * box length is the unwrapped position. */
 
+    bool velocities_are_momenta; /* They are divided by the masses, which the scene may have to supply. */
+
     bool has_box;
     Vec3 box_min, box_max;
     bool has_periodicity;

@@ -54,7 +54,7 @@ static inline const Node *node_next(const Document *document, const Node *node)
 
 /* `parent` may be NULL. */
 #define FOR_EACH_CHILD(child, document, parent) \
-    for (const Node * (child) = node_first((document), (parent)); (child); (child) = node_next((document), (child)))
+    for (const Node *(child) = node_first((document), (parent)); (child); (child) = node_next((document), (child)))
 
 static inline const char *node_key(const Document *document, const Node *node)
 {

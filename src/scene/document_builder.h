@@ -38,5 +38,9 @@ typedef struct {
 carom_status document_push(DocumentBuilder *builder, const Token *token);
 void document_builder_release(DocumentBuilder *builder);
 
+/* For a parser that meets broken YAML: refuses it with the parser's own `problem` and the likely remedy. */
+carom_status document_refuse_syntax(const DocumentBuilder *builder, const char *text, size_t length, Place place,
+                                    const char *problem);
+
 /* Pushes every token of a UTF-8 text, or refuses it through builder->fault. */
 typedef carom_status DocumentParser(const char *text, size_t length, DocumentBuilder *builder);

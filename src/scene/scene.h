@@ -23,14 +23,18 @@ carom_status scene_set(carom_scene *scene, const char *key, const char *value, D
 carom_status scene_set_number(carom_scene *scene, const char *key, double value, Fault *fault);
 
 typedef struct {
-    double value;     /* As given, or the default. NaN if it has neither, or is not one number. */
-    const char *unit; /* Such as "m/s", or empty. A parameter has that of its text, or of a key that is set to it. */
+    double value;       /* As given, or the default. NaN if it has neither, or is not one number. */
+    const char *unit;   /* Such as "m/s", or empty. A parameter has that of its text, or of a key that is set to it. */
     double least, most; /* The range that the key allows. Either may be infinite. */
     bool whole;
 } KeyState;
 
 /* Looks up a parameter or dotted key, and refuses any that scene_set would. */
 carom_status scene_get(const carom_scene *scene, const char *key, KeyState *state, Fault *fault);
+
+/* Reads a number that stands outside a scene, such as "5 ms" or "1/60", into SI units. If it has a unit, that must
+ * measure the same as `unit`, such as "s"; NULL or "" allows any. */
+carom_status scene_read_number(const char *text, const char *unit, double *value, Fault *fault);
 
 /* The parameters, by index from 0 in the scene's order; NULL past the last. Valid until the scene changes. */
 const char *scene_parameter_name(const carom_scene *scene, size_t index);

@@ -1,0 +1,137 @@
+/* The JSON Schema of a scene file, written from the table that validates scenes. */
+#include "io/json.h"
+#include "scene/keys.h"
+#include "scene/scene_limits.h"
+#include <carom/scene.h>
+#include <math.h>
+
+static void emit_section(Emitter *out, const Section *section);
+
+static void emit_words(Emitter *out, const char *key, const char *const *words)
+{
+    emit_list(out, key);
+    while (*words) emit_text(out, NULL, *words++);
+    emit_end(out);
+}
+
+/* A text stands for arithmetic, a parameter or a number with a unit. */
+static void emit_one_number(Emitter *out, const Key *key)
+{
+    const Range *range = &ranges[key->range];
+    emit_words(out, "type", (const char *[]){range->whole ? "integer" : "number", "string", NULL});
+    if (isfinite(range->least)) emit_number(out, range->above_least ? "exclusiveMinimum" : "minimum", range->least);
+    if (isfinite(range->most)) emit_number(out, "maximum", range->most);
+}
+
+static void emit_name(Emitter *out, const Key *key)
+{
+    (void)key;
+    emit_words(out, "type", (const char *[]){"string", "number", "boolean", NULL});
+}
+
+static void emit_word(Emitter *out, const Key *key)
+{
+    emit_words(out, "enum", key->words);
+}
+
+static void emit_mapping(Emitter *out, const Key *key)
+{
+    emit_section(out, key->section);
+}
+
+typedef void EmitShape(Emitter *out, const Key *key);
+
+static void emit_under(Emitter *out, const char *name, const Key *key, EmitShape *shape)
+{
+    emit_object(out, name);
+    shape(out, key);
+    emit_end(out);
+}
+
+/* A `most` of 0 sets no bound. */
+static void emit_array(Emitter *out, const Key *key, EmitShape *item, int least, int most)
+{
+    emit_text(out, "type", "array");
+    emit_under(out, "items", key, item);
+    if (least > 0) emit_integer(out, "minItems", least);
+    if (most > 0) emit_integer(out, "maxItems", most);
+}
+
+static void emit_one_or_many(Emitter *out, const Key *key, EmitShape *item, int most)
+{
+    emit_list(out, "anyOf");
+    emit_object(out, NULL);
+    emit_array(out, key, item, most > 0, most);
+    emit_end(out);
+    emit_under(out, NULL, key, item);
+    emit_end(out);
+}
+
+static void emit_two_numbers(Emitter *out, const Key *key)
+{
+    emit_array(out, key, emit_one_number, 2, 2);
+}
+
+static void emit_number_or_mapping(Emitter *out, const Key *key)
+{
+    emit_list(out, "anyOf");
+    emit_under(out, NULL, key, emit_one_number);
+    emit_under(out, NULL, key, emit_mapping);
+    emit_end(out);
+}
+
+static void emit_key(Emitter *out, const Key *key)
+{
+    emit_text(out, "description", key->help);
+    if (key->words) emit_text(out, "default", key->words[(int)key->fallback]);
+    if (!key->words && key->fallback != 0 && isfinite(key->fallback)) emit_number(out, "default", key->fallback);
+    switch (key->type) {
+    case KEY_TEXT:
+    case KEY_NAME: emit_name(out, key); break;
+    case KEY_TWO_NAMES: emit_array(out, key, emit_name, 2, 2); break;
+    case KEY_FLAG: emit_text(out, "type", "boolean"); break;
+    case KEY_WORD: emit_word(out, key); break;
+    case KEY_WORDS: emit_one_or_many(out, key, emit_word, 3); break;
+    case KEY_NUMBER: (key->section ? emit_number_or_mapping : emit_one_number)(out, key); break;
+    case KEY_NUMBERS: emit_one_or_many(out, key, emit_one_number, 0); break;
+    case KEY_TWO_NUMBERS: emit_two_numbers(out, key); break;
+    case KEY_VECTOR:
+    case KEY_SPIN: emit_one_or_many(out, key, emit_one_number, 3); break;
+    case KEY_POINTS: emit_array(out, key, emit_two_numbers, 3, MAX_VERTICES); break;
+    case KEY_SECTION: emit_mapping(out, key); break;
+    case KEY_SECTIONS: emit_one_or_many(out, key, emit_mapping, 0); break;
+    case KEY_NAMED:
+        emit_text(out, "type", "object");
+        emit_under(out, "additionalProperties", key, key->section ? emit_mapping : emit_one_number);
+        break;
+    }
+}
+
+static void emit_section(Emitter *out, const Section *section)
+{
+    const char *required[MOST_KEYS + 1] = {0}, **next_required = required;
+    emit_text(out, "type", "object");
+    emit_flag(out, "additionalProperties", false);
+    emit_object(out, "properties");
+    for (const Key *key = section->keys; key < section->keys + section->count; key++) {
+        emit_under(out, key->name, key, emit_key);
+        if (key->required) *next_required++ = key->name;
+    }
+    emit_end(out);
+    if (*required) emit_words(out, "required", required);
+}
+
+carom_status carom_scene_schema(carom_write_fn *write, void *context, carom_error *error)
+{
+    if (!write) return refuse_null(__func__, error);
+    Fault fault = {0};
+    Stream stream;
+    if (!stream_open(&stream, write, context)) return fault_publish(&fault, fail_memory(&fault), error);
+    JsonWriter json = json_writer(&stream);
+    emit_object(&json.emitter, NULL);
+    emit_text(&json.emitter, "$schema", "http://json-schema.org/draft-07/schema#");
+    emit_text(&json.emitter, "title", "Carom scene");
+    emit_section(&json.emitter, &scene_section);
+    emit_end(&json.emitter);
+    return fault_publish(&fault, stream_close(&stream, CAROM_OK, &fault), error);
+}

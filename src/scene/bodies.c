@@ -1,0 +1,132 @@
+/* Makes the list of bodies. Those with positions of their own come first, and fills go around them. */
+#include "base/memory.h"
+#include "math/scalar.h"
+#include "scene/lattice.h"
+#include "space/geometry.h"
+#include <string.h>
+
+static bool is_lattice(const Entry *entry)
+{
+    return entry->form == FORM_FILL && entry->fill.lattice != LATTICE_RANDOM;
+}
+
+/* Small bodies find room among large ones, but not the other way round. */
+static Entry *largest_unplaced_lattice(const Build *build)
+{
+    Entry *largest = NULL;
+    for (Entry *entry = build->entries; entry < build->entries + build->entry_count; entry++)
+        if (is_lattice(entry) && !entry->placed && (!largest || entry->body.radius > largest->body.radius))
+            largest = entry;
+    return largest;
+}
+
+static int64_t share_start(const Build *build, int index)
+{
+    return build->setup->initial_body_count * index / build->share.parts;
+}
+
+/* Nothing has to avoid the only fill of a scene, so its lattice need not be made beyond the share. */
+static void choose_rows(Build *build)
+{
+    Entry *fill = NULL;
+    int fills = 0;
+    for (Entry *entry = build->entries; entry < build->entries + build->entry_count; entry++) {
+        entry->kept = entry->count;
+        if (entry->form != FORM_FILL) continue;
+        fill = entry;
+        fills++;
+    }
+    if (fills != 1 || !is_lattice(fill)) return;
+    const double count = (double)fill->count;
+    fill->skipped = (int64_t)clamp((double)(share_start(build, build->share.index) - fill->first_id), 0, count);
+    fill->kept = (int64_t)clamp((double)(share_start(build, build->share.index + 1) - fill->first_id), 0, count);
+    fill->kept -= fill->skipped;
+}
+
+static carom_status allocate_bodies(Build *build)
+{
+    BodyList *list = build->bodies;
+    choose_rows(build);
+    for (size_t i = 0; i < build->entry_count; i++) list->capacity += (size_t)build->entries[i].kept;
+    list->items = allocate(list->capacity, sizeof *list->items);
+    if (!list->items) return fail_memory(build->fault);
+    for (size_t i = 0; i < build->entry_count; i++) {
+        build->entries[i].bodies = list->items + list->count;
+        list->count += (size_t)build->entries[i].kept;
+    }
+    return CAROM_OK;
+}
+
+static carom_status settle_in_box(const Build *build, Body *body)
+{
+    const Setup *setup = build->setup;
+    const Box *box = &setup->box;
+    const BodyKind *kind = setup_kind(setup, body);
+    for (int k = 0; k < setup->dimension; k++) {
+        const double x = body->position.axis[k], min = box->min.axis[k], max = box->max.axis[k];
+        if (box->boundary[k] == BOUNDARY_WALL && !kind->fixed && (x < min || x > max))
+            return refuse(build->fault, kind->place,
+                          "body %s is outside the box: its %c is %.9g, and the box runs from %.9g to %.9g; move it, "
+                          "enlarge the box, or make that boundary open",
+                          NAME_OF(setup, body->id), "xyz"[k], x, min, max);
+        if (box->boundary[k] == BOUNDARY_PERIODIC && !kind->fixed && 2 * body->radius > (max - min) * (1 + 1e-13))
+            return refuse(
+                build->fault, kind->place,
+                "body %s is wider than the periodic box along %c, so it overlaps its own image; enlarge the box",
+                NAME_OF(setup, body->id), "xyz"[k]);
+    }
+    wrap_into_box(box, body);
+    return CAROM_OK;
+}
+
+static carom_status start_entry(Build *build, Entry *entry)
+{
+    if (entry->form == FORM_FILE) TRY(copy_table(build, entry));
+    if (entry->form == FORM_SINGLE) entry->bodies[0] = entry->body;
+    entry->placed = entry->form != FORM_FILL;
+    for (int64_t row = 0; entry->placed && row < entry->count; row++) TRY(settle_in_box(build, &entry->bodies[row]));
+    if (entry->placed) return CAROM_OK;
+    for (int64_t row = 0; row < entry->kept; row++) entry->bodies[row] = fill_body(build, entry, entry->skipped + row);
+    Body largest = entry->body;
+    largest.position = entry->fill.min;
+    return settle_in_box(build, &largest);
+}
+
+static carom_status place_fills(Build *build)
+{
+    double least_random = INFINITY;
+    for (const Entry *entry = build->entries; entry < build->entries + build->entry_count; entry++)
+        if (entry->form == FORM_FILL && !is_lattice(entry)) least_random = lesser(least_random, entry->body.radius);
+    for (;;) {
+        Entry *lattice = largest_unplaced_lattice(build);
+        if (least_random < INFINITY && (!lattice || least_random > lattice->body.radius)) {
+            TRY(scatter_fills(build));
+            least_random = INFINITY;
+        }
+        if (!lattice) return CAROM_OK;
+        TRY(lattice_place(build, lattice));
+        lattice->placed = true;
+    }
+}
+
+static void keep_share(Build *build)
+{
+    BodyList *list = build->bodies;
+    const int64_t from = share_start(build, build->share.index), to = share_start(build, build->share.index + 1);
+    size_t first = 0;
+    while (first < list->count && list->items[first].id < from) first++;
+    list->count = (size_t)(to - from);
+    if (first > 0) memmove(list->items, list->items + first, list->count * sizeof *list->items);
+}
+
+carom_status make_bodies(Build *build)
+{
+    TRY(allocate_bodies(build));
+    for (size_t i = 0; i < build->entry_count; i++) TRY(start_entry(build, &build->entries[i]));
+    TRY(repair_overlaps(build));
+    TRY(place_fills(build));
+    for (size_t i = 0; i < build->entry_count; i++)
+        if (build->entries[i].temperature > 0) draw_velocities(build, &build->entries[i]);
+    keep_share(build);
+    return CAROM_OK;
+}

@@ -1,0 +1,141 @@
+#include "scene/build.h"
+
+#include "base/memory.h"
+
+static carom_status read_stop(Build *build)
+{
+    Record record;
+    TRY(read_inner(&build->reader, &build->root, SCENE_STOP, &record));
+    const Value *values = record.values;
+    StopRule *stop = &build->setup->stop;
+    *stop = (StopRule){.collisions = (uint64_t)values[STOP_COLLISIONS].number,
+                       .on_contact = given(&record, STOP_CONTACT),
+                       .rest = values[STOP_REST].number != 0,
+                       .pressure = values[STOP_PRESSURE].number,
+                       .packing = values[STOP_PACKING].number};
+    if ((stop->pressure > 0 || stop->packing > 0) && !build->setup->box.present)
+        return refuse(build->fault, place_of(&build->reader, record.node),
+                      "a stop on pressure or packing needs a volume; add a box");
+    int64_t *party = stop->contact;
+    FOR_EACH_CHILD(name, build->reader.document, values[STOP_CONTACT].node) TRY(find_party(build, name, party++));
+    if (stop->on_contact && (stop->contact[0] == stop->contact[1] || (stop->contact[0] < 0 && stop->contact[1] < 0)))
+        return refuse(build->fault, place_in(&build->reader, &record, STOP_CONTACT),
+                      "these two can never collide; name two different bodies, or a body and a wall");
+    return CAROM_OK;
+}
+
+static carom_status read_options(Build *build)
+{
+    Reader *reader = &build->reader;
+    Setup *setup = build->setup;
+    Record record;
+    const Value *values = record.values;
+    TRY(read_inner(reader, &build->root, SCENE_MEASURE, &record));
+    setup->measure_after = values[MEASURE_AFTER].number;
+    TRY(read_inner(reader, &build->root, SCENE_EVENTS, &record));
+    setup->events = (EventsOptions){.in_order = values[EVENTS_SIMULTANEOUS].number != 0,
+                                    .collapse_time = values[EVENTS_COLLAPSE_TIME].number,
+                                    .thermostat = values[EVENTS_THERMOSTAT].number};
+    TRY(read_inner(reader, &build->root, SCENE_RIGID, &record));
+    setup->rigid = (RigidOptions){.rk4 = values[RIGID_INTEGRATOR].number != 0,
+                                  .step = values[RIGID_STEP].number,
+                                  .step_place = place_in(reader, &record, RIGID_STEP)};
+    TRY(read_inner(reader, &build->root, SCENE_SPRING, &record));
+    setup->spring = (SpringOptions){.hertz = values[SPRING_LAW].number != 0,
+                                    .attraction = values[SPRING_ATTRACTION].number != 0,
+                                    .step = values[SPRING_STEP].number,
+                                    .step_place = place_in(reader, &record, SPRING_STEP)};
+    TRY(read_inner(reader, &build->root, SCENE_IMPULSE, &record));
+    setup->impulse = (ImpulseOptions){.overlap_detection = values[IMPULSE_DETECTION].number != 0,
+                                      .step = values[IMPULSE_STEP].number,
+                                      .step_place = place_in(reader, &record, IMPULSE_STEP)};
+    return CAROM_OK;
+}
+
+static carom_status read_parameters(Build *build)
+{
+    Reader *reader = &build->reader;
+    Setup *setup = build->setup;
+    setup->parameters = allocate(reader->parameter_count, sizeof *setup->parameters);
+    if (!setup->parameters) return fail_memory(build->fault);
+    for (size_t i = 0; i < reader->parameter_count; i++) {
+        Amount amount;
+        TRY(read_parameter(reader, i, &amount));
+        char *name = duplicate_text(node_key(reader->document, reader->parameters[i].node));
+        if (!name) return fail_memory(build->fault);
+        setup->parameters[setup->parameter_count++] = (Parameter){name, amount.value};
+    }
+    return CAROM_OK;
+}
+
+static carom_status read_root(Build *build)
+{
+    Reader *reader = &build->reader;
+    Setup *setup = build->setup;
+    const Record *root = &build->root;
+    const Key owner = {.name = "scene", .section = &scene_section};
+    TRY(read_record(reader, reader->document->nodes, &owner, &build->root));
+    if (given(root, SCENE_TITLE)) {
+        setup->title = duplicate_text(text_in(reader, root, SCENE_TITLE));
+        if (!setup->title) return fail_memory(build->fault);
+    }
+    setup->model = (Model)root->values[SCENE_MODEL].number;
+    setup->model_place = place_of(reader, root->values[SCENE_MODEL].node);
+    setup->until = root->values[SCENE_UNTIL].number;
+    setup->seed = (uint64_t)root->values[SCENE_SEED].number;
+    setup->gravity = root->values[SCENE_GRAVITY].vector;
+    return read_options(build);
+}
+
+static carom_status run_steps(Build *build, BodyFileReader *read_file)
+{
+    Record box;
+    TRY(reader_open(&build->reader, &build->scene->document, build->setup->file, build->fault));
+    TRY(read_parameters(build));
+    TRY(load_files(build, read_file));
+    TRY(find_dimension(build));
+    TRY(read_root(build));
+    TRY(read_materials(build));
+    TRY(read_box(build, &box));
+    TRY(read_walls(build));
+    TRY(read_entries(build));
+    TRY(read_sources(build));
+    TRY(read_sinks(build));
+    TRY(plan_fills(build, &box));
+    TRY(close_box(build, &box));
+    TRY(name_bodies(build));
+    TRY(read_stop(build));
+    TRY(make_bodies(build));
+    return build->warnings->failed ? fail_memory(build->fault) : CAROM_OK;
+}
+
+carom_status scene_build(const carom_scene *scene, BodyFileReader *read_file, Share share, BuiltScene *built,
+                         Fault *fault)
+{
+    *built = (BuiltScene){.setup.language = scene->language, .warnings.language = scene->language};
+    if (scene->name) {
+        built->setup.file = duplicate_text(scene->name);
+        if (!built->setup.file) return fail_memory(fault);
+    }
+    Build build = {.scene = scene,
+                   .fault = fault,
+                   .setup = &built->setup,
+                   .bodies = &built->bodies,
+                   .warnings = &built->warnings,
+                   .share = share};
+    const carom_status status = run_steps(&build, read_file);
+    for (size_t i = 0; i < build.file_count; i++) body_table_release(&build.files[i]);
+    release(build.files);
+    release(build.entries);
+    dictionary_release(&build.material_names);
+    dictionary_release(&build.names);
+    reader_release(&build.reader);
+    return status;
+}
+
+void built_scene_release(BuiltScene *built)
+{
+    setup_release(&built->setup);
+    body_list_release(&built->bodies);
+    text_release(&built->warnings);
+}

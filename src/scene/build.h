@@ -1,0 +1,123 @@
+/* The steps from a scene's document to a setup and bodies. build.c calls them in order. */
+#pragma once
+
+#include "scene/reader.h"
+#include "scene/scene.h"
+
+typedef struct {
+    Lattice lattice;
+    double packing; /* 0 if not given. */
+    bool has_min, has_max;
+    Vec3 min, max;
+    bool wraps[3]; /* The region is all of a periodic axis, so bodies may lie across its ends. */
+    double least_radius;
+    double volume; /* Of all its bodies. */
+} Fill;
+
+/* One item of `bodies`. */
+typedef struct {
+    const Node *node;
+    int form;
+    const char *name;
+    Body body; /* What its bodies have in common. The radius is a fill's greatest, and NaN if not given. */
+    double density;
+    bool has_mass, has_temperature, repair;
+    double temperature;
+    double inertia_per_mass; /* Of a polygon whose inertia was not given. */
+    Fill fill;
+    const BodyTable *table;
+    const Node *fixed_types;
+    uint32_t fixed_kind;
+    int64_t first_id, count;
+    int64_t skipped, kept; /* Only these rows are in memory, where a share needs no others. */
+    Body *bodies;          /* The first kept row. */
+    bool placed;           /* Its bodies have their positions, and later fills must avoid them. */
+} Entry;
+
+typedef struct {
+    const carom_scene *scene;
+    Reader reader;
+    Fault *fault;
+    Record root;
+    Setup *setup;
+    BodyList *bodies;
+    Text *warnings;
+    Share share;
+    Entry *entries;
+    size_t entry_count;
+    BodyTable *files;
+    size_t file_count;
+    size_t kind_capacity;
+    Dictionary material_names, names;
+} Build;
+
+/* What random numbers are for. With the entry's index, each has a stream of its own. */
+typedef enum { DRAW_RADIUS, DRAW_VELOCITY, DRAW_POSITION, DRAW_ORDER } Draw;
+
+static inline uint64_t purpose_of(const Build *build, const Entry *entry, Draw draw)
+{
+    return (uint64_t)(entry - build->entries + 1) << 32 | draw;
+}
+
+/* Sums over an entry go in blocks of this many rows, so that whole blocks can be shared out without changing a bit. */
+enum { SUM_BLOCK = 4096 };
+
+/* Adds a line to the warnings. `format` is translated. */
+#define BUILD_WARN(build, ...) (text_say((build)->warnings, __VA_ARGS__), text_append((build)->warnings, "\n", 1))
+
+/* dimension.c */
+carom_status find_dimension(Build *build);
+
+/* materials.c */
+carom_status read_materials(Build *build);
+carom_status find_material(Build *build, const Record *record, int key, uint32_t *material);
+
+/* box.c. The box comes from the scene, or else a file, or else a fill; `close_box` then checks it and adds its walls.
+ */
+carom_status read_box(Build *build, Record *record);
+void box_set_bounds(Build *build, const Record *record, Vec3 min, Vec3 max, const bool *periodic);
+carom_status close_box(Build *build, const Record *record);
+
+/* walls.c */
+carom_status read_walls(Build *build);
+
+/* flow.c */
+carom_status read_sources(Build *build);
+carom_status read_sinks(Build *build);
+
+/* entries.c */
+carom_status read_entries(Build *build);
+carom_status add_kind(Build *build, BodyKind kind, uint32_t *index);
+carom_status read_radii(Build *build, const Record *record, int key, double *least, double *greatest);
+carom_status check_body_count(const Build *build, Place place, double count);
+
+/* polygon.c. Sets the kind's outline and the entry's radius, and gives the centroid of the vertices as written. */
+carom_status read_polygon(Build *build, const Record *record, Entry *entry, BodyKind *kind, Vec3 *centroid);
+
+/* file_entry.c */
+carom_status load_files(Build *build, BodyFileReader *read_file);
+carom_status read_file_entry(Build *build, const Record *record, Entry *entry);
+carom_status copy_table(Build *build, const Entry *entry);
+
+/* fill.c */
+carom_status read_fill(Build *build, const Record *record, Entry *entry);
+carom_status plan_fills(Build *build, const Record *box);
+Body fill_body(const Build *build, const Entry *entry, int64_t row);
+carom_status refuse_fill(const Build *build, const Entry *entry);
+
+/* bodies.c */
+carom_status make_bodies(Build *build);
+
+/* naming.c */
+carom_status claim_name(Build *build, const char *name, Place place, int64_t id);
+carom_status name_bodies(Build *build);
+carom_status find_party(const Build *build, const Node *name, int64_t *id);
+
+/* scatter.c. Places all the random fills together. */
+carom_status scatter_fills(Build *build);
+
+/* thermal.c */
+void draw_velocities(const Build *build, const Entry *entry);
+
+/* repair.c */
+carom_status repair_overlaps(Build *build);

@@ -1,0 +1,181 @@
+/* Entries whose bodies come from a table: a file's, or the caller's arrays. */
+#include "base/memory.h"
+#include "scene/build.h"
+#include <string.h>
+
+static carom_status note_input(Build *build, const char *folder, size_t folder_length, const char *path)
+{
+    Setup *setup = build->setup;
+    const size_t length = strlen(path);
+    char *joined = allocate(folder_length + length + 1, 1);
+    if (!joined) return fail_memory(build->fault);
+    memcpy(joined, folder, folder_length);
+    memcpy(joined + folder_length, path, length + 1);
+    setup->input_paths[setup->input_path_count++] = joined;
+    return CAROM_OK;
+}
+
+static carom_status load_file(Build *build, Entry *entry, const Node *file, BodyFileReader *read_file)
+{
+    Reader *reader = &build->reader;
+    const Key *keys = scene_section.keys[SCENE_BODIES].section->keys;
+    const Node *frame = node_given(reader->document, entry->node, "frame");
+    Value value = {0};
+    TRY(check_name(reader, file, "file"));
+    if (frame) TRY(read_value(reader, frame, &keys[BODY_FRAME], &value));
+    if (!read_file)
+        return refuse(build->fault, place_of(reader, file), "files cannot be read here; list the bodies in the scene");
+
+    const char *path = node_text(reader->document, file), *scene_name = reader->file ? reader->file : "";
+    const char *slash = strrchr(scene_name, '/');
+    TRY(note_input(build, scene_name, slash && *path != '/' ? (size_t)(slash + 1 - scene_name) : 0, path));
+    const BodyFileRequest request = {build->setup->input_paths[build->setup->input_path_count - 1],
+                                     place_of(reader, file), frame != NULL, (int64_t)value.number};
+    BodyTable *table = &build->files[build->file_count++];
+    entry->table = table;
+    return read_file(&request, table, build->fault);
+}
+
+/* Files come before the other keys, as one may give the scene its dimension and box. */
+carom_status load_files(Build *build, BodyFileReader *read_file)
+{
+    const Document *document = build->reader.document;
+    const Node *list = node_given(document, document->nodes, "bodies");
+    size_t files = 0;
+    FOR_EACH_ITEM(node, document, list) files += node_given(document, node, "file") != NULL;
+    build->entries = allocate(item_count(list), sizeof *build->entries);
+    build->files = allocate(files, sizeof *build->files);
+    build->setup->input_paths = allocate(files + 1, sizeof(char *));
+    if (!build->entries || !build->files || !build->setup->input_paths) return fail_memory(build->fault);
+    if (build->scene->from_disk) TRY(note_input(build, "", 0, build->scene->name));
+    FOR_EACH_ITEM(node, document, list)
+    {
+        Entry *entry = &build->entries[build->entry_count++];
+        const Node *file = node_given(document, node, "file");
+        entry->node = node;
+        if (node->table > 0) entry->table = &build->scene->tables[node->table - 1];
+        if (file) TRY(load_file(build, entry, file, read_file));
+    }
+    return CAROM_OK;
+}
+
+static carom_status read_fixed_types(Build *build, const Record *record, Entry *entry)
+{
+    entry->fixed_types = record->values[BODY_FIXED_TYPES].node;
+    if (item_count(entry->fixed_types) == 0) return CAROM_OK;
+    if (!entry->table->types)
+        return refuse(build->fault, place_in(&build->reader, record, BODY_FIXED_TYPES),
+                      "the file has no types; remove 'fixed_types', or use 'fixed: true' for all its bodies");
+    BodyKind kind = *setup_kind(build->setup, &entry->body);
+    kind.fixed = true;
+    return add_kind(build, kind, &entry->fixed_kind);
+}
+
+static bool has_gaps(const double *column, size_t count)
+{
+    for (size_t row = 0; column && row < count; row++)
+        if (isnan(column[row])) return true;
+    return !column;
+}
+
+carom_status read_file_entry(Build *build, const Record *record, Entry *entry)
+{
+    const BodyTable *table = entry->table;
+    const int line = entry->node->line;
+    entry->count = (int64_t)table->count;
+    entry->repair = record->values[BODY_REPAIR].number != 0;
+    const bool lacks_radii = has_gaps(table->radii, table->count);
+    if (lacks_radii && table->count > 0 && !given(record, BODY_RADIUS))
+        return refuse(build->fault, place_of(&build->reader, entry->node),
+                      "the file does not give every body a radius; add one to this entry, such as 'radius: 0.5'");
+    if (!lacks_radii && given(record, BODY_RADIUS))
+        BUILD_WARN(build, "the file in line %d has radii of its own, so the entry's 'radius' is not used", line);
+    if (entry->has_mass && !(has_gaps(table->masses, table->count) && has_gaps(table->densities, table->count)))
+        BUILD_WARN(build, "the file in line %d has masses of its own, so the entry's are not used", line);
+    return read_fixed_types(build, record, entry);
+}
+
+static double cell_or(const double *column, size_t row, double otherwise)
+{
+    return column && !isnan(column[row]) ? column[row] : otherwise;
+}
+
+static Body body_in_row(const Entry *entry, size_t row, int dimension)
+{
+    const BodyTable *table = entry->table;
+    Body body = entry->body;
+    body.id = entry->first_id + (int64_t)row;
+    body.radius = cell_or(table->radii, row, body.radius);
+    const double density = cell_or(table->densities, row, entry->density);
+    body.mass = cell_or(table->masses, row, density != 0 ? density * ball_volume(body.radius, dimension) : body.mass);
+    for (int k = 0; k < table->axes && k < dimension; k++) {
+        const size_t cell = row * table->axes + k;
+        body.position.axis[k] = table->positions[cell];
+        if (table->images) body.image[k] = table->images[cell];
+        if (!table->velocities || entry->has_temperature) continue;
+        body.velocity.axis[k] += table->velocities[cell] / (table->velocities_are_momenta ? body.mass : 1);
+    }
+    for (int k = dimension == 3 ? 0 : 2; table->spins && dimension > 1 && k < 3; k++)
+        body.spin.axis[k] += table->spins[3 * row + k];
+    return body;
+}
+
+static bool is_moderate(Vec3 vector)
+{
+    return fabs(vector.x) <= MAX_MAGNITUDE && fabs(vector.y) <= MAX_MAGNITUDE && fabs(vector.z) <= MAX_MAGNITUDE;
+}
+
+static carom_status check_row(const Build *build, const Entry *entry, size_t row, const Body *body)
+{
+    const BodyTable *table = entry->table;
+    const Setup *setup = build->setup;
+    const Place place = place_of(&build->reader, entry->node);
+    if (!is_moderate(body->position) || !is_moderate(body->velocity) || !is_moderate(body->spin))
+        return refuse(build->fault, place,
+                      "body %s has a position, velocity or spin that is not finite, or is beyond %g; correct it",
+                      NAME_OF(setup, body->id), MAX_MAGNITUDE);
+    if (!(body->radius >= 0 && body->radius <= MAX_MAGNITUDE))
+        return refuse(build->fault, place, "body %s has a radius of %g; give a finite one of 0 or more",
+                      NAME_OF(setup, body->id), body->radius);
+    if (!(body->mass > 0 && body->mass <= MAX_MAGNITUDE))
+        return refuse(build->fault, place, "body %s has a mass of %g; give a finite one above 0",
+                      NAME_OF(setup, body->id), body->mass);
+    for (int k = setup->dimension; k < table->axes; k++) {
+        const size_t cell = row * table->axes + k;
+        if (table->positions[cell] != table->positions[k] || (table->velocities && table->velocities[cell] != 0))
+            return refuse(build->fault, place,
+                          "body %s is displaced or moving along %c, which a %dD scene lacks; raise the dimension",
+                          NAME_OF(setup, body->id), "xyz"[k], setup -> dimension);
+    }
+    return CAROM_OK;
+}
+
+static carom_status fix_types(Build *build, const Entry *entry)
+{
+    const Key *key = &scene_section.keys[SCENE_BODIES].section->keys[BODY_FIXED_TYPES];
+    FOR_EACH_ITEM(item, build->reader.document, entry->fixed_types)
+    {
+        double type;
+        TRY(read_number(&build->reader, item, key, &type));
+        size_t matches = 0;
+        for (size_t row = 0; row < entry->table->count; row++) {
+            if (entry->table->types[row] != type) continue;
+            entry->bodies[row].kind = entry->fixed_kind;
+            matches++;
+        }
+        if (matches == 0) BUILD_WARN(build, "'fixed_types' lists type %.0f, which no body in the file has", type);
+    }
+    return CAROM_OK;
+}
+
+carom_status copy_table(Build *build, const Entry *entry)
+{
+    for (size_t row = 0; row < entry->table->count; row++) {
+        entry->bodies[row] = body_in_row(entry, row, build->setup->dimension);
+        TRY(check_row(build, entry, row, &entry->bodies[row]));
+    }
+    TRY(fix_types(build, entry));
+    for (Body *body = entry->bodies; body < entry->bodies + entry->count; body++)
+        if (setup_kind(build->setup, body)->fixed) body->velocity = body->spin = vec3(0, 0, 0);
+    return CAROM_OK;
+}

@@ -1,0 +1,232 @@
+/* Works out what a fill leaves unsaid: its count, its radius, its region or the box. */
+#include "math/elementary.h"
+#include "math/scalar.h"
+#include "scene/lattice.h"
+
+static const double usual_radius = 0.5;
+
+/* How far a stated packing may be from the one that results, as a share of it, without a warning. */
+static const double packing_tolerance = 0.02;
+
+static Place place_of_fill(const Build *build, const Entry *entry)
+{
+    return place_of(&build->reader, node_member(build->reader.document, entry->node, "fill"));
+}
+
+carom_status read_fill(Build *build, const Record *record, Entry *entry)
+{
+    Record inner;
+    TRY(read_inner(&build->reader, record, BODY_FILL, &inner));
+    const Value *values = inner.values;
+    Fill *fill = &entry->fill;
+    fill->lattice = (Lattice)values[FILL_LATTICE].number;
+    fill->packing = values[FILL_PACKING].number;
+    fill->has_min = given(&inner, FILL_MIN);
+    fill->has_max = given(&inner, FILL_MAX);
+    fill->min = values[FILL_MIN].vector;
+    fill->max = values[FILL_MAX].vector;
+    entry->count = (int64_t)values[FILL_COUNT].number;
+    if (fill->lattice != LATTICE_RANDOM && lattice_dimension(fill->lattice) > build->setup->dimension)
+        return refuse(build->fault, place_in(&build->reader, &inner, FILL_LATTICE),
+                      "a %s lattice needs %d dimensions, and the scene has %d; choose another lattice",
+                      lattice_words[fill->lattice], lattice_dimension(fill->lattice), build->setup->dimension);
+    if (entry->count == 0 && fill->packing == 0)
+        return refuse(build->fault, place_of_fill(build, entry), "the fill has no amount; add 'count' or 'packing'");
+    if (isnan(entry->body.radius) && (entry->count == 0 || fill->packing == 0))
+        return refuse(build->fault, place_of(&build->reader, entry->node),
+                      "the fill's bodies have no size; add 'radius'");
+    if (entry->body.radius == 0 && fill->packing > 0)
+        return refuse(build->fault, place_in(&build->reader, &inner, FILL_PACKING),
+                      "bodies of radius 0 cannot reach a packing; give a 'count' and a box instead");
+    return check_body_count(build, place_in(&build->reader, &inner, FILL_COUNT), (double)entry->count);
+}
+
+static bool draws_radii(const Entry *entry)
+{
+    return entry->fill.least_radius < entry->body.radius;
+}
+
+Body fill_body(const Build *build, const Entry *entry, int64_t row)
+{
+    Body body = entry->body;
+    body.id += row;
+    if (!draws_radii(entry)) return body;
+    Random random = random_stream(build->setup->seed, purpose_of(build, entry, DRAW_RADIUS), (uint64_t)row);
+    body.radius = random_between(&random, entry->fill.least_radius, entry->body.radius);
+    if (entry->density > 0) body.mass = entry->density * ball_volume(body.radius, build->setup->dimension);
+    return body;
+}
+
+static double volume_of_row(const Build *build, const Entry *entry, int64_t row)
+{
+    const Body body = fill_body(build, entry, row);
+    return body_volume(&body, setup_kind(build->setup, &body), build->setup->dimension);
+}
+
+static double volume_of_bodies(const Build *build, const Entry *entry)
+{
+    if (!draws_radii(entry)) return (double)entry->count * volume_of_row(build, entry, 0);
+    Sum total = {0};
+    for (int64_t start = 0; start < entry->count; start += SUM_BLOCK) {
+        double block = 0;
+        for (int64_t row = start; row < start + SUM_BLOCK && row < entry->count; row++)
+            block += volume_of_row(build, entry, row);
+        sum_add(&total, block);
+    }
+    return sum_value(total);
+}
+
+static double volume_of_region(const Build *build, const Fill *fill)
+{
+    double volume = 1;
+    for (int k = 0; k < build->setup->dimension; k++) volume *= fill->max.axis[k] - fill->min.axis[k];
+    return volume;
+}
+
+static double root(double value, int degree)
+{
+    return degree == 1 ? value : degree == 2 ? sqrt(value) : portable_cbrt(value);
+}
+
+static carom_status set_radius(Build *build, Entry *entry, double radius)
+{
+    entry->body.radius = entry->fill.least_radius = radius;
+    if (entry->density > 0) entry->body.mass = entry->density * ball_volume(radius, build->setup->dimension);
+    if (entry->body.mass > 0 && entry->body.mass <= MAX_MAGNITUDE) return CAROM_OK;
+    return refuse(build->fault, place_of(&build->reader, entry->node),
+                  "this density and size give a mass of %g; give 'mass' instead", entry->body.mass);
+}
+
+/* A fill's own corners, cut down to the box wherever that has a wall or wraps. */
+static carom_status find_region(const Build *build, Entry *entry)
+{
+    const Box *box = &build->setup->box;
+    Fill *fill = &entry->fill;
+    if (!box->present && !fill->has_max)
+        return refuse(build->fault, place_of_fill(build, entry),
+                      "the fill has no region; give it 'count' and 'packing', or 'min' and 'max', or add a box");
+    if (!fill->has_min) fill->min = box->min;
+    if (!fill->has_max) fill->max = box->max;
+    for (int k = 0; k < build->setup->dimension; k++) {
+        if (box->boundary[k] != BOUNDARY_OPEN) {
+            fill->min.axis[k] = greater(fill->min.axis[k], box->min.axis[k]);
+            fill->max.axis[k] = lesser(fill->max.axis[k], box->max.axis[k]);
+        }
+        if (fill->min.axis[k] > fill->max.axis[k])
+            return refuse(build->fault, place_of_fill(build, entry),
+                          "the fill's region is empty along %c; put its 'max' above its 'min', inside the box",
+                          "xyz"[k]);
+        fill->wraps[k] = box->boundary[k] == BOUNDARY_PERIODIC && fill->min.axis[k] == box->min.axis[k] &&
+                         fill->max.axis[k] == box->max.axis[k];
+    }
+    return CAROM_OK;
+}
+
+static carom_status fit_box(Build *build, const Record *record, Entry *entry, Vec3 proportions)
+{
+    const int dimension = build->setup->dimension;
+    double volume = 1;
+    for (int k = 0; k < dimension; k++) volume *= proportions.axis[k];
+    const double scale = root(volume_of_bodies(build, entry) / entry->fill.packing / volume, dimension);
+    box_set_bounds(build, record, vec3(0, 0, 0), vec3_scale(proportions, scale), (bool[3]){true, true, true});
+    if (scale > 0 && scale <= MAX_MAGNITUDE) return find_region(build, entry);
+    return refuse(build->fault, place_of_fill(build, entry),
+                  "this packing and size need a box of side %g; change one of them", scale);
+}
+
+/* A square or cube, unless only a box of the lattice's own proportions holds it. */
+static carom_status make_box(Build *build, const Record *record, Entry *entry)
+{
+    if (isnan(entry->body.radius)) TRY(set_radius(build, entry, usual_radius));
+    TRY(fit_box(build, record, entry, vec3(1, 1, 1)));
+    if (entry->fill.lattice == LATTICE_RANDOM || lattice_fits(entry)) return CAROM_OK;
+    return fit_box(build, record, entry, lattice_proportions(entry));
+}
+
+static carom_status count_from_packing(Build *build, Entry *entry, double volume)
+{
+    const int dimension = build->setup->dimension;
+    const double low = entry->fill.least_radius, high = entry->body.radius;
+    /* Simpson's rule is exact for the mean of a cubic. */
+    const double mean = draws_radii(entry)
+                            ? (ball_volume(low, dimension) + 4 * ball_volume((low + high) / 2, dimension) +
+                               ball_volume(high, dimension)) /
+                                  6
+                            : volume_of_row(build, entry, 0);
+    const double count = round(volume / mean);
+    if (!(count >= 1))
+        return refuse(build->fault, place_of_fill(build, entry),
+                      "this packing makes less than one body; raise it, or enlarge the region");
+    TRY(check_body_count(build, place_of_fill(build, entry), count));
+    entry->count = (int64_t)count;
+    return CAROM_OK;
+}
+
+static carom_status plan_fill(Build *build, Entry *entry)
+{
+    const int dimension = build->setup->dimension;
+    Fill *fill = &entry->fill;
+    TRY(find_region(build, entry));
+    const double region = volume_of_region(build, fill), wanted = fill->packing * region;
+    const bool overdetermined = fill->packing > 0 && entry->count > 0 && !isnan(entry->body.radius);
+    if (isnan(entry->body.radius))
+        TRY(set_radius(build, entry, root(wanted / (double)entry->count / ball_volume(1, dimension), dimension)));
+    if (entry->count == 0) TRY(count_from_packing(build, entry, wanted));
+    fill->volume = volume_of_bodies(build, entry);
+    if (!overdetermined || fabs(fill->volume - wanted) <= packing_tolerance * wanted) return CAROM_OK;
+    const double densest = lattice_densest_packing(fill->lattice, dimension);
+    if (fill->packing > densest && !draws_radii(entry))
+        return refuse(build->fault, place_of_fill(build, entry),
+                      "a packing of %g cannot be filled, as these bodies touch at %.4f; lower the packing",
+                      fill->packing, densest);
+    BUILD_WARN(build, "the count, radius and region of the fill in line %d give a packing of %.4g, not its stated %g",
+               entry->node->line, fill->volume / region, fill->packing);
+    return CAROM_OK;
+}
+
+carom_status plan_fills(Build *build, const Record *box)
+{
+    Entry *const end = build->entries + build->entry_count;
+    int fills = 0;
+    for (Entry *entry = build->entries; entry < end; entry++) {
+        if (entry->form != FORM_FILL) continue;
+        if (++fills > MAX_FILLS)
+            return refuse(build->fault, place_of_fill(build, entry),
+                          "there are more than %d fills, which is the limit; join some of them", MAX_FILLS);
+        const Fill *fill = &entry->fill;
+        if (!build->setup->box.present && entry->count > 0 && fill->packing > 0 && !fill->has_min && !fill->has_max)
+            TRY(make_box(build, box, entry));
+    }
+    for (Entry *entry = build->entries; entry < end; entry++)
+        if (entry->form == FORM_FILL) TRY(plan_fill(build, entry));
+    return CAROM_OK;
+}
+
+carom_status refuse_fill(const Build *build, const Entry *entry)
+{
+    const Fill *fill = &entry->fill;
+    const int dimension = build->setup->dimension;
+    const Place place = place_of_fill(build, entry);
+    const long long count = entry->count;
+    const double packing = fill->volume / volume_of_region(build, fill);
+    if (!isfinite(packing))
+        return refuse(build->fault, place,
+                      "%lld bodies do not fit in the fill's region; lower the count, or enlarge it", count);
+    if (fill->lattice == LATTICE_RANDOM)
+        return refuse(
+            build->fault, place,
+            "%lld bodies at a packing of %.4g cannot be placed at random with all else that is there: equal "
+            "ones jam near 1 in 1D, 0.84 in 2D and 0.64 in 3D, and sooner between walls; lower the packing or "
+            "the count, or use a hexagonal or fcc lattice",
+            count, packing);
+    if (draws_radii(entry))
+        return refuse(build->fault, place,
+                      "%lld bodies at a packing of %.4g do not fit on a %s lattice, where each site must hold the "
+                      "largest; lower the packing or the count, or use 'lattice: random'",
+                      count, packing, lattice_words[fill->lattice]);
+    return refuse(
+        build->fault, place,
+        "%lld bodies at a packing of %.4g do not fit on a %s lattice here, which holds at most %.4f, and less "
+        "with walls, other bodies or a part-filled row; lower the packing or the count, or use another lattice",
+        count, packing, lattice_words[fill->lattice], lattice_densest_packing(fill->lattice, dimension));
+}

@@ -1,0 +1,68 @@
+/* Sources and sinks. */
+#include "base/memory.h"
+#include "scene/build.h"
+
+static carom_status check_corners(const Build *build, Place place, Vec3 min, Vec3 max)
+{
+    for (int k = 0; k < build->setup->dimension; k++)
+        if (min.axis[k] > max.axis[k])
+            return refuse(build->fault, place, "'min' (%g) is above 'max' (%g) along %c; swap them", min.axis[k],
+                          max.axis[k], "xyz"[k]);
+    return CAROM_OK;
+}
+
+static carom_status read_source(Build *build, const Node *node, Source *source)
+{
+    Record record;
+    TRY(read_record(&build->reader, node, &scene_section.keys[SCENE_SOURCE], &record));
+    const Value *values = record.values;
+    *source = (Source){.place = place_of(&build->reader, node),
+                       .min = values[SOURCE_MIN].vector,
+                       .max = values[SOURCE_MAX].vector,
+                       .velocity = values[SOURCE_VELOCITY].vector,
+                       .rate = values[SOURCE_RATE].number,
+                       .count = (uint64_t)values[SOURCE_COUNT].number,
+                       .mass = given(&record, SOURCE_DENSITY) ? 0 : values[SOURCE_MASS].number,
+                       .density = values[SOURCE_DENSITY].number};
+    TRY(check_corners(build, source->place, source->min, source->max));
+    TRY(read_radii(build, &record, SOURCE_RADIUS, &source->min_radius, &source->max_radius));
+    BodyKind kind = {.place = source->place};
+    TRY(find_material(build, &record, SOURCE_MATERIAL, &kind.material));
+    return add_kind(build, kind, &source->kind);
+}
+
+carom_status read_sources(Build *build)
+{
+    Setup *setup = build->setup;
+    const Node *list = build->root.values[SCENE_SOURCE].node;
+    setup->sources = allocate(item_count(list), sizeof *setup->sources);
+    if (!setup->sources) return fail_memory(build->fault);
+    FOR_EACH_ITEM(node, build->reader.document, list)
+    TRY(read_source(build, node, &setup->sources[setup->source_count++]));
+    return CAROM_OK;
+}
+
+static carom_status read_sink(Build *build, const Node *node, Sink *sink)
+{
+    Record record;
+    TRY(read_record(&build->reader, node, &scene_section.keys[SCENE_SINK], &record));
+    *sink = (Sink){place_of(&build->reader, node), vec3(-INFINITY, -INFINITY, -INFINITY),
+                   vec3(INFINITY, INFINITY, INFINITY)};
+    if (!given(&record, SINK_MIN) && !given(&record, SINK_MAX))
+        return refuse(build->fault, sink->place, "this sink would remove every body; give it a 'min', a 'max' or both");
+    for (int k = 0; k < build->setup->dimension; k++) {
+        if (given(&record, SINK_MIN)) sink->min.axis[k] = record.values[SINK_MIN].vector.axis[k];
+        if (given(&record, SINK_MAX)) sink->max.axis[k] = record.values[SINK_MAX].vector.axis[k];
+    }
+    return check_corners(build, sink->place, sink->min, sink->max);
+}
+
+carom_status read_sinks(Build *build)
+{
+    Setup *setup = build->setup;
+    const Node *list = build->root.values[SCENE_SINK].node;
+    setup->sinks = allocate(item_count(list), sizeof *setup->sinks);
+    if (!setup->sinks) return fail_memory(build->fault);
+    FOR_EACH_ITEM(node, build->reader.document, list) TRY(read_sink(build, node, &setup->sinks[setup->sink_count++]));
+    return CAROM_OK;
+}

@@ -1,0 +1,115 @@
+/* The table of a scene's keys. Validation, dotted keys, suggestions and the JSON Schema all come from it. */
+#pragma once
+
+#include "scene/document.h"
+#include "scene/units.h"
+
+typedef enum {
+    KEY_TEXT,
+    KEY_NAME,
+    KEY_TWO_NAMES,
+    KEY_FLAG,
+    KEY_WORD,
+    KEY_WORDS,  /* One word, or one per axis. */
+    KEY_NUMBER, /* If the key has a section, a mapping may stand in place of the number. */
+    KEY_NUMBERS,
+    KEY_TWO_NUMBERS,
+    KEY_VECTOR,
+    KEY_SPIN, /* A number in 2D and a vector in 3D. */
+    KEY_POINTS,
+    KEY_SECTION,
+    KEY_SECTIONS, /* A list of mappings, or just one. */
+    KEY_NAMED     /* A mapping from the user's own names to sections or, if the key has none, to numbers. */
+} KeyType;
+
+typedef enum {
+    RANGE_ANY,
+    RANGE_POSITIVE,
+    RANGE_NOT_NEGATIVE,
+    RANGE_FRACTION,
+    RANGE_PACKING,
+    RANGE_POISSON,
+    RANGE_DIMENSION,
+    RANGE_COUNT,
+    RANGE_NATURAL,
+    RANGE_INTEGER
+} RangeName;
+
+typedef struct {
+    double least, most;
+    bool above_least, whole;
+} Range;
+
+extern const Range ranges[];
+
+/* The forms that an entry of `bodies` takes. */
+enum { FORM_SINGLE = 1, FORM_FILL = 2, FORM_FILE = 4 };
+
+typedef struct Section Section;
+
+typedef struct {
+    const char *name;
+    KeyType type;
+    const char *help;
+    Quantity quantity;
+    RangeName range;
+    double fallback;          /* The default: NaN where it is chosen later, or the index of a word. */
+    const char *const *words; /* Ends with NULL. */
+    const Section *section;
+    bool required;
+    int rivalry; /* Keys of one section that share a number other than 0 exclude one another. */
+    int forms;   /* Those that take the key, or 0 for all. */
+} Key;
+
+struct Section {
+    const Key *keys;
+    int count;
+};
+
+/* clang-format off */
+enum {
+    SCENE_TITLE, SCENE_DIMENSION, SCENE_MODEL, SCENE_UNTIL, SCENE_STOP, SCENE_GRAVITY, SCENE_SEED, SCENE_PARAMETERS,
+    SCENE_BOX, SCENE_MATERIAL, SCENE_MATERIALS, SCENE_PAIRS, SCENE_BODIES, SCENE_WALLS, SCENE_SOURCE, SCENE_SINK,
+    SCENE_MEASURE, SCENE_EVENTS, SCENE_RIGID, SCENE_SPRING, SCENE_IMPULSE
+};
+enum { STOP_COLLISIONS, STOP_CONTACT, STOP_REST, STOP_PRESSURE, STOP_PACKING };
+enum { BOX_MIN, BOX_MAX, BOX_BOUNDARY, BOX_MATERIAL };
+enum {
+    MATERIAL_RESTITUTION, MATERIAL_FRICTION, MATERIAL_STATIC_FRICTION, MATERIAL_ROLLING_FRICTION, MATERIAL_STIFFNESS,
+    MATERIAL_TANGENTIAL_STIFFNESS, MATERIAL_DAMPING, MATERIAL_TANGENTIAL_DAMPING, MATERIAL_YOUNG, MATERIAL_POISSON,
+    PAIR_BETWEEN
+};
+enum {
+    BODY_NAME, BODY_POSITION, BODY_VELOCITY, BODY_RADIUS, BODY_SIZE, BODY_VERTICES, BODY_MASS, BODY_DENSITY,
+    BODY_MATERIAL, BODY_FIXED, BODY_ANGLE, BODY_SPIN, BODY_INERTIA, BODY_GROWTH, BODY_FORCE, BODY_DRAG, BODY_FILL,
+    BODY_TEMPERATURE, BODY_FILE, BODY_FRAME, BODY_FIXED_TYPES, BODY_REPAIR, MOST_KEYS
+};
+enum { RADII_MIN, RADII_MAX };
+enum { DRAG_LINEAR, DRAG_QUADRATIC };
+enum { FILL_LATTICE, FILL_COUNT, FILL_PACKING, FILL_MIN, FILL_MAX };
+enum {
+    WALL_NAME, WALL_MATERIAL, WALL_POINT, WALL_NORMAL, WALL_FROM, WALL_TO, WALL_VELOCITY, WALL_AMPLITUDE, WALL_FREQUENCY
+};
+enum {
+    SOURCE_MIN, SOURCE_MAX, SOURCE_RATE, SOURCE_COUNT, SOURCE_VELOCITY, SOURCE_RADIUS, SOURCE_MASS, SOURCE_DENSITY,
+    SOURCE_MATERIAL
+};
+enum { SINK_MIN, SINK_MAX };
+enum { MEASURE_AFTER };
+enum { EVENTS_SIMULTANEOUS, EVENTS_COLLAPSE_TIME, EVENTS_THERMOSTAT };
+enum { RIGID_INTEGRATOR, RIGID_STEP };
+enum { SPRING_LAW, SPRING_STEP, SPRING_ATTRACTION };
+enum { IMPULSE_STEP, IMPULSE_DETECTION };
+/* clang-format on */
+
+typedef enum { LATTICE_LINE, LATTICE_SQUARE, LATTICE_HEXAGONAL, LATTICE_CUBIC, LATTICE_FCC, LATTICE_RANDOM } Lattice;
+
+extern const Section scene_section;
+extern const char *const lattice_words[];
+
+/* The index of a key or word in any letter case, or -1. */
+int section_find(const Section *section, const char *name);
+int word_find(const char *const *words, const char *word);
+
+/* Names the nearest key, or the place where this one belongs, or else all the keys that may stand here. */
+carom_status refuse_key(Fault *fault, Place place, const Section *section, const char *name);

@@ -1,0 +1,32 @@
+#include "scene/scene.h"
+
+#include "base/clock.h"
+#include "world/world.h"
+#include <string.h>
+
+static carom_status start_world(BuiltScene *built, carom_world **world, Fault *fault)
+{
+    const carom_status status = world_create(&built->setup, &built->bodies, NULL, world, fault);
+    built->setup = (Setup){0};
+    built->bodies = (BodyList){0};
+    TRY(status);
+    Journal *journal = &(*world)->journal;
+    for (const char *line = text_string(&built->warnings); *line; line += strcspn(line, "\n") + 1)
+        journal_warn(journal, "%.*s", (int)strcspn(line, "\n"), line);
+    if (!journal->out_of_memory) return CAROM_OK;
+    carom_world_destroy(*world);
+    *world = NULL;
+    return fail_memory(fault);
+}
+
+carom_status scene_make_world(const carom_scene *scene, BodyFileReader *read_file, carom_world **world, Fault *fault)
+{
+    const double start = clock_seconds();
+    BuiltScene built;
+    *world = NULL;
+    carom_status status = scene_build(scene, read_file, (Share){0, 1}, &built, fault);
+    if (status == CAROM_OK) status = start_world(&built, world, fault);
+    if (status == CAROM_OK) (*world)->setup_seconds = clock_seconds() - start;
+    built_scene_release(&built);
+    return status;
+}

@@ -1,0 +1,134 @@
+/* Gives bodies their ids and names, and sees that no name means two things. */
+#include "scene/build.h"
+#include "scene/spelling.h"
+#include <stdlib.h>
+#include <string.h>
+
+static carom_status refuse_second_use(const Build *build, const char *name, Place place)
+{
+    return refuse(build->fault, place, "the name '%s' is used twice; give each body and wall a name of its own",
+                  EXCERPT(name));
+}
+
+carom_status claim_name(Build *build, const char *name, Place place, int64_t id)
+{
+    int64_t earlier;
+    if (dictionary_get(&build->names, name, &earlier)) return refuse_second_use(build, name, place);
+    return dictionary_put(&build->names, name, id) ? CAROM_OK : fail_memory(build->fault);
+}
+
+static carom_status name_body(Build *build, const char *name, Place place, int64_t id)
+{
+    TRY(claim_name(build, name, place, id));
+    return names_add_text(&build->setup->names, id, name) ? CAROM_OK : fail_memory(build->fault);
+}
+
+static carom_status name_row(Build *build, const Entry *entry, int64_t row, Text *name)
+{
+    const BodyTable *table = entry->table;
+    const int64_t id = entry->first_id + row;
+    const char *own = table && table->name_offsets ? table->name_bytes + table->name_offsets[row] : "";
+    const bool has_id = table && table->ids;
+    if (!entry->name && !*own)
+        return !has_id || names_add_number(&build->setup->names, id, table->ids[row]) ? CAROM_OK
+                                                                                      : fail_memory(build->fault);
+    text_clear(name);
+    text_format(name, "%s%s", entry->name ? entry->name : "", own);
+    if (!*own) text_format(name, "%lld", (long long)(has_id ? table->ids[row] : row + 1));
+    if (name->failed) return fail_memory(build->fault);
+    return name_body(build, text_string(name), place_of(&build->reader, entry->node), id);
+}
+
+static carom_status name_entry(Build *build, const Entry *entry)
+{
+    if (!entry->name && !entry->table) return CAROM_OK;
+    if (entry->form == FORM_SINGLE)
+        return name_body(build, entry->name, place_of(&build->reader, entry->node), entry->first_id);
+    Text name = {0};
+    carom_status status = CAROM_OK;
+    for (int64_t row = 0; row < entry->count && status == CAROM_OK; row++) status = name_row(build, entry, row, &name);
+    text_release(&name);
+    return status;
+}
+
+/* A name such as 2 may be another body's by default. */
+static carom_status check_numeric_name(const Build *build, const Entry *entry)
+{
+    if (entry->form != FORM_SINGLE || !entry->name || !is_digit(*entry->name)) return CAROM_OK;
+    const int64_t id = strtoll(entry->name, NULL, 10) - 1;
+    if (id < 0 || id >= build->setup->initial_body_count || id == entry->first_id) return CAROM_OK;
+    if (strcmp(NAME_OF(build->setup, id), entry->name) != 0) return CAROM_OK;
+    return refuse_second_use(build, entry->name, place_of(&build->reader, entry->node));
+}
+
+/* The numbers that an entry without a name calls its bodies by, as a range. */
+static void number_range(const Entry *entry, int64_t *first, int64_t *last)
+{
+    const int64_t *ids = entry->table ? entry->table->ids : NULL;
+    *first = ids ? ids[0] : entry->first_id + 1;
+    *last = ids ? ids[entry->count - 1] : entry->first_id + entry->count;
+}
+
+static bool is_numbered(const Entry *entry)
+{
+    return !entry->name && entry->count > 0 && !(entry->table && entry->table->name_offsets);
+}
+
+static void warn_of_shared_numbers(Build *build, const Entry *file)
+{
+    int64_t first, last;
+    number_range(file, &first, &last);
+    for (const Entry *other = build->entries; other < build->entries + build->entry_count; other++) {
+        if (other == file || !is_numbered(other)) continue;
+        int64_t other_first, other_last;
+        number_range(other, &other_first, &other_last);
+        if (other_first > last || other_last < first) continue;
+        BUILD_WARN(build,
+                   "the ids of the file in line %d may also be the names of other bodies; give that entry a 'name' to "
+                   "put before them",
+                   file->node->line);
+        return;
+    }
+}
+
+carom_status name_bodies(Build *build)
+{
+    Setup *setup = build->setup;
+    Entry *const end = build->entries + build->entry_count;
+    for (Entry *entry = build->entries; entry < end; entry++) {
+        entry->first_id = entry->body.id = setup->initial_body_count;
+        setup->initial_body_count += entry->count;
+    }
+    if (setup->initial_body_count == 0 && setup->source_count == 0)
+        return refuse(build->fault, place_in(&build->reader, &build->root, SCENE_BODIES),
+                      "the scene has no bodies; list some under 'bodies', such as {position: 0, radius: 0.5}");
+    TRY(check_body_count(build, place_in(&build->reader, &build->root, SCENE_BODIES),
+                         (double)setup->initial_body_count));
+    for (const Entry *entry = build->entries; entry < end; entry++) TRY(name_entry(build, entry));
+    for (const Entry *entry = build->entries; entry < end; entry++) {
+        TRY(check_numeric_name(build, entry));
+        if (entry->table && entry->table->ids && is_numbered(entry)) warn_of_shared_numbers(build, entry);
+    }
+    return CAROM_OK;
+}
+
+carom_status find_party(const Build *build, const Node *name, int64_t *id)
+{
+    const Setup *setup = build->setup;
+    const char *typed = node_text(build->reader.document, name);
+    if (dictionary_get(&build->names, typed, id)) return CAROM_OK;
+    *id = names_find(&setup->names, setup->initial_body_count, typed);
+    if (*id >= 0) return CAROM_OK;
+
+    Suggestion suggestion = {.typed = typed};
+    for (size_t i = 0; i < setup->wall_count; i++) suggestion_offer(&suggestion, setup->walls[i].name);
+    for (size_t i = 0; i < setup->names.count; i++)
+        if (setup->names.runs[i].text) suggestion_offer(&suggestion, setup->names.runs[i].text);
+    if (suggestion.best && suggestion.distance == 0 && dictionary_get(&build->names, suggestion.best, id))
+        return CAROM_OK;
+    if (suggestion.best)
+        return refuse(build->fault, place_of(&build->reader, name),
+                      "no body or wall is called '%s'; did you mean '%s'?", EXCERPT(typed), suggestion.best);
+    return refuse(build->fault, place_of(&build->reader, name),
+                  "no body or wall is called '%s'; give one that 'name', or use a body's number", EXCERPT(typed));
+}

@@ -1,0 +1,170 @@
+#include "scene/path.h"
+
+#include "scene/reader.h"
+#include "scene/spelling.h"
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    const Document *document;
+    Path *path;
+    char *rest;       /* NULL at the end. */
+    const Node *node; /* Where the walk stands, or NULL once it has left the document. */
+    Fault *fault;
+} Walk;
+
+static char *take_word(Walk *walk, size_t length)
+{
+    char *word = walk->rest;
+    walk->rest = word[length] ? word + length + 1 : NULL;
+    word[length] = '\0';
+    return word;
+}
+
+static char *next_word(Walk *walk)
+{
+    return take_word(walk, strcspn(walk->rest, "."));
+}
+
+static void step_to(Walk *walk, PathStep step, const Node *node)
+{
+    step.node = node ? (NodeId)(node - walk->document->nodes) : 0;
+    walk->path->steps[walk->path->count++] = step;
+    walk->node = node;
+}
+
+/* The user's own names may differ only in case, so another case serves only if the very name is not there. */
+static const Node *named_member(const Document *document, const Node *map, const char *name)
+{
+    FOR_EACH_CHILD(member, document, map && map->kind == NODE_MAP ? map : NULL)
+    if (strcmp(node_key(document, member), name) == 0) return member;
+    return node_member(document, map, name);
+}
+
+static const char *name_of(const Document *document, const Node *item)
+{
+    const Node *name = node_given(document, item, "name");
+    return name ? node_text(document, name) : "";
+}
+
+/* A name may have dots in it, so it is matched against all that is left. */
+static const Node *named_item(Walk *walk, const Node *list)
+{
+    FOR_EACH_ITEM(item, walk->document, list)
+    {
+        const char *name = name_of(walk->document, item);
+        const size_t length = strlen(name);
+        if (length == 0 || strncmp(walk->rest, name, length) != 0) continue;
+        if (walk->rest[length] != '\0' && walk->rest[length] != '.') continue;
+        take_word(walk, length);
+        return item;
+    }
+    return NULL;
+}
+
+static carom_status find_item(Walk *walk, const Key *key, const Node **found)
+{
+    const Node *list = walk->node && walk->node->kind != NODE_NULL ? walk->node : NULL;
+    *found = named_item(walk, list);
+    if (*found) return CAROM_OK;
+    const char *word = next_word(walk);
+    const char *digits = strcmp(key->name, "walls") == 0 && strncmp(word, "wall", 4) == 0 ? word + 4 : word;
+    long long number = digits[strspn(digits, "0123456789")] ? 0 : strtoll(digits, NULL, 10);
+    Suggestion suggestion = {.typed = word};
+    FOR_EACH_ITEM(item, walk->document, list)
+    {
+        const char *name = name_of(walk->document, item);
+        *found = item;
+        if (--number == 0 || (*name && same_word(name, word))) return CAROM_OK;
+        if (*name) suggestion_offer(&suggestion, name);
+    }
+    if (suggestion.best && !is_digit(*word))
+        return fail(walk->fault, CAROM_BAD_INPUT, "nothing in '%s' is called '%s'; did you mean '%s'?", key->name,
+                    EXCERPT(word), suggestion.best);
+    return fail(walk->fault, CAROM_BAD_INPUT,
+                "nothing in '%s' is called '%s'; give an entry's name or its number, counting from 1 to %lld",
+                key->name, EXCERPT(word), (long long)item_count(list));
+}
+
+/* `source.rate` needs no number while there is at most one source. */
+static carom_status enter_item(Walk *walk, const Key *key)
+{
+    char word[MAX_WORD_BYTES + 1];
+    snprintf(word, sizeof word, "%.*s", (int)strcspn(walk->rest, "."), walk->rest);
+    const Node *item = first_item(walk->document, walk->node);
+    const bool unnumbered = item_count(walk->node) <= 1 && section_find(key->section, word) >= 0 &&
+                            !same_word(word, name_of(walk->document, item));
+    if (!unnumbered || (walk->node && !item)) TRY(find_item(walk, key, &item));
+    if (item != walk->node) step_to(walk, (PathStep){.component = -1}, item);
+    return CAROM_OK;
+}
+
+static carom_status enter_component(Walk *walk, const Key *key)
+{
+    static const char *const axes[] = {"x", "y", "z", "0", "1", "2", NULL};
+    const bool has_components = key->type == KEY_VECTOR || key->type == KEY_SPIN || key->type == KEY_TWO_NUMBERS;
+    const int axis = has_components ? word_find(axes, walk->rest) : -1;
+    if (axis < 0)
+        return fail(walk->fault, CAROM_BAD_INPUT,
+                    "'%s' has no part called '%s'; give its whole value, or for a vector one of x, y and z", key->name,
+                    EXCERPT(walk->rest));
+    const Node *component = NULL;
+    int index = 0;
+    FOR_EACH_ITEM(item, walk->document, walk->node)
+    if (index++ == axis % 3 && item->kind != NODE_NULL) component = item;
+    step_to(walk, (PathStep){.component = axis % 3}, component);
+    return CAROM_OK;
+}
+
+static carom_status enter_named(Walk *walk, const Key *key)
+{
+    const char *name = next_word(walk);
+    const Node *member = named_member(walk->document, walk->node, name);
+    step_to(walk, (PathStep){.name = name, .component = -1}, member);
+    walk->path->is_parameter = !key->section;
+    if (key->section || !walk->rest) return CAROM_OK;
+    return fail(walk->fault, CAROM_BAD_INPUT, "the parameter '%s' is one number; give it no further key",
+                EXCERPT(name));
+}
+
+static carom_status refuse_word(const Walk *walk, const Section *section, const char *word)
+{
+    const Node *parameters = node_given(walk->document, walk->document->nodes, "parameters");
+    Suggestion suggestion = {.typed = word};
+    FOR_EACH_CHILD(parameter, walk->document, walk->path->count == 0 ? parameters : NULL)
+    suggestion_offer(&suggestion, node_key(walk->document, parameter));
+    if (suggestion.best)
+        return fail(walk->fault, CAROM_BAD_INPUT, "there is no parameter '%s'; did you mean '%s'?", EXCERPT(word),
+                    suggestion.best);
+    return refuse_key(walk->fault, (Place){0}, section, word);
+}
+
+static carom_status enter_section(Walk *walk, const Section *section)
+{
+    const char *word = next_word(walk);
+    const int index = section_find(section, word);
+    if (index < 0) return refuse_word(walk, section, word);
+    const Key *key = walk->path->key = &section->keys[index];
+    step_to(walk, (PathStep){key->name, section, -1, 0}, node_member(walk->document, walk->node, key->name));
+    if (walk->rest && key->type == KEY_SECTIONS) TRY(enter_item(walk, key));
+    if (walk->rest && key->type == KEY_NAMED) TRY(enter_named(walk, key));
+    if (!walk->rest) return CAROM_OK;
+    return key->section ? enter_section(walk, key->section) : enter_component(walk, key);
+}
+
+carom_status path_follow(const Document *document, const char *dotted, Path *path, Fault *fault)
+{
+    if (strlen(dotted) > MAX_WORD_BYTES)
+        return fail(fault, CAROM_BAD_INPUT, "the key '%s' is longer than %d bytes; shorten it", EXCERPT(dotted),
+                    MAX_WORD_BYTES);
+    memcpy(path->text, dotted, strlen(dotted) + 1);
+    path->count = 0;
+    path->is_parameter = false;
+    Walk walk = {document, path, path->text, document->nodes, fault};
+    const Node *parameters = node_member(document, document->nodes, "parameters");
+    if (!named_member(document, parameters, dotted)) return enter_section(&walk, &scene_section);
+    path->key = &scene_section.keys[SCENE_PARAMETERS];
+    step_to(&walk, (PathStep){path->key->name, &scene_section, -1, 0}, parameters);
+    return enter_named(&walk, path->key);
+}

@@ -1,0 +1,67 @@
+/* Guesses, from the line that a YAML parser stopped in, which of the usual slips caused it. */
+#include "scene/document_builder.h"
+
+#include <string.h>
+
+typedef struct {
+    const char *start, *end;
+} Line;
+
+static Line line_at(const char *text, size_t length, int number)
+{
+    Line line = {text, text};
+    for (;; number--) {
+        const char *newline = memchr(line.start, '\n', (size_t)(text + length - line.start));
+        line.end = newline ? newline : text + length;
+        if (number <= 1 || !newline) return line;
+        line.start = newline + 1;
+    }
+}
+
+static bool is_indented_with_tab(Line line)
+{
+    for (const char *c = line.start; c < line.end && strchr(" \t-", *c); c++)
+        if (*c == '\t') return true;
+    return false;
+}
+
+static bool has_tight_colon(Line line)
+{
+    for (const char *c = line.start; c + 1 < line.end && *c != '#'; c++)
+        if (*c == ':' && !strchr(" \t\r", c[1])) return true;
+    return false;
+}
+
+static int unclosed_line(const DocumentBuilder *builder, const char *text, size_t length)
+{
+    if (builder->depth == 0) return 0;
+    const int number = builder->document->nodes[builder->open[builder->depth - 1].node].line;
+    const Line line = line_at(text, length, number);
+    int open = 0;
+    for (const char *c = line.start; c < line.end; c++) open += (*c == '[' || *c == '{') - (*c == ']' || *c == '}');
+    return open > 0 ? number : 0;
+}
+
+carom_status document_refuse_syntax(const DocumentBuilder *builder, const char *text, size_t length, Place place,
+                                    const char *problem)
+{
+    const Line line = line_at(text, length, place.line);
+    const bool tight = has_tight_colon(line) || has_tight_colon(line_at(text, length, place.line - 1));
+    if (builder->placeless)
+        return fail(builder->fault, CAROM_BAD_INPUT,
+                    "the value is not YAML (%s); write it like [1, 2] or {min: 1, max: 2}", problem);
+    if (is_indented_with_tab(line))
+        return refuse(builder->fault, place, "this line is indented with a tab, which YAML forbids; use spaces");
+    const int unclosed = unclosed_line(builder, text, length);
+    if (unclosed > 0 && !has_tight_colon(line))
+        return refuse(builder->fault, place,
+                      "this is not YAML (%s); close the bracket or brace that opens in line %d, and put commas between "
+                      "its values",
+                      problem, unclosed);
+    if (tight)
+        return refuse(builder->fault, place, "this is not YAML (%s); put a space after each key's colon", problem);
+    return refuse(builder->fault, place,
+                  "this is not YAML (%s); check the indentation, commas and brackets, and put quotes round a text that "
+                  "has a colon in it",
+                  problem);
+}
