@@ -85,7 +85,12 @@ const char *language(void);
 
 /* Spanish for a name that starts with "es", and else English. NULL takes the system's language. */
 void choose_language(const char *name);
-const char *translate(const char *english) __attribute__((format_arg(1)));
+
+/* Static, as the library has a function of this name that the linker must not confuse with it. */
+__attribute__((format_arg(1))) static inline const char *translate(const char *english)
+{
+    return carom_translate(language(), english);
+}
 
 /* Both translate `format`. complain writes a line to standard error, and returns `status`. */
 void say(FILE *file, const char *format, ...) __attribute__((format(printf, 2, 3)));

@@ -2,6 +2,7 @@
 #include "io/output/run.h"
 
 #include "base/memory.h"
+#include "scene/scene.h"
 #include <string.h>
 
 static carom_status require_new(const carom_run *run, Fault *fault)
@@ -67,17 +68,17 @@ carom_status carom_run_add_writer(carom_run *run, const char *kind, const char *
     return CAROM_OK;
 }
 
-static carom_status read_number(const char *key, const char *value, double *number, Fault *fault)
+static carom_status read_number(const char *key, const char *value, const char *unit, double *number, Fault *fault)
 {
-    const char *end = value + strlen(value);
-    if (*value && number_scan(value, end, number) == end) return CAROM_OK;
-    return fail(fault, CAROM_BAD_INPUT, "%s: '%s' is not a number; give one such as 0.5", key, value);
+    Fault cause = {.language = fault->language};
+    const carom_status status = scene_read_number(value, unit, number, &cause);
+    return status == CAROM_OK ? CAROM_OK : fail(fault, status, "%s: %s", key, cause.error.message);
 }
 
-static carom_status read_positive(const char *key, const char *value, double *result, Fault *fault)
+static carom_status read_positive(const char *key, const char *value, const char *unit, double *result, Fault *fault)
 {
     double number;
-    TRY(read_number(key, value, &number, fault));
+    TRY(read_number(key, value, unit, &number, fault));
     if (!(number > 0 && isfinite(number)))
         return fail(fault, CAROM_BAD_INPUT, "%s: %s is not positive and finite; give a number above 0", key, value);
     *result = number;
@@ -87,7 +88,7 @@ static carom_status read_positive(const char *key, const char *value, double *re
 static carom_status set_per_decade(carom_run *run, const char *value, Fault *fault)
 {
     double count;
-    TRY(read_number("per_decade", value, &count, fault));
+    TRY(read_number("per_decade", value, NULL, &count, fault));
     if (!(count >= 1 && count <= 1e6) || count != floor(count))
         return fail(fault, CAROM_BAD_INPUT, "%s is no count of samples per decade; give a whole number such as 10",
                     value);
@@ -95,10 +96,18 @@ static carom_status set_per_decade(carom_run *run, const char *value, Fault *fau
     return CAROM_OK;
 }
 
+static carom_status set_minutes(carom_run *run, const char *value, Fault *fault)
+{
+    /* A unit would turn it into seconds. */
+    if (value[strspn(value, "0123456789.,eE+-*/ ")] != '\0')
+        return fail(fault, CAROM_BAD_INPUT, "'%s' is no number of minutes; give a plain one such as 30", value);
+    return read_positive("save_minutes", value, NULL, &run->saver.minutes, fault);
+}
+
 static carom_status set_until(carom_run *run, const char *value, Fault *fault)
 {
     double until;
-    TRY(read_number("until", value, &until, fault));
+    TRY(read_number("until", value, "s", &until, fault));
     const double now = carom_world_time(run->world);
     if (!isfinite(until) || (until < now && until < run->world->setup.until))
         return fail(fault, CAROM_BAD_INPUT, "the run is already at t = %.6g s and cannot end at %s; give a later time",
@@ -120,7 +129,7 @@ static carom_status set_checkpoint(carom_run *run, const char *path, Fault *faul
 static carom_status set_option(carom_run *run, const char *key, const char *value, Fault *fault)
 {
     TRY(require_new(run, fault));
-    if (strcmp(key, "every") == 0) return read_positive(key, value, &run->schedule.every, fault);
+    if (strcmp(key, "every") == 0) return read_positive(key, value, "s", &run->schedule.every, fault);
     if (strcmp(key, "per_decade") == 0) return set_per_decade(run, value, fault);
     if (strcmp(key, "until") == 0) return set_until(run, value, fault);
     if (strcmp(key, "save") == 0) return set_checkpoint(run, value, fault);
@@ -129,7 +138,7 @@ static carom_status set_option(carom_run *run, const char *key, const char *valu
         return fail(fault, CAROM_BAD_INPUT, "a run has no option '%s'; use one such as every or save", key);
     if (!run->saver.path && !run->resumed_from)
         return fail(fault, CAROM_BAD_INPUT, "there is nowhere to save; name a checkpoint file with --save");
-    TRY(read_positive(key, value, is_every ? &run->saver.every : &run->saver.minutes, fault));
+    TRY(is_every ? read_positive(key, value, "s", &run->saver.every, fault) : set_minutes(run, value, fault));
     return run->saver.path ? CAROM_OK : set_checkpoint(run, run->resumed_from, fault);
 }
 

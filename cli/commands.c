@@ -1,0 +1,75 @@
+/* The one table of commands and flags. Parsing, help, the man page and completion all come from it. */
+#include "commands.h"
+
+const Command commands[] = {
+    {"run", "SCENE", PHRASE("Run a scene, and show its events, final state and audit"),
+     PHRASE("SCENE is a YAML file, the name of a built-in example, or - for standard input. A small scene gets a "
+            "table of its events and a large one a summary. Files are written as the run goes, compressed if their "
+            "name ends in .gz, and to standard output if it is -. Ctrl-C stops the run cleanly and keeps its results."),
+     "carom run three-carts --explain\n"
+     "carom run three-carts --set material.restitution=0.5 --set bodies.A.mass=3\n"
+     "carom run three-carts --model spring --json\n"
+     "carom run gas.yaml --until 100 --trajectory gas.xyz --every 0.5 --save gas.carom\n",
+     perform_run},
+    {"check", "SCENE", PHRASE("Validate a scene, and say which models can run it"),
+     PHRASE("Nothing is run. Each model is listed with the step that it would take, or the reason why it cannot run "
+            "the scene. With --json you get the result at time 0."),
+     "carom check three-carts\n"
+     "carom check bed.yaml --model spring --json\n",
+     perform_check},
+    {"resume", "CHECKPOINT", PHRASE("Go on with a saved run"),
+     PHRASE("The run goes on with the same bits as if it had never stopped, and its output files carry on with no gap "
+            "or repeat. A run that was interrupted keeps saving to the same checkpoint. The checkpoint of one that "
+            "had ended is left as it is, unless you give --save."),
+     "carom resume gas.carom\n"
+     "carom resume gas.carom --until 200 --save gas.carom\n",
+     perform_resume},
+    {"examples", "[NAME]", PHRASE("List the built-in scenes, or print one"),
+     PHRASE("An example's name serves wherever a scene is due. Print one to start a scene of your own."),
+     "carom examples\n"
+     "carom examples three-carts > carts.yaml\n",
+     perform_examples},
+    {"schema", NULL, PHRASE("Print the JSON Schema of a scene, for editors"),
+     PHRASE("With it, an editor completes and checks a scene's keys as you type."),
+     "carom schema > scene.schema.json\n", perform_schema},
+    {"completion", "SHELL", PHRASE("Print the completions for bash, zsh or fish"),
+     PHRASE("Load them from your shell's start-up file, and Tab completes commands, flags and examples."),
+     "source <(carom completion bash)\n"
+     "source <(carom completion zsh)\n"
+     "carom completion fish | source\n",
+     perform_completion},
+    {"man", NULL, PHRASE("Print the man page"), PHRASE("It holds the help of every command."), "carom man | man -l -\n",
+     perform_man},
+    {"help", "[COMMAND]", PHRASE("Explain a command"), PHRASE("This is the same as giving --help to that command."),
+     "carom help run\n", perform_help},
+    {0},
+};
+
+const Flag flags[] = {
+    {"set", "KEY=VALUE", "run check", PHRASE("Set a parameter, or a key such as bodies.A.mass"), true},
+    {"model", "events|rigid|spring|impulse|auto", "run check", PHRASE("The contact model"), false},
+    {"until", "TIME", "run check resume", PHRASE("When to end"), false},
+    {"step", "DT", "run check", PHRASE("The step of the models that take one"), false},
+    {"threads", "N", "run check resume", PHRASE("How many threads to use; 0 for every core"), false},
+    {"json", NULL, "run check resume", PHRASE("Print the result as JSON"), false},
+    {"explain", NULL, "run resume", PHRASE("Show the reasoning behind each event, with its numbers"), false},
+    {"events", "FILE", "run resume", PHRASE("Write every event (.csv)"), true},
+    {"series", "FILE", "run resume", PHRASE("Write energies, states and forces against time (.csv)"), true},
+    {"trajectory", "FILE", "run resume", PHRASE("Write the bodies at each sample (.xyz .csv .tsv .dump .data .pvd)"),
+     true},
+    {"plot", "FILE", "run resume", PHRASE("Draw the motion and the energy (.svg)"), true},
+    {"radial-distribution", "FILE", "run resume", PHRASE("Write the radial distribution function (.csv)"), true},
+    {"displacement", "FILE", "run resume", PHRASE("Write the mean squared displacement (.csv)"), true},
+    {"speeds", "FILE", "run resume", PHRASE("Write the distribution of speeds (.csv)"), true},
+    {"profile", "FILE", "run resume", PHRASE("Write density and temperature against position (.csv)"), true},
+    {"every", "DT", "run resume", PHRASE("The time between samples; by default a round one that suits"), false},
+    {"per-decade", "N", "run resume", PHRASE("Sample evenly in log time: N times a decade, from --every on"), false},
+    {"save", "CHECKPOINT", "run resume", PHRASE("Save the run at its end, on Ctrl-C, and on the way"), false},
+    {"save-every", "DT", "run resume", PHRASE("The simulated time between saves"), false},
+    {"save-minutes", "N", "run resume", PHRASE("The real time between saves; 10 by default"), false},
+    {"quiet", NULL, "*", PHRASE("Show no progress bar and no report for people"), false},
+    {"language", "en|es", "*", PHRASE("English or Spanish; by default that of your system"), false},
+    {"help", NULL, "*", PHRASE("Show the help"), false},
+    {"version", NULL, "*", PHRASE("Show the version"), false},
+    {0},
+};

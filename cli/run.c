@@ -1,0 +1,173 @@
+/* carom run, resume and check. */
+#include "commands.h"
+
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+typedef struct {
+    const Invocation *invocation;
+    carom_world *world;
+    carom_run *run;
+    bool stdout_is_taken; /* By an output, so that there is no report. */
+} Job;
+
+/* Flags that are a run's options, in the order in which they must be set. */
+static const struct {
+    const char *flag, *key;
+} RUN_OPTIONS[] = {{"every", "every"},
+                   {"per-decade", "per_decade"},
+                   {"save", "save"},
+                   {"save-every", "save_every"},
+                   {"save-minutes", "save_minutes"}};
+
+static carom_style style(const Invocation *invocation)
+{
+    return option(invocation, "json") ? CAROM_JSON : CAROM_TEXT;
+}
+
+static bool wants_report(const Invocation *invocation)
+{
+    return option(invocation, "json") || !option(invocation, "quiet");
+}
+
+/* Each flag that takes a FILE is the output of that name. */
+static int add_output(Job *job, const Option *given)
+{
+    const Flag *flag = given->flag;
+    carom_error error;
+    if (!flag->value || strcmp(flag->value, "FILE") != 0) return STATUS_DONE;
+    if (strcmp(given->value, "-") != 0 && strcmp(given->value, "/dev/stdout") != 0)
+        return carom_run_add_file(job->run, flag->name, given->value, &error) ? show_error(&error) : STATUS_DONE;
+    if (job->stdout_is_taken || option(job->invocation, "json"))
+        return complain(STATUS_BAD_INPUT, "standard output is already in use; give --%s a file", flag->name);
+    job->stdout_is_taken = true;
+    return carom_run_add_writer(job->run, flag->name, NULL, write_stdout, NULL, &error) ? show_error(&error)
+                                                                                        : STATUS_DONE;
+}
+
+static int configure(Job *job)
+{
+    const Invocation *invocation = job->invocation;
+    carom_error error;
+    int threads = 1, status = read_threads(invocation, &threads);
+    if (status != STATUS_DONE) return status;
+    if (carom_world_set_threads(job->world, threads, &error) != CAROM_OK) return show_error(&error);
+    carom_world_record(job->world, option(invocation, "explain") ? CAROM_RECORD_EXPLANATIONS : CAROM_RECORD_NONE);
+    const char *checkpoint = option(invocation, "save");
+    if (checkpoint && strcmp(checkpoint, "-") == 0)
+        return complain(STATUS_BAD_INPUT, "a checkpoint cannot go to standard output; give --save a file");
+    for (size_t k = 0; k < sizeof RUN_OPTIONS / sizeof *RUN_OPTIONS; k++) {
+        const char *value = option(invocation, RUN_OPTIONS[k].flag);
+        if (value && carom_run_set(job->run, RUN_OPTIONS[k].key, value, &error) != CAROM_OK) return show_error(&error);
+    }
+    for (size_t k = 0; k < invocation->option_count && status == STATUS_DONE; k++)
+        status = add_output(job, &invocation->options[k]);
+    return status;
+}
+
+static bool stdout_is_stderr(void)
+{
+    struct stat out, errors;
+    return fstat(STDOUT_FILENO, &out) == 0 && fstat(STDERR_FILENO, &errors) == 0 && out.st_dev == errors.st_dev &&
+           out.st_ino == errors.st_ino;
+}
+
+/* Prints the report, and on standard error what must not be missed. Returns the status that the audit earns. */
+static int report(const Job *job, bool is_wanted)
+{
+    const Invocation *invocation = job->invocation;
+    carom_error error;
+    const carom_audit *audit;
+    if (is_wanted && carom_world_report(job->world, style(invocation), write_stdout, NULL, &error) != CAROM_OK)
+        return show_error(&error);
+    if (carom_world_audit(job->world, &audit, &error) != CAROM_OK) return show_error(&error);
+    const bool already_shown = is_wanted && style(invocation) == CAROM_TEXT && stdout_is_stderr();
+    for (size_t k = 0; !already_shown && carom_world_warning(job->world, k); k++)
+        complain(STATUS_DONE, "warning: %s", carom_world_warning(job->world, k));
+    if (option(invocation, "step") && strcmp(carom_world_model(job->world), "events") == 0)
+        complain(STATUS_DONE, "warning: the events model takes no steps, so --step did nothing; add --model impulse");
+    if (!already_shown && !audit->passed) complain(STATUS_DONE, "the audit failed: %s", audit->first_failure);
+    return audit->passed ? STATUS_DONE : STATUS_AUDIT_FAILED;
+}
+
+static int explain_interruption(const Job *job)
+{
+    const double time = carom_world_time(job->world);
+    const char *checkpoint = carom_run_checkpoint(job->run);
+    if (!checkpoint)
+        return complain(STATUS_FAILED, "interrupted at t = %.6g s; with --save a run can be resumed", time);
+    return complain(STATUS_FAILED, "interrupted at t = %.6g s, and saved; go on with: carom resume %s", time,
+                    checkpoint);
+}
+
+static int execute(Job *job)
+{
+    carom_error advancing = {0}, finishing = {0};
+    Progress progress = progress_start(job->invocation);
+    progress.world = job->world;
+    carom_world_set_monitor(job->world, progress_monitor, &progress);
+    const carom_status advanced = carom_run_advance(job->run, &advancing);
+    const carom_status finished = carom_run_finish(job->run, &finishing);
+    carom_world_set_monitor(job->world, NULL, NULL);
+    progress_end(&progress);
+    if (advanced == CAROM_BAD_INPUT) return show_error(&advancing);
+
+    /* People need no report of a run whose outputs kept it from starting. */
+    const bool is_idle = advanced == CAROM_OUTPUT_FAILED && carom_world_time(job->world) == 0;
+    const bool is_wanted = wants_report(job->invocation) && !job->stdout_is_taken;
+    int status = report(job, is_wanted && (!is_idle || style(job->invocation) == CAROM_JSON));
+    if (advanced != CAROM_OK && advanced != CAROM_PAUSED) status = show_error(&advancing);
+    if (finished != CAROM_OK && strcmp(finishing.message, advancing.message) != 0) status = show_error(&finishing);
+    return advanced == CAROM_PAUSED && finished == CAROM_OK ? explain_interruption(job) : status;
+}
+
+/* Does the job unless `status` is a failure, and disposes of it. */
+static int complete(Job *job, int status)
+{
+    if (status == STATUS_DONE) status = configure(job);
+    if (status == STATUS_DONE) status = execute(job);
+    carom_run_destroy(job->run);
+    carom_world_destroy(job->world);
+    return status;
+}
+
+int perform_run(const Invocation *invocation)
+{
+    Job job = {.invocation = invocation};
+    carom_error error;
+    carom_scene *scene;
+    int status = load_scene(invocation, &scene);
+    if (status == STATUS_DONE && carom_world_create(scene, &job.world, &error) != CAROM_OK) status = show_error(&error);
+    carom_scene_destroy(scene);
+    if (status == STATUS_DONE && carom_run_create(job.world, &job.run, &error) != CAROM_OK) status = show_error(&error);
+    return complete(&job, status);
+}
+
+int perform_resume(const Invocation *invocation)
+{
+    Job job = {.invocation = invocation};
+    carom_error error;
+    const char *until = option(invocation, "until");
+    carom_status status = carom_run_resume(invocation->operand, language(), &job.world, &job.run, &error);
+    if (status == CAROM_OK && until) status = carom_run_set(job.run, "until", until, &error);
+    return complete(&job, status == CAROM_OK ? STATUS_DONE : show_error(&error));
+}
+
+static bool write_nothing(void *context, const char *bytes, size_t length)
+{
+    (void)context, (void)bytes, (void)length;
+    return true;
+}
+
+int perform_check(const Invocation *invocation)
+{
+    carom_error error;
+    carom_scene *scene;
+    carom_write_fn *write = wants_report(invocation) ? write_stdout : write_nothing;
+    int status = load_scene(invocation, &scene);
+    if (status == STATUS_DONE && carom_scene_report(scene, style(invocation), write, NULL, &error) != CAROM_OK)
+        status = show_error(&error);
+    carom_scene_destroy(scene);
+    return status;
+}
