@@ -1,5 +1,6 @@
 #include "io/formats/input_file.h"
 
+#include "io/formats/body_file.h"
 #include "io/formats/encoding.h"
 #include "io/formats/zlib_stream.h"
 #include <errno.h>
@@ -160,6 +161,15 @@ carom_status input_file_read_text(const char *path, Place asked_at, size_t limit
     carom_status status = read_all(&source, limit, &bytes, fault);
     if (status == CAROM_OK && !encoding_to_utf8(bytes.bytes, bytes.length, utf8)) status = fail_memory(fault);
     text_release(&bytes);
+    input_file_close(&source);
+    return status;
+}
+
+carom_status body_file_read(const BodyFileRequest *request, BodyTable *table, Fault *fault)
+{
+    ByteSource source;
+    TRY(input_file_open(request->path, request->place, &source, fault));
+    const carom_status status = body_file_parse(&source, request, (RowShare){0, 1}, table, NULL, fault);
     input_file_close(&source);
     return status;
 }

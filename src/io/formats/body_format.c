@@ -1,0 +1,49 @@
+#include "io/formats/body_format.h"
+
+#include "io/formats/numeral.h"
+#include "scene/scene_limits.h"
+
+carom_status refuse_short_frame(const Lines *lines, const Frames *frames)
+{
+    if (frames->count <= 1)
+        return REFUSE_LINE(lines, "there are fewer rows than the header announces; check that the file is whole");
+    return REFUSE_LINE(lines, "frame %lld is cut short; mend the file, or ask for an earlier one with `frame: %lld`",
+                       (long long)frames->count - 1, (long long)frames->count - 2);
+}
+
+carom_status refuse_long_frame(const Lines *lines)
+{
+    return REFUSE_LINE(lines, "there are more rows than the header announces; correct its count");
+}
+
+carom_status refuse_tilt(const Lines *lines)
+{
+    return REFUSE_LINE(lines, "the box is tilted; use one whose sides lie along x, y and z");
+}
+
+carom_status frame_read_rows(BodyRows *rows, const Layout *layout, int64_t count, const Frames *frames)
+{
+    Row row = {.name = span_of("")};
+    for (int64_t i = 0; i < count; i++) {
+        Span line;
+        if (!lines_next_filled(rows->lines, &line) || (*line.start == 'I' && span_take_prefix(&line, "ITEM:")))
+            return refuse_short_frame(rows->lines, frames);
+        if (layout == NULL) continue;
+        TRY(row_read(&row, line, layout, rows->lines));
+        TRY(rows_add(rows, layout, &row));
+    }
+    return CAROM_OK;
+}
+
+carom_status box_read_bounds(BodyRows *rows, int axis, Span *line)
+{
+    double min, max;
+    if (!numeral_read(span_take_word(line), &min) || !numeral_read(span_take_word(line), &max) || min > max ||
+        min < -MAX_MAGNITUDE || max > MAX_MAGNITUDE)
+        return REFUSE_LINE(rows->lines, "cannot read the box's bounds along %c; give the lower and then the upper one",
+                           "xyz"[axis]);
+    rows->table->box_min.axis[axis] = min;
+    rows->table->box_max.axis[axis] = max;
+    rows->table->has_box = true;
+    return CAROM_OK;
+}

@@ -1,0 +1,273 @@
+/* LAMMPS data files of atom_style sphere or atomic: a title, a header, and named sections of rows. */
+#include "base/memory.h"
+#include "io/formats/body_format.h"
+#include "io/formats/numeral.h"
+#include "scene/scene_limits.h"
+
+enum { MOST_TYPES = 100000, LINES_TO_RECOGNISE = 100 };
+
+typedef struct {
+    BodyRows *rows;
+    Lines *lines;
+    Span line, comment; /* The line in hand, which is empty at the end of the file, and what followed its '#'. */
+    int64_t atom_count;
+    bool has_atoms, spherical;
+    double *type_masses; /* By type, 0 where none was given. */
+    size_t type_count, type_capacity;
+} DataReader;
+
+static void advance(DataReader *reader)
+{
+    while (lines_next_filled(reader->lines, &reader->comment) && *reader->comment.start == '#') continue;
+    reader->line = span_take_until(&reader->comment, '#');
+}
+
+static bool at_row(const DataReader *reader)
+{
+    if (span_is_empty(reader->line)) return false;
+    const char first = lower_case(*reader->line.start);
+    return first < 'a' || first > 'z';
+}
+
+/* Whether the line is some values and then the keyword. */
+static bool is_header_line(Span line, int values, const char *keyword)
+{
+    for (int i = 0; i < values; i++) span_take_word(&line);
+    return span_is(line, keyword);
+}
+
+static bool recognises(Span text)
+{
+    bool has_count = false, has_more = false;
+    for (int i = 0; i < LINES_TO_RECOGNISE; i++) {
+        Span line = span_take_until(&text, '\n');
+        line = span_take_until(&line, '#');
+        has_count |= is_header_line(line, 1, "atoms");
+        has_more |= is_header_line(line, 1, "atom types") || is_header_line(line, 2, "xlo xhi");
+    }
+    return has_count && has_more;
+}
+
+static bool starts_with_three_zeros(Span line)
+{
+    for (int k = 0; k < 3; k++) {
+        double value;
+        if (!numeral_read(span_take_word(&line), &value) || value != 0) return false;
+    }
+    return true;
+}
+
+static carom_status read_header_line(DataReader *reader)
+{
+    static const char *const bounds[] = {"xlo xhi", "ylo yhi", "zlo zhi"}, *const edges[] = {"avec", "bvec", "cvec"};
+    Span line = reader->line;
+    for (int k = 0; k < 3; k++) {
+        if (is_header_line(line, 2, bounds[k])) return box_read_bounds(reader->rows, k, &line);
+        if (is_header_line(line, 3, edges[k])) return refuse_tilt(reader->lines);
+    }
+    if (is_header_line(line, 3, "xy xz yz"))
+        return starts_with_three_zeros(line) ? CAROM_OK : refuse_tilt(reader->lines);
+    if (is_header_line(line, 1, "atoms") && numeral_read_count(span_take_word(&line), &reader->atom_count))
+        return rows_expect(reader->rows, reader->atom_count);
+
+    /* What is left counts types, bonds and the like. */
+    int64_t count;
+    double number;
+    const Span first = span_take_word(&line), second = span_take_word(&line);
+    if (numeral_read_count(first, &count) && !span_is_empty(second) && !numeral_read(second, &number)) return CAROM_OK;
+    return REFUSE_LINE(reader->lines, "'%s' is not a line of a LAMMPS header; correct it", SPAN_EXCERPT(reader->line));
+}
+
+static bool starts_header(Span line)
+{
+    return is_header_line(line, 1, "atoms") || is_header_line(line, 1, "atom types") ||
+           is_header_line(line, 2, "xlo xhi") || is_header_line(line, 2, "ylo yhi") ||
+           is_header_line(line, 2, "zlo zhi") || is_header_line(line, 3, "xy xz yz");
+}
+
+static carom_status read_header(DataReader *reader)
+{
+    BodyTable *table = reader->rows->table;
+    table->box_min = vec3(-0.5, -0.5, -0.5);
+    table->box_max = vec3(0.5, 0.5, 0.5);
+    do advance(reader);
+    while (!span_is_empty(reader->line) && !(at_row(reader) && starts_header(reader->line)));
+    for (; at_row(reader); advance(reader)) TRY(read_header_line(reader));
+    return CAROM_OK;
+}
+
+static void add_fields(Layout *layout, Field first, int count)
+{
+    for (int k = 0; k < count; k++) layout_add(layout, first + k);
+}
+
+static carom_status refuse_row_count(const DataReader *reader, const char *section)
+{
+    return REFUSE_LINE(reader->lines,
+                       "the header announces %lld atoms, but '%s' has another number of rows; check that the file "
+                       "is whole",
+                       (long long)reader->atom_count, section);
+}
+
+/* The comment after `Atoms` may name the style. Else the width of the first row tells. */
+static carom_status begin_atoms(DataReader *reader, Layout *layout)
+{
+    const Span style = span_take_word(&reader->comment);
+    const bool atomic = span_is(style, "atomic"), sphere = span_is(style, "sphere") || span_is(style, "granular");
+    static const char *const others[] = {"full",   "charge", "molecular", "bond", "angle", "ellipsoid",
+                                         "dipole", "hybrid", "body",      "line", "tri",   "bpm/sphere"};
+    for (size_t i = 0; i < COUNT_OF(others); i++)
+        if (span_is(style, others[i]))
+            return REFUSE_LINE(reader->lines, "cannot read atom_style %s; use sphere or atomic", others[i]);
+    advance(reader);
+    const size_t width = span_count_words(reader->line);
+    reader->spherical = sphere || (!atomic && width != 5 && width != 8);
+    add_fields(layout, FIELD_ID, 2);
+    if (reader->spherical) {
+        layout_add(layout, FIELD_DIAMETER);
+        layout_add(layout, FIELD_DENSITY);
+    }
+    add_fields(layout, FIELD_POSITION, 3);
+    if (width == layout->count + 3) add_fields(layout, FIELD_IMAGE, 3);
+    if (at_row(reader) && width != layout->count)
+        return REFUSE_LINE(reader->lines,
+                           "the row has %d values; for atom_style sphere write id type diameter density x y z, and "
+                           "three image flags on all rows or none",
+                           (int)width);
+    return rows_begin(reader->rows, layout);
+}
+
+static carom_status read_atoms(DataReader *reader)
+{
+    Layout layout = {.density_of_ball = true};
+    Row row = {0};
+    reader->has_atoms = true;
+    TRY(begin_atoms(reader, &layout));
+    for (; at_row(reader) && reader->rows->seen < reader->atom_count; advance(reader)) {
+        TRY(row_read(&row, reader->line, &layout, reader->lines));
+        TRY(rows_add(reader->rows, &layout, &row));
+    }
+    if (at_row(reader) || reader->rows->seen < reader->atom_count) return refuse_row_count(reader, "Atoms");
+    return rows_sort(reader->rows);
+}
+
+/* A row's velocity is NaN until it has been read. */
+static carom_status store_velocity(DataReader *reader, const Row *row)
+{
+    BodyTable *table = reader->rows->table;
+    const double *values = row->values, id = values[FIELD_ID];
+    const bool whole = fabs(id) < 0x1p53 && id == (double)(int64_t)id;
+    if (whole && !row_share_holds(reader->rows->share, (int64_t)id)) return CAROM_OK;
+    const int64_t index = whole ? rows_find(reader->rows, (int64_t)id) : -1;
+    if (index < 0) return REFUSE_LINE(reader->lines, "no atom has this row's id; correct it");
+    if (!isnan(table->velocities[3 * index]))
+        return REFUSE_LINE(reader->lines, "atom %lld already has a velocity; give each atom one", (long long)id);
+    for (int k = 0; k < 3; k++) {
+        if (fabs(values[FIELD_VELOCITY + k]) > MAX_MAGNITUDE || fabs(values[FIELD_SPIN + k]) > MAX_MAGNITUDE)
+            return REFUSE_LINE(reader->lines, "a number in the row is beyond the limit of 1e100; correct it");
+        table->velocities[3 * index + k] = values[FIELD_VELOCITY + k];
+        if (reader->spherical) table->spins[3 * index + k] = values[FIELD_SPIN + k];
+    }
+    return CAROM_OK;
+}
+
+static carom_status read_velocities(DataReader *reader)
+{
+    BodyTable *table = reader->rows->table;
+    if (!reader->has_atoms) return REFUSE_LINE(reader->lines, "'Velocities' comes before 'Atoms'; swap them");
+    table->velocities = allocate(table->count, 3 * sizeof(double));
+    if (reader->spherical) table->spins = allocate(table->count, 3 * sizeof(double));
+    if (table->velocities == NULL || (reader->spherical && table->spins == NULL))
+        return fail_memory(reader->lines->fault);
+    for (size_t i = 0; i < table->count; i++) table->velocities[3 * i] = NAN;
+
+    Layout layout = {0};
+    Row row = {0};
+    layout_add(&layout, FIELD_ID);
+    add_fields(&layout, FIELD_VELOCITY, 3);
+    if (reader->spherical) add_fields(&layout, FIELD_SPIN, 3);
+    int64_t count = 0;
+    for (advance(reader); at_row(reader) && count < reader->atom_count; advance(reader), count++) {
+        TRY(row_read(&row, reader->line, &layout, reader->lines));
+        TRY(store_velocity(reader, &row));
+    }
+    return at_row(reader) || count < reader->atom_count ? refuse_row_count(reader, "Velocities") : CAROM_OK;
+}
+
+static carom_status read_masses(DataReader *reader)
+{
+    for (advance(reader); at_row(reader); advance(reader)) {
+        int64_t type;
+        double mass;
+        if (!numeral_read_count(span_take_word(&reader->line), &type) || type > MOST_TYPES ||
+            !numeral_read(span_take_word(&reader->line), &mass) || mass <= 0 || mass > MAX_MAGNITUDE)
+            return REFUSE_LINE(reader->lines, "cannot read the mass; give a type up to %d and a positive number",
+                               MOST_TYPES);
+        if (!RESERVE(reader->type_masses, reader->type_capacity, (size_t)type + 1))
+            return fail_memory(reader->lines->fault);
+        while (reader->type_count <= (size_t)type) reader->type_masses[reader->type_count++] = 0;
+        reader->type_masses[type] = mass;
+    }
+    return CAROM_OK;
+}
+
+static carom_status apply_masses(const DataReader *reader)
+{
+    BodyTable *table = reader->rows->table;
+    table->masses = allocate(table->count, sizeof(double));
+    if (table->masses == NULL) return fail_memory(reader->lines->fault);
+    for (size_t i = 0; i < table->count; i++) {
+        const int32_t type = table->types[i];
+        if (type < 0 || (size_t)type >= reader->type_count || reader->type_masses[type] == 0)
+            return refuse(reader->lines->fault, lines_place_of(reader->lines, reader->rows->line_numbers[i]),
+                          "'Masses' has no row for type %d; add one", (int)type);
+        table->masses[i] = reader->type_masses[type];
+    }
+    return CAROM_OK;
+}
+
+/* Any fix may add a section of its own, so only a near miss of one that matters is an error. */
+static carom_status skip_section(DataReader *reader)
+{
+    char name[EXCERPT_SIZE];
+    Suggestion suggestion = {.typed = span_copy(span_trim(reader->line), name, sizeof name)};
+    suggestion_offer(&suggestion, "Atoms");
+    suggestion_offer(&suggestion, "Velocities");
+    suggestion_offer(&suggestion, "Masses");
+    if (suggestion.best != NULL && suggestion.distance <= 3)
+        return REFUSE_LINE(reader->lines, "there is no section '%s'; did you mean '%s'?", EXCERPT(name),
+                           suggestion.best);
+    do advance(reader);
+    while (at_row(reader));
+    return CAROM_OK;
+}
+
+static carom_status read_section(DataReader *reader)
+{
+    const bool atoms = span_is(reader->line, "Atoms"), velocities = span_is(reader->line, "Velocities");
+    if ((atoms && reader->has_atoms) || (velocities && reader->rows->table->velocities != NULL))
+        return REFUSE_LINE(reader->lines, "this section has already been given; keep one of the two");
+    if (atoms) return read_atoms(reader);
+    if (velocities) return read_velocities(reader);
+    return span_is(reader->line, "Masses") ? read_masses(reader) : skip_section(reader);
+}
+
+static carom_status read_all(DataReader *reader)
+{
+    TRY(read_header(reader));
+    while (!span_is_empty(reader->line)) TRY(read_section(reader));
+    if (!reader->has_atoms)
+        return REFUSE_LINE(reader->lines, "there is no 'Atoms' section; check that the file is whole");
+    return !reader->spherical && reader->type_count > 0 ? apply_masses(reader) : CAROM_OK;
+}
+
+static carom_status read_data(BodyRows *rows, Frames *frames)
+{
+    DataReader reader = {.rows = rows, .lines = rows->lines};
+    frames_begin(frames);
+    const carom_status status = read_all(&reader);
+    release(reader.type_masses);
+    return status;
+}
+
+const BodyFormat lammps_data_format = {recognises, read_data};

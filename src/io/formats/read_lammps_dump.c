@@ -1,0 +1,140 @@
+/* Text dumps of LAMMPS and LIGGGHTS: frames of items, the last of which holds the atoms. */
+#include "io/formats/body_format.h"
+#include "io/formats/numeral.h"
+
+enum { LINES_TO_RECOGNISE = 20 };
+
+/* Ways to give a position, from the least to the most wanted. */
+typedef enum { FORM_NONE, FORM_SCALED_UNWRAPPED, FORM_SCALED, FORM_UNWRAPPED, FORM_PLAIN } PositionForm;
+
+static bool take_item(Span *line)
+{
+    span_skip_blanks(line);
+    return span_take_prefix(line, "ITEM:");
+}
+
+static bool recognises(Span text)
+{
+    for (int i = 0; i < LINES_TO_RECOGNISE; i++) {
+        Span line = span_take_until(&text, '\n');
+        if (take_item(&line) && (span_take_words(&line, "TIMESTEP") || span_take_words(&line, "NUMBER OF")))
+            return true;
+    }
+    return false;
+}
+
+static PositionForm position_form(Span name, int axis)
+{
+    static const char *const suffixes[] = {
+        [FORM_SCALED_UNWRAPPED] = "su", [FORM_SCALED] = "s", [FORM_UNWRAPPED] = "u", [FORM_PLAIN] = ""};
+    if (lower_case(*name.start++) != "xyz"[axis]) return FORM_NONE;
+    PositionForm form = FORM_PLAIN;
+    while (form != FORM_NONE && !span_is(name, suffixes[form])) form--;
+    return form;
+}
+
+static Field field_named(Span name)
+{
+    static const char *const names[FIELD_COUNT] = {[FIELD_ID] = "id",           [FIELD_TYPE] = "type",
+                                                   [FIELD_RADIUS] = "radius",   [FIELD_DIAMETER] = "diameter",
+                                                   [FIELD_MASS] = "mass",       [FIELD_DENSITY] = "density",
+                                                   [FIELD_VELOCITY] = "vx",     [FIELD_VELOCITY + 1] = "vy",
+                                                   [FIELD_VELOCITY + 2] = "vz", [FIELD_SPIN] = "omegax",
+                                                   [FIELD_SPIN + 1] = "omegay", [FIELD_SPIN + 2] = "omegaz",
+                                                   [FIELD_IMAGE] = "ix",        [FIELD_IMAGE + 1] = "iy",
+                                                   [FIELD_IMAGE + 2] = "iz"};
+    for (Field field = 0; field < FIELD_COUNT; field++)
+        if (names[field] != NULL && span_is(name, names[field])) return field;
+    return FIELD_NONE;
+}
+
+static void add_column(Layout *layout, Span name, PositionForm forms[3])
+{
+    Field field = field_named(name);
+    for (int k = 0; k < 3; k++) {
+        if (position_form(name, k) <= forms[k]) continue;
+        forms[k] = position_form(name, k);
+        field = FIELD_POSITION + k;
+        layout_drop(layout, field);
+    }
+    layout_add(layout, field);
+}
+
+static carom_status read_columns(BodyRows *rows, Span names, Layout *layout)
+{
+    if (span_count_words(names) > MOST_COLUMNS)
+        return REFUSE_LINE(rows->lines, "there are more than %d columns; write fewer", MOST_COLUMNS);
+    PositionForm forms[3] = {FORM_NONE};
+    for (Span name = span_take_word(&names); !span_is_empty(name); name = span_take_word(&names))
+        add_column(layout, name, forms);
+    for (int k = 0; k < 3; k++) {
+        layout->scaled[k] = forms[k] == FORM_SCALED || forms[k] == FORM_SCALED_UNWRAPPED;
+        if (forms[k] == FORM_UNWRAPPED || forms[k] == FORM_SCALED_UNWRAPPED) layout_drop(layout, FIELD_IMAGE + k);
+        if (layout->scaled[k] && !rows->table->has_box)
+            return REFUSE_LINE(rows->lines, "scaled positions need a box; add 'ITEM: BOX BOUNDS'");
+    }
+    layout->density_of_ball = layout->has[FIELD_RADIUS] || layout->has[FIELD_DIAMETER];
+    return rows_begin(rows, layout);
+}
+
+static carom_status read_box(BodyRows *rows, Span flags, const Frames *frames)
+{
+    if (span_take_words(&flags, "abc origin")) return refuse_tilt(rows->lines);
+    span_take_words(&flags, "xy xz yz");
+    rows->table->has_periodicity = span_count_words(flags) == 3;
+    for (int k = 0; k < 3; k++) rows->table->periodic[k] = span_is(span_take_word(&flags), "pp");
+    for (int k = 0; k < 3; k++) {
+        Span line;
+        double tilt;
+        if (!lines_next_filled(rows->lines, &line)) return refuse_short_frame(rows->lines, frames);
+        TRY(box_read_bounds(rows, k, &line));
+        if (numeral_read(span_take_word(&line), &tilt) && tilt != 0) return refuse_tilt(rows->lines);
+    }
+    return CAROM_OK;
+}
+
+static carom_status read_count(BodyRows *rows, const Frames *frames, int64_t *count)
+{
+    Span line;
+    if (!lines_next_filled(rows->lines, &line)) return refuse_short_frame(rows->lines, frames);
+    if (!numeral_read_count(span_trim(line), count))
+        return REFUSE_LINE(rows->lines, "'%s' is not a number of bodies; correct it", SPAN_EXCERPT(line));
+    return rows_expect(rows, *count);
+}
+
+/* `line` is the frame's first. Items that say nothing of the bodies, such as the time, are passed over. */
+static carom_status read_frame(BodyRows *rows, Span line, Frames *frames)
+{
+    const bool keep = frames_begin(frames);
+    int64_t count = -1;
+    for (;;) {
+        if (take_item(&line)) {
+            if (span_take_words(&line, "ATOMS")) break;
+            if (span_is(line, "NUMBER OF ATOMS"))
+                TRY(read_count(rows, frames, &count));
+            else if (keep && span_take_words(&line, "BOX BOUNDS"))
+                TRY(read_box(rows, line, frames));
+        }
+        if (!lines_next_filled(rows->lines, &line)) return refuse_short_frame(rows->lines, frames);
+    }
+    if (count < 0) return REFUSE_LINE(rows->lines, "the frame does not count its atoms; add 'ITEM: NUMBER OF ATOMS'");
+    if (!keep) return frame_read_rows(rows, NULL, count, frames);
+    Layout layout = {0};
+    TRY(read_columns(rows, line, &layout));
+    return frame_read_rows(rows, &layout, count, frames);
+}
+
+static carom_status read_dump(BodyRows *rows, Frames *frames)
+{
+    Span line;
+    while (lines_next_filled(rows->lines, &line)) {
+        Span item = line;
+        if (*line.start == '#') continue;
+        if (frames->count > 0 && !take_item(&item)) return refuse_long_frame(rows->lines);
+        if (!frames_need_more(frames)) break;
+        TRY(read_frame(rows, line, frames));
+    }
+    return CAROM_OK;
+}
+
+const BodyFormat lammps_dump_format = {recognises, read_dump};

@@ -1,0 +1,229 @@
+/* Bodies from a CSV or TSV table, whose header names its columns in English or Spanish. */
+#include "io/formats/body_format.h"
+#include "io/formats/numeral.h"
+#include "io/formats/sheet.h"
+
+typedef struct {
+    const char *word; /* In lower case, without accents. */
+    Field field;
+} Heading;
+
+/* The word for a vector is followed by an axis, which a table of one dimension may leave out. */
+static const Heading headings[] = {
+    {"name", FIELD_NAME},
+    {"nombre", FIELD_NAME},
+    {"id", FIELD_ID},
+    {"type", FIELD_TYPE},
+    {"tipo", FIELD_TYPE},
+    {"radius", FIELD_RADIUS},
+    {"radio", FIELD_RADIUS},
+    {"r", FIELD_RADIUS},
+    {"diameter", FIELD_DIAMETER},
+    {"diametro", FIELD_DIAMETER},
+    {"mass", FIELD_MASS},
+    {"masa", FIELD_MASS},
+    {"m", FIELD_MASS},
+    {"density", FIELD_DENSITY},
+    {"densidad", FIELD_DENSITY},
+    {"frame", FIELD_FRAME},
+    {"", FIELD_POSITION},
+    {"position", FIELD_POSITION},
+    {"posicion", FIELD_POSITION},
+    {"pos", FIELD_POSITION},
+    {"v", FIELD_VELOCITY},
+    {"velocity", FIELD_VELOCITY},
+    {"velocidad", FIELD_VELOCITY},
+    {"vel", FIELD_VELOCITY},
+    {"spin", FIELD_SPIN},
+    {"giro", FIELD_SPIN},
+    {"omega", FIELD_SPIN},
+};
+
+/* A table cannot set these, and to pass over them would give another scene than was meant. */
+static const char *const entry_keys[] = {"fixed", "fijo", "inertia", "inercia"};
+
+/* "Posición_X" becomes "posicionx". */
+static const char *fold(const char *name, char key[HEADING_SIZE])
+{
+    static const char unaccented[] = "aaaaaaaceeeeiiiidnooooo*ouuuuyps"; /* From À, and again from à. */
+    size_t length = 0;
+    for (; *name != '\0'; name++) {
+        if (*name == '\xc3' && name[1] != '\0')
+            key[length++] = unaccented[(unsigned char)*++name % 32];
+        else if (!is_blank(*name) && !strchr("_-.:*\xc2\xa0", *name))
+            key[length++] = lower_case(*name);
+    }
+    key[length] = '\0';
+    return key;
+}
+
+/* `bare` says that a vector was named without an axis. */
+static Field field_named(const char *name, bool *bare)
+{
+    char key[HEADING_SIZE];
+    const size_t length = strlen(fold(name, key));
+    for (size_t i = 0; length > 0 && i < COUNT_OF(headings); i++) {
+        const Field field = headings[i].field;
+        const size_t word_length = strlen(headings[i].word);
+        if (strncmp(key, headings[i].word, word_length) != 0) continue;
+        *bare = field >= FIELD_POSITION && length == word_length;
+        if (length == word_length) return field == FIELD_SPIN ? FIELD_SPIN + 2 : field;
+        if (field < FIELD_POSITION || key[word_length] < 'x' || key[word_length] > 'z') continue;
+        const char *suffix = key + word_length + 1; /* Initial values are often called x0 and vx0. */
+        if (*suffix == '\0' || strcmp(suffix, "0") == 0) return field + (key[word_length] - 'x');
+    }
+    *bare = false;
+    return FIELD_NONE;
+}
+
+static bool names_position(const void *context, const char *name)
+{
+    (void)context;
+    bool bare;
+    return field_named(name, &bare) == FIELD_POSITION;
+}
+
+static Quantity quantity_in(Field field)
+{
+    if (field >= FIELD_SPIN) return QUANTITY_SPIN;
+    if (field >= FIELD_VELOCITY) return QUANTITY_SPEED;
+    if (field >= FIELD_POSITION || field == FIELD_RADIUS || field == FIELD_DIAMETER) return QUANTITY_LENGTH;
+    if (field == FIELD_MASS) return QUANTITY_MASS;
+    return field == FIELD_DENSITY ? QUANTITY_DENSITY : QUANTITY_ANY;
+}
+
+/* Columns of notes are welcome, but not one whose name nearly gives a field that the table lacks. */
+static carom_status check_unused(const Lines *lines, const char *name, const Layout *layout)
+{
+    char key[HEADING_SIZE];
+    Suggestion suggestion = {.typed = fold(name, key)};
+    for (size_t i = 0; i < COUNT_OF(entry_keys); i++)
+        if (strcmp(key, entry_keys[i]) == 0)
+            return REFUSE_LINE(lines, "a table cannot set '%s'; remove the column, and set it in the scene",
+                               EXCERPT(name));
+    for (size_t i = 0; i < COUNT_OF(headings); i++) {
+        const Field field = headings[i].field;
+        const bool optional = field == FIELD_TYPE || field == FIELD_FRAME || field == FIELD_SPIN;
+        if (!layout->has[field] && !optional && strlen(headings[i].word) > 3)
+            suggestion_offer(&suggestion, headings[i].word);
+    }
+    if (suggestion.best == NULL) return CAROM_OK;
+    const bool extends = strncmp(key, suggestion.best, strlen(suggestion.best)) == 0;
+    if (suggestion.distance > 1 + (strlen(key) > 6) && !extends) return CAROM_OK;
+    return REFUSE_LINE(lines, "there is no column called '%s'; did you mean '%s'?", EXCERPT(name), suggestion.best);
+}
+
+static carom_status check_columns(Sheet *sheet, const Layout *layout, int axes)
+{
+    for (size_t i = 0; i < layout->count; i++) {
+        const char *name = sheet->columns[i].name;
+        bool bare;
+        const Field field = field_named(name, &bare);
+        if (field == FIELD_NONE) TRY(check_unused(sheet->lines, name, layout));
+        if (layout->fields[i] > FIELD_NAME) TRY(sheet_expect(sheet, i, quantity_in(field)));
+        if (bare && layout->fields[i] != FIELD_NONE && axes > (field >= FIELD_SPIN ? 2 : 1))
+            return REFUSE_LINE(sheet->lines, "the column '%s' has no direction; give one column for each axis",
+                               EXCERPT(name));
+    }
+    return CAROM_OK;
+}
+
+/* Where a field is named twice, a bare vector or a single letter gives way: beside vx, v is the speed. */
+static carom_status add_column(const Sheet *sheet, size_t index, Layout *layout, bool yields[FIELD_COUNT])
+{
+    const char *name = sheet->columns[index].name;
+    bool bare;
+    Field field = field_named(name, &bare);
+    const bool weak = bare || (field < FIELD_POSITION && strlen(name) == 1);
+    if (field != FIELD_NONE && layout->has[field]) {
+        if (weak == yields[field])
+            return REFUSE_LINE(sheet->lines, "the column '%s' repeats an earlier one; keep one of the two",
+                               EXCERPT(name));
+        if (weak)
+            field = FIELD_NONE;
+        else
+            layout_drop(layout, field);
+    }
+    yields[field] = weak;
+    layout_add(layout, field);
+    return CAROM_OK;
+}
+
+static carom_status read_layout(BodyRows *rows, Sheet *sheet, Layout *layout)
+{
+    bool yields[FIELD_COUNT] = {false};
+    for (size_t i = 0; i < sheet->column_count; i++) TRY(add_column(sheet, i, layout, yields));
+    TRY(check_columns(sheet, layout, 1 + layout->has[FIELD_POSITION + 1] + layout->has[FIELD_POSITION + 2]));
+    if (!layout->has[FIELD_POSITION])
+        return REFUSE_LINE(sheet->lines, "this is not LAMMPS data, a dump, extended XYZ or a table with a column 'x'; "
+                                         "check the file and its header");
+    return rows_begin(rows, layout);
+}
+
+/* Drops the apostrophe that keeps a spreadsheet from taking a name for a formula. */
+static Span name_in(Span cell)
+{
+    cell.start += span_length(cell) >= 2 && cell.start[0] == '\'' && strchr("=+-@", cell.start[1]);
+    return cell;
+}
+
+static carom_status read_row(Sheet *sheet, const Layout *layout, Row *row)
+{
+    for (size_t i = 0; i < layout->count; i++) {
+        const Field field = layout->fields[i];
+        const Span cell = cells_get(&sheet->cells, i);
+        /* An empty velocity or spin is at rest, but a row that stops short of it may have been cut. */
+        if (field >= FIELD_VELOCITY && span_is_empty(cell) && i < sheet->cells.count && sheet->delimiter != ' ')
+            row->values[field] = 0;
+        else if (field > FIELD_NAME)
+            TRY(sheet_number(sheet, i, &row->values[field]));
+        else if (field == FIELD_NAME)
+            row->name = name_in(cell);
+    }
+    return CAROM_OK;
+}
+
+/* An id or type in words, such as "A1" or "cart", is a name or a note. The first row tells. */
+static void adapt_to_words(const Sheet *sheet, Layout *layout)
+{
+    for (size_t i = 0; i < layout->count; i++) {
+        const Field field = layout->fields[i];
+        double number;
+        if ((field != FIELD_ID && field != FIELD_TYPE) || numeral_read(cells_get(&sheet->cells, i), &number)) continue;
+        layout_drop(layout, field);
+        if (field == FIELD_TYPE || layout->has[FIELD_NAME]) continue;
+        layout->fields[i] = FIELD_NAME;
+        layout->has[FIELD_NAME] = true;
+    }
+}
+
+static carom_status read_rows(BodyRows *rows, Sheet *sheet, Frames *frames)
+{
+    Layout layout = {0};
+    TRY(read_layout(rows, sheet, &layout));
+    Row row = {.name = span_of("")};
+    bool keep = false;
+    while (sheet_next(sheet)) {
+        const double frame = row.values[FIELD_FRAME];
+        if (frames->count == 0) adapt_to_words(sheet, &layout);
+        TRY(read_row(sheet, &layout, &row));
+        if (frames->count == 0 || row.values[FIELD_FRAME] != frame) {
+            if (!frames_need_more(frames)) return sheet_check_marks(sheet);
+            keep = frames_begin(frames);
+        }
+        if (keep) TRY(rows_add(rows, &layout, &row));
+    }
+    return sheet->status;
+}
+
+static carom_status read_sheet(BodyRows *rows, Frames *frames)
+{
+    if (span_is_empty(span_trim(rows->lines->ahead)) && rows->lines->exhausted) return CAROM_OK;
+    Sheet sheet;
+    carom_status status = sheet_open(&sheet, rows->lines, names_position, NULL);
+    if (status == CAROM_OK) status = read_rows(rows, &sheet, frames);
+    sheet_close(&sheet);
+    return status;
+}
+
+const BodyFormat sheet_format = {.read = read_sheet};

@@ -1,0 +1,240 @@
+/* Extended XYZ: frames of a count, a line of key=value pairs, and rows. Plain XYZ has a remark for the pairs. */
+#include "io/formats/body_format.h"
+#include "io/formats/numeral.h"
+#include "scene/scene_limits.h"
+
+enum { LINES_TO_RECOGNISE = 10 };
+
+/* Turning angles of 90 degrees into cell vectors leaves a tilt of about 1e-16 of their length. */
+#define NEGLIGIBLE_TILT 1e-12
+
+/* A value is empty if its key is absent. */
+typedef struct {
+    Span properties, lattice, origin, pbc, dimension;
+} Info;
+
+/* The length of the quoted string or bracketed array at the start of `text`, or else of its first word. */
+static size_t token_length(Span text, bool is_key)
+{
+    const char *at = text.start, opening = *at;
+    if (opening == '"' || opening == '\'') {
+        for (at++; at < text.end && *at != opening; at++) at += *at == '\\' && at + 1 < text.end;
+        return (size_t)(at + (at < text.end) - text.start);
+    }
+    for (int depth = 0; at < text.end && (depth > 0 || !(is_blank(*at) || (is_key && *at == '='))); at++)
+        depth += (*at == '[' || *at == '{') - (*at == ']' || *at == '}');
+    return (size_t)(at - text.start);
+}
+
+static Span take_token(Span *text, bool is_key)
+{
+    span_skip_blanks(text);
+    if (span_is_empty(*text)) return *text;
+    Span token = {text->start, text->start + token_length(*text, is_key)};
+    text->start = token.end;
+    span_skip_blanks(text);
+    if (span_length(token) >= 2 && (*token.start == '"' || *token.start == '\'') && token.end[-1] == *token.start)
+        return (Span){token.start + 1, token.end - 1};
+    return token;
+}
+
+static Info read_info(Span line)
+{
+    const Span none = span_of("");
+    Info info = {none, none, none, none, none};
+    while (!span_is_empty(line)) {
+        const Span key = take_token(&line, true);
+        if (!span_take_prefix(&line, "=")) continue;
+        const Span value = take_token(&line, false);
+        if (span_is(key, "Properties")) info.properties = value;
+        if (span_is(key, "Lattice")) info.lattice = value;
+        if (span_is(key, "Origin")) info.origin = value;
+        if (span_is(key, "pbc")) info.pbc = value;
+        if (span_is(key, "dimension")) info.dimension = value;
+    }
+    return info;
+}
+
+static bool is_plain_row(Span line)
+{
+    double value;
+    span_take_word(&line);
+    for (int k = 0; k < 3; k++)
+        if (!numeral_read(span_take_word(&line), &value) || span_holds(line, ',') || span_holds(line, ';'))
+            return false;
+    return true;
+}
+
+static bool recognises(Span text)
+{
+    int64_t count;
+    span_skip_blanks(&text);
+    if (numeral_read_count(span_trim(span_take_until(&text, '\n')), &count)) {
+        Span rest = text;
+        span_take_until(&rest, '\n');
+        span_skip_blanks(&rest);
+        if (is_plain_row(span_take_until(&rest, '\n'))) return true;
+    }
+    for (int i = 0; i < LINES_TO_RECOGNISE; i++)
+        if (span_holds(read_info(span_take_until(&text, '\n')).properties, ':')) return true;
+    return false;
+}
+
+/* The next element of an array in any of its notations: "1 2", {1 2}, [1, 2] or [[1, 2], [3, 4]]. */
+static Span take_element(Span *array)
+{
+    static const char separators[] = " \t,[]{}";
+    while (!span_is_empty(*array) && strchr(separators, *array->start)) array->start++;
+    const char *start = array->start;
+    while (!span_is_empty(*array) && !strchr(separators, *array->start)) array->start++;
+    return (Span){start, array->start};
+}
+
+/* Returns how many numbers the array has, or 0 if there are more than nine or it holds anything else. */
+static int read_numbers(Span array, double values[9])
+{
+    int count = 0;
+    for (Span element = take_element(&array); !span_is_empty(element); element = take_element(&array), count++)
+        if (count == 9 || !numeral_read(element, &values[count]) || fabs(values[count]) > MAX_MAGNITUDE) return 0;
+    return count;
+}
+
+static carom_status read_periodicity(BodyRows *rows, Span pbc)
+{
+    const bool given = !span_is_empty(pbc);
+    for (int k = 0; k < 3; k++) {
+        const Span flag = take_element(&pbc);
+        rows->table->periodic[k] = !given || span_is(flag, "T") || span_is(flag, "true") || span_is(flag, "1");
+        if (!rows->table->periodic[k] && !span_is(flag, "F") && !span_is(flag, "false") && !span_is(flag, "0"))
+            return REFUSE_LINE(rows->lines, "cannot read 'pbc'; give T or F for each of three axes");
+    }
+    rows->table->has_periodicity = true;
+    return CAROM_OK;
+}
+
+static carom_status read_box(BodyRows *rows, const Info *info)
+{
+    BodyTable *table = rows->table;
+    double cell[9], origin[9] = {0};
+    const int count = read_numbers(info->lattice, cell);
+    if (count != 3 && count != 9) return REFUSE_LINE(rows->lines, "cannot read 'Lattice'; give nine numbers");
+    if (!span_is_empty(info->origin) && read_numbers(info->origin, origin) != 3)
+        return REFUSE_LINE(rows->lines, "cannot read 'Origin'; give three numbers");
+    for (int k = 0; k < 3; k++) {
+        const double length = cell[count == 9 ? 4 * k : k];
+        const double tilt = count == 9 ? fabs(cell[3 * k + (k + 1) % 3]) + fabs(cell[3 * k + (k + 2) % 3]) : 0;
+        if (tilt > NEGLIGIBLE_TILT * length) return refuse_tilt(rows->lines);
+        table->box_min.axis[k] = origin[k];
+        table->box_max.axis[k] = origin[k] + length;
+        table->has_box |= length > 0;
+    }
+    return table->has_box ? read_periodicity(rows, info->pbc) : CAROM_OK;
+}
+
+/* The field of a property's first column. */
+static Field property_field(Span name, Span type, int64_t width)
+{
+    static const struct {
+        const char *name;
+        Field field;
+    } known[] = {{"pos", FIELD_POSITION},
+                 {"positions", FIELD_POSITION},
+                 {"velo", FIELD_VELOCITY},
+                 {"vel", FIELD_VELOCITY},
+                 {"velocities", FIELD_VELOCITY},
+                 {"velocity", FIELD_VELOCITY},
+                 {"momenta", FIELD_MOMENTUM},
+                 {"omega", FIELD_SPIN},
+                 {"angular_velocity", FIELD_SPIN},
+                 {"image", FIELD_IMAGE},
+                 {"mass", FIELD_MASS},
+                 {"masses", FIELD_MASS},
+                 {"radius", FIELD_RADIUS},
+                 {"radii", FIELD_RADIUS},
+                 {"diameter", FIELD_DIAMETER},
+                 {"id", FIELD_ID},
+                 {"type", FIELD_TYPE},
+                 {"name", FIELD_NAME}};
+    const bool numeric = span_is(type, "R") || span_is(type, "I");
+    for (size_t i = 0; i < COUNT_OF(known); i++) {
+        const Field field = known[i].field;
+        const bool fits = field >= FIELD_POSITION ? width <= 3 : width == 1;
+        if (span_is(name, known[i].name) && fits && (numeric || field == FIELD_NAME)) return field;
+    }
+    return FIELD_NONE;
+}
+
+static carom_status read_properties(BodyRows *rows, Span properties, Layout *layout)
+{
+    while (!span_is_empty(properties)) {
+        const Span name = span_take_until(&properties, ':'), type = span_take_until(&properties, ':');
+        int64_t width;
+        if (span_length(type) != 1 || !numeral_read_count(span_take_until(&properties, ':'), &width) || width == 0)
+            return REFUSE_LINE(rows->lines, "cannot read the property '%s'; write name:type:count, as in pos:R:3",
+                               SPAN_EXCERPT(name));
+        if (width > (int64_t)(MOST_COLUMNS - layout->count))
+            return REFUSE_LINE(rows->lines, "there are more than %d columns; write fewer", MOST_COLUMNS);
+        Field field = property_field(name, type, width);
+        /* Of the two, ASE keeps `masses` current. */
+        if (field == FIELD_MASS && span_is(name, "masses")) layout_drop(layout, field);
+        if (layout->has[field]) field = FIELD_NONE;
+        for (int k = 0; k < width; k++) layout_add(layout, field == FIELD_NONE ? field : field + k);
+    }
+    return CAROM_OK;
+}
+
+static carom_status read_header(BodyRows *rows, Span line, Layout *layout)
+{
+    const Info info = read_info(line);
+    layout->allows_more = span_is_empty(info.properties);
+    TRY(read_properties(rows, layout->allows_more ? span_of("species:S:1:pos:R:3") : info.properties, layout));
+    if (!span_is_empty(info.lattice)) TRY(read_box(rows, &info));
+    TRY(rows_begin(rows, layout));
+    int64_t dimension;
+    if (numeral_read_count(info.dimension, &dimension) && dimension <= rows->table->axes)
+        rows->table->dimension = (int)dimension;
+    if (layout->has[FIELD_MOMENTUM] && !layout->has[FIELD_MASS] && !layout->has[FIELD_VELOCITY])
+        return REFUSE_LINE(rows->lines, "there are momenta but no masses; in ASE, call set_masses() before writing");
+    return CAROM_OK;
+}
+
+/* The second line of a frame may be blank. In a double-spaced file, the pairs then follow. */
+static bool next_remark(Lines *lines, Span *line)
+{
+    if (!lines_next(lines, line)) return false;
+    if (!span_is_empty(span_trim(*line))) return true;
+    Span ahead = lines->ahead;
+    span_skip_blanks(&ahead);
+    return !span_holds(span_take_until(&ahead, '\n'), '=') || lines_next_filled(lines, line);
+}
+
+static carom_status read_frame(BodyRows *rows, int64_t count, Frames *frames)
+{
+    const bool keep = frames_begin(frames);
+    Span line;
+    TRY(rows_expect(rows, count));
+    if (!next_remark(rows->lines, &line)) return refuse_short_frame(rows->lines, frames);
+    if (!keep) return frame_read_rows(rows, NULL, count, frames);
+    Layout layout = {0};
+    TRY(read_header(rows, line, &layout));
+    return frame_read_rows(rows, &layout, count, frames);
+}
+
+static carom_status read_xyz(BodyRows *rows, Frames *frames)
+{
+    Span line;
+    while (lines_next_filled(rows->lines, &line)) {
+        int64_t count;
+        if (numeral_read_count(span_trim(line), &count)) {
+            if (!frames_need_more(frames)) break;
+            TRY(read_frame(rows, count, frames));
+        } else if (frames->count > 0) {
+            return refuse_long_frame(rows->lines);
+        } else if (!span_is_empty(read_info(line).properties)) {
+            return REFUSE_LINE(rows->lines, "the number of bodies is missing; put it alone on the line before this");
+        }
+    }
+    return CAROM_OK;
+}
+
+const BodyFormat xyz_format = {recognises, read_xyz};
