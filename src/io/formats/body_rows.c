@@ -2,8 +2,8 @@
 
 #include "base/memory.h"
 #include "base/number.h"
+#include "io/formats/lammps.h"
 #include "io/formats/numeral.h"
-#include "math/scalar.h"
 #include "scene/scene_limits.h"
 
 void layout_add(Layout *layout, Field field)
@@ -162,7 +162,7 @@ static carom_status store_name(BodyRows *rows, Span name)
 static void store_size(BodyTable *table, const Layout *layout, const double *values)
 {
     const double radius = layout->has[FIELD_RADIUS] ? values[FIELD_RADIUS] : values[FIELD_DIAMETER] / 2;
-    const double ball = radius > 0 ? 4 * PI / 3 * radius * radius * radius : 1;
+    const double ball = lammps_volume(radius);
     if (table->radii) table->radii[table->count] = radius;
     if (table->densities) table->densities[table->count] = values[FIELD_DENSITY];
     if (table->masses)

@@ -1,0 +1,81 @@
+#include "io/formats/frame.h"
+
+Frame frame_start(const Setup *setup, double time, uint64_t index)
+{
+    return (Frame){.setup = setup, .time = time, .index = index};
+}
+
+void frame_survey(Frame *frame, const Body *bodies, size_t count)
+{
+    for (const Body *body = bodies; body < bodies + count; body++) {
+        if (frame->count++ == 0) frame->lowest = frame->highest = body->position;
+        for (int k = 0; k < 3; k++) {
+            if (body->position.axis[k] < frame->lowest.axis[k]) frame->lowest.axis[k] = body->position.axis[k];
+            if (body->position.axis[k] > frame->highest.axis[k]) frame->highest.axis[k] = body->position.axis[k];
+        }
+        if (body->radius > frame->largest_radius) frame->largest_radius = body->radius;
+    }
+}
+
+/* LAMMPS drops a body whose centre is outside its box, or on an upper side. */
+Box frame_box(const Frame *frame)
+{
+    Box box = frame->setup->box;
+    for (int k = 0; k < 3; k++) {
+        const double lowest = frame->lowest.axis[k], highest = frame->highest.axis[k];
+        const double least_margin = 1e-9 * (fabs(lowest) + fabs(highest));
+        const double margin = fmax(frame->largest_radius > 0 ? frame->largest_radius : 0.5, least_margin);
+        if (k >= frame->setup->dimension) {
+            box.min.axis[k] = -0.5;
+            box.max.axis[k] = 0.5;
+        } else if (!box.present || (box.boundary[k] != BOUNDARY_PERIODIC && frame->count > 0)) {
+            if (!box.present || lowest < box.min.axis[k]) box.min.axis[k] = lowest - margin;
+            if (!box.present || highest >= box.max.axis[k]) box.max.axis[k] = highest + margin;
+        }
+    }
+    return box;
+}
+
+void frame_put_bodies(const FrameFormat *format, FramePiece *piece, const Body *bodies, size_t count)
+{
+    for (size_t i = 0; i < count; i++, piece->row++) format->body(piece, &bodies[i]);
+}
+
+static int64_t kind_type(const Setup *setup, const BodyKind *kind)
+{
+    return 1 + (int64_t)kind->material + (kind->fixed ? (int64_t)setup->material_count : 0);
+}
+
+int64_t frame_body_type(const Frame *frame, const Body *body)
+{
+    return kind_type(frame->setup, setup_kind(frame->setup, body));
+}
+
+int64_t frame_type_count(const Frame *frame)
+{
+    int64_t count = 1;
+    for (size_t i = 0; i < frame->setup->kind_count; i++) {
+        const int64_t type = kind_type(frame->setup, &frame->setup->kinds[i]);
+        if (type > count) count = type;
+    }
+    return count;
+}
+
+void frame_put_numbers(Stream *stream, char separator, const double *values, int count)
+{
+    for (int i = 0; i < count; i++) {
+        stream_char(stream, separator);
+        stream_number(stream, values[i]);
+    }
+}
+
+void frame_put_integer(Stream *stream, int64_t value)
+{
+    stream_char(stream, ' ');
+    stream_integer(stream, value);
+}
+
+void frame_put_image(Stream *stream, const Body *body)
+{
+    for (int k = 0; k < 3; k++) frame_put_integer(stream, body->image[k]);
+}

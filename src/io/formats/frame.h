@@ -1,0 +1,64 @@
+/* The bodies at one time, in other tools' formats. A frame is written in pieces that do not depend on one another,
+ * so that many processes can each format their own bodies:
+ *
+ *     for each section:  its heading, then runs of bodies in order of id
+ *     footer */
+#pragma once
+
+#include "io/stream.h"
+#include "model/setup.h"
+
+typedef struct {
+    const Setup *setup;
+    double time;
+    uint64_t index; /* Among the frames of its file, from 0. */
+    int64_t count;
+    Vec3 lowest, highest; /* Of the bodies' centres. */
+    double largest_radius;
+} Frame;
+
+/* A frame of no bodies. Pass all of them through frame_survey before writing anything. */
+Frame frame_start(const Setup *setup, double time, uint64_t index);
+void frame_survey(Frame *frame, const Body *bodies, size_t count);
+
+/* The scene's box, widened where bodies lie outside it, and one unit thick beyond the scene's dimension. */
+Box frame_box(const Frame *frame);
+
+/* A place in a frame, and where its text goes. */
+typedef struct {
+    Stream *stream;
+    const Frame *frame;
+    int section;
+    int64_t row; /* The number of bodies before this place in the section. */
+} FramePiece;
+
+typedef struct {
+    int section_count;
+    void (*heading)(const FramePiece *piece);
+    void (*body)(const FramePiece *piece, const Body *body);
+    const char *footer;
+} FrameFormat;
+
+/* Writes a run of bodies, and moves the piece past them. */
+void frame_put_bodies(const FrameFormat *format, FramePiece *piece, const Body *bodies, size_t count);
+
+extern const FrameFormat csv_frames, tsv_frames, xyz_frames, lammps_dump_frames, lammps_data_frames, vtp_frames;
+
+/* Free bodies are numbered from 1 by material, and fixed ones after all of those. */
+int64_t frame_body_type(const Frame *frame, const Body *body);
+int64_t frame_type_count(const Frame *frame);
+
+/* Each writes a separator before every number. */
+void frame_put_numbers(Stream *stream, char separator, const double *values, int count);
+void frame_put_integer(Stream *stream, int64_t value);
+void frame_put_image(Stream *stream, const Body *body);
+
+static inline void frame_put_number(Stream *stream, double value)
+{
+    frame_put_numbers(stream, ' ', &value, 1);
+}
+
+static inline void frame_put_vector(Stream *stream, Vec3 vector)
+{
+    frame_put_numbers(stream, ' ', vector.axis, 3);
+}

@@ -1,0 +1,85 @@
+/* Frames as a LAMMPS text dump, and a state as a data file of atom_style sphere. */
+#include "io/formats/frame.h"
+#include "io/formats/lammps.h"
+
+enum { SECTION_ATOMS, SECTION_VELOCITIES, DATA_SECTION_COUNT };
+
+static void put_bounds(Stream *stream, const Box *box, int axis)
+{
+    stream_number(stream, box->min.axis[axis]);
+    frame_put_number(stream, box->max.axis[axis]);
+}
+
+static void dump_heading(const FramePiece *piece)
+{
+    static const char *const styles[] = {[BOUNDARY_OPEN] = " mm", [BOUNDARY_WALL] = " ff", [BOUNDARY_PERIODIC] = " pp"};
+    Stream *stream = piece->stream;
+    const Frame *frame = piece->frame;
+    const Box box = frame_box(frame);
+    stream_string(stream, "ITEM: TIME\n");
+    stream_number(stream, frame->time);
+    stream_format(stream, "\nITEM: TIMESTEP\n%lld\nITEM: NUMBER OF ATOMS\n%lld\nITEM: BOX BOUNDS",
+                  (long long)frame->index, (long long)frame->count);
+    /* LAMMPS wants the unused axis of a flat system to be periodic. */
+    for (int k = 0; k < 3; k++)
+        stream_string(stream, styles[k < frame->setup->dimension ? box.boundary[k] : BOUNDARY_PERIODIC]);
+    for (int k = 0; k < 3; k++) {
+        stream_char(stream, '\n');
+        put_bounds(stream, &box, k);
+    }
+    stream_string(stream, "\nITEM: ATOMS id type x y z ix iy iz vx vy vz omegax omegay omegaz radius mass\n");
+}
+
+static void dump_body(const FramePiece *piece, const Body *body)
+{
+    Stream *stream = piece->stream;
+    stream_integer(stream, body->id + 1);
+    frame_put_integer(stream, frame_body_type(piece->frame, body));
+    frame_put_vector(stream, body->position);
+    frame_put_image(stream, body);
+    frame_put_vector(stream, body->velocity);
+    frame_put_vector(stream, body->spin);
+    frame_put_number(stream, body->radius);
+    frame_put_number(stream, body->mass);
+    stream_char(stream, '\n');
+}
+
+static void put_data_header(Stream *stream, const Frame *frame)
+{
+    const Box box = frame_box(frame);
+    stream_string(stream, "LAMMPS data file written by Carom, time =");
+    frame_put_number(stream, frame->time);
+    stream_format(stream, "\n\n%lld atoms\n%lld atom types\n\n", (long long)frame->count,
+                  (long long)frame_type_count(frame));
+    for (int k = 0; k < 3; k++) {
+        put_bounds(stream, &box, k);
+        stream_format(stream, " %clo %chi\n", "xyz"[k], "xyz"[k]);
+    }
+}
+
+static void data_heading(const FramePiece *piece)
+{
+    const bool first = piece->section == SECTION_ATOMS;
+    if (first) put_data_header(piece->stream, piece->frame);
+    if (piece->frame->count > 0) stream_string(piece->stream, first ? "\nAtoms # sphere\n\n" : "\nVelocities\n\n");
+}
+
+static void data_body(const FramePiece *piece, const Body *body)
+{
+    Stream *stream = piece->stream;
+    stream_integer(stream, body->id + 1);
+    if (piece->section == SECTION_ATOMS) {
+        frame_put_integer(stream, frame_body_type(piece->frame, body));
+        frame_put_number(stream, 2 * body->radius);
+        frame_put_number(stream, body->mass / lammps_volume(body->radius));
+        frame_put_vector(stream, body->position);
+        frame_put_image(stream, body);
+    } else {
+        frame_put_vector(stream, body->velocity);
+        frame_put_vector(stream, body->spin);
+    }
+    stream_char(stream, '\n');
+}
+
+const FrameFormat lammps_dump_frames = {1, dump_heading, dump_body, ""};
+const FrameFormat lammps_data_frames = {DATA_SECTION_COUNT, data_heading, data_body, ""};

@@ -1,0 +1,49 @@
+/* Frames as rows of one CSV or TSV table. */
+#include "io/csv.h"
+#include "io/formats/frame.h"
+
+static void put_header(Stream *stream, const Frame *frame, char separator)
+{
+    static const char *const motion[] = {"x vx", "x y vx vy angle spin", "x y z vx vy vz spin_x spin_y spin_z"};
+    const char *const parts[] = {"frame time name ", motion[frame->setup->dimension - 1], " radius mass\n"};
+    for (size_t i = 0; frame->index == 0 && i < COUNT_OF(parts); i++)
+        for (const char *at = parts[i]; *at != '\0'; at++) stream_char(stream, *at == ' ' ? separator : *at);
+}
+
+static void put_row(Stream *stream, const Frame *frame, const Body *body, char separator)
+{
+    const int dimension = frame->setup->dimension;
+    stream_integer(stream, (int64_t)frame->index);
+    frame_put_numbers(stream, separator, &frame->time, 1);
+    stream_char(stream, separator);
+    csv_text(stream, NAME_OF(frame->setup, body->id));
+    frame_put_numbers(stream, separator, body->position.axis, dimension);
+    frame_put_numbers(stream, separator, body->velocity.axis, dimension);
+    if (dimension == 2) frame_put_numbers(stream, separator, (double[]){body->angle, body->spin.z}, 2);
+    if (dimension == 3) frame_put_numbers(stream, separator, body->spin.axis, 3);
+    frame_put_numbers(stream, separator, (double[]){body->radius, body->mass}, 2);
+    stream_char(stream, '\n');
+}
+
+static void csv_heading(const FramePiece *piece)
+{
+    put_header(piece->stream, piece->frame, ',');
+}
+
+static void tsv_heading(const FramePiece *piece)
+{
+    put_header(piece->stream, piece->frame, '\t');
+}
+
+static void csv_body(const FramePiece *piece, const Body *body)
+{
+    put_row(piece->stream, piece->frame, body, ',');
+}
+
+static void tsv_body(const FramePiece *piece, const Body *body)
+{
+    put_row(piece->stream, piece->frame, body, '\t');
+}
+
+const FrameFormat csv_frames = {1, csv_heading, csv_body, ""};
+const FrameFormat tsv_frames = {1, tsv_heading, tsv_body, ""};
