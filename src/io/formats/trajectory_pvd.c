@@ -16,7 +16,8 @@ static carom_status accepts(const Output *output, Fault *fault)
 static carom_status begin(Output *output, Fault *fault)
 {
     (void)fault;
-    stream_string(&output->stream, "<?xml version=\"1.0\"?>\n<VTKFile type=\"Collection\" version=\"0.1\">\n<Collection>\n");
+    stream_string(&output->stream,
+                  "<?xml version=\"1.0\"?>\n<VTKFile type=\"Collection\" version=\"0.1\">\n<Collection>\n");
     return CAROM_OK;
 }
 
