@@ -2,22 +2,13 @@
 
 #include "io/formats/body_format.h"
 
-/* The most distinctive come first. Anything else is taken for a table. */
-static const BodyFormat *recognise(Span start_of_file)
-{
-    static const BodyFormat *const formats[] = {&lammps_dump_format, &lammps_data_format, &xyz_format};
-    for (size_t i = 0; i < COUNT_OF(formats); i++)
-        if (formats[i]->recognises(start_of_file)) return formats[i];
-    return &sheet_format;
-}
-
 static carom_status read_pass(const ByteSource *source, Frames *frames, RowShare share, BodyTable *table,
                               int64_t *total, Fault *fault)
 {
     Lines lines;
     BodyRows rows = {.table = table, .lines = &lines, .share = share};
     carom_status status = lines_open(&lines, source, fault);
-    if (status == CAROM_OK) status = recognise(lines.ahead)->read(&rows, frames);
+    if (status == CAROM_OK) status = body_format_of(lines.ahead)->read(&rows, frames);
     if (status == CAROM_OK) status = lines.status;
     if (status == CAROM_OK) status = rows_sort(&rows);
     *total = rows.seen;

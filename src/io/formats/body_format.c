@@ -3,6 +3,15 @@
 #include "io/formats/numeral.h"
 #include "scene/scene_limits.h"
 
+/* The most distinctive come first. Anything else is taken for a table. */
+const BodyFormat *body_format_of(Span start_of_file)
+{
+    static const BodyFormat *const formats[] = {&lammps_dump_format, &lammps_data_format, &xyz_format};
+    for (size_t i = 0; i < COUNT_OF(formats); i++)
+        if (formats[i]->recognises(start_of_file)) return formats[i];
+    return &sheet_format;
+}
+
 carom_status refuse_short_frame(const Lines *lines, const Frames *frames)
 {
     if (frames->count <= 1)

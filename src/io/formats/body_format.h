@@ -28,6 +28,8 @@ typedef struct {
 
 extern const BodyFormat lammps_data_format, lammps_dump_format, xyz_format, sheet_format;
 
+const BodyFormat *body_format_of(Span start_of_file);
+
 /* Reads the `count` rows of a frame, or passes over them if `layout` is NULL. */
 carom_status frame_read_rows(BodyRows *rows, const Layout *layout, int64_t count, const Frames *frames);
 
