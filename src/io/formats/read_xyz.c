@@ -193,8 +193,8 @@ static carom_status read_header(BodyRows *rows, Span line, Layout *layout)
     int64_t dimension;
     if (numeral_read_count(info.dimension, &dimension) && dimension <= rows->table->axes)
         rows->table->dimension = (int)dimension;
-    if (layout->has[FIELD_MOMENTUM] && !layout->has[FIELD_MASS] && !layout->has[FIELD_VELOCITY])
-        return REFUSE_LINE(rows->lines, "there are momenta but no masses; in ASE, call set_masses() before writing");
+    rows->table->velocities_are_momenta =
+        layout->has[FIELD_MOMENTUM] && !layout->has[FIELD_MASS] && !layout->has[FIELD_VELOCITY];
     return CAROM_OK;
 }
 
