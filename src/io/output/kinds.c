@@ -1,11 +1,27 @@
 /* Every output that a run can write. */
 #include "io/file.h"
+#include "io/formats/trajectory.h"
+#include "io/measures/measures.h"
 #include "io/output/logs.h"
 #include <string.h>
 
 static const OutputKind kinds[] = {
     {"events", "csv", &events_output},
     {"series", "csv", &series_output},
+    {"trajectory", "csv", &csv_trajectory},
+    {"trajectory", "tsv", &tsv_trajectory},
+    {"trajectory", "xyz", &xyz_trajectory},
+    {"trajectory", "extxyz", &xyz_trajectory},
+    {"trajectory", "dump", &lammps_dump_trajectory},
+    {"trajectory", "lammpstrj", &lammps_dump_trajectory},
+    {"trajectory", "data", &lammps_data_state},
+    {"trajectory", "lmp", &lammps_data_state},
+    {"trajectory", "pvd", &pvd_trajectory},
+    {"trajectory", "vtp", &vtp_state},
+    {"radial-distribution", "csv", &radial_distribution_output},
+    {"displacement", "csv", &displacement_output},
+    {"speeds", "csv", &speeds_output},
+    {"profile", "csv", &profile_output},
 };
 
 static carom_status refuse_format(const char *kind, const char *format, Fault *fault)
