@@ -66,11 +66,19 @@ static int configure(Job *job)
     return status;
 }
 
-static bool stdout_is_stderr(void)
+/* Whether a report for people went to where errors go, so that its warnings need no repeating. */
+static bool was_seen(const Invocation *invocation, bool was_reported)
 {
     struct stat out, errors;
+    if (!was_reported || style(invocation) != CAROM_TEXT) return false;
     return fstat(STDOUT_FILENO, &out) == 0 && fstat(STDERR_FILENO, &errors) == 0 && out.st_dev == errors.st_dev &&
            out.st_ino == errors.st_ino;
+}
+
+static void show_warnings(const carom_world *world)
+{
+    for (size_t k = 0; carom_world_warning(world, k); k++)
+        complain(STATUS_DONE, "warning: %s", carom_world_warning(world, k));
 }
 
 /* Prints the report, and on standard error what must not be missed. Returns the status that the audit earns. */
@@ -82,9 +90,8 @@ static int report(const Job *job, bool is_wanted)
     if (is_wanted && carom_world_report(job->world, style(invocation), write_stdout, NULL, &error) != CAROM_OK)
         return show_error(&error);
     if (carom_world_audit(job->world, &audit, &error) != CAROM_OK) return show_error(&error);
-    const bool already_shown = is_wanted && style(invocation) == CAROM_TEXT && stdout_is_stderr();
-    for (size_t k = 0; !already_shown && carom_world_warning(job->world, k); k++)
-        complain(STATUS_DONE, "warning: %s", carom_world_warning(job->world, k));
+    const bool already_shown = was_seen(invocation, is_wanted);
+    if (!already_shown) show_warnings(job->world);
     if (option(invocation, "step") && strcmp(carom_world_model(job->world), "events") == 0)
         complain(STATUS_DONE, "warning: the events model takes no steps, so --step did nothing; add --model impulse");
     if (!already_shown && !audit->passed) complain(STATUS_DONE, "the audit failed: %s", audit->first_failure);
@@ -154,20 +161,18 @@ int perform_resume(const Invocation *invocation)
     return complete(&job, status == CAROM_OK ? STATUS_DONE : show_error(&error));
 }
 
-static bool write_nothing(void *context, const char *bytes, size_t length)
-{
-    (void)context, (void)bytes, (void)length;
-    return true;
-}
-
 int perform_check(const Invocation *invocation)
 {
     carom_error error;
     carom_scene *scene;
-    carom_write_fn *write = wants_report(invocation) ? write_stdout : write_nothing;
+    carom_world *world = NULL;
     int status = load_scene(invocation, &scene);
-    if (status == STATUS_DONE && carom_scene_report(scene, style(invocation), write, NULL, &error) != CAROM_OK)
+    if (status == STATUS_DONE && carom_world_create(scene, &world, &error) != CAROM_OK) status = show_error(&error);
+    if (status == STATUS_DONE && wants_report(invocation) &&
+        carom_world_report_check(world, scene, style(invocation), write_stdout, NULL, &error) != CAROM_OK)
         status = show_error(&error);
+    if (status == STATUS_DONE && !was_seen(invocation, wants_report(invocation))) show_warnings(world);
+    carom_world_destroy(world);
     carom_scene_destroy(scene);
     return status;
 }

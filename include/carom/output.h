@@ -19,9 +19,9 @@ CAROM_API carom_status carom_world_report(carom_world *world, carom_style style,
 CAROM_API carom_status carom_world_report_event(carom_world *world, const carom_event *event, carom_style style,
                                                 carom_write_fn *write, void *context, carom_error *error);
 
-/* Checks a scene, and reports its state at time 0 and which models can run it. A refused scene writes nothing. */
-CAROM_API carom_status carom_scene_report(const carom_scene *scene, carom_style style, carom_write_fn *write,
-                                          void *context, carom_error *error);
+/* The state of a world that was just made from `scene`, and which models can run that scene. */
+CAROM_API carom_status carom_world_report_check(carom_world *world, const carom_scene *scene, carom_style style,
+                                                carom_write_fn *write, void *context, carom_error *error);
 
 /* The warnings so far, by index from 0. NULL past the last. */
 CAROM_API const char *carom_world_warning(const carom_world *world, size_t index);
@@ -47,7 +47,7 @@ CAROM_API void carom_run_destroy(carom_run *run);
 
 /* `kind` is "events", "series", "trajectory", "plot", "radial-distribution", "displacement", "speeds" or "profile".
  * The path's extension picks the format, and a further ".gz" compresses it. No file is touched before the first
- * advance. In a resumed run, this takes the place of a saved output of that kind and another path. */
+ * advance. In a resumed run, the files added of a kind take the place of the saved ones, or carry them on. */
 CAROM_API carom_status carom_run_add_file(carom_run *run, const char *kind, const char *path, carom_error *error);
 
 /* The same to a callback. `format` is an extension such as "csv", or NULL for the usual one. */

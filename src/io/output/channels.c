@@ -1,6 +1,7 @@
 #include "io/output/run.h"
 
 #include "base/memory.h"
+#include <string.h>
 
 bool channel_set_path(Channel *channel, const char *path)
 {
@@ -42,7 +43,8 @@ void channel_remove(carom_run *run, Channel *channel)
 bool channel_wrote(const Channel *channel, const char *path)
 {
     uint64_t fingerprint;
-    return file_fingerprint(path, channel->length, &fingerprint) && fingerprint == channel->fingerprint;
+    return channel->length == 0 ||
+           (file_fingerprint(path, channel->length, &fingerprint) && fingerprint == channel->fingerprint);
 }
 
 static carom_status refuse_shared(const char *path, Fault *fault)
@@ -68,22 +70,31 @@ static carom_status check_path(const carom_run *run, const Channel *channel, Fau
     return CAROM_OK;
 }
 
-/* A checkpoint may travel without its outputs. */
-static void drop_missing(carom_run *run)
+static bool kind_is_named(const carom_run *run, const char *kind)
+{
+    for (const Channel *channel = run->channels; channel; channel = channel->next)
+        if (channel->is_named && strcmp(channel->kind->kind, kind) == 0) return true;
+    return false;
+}
+
+/* Drops the restored outputs that the caller has replaced, and those that the checkpoint has travelled without. */
+static void drop_unwanted(carom_run *run)
 {
     for (Channel *channel = run->channels, *next; channel; channel = next) {
         next = channel->next;
-        if (!channel->is_restored || file_exists(channel->path)) continue;
-        journal_warn(&run->world->journal, "%s is gone, so the run goes on without it; start another with --%s",
-                     channel->path, channel->kind->kind);
-        channel_remove(run, channel);
+        if (!channel->is_restored || channel->is_named) continue;
+        const bool is_replaced = kind_is_named(run, channel->kind->kind), is_gone = !file_exists(channel->path);
+        if (is_gone && !is_replaced)
+            journal_warn(&run->world->journal, "%s is gone, so the run goes on without it; start another with --%s",
+                         channel->path, channel->kind->kind);
+        if (is_gone || is_replaced) channel_remove(run, channel);
     }
 }
 
 carom_status channels_open(carom_run *run, Fault *fault)
 {
     const Setup *setup = &run->world->setup;
-    drop_missing(run);
+    drop_unwanted(run);
     if (run->saver.path) TRY(file_spare_inputs(run->saver.path, setup->input_paths, setup->input_path_count, fault));
     for (const Channel *channel = run->channels; channel; channel = channel->next) {
         if (channel->output.type->accepts) TRY(channel->output.type->accepts(&channel->output, fault));

@@ -17,6 +17,7 @@ typedef struct Channel {
     void *context;
     double sampled_time; /* With sampled_collisions, the moment of its last sample. */
     uint64_t sampled_collisions;
+    bool is_named;                /* By the caller, and not only by a checkpoint. */
     bool is_restored;             /* From a checkpoint, which found its file with this length and fingerprint. */
     uint64_t length, fingerprint; /* See is_restored. */
 } Channel;
@@ -48,7 +49,7 @@ Channel *channel_add(carom_run *run, const OutputKind *kind, const char *path);
 void channel_remove(carom_run *run, Channel *channel);
 bool channel_set_path(Channel *channel, const char *path);
 
-/* Whether the file at `path` is the one that a restored channel had written. */
+/* Whether the file at `path` is the one that a restored channel had written. Any will do if it wrote nothing. */
 bool channel_wrote(const Channel *channel, const char *path);
 
 /* Makes sure that every output can be written and would harm nothing. No file's content is touched yet. */

@@ -16,18 +16,12 @@ static carom_status require_name(const char *path, Fault *fault)
     return *path ? CAROM_OK : fail(fault, CAROM_BAD_INPUT, "the name of an output file is empty; give it one");
 }
 
-static Channel *restored_channel(const carom_run *run, const char *kind)
-{
-    Channel *channel = run->channels;
-    while (channel && !(channel->is_restored && strcmp(channel->kind->kind, kind) == 0)) channel = channel->next;
-    return channel;
-}
-
 /* A saved output carries on in the file that it wrote, even if that has been moved or copied. */
 static bool carries_on(const Channel *saved, const OutputKind *kind, const char *path)
 {
-    if (saved->kind != kind || file_is_gzip(saved->path) != file_is_gzip(path)) return false;
-    return file_exists(path) && (file_same(path, saved->path) || channel_wrote(saved, path));
+    if (!saved->is_restored || saved->is_named || saved->kind != kind) return false;
+    if (file_is_gzip(saved->path) != file_is_gzip(path)) return false;
+    return channel_wrote(saved, path) || (file_exists(path) && file_same(path, saved->path));
 }
 
 static carom_status add_file(carom_run *run, const char *kind_name, const char *path, Fault *fault)
@@ -36,12 +30,14 @@ static carom_status add_file(carom_run *run, const char *kind_name, const char *
     TRY(require_new(run, fault));
     TRY(require_name(path, fault));
     TRY(output_kind_for_path(kind_name, path, &kind, fault));
-    for (Channel *saved = run->channels; saved; saved = saved->next)
-        if (saved->is_restored && carries_on(saved, kind, path))
-            return channel_set_path(saved, path) ? CAROM_OK : fail_memory(fault);
-    if (!channel_add(run, kind, path)) return fail_memory(fault);
-    Channel *replaced = restored_channel(run, kind_name);
-    if (replaced) channel_remove(run, replaced);
+    for (Channel *saved = run->channels; saved; saved = saved->next) {
+        if (!carries_on(saved, kind, path)) continue;
+        saved->is_named = true;
+        return channel_set_path(saved, path) ? CAROM_OK : fail_memory(fault);
+    }
+    Channel *channel = channel_add(run, kind, path);
+    if (!channel) return fail_memory(fault);
+    channel->is_named = true;
     return CAROM_OK;
 }
 

@@ -57,12 +57,12 @@ static void save_text(Archive *archive, const char *text)
 static bool write_note(carom_run *run, Text *note)
 {
     Archive archive = archive_writer(text_write, note);
-    char path[FILE_PATH_SIZE];
-    transfer_options(&archive, run);
-    folder_of(run->saver.path, path);
-    save_text(&archive, path);
     size_t count = 0;
     for (const Channel *channel = run->channels; channel; channel = channel->next) count += is_saved(channel);
+    char path[FILE_PATH_SIZE] = "";
+    if (count > 0) folder_of(run->saver.path, path);
+    transfer_options(&archive, run);
+    save_text(&archive, path);
     archive_count(&archive, &count, 1);
     for (Channel *channel = run->channels; channel; channel = channel->next) {
         if (!is_saved(channel)) continue;

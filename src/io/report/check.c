@@ -107,16 +107,13 @@ static carom_status check(const carom_scene *scene, carom_world *world, Report *
     return CAROM_OK;
 }
 
-carom_status carom_scene_report(const carom_scene *scene, carom_style style, carom_write_fn *write, void *context,
-                                carom_error *error)
+carom_status carom_world_report_check(carom_world *world, const carom_scene *scene, carom_style style,
+                                      carom_write_fn *write, void *context, carom_error *error)
 {
-    if (!scene || !write) return refuse_null(__func__, error);
-    carom_world *world;
-    TRY(carom_world_create(scene, &world, error));
+    if (!world || !scene || !write) return refuse_null(__func__, error);
     Fault fault = {.language = world->setup.language};
     Report report;
     carom_status status = report_open(&report, style, write, context, &fault);
     if (status == CAROM_OK) status = check(scene, world, &report, &fault);
-    carom_world_destroy(world);
     return report_close(&report, status, &fault, error);
 }
