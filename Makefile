@@ -5,12 +5,13 @@ JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 CMAKE_FLAGS ?=
 # Debian's packages of NumPy, ASE and the rest are for its own interpreter.
 PYTHON ?= /usr/bin/python3
+FUZZ_SECONDS ?= 600
 MAKEFLAGS += --no-print-directory
 
 configure = cmake -S . -B $(1) --log-level=WARNING $(CMAKE_FLAGS) $(2) >/dev/null
 compile = cmake --build $(1) --parallel $(JOBS)
 
-.PHONY: all demo test sanitize lint format bench clean
+.PHONY: all demo test sanitize lint format fuzz bench clean
 
 all:
 	@tools/need build
@@ -42,6 +43,14 @@ lint:
 format:
 	@tools/need lint
 	tools/lint --format
+
+# FUZZ names the targets; by default it is every folder in fuzz/inputs.
+fuzz:
+	@tools/need build test fuzz
+	@$(call configure,$(BUILD)/libfuzzer,-DCAROM_TESTS=ON -DCAROM_SANITIZE=ON -DCAROM_OPENMP=OFF \
+		-DCMAKE_C_COMPILER=clang -DCMAKE_C_FLAGS=-fsanitize=fuzzer-no-link)
+	@$(call compile,$(BUILD)/libfuzzer) --target carom_fuzz carom_cli
+	fuzz/run $(BUILD)/libfuzzer $(FUZZ_SECONDS) $(FUZZ)
 
 bench: all
 	@tools/need bench
