@@ -2,6 +2,7 @@
 #include "base/memory.h"
 #include "math/scalar.h"
 #include "scene/lattice.h"
+#include "scene/scatter.h"
 #include "space/geometry.h"
 #include <string.h>
 
@@ -69,11 +70,6 @@ static carom_status settle_in_box(const Build *build, Body *body)
                           "body %s is outside the box: its %c is %.9g, and the box runs from %.9g to %.9g; move it, "
                           "enlarge the box, or make that boundary open",
                           NAME_OF(setup, body->id), "xyz"[k], x, min, max);
-        if (box->boundary[k] == BOUNDARY_PERIODIC && !kind->fixed && 2 * body->radius > (max - min) * (1 + 1e-13))
-            return refuse(
-                build->fault, kind->place,
-                "body %s is wider than the periodic box along %c, so it overlaps its own image; enlarge the box",
-                NAME_OF(setup, body->id), "xyz"[k]);
     }
     wrap_into_box(box, body);
     return CAROM_OK;
@@ -87,16 +83,14 @@ static carom_status start_entry(Build *build, Entry *entry)
     for (int64_t row = 0; entry->placed && row < entry->count; row++) TRY(settle_in_box(build, &entry->bodies[row]));
     if (entry->placed) return CAROM_OK;
     for (int64_t row = 0; row < entry->kept; row++) entry->bodies[row] = fill_body(build, entry, entry->skipped + row);
-    Body largest = entry->body;
-    largest.position = entry->fill.min;
-    return settle_in_box(build, &largest);
+    return CAROM_OK;
 }
 
 static carom_status place_fills(Build *build)
 {
     double least_random = INFINITY;
     for (const Entry *entry = build->entries; entry < build->entries + build->entry_count; entry++)
-        if (entry->form == FORM_FILL && !is_lattice(entry)) least_random = lesser(least_random, entry->body.radius);
+        if (is_unplaced_random(entry)) least_random = lesser(least_random, entry->body.radius);
     for (;;) {
         Entry *lattice = largest_unplaced_lattice(build);
         if (least_random < INFINITY && (!lattice || least_random > lattice->body.radius)) {

@@ -52,7 +52,7 @@ typedef struct {
 } Build;
 
 /* What random numbers are for. With the entry's index, each has a stream of its own. */
-typedef enum { DRAW_RADIUS, DRAW_VELOCITY, DRAW_POSITION, DRAW_ORDER } Draw;
+typedef enum { DRAW_RADIUS, DRAW_VELOCITY, DRAW_POSITION } Draw;
 
 static inline uint64_t purpose_of(const Build *build, const Entry *entry, Draw draw)
 {
@@ -112,9 +112,6 @@ carom_status make_bodies(Build *build);
 carom_status claim_name(Build *build, const char *name, Place place, int64_t id);
 carom_status name_bodies(Build *build);
 carom_status find_party(const Build *build, const Node *name, int64_t *id);
-
-/* scatter.c. Places all the random fills together. */
-carom_status scatter_fills(Build *build);
 
 /* thermal.c */
 void draw_velocities(const Build *build, const Entry *entry);

@@ -13,11 +13,11 @@ static const double least_factor = 0.5;
 typedef struct {
     const Body *body;
     bool shrinks;
-} Member;
+} Party;
 
 typedef struct {
     const Setup *setup;
-    Member *members;
+    Party *parties;
     size_t count;
     double factor;
     int64_t worst[2];
@@ -26,7 +26,7 @@ typedef struct {
 
 static Ball ball_of(const void *context, size_t index)
 {
-    const Body *body = ((const Repair *)context)->members[index].body;
+    const Body *body = ((const Repair *)context)->parties[index].body;
     return (Ball){body->position, body->radius};
 }
 
@@ -42,8 +42,8 @@ static void require_room(Repair *repair, double room, double radii, const Body *
 static void visit_pair(void *context, size_t a, size_t b, Vec3 separation)
 {
     Repair *repair = context;
-    const Member *one = &repair->members[repair->members[a].shrinks ? a : b];
-    const Member *other = &repair->members[repair->members[a].shrinks ? b : a];
+    const Party *one = &repair->parties[repair->parties[a].shrinks ? a : b];
+    const Party *other = &repair->parties[repair->parties[a].shrinks ? b : a];
     if (!one->shrinks || (setup_kind(repair->setup, one->body)->fixed && setup_kind(repair->setup, other->body)->fixed))
         return;
     if (other->shrinks) {
@@ -60,10 +60,10 @@ static carom_status find_factor(const Build *build, Repair *repair)
     const Setup *setup = build->setup;
     for (const Entry *entry = build->entries; entry < build->entries + build->entry_count; entry++)
         for (int64_t row = 0; entry->placed && row < entry->count; row++)
-            repair->members[repair->count++] = (Member){&entry->bodies[row], entry->repair};
-    for (const Member *member = repair->members; member < repair->members + repair->count; member++) {
-        const Body *body = member->body;
-        for (size_t i = 0; member->shrinks && !setup_kind(setup, body)->fixed && i < setup->wall_count; i++)
+            repair->parties[repair->count++] = (Party){&entry->bodies[row], entry->repair};
+    for (const Party *party = repair->parties; party < repair->parties + repair->count; party++) {
+        const Body *body = party->body;
+        for (size_t i = 0; party->shrinks && !setup_kind(setup, body)->fixed && i < setup->wall_count; i++)
             require_room(repair, wall_distance(&setup->box, &setup->walls[i], body->position, 0).distance, body->radius,
                          body, wall_id(i));
     }
@@ -77,9 +77,9 @@ carom_status repair_overlaps(Build *build)
     bool wanted = false;
     for (size_t i = 0; i < build->entry_count; i++) wanted |= build->entries[i].repair;
     if (!wanted) return CAROM_OK;
-    Repair repair = {.setup = build->setup, .members = allocate(build->bodies->count, sizeof(Member)), .factor = 1};
-    const carom_status status = repair.members ? find_factor(build, &repair) : fail_memory(build->fault);
-    release(repair.members);
+    Repair repair = {.setup = build->setup, .parties = allocate(build->bodies->count, sizeof(Party)), .factor = 1};
+    const carom_status status = repair.parties ? find_factor(build, &repair) : fail_memory(build->fault);
+    release(repair.parties);
     if (status != CAROM_OK || repair.factor == 1) return status;
 
     const char *one = NAME_OF(build->setup, repair.worst[0]), *other = NAME_OF(build->setup, repair.worst[1]);

@@ -1,6 +1,199 @@
-#include "scene/build.h"
+#include "scene/scatter.h"
+
+#include "base/memory.h"
+#include "base/random.h"
+#include "math/scalar.h"
+#include "scene/clearance.h"
+#include "scene/lattice.h"
+
+enum { MOST_ROUNDS = 40, TRIES_AMONG_BODIES = 24, TRIES_AMONG_WALLS = 500, FEW_BODIES = 200 };
+
+/* Above these packings, by dimension, drawing again is wasted work, and many equal bodies are sure to jam. */
+static const double too_full_to_draw[] = {0, 0, 0.5, 0.3};
+static const double sure_to_jam[] = {0, 0, 0.88, 0.66};
+
+bool same_region(const Fill *a, const Fill *b)
+{
+    return vec3_is_zero(vec3_sub(a->min, b->min)) && vec3_is_zero(vec3_sub(a->max, b->max));
+}
+
+carom_status crowd_find_pairs(Crowd *crowd)
+{
+    const Setup *setup = crowd->build->setup;
+    const bool found = grid_build(&crowd->grid, crowd->balls, crowd->count, &setup->box, setup->dimension) &&
+                       grid_find_pairs(&crowd->grid, simd_detect(), 1);
+    return found ? CAROM_OK : fail_memory(crowd->build->fault);
+}
+
+static Random stream_of(const Crowd *crowd, const Member *member, int round)
+{
+    const uint64_t row = (uint64_t)(member->body - member->entry->bodies);
+    return random_stream(crowd->build->setup->seed, purpose_of(crowd->build, member->entry, DRAW_POSITION),
+                         (uint64_t)round << 32 | row);
+}
+
+/* Gives up on a wall that leaves next to no room, and says so. */
+static bool draw_position(const Setup *setup, const Member *member, Random *random)
+{
+    Body *body = member->body;
+    for (int tries = 0; tries < TRIES_AMONG_WALLS; tries++) {
+        for (int k = 0; k < setup->dimension; k++) {
+            double low, high;
+            centre_range(&member->entry->fill, k, body->radius, &low, &high);
+            body->position.axis[k] = random_between(random, low, high);
+        }
+        wrap_into_box(&setup->box, body);
+        if (clears_walls(setup, body->position, body->radius)) return true;
+    }
+    return false;
+}
+
+/* The grid knows a polygon only by its enclosing circle. */
+static bool really_overlaps(const Setup *setup, const Body *body, const Member *other)
+{
+    if (!other->entry->placed || setup_kind(setup, other->body)->vertex_count == 0) return true;
+    return body_distance(setup, other->body, body->position).distance < body->radius;
+}
+
+/* Of two that overlap, an obstacle stays, or else the larger, or else the earlier. */
+static size_t mark_losers(const Crowd *crowd, bool *loses)
+{
+    size_t losers = 0;
+    for (const PairChunk *chunk = crowd->grid.chunks; chunk < crowd->grid.chunks + crowd->grid.chunk_count; chunk++) {
+        for (const IndexPair *pair = chunk->items; pair < chunk->items + chunk->count; pair++) {
+            const Member *a = &crowd->members[pair->a], *b = &crowd->members[pair->b];
+            const bool a_stays =
+                a->entry->placed || (!b->entry->placed && crowd->balls[pair->a].radius >= crowd->balls[pair->b].radius);
+            const Member *loser = a_stays ? b : a;
+            bool *mark = &loses[loser - crowd->members];
+            if (*mark || loser->entry->placed || !really_overlaps(crowd->build->setup, loser->body, a_stays ? a : b))
+                continue;
+            *mark = true;
+            losers++;
+        }
+    }
+    return losers;
+}
+
+/* Much smaller bodies are ignored: they will give way in the next round. */
+static bool is_free(const Crowd *crowd, const Body *body, const IndexList *near, const bool *loses)
+{
+    for (const uint32_t *index = near->items; index < near->items + near->count; index++) {
+        const Member *other = &crowd->members[*index];
+        const bool gives_way =
+            loses[*index] || (!other->entry->placed && 2 * crowd->balls[*index].radius < body->radius);
+        if (!gives_way && really_overlaps(crowd->build->setup, body, other)) return false;
+    }
+    return true;
+}
+
+static carom_status draw_losers_again(Crowd *crowd, bool *loses, int round)
+{
+    const Simd simd = simd_detect();
+    IndexList near = {0};
+    bool has_memory = true;
+    for (size_t i = 0; i < crowd->count && has_memory; i++) {
+        if (!loses[i]) continue;
+        Body *body = crowd->members[i].body;
+        Random random = stream_of(crowd, &crowd->members[i], round);
+        for (int tries = 0; tries < TRIES_AMONG_BODIES; tries++) {
+            if (!draw_position(crowd->build->setup, &crowd->members[i], &random))
+                body->position = crowd->balls[i].centre;
+            has_memory = grid_find_near(&crowd->grid, simd, (Ball){body->position, body->radius}, &near);
+            if (!has_memory || is_free(crowd, body, &near, loses)) break;
+        }
+        crowd->balls[i].centre = body->position;
+    }
+    release(near.items);
+    return has_memory ? CAROM_OK : fail_memory(crowd->build->fault);
+}
+
+static carom_status draw_until_apart(Crowd *crowd, bool *loses, bool *apart)
+{
+    size_t before = SIZE_MAX;
+    for (int round = 1; round <= MOST_ROUNDS; round++) {
+        TRY(crowd_find_pairs(crowd));
+        for (size_t i = 0; i < crowd->count; i++) loses[i] = false;
+        const size_t losers = mark_losers(crowd, loses);
+        *apart = losers == 0;
+        if (*apart || (round > 3 && losers > before - before / 4)) break;
+        before = losers;
+        TRY(draw_losers_again(crowd, loses, round));
+    }
+    return CAROM_OK;
+}
+
+static carom_status place_crowd(Crowd *crowd, bool *loses)
+{
+    const Build *build = crowd->build;
+    bool apart = false;
+    int stranded = 0;
+    for (const Entry *entry = build->entries; entry < build->entries + build->entry_count; entry++) {
+        for (int64_t row = 0; (entry->placed || is_unplaced_random(entry)) && row < entry->count; row++) {
+            const Member member = {&entry->bodies[row], entry};
+            Random random = stream_of(crowd, &member, 0);
+            stranded += !entry->placed && !draw_position(build->setup, &member, &random);
+            if (stranded > FEW_BODIES) return refuse_fill(build, entry);
+            crowd->balls[crowd->count] = (Ball){member.body->position, member.body->radius};
+            crowd->members[crowd->count++] = member;
+        }
+    }
+    if (crowd->packing < too_full_to_draw[build->setup->dimension]) TRY(draw_until_apart(crowd, loses, &apart));
+    return apart && stranded == 0 ? CAROM_OK : crowd_relax(crowd);
+}
+
+/* Refuses at once what is sure to fail, which for a large count would take long to find out. */
+static carom_status weigh_region(Crowd *crowd, const Entry *entry)
+{
+    const Build *build = crowd->build;
+    const int dimension = build->setup->dimension;
+    double volume = 0, count = 0, region = 1;
+    bool equal = true;
+    for (const Entry *other = build->entries; other < build->entries + build->entry_count; other++) {
+        if (!is_unplaced_random(other) || !same_region(&entry->fill, &other->fill)) continue;
+        volume += other->fill.volume;
+        count += (double)other->count;
+        equal &= other->fill.least_radius == entry->body.radius && other->body.radius == entry->body.radius;
+    }
+    for (int k = 0; k < dimension; k++)
+        region *= greater(entry->fill.max.axis[k] - entry->fill.min.axis[k], 2 * entry->body.radius);
+    const double packing = volume > 0 ? volume / region : 0;
+    if (!crowd->fullest || packing > crowd->packing) {
+        crowd->fullest = entry;
+        crowd->packing = packing;
+    }
+    const double most = !equal               ? 0.95
+                        : count > FEW_BODIES ? sure_to_jam[dimension]
+                                             : lattice_densest_packing(LATTICE_RANDOM, dimension);
+    return packing <= most ? CAROM_OK : refuse_fill(build, entry);
+}
+
+static carom_status scatter_in_space(Build *build)
+{
+    Crowd crowd = {.build = build};
+    for (const Entry *entry = build->entries; entry < build->entries + build->entry_count; entry++)
+        if (is_unplaced_random(entry)) TRY(weigh_region(&crowd, entry));
+    crowd.members = allocate(build->bodies->count, sizeof *crowd.members);
+    crowd.balls = allocate(build->bodies->count, sizeof *crowd.balls);
+    bool *loses = allocate(build->bodies->count, sizeof *loses);
+    const carom_status status =
+        crowd.members && crowd.balls && loses ? place_crowd(&crowd, loses) : fail_memory(build->fault);
+    release(loses);
+    release(crowd.members);
+    release(crowd.balls);
+    grid_release(&crowd.grid);
+    return status;
+}
 
 carom_status scatter_fills(Build *build)
 {
-    return fail(build->fault, CAROM_BAD_INPUT, "random fills are not built yet; use a lattice");
+    if (build->setup->dimension > 1) TRY(scatter_in_space(build));
+    for (Entry *entry = build->entries; entry < build->entries + build->entry_count; entry++) {
+        if (!is_unplaced_random(entry)) continue;
+        if (build->setup->dimension == 1) TRY(scatter_on_line(build, entry));
+        entry->placed = true;
+        for (Body *body = entry->bodies; body < entry->bodies + entry->count; body++)
+            body->image[0] = body->image[1] = body->image[2] = 0;
+    }
+    return CAROM_OK;
 }
