@@ -1,0 +1,126 @@
+#include "engines/impulse/batches.h"
+
+#include "base/memory.h"
+
+enum { LAST_COLOUR = COLOUR_COUNT - 1 };
+
+static uint8_t choose_colour(Stepper *stepper, Pair pair)
+{
+    uint32_t unshared = 0, *a = &stepper->motions[pair.a].colours;
+    uint32_t *b = is_free(stepper, pair.b) ? &stepper->motions[pair.b].colours : &unshared;
+    const uint32_t unused = ~(*a | *b), lowest = unused & (0 - unused);
+    *a |= lowest;
+    *b |= lowest;
+    return (uint8_t)(1 + (unused != 0 ? __builtin_ctz(unused) : LAST_COLOUR));
+}
+
+/* Sets colour_start, and returns the number of batches. */
+static size_t count_batches(Stepper *stepper)
+{
+    size_t members[COLOUR_COUNT] = {0}, *start = stepper->solver->colour_start;
+    for (size_t i = 0; i < stepper->contacts.count; i++) {
+        Contact *contact = &stepper->contacts.items[i];
+        if (contact->state != CONTACT_HELD) continue;
+        if (contact->colour == 0) contact->colour = choose_colour(stepper, contact->pair);
+        members[contact->colour - 1]++;
+    }
+    for (int c = 0; c < COLOUR_COUNT; c++) {
+        start[c + 1] = start[c] + (c == LAST_COLOUR ? members[c] : (members[c] + LANE_COUNT - 1) / LANE_COUNT);
+    }
+    return start[COLOUR_COUNT];
+}
+
+static bool make_room(Solver *solver, size_t batches)
+{
+    solver->stride =
+        (size_t)LANE_COUNT * ((solver->spatial ? SPATIAL_FIELDS : PLANAR_FIELDS) + (solver->mixed ? MIXED_FIELDS : 0));
+    if (batches * solver->stride > solver->field_capacity) {
+        const size_t capacity = (batches + batches / 2) * solver->stride;
+        release_aligned(solver->fields);
+        solver->fields = allocate_aligned(capacity, sizeof *solver->fields);
+        solver->field_capacity = solver->fields != NULL ? capacity : 0;
+    }
+    return solver->fields != NULL && RESERVE(solver->batches, solver->batch_capacity, batches);
+}
+
+static void fill_batches(Stepper *stepper)
+{
+    Solver *solver = stepper->solver;
+    const Party spare = (Party)stepper->bodies.count;
+    const Batch empty = {{spare, spare, spare, spare},
+                         {spare, spare, spare, spare},
+                         {NO_CONTACT, NO_CONTACT, NO_CONTACT, NO_CONTACT},
+                         0};
+    for (size_t i = 0; i < solver->colour_start[COLOUR_COUNT]; i++) solver->batches[i] = empty;
+    size_t next_lane[COLOUR_COUNT];
+    for (int c = 0; c < COLOUR_COUNT; c++) next_lane[c] = LANE_COUNT * solver->colour_start[c];
+    for (size_t i = 0; i < stepper->contacts.count; i++) {
+        const Contact *contact = &stepper->contacts.items[i];
+        if (contact->state != CONTACT_HELD) continue;
+        const int colour = contact->colour - 1;
+        const size_t place = next_lane[colour], lane = place % LANE_COUNT;
+        Batch *batch = &solver->batches[place / LANE_COUNT];
+        next_lane[colour] += colour == LAST_COLOUR ? LANE_COUNT : 1;
+        batch->a[lane] = contact->pair.a;
+        batch->b[lane] = contact->pair.b;
+        batch->contact[lane] = (uint32_t)i;
+        if (contact->anchored) batch->anchored |= 1U << lane;
+    }
+}
+
+bool impulse_make_batches(Stepper *stepper)
+{
+    const size_t batches = count_batches(stepper);
+    if (batches == 0) return false;
+    if (!make_room(stepper->solver, batches)) {
+        stepper->out_of_memory = true;
+        return false;
+    }
+    fill_batches(stepper);
+    return true;
+}
+
+Share impulse_run_colours(Stepper *stepper, ShareTask *task)
+{
+    Solver *solver = stepper->solver;
+    Share most = {0};
+    for (int c = 0; c < COLOUR_COUNT && solver->colour_start[c] < solver->colour_start[COLOUR_COUNT]; c++) {
+        const size_t count = solver->colour_start[c + 1] - solver->colour_start[c];
+        solver->first_batch = solver->colour_start[c];
+        const size_t shares = impulse_share_out(stepper, count, c == LAST_COLOUR ? count : BATCH_SHARE, task);
+        for (size_t i = 0; i < shares; i++) {
+            if (stepper->shares[i].largest > most.largest) most = stepper->shares[i];
+        }
+    }
+    return most;
+}
+
+/* Over-relaxation carries a load through a pile many times faster, but leaves neighbours ringing. So a round of
+ * sweeps is as bold as its length can damp, and ends with a plain one. */
+static double sweep_round(Stepper *stepper, int length)
+{
+    Solver *solver = stepper->solver;
+    const SolverKernel *kernel = PICK_KERNEL(stepper->host->simd, impulse_solver_kernel);
+    const double boldness = greater(1 - 2 / length, 0);
+    double change = 0;
+    for (int left = length - 1; left >= 0; left--) {
+        solver->relaxation = 1 + (left == 0 ? 0 : left == 1 ? 0.7 * boldness : boldness);
+        solver->friction_relaxation = 1 + 0.5 * (solver->relaxation - 1);
+        change = impulse_run_colours(stepper, kernel->sweep).largest;
+    }
+    stepper->sweeps += length;
+    stepper->tally.effort += length * (solver->colour_start[COLOUR_COUNT] + 4) / 4;
+    return change;
+}
+
+double impulse_relax(Stepper *stepper, double tolerance, int most)
+{
+    const int longest = 48;
+    if (most <= longest) return sweep_round(stepper, most);
+    double change = INFINITY;
+    for (int done = 0, length = 2; done < most && change > tolerance;
+         done += length, length = done < longest ? done : longest) {
+        change = sweep_round(stepper, length);
+    }
+    return change;
+}

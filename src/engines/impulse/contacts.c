@@ -1,0 +1,152 @@
+#include "engines/impulse/contacts.h"
+
+#include "base/memory.h"
+#include "engines/impulse/report.h"
+
+enum { STEPS_BETWEEN_SORTS = 16 };
+
+static void mark_bodies(Stepper *stepper, const Contact *contact)
+{
+    if (contact->state != CONTACT_HELD) return;
+    Motion *a = &stepper->motions[contact->pair.a];
+    a->supported = true;
+    if (!is_free(stepper, contact->pair.b)) return;
+    Motion *b = &stepper->motions[contact->pair.b];
+    b->supported = true;
+    a->stacked |= contact->lasting;
+    b->stacked |= contact->lasting;
+}
+
+static void link_contact(Stepper *stepper, size_t index)
+{
+    Contact *contact = &stepper->contacts.items[index];
+    contact->next = stepper->motions[contact->pair.a].first_contact;
+    stepper->motions[contact->pair.a].first_contact = (uint32_t)index;
+    mark_bodies(stepper, contact);
+}
+
+void impulse_link_contacts(Stepper *stepper)
+{
+    for (size_t i = 0; i < stepper->contacts.count; i++) link_contact(stepper, i);
+}
+
+void impulse_unlink_contacts(Stepper *stepper)
+{
+    for (size_t i = 0; i < stepper->bodies.count; i++) {
+        Motion *motion = &stepper->motions[i];
+        *motion = (Motion){.inverse_mass = motion->inverse_mass, .first_contact = NO_CONTACT};
+    }
+}
+
+Contact *impulse_set_contact(Stepper *stepper, Pair pair, ContactState state)
+{
+    ContactList *contacts = &stepper->contacts;
+    Contact *contact = find_contact(stepper, pair);
+    if (contact == NULL) {
+        if (contacts->count >= NO_CONTACT || !RESERVE(contacts->items, contacts->capacity, contacts->count + 1)) {
+            stepper->out_of_memory = true;
+            return NULL;
+        }
+        contact = &contacts->items[contacts->count];
+        *contact = new_contact(stepper, pair);
+        link_contact(stepper, contacts->count++);
+    }
+    contact->state = (uint8_t)state;
+    mark_bodies(stepper, contact);
+    return contact;
+}
+
+double impulse_pressing(const Stepper *stepper, Pair pair, const Touch *touch)
+{
+    double pressing = touch->pressing;
+    if (is_supported(stepper, pair.b)) {
+        pressing = greater(-vec3_dot(acceleration_of(stepper, pair.a), touch->normal) - touch->curving, pressing);
+    }
+    if (is_supported(stepper, pair.a) && pair.b >= 0) {
+        pressing = greater(vec3_dot(acceleration_of(stepper, pair.b), touch->normal) - touch->curving, pressing);
+    }
+    return greater(pressing, 0);
+}
+
+double impulse_capture_speed(const Stepper *stepper, Pair pair, const Touch *touch, const Contact *contact)
+{
+    const double restitution = law_of(stepper, pair)->restitution;
+    const bool supported = is_supported(stepper, pair.a) || is_supported(stepper, pair.b);
+    double speed = impulse_pressing(stepper, pair, touch) * stepper->scales.step;
+    /* A lively ball has many bounces left at that speed, so it is let go on. */
+    if (!supported) speed *= greater(1 - square(restitution), 1.0 / 32);
+
+    const bool again = contact != NULL && contact->state != CONTACT_LOOSE && (!is_held(contact) || contact->captured);
+    if (supported ? again || restitution == 0 : again && restitution < 1) {
+        return greater(gentle_speed(stepper, pair), speed);
+    }
+    if (!is_held(contact)) return speed;
+    /* Deep in a pile it is the load that presses. */
+    const double mobility = inverse_mass_of(stepper, pair.a) + inverse_mass_of(stepper, pair.b);
+    return greater(lesser(2 * vec3_dot(contact->impulse, touch->normal) * mobility, gentle_speed(stepper, pair)),
+                   speed);
+}
+
+static void tell_changes(Stepper *stepper, Contact *contact, bool loaded)
+{
+    if (loaded != contact->lasting) {
+        if (!contact->since_the_start) impulse_report_change(stepper, contact, loaded ? CAROM_REST : CAROM_LIFTOFF);
+    } else if (loaded && contact->slipping != contact->told_slipping && !contact->captured) {
+        impulse_report_change(stepper, contact, contact->slipping ? CAROM_SLIP : CAROM_STICK);
+    }
+}
+
+/* Returns whether to keep it. One that has just opened stays for a step, so that a body stays supported
+ * while it rolls from one obstacle to the next. */
+static bool review_contact(Stepper *stepper, Contact *contact)
+{
+    const bool held = is_held(contact), loaded = held && contact->loaded;
+    const bool keep = held ? loaded || contact->lasting || !contact->open : contact->state == CONTACT_BOUNCED;
+    stepper->eventful |= loaded != contact->lasting;
+    if (journal_wants_events(stepper->journal)) tell_changes(stepper, contact, loaded);
+    if (!held) {
+        contact->state = CONTACT_BOUNCED_EARLIER;
+        contact->impulse = vec3(0, 0, 0);
+    }
+    contact->lasting = contact->loaded = loaded;
+    contact->told_slipping = contact->slipping;
+    contact->captured = contact->landing = contact->since_the_start = contact->open = false;
+    contact->colour = 0;
+    return keep;
+}
+
+/* Orders the contacts by their first body, in place, so that the solver goes through memory in order. */
+static void sort_contacts(Stepper *stepper)
+{
+    Contact *contacts = stepper->contacts.items;
+    uint32_t place = 0;
+    for (size_t body = 0; body < stepper->bodies.count; body++) {
+        for (uint32_t i = stepper->motions[body].first_contact; i != NO_CONTACT;) {
+            const uint32_t next = contacts[i].next;
+            contacts[i].next = place++;
+            i = next;
+        }
+    }
+    for (size_t i = 0; i < stepper->contacts.count; i++) {
+        while (contacts[i].next != i) {
+            const Contact displaced = contacts[contacts[i].next];
+            contacts[contacts[i].next] = contacts[i];
+            contacts[i] = displaced;
+        }
+    }
+}
+
+void impulse_review_contacts(Stepper *stepper)
+{
+    ContactList *contacts = &stepper->contacts;
+    if (contacts->count == 0) return;
+    if (stepper->tally.steps % STEPS_BETWEEN_SORTS == 0) sort_contacts(stepper);
+    impulse_unlink_contacts(stepper);
+    size_t kept = 0;
+    for (size_t i = 0; i < contacts->count; i++) {
+        if (!review_contact(stepper, &contacts->items[i])) continue;
+        if (kept != i) contacts->items[kept] = contacts->items[i];
+        link_contact(stepper, kept++);
+    }
+    contacts->count = kept;
+}

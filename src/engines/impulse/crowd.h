@@ -1,0 +1,10 @@
+/* An impact that finds more than two bodies touching, as in a cradle or a corner. */
+#pragma once
+
+#include "engines/impulse/stepper.h"
+
+/* Resolves all that touch the pair at `t` as one impact. Returns the parties whose paths may have changed, or NULL,
+ * having changed no velocity, if they are too many or reach into a pile, where pairs are taken one at a time. */
+const Party *impulse_resolve_crowd(Stepper *stepper, Pair pair, double t, size_t *count);
+
+void impulse_crowd_destroy(Crowd *crowd);

@@ -1,0 +1,228 @@
+#include "engines/impulse/detect.h"
+
+#include "base/memory.h"
+#include "engines/impulse/contacts.h"
+
+/* A landing is followed this many bodies out from the supported ones, as it may stop several in one step. */
+enum { LANDING_DEPTH = 4 };
+
+/* How far from its centre a body's surface can get in `span`, with a margin for round-off. */
+ALWAYS_INLINE double reach_within(const Stepper *stepper, Party index, double speed, double span)
+{
+    const double travel = (speed + growth_of(stepper, index) + stepper->scales.acceleration * span / 2) * span;
+    return (stepper->bodies.items[index].radius + travel) * (1 + 1e-9) + point_skin * stepper->scales.length;
+}
+
+static void wrap_paths(Stepper *stepper, size_t first, size_t end, Share *share)
+{
+    Ball *balls = stepper->scratch;
+    const double step = stepper->scales.step, hop = stepper->scales.acceleration * square(step);
+    double fastest = 0, total = 0;
+    for (size_t i = first; i < end; i++) {
+        const Body *body = &stepper->bodies.items[i];
+        const double speed = vec3_length(body->velocity);
+        /* The solver is about to change the path of a supported body a little. */
+        const double leeway = stepper->motions[i].supported ? hop + 0.02 * body->radius : 0;
+        balls[i] = (Ball){body->position, reach_within(stepper, (Party)i, speed, step) + leeway};
+        fastest = greater(speed, fastest);
+        total += balls[i].radius + body->position.x + body->position.y + body->position.z;
+    }
+    share->largest = isfinite(total) ? fastest : INFINITY;
+}
+
+static double wall_travel(const Wall *wall, double span)
+{
+    return (vec3_size(wall->velocity) + fabs(2 * PI * wall->frequency * wall->amplitude)) * span;
+}
+
+static void pair_with_half_space(Stepper *stepper, size_t index)
+{
+    const Wall *wall = &stepper->setup->walls[index];
+    const Ball *balls = stepper->scratch;
+    const Vec3 normal = wall->normal;
+    const double level = vec3_dot(wall_point_at(wall, stepper->tally.time), normal);
+    const double limit = level + 1e-14 * fabs(level) + wall_travel(wall, stepper->scales.step);
+    for (size_t i = 0, count = stepper->bodies.count; i < count; i++) {
+        if (LIKELY(vec3_dot(balls[i].centre, normal) - balls[i].radius > limit) || !is_free(stepper, (Party)i))
+            continue;
+        impulse_add_pair(stepper, &stepper->wall_pairs, (Pair){(Party)i, (Party)wall_id(index)});
+    }
+}
+
+static void pair_with_segment(Stepper *stepper, size_t index)
+{
+    const Wall *wall = &stepper->setup->walls[index];
+    const Ball *balls = stepper->scratch;
+    stepper->out_of_memory |= !grid_find_near(&stepper->grid, stepper->host->simd, segment_ball(wall), &stepper->found);
+    for (size_t n = 0; n < stepper->found.count; n++) {
+        const Party i = (Party)stepper->found.items[n];
+        if (is_free(stepper, i) &&
+            wall_distance(&stepper->setup->box, wall, balls[i].centre, 0).distance <= balls[i].radius) {
+            impulse_add_pair(stepper, &stepper->wall_pairs, (Pair){i, (Party)wall_id(index)});
+        }
+    }
+}
+
+void impulse_find_pairs(Stepper *stepper)
+{
+    const Setup *setup = stepper->setup;
+    const size_t shares = impulse_share_out(stepper, stepper->bodies.count, BODY_SHARE, wrap_paths);
+    for (size_t i = 0; i < shares; i++) stepper->peak_speed = greater(stepper->shares[i].largest, stepper->peak_speed);
+    stepper->wall_pairs.count = stepper->grid.chunk_count = 0;
+    if (stepper->out_of_memory || stepper->peak_speed == INFINITY) return;
+    if (!grid_build(&stepper->grid, stepper->scratch, stepper->bodies.count, &setup->box, setup->dimension) ||
+        !grid_find_pairs(&stepper->grid, stepper->host->simd, stepper->host->threads)) {
+        stepper->out_of_memory = true;
+        return;
+    }
+    for (size_t w = 0; w < setup->wall_count; w++) {
+        (setup->walls[w].shape == WALL_SEGMENT ? pair_with_segment : pair_with_half_space)(stepper, w);
+    }
+}
+
+void impulse_visit_pairs(Stepper *stepper, PairAction *action)
+{
+    const size_t lookahead = 8;
+    for (size_t i = 0; i < stepper->wall_pairs.count; i++) action(stepper, stepper->wall_pairs.items[i]);
+    for (size_t c = 0; c < stepper->grid.chunk_count; c++) {
+        const PairChunk *chunk = &stepper->grid.chunks[c];
+        for (size_t i = 0; i < chunk->count; i++) {
+            if (i + lookahead < chunk->count) {
+                prefetch_body(stepper, (Party)chunk->items[i + lookahead].a);
+                prefetch_body(stepper, (Party)chunk->items[i + lookahead].b);
+            }
+            const Pair pair = pair_of(stepper, (Party)chunk->items[i].a, (Party)chunk->items[i].b);
+            if (is_free(stepper, pair.a)) action(stepper, pair);
+        }
+    }
+}
+
+static void hold_if_resting(Stepper *stepper, Pair pair)
+{
+    const Approach approach = impulse_approach(stepper, pair, 0);
+    const Touch touch = impulse_touch(&stepper->setup->box, &approach, 0);
+    const double slack = touching_gap(stepper, pair);
+    if (touch.gap > (stepper->scales.acceleration > 0 ? slack : -slack) || fabs(touch.closing) > approach.noise) return;
+    Contact *contact = impulse_set_contact(stepper, pair, CONTACT_HELD);
+    if (contact == NULL) return;
+    contact->since_the_start = true;
+    contact->slipping = impulse_is_sliding(stepper, pair, touch.normal);
+}
+
+void impulse_hold_resting_pairs(Stepper *stepper)
+{
+    impulse_visit_pairs(stepper, hold_if_resting);
+}
+
+static void list_if_loose(Stepper *stepper, Pair pair)
+{
+    if (!is_held(find_contact(stepper, pair))) impulse_add_pair(stepper, &stepper->loose_pairs, pair);
+}
+
+/* A body or wall may be stopped within the step, so each one's own speed counts and not only their difference. */
+static bool hold_if_landing(Stepper *stepper, Pair pair)
+{
+    if (law_of(stepper, pair)->restitution > 0) return false;
+    const Touch touch = touch_at(stepper, pair, 0);
+    const double step = stepper->scales.step, size = size_of(stepper, pair);
+    const double own = -vec3_dot(stepper->bodies.items[pair.a].velocity, touch.normal);
+    const double travel =
+        (greater(own, 0) + greater(touch.closing - own, 0) + stepper->scales.acceleration * step) * step;
+    if (touch.gap > travel + gentle_overlap * size || travel > size / 2 || touch.curving * square(step) > size / 4) {
+        return false;
+    }
+    if (setup_stops_on_contact(stepper->setup, id_of(stepper, pair.a), id_of(stepper, pair.b))) return false;
+    Contact *contact = impulse_set_contact(stepper, pair, CONTACT_HELD);
+    if (contact == NULL) return false;
+    contact->landing = touch.gap > 0.1 * gentle_overlap * size || touch.closing > gentle_speed(stepper, pair);
+    contact->slipping = true;
+    return true;
+}
+
+static uint8_t closeness_of(const Stepper *stepper, Party party)
+{
+    return party >= 0 ? stepper->motions[party].closeness : 0;
+}
+
+void impulse_hold_landings(Stepper *stepper)
+{
+    PairList *loose = &stepper->loose_pairs;
+    loose->count = 0;
+    impulse_visit_pairs(stepper, list_if_loose);
+    for (size_t i = 0; i < stepper->bodies.count; i++) {
+        stepper->motions[i].closeness = stepper->motions[i].supported ? LANDING_DEPTH : 0;
+    }
+    for (uint8_t ring = LANDING_DEPTH; ring > 0; ring--) {
+        size_t kept = 0;
+        for (size_t i = 0; i < loose->count; i++) {
+            const Pair pair = loose->items[i];
+            const uint8_t a = closeness_of(stepper, pair.a), b = closeness_of(stepper, pair.b);
+            if ((a > b ? a : b) != ring || !hold_if_landing(stepper, pair)) {
+                loose->items[kept++] = pair;
+            } else if (a < ring) {
+                stepper->motions[pair.a].closeness = (uint8_t)(ring - 1);
+            } else if (b < ring && is_free(stepper, pair.b)) {
+                stepper->motions[pair.b].closeness = (uint8_t)(ring - 1);
+            }
+        }
+        loose->count = kept;
+    }
+}
+
+bool impulse_cover_path(Stepper *stepper, Party body)
+{
+    Motion *motion = &stepper->motions[body];
+    if (motion->stray) return true;
+    const Body *state = &stepper->bodies.items[body];
+    const Ball ball = grid_ball(&stepper->grid, body);
+    const double needed = vec3_length(vec3_sub(state->position, ball.centre)) +
+                          reach_within(stepper, body, vec3_length(state->velocity), stepper->duration - motion->clock);
+    if (needed <= ball.radius) return false;
+    if (grid_widen(&stepper->grid, body, needed)) return true;
+    IndexList *strays = &stepper->strays;
+    motion->stray = RESERVE(strays->items, strays->capacity, strays->count + 1);
+    if (motion->stray) strays->items[strays->count++] = body;
+    stepper->out_of_memory |= !motion->stray;
+    return true;
+}
+
+static bool is_near_wall(const Stepper *stepper, const Wall *wall, Ball ball, double t, double span)
+{
+    if (wall->shape == WALL_SEGMENT) {
+        const Ball around = segment_ball(wall);
+        const Vec3 apart = nearest_image(&stepper->setup->box, vec3_sub(ball.centre, around.centre));
+        return vec3_dot(apart, apart) <= square(ball.radius + around.radius);
+    }
+    if (!wall_moves(wall)) return vec3_dot(vec3_sub(ball.centre, wall->point), wall->normal) <= ball.radius;
+    const double distance = wall_distance(&stepper->setup->box, wall, ball.centre, stepper->tally.time + t).distance;
+    return distance <= ball.radius + wall_travel(wall, span);
+}
+
+void impulse_find_neighbours(Stepper *stepper, Party body, double span)
+{
+    const Body *state = &stepper->bodies.items[body];
+    const Ball ball = {state->position, reach_within(stepper, body, vec3_length(state->velocity), span)};
+    PairList *neighbours = &stepper->neighbours;
+    neighbours->count = 0;
+    stepper->out_of_memory |= !grid_find_near(&stepper->grid, stepper->host->simd, ball, &stepper->found);
+    for (size_t i = 0; i < stepper->found.count; i++) {
+        const Party other = (Party)stepper->found.items[i];
+        if (other != body && !stepper->motions[other].stray)
+            impulse_add_pair(stepper, neighbours, pair_of(stepper, body, other));
+    }
+    for (size_t i = 0; i < stepper->strays.count; i++) {
+        const Party other = (Party)stepper->strays.items[i];
+        const Body *stray = &stepper->bodies.items[other];
+        const double left = stepper->duration - stepper->motions[other].clock;
+        const double range = ball.radius + reach_within(stepper, other, vec3_size(stray->velocity), left);
+        const Vec3 apart = nearest_image(&stepper->setup->box, vec3_sub(stray->position, ball.centre));
+        if (other != body && vec3_dot(apart, apart) <= square(range)) {
+            impulse_add_pair(stepper, neighbours, pair_of(stepper, body, other));
+        }
+    }
+    for (size_t w = 0; w < stepper->setup->wall_count; w++) {
+        if (is_near_wall(stepper, &stepper->setup->walls[w], ball, stepper->motions[body].clock, span)) {
+            impulse_add_pair(stepper, neighbours, (Pair){body, (Party)wall_id(w)});
+        }
+    }
+}

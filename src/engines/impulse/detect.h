@@ -1,0 +1,23 @@
+/* Which pairs could touch in a step. Each body gets a ball in the grid that holds all of its path. */
+#pragma once
+
+#include "engines/impulse/stepper.h"
+
+/* Lists the pairs whose balls touch: those of bodies in the grid's chunks, and the rest in `wall_pairs`. */
+void impulse_find_pairs(Stepper *stepper);
+
+/* Hands to the solver the pairs that start the run at rest against each other. */
+void impulse_hold_resting_pairs(Stepper *stepper);
+
+/* Hands to the solver the plastic impacts that are about to land on supported bodies. Taken one by one, each
+ * would run to and fro through the pile. Leaves the other pairs that are not held in `loose_pairs`. */
+void impulse_hold_landings(Stepper *stepper);
+
+typedef void PairAction(Stepper *stepper, Pair pair);
+void impulse_visit_pairs(Stepper *stepper, PairAction *action);
+
+/* After a body's path has changed: makes the grid cover the new one. Returns whether it has left its old ball. */
+bool impulse_cover_path(Stepper *stepper, Party body);
+
+/* Fills `neighbours` with the pairs that a body, which is at its clock, could form within `span`. */
+void impulse_find_neighbours(Stepper *stepper, Party body, double span);

@@ -1,0 +1,116 @@
+#include "engines/impulse/flight.h"
+
+#include "math/elementary.h"
+#include "space/geometry.h"
+
+/* A body keeps its spin as it grows, so whatever grows it does work. */
+static void grow(const Stepper *stepper, Body *body, double span, Takings *takings)
+{
+    const BodyKind *kind = setup_kind(stepper->setup, body);
+    const double before = body_inertia(body, kind, stepper->setup->dimension);
+    body->radius += kind->growth * span;
+    if (kind->fixed) return;
+    const double gained = body_inertia(body, kind, stepper->setup->dimension) - before;
+    takings->work += gained * vec3_dot(body->spin, body->spin) / 2;
+    takings->angular_impulse = vec3_add_scaled(takings->angular_impulse, body->spin, gained);
+}
+
+ALWAYS_INLINE void fly_parabola(const Stepper *stepper, Party index, double span, Takings *takings)
+{
+    Body *body = &stepper->bodies.items[index];
+    const Vec3 acceleration = acceleration_of(stepper, index), gain = vec3_scale(acceleration, span);
+    const Vec3 mean_velocity = vec3_add_scaled(body->velocity, gain, 0.5), impulse = vec3_scale(gain, body->mass);
+    const Vec3 lever = vec3_add_scaled(body->position, body->velocity, span / 2);
+    takings->kinetic_integral +=
+        body->mass * span * (vec3_dot(mean_velocity, mean_velocity) + vec3_dot(gain, gain) / 12) / 2;
+    takings->impulse = vec3_add(takings->impulse, impulse);
+    takings->angular_impulse = vec3_add(takings->angular_impulse, vec3_cross(lever, impulse));
+    if (stepper->scales.has_forces) takings->work += vec3_dot(kind_of(stepper, index)->force, mean_velocity) * span;
+    body->position = vec3_add_scaled(body->position, mean_velocity, span);
+    body->velocity = vec3_add(body->velocity, gain);
+}
+
+ALWAYS_INLINE void fly(const Stepper *stepper, Party index, double t, Takings *takings)
+{
+    Body *body = &stepper->bodies.items[index];
+    const double span = t - stepper->motions[index].clock;
+    if (stepper->scales.acceleration > 0) {
+        fly_parabola(stepper, index, span, takings);
+    } else {
+        takings->kinetic_integral += body->mass * span * vec3_dot(body->velocity, body->velocity) / 2;
+        body->position = vec3_add_scaled(body->position, body->velocity, span);
+    }
+    if (stepper->setup->dimension == 2) body->angle += body->spin.z * span;
+    if (stepper->scales.has_growth) grow(stepper, body, span, takings);
+}
+
+void impulse_fly(Stepper *stepper, Party body, double t)
+{
+    fly(stepper, body, t, &stepper->takings);
+    stepper->motions[body].clock = t;
+}
+
+static void fly_share(Stepper *stepper, size_t first, size_t end, Share *share)
+{
+    const Box *box = &stepper->setup->box;
+    Takings takings = {0};
+    for (size_t i = first; i < end; i++) {
+        fly(stepper, (Party)i, stepper->duration, &takings);
+        stepper->motions[i].clock = 0;
+        stepper->motions[i].stray = false;
+        if (!stepper->scales.periodic) continue;
+        Body *body = &stepper->bodies.items[i];
+        bool inside = true;
+        for (int k = 0; k < stepper->setup->dimension; k++) {
+            inside &= (body->position.axis[k] >= box->min.axis[k]) & (body->position.axis[k] < box->max.axis[k]);
+        }
+        if (!inside) wrap_into_box(box, body);
+    }
+    share->takings = takings;
+}
+
+void impulse_fly_all(Stepper *stepper)
+{
+    impulse_share_out(stepper, stepper->bodies.count, BODY_SHARE, fly_share);
+    stepper->strays.count = 0;
+}
+
+/* The part of its speed that is left after a time, from v' = -(b + c v) v. `linear` is b t and `quadratic` c v t. */
+static double speed_kept(double linear, double quadratic)
+{
+    if (linear == 0) return 1 / (1 + quadratic);
+    const double decay = portable_exp(-linear);
+    const double mean_decay = linear < 1e-4 ? 1 - linear / 2 + square(linear) / 6 : (1 - decay) / linear;
+    return decay / (1 + quadratic * mean_decay);
+}
+
+static void drag_share(Stepper *stepper, size_t first, size_t end, Share *share)
+{
+    Takings *takings = &share->takings;
+    for (size_t i = first; i < end; i++) {
+        Body *body = &stepper->bodies.items[i];
+        const BodyKind *kind = setup_kind(stepper->setup, body);
+        const double speed = vec3_length(body->velocity);
+        const double exposure = stepper->duration / 2 * stepper->motions[i].inverse_mass;
+        const double linear = kind->linear_drag * exposure, quadratic = kind->quadratic_drag * speed * exposure;
+        const double kept = speed_kept(linear, quadratic);
+        const Vec3 impulse = vec3_scale(body->velocity, body->mass * (kept - 1));
+        takings->dissipated += body->mass * square(speed) * (1 - square(kept)) / 2;
+        takings->impulse = vec3_add(takings->impulse, impulse);
+        takings->angular_impulse = vec3_add(takings->angular_impulse, vec3_cross(body->position, impulse));
+        share->largest = greater(2 * (linear + quadratic), share->largest);
+        body->velocity = vec3_scale(body->velocity, kept);
+    }
+}
+
+void impulse_apply_drag(Stepper *stepper)
+{
+    const double coarse = 0.25; /* Of the time that drag takes to act. Terminal speeds are then off by 0.3%. */
+    const size_t shares = impulse_share_out(stepper, stepper->bodies.count, BODY_SHARE, drag_share);
+    double stiffest = 0;
+    for (size_t i = 0; i < shares; i++) stiffest = greater(stepper->shares[i].largest, stiffest);
+    if (stiffest <= coarse || stepper->warned_of_drag) return;
+    stepper->warned_of_drag = true;
+    journal_warn(stepper->journal, "the step of %g s is too coarse for the drag; use a step of at most %.2g s",
+                 stepper->scales.step, 0.05 * stepper->scales.step / stiffest);
+}

@@ -1,0 +1,217 @@
+/* The engine's table: making and ending a run, and all that reads it. */
+#include "engines/impulse/impulse.h"
+
+#include "base/memory.h"
+#include "engines/impulse/archive.h"
+#include "engines/impulse/contacts.h"
+#include "engines/impulse/crowd.h"
+#include "engines/impulse/scales.h"
+#include "engines/impulse/solver.h"
+#include "engines/impulse/step.h"
+#include "engines/impulse/swept.h"
+#include "space/overlap.h"
+#include <string.h>
+
+enum { MOST_BODIES_FOR_CANDIDATES = 64 };
+
+static void destroy(Engine *engine)
+{
+    Stepper *stepper = (Stepper *)engine;
+    if (stepper == NULL) return;
+    void *const arrays[] = {stepper->contacts.items,   stepper->wall_impulses,    stepper->motions,
+                            stepper->shares,           stepper->wall_pairs.items, stepper->loose_pairs.items,
+                            stepper->neighbours.items, stepper->found.items,      stepper->strays.items,
+                            stepper->meetings.items};
+    for (size_t i = 0; i < COUNT_OF(arrays); i++) release(arrays[i]);
+    body_list_release(&stepper->bodies);
+    flow_release(&stepper->flow);
+    grid_release(&stepper->grid);
+    release_aligned(stepper->scratch);
+    impulse_solver_destroy(stepper->solver);
+    impulse_crowd_destroy(stepper->crowd);
+    impulse_textbook_destroy(stepper->textbook);
+    release(stepper);
+}
+
+static Stepper *empty_stepper(const Host *host)
+{
+    Stepper *stepper = allocate(1, sizeof *stepper);
+    if (stepper == NULL) return NULL;
+    *stepper = (Stepper){.host = host, .setup = host->setup, .journal = host->journal};
+    impulse_note_features(stepper);
+    stepper->wall_impulses = allocate(host->setup->wall_count, sizeof *stepper->wall_impulses);
+    if (stepper->wall_impulses != NULL && flow_init(&stepper->flow, host->setup)) return stepper;
+    destroy((Engine *)stepper);
+    return NULL;
+}
+
+static carom_status start(Stepper *stepper, Fault *fault)
+{
+    TRY(impulse_choose_scales(stepper, fault));
+    if (!impulse_admit_bodies(stepper, 0)) return fail_memory(fault);
+    impulse_start_contacts(stepper);
+    return stepper->out_of_memory ? fail_memory(fault) : CAROM_OK;
+}
+
+static carom_status create(const Host *host, BodyList *bodies, Engine **engine, Fault *fault)
+{
+    Stepper *stepper = empty_stepper(host);
+    if (stepper == NULL) return fail_memory(fault);
+    stepper->bodies = *bodies;
+    *bodies = (BodyList){0};
+    const carom_status status = start(stepper, fault);
+    if (status == CAROM_OK) {
+        *engine = (Engine *)stepper;
+    } else {
+        destroy((Engine *)stepper);
+    }
+    return status;
+}
+
+static carom_status advance(Engine *engine, const Goal *goal, Halt *halt, Fault *fault)
+{
+    return impulse_advance((Stepper *)engine, goal, halt, fault);
+}
+
+static void tally(const Engine *engine, Tally *totals, double *wall_impulses)
+{
+    const Stepper *stepper = (const Stepper *)engine;
+    *totals = stepper->tally;
+    for (size_t w = 0; w < stepper->setup->wall_count; w++) wall_impulses[w] = stepper->wall_impulses[w];
+}
+
+/* The search for overlaps shares no code with the engine's own, so it would show a pair that the grid had lost. */
+static carom_status inspect(Engine *engine, Inspection *inspection, Fault *fault)
+{
+    const Stepper *stepper = (Stepper *)engine;
+    double free_mass = 0;
+    for (size_t i = 0; i < stepper->bodies.count; i++) {
+        inspection_add_body(inspection, stepper->setup, &stepper->bodies.items[i]);
+        if (is_free(stepper, (Party)i)) free_mass += stepper->bodies.items[i].mass;
+    }
+    Overlap now = {0};
+    const BodySet set = body_set_of(&stepper->bodies);
+    if (inspection->not_finite == 0 && !overlap_deepest(stepper->setup, &set, stepper->tally.time, &now))
+        return fail_memory(fault);
+    const bool deepest_now = now.relative > stepper->max_overlap;
+    inspection->max_overlap = deepest_now ? now.relative : stepper->max_overlap;
+    inspection->overlap_pair[0] = deepest_now ? now.a : stepper->overlap_pair[0];
+    inspection->overlap_pair[1] = deepest_now ? now.b : stepper->overlap_pair[1];
+    inspection->ledger = stepper->ledger;
+    inspection->peak_energy = stepper->peak_kinetic;
+    inspection->peak_momentum = sqrt(2 * stepper->peak_kinetic * free_mass);
+    inspection->poured = stepper->flow.poured;
+    inspection->removed = stepper->flow.removed;
+    inspection->tolerances = (Tolerances){.energy = 1e-6, .momentum = 1e-6, .overlap = overlap_limit * (1 + 1e-9)};
+    inspection->advised_step = impulse_advised_step(stepper);
+    return CAROM_OK;
+}
+
+static size_t body_count(const Engine *engine)
+{
+    return ((const Stepper *)engine)->bodies.count;
+}
+
+static void read_bodies(Engine *engine, size_t first, size_t count, Body *bodies)
+{
+    if (count > 0) memcpy(bodies, ((Stepper *)engine)->bodies.items + first, count * sizeof *bodies);
+}
+
+/* Writing back what was read changes nothing, not even the contacts. */
+static carom_status write_bodies(Engine *engine, const BodyList *bodies, Fault *fault)
+{
+    Stepper *stepper = (Stepper *)engine;
+    const size_t bytes = bodies->count * sizeof *bodies->items;
+    if (bytes == 0 || memcmp(stepper->bodies.items, bodies->items, bytes) == 0) return CAROM_OK;
+    for (size_t i = 0; i < bodies->count; i++) {
+        const Body *body = &bodies->items[i];
+        if (isfinite(vec3_dot(body->velocity, body->velocity) + vec3_dot(body->position, body->position))) continue;
+        return fail(fault, CAROM_BAD_INPUT,
+                    "body %s would be too fast or too far away to compute with; use smaller numbers",
+                    NAME_OF(stepper->setup, body->id));
+    }
+    memcpy(stepper->bodies.items, bodies->items, bytes);
+    /* Should memory run out here, the next step says so. */
+    impulse_start_contacts(stepper);
+    return CAROM_OK;
+}
+
+static void save(Engine *engine, Archive *archive)
+{
+    impulse_transfer(archive, (Stepper *)engine);
+}
+
+static Engine *restore(const Host *host, Archive *archive)
+{
+    Stepper *stepper = empty_stepper(host);
+    if (archive_allocated(archive, stepper != NULL)) impulse_transfer(archive, stepper);
+    if (archive_good(archive)) return (Engine *)stepper;
+    destroy((Engine *)stepper);
+    return NULL;
+}
+
+static size_t figures(Engine *engine, Figure list[MAX_FIGURES])
+{
+    const Stepper *stepper = (Stepper *)engine;
+    double lasting = 0;
+    for (size_t i = 0; i < stepper->contacts.count; i++) lasting += bears_load(&stepper->contacts.items[i]);
+    const Figure all[] = {
+        {SECTION_SETTINGS, "step", PHRASE("step"), "s", stepper->scales.step},
+        {SECTION_COUNTS, "contacts", PHRASE("lasting contacts"), "", lasting},
+        {SECTION_COUNTS, "sweeps", PHRASE("sweeps of the contact solver"), "", (double)stepper->sweeps},
+    };
+    memcpy(list, all, sizeof all);
+    return COUNT_OF(all);
+}
+
+static void visit_contacts(Engine *engine, ContactVisitor *visit, void *context)
+{
+    const Stepper *stepper = (Stepper *)engine;
+    for (size_t i = 0; i < stepper->contacts.count; i++) {
+        const Contact *contact = &stepper->contacts.items[i];
+        if (!is_held(contact) || !contact->lasting) continue;
+        const Body *body = &stepper->bodies.items[contact->pair.a];
+        const Vec3 normal = touch_at(stepper, contact->pair, 0).normal,
+                   force = vec3_scale(contact->impulse, 2 / stepper->scales.step);
+        const double pressing = vec3_dot(force, normal);
+        visit(context, &(ContactForce){body->id, id_of(stepper, contact->pair.b),
+                                       vec3_add_scaled(body->position, normal, -body->radius), normal, pressing,
+                                       vec3_add_scaled(force, normal, -pressing), contact->slipping});
+    }
+}
+
+/* A pair's time is looked for up to a thousand steps ahead. */
+static void visit_candidates(Engine *engine, CandidateVisitor *visit, void *context)
+{
+    const Stepper *stepper = (Stepper *)engine;
+    const Party count = (Party)stepper->bodies.count;
+    for (Party one = 0; one < count && count <= MOST_BODIES_FOR_CANDIDATES; one++) {
+        for (Party other = -(Party)stepper->setup->wall_count; other < one; other++) {
+            const Pair pair = pair_of(stepper, one, other);
+            if (!is_free(stepper, pair.a) || is_held(find_contact(stepper, pair))) continue;
+            const Approach approach = impulse_approach(stepper, pair, 0);
+            const Touch touch = impulse_touch(&stepper->setup->box, &approach, 0);
+            const double time =
+                stepper->tally.time + impulse_first_touch(stepper, &approach, 1000 * stepper->scales.step);
+            visit(context,
+                  &(Candidate){id_of(stepper, pair.a), id_of(stepper, pair.b), touch.gap, touch.closing, time});
+        }
+    }
+}
+
+const EngineType impulse_engine = {
+    .accepts = impulse_accepts,
+    .create = create,
+    .destroy = destroy,
+    .advance = advance,
+    .tally = tally,
+    .inspect = inspect,
+    .body_count = body_count,
+    .read = read_bodies,
+    .write = write_bodies,
+    .save = save,
+    .restore = restore,
+    .figures = figures,
+    .visit_contacts = visit_contacts,
+    .visit_candidates = visit_candidates,
+};

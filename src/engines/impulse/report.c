@@ -1,0 +1,156 @@
+#include "engines/impulse/report.h"
+
+#include "base/memory.h"
+#include <stdlib.h>
+
+ImpactBody impulse_impact_body(const Stepper *stepper, Party party, double t)
+{
+    const Setup *setup = stepper->setup;
+    if (party < 0) {
+        const Wall *wall = &setup->walls[wall_index(party)];
+        return (ImpactBody){.velocity = wall_velocity_at(wall, stepper->tally.time + t)};
+    }
+    const Body *body = &stepper->bodies.items[party];
+    ImpactBody state = {body->velocity, body->spin, body->radius, stepper->motions[party].inverse_mass, 0};
+    const double inertia = body_inertia(body, setup_kind(setup, body), setup->dimension);
+    if (state.inverse_mass > 0 && inertia > 0) state.inverse_inertia = 1 / inertia;
+    return state;
+}
+
+static carom_party party_of(const Stepper *stepper, Party party, const ImpactBody *before, const ImpactBody *after)
+{
+    if (party < 0) return (carom_party){.id = party};
+    Body body = stepper->bodies.items[party];
+    wrap_into_box(&stepper->setup->box, &body);
+    carom_party told = {.id = body.id};
+    body.velocity = before->velocity;
+    body.spin = before->spin;
+    told.before = body_state(&body);
+    body.velocity = after->velocity;
+    body.spin = after->spin;
+    told.after = body_state(&body);
+    return told;
+}
+
+static void add_pair_event(Stepper *stepper, const Impact *impact, carom_event_kind kind)
+{
+    const Pair pair = impact->pair;
+    carom_event event = event_at(stepper->tally.time + impact->t, kind);
+    event.party_count = 2;
+    event.energy_lost = impact->outcome.dissipated;
+    const bool swap = pair.b >= 0 && pair.b < pair.a;
+    carom_party parties[2];
+    parties[swap] = party_of(stepper, pair.a, &impact->before[0], &impact->after[0]);
+    parties[!swap] = party_of(stepper, pair.b, &impact->before[1], &impact->after[1]);
+    journal_add(stepper->journal, &event, parties);
+}
+
+static void explain_finding(Stepper *stepper, const Impact *impact)
+{
+    Text *text = &stepper->journal->explanation;
+    const Setup *setup = stepper->setup;
+    const char *a = NAME_OF(setup, id_of(stepper, impact->pair.a)), *b = NAME_OF(setup, id_of(stepper, impact->pair.b));
+    const double start = stepper->tally.time, step = stepper->scales.step, left = step - impact->t;
+    if (setup->impulse.overlap_detection) {
+        text_say(text, "Detect: the step from t = %.6g to %.6g s ends with %s and %s overlapping.\n", start,
+                 start + step, a, b);
+    } else {
+        text_say(text, "Detect: in the step from t = %.6g to %.6g s, the paths of %s and %s meet.\n", start,
+                 start + step, a, b);
+    }
+    text_say(text, "Reposition: they go back %.6g s from the end of the step, along their paths, to t = %.6g s.\n",
+             left, start + impact->t);
+    if (impact->touch.gap < -touching_gap(stepper, impact->pair)) {
+        text_say(text, "They still overlap by %.6g m there, which a push will take out.\n", -impact->touch.gap);
+    }
+}
+
+static void explain_response(Stepper *stepper, const Impact *impact)
+{
+    Text *text = &stepper->journal->explanation;
+    const double mass = 1 / (impact->before[0].inverse_mass + impact->before[1].inverse_mass);
+    const double closing = impact->touch.closing, restitution = impact->law.restitution;
+    if (closing <= impact->capture_speed) {
+        text_say(text,
+                 "Respond: they close at %.6g m/s, and a bounce from below %.6g m/s would not outlast a step. "
+                 "The contact is now a lasting one.\n",
+                 greater(closing, 0), impact->capture_speed);
+        return;
+    }
+    text_say(text,
+             "Respond: they close at u = %.6g m/s along the normal. With e = %.6g and a reduced mass of %.6g kg, "
+             "the impulse is (1 + e) m u = %.6g N s, and they part at e u = %.6g m/s.\n",
+             closing, restitution, mass, impact->outcome.normal_impulse, restitution * closing);
+    const double friction = vec3_length(vec3_cross(impact->outcome.impulse, impact->law.normal));
+    if (impact->law.friction > 0 && friction > 1e-12 * impact->outcome.normal_impulse) {
+        text_say(text, "Friction adds %.6g N s across the normal, of at most %.6g N s.\n", friction,
+                 impact->law.friction * impact->outcome.normal_impulse);
+    }
+    text_say(text, "%.6g J is lost, and they spend the rest of the step at their new velocities.\n",
+             impact->outcome.dissipated);
+}
+
+void impulse_report_impact(Stepper *stepper, const Impact *impact, carom_event_kind kind)
+{
+    if (journal_wants_explanations(stepper->journal)) {
+        explain_finding(stepper, impact);
+        explain_response(stepper, impact);
+    }
+    add_pair_event(stepper, impact, kind);
+}
+
+void impulse_report_landing(Stepper *stepper, const Impact *impact)
+{
+    if (journal_wants_explanations(stepper->journal)) {
+        text_say(&stepper->journal->explanation,
+                 "The gap of %.6g m closes in this step, with no bounce, next to bodies in lasting contact. It is "
+                 "solved together with them, and takes an impulse of %.6g N s.\n",
+                 impact->touch.gap, impact->outcome.normal_impulse);
+    }
+    add_pair_event(stepper, impact, CAROM_IMPACT);
+}
+
+void impulse_report_change(Stepper *stepper, const Contact *contact, carom_event_kind kind)
+{
+    static const char *const reasons[] = {
+        [CAROM_REST] = PHRASE("The contact now carries a lasting force, of %.6g N.\n"),
+        [CAROM_SLIP] = PHRASE("Friction is at its limit under a force of %.6g N, so the contact slips.\n"),
+        [CAROM_STICK] = PHRASE("Friction has stopped the slip, under a force of %.6g N.\n"),
+        [CAROM_LIFTOFF] = PHRASE("The force of the contact has fallen to %.6g N, so it opens.\n"),
+    };
+    Impact change = {.pair = contact->pair, .t = stepper->duration};
+    change.before[0] = change.after[0] = impulse_impact_body(stepper, contact->pair.a, change.t);
+    change.before[1] = change.after[1] = impulse_impact_body(stepper, contact->pair.b, change.t);
+    if (journal_wants_explanations(stepper->journal)) {
+        const double force = kind == CAROM_LIFTOFF ? 0 : 2 * vec3_length(contact->impulse) / stepper->scales.step;
+        text_say(&stepper->journal->explanation, reasons[kind], force);
+    }
+    add_pair_event(stepper, &change, kind);
+}
+
+/* Ascending ids, with the walls last. */
+static int compare_parties(const void *one, const void *other)
+{
+    const int64_t a = ((const carom_party *)one)->id, b = ((const carom_party *)other)->id;
+    return a < 0 || b < 0 ? (a < b) - (a > b) : (a > b) - (a < b);
+}
+
+void impulse_report_together(Stepper *stepper, carom_event event, const Party *parties, const ImpactBody *before,
+                             const ImpactBody *after)
+{
+    carom_party *told = allocate(event.party_count, sizeof *told);
+    stepper->journal->out_of_memory |= told == NULL;
+    if (told == NULL) return;
+    for (size_t i = 0; i < event.party_count; i++) told[i] = party_of(stepper, parties[i], &before[i], &after[i]);
+    qsort(told, event.party_count, sizeof *told, compare_parties);
+    if (journal_wants_explanations(stepper->journal)) {
+        text_say(&stepper->journal->explanation,
+                 "Detect: %lld bodies and walls touch at once in the step from t = %.6g s.\n"
+                 "Reposition: they all go back along their paths to t = %.6g s.\n"
+                 "Respond: the contacts that close are solved together, again and again until none does. "
+                 "%.6g J is lost.\n",
+                 (long long)event.party_count, stepper->tally.time, event.time, event.energy_lost);
+    }
+    journal_add(stepper->journal, &event, told);
+    release(told);
+}

@@ -1,0 +1,27 @@
+/* Events and their explanations. */
+#pragma once
+
+#include "engines/impulse/touch.h"
+
+/* One pair's impact, or its capture into lasting contact. */
+typedef struct {
+    Pair pair;
+    double t;
+    Touch touch;
+    ImpactLaw law;
+    ImpactBody before[2], after[2];
+    ImpactOutcome outcome;
+    double capture_speed;
+} Impact;
+
+/* A party as the impact laws see it. A body must be at `t`. */
+ImpactBody impulse_impact_body(const Stepper *stepper, Party party, double t);
+
+/* Call these only if the journal wants events. Bodies must be at the event's time. */
+void impulse_report_impact(Stepper *stepper, const Impact *impact, carom_event_kind kind);
+void impulse_report_landing(Stepper *stepper, const Impact *impact);
+void impulse_report_change(Stepper *stepper, const Contact *contact, carom_event_kind kind);
+
+/* `bodies` are indices and wall ids; `before` and `after` go with them. */
+void impulse_report_together(Stepper *stepper, carom_event event, const Party *parties, const ImpactBody *before,
+                             const ImpactBody *after);

@@ -1,0 +1,143 @@
+#include "engines/impulse/respond.h"
+
+#include "engines/impulse/contacts.h"
+#include "engines/impulse/flight.h"
+
+Impact impulse_work_out(Stepper *stepper, Pair pair, double t)
+{
+    impulse_fly(stepper, pair.a, t);
+    if (pair.b >= 0) impulse_fly(stepper, pair.b, t);
+    const ContactLaw *law = law_of(stepper, pair);
+    Impact impact = {.pair = pair, .t = t, .touch = touch_at(stepper, pair, t)};
+    impact.capture_speed = impulse_capture_speed(stepper, pair, &impact.touch, find_contact(stepper, pair));
+    impact.law = (ImpactLaw){impact.touch.normal, growth_of(stepper, pair.a) + growth_of(stepper, pair.b),
+                             is_capture(&impact) ? 0 : law->restitution, law->friction};
+    impact.before[0] = impact.after[0] = impulse_impact_body(stepper, pair.a, t);
+    impact.before[1] = impact.after[1] = impulse_impact_body(stepper, pair.b, t);
+    if (impact.touch.closing > 0) impact.outcome = impact_resolve(&impact.after[0], &impact.after[1], &impact.law);
+    return impact;
+}
+
+bool impulse_stops_before(Stepper *stepper, Pair pair, double t)
+{
+    if (!setup_stops_on_contact(stepper->setup, id_of(stepper, pair.a), id_of(stepper, pair.b))) return false;
+    stepper->stopped = true;
+    stepper->duration = t;
+    return true;
+}
+
+void impulse_set_motion(Stepper *stepper, Party party, const ImpactBody *state)
+{
+    if (!is_free(stepper, party)) return;
+    stepper->bodies.items[party].velocity = state->velocity;
+    stepper->bodies.items[party].spin = state->spin;
+    stepper->motions[party].version++;
+}
+
+void impulse_book(Stepper *stepper, Pair pair, Vec3 normal, const ImpactOutcome *outcome)
+{
+    Takings *takings = &stepper->takings;
+    const Body *a = &stepper->bodies.items[pair.a];
+    takings->dissipated += outcome->dissipated;
+    takings->work += outcome->work;
+    if (pair.b >= 0) {
+        takings->virial += (a->radius + stepper->bodies.items[pair.b].radius) * outcome->normal_impulse;
+    } else {
+        stepper->wall_impulses[wall_index(pair.b)] += outcome->normal_impulse;
+    }
+    Vec3 lever = vec3_add_scaled(a->position, normal, -a->radius);
+    if (is_free(stepper, pair.b)) {
+        if (stepper->scales.periodic) return;
+        /* Friction between surfaces that overlap acts at two points, and so is a small couple. */
+        const Body *b = &stepper->bodies.items[pair.b];
+        lever = vec3_sub(lever, vec3_add_scaled(b->position, normal, b->radius));
+    } else {
+        takings->impulse = vec3_add(takings->impulse, outcome->impulse);
+    }
+    takings->angular_impulse = vec3_add(takings->angular_impulse, vec3_cross(lever, outcome->impulse));
+}
+
+void impulse_note_bounce(Stepper *stepper, Pair pair, double exit_speed)
+{
+    const bool supported = is_supported(stepper, pair.a) || is_supported(stepper, pair.b);
+    const double restitution = law_of(stepper, pair)->restitution;
+    if ((supported || restitution < 1) && exit_speed <= gentle_speed(stepper, pair)) {
+        impulse_set_contact(stepper, pair, supported && restitution == 0 ? CONTACT_HELD : CONTACT_BOUNCED);
+    } else if (find_contact(stepper, pair) != NULL) {
+        impulse_set_contact(stepper, pair, CONTACT_LOOSE);
+    }
+}
+
+/* A held pair gets half of its force's impulse now, and half from the solver at the end of the step. In between it
+ * makes a hop that ends where it began, as it would have under the steady force. */
+static void give_hop(Stepper *stepper, const Impact *impact, Contact *contact)
+{
+    const double speed = impact->touch.pressing * (stepper->scales.step - impact->t) / 2;
+    if (!(speed > 0)) return;
+    ImpactBody a = impact->after[0], b = impact->after[1];
+    const double mass = 1 / (a.inverse_mass + b.inverse_mass), push = mass * speed;
+    const Vec3 normal = impact->touch.normal;
+    const double drive = impact->law.growth + (b.inverse_mass > 0 ? 0 : vec3_dot(b.velocity, normal));
+    const double lost = push * (closing_speed(&a, &b, &impact->law) - speed / 2);
+    impulse_book(stepper, impact->pair, normal, &(ImpactOutcome){vec3_scale(normal, push), push, lost, push * drive});
+    stepper->contact_loss += lost;
+    a.velocity = vec3_add_scaled(a.velocity, normal, push * a.inverse_mass);
+    b.velocity = vec3_add_scaled(b.velocity, normal, -push * b.inverse_mass);
+    impulse_set_motion(stepper, impact->pair.a, &a);
+    impulse_set_motion(stepper, impact->pair.b, &b);
+    if (!contact->loaded) contact->impulse = vec3_scale(normal, push);
+}
+
+static void capture(Stepper *stepper, const Impact *impact, bool pressed)
+{
+    Contact *contact = impulse_set_contact(stepper, impact->pair, CONTACT_HELD);
+    if (contact == NULL) return;
+    contact->captured = true;
+    if (!contact->lasting)
+        contact->slipping = impact->law.friction > 0 && impulse_is_sliding(stepper, impact->pair, impact->law.normal);
+    contact->lasting |= pressed;
+}
+
+/* The audit of one impact. It measures the exit speed from the bodies themselves. */
+static void check_restitution(Stepper *stepper, const Impact *impact)
+{
+    ImpactBody now[2] = {{.velocity = stepper->bodies.items[impact->pair.a].velocity}, impact->before[1]};
+    if (impact->pair.b >= 0) now[1].velocity = stepper->bodies.items[impact->pair.b].velocity;
+    const double exit_speed = -closing_speed(&now[0], &now[1], &impact->law);
+    const double wanted = impact->law.restitution * impact->touch.closing;
+    const double speeds = vec3_size(impact->before[0].velocity) + vec3_size(impact->before[1].velocity);
+    if (fabs(exit_speed - wanted) <= 1e-9 * (speeds + impact->law.growth)) return;
+    journal_fail_audit(stepper->journal, "the impact of %s and %s at t = %.9g parts them at %.9g m/s and not %.9g m/s",
+                       NAME_OF(stepper->setup, id_of(stepper, impact->pair.a)),
+                       NAME_OF(stepper->setup, id_of(stepper, impact->pair.b)), stepper->tally.time + impact->t,
+                       exit_speed, wanted);
+}
+
+void impulse_commit(Stepper *stepper, const Impact *impact)
+{
+    const Pair pair = impact->pair;
+    const Contact *earlier = find_contact(stepper, pair);
+    const bool rests = is_capture(impact) && impulse_pressing(stepper, pair, &impact->touch) > 0;
+    const bool is_news = !rests || earlier == NULL || !earlier->lasting;
+    impulse_book(stepper, pair, impact->law.normal, &impact->outcome);
+    if (is_news && journal_wants_events(stepper->journal))
+        impulse_report_impact(stepper, impact, rests ? CAROM_REST : CAROM_IMPACT);
+    stepper->tally.collisions += !rests;
+    stepper->tally.body_collisions += !rests && pair.b >= 0;
+    stepper->eventful = true;
+
+    const double exit_speed = impact->law.restitution * impact->touch.closing;
+    const double depth = -impact->touch.gap - touching_gap(stepper, pair);
+    if (depth > 0) impulse_note_overlap(stepper, pair, -impact->touch.gap / size_of(stepper, pair));
+    if (is_capture(impact)) {
+        capture(stepper, impact, rests);
+    } else {
+        check_restitution(stepper, impact);
+        impulse_note_bounce(stepper, pair, exit_speed);
+        /* What would remain of an overlap is for the solver to push out. */
+        const double remains = depth - exit_speed * (stepper->scales.step - impact->t);
+        if (remains > negligible_overlap * size_of(stepper, pair)) impulse_set_contact(stepper, pair, CONTACT_HELD);
+    }
+    Contact *contact = find_contact(stepper, pair);
+    if (is_held(contact) && exit_speed == 0 && (rests || contact->lasting)) give_hop(stepper, impact, contact);
+}

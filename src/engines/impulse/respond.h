@@ -1,0 +1,24 @@
+/* What happens when a pair meets. */
+#pragma once
+
+#include "engines/impulse/report.h"
+
+/* Brings the pair to `t` and works out its exit velocities, but does not yet give it them. */
+Impact impulse_work_out(Stepper *stepper, Pair pair, double t);
+
+static inline bool is_capture(const Impact *impact)
+{
+    return impact->touch.closing <= impact->capture_speed;
+}
+
+/* If the scene stops just before an impact of this pair, ends the step at `t` and returns true. */
+bool impulse_stops_before(Stepper *stepper, Pair pair, double t);
+
+void impulse_set_motion(Stepper *stepper, Party party, const ImpactBody *state);
+
+/* Books an impact whose bodies have their exit velocities, and sees to the pair's contact. */
+void impulse_commit(Stepper *stepper, const Impact *impact);
+
+/* The two halves of that, for each pair in a simultaneous impact. */
+void impulse_book(Stepper *stepper, Pair pair, Vec3 normal, const ImpactOutcome *outcome);
+void impulse_note_bounce(Stepper *stepper, Pair pair, double exit_speed);

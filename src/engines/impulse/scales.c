@@ -1,0 +1,195 @@
+#include "engines/impulse/scales.h"
+
+#include "math/elementary.h"
+#include "space/flow.h"
+
+/* In one step, in units of the smallest diameter: how far the fastest body may go, and how far one may fall. */
+static const double swept_travel = 0.25, overlap_travel = 0.02, fall = 1e-3;
+
+/* So few bodies cost little, and get a finer step under gravity. */
+enum { FEW_BODIES = 100 };
+
+/* In one step: the part of a wall's cycle, and of the time that drag takes to act. */
+static const double shake = 0.01, slowing = 0.005;
+
+carom_status impulse_accepts(const Setup *setup, Fault *fault)
+{
+    for (size_t i = 0; i < setup->kind_count; i++) {
+        if (setup->kinds[i].vertex_count == 0) continue;
+        return refuse(fault, setup->kinds[i].place, "the impulse model has only round bodies; give this one a radius");
+    }
+    if (setup->stop.pressure > 0 || setup->stop.packing > 0) {
+        return refuse(fault, setup->model_place,
+                      "the impulse model cannot stop at a pressure or a packing; give an end time");
+    }
+    return CAROM_OK;
+}
+
+void impulse_note_features(Stepper *stepper)
+{
+    const Setup *setup = stepper->setup;
+    Scales *scales = &stepper->scales;
+    for (size_t i = 0; i < setup->kind_count; i++) {
+        const BodyKind *kind = &setup->kinds[i];
+        scales->has_forces |= !vec3_is_zero(kind->force);
+        scales->has_drag |= kind->linear_drag != 0 || kind->quadratic_drag != 0;
+        scales->has_growth |= kind->growth != 0;
+    }
+    for (int k = 0; k < 3; k++) scales->periodic |= setup->box.boundary[k] == BOUNDARY_PERIODIC;
+}
+
+/* The extremes of the bodies that a scene has or will pour. */
+typedef struct {
+    double diameter, speed, acceleration, linear_drag, quadratic_drag;
+    Vec3 low, high;
+    size_t count;
+    bool has_points;
+} Survey;
+
+static void survey_point(Survey *survey, Vec3 point)
+{
+    for (int k = 0; k < 3; k++) {
+        survey->low.axis[k] = lesser(point.axis[k], survey->low.axis[k]);
+        survey->high.axis[k] = greater(point.axis[k], survey->high.axis[k]);
+    }
+}
+
+static void survey_body(Survey *survey, const Setup *setup, const Body *body)
+{
+    const BodyKind *kind = setup_kind(setup, body);
+    survey_point(survey, body->position);
+    survey->count++;
+    survey->has_points |= body->radius == 0;
+    if (body->radius > 0) survey->diameter = lesser(2 * body->radius, survey->diameter);
+    survey->speed = greater(vec3_length(body->velocity) + kind->growth, survey->speed);
+    if (kind->fixed) return;
+    if (setup->laws->friction > 0) survey->speed = greater(vec3_length(body->spin) * body->radius, survey->speed);
+    survey->acceleration =
+        greater(vec3_length(vec3_add_scaled(setup->gravity, kind->force, 1 / body->mass)), survey->acceleration);
+    survey->linear_drag = greater(kind->linear_drag / body->mass, survey->linear_drag);
+    survey->quadratic_drag = greater(kind->quadratic_drag / body->mass, survey->quadratic_drag);
+}
+
+static Survey survey_scene(const Setup *setup, const BodyList *bodies)
+{
+    Survey survey = {
+        .diameter = INFINITY, .low = vec3(INFINITY, INFINITY, INFINITY), .high = vec3(-INFINITY, -INFINITY, -INFINITY)};
+    for (size_t i = 0; i < bodies->count; i++) survey_body(&survey, setup, &bodies->items[i]);
+    for (size_t i = 0; i < setup->source_count; i++) {
+        Body body = source_body(setup, &setup->sources[i], setup->sources[i].min_radius);
+        body.position = setup->sources[i].min;
+        survey_body(&survey, setup, &body);
+        survey_point(&survey, setup->sources[i].max);
+    }
+    const Vec3 first = survey.count > 0 ? survey.low : vec3(0, 0, 0);
+    survey_point(&survey, first);
+    for (size_t i = 0; i < setup->wall_count; i++) {
+        const Wall *wall = &setup->walls[i];
+        const double height = vec3_dot(vec3_sub(first, wall->point), wall->normal);
+        survey_point(&survey, wall->shape == WALL_SEGMENT ? wall->from : vec3_add_scaled(first, wall->normal, -height));
+        survey.speed =
+            greater(vec3_length(wall->velocity) + fabs(2 * PI * wall->frequency * wall->amplitude), survey.speed);
+    }
+    return survey;
+}
+
+static double fastest_shaking(const Setup *setup)
+{
+    double frequency = 0;
+    for (size_t i = 0; i < setup->wall_count; i++) {
+        if (setup->walls[i].amplitude != 0) frequency = greater(fabs(setup->walls[i].frequency), frequency);
+    }
+    return frequency;
+}
+
+/* 1, 2 or 5 times a power of ten, so that round times fall on steps. */
+static double round_down(double step)
+{
+    const double decades = floor(portable_log(step) / portable_log(10) + 1e-9),
+                 digit = step / portable_pow(10, decades) + 1e-6;
+    const double leading = digit >= 5 ? 5 : digit >= 2 ? 2 : 1;
+    return decades < 0 ? leading / portable_pow(10, -decades) : leading * portable_pow(10, decades);
+}
+
+/* The longest step for a scene whose bodies reach `speed`. It is infinite if nothing moves. */
+static double longest_step(const Stepper *stepper, double length, double speed)
+{
+    const double travel = stepper->setup->impulse.overlap_detection ? overlap_travel : swept_travel;
+    const double for_falls =
+        sqrt((stepper->bodies.count <= FEW_BODIES && stepper->setup->source_count == 0 ? fall / 10 : fall) * length /
+             stepper->scales.acceleration);
+    return lesser(lesser(travel * length / speed, for_falls), shake / fastest_shaking(stepper->setup));
+}
+
+static double default_step(const Stepper *stepper, const Survey *survey, double span)
+{
+    const Setup *setup = stepper->setup;
+    const double speed = sqrt(square(survey->speed) + 2 * survey->acceleration * span);
+    /* Swept detection needs no short steps for specks in a wide space. */
+    const double spacing = span / portable_pow((double)survey->count + 1, 1.0 / setup->dimension);
+    const double length = greater(stepper->scales.length, setup->impulse.overlap_detection ? 0 : spacing / 1000);
+    double step = longest_step(stepper, length, speed);
+    step = lesser(slowing / (survey->linear_drag + survey->quadratic_drag * speed +
+                             sqrt(survey->quadratic_drag * survey->acceleration)),
+                  step);
+    for (size_t i = 0; i < setup->source_count; i++)
+        step = lesser(greater(1 / setup->sources[i].rate, step / 100), step);
+    const bool ends = isfinite(setup->until) && setup->until > 0;
+    if (ends) step = lesser(setup->until / 100, step);
+    step = round_down(isfinite(step) ? clamp(step, 1e-150, 1e150) : 0.01);
+    const double steps = ends ? setup->until / step : 0;
+    return fabs(steps - rint(steps)) <= 1e-10 || steps > 1e15 ? step : setup->until / ceil(steps);
+}
+
+double impulse_advised_step(const Stepper *stepper)
+{
+    const double step =
+        lesser(longest_step(stepper, stepper->scales.length, stepper->peak_speed), stepper->scales.step / 2);
+    return round_down(greater(step, 1e-300));
+}
+
+static carom_status check_step(Stepper *stepper, double advised, Fault *fault)
+{
+    const Setup *setup = stepper->setup;
+    const double step = stepper->scales.step, cycles = step * fastest_shaking(setup);
+    if (!(step > 0) || !isfinite(square(step))) {
+        return refuse(fault, setup->impulse.step_place, "the step must be a positive, finite time; try %.3g s",
+                      advised);
+    }
+    if (cycles > 1000) {
+        return refuse(fault, setup->impulse.step_place,
+                      "a wall shakes %.3g times in a step of %g s; use a step of %.3g s", cycles, step, advised);
+    }
+    if (setup->until / step > 1e15 && isfinite(setup->until)) {
+        return refuse(fault, setup->impulse.step_place,
+                      "the run would take %.3g steps of %g s; use a longer step or an earlier end", setup->until / step,
+                      step);
+    }
+    if (step > setup->until * (1 + 1e-9) && setup->until > 0) {
+        journal_warn(stepper->journal, "the step of %g s is longer than the whole run; use a step of %.3g s", step,
+                     advised);
+    }
+    for (size_t i = 0; i < setup->material_count * setup->material_count; i++) {
+        if (setup->laws[i].rolling_friction > 0)
+            journal_warn(stepper->journal, "the impulse model has no rolling friction; use the spring model for that");
+    }
+    return CAROM_OK;
+}
+
+carom_status impulse_choose_scales(Stepper *stepper, Fault *fault)
+{
+    const Setup *setup = stepper->setup;
+    const Survey survey = survey_scene(setup, &stepper->bodies);
+    const double span = vec3_length(vec3_sub(survey.high, survey.low));
+    Scales *scales = &stepper->scales;
+    scales->length = survey.diameter < INFINITY ? survey.diameter : span > 0 ? span / (double)(survey.count + 1) : 1;
+    scales->acceleration = survey.acceleration;
+    scales->has_points = survey.has_points;
+    if (!isfinite(square(survey.speed)) || !isfinite(span + survey.acceleration)) {
+        return refuse(fault, setup->model_place,
+                      "the speeds, forces or distances are too large to compute with; use smaller units");
+    }
+    const double advised = default_step(stepper, &survey, span);
+    scales->step = setup->impulse.step != 0 ? setup->impulse.step : advised;
+    return check_step(stepper, advised, fault);
+}

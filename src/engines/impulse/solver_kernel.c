@@ -1,0 +1,421 @@
+#include "engines/impulse/solver_kernel.h"
+
+#include "engines/impulse/touch.h"
+#include "math/vec3_lanes.h"
+
+/* One side of four contacts. In the plane only x and y of the velocity and z of the rim's are used. */
+typedef struct {
+    Vec3Lanes velocity, rim;
+    Lanes inverse_mass;
+} Side;
+
+/* The coefficients of four contacts. */
+typedef struct {
+    Lanes friction, turning_a, turning_b;
+} Grip;
+
+ALWAYS_INLINE Lanes field(const double *fields, int index)
+{
+    return lanes_load(fields + index * LANE_COUNT);
+}
+
+ALWAYS_INLINE void set_field(double *fields, int index, Lanes value)
+{
+    lanes_store(fields + index * LANE_COUNT, value);
+}
+
+ALWAYS_INLINE Vec3Lanes normal_of(const double *fields, const bool spatial)
+{
+    return (Vec3Lanes){field(fields, FIELD_NORMAL), field(fields, FIELD_NORMAL + 1),
+                       spatial ? field(fields, FIELD_NORMAL + 2) : lanes_all(0)};
+}
+
+/* The impulse of friction. In the plane it is kept in x, as its part along the normal turned left. */
+ALWAYS_INLINE Vec3Lanes friction_of(const double *fields, const bool spatial)
+{
+    if (!spatial) return (Vec3Lanes){.x = field(fields, FIELD_NORMAL + 2)};
+    return (Vec3Lanes){field(fields, FIELD_NORMAL + 3), field(fields, FIELD_NORMAL + 4),
+                       field(fields, FIELD_NORMAL + 5)};
+}
+
+ALWAYS_INLINE void set_friction(double *fields, Vec3Lanes friction, const bool spatial)
+{
+    set_field(fields, FIELD_NORMAL + (spatial ? 3 : 2), friction.x);
+    if (!spatial) return;
+    set_field(fields, FIELD_NORMAL + 4, friction.y);
+    set_field(fields, FIELD_NORMAL + 5, friction.z);
+}
+
+ALWAYS_INLINE Grip grip_of(const Solver *solver, const double *fields, const bool spatial)
+{
+    if (!solver->mixed)
+        return (Grip){lanes_all(solver->friction), lanes_all(solver->turning), lanes_all(solver->turning)};
+    const int mixed = spatial ? SPATIAL_FIELDS : PLANAR_FIELDS;
+    return (Grip){field(fields, mixed + MIXED_FRICTION), field(fields, mixed + MIXED_TURNING_A),
+                  field(fields, mixed + MIXED_TURNING_B)};
+}
+
+ALWAYS_INLINE Vec3Lanes gather(const double *const at[LANE_COUNT], int offset, Lanes *fourth)
+{
+    const Lanes front02 = lanes_load_pairs(at[0] + offset, at[2] + offset),
+                back02 = lanes_load_pairs(at[0] + offset + 2, at[2] + offset + 2);
+    const Lanes front13 = lanes_load_pairs(at[1] + offset, at[3] + offset),
+                back13 = lanes_load_pairs(at[1] + offset + 2, at[3] + offset + 2);
+    *fourth = lanes_odds(back02, back13);
+    return (Vec3Lanes){lanes_evens(front02, front13), lanes_odds(front02, front13), lanes_evens(back02, back13)};
+}
+
+ALWAYS_INLINE Side load_side(const double *records, const Party parties[LANE_COUNT], const bool spatial)
+{
+    const double *at[LANE_COUNT];
+    for (int k = 0; k < LANE_COUNT; k++) at[k] = records + (ptrdiff_t)parties[k] * (spatial ? 2 : 1) * LANE_COUNT;
+    Side side;
+    Lanes unused;
+    side.velocity = gather(at, 0, &side.inverse_mass);
+    side.rim = spatial ? gather(at, LANE_COUNT, &unused) : (Vec3Lanes){.z = side.velocity.z};
+    return side;
+}
+
+ALWAYS_INLINE void store_side(double *records, const Party parties[LANE_COUNT], const Side *side, unsigned skipped,
+                              const bool spatial)
+{
+    Lanes rows[LANE_COUNT] = {side->velocity.x, side->velocity.y, spatial ? side->velocity.z : side->rim.z,
+                              side->inverse_mass};
+    Lanes rim_rows[LANE_COUNT];
+    lanes_transpose(rows);
+    if (spatial) vec3_lanes_to_rows(side->rim, rim_rows);
+    for (int k = 0; k < LANE_COUNT; k++) {
+        if (UNLIKELY(skipped >> k & 1)) continue;
+        double *record = records + (ptrdiff_t)parties[k] * (spatial ? 2 : 1) * LANE_COUNT;
+        lanes_store(record, rows[k]);
+        if (spatial) lanes_store(record + LANE_COUNT, rim_rows[k]);
+    }
+}
+
+/* How fast the surfaces part, and in `slip` how they slide, in the form of friction_of. */
+ALWAYS_INLINE Lanes relative_motion(const Side *a, const Side *b, Vec3Lanes normal, Vec3Lanes *slip, const bool spatial)
+{
+    const Vec3Lanes velocity = vec3_lanes_sub(a->velocity, b->velocity), rim = vec3_lanes_add(a->rim, b->rim);
+    if (!spatial) {
+        *slip = (Vec3Lanes){.x = velocity.y * normal.x - velocity.x * normal.y - rim.z};
+        return velocity.x * normal.x + velocity.y * normal.y;
+    }
+    *slip = vec3_lanes_sub(vec3_lanes_across(velocity, normal), vec3_lanes_cross(rim, normal));
+    return vec3_lanes_dot(velocity, normal);
+}
+
+ALWAYS_INLINE Vec3Lanes whole_impulse(Vec3Lanes normal, Lanes pressure, Vec3Lanes friction, const bool spatial)
+{
+    if (spatial) return vec3_lanes_add_scaled(friction, normal, pressure);
+    return (Vec3Lanes){.x = normal.x * pressure - normal.y * friction.x,
+                       .y = normal.y * pressure + normal.x * friction.x};
+}
+
+ALWAYS_INLINE void apply(Side *a, Side *b, const Grip *grip, Vec3Lanes normal, Lanes pressure, Vec3Lanes friction,
+                         const bool spatial)
+{
+    const Vec3Lanes impulse = whole_impulse(normal, pressure, friction, spatial);
+    const Vec3Lanes twist = spatial ? vec3_lanes_cross(normal, friction) : (Vec3Lanes){.z = friction.x};
+    a->velocity = vec3_lanes_add_scaled(a->velocity, impulse, a->inverse_mass);
+    b->velocity = vec3_lanes_sub(b->velocity, vec3_lanes_scale(impulse, b->inverse_mass));
+    a->rim = vec3_lanes_sub(a->rim, vec3_lanes_scale(twist, grip->turning_a * a->inverse_mass));
+    b->rim = vec3_lanes_sub(b->rim, vec3_lanes_scale(twist, grip->turning_b * b->inverse_mass));
+}
+
+ALWAYS_INLINE Lanes friction_size(Vec3Lanes friction, const bool spatial)
+{
+    return spatial ? lanes_sqrt(vec3_lanes_dot(friction, friction)) : lanes_abs(friction.x);
+}
+
+ALWAYS_INLINE Vec3Lanes limit_friction(Vec3Lanes friction, Lanes limit, const bool spatial)
+{
+    if (!spatial) return (Vec3Lanes){.x = lanes_greater(lanes_lesser(friction.x, limit), -limit)};
+    const Lanes size = friction_size(friction, true);
+    return vec3_lanes_scale(friction, lanes_select(lanes_below(limit, size), limit / size, lanes_all(1)));
+}
+
+ALWAYS_INLINE double lanes_largest(Lanes values)
+{
+    return greater(greater(values[0], values[1]), greater(values[2], values[3]));
+}
+
+/* For round bodies neither impulse changes the motion along the other, so both come from one reading. */
+ALWAYS_INLINE double sweep_batches(const Solver *shared, size_t first, size_t end, const bool spatial, const bool rough)
+{
+    const Solver solver = {.fields = shared->fields,
+                           .batches = shared->batches,
+                           .records = shared->records,
+                           .stride = shared->stride,
+                           .mixed = shared->mixed,
+                           .friction = shared->friction,
+                           .turning = shared->turning};
+    const Lanes relaxation = lanes_all(shared->relaxation);
+    Lanes largest = lanes_all(0);
+    for (size_t i = first; i < end; i++) {
+        const Batch *batch = &solver.batches[i];
+        double *fields = solver.fields + i * solver.stride;
+        Side a = load_side(solver.records, batch->a, spatial), b = load_side(solver.records, batch->b, spatial);
+        const Grip grip = grip_of(&solver, fields, spatial);
+        const Vec3Lanes normal = normal_of(fields, spatial);
+        const Lanes mobility = a.inverse_mass + b.inverse_mass, had = field(fields, FIELD_PRESSURE);
+        Vec3Lanes slip, friction_change = {0};
+        const Lanes shortfall = field(fields, FIELD_TARGET) - relative_motion(&a, &b, normal, &slip, spatial);
+        const Lanes pressure = lanes_greater(had + relaxation / mobility * shortfall, lanes_all(0));
+        Lanes change = lanes_abs(pressure - had);
+        set_field(fields, FIELD_PRESSURE, pressure);
+        if (rough) {
+            const Lanes rim_mobility = mobility + (grip.turning_a * a.inverse_mass + grip.turning_b * b.inverse_mass);
+            const Vec3Lanes held = friction_of(fields, spatial);
+            const Vec3Lanes wanted =
+                vec3_lanes_sub(held, vec3_lanes_scale(slip, shared->friction_relaxation / rim_mobility));
+            const Vec3Lanes friction = limit_friction(wanted, grip.friction * pressure, spatial);
+            set_friction(fields, friction, spatial);
+            friction_change = vec3_lanes_sub(friction, held);
+            change += lanes_abs(friction_change.x);
+            if (spatial) change += lanes_abs(friction_change.y) + lanes_abs(friction_change.z);
+        }
+        largest = lanes_greater(change * mobility, largest);
+        apply(&a, &b, &grip, normal, pressure - had, friction_change, spatial);
+        store_side(solver.records, batch->a, &a, 0, spatial);
+        if (LIKELY(batch->anchored == 0)) {
+            store_side(solver.records, batch->b, &b, 0, spatial);
+        } else {
+            store_side(solver.records, batch->b, &b, batch->anchored, spatial);
+        }
+    }
+    return lanes_largest(largest);
+}
+
+static void sweep(Stepper *stepper, size_t first, size_t end, Share *share)
+{
+    const Solver *solver = stepper->solver;
+    first += solver->first_batch;
+    end += solver->first_batch;
+    if (solver->spatial) {
+        share->largest = solver->with_friction ? sweep_batches(solver, first, end, true, true)
+                                               : sweep_batches(solver, first, end, true, false);
+    } else {
+        share->largest = solver->with_friction ? sweep_batches(solver, first, end, false, true)
+                                               : sweep_batches(solver, first, end, false, false);
+    }
+}
+
+/* How four contacts stand. */
+typedef struct {
+    Vec3Lanes normal;
+    Lanes gap, size, curving;
+    Lanes distance; /* Between centres; 0 at a wall. */
+} Stance;
+
+ALWAYS_INLINE Stance measure_balls(const Stepper *stepper, const Body *const a[LANE_COUNT],
+                                   const Body *const b[LANE_COUNT])
+{
+    const double *of_a[LANE_COUNT], *of_b[LANE_COUNT];
+    for (int k = 0; k < LANE_COUNT; k++) of_a[k] = (const double *)a[k], of_b[k] = (const double *)b[k];
+    enum { POSITION = offsetof(Body, position) / sizeof(double), VELOCITY = offsetof(Body, velocity) / sizeof(double) };
+    Lanes unused;
+    Vec3Lanes apart = vec3_lanes_sub(gather(of_a, POSITION, &unused), gather(of_b, POSITION, &unused));
+    const Vec3 period = stepper->grid.period;
+    if (period.x > 0) apart.x -= period.x * lanes_round(apart.x / period.x);
+    if (period.y > 0) apart.y -= period.y * lanes_round(apart.y / period.y);
+    if (period.z > 0) apart.z -= period.z * lanes_round(apart.z / period.z);
+    const Lanes radius_a = {a[0]->radius, a[1]->radius, a[2]->radius, a[3]->radius};
+    const Lanes radius_b = {b[0]->radius, b[1]->radius, b[2]->radius, b[3]->radius};
+    const Lanes distance = lanes_sqrt(vec3_lanes_dot(apart, apart)), zero = lanes_all(0);
+    const Lanes inverse = lanes_keep(lanes_below(zero, distance), 1 / distance),
+                smaller = lanes_lesser(radius_a, radius_b);
+    const Lanes radius = lanes_select(lanes_below(zero, smaller), smaller, radius_a + radius_b);
+    Stance stance = {
+        .normal = vec3_lanes_scale(apart, inverse),
+        .distance = distance,
+        .gap = distance - lanes_greater(radius_a + radius_b, lanes_all(point_skin * stepper->scales.length)),
+        .size = lanes_select(lanes_below(zero, radius), 2 * radius, lanes_all(stepper->scales.length)),
+    };
+    if (stepper->solver->at_start) {
+        const Vec3Lanes velocity = vec3_lanes_sub(gather(of_a, VELOCITY, &unused), gather(of_b, VELOCITY, &unused));
+        const Vec3Lanes sideways = vec3_lanes_across(velocity, stance.normal);
+        stance.curving = vec3_lanes_dot(sideways, sideways) * inverse;
+    }
+    return stance;
+}
+
+/* An empty lane measures a body against itself, and so has no normal and no effect. */
+ALWAYS_INLINE Stance measure(const Stepper *stepper, const Batch *batch)
+{
+    const Body *bodies = stepper->bodies.items, *a[LANE_COUNT], *b[LANE_COUNT];
+    bool plain = true;
+    for (int k = 0; k < LANE_COUNT; k++) {
+        const bool of_balls = batch->contact[k] != NO_CONTACT && batch->b[k] >= 0;
+        a[k] = &bodies[of_balls ? batch->a[k] : 0];
+        b[k] = &bodies[of_balls ? batch->b[k] : 0];
+        plain &= of_balls;
+    }
+    Stance stance = measure_balls(stepper, a, b);
+    if (LIKELY(plain)) return stance;
+    for (int k = 0; k < LANE_COUNT; k++) {
+        if (batch->contact[k] == NO_CONTACT) stance.gap[k] = 0;
+        if (batch->b[k] >= 0) continue;
+        const Pair pair = {batch->a[k], batch->b[k]};
+        Approach approach = impulse_approach(stepper, pair, 0);
+        if (!stepper->solver->at_start) approach.time += stepper->duration;
+        const Touch touch = impulse_touch(&stepper->setup->box, &approach, 0);
+        vec3_lanes_set(&stance.normal, k, touch.normal);
+        stance.gap[k] = touch.gap;
+        stance.curving[k] = touch.curving;
+        stance.size[k] = size_of(stepper, pair);
+    }
+    return stance;
+}
+
+static void load_lane_by_lane(const Stepper *stepper, const Batch *batch, double *fields)
+{
+    const Solver *solver = stepper->solver;
+    double *mixed = fields + (solver->spatial ? SPATIAL_FIELDS : PLANAR_FIELDS) * LANE_COUNT;
+    for (int k = 0; k < LANE_COUNT; k++) {
+        const bool empty = batch->contact[k] == NO_CONTACT;
+        const Pair pair = empty ? (Pair){-1, -1} : (Pair){batch->a[k], batch->b[k]};
+        fields[FIELD_TARGET * LANE_COUNT + k] += growth_of(stepper, pair.a) + growth_of(stepper, pair.b);
+        if (!solver->mixed) continue;
+        const ContactLaw *law = empty ? stepper->setup->laws : law_of(stepper, pair);
+        const bool slipping = empty || stepper->contacts.items[batch->contact[k]].slipping;
+        mixed[MIXED_FRICTION * LANE_COUNT + k] = slipping ? law->friction : law->static_friction;
+        mixed[MIXED_TURNING_A * LANE_COUNT + k] = turning_of(stepper, pair.a);
+        mixed[MIXED_TURNING_B * LANE_COUNT + k] = turning_of(stepper, pair.b);
+    }
+}
+
+ALWAYS_INLINE void warm_start(const Solver *solver, const Batch *batch, double *fields, Vec3Lanes impulse,
+                              const bool spatial)
+{
+    Side a = load_side(solver->records, batch->a, spatial), b = load_side(solver->records, batch->b, spatial);
+    const Grip grip = grip_of(solver, fields, spatial);
+    const Vec3Lanes normal = normal_of(fields, spatial);
+    const Lanes pressure = lanes_greater(vec3_lanes_dot(impulse, normal), lanes_all(0));
+    const Vec3Lanes across =
+        spatial ? vec3_lanes_across(impulse, normal) : (Vec3Lanes){.x = impulse.y * normal.x - impulse.x * normal.y};
+    const Vec3Lanes friction = limit_friction(across, grip.friction * pressure, spatial);
+    set_field(fields, FIELD_PRESSURE, pressure);
+    set_friction(fields, friction, spatial);
+    apply(&a, &b, &grip, normal, pressure, friction, spatial);
+    store_side(solver->records, batch->a, &a, 0, spatial);
+    store_side(solver->records, batch->b, &b, batch->anchored, spatial);
+}
+
+/* Notes which contacts have opened, and the deepest overlap. One that can bounce is let go as soon as it is clear
+ * of its hop, or the solver would stop a fall from that height dead. */
+ALWAYS_INLINE void note_gaps(const Stepper *stepper, const Stance *stance, Contact *const contacts[LANE_COUNT],
+                             Share *share)
+{
+    const Lanes widest = 3 * gentle_overlap * stance->size,
+                hop = lanes_all(stepper->scales.acceleration * square(stepper->scales.step));
+    const unsigned far = lanes_bits(lanes_below(widest, stance->gap));
+    const unsigned clear = lanes_bits(lanes_below(lanes_greater(hop, 1e-9 * stance->size), stance->gap));
+    for (int k = 0; k < LANE_COUNT; k++) contacts[k]->open = (far | (contacts[k]->plastic ? 0 : clear)) >> k & 1;
+    if (LIKELY(lanes_bits(lanes_below(share->largest * stance->size, -stance->gap)) == 0)) return;
+    for (int k = 0; k < LANE_COUNT; k++) {
+        if (-stance->gap[k] / stance->size[k] <= share->largest) continue;
+        share->largest = -stance->gap[k] / stance->size[k];
+        share->deepest = contacts[k]->pair;
+    }
+}
+
+ALWAYS_INLINE void load_batch(const Stepper *stepper, size_t index, Share *share, const bool spatial)
+{
+    const Solver *solver = stepper->solver;
+    const Batch *batch = &solver->batches[index];
+    double *fields = solver->fields + index * solver->stride;
+    Contact spare = {0}, *contacts[LANE_COUNT];
+    const double *impulses[LANE_COUNT];
+    for (int k = 0; k < LANE_COUNT; k++) {
+        contacts[k] = batch->contact[k] != NO_CONTACT ? &stepper->contacts.items[batch->contact[k]] : &spare;
+        impulses[k] = (const double *)contacts[k];
+    }
+    const Stance stance = measure(stepper, batch);
+    const double step = stepper->scales.step;
+    Lanes room = lanes_greater(stance.gap, lanes_all(0));
+    if (solver->at_start) {
+        /* A body that rolls round another must fall inside the tangent to stay on it. */
+        const Lanes lasting = {contacts[0]->lasting, contacts[1]->lasting, contacts[2]->lasting, contacts[3]->lasting};
+        room += lasting * lanes_lesser(stance.curving * (step * step / 2), gentle_overlap / 4 * stance.size);
+    } else {
+        note_gaps(stepper, &stance, contacts, share);
+    }
+    set_field(fields, FIELD_GAP, stance.gap);
+    set_field(fields, FIELD_TARGET, room * ((solver->at_start ? -1 : -2) / step));
+    set_field(fields, FIELD_NORMAL, stance.normal.x);
+    set_field(fields, FIELD_NORMAL + 1, stance.normal.y);
+    if (spatial) set_field(fields, FIELD_NORMAL + 2, stance.normal.z);
+    if (solver->mixed || stepper->scales.has_growth) load_lane_by_lane(stepper, batch, fields);
+    Lanes unused;
+    warm_start(solver, batch, fields, gather(impulses, offsetof(Contact, impulse) / sizeof(double), &unused), spatial);
+    /* Each impulse comes back once as a warm start, which is the cheapest place to meet its lever. */
+    share->takings.virial += lanes_sum(stance.distance * field(fields, FIELD_PRESSURE));
+}
+
+static void load(Stepper *stepper, size_t first, size_t end, Share *share)
+{
+    const Solver *solver = stepper->solver;
+    for (size_t i = solver->first_batch + first; i < solver->first_batch + end; i++) {
+        if (solver->spatial) {
+            load_batch(stepper, i, share, true);
+        } else {
+            load_batch(stepper, i, share, false);
+        }
+    }
+}
+
+ALWAYS_INLINE void keep_impulses(const Stepper *stepper, const Batch *batch, const Vec3Lanes *impulse, unsigned loaded,
+                                 unsigned slipping, Share *share)
+{
+    Lanes rows[LANE_COUNT];
+    vec3_lanes_to_rows(*impulse, rows);
+    for (int k = 0; k < LANE_COUNT && batch->contact[k] != NO_CONTACT; k++) {
+        Contact *contact = &stepper->contacts.items[batch->contact[k]];
+        memcpy(&contact->impulse, &rows[k], sizeof contact->impulse);
+        contact->loaded = loaded >> k & 1;
+        contact->slipping = slipping >> k & 1;
+        if (LIKELY(!contact->landing) || !contact->loaded) continue;
+        contact->landing = false;
+        share->landings++;
+        share->body_landings += contact->pair.b >= 0;
+    }
+}
+
+/* Each impulse works on the mean of the relative velocities before and after it. */
+ALWAYS_INLINE void store_batches(const Stepper *stepper, size_t first, size_t end, Share *share, const bool spatial)
+{
+    const Solver *solver = stepper->solver;
+    Lanes gained = lanes_all(0);
+    Vec3Lanes couple = {0};
+    for (size_t i = first; i < end; i++) {
+        const Batch *batch = &solver->batches[i];
+        const double *fields = solver->fields + i * solver->stride;
+        const Side a = load_side(solver->records, batch->a, spatial), b = load_side(solver->records, batch->b, spatial);
+        const Vec3Lanes normal = normal_of(fields, spatial), friction = friction_of(fields, spatial);
+        const Lanes pressure = field(fields, FIELD_PRESSURE),
+                    limit = grip_of(solver, fields, spatial).friction * pressure;
+        Vec3Lanes slip;
+        gained += pressure * relative_motion(&a, &b, normal, &slip, spatial);
+        gained += spatial ? vec3_lanes_dot(friction, slip) : friction.x * slip.x;
+        /* Across a gap, the friction on two free bodies is a couple. */
+        const Lanes arm = lanes_keep(lanes_below(lanes_all(0), b.inverse_mass), field(fields, FIELD_GAP));
+        couple = vec3_lanes_add_scaled(
+            couple, spatial ? vec3_lanes_cross(normal, friction) : (Vec3Lanes){.z = friction.x}, arm);
+        const Vec3Lanes impulse = whole_impulse(normal, pressure, friction, spatial);
+        keep_impulses(stepper, batch, &impulse, lanes_bits(lanes_below(lanes_all(0), pressure)),
+                      lanes_bits(lanes_below((1 - 1e-12) * limit, friction_size(friction, spatial))), share);
+    }
+    share->takings.dissipated = -lanes_sum(gained);
+    share->takings.angular_impulse = vec3_lanes_sum(&couple);
+}
+
+static void store(Stepper *stepper, size_t first, size_t end, Share *share)
+{
+    if (stepper->solver->spatial) {
+        store_batches(stepper, first, end, share, true);
+    } else {
+        store_batches(stepper, first, end, share, false);
+    }
+}
+
+const SolverKernel KERNEL(impulse_solver_kernel) = {load, sweep, store};

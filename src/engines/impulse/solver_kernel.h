@@ -1,0 +1,63 @@
+/* The solver's layout, and its loops over contacts.
+ *
+ * Contacts are coloured so that no two of one colour share a free body. Those of a colour can then be solved four to
+ * a batch and on any number of threads, with the same bits. */
+#pragma once
+
+#include "engines/impulse/stepper.h"
+#include "math/lanes.h"
+
+/* A contact that finds all of the others taken gets the last colour, and a batch to itself. */
+enum { COLOUR_COUNT = 33, BATCH_SHARE = 256 };
+
+/* An empty lane has NO_CONTACT, and a spare record that it leaves at rest. */
+typedef struct {
+    Party a[LANE_COUNT], b[LANE_COUNT];
+    uint32_t contact[LANE_COUNT];
+    uint32_t anchored; /* Bit k: b[k] cannot move, and so may be in other batches of this colour. */
+} Batch;
+
+/* The Lanes that go with each batch. In 1D and 2D the normal has two parts and friction one; in 3D each has three.
+ * If contacts differ in friction or bodies in their spread of mass, MIXED_FIELDS more follow. */
+enum { FIELD_GAP, FIELD_TARGET, FIELD_PRESSURE, FIELD_NORMAL, PLANAR_FIELDS = 6, SPATIAL_FIELDS = 9 };
+enum { MIXED_FRICTION, MIXED_TURNING_A, MIXED_TURNING_B, MIXED_FIELDS };
+
+struct Solver {
+    Batch *batches;
+    double *fields;
+    size_t batch_capacity, field_capacity;
+    size_t colour_start[COLOUR_COUNT + 1]; /* In batches. */
+    size_t stride;                         /* Doubles to a batch. */
+
+    /* For each party: {vx, vy, radius x spin, inverse mass}, or in 3D {v, inverse mass} and {radius x spin, 0}. */
+    double *records;
+    bool spatial, mixed;
+    double friction, turning; /* Unless mixed. Turning is m r^2 / I. */
+
+    bool at_start; /* Of the step. */
+    double relaxation, friction_relaxation, push_part;
+    bool with_friction;
+    size_t first_batch; /* Of the colour being swept. */
+};
+
+static inline double *record_of(const Solver *solver, Party party)
+{
+    return solver->records + (ptrdiff_t)party * (solver->spatial ? 2 * LANE_COUNT : LANE_COUNT);
+}
+
+static inline double turning_of(const Stepper *stepper, Party party)
+{
+    if (party < 0 || stepper->bodies.items[party].radius == 0) return 0;
+    const Body *body = &stepper->bodies.items[party];
+    const double inertia = kind_of(stepper, party)->inertia;
+    return inertia > 0 ? body->mass * square(body->radius) / inertia : stepper->setup->dimension == 2 ? 2 : 2.5;
+}
+
+/* Each works on batches from first_batch + `first`. */
+typedef struct {
+    ShareTask *load;  /* Measures the contacts and applies their last impulses. `largest` is the deepest overlap. */
+    ShareTask *sweep; /* `largest` is the greatest change in a relative velocity. */
+    ShareTask *store; /* Keeps and books the impulses. The records must hold the mean of before and after. */
+} SolverKernel;
+
+DECLARE_KERNEL(impulse_solver_kernel, const SolverKernel);

@@ -1,0 +1,238 @@
+/* The state of the impulse engine.
+ *
+ * Between steps the run is its bodies, its contacts and its totals. All the rest is worked out afresh from those,
+ * which is why saving and restoring changes no bit. Times called `t` count from the start of the step. */
+#pragma once
+
+#include "contact/simultaneous.h"
+#include "model/engine.h"
+#include "space/flow.h"
+#include "space/grid.h"
+
+/* A body's index, or a wall's id. In a pair (a, b), `a` is a free body, and is the lower if `b` is free too. */
+typedef int32_t Party;
+
+typedef struct {
+    Party a, b;
+} Pair;
+
+typedef struct {
+    Pair *items;
+    size_t count, capacity;
+} PairList;
+
+enum { NO_CONTACT = UINT32_MAX / 2 };
+
+/* What a step keeps for each body. */
+typedef struct {
+    double clock;        /* The `t` at which its Body is valid. */
+    double inverse_mass; /* 0 if it is fixed. */
+    uint32_t version;    /* Goes up when its path changes, which voids what was foreseen for it. */
+    uint32_t first_contact;
+    uint32_t colours;  /* Those that its contacts have in the solver. */
+    bool supported;    /* It has a held contact. */
+    bool stacked;      /* It has a lasting contact with another free body. */
+    bool stray;        /* It has outrun its ball in the grid. */
+    uint8_t closeness; /* How near it is to a supported body; see detect.c. */
+} Motion;
+
+typedef enum {
+    CONTACT_LOOSE,           /* To be forgotten at the end of the step. */
+    CONTACT_BOUNCED_EARLIER, /* As the next, in the step before. */
+    CONTACT_BOUNCED,         /* It parted slowly in this step, so another slow impact would be chatter. */
+    CONTACT_HELD,            /* The solver keeps it from closing. */
+    CONTACT_STATE_COUNT
+} ContactState;
+
+typedef struct {
+    Vec3 impulse; /* On `a`, over the last half step. */
+    Pair pair;
+    uint32_t next; /* The next contact with the same `a`. */
+    uint8_t state;
+    uint8_t colour;           /* From 1, or 0 before the solver has given it one. */
+    bool plastic : 1;         /* Its restitution is 0. */
+    bool anchored : 1;        /* Its `b` cannot move. */
+    bool captured : 1;        /* Held since an impact in this step. */
+    bool landing : 1;         /* Held ahead of time across a gap; it is an impact if it takes load. */
+    bool loaded : 1;          /* As the last solve left it, like the next two. */
+    bool slipping : 1;        /* Friction is at its limit. */
+    bool open : 1;            /* Too far apart to keep. */
+    bool lasting : 1;         /* As last told in an event, like the next. */
+    bool told_slipping : 1;   /* See `lasting`. */
+    bool since_the_start : 1; /* How a scene starts is no event. */
+} Contact;
+
+typedef struct {
+    Contact *items;
+    size_t count, capacity;
+} ContactList;
+
+/* A pair that will touch at `t` unless one of them is deflected first. */
+typedef struct {
+    double t;
+    Pair pair;
+    uint32_t versions[2];
+} Meeting;
+
+typedef struct {
+    Meeting *items;
+    size_t count, capacity;
+} MeetingList;
+
+/* What a task adds up for its share of the bodies or contacts. Shares are fixed, so the sums are too. */
+typedef struct {
+    double kinetic_integral, virial, dissipated, work;
+    Vec3 impulse, angular_impulse;
+} Takings;
+
+typedef struct {
+    Takings takings;
+    double largest; /* Of whatever the task measures. */
+    Pair deepest;
+    uint64_t landings, body_landings;
+} Share;
+
+/* The scales of a scene, and what it has that costs time. They are settled when the run starts. */
+typedef struct {
+    double step;
+    double length;       /* The smallest diameter, or the spacing where all bodies are points. */
+    double acceleration; /* The largest from gravity and steady forces. */
+    bool has_points, has_forces, has_drag, has_growth, periodic;
+} Scales;
+
+typedef struct Solver Solver;
+typedef struct Crowd Crowd;
+typedef struct Textbook Textbook;
+
+typedef struct {
+    const Host *host;
+    const Setup *setup;
+    Journal *journal;
+    Scales scales;
+
+    BodyList bodies;
+    ContactList contacts;
+    Flow flow;
+    Tally tally;
+    Ledger ledger;
+    double *wall_impulses;
+    uint64_t sweeps;
+    double peak_speed, peak_kinetic;
+    double speed_noise;  /* What simultaneous impacts may have left unresolved. */
+    double contact_loss; /* The part of the dissipated energy that lasting contacts took. */
+    double max_overlap, last_overlap;
+    int64_t overlap_pair[2];
+    bool eventful; /* The last step had an impact or a change of contacts. */
+    bool stopped;  /* By `stop: {contact}`, maybe within a step. */
+    bool warned_of_step, warned_of_drag, warned_of_miss;
+
+    Motion *motions;
+    size_t motion_capacity;
+    void *scratch; /* A Ball for each body, or the solver's velocities. */
+    size_t scratch_bytes;
+    Share *shares;
+    size_t share_capacity;
+    Grid grid;
+    PairList wall_pairs, loose_pairs, neighbours;
+    IndexList found, strays;
+    MeetingList meetings;
+    Takings takings; /* Of the step so far. */
+    double duration; /* Of the step: less than `step` only once it has stopped. */
+    bool kicked;     /* The step began with contacts, so `loose_pairs` is in use. */
+    bool unsettled;  /* The solver was left so far from its answer that held pairs may yet collide. */
+    bool wedged;
+    int64_t wedged_pair[2];
+    Solver *solver;
+    Crowd *crowd;
+    Textbook *textbook;
+    bool out_of_memory;
+} Stepper;
+
+/* Points touch at this part of the scene's length, so that round-off cannot take one past another. */
+static const double point_skin = 1e-10;
+
+/* In units of the smaller diameter: what is not worth a push, how far a slow contact may close in one step, and
+ * what fails the audit. */
+static const double negligible_overlap = 1e-5, gentle_overlap = 0.01, overlap_limit = 0.1;
+
+static inline bool is_free(const Stepper *stepper, Party party)
+{
+    return party >= 0 && stepper->motions[party].inverse_mass > 0;
+}
+
+static inline bool is_supported(const Stepper *stepper, Party party)
+{
+    return party >= 0 && stepper->motions[party].supported;
+}
+
+static inline double inverse_mass_of(const Stepper *stepper, Party party)
+{
+    return party >= 0 ? stepper->motions[party].inverse_mass : 0;
+}
+
+static inline int64_t id_of(const Stepper *stepper, Party party)
+{
+    return party >= 0 ? stepper->bodies.items[party].id : party;
+}
+
+static inline const BodyKind *kind_of(const Stepper *stepper, Party body)
+{
+    return setup_kind(stepper->setup, &stepper->bodies.items[body]);
+}
+
+/* Puts two parties in the order of a Pair. Its `a` is not free only if neither is. */
+static inline Pair pair_of(const Stepper *stepper, Party one, Party other)
+{
+    const bool swap = is_free(stepper, other) && (other < one || !is_free(stepper, one));
+    return swap ? (Pair){other, one} : (Pair){one, other};
+}
+
+static inline const ContactLaw *law_of(const Stepper *stepper, Pair pair)
+{
+    const Setup *setup = stepper->setup;
+    if (setup->material_count == 1) return setup->laws;
+    const uint32_t other = pair.b >= 0 ? kind_of(stepper, pair.b)->material : setup->walls[wall_index(pair.b)].material;
+    return setup_law(setup, kind_of(stepper, pair.a)->material, other);
+}
+
+/* The smaller non-zero diameter, which overlaps are measured in. */
+static inline double size_of(const Stepper *stepper, Pair pair)
+{
+    const double a = stepper->bodies.items[pair.a].radius, b = pair.b >= 0 ? stepper->bodies.items[pair.b].radius : 0;
+    const double radius = a > 0 && b > 0 ? lesser(a, b) : greater(a, b);
+    return radius > 0 ? 2 * radius : stepper->scales.length;
+}
+
+static inline Vec3 acceleration_of(const Stepper *stepper, Party body)
+{
+    const double inverse_mass = stepper->motions[body].inverse_mass;
+    if (inverse_mass == 0) return vec3(0, 0, 0);
+    if (!stepper->scales.has_forces) return stepper->setup->gravity;
+    return vec3_add_scaled(stepper->setup->gravity, kind_of(stepper, body)->force, inverse_mass);
+}
+
+static inline double growth_of(const Stepper *stepper, Party party)
+{
+    return stepper->scales.has_growth && party >= 0 ? kind_of(stepper, party)->growth : 0;
+}
+
+/* Bodies lie in order of id, so neighbours in space may be far apart in memory. */
+static inline void prefetch_body(const Stepper *stepper, Party body)
+{
+    __builtin_prefetch(&stepper->bodies.items[body].position);
+    __builtin_prefetch(&stepper->bodies.items[body].radius);
+    __builtin_prefetch(&stepper->motions[body]);
+}
+
+/* ---- stepper.c ---- */
+
+/* Makes the arrays fit the bodies, and gives a Motion to those from `first` on. */
+bool impulse_admit_bodies(Stepper *stepper, size_t first);
+
+/* Runs `task` on shares of `size` items out of `count`, adds their takings to the step's, and returns how many. */
+typedef void ShareTask(Stepper *stepper, size_t first, size_t end, Share *share);
+size_t impulse_share_out(Stepper *stepper, size_t count, size_t size, ShareTask *task);
+enum { BODY_SHARE = 1024 };
+
+void impulse_add_pair(Stepper *stepper, PairList *list, Pair pair);
+void impulse_note_overlap(Stepper *stepper, Pair pair, double relative_depth);

@@ -1,0 +1,193 @@
+#include "engines/impulse/swept.h"
+
+#include "base/memory.h"
+#include "engines/impulse/contacts.h"
+#include "engines/impulse/crowd.h"
+#include "engines/impulse/respond.h"
+
+enum { EFFORT_OF_A_MEETING = 10 };
+
+static bool comes_before(const Meeting *one, const Meeting *other)
+{
+    if (one->t != other->t) return one->t < other->t;
+    return one->pair.a != other->pair.a ? one->pair.a < other->pair.a : one->pair.b < other->pair.b;
+}
+
+/* The meetings are a binary heap. */
+static void schedule(Stepper *stepper, Meeting meeting)
+{
+    MeetingList *heap = &stepper->meetings;
+    if (heap->count == heap->capacity && !RESERVE(heap->items, heap->capacity, heap->count + 1)) {
+        stepper->out_of_memory = true;
+        return;
+    }
+    size_t place = heap->count++;
+    for (; place > 0 && comes_before(&meeting, &heap->items[(place - 1) / 2]); place = (place - 1) / 2) {
+        heap->items[place] = heap->items[(place - 1) / 2];
+    }
+    heap->items[place] = meeting;
+}
+
+static Meeting take_earliest(MeetingList *heap)
+{
+    const Meeting earliest = heap->items[0], last = heap->items[--heap->count];
+    size_t place = 0;
+    for (size_t child = 1; child < heap->count; place = child, child = 2 * place + 1) {
+        child += child + 1 < heap->count && comes_before(&heap->items[child + 1], &heap->items[child]);
+        if (!comes_before(&heap->items[child], &last)) break;
+        heap->items[place] = heap->items[child];
+    }
+    heap->items[place] = last;
+    return earliest;
+}
+
+double impulse_foresee(Stepper *stepper, Pair pair, const Approach *approach, double t)
+{
+    const double wait = impulse_first_touch(stepper, approach, stepper->duration - t);
+    Contact *contact = stepper->contacts.count > 0 ? find_contact(stepper, pair) : NULL;
+    if (!is_held(contact) || (wait == INFINITY && contact->plastic)) return t + wait;
+    const Touch touch = impulse_touch(&stepper->setup->box, approach, wait < INFINITY ? wait : 0);
+    if (touch.closing <= impulse_capture_speed(stepper, pair, &touch, contact)) return INFINITY;
+    /* It is due to bounce in the next step, and the solver would stop it dead. */
+    if (wait == INFINITY) contact->state = CONTACT_LOOSE;
+    return t + wait;
+}
+
+void impulse_offer_pairs(Stepper *stepper, PairAction *action)
+{
+    if (!stepper->kicked) {
+        impulse_visit_pairs(stepper, action);
+        return;
+    }
+    PairList *loose = &stepper->loose_pairs;
+    /* The solver has changed paths since the pairs were found. All must be covered before any is searched. */
+    const size_t listed = loose->count;
+    for (Party body = 0; body < (Party)stepper->bodies.count; body++) {
+        if (is_supported(stepper, body) && impulse_cover_path(stepper, body))
+            impulse_add_pair(stepper, loose, (Pair){body, body});
+    }
+    for (size_t i = 0; i < listed; i++) action(stepper, loose->items[i]);
+    for (size_t i = listed; i < loose->count; i++) {
+        impulse_find_neighbours(stepper, loose->items[i].a, stepper->duration);
+        for (size_t n = 0; n < stepper->neighbours.count; n++) {
+            const Pair pair = stepper->neighbours.items[n];
+            if (!is_held(find_contact(stepper, pair))) action(stepper, pair);
+        }
+    }
+    for (size_t i = 0; stepper->unsettled && i < stepper->contacts.count; i++)
+        action(stepper, stepper->contacts.items[i].pair);
+}
+
+static void consider(Stepper *stepper, Pair pair)
+{
+    const Approach approach = impulse_approach(stepper, pair, 0);
+    const double t = impulse_foresee(stepper, pair, &approach, 0);
+    if (t < INFINITY) schedule(stepper, meeting_at(stepper, pair, t));
+}
+
+static bool is_touching(const Stepper *stepper, Pair pair, const Approach *approach)
+{
+    const double slack = touching_gap(stepper, pair);
+    if (pair.b >= 0 && vec3_dot(approach->offset, approach->offset) > square(approach->reach + slack)) return false;
+    return impulse_touch(&stepper->setup->box, approach, 0).gap <= slack && !bears_load(find_contact(stepper, pair));
+}
+
+/* Schedules what lies on a body's new path. Returns whether it touches anything now but the other of `met`. */
+static bool look_ahead(Stepper *stepper, Party body, Pair met, double t)
+{
+    if (!is_free(stepper, body)) return false;
+    bool crowded = false;
+    impulse_find_neighbours(stepper, body, stepper->duration - t);
+    for (size_t n = 0; n < stepper->neighbours.count; n++) {
+        const Pair pair = stepper->neighbours.items[n];
+        const bool same = pair.a == met.a && pair.b == met.b;
+        if (same && body == met.b) continue;
+        const Approach approach = impulse_approach(stepper, pair, t);
+        const double next = impulse_foresee(stepper, pair, &approach, t);
+        if (next < INFINITY) schedule(stepper, meeting_at(stepper, pair, next));
+        crowded = crowded || (!same && is_touching(stepper, pair, &approach));
+    }
+    return crowded;
+}
+
+static bool follow_paths(Stepper *stepper, const Party *parties, size_t count, Pair met, double t)
+{
+    bool crowded = false;
+    for (size_t i = 0; i < count; i++) {
+        if (is_free(stepper, parties[i])) impulse_cover_path(stepper, parties[i]);
+    }
+    for (size_t i = 0; i < count; i++) crowded |= look_ahead(stepper, parties[i], met, t);
+    return crowded;
+}
+
+static void set_motions(Stepper *stepper, Pair pair, const ImpactBody states[2])
+{
+    impulse_set_motion(stepper, pair.a, &states[0]);
+    impulse_set_motion(stepper, pair.b, &states[1]);
+}
+
+/* Nearly every impact is between two bodies alone. So it is resolved as such, and taken back if the search along
+ * the new paths, which is needed anyway, finds a third that touches. */
+static void meet(Stepper *stepper, Pair pair, double t)
+{
+    const Party parties[2] = {pair.a, pair.b};
+    const Impact impact = impulse_work_out(stepper, pair, t);
+    if (impulse_stops_before(stepper, pair, t)) return;
+    set_motions(stepper, pair, impact.after);
+    const bool in_pile = stepper->motions[pair.a].stacked || (pair.b >= 0 && stepper->motions[pair.b].stacked);
+    if (!is_capture(&impact) && !in_pile && find_contact(stepper, pair) == NULL) {
+        if (!follow_paths(stepper, parties, 2, pair, t)) {
+            impulse_commit(stepper, &impact);
+            return;
+        }
+    } else if (is_capture(&impact) || in_pile) {
+        impulse_commit(stepper, &impact);
+        follow_paths(stepper, parties, 2, pair, t);
+        return;
+    }
+    set_motions(stepper, pair, impact.before);
+    size_t count;
+    const Party *crowd = impulse_resolve_crowd(stepper, pair, t, &count);
+    if (crowd != NULL) {
+        follow_paths(stepper, crowd, count, (Pair){-1, -1}, t);
+        return;
+    }
+    set_motions(stepper, pair, impact.after);
+    impulse_commit(stepper, &impact);
+    follow_paths(stepper, parties, 2, pair, t);
+}
+
+/* What has happened since it was foreseen, such as a capture, may have left a meeting to the solver. */
+static bool still_meets(Stepper *stepper, const Meeting *meeting)
+{
+    if (!is_current(stepper, meeting)) return false;
+    const Contact *contact = find_contact(stepper, meeting->pair);
+    if (!is_held(contact)) return true;
+    const Touch touch = touch_at(stepper, meeting->pair, meeting->t);
+    return touch.closing > impulse_capture_speed(stepper, meeting->pair, &touch, contact);
+}
+
+void impulse_sweep(Stepper *stepper)
+{
+    const uint64_t limit =
+        stepper->tally.effort + EFFORT_OF_A_MEETING * (4000000 + 1000 * (uint64_t)stepper->bodies.count);
+    MeetingList *heap = &stepper->meetings;
+    heap->count = 0;
+    impulse_offer_pairs(stepper, consider);
+    while (heap->count > 0 && !stepper->stopped && !stepper->out_of_memory) {
+        const Meeting meeting = take_earliest(heap);
+        if (heap->count > 0) {
+            prefetch_body(stepper, heap->items[0].pair.a);
+            if (heap->items[0].pair.b >= 0) prefetch_body(stepper, heap->items[0].pair.b);
+        }
+        if (!still_meets(stepper, &meeting)) continue;
+        meet(stepper, meeting.pair, lesser(meeting.t, stepper->duration));
+        stepper->tally.effort += EFFORT_OF_A_MEETING;
+        if (stepper->tally.effort <= limit && !stepper->wedged) continue;
+        stepper->wedged = true;
+        stepper->wedged_pair[0] = id_of(stepper, meeting.pair.a);
+        stepper->wedged_pair[1] = id_of(stepper, meeting.pair.b);
+        stepper->duration = meeting.t;
+        return;
+    }
+}

@@ -1,0 +1,155 @@
+/* Detection by overlap. The paths between the ends of the step are followed too, but only for the audit. */
+#include "base/memory.h"
+#include "engines/impulse/respond.h"
+#include "engines/impulse/swept.h"
+#include <stdlib.h>
+
+/* Responses make new overlaps. Those that are left after this many passes wait for the next step. */
+enum { MOST_PASSES = 64 };
+
+struct Textbook {
+    MeetingList pass; /* While it is worked through, the stepper's list fills for the next. */
+};
+
+void impulse_textbook_destroy(Textbook *textbook)
+{
+    if (textbook != NULL) release(textbook->pass.items);
+    release(textbook);
+}
+
+/* A body never goes back past an impact that it has already had. */
+static double latest_clock(const Stepper *stepper, Pair pair)
+{
+    return greater(stepper->motions[pair.a].clock, pair.b >= 0 ? stepper->motions[pair.b].clock : 0);
+}
+
+static void consider(Stepper *stepper, Pair pair)
+{
+    const double from = latest_clock(stepper, pair);
+    const Approach approach = impulse_approach(stepper, pair, from);
+    const double t = impulse_foresee(stepper, pair, &approach, from);
+    MeetingList *next = &stepper->meetings;
+    if (t == INFINITY) return;
+    if (RESERVE(next->items, next->capacity, next->count + 1)) {
+        next->items[next->count++] = meeting_at(stepper, pair, lesser(t, stepper->duration));
+    } else {
+        stepper->out_of_memory = true;
+    }
+}
+
+static int compare_meetings(const void *one, const void *other)
+{
+    const Meeting *x = one, *y = other;
+    const int64_t keys[] = {(int64_t)x->pair.a - y->pair.a, (int64_t)(uint32_t)x->pair.b - (uint32_t)y->pair.b,
+                            (int32_t)(y->versions[0] - x->versions[0]), (int32_t)(y->versions[1] - x->versions[1])};
+    for (size_t k = 0; k < COUNT_OF(keys); k++) {
+        if (keys[k] != 0) return keys[k] < 0 ? -1 : 1;
+    }
+    return (x->t > y->t) - (x->t < y->t);
+}
+
+/* Whether the pair's paths overlap by that many diameters between `from` and `to`. */
+static bool goes_deeper(const Stepper *stepper, Pair pair, double depth, double from, double to)
+{
+    Approach approach = impulse_approach(stepper, pair, from);
+    const bool solid = pair.b < 0 && approach.wall->shape == WALL_HALF_SPACE;
+    approach.reach -= depth * size_of(stepper, pair);
+    if (!solid) approach.reach = greater(approach.reach, point_skin * stepper->scales.length / 2);
+    return impulse_first_touch(stepper, &approach, to - from) < INFINITY;
+}
+
+static void audit_miss(Stepper *stepper, Pair pair, double from, double to)
+{
+    const char *a = NAME_OF(stepper->setup, id_of(stepper, pair.a)),
+               *b = NAME_OF(stepper->setup, id_of(stepper, pair.b));
+    const double time = stepper->tally.time + from;
+    if (goes_deeper(stepper, pair, overlap_limit, from, to)) {
+        stepper->ledger.tunnelled++;
+        journal_fail_audit(stepper->journal, "%s passed through %s at t = %.9g, between the ends of a step", a, b,
+                           time);
+    } else if (!stepper->warned_of_miss && goes_deeper(stepper, pair, negligible_overlap, from, to)) {
+        stepper->warned_of_miss = true;
+        journal_warn(stepper->journal,
+                     "%s grazed %s at t = %.9g, between the ends of a step, and did not bounce; use `detection: swept`",
+                     a, b, time);
+    }
+}
+
+static bool closes_in_overlap(const Stepper *stepper, Pair pair, double t)
+{
+    const Touch touch = touch_at(stepper, pair, t);
+    return touch.gap <= touching_gap(stepper, pair) &&
+           (touch.closing > 0 || touch.pressing * stepper->scales.step > -touch.closing);
+}
+
+/* A body is about to be deflected at `t`. Whatever it met before then has lost its turn. */
+static void audit_overtaken(Stepper *stepper, Party body, Pair met, double t)
+{
+    if (!is_free(stepper, body)) return;
+    impulse_find_neighbours(stepper, body, stepper->duration - stepper->motions[body].clock);
+    for (size_t n = 0; n < stepper->neighbours.count; n++) {
+        const Pair pair = stepper->neighbours.items[n];
+        const double from = latest_clock(stepper, pair);
+        if ((pair.a == met.a && pair.b == met.b) || from > t) continue;
+        const Approach approach = impulse_approach(stepper, pair, from);
+        const double touches = impulse_foresee(stepper, pair, &approach, from);
+        if (touches > t) continue;
+        if (closes_in_overlap(stepper, pair, t)) {
+            stepper->ledger.order_dependent++;
+        } else if (closes_in_overlap(stepper, pair, stepper->duration) || met.a < pair.a ||
+                   (met.a == pair.a && (uint32_t)met.b < (uint32_t)pair.b)) {
+            audit_miss(stepper, pair, touches, t);
+        }
+    }
+}
+
+static void respond(Stepper *stepper, Pair pair, double t)
+{
+    const Party parties[2] = {pair.a, pair.b};
+    for (int i = 0; i < 2; i++) audit_overtaken(stepper, parties[i], pair, t);
+    const Impact impact = impulse_work_out(stepper, pair, t);
+    if (impulse_stops_before(stepper, pair, t)) return;
+    for (int i = 0; i < 2; i++) impulse_set_motion(stepper, parties[i], &impact.after[i]);
+    impulse_commit(stepper, &impact);
+    for (int i = 0; i < 2; i++) {
+        if (is_free(stepper, parties[i])) impulse_cover_path(stepper, parties[i]);
+    }
+    for (int i = 0; i < 2; i++) {
+        if (!is_free(stepper, parties[i])) continue;
+        impulse_find_neighbours(stepper, parties[i], stepper->duration - t);
+        for (size_t n = 0; n < stepper->neighbours.count; n++) consider(stepper, stepper->neighbours.items[n]);
+    }
+    stepper->tally.effort += 20;
+}
+
+static void take_pass(Stepper *stepper, const MeetingList *pass)
+{
+    qsort(pass->items, pass->count, sizeof *pass->items, compare_meetings);
+    for (size_t i = 0; i < pass->count && !stepper->stopped; i++) {
+        const Meeting *meeting = &pass->items[i];
+        const bool repeated = i > 0 && meeting[-1].pair.a == meeting->pair.a && meeting[-1].pair.b == meeting->pair.b;
+        if (repeated || !is_current(stepper, meeting)) continue;
+        if (closes_in_overlap(stepper, meeting->pair, stepper->duration)) {
+            respond(stepper, meeting->pair, meeting->t);
+        } else {
+            audit_miss(stepper, meeting->pair, meeting->t, stepper->duration);
+        }
+    }
+}
+
+void impulse_resolve_overlaps(Stepper *stepper)
+{
+    if (stepper->textbook == NULL) stepper->textbook = allocate(1, sizeof *stepper->textbook);
+    if (stepper->textbook == NULL) {
+        stepper->out_of_memory = true;
+        return;
+    }
+    stepper->meetings.count = 0;
+    impulse_offer_pairs(stepper, consider);
+    for (int pass = 0; pass < MOST_PASSES && stepper->meetings.count > 0 && !stepper->stopped; pass++) {
+        const MeetingList emptied = {stepper->textbook->pass.items, 0, stepper->textbook->pass.capacity};
+        stepper->textbook->pass = stepper->meetings;
+        stepper->meetings = emptied;
+        take_pass(stepper, &stepper->textbook->pass);
+    }
+}

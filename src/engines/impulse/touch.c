@@ -1,0 +1,193 @@
+#include "engines/impulse/touch.h"
+
+#include "math/elementary.h"
+
+static const Box open_space = {0};
+
+Approach impulse_approach(const Stepper *stepper, Pair pair, double t)
+{
+    Approach approach = path_at(stepper, pair.a, t);
+    double speeds = vec3_size(approach.velocity);
+    approach.time = stepper->tally.time + t;
+    if (pair.b >= 0) {
+        const Approach other = path_at(stepper, pair.b, t);
+        speeds += vec3_size(other.velocity);
+        approach.offset = vec3_sub(approach.offset, other.offset);
+        if (stepper->scales.periodic) approach.offset = nearest_image(&stepper->setup->box, approach.offset);
+        approach.velocity = vec3_sub(approach.velocity, other.velocity);
+        approach.acceleration = vec3_sub(approach.acceleration, other.acceleration);
+        approach.reach += other.reach;
+        approach.growth += other.growth;
+    } else {
+        approach.wall = &stepper->setup->walls[wall_index(pair.b)];
+    }
+    if (approach.wall == NULL || approach.wall->shape == WALL_SEGMENT) {
+        approach.reach = greater(approach.reach, point_skin * stepper->scales.length);
+    }
+    approach.noise = 1e-14 * speeds + stepper->speed_noise;
+    return approach;
+}
+
+static Vec3 offset_after(const Approach *approach, double later)
+{
+    const Vec3 straight = vec3_add_scaled(approach->offset, approach->velocity, later);
+    return vec3_add_scaled(straight, approach->acceleration, later * later / 2);
+}
+
+static double peak_acceleration(const Wall *wall)
+{
+    return wall != NULL ? wall->amplitude * square(2 * PI * wall->frequency) : 0;
+}
+
+Touch impulse_touch(const Box *box, const Approach *approach, double later)
+{
+    const Wall *wall = approach->wall;
+    const double time = approach->time + later;
+    Vec3 offset = offset_after(approach, later);
+    Vec3 velocity = vec3_add_scaled(approach->velocity, approach->acceleration, later);
+    Touch touch = {0};
+    double distance;
+    bool round = true;
+    if (wall == NULL) {
+        if (later != 0) offset = nearest_image(box, offset);
+        distance = vec3_length(offset);
+        touch.normal =
+            distance > 0 ? vec3(offset.x / distance, offset.y / distance, offset.z / distance) : vec3(1, 0, 0);
+    } else {
+        const WallDistance from_wall = wall_distance(box, wall, offset, time);
+        distance = from_wall.distance;
+        touch.normal = from_wall.normal;
+        round = wall->shape == WALL_SEGMENT && (from_wall.along == 0 || from_wall.along == 1);
+        if (wall_moves(wall)) velocity = vec3_sub(velocity, wall_velocity_at(wall, time));
+        if (wall->amplitude != 0)
+            touch.pressing = -peak_acceleration(wall) * portable_sin(2 * PI * wall->frequency * time);
+    }
+    const double parting = vec3_dot(velocity, touch.normal);
+    touch.gap = distance - (approach->reach + approach->growth * later);
+    touch.closing = approach->growth - parting;
+    if (round && distance > 0) touch.curving = greater(vec3_dot(velocity, velocity) - square(parting), 0) / distance;
+    touch.pressing -= vec3_dot(approach->acceleration, touch.normal) + touch.curving;
+    return touch;
+}
+
+/* Two balls on straight lines. The discriminant comes from the miss distance, which stays accurate when
+ * they start thousands of diameters apart. */
+static double straight_touch(const Approach *approach)
+{
+    const double along = -vec3_dot(approach->offset, approach->velocity);
+    if (along <= approach->noise * approach->reach) return INFINITY;
+    const Vec3 moment = vec3_cross(approach->offset, approach->velocity);
+    const double reach_squared = square(approach->reach);
+    const double discriminant =
+        reach_squared * vec3_dot(approach->velocity, approach->velocity) - vec3_dot(moment, moment);
+    if (discriminant <= 0) return INFINITY;
+    return greater((vec3_dot(approach->offset, approach->offset) - reach_squared) / (along + sqrt(discriminant)), 0);
+}
+
+/* The first time at which gap - closing t - pressing t^2 / 2 falls through zero. */
+static double time_to_close(double gap, double closing, double pressing)
+{
+    const double discriminant = square(closing) + 2 * pressing * gap;
+    if (discriminant < 0 || (closing <= 0 && pressing <= 0)) return INFINITY;
+    return closing > 0 ? 2 * gap / (closing + sqrt(discriminant)) : (sqrt(discriminant) - closing) / pressing;
+}
+
+/* Every obstacle is convex, so the pair cannot touch before it reaches the tangent plane at the nearest point.
+ * Going from one such plane to the next misses no root, however close to another, and converges like Newton. */
+static double curved_touch(const Approach *approach, double horizon)
+{
+    const Wall *wall = approach->wall;
+    double extent = vec3_size(approach->offset) + approach->reach;
+    if (wall != NULL) extent += vec3_size(wall->point) + vec3_size(wall->from) + fabs(wall->amplitude);
+    const double round_off = 1e-15 * extent;
+    for (double t = 0; t <= horizon && t < INFINITY;) {
+        const Touch touch = impulse_touch(&open_space, approach, t);
+        double gap = greater(touch.gap, 0), closing = touch.closing;
+        if (gap <= round_off && closing >= -approach->noise) {
+            if (closing > approach->noise || touch.pressing > 0) return t;
+            gap = greater(round_off, 1e-300);
+            closing = 0;
+        }
+        const double hardest = fabs(peak_acceleration(wall)) - vec3_dot(approach->acceleration, touch.normal);
+        const double wait = time_to_close(gap, closing, hardest);
+        if (t + wait == t && closing > 0) return t;
+        t += greater(1e-15 * t, wait);
+    }
+    return INFINITY;
+}
+
+double impulse_open_touch(const Approach *approach, double horizon)
+{
+    const bool straight = approach->wall == NULL && approach->growth == 0 && vec3_is_zero(approach->acceleration);
+    const double t = straight ? straight_touch(approach) : curved_touch(approach, horizon);
+    return t <= horizon ? t : INFINITY;
+}
+
+/* Tries each periodic image of the obstacle that a path of length `travel` could reach. */
+static double touch_any_image(const Box *box, Approach approach, double travel, double horizon)
+{
+    const Ball obstacle = approach.wall != NULL ? segment_ball(approach.wall) : (Ball){0};
+    const Vec3 nearest = nearest_image(box, vec3_sub(approach.offset, obstacle.centre));
+    const double range = travel + approach.reach + obstacle.radius;
+    double first = INFINITY;
+    for (int image = 0; image < 27; image++) {
+        const int laps[3] = {image % 3 - 1, image / 3 % 3 - 1, image / 9 - 1};
+        Vec3 offset = nearest;
+        bool exists = true;
+        for (int k = 0; k < 3; k++) {
+            if (laps[k] == 0) continue;
+            exists &= box->boundary[k] == BOUNDARY_PERIODIC;
+            offset.axis[k] += laps[k] * (box->max.axis[k] - box->min.axis[k]);
+        }
+        if (!exists || vec3_dot(offset, offset) > square(range)) continue;
+        approach.offset = vec3_add(offset, obstacle.centre);
+        first = lesser(impulse_open_touch(&approach, horizon), first);
+    }
+    return first;
+}
+
+/* A fast body may lap the box many times, so its path is taken a quarter of the box at a time. */
+static double touch_in_periodic_space(const Box *box, const Approach *approach, double horizon)
+{
+    double shortest = INFINITY;
+    for (int k = 0; k < 3; k++) {
+        if (box->boundary[k] == BOUNDARY_PERIODIC) shortest = lesser(box->max.axis[k] - box->min.axis[k], shortest);
+    }
+    const double speed = vec3_size(approach->velocity) + vec3_size(approach->acceleration) * horizon;
+    const double travel = (speed + approach->growth) * horizon;
+    if (approach->wall == NULL && travel + approach->reach < shortest / 2) return impulse_open_touch(approach, horizon);
+
+    const int legs = (int)clamp(ceil(4 * travel / shortest), 1, 1e6);
+    for (int leg = 0; leg < legs; leg++) {
+        const double start = horizon * leg / legs;
+        Approach later = *approach;
+        later.offset = offset_after(approach, start);
+        later.velocity = vec3_add_scaled(approach->velocity, approach->acceleration, start);
+        later.reach += approach->growth * start;
+        const double t = touch_any_image(box, later, travel / legs, horizon / legs);
+        if (t < INFINITY) return lesser(start + t, horizon);
+    }
+    return INFINITY;
+}
+
+double impulse_first_touch(const Stepper *stepper, const Approach *approach, double horizon)
+{
+    const bool repeats = stepper->scales.periodic && (approach->wall == NULL || approach->wall->shape == WALL_SEGMENT);
+    return repeats ? touch_in_periodic_space(&stepper->setup->box, approach, horizon)
+                   : impulse_open_touch(approach, horizon);
+}
+
+bool impulse_is_sliding(const Stepper *stepper, Pair pair, Vec3 normal)
+{
+    const Body *a = &stepper->bodies.items[pair.a];
+    Vec3 velocity = a->velocity, rim = vec3_scale(a->spin, a->radius);
+    if (pair.b >= 0) {
+        const Body *b = &stepper->bodies.items[pair.b];
+        velocity = vec3_sub(velocity, b->velocity);
+        rim = vec3_add_scaled(rim, b->spin, b->radius);
+    } else {
+        velocity = vec3_sub(velocity, stepper->setup->walls[wall_index(pair.b)].velocity);
+    }
+    const Vec3 slip = vec3_cross(vec3_sub(velocity, vec3_cross(rim, normal)), normal);
+    return vec3_size(slip) > 1e-12 * (vec3_size(velocity) + vec3_size(rim));
+}

@@ -1,0 +1,75 @@
+/* How a pair stands, and when it will first touch. */
+#pragma once
+
+#include "engines/impulse/stepper.h"
+#include "space/geometry.h"
+
+/* The motion of `a` as seen from `b`. Against a wall it is the motion of `a` itself. */
+typedef struct {
+    Vec3 offset, velocity, acceleration;
+    double reach, growth; /* The sum of the radii, and its rate. */
+    double noise;         /* A closing speed below this is round-off. */
+    double time;
+    const Wall *wall;
+} Approach;
+
+typedef struct {
+    Vec3 normal; /* From b to a. */
+    double gap, closing;
+    double curving;  /* How fast sideways motion opens the gap between round surfaces: an acceleration. */
+    double pressing; /* The acceleration with which the gap closes. */
+} Touch;
+
+static inline double vec3_size(Vec3 a)
+{
+    return fabs(a.x) + fabs(a.y) + fabs(a.z);
+}
+
+/* A body's path, with `offset` for its position at `t`. */
+ALWAYS_INLINE Approach path_at(const Stepper *stepper, Party index, double t)
+{
+    const Body *body = &stepper->bodies.items[index];
+    const double flown = t - stepper->motions[index].clock, growth = growth_of(stepper, index);
+    Approach path = {.velocity = body->velocity, .reach = body->radius + growth * flown, .growth = growth};
+    path.offset = vec3_add_scaled(body->position, body->velocity, flown);
+    if (stepper->scales.acceleration > 0) {
+        path.acceleration = acceleration_of(stepper, index);
+        path.offset = vec3_add_scaled(path.offset, path.acceleration, flown * flown / 2);
+        path.velocity = vec3_add_scaled(path.velocity, path.acceleration, flown);
+    }
+    return path;
+}
+
+/* The smallest ball that holds a segment. */
+static inline Ball segment_ball(const Wall *wall)
+{
+    return (Ball){vec3_scale(vec3_add(wall->from, wall->to), 0.5), vec3_length(vec3_sub(wall->to, wall->from)) / 2};
+}
+
+Approach impulse_approach(const Stepper *stepper, Pair pair, double t);
+
+/* How the pair stands `later` on, in its nearest periodic image. */
+Touch impulse_touch(const Box *box, const Approach *approach, double later);
+
+static inline Touch touch_at(const Stepper *stepper, Pair pair, double t)
+{
+    const Approach approach = impulse_approach(stepper, pair, t);
+    return impulse_touch(&stepper->setup->box, &approach, 0);
+}
+
+/* How long until the pair touches while closing or pressed together, or INFINITY if not within `horizon`.
+ * The horizon must be finite in periodic space and at a shaking wall. */
+double impulse_first_touch(const Stepper *stepper, const Approach *approach, double horizon);
+
+/* The same, as if space were not periodic. */
+double impulse_open_touch(const Approach *approach, double horizon);
+
+/* Whether the surfaces move past each other, with both bodies at their clocks. */
+bool impulse_is_sliding(const Stepper *stepper, Pair pair, Vec3 normal);
+
+/* The gap that round-off leaves between surfaces that are meant to touch. */
+static inline double touching_gap(const Stepper *stepper, Pair pair)
+{
+    const Body *body = &stepper->bodies.items[pair.a];
+    return 1e-12 * body->radius + 4e-15 * vec3_size(body->position);
+}
