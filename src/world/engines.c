@@ -1,4 +1,5 @@
 #include "world/engines.h"
+#include "engines/impulse/impulse.h"
 
 const EngineType *engine_type(Model model)
 {
@@ -6,7 +7,7 @@ const EngineType *engine_type(Model model)
         [MODEL_EVENTS] = NULL,
         [MODEL_RIGID] = NULL,
         [MODEL_SPRING] = NULL,
-        [MODEL_IMPULSE] = NULL,
+        [MODEL_IMPULSE] = &impulse_engine,
     };
     return types[model];
 }
