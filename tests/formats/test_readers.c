@@ -37,6 +37,21 @@ TEST(atomic_data_takes_masses_by_type)
     body_table_release(&table);
 }
 
+TEST(a_box_may_be_given_by_its_edges)
+{
+    static const char *const files[] = {
+        "title\n2 atoms\n2 atom types\n4 0 0 avec\n0 5 0 bvec\n0 0 6 cvec\n-1 0 1 abc origin\n" ATOMS,
+        "ITEM: NUMBER OF ATOMS\n1\nITEM: BOX BOUNDS abc origin pp pp pp\n4 0 0 -1\n0 5 0 0\n0 0 6 1\nITEM: ATOMS "
+        "x\n0\n"};
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        BodyTable table = table_from(files[i]);
+        assert_values(table.box_min.axis, -1, 0, 1);
+        assert_values(table.box_max.axis, 3, 5, 7);
+        body_table_release(&table);
+    }
+    expect_refusal(HEADER "1 5 0 bvec\n" ATOMS, 6, "tilted");
+}
+
 TEST(bad_data_is_refused_at_its_line)
 {
     expect_refusal(HEADER "0.1 0 0 xy xz yz\n" ATOMS, 6, "tilted");
@@ -166,6 +181,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(data_gives_sphere_masses_in_order_of_id),
                                        cmocka_unit_test(atomic_data_takes_masses_by_type),
+                                       cmocka_unit_test(a_box_may_be_given_by_its_edges),
                                        cmocka_unit_test(bad_data_is_refused_at_its_line),
                                        cmocka_unit_test(dump_columns_come_in_any_order_and_form),
                                        cmocka_unit_test(any_frame_can_be_chosen),

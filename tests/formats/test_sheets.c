@@ -16,7 +16,7 @@ TEST(every_form_gives_the_same_bodies)
         "Cañón,-8,0,1 mm,1200.5 kg,\n",
         "# name x (m) vx r m\n  A   0.102 4 0.05 1\n# a remark\nCañón -8 0 0.001 1200.5\n",
         "nombre;posición;velocidad;diámetro;masa\n;cm;(m/s);mm;kg\nA;10,2;4;100;1\n"
-        "nombre;posición;velocidad;diámetro;masa\nCañón;-800;0;2;1200,5\n",
+        "nombre;posición;velocidad;diámetro;masa\nCañón;-800;0;2;1\u00a0200,5\n",
         "sep=;\nid;x;vx;v;radius;mass;type\nA;0.102;4;9;0.05;1;cart\nCañón;-8;0;9;0.001;1200.5;gun\n"};
     BodyTable plain = table_from("name,x,vx,radius,mass\nA,0.102,4,0.05,1\nCañón,-8,0,0.001,1200.5\n");
     assert_int_equal(plain.axes, 1);
@@ -81,6 +81,7 @@ TEST(doubtful_tables_are_refused_with_the_cause)
     expect_refusal("x (kg)\n1\n", 1, "does not fit");
     expect_refusal("x,mass\n1,2 cm\n", 2, "does not fit");
     expect_refusal("x (furlong),mass\n1,1\n", 1, "unknown unit");
+    expect_refusal("name,x\nA,1\nTotal:,1\n", 3, "sum up");
     expect_refusal("x,X\n1,1\n", 1, "repeats");
     expect_refusal("x,y,velocity\n1,1,1\n", 1, "no direction");
     expect_refusal("x,z\n1,1\n", 1, "position along y");

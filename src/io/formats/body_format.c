@@ -56,3 +56,31 @@ carom_status box_read_bounds(BodyRows *rows, int axis, Span *line)
     rows->table->has_box = true;
     return CAROM_OK;
 }
+
+static carom_status read_box_number(const Lines *lines, Span *line, double *value)
+{
+    const Span word = span_take_word(line);
+    if (numeral_read(word, value) && fabs(*value) <= MAX_MAGNITUDE) return CAROM_OK;
+    return REFUSE_LINE(lines, "cannot read '%s' as a measure of the box; correct it", SPAN_EXCERPT(word));
+}
+
+carom_status box_read_edge(BodyRows *rows, int axis, Span *line)
+{
+    for (int k = 0; k < 3; k++) {
+        double component = 0;
+        TRY(read_box_number(rows->lines, line, &component));
+        if (k == axis ? component < 0 : component != 0) return refuse_tilt(rows->lines);
+        if (k == axis) rows->table->box_max.axis[k] = rows->table->box_min.axis[k] + component;
+    }
+    rows->table->has_box = true;
+    return CAROM_OK;
+}
+
+carom_status box_read_origin(BodyRows *rows, int axis, Span *line)
+{
+    BodyTable *table = rows->table;
+    const double length = table->box_max.axis[axis] - table->box_min.axis[axis];
+    TRY(read_box_number(rows->lines, line, &table->box_min.axis[axis]));
+    table->box_max.axis[axis] = table->box_min.axis[axis] + length;
+    return CAROM_OK;
+}

@@ -43,3 +43,7 @@ carom_status refuse_tilt(const Lines *lines);
 
 /* Reads the two bounds of the table's box along an axis, and removes them from `line`. */
 carom_status box_read_bounds(BodyRows *rows, int axis, Span *line);
+
+/* The same for a box given by three edge vectors and a corner, in either order. */
+carom_status box_read_edge(BodyRows *rows, int axis, Span *line);
+carom_status box_read_origin(BodyRows *rows, int axis, Span *line);

@@ -101,5 +101,5 @@ bool lines_next_filled(Lines *lines, Span *line)
 
 Place lines_place_of(const Lines *lines, int64_t number)
 {
-    return (Place){.file = lines->source->name, .line = number <= INT_MAX ? (int)number : 0};
+    return (Place){.file = lines->source->name, .line = number <= INT_MAX ? (int)number : 0, .column = 1};
 }

@@ -24,12 +24,16 @@ static char mark_at(Span text)
     return !span_is_empty(text) && (*text.start == '.' || *text.start == ',') ? *text.start : 0;
 }
 
-/* Whether the text starts with `mark` and exactly three digits. */
+static bool starts_with_three_digits(Span text)
+{
+    const char *at = text.start;
+    while (at < text.end && is_digit(*at)) at++;
+    return at - text.start == 3;
+}
+
 static bool starts_group(Span text, char mark)
 {
-    if (mark == 0 || mark_at(text) != mark || span_length(text) < 4) return false;
-    const char *at = text.start + 1;
-    return is_digit(at[0]) && is_digit(at[1]) && is_digit(at[2]) && (at + 3 == text.end || !is_digit(at[3]));
+    return mark_at(text) == mark && starts_with_three_digits((Span){text.start + 1, text.end});
 }
 
 /* Groups of thousands are certain only where a second mark follows the first. */
@@ -41,6 +45,17 @@ static void take_groups(Span *text, Numeral *numeral)
     while (!numeral->might_be_group && starts_group(*text, mark)) {
         text->start++;
         take_digits(text, numeral);
+    }
+}
+
+/* Spaces between thousands are never in doubt. */
+static void take_spaced_groups(Span *text, Numeral *numeral)
+{
+    Span rest = *text;
+    while (span_take_prefix(&rest, " ") || span_take_prefix(&rest, "\u00a0") || span_take_prefix(&rest, "\u202f")) {
+        if (!starts_with_three_digits(rest)) return;
+        take_digits(&rest, numeral);
+        *text = rest;
     }
 }
 
@@ -65,7 +80,12 @@ bool numeral_take(Span *text, Numeral *numeral)
     numeral->digits[0] = take_sign(&rest) ? '-' : '+';
     size_t digits = take_digits(&rest, numeral);
     const char first_mark = mark_at(rest), *groups = rest.start;
-    if (digits >= 1 && digits <= 3 && numeral->digits[1] != '0') take_groups(&rest, numeral);
+    if (digits >= 1 && digits <= 3 && numeral->digits[1] != '0') {
+        if (first_mark != 0)
+            take_groups(&rest, numeral);
+        else
+            take_spaced_groups(&rest, numeral);
+    }
     if (mark_at(rest) != 0 && (rest.start == groups || mark_at(rest) != first_mark)) {
         numeral->decimal_mark = *rest.start++;
         numeral->digits[numeral->length++] = '.';

@@ -63,7 +63,11 @@ static carom_status read_header_line(DataReader *reader)
     Span line = reader->line;
     for (int k = 0; k < 3; k++) {
         if (is_header_line(line, 2, bounds[k])) return box_read_bounds(reader->rows, k, &line);
-        if (is_header_line(line, 3, edges[k])) return refuse_tilt(reader->lines);
+        if (is_header_line(line, 3, edges[k])) return box_read_edge(reader->rows, k, &line);
+    }
+    if (is_header_line(line, 3, "abc origin")) {
+        for (int k = 0; k < 3; k++) TRY(box_read_origin(reader->rows, k, &line));
+        return CAROM_OK;
     }
     if (is_header_line(line, 3, "xy xz yz"))
         return starts_with_three_zeros(line) ? CAROM_OK : refuse_tilt(reader->lines);

@@ -79,7 +79,7 @@ static carom_status read_columns(BodyRows *rows, Span names, Layout *layout)
 
 static carom_status read_box(BodyRows *rows, Span flags, const Frames *frames)
 {
-    if (span_take_words(&flags, "abc origin")) return refuse_tilt(rows->lines);
+    const bool by_edges = span_take_words(&flags, "abc origin");
     span_take_words(&flags, "xy xz yz");
     rows->table->has_periodicity = span_count_words(flags) == 3;
     for (int k = 0; k < 3; k++) rows->table->periodic[k] = span_is(span_take_word(&flags), "pp");
@@ -87,7 +87,8 @@ static carom_status read_box(BodyRows *rows, Span flags, const Frames *frames)
         Span line;
         double tilt;
         if (!lines_next_filled(rows->lines, &line)) return refuse_short_frame(rows->lines, frames);
-        TRY(box_read_bounds(rows, k, &line));
+        if (by_edges) TRY(box_read_edge(rows, k, &line));
+        TRY(by_edges ? box_read_origin(rows, k, &line) : box_read_bounds(rows, k, &line));
         if (numeral_read(span_take_word(&line), &tilt) && tilt != 0) return refuse_tilt(rows->lines);
     }
     return CAROM_OK;

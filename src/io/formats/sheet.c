@@ -208,8 +208,22 @@ static bool is_comment(Span line)
     return span_take_prefix(&line, "#") && (span_is_empty(line) || *line.start == ' ' || *line.start == '#');
 }
 
-static carom_status check_width(const Sheet *sheet)
+/* A spreadsheet's last row often sums up the others, and would pass for one of them. */
+static bool is_summary(Span first_cell)
 {
+    static const char *const words[] = {"total", "totals",  "totales", "sum",     "suma",
+                                        "mean",  "average", "media",   "promedio"};
+    const Span word = span_take_until(&first_cell, ':');
+    for (size_t i = 0; !span_is_empty(word) && !is_digit(*word.start) && i < COUNT_OF(words); i++)
+        if (span_is(word, words[i])) return true;
+    return false;
+}
+
+static carom_status check_row(const Sheet *sheet)
+{
+    if (is_summary(cells_get(&sheet->cells, 0)))
+        return REFUSE_LINE(sheet->lines, "the row '%s' seems to sum up the others; remove it, or rename it",
+                           EXCERPT(sheet_text(sheet, 0)));
     const int width = (int)cells_width(&sheet->cells), due = (int)sheet->column_count;
     if (width <= due || (size_t)width <= sheet->header.count) return CAROM_OK;
     if (sheet->delimiter == ',')
@@ -229,7 +243,7 @@ bool sheet_next(Sheet *sheet)
         sheet->status = read_record(sheet, line);
         if (sheet->status != CAROM_OK || cells_width(&sheet->cells) == 0 || repeats_header(sheet)) continue;
         if (*sheet_text(sheet, 0) == '#' && !has_amount(&sheet->cells)) continue;
-        sheet->status = check_width(sheet);
+        sheet->status = check_row(sheet);
         return sheet->status == CAROM_OK;
     }
     if (sheet->status == CAROM_OK) sheet->status = sheet->lines->status;
