@@ -92,6 +92,8 @@ static carom_status refuse_syntax(const Parser *parser)
     const char *next = parser->next, *text = EXCERPT(expression->text);
     if (!*next)
         return refuse(fault, expression->place, "'%s' ends too soon; complete it, and close its brackets", text);
+    if (*next == '.' && name_length(next + 1) > 0)
+        return refuse(fault, expression->place, "'%s' is not a finite number; give one, or leave the key out", text);
     if (*next == '.' || *next == ',' || *next == ';' || is_digit(*next))
         return refuse(fault, expression->place,
                       "'%s' is not one number; write no thousands separators and one decimal point or comma, or for a "

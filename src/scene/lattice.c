@@ -99,7 +99,9 @@ static Grid best_grid(const Entry *entry, double sites, bool (*is_better)(const 
 {
     enum { REACH = 3, CHOICES = 2 * REACH + 1, BISECTIONS = 30 };
     const Fill *fill = &entry->fill;
-    double high = 2 * greater(length_of(fill, 0), greater(length_of(fill, 1), length_of(fill, 2)));
+    const int dimension = patterns[fill->lattice].dimension;
+    double high = 0;
+    for (int k = 0; k < dimension; k++) high = greater(high, 2 * length_of(fill, k));
     double low = high / (16 * sites);
     for (int i = 0; i < BISECTIONS; i++) {
         const double middle = sqrt(low * high);
@@ -107,7 +109,6 @@ static Grid best_grid(const Entry *entry, double sites, bool (*is_better)(const 
     }
     const Grid start = grid_at(entry, low);
     Grid best = start.sites >= sites ? start : (Grid){.nearest_squared = -1};
-    const int dimension = patterns[fill->lattice].dimension;
     const int choices = dimension == 1 ? CHOICES : dimension == 2 ? CHOICES * CHOICES : CHOICES * CHOICES * CHOICES;
     for (int choice = 0; choice < choices; choice++) {
         double planes[3] = {1, 1, 1};

@@ -1,0 +1,53 @@
+"""The JSON Schema, judged by an independent validator."""
+
+import json
+
+import jsonschema
+import pytest
+import yaml
+from conftest import ROOT
+
+
+@pytest.fixture
+def validator(carom):
+    schema = json.loads(carom("schema").stdout)
+    jsonschema.Draft7Validator.check_schema(schema)
+    return jsonschema.Draft7Validator(schema)
+
+
+def test_every_example_fits(validator):
+    scenes = sorted((ROOT / "scenes").glob("*.yaml"))
+    assert scenes
+    for path in scenes:
+        validator.validate(yaml.safe_load(path.read_text(encoding="utf-8")))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "bodies: [{position: 0, radius: 1, velocty: 1}]",
+        "bodies: [{position: 0, radius: 1, mass: 0}]",
+        "bodies: [{position: [0, 0, 0, 0], radius: 1}]",
+        "bodies: [{fill: {lattice: bcc, count: 8, packing: 0.1}}]",
+        "bodies: [{fill: {lattice: fcc, count: 1.5, packing: 0.1}}]",
+        "{bodies: [{position: 0, radius: 1}], materials: {rubber: {restitution: 2}}}",
+        "source: {min: 0, max: 1, radius: 1}",
+    ],
+)
+def test_the_schema_and_the_program_refuse_alike(carom, validator, text):
+    assert not validator.is_valid(yaml.safe_load(text))
+    carom("check", carom.scene(text), status=2)
+
+
+def test_the_reference_lists_every_key(validator):
+    page = (ROOT / "docs" / "scenes.md").read_text(encoding="utf-8")
+
+    def keys(schema):
+        if isinstance(schema, dict):
+            yield from schema.get("properties", ())
+            schema = list(schema.values())
+        if isinstance(schema, list):
+            for part in schema:
+                yield from keys(part)
+
+    assert {key for key in keys(validator.schema) if f"`{key}`" not in page} == set()
