@@ -1,0 +1,95 @@
+"""Reading a LAMMPS data file beside LAMMPS, how that grows with size, and how soon hostile files are refused."""
+
+import argparse
+import gzip
+import re
+import resource
+import subprocess
+import time
+
+from bench.harness import CAROM, Bench, find_peer, report
+
+MILLION = 1_000_000
+GIGABYTE = 1 << 30
+REPEATS = 2
+
+# A short run leaves every position and velocity with all of its digits.
+GAS = """
+until: 0.001
+bodies: [{{fill: {{lattice: cubic, count: {count}, packing: 0.3}}, radius: 0.5, temperature: 1}}]
+"""
+READ = """
+until: 0
+box: {boundary: periodic}
+bodies: [{file: gas.data}]
+"""
+LAMMPS_READ = """
+atom_style sphere
+read_data gas.data
+"""
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    """This suite has none of its own."""
+
+
+def time_carom(bench: Bench, count: int) -> tuple[float, float]:
+    """The seconds and peak bytes that it takes to read, check and set up a file of that many bodies."""
+    (bench.folder / "gas.yaml").write_text(GAS.format(count=count))
+    (bench.folder / "read.yaml").write_text(READ)
+    bench.carom("run", "gas.yaml", "--trajectory", "gas.data")
+    results = [bench.carom("run", "read.yaml") for _ in range(REPEATS)]
+    return min(result["timing"]["setup_seconds"] for result in results), results[0]["peak_bytes"]
+
+
+def time_lammps(bench: Bench, program: object) -> float:
+    """LAMMPS's own figure for read_data, which leaves out its start and its neighbour lists."""
+    (bench.folder / "read.in").write_text(LAMMPS_READ)
+    output = bench.execute([program, "-log", "none", "-in", "read.in"]).output
+    return float(re.findall(r"read_data CPU = (\S+)", output)[0])
+
+
+def reading(bench: Bench) -> None:
+    seconds, peak_bytes = time_carom(bench, MILLION)
+    report("a million bodies from LAMMPS data, to a world ready to run", seconds, "s")
+    report("  peak memory", peak_bytes / MILLION, "bytes a body")
+    if program := find_peer("lmp"):
+        peer_seconds = min(time_lammps(bench, program) for _ in range(REPEATS))
+        report("  LAMMPS's read_data alone", peer_seconds, "s")
+        report("  speed beside LAMMPS", peer_seconds / seconds, "times", at_least=2)
+    if bench.options.long:
+        count = 216**3
+        large_seconds, large_bytes = time_carom(bench, count)
+        report("ten million: time for each body", large_seconds / count / (seconds / MILLION), "times", at_most=1.3)
+        report("  memory for each body", large_bytes / count / (peak_bytes / MILLION), "times", at_most=1.1)
+
+
+def seconds_to_refuse(bench: Bench, content: bytes) -> float:
+    (bench.folder / "hostile").write_bytes(content)
+    (bench.folder / "hostile.yaml").write_text("bodies: [{file: hostile, radius: 0}]")
+    start = time.perf_counter()
+    done = subprocess.run(
+        [CAROM, "check", "hostile.yaml"],
+        cwd=bench.folder,
+        capture_output=True,
+        check=False,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (GIGABYTE, GIGABYTE)),
+    )
+    if done.returncode != 2:
+        raise SystemExit(f"status {done.returncode} from a file that should be refused")
+    return time.perf_counter() - start
+
+
+def limits(bench: Bench) -> None:
+    files = [b"title\n1500000000 atoms\n1 atom types\n"]
+    for start, filler in [(b"", b"\0"), (b"x\n", b"1"), (b"x\n", b"\n"), (b"x\n", b"1\n"), (b"x,y\n", b",\n")]:
+        files.append(gzip.compress(start) + gzip.compress(filler * MILLION) * 4000)
+    slowest = max(seconds_to_refuse(bench, content) for content in files)
+    report("slowest refusal of a false count or a gzip bomb, in 1 GB", slowest, "s", at_most=1)
+
+
+def run(bench: Bench) -> None:
+    if bench.wants("reading"):
+        reading(bench)
+    if bench.wants("limits"):
+        limits(bench)
