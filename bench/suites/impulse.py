@@ -1,0 +1,143 @@
+"""Fixed steps with impulses: a gas and a pile of disks, beside Box2D and Chipmunk. See docs/impulse.md."""
+
+import argparse
+import math
+import random
+from collections import defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from bench.harness import Bench, find_peer, report
+
+Disk = tuple[float, float, float, float]
+"""Position and velocity. Every disk has diameter 1 and mass 1."""
+
+RATE = 60
+
+
+@dataclass
+class Scene:
+    disks: list[Disk]
+    width: float
+    height: float
+    gravity: float
+    restitution: float
+    friction: float
+
+
+def gas(side: int) -> Scene:
+    """A square lattice at packing 0.3, with velocity components of deviation 2."""
+    draw = random.Random(1).gauss
+    spacing = math.sqrt(math.pi / 4 / 0.3)
+    places = [(i + 0.5) * spacing for i in range(side)]
+    disks = [(x, y, draw(0, 2), draw(0, 2)) for y in places for x in places]
+    return Scene(disks, side * spacing, side * spacing, gravity=0, restitution=1, friction=0)
+
+
+def pile(columns: int, jitter: float = 0.04) -> Scene:
+    """A square lattice of spacing 1.1, 100 rows high. Without jitter its columns never topple."""
+    draw = random.Random(1).uniform
+    disks = [
+        (1.1 * (i + 0.5) + draw(-jitter, jitter), 1.1 * (j + 0.5), 0.0, 0.0) for j in range(100) for i in range(columns)
+    ]
+    return Scene(disks, 1.1 * columns, 120, gravity=10, restitution=0, friction=0.5)
+
+
+def kinetic_energy(disks: list[Disk]) -> float:
+    return math.fsum(vx * vx + vy * vy for _, _, vx, vy in disks) / 2
+
+
+def deepest_overlap(disks: list[Disk]) -> float:
+    """Between two disks, or a disk and the floor."""
+    cells = defaultdict(list)
+    deepest = 0.0
+    for x, y, _, _ in disks:
+        i, j = math.floor(x), math.floor(y)
+        near = [other for di in (-1, 0, 1) for dj in (-1, 0, 1) for other in cells[i + di, j + dj]]
+        deepest = max(deepest, 0.5 - y, *(1 - math.dist((x, y), other) for other in near))
+        cells[i, j].append((x, y))
+    return deepest
+
+
+def run_carom(bench: Bench, scene: Scene, steps: int, *flags: object) -> dict[str, Any]:
+    """The result, with `rate` in million body-steps a second."""
+    rows = (f"{x!r},{y!r},{vx!r},{vy!r},0.5\n" for x, y, vx, vy in scene.disks)
+    with (bench.folder / "disks.csv").open("w") as file:
+        file.write("x,y,vx,vy,radius\n")
+        file.writelines(rows)
+    (bench.folder / "scene.yaml").write_text(
+        f"model: impulse\nimpulse: {{step: 1/{RATE}}}\nuntil: {steps}/{RATE}\ngravity: [0, {-scene.gravity}]\n"
+        f"box: {{min: [0, 0], max: [{scene.width!r}, {scene.height!r}]}}\n"
+        f"material: {{restitution: {scene.restitution}, friction: {scene.friction}}}\nbodies: [{{file: disks.csv}}]\n"
+    )
+    result = bench.carom("run", "scene.yaml", *flags)
+    return {**result, "rate": len(scene.disks) * steps / result["timing"]["run_seconds"] / 1e6}
+
+
+def run_peer(bench: Bench, driver: Path, scene: Scene, steps: int, *extra: object) -> tuple[float, list[Disk]]:
+    """Million body-steps a second, and the disks at the end."""
+    (bench.folder / "disks.txt").write_text("".join(" ".join(map(repr, disk)) + "\n" for disk in scene.disks))
+    numbers = (scene.width, scene.height, scene.gravity, scene.restitution, scene.friction, steps)
+    seconds, *lines = bench.execute([driver, "disks.txt", *numbers, *extra]).output.splitlines()
+    disks = [(float(x), float(y), float(vx), float(vy)) for x, y, vx, vy in map(str.split, lines)]
+    return len(disks) * steps / float(seconds) / 1e6, disks
+
+
+def compare_gas(bench: Bench, peers: dict[str, Path]) -> None:
+    scene, steps = gas(100), 10 * RATE
+    energy = kinetic_energy(scene.disks)
+    result = run_carom(bench, scene, steps)
+    report("gas", result["rate"], "M body-steps/s")
+    report("gas: change in energy", abs(result["energy"]["kinetic"] / energy - 1), at_most=1e-6)
+    rates = []
+    for name, driver in peers.items():
+        rate, disks = run_peer(bench, driver, scene, steps)
+        rates.append(rate)
+        report(f"gas, {name}", rate, "M body-steps/s")
+        report(f"gas, {name}: change in energy", abs(kinetic_energy(disks) / energy - 1))
+    if rates:
+        report("gas: against the faster peer", result["rate"] / max(rates), "times", at_least=3)
+
+
+def compare_pile(bench: Bench, case: str, scene: Scene, box2d: Path | None) -> None:
+    steps = 10 * RATE
+    result = run_carom(bench, scene, steps)
+    report(case, result["rate"], "M body-steps/s")
+    report(f"{case}: deepest overlap at any step", result["audit"]["max_overlap"], "diameters", at_most=0.05)
+    if box2d is None:
+        return
+    rate, disks = run_peer(bench, box2d, scene, steps)
+    report(f"{case}, Box2D", rate, "M body-steps/s")
+    report(f"{case}, Box2D: deepest overlap at the end", deepest_overlap(disks), "diameters")
+    report(f"{case}: against Box2D", result["rate"] / rate, "times", at_least=1.5)
+
+
+def scale_up(bench: Bench, case: str, scenes: list[Scene], steps: int) -> None:
+    for scene in scenes:
+        result = run_carom(bench, scene, steps)
+        report(f"{case}, {len(scene.disks):,} disks", result["rate"], "M body-steps/s")
+    report(f"{case}: peak memory of the largest", result["peak_bytes"] / len(scene.disks), "bytes a disk", at_most=500)
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--box2d", default="box2d-driver", metavar="PROGRAM", help="see docs/impulse.md")
+    parser.add_argument("--chipmunk", default="chipmunk-driver", metavar="PROGRAM", help="see docs/impulse.md")
+
+
+def run(bench: Bench) -> None:
+    found = {"Box2D": find_peer(bench.options.box2d), "Chipmunk": find_peer(bench.options.chipmunk)}
+    if bench.wants("disk gas"):
+        compare_gas(bench, {name: driver for name, driver in found.items() if driver})
+    if bench.wants("disk pile"):
+        compare_pile(bench, "pile", pile(100), found["Box2D"])
+    if bench.wants("disk columns"):
+        compare_pile(bench, "pile in straight columns", pile(100, jitter=0), found["Box2D"])
+    if bench.wants("two threads"):
+        for case, scene, steps in ("gas", gas(316), RATE), ("pile", pile(300), 3 * RATE):
+            one, two = (run_carom(bench, scene, steps, "--threads", threads)["rate"] for threads in (1, 2))
+            report(f"{case} of {len(scene.disks):,}: two threads against one", two / one, "times")
+    if bench.wants("scaling of the gas"):
+        scale_up(bench, "gas", [gas(side) for side in (100, 316, 1000)], RATE)
+    if bench.wants("scaling of the pile", long=True):
+        scale_up(bench, "pile", [pile(columns) for columns in (100, 1000, 10000)], 4 * RATE)
