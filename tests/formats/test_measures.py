@@ -116,9 +116,11 @@ def test_a_bouncing_ball_spends_its_time_near_the_top(carom):
 
 
 def test_measures_say_why_they_have_nothing(carom):
-    scene = carom.scene(
-        "stop: {collisions: 1}\nmeasure: {after: 9}\nbodies: [{position: 0, radius: 1, velocity: 1}, {position: 3, radius: 1}]"
-    )
+    scene = carom.scene("""
+        stop: {collisions: 1}
+        measure: {after: 9}
+        bodies: [{position: 0, radius: 1, velocity: 1}, {position: 3, radius: 1}]
+    """)
     done = carom("run", scene, "--speeds", "out.csv")
     assert "lower measure.after" in done.stdout + done.stderr
     assert "add a `box`" in carom("run", scene, "--profile", "out.csv", status=2).stderr

@@ -78,6 +78,9 @@ TEST(doubtful_tables_are_refused_with_the_cause)
     expect_refusal("x,mass\n1.5,\"1,200\"\n", 2, "thousands");
     expect_refusal("x,raduis\n1,1\n", 1, "did you mean 'radius'");
     expect_refusal("x,mass_kg\n1,1\n", 1, "did you mean 'mass'");
+    expect_refusal("x,y,vx,velocty_y\n1,1,1,1\n", 1, "did you mean 'velocity'");
+    expect_refusal("x,y,vx,vy_cm\n1,1,1,1\n", 1, "did you mean 'vy'");
+    expect_refusal("x;Peso (g)\n1;1\n", 1, "did you mean 'mass'");
     expect_refusal("x (kg)\n1\n", 1, "does not fit");
     expect_refusal("x,mass\n1,2 cm\n", 2, "does not fit");
     expect_refusal("x (furlong),mass\n1,1\n", 1, "unknown unit");

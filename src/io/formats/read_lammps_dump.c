@@ -119,10 +119,9 @@ static carom_status read_frame(BodyRows *rows, Span line, Frames *frames)
         if (!lines_next_filled(rows->lines, &line)) return refuse_short_frame(rows->lines, frames);
     }
     if (count < 0) return REFUSE_LINE(rows->lines, "the frame does not count its atoms; add 'ITEM: NUMBER OF ATOMS'");
-    if (!keep) return frame_read_rows(rows, NULL, count, frames);
     Layout layout = {0};
-    TRY(read_columns(rows, line, &layout));
-    return frame_read_rows(rows, &layout, count, frames);
+    if (keep) TRY(read_columns(rows, line, &layout));
+    return frame_read_rows(rows, keep ? &layout : NULL, count, frames);
 }
 
 static carom_status read_dump(BodyRows *rows, Frames *frames)

@@ -9,35 +9,42 @@ typedef struct {
 } Heading;
 
 /* The word for a vector is followed by an axis, which a table of one dimension may leave out. */
-static const Heading headings[] = {
-    {"name", FIELD_NAME},
-    {"nombre", FIELD_NAME},
-    {"id", FIELD_ID},
-    {"type", FIELD_TYPE},
-    {"tipo", FIELD_TYPE},
-    {"radius", FIELD_RADIUS},
-    {"radio", FIELD_RADIUS},
-    {"r", FIELD_RADIUS},
-    {"diameter", FIELD_DIAMETER},
-    {"diametro", FIELD_DIAMETER},
-    {"mass", FIELD_MASS},
-    {"masa", FIELD_MASS},
-    {"m", FIELD_MASS},
-    {"density", FIELD_DENSITY},
-    {"densidad", FIELD_DENSITY},
-    {"frame", FIELD_FRAME},
-    {"", FIELD_POSITION},
-    {"position", FIELD_POSITION},
-    {"posicion", FIELD_POSITION},
-    {"pos", FIELD_POSITION},
-    {"v", FIELD_VELOCITY},
-    {"velocity", FIELD_VELOCITY},
-    {"velocidad", FIELD_VELOCITY},
-    {"vel", FIELD_VELOCITY},
-    {"spin", FIELD_SPIN},
-    {"giro", FIELD_SPIN},
-    {"omega", FIELD_SPIN},
-};
+static const Heading headings[] = {{"name", FIELD_NAME},
+                                   {"nombre", FIELD_NAME},
+                                   {"id", FIELD_ID},
+                                   {"type", FIELD_TYPE},
+                                   {"tipo", FIELD_TYPE},
+                                   {"radius", FIELD_RADIUS},
+                                   {"radio", FIELD_RADIUS},
+                                   {"r", FIELD_RADIUS},
+                                   {"diameter", FIELD_DIAMETER},
+                                   {"diametro", FIELD_DIAMETER},
+                                   {"mass", FIELD_MASS},
+                                   {"masa", FIELD_MASS},
+                                   {"m", FIELD_MASS},
+                                   {"density", FIELD_DENSITY},
+                                   {"densidad", FIELD_DENSITY},
+                                   {"frame", FIELD_FRAME},
+                                   {"", FIELD_POSITION},
+                                   {"position", FIELD_POSITION},
+                                   {"posicion", FIELD_POSITION},
+                                   {"pos", FIELD_POSITION},
+                                   {"initialposition", FIELD_POSITION},
+                                   {"posicioninicial", FIELD_POSITION},
+                                   {"v", FIELD_VELOCITY},
+                                   {"v0", FIELD_VELOCITY},
+                                   {"velocity", FIELD_VELOCITY},
+                                   {"velocidad", FIELD_VELOCITY},
+                                   {"vel", FIELD_VELOCITY},
+                                   {"speed", FIELD_VELOCITY},
+                                   {"rapidez", FIELD_VELOCITY},
+                                   {"initialvelocity", FIELD_VELOCITY},
+                                   {"velocidadinicial", FIELD_VELOCITY},
+                                   {"spin", FIELD_SPIN},
+                                   {"giro", FIELD_SPIN},
+                                   {"omega", FIELD_SPIN},
+                                   {"angularvelocity", FIELD_SPIN},
+                                   {"velocidadangular", FIELD_SPIN}};
 
 /* A table cannot set these, and to pass over them would give another scene than was meant. */
 static const char *const entry_keys[] = {"fixed", "fijo", "inertia", "inercia"};
@@ -92,25 +99,49 @@ static Quantity quantity_in(Field field)
     return field == FIELD_DENSITY ? QUANTITY_DENSITY : QUANTITY_ANY;
 }
 
-/* Columns of notes are welcome, but not one whose name nearly gives a field that the table lacks. */
-static carom_status check_unused(const Lines *lines, const char *name, const Layout *layout)
+/* Whether the table lacks a field that would change the bodies. */
+static bool is_missed(const Layout *layout, Field field)
+{
+    if (field == FIELD_RADIUS || field == FIELD_DIAMETER)
+        return !layout->has[FIELD_RADIUS] && !layout->has[FIELD_DIAMETER];
+    if (field == FIELD_MASS || field == FIELD_DENSITY) return !layout->has[FIELD_MASS] && !layout->has[FIELD_DENSITY];
+    return field != FIELD_NONE && field != FIELD_ID && field != FIELD_TYPE && field != FIELD_FRAME &&
+           !layout->has[field];
+}
+
+/* The word for a missed field that `name` nearly spells, or NULL. */
+static const char *nearest_heading(const char *name, const Layout *layout)
 {
     char key[HEADING_SIZE];
-    Suggestion suggestion = {.typed = fold(name, key)};
-    for (size_t i = 0; i < COUNT_OF(entry_keys); i++)
-        if (strcmp(key, entry_keys[i]) == 0)
-            return REFUSE_LINE(lines, "a table cannot set '%s'; remove the column, and set it in the scene",
-                               EXCERPT(name));
+    const size_t length = strlen(fold(name, key));
+    const int axis = length > 5 && key[length - 1] >= 'x' && key[length - 1] <= 'z' ? key[length - 1] - 'x' : -1;
+    Suggestion suggestion = {.typed = key};
     for (size_t i = 0; i < COUNT_OF(headings); i++) {
         const Field field = headings[i].field;
-        const bool optional = field == FIELD_TYPE || field == FIELD_FRAME || field == FIELD_SPIN;
-        if (!layout->has[field] && !optional && strlen(headings[i].word) > 3)
+        const int component = field < FIELD_POSITION ? 0 : axis >= 0 ? axis : field == FIELD_SPIN ? 2 : 0;
+        if (strlen(headings[i].word) > 3 && is_missed(layout, field + component))
             suggestion_offer(&suggestion, headings[i].word);
     }
-    if (suggestion.best == NULL) return CAROM_OK;
-    const bool extends = strncmp(key, suggestion.best, strlen(suggestion.best)) == 0;
-    if (suggestion.distance > 1 + (strlen(key) > 6) && !extends) return CAROM_OK;
-    return REFUSE_LINE(lines, "there is no column called '%s'; did you mean '%s'?", EXCERPT(name), suggestion.best);
+    return suggestion.distance <= 1 + (size_t)(length > 6) ? suggestion.best : NULL;
+}
+
+/* Columns of notes are welcome, but not one that seems meant to give a field that the table lacks. */
+static carom_status check_unused(const Lines *lines, const SheetColumn *column, const Layout *layout)
+{
+    const char *name = column->name, *meant = nearest_heading(name, layout);
+    char word[HEADING_SIZE];
+    for (size_t i = 0; i < COUNT_OF(entry_keys); i++)
+        if (strcmp(fold(name, word), entry_keys[i]) == 0)
+            return REFUSE_LINE(lines, "a table cannot set '%s'; remove the column, and set it in the scene",
+                               EXCERPT(name));
+    bool bare;
+    span_copy((Span){name, name + strcspn(name, " _")}, word, sizeof word);
+    if (meant == NULL && is_missed(layout, field_named(word, &bare))) meant = word;
+    const Quantity quantity = column->has_unit ? quantity_of(column->unit.powers) : QUANTITY_ANY;
+    if (meant == NULL && quantity == QUANTITY_MASS && is_missed(layout, FIELD_MASS)) meant = "mass";
+    if (meant == NULL && quantity == QUANTITY_SPEED && is_missed(layout, FIELD_VELOCITY)) meant = "vx";
+    if (meant == NULL) return CAROM_OK;
+    return REFUSE_LINE(lines, "there is no column called '%s'; did you mean '%s'?", EXCERPT(name), meant);
 }
 
 static carom_status check_columns(Sheet *sheet, const Layout *layout, int axes)
@@ -119,7 +150,7 @@ static carom_status check_columns(Sheet *sheet, const Layout *layout, int axes)
         const char *name = sheet->columns[i].name;
         bool bare;
         const Field field = field_named(name, &bare);
-        if (field == FIELD_NONE) TRY(check_unused(sheet->lines, name, layout));
+        if (field == FIELD_NONE) TRY(check_unused(sheet->lines, &sheet->columns[i], layout));
         if (layout->fields[i] > FIELD_NAME) TRY(sheet_expect(sheet, i, quantity_in(field)));
         if (bare && layout->fields[i] != FIELD_NONE && axes > (field >= FIELD_SPIN ? 2 : 1))
             return REFUSE_LINE(sheet->lines, "the column '%s' has no direction; give one column for each axis",

@@ -214,10 +214,9 @@ static carom_status read_frame(BodyRows *rows, int64_t count, Frames *frames)
     Span line;
     TRY(rows_expect(rows, count));
     if (!next_remark(rows->lines, &line)) return refuse_short_frame(rows->lines, frames);
-    if (!keep) return frame_read_rows(rows, NULL, count, frames);
     Layout layout = {0};
-    TRY(read_header(rows, line, &layout));
-    return frame_read_rows(rows, &layout, count, frames);
+    if (keep) TRY(read_header(rows, line, &layout));
+    return frame_read_rows(rows, keep ? &layout : NULL, count, frames);
 }
 
 static carom_status read_xyz(BodyRows *rows, Frames *frames)

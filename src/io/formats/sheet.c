@@ -4,7 +4,7 @@
 #include "base/memory.h"
 #include "io/formats/numeral.h"
 
-enum { MOST_TITLE_LINES = 200 };
+enum { MOST_TITLE_LINES = 200, BYTES_TO_FIRST_ROW = 1 << 14 };
 
 static Span without_brackets(Span text)
 {
@@ -85,7 +85,8 @@ static size_t rate_header(Sheet *sheet, Span line, Span following, const HeaderS
     cells_split(&sheet->header, line, delimiter);
     if (!could_be_header(&sheet->header, search)) return 0;
     const size_t width = cells_width(&sheet->header);
-    for (int i = 0; i < MOST_TITLE_LINES && !span_is_empty(following); i++) {
+    if (span_length(following) > BYTES_TO_FIRST_ROW) following.end = following.start + BYTES_TO_FIRST_ROW;
+    while (!span_is_empty(following)) {
         const Span next = span_take_until(&following, '\n');
         cells_split(&sheet->cells, next, delimiter);
         if (cells_width(&sheet->cells) == 0 || *next.start == '#' || is_row_of_units(&sheet->cells)) continue;

@@ -56,7 +56,7 @@ static inline const char *sheet_text(const Sheet *sheet, size_t column)
 }
 
 /* Refuses a column whose unit is unknown or does not fit `quantity`, and from now on such a cell too. */
-carom_status sheet_expect(Sheet *sheet, size_t column, Quantity quantity);
+carom_status sheet_expect(Sheet *sheet, size_t index, Quantity quantity);
 
 /* A finite number in SI units, by its own unit or else its column's. Refuses anything else, an empty cell too. */
 carom_status sheet_number(Sheet *sheet, size_t column, double *value);
