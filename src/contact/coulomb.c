@@ -1,0 +1,412 @@
+/* Redundant rows make the problem singular, so each row gets a slight softness about the forces of the round
+ * before (the proximal point method). A few rounds remove its effect. Within a round the solver guesses each row's
+ * mode, solves the linear system, and changes the modes that the answer contradicts. That usually takes a few tries;
+ * where it goes round in circles, Lemke's method finds the modes instead. */
+#include "contact/coulomb.h"
+
+#include "base/memory.h"
+#include "math/lemke.h"
+#include "math/linear.h"
+#include "math/scalar.h"
+#include <string.h>
+
+enum { MAX_ROUNDS = 40, BLOCK_CHANGES = 8, LEMKE_ATTEMPTS = 3 };
+
+static const double ROUND_OFF = 2e-14;      /* Of a rate, relative to the largest term in any. */
+static const double GOOD_ENOUGH = 1e-9;     /* The same, if the rounds stop gaining. */
+static const double SOFTNESS = 1e-8;        /* Relative to the heaviest body's response... */
+static const double LEAST_SOFTNESS = 1e-12; /* ...but never lost in the round-off of the row's own. */
+
+/* An active row's force is an unknown and its rate is 0. An idle row has no force. */
+typedef enum { MODE_IDLE, MODE_ACTIVE, MODE_SLIDES_FORWARD, MODE_SLIDES_BACK } Mode;
+
+typedef struct {
+    CoulombProblem *problem;
+    double *anchor, *softness, *unknowns, *factors;
+    uint32_t *modes, *active_rows, *pivots;
+    size_t active_count;
+    bool factored; /* The factors are those of the present modes. */
+} Search;
+
+bool coulomb_resize(CoulombProblem *problem, size_t row_count)
+{
+    if (!RESERVE(problem->contacts, problem->contact_capacity, row_count) ||
+        !RESERVE(problem->numbers, problem->number_capacity, row_count * (2 * row_count + 6)) ||
+        !RESERVE(problem->indices, problem->index_capacity, 3 * row_count)) {
+        return false;
+    }
+    problem->row_count = row_count;
+    problem->response = problem->numbers;
+    problem->free_rate = problem->response + row_count * row_count;
+    problem->force = problem->free_rate + row_count;
+    problem->rate = problem->force + row_count;
+    return true;
+}
+
+void coulomb_release(CoulombProblem *problem)
+{
+    release(problem->contacts);
+    release(problem->numbers);
+    release(problem->tableau);
+    release(problem->indices);
+    release(problem->labels);
+}
+
+static double response(const CoulombProblem *problem, size_t row, size_t column)
+{
+    return problem->response[row * problem->row_count + column];
+}
+
+static size_t friction_row(const CoulombContact *contact)
+{
+    return contact->first_row + contact->normal_count;
+}
+
+static Mode sliding_mode(double direction)
+{
+    return direction > 0 ? MODE_SLIDES_FORWARD : MODE_SLIDES_BACK;
+}
+
+/* Friction over normal force where the mode fixes it, and else 0. */
+static double friction_ratio(const Search *search, const CoulombContact *contact)
+{
+    if (!contact->rough) return 0;
+    const Mode mode = search->modes[friction_row(contact)];
+    return mode == MODE_SLIDES_FORWARD ? -contact->friction : mode == MODE_SLIDES_BACK ? contact->friction : 0;
+}
+
+static double load_on(const CoulombProblem *problem, const CoulombContact *contact)
+{
+    double load = contact->preload;
+    for (size_t row = contact->first_row; row < friction_row(contact); row++) load += problem->force[row];
+    return load;
+}
+
+static void update_rates(CoulombProblem *problem)
+{
+    double largest = problem->rate_scale;
+    memcpy(problem->rate, problem->free_rate, problem->row_count * sizeof *problem->rate);
+    for (size_t j = 0; j < problem->row_count; j++) {
+        const double force = problem->force[j], *column = problem->response + j * problem->row_count;
+        if (force == 0) continue;
+        for (size_t i = 0; i < problem->row_count; i++) problem->rate[i] += column[i] * force;
+        largest = greater(largest, fabs(column[j] * force));
+    }
+    problem->tolerance = ROUND_OFF * largest;
+    problem->operations += problem->row_count * problem->row_count;
+}
+
+static double soft_rate(const Search *search, size_t row)
+{
+    return search->problem->rate[row] + search->softness[row] * (search->problem->force[row] - search->anchor[row]);
+}
+
+/* ---- The linear system of one set of modes ---- */
+
+static bool factor_modes(Search *search)
+{
+    const CoulombProblem *problem = search->problem;
+    size_t count = 0, column = 0;
+    for (size_t row = 0; row < problem->row_count; row++) {
+        if (search->modes[row] == MODE_ACTIVE) search->active_rows[count++] = (uint32_t)row;
+    }
+    for (size_t c = 0; c < problem->contact_count; c++) {
+        const CoulombContact *contact = &problem->contacts[c];
+        const double ratio = friction_ratio(search, contact);
+        for (; column < count && search->active_rows[column] < friction_row(contact) + contact->rough; column++) {
+            const size_t source = search->active_rows[column];
+            for (size_t i = 0; i < count; i++) {
+                const size_t row = search->active_rows[i];
+                const double drag = ratio == 0 ? 0 : ratio * response(problem, friction_row(contact), row);
+                search->factors[i * count + column] = response(problem, source, row) + drag;
+            }
+            search->factors[column * count + column] += search->softness[source];
+        }
+    }
+    search->active_count = count;
+    search->problem->operations += 4 * count * count + count * count * count / 8;
+    return lu_factor(search->factors, count, search->pivots);
+}
+
+static void impose_modes(Search *search)
+{
+    CoulombProblem *problem = search->problem;
+    for (size_t row = 0; row < problem->row_count; row++) {
+        if (search->modes[row] == MODE_IDLE) problem->force[row] = 0;
+    }
+    for (size_t c = 0; c < problem->contact_count; c++) {
+        const CoulombContact *contact = &problem->contacts[c];
+        if (!contact->rough || search->modes[friction_row(contact)] == MODE_ACTIVE) continue;
+        problem->force[friction_row(contact)] = friction_ratio(search, contact) * load_on(problem, contact);
+    }
+    update_rates(problem);
+}
+
+/* Solves for a correction to the anchor, whose round-off shrinks as the rounds converge. */
+static bool solve_modes(Search *search)
+{
+    CoulombProblem *problem = search->problem;
+    if (!search->factored && !factor_modes(search)) return false;
+    search->factored = true;
+    memcpy(problem->force, search->anchor, problem->row_count * sizeof *problem->force);
+    impose_modes(search);
+    for (size_t i = 0; i < search->active_count; i++) search->unknowns[i] = -problem->rate[search->active_rows[i]];
+    lu_solve(search->factors, search->active_count, search->pivots, search->unknowns);
+    for (size_t i = 0; i < search->active_count; i++) problem->force[search->active_rows[i]] += search->unknowns[i];
+    impose_modes(search);
+    return isfinite(problem->tolerance);
+}
+
+/* ---- Changing modes ---- */
+
+/* How badly a row's mode is contradicted, as a rate, and the mode to try instead. */
+static double contradiction(const Search *search, const CoulombContact *contact, size_t row, Mode *better)
+{
+    const CoulombProblem *problem = search->problem;
+    const Mode mode = search->modes[row];
+    const double force = problem->force[row], stiffness = response(problem, row, row);
+    if (row < friction_row(contact)) {
+        *better = mode == MODE_ACTIVE ? MODE_IDLE : MODE_ACTIVE;
+        return mode == MODE_ACTIVE ? -force * stiffness : -soft_rate(search, row);
+    }
+    const double limit = contact->friction * greater(load_on(problem, contact), 0);
+    if (contact->sliding != 0) return 0;
+    if (mode == MODE_ACTIVE) {
+        *better = sliding_mode(-force);
+        return (fabs(force) - limit) * stiffness;
+    }
+    const double rate = soft_rate(search, row);
+    *better = limit > 0 ? MODE_ACTIVE : sliding_mode(rate);
+    return mode == MODE_SLIDES_FORWARD ? -rate : rate;
+}
+
+/* Changes every contradicted mode, or only the worst. Returns whether the forces must be found again. */
+static bool change_modes(Search *search, bool all)
+{
+    const CoulombProblem *problem = search->problem;
+    double worst = problem->tolerance;
+    size_t worst_row = problem->row_count;
+    Mode worst_cure = MODE_IDLE;
+    for (size_t c = 0; c < problem->contact_count; c++) {
+        const CoulombContact *contact = &problem->contacts[c];
+        for (size_t row = contact->first_row; row < friction_row(contact) + contact->rough; row++) {
+            Mode better = MODE_IDLE;
+            const double amount = contradiction(search, contact, row, &better);
+            if (!(amount > problem->tolerance)) continue;
+
+            /* With no load, the direction of sliding changes no force. */
+            const bool harmless =
+                row == friction_row(contact) && search->modes[row] != MODE_ACTIVE && load_on(problem, contact) == 0;
+            if (all || harmless) search->modes[row] = better;
+            if (harmless) search->factored = false;
+            if (harmless || amount <= worst) continue;
+            worst = amount;
+            worst_row = row;
+            worst_cure = better;
+        }
+    }
+    if (worst_row == problem->row_count) return false;
+    search->modes[worst_row] = worst_cure;
+    search->factored = false;
+    return true;
+}
+
+static bool iterate_modes(Search *search, size_t block_changes)
+{
+    for (size_t tries = 0; tries < block_changes + 8 + search->problem->row_count / 2; tries++) {
+        if (!solve_modes(search)) return false;
+        if (!change_modes(search, tries < block_changes)) return true;
+    }
+    return false;
+}
+
+/* ---- Lemke's method ----
+ * The variables are the normal forces and, for each contact that may stick, the forward and backward parts of
+ * its friction and the size of its sliding rate (Stewart and Trinkle 1996). A contact's come together. */
+
+static bool may_stick(const CoulombContact *contact)
+{
+    return contact->rough && contact->sliding == 0;
+}
+
+static size_t variable_count(const CoulombContact *contact)
+{
+    return contact->normal_count + (may_stick(contact) ? 3 : 0);
+}
+
+/* Writes `sign` times a row's soft rate in terms of the variables, in units of force and rate. */
+static void write_rate(const Search *search, size_t row, double sign, const double units[2], double *entries)
+{
+    const CoulombProblem *problem = search->problem;
+    const double scale = sign * units[0] / units[1];
+    double constant = problem->free_rate[row] - search->softness[row] * search->anchor[row];
+    for (size_t c = 0; c < problem->contact_count; c++) {
+        const CoulombContact *contact = &problem->contacts[c];
+        const size_t last = friction_row(contact);
+        const double drag =
+            contact->rough ? response(problem, row, last) + (row == last ? search->softness[row] : 0) : 0;
+        const double ratio = -contact->sliding * contact->friction;
+        for (size_t j = contact->first_row; j < last; j++) {
+            *entries++ = scale * (response(problem, row, j) + (row == j ? search->softness[row] : 0) + ratio * drag);
+        }
+        constant += ratio * drag * contact->preload;
+        if (!may_stick(contact)) continue;
+        *entries++ = scale * drag;
+        *entries++ = -scale * drag;
+        *entries++ = 0;
+    }
+    entries[1] = sign * constant / units[1];
+}
+
+static void write_tableau(const Search *search, size_t size, const double units[2])
+{
+    const CoulombProblem *problem = search->problem;
+    const size_t width = lemke_row_length(size);
+    double *entries = problem->tableau;
+    memset(entries, 0, size * width * sizeof *entries);
+    for (size_t c = 0, first = 0; c < problem->contact_count; first += variable_count(&problem->contacts[c++])) {
+        const CoulombContact *contact = &problem->contacts[c];
+        const size_t forward = first + contact->normal_count;
+        for (size_t row = contact->first_row; row < friction_row(contact); row++, entries += width) {
+            write_rate(search, row, 1, units, entries);
+        }
+        if (!may_stick(contact)) continue;
+        for (int sign = 1; sign >= -1; sign -= 2, entries += width) {
+            write_rate(search, friction_row(contact), sign, units, entries);
+            entries[forward + 2] = 1;
+        }
+        for (size_t j = first; j < forward; j++) entries[j] = contact->friction;
+        entries[forward] = entries[forward + 1] = -1;
+        entries[size + 1] = contact->friction * contact->preload / units[0];
+        entries += width;
+    }
+}
+
+static void read_variables(Search *search, const double *variables, double force_unit)
+{
+    CoulombProblem *problem = search->problem;
+    for (size_t c = 0; c < problem->contact_count; c++) {
+        const CoulombContact *contact = &problem->contacts[c];
+        for (size_t row = contact->first_row; row < friction_row(contact); row++) {
+            problem->force[row] = *variables++ * force_unit;
+            search->modes[row] = problem->force[row] > 0 ? MODE_ACTIVE : MODE_IDLE;
+        }
+        if (!may_stick(contact)) continue;
+        const double friction = problem->force[friction_row(contact)] = (variables[0] - variables[1]) * force_unit;
+        const bool sticks = variables[2] == 0 && load_on(problem, contact) > 0;
+        search->modes[friction_row(contact)] = sticks ? MODE_ACTIVE : sliding_mode(-friction);
+        variables += 3;
+    }
+    search->factored = false;
+    impose_modes(search);
+}
+
+/* Whether the forces obey every law to within GOOD_ENOUGH. */
+static bool nearly_lawful(const Search *search)
+{
+    const CoulombProblem *problem = search->problem;
+    const double allowed = problem->tolerance * (GOOD_ENOUGH / ROUND_OFF);
+    for (size_t c = 0; c < problem->contact_count; c++) {
+        const CoulombContact *contact = &problem->contacts[c];
+        for (size_t row = contact->first_row; row < friction_row(contact) + contact->rough; row++) {
+            Mode better;
+            if (row == friction_row(contact) && load_on(problem, contact) == 0) continue;
+            if (search->modes[row] == MODE_ACTIVE && !(fabs(soft_rate(search, row)) <= allowed)) return false;
+            if (!(contradiction(search, contact, row, &better) <= allowed)) return false;
+        }
+    }
+    return true;
+}
+
+static CoulombOutcome pivot_to_modes(Search *search)
+{
+    CoulombProblem *problem = search->problem;
+    size_t size = 0;
+    double stiffest = 0;
+    for (size_t c = 0; c < problem->contact_count; c++) size += variable_count(&problem->contacts[c]);
+    for (size_t row = 0; row < problem->row_count; row++) stiffest = greater(stiffest, response(problem, row, row));
+    if (!RESERVE(problem->tableau, problem->tableau_capacity, size * (lemke_row_length(size) + 1)) ||
+        !RESERVE(problem->labels, problem->label_capacity, lemke_label_count(size))) {
+        return COULOMB_NO_MEMORY;
+    }
+    const double units[2] = {problem->rate_scale / stiffest, problem->rate_scale};
+    double *variables = problem->tableau + size * lemke_row_length(size);
+    for (unsigned attempt = 0; attempt < LEMKE_ATTEMPTS; attempt++) {
+        size_t pivots = 0;
+        write_tableau(search, size, units);
+        const bool solved = lemke_solve(problem->tableau, size, problem->labels, attempt, variables, &pivots);
+        problem->operations += (pivots + 4) * size * size / 2;
+        if (!solved) continue;
+        read_variables(search, variables, units[0]);
+        if (iterate_modes(search, 0)) return COULOMB_SOLVED;
+        read_variables(search, variables, units[0]);
+        if (nearly_lawful(search)) return COULOMB_SOLVED;
+    }
+    return COULOMB_INCONSISTENT;
+}
+
+/* ---- The rounds ---- */
+
+/* Every contact starts closed, and stuck if it may be, which is also the answer to prefer. */
+static Search begin_search(CoulombProblem *problem)
+{
+    const size_t count = problem->row_count;
+    double *numbers = problem->rate + count;
+    Search search = {problem,
+                     numbers,
+                     numbers + count,
+                     numbers + 2 * count,
+                     numbers + 3 * count,
+                     problem->indices,
+                     problem->indices + count,
+                     problem->indices + 2 * count,
+                     0,
+                     false};
+    for (size_t row = 0; row < count; row++) {
+        search.softness[row] =
+            greater(SOFTNESS * problem->least_response, LEAST_SOFTNESS * response(problem, row, row));
+        search.modes[row] = MODE_ACTIVE;
+        problem->rate_scale = greater(problem->rate_scale, fabs(problem->free_rate[row]));
+    }
+    for (size_t c = 0; c < problem->contact_count; c++) {
+        const CoulombContact *contact = &problem->contacts[c];
+        if (contact->rough && contact->sliding != 0)
+            search.modes[friction_row(contact)] = sliding_mode(contact->sliding);
+    }
+    return search;
+}
+
+/* Rows that are nearly redundant converge only once the softness is small beside what tells them apart. */
+static bool harden(Search *search)
+{
+    bool changed = false;
+    for (size_t row = 0; row < search->problem->row_count; row++) {
+        const double least = LEAST_SOFTNESS * response(search->problem, row, row);
+        changed |= search->softness[row] > least;
+        search->softness[row] = greater(search->softness[row] / 32, least);
+    }
+    search->factored = false;
+    return changed;
+}
+
+CoulombOutcome coulomb_solve(CoulombProblem *problem)
+{
+    Search search = begin_search(problem);
+    double yielding = INFINITY; /* The most that the softness adds to any rate. */
+    for (int round = 0; round < MAX_ROUNDS; round++) {
+        memcpy(search.anchor, problem->force, problem->row_count * sizeof *search.anchor);
+        const CoulombOutcome outcome = iterate_modes(&search, BLOCK_CHANGES) ? COULOMB_SOLVED : pivot_to_modes(&search);
+        if (outcome != COULOMB_SOLVED) return outcome;
+
+        const double before = yielding;
+        yielding = 0;
+        for (size_t row = 0; row < problem->row_count; row++) {
+            yielding = greater(yielding, fabs(soft_rate(&search, row) - problem->rate[row]));
+        }
+        if (yielding <= problem->tolerance) break;
+        if (yielding > before / 4 && !harden(&search) && yielding <= GOOD_ENOUGH * problem->rate_scale) break;
+    }
+    const bool converged = yielding <= problem->tolerance;
+    problem->tolerance = 4 * greater(problem->tolerance, yielding);
+    return converged || yielding <= GOOD_ENOUGH * problem->rate_scale ? COULOMB_SOLVED : COULOMB_INCONSISTENT;
+}

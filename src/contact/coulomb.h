@@ -1,0 +1,53 @@
+/* Forces at planar contacts with Coulomb friction, as a complementarity problem.
+ *
+ * Each contact has one or two normal rows and perhaps one friction row, and the rows' rates are
+ *
+ *     rate = response force + free_rate.
+ *
+ * With accelerations for rates this gives forces, and with velocities it gives the impulses of a plastic impact.
+ * No normal force pulls, no normal rate is negative, and one of the two is 0. Friction is at most the coefficient
+ * times the sum of the normal forces, and is at that limit against any sliding rate.
+ *
+ * Rows may be redundant. The solver then keeps close to the forces that it was given, so from 0 it finds the
+ * smallest, and a symmetric problem gets a symmetric answer. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct {
+    uint32_t first_row, normal_count;
+    bool rough;      /* A friction row follows the normal ones. */
+    int sliding;     /* The sign of a sliding speed that already fixes the friction's direction, or 0. */
+    double friction; /* The coefficient. */
+    double preload;  /* A normal force, counted in free_rate, that adds to the limit of friction. */
+} CoulombContact;
+
+typedef struct {
+    size_t row_count, contact_count;
+    CoulombContact *contacts;
+    double *response; /* row_count by row_count, symmetric and positive semidefinite */
+    double *free_rate;
+    double *force;         /* A guess, which the solution replaces. */
+    double rate_scale;     /* The size of the terms that were summed for free_rate. */
+    double least_response; /* One over the greatest mass. */
+
+    /* Set by the solver. */
+    double *rate;
+    double tolerance;    /* A rate this small cannot be told from 0. */
+    uint64_t operations; /* Arithmetic done, very roughly. */
+
+    /* Its scratch space. */
+    double *numbers, *tableau;
+    uint32_t *indices, *labels;
+    size_t contact_capacity, number_capacity, tableau_capacity, index_capacity, label_capacity;
+} CoulombProblem;
+
+/* Makes room for the arrays above, for the caller to fill. Returns false when out of memory. */
+bool coulomb_resize(CoulombProblem *problem, size_t row_count);
+void coulomb_release(CoulombProblem *problem);
+
+typedef enum { COULOMB_SOLVED, COULOMB_INCONSISTENT, COULOMB_NO_MEMORY } CoulombOutcome;
+
+CoulombOutcome coulomb_solve(CoulombProblem *problem);

@@ -1,0 +1,35 @@
+/* The ledger, each term from its own law, and the engine's own check of it at every event. */
+#pragma once
+
+#include "engines/rigid/state.h"
+
+/* Adds what a force or impulse along a row brings in from walls and fixed bodies, whose velocities are in `poses`. */
+void flows_add_push(const Rigid *rigid, Row row, double amount, const Pose *poses, double *flows);
+
+/* Adds the rates of the flows that gravity, drag and a steady force give a body. */
+void flows_add_rates(const Part *part, const Pose *pose, double *flows);
+
+/* The first `FLOW_WALLS` flows, and the walls' impulses, since the start of the step. */
+void flows_in_step(const Rigid *rigid, double time, double *flows, double *wall_impulses);
+
+/* `new_flows` gathers what an impact brings, to be kept or forgotten. */
+void flows_forget_new(Rigid *rigid);
+void flows_keep_new(Rigid *rigid);
+
+/* Kinetic and potential, at the start of the step. */
+double books_energy(const Rigid *rigid);
+
+/* Starts the books afresh from the present state. */
+void books_open(Rigid *rigid);
+
+/* Notes the most that has moved, and the round-off of a step that has just ended. */
+void books_note_step(Rigid *rigid);
+
+/* Allows for the potential energy of a correction to a position, if that is as small as it should be. */
+void books_allow_shift(Rigid *rigid, size_t index, Vec2 shift);
+
+/* Fails the audit, naming this contact's event, unless the energy adds up. */
+void books_check_event(Rigid *rigid, const Contact *contact);
+
+/* Fills in the ledger and the tolerances. */
+void books_inspect(Rigid *rigid, Inspection *inspection);

@@ -1,0 +1,200 @@
+#include "engines/rigid/dynamics.h"
+
+#include "engines/rigid/books.h"
+#include "engines/rigid/contacts.h"
+#include "engines/rigid/parts.h"
+#include "engines/rigid/rows.h"
+#include "math/linear.h"
+#include <string.h>
+
+/* Correcting nearly redundant rows one against another would magnify their errors. */
+static const double CORRECTABLE = 1e-6;
+
+/* A normal force brings with it any friction whose ratio to it is given. */
+static double friction_ratio(Row row)
+{
+    return row.slot != FRICTION && row.contact->role[FRICTION] == ROLE_GIVEN ? row.contact->ratio : 0;
+}
+
+static void apply_force(const Rigid *rigid, Row row, double force)
+{
+    const double friction = friction_ratio(row) * force;
+    row.contact->live_force[row.slot] += force;
+    row_push(rigid, row, force, rigid->twists);
+    if (friction == 0) return;
+    row.contact->live_force[FRICTION] += friction;
+    row_push(rigid, (Row){row.contact, FRICTION}, friction, rigid->twists);
+}
+
+/* Measures the contacts, applies the given forces, and lists the rows whose forces are unknown. */
+static size_t list_unknowns(Rigid *rigid, Group group)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < group.count; i++) {
+        Contact *contact = group.contacts[i];
+        contact_measure(rigid, contact, rigid->trial);
+        memset(contact->live_force, 0, sizeof contact->live_force);
+        for (int slot = 0; slot < SLOT_COUNT; slot++) {
+            const Row row = {contact, slot};
+            if (contact->role[slot] == ROLE_SOLVED) rigid->rows[count++] = row;
+            if (contact->role[slot] == ROLE_GIVEN && slot != FRICTION) apply_force(rigid, row, contact->force[slot]);
+        }
+    }
+    return count;
+}
+
+/* With poses in `trial` and free accelerations in `twists`, adds the contact forces to the accelerations.
+ * Where the forces have no finite value they are NaN, which no step accepts. */
+static void solve_group(Rigid *rigid, Group group)
+{
+    const size_t count = list_unknowns(rigid, group);
+    double *forces = rows_vector(rigid, count);
+    for (size_t j = 0; j < count; j++) {
+        const Row pushed = rigid->rows[j], friction = {pushed.contact, FRICTION};
+        const double ratio = friction_ratio(pushed);
+        forces[j] = -(row_rate(pushed, rigid->twists) + row_axis(pushed)->bias);
+        for (size_t i = 0; i < count; i++) {
+            const double drag = ratio == 0 ? 0 : ratio * row_coupling(rigid, rigid->rows[i], friction);
+            rigid->matrix[i * count + j] = row_coupling(rigid, rigid->rows[i], pushed) + drag;
+        }
+    }
+    const bool solvable = lu_factor(rigid->matrix, count, rigid->pivots);
+    if (solvable) lu_solve(rigid->matrix, count, rigid->pivots, forces);
+    for (size_t j = 0; j < count; j++) apply_force(rigid, rigid->rows[j], solvable ? forces[j] : NAN);
+}
+
+static void pose_for_trial(Rigid *rigid, size_t index, Pose pose, double time)
+{
+    rigid->trial[index] = pose;
+    rigid->twists[index] = part_free_acceleration(rigid, index, &pose, time);
+}
+
+/* Poses the group's parts from the dense output, except those that the integrator's stage has just posed. */
+static void pose_group(Rigid *rigid, Group group, double time, bool integrated_too)
+{
+    for (size_t i = 0; i < 2 * group.count; i++) {
+        const uint32_t index = group.contacts[i / 2]->part[i % 2];
+        if (!integrated_too && rigid->parts[index].motion == MOTION_INTEGRATED) continue;
+        pose_for_trial(rigid, index, part_pose_at(rigid, index, time), time);
+    }
+}
+
+void dynamics_measure_group(Rigid *rigid, Group group, double time)
+{
+    pose_group(rigid, group, time, true);
+    solve_group(rigid, group);
+}
+
+static void book_contact_forces(const Rigid *rigid, Group group, double *flows)
+{
+    for (size_t i = 0; i < group.count; i++) {
+        Contact *contact = group.contacts[i];
+        for (int slot = 0; slot < SLOT_COUNT; slot++) {
+            if (contact->role[slot] == ROLE_OPEN) continue;
+            flows_add_push(rigid, (Row){contact, slot}, contact->live_force[slot], rigid->trial, flows);
+        }
+        if (contact->sliding != 0)
+            flows[FLOW_DISSIPATED] -= contact->live_force[FRICTION] * contact_axis(contact, FRICTION)->speed;
+    }
+}
+
+void dynamics_derivative(void *context, double time, const double *state, double *slope)
+{
+    Rigid *rigid = context;
+    memset(slope, 0, rigid->flow_count * sizeof *slope);
+    for (size_t i = 0; i < rigid->body_count; i++) {
+        const Part *part = &rigid->parts[i];
+        if (part->motion != MOTION_INTEGRATED) continue;
+        Pose pose = pose_from_numbers(state + part->offset);
+        pose_turn(&pose, &part->shape);
+        pose_for_trial(rigid, i, pose, time);
+        flows_add_rates(part, &pose, slope);
+    }
+    for (size_t g = 0; g < rigid->step.group_count; g++) {
+        pose_group(rigid, rigid->groups[g], time, false);
+        solve_group(rigid, rigid->groups[g]);
+        book_contact_forces(rigid, rigid->groups[g], slope);
+    }
+    for (size_t i = 0; i < rigid->body_count; i++) {
+        const Part *part = &rigid->parts[i];
+        if (part->motion != MOTION_INTEGRATED) continue;
+        twist_to_numbers(rigid->trial[i].velocity, slope + part->offset);
+        twist_to_numbers(rigid->twists[i], slope + part->offset + POSE_RATES);
+    }
+}
+
+double dynamics_margin(const Rigid *rigid, const Contact *contact, int slot)
+{
+    const double *force = contact->live_force;
+    if (contact->role[slot] == ROLE_OPEN) return 0;
+    if (contact->role[slot] == ROLE_GIVEN) {
+        const double speed = contact_axis(contact, slot)->speed;
+        return slot == FRICTION && contact->sliding != 0 ? contact->sliding * speed : -fabs(speed);
+    }
+    if (slot != FRICTION) return force[slot];
+    return contact_law(rigid, contact)->static_friction * (force[0] + force[1]) - fabs(force[FRICTION]);
+}
+
+/* Leaves in `twists` the least change that cancels the amounts of the first `count` rows. */
+static void find_correction(Rigid *rigid, Group group, size_t count, double *amounts)
+{
+    for (size_t i = 0; i < 2 * group.count; i++) rigid->twists[group.contacts[i / 2]->part[i % 2]] = (Twist){0};
+    rows_cancel(rigid, count, CORRECTABLE, amounts);
+    for (size_t i = 0; i < count; i++) row_push(rigid, rigid->rows[i], amounts[i], rigid->twists);
+}
+
+/* Hands out a part's correction once, however many contacts it has. */
+static Twist take_correction(Rigid *rigid, uint32_t index)
+{
+    const Twist correction = rigid->twists[index];
+    rigid->twists[index] = (Twist){0};
+    return correction;
+}
+
+void dynamics_close_gaps(Rigid *rigid, Group group)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < group.count; i++) {
+        Contact *contact = group.contacts[i];
+        contact_measure(rigid, contact, rigid->poses);
+        for (int k = 0; k < (int)contact->manifold.count; k++) {
+            const bool sunk = contact->cause != CAUSE_NONE && contact->frame[k].gap < -contact->touching / 8;
+            if (sunk || contact->role[k] != ROLE_OPEN) rigid->rows[count++] = (Row){contact, k};
+        }
+    }
+    if (count == 0) return;
+    double *gaps = rows_vector(rigid, count);
+    for (size_t i = 0; i < count; i++) gaps[i] = rigid->rows[i].contact->frame[rigid->rows[i].slot].gap;
+    find_correction(rigid, group, count, gaps);
+    for (size_t i = 0; i < 2 * group.count; i++) {
+        const uint32_t index = group.contacts[i / 2]->part[i % 2];
+        const Twist shift = take_correction(rigid, index);
+        Pose *pose = &rigid->poses[index];
+        books_allow_shift(rigid, index, shift.linear);
+        pose->position = vec2_add(pose->position, shift.linear);
+        pose->angle += shift.angular;
+        if (shift.angular != 0) pose_turn(pose, &rigid->parts[index].shape);
+    }
+}
+
+void dynamics_remove_drift(Rigid *rigid, Group group)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < group.count; i++) {
+        Contact *contact = group.contacts[i];
+        contact_measure(rigid, contact, rigid->poses);
+        contact->manifold.normal = contact->frame[contact->grip].normal.direction;
+        for (int slot = 0; slot < SLOT_COUNT; slot++) {
+            if (contact->role[slot] == ROLE_SOLVED) rigid->rows[count++] = (Row){contact, slot};
+        }
+    }
+    double *speeds = rows_vector(rigid, count);
+    for (size_t i = 0; i < count; i++) speeds[i] = row_axis(rigid->rows[i])->speed;
+    find_correction(rigid, group, count, speeds);
+    for (size_t i = 0; i < 2 * group.count; i++) {
+        const uint32_t index = group.contacts[i / 2]->part[i % 2];
+        const Twist change = take_correction(rigid, index);
+        Twist *velocity = &rigid->poses[index].velocity;
+        *velocity = (Twist){vec2_add(velocity->linear, change.linear), velocity->angular + change.angular};
+    }
+}

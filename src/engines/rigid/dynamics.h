@@ -1,0 +1,19 @@
+/* The equations of motion while every contact keeps its role. Times count from the start of the step. */
+#pragma once
+
+#include "engines/rigid/state.h"
+
+/* The integrator's Derivative. Its state is the flows, and then the pose of each integrated body. */
+void dynamics_derivative(void *context, double time, const double *state, double *slope);
+
+/* Brings the frames and live forces of a group's contacts up to date with the step's dense output. */
+void dynamics_measure_group(Rigid *rigid, Group group, double time);
+
+/* How far a slot is from having to change its role, by its latest measurement. */
+double dynamics_margin(const Rigid *rigid, const Contact *contact, int slot);
+
+/* Removes the gaps of the group's lasting contacts, and the overlaps of its others, by the least displacement. */
+void dynamics_close_gaps(Rigid *rigid, Group group);
+
+/* Removes the speed that the integrator's error has left in the group's lasting contacts. */
+void dynamics_remove_drift(Rigid *rigid, Group group);

@@ -1,0 +1,365 @@
+/* Each sweep resolves the points that approach: one alone by Routh's path, and several that share bodies together.
+ * The sweeps work on velocities in `twists` and book to `new_flows`, so that they can be tried and forgotten. */
+#include "engines/rigid/impact.h"
+
+#include "engines/rigid/books.h"
+#include "engines/rigid/contacts.h"
+#include "engines/rigid/parts.h"
+#include "engines/rigid/report.h"
+#include "engines/rigid/rows.h"
+#include "engines/rigid/settle.h"
+#include <string.h>
+
+typedef struct {
+    Rigid *rigid;
+    const Settling *settling;
+    double threshold; /* A slower approach is round-off. */
+    ImpactAccount account;
+} Impact;
+
+bool impact_is_due(const Settling *settling)
+{
+    for (size_t i = 0; i < 2 * settling->group.count; i++) {
+        const Contact *contact = settling->group.contacts[i / 2];
+        const int point = (int)(i % 2);
+        const bool all_closed =
+            contact->role[0] != ROLE_OPEN && (contact->manifold.count == 1 || contact->role[1] != ROLE_OPEN);
+        const double threshold = all_closed ? contact->capture_speed : contact->least_speed;
+        if (point_touches(contact, point) && contact->frame[point].normal.speed < -threshold) return true;
+    }
+    return false;
+}
+
+static void begin(Impact *impact)
+{
+    settling_load_velocities(impact->rigid, impact->settling);
+    flows_forget_new(impact->rigid);
+    for (size_t i = 0; i < impact->settling->group.count; i++) {
+        Contact *contact = impact->settling->group.contacts[i];
+        memset(contact->impulse, 0, sizeof contact->impulse);
+    }
+}
+
+static void strike(Rigid *rigid, Row row, double impulse)
+{
+    row_push(rigid, row, impulse, rigid->twists);
+    flows_add_push(rigid, row, impulse, rigid->poses, rigid->new_flows);
+    row.contact->impulse[row.slot] += impulse;
+}
+
+/* Chooses the contact's points that approach, and returns the fastest closing speed among them, or 0. */
+static double choose_approaching(const Impact *impact, Contact *contact)
+{
+    const Twist *velocities = impact->rigid->twists;
+    if (contact->manifold.at_corner) settling_measure(impact->rigid, impact->settling, contact, velocities, NULL);
+    double fastest = 0;
+    for (int point = 0; point < 2; point++) {
+        const double closing = point_touches(contact, point) ? -row_rate((Row){contact, point}, velocities) : 0;
+        contact->chosen[point] = closing > greater(impact->threshold, contact->least_speed);
+        if (contact->chosen[point]) fastest = greater(fastest, closing);
+    }
+    return fastest;
+}
+
+/* ---- One point ---- */
+
+static RouthPath strike_point(Rigid *rigid, Contact *contact, int point)
+{
+    const ContactLaw *law = contact_law(rigid, contact);
+    const Row normal = {contact, point}, tangent = {contact, FRICTION};
+    const bool rough = contact_is_rough(rigid, contact);
+    contact->grip = (uint32_t)point;
+    const double slip = row_rate(tangent, rigid->twists);
+    const PointImpact impact = {.normal_response = row_coupling(rigid, normal, normal),
+                                .cross_response = row_coupling(rigid, normal, tangent),
+                                .sliding_response = row_coupling(rigid, tangent, tangent),
+                                .normal_speed = row_rate(normal, rigid->twists),
+                                .sliding_speed = fabs(slip) > contact->least_speed / 16 ? slip : 0,
+                                .restitution = law->restitution,
+                                .friction = rough ? law->friction : 0,
+                                .static_friction = rough ? law->static_friction : 0};
+    const RouthPath path = routh_impact(&impact);
+    strike(rigid, normal, path.normal_impulse);
+    strike(rigid, tangent, path.friction_impulse);
+    rigid->new_flows[FLOW_DISSIPATED] +=
+        path.crushing_loss + path.friction_loss - (slip - impact.sliding_speed) * path.friction_impulse;
+    rigid->tally.effort += 2;
+    return path;
+}
+
+/* ---- Several points ---- */
+
+/* The problem of a plastic impact at the chosen points. Friction is static where there is no slip to begin with. */
+static bool pose_plastic(Rigid *rigid, const Settling *settling, Group group)
+{
+    CoulombProblem *problem = &rigid->problem;
+    if (!rows_pose_problem(rigid, group, rigid->twists)) return false;
+    problem->rate_scale = settling->speed / 64;
+    for (size_t c = 0; c < problem->contact_count; c++) {
+        CoulombContact *one = &problem->contacts[c];
+        const Contact *contact = rigid->rows[one->first_row].contact;
+        const bool slips =
+            one->rough && fabs(problem->free_rate[one->first_row + one->normal_count]) > contact->capture_speed;
+        one->friction = slips ? contact_law(rigid, contact)->friction : contact_law(rigid, contact)->static_friction;
+    }
+    return true;
+}
+
+/* The energy that impulses take from the rows is -(linear + quadratic): each times the mean of its row's speeds. */
+typedef struct {
+    double linear, quadratic;
+} ImpulseWork;
+
+static ImpulseWork work_of(const Rigid *rigid, const double *impulses)
+{
+    const CoulombProblem *problem = &rigid->problem;
+    ImpulseWork work = {0};
+    for (size_t i = 0; i < problem->row_count; i++) {
+        if (impulses[i] == 0) continue;
+        double change = 0;
+        for (size_t j = 0; j < problem->row_count; j++)
+            change += problem->response[i * problem->row_count + j] * impulses[j];
+        work.linear += impulses[i] * row_rate(rigid->rows[i], rigid->twists);
+        work.quadratic += impulses[i] * change / 2;
+    }
+    return work;
+}
+
+/* Applies the problem's impulses, scaled back if they would add more than `spare` energy. Returns the loss. */
+static double apply_impulses(Rigid *rigid, double spare)
+{
+    const CoulombProblem *problem = &rigid->problem;
+    const ImpulseWork work = work_of(rigid, problem->force);
+    double scale = 1;
+    if (work.linear + work.quadratic > spare && work.quadratic > 0) {
+        scale =
+            (sqrt(square(work.linear) + 4 * work.quadratic * greater(spare, 0)) - work.linear) / (2 * work.quadratic);
+    }
+    for (size_t i = 0; i < problem->row_count; i++) strike(rigid, rigid->rows[i], scale * problem->force[i]);
+    const double loss = -scale * (work.linear + scale * work.quadratic);
+    rigid->new_flows[FLOW_DISSIPATED] += loss;
+    return loss;
+}
+
+/* One coefficient for the group, weighted by each point's share of the work of compression. */
+static double mixed_restitution(const Rigid *rigid)
+{
+    const CoulombProblem *problem = &rigid->problem;
+    double weights = 0, weighted = 0;
+    for (size_t i = 0; i < problem->row_count; i++) {
+        const double weight =
+            rigid->rows[i].slot == FRICTION ? 0 : greater(-problem->force[i] * problem->free_rate[i], 0);
+        weights += weight;
+        weighted += weight * square(contact_law(rigid, rigid->rows[i].contact)->restitution);
+    }
+    return weights > 0 ? sqrt(weighted / weights) : 0;
+}
+
+/* After compression, each point gives back that share of its normal impulse. Friction goes on opposing the slip,
+ * within the limit that this sets, so it never throws the slip back. */
+static CoulombOutcome find_rebound(Rigid *rigid, double restitution)
+{
+    CoulombProblem *problem = &rigid->problem;
+    const size_t count = problem->row_count;
+    double *given_back = rows_vector(rigid, count);
+    memcpy(problem->free_rate, problem->rate, count * sizeof *problem->rate);
+    for (size_t i = 0; i < count; i++) {
+        given_back[i] = rigid->rows[i].slot == FRICTION ? 0 : restitution * greater(problem->force[i], 0);
+        for (size_t j = 0; j < count; j++) problem->free_rate[j] += problem->response[i * count + j] * given_back[i];
+        problem->force[i] = 0;
+    }
+    bool rough = false;
+    for (size_t c = 0; c < problem->contact_count; c++) {
+        CoulombContact *one = &problem->contacts[c];
+        for (size_t k = 0; k < one->normal_count; k++) one->preload += given_back[one->first_row + k];
+        rough |= one->rough;
+    }
+    const CoulombOutcome outcome = rough ? rows_solve_problem(rigid) : COULOMB_SOLVED;
+    for (size_t i = 0; i < count; i++) problem->force[i] += given_back[i];
+    return outcome;
+}
+
+static CoulombOutcome strike_together(Impact *impact, Group group, bool plastic)
+{
+    Rigid *rigid = impact->rigid;
+    if (!pose_plastic(rigid, impact->settling, group)) return COULOMB_NO_MEMORY;
+    CoulombOutcome outcome = rows_solve_problem(rigid);
+    if (outcome != COULOMB_SOLVED) return outcome;
+    const double restitution = plastic ? 0 : mixed_restitution(rigid), loss = apply_impulses(rigid, INFINITY);
+    if (impact->account.sweeps == 0) impact->account.restitution = restitution;
+    if (restitution == 0) return COULOMB_SOLVED;
+    outcome = find_rebound(rigid, restitution);
+    if (outcome == COULOMB_SOLVED) apply_impulses(rigid, loss);
+    return outcome;
+}
+
+/* ---- Sweeps ---- */
+
+static CoulombOutcome strike_coupled(Impact *impact, Group coupled)
+{
+    ImpactAccount *account = &impact->account;
+    size_t points = 0;
+    for (size_t i = 0; i < coupled.count; i++)
+        points += coupled.contacts[i]->chosen[0] + coupled.contacts[i]->chosen[1];
+    if (points > account->points) account->points = points;
+    if (points > 1) return strike_together(impact, coupled, false);
+    Contact *contact = coupled.contacts[0];
+    const RouthPath path = strike_point(impact->rigid, contact, contact->chosen[0] ? 0 : 1);
+    if (account->sweeps == 0) {
+        account->path = path;
+        account->restitution = contact_law(impact->rigid, contact)->restitution;
+    }
+    return COULOMB_SOLVED;
+}
+
+static void choose_touching(Group group)
+{
+    for (size_t i = 0; i < 2 * group.count; i++) {
+        group.contacts[i / 2]->chosen[i % 2] = point_touches(group.contacts[i / 2], (int)(i % 2));
+    }
+}
+
+/* Sweeps that have all but died away would only creep towards the plastic projection. Others get much longer. */
+static bool reaches_cap(const Impact *impact, double fastest)
+{
+    const size_t sweeps = impact->account.sweeps, count = impact->settling->group.count;
+    return (sweeps > 16 + 4 * count && fastest < 1e-4 * impact->account.closing_speed) ||
+           sweeps > 50000 / count + 20 * count;
+}
+
+static CoulombOutcome sweep(Impact *impact)
+{
+    Rigid *rigid = impact->rigid;
+    const Group group = impact->settling->group;
+    Contact **approaching = rigid->members + rigid->contact_count;
+    for (;; impact->account.sweeps++) {
+        size_t count = 0;
+        double fastest = 0;
+        for (size_t i = 0; i < group.count; i++) {
+            const double closing = choose_approaching(impact, group.contacts[i]);
+            if (closing > 0) approaching[count++] = group.contacts[i];
+            fastest = greater(fastest, closing);
+        }
+        if (count == 0) return COULOMB_SOLVED;
+        if (impact->account.sweeps == 0) impact->account.closing_speed = fastest;
+        impact->threshold = 1e-12 * impact->account.closing_speed;
+        if (reaches_cap(impact, fastest)) break;
+        sort_into_groups(rigid, approaching, count);
+        for (size_t done = 0; done < count;) {
+            const Group coupled = leading_group(approaching + done, count - done);
+            const CoulombOutcome outcome = strike_coupled(impact, coupled);
+            if (outcome != COULOMB_SOLVED) return outcome;
+            done += coupled.count;
+        }
+    }
+    impact->account.capped = true;
+    choose_touching(group);
+    return strike_together(impact, group, true);
+}
+
+/* ---- Whether the order of the pairs would matter ---- */
+
+/* Always strikes the first pair that approaches, counting from one end. Returns the closing speed that is left. */
+static double sweep_in_order(Impact *impact, bool backwards, bool *had_choice)
+{
+    const Group group = impact->settling->group;
+    begin(impact);
+    for (size_t turn = 0;; turn++) {
+        Contact *next = NULL;
+        double fastest = 0;
+        for (size_t i = 0; i < group.count; i++) {
+            Contact *contact = group.contacts[backwards ? group.count - 1 - i : i];
+            const double closing = choose_approaching(impact, contact);
+            *had_choice |= closing > 0 && next != NULL;
+            if (closing > 0 && next == NULL) next = contact;
+            fastest = greater(fastest, closing);
+        }
+        if (next == NULL || turn > 16 + 4 * group.count) return fastest;
+        if (next->chosen[0] && next->chosen[1]) {
+            if (strike_together(impact, (Group){&next, 1}, false) != COULOMB_SOLVED) return INFINITY;
+        } else {
+            strike_point(impact->rigid, next, next->chosen[0] ? 0 : 1);
+        }
+    }
+}
+
+static bool order_matters(Rigid *rigid, const Settling *settling)
+{
+    Impact trial = {.rigid = rigid, .settling = settling};
+    bool had_choice = false;
+    if (settling->group.count == 1) return false;
+    double left = sweep_in_order(&trial, false, &had_choice);
+    if (!had_choice) return false;
+    for (size_t i = 0; i < settling->part_count; i++)
+        rigid->spare_twists[settling->parts[i]] = rigid->twists[settling->parts[i]];
+    left += sweep_in_order(&trial, true, &had_choice);
+    for (size_t i = 0; i < settling->part_count; i++) {
+        const Twist forwards = rigid->spare_twists[settling->parts[i]], backwards = rigid->twists[settling->parts[i]];
+        const Twist difference = {vec2_sub(forwards.linear, backwards.linear), forwards.angular - backwards.angular};
+        const double doubt = (double)settling->group.count * (left + 8 * settling->group.contacts[0]->least_speed);
+        if (part_speed(&rigid->parts[settling->parts[i]], difference) > 1e-9 * settling->speed + doubt) return true;
+    }
+    return false;
+}
+
+/* ---- Keeping the outcome ---- */
+
+static bool meets_stop(const Rigid *rigid, Group group)
+{
+    for (size_t i = 0; i < group.count; i++) {
+        const Contact *contact = group.contacts[i];
+        if (contact_has_impulse(contact) &&
+            setup_stops_on_contact(rigid->setup, contact_id(rigid, contact, 0), contact_id(rigid, contact, 1)))
+            return true;
+    }
+    return false;
+}
+
+static void keep(Rigid *rigid, Settling *settling, const ImpactAccount *account)
+{
+    if (account != NULL) {
+        for (size_t i = 0; i < settling->group.count; i++)
+            settling->group.contacts[i]->struck |= contact_has_impulse(settling->group.contacts[i]);
+        settling->struck = true;
+        report_impact(rigid, settling, account);
+    }
+    flows_keep_new(rigid);
+    settling_store_velocities(rigid, settling);
+}
+
+CoulombOutcome impact_resolve_group(Rigid *rigid, Settling *settling, bool *held_back)
+{
+    Impact impact = {
+        .rigid = rigid, .settling = settling, .account = {.order_dependent = order_matters(rigid, settling)}};
+    begin(&impact);
+    const CoulombOutcome outcome = sweep(&impact);
+    *held_back = meets_stop(rigid, settling->group);
+    if (outcome == COULOMB_SOLVED && !*held_back) keep(rigid, settling, &impact.account);
+    return outcome;
+}
+
+/* The impulses that carry the group through the next moment always exist. Those of ordinary forces vanish with
+ * the moment, so what is left is the jolt. */
+CoulombOutcome impact_by_friction(Rigid *rigid, Settling *settling, int attempt)
+{
+    CoulombProblem *problem = &rigid->problem;
+    Impact impact = {.rigid = rigid, .settling = settling, .account = {.by_friction = true}};
+    const double acceleration = greater(settling->acceleration, square(settling->speed) / settling->size);
+    const double moment = (double)(1 << attempt) * sqrt(2 * settling->group.contacts[0]->touching / acceleration);
+    begin(&impact);
+    choose_touching(settling->group);
+    settling_free_accelerations(rigid, settling, rigid->spare_twists);
+    if (!pose_plastic(rigid, settling, settling->group)) return COULOMB_NO_MEMORY;
+    for (size_t i = 0; i < problem->row_count; i++) {
+        problem->free_rate[i] +=
+            moment * (row_rate(rigid->rows[i], rigid->spare_twists) + row_axis(rigid->rows[i])->bias);
+    }
+    const CoulombOutcome outcome = isfinite(moment) ? rows_solve_problem(rigid) : COULOMB_INCONSISTENT;
+    if (outcome != COULOMB_SOLVED) return outcome;
+    double jolt = 0;
+    for (size_t i = 0; i < problem->row_count; i++)
+        jolt = greater(jolt, fabs(problem->rate[i] - problem->free_rate[i]));
+    apply_impulses(rigid, INFINITY);
+    keep(rigid, settling, jolt > 100 * moment * acceleration ? &impact.account : NULL);
+    return COULOMB_SOLVED;
+}

@@ -1,0 +1,61 @@
+/* Bodies and walls: their shapes, and how they move when nothing touches them. */
+#pragma once
+
+#include "engines/rigid/state.h"
+
+/* The shortest periodic side of the box, or INFINITY. */
+double shortest_period(const Setup *setup);
+
+/* Builds the parts and all scratch that goes by their number. Returns false when out of memory. */
+bool parts_create(Rigid *rigid, const Body *bodies, size_t count);
+void parts_release(Rigid *rigid);
+
+/* Takes a body's position and velocity as its pose. */
+void part_place(Rigid *rigid, size_t index, const Body *body);
+
+/* Where a part is, that long after the start of the step. */
+Pose part_pose_at(const Rigid *rigid, size_t index, double time);
+Body part_body(const Rigid *rigid, size_t index, const Pose *pose);
+
+bool part_has_drag(const Part *part);
+Vec2 part_drag(const Part *part, Vec2 velocity);
+
+/* With no contacts, that long after the start of the step. */
+Twist part_free_acceleration(const Rigid *rigid, size_t index, const Pose *pose, double time);
+
+/* Its diameter, or for a point or half-space the smallest in the scene. */
+double part_size(const Rigid *rigid, const Part *part);
+
+/* No point of it moves faster. */
+double part_speed(const Part *part, Twist velocity);
+
+/* The time in which it moves by its own size or its velocity changes much; INFINITY if it does neither. */
+double part_timescale(const Rigid *rigid, size_t index);
+
+static inline double wall_angular_frequency(const Wall *wall)
+{
+    return wall != NULL && wall->amplitude != 0 ? 2 * PI * fabs(wall->frequency) : 0;
+}
+
+/* A pose in the integrator's state: three coordinates, and then their rates. */
+enum { POSE_RATES = 3, POSE_NUMBERS = 6 };
+
+static inline Twist twist_from_numbers(const double *numbers)
+{
+    return (Twist){{numbers[0], numbers[1]}, numbers[2]};
+}
+
+static inline void twist_to_numbers(Twist twist, double *numbers)
+{
+    numbers[0] = twist.linear.x;
+    numbers[1] = twist.linear.y;
+    numbers[2] = twist.angular;
+}
+
+/* It has no heading yet. */
+static inline Pose pose_from_numbers(const double *numbers)
+{
+    return (Pose){.position = {numbers[0], numbers[1]},
+                  .angle = numbers[2],
+                  .velocity = twist_from_numbers(numbers + POSE_RATES)};
+}

@@ -1,0 +1,6 @@
+/* The `rigid` model: planar bodies that stick, slip and lift off. docs/rigid.md describes the method. */
+#pragma once
+
+#include "model/engine.h"
+
+extern const EngineType rigid_engine;

@@ -1,0 +1,279 @@
+#include "engines/rigid/roles.h"
+
+#include "engines/rigid/books.h"
+#include "engines/rigid/contacts.h"
+#include "engines/rigid/parts.h"
+#include "engines/rigid/rows.h"
+#include "engines/rigid/settle.h"
+#include <string.h>
+
+/* Rows at a smaller angle than the root of this are redundant. */
+static const double REDUNDANT = 1e-10;
+
+/* A force must pass its limit by this many of the solver's tolerances to count as an event. */
+static const double HYSTERESIS = 16;
+
+/* ---- Forces ---- */
+
+static void choose_slow_points(Contact *contact)
+{
+    for (int point = 0; point < 2; point++) {
+        contact->chosen[point] =
+            point_touches(contact, point) && contact->frame[point].normal.speed <= contact->capture_speed;
+    }
+}
+
+/* A redundant group keeps to the forces that it had, unless an impact has shaken them out. */
+static void describe_friction(Rigid *rigid, const Settling *settling)
+{
+    CoulombProblem *problem = &rigid->problem;
+    for (size_t i = 0; i < problem->row_count; i++) {
+        const Row row = rigid->rows[i];
+        problem->free_rate[i] += row_axis(row)->bias;
+        problem->force[i] = settling->struck ? 0 : row.contact->force[row.slot];
+    }
+    for (size_t c = 0; c < problem->contact_count; c++) {
+        CoulombContact *one = &problem->contacts[c];
+        const Contact *contact = rigid->rows[one->first_row].contact;
+        const double slip = contact_axis(contact, FRICTION)->speed;
+        one->sliding = !one->rough || fabs(slip) <= contact->capture_speed ? 0 : slip > 0 ? 1 : -1;
+        one->friction =
+            one->sliding != 0 ? contact_law(rigid, contact)->friction : contact_law(rigid, contact)->static_friction;
+    }
+    problem->rate_scale = settling->acceleration;
+}
+
+static CoulombOutcome solve_forces(Rigid *rigid, const Settling *settling)
+{
+    const CoulombProblem *problem = &rigid->problem;
+    settling_free_accelerations(rigid, settling, rigid->spare_twists);
+    if (!rows_pose_problem(rigid, settling->group, rigid->spare_twists)) return COULOMB_NO_MEMORY;
+    describe_friction(rigid, settling);
+    const CoulombOutcome outcome = rows_solve_problem(rigid);
+    for (size_t i = 0; outcome == COULOMB_SOLVED && i < problem->row_count; i++)
+        row_push(rigid, rigid->rows[i], problem->force[i], rigid->spare_twists);
+    return outcome;
+}
+
+/* Where corner meets corner, the normal depends on how the bodies would accelerate without that contact. */
+static CoulombOutcome turn_corners(Rigid *rigid, const Settling *settling)
+{
+    const Group group = settling->group;
+    bool any = false;
+    for (size_t i = 0; i < group.count; i++) {
+        Contact *contact = group.contacts[i];
+        if (!contact->manifold.at_corner) continue;
+        any |= contact->chosen[0] || contact->chosen[1];
+        contact->chosen[0] = contact->chosen[1] = false;
+    }
+    const CoulombOutcome outcome = any ? solve_forces(rigid, settling) : COULOMB_INCONSISTENT;
+    settling_load_velocities(rigid, settling);
+    for (size_t i = 0; i < group.count; i++) {
+        Contact *contact = group.contacts[i];
+        if (contact->manifold.at_corner && outcome == COULOMB_SOLVED)
+            settling_measure(rigid, settling, contact, rigid->twists, rigid->spare_twists);
+        choose_slow_points(contact);
+    }
+    return outcome == COULOMB_NO_MEMORY ? outcome : COULOMB_SOLVED;
+}
+
+/* Other contacts may press a point shut much harder than gravity does, and so capture it at a higher speed. */
+static bool choose_pressed_points(const Rigid *rigid, Group group)
+{
+    bool any = false;
+    for (size_t i = 0; i < 2 * group.count; i++) {
+        const Row row = {group.contacts[i / 2], (int)(i % 2)};
+        if (row.contact->chosen[row.slot] || !point_touches(row.contact, row.slot)) continue;
+        const double pressing = -(row_rate(row, rigid->spare_twists) + row_axis(row)->bias);
+        if (square(row_axis(row)->speed) <= 2 * pressing * row.contact->touching)
+            any = row.contact->chosen[row.slot] = true;
+    }
+    return any;
+}
+
+/* A point with neither force nor acceleration stays as it was, so that a balance is not taken for a lift-off. */
+static void assign_roles(Rigid *rigid, const CoulombContact *one)
+{
+    const CoulombProblem *problem = &rigid->problem;
+    Contact *contact = rigid->rows[one->first_row].contact;
+    const size_t last = one->first_row + one->normal_count;
+    bool loaded = false;
+    for (size_t i = one->first_row; i < last + one->rough; i++) {
+        const double response = problem->response[i * problem->row_count + i];
+        contact->level[rigid->rows[i].slot] = -HYSTERESIS * problem->tolerance / response;
+        loaded |= i < last && problem->force[i] * response > problem->tolerance;
+    }
+    for (size_t i = one->first_row; (loaded || contact->past.lasting) && i < last; i++) {
+        if (problem->rate[i] > problem->tolerance && !(problem->force[i] > 0)) continue;
+        contact->role[rigid->rows[i].slot] = ROLE_SOLVED;
+        contact->force[rigid->rows[i].slot] = greater(problem->force[i], 0);
+    }
+    if (!one->rough || !contact_lasts(contact)) return;
+    const double rate = problem->rate[last];
+    contact->sliding = one->sliding != 0 || fabs(rate) <= problem->tolerance ? one->sliding : rate > 0 ? 1 : -1;
+    contact->role[FRICTION] = contact->sliding == 0 ? ROLE_SOLVED : ROLE_GIVEN;
+    contact->force[FRICTION] = problem->force[last];
+    contact->ratio = -contact->sliding * contact_law(rigid, contact)->friction;
+}
+
+CoulombOutcome roles_choose(Rigid *rigid, const Settling *settling)
+{
+    const Group group = settling->group;
+    for (size_t i = 0; i < group.count; i++) choose_slow_points(group.contacts[i]);
+    CoulombOutcome outcome = turn_corners(rigid, settling);
+    if (outcome == COULOMB_SOLVED) outcome = solve_forces(rigid, settling);
+    while (outcome == COULOMB_SOLVED && choose_pressed_points(rigid, group)) outcome = solve_forces(rigid, settling);
+    if (outcome != COULOMB_SOLVED) return outcome;
+
+    for (size_t i = 0; i < group.count; i++) {
+        Contact *contact = group.contacts[i];
+        memset(contact->role, 0, sizeof contact->role);
+        memset(contact->force, 0, sizeof contact->force);
+        contact->sliding = 0;
+        contact->ratio = 0;
+    }
+    for (size_t c = 0; c < rigid->problem.contact_count; c++) assign_roles(rigid, &rigid->problem.contacts[c]);
+    for (size_t i = 0; i < group.count; i++) contact_choose_grip(group.contacts[i]);
+    return COULOMB_SOLVED;
+}
+
+/* ---- Capture ---- */
+
+/* Chooses the slots that move as they must not: into another body, or against their own slip. */
+static bool choose_contrary(const Rigid *rigid, const Settling *settling)
+{
+    bool any = false;
+    for (size_t i = 0; i < SLOT_COUNT * settling->group.count; i++) {
+        const Row row = {settling->group.contacts[i / SLOT_COUNT], (int)(i % SLOT_COUNT)};
+        const int way = row.slot == FRICTION ? row.contact->sliding : point_touches(row.contact, row.slot);
+        if (way == 0 || row.contact->chosen[row.slot]) continue;
+        if (way * row_rate(row, rigid->twists) < -1e-14 * settling->speed) any = row.contact->chosen[row.slot] = true;
+    }
+    return any;
+}
+
+/* Projects the velocities in `twists` onto "no chosen slot moves". Returns whether any of them did, noticeably. */
+static bool stop_chosen(Rigid *rigid, Group group)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < SLOT_COUNT * group.count; i++) {
+        const Row row = {group.contacts[i / SLOT_COUNT], (int)(i % SLOT_COUNT)};
+        if (row.contact->chosen[row.slot]) rigid->rows[count++] = row;
+    }
+    double *impulses = rows_vector(rigid, count);
+    bool noticeable = false;
+    for (size_t i = 0; i < count; i++) {
+        const Row row = rigid->rows[i];
+        impulses[i] = row_rate(row, rigid->twists);
+        noticeable |= fabs(impulses[i]) > row.contact->least_speed;
+        if (row.slot != FRICTION) row.contact->captured_speed = greater(row.contact->captured_speed, fabs(impulses[i]));
+    }
+    rows_cancel(rigid, count, 1e-8, impulses);
+    for (size_t i = 0; i < count; i++) {
+        const double before = row_rate(rigid->rows[i], rigid->twists);
+        row_push(rigid, rigid->rows[i], impulses[i], rigid->twists);
+        flows_add_push(rigid, rigid->rows[i], impulses[i], rigid->poses, rigid->new_flows);
+        rigid->new_flows[FLOW_DISSIPATED] -= impulses[i] * (before + row_rate(rigid->rows[i], rigid->twists)) / 2;
+    }
+    rigid->tally.effort += count * count / 4;
+    return noticeable;
+}
+
+bool roles_capture(Rigid *rigid, const Settling *settling)
+{
+    const Group group = settling->group;
+    for (size_t i = 0; i < SLOT_COUNT * group.count; i++) {
+        Contact *contact = group.contacts[i / SLOT_COUNT];
+        contact->chosen[i % SLOT_COUNT] = contact->role[i % SLOT_COUNT] == ROLE_SOLVED;
+    }
+    settling_load_velocities(rigid, settling);
+    flows_forget_new(rigid);
+    bool noticeable = stop_chosen(rigid, group);
+    while (choose_contrary(rigid, settling)) noticeable |= stop_chosen(rigid, group);
+    flows_keep_new(rigid);
+    settling_store_velocities(rigid, settling);
+    return noticeable;
+}
+
+/* ---- Redundancy and sleep ---- */
+
+static double spare_force(const Rigid *rigid, Row row)
+{
+    const double *force = row.contact->force;
+    if (row.slot != FRICTION) return force[row.slot];
+    return contact_law(rigid, row.contact)->static_friction * (force[0] + force[1]) - fabs(force[FRICTION]);
+}
+
+/* The slots furthest from their limits are solved for, and the rest keep the forces that they have. */
+static void mark_redundant(Rigid *rigid, Group group)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < SLOT_COUNT * group.count; i++) {
+        const Row row = {group.contacts[i / SLOT_COUNT], (int)(i % SLOT_COUNT)};
+        if (row.contact->role[row.slot] != ROLE_SOLVED) continue;
+        size_t place = count++;
+        for (; place > 0 && spare_force(rigid, rigid->rows[place - 1]) < spare_force(rigid, row); place--)
+            rigid->rows[place] = rigid->rows[place - 1];
+        rigid->rows[place] = row;
+    }
+    rows_mark_independent(rigid, count, REDUNDANT);
+    for (size_t i = 0; i < count; i++) {
+        Contact *contact = rigid->rows[i].contact;
+        const double load = contact->force[0] + contact->force[1];
+        if (rigid->independent[i]) continue;
+        contact->role[rigid->rows[i].slot] = ROLE_GIVEN;
+        if (rigid->rows[i].slot == FRICTION) contact->ratio = load > 0 ? contact->force[FRICTION] / load : 0;
+    }
+}
+
+static void set_speed_levels(const Settling *settling, Contact *contact)
+{
+    const double speed = settling->speed + sqrt(settling->acceleration * settling->size);
+    for (int slot = 0; slot < SLOT_COUNT; slot++) {
+        if (contact->role[slot] == ROLE_GIVEN)
+            contact->level[slot] = -(slot == FRICTION && contact->sliding != 0 ? 1e-12 : 1e-10) * speed;
+    }
+    contact->levels_fresh = true;
+}
+
+static bool is_at_rest(const Rigid *rigid, const Settling *settling, Group group)
+{
+    const double least_acceleration = lesser(HYSTERESIS * rigid->problem.tolerance, 1e-9 * settling->acceleration);
+    const double least_speed = 1e-13 * (settling->speed + sqrt(settling->acceleration * settling->size));
+    for (size_t i = 0; i < 2 * group.count; i++) {
+        const uint32_t index = group.contacts[i / 2]->part[i % 2];
+        const Part *part = &rigid->parts[index];
+        if (group.contacts[i / 2]->sliding != 0 || (part->wall != NULL && wall_moves(part->wall))) return false;
+        if (part_speed(part, rigid->poses[index].velocity) > least_speed ||
+            part_speed(part, rigid->spare_twists[index]) > least_acceleration)
+            return false;
+    }
+    return true;
+}
+
+static void put_to_sleep(Rigid *rigid, Group group)
+{
+    for (size_t i = 0; i < 2 * group.count; i++) {
+        const uint32_t index = group.contacts[i / 2]->part[i % 2];
+        rigid->parts[index].asleep = rigid->parts[index].free;
+        rigid->poses[index].velocity = (Twist){0};
+    }
+}
+
+void roles_finish(Rigid *rigid, const Settling *settling)
+{
+    Contact **lasting = rigid->members + rigid->contact_count;
+    size_t count = 0;
+    for (size_t i = 0; i < settling->part_count; i++) rigid->parts[settling->parts[i]].asleep = false;
+    for (size_t i = 0; i < settling->group.count; i++) {
+        if (contact_lasts(settling->group.contacts[i])) lasting[count++] = settling->group.contacts[i];
+    }
+    sort_into_groups(rigid, lasting, count);
+    for (size_t done = 0; done < count;) {
+        const Group group = leading_group(lasting + done, count - done);
+        mark_redundant(rigid, group);
+        for (size_t i = 0; i < group.count; i++) set_speed_levels(settling, group.contacts[i]);
+        if (is_at_rest(rigid, settling, group)) put_to_sleep(rigid, group);
+        done += group.count;
+    }
+}

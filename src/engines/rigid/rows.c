@@ -1,0 +1,147 @@
+#include "engines/rigid/rows.h"
+
+#include "base/memory.h"
+#include "math/linear.h"
+
+bool rows_reserve(Rigid *rigid, size_t contact_count)
+{
+    const size_t count = SLOT_COUNT * contact_count;
+    return RESERVE(rigid->rows, rigid->row_capacity, count) &&
+           RESERVE(rigid->matrix, rigid->matrix_capacity, count * (count + 2)) &&
+           RESERVE(rigid->pivots, rigid->pivot_capacity, count) &&
+           RESERVE(rigid->independent, rigid->independent_capacity, count);
+}
+
+void rows_release_scratch(Rigid *rigid)
+{
+    release(rigid->rows);
+    release(rigid->matrix);
+    release(rigid->pivots);
+    release(rigid->independent);
+    coulomb_release(&rigid->problem);
+}
+
+void row_push(const Rigid *rigid, Row row, double amount, Twist *twists)
+{
+    const Axis *axis = row_axis(row);
+    for (int side = 0; side < 2; side++) {
+        const Part *part = &rigid->parts[row.contact->part[side]];
+        Twist *twist = &twists[row.contact->part[side]];
+        if (!part->free) continue;
+        twist->linear =
+            vec2_add_scaled(twist->linear, axis->direction, (side == 0 ? amount : -amount) * part->inverse_mass);
+        twist->angular += axis->arm[side] * amount * part->inverse_inertia;
+    }
+}
+
+double row_coupling(const Rigid *rigid, Row row, Row pushed)
+{
+    double coupling = 0;
+    for (int side = 0; side < 2; side++) {
+        const uint32_t index = row.contact->part[side];
+        const int other = pushed.contact->part[0] == index ? 0 : 1;
+        if (pushed.contact->part[other] != index) continue;
+        const Part *part = &rigid->parts[index];
+        const Axis *a = row_axis(row), *b = row_axis(pushed);
+        coupling += (side == other ? 1 : -1) * vec2_dot(a->direction, b->direction) * part->inverse_mass +
+                    a->arm[side] * b->arm[other] * part->inverse_inertia;
+    }
+    return coupling;
+}
+
+static void fill_couplings(const Rigid *rigid, const Row *rows, size_t count, double *matrix)
+{
+    for (size_t i = 0; i < count; i++) {
+        for (size_t j = 0; j <= i; j++)
+            matrix[i * count + j] = matrix[j * count + i] = row_coupling(rigid, rows[i], rows[j]);
+    }
+}
+
+/* The inverse masses of the heaviest and the lightest free body on the rows. */
+static void inverse_mass_range(const Rigid *rigid, size_t count, double *least, double *most)
+{
+    *least = INFINITY;
+    *most = 0;
+    for (size_t i = 0; i < 2 * count; i++) {
+        const Part *part = &rigid->parts[rigid->rows[i / 2].contact->part[i % 2]];
+        if (part->free) *least = lesser(*least, part->inverse_mass);
+        *most = greater(*most, part->inverse_mass);
+    }
+}
+
+void rows_mark_independent(Rigid *rigid, size_t count, double threshold)
+{
+    double least, most;
+    inverse_mass_range(rigid, count, &least, &most);
+    fill_couplings(rigid, rigid->rows, count, rigid->matrix);
+    mark_independent(rigid->matrix, count, greater(threshold * least / most, 1e-13), rigid->independent);
+}
+
+double *rows_vector(Rigid *rigid, size_t count)
+{
+    return rigid->matrix + count * count;
+}
+
+void rows_cancel(Rigid *rigid, size_t count, double threshold, double *amounts)
+{
+    rows_mark_independent(rigid, count, threshold);
+    for (size_t i = 0; i < count; i++) amounts[i] = -amounts[i];
+    solve_independent(rigid->matrix, count, amounts);
+}
+
+bool rows_pose_problem(Rigid *rigid, Group group, const Twist *twists)
+{
+    CoulombProblem *problem = &rigid->problem;
+    size_t count = 0;
+    for (size_t i = 0; i < group.count; i++) {
+        Contact *contact = group.contacts[i];
+        contact->chosen[FRICTION] = (contact->chosen[0] || contact->chosen[1]) && contact_is_rough(rigid, contact);
+        contact->grip = contact->chosen[1] && !contact->chosen[0] ? 1 : 0;
+        for (int slot = 0; slot < SLOT_COUNT; slot++) {
+            if (contact->chosen[slot]) rigid->rows[count++] = (Row){contact, slot};
+        }
+    }
+    if (!coulomb_resize(problem, count)) return false;
+    problem->contact_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        const Contact *contact = rigid->rows[i].contact;
+        problem->free_rate[i] = row_rate(rigid->rows[i], twists);
+        problem->force[i] = 0;
+        if (i > 0 && rigid->rows[i - 1].contact == contact) continue;
+        problem->contacts[problem->contact_count++] =
+            (CoulombContact){.first_row = (uint32_t)i,
+                             .normal_count = contact->chosen[0] + contact->chosen[1],
+                             .rough = contact->chosen[FRICTION]};
+    }
+    double most;
+    inverse_mass_range(rigid, count, &problem->least_response, &most);
+    fill_couplings(rigid, rigid->rows, count, problem->response);
+    return true;
+}
+
+static bool break_loose(Rigid *rigid)
+{
+    CoulombProblem *problem = &rigid->problem;
+    bool broke = false;
+    for (size_t c = 0; c < problem->contact_count; c++) {
+        CoulombContact *contact = &problem->contacts[c];
+        const size_t row = contact->first_row + contact->normal_count;
+        const double kinetic = contact_law(rigid, rigid->rows[contact->first_row].contact)->friction;
+        if (!contact->rough || contact->friction == kinetic || problem->force[row] == 0) continue;
+        if (fabs(problem->rate[row]) <= problem->tolerance) continue;
+        contact->friction = kinetic;
+        broke = true;
+    }
+    return broke;
+}
+
+CoulombOutcome rows_solve_problem(Rigid *rigid)
+{
+    CoulombOutcome outcome;
+    rigid->problem.operations = 0;
+    do {
+        outcome = coulomb_solve(&rigid->problem);
+    } while (outcome == COULOMB_SOLVED && break_loose(rigid));
+    rigid->tally.effort += 10 + rigid->problem.operations / 64;
+    return outcome;
+}

@@ -1,0 +1,43 @@
+/* Contact slots as the rows of a linear system, in the metric of the bodies' masses.
+ * Arrays of twists are indexed by part, and may hold displacements, velocities or accelerations. */
+#pragma once
+
+#include "engines/rigid/state.h"
+
+/* Makes room to solve a group of that many contacts. Returns false when out of memory. */
+bool rows_reserve(Rigid *rigid, size_t contact_count);
+void rows_release_scratch(Rigid *rigid);
+
+static inline const Axis *row_axis(Row row)
+{
+    return contact_axis(row.contact, row.slot);
+}
+
+static inline double row_rate(Row row, const Twist *twists)
+{
+    return axis_apply(row_axis(row), twists[row.contact->part[0]], twists[row.contact->part[1]]);
+}
+
+/* Applies a force or an impulse along the row. */
+void row_push(const Rigid *rigid, Row row, double amount, Twist *twists);
+
+/* The change in one row's rate for a unit push along another. */
+double row_coupling(const Rigid *rigid, Row row, Row pushed);
+
+/* Marks in `independent` each of the first `count` rows that those before it do not make redundant.
+ * `threshold` is the square of the least angle that counts, were all masses equal. */
+void rows_mark_independent(Rigid *rigid, size_t count, double threshold);
+
+/* Finds the pushes that would cancel `amounts` of the first `count` rows, and puts them in their place. */
+void rows_cancel(Rigid *rigid, size_t count, double threshold, double *amounts);
+
+/* A vector with room for one number a row. */
+double *rows_vector(Rigid *rigid, size_t count);
+
+/* Lists the group's chosen points as rows, each contact's followed by its friction, and sets up the Coulomb problem
+ * for them: its free rates are those of `twists`, and nothing slides yet. Returns false when out of memory. */
+bool rows_pose_problem(Rigid *rigid, Group group, const Twist *twists);
+
+/* Solves that problem with the friction that each contact has been given, and again with kinetic friction for
+ * those that static friction cannot hold. */
+CoulombOutcome rows_solve_problem(Rigid *rigid);

@@ -1,0 +1,240 @@
+#include "engines/rigid/settle.h"
+
+#include "base/memory.h"
+#include "engines/rigid/books.h"
+#include "engines/rigid/contacts.h"
+#include "engines/rigid/dynamics.h"
+#include "engines/rigid/impact.h"
+#include "engines/rigid/parts.h"
+#include "engines/rigid/report.h"
+#include "engines/rigid/roles.h"
+#include "engines/rigid/rows.h"
+
+enum {
+    MAX_GROUP_CONTACTS = 300,
+    MAX_ROUNDS = 10,
+    PATIENT_EVENTS = 200, /* After many more hasty events than this in a row, contacts are captured sooner... */
+    MOST_HASTE = 30000    /* ...and after this many the run gives up. */
+};
+
+Contact *first_unsettled(const Rigid *rigid)
+{
+    for (size_t i = 0; i < rigid->contact_count; i++) {
+        if (rigid->contacts[i].cause != CAUSE_NONE) return &rigid->contacts[i];
+    }
+    return NULL;
+}
+
+void settling_load_velocities(Rigid *rigid, const Settling *settling)
+{
+    for (size_t i = 0; i < settling->part_count; i++)
+        rigid->twists[settling->parts[i]] = rigid->poses[settling->parts[i]].velocity;
+}
+
+void settling_store_velocities(Rigid *rigid, const Settling *settling)
+{
+    for (size_t i = 0; i < settling->part_count; i++)
+        rigid->poses[settling->parts[i]].velocity = rigid->twists[settling->parts[i]];
+    for (size_t i = 0; i < settling->group.count; i++)
+        contact_measure(rigid, settling->group.contacts[i], rigid->poses);
+}
+
+void settling_free_accelerations(const Rigid *rigid, const Settling *settling, Twist *accelerations)
+{
+    for (size_t i = 0; i < settling->part_count; i++) {
+        const uint32_t index = settling->parts[i];
+        accelerations[index] = part_free_acceleration(rigid, index, &rigid->poses[index], 0);
+    }
+}
+
+void settling_measure(const Rigid *rigid, const Settling *settling, Contact *contact, const Twist *velocities,
+                      const Twist *accelerations)
+{
+    const uint32_t *part = contact->part;
+    ShapePair pair = pair_posed(rigid, part, rigid->poses[part[0]], rigid->poses[part[1]]);
+    Twist known[2];
+    for (int side = 0; side < 2; side++) {
+        pair.pose[side].velocity = velocities[part[side]];
+        if (accelerations != NULL) known[side] = accelerations[part[side]];
+    }
+    ManifoldHints hints = pair_hints(rigid, part, &pair, contact->past.normal);
+    contact->touching = hints.touching;
+
+    /* A contact that parts this slowly would be back before its gap could be told from 0. */
+    const double hop_speed = sqrt(2 * settling->acceleration * contact->touching);
+    contact->capture_speed = greater(settling->eagerness * hop_speed, 1e-10 * settling->speed);
+    hints.least_speed = contact->least_speed = greater(1e-3 * hop_speed, 1e-11 * settling->speed);
+    hints.accelerations = accelerations != NULL ? known : NULL;
+    hints.least_acceleration = 1e-10 * settling->acceleration;
+    contact->manifold = manifold_find(&pair, &hints);
+    if (contact->manifold.count == 1) contact->role[1] = ROLE_OPEN;
+    contact_measure(rigid, contact, rigid->poses);
+}
+
+/* ---- Gathering the group ---- */
+
+static bool find_group(Rigid *rigid, const Contact *contact, Group *group)
+{
+    if (!RESERVE(rigid->members, rigid->member_capacity, 2 * rigid->contact_count)) return false;
+    for (size_t i = 0; i < rigid->contact_count; i++) rigid->members[i] = &rigid->contacts[i];
+    sort_into_groups(rigid, rigid->members, rigid->contact_count);
+    size_t first = 0;
+    while (rigid->members[first]->label != contact->label) first++;
+    *group = leading_group(rigid->members + first, rigid->contact_count - first);
+    return true;
+}
+
+static void list_parts(Rigid *rigid, Settling *settling)
+{
+    const Group group = settling->group;
+    settling->parts = rigid->part_list;
+    for (size_t i = 0; i < 2 * group.count; i++) rigid->parts[group.contacts[i / 2]->part[i % 2]].marked = true;
+    for (uint32_t index = 0; index < rigid->part_count; index++) {
+        if (rigid->parts[index].marked) settling->parts[settling->part_count++] = index;
+        rigid->parts[index].marked = false;
+    }
+}
+
+static void take_scales(Rigid *rigid, Settling *settling)
+{
+    settling->size = INFINITY;
+    settling_free_accelerations(rigid, settling, rigid->twists);
+    for (size_t i = 0; i < settling->part_count; i++) {
+        const uint32_t index = settling->parts[i];
+        const Part *part = &rigid->parts[index];
+        const Twist velocity = rigid->poses[index].velocity;
+        const double whirl = square(velocity.angular) * (shape_has_corners(&part->shape) ? part->shape.reach : 0);
+        settling->speed = greater(settling->speed, part_speed(part, velocity));
+        settling->acceleration = greater(settling->acceleration, vec2_length(rigid->twists[index].linear) + whirl);
+        if (part->free) settling->size = lesser(settling->size, part_size(rigid, part));
+    }
+}
+
+/* Chatter that does not die away by itself, such as endless tiny bounces, is ended by capturing faster contacts. */
+static uint32_t count_haste(const Rigid *rigid, const Settling *settling)
+{
+    const double moment = settling->acceleration > 0 ? 1e-4 * sqrt(settling->size / settling->acceleration)
+                                                     : 1e-12 * settling->size / settling->speed;
+    uint32_t haste = 0;
+    for (size_t i = 0; i < settling->part_count; i++) {
+        const Part *part = &rigid->parts[settling->parts[i]];
+        if (part->free && rigid->tally.time - part->settled_at <= moment && part->haste >= haste)
+            haste = part->haste + 1;
+    }
+    return haste;
+}
+
+static void remember_past(Contact *contact)
+{
+    contact->past = (Past){contact_lasts(contact), contact->sliding, contact->force[0] + contact->force[1],
+                           contact->force[FRICTION], contact->manifold.normal};
+    contact->captured_speed = 0;
+    contact->struck = false;
+}
+
+static void survey(Rigid *rigid, Settling *settling)
+{
+    list_parts(rigid, settling);
+    take_scales(rigid, settling);
+    settling->haste = count_haste(rigid, settling);
+    settling->eagerness = 1 + square(settling->haste / (double)PATIENT_EVENTS);
+    settling_load_velocities(rigid, settling);
+    for (size_t i = 0; i < settling->group.count; i++) {
+        remember_past(settling->group.contacts[i]);
+        settling_measure(rigid, settling, settling->group.contacts[i], rigid->twists, NULL);
+    }
+    rigid->tally.effort += 10 * settling->group.count + rigid->part_count / 8;
+}
+
+/* ---- Settling it ---- */
+
+static const char *first_body_name(const Rigid *rigid, const Settling *settling, char buffer[NAME_NUMBER_SIZE])
+{
+    size_t i = 0;
+    while (!rigid->parts[settling->parts[i]].free) i++;
+    return setup_name(rigid->setup, rigid->parts[settling->parts[i]].body.id, buffer);
+}
+
+static carom_status give_up(const Rigid *rigid, const Settling *settling, CoulombOutcome outcome, Fault *fault)
+{
+    char buffer[NAME_NUMBER_SIZE];
+    if (outcome == COULOMB_NO_MEMORY) return fail_memory(fault);
+    return fail(fault, CAROM_RUN_FAILED,
+                "at t = %.12g no motion is consistent with the contacts around %s, as when rigid bodies are crushed or "
+                "wedged; give them room, or use the spring model, whose bodies yield",
+                rigid->tally.time, first_body_name(rigid, settling, buffer));
+}
+
+static carom_status check_feasible(const Rigid *rigid, const Settling *settling, Fault *fault)
+{
+    char buffer[NAME_NUMBER_SIZE];
+    if (settling->group.count > MAX_GROUP_CONTACTS) {
+        return fail(fault, CAROM_RUN_FAILED,
+                    "at t = %.12g the contact group around %s is too large: it has %lld touching pairs, and the rigid "
+                    "model solves up to %d; use fewer bodies, or the impulse or spring model",
+                    rigid->tally.time, first_body_name(rigid, settling, buffer), (long long)settling->group.count,
+                    MAX_GROUP_CONTACTS);
+    }
+    if (settling->haste < MOST_HASTE) return CAROM_OK;
+    return fail(fault, CAROM_RUN_FAILED,
+                "at t = %.12g the contacts around %s change without end, and no consistent motion goes on from there; "
+                "lower the restitution or the friction, or use the spring model",
+                rigid->tally.time, first_body_name(rigid, settling, buffer));
+}
+
+static bool is_jammed(Group group)
+{
+    for (size_t i = 0; i < group.count; i++) {
+        if (group.contacts[i]->cause == CAUSE_JAM) return true;
+    }
+    return false;
+}
+
+/* Capturing a contact changes the velocities a little, and so the forces, which are then found again. */
+static CoulombOutcome find_roles(Rigid *rigid, Settling *settling)
+{
+    CoulombOutcome outcome = is_jammed(settling->group) ? COULOMB_INCONSISTENT : roles_choose(rigid, settling);
+    for (int round = 0, jolts = 0; outcome != COULOMB_NO_MEMORY; round++) {
+        if (outcome == COULOMB_SOLVED && (!roles_capture(rigid, settling) || round >= MAX_ROUNDS)) break;
+        if (outcome == COULOMB_INCONSISTENT) {
+            if (jolts == MAX_JOLTS) break;
+            outcome = impact_by_friction(rigid, settling, jolts++);
+            if (outcome != COULOMB_SOLVED) break;
+        }
+        outcome = roles_choose(rigid, settling);
+    }
+    return outcome;
+}
+
+static void finish(Rigid *rigid, const Settling *settling)
+{
+    dynamics_close_gaps(rigid, settling->group);
+    for (size_t i = 0; i < settling->part_count; i++) {
+        Part *part = &rigid->parts[settling->parts[i]];
+        part->settled_at = rigid->tally.time;
+        part->haste = settling->haste;
+    }
+    for (size_t i = 0; i < settling->group.count; i++) settling->group.contacts[i]->cause = CAUSE_NONE;
+}
+
+carom_status settle_group_of(Rigid *rigid, const Contact *contact, SettleManner manner, bool *held_back, Fault *fault)
+{
+    Settling settling = {.quiet = manner == SETTLE_QUIETLY};
+    if (!find_group(rigid, contact, &settling.group)) return fail_memory(fault);
+    survey(rigid, &settling);
+    TRY(check_feasible(rigid, &settling, fault));
+    if (!rows_reserve(rigid, settling.group.count)) return fail_memory(fault);
+
+    const bool due = impact_is_due(&settling);
+    *held_back = due && settling.quiet;
+    CoulombOutcome outcome = due && !*held_back ? impact_resolve_group(rigid, &settling, held_back) : COULOMB_SOLVED;
+    if (*held_back) return CAROM_OK;
+    if (outcome == COULOMB_SOLVED) outcome = find_roles(rigid, &settling);
+    if (outcome != COULOMB_SOLVED) return give_up(rigid, &settling, outcome, fault);
+
+    roles_finish(rigid, &settling);
+    if (!settling.quiet) report_changes(rigid, &settling);
+    finish(rigid, &settling);
+    books_check_event(rigid, contact);
+    return CAROM_OK;
+}

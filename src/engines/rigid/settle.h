@@ -1,0 +1,34 @@
+/* What happens at one instant to a group of touching bodies. */
+#pragma once
+
+#include "engines/rigid/state.h"
+
+/* The first contact that waits to be settled, or NULL. */
+Contact *first_unsettled(const Rigid *rigid);
+
+typedef enum {
+    SETTLE_FULLY,
+    SETTLE_QUIETLY /* Only if there is no impact, and with no events: for how a scene starts. */
+} SettleManner;
+
+/* Resolves the impacts in that contact's group, gives its contacts their roles, and reports what changed.
+ * `*held_back` says that the group still waits, as the manner or the scene's `stop` forbids its impact. */
+carom_status settle_group_of(Rigid *rigid, const Contact *contact, SettleManner manner, bool *held_back, Fault *fault);
+
+/* ---- For the files that do the settling ---- */
+
+/* Finds a contact's manifold and frames afresh, for these velocities and, if not NULL, accelerations. */
+void settling_measure(const Rigid *rigid, const Settling *settling, Contact *contact, const Twist *velocities,
+                      const Twist *accelerations);
+
+/* Copies the group's velocities to `twists`, and back. */
+void settling_load_velocities(Rigid *rigid, const Settling *settling);
+void settling_store_velocities(Rigid *rigid, const Settling *settling);
+
+/* Puts the accelerations that the group would have with no contacts in `accelerations`. */
+void settling_free_accelerations(const Rigid *rigid, const Settling *settling, Twist *accelerations);
+
+static inline bool point_touches(const Contact *contact, int point)
+{
+    return point < (int)contact->manifold.count && contact->frame[point].gap <= contact->touching;
+}

@@ -1,0 +1,225 @@
+/* The inside of the rigid engine.
+ *
+ * A run alternates between two things. A step carries every body along a smooth path, with each contact keeping its
+ * role, and ends early where something must change (step.c, dynamics.c, watch_*.c). Then the group of contacts in
+ * which that happened is settled: its impacts are resolved, and its contacts get new roles (settle.c, impact.c).
+ * The state is always that at the start of a step; a pause only reads the step's dense output. */
+#pragma once
+
+#include "contact/coulomb.h"
+#include "math/runge_kutta.h"
+#include "model/engine.h"
+#include "space/manifold.h"
+
+typedef enum {
+    MOTION_STILL,
+    MOTION_DRIVEN,    /* A moving wall. */
+    MOTION_BALLISTIC, /* On a parabola. */
+    MOTION_INTEGRATED
+} Motion;
+
+/* A body or a wall. Bodies come first, by id. */
+typedef struct {
+    Shape shape;
+    Body body;            /* As it was given. Of a wall's, only the id means anything. */
+    const BodyKind *kind; /* NULL for a wall. */
+    const Wall *wall;     /* NULL for a body. */
+    uint32_t material;
+    bool free;
+    double inertia, inverse_mass, inverse_inertia;
+    Vec2 pull; /* The acceleration from gravity and its steady force. */
+
+    bool asleep;       /* At rest, with its forces in balance. */
+    double settled_at; /* When its group was last settled... */
+    uint32_t haste;    /* ...and how many times in a row that came almost at once. */
+
+    /* For the present step. */
+    Motion motion;
+    size_t offset; /* In the integrator's state. */
+    double top_speed, top_spin;
+    Twist acceleration; /* At its start. */
+
+    uint32_t root; /* Scratch for sorting into groups. */
+    bool marked;
+} Part;
+
+/* A contact has a slot for the normal force at each of its one or two points, and one for their joint friction. */
+enum { FRICTION = 2, SLOT_COUNT };
+
+typedef enum {
+    ROLE_OPEN,
+    ROLE_SOLVED, /* Its force is whatever keeps its speed at 0. */
+    ROLE_GIVEN,  /* Sliding friction, or a slot that others make redundant. Friction keeps its ratio to the load. */
+    ROLE_COUNT
+} Role;
+
+/* Why a contact waits to be settled. */
+typedef enum { CAUSE_NONE, CAUSE_TOUCH, CAUSE_GEOMETRY, CAUSE_FORCE, CAUSE_JAM, CAUSE_COUNT } Cause;
+
+/* A contact as it was before its group was settled. */
+typedef struct {
+    bool lasting;
+    int sliding;
+    double load, friction;
+    Vec2 normal;
+} Past;
+
+/* Two parts that touch. */
+typedef struct {
+    uint32_t part[2]; /* In ascending order. */
+    Manifold manifold;
+    Role role[SLOT_COUNT];
+    double force[SLOT_COUNT];
+    double level[SLOT_COUNT]; /* The roles hold until a slot's margin falls below this. */
+    bool levels_fresh;        /* They do not yet allow for margins that start below 0. */
+    int sliding;              /* The sign of the slip, or 0 while it sticks. */
+    double ratio;             /* Of friction to load, when that is given. */
+    Cause cause;
+
+    /* Scratch: the latest measurement, and the forces then. */
+    ContactFrame frame[2];
+    Vec2 separation; /* Of the centres. */
+    uint32_t grip;   /* The frame at which friction acts. */
+    double live_force[SLOT_COUNT];
+
+    /* Scratch for settling. */
+    Past past;
+    double touching, least_speed, capture_speed;
+    bool chosen[SLOT_COUNT];
+    double impulse[SLOT_COUNT];
+    double captured_speed;
+    bool struck;
+    uint32_t label;
+} Contact;
+
+typedef struct {
+    Contact *contact;
+    int slot;
+} Row;
+
+/* Contacts that are joined through free bodies. */
+typedef struct {
+    Contact **contacts;
+    size_t count;
+} Group;
+
+/* A group that is being settled. */
+typedef struct {
+    Group group;
+    uint32_t *parts;
+    size_t part_count;
+    double speed, acceleration, size; /* Scales: the greatest of the first two, and the least of the last. */
+    uint32_t haste;
+    double eagerness; /* How many times the usual speed of capture applies. */
+    bool struck;      /* It has had an impact. */
+    bool quiet;
+} Settling;
+
+/* Running totals, in one array so that the integrator can carry them. The walls' normal impulses follow these. */
+enum {
+    FLOW_DISSIPATED,
+    FLOW_WORK,
+    FLOW_IMPULSE_X,
+    FLOW_IMPULSE_Y,
+    FLOW_ANGULAR_IMPULSE,
+    FLOW_KINETIC,
+    FLOW_VIRIAL,
+    FLOW_WALLS
+};
+
+typedef struct {
+    uint32_t part[2];
+} PartPair;
+
+typedef struct {
+    double depth; /* In units of the smaller diameter. */
+    PartPair pair;
+} Intrusion;
+
+typedef struct {
+    bool planned;
+    bool may_go_on; /* It is known that more can happen. */
+    double length;  /* Up to the first event. */
+    double next_length;
+    Cause cause; /* Of that event. */
+    PartPair culprit;
+    size_t group_count, integrated_count;
+    Intrusion deepest;
+    uint64_t effort;
+} Step;
+
+/* What the engine's own check of each event remembers. */
+typedef struct {
+    double energy, potential; /* At the start, with the user's changes since. */
+    double peak_energy, peak_momentum;
+    double round_off;  /* The energy that round-off in positions may account for. */
+    double step_error; /* The relative error to expect of the steps so far. */
+    Intrusion deepest;
+} Books;
+
+typedef struct {
+    const Setup *setup;
+    Journal *journal;
+    Part *parts;
+    Pose *poses; /* At the start of the step. */
+    size_t body_count, part_count, flow_count;
+    double length; /* The smallest diameter that is not 0. */
+    bool periodic;
+
+    Contact *contacts; /* In order of their parts. */
+    size_t contact_count, contact_capacity;
+
+    Sum clock;      /* At the start of the step. */
+    double elapsed; /* Since then. */
+    double step_length;
+    Tally tally; /* Its time is the present; its integrals are in `flows`. */
+    Sum *flows;
+    uint64_t order_dependent, capped_impacts;
+    Books books;
+
+    Step step;
+    RungeKutta integrator;
+    PartPair *near; /* The pairs that could touch during the step. */
+    size_t near_count, near_capacity;
+    Group *groups; /* Those of the lasting contacts that move. */
+    size_t group_capacity;
+
+    /* Scratch. */
+    Pose *trial;
+    Twist *twists, *spare_twists;
+    double *new_flows;
+    uint32_t *part_list;
+    carom_party *parties;
+    Contact **members;
+    Row *rows;
+    double *matrix, *margins;
+    uint32_t *pivots;
+    bool *independent;
+    size_t member_capacity, row_capacity, matrix_capacity, margin_capacity, pivot_capacity, independent_capacity;
+    CoulombProblem problem;
+} Rigid;
+
+static inline bool contact_lasts(const Contact *contact)
+{
+    return contact->role[0] != ROLE_OPEN || contact->role[1] != ROLE_OPEN;
+}
+
+static inline const Axis *contact_axis(const Contact *contact, int slot)
+{
+    return slot == FRICTION ? &contact->frame[contact->grip].tangent : &contact->frame[slot].normal;
+}
+
+static inline const ContactLaw *contact_law(const Rigid *rigid, const Contact *contact)
+{
+    return setup_law(rigid->setup, rigid->parts[contact->part[0]].material, rigid->parts[contact->part[1]].material);
+}
+
+static inline bool contact_is_rough(const Rigid *rigid, const Contact *contact)
+{
+    return rigid->setup->dimension == 2 && contact_law(rigid, contact)->static_friction > 0;
+}
+
+static inline int64_t contact_id(const Rigid *rigid, const Contact *contact, int side)
+{
+    return rigid->parts[contact->part[side]].body.id;
+}

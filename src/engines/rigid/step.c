@@ -1,0 +1,318 @@
+#include "engines/rigid/step.h"
+
+#include "base/memory.h"
+#include "engines/rigid/books.h"
+#include "engines/rigid/contacts.h"
+#include "engines/rigid/dynamics.h"
+#include "engines/rigid/parts.h"
+#include "engines/rigid/rows.h"
+#include "engines/rigid/watch.h"
+#include <float.h>
+#include <string.h>
+
+/* The error allowed in one adaptive step, relative to each body's size and speed. */
+static const double STEP_TOLERANCE = 1e-13;
+
+/* A step that must be shorter than this share of the bodies' timescale has met forces that grow without bound. */
+static const double SHORTEST_STEP = 1e-9;
+
+/* Steps of flight grow, as they are exact, but must not overflow. */
+static const double LONGEST_STEP = 1e30;
+
+static double shortest_timescale(const Rigid *rigid, bool integrated_only)
+{
+    double shortest = INFINITY;
+    for (size_t i = 0; i < rigid->part_count; i++) {
+        const Motion motion = rigid->parts[i].motion;
+        if (integrated_only && motion != MOTION_INTEGRATED && motion != MOTION_DRIVEN) continue;
+        shortest = lesser(shortest, part_timescale(rigid, i));
+    }
+    return shortest;
+}
+
+double step_first_length(const Rigid *rigid)
+{
+    const RigidOptions *options = &rigid->setup->rigid;
+    if (options->rk4 && options->step > 0) return options->step;
+    const double timescale = shortest_timescale(rigid, false);
+    return (isfinite(timescale) && timescale > 0 ? timescale : 1) / (options->rk4 ? 200 : 8);
+}
+
+/* ---- Planning ---- */
+
+static Motion motion_without_contacts(const Part *part, const Pose *pose)
+{
+    if (!part->free) return part->wall != NULL && wall_moves(part->wall) ? MOTION_DRIVEN : MOTION_STILL;
+    const bool inert = vec2_length(pose->velocity.linear) + fabs(pose->velocity.angular) + vec2_length(part->pull) == 0;
+    if (part->asleep || inert) return MOTION_STILL;
+    return part_has_drag(part) ? MOTION_INTEGRATED : MOTION_BALLISTIC;
+}
+
+/* Decides how each part moves, and groups the lasting contacts of those that are awake. */
+static bool sort_motions(Rigid *rigid)
+{
+    if (!RESERVE(rigid->members, rigid->member_capacity, rigid->contact_count) ||
+        !RESERVE(rigid->groups, rigid->group_capacity, rigid->contact_count)) {
+        return false;
+    }
+    Part *parts = rigid->parts;
+    for (size_t i = 0; i < rigid->part_count; i++)
+        parts[i].motion = motion_without_contacts(&parts[i], &rigid->poses[i]);
+    size_t count = 0;
+    for (size_t i = 0; i < rigid->contact_count; i++) {
+        Contact *contact = &rigid->contacts[i];
+        Part *first = &parts[contact->part[0]], *second = &parts[contact->part[1]];
+        if (!contact_lasts(contact) || first->asleep || second->asleep) continue;
+        rigid->members[count++] = contact;
+        if (first->free) first->motion = MOTION_INTEGRATED;
+        if (second->free) second->motion = MOTION_INTEGRATED;
+    }
+    sort_into_groups(rigid, rigid->members, count);
+    for (size_t done = 0; done < count;) {
+        const Group group = rigid->groups[rigid->step.group_count++] =
+            leading_group(rigid->members + done, count - done);
+        if (!rows_reserve(rigid, group.count)) return false;
+        done += group.count;
+    }
+    return true;
+}
+
+/* The effort of evaluating the equations of motion once. */
+static uint64_t evaluation_effort(const Rigid *rigid)
+{
+    uint64_t effort = rigid->step.integrated_count + rigid->part_count / 32;
+    for (size_t g = 0; g < rigid->step.group_count; g++)
+        effort += rigid->groups[g].count * (3 + rigid->groups[g].count);
+    return effort;
+}
+
+static bool start_integrator(Rigid *rigid)
+{
+    RungeKutta *integrator = &rigid->integrator;
+    size_t size = rigid->flow_count;
+    for (size_t i = 0; i < rigid->body_count; i++) {
+        if (rigid->parts[i].motion != MOTION_INTEGRATED) continue;
+        rigid->parts[i].offset = size;
+        size += POSE_NUMBERS;
+        rigid->step.integrated_count++;
+    }
+    if (rigid->step.integrated_count == 0) return true;
+    if (!runge_kutta_resize(integrator, size)) return false;
+    memset(integrator->start, 0, rigid->flow_count * sizeof *integrator->start);
+    for (size_t i = 0; i < rigid->body_count; i++) {
+        if (rigid->parts[i].motion != MOTION_INTEGRATED) continue;
+        double *numbers = integrator->start + rigid->parts[i].offset;
+        twist_to_numbers((Twist){rigid->poses[i].position, rigid->poses[i].angle}, numbers);
+        twist_to_numbers(rigid->poses[i].velocity, numbers + POSE_RATES);
+    }
+    integrator->derivative = dynamics_derivative;
+    integrator->context = rigid;
+    runge_kutta_begin(integrator);
+    return true;
+}
+
+static void note_accelerations(Rigid *rigid)
+{
+    for (size_t i = 0; i < rigid->part_count; i++) {
+        Part *part = &rigid->parts[i];
+        part->acceleration = (Twist){part->motion == MOTION_BALLISTIC ? part->pull : vec2(0, 0), 0};
+        if (part->motion == MOTION_INTEGRATED)
+            part->acceleration = twist_from_numbers(rigid->integrator.slopes + part->offset + POSE_RATES);
+    }
+}
+
+static void set_tolerances(Rigid *rigid, double length)
+{
+    double fastest = DBL_MIN / DBL_EPSILON / DBL_EPSILON;
+    for (size_t i = 0; i < rigid->part_count; i++) {
+        const Part *part = &rigid->parts[i];
+        if (part->motion == MOTION_BALLISTIC) continue;
+        const double swing = part->wall != NULL ? fabs(part->wall->amplitude) * wall_angular_frequency(part->wall) : 0;
+        const double fall = part->asleep ? 0 : sqrt(vec2_length(part->pull) * part_size(rigid, part));
+        fastest = greater(fastest, part_speed(part, rigid->poses[i].velocity) + swing + fall);
+    }
+    double *tolerance = rigid->integrator.tolerance;
+    for (size_t i = 0; i < rigid->flow_count; i++) tolerance[i] = INFINITY;
+    for (size_t i = 0; i < rigid->body_count; i++) {
+        const Part *part = &rigid->parts[i];
+        if (part->motion != MOTION_INTEGRATED) continue;
+        const double size = part_size(rigid, part);
+        const double speed = STEP_TOLERANCE * (fastest + part_speed(part, part->acceleration) * length / 16);
+        const double distance = STEP_TOLERANCE * size + speed * length / 16;
+        twist_to_numbers((Twist){{distance, distance}, distance / size}, tolerance + part->offset);
+        twist_to_numbers((Twist){{speed, speed}, speed / size}, tolerance + part->offset + POSE_RATES);
+    }
+}
+
+/* Ends the step where it starts, blaming the contact with the largest force. */
+static void declare_jam(Rigid *rigid)
+{
+    Step *step = &rigid->step;
+    step->length = 0;
+    double largest = -1;
+    for (size_t g = 0; g < step->group_count; g++) {
+        dynamics_measure_group(rigid, rigid->groups[g], 0);
+        for (size_t i = 0; i < rigid->groups[g].count; i++) {
+            const Contact *contact = rigid->groups[g].contacts[i];
+            const double load = fabs(contact->live_force[0] + contact->live_force[1]);
+            if (load <= largest) continue;
+            largest = isnan(load) ? INFINITY : load;
+            step->cause = CAUSE_JAM;
+            step->culprit = (PartPair){{contact->part[0], contact->part[1]}};
+        }
+    }
+}
+
+static bool step_is_finite(const Rigid *rigid)
+{
+    double sum = 0;
+    for (size_t i = 0; i < rigid->integrator.size; i++) sum += runge_kutta_bound(&rigid->integrator, i);
+    return isfinite(sum);
+}
+
+/* Returns false if no step can be taken. */
+static bool integrate(Rigid *rigid)
+{
+    Step *step = &rigid->step;
+    if (rigid->setup->rigid.rk4) {
+        runge_kutta_classical_step(&rigid->integrator, step->length);
+        step->effort += 10 * evaluation_effort(rigid);
+        return step_is_finite(rigid);
+    }
+    const double shortest = SHORTEST_STEP * lesser(shortest_timescale(rigid, true), LONGEST_STEP);
+    for (;;) {
+        step->effort += 20 * evaluation_effort(rigid);
+        set_tolerances(rigid, step->length);
+        if (runge_kutta_adaptive_step(&rigid->integrator, step->length, &step->next_length) && step_is_finite(rigid))
+            return true;
+        step->length = lesser(step->next_length, 0.9 * step->length);
+        if (!(step->length > shortest)) return false;
+    }
+}
+
+static void bound_speeds(Rigid *rigid)
+{
+    for (size_t i = 0; i < rigid->part_count; i++) {
+        Part *part = &rigid->parts[i];
+        Twist top = rigid->poses[i].velocity;
+        part->top_speed = vec2_length(top.linear);
+        if (part->motion == MOTION_DRIVEN) {
+            part->top_speed =
+                vec3_length(part->wall->velocity) + fabs(part->wall->amplitude) * wall_angular_frequency(part->wall);
+        } else if (part->motion == MOTION_BALLISTIC) {
+            part->top_speed =
+                greater(part->top_speed, vec2_length(vec2_add_scaled(top.linear, part->pull, rigid->step.length)));
+        } else if (part->motion == MOTION_INTEGRATED) {
+            double bounds[POSE_RATES];
+            for (size_t k = 0; k < POSE_RATES; k++)
+                bounds[k] = runge_kutta_bound(&rigid->integrator, part->offset + POSE_RATES + k);
+            top = twist_from_numbers(bounds);
+            part->top_speed = vec2_length(top.linear);
+        }
+        part->top_spin = shape_has_corners(&part->shape) ? fabs(top.angular) : 0;
+    }
+}
+
+/* In periodic space no pair may come to touch by another image than the nearest one at the start of the step. */
+static void keep_to_nearest_images(Rigid *rigid)
+{
+    double reach = 0, speed = 0;
+    for (size_t i = 0; i < rigid->part_count; i++) {
+        reach = greater(reach, rigid->parts[i].shape.reach);
+        speed = greater(speed, rigid->parts[i].top_speed);
+    }
+    rigid->step.length = lesser(rigid->step.length, (shortest_period(rigid->setup) / 2 - 2 * reach) / (4 * speed));
+}
+
+carom_status step_plan(Rigid *rigid, Fault *fault)
+{
+    Step *step = &rigid->step;
+    const double length = rigid->step_length;
+    *step = (Step){.length = length, .next_length = 4 * length, .effort = 10 + 2 * rigid->part_count};
+    if (!sort_motions(rigid) || !start_integrator(rigid)) return fail_memory(fault);
+    note_accelerations(rigid);
+    if (step->integrated_count > 0 && !integrate(rigid)) {
+        step->next_length = length;
+        rigid->near_count = 0;
+        declare_jam(rigid);
+        step->planned = step->cause == CAUSE_JAM;
+        if (step->planned) return CAROM_OK;
+        return fail(fault, CAROM_RUN_FAILED,
+                    "at t = %.12g the motion can no longer be integrated; use less drag, or a shorter step",
+                    rigid->tally.time);
+    }
+    bound_speeds(rigid);
+    if (rigid->periodic) keep_to_nearest_images(rigid);
+    if (!find_near_pairs(rigid, step->length)) return fail_memory(fault);
+    const double whole = step->length;
+    watch_gaps(rigid);
+    if (!watch_forces(rigid)) return fail_memory(fault);
+
+    /* Where events are frequent, a long step would only make more pairs near. */
+    if (step->length < length || step->length < whole)
+        step->next_length = lesser(step->next_length, greater(whole / 2, 4 * step->length));
+    step->planned = true;
+    return CAROM_OK;
+}
+
+/* ---- Taking it ---- */
+
+double step_end_time(const Rigid *rigid)
+{
+    Sum clock = rigid->clock;
+    sum_add(&clock, rigid->step.length);
+    return sum_value(clock);
+}
+
+void step_rebase(Rigid *rigid, double time)
+{
+    flows_in_step(rigid, time, rigid->new_flows, rigid->new_flows + FLOW_WALLS);
+    flows_keep_new(rigid);
+    for (size_t i = 0; i < rigid->part_count; i++) rigid->poses[i] = part_pose_at(rigid, i, time);
+    sum_add(&rigid->clock, time);
+    rigid->elapsed = 0;
+    rigid->step.planned = false;
+}
+
+static double expected_error(const Rigid *rigid)
+{
+    if (rigid->step.integrated_count == 0) return 0;
+    if (!rigid->setup->rigid.rk4) return STEP_TOLERANCE;
+    const double share = rigid->step.length / shortest_timescale(rigid, true);
+    return square(square(share)) * share;
+}
+
+/* The forces at the end of the step are the first guess at the next ones, and explain the event. */
+static void keep_forces(Rigid *rigid, Group group)
+{
+    dynamics_measure_group(rigid, group, rigid->step.length);
+    for (size_t i = 0; i < group.count; i++) {
+        Contact *contact = group.contacts[i];
+        const double *force = contact->live_force;
+        if (isfinite(force[0] + force[1] + force[FRICTION])) memcpy(contact->force, force, sizeof contact->force);
+    }
+}
+
+carom_status step_commit(Rigid *rigid, Fault *fault)
+{
+    const Step *step = &rigid->step;
+    for (size_t g = 0; g < step->group_count; g++) keep_forces(rigid, rigid->groups[g]);
+    rigid->books.step_error += expected_error(rigid);
+    rigid->tally.time = greater(step_end_time(rigid), rigid->tally.time);
+    step_rebase(rigid, step->length);
+    for (size_t g = 0; g < step->group_count; g++) {
+        dynamics_close_gaps(rigid, rigid->groups[g]);
+        dynamics_remove_drift(rigid, rigid->groups[g]);
+    }
+    books_note_step(rigid);
+    if (step->deepest.depth > rigid->books.deepest.depth) rigid->books.deepest = step->deepest;
+    rigid->tally.steps++;
+    rigid->tally.effort += step->effort;
+    if (!rigid->setup->rigid.rk4) rigid->step_length = lesser(step->next_length, LONGEST_STEP);
+
+    contacts_drop_parted(rigid);
+    if (step->cause == CAUSE_NONE) return CAROM_OK;
+    Contact *culprit = contact_between(rigid, step->culprit.part);
+    if (culprit != NULL) culprit->cause = step->cause;
+    return contacts_add_touching(rigid) ? CAROM_OK : fail_memory(fault);
+}

@@ -1,0 +1,96 @@
+/* Each slot's margin is measured at five times across the step. The quartic through those gives its rates, with
+ * which a dip between two measurements is found too. */
+#include "base/memory.h"
+#include "engines/rigid/dynamics.h"
+#include "engines/rigid/watch.h"
+#include "math/crossing.h"
+
+enum { NODES = 5 };
+
+/* The quartic's slope at each node, in units of one twelfth over the spacing. */
+static const double SLOPE_WEIGHTS[NODES][NODES] = {
+    {-25, 48, -36, 16, -3}, {-3, -10, 18, -6, 1}, {1, -8, 0, 8, -1}, {-1, 6, -18, 10, 3}, {3, -16, 36, -48, 25}};
+
+typedef struct {
+    Rigid *rigid;
+    Group group;
+    const Contact *contact;
+    int slot;
+    double spacing;
+} Margin;
+
+static double margin_at(const Margin *margin, double time)
+{
+    dynamics_measure_group(margin->rigid, margin->group, time);
+    margin->rigid->step.effort += margin->group.count * (4 + margin->group.count);
+    return dynamics_margin(margin->rigid, margin->contact, margin->slot);
+}
+
+static Sample sample_margin(void *context, double time)
+{
+    const Margin *margin = context;
+    const double nudge = 1e-6 * margin->spacing, value = margin_at(margin, time);
+    return (Sample){time, value, (margin_at(margin, time + nudge) - value) / nudge};
+}
+
+static Sample node_sample(const double values[NODES], int node, double spacing)
+{
+    double slope = 0;
+    for (int i = 0; i < NODES; i++) slope += SLOPE_WEIGHTS[node][i] * values[i];
+    return (Sample){node * spacing, values[node], slope / (12 * spacing)};
+}
+
+/* A force is followed a little past its limit, so that the old roles are plainly wrong when the group is settled.
+ * A slip is followed just to 0. */
+static void watch_margin(Margin *margin, const double values[NODES])
+{
+    Step *step = &margin->rigid->step;
+    const Contact *contact = margin->contact;
+    const double level = contact->level[margin->slot];
+    const bool is_slip = margin->slot == FRICTION && contact->sliding != 0;
+    const Curve curve = {sample_margin, margin, level, is_slip ? -level : INFINITY};
+    double time = 0;
+    bool crossed = values[0] < level;
+    for (int node = 0; !crossed && node + 1 < NODES && node * margin->spacing < step->length; node++) {
+        crossed = curve_first_crossing(&curve, node_sample(values, node, margin->spacing),
+                                       node_sample(values, node + 1, margin->spacing), &time);
+    }
+    if (crossed && time < step->length) step_end_at(step, time, CAUSE_FORCE, contact->part);
+}
+
+/* A margin that settling left below 0 must get twice as bad before the group is settled again. So a violation
+ * too slight for the solver to see grows until it does. */
+static void allow_for_start(Contact *contact, const double *values)
+{
+    for (int slot = 0; contact->levels_fresh && slot < SLOT_COUNT; slot++)
+        contact->level[slot] += 2 * lesser(values[slot * NODES], 0);
+    contact->levels_fresh = false;
+}
+
+static void watch_group(Rigid *rigid, Group group)
+{
+    const double spacing = rigid->step.length / (NODES - 1);
+    for (int node = 0; node < NODES; node++) {
+        dynamics_measure_group(rigid, group, node * spacing);
+        for (size_t i = 0; i < group.count * SLOT_COUNT; i++) {
+            rigid->margins[i * NODES + node] =
+                dynamics_margin(rigid, group.contacts[i / SLOT_COUNT], (int)(i % SLOT_COUNT));
+        }
+    }
+    for (size_t i = 0; i < group.count; i++) {
+        Contact *contact = group.contacts[i];
+        const double *values = rigid->margins + i * SLOT_COUNT * NODES;
+        allow_for_start(contact, values);
+        for (int slot = 0; spacing > 0 && slot < SLOT_COUNT; slot++) {
+            Margin margin = {rigid, group, contact, slot, spacing};
+            if (contact->role[slot] != ROLE_OPEN) watch_margin(&margin, values + slot * NODES);
+        }
+    }
+}
+
+bool watch_forces(Rigid *rigid)
+{
+    if (!RESERVE(rigid->margins, rigid->margin_capacity, rigid->contact_count * SLOT_COUNT * NODES)) return false;
+    for (size_t g = 0; g < rigid->step.group_count; g++) watch_group(rigid, rigid->groups[g]);
+    return true;
+}

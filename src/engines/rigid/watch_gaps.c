@@ -1,0 +1,145 @@
+/* A pair's manifold gives smooth gauges that must all be positive, and one must pass through 0 before the shapes can
+ * overlap, however thin and fast they are. The search strides along the step, in pieces short enough for a cubic to
+ * follow each gauge. Where one reaches 0 and the shapes are still apart, it goes on with a new manifold. */
+#include "engines/rigid/contacts.h"
+#include "engines/rigid/parts.h"
+#include "engines/rigid/watch.h"
+#include "math/crossing.h"
+
+/* A pair that needs more strides than this ends the step, so that each step is a bounded piece of work. */
+enum { MAX_STRIDES = 256 };
+
+/* In one stride nothing turns, or bends its path, by more than about this many radians. */
+static const double STRIDE_ANGLE = 0.25;
+
+typedef struct {
+    Rigid *rigid;
+    const uint32_t *part;
+    const Contact *lasting; /* Or NULL. */
+    Manifold manifold;
+    double touching;
+    double from, to; /* The stride. */
+    ShapePair start, end;
+    Gauge gauge;
+    bool crossed;
+} Scan;
+
+static Sample read_gauge(const Gauge *gauge, const ShapePair *pair, double time)
+{
+    Sample sample = {.time = time};
+    sample.value = gauge_read(gauge, pair->pose, &sample.rate);
+    return sample;
+}
+
+static Sample sample_gauge(void *context, double time)
+{
+    Scan *scan = context;
+    const ShapePair pair = pair_at(scan->rigid, scan->part, time);
+    scan->rigid->step.effort += 2;
+    return read_gauge(&scan->gauge, &pair, time);
+}
+
+/* Shortens the stride to where the gauge first falls through 0. One that starts at 0, as after a bounce or along a
+ * wall that is only brushed, must fall a little further, or round-off would set it off. */
+static void watch_gauge(Scan *scan)
+{
+    const Sample from = read_gauge(&scan->gauge, &scan->start, scan->from);
+    const Curve curve = {sample_gauge, scan, lesser(from.value, 0) - scan->touching / 4, scan->touching / 16};
+    if (!curve_first_crossing(&curve, from, read_gauge(&scan->gauge, &scan->end, scan->to), &scan->to)) return;
+    scan->crossed = true;
+    scan->end = pair_at(scan->rigid, scan->part, scan->to);
+}
+
+static void watch_stride(Scan *scan)
+{
+    const Manifold *manifold = &scan->manifold;
+    const Shape *const *shape = scan->start.shape;
+    scan->end = pair_at(scan->rigid, scan->part, scan->to);
+    for (uint32_t k = 0; k < manifold->count; k++) {
+        if (scan->lasting != NULL && scan->lasting->role[k] != ROLE_OPEN) continue;
+        scan->gauge = feature_gauge(&manifold->features[k], shape);
+        watch_gauge(scan);
+    }
+    const size_t count = manifold_limit_count(manifold, shape);
+    for (size_t i = 0; i < count; i++) {
+        if (manifold_limit(manifold, shape, scan->lasting != NULL, i, &scan->gauge)) watch_gauge(scan);
+    }
+    scan->rigid->step.effort += 4 + count;
+}
+
+static double longest_stride(const Scan *scan)
+{
+    const Rigid *rigid = scan->rigid;
+    const Part *first = &rigid->parts[scan->part[0]], *second = &rigid->parts[scan->part[1]];
+    double turning = wall_angular_frequency(second->wall);
+    turning += first->top_spin * greater(1, first->shape.vertex_count / 6.0);
+    turning += second->top_spin * greater(1, second->shape.vertex_count / 6.0);
+    if (scan->manifold.features[0].round) {
+        const double bending = vec2_length(vec2_sub(first->acceleration.linear, second->acceleration.linear));
+        turning += sqrt(bending / (first->shape.radius + second->shape.radius + greater(scan->manifold.gap, 0))) / 2;
+    }
+    const bool integrated = first->motion == MOTION_INTEGRATED || second->motion == MOTION_INTEGRATED;
+    return lesser(STRIDE_ANGLE / turning, integrated ? rigid->integrator.length / 2 : INFINITY);
+}
+
+/* How long the pair is sure to stay apart. */
+static double safe_time(const Scan *scan)
+{
+    const Part *first = &scan->rigid->parts[scan->part[0]], *second = &scan->rigid->parts[scan->part[1]];
+    const double turning = first->top_spin * first->shape.reach + second->top_spin * second->shape.reach;
+    return (scan->manifold.gap - 2 * scan->touching) / (first->top_speed + second->top_speed + turning);
+}
+
+/* Measures the pair at the start of a stride. A lasting contact keeps the manifold that its forces act through. */
+static void survey(Scan *scan)
+{
+    Rigid *rigid = scan->rigid;
+    const ManifoldHints hints = pair_hints(rigid, scan->part, &scan->start, scan->manifold.normal);
+    scan->touching = hints.touching;
+    if (scan->lasting != NULL && scan->from > 0) return;
+    const Manifold found = manifold_find(&scan->start, &hints);
+    const double depth = -found.gap / pair_size(rigid, scan->part);
+    if (scan->from == 0 && depth > rigid->step.deepest.depth)
+        rigid->step.deepest = (Intrusion){depth, {{scan->part[0], scan->part[1]}}};
+    if (scan->lasting == NULL) scan->manifold = found;
+    rigid->step.effort += 2 + scan->start.shape[0]->vertex_count * scan->start.shape[1]->vertex_count / 8;
+}
+
+static void watch_pair(Rigid *rigid, const uint32_t part[2])
+{
+    Step *step = &rigid->step;
+    const Contact *contact = contact_between(rigid, part);
+    Scan scan = {.rigid = rigid, .part = part, .start = pair_at(rigid, part, 0)};
+    if (contact != NULL) scan.manifold = contact->manifold;
+    if (contact != NULL && contact_lasts(contact)) scan.lasting = contact;
+
+    for (int strides = 0; strides < MAX_STRIDES; strides++) {
+        survey(&scan);
+        if (scan.crossed && (scan.lasting != NULL || scan.manifold.gap <= scan.touching)) {
+            step_end_at(step, scan.from, CAUSE_GEOMETRY, part);
+            return;
+        }
+        const double safe = scan.lasting != NULL ? 0 : safe_time(&scan), stride = longest_stride(&scan);
+        if (!(scan.from + greater(safe, 0) < step->length)) return;
+        scan.crossed = false;
+        scan.to = lesser(scan.from + greater(safe, stride), step->length);
+        if (safe < stride) {
+            watch_stride(&scan);
+        } else {
+            scan.end = pair_at(rigid, part, scan.to);
+        }
+        if (!scan.crossed && scan.to == step->length) return;
+        scan.from = scan.to;
+        scan.start = scan.end;
+    }
+    step_end_at(step, scan.from, scan.crossed ? CAUSE_GEOMETRY : CAUSE_NONE, part);
+}
+
+void watch_gaps(Rigid *rigid)
+{
+    for (size_t i = 0; i < rigid->near_count; i++) {
+        const uint32_t *part = rigid->near[i].part;
+        if (rigid->parts[part[0]].motion != MOTION_STILL || rigid->parts[part[1]].motion != MOTION_STILL)
+            watch_pair(rigid, part);
+    }
+}

@@ -1,0 +1,20 @@
+/* Small dense systems of linear equations. Matrices are square and stored by rows.
+ * Zeros are skipped, so a chain of contacts costs far less than the cube of its length. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* Gaussian elimination in place, with partial pivoting. Returns false if the matrix is singular. */
+bool lu_factor(double *matrix, size_t size, uint32_t *pivots);
+
+/* Replaces the right-hand side by the solution. */
+void lu_solve(const double *factors, size_t size, const uint32_t *pivots, double *vector);
+
+/* Given the dot products of some vectors, marks each that is independent of those before it: the square of
+ * the sine of its angle to their span is above `threshold`. Overwrites the matrix. */
+void mark_independent(double *gram, size_t size, double threshold, bool *independent);
+
+/* With the matrix that mark_independent leaves, solves the independent equations. The other unknowns get 0. */
+void solve_independent(const double *factors, size_t size, double *vector);

@@ -1,0 +1,128 @@
+#include "math/runge_kutta.h"
+
+#include "base/memory.h"
+#include "math/dop853.h"
+#include "math/scalar.h"
+#include <string.h>
+
+/* Dense output is start + x (d0 + (1 - x) (d1 + x (d2 + (1 - x) (d3 + ...)))) at the fraction x of the step.
+ * The first three terms are Hermite's cubic. */
+enum { CUBIC_TERMS = 3, DENSE_TERMS = 7 };
+
+bool runge_kutta_resize(RungeKutta *method, size_t size)
+{
+    if (!RESERVE(method->start, method->capacity, size * (3 + DOP853_STAGES + DENSE_TERMS))) return false;
+    method->size = size;
+    method->tolerance = method->start + size;
+    method->trial = method->tolerance + size;
+    method->slopes = method->trial + size;
+    method->dense = method->slopes + size * DOP853_STAGES;
+    return true;
+}
+
+void runge_kutta_release(RungeKutta *method)
+{
+    release(method->start);
+}
+
+void runge_kutta_begin(RungeKutta *method)
+{
+    method->derivative(method->context, 0, method->start, method->slopes);
+}
+
+/* The weighted sum of the first `stages` slopes, times the step's length. */
+static void combine(const RungeKutta *method, const double *weights, int stages, double *restrict sum)
+{
+    memset(sum, 0, method->size * sizeof *sum);
+    for (int stage = 0; stage < stages; stage++) {
+        const double weight = weights[stage] * method->length, *slope = method->slopes + stage * method->size;
+        if (weight == 0) continue;
+        for (size_t i = 0; i < method->size; i++) sum[i] += weight * slope[i];
+    }
+}
+
+static void take_stage(RungeKutta *method, int stage, double node, const double *weights, double *state)
+{
+    combine(method, weights, stage, state);
+    for (size_t i = 0; i < method->size; i++) state[i] += method->start[i];
+    method->derivative(method->context, node * method->length, state, method->slopes + stage * method->size);
+}
+
+static void fit_cubic(RungeKutta *method, int end_stage, const double *weights)
+{
+    const double *end_slope = method->slopes + end_stage * method->size;
+    combine(method, weights, end_stage, method->trial);
+    memset(method->dense, 0, method->size * DENSE_TERMS * sizeof *method->dense);
+    for (size_t i = 0; i < method->size; i++) {
+        double *terms = method->dense + i * DENSE_TERMS;
+        terms[0] = method->trial[i];
+        terms[1] = method->length * method->slopes[i] - terms[0];
+        terms[2] = terms[0] - method->length * end_slope[i] - terms[1];
+    }
+}
+
+void runge_kutta_classical_step(RungeKutta *method, double length)
+{
+    static const double nodes[] = {0, 0.5, 0.5, 1, 1};
+    static const double weights[][4] = {{0}, {0.5}, {0, 0.5}, {0, 0, 1}, {1.0 / 6, 1.0 / 3, 1.0 / 3, 1.0 / 6}};
+    method->length = length;
+    for (int stage = 1; stage <= 4; stage++) take_stage(method, stage, nodes[stage], weights[stage], method->trial);
+    fit_cubic(method, 4, weights[4]);
+}
+
+static double squared_error(RungeKutta *method, const double *weights)
+{
+    double worst = 0;
+    combine(method, weights, DOP853_END_STAGE, method->trial);
+    for (size_t i = 0; i < method->size; i++) {
+        const double error = square(method->trial[i] / method->tolerance[i]);
+        if (isnan(error)) return INFINITY;
+        worst = greater(worst, error);
+    }
+    return worst;
+}
+
+static void fit_dense_output(RungeKutta *method)
+{
+    for (int stage = DOP853_END_STAGE; stage < DOP853_STAGES; stage++) {
+        take_stage(method, stage, dop853_nodes[stage], dop853_weights[stage], method->trial);
+    }
+    fit_cubic(method, DOP853_END_STAGE, dop853_weights[DOP853_END_STAGE]);
+    for (int term = CUBIC_TERMS; term < DENSE_TERMS; term++) {
+        combine(method, dop853_dense[term - CUBIC_TERMS], DOP853_STAGES, method->trial);
+        for (size_t i = 0; i < method->size; i++) method->dense[i * DENSE_TERMS + term] = method->trial[i];
+    }
+}
+
+bool runge_kutta_adaptive_step(RungeKutta *method, double length, double *advised)
+{
+    method->length = length;
+    for (int stage = 1; stage < DOP853_END_STAGE; stage++) {
+        take_stage(method, stage, dop853_nodes[stage], dop853_weights[stage], method->trial);
+    }
+    const double fifth = squared_error(method, dop853_fifth_order_error);
+    const double third = squared_error(method, dop853_third_order_error);
+    const double error = fifth == 0 || isinf(fifth) ? fifth : fifth / sqrt(fifth + 0.01 * third);
+    *advised = length * clamp(0.85 / sqrt(sqrt(sqrt(error))), 0.1, 8);
+    if (!(error <= 1)) return false;
+    fit_dense_output(method);
+    return true;
+}
+
+void runge_kutta_read(const RungeKutta *method, double time, size_t first, size_t count, double *values)
+{
+    const double x = time / method->length, y = 1 - x;
+    for (size_t i = 0; i < count; i++) {
+        const double *d = method->dense + (first + i) * DENSE_TERMS;
+        const double tail = d[3] + x * (d[4] + y * (d[5] + x * d[6]));
+        values[i] = method->start[first + i] + x * (d[0] + y * (d[1] + x * (d[2] + y * tail)));
+    }
+}
+
+double runge_kutta_bound(const RungeKutta *method, size_t component)
+{
+    const double start = method->start[component], *terms = method->dense + component * DENSE_TERMS;
+    double bulge = 0;
+    for (int term = 1; term < DENSE_TERMS; term++) bulge += fabs(terms[term]) / 4;
+    return greater(fabs(start), fabs(start + terms[0])) + bulge;
+}

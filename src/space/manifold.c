@@ -1,0 +1,326 @@
+#include "space/manifold.h"
+
+#include "math/scalar.h"
+
+/* Edges at a smaller angle than this are treated as two faces, which may touch at both ends. */
+static const double PARALLEL_SINE = 1e-3;
+
+/* Normals with a larger dot product are the same one. */
+static const double SAME_DIRECTION = 1 - 1e-5;
+
+/* No more edges than these can pass through the point where two corners meet, but for round-off. */
+enum { MAX_CANDIDATES = 8 };
+
+Gauge feature_gauge(const Feature *feature, const Shape *const shape[2])
+{
+    const Shape *holder = shape[feature->side], *other = shape[1 - feature->side];
+    Gauge gauge = {
+        .side = (int)feature->side, .point = holder->vertices[feature->vertex], .point_radius = holder->radius};
+    if (feature->round) {
+        gauge.anchor = other->vertices[feature->against];
+        gauge.anchor_radius = other->radius;
+    } else {
+        gauge.anchor = other->vertices[other->edges[feature->against].from];
+        gauge.normal = other->edges[feature->against].normal;
+    }
+    return gauge;
+}
+
+/* One side of a pair, seen from the frame of the other. */
+typedef struct {
+    const Shape *shape;
+    Vec2 origin, heading;
+} View;
+
+static View view_of(const ShapePair *pair, uint32_t side)
+{
+    const Pose *seen = &pair->pose[side], *viewer = &pair->pose[1 - side];
+    return (View){pair->shape[side], vec2_unrotate(vec2_sub(seen->position, viewer->position), viewer->heading),
+                  vec2_unrotate(seen->heading, viewer->heading)};
+}
+
+static Vec2 seen_vertex(const View *view, uint32_t vertex)
+{
+    return vec2_add(view->origin, vec2_rotate(view->shape->vertices[vertex], view->heading));
+}
+
+static double along_edge(const Shape *shape, const Edge *edge, Vec2 point)
+{
+    return vec2_cross(edge->normal, vec2_sub(point, shape->vertices[edge->from]));
+}
+
+/* The height of the lowest vertex in view above one of the viewer's edges. */
+static double clearance(const Shape *viewer, const Edge *edge, const View *view, uint32_t *lowest)
+{
+    const Vec2 normal = vec2_unrotate(edge->normal, view->heading);
+    double least = INFINITY;
+    *lowest = 0;
+    for (uint32_t i = 0; i < view->shape->vertex_count; i++) {
+        const double height = vec2_dot(normal, view->shape->vertices[i]);
+        if (height < least) {
+            least = height;
+            *lowest = i;
+        }
+    }
+    return least + vec2_dot(edge->normal, vec2_sub(view->origin, viewer->vertices[edge->from]));
+}
+
+static Manifold single(const ShapePair *pair, Feature feature)
+{
+    const Gauge gauge = feature_gauge(&feature, pair->shape);
+    const ContactFrame frame = gauge_frame(&gauge, pair->pose);
+    return (Manifold){.count = 1, .features = {feature}, .normal = frame.normal.direction, .gap = frame.gap};
+}
+
+static Manifold disk_manifold(const ShapePair *pair, uint32_t side)
+{
+    const Shape *other = pair->shape[1 - side];
+    if (!shape_has_corners(other)) return single(pair, (Feature){.side = side, .round = !other->half_space});
+    const View view = view_of(pair, side);
+    uint32_t best = 0, centre;
+    double highest = -INFINITY;
+    for (uint32_t i = 0; i < other->vertex_count; i++) {
+        const double height = clearance(other, &other->edges[i], &view, &centre);
+        if (height > highest) {
+            highest = height;
+            best = i;
+        }
+    }
+    const Edge *edge = &other->edges[best];
+    const double along = along_edge(other, edge, view.origin);
+    const bool past_end = along < 0 || along > edge->length;
+    return single(pair, (Feature){side, 0, !past_end ? best : along < 0 ? edge->from : edge->to, past_end});
+}
+
+/* ---- Sharp shapes: an edge that the other shape is clear of, with the vertices that are on it ---- */
+
+typedef struct {
+    Manifold manifold;
+    double shared;            /* How far inside the edge's ends it is; negative if it is past one. */
+    double speed, mean_speed; /* Of parting: the least among the points that touch, and the mean. */
+    double acceleration;      /* The least, if known. */
+    bool flat;                /* A face or a point lies along the edge. */
+} Candidate;
+
+/* Makes it a pair of faces if an edge at the lowest vertex is parallel to the reference edge. */
+static void clip_faces(const ShapePair *pair, const View *view, Candidate *candidate)
+{
+    Manifold *manifold = &candidate->manifold;
+    const Feature lowest = manifold->features[0];
+    const Shape *viewer = pair->shape[1 - lowest.side];
+    const Edge *reference = &viewer->edges[lowest.against], *edges = view->shape->edges;
+    const Vec2 normal = vec2_unrotate(reference->normal, view->heading);
+    uint32_t face = shape_previous(view->shape, lowest.vertex);
+    if (vec2_dot(edges[lowest.vertex].normal, normal) < vec2_dot(edges[face].normal, normal)) face = lowest.vertex;
+    if (fabs(vec2_cross(edges[face].normal, normal)) > PARALLEL_SINE) return;
+
+    /* The two edges run opposite ways. */
+    const double low = along_edge(viewer, reference, seen_vertex(view, edges[face].to));
+    const double high = along_edge(viewer, reference, seen_vertex(view, edges[face].from));
+    manifold->count = 2;
+    manifold->face[lowest.side] = face;
+    manifold->face[1 - lowest.side] = lowest.against;
+    manifold->features[0] = (Feature){lowest.side, edges[face].to, lowest.against, false};
+    manifold->features[1] = (Feature){lowest.side, edges[face].from, lowest.against, false};
+    candidate->flat = true;
+    if (viewer->half_space) return;
+    if (low < 0) manifold->features[0] = (Feature){1 - lowest.side, reference->from, face, false};
+    if (high > reference->length) manifold->features[1] = (Feature){1 - lowest.side, reference->to, face, false};
+    candidate->shared = lesser(high, reference->length) - greater(low, 0);
+}
+
+static void measure_candidate(const ShapePair *pair, const ManifoldHints *hints, Candidate *candidate)
+{
+    Manifold *manifold = &candidate->manifold;
+    manifold->gap = candidate->speed = candidate->acceleration = INFINITY;
+    for (uint32_t k = 0; k < manifold->count; k++) {
+        const Gauge gauge = feature_gauge(&manifold->features[k], pair->shape);
+        const ContactFrame frame = gauge_frame(&gauge, pair->pose);
+        manifold->normal = frame.normal.direction;
+        manifold->gap = lesser(manifold->gap, frame.gap);
+        candidate->mean_speed += frame.normal.speed / manifold->count;
+        if (frame.gap > hints->touching) continue;
+        candidate->speed = lesser(candidate->speed, frame.normal.speed);
+        if (hints->accelerations == NULL) continue;
+        const double rate = axis_apply(&frame.normal, hints->accelerations[0], hints->accelerations[1]);
+        candidate->acceleration = lesser(candidate->acceleration, rate + frame.normal.bias);
+    }
+}
+
+static Candidate make_candidate(const ShapePair *pair, const ManifoldHints *hints, const View *view, Feature lowest)
+{
+    const Shape *viewer = pair->shape[1 - lowest.side];
+    const Edge *edge = &viewer->edges[lowest.against];
+    const double along = along_edge(viewer, edge, seen_vertex(view, lowest.vertex));
+    Candidate candidate = {.manifold = {.count = 1, .features = {lowest}}, .flat = !shape_has_corners(view->shape)};
+    candidate.shared = viewer->half_space ? INFINITY : lesser(along, edge->length - along);
+    if (shape_has_corners(view->shape) && edge->length > 0) clip_faces(pair, view, &candidate);
+    measure_candidate(pair, hints, &candidate);
+    return candidate;
+}
+
+/* Two thin shapes that lie together fit with either on top. They keep the side that they came from. */
+static bool is_wrong_side(const Candidate *candidate, const ManifoldHints *hints)
+{
+    const double memory = vec2_dot(candidate->manifold.normal, hints->last_normal);
+    if (fabs(memory) > 0.5) return memory < 0;
+    if (fabs(candidate->mean_speed) > hints->least_speed) return candidate->mean_speed > 0;
+    return vec2_dot(candidate->manifold.normal, hints->pull) > 0;
+}
+
+static bool is_last_normal(const Candidate *candidate, const ManifoldHints *hints)
+{
+    return vec2_dot(candidate->manifold.normal, hints->last_normal) > SAME_DIRECTION;
+}
+
+/* A rod that lies on the floor could slip under a block, having no thickness, but no real rod would. It may
+ * only go on to a surface that will carry it, as at a seam in the floor. */
+static bool is_slipping_under(const Candidate *candidate, const ManifoldHints *hints)
+{
+    return hints->thin_body && candidate->flat && candidate->shared <= 2 * hints->touching &&
+           fabs(candidate->speed) <= hints->least_speed && vec2_dot(candidate->manifold.normal, hints->pull) >= 0 &&
+           !is_last_normal(candidate, hints);
+}
+
+/* Higher is better, and 0 fits as it should. */
+static int fitness(const Candidate *candidates, size_t count, size_t index, const ManifoldHints *hints)
+{
+    const Candidate *candidate = &candidates[index];
+    if (candidate->shared < -2 * hints->touching) return -3;
+    for (size_t i = 0; i < count; i++) {
+        const bool opposite = vec2_dot(candidates[i].manifold.normal, candidate->manifold.normal) < -SAME_DIRECTION;
+        if (opposite && is_wrong_side(candidate, hints)) return -2;
+    }
+    return is_slipping_under(candidate, hints) ? -1 : 0;
+}
+
+/* The shapes need only stay clear along one normal, so the one that hinders them least is the true one. */
+static bool hinders_less(const Candidate *a, const Candidate *b, const ManifoldHints *hints)
+{
+    if (vec2_dot(a->manifold.normal, b->manifold.normal) > SAME_DIRECTION) return a->manifold.count > b->manifold.count;
+    if (fabs(a->speed - b->speed) > hints->least_speed) return a->speed > b->speed;
+    const bool a_free = a->acceleration >= -hints->least_acceleration;
+    const bool b_free = b->acceleration >= -hints->least_acceleration;
+    if (a_free != b_free) return a_free;
+    if (is_last_normal(a, hints) != is_last_normal(b, hints)) return is_last_normal(a, hints);
+    return a->acceleration > b->acceleration;
+}
+
+static Manifold choose(const Candidate *candidates, size_t count, const ManifoldHints *hints)
+{
+    int fit[MAX_CANDIDATES] = {0};
+    size_t best = 0;
+    for (size_t i = 0; i < count; i++) {
+        fit[i] = fitness(candidates, count, i, hints);
+        if (i == 0 || fit[i] < fit[best]) continue;
+        if (fit[i] > fit[best] || hinders_less(&candidates[i], &candidates[best], hints)) best = i;
+    }
+    Manifold manifold = candidates[best].manifold;
+    for (size_t i = 0; i < count; i++) {
+        const double alignment = fabs(vec2_dot(candidates[i].manifold.normal, manifold.normal));
+        if (fit[i] == fit[best] && alignment < SAME_DIRECTION) manifold.at_corner = true;
+    }
+    return manifold;
+}
+
+/* The separating axis test: the vertex and edge with the greatest clearance. */
+static Feature widest_clearance(const ShapePair *pair, const View views[2], double *widest)
+{
+    Feature best = {0};
+    *widest = -INFINITY;
+    for (uint32_t side = 0; side < 2; side++) {
+        const Shape *viewer = pair->shape[1 - side];
+        for (uint32_t i = 0, lowest; !pair->shape[side]->half_space && i < viewer->edge_count; i++) {
+            const double height = clearance(viewer, &viewer->edges[i], &views[side], &lowest);
+            if (height > *widest) {
+                *widest = height;
+                best = (Feature){side, lowest, i, false};
+            }
+        }
+    }
+    return best;
+}
+
+static Manifold sharp_manifold(const ShapePair *pair, const ManifoldHints *hints)
+{
+    const View views[2] = {view_of(pair, 0), view_of(pair, 1)};
+    double widest;
+    const Feature best = widest_clearance(pair, views, &widest);
+    if (widest > hints->touching) return single(pair, best);
+
+    Candidate candidates[MAX_CANDIDATES];
+    candidates[0] = make_candidate(pair, hints, &views[best.side], best);
+    size_t count = 1;
+    for (uint32_t side = 0; side < 2; side++) {
+        const Shape *viewer = pair->shape[1 - side];
+        for (uint32_t i = 0, lowest; !pair->shape[side]->half_space && i < viewer->edge_count; i++) {
+            if (count == MAX_CANDIDATES || (side == best.side && i == best.against)) continue;
+            if (clearance(viewer, &viewer->edges[i], &views[side], &lowest) < lesser(widest, 0) - hints->touching)
+                continue;
+            candidates[count++] = make_candidate(pair, hints, &views[side], (Feature){side, lowest, i, false});
+        }
+    }
+    return choose(candidates, count, hints);
+}
+
+Manifold manifold_find(const ShapePair *pair, const ManifoldHints *hints)
+{
+    if (shape_is_disk(pair->shape[0])) return disk_manifold(pair, 0);
+    if (shape_is_disk(pair->shape[1])) return disk_manifold(pair, 1);
+    return sharp_manifold(pair, hints);
+}
+
+bool manifold_fits(const Manifold *manifold, const Shape *const shape[2])
+{
+    if (manifold->count < 1 || manifold->count > 2) return false;
+    for (uint32_t k = 0; k < manifold->count; k++) {
+        const Feature *feature = &manifold->features[k];
+        if (feature->side > 1 || feature->vertex >= shape[feature->side]->vertex_count) return false;
+        const Shape *other = shape[1 - feature->side];
+        if (feature->against >= (feature->round ? other->vertex_count : other->edge_count)) return false;
+        if (manifold->count == 2 && manifold->face[k] >= shape[k]->edge_count) return false;
+    }
+    return true;
+}
+
+/* ---- Limits: two for the ends of each feature's edge, and then those on other vertices ---- */
+
+size_t manifold_limit_count(const Manifold *manifold, const Shape *const shape[2])
+{
+    return manifold->count == 2 ? 6 : 2 + shape[manifold->features[0].side]->vertex_count;
+}
+
+/* A vertex stays between the ends of its edge. A disk on a corner stays past the ends of the two edges there. */
+static bool end_limit(const Feature *feature, const Shape *const shape[2], bool far_end, Gauge *gauge)
+{
+    const Shape *other = shape[1 - feature->side];
+    if (!shape_has_corners(other)) return false;
+    const uint32_t index = feature->round && far_end ? shape_previous(other, feature->against) : feature->against;
+    const Edge *edge = &other->edges[index];
+    *gauge = (Gauge){.side = (int)feature->side,
+                     .point = shape[feature->side]->vertices[feature->vertex],
+                     .anchor = other->vertices[far_end ? edge->to : edge->from],
+                     .normal = vec2_scale(vec2_perpendicular(edge->normal), far_end == feature->round ? 1 : -1)};
+    return true;
+}
+
+bool manifold_limit(const Manifold *manifold, const Shape *const shape[2], bool pinned, size_t index, Gauge *gauge)
+{
+    const size_t ends = 2 * (size_t)manifold->count;
+    if (index < ends) {
+        const Feature *feature = &manifold->features[index / 2];
+        const bool needed = pinned || feature->round || manifold->count == 2;
+        return needed && end_limit(feature, shape, index % 2 == 1, gauge);
+    }
+    Feature other = manifold->features[manifold->count == 2 ? index - ends : 0];
+    const Shape *holder = shape[other.side];
+    const uint32_t vertex = other.vertex;
+    if (manifold->count == 1) {
+        other.vertex = (uint32_t)(index - ends);
+    } else if (holder->vertex_count > 2) {
+        const bool starts_face = holder->edges[manifold->face[other.side]].from == vertex;
+        other.vertex = starts_face ? shape_previous(holder, vertex) : shape_next(holder, vertex);
+    }
+    *gauge = feature_gauge(&other, shape);
+    return other.vertex != vertex;
+}
