@@ -1,11 +1,12 @@
 #include "world/engines.h"
 #include "engines/impulse/impulse.h"
+#include "engines/rigid/rigid.h"
 
 const EngineType *engine_type(Model model)
 {
     static const EngineType *const types[MODEL_COUNT] = {
         [MODEL_EVENTS] = NULL,
-        [MODEL_RIGID] = NULL,
+        [MODEL_RIGID] = &rigid_engine,
         [MODEL_SPRING] = NULL,
         [MODEL_IMPULSE] = &impulse_engine,
     };
