@@ -33,10 +33,24 @@ static void blank_idle_tabs(Text *text)
     }
 }
 
+/* Text copied from a web page has no-break spaces, which YAML does not take as indentation or as separators. */
+static void mend_spaces(Text *text)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < text->length; i++) {
+        const bool no_break = i + 1 < text->length && memcmp(text->bytes + i, "\u00a0", 2) == 0;
+        const bool separates = no_break && (kept == 0 || strchr(" \n:,-[{", text->bytes[kept - 1]));
+        text->bytes[kept++] = separates ? ' ' : text->bytes[i];
+        i += separates;
+    }
+    text->length = kept;
+}
+
 static carom_status parse_and_release(carom_scene *scene, carom_status status, Text *text, const char *name,
                                       Fault *fault)
 {
     if (status == CAROM_OK) {
+        mend_spaces(text);
         blank_idle_tabs(text);
         status = scene_parse(scene, text_string(text), text->length, name, yaml_read, fault);
     }

@@ -13,8 +13,8 @@ static const char *key_in(const Dictionary *dictionary, const DictionarySlot *sl
 static DictionarySlot *slot_for(const Dictionary *dictionary, const char *key)
 {
     uint64_t hash = 0;
-    for (const char *c = key; *c; c++) hash = random_mix(hash + (unsigned char)*c);
-    for (;; hash++) {
+    for (const char *c = key; *c; c++) hash = hash * 1000003 + (unsigned char)*c;
+    for (hash = random_mix(hash);; hash++) {
         DictionarySlot *slot = &dictionary->slots[hash & (dictionary->capacity - 1)];
         if (slot->key == 0 || strcmp(key_in(dictionary, slot), key) == 0) return slot;
     }

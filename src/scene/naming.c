@@ -17,38 +17,69 @@ carom_status claim_name(Build *build, const char *name, Place place, int64_t id)
     return dictionary_put(&build->names, name, id) ? CAROM_OK : fail_memory(build->fault);
 }
 
-static carom_status name_body(Build *build, const char *name, Place place, int64_t id)
+static bool has_own_name(const Entry *entry, int64_t row)
 {
-    TRY(claim_name(build, name, place, id));
-    return names_add_text(&build->setup->names, id, name) ? CAROM_OK : fail_memory(build->fault);
+    return entry->table && entry->table->name_offsets && entry->table->name_bytes[entry->table->name_offsets[row]];
 }
 
-static carom_status name_row(Build *build, const Entry *entry, int64_t row, Text *name)
+static int64_t number_of(const Entry *entry, int64_t row)
+{
+    return entry->table && entry->table->ids ? entry->table->ids[row] : row + 1;
+}
+
+static carom_status spell_name(const Build *build, const Entry *entry, int64_t row, Text *name)
 {
     const BodyTable *table = entry->table;
-    const int64_t id = entry->first_id + row;
-    const char *own = table && table->name_offsets ? table->name_bytes + table->name_offsets[row] : "";
-    const bool has_id = table && table->ids;
-    if (!entry->name && !*own)
-        return !has_id || names_add_number(&build->setup->names, id, table->ids[row]) ? CAROM_OK
-                                                                                      : fail_memory(build->fault);
     text_clear(name);
-    text_format(name, "%s%s", entry->name ? entry->name : "", own);
-    if (!*own) text_format(name, "%lld", (long long)(has_id ? table->ids[row] : row + 1));
-    if (name->failed) return fail_memory(build->fault);
-    return name_body(build, text_string(name), place_of(&build->reader, entry->node), id);
+    if (entry->name) text_append(name, entry->name, strlen(entry->name));
+    if (has_own_name(entry, row)) {
+        text_format(name, "%s", table->name_bytes + table->name_offsets[row]);
+    } else if (entry->form != FORM_SINGLE) {
+        text_format(name, "%lld", (long long)number_of(entry, row));
+    }
+    return name->failed ? fail_memory(build->fault) : CAROM_OK;
 }
 
-static carom_status name_entry(Build *build, const Entry *entry)
+/* The numbered names of one entry cannot clash with one another, so the first stands for them all. */
+static bool is_claimed(const Entry *entry, int64_t row)
 {
-    if (!entry->name && !entry->table) return CAROM_OK;
-    if (entry->form == FORM_SINGLE)
-        return name_body(build, entry->name, place_of(&build->reader, entry->node), entry->first_id);
-    Text name = {0};
-    carom_status status = CAROM_OK;
-    for (int64_t row = 0; row < entry->count && status == CAROM_OK; row++) status = name_row(build, entry, row, &name);
-    text_release(&name);
-    return status;
+    return has_own_name(entry, row) || (entry->name && row == 0);
+}
+
+static carom_status claim_names(Build *build, const Entry *entry, Text *name)
+{
+    const int64_t rows = entry->table && entry->table->name_offsets ? entry->count : entry->count > 0;
+    for (int64_t row = 0; row < rows; row++) {
+        if (!is_claimed(entry, row)) continue;
+        TRY(spell_name(build, entry, row, name));
+        TRY(claim_name(build, text_string(name), place_of(&build->reader, entry->node), entry->first_id + row));
+    }
+    return CAROM_OK;
+}
+
+static carom_status store_names(Build *build, const Entry *entry, Text *name)
+{
+    Names *names = &build->setup->names;
+    for (int64_t row = 0, earlier; (entry->name || entry->table) && row < entry->count; row++) {
+        const int64_t id = entry->first_id + row;
+        if (!entry->name && !has_own_name(entry, row)) {
+            if (entry->table->ids && !names_add_number(names, id, number_of(entry, row)))
+                return fail_memory(build->fault);
+            continue;
+        }
+        TRY(spell_name(build, entry, row, name));
+        if (!is_claimed(entry, row) && dictionary_get(&build->names, text_string(name), &earlier))
+            return refuse_second_use(build, text_string(name), place_of(&build->reader, entry->node));
+        if (!names_add_text(names, id, text_string(name))) return fail_memory(build->fault);
+    }
+    return CAROM_OK;
+}
+
+static carom_status name_entries(Build *build, Text *name)
+{
+    for (size_t i = 0; i < build->entry_count; i++) TRY(claim_names(build, &build->entries[i], name));
+    for (size_t i = 0; i < build->entry_count; i++) TRY(store_names(build, &build->entries[i], name));
+    return CAROM_OK;
 }
 
 /* A name such as 2 may be another body's by default. */
@@ -104,7 +135,10 @@ carom_status name_bodies(Build *build)
                       "the scene has no bodies; list some under 'bodies', such as {position: 0, radius: 0.5}");
     TRY(check_body_count(build, place_in(&build->reader, &build->root, SCENE_BODIES),
                          (double)setup->initial_body_count));
-    for (const Entry *entry = build->entries; entry < end; entry++) TRY(name_entry(build, entry));
+    Text name = {0};
+    const carom_status status = name_entries(build, &name);
+    text_release(&name);
+    TRY(status);
     for (const Entry *entry = build->entries; entry < end; entry++) {
         TRY(check_numeric_name(build, entry));
         if (entry->table && entry->table->ids && is_numbered(entry)) warn_of_shared_numbers(build, entry);

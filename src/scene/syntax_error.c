@@ -52,6 +52,8 @@ carom_status document_refuse_syntax(const DocumentBuilder *builder, const char *
                     "the value is not YAML (%s); write it like [1, 2] or {min: 1, max: 2}", problem);
     if (is_indented_with_tab(line))
         return refuse(builder->fault, place, "this line is indented with a tab, which YAML forbids; use spaces");
+    if (line.start < line.end && *line.start == '`')
+        return refuse(builder->fault, place, "this line is a Markdown code fence, and no part of a scene; remove it");
     const int unclosed = unclosed_line(builder, text, length);
     if (unclosed > 0 && !has_tight_colon(line))
         return refuse(builder->fault, place,

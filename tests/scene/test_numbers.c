@@ -30,7 +30,7 @@ TEST(units_give_the_same_double_as_the_si_number)
     } cases[] = {{"10.2 cm", 0.102},  {"20g", 0.02},      {"3.6 km/h", 1},   {"2,7 g/cm^3", 2700}, {"1 g/cm³", 1000},
                  {"1.5e1 MM", 0.015}, {"48 GPa", 4.8e10}, {"9.8 m/s2", 9.8}, {"2 kg·m²", 2},       {"5 µs", 5e-6},
                  {"80 %", 0.8},       {"180°", PI},       {"3 m s^-1", 3},   {"50 /s", 50},        {"2\u00a0dm", 0.2},
-                 {"60 rpm", 2 * PI},  {"7 1/s", 7}};
+                 {"2 rev/s", 4 * PI}, {"7 1/s", 7}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) assert_near(value_of(cases[i].text), cases[i].value, 0);
 }
 

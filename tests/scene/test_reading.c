@@ -12,6 +12,7 @@ TEST(scenes_read_the_same_however_they_are_saved)
         "bodies:\r\n  - name: Cañón\r\n    position: −2\r\n    radius: 0,5\r\n",
         "\n\t\nBODIES:\n\t# a note\n  - {Name: Ca\xf1\xf3n,   POSITION:   -2E0 , Radius: '0,5', Fixed: No}",
         "{\n\t\"bodies\": [{\"name\":\"Cañón\",\"position\":[-2],\"radius\":0.5,\"mass\":null}]\n}",
+        "bodies:\n\u00a0\u00a0-\u00a0name:\u00a0Cañón\n \u00a0 \u00a0position: -2\n    radius: 0.5",
         "---\nbodies: {<<: {radius: 50 cm, position: 7}, name: Cañón, position: -2}\nwalls:\n...\n"};
     for (size_t i = 0; i < COUNT_OF(forms); i++) {
         BuiltScene built = built_from("%s", forms[i]);
@@ -37,6 +38,7 @@ TEST(errors_give_place_cause_and_remedy)
         {"bodies:\n\t- {position: 0}", ":2:1:", "tab"},
         {"bodies: {position:0}", ":1:", "space"},
         {"gravity: [0, 1\nuntil: 1", ":2:", "opens in line 1"},
+        {"```yaml\nuntil: 1\n```", ":1:1:", "Markdown"},
         {"x,y\n1,2", ":1:1:", "not a scene"},
         {"until: 1\n---\nuntil: 2", ":3:1:", "second"},
         {"model: sprng", ":1:8:", "did you mean 'spring'"},
@@ -52,6 +54,8 @@ TEST(errors_give_place_cause_and_remedy)
         {"bodies: {position: [0, 0, 0], size: [1, 1]}", ":1:37:", "2D"},
         {"bodies:\n- {name: A, position: 0, radius: 1}\n- {name: A, position: 5, radius: 1}", ":3:3:", "twice"},
         {"bodies:\n- {name: 2, position: 0, radius: 1}\n- {position: 5, radius: 1}", ":2:3:", "twice"},
+        {"bodies:\n- {name: g, fill: {lattice: line, count: 9, packing: 0.1}}\n- {name: g7, position: 0, radius: 0}",
+         ":2:3:", "'g7'"},
         {BALL "box: {min: 1, max: 5}", ":1:9:", "outside the box"},
         {BALL "box: {min: 5, max: 1}", ":2:6:", "'max' above"},
         {BALL "box: {boundary: periodic}", ":2:6:", "no size"},
