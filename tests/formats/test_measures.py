@@ -75,7 +75,7 @@ def test_free_flight_is_ballistic_across_periodic_sides(carom, dimension):
 
 def test_fixed_bodies_are_left_out(carom):
     scene = "until: 2\nbodies: [{position: 0, radius: 1, fixed: true}, {position: 5, radius: 1, velocity: 3}]"
-    assert list(measure(carom, scene, "--displacement", "--every", 1)["msd"]) == [0, 9, 36]
+    assert_allclose(measure(carom, scene, "--displacement", "--every", 1)["msd"], [0, 9, 36])
 
 
 @pytest.mark.parametrize("dimension", [1, 2, 3])

@@ -10,7 +10,7 @@
 enum { PACKED_BUFFER_SIZE = 1 << 16 };
 
 /* Tables of numbers shrink by a factor of 2 to 30, and a file made to exhaust its reader by about 1000. */
-enum { MOST_EXPANSION = 200, UNCHECKED_EXPANSION_BYTES = 8 << 20 };
+enum { MOST_EXPANSION = 200, UNCHECKED_EXPANSION_BYTES = 4 << 20 };
 
 typedef struct {
     FILE *stream;
@@ -89,7 +89,7 @@ static carom_status read_gzipped(void *context, char *buffer, size_t capacity, s
     }
     *length = capacity - file->zlib.avail_out;
     file->unpacked_bytes += *length;
-    if (file->unpacked_bytes > UNCHECKED_EXPANSION_BYTES + MOST_EXPANSION * file->packed_bytes)
+    if (file->unpacked_bytes > UNCHECKED_EXPANSION_BYTES + MOST_EXPANSION * (file->packed_bytes - file->zlib.avail_in))
         return refuse(fault, place, "the file unpacks to over %d times its size; if that is right, unpack it first",
                       MOST_EXPANSION);
     return CAROM_OK;

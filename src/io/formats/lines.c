@@ -1,7 +1,6 @@
 #include "io/formats/lines.h"
 
 #include "base/memory.h"
-#include "io/formats/encoding.h"
 #include <limits.h>
 
 /* CR LF and a lone CR both become LF. */
@@ -38,22 +37,33 @@ static carom_status decode_more(Lines *lines)
     return lines->decoded.failed ? fail_memory(lines->fault) : CAROM_OK;
 }
 
+static carom_status refuse_long_line(const Lines *lines)
+{
+    return refuse(lines->fault, lines_place_of(lines, lines->number + 1),
+                  "the line is longer than the limit of %d bytes; check that this is a text file", LONGEST_LINE);
+}
+
+static bool holds_nul(const Lines *lines)
+{
+    if (lines->encoding == ENCODING_BYTES && memchr(lines->raw, '\0', lines->raw_length) != NULL) return true;
+    return memchr(lines->decoded.bytes, '\0', lines->decoded.length) != NULL;
+}
+
 /* `ahead` holds no whole line. */
 static carom_status refill(Lines *lines)
 {
     Text *text = &lines->decoded;
     const size_t kept = span_length(lines->ahead);
-    if (kept >= LONGEST_LINE || lines->raw_length == LONGEST_LINE)
-        return refuse(lines->fault, lines_place_of(lines, lines->number + 1),
-                      "the line is longer than the limit of %d bytes; check that this is a text file", LONGEST_LINE);
+    if (kept >= LONGEST_LINE) return refuse_long_line(lines);
     memmove(text->bytes, lines->ahead.start, kept);
     text->length = kept;
     lines->ahead = span_of("");
     TRY(decode_more(lines));
-    unify_line_ends(lines, kept);
-    if (memchr(text->bytes, '\0', text->length) != NULL)
+    if (holds_nul(lines))
         return refuse(lines->fault, (Place){.file = lines->source->name},
                       "this is not a text file; save it as text, and a spreadsheet as CSV");
+    if (lines->raw_length == LONGEST_LINE) return refuse_long_line(lines);
+    unify_line_ends(lines, kept);
     lines->ahead = (Span){text->bytes, text->bytes + text->length};
     return CAROM_OK;
 }

@@ -1,7 +1,7 @@
 /* Reads a source line by line in bounded memory, whatever its encoding and line ends. */
 #pragma once
 
-#include "base/text.h"
+#include "io/formats/encoding.h"
 #include "io/formats/source.h"
 #include "io/formats/span.h"
 
@@ -16,7 +16,7 @@ typedef struct {
     Text decoded;
     char *raw;
     size_t raw_length;
-    int encoding;
+    Encoding encoding;
     bool started, exhausted, after_return;
 } Lines;
 
