@@ -59,6 +59,7 @@ static void consider_places(const Build *build, Clues *clues)
         const Node *fill = node_given(document, build->entries[i].node, "fill");
         consider(clues, fill, "min");
         consider(clues, fill, "max");
+        consider(clues, build->entries[i].node, "max");
     }
 }
 

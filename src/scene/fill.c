@@ -13,10 +13,23 @@ static Place place_of_fill(const Build *build, const Entry *entry)
     return place_of(&build->reader, node_member(build->reader.document, entry->node, "fill"));
 }
 
+/* A corner of the region may stand inside `fill` or beside it. */
+static carom_status take_corner(const Build *build, const Record *entry, int entry_key, Record *fill, int fill_key)
+{
+    if (!given(entry, entry_key)) return CAROM_OK;
+    if (given(fill, fill_key))
+        return refuse(build->fault, place_in(&build->reader, entry, entry_key),
+                      "'%s' is given both inside 'fill' and beside it; keep one", key_name(entry, entry_key));
+    fill->values[fill_key] = entry->values[entry_key];
+    return CAROM_OK;
+}
+
 carom_status read_fill(Build *build, const Record *record, Entry *entry)
 {
     Record inner;
     TRY(read_inner(&build->reader, record, BODY_FILL, &inner));
+    TRY(take_corner(build, record, BODY_MIN, &inner, FILL_MIN));
+    TRY(take_corner(build, record, BODY_MAX, &inner, FILL_MAX));
     const Value *values = inner.values;
     Fill *fill = &entry->fill;
     fill->lattice = (Lattice)values[FILL_LATTICE].number;

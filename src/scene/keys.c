@@ -127,6 +127,8 @@ static const Key body_keys[] = {
                    RANGE_NOT_NEGATIVE, .section = &drag_section},
     [BODY_FILL] = {"fill", KEY_SECTION, .help = "Makes the entry stand for many bodies.", .section = &fill_section,
                    .rivalry = RIVAL_ORIGINS},
+    [BODY_MIN] = {"min", KEY_VECTOR, .help = "The same as min inside fill.", QUANTITY_LENGTH, .forms = FORM_FILL},
+    [BODY_MAX] = {"max", KEY_VECTOR, .help = "The same as max inside fill.", QUANTITY_LENGTH, .forms = FORM_FILL},
     [BODY_TEMPERATURE] = {"temperature", KEY_NUMBER, .help = "Draws Maxwell velocities at this kT.", QUANTITY_ENERGY,
                           RANGE_NOT_NEGATIVE, .forms = FORM_FILL | FORM_FILE},
     [BODY_FILE] = {"file", KEY_TEXT, .help = "A file of bodies, relative to the scene.", .rivalry = RIVAL_ORIGINS},

@@ -4,13 +4,16 @@
 #include "base/random.h"
 #include "math/scalar.h"
 #include "scene/clearance.h"
-#include "scene/lattice.h"
 
 enum { MOST_ROUNDS = 40, TRIES_AMONG_BODIES = 24, TRIES_AMONG_WALLS = 500, FEW_BODIES = 200 };
 
-/* Above these packings, by dimension, drawing again is wasted work, and many equal bodies are sure to jam. */
+/* Above these packings, by dimension, drawing again is wasted work. */
 static const double too_full_to_draw[] = {0, 0, 0.5, 0.3};
-static const double sure_to_jam[] = {0, 0, 0.88, 0.66};
+
+/* Many bodies whose radii differ by at most a ratio jam well below these packings, in 2D and in 3D. */
+static const struct {
+    double ratio, packing[2];
+} jam_bounds[] = {{1, {0.88, 0.66}}, {1.3, {0.88, 0.67}}, {2, {0.9, 0.71}}, {4, {0.93, 0.8}}, {INFINITY, {0.98, 0.95}}};
 
 bool same_region(const Fill *a, const Fill *b)
 {
@@ -147,13 +150,13 @@ static carom_status weigh_region(Crowd *crowd, const Entry *entry)
 {
     const Build *build = crowd->build;
     const int dimension = build->setup->dimension;
-    double volume = 0, count = 0, region = 1;
-    bool equal = true;
+    double volume = 0, count = 0, region = 1, least = INFINITY, greatest = 0;
     for (const Entry *other = build->entries; other < build->entries + build->entry_count; other++) {
         if (!is_unplaced_random(other) || !same_region(&entry->fill, &other->fill)) continue;
         volume += other->fill.volume;
         count += (double)other->count;
-        equal &= other->fill.least_radius == entry->body.radius && other->body.radius == entry->body.radius;
+        if (other->body.radius > 0) least = lesser(least, other->fill.least_radius);
+        greatest = greater(greatest, other->body.radius);
     }
     for (int k = 0; k < dimension; k++)
         region *= greater(entry->fill.max.axis[k] - entry->fill.min.axis[k], 2 * entry->body.radius);
@@ -162,10 +165,9 @@ static carom_status weigh_region(Crowd *crowd, const Entry *entry)
         crowd->fullest = entry;
         crowd->packing = packing;
     }
-    const double most = !equal               ? 0.95
-                        : count > FEW_BODIES ? sure_to_jam[dimension]
-                                             : lattice_densest_packing(LATTICE_RANDOM, dimension);
-    return packing <= most ? CAROM_OK : refuse_fill(build, entry);
+    size_t bound = count > FEW_BODIES ? 0 : COUNT_OF(jam_bounds) - 1;
+    while (greatest > jam_bounds[bound].ratio * least) bound++;
+    return packing <= jam_bounds[bound].packing[dimension - 2] ? CAROM_OK : refuse_fill(build, entry);
 }
 
 static carom_status scatter_in_space(Build *build)

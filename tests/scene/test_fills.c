@@ -114,7 +114,7 @@ TEST(two_of_count_packing_and_radius_give_the_third)
 TEST(a_region_holds_its_bodies_whole)
 {
     BuiltScene built =
-        built_from("bodies: {fill: {lattice: square, count: 16, min: [1, 2], max: [5, 6]}, radius: 0.5}");
+        built_from("bodies: {fill: {lattice: square, count: 16, min: [1, 2]}, max: [5, 6], radius: 0.5}");
     assert_false(built.setup.box.present);
     assert_near(built.bodies.items[0].position.x, 1.5, 1e-15);
     assert_near(built.bodies.items[15].position.y, 5.5, 1e-15);
@@ -171,7 +171,7 @@ TEST(what_cannot_be_filled_is_refused)
                     "packing of 0.8");
     assert_contains(build_refusal("dimension: 3\nbodies: {fill: {count: 100000, packing: 0.7}}").message, "jam");
     assert_contains(
-        build_refusal("dimension: 3\nbodies: {fill: {count: 500, packing: 0.72}, radius: {min: 1, max: 1.2}}").message,
+        build_refusal("dimension: 3\nbodies: {fill: {count: 500, packing: 0.665}, radius: {min: 1, max: 1.2}}").message,
         "jam");
     assert_contains(build_refusal("box: {max: 10}\nbodies: {fill: {count: 11}, radius: 0.5}").message,
                     "packing of 1.1");
