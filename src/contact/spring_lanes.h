@@ -1,0 +1,108 @@
+/* The force in a soft contact, four contacts at a time. */
+#pragma once
+
+#include "contact/spring.h"
+#include "math/vec3_lanes.h"
+
+/* Which terms a run has. The others are skipped. */
+typedef struct {
+    bool hertz, attraction;
+    bool root_damping; /* Some dashpot has a per_root_mass. */
+    bool friction, static_friction, rolling;
+} SpringTerms;
+
+typedef struct {
+    Lanes per_mass, per_root_mass;
+} DashpotLanes;
+
+typedef struct {
+    Lanes stiffness, tangential_stiffness, tangential_compliance;
+    DashpotLanes damping, tangential_damping;
+    Lanes friction, static_friction, rolling_friction;
+} SpringLawLanes;
+
+ALWAYS_INLINE SpringLawLanes spring_law_lanes(const SpringLaw *const laws[LANE_COUNT])
+{
+#define OF_EACH(field)                                                 \
+    {                                                                  \
+        laws[0]->field, laws[1]->field, laws[2]->field, laws[3]->field \
+    }
+    return (SpringLawLanes){OF_EACH(stiffness),
+                            OF_EACH(tangential_stiffness),
+                            OF_EACH(tangential_compliance),
+                            {OF_EACH(damping.per_mass), OF_EACH(damping.per_root_mass)},
+                            {OF_EACH(tangential_damping.per_mass), OF_EACH(tangential_damping.per_root_mass)},
+                            OF_EACH(friction),
+                            OF_EACH(static_friction),
+                            OF_EACH(rolling_friction)};
+#undef OF_EACH
+}
+
+/* How `a` meets `b`. */
+typedef struct {
+    Vec3Lanes normal;   /* From b to a. */
+    Vec3Lanes velocity; /* Of a's surface relative to b's. */
+    Lanes overlap;
+    Lanes mass;      /* Reduced. */
+    Lanes scale;     /* See spring.h. It is 0 where the two no longer touch. */
+    Lanes root_mass; /* sqrt(mass / scale) */
+} SpringTouch;
+
+/* Sets scale and root_mass from the overlap, which must be positive even where the two do not touch. */
+ALWAYS_INLINE void spring_scale_touch(SpringTerms terms, SpringTouch *touch, LaneMask touching, Lanes reduced_radius)
+{
+    const Lanes scale = terms.hertz ? lanes_sqrt(touch->overlap * reduced_radius) : lanes_all(1);
+    if (terms.root_damping) touch->root_mass = lanes_sqrt(terms.hertz ? touch->mass / scale : touch->mass);
+    touch->scale = lanes_keep(touching, scale);
+}
+
+ALWAYS_INLINE Lanes dashpot_lanes(SpringTerms terms, const DashpotLanes *dashpot, const SpringTouch *touch)
+{
+    const Lanes given = dashpot->per_mass * touch->mass;
+    return terms.root_damping ? given + dashpot->per_root_mass * touch->root_mass : given;
+}
+
+/* Forces here and below are per unit scale. This one pushes `a` along the normal. */
+ALWAYS_INLINE Lanes spring_normal_force(SpringTerms terms, const SpringLawLanes *law, const SpringTouch *touch,
+                                        Lanes parting_speed)
+{
+    const Lanes force = law->stiffness * touch->overlap - dashpot_lanes(terms, &law->damping, touch) * parting_speed;
+    return terms.attraction ? force : lanes_greater(force, lanes_all(0));
+}
+
+/* A spring and a dashpot in the plane of the contact, before friction limits them. Sliding has one, rolling another. */
+typedef struct {
+    Vec3Lanes total, viscous; /* Both along the slip, so against the force on `a`. */
+    Lanes size;
+} Shear;
+
+ALWAYS_INLINE Shear shear_trial(SpringTerms terms, const SpringLawLanes *law, const SpringTouch *touch,
+                                Vec3Lanes stretch, Vec3Lanes slip, double step)
+{
+    stretch = vec3_lanes_across(vec3_lanes_add_scaled(stretch, slip, lanes_all(step)), touch->normal);
+    Shear shear = {.viscous = vec3_lanes_scale(slip, dashpot_lanes(terms, &law->tangential_damping, touch))};
+    shear.total = vec3_lanes_add_scaled(shear.viscous, stretch, law->tangential_stiffness);
+    shear.size = lanes_sqrt(vec3_lanes_dot(shear.total, shear.total));
+    return shear;
+}
+
+/* The share of the trial force that a limit lets through. */
+ALWAYS_INLINE Lanes shear_share(const Shear *shear, Lanes limit)
+{
+    return lanes_lesser(limit / shear->size, lanes_all(1));
+}
+
+/* The same for a contact that holds up to the static limit unless it is slipping already. */
+ALWAYS_INLINE Lanes shear_share_static(const Shear *shear, const SpringLawLanes *law, Lanes load, LaneMask *slipping)
+{
+    *slipping = lanes_below(lanes_select(*slipping, law->friction, law->static_friction) * load, shear->size);
+    return lanes_select(*slipping, shear_share(shear, law->friction * load), lanes_all(1));
+}
+
+/* Returns what is let through, and leaves the spring stretched to match it. */
+ALWAYS_INLINE Vec3Lanes shear_yield(const Shear *shear, const SpringLawLanes *law, Lanes share, Vec3Lanes *stretch)
+{
+    const Vec3Lanes held = vec3_lanes_scale(shear->total, share);
+    *stretch = vec3_lanes_scale(vec3_lanes_sub(held, shear->viscous), law->tangential_compliance);
+    return held;
+}

@@ -1,0 +1,175 @@
+/* Stepping and leaping towards a goal, and the rules that end a run. */
+#include "engines/spring/flight.h"
+#include "engines/spring/layout.h"
+#include "engines/spring/step.h"
+
+enum { MOST_LEAPING_BODIES = 400 }; /* With more, a leap is seldom long enough to pay for the search. */
+static const double longest_leap = 0x1p52, most_steps = 0x1p62;
+
+/* Where a party to the scene's `stop: {contact}` is, and where the next step will take it. */
+typedef union {
+    struct {
+        Vec3 now, next;
+        double radius, found;
+    };
+    double values[8];
+} Approach;
+
+static Approach approach_of(const Spring *spring, uint32_t grain)
+{
+    const double step = spring->settings.step;
+    Approach approach = {0};
+    if (grain != NO_GRAIN) {
+        const Motion *motion = &spring->grains.motions[grain];
+        const Vec3 acceleration =
+            vec3_add_scaled(spring->setup->gravity, spring->grains.loads[grain].force, motion->inverse_mass);
+        const Vec3 velocity =
+            vec3_add_scaled(motion->velocity, acceleration, motion->inverse_mass > 0 ? spring->lag + step / 2 : 0);
+        const Ball *ball = &spring->grains.balls[grain];
+        approach = (Approach){{ball->centre, vec3_add_scaled(ball->centre, velocity, step), ball->radius, 1}};
+    }
+    team_reduce(spring->team, approach.values, COUNT_OF(approach.values), 0);
+    return approach;
+}
+
+static bool is_about_to_stop_on_contact(const Spring *spring)
+{
+    const Setup *setup = spring->setup;
+    const int body = setup->stop.contact[0] < 0;
+    const int64_t other_id = setup->stop.contact[!body];
+    const Approach one = approach_of(spring, spring->stop_grains[body]),
+                   other = approach_of(spring, spring->stop_grains[!body]);
+    if (one.found == 0 || (other_id >= 0 && other.found == 0)) return false;
+    double now, next;
+    if (other_id < 0) {
+        const Wall *wall = &setup->walls[wall_index(other_id)];
+        now = wall_distance(&setup->box, wall, one.now, spring->tally.time).distance;
+        next = wall_distance(&setup->box, wall, one.next, time_of_step(spring, spring->tally.steps + 1)).distance;
+    } else {
+        now = vec3_length(nearest_image(&setup->box, vec3_sub(one.now, other.now)));
+        next = vec3_length(nearest_image(&setup->box, vec3_sub(one.next, other.next)));
+    }
+    const double reach = one.radius + other.radius;
+    const double laid_down = vec3_length(setup->gravity) * spring->settings.contact_time * spring->settings.step;
+    return now >= reach * (1 - 1e-12) && next < reach && now - next > laid_down;
+}
+
+static bool may_try_flight(const Spring *spring)
+{
+    return spring->team == NULL && spring->contact_count == 0 && spring->tally.steps >= spring->flight.next_try;
+}
+
+/* Looking changes nothing, so it does not matter whether the goal asks for it. */
+static bool has_ended(const Spring *spring, const Goal *goal, Halt *halt)
+{
+    const StopRule *stop = &spring->setup->stop;
+    if (stop->on_contact && is_about_to_stop_on_contact(spring)) {
+        *halt = HALT_CONTACT;
+        return true;
+    }
+    if (!stop->rest && !goal->may_finish) return false;
+    if (spring->tally.steps % spring->settings.patience != 0 && !(stop->rest && may_try_flight(spring))) return false;
+    const Calm calm = find_calm(spring);
+    if (calm == CALM_STILL && stop->rest)
+        *halt = HALT_REST;
+    else if (calm != CALM_NOT && goal->may_finish &&
+             (spring->contact_count > 0 || spring->team != NULL || spring->has_applied_forces))
+        *halt = HALT_FINISHED;
+    return *halt != HALT_PAUSED;
+}
+
+static bool take_off(Spring *spring)
+{
+    const uint64_t count = spring->grains.count, now = spring->tally.steps;
+    bool endless;
+    const double steps = steps_of_free_flight(spring, &endless);
+    spring->tally.effort += 4 + count;
+    if (steps == 0) {
+        spring->flight.next_try = now + 8 + (count <= MOST_LEAPING_BODIES ? count / 2 : 16 * count);
+        return false;
+    }
+    catch_up(spring);
+    spring->tally.effort += 20 + count * count / 8;
+    spring->flight = (Flight){.from = now, .to = now + (uint64_t)lesser(steps, longest_leap), .endless = endless};
+    return true;
+}
+
+static uint64_t first_step_reaching(const Spring *spring, double time)
+{
+    const double step = spring->settings.step;
+    if (!(time / step < most_steps)) return UINT64_MAX;
+    uint64_t low = spring->tally.steps, high = (uint64_t)(time / step * (1 + 1e-9)) + 2;
+    while (low < high) {
+        const uint64_t middle = low + (high - low) / 2;
+        const bool reaches = step_reaches(time_of_step(spring, middle), step, time);
+        *(reaches ? &high : &low) = middle + !reaches;
+    }
+    return low;
+}
+
+static carom_status fly_towards(Spring *spring, double time, Fault *fault)
+{
+    const uint64_t to = spring->flight.to;
+    if ((double)to > most_steps) {
+        return fail(fault, CAROM_RUN_FAILED,
+                    "the run has taken more steps than can be counted, at t = %.9g; "
+                    "end it sooner, or use the events model",
+                    spring->tally.time);
+    }
+    const bool stops_short = step_reaches(time_of_step(spring, to - 1), spring->settings.step, time);
+    const uint64_t wanted = stops_short ? first_step_reaching(spring, time) : to;
+    spring->tally.steps = wanted < to ? wanted : to;
+    spring->tally.time = time_of_step(spring, spring->tally.steps);
+    if (spring->tally.steps < to) return CAROM_OK;
+    land(spring);
+    pose_walls(spring, spring->tally.time);
+    return find_forces(spring, 0) ? CAROM_OK : spring_fail_memory(spring, fault);
+}
+
+static bool should_pause(Spring *spring, const Goal *goal, uint64_t recorded)
+{
+    if (goal->one_event) deliver_notices(spring);
+    return spring->tally.effort >= goal->effort || (goal->one_event && spring->host->journal->recorded != recorded);
+}
+
+static bool has_its_collisions(const Spring *spring, const Goal *goal)
+{
+    return goal->collisions != UINT64_MAX &&
+           team_sum(spring->team, (double)spring->tally.collisions) >= (double)goal->collisions;
+}
+
+static carom_status pursue(Spring *spring, const Goal *goal, Halt *halt, Fault *fault)
+{
+    const uint64_t recorded = spring->host->journal->recorded;
+    for (*halt = HALT_PAUSED; !has_its_collisions(spring, goal);) {
+        if (step_reaches(spring->tally.time, spring->settings.step, goal->time)) {
+            *halt = HALT_ARRIVED;
+            break;
+        }
+        if (should_pause(spring, goal, recorded)) break;
+        if (is_flying(spring) && spring->flight.endless && goal->may_finish) {
+            *halt = HALT_FINISHED;
+            break;
+        }
+        if (is_flying(spring)) {
+            TRY(fly_towards(spring, goal->time, fault));
+        } else if (has_ended(spring, goal, halt)) {
+            break;
+        } else if (!may_try_flight(spring) || !take_off(spring)) {
+            TRY(take_step(spring, fault));
+        }
+    }
+    return CAROM_OK;
+}
+
+carom_status spring_advance(Spring *spring, const Goal *goal, Halt *halt, Fault *fault)
+{
+    const double soft = 0.1;
+    if (spring->out_of_memory) return fail_memory(fault);
+    const carom_status status = pursue(spring, goal, halt, fault);
+    deliver_notices(spring);
+    if (team_greatest(spring->team, spring->deepest.depth) > greater(soft, 1.5 * spring->settings.initial_overlap))
+        journal_warn(spring->host->journal, "bodies have overlapped by more than a tenth of a diameter, so they behave "
+                                            "as soft ones; if they should not, raise the stiffness");
+    return status;
+}

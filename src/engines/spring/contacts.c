@@ -1,0 +1,212 @@
+#include "engines/spring/contacts.h"
+
+#include "base/memory.h"
+
+enum { CACHE_LINE = 64 };
+
+bool contacts_add(Contacts *contacts, const Contact *contact)
+{
+    if (!RESERVE(contacts->items, contacts->capacity, contacts->count + 1)) {
+        release(contact->watch);
+        return false;
+    }
+    contacts->items[contacts->count++] = *contact;
+    return true;
+}
+
+void contacts_release(Contacts *contacts)
+{
+    for (size_t k = 0; k < contacts->count; k++) release(contacts->items[k].watch);
+    release(contacts->items);
+    *contacts = (Contacts){0};
+}
+
+static size_t blocks_for(size_t count)
+{
+    return (count + LANE_COUNT - 1) / LANE_COUNT;
+}
+
+/* Gives `list` empty blocks for `count` contacts and a few more. Many such lists share the heap, which packs them
+ * more tightly than huge pages would. */
+static bool make_blocks(ContactList *list, size_t count)
+{
+    const size_t blocks = blocks_for(count + count / 16) + 2;
+    char *storage = allocate(blocks + 1, sizeof(ContactBlock) + (list->rolling ? sizeof(RollBlock) : 0));
+    if (storage == NULL) return false;
+    list->storage = storage;
+    list->blocks = (void *)(storage + (CACHE_LINE - (uintptr_t)storage % CACHE_LINE));
+    list->rolls = list->rolling ? (void *)(list->blocks + blocks) : NULL;
+    list->capacity = blocks * LANE_COUNT;
+    return true;
+}
+
+bool contact_list_reserve(ContactList *list, size_t count)
+{
+    if (count <= list->capacity) return true;
+    const ContactList old = *list;
+    if (!make_blocks(list, count)) return false;
+    if (old.count > 0) memcpy(list->blocks, old.blocks, blocks_for(old.count) * sizeof(ContactBlock));
+    if (old.count > 0 && list->rolling) memcpy(list->rolls, old.rolls, blocks_for(old.count) * sizeof(RollBlock));
+    release(old.storage);
+    return true;
+}
+
+void contact_list_release(ContactList *list)
+{
+    for (size_t k = 0; k < list->watch_count; k++) release(list->watches[k]);
+    release(list->watches);
+    release(list->storage);
+    *list = (ContactList){.force_unit = list->force_unit, .rolling = list->rolling};
+}
+
+/* Returns 1 + where it was put, or 0 for lack of memory. */
+static size_t keep_watch(ContactList *list, Watch *watch)
+{
+    if (2 * list->watches_alive < list->watch_count) {
+        while (list->watches[list->next_gap] != NULL) list->next_gap = (list->next_gap + 1) % list->watch_count;
+    } else {
+        if (!RESERVE(list->watches, list->watch_capacity, list->watch_count + 1)) return 0;
+        list->next_gap = list->watch_count++;
+    }
+    list->watches[list->next_gap] = watch;
+    list->watches_alive++;
+    return list->next_gap + 1;
+}
+
+static void put(ContactList *list, size_t index, Pair pair, const History *history, size_t watch)
+{
+    const size_t block = index / LANE_COUNT, lane = index % LANE_COUNT;
+    ContactBlock *to = &list->blocks[block];
+    to->pairs[lane] = pair;
+    to->tags[lane] = history->flags | (uint32_t)watch << CONTACT_FLAG_BITS;
+    vec3_lanes_set(&to->stretch, lane, history->stretch);
+    for (int k = 0; k < 3; k++) to->last_force[k][lane] = (float)(history->last_force.axis[k] / list->force_unit);
+    if (list->rolling) {
+        vec3_lanes_set(&list->rolls[block].stretch, lane, history->roll);
+        vec3_lanes_set(&list->rolls[block].last_force, lane, history->last_roll_force);
+    }
+}
+
+bool contact_list_add(ContactList *list, const Contact *contact)
+{
+    const bool has_room = contact_list_reserve(list, list->count + 1);
+    const size_t watch = has_room && contact->watch != NULL ? keep_watch(list, contact->watch) : 0;
+    if (!has_room || (contact->watch != NULL && watch == 0)) {
+        release(contact->watch);
+        return false;
+    }
+    put(list, list->count++, (Pair){(uint32_t)contact->a, (uint32_t)contact->b}, &contact->history, watch);
+    return true;
+}
+
+void contact_list_pad(ContactList *list)
+{
+    for (size_t k = list->count; k % LANE_COUNT != 0; k++) put(list, k, *contact_pair(list, k - 1), &(History){0}, 0);
+}
+
+Contact contact_list_get(const ContactList *list, size_t index)
+{
+    const size_t block = index / LANE_COUNT, lane = index % LANE_COUNT;
+    const ContactBlock *from = &list->blocks[block];
+    Contact contact = {.a = from->pairs[lane].a, .b = from->pairs[lane].b};
+    contact.watch = contact_watch(list, from->tags[lane]);
+    contact.history.flags = from->tags[lane] & CONTACT_FLAGS;
+    contact.history.stretch = vec3_lanes_get(&from->stretch, lane);
+    for (int k = 0; k < 3; k++) contact.history.last_force.axis[k] = from->last_force[k][lane] * list->force_unit;
+    if (list->rolling) {
+        contact.history.roll = vec3_lanes_get(&list->rolls[block].stretch, lane);
+        contact.history.last_roll_force = vec3_lanes_get(&list->rolls[block].last_force, lane);
+    }
+    return contact;
+}
+
+ALWAYS_INLINE void copy_contact(const ContactList *source, size_t from, const ContactList *target, size_t to)
+{
+    const size_t from_lane = from % LANE_COUNT, to_lane = to % LANE_COUNT;
+    const ContactBlock *in = &source->blocks[from / LANE_COUNT];
+    ContactBlock *out = &target->blocks[to / LANE_COUNT];
+    out->pairs[to_lane] = in->pairs[from_lane];
+    out->tags[to_lane] = in->tags[from_lane];
+    vec3_lanes_set(&out->stretch, to_lane, vec3_lanes_get(&in->stretch, from_lane));
+    for (int k = 0; k < 3; k++) out->last_force[k][to_lane] = in->last_force[k][from_lane];
+    if (!source->rolling) return;
+    const RollBlock *roll_in = &source->rolls[from / LANE_COUNT];
+    RollBlock *roll_out = &target->rolls[to / LANE_COUNT];
+    vec3_lanes_set(&roll_out->stretch, to_lane, vec3_lanes_get(&roll_in->stretch, from_lane));
+    vec3_lanes_set(&roll_out->last_force, to_lane, vec3_lanes_get(&roll_in->last_force, from_lane));
+}
+
+Watch *contact_list_take_watch(ContactList *list, size_t index)
+{
+    uint32_t *tag = contact_tag(list, index);
+    Watch *watch = contact_watch(list, *tag);
+    if (watch == NULL) return NULL;
+    list->watches[(*tag >> CONTACT_FLAG_BITS) - 1] = NULL;
+    list->watches_alive--;
+    *tag &= CONTACT_FLAGS;
+    return watch;
+}
+
+Contact contact_list_take(ContactList *list, size_t index)
+{
+    Contact contact = contact_list_get(list, index);
+    contact.watch = contact_list_take_watch(list, index);
+    copy_contact(list, --list->count, list, index);
+    return contact;
+}
+
+/* Rolling is the same seen from either side. */
+void contact_list_turn(ContactList *list, size_t index)
+{
+    ContactBlock *block = &list->blocks[index / LANE_COUNT];
+    const size_t lane = index % LANE_COUNT;
+    block->pairs[lane] = (Pair){block->pairs[lane].b, block->pairs[lane].a};
+    vec3_lanes_set(&block->stretch, lane, vec3_scale(vec3_lanes_get(&block->stretch, lane), -1));
+    for (int k = 0; k < 3; k++) block->last_force[k][lane] = -block->last_force[k][lane];
+}
+
+void contact_turn(Contact *contact)
+{
+    const int64_t a = contact->a;
+    contact->a = contact->b;
+    contact->b = a;
+    contact->history.stretch = vec3_scale(contact->history.stretch, -1);
+    contact->history.last_force = vec3_scale(contact->history.last_force, -1);
+}
+
+bool contact_list_permute(ContactList *list, const uint32_t *place_of)
+{
+    const ContactList old = *list;
+    if (!make_blocks(list, old.count)) return false;
+    const ContactList fresh = *list;
+    for (size_t k = 0; k < old.count; k++) copy_contact(&old, k, &fresh, place_of[k]);
+    release(old.storage);
+    return true;
+}
+
+Contact wall_contact_take(WallContact *contact)
+{
+    const Contact taken = wall_contact_get(contact);
+    *contact = (WallContact){.grain = contact->grain, .wall = contact->wall, .from = contact->from};
+    return taken;
+}
+
+WallContact *wall_contacts_find(const WallContacts *contacts, uint32_t grain, size_t wall)
+{
+    size_t low = 0, high = contacts->count;
+    while (low < high) {
+        const size_t middle = low + (high - low) / 2;
+        WallContact *contact = &contacts->items[middle];
+        if (contact->grain == grain && contact->wall == wall) return contact;
+        const bool earlier = contact->grain < grain || (contact->grain == grain && contact->wall < wall);
+        *(earlier ? &low : &high) = middle + earlier;
+    }
+    return NULL;
+}
+
+void wall_contacts_release(WallContacts *contacts)
+{
+    for (size_t k = 0; k < contacts->count; k++) release(contacts->items[k].watch);
+    release(contacts->items);
+    *contacts = (WallContacts){0};
+}

@@ -1,0 +1,149 @@
+#include "engines/spring/grains.h"
+
+#include "base/memory.h"
+#include "space/geometry.h"
+#include <string.h>
+
+/* One array at a time, so that growing never needs twice the memory. */
+static bool regrow(void *array, size_t kept, size_t capacity, size_t size)
+{
+    void *old, *grown = allocate_aligned(capacity, size);
+    if (grown == NULL) return false;
+    memcpy(&old, array, sizeof old);
+    if (kept > 0) memcpy(grown, old, kept * size);
+    release_aligned(old);
+    memcpy(array, &grown, sizeof grown);
+    return true;
+}
+
+bool grains_reserve(Grains *grains, size_t count)
+{
+    if (count < grains->capacity) return true;
+    const size_t capacity = count + count / 4 + 16, kept = grains->count;
+    grains->ordered_by_id = false;
+    const bool grown = count <= MOST_GRAINS && regrow(&grains->balls, kept, capacity, sizeof(Ball)) &&
+                       regrow(&grains->motions, kept, capacity, sizeof(Motion)) &&
+                       regrow(&grains->loads, kept, capacity, sizeof(Load)) &&
+                       regrow(&grains->anchors, kept, capacity, sizeof(Anchor)) &&
+                       regrow(&grains->identities, kept, capacity, sizeof(Identity)) &&
+                       regrow(&grains->angles, grains->has_angles ? kept : 0, capacity, sizeof(double)) &&
+                       regrow(&grains->roles, kept, capacity, sizeof(uint8_t)) &&
+                       regrow(&grains->by_id, 0, capacity, sizeof(uint32_t));
+    if (grown) grains->capacity = capacity;
+    return grown;
+}
+
+void grains_release(Grains *grains)
+{
+    void *const arrays[] = {grains->balls,      grains->motions, grains->loads, grains->anchors,
+                            grains->identities, grains->angles,  grains->roles, grains->by_id};
+    for (size_t k = 0; k < COUNT_OF(arrays); k++) release_aligned(arrays[k]);
+    *grains = (Grains){0};
+}
+
+void grains_set_state(Grains *grains, size_t index, const Body *body)
+{
+    grains->balls[index].centre = body->position;
+    grains->motions[index].velocity = body->velocity;
+    grains->motions[index].spin = body->spin;
+    memcpy(grains->identities[index].image, body->image, sizeof body->image);
+    if (grains->has_angles) grains->angles[index] = body->angle;
+}
+
+void grains_append(Grains *grains, const Setup *setup, const Body *body, unsigned role)
+{
+    const size_t index = grains->count++;
+    const bool fixed = setup_kind(setup, body)->fixed;
+    grains->balls[index].radius = body->radius;
+    grains->motions[index] = (Motion){.inverse_mass = fixed ? 0 : 1 / body->mass, .one = 1};
+    grains->identities[index] = (Identity){.id = body->id, .mass = body->mass, .kind = body->kind};
+    grains->roles[index] = (uint8_t)(role | (fixed ? ROLE_FIXED : 0));
+    grains->ordered_by_id = false;
+    grains_set_state(grains, index, body);
+}
+
+Body grains_body(const Grains *grains, size_t index)
+{
+    const Identity *identity = &grains->identities[index];
+    return (Body){.position = grains->balls[index].centre,
+                  .velocity = grains->motions[index].velocity,
+                  .spin = grains->motions[index].spin,
+                  .angle = grains->has_angles ? grains->angles[index] : 0,
+                  .radius = grains->balls[index].radius,
+                  .mass = identity->mass,
+                  .id = identity->id,
+                  .kind = identity->kind,
+                  .image = {identity->image[0], identity->image[1], identity->image[2]}};
+}
+
+void grains_wrap(Grains *grains, const Box *box)
+{
+    for (int k = 0; k < 3; k++) {
+        if (box->boundary[k] != BOUNDARY_PERIODIC) continue;
+        const double min = box->min.axis[k], max = box->max.axis[k];
+        for (size_t i = 0; i < grains->count; i++) {
+            const double coordinate = grains->balls[i].centre.axis[k];
+            if (LIKELY(coordinate >= min && coordinate < max)) continue;
+            Body body = grains_body(grains, i);
+            wrap_into_box(box, &body);
+            grains_set_state(grains, i, &body);
+        }
+    }
+}
+
+void grains_drop_anchors(Grains *grains, const Setup *setup, size_t first, size_t end)
+{
+    for (size_t i = first; i < end; i++) {
+        const Identity *identity = &grains->identities[i];
+        const Body body = {.radius = grains->balls[i].radius, .mass = identity->mass};
+        const double inertia = body_inertia(&body, &setup->kinds[identity->kind], setup->dimension);
+        const bool turns = inertia > 0 && !(grains->roles[i] & ROLE_FIXED);
+        grains->anchors[i] = (Anchor){grains->balls[i].centre, turns ? body.radius / inertia : 0};
+    }
+}
+
+static void sift_down(const Identity *identities, uint32_t *heap, size_t count, size_t parent)
+{
+    const uint32_t sinking = heap[parent];
+    for (size_t child; (child = 2 * parent + 1) < count; parent = child) {
+        child += child + 1 < count && identities[heap[child + 1]].id > identities[heap[child]].id;
+        if (identities[heap[child]].id <= identities[sinking].id) break;
+        heap[parent] = heap[child];
+    }
+    heap[parent] = sinking;
+}
+
+/* Reading bodies cannot fail, so this sorts in place. */
+void grains_order_by_id(Grains *grains)
+{
+    if (grains->ordered_by_id) return;
+    grains->ordered_by_id = true;
+    const Identity *identities = grains->identities;
+    uint32_t *order = grains->by_id;
+    size_t placed = 0;
+    for (; placed < grains->count && (uint64_t)identities[placed].id < grains->count; placed++)
+        order[identities[placed].id] = (uint32_t)placed;
+    if (placed == grains->count) return;
+
+    for (size_t i = 0; i < grains->count; i++) order[i] = (uint32_t)i;
+    for (size_t parent = grains->count / 2; parent-- > 0;) sift_down(identities, order, grains->count, parent);
+    for (size_t count = grains->count; count-- > 1;) {
+        const uint32_t last = order[0];
+        order[0] = order[count];
+        order[count] = last;
+        sift_down(identities, order, count, 0);
+    }
+}
+
+uint32_t grains_find(Grains *grains, int64_t id)
+{
+    grains_order_by_id(grains);
+    size_t low = 0, high = grains->count;
+    while (low < high) {
+        const size_t middle = low + (high - low) / 2;
+        const int64_t found = grains->identities[grains->by_id[middle]].id;
+        if (found == id) return grains->by_id[middle];
+        *(found < id ? &low : &high) = middle + (found < id);
+    }
+    return NO_GRAIN;
+}

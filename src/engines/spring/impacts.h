@@ -1,0 +1,39 @@
+/* The lives of contacts: which are impacts, what each achieved, and the events that tell of them.
+ *
+ * Every impact is counted. Only those that someone will read are watched from step to step. */
+#pragma once
+
+#include "engines/spring/touch.h"
+
+struct Watch {
+    Notice notice;
+    double last_closing_speed;
+    double last_slowing; /* What the last force alone takes off the closing speed in a step. */
+    double disturbance;  /* The sum of all other changes to it. */
+    double step_per_mass;
+};
+
+static inline void watch_step(Watch *watch, double overlap, double closing_speed, double force, double loss)
+{
+    carom_event *event = &watch->notice.event;
+    event->peak_overlap = greater(overlap, event->peak_overlap);
+    event->peak_force = greater(force, event->peak_force);
+    event->energy_lost += loss;
+    watch->disturbance += fabs(watch->last_closing_speed - watch->last_slowing - closing_speed);
+    watch->last_closing_speed = closing_speed;
+    watch->last_slowing = force * watch->step_per_mass;
+}
+
+/* These four may run in any slab's task. `step` is how far the grains have just moved, which may be 0. */
+Contact contact_begin(const Spring *spring, Slab *slab, int64_t a, int64_t b, double step);
+void contact_end(const Spring *spring, Slab *slab, const Contact *contact, double step);
+void note_crossing(const Spring *spring, Slab *slab, int64_t a, int64_t b);
+
+/* Makes lasting contacts of those that have held since the review before last. */
+void review_ages(const Spring *spring, Slab *slab);
+
+/* After the tasks: moves a slab's news to the outbox, and decides which events a result will list. */
+void collect_notices(Spring *spring, Slab *slab);
+
+/* Gives the outboxes of all ranks to the journal, and audits each impact. */
+void deliver_notices(Spring *spring);

@@ -1,0 +1,105 @@
+/* The work of one step on one slab. */
+#pragma once
+
+#include "engines/spring/impacts.h"
+
+/* Changes the velocities by the loads for `kick`, clears the loads, and moves on for `drift`.
+ * The anchors count as moved by `anchor_shift`. Fills in the slab's motion sums. */
+typedef void MotionKernel(const Spring *spring, size_t slab, double kick, double drift, Vec3 anchor_shift);
+DECLARE_KERNEL(spring_move, MotionKernel);
+
+/* Each begins and ends contacts, adds their forces to the loads, and adds to the slab's force sums.
+ * `step` is how far the grains have just moved; at 0 no spring is stretched further. */
+typedef void ForceKernel(const Spring *spring, Slab *slab, double step);
+DECLARE_KERNEL(spring_pair_forces, ForceKernel);
+DECLARE_KERNEL(spring_wall_forces, ForceKernel);
+
+/* What the law gives for four contacts. */
+typedef struct {
+    Lanes push;      /* Along the normal. */
+    Vec3Lanes force; /* On a. */
+    Vec3Lanes twist; /* The torque on either, over its radius. */
+    Lanes work;      /* Twice the power of all but the normal spring over the last step. */
+} Response;
+
+/* LAMMPS starts with no friction where a fresh contact would slip, and runs that copy its law do the same. */
+ALWAYS_INLINE Lanes share_at_start(Lanes share, Vec3Lanes stretch)
+{
+    const LaneMask fresh = lanes_equal(vec3_lanes_dot(stretch, stretch), lanes_all(0));
+    return lanes_keep(~(fresh & lanes_below(share, lanes_all(1))), share);
+}
+
+/* The law in two halves, so that other contacts can fill the wait for the root and the division between them. */
+typedef struct {
+    Shear shear;
+    Lanes push, share;
+} Trial;
+
+ALWAYS_INLINE void try_law(SpringTerms terms, const SpringLawLanes *law, const SpringTouch *touch, Vec3Lanes stretch,
+                           LaneMask *slipping, double step, Trial *trial)
+{
+    const Lanes parting_speed = vec3_lanes_dot(touch->velocity, touch->normal);
+    trial->push = spring_normal_force(terms, law, touch, parting_speed);
+    if (!terms.friction) return;
+    const Vec3Lanes slip = vec3_lanes_sub(touch->velocity, vec3_lanes_scale(touch->normal, parting_speed));
+    const Lanes load = lanes_abs(trial->push);
+    trial->shear = shear_trial(terms, law, touch, stretch, slip, step);
+    trial->share = terms.static_friction ? shear_share_static(&trial->shear, law, load, slipping)
+                                         : shear_share(&trial->shear, law->friction * load);
+    if (UNLIKELY(step == 0) && terms.attraction) trial->share = share_at_start(trial->share, stretch);
+}
+
+/* Updates the stretch and the last force. */
+ALWAYS_INLINE Response apply_law(SpringTerms terms, const SpringLawLanes *law, const SpringTouch *touch,
+                                 const Trial *trial, Vec3Lanes *stretch, Vec3Lanes *last_force)
+{
+    Response response = {.push = trial->push * touch->scale};
+    const Lanes elastic = law->stiffness * touch->overlap * touch->scale;
+    Vec3Lanes inelastic = vec3_lanes_scale(touch->normal, response.push - elastic);
+    response.force = vec3_lanes_scale(touch->normal, response.push);
+    if (terms.friction) {
+        const Vec3Lanes held = vec3_lanes_scale(shear_yield(&trial->shear, law, trial->share, stretch), touch->scale);
+        inelastic = vec3_lanes_sub(inelastic, held);
+        response.force = vec3_lanes_sub(response.force, held);
+        response.twist = vec3_lanes_cross(touch->normal, held);
+    }
+    response.work = vec3_lanes_dot(vec3_lanes_add(*last_force, inelastic), touch->velocity);
+    *last_force = inelastic;
+    return response;
+}
+
+/* Rolling resistance, for a's spin relative to b's. Returns the torque on `a`; `b` gets the opposite. */
+ALWAYS_INLINE Vec3Lanes apply_rolling(SpringTerms terms, const SpringLawLanes *law, const SpringTouch *touch,
+                                      const Trial *trial, Vec3Lanes spin, Lanes radius, double step, RollBlock *roll,
+                                      Lanes *work)
+{
+    const Vec3Lanes rolling = vec3_lanes_scale(vec3_lanes_cross(spin, touch->normal), radius);
+    const Shear shear = shear_trial(terms, law, touch, roll->stretch, rolling, step);
+    const Lanes share = shear_share(&shear, law->rolling_friction * lanes_abs(trial->push));
+    const Vec3Lanes force = vec3_lanes_scale(shear_yield(&shear, law, share, &roll->stretch), -touch->scale);
+    *work += vec3_lanes_dot(vec3_lanes_add(roll->last_force, force), rolling);
+    roll->last_force = force;
+    return vec3_lanes_scale(vec3_lanes_cross(touch->normal, force), radius);
+}
+
+ALWAYS_INLINE void add_to_row(Vec3 *start, Lanes more)
+{
+    lanes_store((double *)start, lanes_load((double *)start) + more);
+}
+
+ALWAYS_INLINE Lanes load_row(const Vec3 *start)
+{
+    return lanes_load((const double *)start);
+}
+
+ALWAYS_INLINE Vec3 row_vector(Lanes row)
+{
+    return vec3(row[0], row[1], row[2]);
+}
+
+/* A torque on a grain, from outside the law's common twist. */
+static inline void add_torque(const Grains *grains, size_t grain, Vec3 torque)
+{
+    const double radius = grains->balls[grain].radius;
+    if (radius > 0) grains->loads[grain].twist = vec3_add_scaled(grains->loads[grain].twist, torque, 1 / radius);
+}

@@ -1,0 +1,31 @@
+/* Sorting the grains in space, and building the lists that hold until one has travelled half the skin.
+ *
+ * The order of everything follows from the anchors and the ids alone, so a checkpoint need not store it.
+ * All of these need the loads to be clear, and return false when out of memory. */
+#pragma once
+
+#include "engines/spring/impacts.h"
+
+/* Contacts with walls wait in `loose`, by index, from here until layout_list. */
+bool layout_sort(Spring *spring, Contacts *loose);
+
+/* Takes over contacts that are given by id, and drops any whose two parties are not here and close. */
+bool layout_place(Spring *spring, Contacts *by_id, Contacts *loose);
+
+/* With `tidy` it also sorts the contacts, which changes the order in which forces are added. */
+bool layout_list(Spring *spring, Contacts *loose, bool tidy);
+
+/* All three. */
+bool lay_out(Spring *spring);
+
+/* Moves the contacts of grains that have one of `roles` to `taken`. */
+bool take_contacts(Spring *spring, unsigned roles, Contacts *taken);
+
+/* Whether the lists could now miss a contact, given the farthest that a grain is from its anchor. */
+bool lists_are_stale(const Spring *spring, double travel);
+Vec3 anchor_shift(const Spring *spring, uint64_t step);
+
+/* Sets the skin for the next lists, by what the last ones cost to build and to check. */
+void tune_skin(Spring *spring);
+
+void slab_release(Slab *slab);

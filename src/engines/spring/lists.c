@@ -1,0 +1,238 @@
+/* The lists of what is near enough to touch before long, and when to build them again. */
+#include "base/parallel.h"
+#include "engines/spring/layout.h"
+
+enum { KEYS_AT_ONCE = 8 };
+
+/* A slab's contacts in order of `a`, for asking whether a pair is among them. */
+typedef struct {
+    uint32_t first_grain;
+    uint32_t *start, *place_of;
+    uint64_t *keys;
+} ContactIndex;
+
+static uint64_t key_of(Pair pair)
+{
+    return (uint64_t)pair.a << 32 | pair.b;
+}
+
+static bool index_contacts(ContactIndex *index, const ContactList *list, size_t grain_count)
+{
+    uint32_t *start = index->start = allocate(grain_count + 2, sizeof *index->start);
+    index->place_of = allocate(list->count, sizeof *index->place_of);
+    index->keys = allocate(list->count + KEYS_AT_ONCE, sizeof *index->keys);
+    if (start == NULL || index->place_of == NULL || index->keys == NULL) return false;
+    for (size_t k = 0; k < list->count; k++) start[contact_pair(list, k)->a - index->first_grain + 2]++;
+    uint32_t sum = 0;
+    for (size_t i = 0; i < grain_count; i++) start[i + 2] = sum += start[i + 2];
+    for (size_t k = 0; k < list->count; k++) {
+        const Pair pair = *contact_pair(list, k);
+        index->place_of[k] = start[pair.a - index->first_grain + 1]++;
+        index->keys[index->place_of[k]] = key_of(pair);
+    }
+    return true;
+}
+
+/* Looking past the grain's own keys does no harm, and saves a branch that could not be foreseen. */
+static bool is_indexed(const ContactIndex *index, Pair pair)
+{
+    const uint32_t *start = &index->start[pair.a - index->first_grain];
+    const uint64_t key = key_of(pair), *keys = index->keys + start[0];
+    bool found = false;
+    do {
+        for (int k = 0; k < KEYS_AT_ONCE; k++) found |= keys[k] == key;
+        keys += KEYS_AT_ONCE;
+    } while (UNLIKELY(keys < index->keys + start[1]));
+    return found;
+}
+
+static bool list_waiting(const Spring *spring, size_t number, const ContactIndex *index)
+{
+    Slab *slab = &spring->slabs[number];
+    const uint8_t *roles = spring->grains.roles;
+    PairList close = {0};
+    bool good = RESERVE(close.items, close.capacity, slab->contacts.count + slab->waiting.count) &&
+                PICK_KERNEL(spring->host->simd, slab_search)(&spring->grid, spring->grains.balls, number, &close);
+    size_t kept = 0;
+    for (size_t k = 0; k < close.count && good; k++) {
+        const Pair pair = close.items[k];
+        close.items[kept] = pair;
+        kept += ((roles[pair.a] & roles[pair.b]) == 0) & (slab->contacts.count == 0 || !is_indexed(index, pair));
+    }
+    release(slab->waiting.items);
+    slab->waiting = (PairList){duplicate(close.items, kept, sizeof(Pair)), kept, kept};
+    release(close.items);
+    if (slab->waiting.items == NULL) slab->waiting = (PairList){0};
+    return good && slab->waiting.items != NULL;
+}
+
+/* A quick way to rule out most segments. */
+static bool is_beyond_ends(const Spring *spring, const Wall *wall, Vec3 centre, double reach)
+{
+    for (int k = 0; k < 2 && wall->shape == WALL_SEGMENT; k++) {
+        const double from = wall->from.axis[k] - centre.axis[k], to = wall->to.axis[k] - centre.axis[k];
+        if (!spring->grid.periods.repeats[k] && (lesser(from, to) > reach || greater(from, to) < -reach)) return true;
+    }
+    return false;
+}
+
+static bool list_walls(const Spring *spring, size_t number)
+{
+    WallContacts *near = &spring->slabs[number].walls;
+    const Setup *setup = spring->setup;
+    for (uint32_t i = spring->grid.slab_start[number]; i < spring->grid.slab_start[number + 1]; i++) {
+        const Ball *ball = &spring->grains.balls[i];
+        const double reach = ball->radius + spring->skin;
+        for (uint32_t w = 0; w < setup->wall_count && is_own_and_free(spring, i); w++) {
+            if (is_beyond_ends(spring, &setup->walls[w], ball->centre, reach)) continue;
+            if (distance_to_wall(spring, w, ball->centre).distance >= reach) continue;
+            if (!RESERVE(near->items, near->capacity, near->count + 1)) return false;
+            near->items[near->count++] = (WallContact){.grain = i, .wall = w};
+        }
+    }
+    return true;
+}
+
+typedef struct {
+    Spring *spring;
+    bool tidy;
+} Listing;
+
+static void list_task(void *context, size_t number, int worker)
+{
+    (void)worker;
+    const Listing *listing = context;
+    Spring *spring = listing->spring;
+    Slab *slab = &spring->slabs[number];
+    const uint32_t first = spring->grid.slab_start[number], end = spring->grid.slab_start[number + 1];
+    memset(spring->grains.loads + first, 0, (end - first) * sizeof(Load));
+    grains_drop_anchors(&spring->grains, spring->setup, first, end);
+
+    ContactIndex index = {.first_grain = first};
+    const bool any = slab->contacts.count > 0;
+    const bool good = (!any || index_contacts(&index, &slab->contacts, end - first)) &&
+                      (!any || !listing->tidy || contact_list_permute(&slab->contacts, index.place_of)) &&
+                      list_waiting(spring, number, &index) && list_walls(spring, number);
+    slab->out_of_memory |= !good;
+    release(index.start);
+    release(index.place_of);
+    release(index.keys);
+}
+
+static void rejoin_wall(Spring *spring, const Contact *contact)
+{
+    Slab *slab = &spring->slabs[slab_of_ball(&spring->grid, (uint32_t)contact->a)];
+    WallContact *near = wall_contacts_find(&slab->walls, (uint32_t)contact->a, wall_index(contact->b));
+    if (near == NULL || near->touching) {
+        contact_end(spring, slab, contact, 2 * spring->lag);
+        return;
+    }
+    near->touching = true;
+    near->history = contact->history;
+    near->watch = contact->watch;
+}
+
+static void find_stop_grains(Spring *spring)
+{
+    const StopRule *stop = &spring->setup->stop;
+    for (int k = 0; k < 2; k++) {
+        spring->stop_grains[k] = NO_GRAIN;
+        for (uint32_t i = 0; stop->on_contact && i < spring->grains.count; i++)
+            if (id_of(spring, i) == stop->contact[k] && is_own(spring, i)) spring->stop_grains[k] = i;
+    }
+}
+
+bool layout_list(Spring *spring, Contacts *loose, bool tidy)
+{
+    parallel_for_uneven(spring->host->threads, spring->slab_count, list_task, &(Listing){spring, tidy});
+    for (size_t k = 0; k < loose->count; k++) rejoin_wall(spring, &loose->items[k]);
+    loose->count = 0;
+    find_stop_grains(spring);
+    for (size_t s = 0; s < spring->slab_count; s++)
+        if (spring->slabs[s].out_of_memory) return false;
+    return true;
+}
+
+/* Midway between the extremes, along each axis. */
+static Vec3 middle_velocity(const Spring *spring)
+{
+    Lanes high = lanes_all(-INFINITY), low = lanes_all(INFINITY);
+    for (size_t i = 0; i < spring->grains.count; i++) {
+        const Lanes velocity = lanes_load((const double *)&spring->grains.motions[i]);
+        high = lanes_greater(velocity, high);
+        low = lanes_lesser(velocity, low);
+    }
+    double bounds[6] = {high[0], high[1], high[2], -low[0], -low[1], -low[2]};
+    team_reduce(spring->team, bounds, 0, COUNT_OF(bounds));
+    const Vec3 middle = vec3_scale(vec3(bounds[0] - bounds[3], bounds[1] - bounds[4], bounds[2] - bounds[5]), 0.5);
+    return vec3_is_finite(middle) ? middle : vec3(0, 0, 0);
+}
+
+bool lay_out(Spring *spring)
+{
+    Contacts arrivals = {0}, loose = {0};
+    grains_wrap(&spring->grains, &spring->setup->box);
+    if (spring->team != NULL) spring->team->regroup(spring->team, spring, &arrivals);
+    const bool good =
+        layout_sort(spring, &loose) && layout_place(spring, &arrivals, &loose) && layout_list(spring, &loose, true);
+    contacts_release(&arrivals);
+    contacts_release(&loose);
+    spring->anchored_at = spring->tally.steps;
+    if (good) spring->drift_velocity = middle_velocity(spring);
+    return good;
+}
+
+Vec3 anchor_shift(const Spring *spring, uint64_t step)
+{
+    return vec3_scale(spring->drift_velocity, (double)(step - spring->anchored_at) * spring->settings.step);
+}
+
+bool lists_are_stale(const Spring *spring, double travel)
+{
+    const double skin = spring->skin * (1 - 1e-6);
+    if (2 * travel >= skin) return true;
+    const Vec3 shift = anchor_shift(spring, spring->tally.steps);
+    if (!spring->has_moving_walls && square(skin - travel) > vec3_dot(shift, shift)) return false;
+
+    const double anchored = time_of_step(spring, spring->anchored_at);
+    for (size_t w = 0; w < spring->setup->wall_count; w++) {
+        const Wall *wall = &spring->setup->walls[w];
+        const Vec3 moved =
+            wall_moves(wall) ? vec3_sub(spring->poses[w].point, wall_point_at(wall, anchored)) : vec3(0, 0, 0);
+        const double gained =
+            wall->shape == WALL_SEGMENT ? vec3_length(shift) : vec3_dot(vec3_sub(moved, shift), wall->normal);
+        if (travel + gained >= skin) return true;
+    }
+    return false;
+}
+
+/* A wider skin is rebuilt less often and checked at more cost. The sum is least when the two are about equal. */
+void tune_skin(Spring *spring)
+{
+    /* In units of the cost of checking one waiting pair. */
+    const double per_grain = 50, per_contact = 12, per_pair = 8, per_wall = 4, overhead = 2000;
+    double counts[4] = {(double)spring->grains.count};
+    for (const Slab *slab = spring->slabs; slab < spring->slabs + spring->slab_count; slab++) {
+        counts[1] += (double)slab->contacts.count;
+        counts[2] += (double)slab->waiting.count;
+        for (size_t k = 0; k < slab->walls.count; k++) counts[3] += !slab->walls.items[k].touching;
+    }
+    team_reduce(spring->team, counts, COUNT_OF(counts), 0);
+    const double building = overhead + per_grain * counts[0] + per_contact * counts[1] + per_pair * counts[2];
+    const double checking =
+        (double)(spring->tally.steps - spring->anchored_at) * (1 + counts[2] + per_wall * counts[3]);
+    const bool crowded = counts[2] > 4 * counts[0];
+    const double diameter = 2 * spring->settings.typical_radius;
+    const double factor = clamp(sqrt(sqrt(building / checking)), 0.7, crowded ? 1 : 1.6);
+    spring->skin = clamp(spring->skin * factor, 0.02 * diameter, 3 * diameter);
+}
+
+void slab_release(Slab *slab)
+{
+    contact_list_release(&slab->contacts);
+    wall_contacts_release(&slab->walls);
+    release(slab->waiting.items);
+    release(slab->marked.items);
+    release(slab->begun.items);
+    release(slab->notices.items);
+}

@@ -1,0 +1,274 @@
+/* Forces between grains.
+ *
+ * Contacts begin and end seldom, so they stay in their blocks from step to step and their histories need no gathering.
+ * Blocks go through the stages a few at a time: within a stage they do not wait for one another's roots and divisions.
+ */
+#include "base/memory.h"
+#include "engines/spring/kernels.h"
+#include <stdlib.h>
+
+enum { BLOCKS_AT_ONCE = 16 };
+
+/* One block on its way through the stages. */
+typedef struct {
+    SpringTouch touch;
+    Trial trial;
+    Lanes distance;
+    unsigned touching, deeper; /* A bit for each lane. */
+} Stage;
+
+typedef struct {
+    const Spring *spring;
+    Slab *slab;
+    Periods periods;
+    double step, per_force_unit;
+    SpringLawLanes law; /* If there is only one. */
+    Lanes work, virial;
+    Vec3Lanes couple;
+} Pass;
+
+/* No two are equal. */
+static int compare_pairs(const void *first, const void *second)
+{
+    const Pair *one = first, *other = second;
+    return one->a != other->a ? (one->a > other->a) - (one->a < other->a) : (one->b > other->b) - (one->b < other->b);
+}
+
+/* New contacts are added in order of index, so the order of the waiting list plays no part in any result. */
+static NEVER_INLINE void begin_marked(const Spring *spring, Slab *slab, double step)
+{
+    PairList *waiting = &slab->waiting;
+    const size_t count = slab->marked.count;
+    for (size_t k = count; k-- > 0;) {
+        const Pair pair = waiting->items[slab->marked.items[k]];
+        waiting->items[slab->marked.items[k]] = waiting->items[--waiting->count];
+        waiting->items[waiting->count] = pair;
+    }
+    Pair *touching = waiting->items + waiting->count;
+    if (count > 1) qsort(touching, count, sizeof *touching, compare_pairs);
+    slab->out_of_memory |= !contact_list_reserve(&slab->contacts, slab->contacts.count + count);
+    for (size_t k = 0; k < count && !slab->out_of_memory; k++) {
+        const Contact contact = contact_begin(spring, slab, touching[k].a, touching[k].b, step);
+        slab->out_of_memory |= !contact_list_add(&slab->contacts, &contact);
+    }
+}
+
+ALWAYS_INLINE void begin_contacts(const Pass *pass)
+{
+    Slab *slab = pass->slab;
+    const Ball *balls = pass->spring->grains.balls;
+    const Pair *waiting = slab->waiting.items;
+    const size_t count = slab->waiting.count, whole = count - count % LANE_COUNT;
+    const Periods periods = pass->periods;
+    Pair last[LANE_COUNT] = {0};
+    for (size_t k = whole; k < count; k++) last[k - whole] = waiting[k];
+    slab->marked.count = 0;
+    for (size_t k = 0; k < count; k += LANE_COUNT) {
+        unsigned bits = pairs_are_within(balls, &periods, k < whole ? waiting + k : last, 0);
+        for (; UNLIKELY(bits != 0); bits &= bits - 1)
+            if (k + __builtin_ctz(bits) < count) slab_mark(slab, k + __builtin_ctz(bits));
+    }
+    if (slab->marked.count > 0) begin_marked(pass->spring, slab, pass->step);
+}
+
+static NEVER_INLINE void end_marked(const Spring *spring, Slab *slab, double step)
+{
+    PairList *waiting = &slab->waiting;
+    slab->out_of_memory |= !RESERVE(waiting->items, waiting->capacity, waiting->count + slab->marked.count);
+    for (size_t k = slab->marked.count; k-- > 0 && !slab->out_of_memory;) {
+        const Contact contact = contact_list_take(&slab->contacts, slab->marked.items[k]);
+        waiting->items[waiting->count++] = (Pair){(uint32_t)contact.a, (uint32_t)contact.b};
+        contact_end(spring, slab, &contact, step);
+    }
+}
+
+ALWAYS_INLINE Lanes reduced_radius(Lanes sum, Lanes difference)
+{
+    return (sum * sum - difference * difference) / (4 * sum);
+}
+
+ALWAYS_INLINE void measure(SpringTerms terms, const Pass *pass, const Pair pairs[LANE_COUNT], LaneMask present,
+                           Stage *stage)
+{
+    const Ball *balls = pass->spring->grains.balls;
+    const Motion *motions = pass->spring->grains.motions;
+    const Lanes adding_last = {1, 1, 1, -1};
+    Lanes centres[LANE_COUNT], velocities[LANE_COUNT], rims[LANE_COUNT], difference, inverse_mass, reach;
+    for (int k = 0; k < LANE_COUNT; k++) {
+        const size_t a = pairs[k].a, b = pairs[k].b;
+        centres[k] = ball_load(&balls[a]) - ball_load(&balls[b]);
+        velocities[k] = load_row(&motions[a].velocity) - adding_last * load_row(&motions[b].velocity);
+        rims[k] = load_row(&motions[a].spin) * balls[a].radius + load_row(&motions[b].spin) * balls[b].radius;
+    }
+    const Vec3Lanes separation = nearest_images(&pass->periods, vec3_lanes_from_rows(centres, &difference));
+    const Vec3Lanes velocity = vec3_lanes_from_rows(velocities, &inverse_mass),
+                    rim = vec3_lanes_from_rows(rims, &reach);
+    const Lanes distance_squared = vec3_lanes_dot(separation, separation), trace = reach * 0x1p-60;
+    const LaneMask touching = lanes_below(distance_squared, reach * reach) & present;
+
+    SpringTouch *touch = &stage->touch;
+    stage->distance = lanes_greater(lanes_sqrt(distance_squared), trace);
+    const Lanes both_inverses = 1 / (stage->distance * inverse_mass);
+    touch->mass = both_inverses * stage->distance;
+    touch->normal = vec3_lanes_scale(separation, both_inverses * inverse_mass);
+    touch->overlap = lanes_greater(reach - stage->distance, trace);
+    touch->velocity = vec3_lanes_sub(velocity, vec3_lanes_cross(rim, touch->normal));
+    spring_scale_touch(terms, touch, touching, terms.hertz ? reduced_radius(reach, difference) : reach);
+
+    const Lanes diameter = reach - lanes_abs(difference);
+    const LaneMask deeper = lanes_below(diameter * pass->slab->forces.deepest.depth, touch->overlap);
+    const LaneMask crossed = lanes_below(distance_squared, vec3_lanes_dot(separation, velocity) * pass->step);
+    stage->touching = lanes_bits(touching);
+    stage->deeper = lanes_bits((deeper | crossed) & present);
+}
+
+ALWAYS_INLINE const SpringLawLanes *law_of(const Pass *pass, const Pair pairs[LANE_COUNT], SpringLawLanes *mixed)
+{
+    if (LIKELY(pass->spring->only_law != NULL)) return &pass->law;
+    const SpringLaw *laws[LANE_COUNT];
+    for (int k = 0; k < LANE_COUNT; k++) laws[k] = law_between(pass->spring, pairs[k].a, pairs[k].b);
+    *mixed = spring_law_lanes(laws);
+    return mixed;
+}
+
+ALWAYS_INLINE void try_block(SpringTerms terms, const Pass *pass, ContactBlock *block, Stage *stage)
+{
+    SpringLawLanes mixed;
+    LaneMask slipping = {0};
+    for (int k = 0; terms.static_friction && k < LANE_COUNT; k++)
+        slipping[k] = -(int64_t)(block->tags[k] & CONTACT_SLIPPING);
+    try_law(terms, law_of(pass, block->pairs, &mixed), &stage->touch, block->stretch, &slipping, pass->step,
+            &stage->trial);
+    for (int k = 0; terms.static_friction && k < LANE_COUNT; k++)
+        block->tags[k] = (block->tags[k] & ~CONTACT_SLIPPING) | (slipping[k] & CONTACT_SLIPPING);
+}
+
+static NEVER_INLINE Lanes roll_block(const Pass *pass, const SpringLawLanes *law, size_t index, const Stage *stage)
+{
+    const Grains *grains = &pass->spring->grains;
+    const Pair *pairs = pass->slab->contacts.blocks[index].pairs;
+    Lanes spins[LANE_COUNT], radius_a, radius_b, unused, work = lanes_all(0);
+    for (int k = 0; k < LANE_COUNT; k++) {
+        spins[k] = load_row(&grains->motions[pairs[k].a].spin) - load_row(&grains->motions[pairs[k].b].spin);
+        radius_a[k] = grains->balls[pairs[k].a].radius;
+        radius_b[k] = grains->balls[pairs[k].b].radius;
+    }
+    const Vec3Lanes spin = vec3_lanes_from_rows(spins, &unused);
+    const Vec3Lanes torque = apply_rolling(pass->spring->terms, law, &stage->touch, &stage->trial, spin,
+                                           radius_a * radius_b / (radius_a + radius_b), pass->step,
+                                           &pass->slab->contacts.rolls[index], &work);
+    Lanes on_a[LANE_COUNT], on_b[LANE_COUNT];
+    vec3_lanes_to_rows(vec3_lanes_scale(torque, lanes_keep(lanes_below(lanes_all(0), radius_a), 1 / radius_a)), on_a);
+    vec3_lanes_to_rows(vec3_lanes_scale(torque, lanes_keep(lanes_below(lanes_all(0), radius_b), -1 / radius_b)), on_b);
+    for (int k = 0; k < LANE_COUNT; k++) {
+        add_to_row(&grains->loads[pairs[k].a].twist, on_a[k]);
+        add_to_row(&grains->loads[pairs[k].b].twist, on_b[k]);
+    }
+    return work;
+}
+
+/* Contacts that have parted, are watched, or may be the deepest yet. */
+static NEVER_INLINE void attend(const Pass *pass, size_t index, const Stage *stage, const Lanes *push,
+                                const Lanes *work)
+{
+    Slab *slab = pass->slab;
+    const ContactBlock *block = &slab->contacts.blocks[index];
+    const SpringTouch *touch = &stage->touch;
+    const Lanes closing_speed = -vec3_lanes_dot(touch->velocity, touch->normal);
+    for (size_t lane = 0; lane < LANE_COUNT && index * LANE_COUNT + lane < slab->contacts.count; lane++) {
+        Watch *watch = contact_watch(&slab->contacts, block->tags[lane]);
+        if (watch != NULL)
+            watch_step(watch, touch->overlap[lane], closing_speed[lane], (*push)[lane],
+                       (*work)[lane] * -pass->step / 2);
+        if (!(stage->touching >> lane & 1)) slab_mark(slab, index * LANE_COUNT + lane);
+        if (!(stage->deeper >> lane & 1)) continue;
+        const Pair pair = block->pairs[lane];
+        const Touch exact = touch_between(pass->spring, pair.a, pair.b);
+        note_depth(pass->spring, &slab->forces.deepest, pair.a, pair.b, exact.overlap / exact.diameter);
+        if (exact.distance < -exact.closing_speed * pass->step) note_crossing(pass->spring, slab, pair.a, pair.b);
+    }
+}
+
+ALWAYS_INLINE Lanes widen(FloatLanes narrow, double unit)
+{
+    return (Lanes){narrow[0], narrow[1], narrow[2], narrow[3]} * unit;
+}
+
+ALWAYS_INLINE void apply_block(SpringTerms terms, Pass *pass, size_t index, const Stage *stage)
+{
+    const ContactList *list = &pass->slab->contacts;
+    ContactBlock *block = &list->blocks[index];
+    SpringLawLanes mixed;
+    const SpringLawLanes *law = law_of(pass, block->pairs, &mixed);
+    const double unit = list->force_unit, per_unit = pass->per_force_unit;
+    FloatLanes *stored = block->last_force;
+    Vec3Lanes last_force = {widen(stored[0], unit), widen(stored[1], unit), widen(stored[2], unit)};
+    Response response = apply_law(terms, law, &stage->touch, &stage->trial, &block->stretch, &last_force);
+    stored[0] = __builtin_convertvector(last_force.x * per_unit, FloatLanes);
+    stored[1] = __builtin_convertvector(last_force.y * per_unit, FloatLanes);
+    stored[2] = __builtin_convertvector(last_force.z * per_unit, FloatLanes);
+
+    /* Both lever arms reach the other's surface, so together they are longer than the distance by the overlap. */
+    if (terms.friction && pass->spring->keeps_angular_momentum)
+        pass->couple = vec3_lanes_add_scaled(pass->couple, response.twist, stage->touch.overlap);
+    pass->virial += response.push * stage->distance;
+
+    Load *loads = pass->spring->grains.loads;
+    Lanes forces[LANE_COUNT], twists[LANE_COUNT];
+    vec3_lanes_to_rows(response.force, forces);
+    vec3_lanes_to_rows(response.twist, twists);
+    for (int k = 0; k < LANE_COUNT; k++) {
+        Load *a = &loads[block->pairs[k].a], *b = &loads[block->pairs[k].b];
+        add_to_row(&a->force, forces[k]);
+        lanes_store((double *)&b->force, load_row(&b->force) - forces[k]);
+        if (!terms.friction) continue;
+        add_to_row(&a->twist, twists[k]);
+        add_to_row(&b->twist, twists[k]);
+    }
+    if (terms.rolling) response.work += roll_block(pass, law, index, stage);
+    pass->work += response.work;
+
+    const uint32_t *tags = block->tags;
+    const bool watched = (tags[0] | tags[1] | tags[2] | tags[3]) > CONTACT_FLAGS;
+    if (UNLIKELY(((stage->touching ^ 0xf) | stage->deeper | watched) != 0))
+        attend(pass, index, stage, &(Lanes[]){response.push}[0], &(Lanes[]){response.work}[0]);
+}
+
+ALWAYS_INLINE void add_forces(SpringTerms terms, Pass *pass)
+{
+    const ContactList *list = &pass->slab->contacts;
+    const size_t blocks = (list->count + LANE_COUNT - 1) / LANE_COUNT;
+    const LaneMask all = ~(LaneMask){0};
+    const LaneMask in_last =
+        lanes_below((Lanes){0, 1, 2, 3}, lanes_all((double)(list->count + LANE_COUNT - blocks * LANE_COUNT)));
+    Stage stages[BLOCKS_AT_ONCE];
+    for (size_t first = 0; first < blocks; first += BLOCKS_AT_ONCE) {
+        const size_t count = blocks - first < BLOCKS_AT_ONCE ? blocks - first : BLOCKS_AT_ONCE;
+        ContactBlock *block = &list->blocks[first];
+        for (size_t k = 0; k < count; k++)
+            measure(terms, pass, block[k].pairs, first + k + 1 < blocks ? all : in_last, &stages[k]);
+        for (size_t k = 0; k < count; k++) try_block(terms, pass, &block[k], &stages[k]);
+        for (size_t k = 0; k < count; k++) apply_block(terms, pass, first + k, &stages[k]);
+    }
+}
+
+void KERNEL(spring_pair_forces)(const Spring *spring, Slab *slab, double step)
+{
+    if (slab->waiting.count == 0 && slab->contacts.count == 0) return;
+    Pass pass = {.spring = spring, .slab = slab, .periods = spring->grid.periods, .step = step};
+    pass.per_force_unit = 1 / slab->contacts.force_unit;
+    begin_contacts(&pass);
+    if (slab->contacts.count == 0 || slab->out_of_memory) return;
+
+    const SpringLaw *only = spring->only_law;
+    if (only != NULL) pass.law = spring_law_lanes((const SpringLaw *const[]){only, only, only, only});
+    contact_list_pad(&slab->contacts);
+    slab->marked.count = 0;
+    add_forces(spring->terms, &pass);
+    if (slab->marked.count > 0) end_marked(spring, slab, step);
+
+    ForceSums *sums = &slab->forces;
+    sums->inelastic_work += lanes_sum(pass.work) * step / 2;
+    sums->rates.virial += lanes_sum(pass.virial);
+    sums->rates.torque = vec3_add(sums->rates.torque, vec3_lanes_sum(&pass.couple));
+}

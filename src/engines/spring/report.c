@@ -1,0 +1,120 @@
+#include "engines/spring/report.h"
+
+#include "engines/spring/flight.h"
+
+void spring_tally(const Spring *spring, Tally *tally, double *wall_impulses)
+{
+    *tally = spring->tally;
+    tally->kinetic_integral += flight_kinetic_integral(spring);
+    tally->virial_integral += spring->rates.virial * spring->lag;
+    for (size_t w = 0; w < spring->setup->wall_count; w++)
+        wall_impulses[w] = spring->wall_impulses[w] + spring->wall_forces[w] * spring->lag;
+}
+
+typedef struct {
+    const Spring *spring;
+    Sum normal, shear;
+} EnergySums;
+
+static void add_energy(void *context, const Contact *contact)
+{
+    EnergySums *sums = context;
+    const Touch touch = touch_between(sums->spring, contact->a, contact->b);
+    sum_add(&sums->normal, normal_energy(sums->spring, &touch));
+    sum_add(&sums->shear, shear_energy(sums->spring, &touch, &contact->history));
+}
+
+ElasticEnergy elastic_energy(const Spring *spring)
+{
+    EnergySums sums = {.spring = spring};
+    each_contact(spring, add_energy, &sums);
+    return (ElasticEnergy){sum_value(sums.normal), sum_value(sums.shear)};
+}
+
+/* Verlet's energy is off by about (rate x step)^2 / 4 in mid-contact. An impact leaves up to as much behind,
+ * of either sign, as it begins and ends between steps; over very many, those errors add up to a slow warming. */
+static Tolerances tolerances_of(const Spring *spring)
+{
+    const double never_more = 0.05, single_precision = 1e-6;
+    const Settings *settings = &spring->settings;
+    const double impacts = team_sum(spring->team, (double)spring->tally.collisions) / settings->lively_bodies;
+    const double elastic = square(settings->frequency * settings->step);
+    const double damped = square(settings->damping_rate * settings->step);
+    const double energy =
+        (elastic * (1 + sqrt(impacts)) + damped) / 2 + square(elastic) * impacts / 8 + single_precision;
+    const double steps = lesser((double)spring->tally.steps, (double)spring->tally.effort);
+    const double round_off = 1e-10 + 1e-15 * steps;
+    return (Tolerances){.energy = lesser(energy, never_more),
+                        .momentum = round_off,
+                        .angular_momentum = spring->has_applied_forces ? 1e-7 + round_off : round_off,
+                        .overlap = greater(1, 2 * settings->initial_overlap)};
+}
+
+void spring_inspect(const Spring *spring, Inspection *inspection)
+{
+    Ledger *ledger = &inspection->ledger;
+    *ledger = spring->ledger;
+    book_rates(ledger, &spring->rates, spring->lag);
+    for (size_t i = 0; i < spring->grains.count; i++) {
+        if (!is_own(spring, i)) continue;
+        const Body body = present_body(spring, i, ledger);
+        inspection_add_body(inspection, spring->setup, &body);
+    }
+    const ElasticEnergy elastic = elastic_energy(spring);
+    inspection->elastic = elastic.normal + elastic.shear;
+    sum_add(&ledger->dissipated, -elastic.shear);
+
+    const Deepest deepest = deepest_overall(spring, spring->deepest);
+    inspection->max_overlap = deepest.depth;
+    memcpy(inspection->overlap_pair, deepest.pair, sizeof deepest.pair);
+    inspection->peak_energy = spring->peak_kinetic;
+    inspection->peak_momentum = sqrt(2 * spring->settings.lightest_mass * spring->peak_kinetic);
+    inspection->poured = spring->flow.poured;
+    inspection->removed = spring->flow.removed;
+    inspection->tolerances = tolerances_of(spring);
+    inspection->advised_step = spring->settings.advised_step;
+}
+
+size_t spring_figures(const Spring *spring, Figure figures[MAX_FIGURES])
+{
+    const uint8_t *roles = spring->grains.roles;
+    double counts[3] = {(double)spring->contact_count, (double)spring->contact_count};
+    double *contacts = &counts[0], *sides = &counts[1], *free_grains = &counts[2];
+    for (const Slab *slab = spring->slabs; slab < spring->slabs + spring->slab_count; slab++) {
+        for (size_t k = 0; k < slab->contacts.count; k++) {
+            const Pair pair = *contact_pair(&slab->contacts, k);
+            *sides += !((roles[pair.a] | roles[pair.b]) & ROLE_FIXED);
+        }
+    }
+    for (size_t i = 0; i < spring->grains.count; i++) *free_grains += is_own_and_free(spring, i);
+    team_reduce(spring->team, counts, COUNT_OF(counts), 0);
+
+    const Settings *settings = &spring->settings;
+    const Figure all[] = {
+        {SECTION_SETTINGS, "step", PHRASE("Step"), "s", settings->step},
+        {SECTION_SETTINGS, "stiffness", PHRASE("Stiffness"), spring->terms.hertz ? "Pa" : "N/m", settings->stiffness},
+        {SECTION_SETTINGS, "contact_time", PHRASE("Shortest contact"), "s", settings->contact_time},
+        {SECTION_COUNTS, "contacts", PHRASE("Contacts"), "", *contacts},
+        {SECTION_MEASURES, "contacts_per_grain", PHRASE("Contacts per grain"), "", *sides / greater(*free_grains, 1)},
+    };
+    memcpy(figures, all, sizeof all);
+    return COUNT_OF(all);
+}
+
+typedef struct {
+    const Spring *spring;
+    ContactVisitor *visit;
+    void *context;
+} Visit;
+
+static void visit_force(void *context, const Contact *contact)
+{
+    const Visit *visit = context;
+    const ContactForce force = contact_force(visit->spring, contact);
+    visit->visit(visit->context, &force);
+}
+
+void spring_visit_contacts(const Spring *spring, ContactVisitor *visit, void *context)
+{
+    each_contact(spring, visit_force, &(Visit){spring, visit, context});
+}

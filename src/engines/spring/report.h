@@ -1,0 +1,21 @@
+/* What the engine can tell of its present state. On a team these give the rank's own share, unless they say otherwise.
+ */
+#pragma once
+
+#include "engines/spring/state.h"
+
+void spring_tally(const Spring *spring, Tally *tally, double *wall_impulses);
+
+/* The tolerances and the deepest overlap are the whole run's. */
+void spring_inspect(const Spring *spring, Inspection *inspection);
+
+/* Of the whole run. */
+size_t spring_figures(const Spring *spring, Figure figures[MAX_FIGURES]);
+
+void spring_visit_contacts(const Spring *spring, ContactVisitor *visit, void *context);
+
+typedef struct {
+    double normal, shear;
+} ElasticEnergy;
+
+ElasticEnergy elastic_energy(const Spring *spring);

@@ -1,0 +1,211 @@
+/* Choosing the stiffness and the step, and judging a step that was given. */
+#include "engines/spring/survey.h"
+#include "math/elementary.h"
+
+enum {
+    STEPS_PER_CONTACT = 50,
+    FEW_BODIES = 32, /* So few can afford twice the steps. */
+    COARSE_STEPS_PER_CONTACT = 15
+};
+
+/* The extremes over every contact that the scene could have. */
+typedef struct {
+    double stable_step, shortest, longest;
+    double frequency, damping_rate, stiffness;
+    double least_restitution;
+    bool ignores_young;
+} Extremes;
+
+typedef struct {
+    double scale, frequency, damping_rate;
+} Oscillator;
+
+static double stable_step(double frequency, double damping_rate)
+{
+    return 4 / (damping_rate + sqrt(square(damping_rate) + 4 * square(frequency)));
+}
+
+/* For Hertz's law, the linear spring that takes as long over the hardest impact. */
+static Oscillator oscillator(const Spring *spring, const Survey *survey, const SpringLaw *law, double mass,
+                             double radius)
+{
+    const double hertz_time_factor = 0.9115; /* 0.8 (pi / 2.9433)^2 */
+    double scale = 1;
+    if (spring->terms.hertz) {
+        const double overlap = portable_pow(2.5 * survey->contact_energy / (law->stiffness * sqrt(radius)), 0.4);
+        scale = sqrt(greater(overlap, survey->overlap_length) * radius);
+    }
+    return (Oscillator){scale, sqrt((spring->terms.hertz ? hertz_time_factor : 1) * law->stiffness * scale / mass),
+                        dashpot_coefficient(law->damping, mass, scale) / mass};
+}
+
+/* `light` is the material of the lighter body. The other's mass is infinite for a wall. */
+static void add_quickest(const Spring *spring, const Survey *survey, const SpringLaw *law, const MaterialSurvey *light,
+                         double other_mass, double spin_ratio, Extremes *extremes)
+{
+    const double mass = 1 / (1 / light->lightest[0] + 1 / other_mass);
+    const Oscillator normal = oscillator(spring, survey, law, mass, light->most_hertz * light->lightest[0] * mass);
+    const double phase = spring_loaded_phase(normal.damping_rate / normal.frequency / 2, spring->terms.attraction);
+    const double at_peak = sqrt((spring->terms.hertz ? 1.5 : 1) * law->stiffness * normal.scale / mass);
+    extremes->shortest = lesser(phase / normal.frequency, extremes->shortest);
+    extremes->stable_step = lesser(stable_step(at_peak, normal.damping_rate), extremes->stable_step);
+    extremes->frequency = greater(at_peak, extremes->frequency);
+    extremes->damping_rate = greater(normal.damping_rate, extremes->damping_rate);
+    extremes->stiffness = greater(law->stiffness, extremes->stiffness);
+    if (spring->setup->dimension == 1 || (law->static_friction == 0 && law->rolling_friction == 0)) return;
+
+    const double shear_mass = mass / (1 + spin_ratio);
+    const double frequency = sqrt(law->tangential_stiffness * normal.scale / shear_mass);
+    const double damping_rate = dashpot_coefficient(law->tangential_damping, mass, normal.scale) / shear_mass;
+    extremes->shortest = lesser(1.25 * PI / frequency, extremes->shortest);
+    extremes->stable_step = lesser(stable_step(frequency, damping_rate), extremes->stable_step);
+    extremes->frequency = greater(frequency, extremes->frequency);
+    extremes->damping_rate = greater(damping_rate, extremes->damping_rate);
+}
+
+/* Free bodies of material `p`, against those of `q` that are no lighter and against its walls. */
+static void add_materials(const Spring *spring, const Survey *survey, size_t p, size_t q, Extremes *extremes)
+{
+    const MaterialSurvey *own = &survey->materials.items[p], *other = &survey->materials.items[q];
+    const double other_mass = other->lightest[p == q];
+    if (!isfinite(own->lightest[0]) || (!isfinite(other_mass) && !other->immovable)) return;
+    const SpringLaw *law = &spring->laws[p * spring->setup->material_count + q];
+    const double spin_ratio = greater(own->spin_ratio, other->spin_ratio);
+    if (other_mass >= own->lightest[0]) add_quickest(spring, survey, law, own, other_mass, spin_ratio, extremes);
+
+    const Oscillator slowest = oscillator(spring, survey, law, own->heaviest, own->least_hertz * square(own->heaviest));
+    extremes->longest = greater((PI + slowest.damping_rate / slowest.frequency) / slowest.frequency, extremes->longest);
+    const ContactLaw *given = setup_law(spring->setup, (uint32_t)p, (uint32_t)q);
+    if (isnan(given->damping)) extremes->least_restitution = lesser(given->restitution, extremes->least_restitution);
+    extremes->ignores_young |= !spring->terms.hertz && isnan(given->stiffness) && !isnan(given->effective_young);
+}
+
+static Extremes find_extremes(const Spring *spring, const Survey *survey)
+{
+    Extremes extremes = {.stable_step = INFINITY, .shortest = INFINITY, .least_restitution = 1};
+    for (size_t p = 0; p < spring->setup->material_count; p++)
+        for (size_t q = 0; q < spring->setup->material_count; q++) add_materials(spring, survey, p, q, &extremes);
+    if (survey->drag_rate > 0) extremes.stable_step = lesser(1 / survey->drag_rate, extremes.stable_step);
+    return extremes;
+}
+
+/* To a step that a second, or a round part of one, holds a whole number of times. */
+static double round_step_down(double step)
+{
+    static const double rates[] = {1, 1.25, 1.6, 2, 2.5, 3.2, 4, 5, 6.25, 8, 10};
+    const double exponent = floor(-portable_log(step) / portable_log(10));
+    const double decade = portable_pow(10, fabs(exponent));
+    for (size_t k = 0; k < COUNT_OF(rates); k++) {
+        const double rounded =
+            exponent < 0 ? decade / rates[k] : 1 / (exponent < 2 ? rates[k] * decade : floor(rates[k] * decade + 0.5));
+        if (rounded <= step) return rounded;
+    }
+    return step;
+}
+
+/* The longest step that follows all that happens between contacts with `steps` steps. */
+static double step_for_flight(const Spring *spring, const Survey *survey, double steps)
+{
+    double time = 2.5 * spring->settings.smallest_radius / survey->speed;
+    if (survey->drag_rate > 0) time = lesser(1 / survey->drag_rate, time);
+    for (const Wall *wall = spring->setup->walls; wall < spring->setup->walls + spring->setup->wall_count; wall++)
+        if (wall->amplitude != 0 && wall->frequency != 0) time = lesser(0.5 / fabs(wall->frequency), time);
+    return time / steps;
+}
+
+static double default_step(const Spring *spring, const Survey *survey, const Extremes *extremes)
+{
+    const bool few = spring->setup->initial_body_count <= FEW_BODIES && spring->setup->source_count == 0;
+    const double steps = few ? 2 * STEPS_PER_CONTACT : STEPS_PER_CONTACT;
+    const double for_contacts = lesser(extremes->shortest / steps, extremes->stable_step / 6);
+    return round_step_down(lesser(for_contacts, step_for_flight(spring, survey, steps)));
+}
+
+static void warn(const Spring *spring, const Survey *survey, const Extremes *extremes, double sound_step)
+{
+    const Setup *setup = spring->setup;
+    Journal *journal = spring->host->journal;
+    const double step = spring->settings.step;
+    if (step > extremes->shortest / COARSE_STEPS_PER_CONTACT || step > extremes->stable_step / 2) {
+        journal_warn(journal,
+                     "the step of %.3g s is coarse, as the shortest contact lasts %.3g s, so impacts will be "
+                     "inexact; a step of %.3g s would do",
+                     step, extremes->shortest, sound_step);
+    } else if (isfinite(extremes->shortest) && step > step_for_flight(spring, survey, 5)) {
+        journal_warn(journal,
+                     "the step of %.3g s is coarse for the speeds in this scene, so contacts may be missed; "
+                     "a step of %.3g s would do",
+                     step, sound_step);
+    }
+    if (extremes->least_restitution < SPRING_LEAST_RESTITUTION)
+        journal_warn(journal, "no spring has a restitution of %.3g, so %.3g is used", extremes->least_restitution,
+                     SPRING_LEAST_RESTITUTION);
+    if (extremes->ignores_young)
+        journal_warn(journal,
+                     "`young` has no effect under the linear law; add `spring: {law: hertz}`, or give a `stiffness`");
+    if (survey->overlap.depth > 0.01 && extremes->stiffness == spring->settings.default_stiffness) {
+        journal_warn(journal,
+                     "%s and %s start %.3g diameters into each other, so the default stiffness will throw them "
+                     "apart; move them, or give a `stiffness`",
+                     NAME_OF(setup, survey->overlap.pair[0]), NAME_OF(setup, survey->overlap.pair[1]),
+                     survey->overlap.depth);
+    }
+}
+
+static double default_stiffness(const Spring *spring, const Survey *survey)
+{
+    const double radius = spring->settings.smallest_radius, overlap = DEFAULT_OVERLAP * radius;
+    const double scale = spring->terms.hertz ? sqrt(overlap * radius / 2) : 1;
+    return round_up(survey->contact_energy /
+                    spring_energy(&(SpringLaw){.stiffness = 1}, spring->terms.hertz, overlap, scale));
+}
+
+static void adopt(Spring *spring, const Survey *survey, const Extremes *extremes)
+{
+    Settings *settings = &spring->settings;
+    const bool can_touch = isfinite(extremes->shortest);
+    settings->stiffness = can_touch ? extremes->stiffness : spring->laws[0].stiffness;
+    settings->contact_time = can_touch ? extremes->shortest : STEPS_PER_CONTACT * settings->step;
+    settings->frequency = extremes->frequency;
+    settings->damping_rate = greater(extremes->damping_rate, survey->drag_rate);
+    settings->speed = survey->speed;
+    settings->lively_bodies = survey->lively_bodies;
+    settings->initial_overlap = survey->overlap.depth;
+    /* Hertz's contacts last longer the gentler they are. */
+    const double patience = (spring->terms.hertz ? 16 : 8) * extremes->longest / settings->step;
+    settings->patience = (uint64_t)clamp(ceil(patience), 64, 0x1p40);
+    settings->lightest_mass = INFINITY;
+    for (size_t p = 0; p < spring->setup->material_count; p++)
+        settings->lightest_mass = lesser(survey->materials.items[p].lightest[0], settings->lightest_mass);
+    if (!isfinite(settings->lightest_mass)) settings->lightest_mass = 1;
+
+    int exponent;
+    frexp(settings->lightest_mass * settings->speed / settings->contact_time, &exponent);
+    settings->force_unit = ldexp(1, (int)clamp(exponent, -1000, 1000));
+    for (size_t s = 0; s < spring->slab_count; s++) spring->slabs[s].contacts.force_unit = settings->force_unit;
+}
+
+carom_status choose_settings(Spring *spring, const Survey *survey, Fault *fault)
+{
+    const SpringOptions *options = &spring->setup->spring;
+    Settings *settings = &spring->settings;
+    settings->default_stiffness = default_stiffness(spring, survey);
+    spring_derive_laws(spring);
+    const Extremes extremes = find_extremes(spring, survey);
+    const double sound_step = default_step(spring, survey, &extremes);
+    if (!(isnormal(settings->default_stiffness) && isnormal(sound_step) && isfinite(extremes.frequency))) {
+        return refuse(fault, (Place){.file = spring->setup->file},
+                      "the scene's sizes, masses and speeds are too extreme to choose a spring for; use other units");
+    }
+    if (options->step >= extremes.stable_step) {
+        return refuse(fault, options->step_place,
+                      "a step of %.6g s is past the stability limit of %.4g s for this stiffness and damping; "
+                      "use a step of %.3g s, or softer springs",
+                      options->step, extremes.stable_step, sound_step);
+    }
+    settings->step = options->step > 0 ? options->step : sound_step;
+    settings->advised_step = lesser(sound_step, round_step_down(settings->step / 2));
+    adopt(spring, survey, &extremes);
+    warn(spring, survey, &extremes, sound_step);
+    return CAROM_OK;
+}

@@ -1,0 +1,273 @@
+/* Putting the grains in the grid's order, and each contact in its slab. */
+#include "base/memory.h"
+#include "base/parallel.h"
+#include "base/random.h"
+#include "engines/spring/layout.h"
+
+enum { GRAINS_PER_TASK = 4096 };
+
+/* The loads and anchors mean nothing during a sort, so they serve as its scratch space. */
+typedef struct {
+    Spring *spring;
+    uint32_t *order, *place_of, *cells;
+    size_t count;
+} Sorting;
+
+/* Closes up the balls alone, and leaves in `origin` where each one's other fields still are. */
+static size_t close_up(const Grains *grains, uint32_t *origin)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < grains->count; i++) {
+        if (grains->roles[i] & ROLE_LEAVING) continue;
+        if (kept != i) grains->balls[kept] = grains->balls[i];
+        origin[kept++] = (uint32_t)i;
+    }
+    return kept;
+}
+
+static void order_cells_by_id(const Sorting *sorting, const uint32_t *origin)
+{
+    const Identity *identities = sorting->spring->grains.identities;
+    uint32_t *order = sorting->order;
+    for (size_t k = 1; k < sorting->count; k++) {
+        const uint32_t grain = order[k], cell = sorting->cells[grain];
+        const int64_t id = identities[origin[grain]].id;
+        size_t place = k;
+        for (;
+             place > 0 && ((sorting->cells[order[place - 1]] == cell) & (identities[origin[order[place - 1]]].id > id));
+             place--)
+            order[place] = order[place - 1];
+        order[place] = grain;
+    }
+}
+
+typedef struct {
+    const uint32_t *order;
+    const void *from;
+    void *to;
+    size_t count, size;
+} Shuffle;
+
+ALWAYS_INLINE void pick_items(const Shuffle *shuffle, size_t first, size_t end, const size_t size)
+{
+    const char *from = shuffle->from;
+    char *to = shuffle->to;
+    for (size_t k = first; k < end; k++) memcpy(to + k * size, from + (size_t)shuffle->order[k] * size, size);
+}
+
+static void shuffle_task(void *context, size_t task, int worker)
+{
+    (void)worker;
+    const Shuffle shuffle = *(const Shuffle *)context;
+    const size_t first = task * GRAINS_PER_TASK;
+    const size_t end = shuffle.count - first < GRAINS_PER_TASK ? shuffle.count : first + GRAINS_PER_TASK;
+    if (shuffle.order == NULL) {
+        memcpy((char *)shuffle.to + first * shuffle.size, (const char *)shuffle.from + first * shuffle.size,
+               (end - first) * shuffle.size);
+        return;
+    }
+    switch (shuffle.size) {
+    case sizeof(Motion): pick_items(&shuffle, first, end, sizeof(Motion)); break;
+    case sizeof(Ball): pick_items(&shuffle, first, end, sizeof(Ball)); break;
+    case sizeof(uint8_t): pick_items(&shuffle, first, end, sizeof(uint8_t)); break;
+    default: pick_items(&shuffle, first, end, shuffle.size);
+    }
+}
+
+/* With no order, it copies. */
+static void shuffle(const Sorting *sorting, const uint32_t *order, const void *from, void *to, size_t size)
+{
+    parallel_for(sorting->spring->host->threads, (sorting->count + GRAINS_PER_TASK - 1) / GRAINS_PER_TASK, shuffle_task,
+                 &(Shuffle){order, from, to, sorting->count, size});
+}
+
+static void permute(const Sorting *sorting, void *array, size_t size)
+{
+    void *scratch = sorting->spring->grains.loads;
+    shuffle(sorting, sorting->order, array, scratch, size);
+    shuffle(sorting, NULL, scratch, array, size);
+}
+
+static bool sort_grains(Sorting *sorting)
+{
+    _Static_assert(sizeof(Motion) == sizeof(Load), "the two arrays swap");
+    Spring *spring = sorting->spring;
+    Grains *grains = &spring->grains;
+    uint32_t *origin = sorting->place_of;
+    sorting->count = close_up(grains, origin);
+    const SlabScale scale = {spring->settings.typical_radius, spring->settings.largest_radius, spring->skin};
+    if (!slab_grid_sort(&spring->grid, &spring->setup->box, scale, grains->balls, sorting->count, sorting->order,
+                        sorting->cells))
+        return false;
+    order_cells_by_id(sorting, origin);
+
+    permute(sorting, grains->balls, sizeof(Ball));
+    for (size_t k = 0; k < sorting->count; k++) sorting->order[k] = origin[sorting->order[k]];
+    permute(sorting, grains->identities, sizeof(Identity));
+    permute(sorting, grains->roles, sizeof(uint8_t));
+    if (grains->has_angles) permute(sorting, grains->angles, sizeof(double));
+    void *spare = grains->motions;
+    shuffle(sorting, sorting->order, grains->motions, grains->loads, sizeof(Motion));
+    grains->motions = (void *)grains->loads;
+    grains->loads = spare;
+
+    for (size_t k = 0; k < sorting->count; k++) sorting->place_of[sorting->order[k]] = (uint32_t)k;
+    grains->count = sorting->count;
+    grains->ordered_by_id = false;
+    return true;
+}
+
+static bool provide_slabs(Spring *spring)
+{
+    if (!RESERVE(spring->slabs, spring->slab_capacity, spring->grid.slab_count)) return false;
+    for (; spring->slab_count < spring->grid.slab_count; spring->slab_count++) {
+        spring->slabs[spring->slab_count] =
+            (Slab){.contacts.force_unit = spring->settings.force_unit, .contacts.rolling = spring->terms.rolling};
+    }
+    return true;
+}
+
+/* Gives the contacts their new indices, and marks those that are no longer in their slab. */
+static void renumber_task(void *context, size_t index, int worker)
+{
+    (void)worker;
+    const Sorting *sorting = context;
+    const SlabGrid *grid = &sorting->spring->grid;
+    Slab *slab = &sorting->spring->slabs[index];
+    const bool in_use = index < grid->slab_count;
+    const size_t next = (index + 1) % grid->slab_count;
+    slab->marked.count = 0;
+    for (size_t k = 0; k < slab->contacts.count; k++) {
+        Pair *pair = contact_pair(&slab->contacts, k);
+        *pair = (Pair){sorting->place_of[pair->a], sorting->place_of[pair->b]};
+        const bool within = in_use && slab_holds(grid, index, pair->b);
+        if (within && (pair->b < pair->a || !slab_holds(grid, index, pair->a))) contact_list_turn(&slab->contacts, k);
+        const bool stays = in_use && slab_holds(grid, index, pair->a) &&
+                           (slab_holds(grid, index, pair->b) | slab_holds(grid, next, pair->b));
+        if (!stays) slab_mark(slab, k);
+    }
+}
+
+static bool could_touch(const Spring *spring, Pair pair, size_t slab)
+{
+    const SlabGrid *grid = &spring->grid;
+    return pair.a != pair.b && (spring->grains.roles[pair.a] & spring->grains.roles[pair.b]) == 0 &&
+           (slab_holds(grid, slab, pair.b) || slab_holds(grid, (slab + 1) % grid->slab_count, pair.b));
+}
+
+/* A pair that has leapt far apart ends here. */
+static bool house(Spring *spring, Contact *contact)
+{
+    Pair pair = {(uint32_t)contact->a, (uint32_t)contact->b};
+    const size_t slab = slab_of_pair(&spring->grid, &pair);
+    if (pair.a != contact->a) contact_turn(contact);
+    if (could_touch(spring, pair, slab)) return contact_list_add(&spring->slabs[slab].contacts, contact);
+    contact_end(spring, &spring->slabs[slab], contact, 2 * spring->lag);
+    return true;
+}
+
+static bool rehouse_contacts(Spring *spring, Sorting *sorting)
+{
+    parallel_for_uneven(spring->host->threads, spring->slab_count, renumber_task, sorting);
+    bool good = true;
+    for (size_t s = 0; s < spring->slab_count; s++) {
+        Slab *slab = &spring->slabs[s];
+        good &= !slab->out_of_memory;
+        /* Those that arrive are added at the end, so none of them is among the marked. */
+        for (size_t k = slab->marked.count; k-- > 0 && good;) {
+            Contact contact = contact_list_take(&slab->contacts, slab->marked.items[k]);
+            good = house(spring, &contact);
+        }
+    }
+    while (good && spring->slab_count > spring->grid.slab_count) slab_release(&spring->slabs[--spring->slab_count]);
+    return good;
+}
+
+bool layout_sort(Spring *spring, Contacts *loose)
+{
+    for (size_t s = 0; s < spring->slab_count; s++) {
+        WallContacts *walls = &spring->slabs[s].walls;
+        for (size_t k = 0; k < walls->count; k++) {
+            if (!walls->items[k].touching) continue;
+            const Contact contact = wall_contact_take(&walls->items[k]);
+            if (!contacts_add(loose, &contact)) return false;
+        }
+        walls->count = 0;
+    }
+    uint32_t *scratch = (void *)spring->grains.anchors;
+    const size_t count = spring->grains.count;
+    Sorting sorting = {.spring = spring, .order = scratch, .place_of = scratch + count, .cells = scratch + 2 * count};
+    if (!sort_grains(&sorting) || !provide_slabs(spring) || !rehouse_contacts(spring, &sorting)) return false;
+    for (size_t k = 0; k < loose->count; k++) loose->items[k].a = sorting.place_of[loose->items[k].a];
+    if (spring->team != NULL) spring->team->renumber(spring->team, sorting.place_of);
+    return true;
+}
+
+/* A table of the ids that are sought, with open addressing. */
+typedef struct {
+    struct Sought {
+        int64_t id_plus_one;
+        uint32_t grain;
+    } * slots;
+    size_t mask;
+} Finder;
+
+static struct Sought *slot_for(const Finder *finder, int64_t id)
+{
+    size_t slot = random_mix((uint64_t)id) & finder->mask;
+    while (finder->slots[slot].id_plus_one != 0 && finder->slots[slot].id_plus_one != id + 1)
+        slot = (slot + 1) & finder->mask;
+    return &finder->slots[slot];
+}
+
+static bool find_parties(const Grains *grains, Contacts *contacts)
+{
+    Finder finder = {.mask = 63};
+    while (finder.mask < 4 * contacts->count) finder.mask = 2 * finder.mask + 1;
+    finder.slots = allocate(finder.mask + 1, sizeof *finder.slots);
+    if (finder.slots == NULL) return false;
+    for (const Contact *contact = contacts->items; contact < contacts->items + contacts->count; contact++) {
+        *slot_for(&finder, contact->a) = (struct Sought){contact->a + 1, NO_GRAIN};
+        if (contact->b >= 0) *slot_for(&finder, contact->b) = (struct Sought){contact->b + 1, NO_GRAIN};
+    }
+    for (size_t i = 0; i < grains->count; i++) slot_for(&finder, grains->identities[i].id)->grain = (uint32_t)i;
+    for (Contact *contact = contacts->items; contact < contacts->items + contacts->count; contact++) {
+        contact->a = slot_for(&finder, contact->a)->grain;
+        if (contact->b >= 0) contact->b = slot_for(&finder, contact->b)->grain;
+    }
+    release(finder.slots);
+    return true;
+}
+
+bool layout_place(Spring *spring, Contacts *by_id, Contacts *loose)
+{
+    bool good = by_id->count == 0 || find_parties(&spring->grains, by_id);
+    for (size_t k = 0; k < by_id->count && good; k++) {
+        Contact contact = by_id->items[k];
+        if (contact.a == NO_GRAIN || contact.b == NO_GRAIN) continue;
+        by_id->items[k].watch = NULL;
+        good = contact.b < 0 ? contacts_add(loose, &contact) : house(spring, &contact);
+    }
+    contacts_release(by_id);
+    return good;
+}
+
+bool take_contacts(Spring *spring, unsigned roles, Contacts *taken)
+{
+    const uint8_t *role = spring->grains.roles;
+    for (Slab *slab = spring->slabs; slab < spring->slabs + spring->slab_count; slab++) {
+        for (size_t k = slab->contacts.count; k-- > 0;) {
+            const Pair pair = *contact_pair(&slab->contacts, k);
+            if (!((role[pair.a] | role[pair.b]) & roles)) continue;
+            const Contact contact = contact_list_take(&slab->contacts, k);
+            if (!contacts_add(taken, &contact)) return false;
+        }
+        for (size_t k = 0; k < slab->walls.count; k++) {
+            WallContact *wall = &slab->walls.items[k];
+            if (!wall->touching || !(role[wall->grain] & roles)) continue;
+            const Contact contact = wall_contact_take(wall);
+            if (!contacts_add(taken, &contact)) return false;
+        }
+    }
+    return true;
+}

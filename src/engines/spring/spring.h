@@ -1,0 +1,6 @@
+/* Soft contacts, stepped by velocity Verlet. docs/spring.md gives the laws and the design. */
+#pragma once
+
+#include "model/engine.h"
+
+extern const EngineType spring_engine;

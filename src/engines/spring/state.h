@@ -1,0 +1,227 @@
+/* The inside of the spring engine.
+ *
+ * Between steps the positions and loads are those of the present step, and the velocities are `lag` behind.
+ * Whatever is read makes up that lag on a copy, so reading changes nothing. */
+#pragma once
+
+#include "base/memory.h"
+#include "contact/spring_lanes.h"
+#include "engines/spring/team.h"
+#include "model/engine.h"
+#include "space/flow.h"
+#include "space/slabs.h"
+
+/* What was chosen at the start, and what the scene was then expected to do. */
+typedef struct {
+    double step, advised_step;
+    double default_stiffness, stiffness;                    /* The second is the highest in use. */
+    double smallest_radius, typical_radius, largest_radius; /* The first two are never 0. */
+    double lightest_mass;
+    double speed;                   /* The highest. */
+    double contact_time;            /* The shortest. */
+    double frequency, damping_rate; /* The highest in any contact. */
+    double lively_bodies;           /* How many share the energy. */
+    double force_unit;
+    double initial_overlap; /* In diameters. */
+    uint64_t patience;      /* Steps for which a contact must hold to be a lasting one. */
+} Settings;
+
+/* What flows each second at the present step. */
+typedef struct {
+    Vec3 force, torque; /* From outside. */
+    double power, drag_power, virial;
+} Rates;
+
+/* The deepest overlap, in units of the smaller non-zero diameter. */
+typedef struct {
+    double depth;
+    int64_t pair[2];
+} Deepest;
+
+/* An event on its way to the journal. */
+typedef struct {
+    carom_event event;
+    carom_party parties[2];
+    double closing_speed;
+    double due_restitution, allowance; /* NaN where no value is due. */
+    bool listed;                       /* It is among the first events, which a result lists. */
+    bool is_crossing;                  /* No event, but two that passed through each other. */
+} Notice;
+
+typedef struct {
+    Notice *items;
+    size_t count, capacity;
+} Notices;
+
+/* What one slab adds to the totals in a pass over its contacts. */
+typedef struct {
+    Rates rates;
+    double inelastic_work;
+    Deepest deepest;
+    uint64_t collisions, body_collisions, crossings;
+} ForceSums;
+
+/* And in a pass over its grains. */
+typedef struct {
+    double mass, kinetic;
+    Vec3 momentum, moment; /* The second is the sum of mass times position. */
+    Rates from_fixed;
+    double travel_squared; /* The greatest, from an anchor. */
+    double speed_squared;  /* At least the greatest. */
+} MotionSums;
+
+typedef struct {
+    ContactList contacts;
+    PairList waiting; /* Close pairs that do not touch. */
+    WallContacts walls;
+    struct {
+        uint32_t *items;
+        size_t count, capacity;
+    } marked; /* Scratch. */
+    struct {
+        Watch **items;
+        size_t count, capacity;
+    } begun; /* In this step. Their contacts own them. */
+    Notices notices;
+    ForceSums forces;
+    MotionSums motion;
+    bool out_of_memory;
+} Slab;
+
+static inline void slab_mark(Slab *slab, size_t index)
+{
+    if (slab->marked.count == slab->marked.capacity)
+        slab->out_of_memory |= !RESERVE(slab->marked.items, slab->marked.capacity, slab->marked.count + 1);
+    if (!slab->out_of_memory) slab->marked.items[slab->marked.count++] = (uint32_t)index;
+}
+
+typedef struct {
+    Vec3 point, velocity;
+    Vec3 step_velocity; /* Half a step ago, like the grains'. */
+} WallPose;
+
+/* While nothing can touch, the grains stay as they were at step `from`, and only the clock moves. */
+typedef struct {
+    uint64_t from, to; /* Equal when there is none. */
+    uint64_t next_try;
+    bool endless;
+} Flight;
+
+struct Spring {
+    const Host *host;
+    const Setup *setup;
+    Team *team;
+    Settings settings;
+    SpringTerms terms;
+    SpringLaw *laws;           /* As in the setup. */
+    const SpringLaw *only_law; /* Between grains, or NULL if there are several. */
+    bool has_applied_forces, has_moving_walls, keeps_angular_momentum;
+
+    Grains grains;
+    SlabGrid grid;
+    Slab *slabs;
+    size_t slab_count, slab_capacity; /* The count may exceed the grid's, with the rest empty. */
+    double skin;
+    Vec3 drift_velocity; /* The anchors move with the bulk, as only relative travel brings pairs together. */
+    uint64_t anchored_at;
+    uint32_t stop_grains[2]; /* The indices of those whose contact ends the run, or NO_GRAIN. */
+    WallPose *poses;
+    Flow flow;
+    Flight flight;
+    double lag;
+
+    /* This rank's share. The clock, the effort and all after `deepest` are the whole run's. */
+    Tally tally;
+    Ledger ledger; /* `dissipated` includes what the tangential springs still hold. */
+    Rates rates;   /* Of walls, applied forces and contacts. Gravity and fixed grains are found with each kick. */
+    double *wall_impulses, *wall_forces;
+    size_t contact_count;
+    Notices outbox;
+    Deepest deepest;
+    double peak_kinetic;
+    double supply, greatest_supply; /* All the energy that could have become kinetic. Far more is a blow-up. */
+    uint64_t events_begun;
+    bool out_of_memory;
+};
+
+/* The time at a step. Dividing by a whole rate keeps round times exact. */
+static inline double time_of_step(const Spring *spring, uint64_t steps)
+{
+    const double step = spring->settings.step, rate = floor(1 / step + 0.5);
+    return rate > 0 && 1 / rate == step ? (double)steps / rate : (double)steps * step;
+}
+
+static inline bool is_flying(const Spring *spring)
+{
+    return spring->flight.from != spring->flight.to;
+}
+
+static inline const BodyKind *kind_of(const Spring *spring, size_t grain)
+{
+    return &spring->setup->kinds[spring->grains.identities[grain].kind];
+}
+
+/* `b` is a grain's index or a wall's id, here and wherever a contact is named. */
+static inline const SpringLaw *law_between(const Spring *spring, int64_t a, int64_t b)
+{
+    const Setup *setup = spring->setup;
+    const uint32_t other = b < 0 ? setup->walls[wall_index(b)].material : kind_of(spring, b)->material;
+    return &spring->laws[kind_of(spring, a)->material * setup->material_count + other];
+}
+
+static inline int64_t id_of(const Spring *spring, int64_t party)
+{
+    return party < 0 ? party : spring->grains.identities[party].id;
+}
+
+static inline void rates_add(Rates *rates, const Rates *more)
+{
+    rates->force = vec3_add(rates->force, more->force);
+    rates->torque = vec3_add(rates->torque, more->torque);
+    rates->power += more->power;
+    rates->drag_power += more->drag_power;
+    rates->virial += more->virial;
+}
+
+static inline void book_rates(Ledger *ledger, const Rates *rates, double duration)
+{
+    vector_sum_add(&ledger->impulse, vec3_scale(rates->force, duration));
+    vector_sum_add(&ledger->angular_impulse, vec3_scale(rates->torque, duration));
+    sum_add(&ledger->work, rates->power * duration);
+    sum_add(&ledger->dissipated, rates->drag_power * duration);
+}
+
+static inline Vec3 drag_force(const BodyKind *kind, Vec3 velocity)
+{
+    return vec3_scale(velocity, -(kind->linear_drag + kind->quadratic_drag * vec3_length(velocity)));
+}
+
+static inline bool is_own(const Spring *spring, size_t grain)
+{
+    return !(spring->grains.roles[grain] & ROLE_GHOST);
+}
+
+static inline bool is_own_and_free(const Spring *spring, size_t grain)
+{
+    return spring->grains.roles[grain] == 0;
+}
+
+/* Gravity and the steady force. */
+static inline Vec3 steady_acceleration(const Spring *spring, size_t grain)
+{
+    if (spring->grains.roles[grain] & ROLE_FIXED) return vec3(0, 0, 0);
+    return vec3_add_scaled(spring->setup->gravity, kind_of(spring, grain)->force,
+                           spring->grains.motions[grain].inverse_mass);
+}
+
+/* An engine with no grains and no settings. Returns NULL when out of memory. */
+Spring *spring_allocate(const Host *host, Team *team);
+void spring_destroy(Spring *spring);
+
+/* Makes the laws from the setup and the default stiffness. */
+void spring_derive_laws(Spring *spring);
+
+/* `bodies` are this rank's share, from anywhere in space. */
+carom_status spring_create(const Host *host, Team *team, BodyList *bodies, Spring **spring, Fault *fault);
+
+carom_status spring_fail_memory(Spring *spring, Fault *fault);

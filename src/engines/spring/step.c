@@ -1,0 +1,196 @@
+#include "engines/spring/step.h"
+
+#include "base/parallel.h"
+#include "engines/spring/kernels.h"
+#include "engines/spring/layout.h"
+
+/* Each body that comes or goes costs a sort, so they do it together. */
+enum { STEPS_PER_POUR = 20 };
+
+typedef struct {
+    Spring *spring;
+    double kick, drift;
+    Vec3 shift;
+} Movement;
+
+static void move_task(void *context, size_t slab, int worker)
+{
+    (void)worker;
+    const Movement *movement = context;
+    PICK_KERNEL(movement->spring->host->simd, spring_move)
+    (movement->spring, slab, movement->kick, movement->drift, movement->shift);
+}
+
+/* The sums come first, and then the maxima, so that a team can reduce it as an array. */
+typedef union {
+    struct {
+        double kinetic, supplied, grains, contacts;
+        double travel_squared, speed_squared;
+    };
+    double values[6];
+} Progress;
+
+/* Books all that flows in during the kick, at the rates of the step that is ending. */
+static Progress move(Spring *spring, double kick, double drift)
+{
+    Movement movement = {spring, kick, drift, anchor_shift(spring, spring->tally.steps + (drift > 0))};
+    parallel_for(spring->host->threads, spring->slab_count, move_task, &movement);
+
+    const Vec3 gravity = spring->setup->gravity;
+    Progress progress = {.grains = (double)spring->grains.count, .contacts = (double)spring->contact_count};
+    Rates rates = spring->rates;
+    for (size_t s = 0; s < spring->slab_count; s++) {
+        const MotionSums *sums = &spring->slabs[s].motion;
+        rates_add(&rates, &sums->from_fixed);
+        rates.force = vec3_add_scaled(rates.force, gravity, sums->mass);
+        rates.torque = vec3_add(rates.torque, vec3_cross(sums->moment, gravity));
+        progress.kinetic += sums->kinetic;
+        progress.supplied += vec3_dot(sums->momentum, gravity) * drift;
+        progress.travel_squared = greater(sums->travel_squared, progress.travel_squared);
+        progress.speed_squared = greater(sums->speed_squared, progress.speed_squared);
+    }
+    progress.supplied += rates.power * kick;
+    book_rates(&spring->ledger, &rates, kick);
+    for (size_t w = 0; w < spring->setup->wall_count; w++) spring->wall_impulses[w] += spring->wall_forces[w] * kick;
+    spring->tally.virial_integral += rates.virial * kick;
+    spring->tally.kinetic_integral += progress.kinetic * drift;
+    spring->rates = (Rates){0};
+    return progress;
+}
+
+void catch_up(Spring *spring)
+{
+    move(spring, spring->lag, 0);
+    spring->lag = 0;
+}
+
+typedef struct {
+    Spring *spring;
+    double step;
+    size_t colour;
+} Forcing;
+
+static void force_task(void *context, size_t index, int worker)
+{
+    (void)worker;
+    const Forcing *forcing = context;
+    const Spring *spring = forcing->spring;
+    Slab *slab = &spring->slabs[2 * index + forcing->colour];
+    slab->forces.deepest = spring->deepest;
+    PICK_KERNEL(spring->host->simd, spring_pair_forces)(spring, slab, forcing->step);
+    if (slab->walls.count > 0) PICK_KERNEL(spring->host->simd, spring_wall_forces)(spring, slab, forcing->step);
+    if (forcing->step > 0 && spring->tally.steps % spring->settings.patience == 0) review_ages(spring, slab);
+}
+
+/* These come last, so that drag can act on the velocity of this step rather than that of half a step ago. */
+static void applied_task(void *context, size_t slab, int worker)
+{
+    (void)worker;
+    const Spring *spring = context;
+    const Grains *grains = &spring->grains;
+    Rates rates = {0};
+    for (size_t i = spring->grid.slab_start[slab]; i < spring->grid.slab_start[slab + 1]; i++) {
+        if (!is_own_and_free(spring, i)) continue;
+        const BodyKind *kind = kind_of(spring, i);
+        const Motion *motion = &grains->motions[i];
+        const double per_force = spring->lag * motion->inverse_mass;
+        const Vec3 others = vec3_add(grains->loads[i].force, kind->force);
+        const Vec3 undragged =
+            vec3_add_scaled(vec3_add_scaled(motion->velocity, spring->setup->gravity, spring->lag), others, per_force);
+        const Vec3 drag = drag_force(kind, vec3_add_scaled(undragged, drag_force(kind, motion->velocity), per_force));
+        const Vec3 velocity = vec3_add_scaled(undragged, drag, per_force), applied = vec3_add(kind->force, drag);
+        grains->loads[i].force = vec3_add(others, drag);
+        rates_add(&rates, &(Rates){.force = applied,
+                                   .torque = vec3_cross(grains->balls[i].centre, applied),
+                                   .power = vec3_dot(kind->force, velocity),
+                                   .drag_power = -vec3_dot(drag, velocity)});
+    }
+    rates_add(&spring->slabs[slab].forces.rates, &rates);
+}
+
+static void collect(Spring *spring, Slab *slab)
+{
+    const ForceSums *sums = &slab->forces;
+    rates_add(&spring->rates, &sums->rates);
+    sum_add(&spring->ledger.dissipated, -sums->inelastic_work);
+    if (sums->deepest.depth > spring->deepest.depth) spring->deepest = sums->deepest;
+    spring->tally.collisions += sums->collisions;
+    spring->tally.body_collisions += sums->body_collisions;
+    spring->ledger.tunnelled += sums->crossings;
+    slab->forces = (ForceSums){0};
+    spring->contact_count += slab->contacts.count;
+    for (const WallContact *wall = slab->walls.items; wall < slab->walls.items + slab->walls.count; wall++) {
+        spring->contact_count += wall->touching;
+        spring->wall_forces[wall->wall] += wall->push;
+    }
+    if (slab->begun.count > 0 || slab->notices.count > 0 || slab->out_of_memory) collect_notices(spring, slab);
+}
+
+bool find_forces(Spring *spring, double step)
+{
+    const int threads = spring->host->threads;
+    for (size_t colour = 0; colour < 2 && colour < spring->slab_count; colour++)
+        parallel_for_uneven(threads, (spring->slab_count + 1 - colour) / 2, force_task,
+                            &(Forcing){spring, step, colour});
+    if (spring->team != NULL) spring->team->return_loads(spring->team, &spring->grains);
+    if (spring->has_applied_forces) parallel_for(threads, spring->slab_count, applied_task, spring);
+
+    spring->rates = (Rates){0};
+    spring->contact_count = 0;
+    for (size_t w = 0; w < spring->setup->wall_count; w++) spring->wall_forces[w] = 0;
+    for (size_t s = 0; s < spring->slab_count; s++) collect(spring, &spring->slabs[s]);
+    return !spring->out_of_memory;
+}
+
+/* Names the body with the most kinetic energy, or the first whose velocity is no longer a number. */
+static COLD carom_status report_blow_up(Spring *spring, Fault *fault)
+{
+    Deepest worst = {.depth = -1};
+    for (size_t i = 0; i < spring->grains.count; i++) {
+        const Body body = grains_body(&spring->grains, i);
+        const double energy = body.mass * vec3_dot(body.velocity, body.velocity);
+        if (is_own_and_free(spring, i))
+            note_depth(spring, &worst, (int64_t)i, (int64_t)i, isnan(energy) ? INFINITY : energy);
+    }
+    worst = deepest_overall(spring, worst);
+    spring->lag = 0;
+    return fail(fault, CAROM_RUN_FAILED,
+                "the run blew up at t = %.9g, where body %s had gained far more energy than there was to give; "
+                "try a step of %.3g s",
+                spring->tally.time, NAME_OF(spring->setup, worst.pair[0]), spring->settings.advised_step);
+}
+
+static bool has_blown_up(Spring *spring, const Progress *progress)
+{
+    const double far_more = 4;
+    spring->supply += progress->supplied;
+    spring->greatest_supply = greater(spring->supply, spring->greatest_supply);
+    if (!(progress->kinetic <= far_more * spring->greatest_supply) || !isfinite(progress->kinetic)) return true;
+    spring->peak_kinetic = greater(progress->kinetic, spring->peak_kinetic);
+    return false;
+}
+
+carom_status take_step(Spring *spring, Fault *fault)
+{
+    const Setup *setup = spring->setup;
+    const double step = spring->settings.step;
+    Progress progress = move(spring, spring->lag + step / 2, step);
+    team_reduce(spring->team, progress.values, 4, 2);
+    spring->lag = step / 2;
+    spring->tally.time = time_of_step(spring, ++spring->tally.steps);
+    spring->tally.effort += 3 + (uint64_t)(progress.grains + 2 * progress.contacts) / 8;
+    if (spring->has_moving_walls) pose_walls(spring, spring->tally.time);
+    if (UNLIKELY(has_blown_up(spring, &progress))) return report_blow_up(spring, fault);
+    if (spring->team != NULL) spring->team->refresh_ghosts(spring->team, &spring->grains);
+
+    if (UNLIKELY(4 * progress.speed_squared * square(step) > square(spring->settings.smallest_radius)))
+        look_for_jumps(spring);
+    bool changed = false;
+    const bool flows = setup->source_count + setup->sink_count > 0 && spring->tally.steps % STEPS_PER_POUR == 0;
+    if (flows && !pour_and_drain(spring, &changed)) return spring_fail_memory(spring, fault);
+    if (changed || lists_are_stale(spring, sqrt(progress.travel_squared))) {
+        tune_skin(spring);
+        if (!lay_out(spring)) return spring_fail_memory(spring, fault);
+    }
+    return find_forces(spring, step) ? CAROM_OK : spring_fail_memory(spring, fault);
+}

@@ -1,0 +1,21 @@
+/* One step, and its parts. Those that return a bool return false when out of memory. */
+#pragma once
+
+#include "engines/spring/touch.h"
+
+carom_status take_step(Spring *spring, Fault *fault);
+
+/* Finds the loads, which must be clear. `step` is how far the grains have just moved. */
+bool find_forces(Spring *spring, double step);
+
+/* Makes up the lag, and clears the loads. */
+void catch_up(Spring *spring);
+
+/* Between a drift and its forces: takes out what has reached a sink and pours what is due.
+ * Sets `*changed` if any grain came or went, on any rank. */
+bool pour_and_drain(Spring *spring, bool *changed);
+
+/* Between a drift and its forces: looks for grains that have jumped right over something. */
+void look_for_jumps(Spring *spring);
+
+carom_status spring_advance(Spring *spring, const Goal *goal, Halt *halt, Fault *fault);

@@ -1,0 +1,305 @@
+#include "engines/spring/survey.h"
+
+#include "math/elementary.h"
+
+/* `count` is how many bodies this one stands for. */
+typedef void Surveyor(void *context, const Body *body, double count);
+
+/* A source is stood for by its smallest and largest bodies, at two corners of its region. */
+static void each_body(const Spring *spring, Surveyor *visit, void *context)
+{
+    const Setup *setup = spring->setup;
+    for (size_t i = 0; i < spring->grains.count; i++) {
+        const Body body = grains_body(&spring->grains, i);
+        if (is_own(spring, i)) visit(context, &body, 1);
+    }
+    for (size_t s = 0; s < setup->source_count && team_leads(spring->team); s++) {
+        const Source *source = &setup->sources[s];
+        const double count = lesser(source->rate * setup->until, source->count > 0 ? (double)source->count : 1e5);
+        for (int corner = 0; corner < 4; corner++) {
+            Body body = source_body(setup, source, corner & 1 ? source->max_radius : source->min_radius);
+            body.position = corner & 2 ? source->max : source->min;
+            body.id = setup->initial_body_count;
+            visit(context, &body, greater(count, 2) / 4);
+        }
+    }
+}
+
+/* The sums come first, and then the maxima, so that a team can reduce it as an array. */
+typedef struct {
+    const Setup *setup;
+    union {
+        struct {
+            double count, radius_sum, points, free_points;
+            double largest, less_smallest, extent, a_point;
+        };
+        double values[8];
+    };
+} Sizes;
+
+static void add_size(void *context, const Body *body, double count)
+{
+    Sizes *sizes = context;
+    sizes->count += count;
+    sizes->radius_sum += count * body->radius;
+    sizes->largest = greater(body->radius, sizes->largest);
+    sizes->extent = greater(vec3_length(body->position), sizes->extent);
+    if (body->radius > 0) {
+        sizes->less_smallest = greater(-body->radius, sizes->less_smallest);
+        return;
+    }
+    sizes->points += count;
+    sizes->free_points += setup_kind(sizes->setup, body)->fixed ? 0 : count;
+    sizes->a_point = greater((double)body->id, sizes->a_point);
+}
+
+static bool has_segment(const Setup *setup)
+{
+    for (size_t w = 0; w < setup->wall_count; w++)
+        if (setup->walls[w].shape == WALL_SEGMENT) return true;
+    return false;
+}
+
+static carom_status check_sizes(const Spring *spring, const Sizes *sizes, double second_largest, Fault *fault)
+{
+    const Setup *setup = spring->setup;
+    const Place place = setup->model_place.line > 0 ? setup->model_place : (Place){.file = setup->file};
+    const int64_t point = (int64_t)sizes->a_point;
+    if (sizes->points > 0 && setup->spring.hertz) {
+        return refuse(fault, place,
+                      "body %s has radius 0, so under Hertz's law it would feel no force; give it a radius, "
+                      "or use the linear law",
+                      NAME_OF(setup, point));
+    }
+    if (sizes->free_points > 0 && (has_segment(setup) || (setup->dimension == 1 && sizes->points > 1))) {
+        return refuse(fault, place,
+                      "body %s has radius 0, so it has no room to press a spring against a segment or "
+                      "another point; give it a radius, or use the events model",
+                      NAME_OF(setup, point));
+    }
+    for (int k = 0; k < setup->dimension && sizes->count > 1; k++) {
+        const double length = setup->box.max.axis[k] - setup->box.min.axis[k];
+        const double least = 2 * (sizes->largest + second_largest);
+        if (setup->box.boundary[k] != BOUNDARY_PERIODIC || length >= least) continue;
+        return refuse(fault, place,
+                      "the periodic box is so narrow that two bodies could touch on both sides at once; "
+                      "for the spring model make it at least %.6g m across",
+                      least);
+    }
+    return CAROM_OK;
+}
+
+typedef struct {
+    double largest, as_large, next;
+} RunnerUp;
+
+static void add_runner_up(void *context, const Body *body, double count)
+{
+    RunnerUp *search = context;
+    if (body->radius == search->largest) search->as_large += count;
+    if (body->radius < search->largest) search->next = greater(body->radius, search->next);
+}
+
+double round_up(double value)
+{
+    const double unit = portable_pow(10, floor(portable_log(value) / portable_log(10)) - 1);
+    return ceil(value / unit * (1 - 1e-9)) * unit;
+}
+
+carom_status survey_sizes(Spring *spring, Fault *fault)
+{
+    Sizes sizes = {.setup = spring->setup, .less_smallest = -INFINITY};
+    each_body(spring, add_size, &sizes);
+    team_reduce(spring->team, sizes.values, 4, 4);
+    RunnerUp second = {.largest = sizes.largest};
+    each_body(spring, add_runner_up, &second);
+    const bool tied = team_sum(spring->team, second.as_large) > 1;
+    TRY(check_sizes(spring, &sizes, team_greatest(spring->team, tied ? sizes.largest : second.next), fault));
+
+    /* Points alone meet only walls, and borrow a size from the scene. */
+    const double borrowed = round_up(sizes.extent > 0 ? sizes.extent / 100 : 0.01);
+    Settings *settings = &spring->settings;
+    settings->largest_radius = sizes.largest;
+    settings->smallest_radius = sizes.largest > 0 ? -sizes.less_smallest : borrowed;
+    settings->typical_radius = sizes.largest > 0 ? round_up(sizes.radius_sum / sizes.count) : borrowed;
+    return CAROM_OK;
+}
+
+/* The box round all that a body could fall onto, as its high corner and its low corner negated. */
+typedef union {
+    struct {
+        Vec3 high, less_low;
+    };
+    double values[6];
+} Bounds;
+
+static void include(Bounds *bounds, Vec3 point)
+{
+    for (int k = 0; k < 3; k++) {
+        bounds->high.axis[k] = greater(point.axis[k], bounds->high.axis[k]);
+        bounds->less_low.axis[k] = greater(-point.axis[k], bounds->less_low.axis[k]);
+    }
+}
+
+static void include_body(void *context, const Body *body, double count)
+{
+    (void)count;
+    include(context, body->position);
+}
+
+static Bounds bounds_of(const Spring *spring)
+{
+    Bounds bounds = {.values = {-INFINITY, -INFINITY, -INFINITY, -INFINITY, -INFINITY, -INFINITY}};
+    each_body(spring, include_body, &bounds);
+    for (const Wall *wall = spring->setup->walls; wall < spring->setup->walls + spring->setup->wall_count; wall++) {
+        if (wall->shape != WALL_SEGMENT) continue;
+        include(&bounds, wall->from);
+        include(&bounds, wall->to);
+    }
+    team_reduce(spring->team, bounds.values, 0, COUNT_OF(bounds.values));
+    return bounds;
+}
+
+/* How far a body could go in a direction before it has met all that it is going to. */
+static double drop_along(const Spring *spring, const Bounds *bounds, const Body *body, Vec3 direction)
+{
+    const Setup *setup = spring->setup;
+    double among_bodies = 0, to_floor = INFINITY, to_farthest = 0;
+    bool slides = false, circles = false;
+    for (int k = 0; k < 3; k++) {
+        const double end = direction.axis[k] > 0 ? bounds->high.axis[k] : -bounds->less_low.axis[k];
+        among_bodies += (end - body->position.axis[k]) * direction.axis[k];
+        circles |= direction.axis[k] != 0 && setup->box.boundary[k] == BOUNDARY_PERIODIC;
+    }
+    for (size_t w = 0; w < setup->wall_count; w++) {
+        const double facing = -vec3_dot(setup->walls[w].normal, direction);
+        if (setup->walls[w].shape != WALL_HALF_SPACE || facing <= 1e-9) continue;
+        const double gap = distance_to_wall(spring, w, body->position).distance - body->radius;
+        const double fall = greater(gap + fabs(setup->walls[w].amplitude), 0) / facing;
+        to_floor = lesser(fall, to_floor);
+        to_farthest = greater(fall, to_farthest);
+        slides |= facing < 1 - 1e-9;
+    }
+    const double across = vec3_length(vec3_add(bounds->high, bounds->less_low)) + 2 * body->radius;
+    if (circles) return isfinite(setup->until) ? INFINITY : 100 * across;
+    if (slides) return to_farthest + across;
+    return isfinite(to_floor) ? greater(to_floor, among_bodies) : among_bodies;
+}
+
+typedef struct {
+    const Spring *spring;
+    MaterialSurvey *materials;
+    Bounds bounds;
+    double wall_speed;
+    union {
+        struct {
+            double count, energy, weight;
+            double most_energy, speed, drag_rate, heaviest;
+        };
+        double values[7];
+    };
+} Census;
+
+static void merge_material(MaterialSurvey *material, const MaterialSurvey *more)
+{
+    for (int k = 0; k < 2; k++) {
+        material->lightest[1] = lesser(greater(more->lightest[k], material->lightest[0]), material->lightest[1]);
+        material->lightest[0] = lesser(more->lightest[k], material->lightest[0]);
+    }
+    material->heaviest = greater(more->heaviest, material->heaviest);
+    material->most_hertz = greater(more->most_hertz, material->most_hertz);
+    material->least_hertz = lesser(more->least_hertz, material->least_hertz);
+    material->spin_ratio = greater(more->spin_ratio, material->spin_ratio);
+    material->immovable |= more->immovable;
+}
+
+static void add_to_census(void *context, const Body *body, double count)
+{
+    Census *census = context;
+    const Setup *setup = census->spring->setup;
+    const BodyKind *kind = setup_kind(setup, body);
+    census->materials[kind->material].immovable |= kind->fixed;
+    if (kind->fixed) return;
+    const double mass = body->mass, inertia = body_inertia(body, kind, setup->dimension),
+                 hertz = body->radius / square(mass);
+    const double spin_ratio = inertia > 0 ? mass * square(body->radius) / inertia : 0;
+    const MaterialSurvey own = {{mass, count == 1 ? INFINITY : mass}, mass, hertz, hertz, spin_ratio, false};
+    merge_material(&census->materials[kind->material], &own);
+
+    /* A wall can add twice its speed at one blow, and more at several. */
+    const Vec3 acceleration = vec3_add_scaled(setup->gravity, kind->force, 1 / mass);
+    const double pull = vec3_length(acceleration), start = vec3_length(body->velocity) + 4 * census->wall_speed;
+    double speed = start;
+    if (pull > 0) {
+        const double drop = drop_along(census->spring, &census->bounds, body, vec3_scale(acceleration, 1 / pull));
+        speed = lesser(sqrt(square(start) + 2 * pull * drop), start + pull * setup->until);
+    }
+    const double energy = (mass * square(speed) + inertia * vec3_dot(body->spin, body->spin)) / 2;
+    census->count += count;
+    census->energy += count * energy;
+    census->weight += count * mass * pull;
+    census->most_energy = greater(energy, census->most_energy);
+    census->speed = greater(speed, census->speed);
+    census->heaviest = greater(mass, census->heaviest);
+    const double drag_rate = (kind->linear_drag + 2 * kind->quadratic_drag * speed) / mass;
+    census->drag_rate = greater(drag_rate + sqrt(kind->quadratic_drag * pull / mass), census->drag_rate);
+}
+
+static void note_overlap(const Spring *spring, Survey *survey, int64_t a, int64_t b)
+{
+    const Touch touch = touch_between(spring, a, b);
+    note_depth(spring, &survey->overlap, a, b, touch.overlap / touch.diameter);
+    survey->overlap_length = greater(touch.overlap, survey->overlap_length);
+}
+
+static void survey_overlaps(const Spring *spring, Survey *survey)
+{
+    for (const Slab *slab = spring->slabs; slab < spring->slabs + spring->slab_count; slab++) {
+        for (size_t k = 0; k < slab->waiting.count; k++)
+            note_overlap(spring, survey, slab->waiting.items[k].a, slab->waiting.items[k].b);
+        for (size_t k = 0; k < slab->walls.count; k++)
+            note_overlap(spring, survey, slab->walls.items[k].grain, wall_id(slab->walls.items[k].wall));
+    }
+    survey->overlap = deepest_overall(spring, survey->overlap);
+    survey->overlap_length = team_greatest(spring->team, survey->overlap_length);
+}
+
+static void conclude(const Spring *spring, const Census *census, Survey *survey)
+{
+    /* A heap shares its weight among the bodies at its foot, and a load that comes on at once counts double. */
+    const double overlap = DEFAULT_OVERLAP * spring->settings.smallest_radius;
+    const double at_foot = portable_pow(greater(census->count, 1), 1 - 1.0 / spring->setup->dimension);
+    const double load = census->weight * lesser(8 / at_foot, 1);
+    const double energy = lesser(census->energy, 3 * census->most_energy) + 2 * load * overlap;
+    const bool still = !(energy > 0);
+    survey->contact_energy = round_up(still ? (census->heaviest > 0 ? census->heaviest : 1) / 2 : energy);
+    survey->speed = still ? 1 : greater(census->speed, sqrt(2 * energy / census->heaviest / census->count));
+    survey->drag_rate = census->drag_rate;
+    survey->lively_bodies = census->most_energy > 0 ? census->energy / census->most_energy : greater(census->count, 1);
+}
+
+bool survey_bodies(const Spring *spring, Survey *survey)
+{
+    const Setup *setup = spring->setup;
+    const size_t count = setup->material_count;
+    *survey = (Survey){0};
+    if (!RESERVE(survey->materials.items, survey->materials.capacity, count)) return false;
+    while (survey->materials.count < count)
+        survey->materials.items[survey->materials.count++] =
+            (MaterialSurvey){.lightest = {INFINITY, INFINITY}, .least_hertz = INFINITY};
+
+    Census census = {.spring = spring, .materials = survey->materials.items, .bounds = bounds_of(spring)};
+    for (const Wall *wall = setup->walls; wall < setup->walls + setup->wall_count; wall++) {
+        const double speed = vec3_length(wall->velocity) + fabs(2 * PI * wall->frequency * wall->amplitude);
+        census.wall_speed = greater(speed, census.wall_speed);
+        census.materials[wall->material].immovable = true;
+    }
+    each_body(spring, add_to_census, &census);
+    team_reduce(spring->team, census.values, 3, 4);
+    TEAM_GATHER(spring->team, survey->materials);
+    for (size_t k = count; k < survey->materials.count; k++)
+        merge_material(&survey->materials.items[k % count], &survey->materials.items[k]);
+    conclude(spring, &census, survey);
+    survey_overlaps(spring, survey);
+    return true;
+}

@@ -1,0 +1,38 @@
+/* What a scene's bodies, and those that its sources will pour, could do to a contact. */
+#pragma once
+
+#include "engines/spring/touch.h"
+
+/* Of one material. The masses are of free bodies. */
+typedef struct {
+    double lightest[2], heaviest;
+    double most_hertz, least_hertz; /* radius / mass^2, which orders Hertz's contact times. */
+    double spin_ratio;              /* The greatest mass radius^2 / inertia. */
+    bool immovable;                 /* A wall or a fixed body is made of it. */
+} MaterialSurvey;
+
+typedef struct {
+    struct {
+        MaterialSurvey *items;
+        size_t count, capacity;
+    } materials;
+    double contact_energy; /* The most that one contact should have to hold. */
+    double speed, drag_rate, lively_bodies;
+    Deepest overlap;       /* At the start. */
+    double overlap_length; /* The greatest, which need not be that pair's. */
+} Survey;
+
+/* An overlap that the default stiffness stays under, in units of the smallest radius. */
+#define DEFAULT_OVERLAP 9e-4
+
+/* To two digits, so that the order in which a sum was taken all but never shows. */
+double round_up(double value);
+
+/* Sets the three radii of the settings, and refuses sizes that springs cannot work with. */
+carom_status survey_sizes(Spring *spring, Fault *fault);
+
+/* Needs the lists. Returns false when out of memory; release survey->materials.items either way. */
+bool survey_bodies(const Spring *spring, Survey *survey);
+
+/* Chooses the rest of the settings, and refuses a step that is unstable. */
+carom_status choose_settings(Spring *spring, const Survey *survey, Fault *fault);

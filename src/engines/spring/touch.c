@@ -1,0 +1,122 @@
+#include "engines/spring/touch.h"
+
+Touch touch_between(const Spring *spring, int64_t a, int64_t b)
+{
+    const Ball *ball = &spring->grains.balls[a];
+    const Motion *motion = &spring->grains.motions[a];
+    Touch touch = {.law = law_between(spring, a, b), .radius = ball->radius, .diameter = 2 * ball->radius};
+    double reach = ball->radius, inverse_mass = motion->inverse_mass;
+    Vec3 other_velocity;
+    if (b < 0) {
+        const WallDistance from = distance_to_wall(spring, wall_index(b), ball->centre);
+        touch.normal = from.normal;
+        touch.distance = from.distance;
+        other_velocity = spring->poses[wall_index(b)].step_velocity;
+    } else {
+        const Ball *other = &spring->grains.balls[b];
+        const Vec3 separation = nearest_image(&spring->setup->box, vec3_sub(ball->centre, other->centre));
+        const double smaller = lesser(ball->radius, other->radius);
+        touch.distance = vec3_length(separation);
+        touch.normal = vec3_scale(separation, touch.distance > 0 ? 1 / touch.distance : 0);
+        reach += other->radius;
+        touch.radius = reach > 0 ? ball->radius * other->radius / reach : 0;
+        touch.diameter = 2 * (smaller > 0 ? smaller : reach);
+        inverse_mass += spring->grains.motions[b].inverse_mass;
+        other_velocity = spring->grains.motions[b].velocity;
+    }
+    if (touch.diameter == 0) touch.diameter = 2 * spring->settings.smallest_radius;
+    touch.overlap = reach - touch.distance;
+    touch.mass = 1 / inverse_mass;
+    touch.closing_speed = vec3_dot(vec3_sub(other_velocity, motion->velocity), touch.normal);
+    return touch;
+}
+
+double normal_energy(const Spring *spring, const Touch *touch)
+{
+    const double overlap = greater(touch->overlap, 0);
+    return spring_energy(touch->law, spring->terms.hertz, overlap, touch_scale(spring, touch, overlap));
+}
+
+static Vec3 across(Vec3 force, Vec3 normal)
+{
+    return vec3_add_scaled(force, normal, -vec3_dot(force, normal));
+}
+
+/* In a damped slip the stretch is set against the dashpot, and most of it is no store of energy. */
+static double held_in(double stiffness, Vec3 stretch, Vec3 force)
+{
+    if (!(stiffness > 0)) return 0;
+    return lesser(stiffness * vec3_dot(stretch, stretch), vec3_dot(force, force) / stiffness) / 2;
+}
+
+double shear_energy(const Spring *spring, const Touch *touch, const History *history)
+{
+    const double stiffness = touch->law->tangential_stiffness * touch_scale(spring, touch, touch->overlap);
+    return held_in(stiffness, history->stretch, across(history->last_force, touch->normal)) +
+           held_in(stiffness, history->roll, history->last_roll_force);
+}
+
+ContactForce contact_force(const Spring *spring, const Contact *contact)
+{
+    const Touch touch = touch_between(spring, contact->a, contact->b);
+    const Ball *ball = &spring->grains.balls[contact->a];
+    const double elastic = touch.law->stiffness * touch_scale(spring, &touch, touch.overlap) * touch.overlap;
+    Body at = {.position = vec3_add_scaled(ball->centre, touch.normal, touch.overlap / 2 - ball->radius)};
+    wrap_into_box(&spring->setup->box, &at);
+    ContactForce force = {.a = id_of(spring, contact->a),
+                          .b = id_of(spring, contact->b),
+                          .point = at.position,
+                          .normal = touch.normal,
+                          .normal_force = elastic + vec3_dot(contact->history.last_force, touch.normal)};
+    if (!spring->terms.attraction) force.normal_force = greater(force.normal_force, 0);
+    if (touch.law->static_friction == 0) return force;
+
+    const double single_precision = 1 - 1e-5;
+    force.friction_force = across(contact->history.last_force, touch.normal);
+    force.slipping =
+        spring->terms.static_friction
+            ? contact->history.flags & CONTACT_SLIPPING
+            : vec3_length(force.friction_force) > single_precision * touch.law->friction * fabs(force.normal_force);
+    return force;
+}
+
+void note_depth(const Spring *spring, Deepest *deepest, int64_t a, int64_t b, double depth)
+{
+    if (depth > deepest->depth) *deepest = (Deepest){depth, {id_of(spring, a), id_of(spring, b)}};
+}
+
+Deepest deepest_overall(const Spring *spring, Deepest own)
+{
+    Team *team = spring->team;
+    if (team == NULL) return own;
+    const double depth = team_greatest(team, own.depth);
+    const bool chosen = team_greatest(team, own.depth == depth ? team->rank : -1) == team->rank;
+    double pair[2] = {chosen ? (double)own.pair[0] : 0, chosen ? (double)own.pair[1] : 0};
+    team_reduce(team, pair, 2, 0);
+    return (Deepest){depth, {(int64_t)pair[0], (int64_t)pair[1]}};
+}
+
+void pose_walls(Spring *spring, double time)
+{
+    for (size_t w = 0; w < spring->setup->wall_count; w++) {
+        const Wall *wall = &spring->setup->walls[w];
+        spring->poses[w] = (WallPose){wall_point_at(wall, time), wall_velocity_at(wall, time),
+                                      wall_velocity_at(wall, time - spring->lag)};
+    }
+}
+
+void each_contact(const Spring *spring, ContactCallback *visit, void *context)
+{
+    for (size_t s = 0; s < spring->slab_count; s++) {
+        const Slab *slab = &spring->slabs[s];
+        for (size_t k = 0; k < slab->contacts.count; k++) {
+            const Contact contact = contact_list_get(&slab->contacts, k);
+            visit(context, &contact);
+        }
+        for (size_t k = 0; k < slab->walls.count; k++) {
+            if (!slab->walls.items[k].touching) continue;
+            const Contact contact = wall_contact_get(&slab->walls.items[k]);
+            visit(context, &contact);
+        }
+    }
+}

@@ -1,0 +1,211 @@
+/* Forces between grains and walls. */
+#include "engines/spring/kernels.h"
+
+enum { BLOCKS_AT_ONCE = 8, BATCH = BLOCKS_AT_ONCE * LANE_COUNT };
+
+/* Whether a grain's contact with one wall stands in for that with another, as where they meet in a seam. It does if it
+ * is the deeper, and they are nearly in line or the other's point of contact lies on this wall too. */
+static bool stands_in_for(const Spring *spring, const WallContact *one, const WallContact *other)
+{
+    const double in_line = 0.999, on_wall = 1e-6;
+    const Ball *ball = &spring->grains.balls[one->grain];
+    if (one->from.distance > other->from.distance) return false;
+    if (one->from.distance == other->from.distance && one->wall >= other->wall) return false;
+    if (vec3_dot(one->from.normal, other->from.normal) > in_line) return true;
+    if (other->from.distance <= 0) return false;
+    const Vec3 point = vec3_add_scaled(ball->centre, other->from.normal, -other->from.distance);
+    return distance_to_wall(spring, one->wall, point).distance <= on_wall * ball->radius;
+}
+
+/* For the walls near one grain. A contact that crosses a seam goes on, with all that it remembers. */
+static NEVER_INLINE void join_seams(const Spring *spring, WallContact *near, size_t count)
+{
+    for (WallContact *other = near; other < near + count; other++) {
+        for (WallContact *one = near; one < near + count && other->reaches; one++) {
+            if (!one->reaches || !stands_in_for(spring, one, other)) continue;
+            other->reaches = false;
+            if (!other->touching || one->touching) continue;
+            const Contact taken = wall_contact_take(other);
+            one->touching = true;
+            one->history = taken.history;
+            one->watch = taken.watch;
+        }
+    }
+}
+
+static void find_reach(const Spring *spring, WallContacts *walls)
+{
+    for (size_t first = 0, end = 0; first < walls->count; first = end) {
+        const uint32_t grain = walls->items[first].grain;
+        const Ball ball = spring->grains.balls[grain];
+        size_t reached = 0;
+        for (; end < walls->count && walls->items[end].grain == grain; end++) {
+            WallContact *contact = &walls->items[end];
+            contact->from = distance_to_wall(spring, contact->wall, ball.centre);
+            contact->reaches = contact->from.distance < ball.radius;
+            reached += contact->reaches;
+        }
+        if (reached > 1) join_seams(spring, walls->items + first, end - first);
+    }
+}
+
+typedef struct {
+    WallContact *contacts[LANE_COUNT];
+    SpringTouch touch;
+    SpringLawLanes law;
+    Trial trial;
+    Vec3Lanes stretch, spin;
+    Lanes radius;
+    LaneMask slipping;
+} WallBlock;
+
+/* One field of four records. */
+#define ROWS_OF(contacts, field)                                                                                  \
+    ((Lanes[]){load_row(&(contacts)[0]->field), load_row(&(contacts)[1]->field), load_row(&(contacts)[2]->field), \
+               load_row(&(contacts)[3]->field)})
+
+ALWAYS_INLINE void try_block(const Spring *spring, WallBlock *block, double step)
+{
+    const Grains *grains = &spring->grains;
+    const SpringLaw *laws[LANE_COUNT];
+    Lanes velocities[LANE_COUNT], spins[LANE_COUNT], distance, inverse_mass, radius, unused;
+    LaneMask touching, slipping;
+    for (int k = 0; k < LANE_COUNT; k++) {
+        const WallContact *contact = block->contacts[k];
+        const Vec3 wall = spring->poses[contact->wall].step_velocity;
+        velocities[k] = load_row(&grains->motions[contact->grain].velocity) - (Lanes){wall.x, wall.y, wall.z, 0};
+        spins[k] = load_row(&grains->motions[contact->grain].spin);
+        laws[k] = law_between(spring, contact->grain, wall_id(contact->wall));
+        radius[k] = grains->balls[contact->grain].radius;
+        distance[k] = contact->from.distance;
+        touching[k] = -(int64_t)contact->reaches;
+        slipping[k] = -(int64_t)(contact->history.flags & CONTACT_SLIPPING);
+    }
+    SpringTouch *touch = &block->touch;
+    const Vec3Lanes velocity = vec3_lanes_from_rows(velocities, &inverse_mass);
+    block->law = spring_law_lanes(laws);
+    block->spin = vec3_lanes_from_rows(spins, &unused);
+    block->stretch = vec3_lanes_from_rows(ROWS_OF(block->contacts, history.stretch), &unused);
+    block->radius = radius;
+    touch->normal = vec3_lanes_from_rows(ROWS_OF(block->contacts, from.normal), &unused);
+    touch->velocity = vec3_lanes_sub(velocity, vec3_lanes_cross(vec3_lanes_scale(block->spin, radius), touch->normal));
+    touch->overlap = lanes_greater(radius - distance, radius * 0x1p-60);
+    touch->mass = 1 / inverse_mass;
+    spring_scale_touch(spring->terms, touch, touching, radius);
+    try_law(spring->terms, &block->law, touch, block->stretch, &slipping, step, &block->trial);
+    block->slipping = slipping;
+}
+
+/* One lane of what the law gave. */
+typedef struct {
+    Vec3 force, twist, torque;
+    double push, loss;
+} Outcome;
+
+ALWAYS_INLINE void book(const Spring *spring, ForceSums *sums, WallContact *contact, const Outcome *outcome)
+{
+    const Ball *ball = &spring->grains.balls[contact->grain];
+    Load *load = &spring->grains.loads[contact->grain];
+    load->force = vec3_add(load->force, outcome->force);
+    load->twist = vec3_add(load->twist, outcome->twist);
+    if (spring->terms.rolling) add_torque(&spring->grains, contact->grain, outcome->torque);
+    contact->push = outcome->push;
+
+    Rates *rates = &sums->rates;
+    sums->inelastic_work -= outcome->loss;
+    rates->force = vec3_add(rates->force, outcome->force);
+    if (spring->has_moving_walls) rates->power += vec3_dot(outcome->force, spring->poses[contact->wall].velocity);
+    if (!spring->keeps_angular_momentum) return;
+    const Vec3 torque = vec3_add_scaled(outcome->torque, outcome->twist, ball->radius);
+    rates->torque = vec3_add(rates->torque, vec3_add(vec3_cross(ball->centre, outcome->force), torque));
+}
+
+/* A contact that has parted, is watched, or may be the deepest yet. */
+static NEVER_INLINE void attend(const Spring *spring, Slab *slab, WallContact *contact, double loss, double step)
+{
+    const int64_t wall = wall_id(contact->wall);
+    const Touch touch = touch_between(spring, contact->grain, wall);
+    if (contact->watch != NULL) watch_step(contact->watch, touch.overlap, touch.closing_speed, contact->push, loss);
+    note_depth(spring, &slab->forces.deepest, contact->grain, wall, touch.overlap / touch.diameter);
+    if (contact->reaches) return;
+    const Contact ended = wall_contact_take(contact);
+    contact_end(spring, slab, &ended, step);
+}
+
+ALWAYS_INLINE Vec3Lanes roll_block(const Spring *spring, WallBlock *block, size_t count, double step, Lanes *work)
+{
+    Lanes unused;
+    RollBlock roll = {vec3_lanes_from_rows(ROWS_OF(block->contacts, history.roll), &unused),
+                      vec3_lanes_from_rows(ROWS_OF(block->contacts, history.last_roll_force), &unused)};
+    const Vec3Lanes torque = apply_rolling(spring->terms, &block->law, &block->touch, &block->trial, block->spin,
+                                           block->radius, step, &roll, work);
+    for (size_t k = 0; k < count; k++) {
+        block->contacts[k]->history.roll = vec3_lanes_get(&roll.stretch, k);
+        block->contacts[k]->history.last_roll_force = vec3_lanes_get(&roll.last_force, k);
+    }
+    return torque;
+}
+
+ALWAYS_INLINE void apply_block(const Spring *spring, Slab *slab, WallBlock *block, size_t count, double step)
+{
+    Lanes unused;
+    Vec3Lanes last_force = vec3_lanes_from_rows(ROWS_OF(block->contacts, history.last_force), &unused), torque = {0};
+    Response response =
+        apply_law(spring->terms, &block->law, &block->touch, &block->trial, &block->stretch, &last_force);
+    if (spring->terms.rolling) torque = roll_block(spring, block, count, step, &response.work);
+    for (size_t k = 0; k < count; k++) {
+        WallContact *contact = block->contacts[k];
+        History *history = &contact->history;
+        history->stretch = vec3_lanes_get(&block->stretch, k);
+        history->last_force = vec3_lanes_get(&last_force, k);
+        history->flags = (history->flags & ~CONTACT_SLIPPING) | (block->slipping[k] & CONTACT_SLIPPING);
+        const Outcome outcome = {vec3_lanes_get(&response.force, k), vec3_lanes_get(&response.twist, k),
+                                 vec3_lanes_get(&torque, k), response.push[k], response.work[k] * -step / 2};
+        book(spring, &slab->forces, contact, &outcome);
+        const bool deeper = block->touch.overlap[k] > 2 * block->radius[k] * slab->forces.deepest.depth;
+        if (UNLIKELY(!contact->reaches || contact->watch != NULL || deeper))
+            attend(spring, slab, contact, outcome.loss, step);
+    }
+}
+
+static void add_forces(const Spring *spring, Slab *slab, WallBlock *blocks, size_t count, double step)
+{
+    /* Spare lanes repeat a contact, and are then ignored. */
+    for (size_t k = count; k % LANE_COUNT != 0; k++)
+        blocks[k / LANE_COUNT].contacts[k % LANE_COUNT] = blocks[k / LANE_COUNT].contacts[0];
+    for (size_t k = 0; k < count; k += LANE_COUNT) try_block(spring, &blocks[k / LANE_COUNT], step);
+    for (size_t k = 0; k < count; k += LANE_COUNT)
+        apply_block(spring, slab, &blocks[k / LANE_COUNT], count - k < LANE_COUNT ? count - k : LANE_COUNT, step);
+}
+
+/* Only a segment has a far side to come out on. */
+ALWAYS_INLINE bool has_crossed(const Spring *spring, const WallContact *contact, double step)
+{
+    const WallDistance *from = &contact->from;
+    return from->along > 0 && from->along < 1 &&
+           from->distance < vec3_dot(spring->grains.motions[contact->grain].velocity, from->normal) * step;
+}
+
+void KERNEL(spring_wall_forces)(const Spring *spring, Slab *slab, double step)
+{
+    WallBlock blocks[BLOCKS_AT_ONCE];
+    size_t count = 0;
+    find_reach(spring, &slab->walls);
+    for (size_t k = 0; k < slab->walls.count; k++) {
+        WallContact *contact = &slab->walls.items[k];
+        if (!contact->reaches && !contact->touching) continue;
+        if (UNLIKELY(has_crossed(spring, contact, step)))
+            note_crossing(spring, slab, contact->grain, wall_id(contact->wall));
+        if (UNLIKELY(!contact->touching)) {
+            const Contact begun = contact_begin(spring, slab, contact->grain, wall_id(contact->wall), step);
+            contact->touching = true;
+            contact->history = begun.history;
+            contact->watch = begun.watch;
+        }
+        blocks[count / LANE_COUNT].contacts[count % LANE_COUNT] = contact;
+        if (++count < BATCH) continue;
+        add_forces(spring, slab, blocks, count, step);
+        count = 0;
+    }
+    if (count > 0) add_forces(spring, slab, blocks, count, step);
+}
