@@ -1,13 +1,14 @@
 #include "world/engines.h"
 #include "engines/impulse/impulse.h"
 #include "engines/rigid/rigid.h"
+#include "engines/spring/spring.h"
 
 const EngineType *engine_type(Model model)
 {
     static const EngineType *const types[MODEL_COUNT] = {
         [MODEL_EVENTS] = NULL,
         [MODEL_RIGID] = &rigid_engine,
-        [MODEL_SPRING] = NULL,
+        [MODEL_SPRING] = &spring_engine,
         [MODEL_IMPULSE] = &impulse_engine,
     };
     return types[model];
