@@ -79,7 +79,7 @@ static void remember(Journal *journal, const carom_event *event, const carom_par
         journal->out_of_memory = true;
         return;
     }
-    Entry *entry = entry_create(journal, event, parties, "");
+    Entry *entry = entry_create(journal, event, parties, text_string(&journal->explanation));
     if (entry == NULL) return;
 
     /* A soft impact is known only when it ends, and is listed by when it began. */
