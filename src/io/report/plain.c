@@ -68,17 +68,26 @@ static void end_item(Table *list, double error, const char *unit)
     table_end_row(list);
 }
 
+/* Engines write their labels to suit the middle of a sentence too. */
+static void start_item(Table *list, const char *label)
+{
+    const size_t start = list->cells.length;
+    table_phrase(list, label);
+    char *first = list->cells.failed ? NULL : &list->cells.bytes[start];
+    if (first && *first >= 'a' && *first <= 'z') *first = (char)(*first - 'a' + 'A');
+}
+
 static void list_estimate(Table *list, const char *label, Estimate estimate, const char *unit)
 {
     if (!isfinite(estimate.mean)) return;
-    table_phrase(list, label);
+    start_item(list, label);
     table_quantity(list, estimate.mean, 0);
     end_item(list, estimate.error > 1e-12 * fabs(estimate.mean) ? estimate.error : 0, unit);
 }
 
 static void list_count(Table *list, const char *label, double count)
 {
-    table_phrase(list, label);
+    start_item(list, label);
     text_count(&list->cells, count);
     table_end_row(list);
 }
@@ -236,8 +245,7 @@ carom_status plain_report(carom_world *world, Text *text, Fault *fault)
     if (is_small) plain_events(world, text);
     write_ending(world, text);
     plain_bodies(world, text);
-    if (!is_small || world->setup.model != MODEL_EVENTS || world->journal.history_count > 3)
-        write_counts(world, &summary, text);
+    write_counts(world, &summary, text);
     if (!is_small || summary.audit.collisions > JOURNAL_HISTORY) {
         write_measures(world, &summary, text);
         write_walls(world, text);

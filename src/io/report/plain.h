@@ -27,11 +27,15 @@ void plain_events(const carom_world *world, Text *text);
 void plain_explanations(const carom_world *world, Text *text);
 
 /* One event worked through. `number` counts from 1, or is 0 if it is not known. */
-void plain_event(const Setup *setup, const carom_event *event, size_t number, Text *text);
+void plain_event(const carom_world *world, const carom_event *event, size_t number, Text *text);
 
 /* ---- plain_bodies.c ---- */
 
 bool plain_is_small(const carom_world *world);
+
+/* Headings such as "vx (m/s)" for each axis, and those of a spin in 2D or 3D. */
+void plain_axis_headings(Table *table, const char *symbol, const char *unit, int dimension);
+void plain_spin_headings(Table *table, int dimension);
 
 /* The table of the free bodies, if they are few. */
 void plain_bodies(carom_world *world, Text *text);

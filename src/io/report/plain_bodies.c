@@ -30,9 +30,15 @@ static carom_status collect(void *context, const Body *bodies, size_t count)
     return CAROM_OK;
 }
 
-static void axis_headings(Table *table, const char *symbol, const char *unit, int dimension)
+void plain_axis_headings(Table *table, const char *symbol, const char *unit, int dimension)
 {
     for (int axis = 0; axis < dimension; axis++) text_format(&table->cells, "%s%c (%s)\t", symbol, 'x' + axis, unit);
+}
+
+void plain_spin_headings(Table *table, int dimension)
+{
+    if (dimension == 2) table_phrase(table, PHRASE("Spin (rad/s)"));
+    if (dimension == 3) plain_axis_headings(table, "ω", "rad/s", dimension);
 }
 
 static void write_headings(Table *table, int dimension)
@@ -43,14 +49,11 @@ static void write_headings(Table *table, int dimension)
         table_phrase(table, PHRASE("Position (m)"));
         table_phrase(table, PHRASE("Velocity (m/s)"));
     } else {
-        axis_headings(table, "", "m", dimension);
-        axis_headings(table, "v", "m/s", dimension);
+        plain_axis_headings(table, "", "m", dimension);
+        plain_axis_headings(table, "v", "m/s", dimension);
     }
-    if (dimension == 2) {
-        table_phrase(table, PHRASE("Angle (°)"));
-        table_phrase(table, PHRASE("Spin (rad/s)"));
-    }
-    if (dimension == 3) axis_headings(table, "ω", "rad/s", dimension);
+    if (dimension == 2) table_phrase(table, PHRASE("Angle (°)"));
+    plain_spin_headings(table, dimension);
     table_end_row(table);
 }
 

@@ -7,6 +7,7 @@ enum { MOST_EVENTS = 50, FIRST_EVENTS = 20, MOST_PARTIES = 12 };
 /* What the rows of one table share. */
 typedef struct {
     const Setup *setup;
+    bool has_fixed;
     double speed, spin, energy; /* The largest of each, by which round-off is judged. */
 } Layout;
 
@@ -20,62 +21,82 @@ static const char *kind_phrase(carom_event_kind kind)
     return phrases[kind];
 }
 
+static double largest_component(const double vector[3])
+{
+    return greater(greater(fabs(vector[0]), fabs(vector[1])), fabs(vector[2]));
+}
+
 static void widen_layout(Layout *layout, const carom_event *event)
 {
     layout->energy = greater(fabs(event->energy_lost), layout->energy);
     for (size_t k = 0; k < event->party_count; k++) {
         const carom_party *party = carom_event_party(event, k);
-        for (int axis = 0; axis < 3; axis++) {
-            const double speed = greater(fabs(party->before.velocity[axis]), fabs(party->after.velocity[axis]));
-            layout->speed = greater(speed, layout->speed);
+        const carom_state *states[] = {&party->before, &party->after};
+        for (size_t when = 0; when < COUNT_OF(states); when++) {
+            layout->speed = greater(largest_component(states[when]->velocity), layout->speed);
+            layout->spin = greater(largest_component(states[when]->spin), layout->spin);
         }
-        layout->spin = greater(greater(fabs(party->before.spin[2]), fabs(party->after.spin[2])), layout->spin);
     }
 }
 
-static void velocity_headings(Table *table, int dimension, bool after)
+/* In 1D, before and after stand side by side. In more dimensions that is too wide, and they take a row each. */
+static void motion_headings(Table *table, int dimension)
 {
-    for (int axis = 0; axis < dimension; axis++) {
-        if (dimension == 1)
-            text_say(&table->cells, after ? PHRASE("Velocity after (m/s)") : PHRASE("Velocity before (m/s)"));
-        else
-            text_say(&table->cells, after ? PHRASE("v%c after (m/s)") : PHRASE("v%c before (m/s)"), 'x' + axis);
-        table_end_cell(table);
-    }
-    table_skip(table, 3 - dimension);
-}
-
-/* A party takes nine columns: its name, two velocities of three, and two spins. */
-static void party_headings(Table *table, int dimension)
-{
-    table_phrase(table, PHRASE("Between"));
-    velocity_headings(table, dimension, false);
-    velocity_headings(table, dimension, true);
-    table_phrase(table, PHRASE("Spin before (rad/s)"));
-    table_phrase(table, PHRASE("Spin after (rad/s)"));
-}
-
-static void velocity_cells(Table *table, const Layout *layout, const carom_state *state)
-{
-    for (int axis = 0; axis < layout->setup->dimension; axis++)
-        table_quantity(table, state->velocity[axis], layout->speed);
-    table_skip(table, 3 - layout->setup->dimension);
-}
-
-static void party_cells(Table *table, const Layout *layout, const carom_party *party)
-{
-    table_name(table, NAME_OF(layout->setup, party->id));
-    if (party->id < 0) {
-        table_skip(table, 8);
+    if (dimension == 1) {
+        table_phrase(table, PHRASE("Velocity before (m/s)"));
+        table_phrase(table, PHRASE("Velocity after (m/s)"));
         return;
     }
-    velocity_cells(table, layout, &party->before);
-    velocity_cells(table, layout, &party->after);
-    if (layout->spin > 0 && layout->setup->dimension == 2) {
-        table_quantity(table, party->before.spin[2], layout->spin);
-        table_quantity(table, party->after.spin[2], layout->spin);
+    table_skip(table, 1);
+    plain_axis_headings(table, "v", "m/s", dimension);
+    plain_spin_headings(table, dimension);
+}
+
+static int motion_columns(int dimension)
+{
+    return dimension == 1 ? 2 : dimension == 2 ? 4 : 7;
+}
+
+static void state_cells(Table *table, const Layout *layout, const char *when, const carom_state *state)
+{
+    const int dimension = layout->setup->dimension;
+    if (when) text_format(&table->cells, "%s", translate(table->cells.language, when));
+    table_end_cell(table);
+    for (int axis = 0; axis < dimension; axis++) table_quantity(table, state->velocity[axis], layout->speed);
+    for (int axis = dimension == 2 ? 2 : 0; axis < 3; axis++) {
+        if (layout->spin > 0) text_quantity(&table->cells, state->spin[axis], layout->spin);
+        table_end_cell(table);
+    }
+}
+
+static bool same_motion(const carom_state *a, const carom_state *b)
+{
+    for (int axis = 0; axis < 3; axis++)
+        if (a->velocity[axis] != b->velocity[axis] || a->spin[axis] != b->spin[axis]) return false;
+    return true;
+}
+
+/* A body that stays still is taken for a fixed one, if the scene has any. */
+static bool is_obstacle(const Layout *layout, const carom_party *party)
+{
+    const carom_state still = {0};
+    return party->id < 0 ||
+           (layout->has_fixed && same_motion(&party->before, &still) && same_motion(&party->after, &still));
+}
+
+/* Returns whether the party needs a second row, for its state afterwards. */
+static bool party_cells(Table *table, const Layout *layout, const carom_party *party)
+{
+    const bool changed = !same_motion(&party->before, &party->after);
+    table_name(table, NAME_OF(layout->setup, party->id));
+    if (is_obstacle(layout, party))
+        table_skip(table, motion_columns(layout->setup->dimension));
+    else if (layout->setup->dimension == 1) {
+        table_quantity(table, party->before.velocity[0], layout->speed);
+        table_quantity(table, party->after.velocity[0], layout->speed);
     } else
-        table_skip(table, 2);
+        state_cells(table, layout, changed ? PHRASE("before") : NULL, &party->before);
+    return changed && layout->setup->dimension > 1;
 }
 
 static void outcome_headings(Table *table)
@@ -95,33 +116,63 @@ static void outcome_cells(Table *table, const Layout *layout, const carom_event 
     table_quantity(table, event->restitution, 1);
 }
 
-/* A row for each party, after `lead` cells that the caller has filled in the first. */
+/* `event` is NULL unless its outcome goes on this row. */
+static void write_party(Table *table, const Layout *layout, const carom_event *event, const carom_party *party,
+                        int lead)
+{
+    const bool goes_on = party_cells(table, layout, party);
+    if (event) outcome_cells(table, layout, event);
+    table_end_row(table);
+    if (!goes_on) return;
+    table_skip(table, lead + 1);
+    state_cells(table, layout, PHRASE("after"), &party->after);
+    table_end_row(table);
+}
+
+/* Rows for each party, obstacles last, after `lead` cells that the caller has filled in the first. */
 static void party_rows(Table *table, const Layout *layout, const carom_event *event, int lead)
 {
-    for (size_t k = 0; k < event->party_count && k <= MOST_PARTIES; k++) {
-        if (k > 0) table_skip(table, lead);
-        if (k == MOST_PARTIES)
-            text_say(&table->cells, "and %lld more", (long long)(event->party_count - k));
-        else
-            party_cells(table, layout, carom_event_party(event, k));
-        if (k == 0) outcome_cells(table, layout, event);
-        table_end_row(table);
-    }
+    size_t written = 0;
+    for (int obstacles = 0; obstacles <= 1; obstacles++)
+        for (size_t k = 0; k < event->party_count && written < MOST_PARTIES; k++) {
+            const carom_party *party = carom_event_party(event, k);
+            if (is_obstacle(layout, party) != obstacles) continue;
+            if (written > 0) table_skip(table, lead);
+            write_party(table, layout, written++ == 0 ? event : NULL, party, lead);
+        }
+    if (event->party_count <= MOST_PARTIES) return;
+    table_skip(table, lead);
+    text_say(&table->cells, "and %lld more", (long long)(event->party_count - MOST_PARTIES));
+    table_end_row(table);
+}
+
+static void party_headings(Table *table, int dimension)
+{
+    table_phrase(table, PHRASE("Between"));
+    motion_headings(table, dimension);
+    outcome_headings(table);
+    table_end_row(table);
+}
+
+static Layout layout_of(const carom_world *world)
+{
+    return (Layout){.setup = &world->setup,
+                    .has_fixed = world->auditor.fixed_bodies > 0,
+                    .energy = fabs(world->auditor.initial_energy)};
 }
 
 static void event_table(const carom_world *world, size_t count, Text *text)
 {
     Entry *const *history = world->journal.history;
-    Layout layout = {.setup = &world->setup, .energy = fabs(world->auditor.initial_energy)};
+    Layout layout = layout_of(world);
     for (size_t k = 0; k < count; k++) widen_layout(&layout, &history[k]->event);
 
-    Table table = {.alignment = "rdlldddddddddddd", .has_heading = true, .cells.language = text->language};
+    const char *alignment = world->setup.dimension == 1 ? "rdlldddddd" : "rdllldddddddddd";
+    Table table = {.alignment = alignment, .has_heading = true, .cells.language = text->language};
     table_name(&table, "#");
     table_phrase(&table, PHRASE("Time (s)"));
     table_phrase(&table, PHRASE("Event"));
     party_headings(&table, world->setup.dimension);
-    outcome_headings(&table);
-    table_end_row(&table);
     bool any_marked = false;
     for (size_t k = 0; k < count; k++) {
         const carom_event *event = &history[k]->event;
@@ -149,8 +200,9 @@ void plain_events(const carom_world *world, Text *text)
         text_say(text, "\n  These are the first %lld; --events FILE.csv writes them all.\n", (long long)shown);
 }
 
-void plain_event(const Setup *setup, const carom_event *event, size_t number, Text *text)
+void plain_event(const carom_world *world, const carom_event *event, size_t number, Text *text)
 {
+    const Setup *setup = &world->setup;
     if (number > 0) text_format(text, "%zu. ", number);
     text_format(text, "t = %.6g s · %s ·", event->time, translate(text->language, kind_phrase(event->kind)));
     for (size_t k = 0; k < event->party_count && k <= MOST_PARTIES; k++) {
@@ -161,12 +213,11 @@ void plain_event(const Setup *setup, const carom_event *event, size_t number, Te
     text_paragraph(text, event->explanation, 2);
     if (*event->explanation) text_format(text, "\n");
 
-    Layout layout = {.setup = setup};
+    Layout layout = layout_of(world);
     widen_layout(&layout, event);
-    Table table = {.alignment = "ldddddddddddd", .has_heading = true, .cells.language = text->language};
+    const char *alignment = setup->dimension == 1 ? "ldddddd" : "lldddddddddd";
+    Table table = {.alignment = alignment, .has_heading = true, .cells.language = text->language};
     party_headings(&table, setup->dimension);
-    outcome_headings(&table);
-    table_end_row(&table);
     party_rows(&table, &layout, event, 0);
     table_finish(&table, text);
 }
@@ -178,7 +229,7 @@ void plain_explanations(const carom_world *world, Text *text)
         const carom_event *event = &world->journal.history[k]->event;
         if (!*event->explanation) continue;
         text_format(text, "\n");
-        plain_event(&world->setup, event, k + 1, text);
+        plain_event(world, event, k + 1, text);
         any = true;
     }
     if (any && result_has_more_events(world))

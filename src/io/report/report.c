@@ -44,7 +44,7 @@ carom_status carom_world_report_event(carom_world *world, const carom_event *eve
     Report report;
     const carom_status status = report_open(&report, style, write, context, &fault);
     if (status == CAROM_OK && style == CAROM_JSON) result_emit_event(&world->setup, event, &report.json.emitter);
-    if (status == CAROM_OK && style == CAROM_TEXT) plain_event(&world->setup, event, 0, &report.text);
+    if (status == CAROM_OK && style == CAROM_TEXT) plain_event(world, event, 0, &report.text);
     return report_close(&report, status, &fault, error);
 }
 
