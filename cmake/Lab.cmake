@@ -1,0 +1,21 @@
+# The lab: the library as WebAssembly, and the page around it. `make lab` configures this with cmake/Wasm.cmake.
+
+# These need libyaml, zlib or a file system. The linker drops their callers, or src/io/web/ stands in.
+list(FILTER library_sources EXCLUDE REGEX
+     "/src/io/(lab/.*|yaml_reader|file|file_identity|formats/(input_file|gzip))\\.c$")
+
+add_executable(carom_engine ${library_sources} ${generated}/embedded_scenes.c ${generated}/spanish.inc)
+set_target_properties(carom_engine PROPERTIES SUFFIX .wasm POSITION_INDEPENDENT_CODE OFF)
+target_link_libraries(carom_engine PRIVATE carom_private)
+target_compile_options(carom_engine PRIVATE -msimd128 -mbulk-memory -mnontrapping-fptoint -msign-ext)
+target_link_options(carom_engine PRIVATE -mexec-model=reactor -Wno-unused-command-line-argument
+                    LINKER:--strip-all,--stack-first,-z,stack-size=1048576,--max-memory=2147483648)
+
+set(lab ${PROJECT_SOURCE_DIR}/lab)
+file(GLOB_RECURSE page_sources CONFIGURE_DEPENDS ${lab}/src/*)
+add_custom_command(
+    OUTPUT carom-lab.html
+    COMMAND node ${lab}/build.js $<TARGET_FILE:carom_engine> carom-lab.html
+    DEPENDS carom_engine ${page_sources} ${lab}/build.js ${lab}/index.html ${lab}/package-lock.json
+    VERBATIM)
+add_custom_target(carom_lab ALL DEPENDS carom-lab.html)

@@ -1,0 +1,160 @@
+/** The bodies themselves: carts, disks, spheres and polygons, or a crowd coloured by speed. */
+import type { Body } from '../engine/layout';
+import { formatNumber } from '../i18n/numbers';
+import { cornersOf } from './framing';
+import { bodyColour, FIXED, GOLD, INK, PAPER, SPEED_COLOURS, WALL } from './palette';
+import { Pen } from './pen';
+import { isFixed, lineClearance, pixelRadius, showsCarts, type Shot } from './shot';
+import { dot, length, type Point } from './vector';
+
+const SPRITE_SIDE = 96;
+const LONGEST_LABEL = 14;
+const spheres = new Map<string, HTMLCanvasElement>();
+
+function sphereSprite(colour: string) {
+  let sprite = spheres.get(colour);
+  if (sprite) return sprite;
+  spheres.set(colour, (sprite = document.createElement('canvas')));
+  const pen = Pen.on(sprite, { width: 2, height: 2 }, 1, SPRITE_SIDE / 2);
+  const shine = pen.context.createRadialGradient(0.68, 0.62, 0, 0.85, 0.8, 1.25);
+  shine.addColorStop(0, '#ffffffb0');
+  shine.addColorStop(0.4, '#ffffff10');
+  shine.addColorStop(1, '#0a142880');
+  pen.circle([1, 1], 1);
+  pen.fill(colour);
+  pen.fill(shine);
+  return sprite;
+}
+
+function paintSphere(pen: Pen, [x, y]: Point, radius: number, colour: string) {
+  pen.context.drawImage(sphereSprite(colour), x - radius, y - radius, 2 * radius, 2 * radius);
+}
+
+function paintCart(pen: Pen, shot: Shot, body: Body, colour: string) {
+  const [x, y] = shot.camera.project(body.position);
+  const [half, tall] = [pixelRadius(shot, body), lineClearance(shot)];
+  const wheel = isFixed(shot, body) ? 0 : Math.min(0.26 * tall, 0.4 * half);
+  pen.context.beginPath();
+  pen.context.roundRect(x - half, y - tall, 2 * half, 2 * tall - 1.2 * wheel, Math.min(5 * pen.unit, half));
+  pen.fill(colour);
+  for (const side of wheel > 0 ? [-1, 1] : []) {
+    const hub: Point = [x + 0.52 * side * half, y + tall - wheel - 0.5];
+    pen.circle(hub, wheel);
+    pen.fill(INK);
+    pen.circle(hub, 0.36 * wheel);
+    pen.fill(PAPER);
+  }
+}
+
+function paintDisk(pen: Pen, shot: Shot, body: Body, colour: string) {
+  const [centre, radius] = [shot.camera.project(body.position), pixelRadius(shot, body)];
+  pen.circle(centre, radius);
+  pen.fill(colour);
+  const { dimension, friction } = shot.run.description;
+  if (dimension < 2 || isFixed(shot, body) || (friction === 0 && body.angle === 0)) return;
+  const spoke = (share: number) =>
+    shot.camera.tip(centre, [Math.cos(body.angle), Math.sin(body.angle), 0], share * radius);
+  pen.line([spoke(0.6), spoke(0.9)], PAPER, { width: 2, alpha: 0.85 });
+}
+
+export function tracePolygon(pen: Pen, shot: Shot, pose: Pick<Body, 'position' | 'angle' | 'kind'>) {
+  pen.trace(cornersOf(pose, shot.run.description).map((corner) => shot.camera.project(corner)));
+  pen.context.closePath();
+}
+
+/** The side that starts on top is marked, like the butter on toast. */
+export function paintTopSide(pen: Pen, shot: Shot, pose: Pick<Body, 'position' | 'angle' | 'kind'>, alpha = 1) {
+  const { description, frame } = shot.run;
+  const kind = description.kinds[pose.kind];
+  if (!kind?.hasTopSide || !frame.subject) return;
+  const top = Math.max(...kind.vertices.map((vertex) => vertex[1]));
+  const ends = cornersOf(pose, description).filter((_, index) => kind.vertices[index]?.[1] === top);
+  const lifted = ends.map((end) =>
+    shot.camera.tip(shot.camera.project(end), [-Math.sin(pose.angle), Math.cos(pose.angle), 0], pen.unit),
+  );
+  pen.line(lifted, GOLD, { width: 2.5, alpha });
+}
+
+function paintPolygon(pen: Pen, shot: Shot, body: Body, colour: string) {
+  const isRod = shot.run.description.kinds[body.kind]?.vertices.length === 2;
+  tracePolygon(pen, shot, body);
+  pen.fill(colour, isFixed(shot, body) ? 0.6 : 1);
+  pen.stroke(isFixed(shot, body) ? WALL : colour, { width: isRod ? 3 : 1 });
+  if (!isFixed(shot, body)) paintTopSide(pen, shot, body);
+}
+
+function paintName(pen: Pen, shot: Shot, body: Body) {
+  const { names, kinds } = shot.run.description;
+  const whole = names[body.id] ?? '';
+  if (isFixed(shot, body) || kinds[body.kind]?.vertices.length) return;
+  const name = whole.length > LONGEST_LABEL ? `${whole.slice(0, LONGEST_LABEL - 1)}…` : whole;
+  const [[x, y], radius] = [shot.camera.project(body.position), pixelRadius(shot, body)];
+  const isCart = showsCarts(shot);
+  const size = Math.min(15, (1.25 * radius) / pen.unit);
+  const below = y + (isCart ? lineClearance(shot) + 36 * pen.unit : radius + 10 * pen.unit);
+  const fits = size >= 8 && pen.measure(name, size, 650) < 1.8 * radius;
+  if (fits) pen.text(name, [x, isCart ? y - 2 * pen.unit : y + 0.5], { colour: PAPER, size, weight: 650 });
+  const caption = [fits ? '' : name, isCart ? `${formatNumber(body.mass, 3)} kg` : ''].join(' ').trim();
+  const room = shot.run.bodies.reduce(
+    (least, other) =>
+      other === body
+        ? least
+        : Math.min(
+            least,
+            Math.hypot(...shot.camera.project(other.position).map((value, axis) => value - (axis ? y : x))),
+          ),
+    Infinity,
+  );
+  const hasRoom = isCart ? pen.measure(caption, 12, 600) < room : shot.run.bodies.length <= 6;
+  if (hasRoom)
+    pen.text(caption, [x, below], { colour: bodyColour(shot.run.description, body.id), size: 12, weight: 600 });
+}
+
+const isPolygon = ({ run }: Shot, body: Body) => (run.description.kinds[body.kind]?.vertices.length ?? 0) > 0;
+
+function farthestFirst({ run, camera }: Shot) {
+  if (run.description.dimension < 3) return run.bodies;
+  const { toward } = camera;
+  const depths = run.bodies.map((body) => ({ body, depth: dot(body.position, toward) }));
+  return depths.sort((a, b) => a.depth - b.depth).map(({ body }) => body);
+}
+
+function paintCrowd(pen: Pen, shot: Shot) {
+  const { context } = pen;
+  const { bodies, description } = shot.run;
+  const speeds = bodies.reduce((sum, body) => sum + length(body.velocity), 0);
+  // The floor keeps the trembling of a settled pile from looking fast.
+  const fast = Math.max((2 * speeds) / bodies.length, 0.3 * shot.framing.speed);
+  const last = SPEED_COLOURS.length - 1;
+  for (const body of farthestFirst(shot)) {
+    const band = Math.min(last, Math.floor((SPEED_COLOURS.length * length(body.velocity)) / fast));
+    const colour = isFixed(shot, body) ? FIXED : (SPEED_COLOURS[band] ?? FIXED);
+    const [centre, radius] = [shot.camera.project(body.position), Math.max(body.radius * shot.camera.scale, 0.8)];
+    if (isPolygon(shot, body)) {
+      paintPolygon(pen, shot, body, colour);
+    } else if (radius < 2) {
+      // Too small to look round, and a square of the same area is much quicker to draw.
+      context.fillStyle = colour;
+      context.fillRect(centre[0] - 0.89 * radius, centre[1] - 0.89 * radius, 1.77 * radius, 1.77 * radius);
+    } else if (description.dimension === 3) {
+      paintSphere(pen, centre, radius, colour);
+    } else {
+      pen.circle(centre, radius);
+      context.fillStyle = colour;
+      context.fill();
+    }
+  }
+}
+
+export function paintBodies(pen: Pen, shot: Shot) {
+  const { description } = shot.run;
+  if (description.tracked.length === 0) return paintCrowd(pen, shot);
+  for (const body of farthestFirst(shot)) {
+    const colour = bodyColour(description, body.id);
+    if (isPolygon(shot, body)) paintPolygon(pen, shot, body, colour);
+    else if (showsCarts(shot)) paintCart(pen, shot, body, colour);
+    else if (description.dimension < 3) paintDisk(pen, shot, body, colour);
+    else paintSphere(pen, shot.camera.project(body.position), pixelRadius(shot, body), colour);
+    paintName(pen, shot, body);
+  }
+}

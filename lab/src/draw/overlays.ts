@@ -1,0 +1,156 @@
+/** The layers that a user can switch on: trails, strobed outlines, arrows and the centre of mass. */
+import { numberAt, SAMPLE, sampleTime, TRACK, trackColumn, vectorAt, type Body } from '../engine/layout';
+import type { Vector } from '../engine/types';
+import { t } from '../i18n';
+import { formatNumber } from '../i18n/numbers';
+import { paintTopSide, tracePolygon } from './bodies';
+import { bodyColour, INK, ORANGE, PAPER, PURPLE } from './palette';
+import type { Pen } from './pen';
+import * as shots from './shot';
+import type { Shot } from './shot';
+import { add, difference, distance, length, scaled, type Point } from './vector';
+
+const MOST_ARROWS = 400;
+const MOST_LABELS = 6;
+const TRAIL_SAMPLES = 600;
+
+function trackedBodies({ run }: Shot) {
+  return run.bodies.flatMap((body) => {
+    const track = run.description.tracked.indexOf(body.id);
+    return track < 0 ? [] : { body, track };
+  });
+}
+
+/** Where a past position appears now, in the chosen frame of reference. */
+function pastPosition({ layers, reference }: Shot, sample: Float64Array, track: number) {
+  const position = vectorAt(sample, trackColumn(track, TRACK.position));
+  if (!layers.includes('centreFrame')) return position;
+  return add(difference(position, vectorAt(sample, SAMPLE.centre)), reference.position);
+}
+
+const pastSamples = ({ run }: Shot) => run.samples.filter((sample) => sampleTime(sample) <= run.frame.time);
+
+export function paintTrails(pen: Pen, shot: Shot) {
+  const { box } = shot.run.description;
+  const wraps = (step: Vector) =>
+    ([0, 1, 2] as const).some(
+      (axis) => box?.boundary[axis] === 'periodic' && Math.abs(step[axis]) > (box.max[axis] - box.min[axis]) / 2,
+    );
+  const samples = pastSamples(shot).slice(-TRAIL_SAMPLES);
+  for (const { body, track } of trackedBodies(shot)) {
+    const path = [...samples.map((sample) => pastPosition(shot, sample, track)), body.position];
+    pen.context.beginPath();
+    path.forEach((point, index) => {
+      const jumps = wraps(difference(point, path[index - 1] ?? point));
+      pen.context[jumps ? 'moveTo' : 'lineTo'](...shot.camera.project(point));
+    });
+    pen.stroke(bodyColour(shot.run.description, body.id), { width: 1.5, alpha: 0.45 });
+  }
+}
+
+export function paintStrobe(pen: Pen, shot: Shot) {
+  const flash = (sample: Float64Array) => Math.floor(sampleTime(sample) / shot.strobeInterval + 1e-6);
+  const lit = pastSamples(shot).filter(
+    (sample, index, all) => index === 0 || flash(sample) > flash(all[index - 1] ?? sample),
+  );
+  for (const { body, track } of trackedBodies(shot)) {
+    const isRound = shot.run.description.kinds[body.kind]?.vertices.length === 0;
+    for (const sample of lit) {
+      const angle = numberAt(sample, trackColumn(track, TRACK.angle));
+      const pose = { position: pastPosition(shot, sample, track), angle, kind: body.kind };
+      if (isRound) pen.circle(shot.camera.project(pose.position), shots.pixelRadius(shot, body));
+      else tracePolygon(pen, shot, pose);
+      pen.stroke(bodyColour(shot.run.description, body.id), { alpha: 0.45 });
+      paintTopSide(pen, shot, pose, 0.5);
+    }
+  }
+}
+
+/** Lettering just past the end of an arrow, kept on the stage. */
+function labelArrow(pen: Pen, shot: Shot, from: Point, to: Point, label: string, colour: string) {
+  const span = distance(from, to);
+  const [x, y] = span < 2 ? [1, 0] : [(to[0] - from[0]) / span, (to[1] - from[1]) / span];
+  const half = pen.measure(label, 12, 600) / 2;
+  const place: Point = [to[0] + x * (half + 11 * pen.unit), to[1] + y * 15 * pen.unit];
+  if (place[0] + half > shot.camera.size.width || place[0] < half) {
+    place[0] = from[0] - Math.sign(x) * (half + 8 * pen.unit);
+  }
+  pen.text(label, place, { colour, size: 12, weight: 600, halo: true });
+}
+
+function arrowedBodies(shot: Shot) {
+  return shot.run.bodies.filter((body) => !shots.isFixed(shot, body)).slice(0, MOST_ARROWS);
+}
+
+function paintMotion(pen: Pen, shot: Shot, body: Body, kind: 'velocity' | 'momentum', isLabelled: boolean) {
+  const { description } = shot.run;
+  const isVelocity = kind === 'velocity';
+  const vector = scaled(shots.seenVelocity(shot, body), isVelocity ? 1 : body.mass);
+  const root = shots.arrowRoot(shot, body, kind);
+  const tip = shot.camera.tip(root, vector, shots.arrowLength(shot) / shot.framing[isVelocity ? 'speed' : 'momentum']);
+  const onLine = description.dimension === 1;
+  const colour = description.tracked.length > 0 && (onLine || !isVelocity) ? bodyColour(description, body.id) : INK;
+  if (onLine && isLabelled) {
+    const [x, y] = shot.camera.project(body.position);
+    pen.line(
+      [root, shots.isTrack(shot) ? [x, y - shots.lineClearance(shot)] : [x + shots.pixelRadius(shot, body), y]],
+      colour,
+      { alpha: 0.35 },
+    );
+  }
+  pen.arrow(root, tip, colour, isVelocity ? { width: onLine ? 3 : 2 } : { width: 7, alpha: 0.5 });
+  if (!isLabelled || (!onLine && distance(root, tip) < shots.pixelRadius(shot, body))) return;
+  const size = onLine ? vector[0] : length(vector);
+  const value = formatNumber(size, 3, shot.framing[isVelocity ? 'speed' : 'momentum']);
+  labelArrow(pen, shot, root, tip, `${value} ${isVelocity ? 'm/s' : 'kg·m/s'}`, colour);
+}
+
+export function paintMotions(pen: Pen, shot: Shot, kind: 'velocity' | 'momentum') {
+  const bodies = arrowedBodies(shot);
+  const yieldsLabel = kind === 'momentum' && shot.layers.includes('velocity') && shot.run.description.dimension > 1;
+  for (const body of bodies) paintMotion(pen, shot, body, kind, bodies.length <= MOST_LABELS && !yieldsLabel);
+}
+
+/** Rings where a velocity can be picked up. */
+export function paintHandles(pen: Pen, shot: Shot, bodies: Body[]) {
+  for (const body of bodies) {
+    const tip = shots.velocityTip(shot, body);
+    if (distance(tip, shot.camera.project(body.position)) < shots.pixelRadius(shot, body)) continue;
+    const colour = bodyColour(shot.run.description, body.id);
+    pen.circle(tip, 8 * pen.unit);
+    pen.fill(colour, 0.12);
+    pen.stroke(colour, { alpha: 0.6 });
+  }
+}
+
+export function paintForces(pen: Pen, shot: Shot, isLabelled: boolean) {
+  const { contacts } = shot.run.frame;
+  const strongest = contacts.reduce((most, { normal }) => Math.max(most, length(normal)), 0);
+  const pixels = (0.9 * shots.arrowLength(shot)) / Math.max(shot.framing.force, strongest / 1.5);
+  for (const contact of contacts) {
+    const root = shot.camera.project(contact.point);
+    const arrows = [
+      [contact.normal, PURPLE, t().normalSymbol],
+      [contact.friction, ORANGE, t().frictionSymbol],
+    ] as const;
+    for (const [force, colour, symbol] of arrows) {
+      const tip = shot.camera.tip(root, force, pixels);
+      pen.arrow(root, tip, colour, { width: 3 });
+      if (!isLabelled || contacts.length > 2 || distance(root, tip) < 4) continue;
+      labelArrow(pen, shot, root, tip, `${symbol} = ${formatNumber(length(force), 3)} N`, colour);
+    }
+  }
+}
+
+export function paintCentre(pen: Pen, shot: Shot) {
+  const [x, y] = shot.camera.project(shot.run.frame.centre.position);
+  const radius = 7 * pen.unit;
+  pen.circle([x, y], radius);
+  pen.fill(PAPER);
+  pen.stroke(INK, { width: 1.5 });
+  for (const start of [0, Math.PI]) {
+    pen.trace([[x, y]]);
+    pen.context.arc(x, y, radius, start, start + Math.PI / 2);
+    pen.fill(INK);
+  }
+}

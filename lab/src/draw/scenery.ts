@@ -1,0 +1,149 @@
+/** What stands still behind the bodies: the grid or ruler, the box and the walls. */
+import type { Box, Vector } from '../engine/types';
+import { formatNumber } from '../i18n/numbers';
+import { middleOf, sizeOf } from './framing';
+import { GRID, GROUND, MUTED, RULE, WALL } from './palette';
+import type { Pen } from './pen';
+import { isTrack, lineClearance, type Shot } from './shot';
+import { add, cross, difference, dot, length, roundStep, scaled, ticks, ZERO, type Point } from './vector';
+
+/** Round distances from the frame's origin, with where they fall across (axis 0) or down (axis 1) the stage. */
+function graduations(pen: Pen, { camera, reference }: Shot, axis: 0 | 1, spacing: number) {
+  const direction = axis === 0 ? camera.right : camera.up;
+  const middle = dot(difference(camera.centre, reference.position), direction);
+  const half = (axis === 0 ? camera.size.width : camera.size.height) / (2 * camera.scale);
+  return ticks(middle - half, middle + half, roundStep((spacing * pen.unit) / camera.scale)).map((value) => ({
+    label: formatNumber(value, 6),
+    at: camera.project(add(reference.position, scaled(direction, value)))[axis],
+  }));
+}
+
+function paintGrid(pen: Pen, shot: Shot) {
+  const { width, height } = shot.camera.size;
+  const down = (x: number): Point[] => [0, height].map((y) => [x, y]);
+  const across = (y: number): Point[] => [0, width].map((x) => [x, y]);
+  for (const { at } of graduations(pen, shot, 0, 56)) pen.line(down(at), GRID);
+  if (shot.run.description.dimension === 1 && isTrack(shot)) return;
+  for (const { at } of graduations(pen, shot, 1, 56)) pen.line(across(at), GRID);
+}
+
+/** The numbers of the grid, which go on top of the walls. */
+export function paintGraduations(pen: Pen, shot: Shot) {
+  const { dimension } = shot.run.description;
+  const { width, height } = shot.camera.size;
+  if (dimension === 3) return paintAxes(pen, shot);
+  const edge = 24 * pen.unit;
+  const baseline = isTrack(shot) ? trackLevel(shot) + 16 * pen.unit : height - 10 * pen.unit;
+  const columns = dimension === 2 || isTrack(shot) ? graduations(pen, shot, 0, 56) : [];
+  const rows = isTrack(shot) ? [] : graduations(pen, shot, 1, 56);
+  for (const { label, at } of columns) if (at > edge && at < width - edge) pen.text(`${label} m`, [at, baseline]);
+  for (const { label, at } of rows) {
+    if (at > edge && at < height - edge) pen.text(`${label} m`, [6 * pen.unit, at], { align: 'left' });
+  }
+}
+
+function paintAxes(pen: Pen, { camera }: Shot) {
+  const root: Point = [36 * pen.unit, camera.size.height - 32 * pen.unit];
+  ['x', 'y', 'z'].forEach((name, axis) => {
+    const direction = ZERO.with(axis, 1) as Vector;
+    pen.arrow(root, camera.tip(root, direction, 20 * pen.unit), MUTED, { width: 1.2 });
+    pen.text(name, camera.tip(root, direction, 28 * pen.unit));
+  });
+}
+
+const trackLevel = (shot: Shot) => shot.camera.project(ZERO)[1] + lineClearance(shot);
+
+function paintTrack(pen: Pen, shot: Shot) {
+  const [level, { width, height }] = [trackLevel(shot), shot.camera.size];
+  pen.context.beginPath();
+  pen.context.rect(-2, level, width + 4, height);
+  pen.fill('#f3f5f9');
+  pen.stroke(WALL, { width: 1.5 });
+  const notch = (x: number): Point[] => [level, level + 5 * pen.unit].map((y) => [x, y]);
+  for (const { at } of graduations(pen, shot, 0, 56)) pen.line(notch(at), WALL);
+}
+
+function paintHalfPlane(pen: Pen, { camera }: Shot, point: Vector, normal: Vector) {
+  const foot = difference(camera.centre, scaled(normal, dot(difference(camera.centre, point), normal)));
+  const reach = (camera.size.width + camera.size.height) / camera.scale;
+  const along = scaled(cross(normal, camera.toward), reach);
+  const edge = [add(foot, along), difference(foot, along)];
+  const behind = edge.map((end) => difference(end, scaled(normal, reach))).reverse();
+  pen.trace([...edge, ...behind].map((corner) => camera.project(corner)));
+  pen.fill(GROUND);
+  return edge.map((end) => camera.project(end));
+}
+
+/** A plane in 3D shows as a patch of grid under the scene. */
+function paintPatch(pen: Pen, { camera, framing, reference }: Shot, point: Vector, normal: Vector) {
+  const middle = add(middleOf(framing), reference.position);
+  const foot = difference(middle, scaled(normal, dot(difference(middle, point), normal)));
+  const sideways = cross(normal, Math.abs(normal[0]) < 0.9 ? [1, 0, 0] : [0, 1, 0]);
+  const first = scaled(sideways, (0.4 * sizeOf(framing)) / length(sideways));
+  const at = (u: number, v: number) =>
+    camera.project(add(foot, add(scaled(first, u), scaled(cross(normal, first), v))));
+  pen.trace([at(-1, -1), at(1, -1), at(1, 1), at(-1, 1)]);
+  pen.fill(GROUND, 0.6);
+  for (const offset of ticks(-1, 1, 0.25)) {
+    pen.line([at(offset, -1), at(offset, 1)], RULE);
+    pen.line([at(-1, offset), at(1, offset)], RULE);
+  }
+}
+
+/** The twelve edges of a box, some of which fall together in fewer dimensions. */
+export function paintBox(
+  pen: Pen,
+  { camera }: Shot,
+  { min, max }: Pick<Box, 'min' | 'max'>,
+  dash: number[],
+  colour = MUTED,
+) {
+  const corner = (bits: number) =>
+    camera.project(min.map((low, axis) => (bits & (1 << axis) ? max[axis] : low)) as Vector);
+  pen.context.beginPath();
+  for (let bits = 0; bits < 8; bits++) {
+    for (const axisBit of [1, 2, 4].filter(
+      (bit) => !(bits & bit) && corner(bits).join() !== corner(bits | bit).join(),
+    )) {
+      pen.context.moveTo(...corner(bits));
+      pen.context.lineTo(...corner(bits | axisBit));
+    }
+  }
+  pen.stroke(colour, { dash, alpha: 0.7 });
+}
+
+function paintWalls(pen: Pen, shot: Shot) {
+  const { description, frame } = shot.run;
+  const edges: Point[][] = [];
+  description.walls.forEach((wall, index) => {
+    const point = frame.wallPoints[index] ?? ZERO;
+    if (wall.shape === 'segment') return;
+    if (description.dimension < 3) edges.push(paintHalfPlane(pen, shot, point, wall.normal));
+    else if (!wall.ofBox) paintPatch(pen, shot, point, wall.normal);
+  });
+  // Edges go under a second coat, so that each shows only along the free space.
+  for (const edge of edges) pen.line(edge, WALL, { width: 3 });
+  description.walls.forEach((wall, index) => {
+    if (wall.shape === 'half-space' && description.dimension < 3) {
+      const sunk = difference(
+        frame.wallPoints[index] ?? ZERO,
+        scaled(wall.normal, (1.5 * pen.unit) / shot.camera.scale),
+      );
+      paintHalfPlane(pen, shot, sunk, wall.normal);
+    }
+  });
+  for (const wall of description.walls) {
+    if (wall.shape === 'segment')
+      pen.line([shot.camera.project(wall.from), shot.camera.project(wall.to)], WALL, { width: 2.5 });
+  }
+}
+
+export function paintScenery(pen: Pen, shot: Shot) {
+  const { dimension, box, regions } = shot.run.description;
+  if (dimension < 3) paintGrid(pen, shot);
+  paintWalls(pen, shot);
+  if (isTrack(shot)) paintTrack(pen, shot);
+  const isWalled = box?.boundary.slice(0, dimension).every((side) => side === 'wall');
+  if (box && (dimension === 3 || (dimension === 2 && !isWalled))) paintBox(pen, shot, box, isWalled ? [] : [5, 4]);
+  for (const region of regions) paintBox(pen, shot, region, [2, 4]);
+}

@@ -1,0 +1,80 @@
+/** One picture of one run: what the painters, and the pointer, need to know about it. */
+import type { Layer } from '../document/scene';
+import type { Body } from '../engine/layout';
+import type { Vector } from '../engine/types';
+import type { RunView } from '../state/store';
+import { Camera, isUpright, type Viewpoint } from './camera';
+import type { Framing } from './framing';
+import type { Size } from './pen';
+import { clamp, difference, ZERO, type Point } from './vector';
+
+export interface Shot {
+  run: RunView;
+  camera: Camera;
+  framing: Framing;
+  layers: Layer[];
+  /** See Pen. */
+  unit: number;
+  /** The time between strobed outlines. */
+  strobeInterval: number;
+  /** The position and velocity of the frame of reference. */
+  reference: { position: Vector; velocity: Vector };
+}
+
+export interface Staging {
+  framing: Framing;
+  viewpoint: Viewpoint;
+  layers: Layer[];
+  horizon: number;
+}
+
+const STROBES = 24;
+const MOST_CARTS = 8;
+
+export function composeShot(run: RunView, staging: Staging, size: Size, unit: number): Shot {
+  const { framing, viewpoint, layers, horizon } = staging;
+  const reference = layers.includes('centreFrame') ? run.frame.centre : { position: ZERO, velocity: ZERO };
+  const camera = Camera.fitting(run.description, framing, viewpoint, size, reference.position, 34 * unit);
+  return { run, camera, framing, layers, unit, strobeInterval: horizon / STROBES, reference };
+}
+
+export const isTrack = ({ run }: Shot) => run.description.dimension === 1 && !isUpright(run.description);
+export const showsCarts = (shot: Shot) => isTrack(shot) && shot.run.bodies.length <= MOST_CARTS;
+
+export const pixelRadius = ({ camera, unit }: Shot, body: Body) => Math.max(body.radius * camera.scale, 2.5 * unit);
+
+/** How far bodies reach to either side of the line that they move on, in pixels. */
+export function lineClearance(shot: Shot) {
+  const widest = shot.run.bodies.reduce((most, body) => Math.max(most, pixelRadius(shot, body)), 0);
+  return showsCarts(shot) ? clamp(widest, 17 * shot.unit, 30 * shot.unit) : Math.min(widest, 90 * shot.unit);
+}
+
+/** The usual length of an arrow, in pixels. */
+export function arrowLength({ camera, unit, run }: Shot) {
+  const { width, height } = camera.size;
+  const room = run.description.dimension === 1 && !isUpright(run.description) ? width : Math.min(width, height);
+  return clamp(0.18 * room, 40 * unit, 130 * unit);
+}
+
+export const pixelsPerSpeed = (shot: Shot) => arrowLength(shot) / shot.framing.speed;
+
+/** On a line, arrows stand beside the bodies, in lanes, so that they do not hide one another. */
+export function arrowRoot(shot: Shot, body: Body, kind: 'velocity' | 'momentum'): Point {
+  const [x, y] = shot.camera.project(body.position);
+  const { dimension, tracked } = shot.run.description;
+  if (dimension > 1) return [x, y];
+  const laneCount = clamp(Math.floor(shot.camera.size.height / (90 * shot.unit)), 1, 3);
+  const both = shot.layers.includes('velocity') && shot.layers.includes('momentum');
+  const lane = Math.max(tracked.indexOf(body.id), 0) % laneCount;
+  const pixels = 18 + lane * (both ? 38 : 24) + (both && kind === 'velocity' ? 14 : 0);
+  const aside = lineClearance(shot) + pixels * shot.unit;
+  return isTrack(shot) ? [x, y - aside] : [x + aside, y];
+}
+
+export const seenVelocity = (shot: Shot, body: Body) => difference(body.velocity, shot.reference.velocity);
+
+export function velocityTip(shot: Shot, body: Body) {
+  return shot.camera.tip(arrowRoot(shot, body, 'velocity'), seenVelocity(shot, body), pixelsPerSpeed(shot));
+}
+
+export const isFixed = ({ run }: Shot, body: Body) => run.description.kinds[body.kind]?.fixed ?? false;

@@ -1,0 +1,227 @@
+/** What the engine says. src/io/web/ writes these shapes as JSON, where a number that is not finite is null. */
+
+export type Vector = [number, number, number];
+export type Language = 'en' | 'es';
+
+export const MODELS = ['events', 'impulse', 'spring', 'rigid'] as const;
+export type Model = (typeof MODELS)[number];
+
+/** A scene as a user holds it: its text, and the body files that it names. */
+export interface Source {
+  text: string;
+  files: Record<string, Uint8Array>;
+}
+
+export interface Problem {
+  message: string;
+  /** From 1, or 0 where the cause has no place in the scene's text. */
+  line: number;
+  column: number;
+  /** The engine itself broke down, and its worker must be replaced. */
+  isFatal?: boolean;
+}
+
+export interface Example {
+  name: string;
+  text: string;
+}
+
+/** What the bodies of one entry in the scene share. */
+export interface Kind {
+  line: number;
+  column: number;
+  fixed: boolean;
+  hasTopSide: boolean;
+  /** About the centre of mass. A round body has none. */
+  vertices: Vector[];
+}
+
+export type Wall = { ofBox: boolean } & (
+  { shape: 'half-space'; normal: Vector } | { shape: 'segment'; from: Vector; to: Vector }
+);
+
+export interface Box {
+  min: Vector;
+  max: Vector;
+  boundary: ('open' | 'wall' | 'periodic')[];
+}
+
+export interface Parameter {
+  name: string;
+  value: number;
+  unit: string;
+  /** The range of the key that it stands for, where that has ends. */
+  least: number | null;
+  most: number | null;
+  isWhole: boolean;
+}
+
+/** What stays the same while a scene runs. */
+export interface Description {
+  title: string;
+  dimension: number;
+  model: Model;
+  /** Why a model cannot run the scene. Those that can are absent. */
+  refusals: Partial<Record<Model, string>>;
+  until: number | null;
+  step: number | null;
+  overlapDetection: boolean;
+  inOrder: boolean;
+  restitution: number;
+  friction: number;
+  gravity: Vector;
+  box: Box | null;
+  walls: Wall[];
+  /** Where sources pour bodies in. */
+  regions: { min: Vector; max: Vector }[];
+  kinds: Kind[];
+  parameters: Parameter[];
+  bodyCount: number;
+  /** Of the first bodies, by id. */
+  names: string[];
+  /** The ids of the bodies that samples follow. */
+  tracked: number[];
+}
+
+export interface Party {
+  id: number;
+  name: string;
+  /** Absent for a wall or a fixed body. */
+  motion?: Record<'before' | 'after', { velocity: Vector; spin: Vector; momentum: Vector; energy: number }>;
+}
+
+export interface ContactEvent {
+  time: number;
+  /** When the engine reported it: the end of its step, or of a spring's contact. */
+  reportedAt: number;
+  kind: 'impact' | 'rest' | 'slip' | 'stick' | 'liftoff';
+  orderDependent: boolean;
+  energyLost: number;
+  duration: number | null;
+  peakForce: number | null;
+  parties: Party[];
+  /** Summed over the free parties. */
+  total: Record<'before' | 'after', { momentum: Vector; energy: number }>;
+  explanation: string;
+}
+
+export interface Candidate {
+  between: [string, string];
+  gap: number;
+  closingSpeed: number;
+  time: number | null;
+}
+
+export interface ContactForce {
+  point: Vector;
+  normal: Vector;
+  friction: Vector;
+}
+
+export interface Audit {
+  passed: boolean;
+  firstFailure: string | null;
+  energyError: number | null;
+  momentumError: number | null;
+  maxOverlap: number | null;
+  collisions: number;
+  tunnelled: number;
+}
+
+/** The one free body of a scene, if it is a polygon: a board, a ladder, a rod. */
+export interface Subject {
+  id: number;
+  stage: 'resting' | 'pivoting' | 'sliding' | 'flying';
+  /** Absent for a shape that has no top side. */
+  topSideUp?: boolean;
+}
+
+/** All but the bodies, at one instant. */
+export interface Status {
+  time: number;
+  /** The rule or failure that has stopped the run for good. */
+  stoppedBy: string | null;
+  failure: string | null;
+  warnings: string[];
+  audit: Audit;
+  centre: { position: Vector; velocity: Vector };
+  /** A point on each wall, which may be moving. */
+  wallPoints: Vector[];
+  /** Soonest first. Null where the model predicts nothing, or the scene is large. */
+  candidates: Candidate[] | null;
+  contacts: ContactForce[];
+  subject: Subject | null;
+}
+
+export interface Frame extends Status {
+  bodies: Float64Array;
+}
+
+/** What a run has added to its history since it last reported. */
+export interface HistoryUpdate {
+  /** How many of the earlier samples still stand. */
+  keptSamples: number;
+  samples: Float64Array[];
+  events: ContactEvent[];
+  /** Whether every event so far has been listed. */
+  complete: boolean;
+}
+
+export interface RunReport {
+  frame: Frame;
+  history: HistoryUpdate;
+  /** The events that a step has just arrived at. */
+  arrivals: ContactEvent[];
+}
+
+export interface Report {
+  clock: number;
+  /** The end of the timeline. */
+  horizon: number;
+  /** Whether the timeline grows as the run goes on. */
+  openEnded: boolean;
+  /** False while the last command needs more work. */
+  done: boolean;
+  runs: RunReport[];
+}
+
+export type Command = { kind: 'seek'; time: number } | { kind: 'next' | 'previous' | 'continue' };
+
+export interface Request {
+  source: Source;
+  language: Language;
+  /** A second model to run beside the scene's own. */
+  beside: Model | null;
+}
+
+export interface Loaded {
+  /** For each run. Its outcome is the frame at the end of the timeline, if that was quick to reach. */
+  runs: { description: Description; outcome: Frame | null }[];
+  report: Report;
+}
+
+export type Export = 'result' | 'events' | 'series' | 'bodies';
+
+/** What the page may ask of a worker. */
+export interface Service {
+  start(engine: Uint8Array<ArrayBuffer>): Promise<Example[]>;
+  load(request: Request): Loaded;
+  command(command: Command): Report;
+  write(request: Request, what: Export, until: number | null): string;
+  decode(bytes: Uint8Array): string;
+}
+
+export class EngineError extends Error {
+  constructor(readonly problem: Problem) {
+    super(problem.message);
+  }
+}
+
+export function problemOf(error: unknown): Problem {
+  if (error instanceof EngineError) return error.problem;
+  const message = error instanceof Error ? error.message : String(error);
+  return { message, line: 0, column: 0, isFatal: error instanceof WebAssembly.RuntimeError };
+}
+
+/** A message less the place in the scene's text that it starts with. */
+export const withoutPlace = (message: string) => message.replace(/^scene(:\d+)*: /, '');

@@ -1,0 +1,34 @@
+/** The gallery's words for the built-in examples, and labels for their parameters. */
+import type { Example } from '../engine/types';
+import { GALLERY, PARAMETERS, type Group } from './gallery';
+import { language } from './index';
+
+const ownTitle = ({ text }: Example) => /^title: *"?(.*?)"? *$/m.exec(text)?.[1];
+const entries = Object.values(GALLERY).flatMap((group) => Object.entries(group));
+
+/** An example that the gallery does not know yet shows with its own title. */
+export function exampleWords(example: Example) {
+  const entry = entries.find(([name]) => name === example.name)?.[1];
+  const title = ownTitle(example) ?? example.name;
+  if (!entry) return { title, about: '' };
+  return language.value === 'es' ? { title: entry.es[0], about: entry.es[1] } : { title, about: entry.en };
+}
+
+export function exampleGroups(examples: Example[]) {
+  const unlisted = examples.filter((example) => !entries.some(([name]) => name === example.name));
+  return (Object.keys(GALLERY) as Group[]).map((group) => {
+    const listed = Object.keys(GALLERY[group]).flatMap((name) => examples.find((each) => each.name === name) ?? []);
+    return { group, members: group === 'many' ? [...listed, ...unlisted] : listed };
+  });
+}
+
+/** A title that is still an example's own follows the language. */
+export function localTitle(title: string, examples: Example[]) {
+  const example = examples.find((each) => ownTitle(each) === title);
+  return example ? exampleWords(example).title : title;
+}
+
+export function parameterLabel(name: string) {
+  const spanish = language.value === 'es' ? PARAMETERS.get(name) : undefined;
+  return spanish ?? name.replaceAll('_', ' ').replace(/^\p{Ll}(?=\p{Ll}{2})/u, (first) => first.toUpperCase());
+}

@@ -1,0 +1,39 @@
+/** Numbers as a reader of the chosen language writes them. */
+import type { Vector } from '../engine/types';
+import { language } from './index';
+
+const SUPERSCRIPTS = '⁰¹²³⁴⁵⁶⁷⁸⁹';
+/** Below this share of its scale, a value is round-off. */
+const NEGLIGIBLE = 1e-11;
+
+const localise = (text: string) => text.replace('.', language.value === 'es' ? ',' : '.');
+
+/** To `digits` significant digits, without trailing zeros. `scale` is the size of its neighbours. */
+export function formatNumber(value: number | null, digits = 4, scale = 0) {
+  if (value === null || !Number.isFinite(value)) return '–';
+  if (Math.abs(value) <= NEGLIGIBLE * scale) return '0';
+  const rounded = Number(value.toPrecision(digits));
+  const isPlain = Math.abs(rounded) >= 1e-4 && Math.abs(rounded) < 1e7;
+  const [mantissa = '', exponent] = (isPlain ? String(rounded) : rounded.toExponential()).split('e');
+  const power = String(Number(exponent)).replace(/./g, (digit) => SUPERSCRIPTS[Number(digit)] ?? '⁻');
+  return localise(mantissa).replace('-', '−') + (exponent ? `×10${power}` : '');
+}
+
+export function formatVector(vector: Vector, dimension: number, digits = 4, scale = Math.hypot(...vector)) {
+  const parts = vector.slice(0, dimension).map((part) => formatNumber(part, digits, scale));
+  return dimension === 1 ? parts.join('') : `(${parts.join(language.value === 'es' ? '; ' : ', ')})`;
+}
+
+/** With a fixed number of decimals that suits the timeline, so that it does not jitter as it runs. */
+export function formatClock(time: number, horizon: number) {
+  const decimals = Math.min(Math.max(3 - Math.floor(Math.log10(horizon || 1)), 0), 12);
+  return localise(time.toFixed(decimals));
+}
+
+/** For a field that can be typed in. */
+export const formatEditable = (value: number) => localise(String(Number(value.toPrecision(6))));
+
+/** A decimal comma becomes a point. Anything else is left for the engine to judge. */
+export const withDecimalPoint = (typed: string) => typed.trim().replace(/^([-+−]?\d*),(\d+)/, '$1.$2');
+
+export const formatCount = (count: number) => count.toLocaleString(language.value);

@@ -1,0 +1,119 @@
+/** Feeds the worker one call at a time: changes of scene first, then movements in time. */
+import { Engine, Stopped } from '../engine/client';
+import { problemOf, type Command } from '../engine/types';
+import { takeReport } from './reports';
+import { busy, clock, playing, showError, speed } from './store';
+
+/** A task takes the place of a waiting one with the same key, as a slider's later value does. */
+export interface Task {
+  key: string;
+  run(engine: Engine): Promise<void>;
+}
+
+const BUSY_AFTER_MS = 400;
+/** A scene that cannot keep up plays more slowly, and does not run up a debt. */
+const LONGEST_FRAME_MS = 100;
+
+let engine = new Engine();
+let tasks: Task[] = [];
+let command: Command | null = null;
+let unfinished = false;
+let pumping = false;
+let inTask = false;
+let lastFrameAt = 0;
+let busyTimer: ReturnType<typeof setTimeout> | undefined;
+
+export const currentEngine = () => engine;
+
+export function enqueue(task: Task) {
+  tasks = [...tasks.filter(({ key }) => key !== task.key), task];
+  void pump();
+}
+
+export function send(next: Command) {
+  // A second press of a step button adds a step; a later place on the timeline replaces an earlier one.
+  if (command && command.kind !== 'seek' && next.kind !== 'seek') {
+    const first = command;
+    tasks.push({ key: '', run: () => perform(first) });
+  }
+  command = next;
+  void pump();
+}
+
+export function startPlaying() {
+  playing.value = true;
+  lastFrameAt = performance.now();
+  void pump();
+}
+
+/** Drops all work. Returns true if the worker had to be replaced, and so has lost the scene. */
+export function abandonWork() {
+  tasks = [];
+  command = null;
+  unfinished = playing.value = false;
+  if (!inTask) return false;
+  replaceEngine();
+  return true;
+}
+
+export function replaceEngine() {
+  engine.stop();
+  engine = new Engine();
+}
+
+async function perform(next: Command, pace?: Promise<unknown>) {
+  unfinished = true;
+  const [report] = await Promise.all([engine.call('command', next), pace]);
+  unfinished &&= !report.done;
+  takeReport(report);
+}
+
+/** The worker computes a frame while the page draws the one before. */
+function playFrame() {
+  const now = performance.now();
+  const elapsed = Math.min(now - lastFrameAt, LONGEST_FRAME_MS);
+  lastFrameAt = now;
+  const time = clock.value + (Math.max(elapsed, 1) / 1000) * speed.value;
+  return perform({ kind: 'seek', time }, new Promise(requestAnimationFrame));
+}
+
+async function runTask(task: Task) {
+  inTask = true;
+  unfinished = false;
+  await task.run(engine).finally(() => (inTask = false));
+}
+
+function nextWork() {
+  const task = tasks.shift();
+  if (task) return runTask(task);
+  const next = command;
+  command = null;
+  if (next) return perform(next);
+  if (unfinished) return perform({ kind: 'continue' });
+  return playing.value ? playFrame() : null;
+}
+
+function watchForDelay(isWorking: boolean) {
+  if (isWorking) {
+    busyTimer ??= setTimeout(() => (busy.value = !playing.value), BUSY_AFTER_MS);
+    return;
+  }
+  clearTimeout(busyTimer);
+  busyTimer = undefined;
+  busy.value = false;
+}
+
+async function pump() {
+  if (pumping) return;
+  pumping = true;
+  for (let work = nextWork(); work; work = nextWork()) {
+    watchForDelay(true);
+    await work.catch((error: unknown) => {
+      unfinished = playing.value = false;
+      if (!(error instanceof Stopped)) showError(problemOf(error).message);
+    });
+    if (!unfinished) watchForDelay(false);
+  }
+  watchForDelay(false);
+  pumping = false;
+}

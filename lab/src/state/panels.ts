@@ -1,0 +1,12 @@
+/** Which parts of the page are open. */
+import { signal } from '@preact/signals';
+
+export const sidebar = signal<'controls' | 'text'>('controls');
+
+/** A phone shows one of these under the stage. */
+export const section = signal<'inspector' | 'sidebar' | 'plots'>('inspector');
+
+export const dialog = signal<'examples' | 'lessons' | 'share' | 'help' | null>(null);
+
+/** Larger type, and no sidebar. */
+export const projecting = signal(false);

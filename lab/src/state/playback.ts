@@ -1,0 +1,25 @@
+/** Moving in time. */
+import { abandonWork, send, startPlaying } from './driver';
+import { reload } from './scenes';
+import { atEnd, playing } from './store';
+
+/** Always works: a call that cannot be paused goes with its worker, and the scene is loaded into a new one. */
+export function stop() {
+  if (abandonWork()) reload();
+}
+
+export function togglePlay() {
+  if (playing.value) return stop();
+  if (atEnd.value) send({ kind: 'seek', time: 0 });
+  startPlaying();
+}
+
+export function seek(time: number) {
+  playing.value = false;
+  send({ kind: 'seek', time });
+}
+
+export function step(kind: 'next' | 'previous') {
+  playing.value = false;
+  send({ kind });
+}

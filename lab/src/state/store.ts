@@ -1,0 +1,83 @@
+/** Everything that the page shows. Components read these signals; the other modules of state/ change them. */
+import { computed, signal } from '@preact/signals';
+import { Outline } from '../document/edit';
+import { sceneFromText, type Layer, type Scene } from '../document/scene';
+import type { Body } from '../engine/layout';
+import type { ContactEvent, Description, Example, Frame, Problem, Source } from '../engine/types';
+
+export interface Snapshot {
+  frame: Frame;
+  bodies: Body[];
+}
+
+/** One model's run, as far as the page has been told. */
+export interface RunView extends Snapshot {
+  description: Description;
+  samples: Float64Array[];
+  events: ContactEvent[];
+  eventsComplete: boolean;
+  arrivals: ContactEvent[];
+  /** At the end of the timeline, once that has been reached. */
+  outcome: Frame | null;
+}
+
+/** The accepted scene at time 0. */
+export interface Setup extends Snapshot {
+  description: Description;
+  descriptions: Description[];
+  /** Changes when another scene is opened, and not when this one is edited. */
+  opening: number;
+}
+
+export interface Notice {
+  text: string;
+  action?: { label: string; run: () => void };
+}
+
+export const examples = signal<Example[]>([]);
+
+/** The scene that the engine last accepted. */
+export const scene = signal<Scene>(sceneFromText(''));
+export const setup = signal<Setup | null>(null);
+export const runs = signal<RunView[]>([]);
+
+/** What is in the editor, and what is wrong with it. */
+export const draft = signal<Source>({ text: '', files: {} });
+export const draftProblem = signal<Problem | null>(null);
+
+export const clock = signal(0);
+export const horizon = signal(1);
+export const openEnded = signal(false);
+export const playing = signal(false);
+export const speed = signal(1);
+/** Whether the engine has been at one thing for long enough to offer Stop. */
+export const busy = signal(false);
+
+export const layers = signal<Layer[]>([]);
+export const notice = signal<Notice | null>(null);
+export const answerShown = signal(false);
+
+export const atEnd = computed(() => !openEnded.value && clock.value >= horizon.value);
+
+/** While a lesson waits for a prediction, nothing gives the future away. */
+export const futureHidden = computed(() => scene.value.lesson !== undefined && !answerShown.value);
+
+export const outline = computed(() => {
+  const parameters = setup.value?.description.parameters ?? [];
+  return new Outline(
+    scene.value.source.text,
+    parameters.map(({ name }) => name),
+  );
+});
+
+export function showError(text: string, action?: Notice['action']) {
+  notice.value = { text, action };
+}
+
+/** The events of the latest instant that had any, where they are known. */
+export function latestEvents({ arrivals, events, eventsComplete, frame }: RunView, time: number) {
+  if (arrivals.length > 0) return arrivals;
+  const last = time > 0 ? events.findLast((event) => event.reportedAt <= frame.time) : undefined;
+  if (!last || (!eventsComplete && last === events.at(-1))) return [];
+  return events.filter((event) => event.reportedAt === last.reportedAt);
+}

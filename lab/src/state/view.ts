@@ -1,0 +1,39 @@
+/** Where the stage is looking. Runs that are side by side share it. */
+import { computed, signal } from '@preact/signals';
+import type { Layer } from '../document/scene';
+import { HOME, type Viewpoint } from '../draw/camera';
+import { frameScene, steadyFraming, type Framing } from '../draw/framing';
+import { clamp } from '../draw/vector';
+import { layers, runs, setup } from './store';
+
+export const viewpoint = signal<Viewpoint>(HOME);
+
+/** The view holds still while something is dragged in it. */
+export const dragging = signal(false);
+
+export const inCentreFrame = computed(() => layers.value.includes('centreFrame'));
+
+const refits = signal(0);
+let shown: { subject: string; framing: Framing } | undefined;
+
+export const framing = computed(() => {
+  if (!setup.value || (dragging.value && shown)) return shown?.framing;
+  const next = frameScene(setup.value, runs.peek(), inCentreFrame.value);
+  const subject = [setup.value.opening, setup.value.description.dimension, inCentreFrame.value, refits.value].join();
+  shown = { subject, framing: shown?.subject === subject ? steadyFraming(shown.framing, next) : next };
+  return shown.framing;
+});
+
+export function fitView() {
+  viewpoint.value = HOME;
+  refits.value++;
+}
+
+export function zoomBy(factor: number) {
+  viewpoint.value = { ...viewpoint.value, zoom: clamp(viewpoint.value.zoom * factor, 0.02, 2000) };
+}
+
+export function toggleLayer(layer: Layer) {
+  const others = layers.value.filter((other) => other !== layer);
+  layers.value = others.length < layers.value.length ? others : [...others, layer];
+}

@@ -1,0 +1,40 @@
+import { withoutPlace } from '../engine/types';
+import { t } from '../i18n';
+import { formatCount, formatNumber } from '../i18n/numbers';
+import type { RunView } from '../state/store';
+import { Fact } from './EventCard';
+import { Icon } from './Icon';
+
+export function AuditCard({ run: { frame, description }, isNamed }: { run: RunView; isNamed: boolean }) {
+  const { audit, failure, warnings } = frame;
+  const isSound = audit.passed && failure === null;
+  const verdict = failure !== null ? t().runFailed : audit.passed ? t().auditPassed : t().auditFailed;
+  const model = t().models[description.model];
+  return (
+    <section
+      class={isSound ? 'card audit' : 'card audit alarm'}
+      aria-label={isNamed ? `${t().audit}: ${model}` : t().audit}
+    >
+      <header>
+        <h2 role="status">
+          <Icon name={isSound ? 'check' : 'warning'} />
+          {verdict}
+        </h2>
+        {isNamed && <span class="when">{model}</span>}
+      </header>
+      {[failure, audit.firstFailure].map((message) => message && <p key={message}>{withoutPlace(message)}</p>)}
+      <dl>
+        <Fact label={t().collisions}>{formatCount(audit.collisions)}</Fact>
+        <Fact label={t().energyError}>{formatNumber(audit.energyError, 2)}</Fact>
+        <Fact label={t().momentumError}>{formatNumber(audit.momentumError, 2)}</Fact>
+        {description.step !== null && <Fact label={t().deepestOverlap}>{formatNumber(audit.maxOverlap, 2)} ⌀</Fact>}
+        {audit.tunnelled > 0 && <Fact label={t().tunnelled}>{formatCount(audit.tunnelled)}</Fact>}
+      </dl>
+      {warnings.map((warning) => (
+        <p key={warning} class="note">
+          {warning}
+        </p>
+      ))}
+    </section>
+  );
+}

@@ -1,0 +1,110 @@
+import { computed } from '@preact/signals';
+import { useEffect, useRef, useState } from 'preact/hooks';
+import type { Export, Language } from '../engine/types';
+import { chooseLanguage, language, LANGUAGES, t } from '../i18n';
+import { localTitle } from '../i18n/examples';
+import { findLesson } from '../lessons';
+import { exportRun, openFiles, savePage, saveScene } from '../state/files';
+import { dialog, projecting } from '../state/panels';
+import { reload, undo, undoStack } from '../state/scenes';
+import { clock, examples, scene, setup } from '../state/store';
+import { Button } from './Icon';
+import { savePicture } from './picture';
+
+export const sceneTitle = computed(() => {
+  const own = localTitle(setup.value?.description.title ?? '', examples.value);
+  return findLesson(scene.value.lesson)?.words[language.value].title ?? (own || t().untitled);
+});
+
+function FileMenu() {
+  const [isOpen, setOpen] = useState(false);
+  const [menu, picker] = [useRef<HTMLDivElement>(null), useRef<HTMLInputElement>(null)];
+  useEffect(() => {
+    const dismiss = ({ target }: Event) => menu.current?.contains(target as Node) || setOpen(false);
+    for (const type of ['pointerdown', 'focusin']) document.addEventListener(type, dismiss);
+  }, []);
+  const close = () => {
+    setOpen(false);
+    menu.current?.querySelector('button')?.focus();
+  };
+  const pick = (input: HTMLInputElement) => {
+    void openFiles([...(input.files ?? [])]);
+    input.value = '';
+  };
+  const exports = Object.entries(t().exports) as [Export, string][];
+  return (
+    <div class="menu" ref={menu} onKeyDown={({ key }) => key === 'Escape' && close()}>
+      <Button icon="folder" label={t().file} labelled aria-expanded={isOpen} onClick={() => setOpen(!isOpen)} />
+      <input ref={picker} type="file" multiple hidden onChange={({ currentTarget }) => pick(currentTarget)} />
+      {isOpen && (
+        <div class="items card" onClick={close}>
+          <button onClick={() => picker.current?.click()}>{t().open}</button>
+          <hr />
+          <button onClick={saveScene}>{t().saveScene}</button>
+          <button onClick={savePage}>{t().savePage}</button>
+          <button onClick={() => savePicture(sceneTitle.value)}>{t().savePicture}</button>
+          <hr />
+          {exports.map(([what, label]) => (
+            <button key={what} onClick={() => void exportRun(what)}>
+              {label}
+            </button>
+          ))}
+        </div>
+      )}
+    </div>
+  );
+}
+
+function LanguageChoice() {
+  const choose = (chosen: Language) => {
+    chooseLanguage(chosen);
+    reload(clock.value);
+  };
+  return (
+    <div class="segments languages" role="group" aria-label={t().language}>
+      {(Object.entries(LANGUAGES) as [Language, string][]).map(([code, name]) => (
+        <button
+          key={code}
+          lang={code}
+          aria-label={name}
+          aria-pressed={language.value === code}
+          onClick={() => choose(code)}
+        >
+          {code.toUpperCase()}
+        </button>
+      ))}
+    </div>
+  );
+}
+
+export function Header() {
+  const opens = (name: typeof dialog.value) => () => (dialog.value = name);
+  return (
+    <header class="masthead">
+      <div class="brand" title={t().tagline}>
+        <svg viewBox="0 0 32 32" aria-hidden="true">
+          <circle cx="11" cy="19" r="9" fill="#1f6fc4" />
+          <circle cx="24" cy="10.5" r="6.5" fill="#e8890c" />
+        </svg>
+        <span>Carom</span>
+      </div>
+      <h1>{sceneTitle.value}</h1>
+      <nav>
+        <Button icon="gallery" label={t().examples} look="quiet leading" labelled onClick={opens('examples')} />
+        <Button icon="book" label={t().lessons} look="quiet leading" labelled onClick={opens('lessons')} />
+        <FileMenu />
+        <Button icon="link" label={t().share} labelled onClick={opens('share')} />
+        <Button icon="undo" label={t().undo} disabled={undoStack.value.length === 0} onClick={undo} />
+        <Button
+          icon="screen"
+          label={t().projector}
+          look="quiet roomy"
+          aria-pressed={projecting.value}
+          onClick={() => (projecting.value = !projecting.value)}
+        />
+        <Button icon="help" label={t().help} look="quiet roomy" onClick={opens('help')} />
+      </nav>
+      <LanguageChoice />
+    </header>
+  );
+}

@@ -1,0 +1,167 @@
+import { useComputed } from '@preact/signals';
+import { difference, ZERO } from '../draw/vector';
+import type { Candidate, Subject } from '../engine/types';
+import { t } from '../i18n';
+import { formatNumber, formatVector } from '../i18n/numbers';
+import { clock, futureHidden, latestEvents, playing, runs, type RunView } from '../state/store';
+import { framing, inCentreFrame } from '../state/view';
+import { AuditCard } from './AuditCard';
+import { EventCard, eventTitle } from './EventCard';
+import { LessonCard } from './LessonCard';
+import { Name } from './Name';
+
+const MOST_EVENTS_SHOWN = 4;
+const MOST_BODIES_SHOWN = 12;
+const STAGES = ['resting', 'pivoting', 'sliding', 'flying'] as const;
+
+function Heading({ title, unit }: { title: string; unit: string }) {
+  return (
+    <th scope="col">
+      {title}
+      <span class="unit">{unit}</span>
+    </th>
+  );
+}
+
+function CandidateCard({ candidates }: { candidates: Candidate[] }) {
+  const soonest = candidates[0]?.time ?? null;
+  return (
+    <section class="card" aria-label={t().comingUp}>
+      <h2>{t().comingUp}</h2>
+      {candidates.length > 0 && (
+        <div class="scrolls" tabIndex={0}>
+          <table class="candidates">
+            <thead>
+              <tr>
+                <th scope="col">{t().pair}</th>
+                <Heading title={t().gap} unit="m" />
+                <Heading title={t().closing} unit="m/s" />
+                <Heading title={t().contactAt} unit="s" />
+              </tr>
+            </thead>
+            <tbody>
+              {candidates.map(({ between, gap, closingSpeed, time }, index) => (
+                <tr key={index} class={time !== null && time === soonest ? 'soonest' : undefined}>
+                  <th scope="row">{between.join(' – ')}</th>
+                  <td>{formatNumber(gap, 3, 10)}</td>
+                  <td>{formatNumber(closingSpeed, 3, 1)}</td>
+                  <td>{time === null ? t().never : formatNumber(time)}</td>
+                </tr>
+              ))}
+            </tbody>
+          </table>
+        </div>
+      )}
+      {soonest === null && <p class="note">{t().noContact}</p>}
+    </section>
+  );
+}
+
+function SubjectCard({ run: { description, frame }, subject }: { run: RunView; subject: Subject }) {
+  const title = t().motion(description.names[subject.id] ?? '');
+  const hasLanded = frame.stoppedBy === 'contact';
+  return (
+    <section class="card" aria-label={title}>
+      <h2>{title}</h2>
+      <ol class="stages">
+        {STAGES.map((stage) => (
+          <li key={stage} aria-current={stage === subject.stage && !hasLanded ? 'step' : undefined}>
+            {t().stages[stage]}
+          </li>
+        ))}
+      </ol>
+      {subject.topSideUp !== undefined && (
+        <p class={hasLanded ? 'side landed' : 'side'} role={hasLanded ? 'status' : undefined}>
+          <i class={subject.topSideUp ? 'slice' : 'slice down'} />
+          {hasLanded ? t().landed(subject.topSideUp) : t().topSide(subject.topSideUp)}
+        </p>
+      )}
+    </section>
+  );
+}
+
+function NowCard({ run: { description, bodies, frame }, isNamed }: { run: RunView; isNamed: boolean }) {
+  const { dimension, tracked, model } = description;
+  const origin = inCentreFrame.value ? frame.centre : { position: ZERO, velocity: ZERO };
+  const digits = dimension === 1 ? 4 : 3;
+  if (tracked.length === 0 || tracked.length > MOST_BODIES_SHOWN) return null;
+  const title = isNamed ? `${t().now}: ${t().models[model]}` : t().now;
+  return (
+    <section class="card" aria-label={title}>
+      <h2>{title}</h2>
+      <table>
+        <thead>
+          <tr>
+            <th scope="col">{t().body}</th>
+            <Heading title={t().position} unit="m" />
+            <Heading title={t().velocity} unit="m/s" />
+          </tr>
+        </thead>
+        <tbody>
+          {bodies
+            .filter(({ id }) => tracked.includes(id))
+            .map(({ id, position, velocity }) => (
+              <tr key={id}>
+                <th scope="row">
+                  <Name description={description} id={id} />
+                </th>
+                <td>{formatVector(difference(position, origin.position), dimension, digits, 1)}</td>
+                <td>{formatVector(difference(velocity, origin.velocity), dimension, digits, framing.peek()?.speed)}</td>
+              </tr>
+            ))}
+        </tbody>
+      </table>
+    </section>
+  );
+}
+
+/** Tells a screen reader where a step has landed. */
+function Announcer() {
+  const text = useComputed(() => {
+    const arrivals = playing.value ? [] : (runs.value[0]?.arrivals ?? []);
+    return arrivals.map((event) => `${eventTitle(event)}, ${formatNumber(event.time)} s`).join('. ');
+  });
+  return (
+    <p class="unseen" aria-live="polite">
+      {text}
+    </p>
+  );
+}
+
+function Readings() {
+  const [first] = runs.value;
+  if (!first) return null;
+  const isNamed = runs.value.length > 1;
+  const events = latestEvents(first, clock.value).slice(0, MOST_EVENTS_SHOWN);
+  const { candidates, subject, stoppedBy } = first.frame;
+  const audits = (passed: boolean) =>
+    runs.value.map(
+      (run, index) =>
+        (run.frame.audit.passed && !run.frame.failure) === passed && <AuditCard key={index} {...{ run, isNamed }} />,
+    );
+  const states = runs.value.map((run, index) => <NowCard key={index} {...{ run, isNamed }} />);
+  return (
+    <>
+      {audits(false)}
+      {subject && <SubjectCard run={first} subject={subject} />}
+      {isNamed && states}
+      {candidates && !stoppedBy && !futureHidden.value && <CandidateCard candidates={candidates} />}
+      {events.map((event, index) => (
+        <EventCard key={index} event={event} description={first.description} />
+      ))}
+      {!isNamed && states}
+      {audits(true)}
+      {clock.value === 0 && events.length === 0 && <p class="note aside">{t().stepHint}</p>}
+    </>
+  );
+}
+
+export function Inspector() {
+  return (
+    <aside class="inspector" aria-label={t().numbers}>
+      <LessonCard />
+      <Readings />
+      <Announcer />
+    </aside>
+  );
+}

@@ -1,0 +1,106 @@
+import { useComputed } from '@preact/signals';
+import { useMemo } from 'preact/hooks';
+import { LAYERS, type Layer } from '../document/scene';
+import { Pen } from '../draw/pen';
+import { composeShot } from '../draw/shot';
+import { paintStage } from '../draw/stage';
+import type { Description } from '../engine/types';
+import { t } from '../i18n';
+import { formatCount } from '../i18n/numbers';
+import { clock, horizon, layers, runs, type Setup } from '../state/store';
+import { fitView, framing, toggleLayer, viewpoint, zoomBy } from '../state/view';
+import { useCanvas, type Surface } from './canvas';
+import { arrowHandles, draggable, stageGestures } from './gestures';
+import { Button, Icon } from './Icon';
+
+function shotOf(index: number, surface: Surface | null) {
+  const run = runs.value[index];
+  if (!run || !surface || !framing.value) return undefined;
+  const staging = { framing: framing.value, viewpoint: viewpoint.value, layers: layers.value, horizon: horizon.value };
+  return composeShot(run, staging, surface.size, surface.unit);
+}
+
+function Badges({ index, description }: { index: number; description: Description }) {
+  const status = useComputed(() => runs.value[index]?.frame);
+  const stage = useComputed(() => status.value?.subject?.stage).value;
+  const hasStopped = useComputed(() => !!status.value?.failure).value;
+  const hasFailed = useComputed(() => status.value?.audit.passed === false).value;
+  return (
+    <div class="badges">
+      <span class="badge">{t().models[description.model]}</span>
+      {stage && <span class="badge accent">{t().stages[stage]}</span>}
+      {(hasFailed || hasStopped) && (
+        <span class="badge alarm">
+          <Icon name="warning" />
+          {hasStopped ? t().runFailed : t().auditFailed}
+        </span>
+      )}
+    </div>
+  );
+}
+
+function View({ index, description }: { index: number; description: Description }) {
+  const { ref, surface } = useCanvas((surface) => {
+    const shot = shotOf(index, surface);
+    if (shot) paintStage(Pen.on(surface.canvas, surface.size, surface.unit), shot, arrowHandles(shot));
+  });
+  const gestures = useMemo(() => stageGestures(() => shotOf(index, surface.value)), []);
+  const summary = t().stageSummary(formatCount(description.bodyCount), description.dimension);
+  return (
+    <div class="view" data-caption={t().models[description.model]}>
+      <canvas
+        ref={ref}
+        role="img"
+        tabIndex={0}
+        aria-label={`${t().models[description.model]}. ${summary}`}
+        {...gestures}
+      />
+      <Badges index={index} description={description} />
+    </div>
+  );
+}
+
+function isOffered(layer: Layer, { description, descriptions }: Setup) {
+  if (layer === 'forces') return description.tracked.length > 0 && descriptions.some(({ model }) => model !== 'events');
+  if (layer === 'trails') return description.tracked.length > 0 && description.dimension > 1;
+  return layer !== 'strobe' || description.tracked.length > 0;
+}
+
+function Layers({ setup }: { setup: Setup }) {
+  return (
+    <div class="layers" role="group" aria-label={t().show}>
+      {LAYERS.filter((layer) => isOffered(layer, setup)).map((layer) => (
+        <button key={layer} class="chip" aria-pressed={layers.value.includes(layer)} onClick={() => toggleLayer(layer)}>
+          {t().layers[layer]}
+        </button>
+      ))}
+    </div>
+  );
+}
+
+function Hint({ setup }: { setup: Setup }) {
+  const canDrag = useComputed(() => draggable('velocity').length > 0).value;
+  const isAtStart = useComputed(() => clock.value === 0).value;
+  if (setup.description.dimension === 3 && isAtStart) return <span class="hint">{t().orbitHint}</span>;
+  return canDrag ? <span class="hint">{t().dragHint}</span> : null;
+}
+
+export function Stage({ setup }: { setup: Setup }) {
+  const { dimension, gravity } = setup.description;
+  return (
+    <section class="stage" aria-label={t().stage}>
+      <Layers setup={setup} />
+      <div class={dimension === 1 && gravity[0] === 0 ? 'views stacked' : 'views'}>
+        {setup.descriptions.map((description, index) => (
+          <View key={index} index={index} description={description} />
+        ))}
+        <div class="view-tools">
+          {setup.descriptions.length === 1 && <Hint setup={setup} />}
+          <Button icon="minus" label={t().zoomOut} onClick={() => zoomBy(0.8)} />
+          <Button icon="plus" label={t().zoomIn} onClick={() => zoomBy(1.25)} />
+          <Button icon="fit" label={t().fit} onClick={fitView} />
+        </div>
+      </div>
+    </section>
+  );
+}

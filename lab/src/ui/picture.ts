@@ -1,0 +1,43 @@
+/** One PNG of the stage and the plots as they stand, with their captions. */
+import { INK } from '../draw/palette';
+import { Pen } from '../draw/pen';
+import { formatClock } from '../i18n/numbers';
+import { download } from '../state/files';
+import { clock, horizon } from '../state/store';
+
+const MARGIN = 16;
+const CAPTION = 26;
+
+/** Each row is a list of canvases side by side. */
+function rowsOnPage() {
+  const shown = (selector: string) =>
+    [...document.querySelectorAll<HTMLCanvasElement>(selector)].filter((canvas) => canvas.clientWidth > 0);
+  const canvases = [...shown('.view canvas'), ...shown('.plot canvas')];
+  const topOf = (canvas: Element) => canvas.getBoundingClientRect().top;
+  return [...new Set(canvases.map(topOf))].map((top) => canvases.filter((canvas) => topOf(canvas) === top));
+}
+
+export function savePicture(title: string) {
+  const rows = rowsOnPage();
+  const widthOf = (row: HTMLCanvasElement[]) => row.reduce((sum, canvas) => sum + canvas.clientWidth + MARGIN, MARGIN);
+  const heightOf = (row: HTMLCanvasElement[]) => (row[0]?.clientHeight ?? 0) + CAPTION + MARGIN;
+  const width = Math.max(...rows.map(widthOf));
+  const height = rows.reduce((sum, row) => sum + heightOf(row), MARGIN + CAPTION);
+  const sheet = document.createElement('canvas');
+  const pen = Pen.on(sheet, { width, height }, 1);
+  pen.clear();
+  const heading = `${title}  ·  t = ${formatClock(clock.value, horizon.value)} s`;
+  pen.text(heading, [MARGIN, CAPTION], { colour: INK, size: 17, weight: 650, align: 'left' });
+  let top = MARGIN + CAPTION;
+  for (const row of rows) {
+    let left = MARGIN;
+    for (const canvas of row) {
+      const caption = canvas.closest<HTMLElement>('[data-caption]')?.dataset.caption ?? '';
+      pen.text(caption, [left, top + CAPTION / 2], { size: 13, weight: 600, align: 'left' });
+      pen.context.drawImage(canvas, left, top + CAPTION, canvas.clientWidth, canvas.clientHeight);
+      left += canvas.clientWidth + MARGIN;
+    }
+    top += heightOf(row);
+  }
+  sheet.toBlob((picture) => picture && download('.png', picture, 'image/png'));
+}

@@ -1,0 +1,120 @@
+/** A loaded scene: one run, or two on one clock. No call works for much longer than a frame. */
+import type { Command, ContactEvent, Description, Loaded, Report, Request } from '../engine/types';
+import type { Library } from './library';
+import { Run, SMALL_SCENE, type Work } from './run';
+import { World } from './world';
+
+const SLICE_MS = 30;
+const PROBE_MS = 100;
+const PREVIEW_MS = 120;
+/** The first length of the timeline, for a scene with no end in sight. */
+const OPEN_HORIZON = 10;
+const UNEVENTFUL_HORIZON = 5;
+/** A timeline goes on this much past the last event, to show what came of it. */
+const AFTERMATH = 1.6;
+
+/** Whether the work came to its end in the time. */
+function workFor(milliseconds: number, work: Iterator<void>) {
+  const deadline = performance.now() + milliseconds;
+  do if (work.next().done) return true;
+  while (performance.now() < deadline);
+  return false;
+}
+
+/** Where the timeline should end, or null if a quick trial of the scene does not show. */
+function findHorizon(library: Library, world: World, { until, bodyCount }: Description) {
+  if (bodyCount > SMALL_SCENE) return until || null;
+  const trial = World.restore(library, world.save());
+  const ended = workFor(PROBE_MS, { next: () => ({ done: trial.workToEnd(), value: undefined }) });
+  const { time, stoppedBy } = trial.status();
+  trial.close();
+  if (ended && stoppedBy !== null && stoppedBy !== 'limit' && time > 0) return time;
+  if (until) return until;
+  if (!ended || stoppedBy === 'limit') return null;
+  return time > 0 ? Number((time * AFTERMATH).toPrecision(2)) : UNEVENTFUL_HORIZON;
+}
+
+export class Session {
+  private readonly runs: [Run, ...Run[]];
+  private readonly endless: boolean;
+  private plannedHorizon: number;
+  private work: Work | null = null;
+  private arrivals: ContactEvent[] = [];
+
+  static open(library: Library, request: Request) {
+    const worlds = [World.open(library, request, null)];
+    try {
+      if (request.beside) worlds.push(World.open(library, request, request.beside));
+      return new Session(library, worlds);
+    } catch (error) {
+      for (const { world } of worlds) world.close();
+      throw error;
+    }
+  }
+
+  private constructor(library: Library, described: ReturnType<typeof World.open>[]) {
+    const horizons = described.flatMap(({ world, description }) => findHorizon(library, world, description) ?? []);
+    this.endless = horizons.length === 0;
+    this.plannedHorizon = this.endless ? OPEN_HORIZON : Math.max(...horizons);
+    const runs = described.map(({ world, description }) => new Run(library, world, description, this.plannedHorizon));
+    this.runs = runs as [Run, ...Run[]];
+  }
+
+  /** Runs a small scene ahead, so that the timeline and the plots can show what is to come. */
+  preview(): Loaded['runs'] {
+    return this.runs.map((run) => {
+      const arrived = run.description.bodyCount <= SMALL_SCENE && workFor(PREVIEW_MS, run.seek(this.horizon));
+      return { description: run.description, outcome: arrived ? run.world.frame() : null };
+    });
+  }
+
+  close() {
+    for (const run of this.runs) run.world.close();
+  }
+
+  /** Starts on a command, dropping the one before, and reports how far it got. */
+  perform(command: Command): Report {
+    if (command.kind !== 'continue') {
+      this.arrivals = [];
+      this.work = command.kind === 'seek' ? this.seek(command.time) : this.step(command.kind);
+    }
+    if (this.work && workFor(SLICE_MS, this.work)) this.work = null;
+    if (this.openEnded && this.clock > 0.9 * this.plannedHorizon) this.plannedHorizon *= 2;
+    return {
+      clock: this.clock,
+      horizon: this.horizon,
+      openEnded: this.openEnded,
+      done: this.work === null,
+      runs: this.runs.map((run, index) => ({
+        frame: run.world.frame(),
+        history: run.history.takeUpdate(),
+        arrivals: index === 0 ? this.arrivals : [],
+      })),
+    };
+  }
+
+  private get clock() {
+    return Math.max(...this.runs.map((run) => run.clock));
+  }
+
+  private get openEnded() {
+    return this.endless && this.runs.some((run) => run.endedAt === null);
+  }
+
+  private get horizon() {
+    return Math.min(this.plannedHorizon, Math.max(...this.runs.map((run) => run.endedAt ?? Infinity)));
+  }
+
+  private *seek(time: number): Work {
+    for (const run of this.runs) yield* run.seek(Math.min(time, this.horizon));
+  }
+
+  /** The first run's events set the clock, and the other follows. */
+  private *step(direction: 'next' | 'previous'): Work {
+    const [leader, ...followers] = this.runs;
+    const arrivals = yield* direction === 'next' ? leader.next(this.horizon) : leader.previous();
+    const time = direction === 'next' && arrivals.length === 0 ? this.horizon : leader.clock;
+    for (const run of followers) yield* run.seek(time);
+    this.arrivals = arrivals;
+  }
+}

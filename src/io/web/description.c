@@ -1,0 +1,128 @@
+/* What stays the same while a scene runs: its geometry, names, parameters and settings. */
+#include "io/web/page.h"
+#include "io/web/survey.h"
+#include "scene/scene.h"
+#include "world/engines.h"
+
+enum { MOST_NAMES = 1000 };
+
+static void emit_refusals(const Setup *setup, Emitter *emitter)
+{
+    emit_object(emitter, "refusals");
+    for (int model = 0; model < MODEL_COUNT; model++) {
+        Fault fault = {.language = setup->language};
+        if (model_accepts(model, setup, &fault) != CAROM_OK) emit_text(emitter, model_name(model), fault.error.message);
+    }
+    emit_end(emitter);
+}
+
+static void emit_space(const Setup *setup, Emitter *emitter)
+{
+    static const char *const boundaries[BOUNDARY_COUNT] = {"open", "wall", "periodic"};
+    emit_list(emitter, "regions");
+    for (const Source *source = setup->sources; source < setup->sources + setup->source_count; source++) {
+        emit_object(emitter, NULL);
+        emit_vec3(emitter, "min", source->min);
+        emit_vec3(emitter, "max", source->max);
+        emit_end(emitter);
+    }
+    emit_end(emitter);
+    if (!setup->box.present) {
+        emit_text(emitter, "box", NULL);
+        return;
+    }
+    emit_object(emitter, "box");
+    emit_vec3(emitter, "min", setup->box.min);
+    emit_vec3(emitter, "max", setup->box.max);
+    emit_list(emitter, "boundary");
+    for (int axis = 0; axis < 3; axis++) emit_text(emitter, NULL, boundaries[setup->box.boundary[axis]]);
+    emit_end(emitter);
+    emit_end(emitter);
+}
+
+static void emit_walls(const Setup *setup, Emitter *emitter)
+{
+    emit_list(emitter, "walls");
+    for (const Wall *wall = setup->walls; wall < setup->walls + setup->wall_count; wall++) {
+        emit_object(emitter, NULL);
+        emit_flag(emitter, "ofBox", wall->of_box);
+        emit_text(emitter, "shape", wall->shape == WALL_SEGMENT ? "segment" : "half-space");
+        emit_vec3(emitter, "normal", wall->normal);
+        emit_vec3(emitter, "from", wall->from);
+        emit_vec3(emitter, "to", wall->to);
+        emit_end(emitter);
+    }
+    emit_end(emitter);
+}
+
+static void emit_kinds(const Setup *setup, Emitter *emitter)
+{
+    emit_list(emitter, "kinds");
+    for (const BodyKind *kind = setup->kinds; kind < setup->kinds + setup->kind_count; kind++) {
+        emit_object(emitter, NULL);
+        emit_integer(emitter, "line", kind->place.line);
+        emit_integer(emitter, "column", kind->place.column);
+        emit_flag(emitter, "fixed", kind->fixed);
+        emit_flag(emitter, "hasTopSide", kind->has_size);
+        emit_list(emitter, "vertices");
+        for (size_t i = 0; i < kind->vertex_count; i++) emit_vec3(emitter, NULL, kind->vertices[i]);
+        emit_end(emitter);
+        emit_end(emitter);
+    }
+    emit_end(emitter);
+}
+
+static void emit_parameters(const carom_scene *scene, const Setup *setup, Emitter *emitter)
+{
+    emit_list(emitter, "parameters");
+    for (const Parameter *each = setup->parameters; each < setup->parameters + setup->parameter_count; each++) {
+        KeyState state;
+        if (scene_get(scene, each->name, &state, &(Fault){0}) != CAROM_OK) continue;
+        emit_object(emitter, NULL);
+        emit_text(emitter, "name", each->name);
+        emit_number(emitter, "value", each->value);
+        emit_text(emitter, "unit", state.unit);
+        emit_number(emitter, "least", state.least);
+        emit_number(emitter, "most", state.most);
+        emit_flag(emitter, "isWhole", state.whole);
+        emit_end(emitter);
+    }
+    emit_end(emitter);
+}
+
+static void emit_cast(carom_world *world, Emitter *emitter)
+{
+    const int64_t count = world->setup.initial_body_count;
+    emit_integer(emitter, "bodyCount", count);
+    emit_list(emitter, "names");
+    for (int64_t id = 0; id < count && id < MOST_NAMES; id++) emit_text(emitter, NULL, NAME_OF(&world->setup, id));
+    emit_end(emitter);
+
+    Survey survey;
+    survey_world(world, &survey);
+    emit_list(emitter, "tracked");
+    for (size_t i = 0; i < survey.tracked_count; i++) emit_integer(emitter, NULL, survey.tracked[i].id);
+    emit_end(emitter);
+}
+
+void emit_description(const carom_scene *scene, carom_world *world, Emitter *emitter)
+{
+    const Setup *setup = &world->setup;
+    const double step = world_step(world);
+    emit_text(emitter, "title", setup->title ? setup->title : "");
+    emit_integer(emitter, "dimension", setup->dimension);
+    emit_text(emitter, "model", model_name(setup->model));
+    emit_number(emitter, "until", setup->until);
+    emit_number(emitter, "step", step > 0 ? step : NAN);
+    emit_flag(emitter, "overlapDetection", setup->impulse.overlap_detection);
+    emit_flag(emitter, "inOrder", setup->events.in_order);
+    emit_number(emitter, "restitution", setup->materials[0].restitution);
+    emit_number(emitter, "friction", setup->materials[0].friction);
+    emit_vec3(emitter, "gravity", setup->gravity);
+    emit_refusals(setup, emitter);
+    emit_space(setup, emitter);
+    emit_walls(setup, emitter);
+    emit_kinds(setup, emitter);
+    emit_parameters(scene, setup, emitter);
+    emit_cast(world, emitter);
+}
