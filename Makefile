@@ -11,12 +11,27 @@ MAKEFLAGS += --no-print-directory
 configure = cmake -S . -B $(1) --log-level=WARNING $(CMAKE_FLAGS) $(2) >/dev/null
 compile = cmake --build $(1) --parallel $(JOBS)
 
-.PHONY: all demo test sanitize lint format fuzz bench clean
+.PHONY: all lab page demo test sanitize lint format fuzz bench clean
 
 all:
 	@tools/need build
 	@$(call configure,$(BUILD))
 	@$(call compile,$(BUILD))
+
+lab: page
+	@$(MAKE) all
+	@echo "The lab is $(BUILD)/lab/carom-lab.html; $(BUILD)/carom lab opens it."
+
+# The lab's page, which any later build takes in.
+page: lab/node_modules
+	@tools/need build lab
+	@$(call configure,$(BUILD)/lab,--toolchain cmake/Wasm.cmake --no-warn-unused-cli)
+	@$(call compile,$(BUILD)/lab)
+
+lab/node_modules: lab/package-lock.json
+	@tools/need lab
+	cd lab && npm ci --ignore-scripts
+	@touch $@
 
 demo: all
 	$(BUILD)/carom run three-carts

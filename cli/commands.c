@@ -29,6 +29,13 @@ const Command commands[] = {
      "carom examples\n"
      "carom examples three-carts > carts.yaml\n",
      perform_examples},
+    {"lab", "[SCENE]", PHRASE("Open a scene in the browser lab"),
+     PHRASE("The lab is one HTML file that holds the whole simulator, in English and Spanish, and needs no network. "
+            "With --output it is only written, with the scene in it, to be handed out. The variable BROWSER names "
+            "the program that opens it."),
+     "carom lab\n"
+     "carom lab board --output board.html\n",
+     perform_lab},
     {"schema", NULL, PHRASE("Print the JSON Schema of a scene, for editors"),
      PHRASE("With it, an editor completes and checks a scene's keys as you type."),
      "carom schema > scene.schema.json\n", perform_schema},
@@ -46,10 +53,10 @@ const Command commands[] = {
 };
 
 const Flag flags[] = {
-    {"set", "KEY=VALUE", "run check", PHRASE("Set a parameter, or a key such as bodies.A.mass"), true},
-    {"model", "events|rigid|spring|impulse|auto", "run check", PHRASE("The contact model"), false},
-    {"until", "TIME", "run check resume", PHRASE("When to end"), false},
-    {"step", "DT", "run check", PHRASE("The step of the models that take one"), false},
+    {"set", "KEY=VALUE", "run check lab", PHRASE("Set a parameter, or a key such as bodies.A.mass"), true},
+    {"model", "events|rigid|spring|impulse|auto", "run check lab", PHRASE("The contact model"), false},
+    {"until", "TIME", "run check resume lab", PHRASE("When to end"), false},
+    {"step", "DT", "run check lab", PHRASE("The step of the models that take one"), false},
     {"threads", "N", "run check resume", PHRASE("How many threads to use; 0 for every core"), false},
     {"json", NULL, "run check resume", PHRASE("Print the result as JSON"), false},
     {"explain", NULL, "run resume", PHRASE("Show the reasoning behind each event, with its numbers"), false},
@@ -67,6 +74,7 @@ const Flag flags[] = {
     {"save", "CHECKPOINT", "run resume", PHRASE("Save the run at its end, on Ctrl-C, and on the way"), false},
     {"save-every", "DT", "run resume", PHRASE("The simulated time between saves"), false},
     {"save-minutes", "N", "run resume", PHRASE("The real time between saves; 10 by default"), false},
+    {"output", "FILE", "lab", PHRASE("Write the lab to this file (.html), and do not open it"), false},
     {"quiet", NULL, "*", PHRASE("Show no progress bar and no report for people"), false},
     {"language", "en|es", "*", PHRASE("English or Spanish; by default that of your system"), false},
     {"help", NULL, "*", PHRASE("Show the help"), false},

@@ -17,6 +17,18 @@ add_custom_command(
 add_library(carom_private INTERFACE)
 target_include_directories(carom_private INTERFACE include src ${generated})
 
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL wasm32)
+    include(cmake/Lab.cmake)
+    return()
+endif()
+list(FILTER library_sources EXCLUDE REGEX "/src/io/web/[^/]*$")
+
+# The lab's page goes into the library once `make lab` has built it.
+set(CAROM_LAB_PAGE ${PROJECT_BINARY_DIR}/lab/carom-lab.html CACHE FILEPATH "The lab's page, to build in if it exists")
+file(GLOB lab_page CONFIGURE_DEPENDS ${CAROM_LAB_PAGE})
+carom_embed(embedded_lab ${lab_page})
+list(APPEND library_sources ${generated}/embedded_lab.c)
+
 find_package(ZLIB REQUIRED)
 find_path(YAML_INCLUDE_DIR yaml.h REQUIRED)
 find_library(YAML_LIBRARY yaml REQUIRED)

@@ -23,6 +23,10 @@ CAROM_API carom_status carom_world_report_event(carom_world *world, const carom_
 CAROM_API carom_status carom_world_report_check(carom_world *world, const carom_scene *scene, carom_style style,
                                                 carom_write_fn *write, void *context, carom_error *error);
 
+/* Checks a scene, and writes the browser lab to `path`: one HTML file that opens on that scene and holds its body
+ * files. It fails if the library was built without the lab. */
+CAROM_API carom_status carom_scene_write_lab(const carom_scene *scene, const char *path, carom_error *error);
+
 /* The warnings so far, by index from 0. NULL past the last. */
 CAROM_API const char *carom_world_warning(const carom_world *world, size_t index);
 

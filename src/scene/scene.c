@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "base/number.h"
 #include "scene/spelling.h"
+#include <string.h>
 
 carom_status carom_scene_create(carom_scene **scene, carom_error *error)
 {
@@ -20,6 +21,7 @@ static void release_content(carom_scene *scene)
 {
     document_release(&scene->document);
     release(scene->name);
+    release(scene->text);
     for (size_t i = 0; i < scene->table_count; i++) body_table_release(&scene->tables[i]);
     release(scene->tables);
 }
@@ -105,6 +107,10 @@ static carom_status parse_into(carom_scene *scene, const char *text, size_t leng
     const carom_status status = parse(text, length, &builder);
     document_builder_release(&builder);
     TRY(status);
+    scene->text = allocate(length + 1, 1);
+    if (!scene->text) return fail_memory(fault);
+    memcpy(scene->text, text, length);
+    scene->nodes_of_text = document->node_count;
     const Node top = document->nodes[builder.top];
     if (top.kind == NODE_MAP) document->nodes[0] = top;
     if (top.kind == NODE_MAP || top.kind == NODE_NULL) return CAROM_OK;

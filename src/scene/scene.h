@@ -8,8 +8,10 @@
 
 struct carom_scene {
     Document document;
-    char *name;     /* Stands for the scene in messages, and anchors relative paths. May be NULL. */
-    bool from_disk; /* `name` is the path of a file that was read. */
+    char *name;           /* Stands for the scene in messages, and anchors relative paths. May be NULL. */
+    bool from_disk;       /* `name` is the path of a file that was read. */
+    char *text;           /* What was parsed, comments and all. NULL in a copy. */
+    size_t nodes_of_text; /* Every change adds nodes, so more than this means that `text` is out of date. */
     Language language;
     BodyTable *tables; /* From carom_scene_add_bodies. */
     size_t table_count, table_capacity;
