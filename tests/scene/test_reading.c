@@ -8,8 +8,7 @@
 TEST(scenes_read_the_same_however_they_are_saved)
 {
     static const char *const forms[] = {
-        "\xef\xbb\xbf"
-        "bodies:\r\n  - name: Cañón\r\n    position: −2\r\n    radius: 0,5\r\n",
+        "\ufeffbodies:\r\n  - name: Cañón\r\n    position: −2\r\n    radius: 0,5\r\n",
         "\n\t\nBODIES:\n\t# a note\n  - {Name: Ca\xf1\xf3n,   POSITION:   -2E0 , Radius: '0,5', Fixed: No}",
         "{\n\t\"bodies\": [{\"name\":\"Cañón\",\"position\":[-2],\"radius\":0.5,\"mass\":null}]\n}",
         "bodies:\n\u00a0\u00a0-\u00a0name:\u00a0Cañón\n \u00a0 \u00a0position: -2\n    radius: 0.5",

@@ -1,11 +1,13 @@
 """The JSON Schema, judged by an independent validator."""
 
 import json
+from pathlib import Path
 
 import jsonschema
 import pytest
 import yaml
-from conftest import ROOT
+
+ROOT = Path(__file__).resolve().parents[2]
 
 
 @pytest.fixture
