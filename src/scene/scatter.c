@@ -5,7 +5,7 @@
 #include "math/scalar.h"
 #include "scene/clearance.h"
 
-enum { MOST_ROUNDS = 40, TRIES_AMONG_BODIES = 24, TRIES_AMONG_WALLS = 500, FEW_BODIES = 200 };
+enum { MOST_ROUNDS = 40, TRIES_AMONG_BODIES = 24, TRIES_AMONG_WALLS = 500, FEW_BODIES = 200, LAYER_BODIES = 1 << 15 };
 
 /* Above these packings, by dimension, drawing again is wasted work. */
 static const double too_full_to_draw[] = {0, 0, 0.5, 0.3};
@@ -35,15 +35,28 @@ static Random stream_of(const Crowd *crowd, const Member *member, int round)
                          (uint64_t)round << 32 | row);
 }
 
-/* Gives up on a wall that leaves next to no room, and says so. */
-static bool draw_position(const Setup *setup, const Member *member, Random *random)
+/* A large fill that has the scene to itself is drawn in layers along its last axis, each with its share of the rows.
+ * Bodies close in number are then close in space, which keeps searches in the cache, here and in the engines. */
+static double draw_in_layer(const Member *member, Random *random)
 {
+    const int64_t count = member->entry->count, row = member->body - member->entry->bodies;
+    const int64_t first = row - row % LAYER_BODIES, end = first + LAYER_BODIES < count ? first + LAYER_BODIES : count;
+    return random_between(random, (double)first, (double)end) / (double)count;
+}
+
+/* Gives up on a wall that leaves next to no room, and says so. */
+static bool draw_position(const Build *build, const Member *member, Random *random)
+{
+    const Setup *setup = build->setup;
+    const bool alone = build->entry_count == 1 && (setup->wall_count == 0 || setup->walls[0].of_box);
     Body *body = member->body;
     for (int tries = 0; tries < TRIES_AMONG_WALLS; tries++) {
         for (int k = 0; k < setup->dimension; k++) {
             double low, high;
             centre_range(&member->entry->fill, k, body->radius, &low, &high);
-            body->position.axis[k] = random_between(random, low, high);
+            const bool layered = alone && k == setup->dimension - 1;
+            body->position.axis[k] =
+                low + (high - low) * (layered ? draw_in_layer(member, random) : random_uniform(random));
         }
         wrap_into_box(&setup->box, body);
         if (clears_walls(setup, body->position, body->radius)) return true;
@@ -100,8 +113,7 @@ static carom_status draw_losers_again(Crowd *crowd, bool *loses, int round)
         Body *body = crowd->members[i].body;
         Random random = stream_of(crowd, &crowd->members[i], round);
         for (int tries = 0; tries < TRIES_AMONG_BODIES; tries++) {
-            if (!draw_position(crowd->build->setup, &crowd->members[i], &random))
-                body->position = crowd->balls[i].centre;
+            if (!draw_position(crowd->build, &crowd->members[i], &random)) body->position = crowd->balls[i].centre;
             has_memory = grid_find_near(&crowd->grid, simd, (Ball){body->position, body->radius}, &near);
             if (!has_memory || is_free(crowd, body, &near, loses)) break;
         }
@@ -135,7 +147,7 @@ static carom_status place_crowd(Crowd *crowd, bool *loses)
         for (int64_t row = 0; (entry->placed || is_unplaced_random(entry)) && row < entry->count; row++) {
             const Member member = {&entry->bodies[row], entry};
             Random random = stream_of(crowd, &member, 0);
-            stranded += !entry->placed && !draw_position(build->setup, &member, &random);
+            stranded += !entry->placed && !draw_position(build, &member, &random);
             if (stranded > FEW_BODIES) return refuse_fill(build, entry);
             crowd->balls[crowd->count] = (Ball){member.body->position, member.body->radius};
             crowd->members[crowd->count++] = member;

@@ -1,6 +1,7 @@
 #include "base/random.h"
 #include "math/scalar.h"
 #include "scenes.h"
+#include "space/overlap.h"
 
 static void check_fill(BuiltScene built, size_t count, double packing)
 {
@@ -58,6 +59,21 @@ TEST(random_fills_pass_the_limit_of_insertion)
     check_fill(packed(2, "random", 1000, 0.82, "{min: 0.1, max: 1}"), 1000, 0.82);
     check_fill(packed(3, "random", 1000, 0.62, "1e-6"), 1000, 0.62);
     check_fill(packed(3, "random", 1000, 0.62, "{min: 0.4, max: 0.6}"), 1000, 0.62);
+}
+
+TEST(a_large_random_fill_is_even)
+{
+    enum { COUNT = 70000, STRIPS = 10 };
+    BuiltScene built = packed(2, "random", COUNT, 0.2, "0.5");
+    int in_strip[STRIPS] = {0};
+    for (int i = 0; i < COUNT; i++)
+        in_strip[(int)(STRIPS * built.bodies.items[i].position.y / built.setup.box.max.y)]++;
+    for (int k = 0; k < STRIPS; k++) assert_near(in_strip[k], (double)COUNT / STRIPS, 4 * sqrt((double)COUNT / STRIPS));
+    Overlap overlap;
+    const BodySet set = body_set_of(&built.bodies);
+    assert_true(overlap_deepest(&built.setup, &set, 0, &overlap));
+    assert_near(overlap.depth, 0, 0);
+    built_scene_release(&built);
 }
 
 TEST(mixtures_share_a_box)
@@ -189,6 +205,7 @@ int main(void)
         cmocka_unit_test(perfect_crystals_reach_close_packing),
         cmocka_unit_test(the_box_is_square_where_the_lattice_allows),
         cmocka_unit_test(random_fills_pass_the_limit_of_insertion),
+        cmocka_unit_test(a_large_random_fill_is_even),
         cmocka_unit_test(mixtures_share_a_box),
         cmocka_unit_test(fills_go_around_what_is_there),
         cmocka_unit_test(fills_follow_a_polygon_and_not_its_circle),
