@@ -1,0 +1,180 @@
+#include "engines/events/checks.h"
+
+#include "engines/events/books.h"
+#include "engines/events/group.h"
+#include "engines/events/motion.h"
+#include "engines/events/watch.h"
+#include "space/overlap.h"
+
+/* For the whole run, and for an impact that takes many sweeps. */
+#define RUN_TOLERANCE 1e-9
+
+/* What one impact does to its bodies, less what its laws say it should. */
+typedef struct {
+    double energy, energy_scale;
+    Vec3 momentum;
+    double momentum_scale;
+} Imbalance;
+
+static double doubled_energy(const ImpactBody *body)
+{
+    const double turning = body->inverse_inertia > 0 ? vec3_dot(body->spin, body->spin) / body->inverse_inertia : 0;
+    return vec3_dot(body->velocity, body->velocity) / body->inverse_mass + turning;
+}
+
+static void weigh_body(Imbalance *imbalance, const ImpactBody *before, const ImpactBody *after)
+{
+    if (before->inverse_mass == 0) return;
+    const double mass = 1 / before->inverse_mass, had = doubled_energy(before), has = doubled_energy(after);
+    imbalance->energy += (has - had) / 2;
+    imbalance->energy_scale += has + had;
+    imbalance->momentum = vec3_add_scaled(imbalance->momentum, vec3_sub(after->velocity, before->velocity), mass);
+    imbalance->momentum_scale += mass * (taxicab_length(before->velocity) + taxicab_length(after->velocity));
+}
+
+static void weigh_outcome(Imbalance *imbalance, const ImpactOutcome *outcome, bool external)
+{
+    imbalance->energy += outcome->dissipated - outcome->work;
+    imbalance->energy_scale += fabs(outcome->work);
+    if (!external) return;
+    imbalance->momentum = vec3_sub(imbalance->momentum, outcome->impulse);
+    imbalance->momentum_scale += fabs(outcome->normal_impulse);
+}
+
+static void judge(Simulation *sim, const Appointment *event, const Imbalance *imbalance, double dissipated,
+                  double tolerance)
+{
+    const char *format = NULL;
+    double amount = 0;
+    if (!(dissipated >= -tolerance * imbalance->energy_scale)) {
+        format = PHRASE("impact %lld, of %s and %s at t = %.9g, added %.3g J of energy");
+        amount = -dissipated;
+    } else if (!(fabs(imbalance->energy) <= tolerance * imbalance->energy_scale)) {
+        format = PHRASE("impact %lld, of %s and %s at t = %.9g, left the energy off by %.3g J");
+        amount = imbalance->energy;
+    } else if (!(vec3_length(imbalance->momentum) <= tolerance * imbalance->momentum_scale)) {
+        format = PHRASE("impact %lld, of %s and %s at t = %.9g, left the momentum off by %.3g kg m/s");
+        amount = vec3_length(imbalance->momentum);
+    }
+    if (format != NULL)
+        journal_fail_audit(sim->host->journal, format, (long long)sim->books.collisions, NAME_OF(sim->setup, event->owner),
+                           NAME_OF(sim->setup, partner_id(event->partner)), absolute_time(sim, event->time), amount);
+}
+
+void check_blow(Simulation *sim, const Appointment *event, const Blow *blow)
+{
+    const double closing = closing_speed(&blow->before[0], &blow->before[1], &blow->law);
+    const double parting = -closing_speed(&blow->after[0], &blow->after[1], &blow->law);
+    const double speeds = taxicab_length(blow->before[0].velocity) + taxicab_length(blow->before[1].velocity) +
+                          taxicab_length(blow->after[0].velocity) + taxicab_length(blow->after[1].velocity) + closing;
+    if (!(fabs(parting - blow->law.restitution * closing) <= IMPACT_TOLERANCE * speeds))
+        journal_fail_audit(sim->host->journal, "impact %lld, of %s and %s at t = %.9g, had a restitution of %.9g and not %.9g",
+                           (long long)sim->books.collisions, NAME_OF(sim->setup, event->owner),
+                           NAME_OF(sim->setup, partner_id(event->partner)), absolute_time(sim, event->time),
+                           parting / closing, blow->law.restitution);
+    Imbalance imbalance = {0};
+    for (int k = 0; k < 2; k++) weigh_body(&imbalance, &blow->before[k], &blow->after[k]);
+    weigh_outcome(&imbalance, &blow->outcome, blow->before[1].inverse_mass == 0);
+    judge(sim, event, &imbalance, blow->outcome.dissipated, IMPACT_TOLERANCE);
+}
+
+void check_group(Simulation *sim)
+{
+    const Group *group = sim->group;
+    const Touch *first = group->touches;
+    while (first->impact.normal_impulse == 0 && first + 1 < group->touches + group->touch_count) first++;
+    const Appointment event = {group->time, first->body, first->partner, 0};
+    if (group->touch_count == 1) {
+        const Blow blow = touch_blow(group, first);
+        check_blow(sim, &event, &blow);
+        return;
+    }
+    Imbalance imbalance = {0};
+    double dissipated = 0;
+    for (size_t k = 0; k < group->member_count; k++)
+        weigh_body(&imbalance, &group->members[k].before, &group->members[k].struck);
+    for (size_t k = 0; k < group->touch_count; k++) {
+        const Touch *touch = &group->touches[k];
+        weigh_outcome(&imbalance, &touch->impact, !is_free(sim, touch->partner));
+        dissipated += touch->impact.dissipated;
+    }
+    judge(sim, &event, &imbalance, dissipated, RUN_TOLERANCE);
+}
+
+static double overlap_allowed(const Books *books)
+{
+    return RUN_TOLERANCE + 16 * books->coarsest_touch;
+}
+
+void check_touches(Simulation *sim, const Appointment *event)
+{
+    const Group *group = sim->group;
+    Books *books = &sim->books;
+    const double now = absolute_time(sim, event->time);
+    const long long number = (long long)books->collisions + 1;
+    if (event->partner != REVIEW_CONTACTS && !group->found_trigger)
+        journal_fail_audit(sim->host->journal, "impact %lld was due for %s and %s at t = %.9g, but they were not in touch",
+                           number, NAME_OF(sim->setup, event->owner), NAME_OF(sim->setup, partner_id(event->partner)), now);
+    for (size_t k = 0; k < group->touch_count; k++) {
+        const Touch *touch = &group->touches[k];
+        if (touch->diameter == 0) continue;
+        const double depth = -touch->gap / touch->diameter;
+        books->coarsest_touch = greater(touch->touching / touch->diameter, books->coarsest_touch);
+        if (-touch->gap <= touch->touching || depth <= books->max_overlap) continue;
+        books->max_overlap = depth;
+        books->overlap_pair[0] = touch->body;
+        books->overlap_pair[1] = partner_id(touch->partner);
+        if (depth > overlap_allowed(books))
+            journal_fail_audit(sim->host->journal, "before impact %lld, at t = %.9g, %s and %s overlapped by %.3g diameters",
+                               number, now, NAME_OF(sim->setup, touch->body),
+                               NAME_OF(sim->setup, partner_id(touch->partner)), depth);
+    }
+}
+
+void inspect_balances(const Simulation *sim, Inspection *inspection)
+{
+    for (uint32_t index = 0; index < sim->count; index++) {
+        const Body body = body_in_box(sim, index, sim->clock);
+        inspection_add_body(inspection, sim->setup, &body);
+    }
+    const Books books = books_at_clock(sim, NULL);
+    inspection->ledger = books.ledger;
+    inspection->peak_energy = books.peak_energy;
+    inspection->peak_momentum = books.peak_momentum;
+}
+
+static void get_body(const void *context, size_t index, Body *body)
+{
+    const Simulation *sim = context;
+    *body = body_in_box(sim, (uint32_t)index, sim->clock);
+}
+
+/* Approaches that are lost in round-off are let through, and in a long flight they add up. In diameters. */
+static double creep_so_far(const Simulation *sim)
+{
+    double creep = 0;
+    for (uint32_t body = 0; body < sim->count; body++) {
+        const double diameter = 2 * radius_at(sim, body, sim->clock);
+        if (!has_flag(sim, body, BODY_NOISY) || diameter == 0) continue;
+        const double speed = sim->noise[body] + SPEED_ROUND_OFF * taxicab_length(sim->flights[body].velocity);
+        creep = greater(speed * sim->absolute_clock / diameter, creep);
+    }
+    return creep;
+}
+
+carom_status inspect_simulation(Simulation *sim, Inspection *inspection, Fault *fault)
+{
+    inspect_balances(sim, inspection);
+    inspection->ledger.tunnelled += watch_all_flights(sim, sim->clock);
+    inspection->tolerances = (Tolerances){
+        .energy = RUN_TOLERANCE, .momentum = RUN_TOLERANCE, .overlap = overlap_allowed(&sim->books) + creep_so_far(sim)};
+
+    Overlap overlap;
+    const BodySet bodies = {sim->count, get_body, sim};
+    if (!overlap_deepest(sim->setup, &bodies, sim->absolute_clock, &overlap)) return fail_memory(fault);
+    const bool deepest_now = overlap.relative > sim->books.max_overlap;
+    inspection->max_overlap = deepest_now ? overlap.relative : sim->books.max_overlap;
+    inspection->overlap_pair[0] = deepest_now ? overlap.a : sim->books.overlap_pair[0];
+    inspection->overlap_pair[1] = deepest_now ? overlap.b : sim->books.overlap_pair[1];
+    return CAROM_OK;
+}

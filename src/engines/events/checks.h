@@ -1,0 +1,18 @@
+/* The audit of each event, and the inspection of the whole state. */
+#pragma once
+
+#include "engines/events/simulation.h"
+
+/* Relative to the speeds, energy and momentum of the bodies in one impact. */
+#define IMPACT_TOLERANCE 1e-12
+
+/* These two are called once the impact has been counted. */
+void check_blow(Simulation *sim, const Appointment *event, const Blow *blow);
+void check_group(Simulation *sim);
+
+/* Holds a gathered group to having an event in it, and no overlap. */
+void check_touches(Simulation *sim, const Appointment *event);
+
+/* All but the overlap, at the clock. */
+void inspect_balances(const Simulation *sim, Inspection *inspection);
+carom_status inspect_simulation(Simulation *sim, Inspection *inspection, Fault *fault);

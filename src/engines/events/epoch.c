@@ -1,0 +1,144 @@
+#include "engines/events/epoch.h"
+
+#include "engines/events/books.h"
+#include "engines/events/motion.h"
+#include "engines/events/watch.h"
+#include "space/geometry.h"
+
+/* In events for each body. */
+enum { EPOCH_LENGTH = 64, GAUGE_LENGTH = 8, SHORTEST_EPOCH = 8, SHORTEST_GAUGE = 256 };
+
+uint64_t epoch_last_event(const Simulation *sim)
+{
+    const uint64_t bodies = sim->count;
+    uint64_t length = (sim->setup->stop.pressure > 0 ? GAUGE_LENGTH : EPOCH_LENGTH) * bodies;
+    /* Losses cool a gas within a few impacts; slow growth heats it far more gently. */
+    if (sim->setup->events.thermostat > 0) length = sim->motion == MOTION_GROWING ? 2 * bodies : bodies / 2;
+    return sim->epoch.first_event + (length > SHORTEST_EPOCH ? length : SHORTEST_EPOCH);
+}
+
+double epoch_time(const Simulation *sim, double absolute)
+{
+    return (absolute - sim->epoch.start.rounded) - sim->epoch.start.remainder;
+}
+
+void epoch_derive(Simulation *sim)
+{
+    Epoch *epoch = &sim->epoch;
+    epoch->largest_radius = epoch->fastest_growth = 0;
+    for (uint32_t body = 0; body < sim->count; body++) {
+        epoch->largest_radius = greater(radius_at(sim, body, 0), epoch->largest_radius);
+        epoch->fastest_growth = greater(growth_of(sim, body), epoch->fastest_growth);
+    }
+    for (size_t k = 0; k < sim->setup->wall_count; k++) {
+        const double frequency = sim->setup->walls[k].frequency, turns = frequency * epoch->start.rounded;
+        epoch->wall_phases[k] = 2 * PI * ((turns - floor(turns)) + frequency * epoch->start.remainder);
+    }
+}
+
+/* On a ring, the laps between neighbours follow the laps that each has made. */
+static void count_laps(Simulation *sim, double sign)
+{
+    for (uint32_t body = 0; body < sim->count && sim->dimension == 1 && sim->extent > 0; body++) {
+        Shell *shell = &sim->shells[body];
+        for (int side = 0; side < 2; side++)
+            shell->laps[side] += sign * ((double)sim->images[body][0] - sim->images[shell->neighbours[side]][0]);
+    }
+}
+
+static void wrap_flight(Simulation *sim, uint32_t index)
+{
+    Body body = {.position = sim->flights[index].position};
+    wrap_into_box(&sim->setup->box, &body);
+    sim->flights[index].position = body.position;
+    for (int k = 0; k < 3; k++)
+        if (body.image[k] != 0) sim->images[index][k] = (int32_t)clamp((double)sim->images[index][k] + body.image[k], INT32_MIN, INT32_MAX);
+}
+
+static void restart_flight(Simulation *sim, uint32_t body, double time)
+{
+    Flight *flight = &sim->flights[body];
+    const Path path = path_of(sim, body, time);
+    if (has_flag(sim, body, BODY_HELD)) {
+        Hold *hold = sim->holds[body];
+        hold->review -= time;
+        for (size_t k = 0; k < hold->link_count; k++) hold->links[k].leak += hold->links[k].leak_rate * (time - flight->time);
+    }
+    *flight = (Flight){path.position, 0, path.velocity, copysign(radius_at(sim, body, time), flight->radius)};
+    if (sim->extent > 0) wrap_flight(sim, body);
+    if (sim->setup->events.collapse_time > 0) sim->last_impacts[body] -= time;
+    if (!sim->spins) return;
+    set_spin(sim, body, sim->rotations[body].spin, time);
+    sim->rotations[body].time = 0;
+}
+
+void epoch_close(Simulation *sim, double time)
+{
+    sim->books.ledger.tunnelled += is_watched(sim) ? watch_all_flights(sim, time) : 0;
+    books_advance(sim, &sim->books, time);
+    count_laps(sim, -1);
+    for (uint32_t body = 0; body < sim->count; body++) {
+        if (has_flag(sim, body, BODY_HELD)) books_close_flight(sim, &sim->books, body);
+        restart_flight(sim, body, time);
+    }
+    count_laps(sim, 1);
+    sum_add(&sim->epoch.start, time);
+    sim->epoch.first_event = event_count(sim);
+    sim->tuning.window_start -= time;
+    sim->frontier = sim->last_event = sim->clock = 0;
+    epoch_derive(sim);
+}
+
+void epoch_open(Simulation *sim)
+{
+    sim->books.swarm = (Swarm){0};
+    for (uint32_t body = 0; body < sim->count; body++)
+        if (is_free(sim, body)) books_open_flight(sim, &sim->books, body);
+}
+
+/* Scales the velocities of the bodies in free flight, and books what that takes from outside. */
+static void hold_temperature(Simulation *sim)
+{
+    Ledger *ledger = &sim->books.ledger;
+    size_t flying = 0;
+    for (uint32_t body = 0; body < sim->count; body++) flying += !has_flag(sim, body, BODY_FIXED | BODY_HELD);
+    const double wanted = 0.5 * sim->dimension * (double)flying * sim->setup->events.thermostat;
+    const double kinetic = sim->books.swarm.kinetic, factor = sqrt(wanted / kinetic);
+    if (!(kinetic > 0) || !isfinite(factor)) return;
+
+    Vec3 momentum = {0}, angular_momentum = {0};
+    for (uint32_t body = 0; body < sim->count; body++) {
+        Flight *flight = &sim->flights[body];
+        if (has_flag(sim, body, BODY_FIXED | BODY_HELD)) continue;
+        const Vec3 own = vec3_scale(flight->velocity, sim->shells[body].mass);
+        momentum = vec3_add(momentum, own);
+        angular_momentum = vec3_add(angular_momentum, vec3_cross(flight->position, own));
+        flight->velocity = vec3_scale(flight->velocity, factor);
+        if (has_flag(sim, body, BODY_NOISY)) sim->noise[body] *= factor;
+    }
+    sum_add(&ledger->work, wanted - kinetic);
+    vector_sum_add(&ledger->impulse, vec3_scale(momentum, factor - 1));
+    vector_sum_add(&ledger->angular_impulse, vec3_scale(angular_momentum, factor - 1));
+    epoch_open(sim);
+}
+
+/* The mean pressure since the last reading, by the virial theorem; 0 if it is too soon for another. */
+static double read_gauge(Simulation *sim)
+{
+    const Books *books = &sim->books;
+    const Gauge last = sim->gauge, now = {absolute_time(sim, 0), sum_value(books->kinetic_integral), sum_value(books->virial),
+                                          books->collisions};
+    const uint64_t impacts = now.collisions - last.collisions;
+    if (impacts < (uint64_t)GAUGE_LENGTH * sim->count || impacts < SHORTEST_GAUGE) return 0;
+    sim->gauge = now;
+    return (2 * (now.kinetic_integral - last.kinetic_integral) + (now.virial - last.virial)) /
+           (sim->dimension * setup_volume(sim->setup) * (now.time - last.time));
+}
+
+bool epoch_turn(Simulation *sim)
+{
+    epoch_close(sim, sim->last_event);
+    epoch_open(sim);
+    if (sim->setup->events.thermostat > 0) hold_temperature(sim);
+    return sim->setup->stop.pressure > 0 && read_gauge(sim) >= sim->setup->stop.pressure;
+}

@@ -1,0 +1,22 @@
+/* Epochs: the clock restarts, bodies are wrapped into the box, the thermostat acts and the pressure is read. */
+#pragma once
+
+#include "engines/events/simulation.h"
+
+/* The count of events at which the present epoch ends. */
+uint64_t epoch_last_event(const Simulation *sim);
+
+/* Starts a new epoch at the last event, without making any forecast. Returns whether the pressure has reached its stop. */
+bool epoch_turn(Simulation *sim);
+
+/* Closes every flight at `time`, and restarts the clock there. */
+void epoch_close(Simulation *sim, double time);
+
+/* Opens every flight at the start of the epoch. */
+void epoch_open(Simulation *sim);
+
+/* Works out what follows from the epoch's start and the radii, as after a checkpoint is read. */
+void epoch_derive(Simulation *sim);
+
+/* A time as users count it, in the epoch's terms. */
+double epoch_time(const Simulation *sim, double absolute);

@@ -1,0 +1,211 @@
+#include "engines/events/group.h"
+
+#include "base/memory.h"
+#include "engines/events/motion.h"
+#include "engines/events/shells.h"
+#include <stdlib.h>
+
+enum { UNSEEN, LISTED, EXPLORED };
+
+/* The pair that sets an event off is found by a root, whose round-off can be this many touching distances. */
+#define TRIGGER_SLACK 1e4
+
+typedef struct {
+    Simulation *sim;
+    Group *group;
+    uint32_t trigger[2];
+    Vec3 position; /* Of the body being explored. */
+} Gathering;
+
+void group_destroy(Group *group)
+{
+    if (group == NULL) return;
+    release(group->members);
+    release(group->touches);
+    release(group->bodies);
+    release(group->trial);
+    release(group->pairs);
+    release(group->touch_of_pair);
+    release(group->parties);
+    release(group);
+}
+
+void outcome_add(ImpactOutcome *sum, const ImpactOutcome *part)
+{
+    sum->impulse = vec3_add(sum->impulse, part->impulse);
+    sum->normal_impulse += part->normal_impulse;
+    sum->dissipated += part->dissipated;
+    sum->work += part->work;
+}
+
+static void add_member(Simulation *sim, uint32_t code)
+{
+    Group *group = sim->group;
+    uint8_t *mark = &sim->marks[is_body(code) ? code : sim->count + (code - FIRST_WALL)];
+    if (*mark != UNSEEN) return;
+    if (!RESERVE(group->members, group->member_capacity, group->member_count + 1)) {
+        group->out_of_memory = true;
+        return;
+    }
+    *mark = LISTED;
+    Member *member = &group->members[group->member_count++];
+    *member = (Member){.code = code, .noise = noise_of(sim, code)};
+    if (is_body(code)) {
+        member->start = body_in_flight(sim, code, group->time);
+    } else {
+        const Path path = path_of(sim, code, group->time);
+        member->start.velocity = path_at(&path, 0).velocity;
+    }
+    member->before = member->struck = impact_body_of(sim, code, member->start.velocity, group->time);
+}
+
+static bool is_trigger(const Gathering *gathering, uint32_t body, uint32_t partner)
+{
+    const uint32_t *pair = gathering->trigger;
+    return (body == pair[0] && partner == pair[1]) || (body == pair[1] && partner == pair[0]);
+}
+
+static Touch touch_of(const Simulation *sim, const Encounter *encounter, double gap)
+{
+    const Obstacle *obstacle = &encounter->obstacle;
+    const Vec3 separation = path_at(&encounter->path, 0).position;
+    const double now = encounter->origin;
+    const Vec3 normal = obstacle->flat ? obstacle->normal : vec3_scale(separation, 1 / vec3_length(separation));
+    return (Touch){
+        .body = encounter->body,
+        .partner = encounter->partner,
+        .normal = normal,
+        .gap = gap,
+        .reach = obstacle->reach,
+        .diameter = smaller_diameter(radius_at(sim, encounter->body, now), radius_at(sim, encounter->partner, now)),
+        .touching = encounter->touching,
+        .stillness = encounter->stillness,
+        .curved = !obstacle->flat,
+        .part = encounter->part,
+        .along = encounter->part != NOT_A_SEGMENT ? encounter_along(encounter, 0) : 0,
+        .length = encounter->length,
+        .tangent = encounter->tangent,
+        .law = impact_law_at(sim, encounter->body, encounter->partner, normal, now),
+    };
+}
+
+static void take_encounter(void *context, const Encounter *encounter)
+{
+    Gathering *gathering = context;
+    Simulation *sim = gathering->sim;
+    Group *group = gathering->group;
+    const double gap = path_clearance(&encounter->path, &encounter->obstacle, 0).gap;
+    const bool trigger = is_trigger(gathering, encounter->body, encounter->partner);
+    const bool lasting = encounter_is_lasting(sim, encounter);
+    if (!(lasting || gap <= encounter->touching * (trigger ? TRIGGER_SLACK : 1)) || !encounter_is_nearest(encounter)) return;
+    /* Two points have no normal, and pass each other by. */
+    if (!encounter->obstacle.flat && encounter->obstacle.reach == 0) return;
+
+    add_member(sim, encounter->partner);
+    if (group->out_of_memory || !RESERVE(group->touches, group->touch_capacity, group->touch_count + 1)) {
+        group->out_of_memory = true;
+        return;
+    }
+    add_member(sim, encounter->body);
+    group->touches[group->touch_count] = touch_of(sim, encounter, gap);
+    group->touches[group->touch_count++].was_lasting = lasting;
+    group->found_trigger |= trigger;
+}
+
+/* A quick test that spares most neighbours the full one. */
+static bool is_clearly_apart(const Gathering *gathering, uint32_t body, uint32_t partner)
+{
+    const Simulation *sim = gathering->sim;
+    if (!is_body(partner) || sim->dimension == 1 || has_flag(sim, partner, BODY_HELD)) return false;
+    const double now = gathering->group->time;
+    const Path path = path_of(sim, partner, now);
+    const Lanes separation = nearest_copy(sim, lanes_of(vec3_sub(gathering->position, path.position)));
+    const double size = taxicab_length(path.position) + sim->extent +
+                        (taxicab_length(path.velocity) + sim->gravity_size * now) * now;
+    const double reach = radius_at(sim, body, now) + radius_at(sim, partner, now);
+    return lanes_sum(separation * separation) > square(1.001 * reach + 1e-9 * size) &&
+           !is_trigger(gathering, body, partner);
+}
+
+static void try_partner(void *context, uint32_t body, uint32_t partner)
+{
+    Gathering *gathering = context;
+    const Simulation *sim = gathering->sim;
+    const bool free = is_free(sim, partner), swapped = free && partner < body;
+    if ((free && sim->marks[partner] == EXPLORED) || is_clearly_apart(gathering, body, partner)) return;
+    const double now = gathering->group->time;
+    visit_encounters(sim, swapped ? partner : body, swapped ? body : partner, now, now, take_encounter, gathering);
+}
+
+static int compare_members(const void *left, const void *right)
+{
+    const uint32_t a = ((const Member *)left)->code, b = ((const Member *)right)->code;
+    return (a > b) - (a < b);
+}
+
+static int compare_touches(const void *left, const void *right)
+{
+    const Touch *a = left, *b = right;
+    const double keys[][2] = {{lesser(a->body, a->partner), lesser(b->body, b->partner)},
+                              {greater(a->body, a->partner), greater(b->body, b->partner)},
+                              {a->normal.x, b->normal.x},
+                              {a->normal.y, b->normal.y},
+                              {a->normal.z, b->normal.z},
+                              {a->part, b->part},
+                              {a->along, b->along}};
+    for (size_t k = 0; k < COUNT_OF(keys); k++)
+        if (keys[k][0] != keys[k][1]) return keys[k][0] < keys[k][1] ? -1 : 1;
+    return 0;
+}
+
+static uint32_t member_index(const Group *group, uint32_t code)
+{
+    size_t low = 0;
+    for (size_t span = group->member_count; span > 1; span -= span / 2)
+        if (group->members[low + span / 2].code <= code) low += span / 2;
+    return (uint32_t)low;
+}
+
+/* The order of discovery follows the neighbour lists, on which no result may depend. */
+static bool put_in_order(Group *group)
+{
+    const size_t members = group->member_count, touches = group->touch_count;
+    if (!RESERVE(group->bodies, group->body_capacity, members) || !RESERVE(group->trial, group->trial_capacity, members) ||
+        !RESERVE(group->parties, group->party_capacity, members) || !RESERVE(group->pairs, group->pair_capacity, touches) ||
+        !RESERVE(group->touch_of_pair, group->index_capacity, touches))
+        return false;
+    if (members > 2 || group->members[0].code > group->members[members - 1].code)
+        qsort(group->members, members, sizeof *group->members, compare_members);
+    if (touches > 1) qsort(group->touches, touches, sizeof *group->touches, compare_touches);
+    for (size_t k = 0; k < members; k++) group->bodies[k] = group->members[k].before;
+    for (size_t k = 0; k < touches; k++) {
+        group->touches[k].a = member_index(group, group->touches[k].body);
+        group->touches[k].b = member_index(group, group->touches[k].partner);
+    }
+    return true;
+}
+
+bool group_gather(Simulation *sim, uint32_t body, uint32_t partner, double time)
+{
+    Group *group = sim->group;
+    Gathering gathering = {.sim = sim, .group = group, .trigger = {body, partner}};
+    group->time = time;
+    group->member_count = group->touch_count = 0;
+    group->found_trigger = group->out_of_memory = group->impact = group->order_dependent = false;
+    group->outcome = (ClusterOutcome){0};
+    group->review = INFINITY;
+
+    add_member(sim, body);
+    for (size_t k = 0; k < group->member_count; k++) {
+        const uint32_t code = group->members[k].code;
+        if (!is_free(sim, code)) continue;
+        gathering.position = group->members[k].start.position;
+        visit_near_partners(sim, code, try_partner, &gathering);
+        sim->marks[code] = EXPLORED;
+    }
+    for (size_t k = 0; k < group->member_count; k++) {
+        const uint32_t code = group->members[k].code;
+        sim->marks[is_body(code) ? code : sim->count + (code - FIRST_WALL)] = UNSEEN;
+    }
+    return !group->out_of_memory && put_in_order(group);
+}

@@ -1,0 +1,296 @@
+#include "engines/events/loop.h"
+
+#include "engines/events/blow.h"
+#include "engines/events/books.h"
+#include "engines/events/checks.h"
+#include "engines/events/outlook_lanes.h"
+#include <float.h>
+
+enum { BODIES_AHEAD = 8, NEIGHBOURS_AHEAD = 3, PREFETCHED_NEIGHBOURS = 16, FEWEST_TO_PREFETCH = 6000 };
+
+/* A closing speed below this share of the two speeds needs the care of the general path. */
+#define SLOWEST_PLAIN_IMPACT 1e-10
+
+/* Coordinates whose round-off is above this, in diameters, do too: it widens the audit's tolerance. */
+#define COARSEST_PLAIN_TOUCH 1e-10
+
+/* Two bodies at the instant of an impact. */
+typedef struct {
+    StateLanes a, b;
+    Lanes axis; /* From b to a; on a line, a unit vector. */
+    double length_squared, approach; /* axis . axis, and axis . relative velocity */
+    double reach, touching, speeds;
+} Meeting;
+
+ALWAYS_INLINE Lanes four_sums(Lanes a, Lanes b, Lanes c, Lanes d)
+{
+    const Lanes ab = lanes_evens(a, b) + lanes_odds(a, b), cd = lanes_evens(c, d) + lanes_odds(c, d);
+    return lanes_lows(ab, cd) + lanes_highs(ab, cd);
+}
+
+/* Returns false unless the two plainly touch and plainly approach. */
+ALWAYS_INLINE bool meet(const Simulation *sim, const Appointment *event, Meeting *meeting, const Variant variant)
+{
+    const double now = event->time;
+    const Flight *flight_a = &sim->flights[event->owner], *flight_b = &sim->flights[event->partner];
+    const StateLanes a = state_at(sim, flight_a, now, variant), b = state_at(sim, flight_b, now, variant);
+    const double growth_a = growth_in(sim, event->owner, variant), growth_b = growth_in(sim, event->partner, variant);
+    const double radius_a = variant.motion == MOTION_GROWING ? flight_a->radius + growth_a * now : flight_a->radius;
+    const double radius_b = variant.motion == MOTION_GROWING ? flight_b->radius + growth_b * now : flight_b->radius;
+    const double reach = radius_a + radius_b, length = variant.dimension == 1 ? 1 : reach;
+
+    Lanes axis = a.position - b.position;
+    double gap = 0;
+    if (variant.dimension == 1) {
+        const Shell *shell = &sim->shells[event->owner];
+        const int side = shell->neighbours[1] == event->partner;
+        const double normal = 1 - 2 * side;
+        gap = (axis[0] + shell->laps[side] * sim->period[0]) * normal - reach;
+        axis = (Lanes){normal, 0, 0, 0};
+    } else {
+        axis = nearest_copy(sim, axis);
+    }
+    const Lanes sums = four_sums(axis * axis, axis * (a.velocity - b.velocity),
+                                 lanes_abs(a.velocity) + lanes_abs(b.velocity),
+                                 lanes_abs(a.position) + lanes_abs(b.position));
+    const double travel = (variant.motion == MOTION_STRAIGHT ? sums[2] : sums[2] + 4 * sim->gravity_size * now) * now;
+    const double round_off = DISTANCE_ROUND_OFF * (sums[3] + travel + (reach + sim->extent));
+    const double diameter = smaller_diameter(radius_a, radius_b), touching = greater(TOUCHING * diameter, round_off);
+    *meeting = (Meeting){a, b, axis, sums[0], sums[1], reach, touching, sums[2]};
+
+    const bool touch = variant.dimension == 1 ? fabs(gap) <= touching
+                                              : fabs(sums[0] - reach * reach) <= 2 * reach * touching;
+    const double closing = variant.motion == MOTION_GROWING ? (growth_a + growth_b) * length - sums[1] : -sums[1];
+    return touch & (closing > SLOWEST_PLAIN_IMPACT * sums[2] * length) &
+           ((round_off <= COARSEST_PLAIN_TOUCH * diameter) | (diameter == 0));
+}
+
+/* What is left when two speeds cancel is round-off, and would send a body at rest on a journey of ages. */
+ALWAYS_INLINE Lanes add_cleanly(Lanes velocity, Lanes change)
+{
+    const Lanes sum = velocity + change;
+    return lanes_keep(lanes_below(4 * DBL_EPSILON * lanes_abs(change), lanes_abs(sum)), sum);
+}
+
+/* The velocities after an impact, and what it adds to the books. */
+typedef struct {
+    Lanes a, b;
+    double impulse_per_length, dissipated;
+} Rebound;
+
+ALWAYS_INLINE Rebound rebound_plainly(const Simulation *sim, const Meeting *meeting, double mass_a, double mass_b)
+{
+    const double stopping = -meeting->approach / (meeting->length_squared * (mass_a + mass_b));
+    const double kick = sim->rebound * stopping, product = mass_a * mass_b;
+    return (Rebound){add_cleanly(meeting->a.velocity, meeting->axis * (kick * mass_b)),
+                     add_cleanly(meeting->b.velocity, meeting->axis * -(kick * mass_a)), kick * product,
+                     0.5 * (1 - square(sim->restitution)) * product * stopping * -meeting->approach};
+}
+
+/* Holds the new velocities to the restitution, the energy balance and the momentum balance. */
+ALWAYS_INLINE bool is_sound(const Simulation *sim, const Meeting *meeting, const Rebound *rebound, double mass_a,
+                            double mass_b)
+{
+    const Lanes a = meeting->a.velocity, b = meeting->b.velocity;
+    const Lanes doubled_energy = mass_a * (a * a) + mass_b * (b * b);
+    const Lanes momentum_gain = mass_a * (rebound->a - a) + mass_b * (rebound->b - b);
+    const Lanes sums = four_sums(meeting->axis * (rebound->a - rebound->b), doubled_energy,
+                                 mass_a * (rebound->a * rebound->a) + mass_b * (rebound->b * rebound->b),
+                                 momentum_gain * momentum_gain);
+    const double parting_error = sums[0] + sim->restitution * meeting->approach;
+    return (square(parting_error) <= square(IMPACT_TOLERANCE * meeting->speeds) * meeting->length_squared) &
+           (fabs(sums[2] - sums[1] + 2 * rebound->dissipated) <= IMPACT_TOLERANCE * sums[1]) &
+           (sums[3] <= square(IMPACT_TOLERANCE) * (mass_a + mass_b) * sums[1]);
+}
+
+ALWAYS_INLINE void set_flight(Flight *flight, Lanes position, Lanes velocity, double now)
+{
+    const LaneMask last = {0, 0, 0, -1};
+    const Lanes radius = lanes_all(flight->radius);
+    lanes_store((double *)&flight->position, lanes_select(last, lanes_all(now), position));
+    lanes_store((double *)&flight->velocity, lanes_select(last, radius, velocity));
+}
+
+/* Starts both new flights and forecasts them. If that shows a third party in touch, it puts the old flights back. */
+ALWAYS_INLINE bool take_off(Simulation *sim, const Appointment *event, const Meeting *meeting, const Rebound *rebound,
+                            const Variant variant)
+{
+    const uint32_t bodies[2] = {event->owner, event->partner};
+    Flight *flight_a = &sim->flights[bodies[0]], *flight_b = &sim->flights[bodies[1]];
+    const Flight old_a = *flight_a, old_b = *flight_b;
+    set_flight(flight_a, meeting->a.position, rebound->a, event->time);
+    set_flight(flight_b, meeting->b.position, rebound->b, event->time);
+
+    const double largest = sim->epoch.largest_radius + sim->epoch.fastest_growth * event->time;
+    const double longest_reach = meeting->reach + largest;
+    const double gap = 2 * meeting->touching + 8 * DISTANCE_ROUND_OFF * largest;
+    Forecast forecasts[2];
+    int64_t touching = 0;
+    for (int k = 0; k < 2; k++) {
+        const Prospect prospect = look_ahead(sim, bodies[k], gap, longest_reach, true, variant);
+        forecasts[k] = prospect.forecast;
+        touching += prospect.touching;
+    }
+    if (UNLIKELY(touching > 2)) {
+        *flight_a = old_a;
+        *flight_b = old_b;
+        return false;
+    }
+    sim->shells[bodies[0]].changed = sim->shells[bodies[1]].changed = ++sim->serial;
+    for (int k = 0; k < 2; k++) make_appointment(sim, bodies[k], forecasts[k]);
+    return true;
+}
+
+ALWAYS_INLINE Blow blow_of(const Simulation *sim, const Appointment *event, const Meeting *meeting)
+{
+    return blow_begin(sim, event, vec3_of(meeting->a.velocity), vec3_of(meeting->b.velocity),
+                      vec3_of(meeting->axis / sqrt(meeting->length_squared)));
+}
+
+/* For the record and the audit's message. */
+ALWAYS_INLINE Blow plain_blow(const Simulation *sim, const Appointment *event, const Meeting *meeting,
+                              const Rebound *rebound)
+{
+    Blow blow = blow_of(sim, event, meeting);
+    blow.after[0].velocity = vec3_of(rebound->a);
+    blow.after[1].velocity = vec3_of(rebound->b);
+    blow.outcome = (ImpactOutcome){.impulse = vec3_of(meeting->axis * rebound->impulse_per_length),
+                                   .normal_impulse = rebound->impulse_per_length * sqrt(meeting->length_squared),
+                                   .dissipated = rebound->dissipated};
+    return blow;
+}
+
+/* `record` may be NULL. */
+ALWAYS_INLINE bool strike_pair(Simulation *sim, const Appointment *event, Blow *record, const Variant variant)
+{
+    const Shell *shell_a = &sim->shells[event->owner], *shell_b = &sim->shells[event->partner];
+    Meeting meeting;
+    if (UNLIKELY(((shell_a->flags | shell_b->flags) & BODY_SPECIAL) != 0)) return false;
+    if (UNLIKELY(!meet(sim, event, &meeting, variant))) return false;
+
+    Blow blow;
+    Rebound rebound;
+    if (LIKELY(sim->plain_law)) {
+        rebound = rebound_plainly(sim, &meeting, shell_a->mass, shell_b->mass);
+    } else {
+        blow = blow_of(sim, event, &meeting);
+        if (blow.law.restitution < NEARLY_PLASTIC) return false;
+        blow.outcome = impact_resolve(&blow.after[0], &blow.after[1], &blow.law);
+        const Lanes a = meeting.a.velocity, b = meeting.b.velocity;
+        rebound = (Rebound){add_cleanly(a, lanes_of(blow.outcome.impulse) * blow.before[0].inverse_mass),
+                            add_cleanly(b, lanes_of(blow.outcome.impulse) * -blow.before[1].inverse_mass), 0, 0};
+    }
+    const bool sound = !sim->plain_law || is_sound(sim, &meeting, &rebound, shell_a->mass, shell_b->mass);
+    if (UNLIKELY(!take_off(sim, event, &meeting, &rebound, variant))) return false;
+
+    Books *books = &sim->books;
+    books->collisions++;
+    sim->last_event = event->time;
+    if (LIKELY(sim->plain_law)) {
+        sum_add(&books->virial, rebound.impulse_per_length * (variant.dimension == 1 ? meeting.reach : meeting.length_squared));
+        if (sim->restitution != 1) book_loss(books, rebound.dissipated, event->time);
+        if (UNLIKELY(!sound) || record != NULL) blow = plain_blow(sim, event, &meeting, &rebound);
+        if (UNLIKELY(!sound)) check_blow(sim, event, &blow);
+    } else {
+        blow_finish(sim, event, &blow);
+    }
+    if (record != NULL) *record = blow;
+    return true;
+}
+
+ALWAYS_INLINE void schedule_body(Simulation *sim, uint32_t body, const Variant variant)
+{
+    if (UNLIKELY(has_flag(sim, body, BODY_SPECIAL)))
+        make_appointment(sim, body, forecast_carefully(sim, body));
+    else
+        make_appointment(sim, body, look_ahead(sim, body, 0, 0, false, variant).forecast);
+}
+
+ALWAYS_INLINE void prefetch_body(const Simulation *sim, uint32_t body, const Variant variant)
+{
+    __builtin_prefetch(&sim->flights[body]);
+    __builtin_prefetch(&sim->shells[body]);
+    if (variant.dimension > 1) __builtin_prefetch((const char *)&sim->shells[body] + 64);
+}
+
+ALWAYS_INLINE void prefetch_neighbours(const Simulation *sim, uint32_t body, const Variant variant)
+{
+    const int count = variant.dimension == 3 ? PREFETCHED_NEIGHBOURS : variant.dimension == 2 ? 8 : 2;
+    const Shell *shell = &sim->shells[body];
+    if (UNLIKELY(shell->count == LONG_LIST)) return;
+    for (int k = 0; k < count; k++) __builtin_prefetch(&sim->flights[shell->neighbours[k]]);
+}
+
+/* Past its end the sorted bucket holds older appointments, which are harmless to fetch. */
+ALWAYS_INLINE void prefetch_coming(const Simulation *sim, const Variant variant)
+{
+    const Appointment *later = sim->calendar.next_due + BODIES_AHEAD, *soon = sim->calendar.next_due + NEIGHBOURS_AHEAD;
+    prefetch_body(sim, later->owner, variant);
+    prefetch_body(sim, is_body(later->partner) ? later->partner : later->owner, variant);
+    if (sim->count < FEWEST_TO_PREFETCH || sim->shells[soon->owner].changed > soon->serial) return;
+    prefetch_neighbours(sim, soon->owner, variant);
+    if (is_body(soon->partner)) prefetch_neighbours(sim, soon->partner, variant);
+}
+
+ALWAYS_INLINE bool run_variant(Simulation *sim, const Leash *leash, Appointment *handed_back, const Variant variant)
+{
+    for (; sim->tuning.countdown > 0; sim->tuning.countdown--) {
+        const Appointment *first = calendar_first(&sim->calendar);
+        if (UNLIKELY(first == NULL || first->time > leash->horizon)) return false;
+        const Appointment event = *first;
+        calendar_remove(&sim->calendar, first);
+        prefetch_coming(sim, variant);
+        if (sim->shells[event.owner].changed > event.serial) continue;
+
+        sim->frontier = greater(event.time, sim->frontier);
+        if (event.partner == RENEW_SHELL) {
+            sim->renew_shell(sim, event.owner, false);
+            if (UNLIKELY(sim->out_of_memory)) return false;
+        } else if (!is_body(event.partner) || sim->shells[event.partner].changed <= event.serial) {
+            if (UNLIKELY(!is_body(event.partner) || event.time > leash->latest ||
+                         !strike_pair(sim, &event, NULL, variant))) {
+                *handed_back = event;
+                return true;
+            }
+            if (UNLIKELY(sim->books.collisions >= leash->collisions || calendar_is_cluttered(sim))) return false;
+            continue;
+        }
+        schedule_body(sim, event.owner, variant);
+    }
+    return false;
+}
+
+ALWAYS_INLINE bool run_dimension(Simulation *sim, const Leash *leash, Appointment *event, const int dimension)
+{
+    if (sim->motion == MOTION_STRAIGHT) return run_variant(sim, leash, event, (Variant){dimension, MOTION_STRAIGHT});
+    if (sim->motion == MOTION_FALLING && dimension > 1)
+        return run_variant(sim, leash, event, (Variant){dimension, MOTION_FALLING});
+    return run_variant(sim, leash, event, (Variant){dimension, MOTION_GROWING});
+}
+
+static bool run(Simulation *sim, const Leash *leash, Appointment *event)
+{
+    switch (sim->dimension) {
+    case 1: return run_dimension(sim, leash, event, 1);
+    case 2: return run_dimension(sim, leash, event, 2);
+    default: return run_dimension(sim, leash, event, 3);
+    }
+}
+
+static bool strike(Simulation *sim, const Appointment *event, Blow *blow)
+{
+    return sim->dimension == 1 ? strike_pair(sim, event, blow, (Variant){1, MOTION_GROWING})
+                               : strike_pair(sim, event, blow, (Variant){3, MOTION_GROWING});
+}
+
+static void schedule(Simulation *sim, uint32_t body)
+{
+    if (sim->dimension == 1)
+        schedule_body(sim, body, (Variant){1, MOTION_GROWING});
+    else if (sim->motion == MOTION_STRAIGHT)
+        schedule_body(sim, body, (Variant){3, MOTION_STRAIGHT});
+    else
+        schedule_body(sim, body, (Variant){3, MOTION_GROWING});
+}
+
+const FastLoop KERNEL(fast_loop) = {run, strike, schedule};

@@ -1,0 +1,65 @@
+/* Motion between events, and the first time that it meets a plane or a ball. */
+#pragma once
+
+#include "math/scalar.h"
+#include "math/vec3.h"
+
+/* amplitude sin(phase + pulsation t) */
+typedef struct {
+    Vec3 amplitude;
+    double pulsation, phase;
+} Wave;
+
+/* A parabola plus waves. One body or wall has at most one wave, so their difference has at most two. */
+typedef struct {
+    Vec3 position, velocity, acceleration;
+    int wave_count;
+    Wave waves[2];
+} Path;
+
+typedef struct {
+    Vec3 position, velocity;
+} PathPoint;
+
+/* What a path can meet: the plane at `reach` along the normal, or the ball of radius `reach` about the origin. */
+typedef struct {
+    bool flat;
+    Vec3 normal;
+    double reach, growth;
+} Obstacle;
+
+/* Beyond this many squared reaches, b^2 - a c has lost too many digits, and the cross product takes over. */
+#define FAR_EXCESS 1024.0
+
+PathPoint path_at(const Path *path, double time);
+Path path_difference(const Path *a, const Path *b);
+
+/* The most that the waves can add to the acceleration. */
+double path_wobble(const Path *path);
+
+/* Whether the gap to the obstacle changes as it does for motion in a straight line. */
+bool path_is_straight(const Path *path, const Obstacle *obstacle);
+
+typedef struct {
+    double gap, rate;
+} Clearance;
+
+Clearance path_clearance(const Path *path, const Obstacle *obstacle, double time);
+
+/* When gap + rate t + acceleration t^2 / 2 first falls to 0. A gap that round-off has left negative counts as closed
+ * as soon as it shrinks. */
+static inline double gap_closing_time(double gap, double rate, double acceleration)
+{
+    if (acceleration == 0) return rate < 0 ? greater(0, gap / -rate) : INFINITY;
+    const double discriminant = rate * rate - 2 * acceleration * gap;
+    if (rate < 0) return discriminant > 0 ? greater(0, 2 * gap / (sqrt(discriminant) - rate)) : gap > 0 ? INFINITY : 0;
+    return acceleration < 0 ? (rate + sqrt(greater(discriminant, 0))) / -acceleration : INFINITY;
+}
+
+typedef struct {
+    double time;    /* INFINITY for never, and possibly for anything beyond the limit. */
+    bool unsettled; /* The search gave up there, and has to be taken up again from that time. */
+} Arrival;
+
+/* No root can be missed, and `limit` never changes the bits of one that comes before it. */
+Arrival path_arrival(const Path *path, const Obstacle *obstacle, double limit);

@@ -1,0 +1,313 @@
+#include "engines/events/resolve.h"
+
+#include "base/memory.h"
+#include "engines/events/books.h"
+#include "engines/events/checks.h"
+#include "engines/events/explain.h"
+#include "engines/events/motion.h"
+#include "engines/events/progress.h"
+#include "engines/events/record.h"
+#include "engines/events/settle.h"
+#include <float.h>
+
+enum { EFFORT_PER_EVENT = 20, EFFORT_PER_TOUCH = 20, EFFORT_PER_SWEEP = 4 };
+
+/* ---- Working it out ---- */
+
+/* Half of what next_contact calls still, so that round-off cannot make the two disagree. */
+static bool approaches(const Touch *touch, const ImpactBody *bodies)
+{
+    return touch_closing(touch, bodies) > touch->stillness / 2;
+}
+
+static bool starts_with_impact(const Group *group)
+{
+    for (size_t k = 0; k < group->touch_count; k++)
+        if (!group->touches[k].was_lasting && approaches(&group->touches[k], group->bodies)) return true;
+    return false;
+}
+
+static Cluster whole_cluster(Group *group)
+{
+    Cluster cluster = empty_cluster(group, group->bodies);
+    for (size_t k = 0; k < group->touch_count; k++) cluster_add_touch(&cluster, group, k);
+    return cluster;
+}
+
+static void take_outcomes(Group *group)
+{
+    for (size_t k = 0; k < group->touch_count; k++) outcome_add(&group->touches[k].impact, &group->pairs[k].outcome);
+}
+
+/* The sweeps stop at 1e-12 of the first closing speed, which in a long run would grow into an overlap. */
+static carom_status remove_creep(Simulation *sim, Cluster *cluster, Fault *fault)
+{
+    Group *group = sim->group;
+    bool creeps = false;
+    for (size_t k = 0; k < group->touch_count; k++) {
+        const Touch *touch = &group->touches[k];
+        creeps |= touch_closing(touch, group->bodies) >
+                  closing_round_off(&group->bodies[touch->a], &group->bodies[touch->b], &touch->law);
+    }
+    if (!creeps) return CAROM_OK;
+    ClusterOutcome outcome;
+    TRY(cluster_project(sim->solver, cluster, &outcome, fault));
+    take_outcomes(group);
+    return CAROM_OK;
+}
+
+static carom_status resolve_together(Simulation *sim, Fault *fault)
+{
+    Group *group = sim->group;
+    Cluster cluster = whole_cluster(group);
+    const ImpactBody *forward, *reverse;
+    TRY(cluster_compare_orders(sim->solver, &cluster, &group->order_dependent, &forward, &reverse, fault));
+    if (group->order_dependent) explain_orders(sim, forward, reverse);
+    const SweepOrder order = sim->setup->events.in_order ? SWEEP_IN_ORDER : SWEEP_TOGETHER;
+    TRY(cluster_resolve(sim->solver, &cluster, order, &group->outcome, fault));
+    take_outcomes(group);
+    return remove_creep(sim, &cluster, fault);
+}
+
+static carom_status resolve_impact(Simulation *sim, Fault *fault)
+{
+    Group *group = sim->group;
+    Touch *first = &group->touches[0];
+    if (group->touch_count == 1)
+        first->impact = impact_resolve(&group->bodies[first->a], &group->bodies[first->b], &first->law);
+    else
+        TRY(resolve_together(sim, fault));
+    for (size_t k = 0; k < group->member_count; k++) group->members[k].struck = group->bodies[k];
+    for (size_t k = 0; k < group->touch_count; k++) {
+        const Touch *touch = &group->touches[k];
+        if (touch->impact.normal_impulse > 0) group->members[touch->a].took_part = group->members[touch->b].took_part = true;
+    }
+    return CAROM_OK;
+}
+
+static bool meets_stop(const Simulation *sim)
+{
+    for (size_t k = 0; sim->setup->stop.on_contact && k < sim->group->touch_count; k++) {
+        const Touch *touch = &sim->group->touches[k];
+        if (touch->impact.normal_impulse > 0 && setup_stops_on_contact(sim->setup, touch->body, partner_id(touch->partner)))
+            return true;
+    }
+    return false;
+}
+
+static void raise_noise(Member *member, double noise)
+{
+    member->noise = greater(noise, member->noise);
+}
+
+/* Where velocities have all but cancelled, what is left of them is round-off. Each body remembers how much of that
+ * it may have, so that it is not taken for a new approach. */
+static void note_noise(Group *group)
+{
+    const bool clean = group->impact && group->touch_count == 1 && !group->touches[0].lasting &&
+                       group->touches[0].law.restitution >= NEARLY_PLASTIC;
+    for (size_t k = 0; k < group->member_count; k++)
+        if (group->members[k].took_part) group->members[k].noise = 0;
+    for (size_t k = 0; k < group->touch_count && !clean; k++) {
+        const Touch *touch = &group->touches[k];
+        if (touch->impact.normal_impulse == 0 && touch->capture.normal_impulse == 0) continue;
+        const ImpactBody *a = &group->members[touch->a].before, *b = &group->members[touch->b].before;
+        const double kick = (touch->impact.normal_impulse + fabs(touch->capture.normal_impulse));
+        const double speeds = taxicab_length(a->velocity) + taxicab_length(b->velocity);
+        raise_noise(&group->members[touch->a], SPEED_ROUND_OFF * lesser(kick * a->inverse_mass, speeds + kick * b->inverse_mass));
+        raise_noise(&group->members[touch->b], SPEED_ROUND_OFF * lesser(kick * b->inverse_mass, speeds + kick * a->inverse_mass));
+    }
+    for (size_t k = 0; k < group->member_count; k++) {
+        const Member *member = &group->members[k];
+        for (int axis = 0; axis < 3; axis++) {
+            double *velocity = &group->bodies[k].velocity.axis[axis];
+            const double cancelled = 4 * DBL_EPSILON * fabs(*velocity - member->before.velocity.axis[axis]);
+            if (fabs(*velocity) <= greater(cancelled, member->noise / 4) && (cancelled > 0 || *velocity == 0)) *velocity = 0;
+        }
+    }
+    for (size_t k = 0; k < group->touch_count && group->impact && !clean; k++) {
+        const Touch *touch = &group->touches[k];
+        const double left = touch_closing(touch, group->bodies);
+        if (!touch->lasting && left > 0) raise_noise(&group->members[touch->a], 2 * left);
+    }
+}
+
+/* ---- Making it so ---- */
+
+static bool prepare_holds(Simulation *sim)
+{
+    Group *group = sim->group;
+    bool prepared = true;
+    for (size_t k = 0; k < group->touch_count; k++) group->members[group->touches[k].a].link_count += group->touches[k].lasting;
+    for (size_t k = 0; k < group->member_count && prepared; k++) {
+        Member *member = &group->members[k];
+        if (!member->held) continue;
+        member->hold = allocate(1, sizeof(Hold) + member->link_count * sizeof(Link));
+        prepared = member->hold != NULL;
+        if (prepared)
+            *member->hold = (Hold){member->acceleration, member->sway, member->sways ? group->sway_wall : 0, member->sways,
+                                   group->review, 0};
+    }
+    for (size_t k = 0; k < group->member_count && !prepared; k++) release(group->members[k].hold);
+    for (size_t k = 0; k < group->touch_count && prepared; k++) {
+        const Touch *touch = &group->touches[k];
+        Hold *hold = group->members[touch->a].hold;
+        if (touch->lasting) hold->links[hold->link_count++] = touch->link;
+    }
+    return prepared;
+}
+
+void drop_hold(Simulation *sim, uint32_t body)
+{
+    if (!has_flag(sim, body, BODY_HELD)) return;
+    release(sim->holds[body]);
+    sim->holds[body] = NULL;
+    sim->held_count--;
+    sim->shells[body].flags &= (uint8_t)~BODY_HELD;
+    flag_flight(sim, body);
+}
+
+static void start_flight(Simulation *sim, const Member *member, const ImpactBody *after)
+{
+    const uint32_t body = member->code;
+    const double now = sim->group->time;
+    Shell *shell = &sim->shells[body];
+    Flight *flight = &sim->flights[body];
+    drop_hold(sim, body);
+    *flight = (Flight){member->start.position, now, after->velocity, flight->radius};
+    shell->flags = (uint8_t)((shell->flags & ~BODY_NOISY) | (member->noise > 0 ? BODY_NOISY : 0));
+    shell->changed = sim->serial;
+    if (member->noise > 0) sim->noise[body] = member->noise;
+    if (member->took_part) set_spin(sim, body, after->spin, now);
+    if (member->took_part && sim->setup->events.collapse_time > 0) sim->last_impacts[body] = now;
+    if (member->hold == NULL) return;
+
+    sim->holds[body] = member->hold;
+    sim->held_count++;
+    shell->flags |= BODY_HELD;
+    flag_flight(sim, body);
+    /* A flight holds the middle of the sway. */
+    Path sway = path_of(sim, body, now);
+    sway.position = sway.velocity = vec3(0, 0, 0);
+    const PathPoint offset = path_at(&sway, 0);
+    flight->position = vec3_sub(flight->position, offset.position);
+    flight->velocity = vec3_sub(flight->velocity, offset.velocity);
+}
+
+static void book_touches(Simulation *sim)
+{
+    const Group *group = sim->group;
+    for (size_t k = 0; k < group->touch_count; k++) {
+        const Touch *touch = &group->touches[k];
+        const Body *body = &group->members[touch->a].start;
+        ImpactOutcome outcome = touch->impact;
+        outcome_add(&outcome, &touch->capture);
+        books_add_impulse(sim, touch->partner, vec3_add_scaled(body->position, touch->normal, -body->radius), touch->reach,
+                          &outcome);
+    }
+}
+
+static carom_status commit(Simulation *sim, Fault *fault)
+{
+    Group *group = sim->group;
+    note_noise(group);
+    if (!prepare_holds(sim)) return fail_memory(fault);
+    books_advance(sim, &sim->books, group->time);
+    book_touches(sim);
+    sim->serial++;
+    for (size_t k = 0; k < group->member_count && is_body(group->members[k].code); k++) {
+        const Member *member = &group->members[k];
+        if (!is_free(sim, member->code)) continue;
+        books_close_flight(sim, &sim->books, member->code);
+        start_flight(sim, member, &group->bodies[k]);
+        books_open_flight(sim, &sim->books, member->code);
+    }
+    return CAROM_OK;
+}
+
+static void count_event(Simulation *sim)
+{
+    const Group *group = sim->group;
+    Books *books = &sim->books;
+    bool between_bodies = false;
+    for (size_t k = 0; k < group->touch_count; k++) {
+        const Touch *touch = &group->touches[k];
+        if (touch->impact.normal_impulse == 0) continue;
+        between_bodies |= is_body(touch->partner);
+        books->softened += touch->law.restitution != law_between(sim, touch->body, touch->partner)->restitution;
+    }
+    books->collisions += group->impact;
+    books->other_events += !group->impact;
+    books->wall_collisions += group->impact && !between_bodies;
+    books->simultaneous += group->impact && group->touch_count > 1;
+    books->ledger.order_dependent += group->order_dependent;
+    books->capped += group->outcome.capped;
+    sim->last_event = group->time;
+    if (group->outcome.capped)
+        journal_warn(sim->host->journal, "some simultaneous impacts did not end within the cap on sweeps, and were "
+                                         "finished as plastic; counts.capped_impacts says how many");
+}
+
+static carom_status refuse_wedge(const Simulation *sim, Fault *fault)
+{
+    const Group *group = sim->group;
+    return fail(fault, CAROM_RUN_FAILED,
+                "at t = %.9g body %s is crushed by moving walls or by growth, and has no way out; end the run "
+                "sooner, or use model: spring, whose bodies can give",
+                absolute_time(sim, group->time), NAME_OF(sim->setup, group->touches[0].body));
+}
+
+carom_status resolve_event(Simulation *sim, const Appointment *event, Halt *halt, Fault *fault)
+{
+    Group *group = sim->group;
+    const bool swapped = !is_free(sim, event->owner) && is_body(event->partner);
+    if (!group_gather(sim, swapped ? event->partner : event->owner, swapped ? event->owner : event->partner, event->time))
+        return fail_memory(fault);
+    check_touches(sim, event);
+
+    group->impact = starts_with_impact(group);
+    if (group->impact) TRY(resolve_impact(sim, fault));
+    if (meets_stop(sim)) {
+        *halt = HALT_CONTACT;
+        return CAROM_OK;
+    }
+    if (sim->presses && !group->outcome.wedged) TRY(settle_group(sim, fault));
+    if (group->outcome.wedged) return refuse_wedge(sim, fault);
+    const uint64_t effort = EFFORT_PER_EVENT + EFFORT_PER_TOUCH * group->touch_count + EFFORT_PER_SWEEP * group->outcome.sweeps;
+    TRY(progress_check_event(sim, effort, fault));
+
+    TRY(commit(sim, fault));
+    sim->books.extra_effort += effort;
+    count_event(sim);
+    if (group->impact) check_group(sim);
+    record_group(sim);
+    for (size_t k = 0; k < group->member_count; k++)
+        if (is_free(sim, group->members[k].code)) sim->loop->schedule(sim, group->members[k].code);
+    if (!is_free(sim, event->owner)) sim->loop->schedule(sim, event->owner);
+    return CAROM_OK;
+}
+
+static bool is_near_support(const Simulation *sim, uint32_t body)
+{
+    const NeighbourList list = neighbours_of(&sim->shells[body]);
+    for (uint32_t k = 0; k < list.count; k++)
+        if (signbit(sim->flights[list.bodies[k]].radius)) return true;
+    return sim->shells[body].near_walls != 0;
+}
+
+carom_status resolve_start(Simulation *sim, Fault *fault)
+{
+    Group *group = sim->group;
+    const uint32_t before = sim->serial;
+    for (uint32_t body = 0; body < sim->count && sim->presses; body++) {
+        if (!is_free(sim, body) || sim->shells[body].changed > before || !is_near_support(sim, body)) continue;
+        if (!group_gather(sim, body, REVIEW_CONTACTS, 0)) return fail_memory(fault);
+        if (group->touch_count == 0) continue;
+        /* What cannot be held now will press again at once, and end the run with the reason. */
+        const carom_status status = settle_group(sim, fault);
+        if (status == CAROM_RUN_FAILED || group->outcome.wedged) return CAROM_OK;
+        TRY(status);
+        TRY(commit(sim, fault));
+    }
+    return CAROM_OK;
+}

@@ -1,0 +1,271 @@
+#include "engines/events/shells.h"
+
+#include "base/memory.h"
+#include "engines/events/motion.h"
+#include "space/geometry.h"
+#include <stdlib.h>
+
+enum { CROWDED_LIST = 48, MOST_THINNINGS = 40 };
+
+/* ---- Lists that do not fit in their shell ---- */
+
+static void clear_list(const Simulation *sim, Shell *shell)
+{
+    if (shell->count == LONG_LIST) release(shell->spilled.neighbours);
+    shell->count = 0;
+    for (int k = 0; k < SHORT_LIST; k++) shell->neighbours[k] = sim->nobody;
+}
+
+void long_list_set(Simulation *sim, Shell *shell, const uint32_t *bodies, uint32_t count)
+{
+    if (count <= SHORT_LIST) {
+        clear_list(sim, shell);
+        memcpy(shell->neighbours, bodies, count * sizeof *bodies);
+        shell->count = (uint8_t)count;
+        return;
+    }
+    const uint32_t capacity = (count + count / 4 + 2 * WORD_COUNT) / WORD_COUNT * WORD_COUNT;
+    uint32_t *neighbours = allocate(capacity, sizeof *neighbours);
+    if (neighbours == NULL) {
+        sim->out_of_memory = true;
+        return;
+    }
+    memcpy(neighbours, bodies, count * sizeof *bodies);
+    for (uint32_t k = count; k < capacity; k++) neighbours[k] = sim->nobody;
+    clear_list(sim, shell);
+    shell->count = LONG_LIST;
+    shell->spilled.neighbours = neighbours;
+    shell->spilled.count = count;
+    shell->spilled.capacity = capacity;
+}
+
+void long_list_add(Simulation *sim, Shell *shell, uint32_t body)
+{
+    if (shell->count != LONG_LIST) {
+        uint32_t bodies[SHORT_LIST + 1];
+        memcpy(bodies, shell->neighbours, sizeof shell->neighbours);
+        bodies[SHORT_LIST] = body;
+        long_list_set(sim, shell, bodies, SHORT_LIST + 1);
+    } else if (shell->spilled.count < shell->spilled.capacity) {
+        shell->spilled.neighbours[shell->spilled.count++] = body;
+        if (shell->spilled.count == shell->spilled.capacity)
+            long_list_set(sim, shell, shell->spilled.neighbours, shell->spilled.count);
+    }
+}
+
+void long_list_remove(const Simulation *sim, Shell *shell, uint32_t body)
+{
+    uint32_t *neighbours = shell->spilled.neighbours;
+    for (uint32_t first = 0; first < shell->spilled.count; first += WORD_COUNT) {
+        const unsigned found = words_find(neighbours + first, body);
+        if (found == 0) continue;
+        const uint32_t last = --shell->spilled.count;
+        neighbours[first + __builtin_ctz(found)] = neighbours[last];
+        neighbours[last] = sim->nobody;
+        return;
+    }
+}
+
+/* ---- Walls ---- */
+
+bool shell_reaches_wall(const Simulation *sim, uint32_t body, uint32_t wall_number)
+{
+    const Shell *shell = &sim->shells[body];
+    const Wall *wall = &sim->setup->walls[wall_number];
+    if (sim->dimension == 1 || shell->radius == INFINITY || vec3_dot(wall->velocity, wall->normal) != 0) return true;
+    const double distance = wall->shape == WALL_HALF_SPACE
+                                ? vec3_dot(vec3_sub(shell->centre, wall->point), wall->normal) - fabs(wall->amplitude)
+                                : wall_distance(&sim->setup->box, wall, shell->centre, 0).distance;
+    return distance <= shell->radius * (1 + 1e-6);
+}
+
+void shell_note_walls(Simulation *sim, uint32_t body)
+{
+    unsigned near = 0;
+    if (has_flag(sim, body, BODY_FIXED)) return;
+    for (uint32_t wall = 0; wall < sim->setup->wall_count; wall++)
+        near |= (unsigned)shell_reaches_wall(sim, body, wall) << wall % 8;
+    sim->shells[body].near_walls = (uint8_t)near;
+}
+
+/* ---- Levels ---- */
+
+static bool widen_level(Simulation *sim, Level *level)
+{
+    Level old = *level;
+    level->cells = level->spares = NULL;
+    bool widened = level_make_room(&sim->cells, level, 4 * old.room + 64);
+    const int64_t cell_count = old.size[0] * old.size[1] * old.size[2];
+    for (int64_t c = 0; c < cell_count && widened; c++) {
+        for (const Cell *cell = &old.cells[c]; cell != NULL; cell = level_overflow(&old, cell)) {
+            for (uint32_t k = 0; k < cell->count; k++) {
+                const Shell *shell = &sim->shells[cell->bodies[k]];
+                const CellPlace place = level_locate(level, &sim->cells, shell->centre, sim->dimension);
+                widened &= level_insert(level, &place, shell->radius, cell->bodies[k]);
+            }
+        }
+    }
+    release_aligned(old.cells);
+    release(old.spares);
+    return widened;
+}
+
+Level *shell_level(Simulation *sim, const Shell *shell)
+{
+    const bool point = (shell->flags & BODY_POINT) != 0;
+    Level *level = cells_level(&sim->cells, shell->radius, point);
+    if (level == NULL) level = cells_add_level(&sim->cells, shell->radius, point);
+    if (level == NULL || (level->population >= level->room && !widen_level(sim, level))) return NULL;
+    return level;
+}
+
+/* The lowest level takes every shell up to twice the smallest, and fits the largest of those. */
+static void measure_bodies(Simulation *sim)
+{
+    Vec3 low = vec3(INFINITY, INFINITY, INFINITY), high = vec3_scale(low, -1);
+    double smallest = INFINITY, lowest = 0;
+    for (uint32_t body = 0; body < sim->count; body++) {
+        const Vec3 position = path_of(sim, body, sim->frontier).position;
+        for (int k = 0; k < 3; k++) {
+            low.axis[k] = lesser(position.axis[k], low.axis[k]);
+            high.axis[k] = greater(position.axis[k], high.axis[k]);
+        }
+        smallest = lesser(radius_at(sim, body, sim->frontier) + sim->tuning.skin, smallest);
+    }
+    for (uint32_t body = 0; body < sim->count; body++) {
+        const double radius = radius_at(sim, body, sim->frontier) + sim->tuning.skin;
+        if (radius <= 2 * smallest) lowest = greater(radius, lowest);
+    }
+    sim->cells.span = vec3_sub(high, low);
+    sim->cells.lowest_radius = sim->motion == MOTION_GROWING ? 1.1 * lowest : lowest;
+}
+
+static bool prepare_levels(Simulation *sim)
+{
+    Cells *cells = &sim->cells;
+    cells_clear(cells);
+    measure_bodies(sim);
+    for (uint32_t body = 0; body < sim->count; body++) {
+        const double radius = radius_at(sim, body, sim->frontier) + sim->tuning.skin;
+        Level *level = cells_level(cells, radius, has_flag(sim, body, BODY_POINT));
+        if (level == NULL) level = cells_add_level(cells, radius, has_flag(sim, body, BODY_POINT));
+        if (level == NULL) return false;
+        level->room++;
+    }
+    for (size_t k = 0; k < cells->level_count; k++)
+        if (!level_make_room(cells, &cells->levels[k], cells->levels[k].room + 1)) return false;
+    return true;
+}
+
+/* ---- All at once ---- */
+
+static void list_all_pairs(Simulation *sim)
+{
+    for (uint32_t body = 0; body < sim->count; body++) {
+        Shell *shell = &sim->shells[body];
+        clear_list(sim, shell);
+        for (uint32_t other = 0; other < sim->count; other++)
+            if (other != body) shell->neighbours[shell->count++] = other;
+        sim->renew_shell(sim, body, true);
+    }
+}
+
+/* Returns false if it gave up because the lists were getting too long. */
+static bool fill_levels(Simulation *sim, bool may_give_up)
+{
+    for (uint32_t body = 0; body < sim->count; body++) {
+        clear_list(sim, &sim->shells[body]);
+        sim->shells[body].doublings = 0;
+    }
+    if (!prepare_levels(sim)) sim->out_of_memory = true;
+    int64_t allowance = 1000;
+    for (uint32_t body = 0; body < sim->count && !sim->out_of_memory; body++) {
+        sim->renew_shell(sim, body, true);
+        allowance += CROWDED_LIST - (int64_t)neighbours_of(&sim->shells[body]).count;
+        if (allowance < 0 && may_give_up) return false;
+    }
+    return true;
+}
+
+void shells_rebuild(Simulation *sim)
+{
+    if (sim->dimension == 1) return;
+    if (sim->tuning.all_pairs) {
+        list_all_pairs(sim);
+        return;
+    }
+    for (int tries = 0; !fill_levels(sim, tries < MOST_THINNINGS && sim->tuning.skin > sim->tuning.mean_radius / 16);
+         tries++)
+        sim->tuning.skin /= 4;
+}
+
+void shells_release(Simulation *sim)
+{
+    for (uint32_t body = 0; sim->shells != NULL && body < sim->count; body++)
+        if (sim->shells[body].count == LONG_LIST) release(sim->shells[body].spilled.neighbours);
+    cells_clear(&sim->cells);
+    release_aligned(sim->shells);
+}
+
+/* ---- On a line ---- */
+
+typedef struct {
+    double position, radius;
+    uint32_t body;
+} Station;
+
+static int compare_stations(const void *left, const void *right)
+{
+    const Station *a = left, *b = right;
+    if (a->position != b->position) return a->position < b->position ? -1 : 1;
+    return a->body < b->body ? -1 : 1;
+}
+
+/* Walks the line once, or a ring twice, giving each free body the one whose near edge it faces.
+ * That is not always the last one passed, as fixed bodies may lie within one another. */
+static void face_neighbours(Simulation *sim, const Station *stations, int side)
+{
+    const double direction = side == 0 ? 1 : -1;
+    uint32_t faced = sim->nobody;
+    double faced_edge = -INFINITY;
+    for (int lap = sim->extent > 0 ? 0 : 1, faced_lap = 1; lap < 2; lap++) {
+        for (uint32_t k = 0; k < sim->count; k++) {
+            const Station *station = &stations[side == 0 ? k : sim->count - 1 - k];
+            const double edge = direction * station->position + lap * sim->extent + station->radius;
+            Shell *shell = &sim->shells[station->body];
+            if (is_free(sim, station->body)) {
+                shell->neighbours[side] = faced != station->body ? faced : sim->nobody;
+                shell->laps[side] = direction * (lap - faced_lap);
+                shell->count = 2;
+            } else if (faced != sim->nobody && !is_free(sim, faced) && edge < faced_edge) {
+                continue;
+            }
+            faced = station->body;
+            faced_edge = edge;
+            faced_lap = lap;
+        }
+    }
+}
+
+bool shells_line_up(Simulation *sim)
+{
+    Station *stations = allocate(sim->count, sizeof *stations);
+    if (stations == NULL) return false;
+    for (uint32_t body = 0; body < sim->count; body++) {
+        stations[body] = (Station){sim->flights[body].position.x, radius_at(sim, body, 0), body};
+        clear_list(sim, &sim->shells[body]);
+        sim->shells[body].near_walls = 0;
+    }
+    qsort(stations, sim->count, sizeof *stations, compare_stations);
+    for (int side = 0; side < 2; side++) {
+        face_neighbours(sim, stations, side);
+        /* Only the outermost free bodies can reach a wall. */
+        for (uint32_t k = 0; k < sim->count; k++) {
+            const uint32_t body = stations[side == 0 ? k : sim->count - 1 - k].body;
+            shell_note_walls(sim, body);
+            if (is_free(sim, body)) break;
+        }
+    }
+    release(stations);
+    return true;
+}

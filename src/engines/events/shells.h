@@ -1,0 +1,70 @@
+/* Shells and neighbour lists. */
+#pragma once
+
+#include "engines/events/simulation.h"
+
+DECLARE_KERNEL(renew_shell, ShellRenewal);
+
+/* Builds every shell and list anew at the frontier, with a thinner skin if the lists come out too long. */
+void shells_rebuild(Simulation *sim);
+void shells_release(Simulation *sim);
+
+/* On a line: makes neighbours of the bodies that are next to each other. That order never changes. */
+bool shells_line_up(Simulation *sim);
+
+bool shell_reaches_wall(const Simulation *sim, uint32_t body, uint32_t wall);
+void shell_note_walls(Simulation *sim, uint32_t body);
+
+/* The level for a body's shell, with room for it. NULL when out of memory. */
+Level *shell_level(Simulation *sim, const Shell *shell);
+
+/* For lists that do not fit in their shell. Running out of memory is noted in the simulation. */
+void long_list_set(Simulation *sim, Shell *shell, const uint32_t *bodies, uint32_t count);
+void long_list_add(Simulation *sim, Shell *shell, uint32_t body);
+void long_list_remove(const Simulation *sim, Shell *shell, uint32_t body);
+
+/* The share of a shell's skin that a bent path may use; the rest allows for bending and growth. */
+#define BENT_SHARE 0.8
+
+ALWAYS_INLINE Lanes nearest_copy(const Simulation *sim, Lanes separation)
+{
+    return separation - lanes_round(separation * lanes_load(sim->inverse_period)) * lanes_load(sim->period);
+}
+
+ALWAYS_INLINE Lanes lanes_of(Vec3 vector)
+{
+    return (Lanes){vector.x, vector.y, vector.z, 0};
+}
+
+ALWAYS_INLINE Vec3 vec3_of(Lanes lanes)
+{
+    return vec3(lanes[0], lanes[1], lanes[2]);
+}
+
+/* Three doubles that are followed by a fourth, which is left out. */
+ALWAYS_INLINE Lanes lanes_load_vector(const Vec3 *vector)
+{
+    return lanes_keep((LaneMask){-1, -1, -1, 0}, lanes_load((const double *)vector));
+}
+
+/* How long a straight path from `offset` stays within `room` of the origin. */
+ALWAYS_INLINE double time_within(Lanes offset, Lanes velocity, double room)
+{
+    const double along = lanes_sum(offset * velocity), speed_squared = lanes_sum(velocity * velocity);
+    const double spare = room * room - lanes_sum(offset * offset);
+    if (UNLIKELY(!(spare > 0))) return 0;
+    if (UNLIKELY(speed_squared == 0 || spare == INFINITY)) return INFINITY;
+    return (sqrt(along * along + speed_squared * spare) - along) / speed_squared;
+}
+
+/* The same for a path that bends and a body that grows: it follows a chord that is short enough to stay close. */
+ALWAYS_INLINE double time_within_bent(Lanes offset, Lanes velocity, Lanes acceleration, double bending, double growth,
+                                      double room)
+{
+    const double allowance = (1 - BENT_SHARE) * room * (growth > 0 ? 0.49 : 0.99);
+    double longest = bending > 0 ? sqrt(8 * allowance / bending) : INFINITY;
+    if (growth > 0) longest = lesser(longest, allowance / growth);
+    if (UNLIKELY(!(room > 0))) return 0;
+    if (longest < INFINITY) velocity += acceleration * (0.5 * longest);
+    return lesser(longest, time_within(offset, velocity, BENT_SHARE * room));
+}

@@ -1,0 +1,323 @@
+/* The state of the events engine.
+ *
+ * One rule shapes all of it: a body's flight changes only at its own events and at the end of an epoch, and a
+ * contact time is a function of two flights alone. Shells, cells and the calendar only decide which of those times
+ * are worked out, so they can be tuned, rebuilt or left out of a checkpoint without changing a bit of the run. */
+#pragma once
+
+#include "contact/simultaneous.h"
+#include "engines/events/calendar.h"
+#include "engines/events/cells.h"
+#include "engines/events/path.h"
+#include "model/engine.h"
+
+/* A partner is a body's number, FIRST_WALL plus a wall's, or one of the two errands. */
+#define FIRST_WALL 0x80000000U
+#define REVIEW_CONTACTS 0xfffffffeU
+#define RENEW_SHELL 0xffffffffU
+
+/* Relative to the size of the numbers that a distance or a speed came from. */
+#define DISTANCE_ROUND_OFF 0x1p-50
+#define SPEED_ROUND_OFF 0x1p-46
+
+/* Surfaces touch within this many diameters, or the round-off of their coordinates if that is more. */
+#define TOUCHING 1e-12
+
+/* Below this restitution a pair may part at a speed that is lost in round-off. */
+#define NEARLY_PLASTIC 0.01
+
+/* One cache line: all that a neighbour needs to forecast a contact. Times count from the start of the epoch. */
+typedef struct {
+    Vec3 position;
+    double time;
+    Vec3 velocity;
+    double radius; /* At the start of the epoch. Its sign bit is set if the body does not fall as the others do. */
+} Flight;
+
+enum { SHORT_LIST = 20, LONG_LIST = 255 };
+
+enum {
+    BODY_FIXED = 1,
+    BODY_HELD = 2,    /* It has lasting contacts. */
+    BODY_NOISY = 4,   /* It has an entry in `noise`. */
+    BODY_GUARDED = 8, /* The scene stops on its contact, or it can meet two images of one body. */
+    BODY_SPECIAL = 15,
+    BODY_POINT = 16
+};
+
+/* Two cache lines. A body stays inside its shell, and its neighbours are the bodies whose shells overlap that.
+ * On a line there are no shells, and the neighbours are the next body on each side. */
+typedef struct {
+    union {
+        Vec3 centre;
+        double laps[2]; /* On a line: periods to add to the separation from each neighbour. */
+    };
+    double radius;
+    double mass;
+    uint32_t changed; /* The serial number of its last event. */
+    uint8_t count;    /* Or LONG_LIST. */
+    uint8_t flags;
+    uint8_t near_walls; /* Bit k stands for the walls whose number is k modulo 8. */
+    uint8_t doublings;  /* Of the skin, for a body far from the crowd. */
+    union {
+        uint32_t neighbours[SHORT_LIST]; /* Lists are padded with `nobody`. */
+        struct {
+            uint32_t *neighbours;
+            uint32_t count, capacity;
+        } spilled;
+    };
+} Shell;
+
+typedef struct {
+    Vec3 spin;
+    double angle, time;
+} Rotation;
+
+/* A lasting contact. The force on its body is normal (force + sway_force sin(phase)), in the phase of its hold. */
+typedef struct {
+    uint32_t partner;
+    Vec3 normal;
+    double force, sway_force;
+    double reach;
+    double push, push_amplitude; /* The speed at which a wall or growth drives it, and a wall's amplitude. */
+    double leak, leak_rate;      /* The power that a step along a curve takes from the bodies. */
+} Link;
+
+/* How a body with lasting contacts moves, from the time of its flight. */
+typedef struct {
+    Vec3 acceleration, sway;
+    uint32_t sway_wall; /* The wall that sets the phase, if `sways`. */
+    bool sways;
+    double review; /* When the contacts have to be looked at again. */
+    size_t link_count;
+    Link links[]; /* A pair of free bodies is listed by the first of them. */
+} Hold;
+
+/* The bodies in free flight, taken together, so that gravity's part in the ledger costs nothing per event. */
+typedef struct {
+    double time, mass, kinetic;
+    Vec3 moment, momentum;
+    double change, change_moment; /* Of kinetic energy by impacts since `time`, and its sum weighted by their times. */
+} Swarm;
+
+typedef struct {
+    Ledger ledger;
+    Swarm swarm;
+    Sum kinetic_integral, virial;
+    double *wall_impulses;
+    uint64_t collisions, wall_collisions, other_events, extra_effort;
+    uint64_t simultaneous, capped, softened;
+    double peak_energy, peak_momentum;
+    double max_overlap, coarsest_touch; /* In diameters. */
+    int64_t overlap_pair[2];
+} Books;
+
+/* The clock restarts now and then, at points that only the events decide, so that times keep their digits. */
+typedef struct {
+    Sum start;
+    uint64_t first_event;
+    double largest_radius, fastest_growth;
+    double *wall_phases;
+} Epoch;
+
+/* The totals when the present reading of the pressure began, for the scene's stop. */
+typedef struct {
+    double time, kinetic_integral, virial;
+    uint64_t collisions;
+} Gauge;
+
+/* What keeps a run from going on for ever without getting anywhere. */
+typedef struct {
+    double instant;
+    uint64_t events_at_instant;
+    double strain, strain_time;
+    double first_energy;
+    uint32_t restless; /* The body last seen to move. */
+} Progress;
+
+/* What the speed of the run is tuned by. None of it affects a result. */
+typedef struct {
+    double skin, thickest_skin; /* How far a shell reaches beyond its body. */
+    double lead_time;           /* A new shell is centred where its body will be this much later. */
+    double rate;                /* Appointments per unit time. */
+    bool all_pairs;             /* The bodies are so few that all are neighbours. */
+    double mean_radius;         /* When the shells were last built. */
+
+    /* The run is reviewed after each window of appointments. */
+    int64_t window, countdown;
+    uint64_t renewals, first_event;
+    double window_start;
+    uint64_t quiet, next_survey; /* Appointments since the last event. */
+} Tuning;
+
+/* The totals that a small scene is held to after each event. */
+typedef struct {
+    double energy, energy_scale, momentum_scale;
+    Vec3 momentum;
+} Watch;
+
+typedef enum { MOTION_STRAIGHT, MOTION_FALLING, MOTION_GROWING } MotionKind;
+
+typedef struct Simulation Simulation;
+typedef struct Group Group;
+
+/* One impact of two bodies. */
+typedef struct {
+    ImpactBody before[2], after[2]; /* Owner and partner. */
+    ImpactLaw law;
+    ImpactOutcome outcome;
+} Blow;
+
+/* How far the fast loop may go. */
+typedef struct {
+    double horizon;      /* It keeps no appointment after this. */
+    double latest;       /* It hands back the impacts after this, instead of resolving them. */
+    uint64_t collisions; /* It returns when there have been this many. */
+} Leash;
+
+typedef struct {
+    /* Works through the calendar. Returns true with an event that it has taken out and left to the caller. */
+    bool (*run)(Simulation *sim, const Leash *leash, Appointment *event);
+    /* Resolves a plain impact of two bodies, or returns false with nothing changed. */
+    bool (*strike)(Simulation *sim, const Appointment *event, Blow *blow);
+    /* Puts a body's next event in the calendar. */
+    void (*schedule)(Simulation *sim, uint32_t body);
+} FastLoop;
+
+/* Gives a body a new shell at the frontier, and mends the lists. `fresh` says that it has none yet. */
+typedef void ShellRenewal(Simulation *sim, uint32_t body, bool fresh);
+
+struct Simulation {
+    Flight *flights; /* With one more for `nobody`, who is nowhere. */
+    Shell *shells;
+    uint32_t count, nobody;
+    uint32_t serial;
+    double frontier; /* Every appointment before this has been kept. */
+    double last_event;
+    double period[LANE_COUNT], inverse_period[LANE_COUNT], gravity[LANE_COUNT]; /* 0 on other axes. */
+    double extent;                                                              /* The sum of the periods. */
+    double gravity_size;
+    double longest_reach; /* The sum of any two radii stays below this. */
+    double rebound, restitution; /* 1 + e and e, where one law holds for all pairs. */
+    bool plain_law;              /* One law, without friction, growth or a collapse time. */
+    bool tight;                  /* A body can be near two images of another. */
+    bool presses;                /* Gravity or a vibrating wall can hold a contact shut. */
+    bool spins;
+    bool out_of_memory;
+    MotionKind motion;
+    int dimension;
+    Calendar calendar;
+    Books books;
+    Tuning tuning;
+
+    const Host *host;
+    const Setup *setup;
+    const FastLoop *loop;
+    ShellRenewal *renew_shell;
+    double clock, absolute_clock; /* What a reader sees. */
+    double packing_time;          /* When growth reaches the scene's stop; like the next, not relative to the epoch. */
+    double outgrown_time;         /* When a body would touch its own periodic image. */
+    Epoch epoch;
+    Gauge gauge;
+    Progress progress;
+    Watch watch;
+    Cells cells;
+    Group *group;
+    ClusterSolver *solver;
+    size_t held_count;
+
+    /* One for each body. Most scenes never touch most of them, and so never pay for their pages. */
+    uint32_t *kinds;
+    int32_t (*images)[3];
+    Rotation *rotations;
+    Hold **holds;
+    double *growths;
+    double *noise; /* The round-off in its velocity, where that comes from far larger speeds. */
+    double *last_impacts;
+    uint8_t *marks; /* Scratch, all 0 between uses. */
+    uint32_t *found;
+};
+
+static inline bool is_body(uint32_t partner)
+{
+    return partner < FIRST_WALL;
+}
+
+static inline int64_t partner_id(uint32_t partner)
+{
+    return is_body(partner) ? (int64_t)partner : wall_id(partner - FIRST_WALL);
+}
+
+static inline bool has_flag(const Simulation *sim, uint32_t body, unsigned flags)
+{
+    return (sim->shells[body].flags & flags) != 0;
+}
+
+static inline bool is_free(const Simulation *sim, uint32_t partner)
+{
+    return is_body(partner) && !has_flag(sim, partner, BODY_FIXED);
+}
+
+static inline const BodyKind *kind_of(const Simulation *sim, uint32_t body)
+{
+    return &sim->setup->kinds[sim->kinds[body]];
+}
+
+static inline double growth_of(const Simulation *sim, uint32_t partner)
+{
+    return sim->motion == MOTION_GROWING && is_body(partner) ? sim->growths[partner] : 0;
+}
+
+static inline double radius_at(const Simulation *sim, uint32_t partner, double time)
+{
+    return is_body(partner) ? fabs(sim->flights[partner].radius) + growth_of(sim, partner) * time : 0;
+}
+
+static inline double noise_of(const Simulation *sim, uint32_t partner)
+{
+    return is_body(partner) && has_flag(sim, partner, BODY_NOISY) ? sim->noise[partner] : 0;
+}
+
+static inline const Wall *wall_of(const Simulation *sim, uint32_t partner)
+{
+    return &sim->setup->walls[partner - FIRST_WALL];
+}
+
+static inline const ContactLaw *law_between(const Simulation *sim, uint32_t body, uint32_t partner)
+{
+    const uint32_t other = is_body(partner) ? kind_of(sim, partner)->material : wall_of(sim, partner)->material;
+    return setup_law(sim->setup, kind_of(sim, body)->material, other);
+}
+
+static inline double absolute_time(const Simulation *sim, double time)
+{
+    return sim->epoch.start.rounded + (sim->epoch.start.remainder + time);
+}
+
+static inline uint64_t event_count(const Simulation *sim)
+{
+    return sim->books.collisions + sim->books.other_events;
+}
+
+/* The smaller diameter that is not 0. */
+static inline double smaller_diameter(double radius_a, double radius_b)
+{
+    const double smaller = lesser(radius_a, radius_b);
+    return 2 * (smaller > 0 ? smaller : greater(radius_a, radius_b));
+}
+
+static inline double taxicab_length(Vec3 vector)
+{
+    return fabs(vector.x) + fabs(vector.y) + fabs(vector.z);
+}
+
+typedef struct {
+    const uint32_t *bodies;
+    uint32_t count;
+} NeighbourList;
+
+static inline NeighbourList neighbours_of(const Shell *shell)
+{
+    if (LIKELY(shell->count != LONG_LIST)) return (NeighbourList){shell->neighbours, shell->count};
+    return (NeighbourList){shell->spilled.neighbours, shell->spilled.count};
+}

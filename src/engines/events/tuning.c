@@ -1,0 +1,177 @@
+#include "engines/events/tuning.h"
+
+#include "engines/events/motion.h"
+#include "engines/events/shells.h"
+#include "engines/events/survey.h"
+#include "math/elementary.h"
+
+enum { FEW_BODIES = 16, SAMPLE_SIZE = 256, SHORTEST_WINDOW = 256, LONGEST_WINDOW = 64 /* for each body */ };
+
+/* Rough costs in nanoseconds, of which only the ratios matter. */
+#define FORECAST_COST 45.0
+#define FORECAST_COST_PER_NEIGHBOUR 4.0
+#define RENEWAL_COST_PER_AXIS 50.0
+#define RENEWAL_COST_PER_NEIGHBOUR 9.0
+#define WORTHWHILE_SAVING 0.025
+
+static double mean_radius(const Simulation *sim)
+{
+    double sum = 0;
+    for (uint32_t body = 0; body < sim->count; body++) sum += radius_at(sim, body, sim->frontier);
+    return sum / greater(sim->count, 1);
+}
+
+/* The shells of a pair must not reach round a periodic box; where bodies are too large for that, the engine tries
+ * three images along each axis. */
+static double thickest_skin(const Simulation *sim)
+{
+    double shortest = INFINITY;
+    for (int k = 0; k < sim->dimension; k++)
+        if (sim->period[k] > 0) shortest = lesser(sim->period[k], shortest);
+    return sim->tight ? shortest / 10 : 0.24 * (shortest / 2 - sim->longest_reach);
+}
+
+/* The mean distance between bodies, from the space that they span. */
+static double mean_spacing(const Simulation *sim, double radius)
+{
+    Vec3 low = sim->flights[0].position, high = low;
+    for (uint32_t body = 0; body < sim->count; body++) {
+        for (int k = 0; k < 3; k++) {
+            low.axis[k] = lesser(sim->flights[body].position.axis[k], low.axis[k]);
+            high.axis[k] = greater(sim->flights[body].position.axis[k], high.axis[k]);
+        }
+    }
+    const Vec3 span = vec3_sub(high, low);
+    const double thinnest = greater(2 * radius, vec3_length(span) / sim->count);
+    double volume = 1;
+    for (int k = 0; k < sim->dimension; k++) volume *= span.axis[k] + thinnest;
+    return sim->dimension == 3 ? portable_cbrt(volume / sim->count) : sqrt(volume / sim->count);
+}
+
+static void start_window(Simulation *sim, int64_t length)
+{
+    Tuning *tuning = &sim->tuning;
+    tuning->window = tuning->countdown = length > SHORTEST_WINDOW ? length : SHORTEST_WINDOW;
+    tuning->renewals = 0;
+    tuning->first_event = event_count(sim);
+    tuning->window_start = sim->frontier;
+}
+
+static void set_skin(Simulation *sim, double skin)
+{
+    Tuning *tuning = &sim->tuning;
+    tuning->mean_radius = mean_radius(sim);
+    tuning->skin = lesser(skin, tuning->thickest_skin);
+    shells_rebuild(sim);
+}
+
+void tuning_start(Simulation *sim)
+{
+    Tuning *tuning = &sim->tuning;
+    *tuning = (Tuning){.lead_time = INFINITY, .all_pairs = sim->count <= FEW_BODIES, .thickest_skin = thickest_skin(sim)};
+    double skin = INFINITY;
+    if (!tuning->all_pairs && sim->dimension > 1) {
+        const double radius = mean_radius(sim), spacing = mean_spacing(sim, radius);
+        skin = greater(0.71 * spacing - radius, 0.25 * radius);
+        if (!(skin > 0 && skin < INFINITY)) skin = 1;
+    }
+    set_skin(sim, skin);
+    start_window(sim, sim->count);
+}
+
+static void schedule_from(Simulation *sim, uint32_t stride)
+{
+    calendar_reset(&sim->calendar, sim->frontier, sim->tuning.rate);
+    for (uint32_t body = 0; body < sim->count; body += stride) sim->loop->schedule(sim, body);
+}
+
+/* With no history to go by, the rate comes from the median wait in a sample. */
+static double guess_rate(Simulation *sim)
+{
+    Calendar *calendar = &sim->calendar;
+    const uint32_t stride = sim->count / SAMPLE_SIZE | 1;
+    schedule_from(sim, stride);
+    const size_t sampled = calendar->count;
+    double wait = 0;
+    for (const Appointment *first; (first = calendar_first(calendar)) != NULL && (wait == 0 || calendar->count > sampled / 2);) {
+        wait = first->time - sim->frontier;
+        calendar_remove(calendar, first);
+    }
+    return wait > 0 ? (double)sampled * stride / wait : 0;
+}
+
+void schedule_all(Simulation *sim)
+{
+    if (sim->out_of_memory) return;
+    sim->serial = 0;
+    for (uint32_t body = 0; body < sim->count; body++) sim->shells[body].changed = 0;
+    if (sim->tuning.rate == 0 && sim->calendar.ring_size > 0) sim->tuning.rate = guess_rate(sim);
+    schedule_from(sim, 1);
+}
+
+static double mean_list_length(const Simulation *sim)
+{
+    const uint32_t stride = sim->count / (16 * SAMPLE_SIZE) | 1;
+    double sum = 0, sampled = 0;
+    for (uint32_t body = 0; body < sim->count; body += stride, sampled++) sum += neighbours_of(&sim->shells[body]).count;
+    return sum / sampled;
+}
+
+/* The time that the last window would have taken with a skin `factor` times as thick. */
+static double estimate_cost(const Simulation *sim, double listed, double factor)
+{
+    const Tuning *tuning = &sim->tuning;
+    const double widening = (tuning->mean_radius + factor * tuning->skin) / (tuning->mean_radius + tuning->skin);
+    const double neighbours = listed * widening * widening * (sim->dimension == 3 ? widening : 1);
+    const double renewals = (double)tuning->renewals / (factor * sqrt(sqrt(factor)));
+    const double forecasts = 2.5 * (double)(event_count(sim) - tuning->first_event) + renewals;
+    return forecasts * (FORECAST_COST + FORECAST_COST_PER_NEIGHBOUR * neighbours) +
+           renewals * (RENEWAL_COST_PER_AXIS * sim->dimension + RENEWAL_COST_PER_NEIGHBOUR * neighbours);
+}
+
+static double best_skin(const Simulation *sim)
+{
+    static const double factors[] = {0.25, 0.5, 0.7, 0.85, 1.2, 1.4, 2, 4};
+    const Tuning *tuning = &sim->tuning;
+    const double listed = mean_list_length(sim);
+    double skin = tuning->skin, cheapest = (1 - WORTHWHILE_SAVING) * estimate_cost(sim, listed, 1);
+    for (size_t k = 0; k < COUNT_OF(factors); k++) {
+        const double cost = estimate_cost(sim, listed, factors[k]);
+        if (cost >= cheapest || factors[k] * tuning->skin > tuning->thickest_skin) continue;
+        cheapest = cost;
+        skin = factors[k] * tuning->skin;
+    }
+    return skin;
+}
+
+/* Returns whether the shells were rebuilt. */
+static bool review_shells(Simulation *sim, double elapsed, uint64_t events)
+{
+    Tuning *tuning = &sim->tuning;
+    if (tuning->all_pairs || sim->dimension == 1) return false;
+    tuning->lead_time = events > 0 ? elapsed * sim->count / (2 * (double)events) : INFINITY;
+    const double skin = best_skin(sim);
+    const bool grown = sim->motion == MOTION_GROWING &&
+                       mean_radius(sim) - tuning->mean_radius > 0.05 * (tuning->mean_radius + tuning->skin);
+    if (skin == tuning->skin && !grown) return false;
+    set_skin(sim, skin);
+    return true;
+}
+
+void tuning_review(Simulation *sim)
+{
+    Tuning *tuning = &sim->tuning;
+    const uint64_t events = event_count(sim) - tuning->first_event;
+    const double elapsed = sim->frontier - tuning->window_start, rate = (double)tuning->window / elapsed;
+    const bool paced = elapsed > 0 && isfinite(rate);
+    bool stale = paced && sim->calendar.ring_size > 0 && (rate > 2 * tuning->rate || rate < tuning->rate / 2);
+    if (paced) tuning->rate = rate;
+    if (paced) stale |= review_shells(sim, elapsed, events);
+    if (stale) schedule_all(sim);
+
+    tuning->quiet = events > 0 ? 0 : tuning->quiet + (uint64_t)tuning->window;
+    if (tuning->quiet == 0) tuning->next_survey = 0;
+    if (tuning->quiet > 0 && !sim->out_of_memory) survey_if_due(sim);
+    const int64_t longest = (int64_t)(events > 0 ? LONGEST_WINDOW : 4) * sim->count;
+    start_window(sim, 2 * tuning->window < longest ? 2 * tuning->window : longest);
+}

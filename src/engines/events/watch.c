@@ -1,0 +1,113 @@
+#include "engines/events/watch.h"
+
+#include "engines/events/checks.h"
+#include "engines/events/encounter.h"
+
+#define BALANCE_TOLERANCE 1e-8
+
+/* As a share of the reach: far beyond round-off, and far short of a real miss. */
+#define PASSAGE_DEPTH 1e-6
+
+static Watch take_totals(const Simulation *sim)
+{
+    Inspection seen = {0};
+    inspect_balances(sim, &seen);
+    const double dissipated = sum_value(seen.ledger.dissipated), work = sum_value(seen.ledger.work);
+    const double motion = sum_value(seen.kinetic) + sum_value(seen.rotational);
+    const Vec3 impulse = vector_sum_value(&seen.ledger.impulse);
+    return (Watch){
+        .energy = motion + sum_value(seen.potential) + dissipated - work,
+        .energy_scale = motion + seen.peak_energy + seen.potential_scale + fabs(dissipated) + fabs(work),
+        .momentum = vec3_sub(vector_sum_value(&seen.momentum), impulse),
+        .momentum_scale = seen.momentum_scale + seen.peak_momentum + seen.weight * sim->absolute_clock,
+    };
+}
+
+void watch_start(Simulation *sim)
+{
+    if (is_watched(sim)) sim->watch = take_totals(sim);
+}
+
+static void check_totals(Simulation *sim, const Appointment *event)
+{
+    Watch *kept = &sim->watch;
+    const Watch now = take_totals(sim);
+    kept->energy_scale = greater(now.energy_scale, kept->energy_scale);
+    kept->momentum_scale = greater(now.momentum_scale, kept->momentum_scale);
+    const double energy = now.energy - kept->energy, momentum = vec3_length(vec3_sub(now.momentum, kept->momentum));
+    if (fabs(energy) <= BALANCE_TOLERANCE * kept->energy_scale && momentum <= BALANCE_TOLERANCE * kept->momentum_scale)
+        return;
+    journal_fail_audit(sim->host->journal,
+                       "before impact %lld, of %s at t = %.9g, the energy was off by %.3g J and the momentum by %.3g kg m/s",
+                       (long long)sim->books.collisions + 1, NAME_OF(sim->setup, event->owner), sim->absolute_clock, energy,
+                       momentum);
+}
+
+typedef struct {
+    double span;
+    double time; /* When it was deepest inside, from the origin; or NaN. */
+} Passage;
+
+/* The moment at which a path is most likely to be inside its obstacle: exactly so for a straight one. */
+static double most_suspect_time(const Encounter *encounter, double span)
+{
+    const PathPoint start = path_at(&encounter->path, 0), end = path_at(&encounter->path, span);
+    const Vec3 chord = vec3_sub(end.position, start.position), normal = encounter->obstacle.normal;
+    if (encounter->obstacle.flat && encounter->part != SEGMENT_FACE) return span;
+    const double share = encounter->obstacle.flat ? -vec3_dot(start.position, normal) / vec3_dot(chord, normal)
+                                                  : -vec3_dot(start.position, chord) / vec3_dot(chord, chord);
+    return share > 0 && share < 1 ? share * span : span;
+}
+
+static void look_for_passage(void *context, const Encounter *encounter)
+{
+    Passage *passage = context;
+    const Obstacle *obstacle = &encounter->obstacle;
+    const double time = most_suspect_time(encounter, passage->span);
+    const PathPoint point = path_at(&encounter->path, time);
+    const double gap = path_clearance(&encounter->path, obstacle, time).gap;
+    const double travel = (taxicab_length(point.velocity) + encounter->stillness / SPEED_ROUND_OFF) * time;
+    if (!(gap < -(PASSAGE_DEPTH * obstacle->reach + 1e4 * encounter->touching + 1e-12 * travel))) return;
+    if (encounter->part == SEGMENT_FACE) {
+        const double along = encounter_along(encounter, time);
+        if (gap < -1.5 * obstacle->reach || along < 0 || along > encounter->length) return;
+    }
+    passage->time = time;
+}
+
+static bool has_passed(const Simulation *sim, uint32_t body, uint32_t partner, double now)
+{
+    if (partner == body || (!is_free(sim, body) && !is_free(sim, partner))) return false;
+    const double origin = shared_origin(sim, body, partner);
+    Passage passage = {now - origin, NAN};
+    visit_encounters(sim, body, partner, origin, now, look_for_passage, &passage);
+    if (isnan(passage.time)) return false;
+    journal_fail_audit(sim->host->journal, "the impact of %s and %s was missed: at t = %.9g, before impact %lld, they overlapped",
+                       NAME_OF(sim->setup, body), NAME_OF(sim->setup, partner_id(partner)),
+                       absolute_time(sim, origin + passage.time), (long long)sim->books.collisions + 1);
+    return true;
+}
+
+static uint64_t count_passages(const Simulation *sim, uint32_t body, uint32_t first_partner, double now)
+{
+    uint64_t count = 0;
+    for (uint32_t other = first_partner; other < sim->count; other++) count += has_passed(sim, body, other, now);
+    for (uint32_t wall = 0; wall < sim->setup->wall_count; wall++) count += has_passed(sim, body, FIRST_WALL + wall, now);
+    return count;
+}
+
+void watch_event(Simulation *sim, const Appointment *event)
+{
+    if (event->partner == REVIEW_CONTACTS) return;
+    sim->books.ledger.tunnelled += count_passages(sim, event->owner, 0, event->time);
+    if (is_free(sim, event->partner)) sim->books.ledger.tunnelled += count_passages(sim, event->partner, 0, event->time);
+    check_totals(sim, event);
+}
+
+uint64_t watch_all_flights(const Simulation *sim, double time)
+{
+    uint64_t count = 0;
+    for (uint32_t body = 0; body < sim->count && sim->count <= WATCHED_BODIES; body++)
+        count += count_passages(sim, body, body + 1, time);
+    return count;
+}
