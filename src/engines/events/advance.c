@@ -6,9 +6,9 @@
 #include "engines/events/forecast.h"
 #include "engines/events/loop.h"
 #include "engines/events/motion.h"
-#include "engines/events/progress.h"
 #include "engines/events/record.h"
 #include "engines/events/resolve.h"
+#include "engines/events/stall.h"
 #include "engines/events/tuning.h"
 #include "engines/events/watch.h"
 
@@ -47,7 +47,8 @@ static carom_status arrive(Leg *leg)
     halt_with(leg, leg->end >= sim->packing_time ? HALT_PACKING : HALT_ARRIVED);
     if (leg->end < sim->outgrown_time) return CAROM_OK;
     return fail(leg->fault, CAROM_RUN_FAILED,
-                "at t = %.9g a body has grown as wide as the periodic box; stop sooner, with until or stop.packing", leg->end);
+                "at t = %.9g a body has grown as wide as the periodic box; stop sooner, with until or stop.packing",
+                leg->end);
 }
 
 static bool is_at_rest(Simulation *sim)
@@ -119,7 +120,9 @@ static Leash leash_of(const Leg *leg)
     const uint64_t allowed = fewer(by_effort, epoch_last_event(sim) - event_count(sim));
     const bool may_finish = leg->goal->may_finish && sim->packing_time == INFINITY && sim->outgrown_time == INFINITY;
     return (Leash){.horizon = may_finish ? INFINITY : end + doubt,
-                   .latest = is_observed(leg) ? -INFINITY : leg->end < INFINITY ? end - doubt : INFINITY,
+                   .latest = is_observed(leg)      ? -INFINITY
+                             : leg->end < INFINITY ? end - doubt
+                                                   : INFINITY,
                    .collisions = fewer(books->collisions + allowed, leg->goal->collisions)};
 }
 
@@ -128,7 +131,7 @@ static carom_status turn_epoch(Leg *leg)
     Simulation *sim = leg->sim;
     if (epoch_turn(sim)) halt_with(leg, HALT_PRESSURE);
     schedule_all(sim);
-    return progress_check_epoch(sim, leg->fault);
+    return stall_check_epoch(sim, leg->fault);
 }
 
 static bool should_pause(const Leg *leg)

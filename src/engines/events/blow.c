@@ -4,7 +4,8 @@
 #include "engines/events/checks.h"
 #include "engines/events/motion.h"
 
-Blow blow_begin(const Simulation *sim, const Appointment *event, Vec3 owner_velocity, Vec3 partner_velocity, Vec3 normal)
+Blow blow_begin(const Simulation *sim, const Appointment *event, Vec3 owner_velocity, Vec3 partner_velocity,
+                Vec3 normal)
 {
     const ImpactBody a = impact_body_of(sim, event->owner, owner_velocity, event->time);
     const ImpactBody b = impact_body_of(sim, event->partner, partner_velocity, event->time);

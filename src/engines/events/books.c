@@ -53,7 +53,8 @@ static WaveIntegrals integrate_wave(const Path *path, double span)
     double s0, c0, s1, c1;
     portable_sincos(path->waves[0].phase, &s0, &c0);
     portable_sincos(path->waves[0].phase + w * span, &s1, &c1);
-    WaveIntegrals of = {.s = (c0 - c1) / w, .c = (s1 - s0) / w, .sine_change = s1 - s0, .square_change = s1 * s1 - s0 * s0};
+    WaveIntegrals of = {
+        .s = (c0 - c1) / w, .c = (s1 - s0) / w, .sine_change = s1 - s0, .square_change = s1 * s1 - s0 * s0};
     of.ts = (of.c - span * c1) / w;
     of.tc = (span * s1 - of.s) / w;
     of.tts = (2 * of.tc - span * span * c1) / w;
@@ -77,8 +78,8 @@ static void book_link(Books *books, const Simulation *sim, const Link *link, dou
 /* The integral of position x acceleration: the torque of all the forces on the body, per unit mass. */
 static Vec3 integrate_turning(const Path *path, Vec3 sway, double pulsation, double span, const WaveIntegrals *of)
 {
-    const Vec3 steady = vec3_add_scaled(vec3_add_scaled(vec3_scale(path->position, span), path->velocity, span * span / 2),
-                                        sway, of->s);
+    const Vec3 steady = vec3_add_scaled(
+        vec3_add_scaled(vec3_scale(path->position, span), path->velocity, span * span / 2), sway, of->s);
     const Vec3 weighted = vec3_add_scaled(vec3_add_scaled(vec3_scale(path->position, of->s), path->velocity, of->ts),
                                           path->acceleration, of->tts / 2);
     return vec3_add_scaled(vec3_cross(steady, path->acceleration), vec3_cross(weighted, sway), -square(pulsation));
@@ -94,7 +95,8 @@ static void book_held_flight(const Simulation *sim, Books *books, uint32_t body)
     const Vec3 v = path.velocity, a = path.acceleration, swing = vec3_scale(hold->sway, pulsation);
 
     const double steady = span * (vec3_dot(v, v) + span * (vec3_dot(v, a) + span * vec3_dot(a, a) / 3));
-    const double swaying = 2 * (vec3_dot(v, swing) * of.c + vec3_dot(a, swing) * of.tc) + vec3_dot(swing, swing) * of.cc;
+    const double swaying =
+        2 * (vec3_dot(v, swing) * of.c + vec3_dot(a, swing) * of.tc) + vec3_dot(swing, swing) * of.cc;
     sum_add(&books->kinetic_integral, 0.5 * mass * (steady + swaying));
     vector_sum_add(&books->ledger.impulse, vec3_scale(sim->setup->gravity, mass * span));
     vector_sum_add(&books->ledger.angular_impulse,

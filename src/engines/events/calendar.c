@@ -6,7 +6,7 @@
 
 enum {
     FEWEST_BODIES_FOR_RING = 48,
-    RING_SPAN = 16,  /* In mean waits of an event. */
+    RING_SPAN = 16, /* In mean waits of an event. */
     BINS_PER_EVENT = 2,
     CROWDED_BIN = 24 /* Insertion sort is too slow beyond this. */
 };

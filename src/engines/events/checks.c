@@ -57,8 +57,9 @@ static void judge(Simulation *sim, const Appointment *event, const Imbalance *im
         amount = vec3_length(imbalance->momentum);
     }
     if (format != NULL)
-        journal_fail_audit(sim->host->journal, format, (long long)sim->books.collisions, NAME_OF(sim->setup, event->owner),
-                           NAME_OF(sim->setup, partner_id(event->partner)), absolute_time(sim, event->time), amount);
+        journal_fail_audit(sim->host->journal, format, (long long)sim->books.collisions,
+                           NAME_OF(sim->setup, event->owner), NAME_OF(sim->setup, partner_id(event->partner)),
+                           absolute_time(sim, event->time), amount);
 }
 
 void check_blow(Simulation *sim, const Appointment *event, const Blow *blow)
@@ -68,7 +69,8 @@ void check_blow(Simulation *sim, const Appointment *event, const Blow *blow)
     const double speeds = taxicab_length(blow->before[0].velocity) + taxicab_length(blow->before[1].velocity) +
                           taxicab_length(blow->after[0].velocity) + taxicab_length(blow->after[1].velocity) + closing;
     if (!(fabs(parting - blow->law.restitution * closing) <= IMPACT_TOLERANCE * speeds))
-        journal_fail_audit(sim->host->journal, "impact %lld, of %s and %s at t = %.9g, had a restitution of %.9g and not %.9g",
+        journal_fail_audit(sim->host->journal,
+                           "impact %lld, of %s and %s at t = %.9g, had a restitution of %.9g and not %.9g",
                            (long long)sim->books.collisions, NAME_OF(sim->setup, event->owner),
                            NAME_OF(sim->setup, partner_id(event->partner)), absolute_time(sim, event->time),
                            parting / closing, blow->law.restitution);
@@ -113,8 +115,9 @@ void check_touches(Simulation *sim, const Appointment *event)
     const double now = absolute_time(sim, event->time);
     const long long number = (long long)books->collisions + 1;
     if (event->partner != REVIEW_CONTACTS && !group->found_trigger)
-        journal_fail_audit(sim->host->journal, "impact %lld was due for %s and %s at t = %.9g, but they were not in touch",
-                           number, NAME_OF(sim->setup, event->owner), NAME_OF(sim->setup, partner_id(event->partner)), now);
+        journal_fail_audit(sim->host->journal,
+                           "impact %lld was due for %s and %s at t = %.9g, but they were not in touch", number,
+                           NAME_OF(sim->setup, event->owner), NAME_OF(sim->setup, partner_id(event->partner)), now);
     for (size_t k = 0; k < group->touch_count; k++) {
         const Touch *touch = &group->touches[k];
         if (touch->diameter == 0) continue;
@@ -125,9 +128,9 @@ void check_touches(Simulation *sim, const Appointment *event)
         books->overlap_pair[0] = touch->body;
         books->overlap_pair[1] = partner_id(touch->partner);
         if (depth > overlap_allowed(books))
-            journal_fail_audit(sim->host->journal, "before impact %lld, at t = %.9g, %s and %s overlapped by %.3g diameters",
-                               number, now, NAME_OF(sim->setup, touch->body),
-                               NAME_OF(sim->setup, partner_id(touch->partner)), depth);
+            journal_fail_audit(
+                sim->host->journal, "before impact %lld, at t = %.9g, %s and %s overlapped by %.3g diameters", number,
+                now, NAME_OF(sim->setup, touch->body), NAME_OF(sim->setup, partner_id(touch->partner)), depth);
     }
 }
 
@@ -166,8 +169,9 @@ carom_status inspect_simulation(Simulation *sim, Inspection *inspection, Fault *
 {
     inspect_balances(sim, inspection);
     inspection->ledger.tunnelled += watch_all_flights(sim, sim->clock);
-    inspection->tolerances = (Tolerances){
-        .energy = RUN_TOLERANCE, .momentum = RUN_TOLERANCE, .overlap = overlap_allowed(&sim->books) + creep_so_far(sim)};
+    inspection->tolerances = (Tolerances){.energy = RUN_TOLERANCE,
+                                          .momentum = RUN_TOLERANCE,
+                                          .overlap = overlap_allowed(&sim->books) + creep_so_far(sim)};
 
     Overlap overlap;
     const BodySet bodies = {sim->count, get_body, sim};

@@ -110,7 +110,8 @@ static void visit_images(const Simulation *sim, Encounter *encounter, double whe
         }
     }
     for (Vec3 laps = first; laps.z <= last.z;) {
-        for (int k = 0; k < 3; k++) encounter->path.position.axis[k] = separation.axis[k] - laps.axis[k] * sim->period[k];
+        for (int k = 0; k < 3; k++)
+            encounter->path.position.axis[k] = separation.axis[k] - laps.axis[k] * sim->period[k];
         if (segment)
             visit_segment(sim, encounter, visit, context);
         else
@@ -252,7 +253,8 @@ void visit_near_walls(const Simulation *sim, uint32_t body, PartnerVisitor *visi
 {
     for (unsigned near = sim->shells[body].near_walls; near != 0; near &= near - 1)
         for (uint32_t wall = (uint32_t)__builtin_ctz(near); wall < sim->setup->wall_count; wall += 8)
-            if (sim->setup->wall_count <= 8 || shell_reaches_wall(sim, body, wall)) visit(context, body, FIRST_WALL + wall);
+            if (sim->setup->wall_count <= 8 || shell_reaches_wall(sim, body, wall))
+                visit(context, body, FIRST_WALL + wall);
 }
 
 void visit_near_partners(const Simulation *sim, uint32_t body, PartnerVisitor *visit, void *context)

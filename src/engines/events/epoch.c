@@ -52,7 +52,8 @@ static void wrap_flight(Simulation *sim, uint32_t index)
     wrap_into_box(&sim->setup->box, &body);
     sim->flights[index].position = body.position;
     for (int k = 0; k < 3; k++)
-        if (body.image[k] != 0) sim->images[index][k] = (int32_t)clamp((double)sim->images[index][k] + body.image[k], INT32_MIN, INT32_MAX);
+        if (body.image[k] != 0)
+            sim->images[index][k] = (int32_t)clamp((double)sim->images[index][k] + body.image[k], INT32_MIN, INT32_MAX);
 }
 
 static void restart_flight(Simulation *sim, uint32_t body, double time)
@@ -62,7 +63,8 @@ static void restart_flight(Simulation *sim, uint32_t body, double time)
     if (has_flag(sim, body, BODY_HELD)) {
         Hold *hold = sim->holds[body];
         hold->review -= time;
-        for (size_t k = 0; k < hold->link_count; k++) hold->links[k].leak += hold->links[k].leak_rate * (time - flight->time);
+        for (size_t k = 0; k < hold->link_count; k++)
+            hold->links[k].leak += hold->links[k].leak_rate * (time - flight->time);
     }
     *flight = (Flight){path.position, 0, path.velocity, copysign(radius_at(sim, body, time), flight->radius)};
     if (sim->extent > 0) wrap_flight(sim, body);
@@ -126,8 +128,8 @@ static void hold_temperature(Simulation *sim)
 static double read_gauge(Simulation *sim)
 {
     const Books *books = &sim->books;
-    const Gauge last = sim->gauge, now = {absolute_time(sim, 0), sum_value(books->kinetic_integral), sum_value(books->virial),
-                                          books->collisions};
+    const Gauge last = sim->gauge, now = {absolute_time(sim, 0), sum_value(books->kinetic_integral),
+                                          sum_value(books->virial), books->collisions};
     const uint64_t impacts = now.collisions - last.collisions;
     if (impacts < (uint64_t)GAUGE_LENGTH * sim->count || impacts < SHORTEST_GAUGE) return 0;
     sim->gauge = now;

@@ -6,7 +6,8 @@
 /* The count of events at which the present epoch ends. */
 uint64_t epoch_last_event(const Simulation *sim);
 
-/* Starts a new epoch at the last event, without making any forecast. Returns whether the pressure has reached its stop. */
+/* Starts a new epoch at the last event, without making any forecast. Returns whether the pressure has reached its stop.
+ */
 bool epoch_turn(Simulation *sim);
 
 /* Closes every flight at `time`, and restarts the clock there. */

@@ -14,10 +14,12 @@ enum { MOST_BODIES_WITH_CANDIDATES = 256 };
 static carom_status accepts_kind(const BodyKind *kind, Fault *fault)
 {
     if (kind->vertex_count > 0)
-        return refuse(fault, kind->place, "the events model takes only round bodies; give this one a radius, or choose another model");
+        return refuse(fault, kind->place,
+                      "the events model takes only round bodies; give this one a radius, or choose another model");
     if (!vec3_is_zero(kind->force) || kind->linear_drag != 0 || kind->quadratic_drag != 0)
         return refuse(fault, kind->place,
-                      "the events model has no force or drag but gravity, as its flights are exact parabolas; take them out, or choose another model");
+                      "the events model has no force or drag but gravity, as its flights are exact parabolas; take "
+                      "them out, or choose another model");
     if (kind->growth < 0)
         return refuse(fault, kind->place, "the events model cannot shrink a body; give a growth of 0 or more");
     return CAROM_OK;
@@ -33,7 +35,8 @@ static carom_status accepts(const Setup *setup, Fault *fault)
         const Wall *wall = &setup->walls[w];
         for (int k = 0; k < setup->dimension && wall->shape == WALL_HALF_SPACE; k++)
             if (setup->box.boundary[k] == BOUNDARY_PERIODIC && wall->normal.axis[k] != 0)
-                return refuse(fault, wall->place, "wall %s cuts across a periodic axis; turn it, or make that axis open",
+                return refuse(fault, wall->place,
+                              "wall %s cuts across a periodic axis; turn it, or make that axis open",
                               NAME_OF(setup, wall_id(w)));
     }
     return CAROM_OK;
@@ -112,8 +115,8 @@ static size_t figures(Engine *engine, Figure list[MAX_FIGURES])
         list[count++] = (Figure){SECTION_COUNTS, "capped_impacts", PHRASE("Impacts finished as plastic at the cap"), "",
                                  (double)books->capped};
     if (sim->setup->events.collapse_time > 0)
-        list[count++] = (Figure){SECTION_COUNTS, "collapse_time_uses", PHRASE("Impacts made elastic by the collapse time"), "",
-                                 (double)books->softened};
+        list[count++] = (Figure){SECTION_COUNTS, "collapse_time_uses",
+                                 PHRASE("Impacts made elastic by the collapse time"), "", (double)books->softened};
     return count;
 }
 

@@ -26,8 +26,8 @@ static Text *wanted_text(const Simulation *sim)
 
 /* ---- Which comes first ---- */
 
-static void visit_candidate(const Simulation *sim, uint32_t body, uint32_t partner, double time, CandidateVisitor *visit,
-                            void *context)
+static void visit_candidate(const Simulation *sim, uint32_t body, uint32_t partner, double time,
+                            CandidateVisitor *visit, void *context)
 {
     if ((!is_free(sim, body) && !is_free(sim, partner)) || are_linked(sim, body, partner)) return;
     if (sim->dimension == 1 && !is_body(partner) && sim->shells[body].near_walls == 0) return;
@@ -42,7 +42,8 @@ static void visit_candidate(const Simulation *sim, uint32_t body, uint32_t partn
 void visit_candidates_at(const Simulation *sim, double time, CandidateVisitor *visit, void *context)
 {
     for (uint32_t body = 0; body < sim->count; body++) {
-        for (uint32_t other = body + 1; other < sim->count; other++) visit_candidate(sim, body, other, time, visit, context);
+        for (uint32_t other = body + 1; other < sim->count; other++)
+            visit_candidate(sim, body, other, time, visit, context);
         for (uint32_t wall = 0; wall < sim->setup->wall_count; wall++)
             visit_candidate(sim, body, FIRST_WALL + wall, time, visit, context);
     }
@@ -60,14 +61,15 @@ static void say_candidate(void *context, const Candidate *candidate)
     const Setup *setup = listing->sim->setup;
     const char *a = NAME_OF(setup, candidate->a), *b = NAME_OF(setup, candidate->b);
     if (candidate->time < INFINITY)
-        text_say(listing->text, "  %s and %s: gap %.6g m, closing at %.6g m/s, so they touch after %.6g s, at t = %.6g s\n", a, b,
+        text_say(listing->text,
+                 "  %s and %s: gap %.6g m, closing at %.6g m/s, so they touch after %.6g s, at t = %.6g s\n", a, b,
                  candidate->gap, candidate->closing_speed, candidate->time - listing->time, candidate->time);
     else if (candidate->closing_speed > 0)
         text_say(listing->text, "  %s and %s: gap %.6g m, closing at %.6g m/s, but they miss\n", a, b, candidate->gap,
                  candidate->closing_speed);
     else
-        text_say(listing->text, "  %s and %s: gap %.6g m, closing at %.6g m/s, so they never touch\n", a, b, candidate->gap,
-                 candidate->closing_speed);
+        text_say(listing->text, "  %s and %s: gap %.6g m, closing at %.6g m/s, so they never touch\n", a, b,
+                 candidate->gap, candidate->closing_speed);
 }
 
 void explain_choice(const Simulation *sim, const Appointment *event)
@@ -106,7 +108,8 @@ static void account_for_body(Account *account, const ImpactBody *before, const I
         account->momentum[k] = vec3_add(account->momentum[k], momentum);
         account->momentum_scale += taxicab_length(momentum);
         account->energy[k] += vec3_dot(momentum, body->velocity) / 2;
-        if (body->inverse_inertia > 0) account->energy[k] += vec3_dot(body->spin, body->spin) / body->inverse_inertia / 2;
+        if (body->inverse_inertia > 0)
+            account->energy[k] += vec3_dot(body->spin, body->spin) / body->inverse_inertia / 2;
     }
 }
 
@@ -128,13 +131,15 @@ static void say_account(const Simulation *sim, Text *text, Account account)
         text_say(text, "Momentum: %s kg m/s before + %s from what cannot move = %s after.\n", before,
                  VECTOR_TEXT(sim, account.outside), after);
     if (account.work == 0)
-        text_say(text, "Energy: %.6g J before = %.6g after + %.6g lost.\n", account.energy[0], account.energy[1], account.dissipated);
+        text_say(text, "Energy: %.6g J before = %.6g after + %.6g lost.\n", account.energy[0], account.energy[1],
+                 account.dissipated);
     else
-        text_say(text, "Energy: %.6g J before + %.6g of work = %.6g after + %.6g lost.\n", account.energy[0], account.work,
-                 account.energy[1], account.dissipated);
+        text_say(text, "Energy: %.6g J before + %.6g of work = %.6g after + %.6g lost.\n", account.energy[0],
+                 account.work, account.energy[1], account.dissipated);
 }
 
-static void say_velocity(const Simulation *sim, Text *text, uint32_t body, const ImpactBody *before, const ImpactBody *after)
+static void say_velocity(const Simulation *sim, Text *text, uint32_t body, const ImpactBody *before,
+                         const ImpactBody *after)
 {
     if (before->inverse_mass == 0) return;
     const double mass = 1 / before->inverse_mass;
@@ -152,11 +157,14 @@ static void say_friction(const Simulation *sim, Text *text, const Blow *blow)
     const double limit = blow->law.friction * blow->outcome.normal_impulse;
     if (sim->dimension == 1 || blow->law.friction == 0 || slip == 0) return;
     if (needed <= limit)
-        text_say(text, "Friction: stopping the slip of %.6g m/s takes %.6g kg m/s, within mu J = %.6g, so the surfaces grip.\n",
-                 slip, needed, limit);
+        text_say(
+            text,
+            "Friction: stopping the slip of %.6g m/s takes %.6g kg m/s, within mu J = %.6g, so the surfaces grip.\n",
+            slip, needed, limit);
     else
-        text_say(text, "Friction: stopping the slip of %.6g m/s would take %.6g kg m/s, but only mu J = %.6g is to be had.\n", slip,
-                 needed, limit);
+        text_say(text,
+                 "Friction: stopping the slip of %.6g m/s would take %.6g kg m/s, but only mu J = %.6g is to be had.\n",
+                 slip, needed, limit);
 }
 
 void explain_blow(const Simulation *sim, uint32_t body, uint32_t partner, const Blow *blow)
@@ -172,9 +180,11 @@ void explain_blow(const Simulation *sim, uint32_t body, uint32_t partner, const 
                  VECTOR_TEXT(sim, vec3_scale(blow->law.normal, first ? -1 : 1)), closing);
     if (is_free(sim, partner)) {
         const double masses[2] = {1 / blow->before[first].inverse_mass, 1 / blow->before[second].inverse_mass};
-        text_say(text, "Reduced mass: m* = %.6g x %.6g / (%.6g + %.6g) = %.6g kg.\n", masses[0], masses[1], masses[0], masses[1], reduced);
+        text_say(text, "Reduced mass: m* = %.6g x %.6g / (%.6g + %.6g) = %.6g kg.\n", masses[0], masses[1], masses[0],
+                 masses[1], reduced);
     } else {
-        text_say(text, "Nothing can move %s, so the reduced mass is m* = %.6g kg.\n", PARTNER_NAME(sim, partner), reduced);
+        text_say(text, "Nothing can move %s, so the reduced mass is m* = %.6g kg.\n", PARTNER_NAME(sim, partner),
+                 reduced);
     }
     if (e != law_between(sim, body, partner)->restitution)
         text_say(text, "One of them had an impact less than the collapse time ago, so e = 1.\n");
@@ -187,7 +197,8 @@ void explain_blow(const Simulation *sim, uint32_t body, uint32_t partner, const 
         say_velocity(sim, text, codes[which], &blow->before[which], &blow->after[which]);
         account_for_body(&account, &blow->before[which], &blow->after[which]);
     }
-    text_say(text, "Lost along the normal: m* (1 - e^2) u^2 / 2 = %.6g J.\n", reduced * (1 - e * e) * closing * closing / 2);
+    text_say(text, "Lost along the normal: m* (1 - e^2) u^2 / 2 = %.6g J.\n",
+             reduced * (1 - e * e) * closing * closing / 2);
     account_for_outcome(&account, &blow->outcome, !is_free(sim, partner));
     say_account(sim, text, account);
 }
@@ -214,24 +225,29 @@ void explain_group(const Simulation *sim)
         text_say(text, "The %lld contacts in touch are taken one at a time, by body number, until none closes:\n",
                  (long long)group->touch_count);
     else
-        text_say(text, "The %lld contacts in touch are resolved together: all that close get (1 + e) times the impulse that would "
-                       "stop them, again and again until none closes:\n", (long long)group->touch_count);
+        text_say(
+            text,
+            "The %lld contacts in touch are resolved together: all that close get (1 + e) times the impulse that would "
+            "stop them, again and again until none closes:\n",
+            (long long)group->touch_count);
     Account account = {0};
     for (size_t k = 0; k < group->touch_count; k++) {
         const Touch *touch = &group->touches[k];
         const Blow blow = touch_blow(group, touch);
         account_for_outcome(&account, &touch->impact, !is_free(sim, touch->partner));
         if (k < MOST_LISTED_CONTACTS)
-            text_say(text, "  %s and %s: closing at %.6g m/s with e = %.6g, impulse in all %.6g kg m/s\n", PARTNER_NAME(sim, touch->body),
-                     PARTNER_NAME(sim, touch->partner), closing_speed(&blow.before[0], &blow.before[1], &blow.law),
-                     blow.law.restitution, blow.outcome.normal_impulse);
+            text_say(text, "  %s and %s: closing at %.6g m/s with e = %.6g, impulse in all %.6g kg m/s\n",
+                     PARTNER_NAME(sim, touch->body), PARTNER_NAME(sim, touch->partner),
+                     closing_speed(&blow.before[0], &blow.before[1], &blow.law), blow.law.restitution,
+                     blow.outcome.normal_impulse);
     }
     if (group->touch_count > MOST_LISTED_CONTACTS)
         text_say(text, "  and %lld more\n", (long long)group->touch_count - MOST_LISTED_CONTACTS);
     for (size_t k = 0; k < group->member_count; k++) {
         const Member *member = &group->members[k];
         account_for_body(&account, &member->before, &member->struck);
-        if (member->took_part && k < MOST_LISTED_CONTACTS) say_velocity(sim, text, member->code, &member->before, &group->bodies[k]);
+        if (member->took_part && k < MOST_LISTED_CONTACTS)
+            say_velocity(sim, text, member->code, &member->before, &group->bodies[k]);
     }
     say_account(sim, text, account);
 }
@@ -241,9 +257,11 @@ void explain_change(const Simulation *sim, uint32_t body, uint32_t partner, bool
     Text *text = wanted_text(sim);
     if (text == NULL) return;
     if (closes)
-        text_say(text, "Another bounce would be too low to tell from touching, so %s and %s stay in contact, pressed by %.6g N.\n",
-                 PARTNER_NAME(sim, body), PARTNER_NAME(sim, partner), force);
+        text_say(
+            text,
+            "Another bounce would be too low to tell from touching, so %s and %s stay in contact, pressed by %.6g N.\n",
+            PARTNER_NAME(sim, body), PARTNER_NAME(sim, partner), force);
     else
-        text_say(text, "Nothing presses %s and %s together any more, so their contact opens.\n", PARTNER_NAME(sim, body),
-                 PARTNER_NAME(sim, partner));
+        text_say(text, "Nothing presses %s and %s together any more, so their contact opens.\n",
+                 PARTNER_NAME(sim, body), PARTNER_NAME(sim, partner));
 }

@@ -97,7 +97,8 @@ static void take_encounter(void *context, const Encounter *encounter)
     const double gap = path_clearance(&encounter->path, &encounter->obstacle, 0).gap;
     const bool trigger = is_trigger(gathering, encounter->body, encounter->partner);
     const bool lasting = encounter_is_lasting(sim, encounter);
-    if (!(lasting || gap <= encounter->touching * (trigger ? TRIGGER_SLACK : 1)) || !encounter_is_nearest(encounter)) return;
+    if (!(lasting || gap <= encounter->touching * (trigger ? TRIGGER_SLACK : 1)) || !encounter_is_nearest(encounter))
+        return;
     /* Two points have no normal, and pass each other by. */
     if (!encounter->obstacle.flat && encounter->obstacle.reach == 0) return;
 
@@ -120,8 +121,8 @@ static bool is_clearly_apart(const Gathering *gathering, uint32_t body, uint32_t
     const double now = gathering->group->time;
     const Path path = path_of(sim, partner, now);
     const Lanes separation = nearest_copy(sim, lanes_of(vec3_sub(gathering->position, path.position)));
-    const double size = taxicab_length(path.position) + sim->extent +
-                        (taxicab_length(path.velocity) + sim->gravity_size * now) * now;
+    const double size =
+        taxicab_length(path.position) + sim->extent + (taxicab_length(path.velocity) + sim->gravity_size * now) * now;
     const double reach = radius_at(sim, body, now) + radius_at(sim, partner, now);
     return lanes_sum(separation * separation) > square(1.001 * reach + 1e-9 * size) &&
            !is_trigger(gathering, body, partner);
@@ -170,8 +171,10 @@ static uint32_t member_index(const Group *group, uint32_t code)
 static bool put_in_order(Group *group)
 {
     const size_t members = group->member_count, touches = group->touch_count;
-    if (!RESERVE(group->bodies, group->body_capacity, members) || !RESERVE(group->trial, group->trial_capacity, members) ||
-        !RESERVE(group->parties, group->party_capacity, members) || !RESERVE(group->pairs, group->pair_capacity, touches) ||
+    if (!RESERVE(group->bodies, group->body_capacity, members) ||
+        !RESERVE(group->trial, group->trial_capacity, members) ||
+        !RESERVE(group->parties, group->party_capacity, members) ||
+        !RESERVE(group->pairs, group->pair_capacity, touches) ||
         !RESERVE(group->touch_of_pair, group->index_capacity, touches))
         return false;
     if (members > 2 || group->members[0].code > group->members[members - 1].code)

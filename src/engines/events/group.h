@@ -6,8 +6,8 @@
 
 /* A free body, or a fixed body or wall that one touches. */
 typedef struct {
-    uint32_t code; /* As for a partner. */
-    Body start;    /* Of a wall, only the velocity. */
+    uint32_t code;             /* As for a partner. */
+    Body start;                /* Of a wall, only the velocity. */
     ImpactBody before, struck; /* Around the impact. The group's `bodies` go on to the end of the event. */
     bool took_part;
     double noise;
@@ -48,7 +48,8 @@ struct Group {
     TouchingPair *pairs;
     uint32_t *touch_of_pair;
     carom_party *parties;
-    size_t member_capacity, touch_capacity, body_capacity, trial_capacity, pair_capacity, index_capacity, party_capacity;
+    size_t member_capacity, touch_capacity, body_capacity, trial_capacity, pair_capacity, index_capacity,
+        party_capacity;
 };
 
 void group_destroy(Group *group);

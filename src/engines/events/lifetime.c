@@ -5,9 +5,9 @@
 #include "engines/events/group.h"
 #include "engines/events/loop.h"
 #include "engines/events/motion.h"
-#include "engines/events/progress.h"
 #include "engines/events/resolve.h"
 #include "engines/events/shells.h"
+#include "engines/events/stall.h"
 #include "engines/events/tuning.h"
 #include "engines/events/watch.h"
 
@@ -45,12 +45,14 @@ static void read_laws(Simulation *sim)
         mixed |= common != NULL && common != own;
         common = own;
     }
-    for (size_t k = 0; k < setup->material_count * setup->material_count; k++) sim->spins |= setup->laws[k].friction > 0;
+    for (size_t k = 0; k < setup->material_count * setup->material_count; k++)
+        sim->spins |= setup->laws[k].friction > 0;
     if (common == NULL) return;
     sim->restitution = common->restitution;
     sim->rebound = 1 + common->restitution;
-    sim->plain_law = !mixed && (common->friction == 0 || setup->dimension == 1) && common->restitution >= NEARLY_PLASTIC &&
-                     sim->motion != MOTION_GROWING && setup->events.collapse_time == 0;
+    sim->plain_law = !mixed && (common->friction == 0 || setup->dimension == 1) &&
+                     common->restitution >= NEARLY_PLASTIC && sim->motion != MOTION_GROWING &&
+                     setup->events.collapse_time == 0;
 }
 
 static bool allocate_arrays(Simulation *sim)
@@ -107,8 +109,18 @@ void simulation_destroy(Simulation *sim)
     group_destroy(sim->group);
     cluster_solver_destroy(sim->solver);
     release_aligned(sim->flights);
-    void *const blocks[] = {sim->kinds, sim->images, sim->rotations, sim->holds, sim->growths, sim->noise, sim->last_impacts,
-                            sim->marks, sim->found, sim->books.wall_impulses, sim->epoch.wall_phases, sim};
+    void *const blocks[] = {sim->kinds,
+                            sim->images,
+                            sim->rotations,
+                            sim->holds,
+                            sim->growths,
+                            sim->noise,
+                            sim->last_impacts,
+                            sim->marks,
+                            sim->found,
+                            sim->books.wall_impulses,
+                            sim->epoch.wall_phases,
+                            sim};
     for (size_t k = 0; k < COUNT_OF(blocks); k++) release(blocks[k]);
 }
 
@@ -126,7 +138,8 @@ void simulation_set_body(Simulation *sim, uint32_t index, uint32_t kind, double 
 static double packing_at(const Simulation *sim, double time)
 {
     double volume = 0;
-    for (uint32_t body = 0; body < sim->count; body++) volume += ball_volume(radius_at(sim, body, time), sim->dimension);
+    for (uint32_t body = 0; body < sim->count; body++)
+        volume += ball_volume(radius_at(sim, body, time), sim->dimension);
     return volume / setup_volume(sim->setup);
 }
 
@@ -135,7 +148,8 @@ static double time_of_packing(const Simulation *sim, double packing)
 {
     if (packing_at(sim, 0) >= packing) return 0;
     if (!(sim->epoch.fastest_growth > 0 && setup_volume(sim->setup) > 0)) return INFINITY;
-    double early = 0, late = vec3_length(vec3_sub(sim->setup->box.max, sim->setup->box.min)) / sim->epoch.fastest_growth;
+    double early = 0,
+           late = vec3_length(vec3_sub(sim->setup->box.max, sim->setup->box.min)) / sim->epoch.fastest_growth;
     for (double middle; (middle = (early + late) / 2) > early && middle < late;)
         *(packing_at(sim, middle) >= packing ? &late : &early) = middle;
     return late;
@@ -163,7 +177,8 @@ static void size_up(Simulation *sim)
     sim->outgrown_time = INFINITY;
     for (uint32_t body = 0; body < sim->count && sim->motion == MOTION_GROWING; body++)
         if (growth_of(sim, body) > 0)
-            sim->outgrown_time = lesser((shortest / 2 - radius_at(sim, body, 0)) / growth_of(sim, body), sim->outgrown_time);
+            sim->outgrown_time =
+                lesser((shortest / 2 - radius_at(sim, body, 0)) / growth_of(sim, body), sim->outgrown_time);
 
     const bool grows = sim->epoch.fastest_growth > 0 && sim->extent > 0;
     const double last = grows ? lesser(time_of_packing(sim, 1), sim->outgrown_time) : 0;
@@ -196,7 +211,7 @@ static void set_state(Simulation *sim, uint32_t index, const Body *body)
 static carom_status launch(Simulation *sim, Fault *fault)
 {
     epoch_open(sim);
-    progress_start(sim);
+    stall_start(sim);
     if (sim->dimension == 1 && !shells_line_up(sim)) sim->out_of_memory = true;
     if (!sim->out_of_memory) tuning_start(sim);
     if (sim->out_of_memory) return fail_memory(fault);
@@ -206,7 +221,8 @@ static carom_status launch(Simulation *sim, Fault *fault)
     return status;
 }
 
-/* The scene's list is given back before the shells are first written, as the two together would set the peak of memory. */
+/* The scene's list is given back before the shells are first written, as the two together would set the peak of memory.
+ */
 static bool take_bodies(Simulation *sim, BodyList *bodies)
 {
     double *masses = allocate_aligned(sim->count, sizeof *masses);

@@ -17,7 +17,7 @@ enum { BODIES_AHEAD = 8, NEIGHBOURS_AHEAD = 3, PREFETCHED_NEIGHBOURS = 16, FEWES
 /* Two bodies at the instant of an impact. */
 typedef struct {
     StateLanes a, b;
-    Lanes axis; /* From b to a; on a line, a unit vector. */
+    Lanes axis;                      /* From b to a; on a line, a unit vector. */
     double length_squared, approach; /* axis . axis, and axis . relative velocity */
     double reach, touching, speeds;
 } Meeting;
@@ -50,16 +50,16 @@ ALWAYS_INLINE bool meet(const Simulation *sim, const Appointment *event, Meeting
     } else {
         axis = nearest_copy(sim, axis);
     }
-    const Lanes sums = four_sums(axis * axis, axis * (a.velocity - b.velocity),
-                                 lanes_abs(a.velocity) + lanes_abs(b.velocity),
-                                 lanes_abs(a.position) + lanes_abs(b.position));
+    const Lanes sums =
+        four_sums(axis * axis, axis * (a.velocity - b.velocity), lanes_abs(a.velocity) + lanes_abs(b.velocity),
+                  lanes_abs(a.position) + lanes_abs(b.position));
     const double travel = (variant.motion == MOTION_STRAIGHT ? sums[2] : sums[2] + 4 * sim->gravity_size * now) * now;
     const double round_off = DISTANCE_ROUND_OFF * (sums[3] + travel + (reach + sim->extent));
     const double diameter = smaller_diameter(radius_a, radius_b), touching = greater(TOUCHING * diameter, round_off);
     *meeting = (Meeting){a, b, axis, sums[0], sums[1], reach, touching, sums[2]};
 
-    const bool touch = variant.dimension == 1 ? fabs(gap) <= touching
-                                              : fabs(sums[0] - reach * reach) <= 2 * reach * touching;
+    const bool touch =
+        variant.dimension == 1 ? fabs(gap) <= touching : fabs(sums[0] - reach * reach) <= 2 * reach * touching;
     const double closing = variant.motion == MOTION_GROWING ? (growth_a + growth_b) * length - sums[1] : -sums[1];
     return touch & (closing > SLOWEST_PLAIN_IMPACT * sums[2] * length) &
            ((round_off <= COARSEST_PLAIN_TOUCH * diameter) | (diameter == 0));
@@ -187,7 +187,8 @@ ALWAYS_INLINE bool strike_pair(Simulation *sim, const Appointment *event, Blow *
     books->collisions++;
     sim->last_event = event->time;
     if (LIKELY(sim->plain_law)) {
-        sum_add(&books->virial, rebound.impulse_per_length * (variant.dimension == 1 ? meeting.reach : meeting.length_squared));
+        sum_add(&books->virial,
+                rebound.impulse_per_length * (variant.dimension == 1 ? meeting.reach : meeting.length_squared));
         if (sim->restitution != 1) book_loss(books, rebound.dissipated, event->time);
         if (UNLIKELY(!sound) || record != NULL) blow = plain_blow(sim, event, &meeting, &rebound);
         if (UNLIKELY(!sound)) check_blow(sim, event, &blow);

@@ -88,8 +88,9 @@ ImpactLaw impact_law_at(const Simulation *sim, uint32_t body, uint32_t partner, 
 {
     const ContactLaw *law = law_between(sim, body, partner);
     const double collapse_time = sim->setup->events.collapse_time;
-    const bool recent = collapse_time > 0 && (time - sim->last_impacts[body] < collapse_time ||
-                                              (is_free(sim, partner) && time - sim->last_impacts[partner] < collapse_time));
+    const bool recent =
+        collapse_time > 0 && (time - sim->last_impacts[body] < collapse_time ||
+                              (is_free(sim, partner) && time - sim->last_impacts[partner] < collapse_time));
     return (ImpactLaw){normal, growth_of(sim, body) + growth_of(sim, partner), recent ? 1 : law->restitution,
                        sim->dimension > 1 ? law->friction : 0};
 }

@@ -82,7 +82,8 @@ ALWAYS_INLINE Lanes far_discriminant(const PairLanes *pair, const Variant varian
     const Lanes *r = pair->separation, *v = pair->velocity;
     Lanes discriminant = pair->reach * pair->reach * dot_lanes(v, v, variant);
     if (variant.motion == MOTION_GROWING)
-        discriminant += pair->growth * (pair->growth * dot_lanes(r, r, variant) - 2 * pair->reach * dot_lanes(r, v, variant));
+        discriminant +=
+            pair->growth * (pair->growth * dot_lanes(r, r, variant) - 2 * pair->reach * dot_lanes(r, v, variant));
     const Lanes about_z = r[0] * v[1] - r[1] * v[0];
     if (variant.dimension == 2) return discriminant - about_z * about_z;
     const Lanes moment[3] = {r[1] * v[2] - r[2] * v[1], r[2] * v[0] - r[0] * v[2], about_z};

@@ -128,7 +128,8 @@ static double time_out_of_reach(const Path *path, const Obstacle *obstacle, doub
     const Clearance clearance = clearance_of(point, obstacle, time);
     if (clearance.gap <= reach) return 0;
     /* The gap is at least its part along any one direction, and that part is a parabola. */
-    const double pull = obstacle->flat ? bending : vec3_dot(path->acceleration, point.position) / vec3_length(point.position);
+    const double pull =
+        obstacle->flat ? bending : vec3_dot(path->acceleration, point.position) / vec3_length(point.position);
     return gap_closing_time(clearance.gap - reach, clearance.rate, pull);
 }
 

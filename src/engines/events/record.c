@@ -19,7 +19,8 @@ static carom_party party_of(const Simulation *sim, uint32_t code, const ImpactBo
     return party;
 }
 
-static void add_event(Simulation *sim, carom_event_kind kind, double energy_lost, const carom_party *parties, size_t count)
+static void add_event(Simulation *sim, carom_event_kind kind, double energy_lost, const carom_party *parties,
+                      size_t count)
 {
     carom_event event = event_at(absolute_time(sim, sim->last_event), kind);
     event.party_count = count;
@@ -54,7 +55,8 @@ static void record_impact(Simulation *sim)
     double lost = 0;
     for (size_t k = 0; k < group->member_count; k++) {
         const Member *member = &group->members[k];
-        if (member->took_part) group->parties[count++] = party_of(sim, member->code, &member->before, after_impact(group, k));
+        if (member->took_part)
+            group->parties[count++] = party_of(sim, member->code, &member->before, after_impact(group, k));
     }
     for (size_t k = 0; k < group->touch_count; k++) lost += group->touches[k].impact.dissipated;
     if (group->touch_count == 1) {
@@ -72,7 +74,8 @@ static void record_change(Simulation *sim, const Touch *touch, bool closes, doub
     const uint32_t members[2] = {touch->a < touch->b ? touch->a : touch->b, touch->a < touch->b ? touch->b : touch->a};
     carom_party parties[2];
     for (int k = 0; k < 2; k++)
-        parties[k] = party_of(sim, group->members[members[k]].code, after_impact(group, members[k]), &group->bodies[members[k]]);
+        parties[k] =
+            party_of(sim, group->members[members[k]].code, after_impact(group, members[k]), &group->bodies[members[k]]);
     explain_change(sim, touch->body, touch->partner, closes, touch->link.force);
     add_event(sim, closes ? CAROM_REST : CAROM_LIFTOFF, lost, parties, 2);
 }
@@ -89,7 +92,9 @@ void record_group(Simulation *sim)
     for (size_t first = 0, end; first < group->touch_count; first = end) {
         const Touch *touch = &group->touches[first];
         bool was_lasting = false, lasting = false;
-        for (end = first; end < group->touch_count && group->touches[end].a == touch->a && group->touches[end].b == touch->b; end++) {
+        for (end = first;
+             end < group->touch_count && group->touches[end].a == touch->a && group->touches[end].b == touch->b;
+             end++) {
             was_lasting |= group->touches[end].was_lasting;
             lasting |= group->touches[end].lasting;
         }

@@ -5,9 +5,9 @@
 #include "engines/events/checks.h"
 #include "engines/events/explain.h"
 #include "engines/events/motion.h"
-#include "engines/events/progress.h"
 #include "engines/events/record.h"
 #include "engines/events/settle.h"
+#include "engines/events/stall.h"
 #include <float.h>
 
 enum { EFFORT_PER_EVENT = 20, EFFORT_PER_TOUCH = 20, EFFORT_PER_SWEEP = 4 };
@@ -80,7 +80,8 @@ static carom_status resolve_impact(Simulation *sim, Fault *fault)
     for (size_t k = 0; k < group->member_count; k++) group->members[k].struck = group->bodies[k];
     for (size_t k = 0; k < group->touch_count; k++) {
         const Touch *touch = &group->touches[k];
-        if (touch->impact.normal_impulse > 0) group->members[touch->a].took_part = group->members[touch->b].took_part = true;
+        if (touch->impact.normal_impulse > 0)
+            group->members[touch->a].took_part = group->members[touch->b].took_part = true;
     }
     return CAROM_OK;
 }
@@ -89,7 +90,8 @@ static bool meets_stop(const Simulation *sim)
 {
     for (size_t k = 0; sim->setup->stop.on_contact && k < sim->group->touch_count; k++) {
         const Touch *touch = &sim->group->touches[k];
-        if (touch->impact.normal_impulse > 0 && setup_stops_on_contact(sim->setup, touch->body, partner_id(touch->partner)))
+        if (touch->impact.normal_impulse > 0 &&
+            setup_stops_on_contact(sim->setup, touch->body, partner_id(touch->partner)))
             return true;
     }
     return false;
@@ -114,15 +116,18 @@ static void note_noise(Group *group)
         const ImpactBody *a = &group->members[touch->a].before, *b = &group->members[touch->b].before;
         const double kick = (touch->impact.normal_impulse + fabs(touch->capture.normal_impulse));
         const double speeds = taxicab_length(a->velocity) + taxicab_length(b->velocity);
-        raise_noise(&group->members[touch->a], SPEED_ROUND_OFF * lesser(kick * a->inverse_mass, speeds + kick * b->inverse_mass));
-        raise_noise(&group->members[touch->b], SPEED_ROUND_OFF * lesser(kick * b->inverse_mass, speeds + kick * a->inverse_mass));
+        raise_noise(&group->members[touch->a],
+                    SPEED_ROUND_OFF * lesser(kick * a->inverse_mass, speeds + kick * b->inverse_mass));
+        raise_noise(&group->members[touch->b],
+                    SPEED_ROUND_OFF * lesser(kick * b->inverse_mass, speeds + kick * a->inverse_mass));
     }
     for (size_t k = 0; k < group->member_count; k++) {
         const Member *member = &group->members[k];
         for (int axis = 0; axis < 3; axis++) {
             double *velocity = &group->bodies[k].velocity.axis[axis];
             const double cancelled = 4 * DBL_EPSILON * fabs(*velocity - member->before.velocity.axis[axis]);
-            if (fabs(*velocity) <= greater(cancelled, member->noise / 4) && (cancelled > 0 || *velocity == 0)) *velocity = 0;
+            if (fabs(*velocity) <= greater(cancelled, member->noise / 4) && (cancelled > 0 || *velocity == 0))
+                *velocity = 0;
         }
     }
     for (size_t k = 0; k < group->touch_count && group->impact && !clean; k++) {
@@ -138,15 +143,16 @@ static bool prepare_holds(Simulation *sim)
 {
     Group *group = sim->group;
     bool prepared = true;
-    for (size_t k = 0; k < group->touch_count; k++) group->members[group->touches[k].a].link_count += group->touches[k].lasting;
+    for (size_t k = 0; k < group->touch_count; k++)
+        group->members[group->touches[k].a].link_count += group->touches[k].lasting;
     for (size_t k = 0; k < group->member_count && prepared; k++) {
         Member *member = &group->members[k];
         if (!member->held) continue;
         member->hold = allocate(1, sizeof(Hold) + member->link_count * sizeof(Link));
         prepared = member->hold != NULL;
         if (prepared)
-            *member->hold = (Hold){member->acceleration, member->sway, member->sways ? group->sway_wall : 0, member->sways,
-                                   group->review, 0};
+            *member->hold = (Hold){member->acceleration, member->sway,  member->sways ? group->sway_wall : 0,
+                                   member->sways,        group->review, 0};
     }
     for (size_t k = 0; k < group->member_count && !prepared; k++) release(group->members[k].hold);
     for (size_t k = 0; k < group->touch_count && prepared; k++) {
@@ -202,8 +208,8 @@ static void book_touches(Simulation *sim)
         const Body *body = &group->members[touch->a].start;
         ImpactOutcome outcome = touch->impact;
         outcome_add(&outcome, &touch->capture);
-        books_add_impulse(sim, touch->partner, vec3_add_scaled(body->position, touch->normal, -body->radius), touch->reach,
-                          &outcome);
+        books_add_impulse(sim, touch->partner, vec3_add_scaled(body->position, touch->normal, -body->radius),
+                          touch->reach, &outcome);
     }
 }
 
@@ -261,7 +267,8 @@ carom_status resolve_event(Simulation *sim, const Appointment *event, Halt *halt
 {
     Group *group = sim->group;
     const bool swapped = !is_free(sim, event->owner) && is_body(event->partner);
-    if (!group_gather(sim, swapped ? event->partner : event->owner, swapped ? event->owner : event->partner, event->time))
+    if (!group_gather(sim, swapped ? event->partner : event->owner, swapped ? event->owner : event->partner,
+                      event->time))
         return fail_memory(fault);
     check_touches(sim, event);
 
@@ -273,8 +280,9 @@ carom_status resolve_event(Simulation *sim, const Appointment *event, Halt *halt
     }
     if (sim->presses && !group->outcome.wedged) TRY(settle_group(sim, fault));
     if (group->outcome.wedged) return refuse_wedge(sim, fault);
-    const uint64_t effort = EFFORT_PER_EVENT + EFFORT_PER_TOUCH * group->touch_count + EFFORT_PER_SWEEP * group->outcome.sweeps;
-    TRY(progress_check_event(sim, effort, fault));
+    const uint64_t effort =
+        EFFORT_PER_EVENT + EFFORT_PER_TOUCH * group->touch_count + EFFORT_PER_SWEEP * group->outcome.sweeps;
+    TRY(stall_check_event(sim, effort, fault));
 
     TRY(commit(sim, fault));
     sim->books.extra_effort += effort;

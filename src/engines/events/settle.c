@@ -122,7 +122,8 @@ static carom_status capture(const Settling *settling)
             cluster_add_touch(&cluster, group, k)->bilateral = touch->lasting;
     }
     TRY(project(settling, &cluster));
-    for (size_t k = 0; k < cluster.pair_count; k++) group->touches[group->touch_of_pair[k]].capture = cluster.pairs[k].outcome;
+    for (size_t k = 0; k < cluster.pair_count; k++)
+        group->touches[group->touch_of_pair[k]].capture = cluster.pairs[k].outcome;
     return CAROM_OK;
 }
 
@@ -181,7 +182,8 @@ static double time_to_unload(const Link *link, Wave wave)
 {
     if (fabs(link->sway_force) <= link->force) return INFINITY;
     const double weakest = link->sway_force > 0 ? 1.5 * PI : 0.5 * PI;
-    const double turns = (weakest - portable_acos(clamp(link->force / fabs(link->sway_force), -1, 1)) - wave.phase) / (2 * PI);
+    const double turns =
+        (weakest - portable_acos(clamp(link->force / fabs(link->sway_force), -1, 1)) - wave.phase) / (2 * PI);
     return 2 * PI * (turns - floor(turns)) / wave.pulsation;
 }
 
@@ -257,7 +259,8 @@ static double sliding_step(const Settling *settling)
         const Touch *touch = &group->touches[k];
         const Vec3 slip = across(relative(touch, group->bodies), touch->normal);
         if (!touch->lasting || !touch->curved || !slides(settling, touch, slip, touch->stillness)) continue;
-        const double angle = STEP_ANGLE * (touch->diameter > 0 ? portable_cbrt(lesser(touch->diameter / touch->reach, 1)) : 1);
+        const double angle =
+            STEP_ANGLE * (touch->diameter > 0 ? portable_cbrt(lesser(touch->diameter / touch->reach, 1)) : 1);
         step = lesser(angle * touch->reach / greater(vec3_length(slip), sqrt(settling->pressing * touch->reach)), step);
     }
     return step;
@@ -275,7 +278,8 @@ static void aim_along_chords(const Settling *settling, Cluster *cluster, double 
         const double opening = touch->law.growth * step - touch->gap;
         double mean_rate = opening / step;
         if (touch->curved) {
-            const Vec3 acceleration = vec3_sub(group->members[touch->a].acceleration, group->members[touch->b].acceleration);
+            const Vec3 acceleration =
+                vec3_sub(group->members[touch->a].acceleration, group->members[touch->b].acceleration);
             const double distance = touch->reach + touch->gap;
             const Vec3 chord = vec3_scale(vec3_add_scaled(velocity, acceleration, step / 2), step);
             const Vec3 aim = vec3_add_scaled(chord, touch->normal, 2 * distance);

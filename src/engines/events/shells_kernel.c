@@ -232,9 +232,10 @@ ALWAYS_INLINE void place_shell(const Simulation *sim, Shell *shell, const Travel
     const double size = lanes_sum(lanes_abs(traveller->position)) + traveller->speed * sim->frontier;
     const double skin = greater(skin_of(sim, shell), THINNEST_SKIN * (size + traveller->radius));
     const double farthest = (sim->motion == MOTION_STRAIGHT ? 0.95 : 0.95 * BENT_SHARE) * skin;
-    const double lead = traveller->speed > 0 && skin < INFINITY
-                            ? lesser(farthest / traveller->speed, shell->doublings > 0 ? INFINITY : sim->tuning.lead_time)
-                            : 0;
+    const double lead =
+        traveller->speed > 0 && skin < INFINITY
+            ? lesser(farthest / traveller->speed, shell->doublings > 0 ? INFINITY : sim->tuning.lead_time)
+            : 0;
     shell->centre = vec3_of(traveller->position + traveller->velocity * lead);
     shell->radius = traveller->radius + skin;
 }

@@ -197,7 +197,7 @@ struct Simulation {
     double period[LANE_COUNT], inverse_period[LANE_COUNT], gravity[LANE_COUNT]; /* 0 on other axes. */
     double extent;                                                              /* The sum of the periods. */
     double gravity_size;
-    double longest_reach; /* The sum of any two radii stays below this. */
+    double longest_reach;        /* The sum of any two radii stays below this. */
     double rebound, restitution; /* 1 + e and e, where one law holds for all pairs. */
     bool plain_law;              /* One law, without friction, growth or a collapse time. */
     bool tight;                  /* A body can be near two images of another. */

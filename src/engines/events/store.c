@@ -41,11 +41,13 @@ static void transfer_books(Simulation *sim, Archive *archive)
     archive_doubles(archive, books->wall_impulses, sim->setup->wall_count);
     archive_doubles(archive, swarm->moment.axis, 3);
     archive_doubles(archive, swarm->momentum.axis, 3);
-    double *const numbers[] = {&swarm->time, &swarm->mass, &swarm->kinetic, &swarm->change, &swarm->change_moment,
-                               &books->peak_energy, &books->peak_momentum, &books->max_overlap, &books->coarsest_touch};
+    double *const numbers[] = {&swarm->time,          &swarm->mass,          &swarm->kinetic,
+                               &swarm->change,        &swarm->change_moment, &books->peak_energy,
+                               &books->peak_momentum, &books->max_overlap,   &books->coarsest_touch};
     transfer_doubles(archive, numbers, COUNT_OF(numbers));
-    uint64_t *const counts[] = {&books->collisions, &books->wall_collisions, &books->other_events, &books->extra_effort,
-                                &books->simultaneous, &books->capped, &books->softened};
+    uint64_t *const counts[] = {&books->collisions,   &books->wall_collisions, &books->other_events,
+                                &books->extra_effort, &books->simultaneous,    &books->capped,
+                                &books->softened};
     for (size_t k = 0; k < COUNT_OF(counts); k++) {
         archive_u64(archive, counts[k]);
         archive_require(archive, *counts[k] < UINT64_C(1) << 60);
@@ -66,16 +68,30 @@ static void transfer_run(Simulation *sim, Archive *archive)
     archive_bool(archive, &sim->spins);
     archive_bool(archive, &sim->tight);
     archive_doubles(archive, sim->watch.momentum.axis, 3);
-    double *const numbers[] = {&sim->clock, &sim->absolute_clock, &sim->last_event, &sim->packing_time, &sim->outgrown_time,
-                               &sim->longest_reach, &sim->gauge.time, &sim->gauge.kinetic_integral, &sim->gauge.virial,
-                               &sim->progress.instant, &sim->progress.strain, &sim->progress.strain_time,
-                               &sim->progress.first_energy, &sim->watch.energy, &sim->watch.energy_scale, &sim->watch.momentum_scale};
+    double *const numbers[] = {&sim->clock,
+                               &sim->absolute_clock,
+                               &sim->last_event,
+                               &sim->packing_time,
+                               &sim->outgrown_time,
+                               &sim->longest_reach,
+                               &sim->gauge.time,
+                               &sim->gauge.kinetic_integral,
+                               &sim->gauge.virial,
+                               &sim->progress.instant,
+                               &sim->progress.strain,
+                               &sim->progress.strain_time,
+                               &sim->progress.first_energy,
+                               &sim->watch.energy,
+                               &sim->watch.energy_scale,
+                               &sim->watch.momentum_scale};
     transfer_doubles(archive, numbers, COUNT_OF(numbers));
-    archive_require(archive, isfinite(absolute_time(sim, sim->clock)) && isfinite(sim->absolute_clock) && sim->last_event >= 0 &&
-                                 sim->clock >= sim->last_event && sim->epoch.first_event <= event_count(sim) &&
+    archive_require(archive, isfinite(absolute_time(sim, sim->clock)) && isfinite(sim->absolute_clock) &&
+                                 sim->last_event >= 0 && sim->clock >= sim->last_event &&
+                                 sim->epoch.first_event <= event_count(sim) &&
                                  event_count(sim) < epoch_last_event(sim) + 1);
     for (int k = 0; k < sim->dimension && sim->dimension > 1; k++)
-        archive_require(archive, sim->tight || sim->period[k] == 0 || (sim->longest_reach >= 0 && sim->longest_reach < 0.45 * sim->period[k]));
+        archive_require(archive, sim->tight || sim->period[k] == 0 ||
+                                     (sim->longest_reach >= 0 && sim->longest_reach < 0.45 * sim->period[k]));
 }
 
 /* As a user's id, so that the format owes nothing to the engine's codes. */
@@ -83,7 +99,8 @@ static void transfer_partner(const Simulation *sim, Archive *archive, uint32_t *
 {
     int64_t id = partner_id(*partner);
     archive_i64(archive, &id);
-    const bool known = may_be_wall ? id < sim->count && id >= -(int64_t)sim->setup->wall_count : id >= 0 && id <= sim->nobody;
+    const bool known =
+        may_be_wall ? id < sim->count && id >= -(int64_t)sim->setup->wall_count : id >= 0 && id <= sim->nobody;
     if (archive_require(archive, known)) *partner = id >= 0 ? (uint32_t)id : FIRST_WALL + (uint32_t)wall_index(id);
 }
 
@@ -91,7 +108,8 @@ static void transfer_link(const Simulation *sim, Archive *archive, Link *link)
 {
     transfer_partner(sim, archive, &link->partner, true);
     archive_doubles(archive, link->normal.axis, 3);
-    double *const numbers[] = {&link->force, &link->sway_force, &link->reach, &link->push, &link->push_amplitude, &link->leak, &link->leak_rate};
+    double *const numbers[] = {&link->force,          &link->sway_force, &link->reach,    &link->push,
+                               &link->push_amplitude, &link->leak,       &link->leak_rate};
     transfer_doubles(archive, numbers, COUNT_OF(numbers));
 }
 
@@ -136,7 +154,8 @@ static void transfer_traits(Simulation *sim, Archive *archive, uint32_t body)
     double sizes[2] = {sim->shells[body].mass, fabs(sim->flights[body].radius)};
     archive_u32(archive, &kind);
     transfer_finite(archive, sizes, 2);
-    if (archive->loading && archive_require(archive, kind < sim->setup->kind_count && sizes[0] > 0 && !signbit(sizes[1])))
+    if (archive->loading &&
+        archive_require(archive, kind < sim->setup->kind_count && sizes[0] > 0 && !signbit(sizes[1])))
         simulation_set_body(sim, body, kind, sizes[0], sizes[1]);
 }
 
@@ -147,8 +166,9 @@ static void transfer_body(Simulation *sim, Archive *archive, uint32_t body)
     archive_doubles(archive, flight->position.axis, 3);
     archive_doubles(archive, flight->velocity.axis, 3);
     archive_double(archive, &flight->time);
-    archive_require(archive, !archive->loading || (vec3_is_finite(flight->position) && vec3_is_finite(flight->velocity) &&
-                                                   flight->time >= 0 && flight->time <= sim->clock));
+    archive_require(archive,
+                    !archive->loading || (vec3_is_finite(flight->position) && vec3_is_finite(flight->velocity) &&
+                                          flight->time >= 0 && flight->time <= sim->clock));
     for (int k = 0; k < sim->dimension && sim->extent > 0; k++) archive_int(archive, &sim->images[body][k]);
     if (sim->spins) {
         transfer_finite(archive, sim->rotations[body].spin.axis, 3);

@@ -16,19 +16,23 @@ static bool can_never_meet(const Simulation *sim, uint32_t body, uint32_t partne
     const Path path = path_difference(&own, &other);
     const double growth = growth_of(sim, body) + growth_of(sim, partner);
     const double reach = radius_at(sim, body, sim->frontier) + radius_at(sim, partner, sim->frontier);
-    const double stillness = SPEED_ROUND_OFF * taxicab_length(own.velocity) + noise_of(sim, body) + noise_of(sim, partner);
+    const double stillness =
+        SPEED_ROUND_OFF * taxicab_length(own.velocity) + noise_of(sim, body) + noise_of(sim, partner);
     if (path.wave_count > 0) return false;
     if (growth == 0 && vec3_is_zero(path.acceleration) && taxicab_length(path.velocity) <= stillness) return true;
     if (growth == 0 && reach == 0 && is_body(partner)) return true;
 
-    const Vec3 span = is_body(partner) ? vec3(0, 0, 0) : vec3_sub(wall_of(sim, partner)->to, wall_of(sim, partner)->from);
+    const Vec3 span =
+        is_body(partner) ? vec3(0, 0, 0) : vec3_sub(wall_of(sim, partner)->to, wall_of(sim, partner)->from);
     for (int k = 0; k < sim->dimension; k++) {
         const double offset = path.position.axis[k] - span.axis[k] / 2, side = offset < 0 ? -1 : 1;
         const double gap = fabs(offset) - fabs(span.axis[k]) / 2 - reach;
-        const bool confined = sim->period[k] == 0 || (path.velocity.axis[k] == 0 && path.acceleration.axis[k] == 0 && growth == 0 &&
-                                                     fabs(offset) + fabs(span.axis[k]) / 2 + reach <= sim->period[k]);
+        const bool confined =
+            sim->period[k] == 0 || (path.velocity.axis[k] == 0 && path.acceleration.axis[k] == 0 && growth == 0 &&
+                                    fabs(offset) + fabs(span.axis[k]) / 2 + reach <= sim->period[k]);
         if (confined && gap >= -TOUCHING * reach &&
-            gap_closing_time(greater(gap, 0), side * path.velocity.axis[k] - growth, side * path.acceleration.axis[k]) == INFINITY)
+            gap_closing_time(greater(gap, 0), side * path.velocity.axis[k] - growth,
+                             side * path.acceleration.axis[k]) == INFINITY)
             return true;
     }
     return false;
@@ -73,7 +77,8 @@ void survey_if_due(Simulation *sim)
 {
     Tuning *tuning = &sim->tuning;
     const uint64_t bodies = sim->count;
-    if (tuning->quiet > FREE_APPOINTMENTS * bodies) sim->books.extra_effort += EFFORT_PER_APPOINTMENT * (uint64_t)tuning->window;
+    if (tuning->quiet > FREE_APPOINTMENTS * bodies)
+        sim->books.extra_effort += EFFORT_PER_APPOINTMENT * (uint64_t)tuning->window;
     /* A survey may cost as much as the spell has so far. */
     const bool due = tuning->quiet >= bodies * bodies / 8 + tuning->next_survey && sim->dimension > 1;
     const double earliest = move_as_one(sim) ? INFINITY : due ? earliest_event(sim) : sim->frontier;

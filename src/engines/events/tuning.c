@@ -68,7 +68,8 @@ static void set_skin(Simulation *sim, double skin)
 void tuning_start(Simulation *sim)
 {
     Tuning *tuning = &sim->tuning;
-    *tuning = (Tuning){.lead_time = INFINITY, .all_pairs = sim->count <= FEW_BODIES, .thickest_skin = thickest_skin(sim)};
+    *tuning =
+        (Tuning){.lead_time = INFINITY, .all_pairs = sim->count <= FEW_BODIES, .thickest_skin = thickest_skin(sim)};
     double skin = INFINITY;
     if (!tuning->all_pairs && sim->dimension > 1) {
         const double radius = mean_radius(sim), spacing = mean_spacing(sim, radius);
@@ -93,7 +94,8 @@ static double guess_rate(Simulation *sim)
     schedule_from(sim, stride);
     const size_t sampled = calendar->count;
     double wait = 0;
-    for (const Appointment *first; (first = calendar_first(calendar)) != NULL && (wait == 0 || calendar->count > sampled / 2);) {
+    for (const Appointment *first;
+         (first = calendar_first(calendar)) != NULL && (wait == 0 || calendar->count > sampled / 2);) {
         wait = first->time - sim->frontier;
         calendar_remove(calendar, first);
     }
@@ -113,7 +115,8 @@ static double mean_list_length(const Simulation *sim)
 {
     const uint32_t stride = sim->count / (16 * SAMPLE_SIZE) | 1;
     double sum = 0, sampled = 0;
-    for (uint32_t body = 0; body < sim->count; body += stride, sampled++) sum += neighbours_of(&sim->shells[body]).count;
+    for (uint32_t body = 0; body < sim->count; body += stride, sampled++)
+        sum += neighbours_of(&sim->shells[body]).count;
     return sum / sampled;
 }
 

@@ -37,10 +37,10 @@ static void check_totals(Simulation *sim, const Appointment *event)
     const double energy = now.energy - kept->energy, momentum = vec3_length(vec3_sub(now.momentum, kept->momentum));
     if (fabs(energy) <= BALANCE_TOLERANCE * kept->energy_scale && momentum <= BALANCE_TOLERANCE * kept->momentum_scale)
         return;
-    journal_fail_audit(sim->host->journal,
-                       "before impact %lld, of %s at t = %.9g, the energy was off by %.3g J and the momentum by %.3g kg m/s",
-                       (long long)sim->books.collisions + 1, NAME_OF(sim->setup, event->owner), sim->absolute_clock, energy,
-                       momentum);
+    journal_fail_audit(
+        sim->host->journal,
+        "before impact %lld, of %s at t = %.9g, the energy was off by %.3g J and the momentum by %.3g kg m/s",
+        (long long)sim->books.collisions + 1, NAME_OF(sim->setup, event->owner), sim->absolute_clock, energy, momentum);
 }
 
 typedef struct {
@@ -82,7 +82,8 @@ static bool has_passed(const Simulation *sim, uint32_t body, uint32_t partner, d
     Passage passage = {now - origin, NAN};
     visit_encounters(sim, body, partner, origin, now, look_for_passage, &passage);
     if (isnan(passage.time)) return false;
-    journal_fail_audit(sim->host->journal, "the impact of %s and %s was missed: at t = %.9g, before impact %lld, they overlapped",
+    journal_fail_audit(sim->host->journal,
+                       "the impact of %s and %s was missed: at t = %.9g, before impact %lld, they overlapped",
                        NAME_OF(sim->setup, body), NAME_OF(sim->setup, partner_id(partner)),
                        absolute_time(sim, origin + passage.time), (long long)sim->books.collisions + 1);
     return true;
@@ -92,7 +93,8 @@ static uint64_t count_passages(const Simulation *sim, uint32_t body, uint32_t fi
 {
     uint64_t count = 0;
     for (uint32_t other = first_partner; other < sim->count; other++) count += has_passed(sim, body, other, now);
-    for (uint32_t wall = 0; wall < sim->setup->wall_count; wall++) count += has_passed(sim, body, FIRST_WALL + wall, now);
+    for (uint32_t wall = 0; wall < sim->setup->wall_count; wall++)
+        count += has_passed(sim, body, FIRST_WALL + wall, now);
     return count;
 }
 
@@ -100,7 +102,8 @@ void watch_event(Simulation *sim, const Appointment *event)
 {
     if (event->partner == REVIEW_CONTACTS) return;
     sim->books.ledger.tunnelled += count_passages(sim, event->owner, 0, event->time);
-    if (is_free(sim, event->partner)) sim->books.ledger.tunnelled += count_passages(sim, event->partner, 0, event->time);
+    if (is_free(sim, event->partner))
+        sim->books.ledger.tunnelled += count_passages(sim, event->partner, 0, event->time);
     check_totals(sim, event);
 }
 

@@ -3,10 +3,10 @@
 
 #include "engines/events/simulation.h"
 
-void progress_start(Simulation *sim);
+void stall_start(Simulation *sim);
 
 /* For each event on the general path, which is in the group and not yet applied. */
-carom_status progress_check_event(Simulation *sim, uint64_t effort, Fault *fault);
+carom_status stall_check_event(Simulation *sim, uint64_t effort, Fault *fault);
 
 /* At the start of an epoch. */
-carom_status progress_check_epoch(const Simulation *sim, Fault *fault);
+carom_status stall_check_epoch(const Simulation *sim, Fault *fault);

@@ -1,4 +1,4 @@
-#include "engines/events/progress.h"
+#include "engines/events/stall.h"
 
 #include "engines/events/group.h"
 
@@ -22,7 +22,7 @@ static double squeezing_speed(const Simulation *sim)
     return speed;
 }
 
-void progress_start(Simulation *sim)
+void stall_start(Simulation *sim)
 {
     const Swarm *swarm = &sim->books.swarm;
     const double speed_squared = square(squeezing_speed(sim)) + sim->gravity_size * sim->epoch.largest_radius;
@@ -63,34 +63,37 @@ static carom_status check_strain(Simulation *sim, uint64_t effort, Fault *fault)
     const double diameter = group->touches[0].diameter, now = absolute_time(sim, group->time);
     const double thermal = swarm->mass > 0 ? greater(2 * (swarm->kinetic + swarm->change) / swarm->mass, 0) : 0;
     const double travelled = (now - progress->strain_time) * sqrt(thermal + sim->gravity_size * diameter) / diameter;
-    progress->strain = greater(progress->strain - FORGIVEN_PER_DIAMETER * travelled, 0) + lesser((double)effort, STRAIN_LIMIT / 20);
+    progress->strain =
+        greater(progress->strain - FORGIVEN_PER_DIAMETER * travelled, 0) + lesser((double)effort, STRAIN_LIMIT / 20);
     progress->strain_time = now;
     if (progress->strain < STRAIN_LIMIT) return CAROM_OK;
 
     const char *name = NAME_OF(sim->setup, group->members[0].code);
     if (sim->epoch.fastest_growth > 0)
-        return fail(fault, CAROM_RUN_FAILED,
-                    "at t = %.9g the growing bodies jam around body %s; stop sooner, with stop.pressure or stop.packing",
-                    now, name);
+        return fail(
+            fault, CAROM_RUN_FAILED,
+            "at t = %.9g the growing bodies jam around body %s; stop sooner, with stop.pressure or stop.packing", now,
+            name);
     return fail(fault, CAROM_RUN_FAILED,
                 "at t = %.9g the bodies around %s collapse into a pile, which the events model cannot hold; use model: "
                 "spring or model: impulse, or keep the bodies bouncing with events.collapse_time",
                 now, name);
 }
 
-carom_status progress_check_event(Simulation *sim, uint64_t effort, Fault *fault)
+carom_status stall_check_event(Simulation *sim, uint64_t effort, Fault *fault)
 {
     TRY(check_instant(sim, fault));
     return check_strain(sim, effort, fault);
 }
 
 /* Elastic bodies that are squeezed speed up without bound, and have endless impacts before their room is gone. */
-carom_status progress_check_epoch(const Simulation *sim, Fault *fault)
+carom_status stall_check_epoch(const Simulation *sim, Fault *fault)
 {
     const double kinetic = sim->books.swarm.kinetic, now = absolute_time(sim, 0);
     const double gain = greater(CRUSHING_GAIN / square(sim->count), LEAST_CRUSHING_GAIN);
     if (!isfinite(kinetic))
-        return fail(fault, CAROM_RUN_FAILED, "at t = %.9g the speeds are too large for the computer's numbers; choose other units", now);
+        return fail(fault, CAROM_RUN_FAILED,
+                    "at t = %.9g the speeds are too large for the computer's numbers; choose other units", now);
     if (squeezing_speed(sim) == 0 || sim->setup->events.thermostat > 0 || kinetic <= gain * sim->progress.first_energy)
         return CAROM_OK;
     return fail(fault, CAROM_RUN_FAILED,
