@@ -1,4 +1,4 @@
-/* Four doubles at a time, and the library's only intrinsics.
+/* Four doubles at a time, and with words.h the library's only intrinsics.
  *
  * There are four lanes on every target, in one register or in two, so a kernel does the same arithmetic in
  * the same order everywhere. + - * / work on Lanes directly, with a scalar on either side too. */

@@ -1,4 +1,5 @@
 #include "world/engines.h"
+#include "engines/events/events.h"
 #include "engines/impulse/impulse.h"
 #include "engines/rigid/rigid.h"
 #include "engines/spring/spring.h"
@@ -6,7 +7,7 @@
 const EngineType *engine_type(Model model)
 {
     static const EngineType *const types[MODEL_COUNT] = {
-        [MODEL_EVENTS] = NULL,
+        [MODEL_EVENTS] = &events_engine,
         [MODEL_RIGID] = &rigid_engine,
         [MODEL_SPRING] = &spring_engine,
         [MODEL_IMPULSE] = &impulse_engine,
