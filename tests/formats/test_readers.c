@@ -177,6 +177,23 @@ TEST(shares_divide_a_long_shuffled_file)
     text_release(&text);
 }
 
+TEST(a_file_cut_before_its_last_number_is_refused)
+{
+    static const char *const files[] = {HEADER ATOMS, DUMP_FRAME("1"),
+                                        "2\nProperties=species:S:1:pos:R:3\nH 0 0 0\nH 1 1 1\n"};
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        for (size_t length = 0; length <= strlen(files[i]); length++) {
+            MemoryBytes memory = {.bytes = files[i], .length = length};
+            const ByteSource source = source_from_memory(&memory, "file");
+            BodyTable table = {0};
+            const carom_status status =
+                body_file_parse(&source, &(BodyFileRequest){0}, (RowShare){0, 1}, &table, NULL, &(Fault){0});
+            assert_int_equal(status, length + 1 < strlen(files[i]) ? CAROM_BAD_INPUT : CAROM_OK);
+            body_table_release(&table);
+        }
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(data_gives_sphere_masses_in_order_of_id),
@@ -189,6 +206,7 @@ int main(void)
                                        cmocka_unit_test(xyz_reads_every_notation),
                                        cmocka_unit_test(xyz_prefers_momenta_that_have_been_changed),
                                        cmocka_unit_test(bad_xyz_is_refused_at_its_line),
+                                       cmocka_unit_test(a_file_cut_before_its_last_number_is_refused),
                                        cmocka_unit_test(shares_divide_a_long_shuffled_file)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
