@@ -113,6 +113,16 @@ int load_scene(const Invocation *invocation, carom_scene **scene);
 /* Reads --threads, where 0 is every core, or leaves `*threads` as it is. */
 int read_threads(const Invocation *invocation, int *threads);
 
+/* ---- study.c ---- Each returns an exit status, having shown any error. */
+
+/* Makes the study that the command names, with its flags as options. Destroy it after a failure too. */
+int load_study(const Invocation *invocation, carom_study **study);
+
+/* carom_study_run, or another of its kind. */
+typedef carom_status StudyRunner(carom_study *study, carom_style style, carom_write_fn *write, void *context,
+                                 carom_error *error);
+int run_study(const Invocation *invocation, carom_study *study, StudyRunner *runner);
+
 /* ---- progress.c ---- */
 
 typedef struct {

@@ -17,6 +17,25 @@ const Command commands[] = {
      "carom check three-carts\n"
      "carom check bed.yaml --model spring --json\n",
      perform_check},
+    {"compare", "SCENE", PHRASE("Run every model that can, and show where they agree and differ"),
+     PHRASE("The first model to finish the scene, an exact one if there is any, is the reference. For each of the "
+            "others you get its distance from that, the first impact at which they part, and why they may."),
+     "carom compare three-carts\n"
+     "carom compare three-carts --steps 0.1,0.001,0.00001 --plot models.svg\n",
+     perform_study},
+    {"sweep", "SCENE", PHRASE("Run a scene over a grid of values, one CSV row for each run"),
+     PHRASE("Every combination of the varied values is run, on all cores, and the rows keep a fixed order. A run that "
+            "fails is a row with its reason. With --output, the same command goes on after an interruption."),
+     "carom sweep three-carts --vary material.restitution=0:1:11 --report bodies.C.velocity\n"
+     "carom sweep board --vary overhang=1mm:5cm:50 --report bodies.board.top_side --plot sides.svg\n"
+     "carom sweep gas.yaml --vary seed=1:8 --pool seed --report measures.pressure.mean\n",
+     perform_study},
+    {"fit", "SCENE", PHRASE("Find a coefficient, with its uncertainty, from measurements"),
+     PHRASE("Each row of the table is one experiment. Its columns are headed by keys of the scene that were set, and "
+            "by paths into the result that were measured, each of which a column of deviations may follow."),
+     "carom fit three-carts --data speeds.csv --free material.restitution\n"
+     "carom fit board --data spins.csv --free friction\n",
+     perform_study},
     {"resume", "CHECKPOINT", PHRASE("Go on with a saved run"),
      PHRASE("The run goes on with the same bits as if it had never stopped, and its output files carry on with no gap "
             "or repeat. A run that was interrupted keeps saving to the same checkpoint. The checkpoint of one that "
@@ -53,12 +72,13 @@ const Command commands[] = {
 };
 
 const Flag flags[] = {
-    {"set", "KEY=VALUE", "run check lab", PHRASE("Set a parameter, or a key such as bodies.A.mass"), true},
-    {"model", "events|rigid|spring|impulse|auto", "run check lab", PHRASE("The contact model"), false},
-    {"until", "TIME", "run check resume lab", PHRASE("When to end"), false},
-    {"step", "DT", "run check lab", PHRASE("The step of the models that take one"), false},
-    {"threads", "N", "run check resume", PHRASE("How many threads to use; 0 for every core"), false},
-    {"json", NULL, "run check resume", PHRASE("Print the result as JSON"), false},
+    {"set", "KEY=VALUE", "run check compare sweep fit lab", PHRASE("Set a parameter, or a key such as bodies.A.mass"),
+     true},
+    {"model", "events|rigid|spring|impulse|auto", "run check sweep fit lab", PHRASE("The contact model"), false},
+    {"until", "TIME", "run check resume compare sweep fit lab", PHRASE("When to end"), false},
+    {"step", "DT", "run check compare sweep fit lab", PHRASE("The step of the models that take one"), false},
+    {"threads", "N", "run check resume compare sweep fit", PHRASE("How many threads to use; 0 for every core"), false},
+    {"json", NULL, "run check resume compare sweep fit", PHRASE("Print the result as JSON"), false},
     {"explain", NULL, "run resume", PHRASE("Show the reasoning behind each event, with its numbers"), false},
     {"events", "FILE", "run resume", PHRASE("Write every event (.csv)"), true},
     {"series", "FILE", "run resume", PHRASE("Write energies, states and forces against time (.csv)"), true},
@@ -75,6 +95,15 @@ const Flag flags[] = {
     {"save-every", "DT", "run resume", PHRASE("The simulated time between saves"), false},
     {"save-minutes", "N", "run resume", PHRASE("The real time between saves; 10 by default"), false},
     {"output", "FILE", "lab", PHRASE("Write the lab to this file (.html), and do not open it"), false},
+    {"steps", "A,B,C", "compare", PHRASE("Also run the fixed-step models at each of these steps"), false},
+    {"vary", "KEY=VALUES", "sweep", PHRASE("Vary a parameter or key over FROM:TO:COUNT, or over a,b,c"), true},
+    {"report", "PATH", "sweep", PHRASE("Report a value of the result, such as bodies.A.spin"), true},
+    {"pool", "KEY", "sweep", PHRASE("Merge the runs that differ only in this key into a mean and its error"), false},
+    {"output", "FILE", "sweep", PHRASE("Write the table here, or go on with one that was interrupted (.csv)"), false},
+    {"plot", "FILE", "compare sweep", PHRASE("Draw the outcome (.svg)"), false},
+    {"data", "FILE", "fit", PHRASE("The table of measurements"), false},
+    {"free", "KEY", "fit", PHRASE("A parameter or key to find"), true},
+    {"report", "PATH", "fit", PHRASE("What was measured, if the table's heading does not say"), true},
     {"quiet", NULL, "*", PHRASE("Show no progress bar and no report for people"), false},
     {"language", "en|es", "*", PHRASE("English or Spanish; by default that of your system"), false},
     {"help", NULL, "*", PHRASE("Show the help"), false},

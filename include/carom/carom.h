@@ -5,6 +5,7 @@
 #include "base.h"
 #include "output.h"
 #include "scene.h"
+#include "study.h"
 #include "world.h"
 
 #endif

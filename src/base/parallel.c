@@ -4,6 +4,18 @@
 #include <omp.h>
 #endif
 
+enum { MAX_THREADS = 1024 };
+
+carom_status parallel_choose_threads(int asked, int *threads, Fault *fault)
+{
+    if (asked < 0 || asked > MAX_THREADS) {
+        return fail(fault, CAROM_BAD_INPUT, "cannot use %d threads; give 1 to %d, or 0 for every core", asked,
+                    MAX_THREADS);
+    }
+    *threads = asked > 0 ? asked : parallel_cores();
+    return CAROM_OK;
+}
+
 static void run_in_turn(size_t count, Task *task, void *context)
 {
     for (size_t i = 0; i < count; i++) task(context, i, 0);

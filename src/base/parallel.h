@@ -2,7 +2,7 @@
  * the thread count, so that results do not either. */
 #pragma once
 
-#include <stddef.h>
+#include "base/fault.h"
 
 /* `worker` is below the thread count, and picks scratch space. */
 typedef void Task(void *context, size_t index, int worker);
@@ -12,6 +12,9 @@ void parallel_for(int threads, size_t count, Task *task, void *context);
 
 /* The same for tasks of uneven length: each thread takes the next one when it is free. */
 void parallel_for_uneven(int threads, size_t count, Task *task, void *context);
+
+/* Takes a user's count of threads, where 0 is every core. */
+carom_status parallel_choose_threads(int asked, int *threads, Fault *fault);
 
 /* The cores that this process may use; 1 in a build without threads. */
 int parallel_cores(void);

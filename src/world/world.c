@@ -7,8 +7,6 @@
 #include "world/placement.h"
 #include <string.h>
 
-enum { MAX_THREADS = 1024 };
-
 carom_world *world_allocate(void)
 {
     carom_world *world = allocate(1, sizeof *world);
@@ -17,16 +15,23 @@ carom_world *world_allocate(void)
     return world;
 }
 
-void carom_world_destroy(carom_world *world)
+void world_destroy_but_setup(carom_world *world, Setup *setup)
 {
-    if (world == NULL) return;
     if (world->engine != NULL) world->type->destroy(world->engine);
     meter_release(&world->meter);
     journal_release(&world->journal);
-    setup_release(&world->setup);
+    *setup = world->setup;
     text_release(&world->audit_failure);
     release(world->wall_impulses);
     release(world);
+}
+
+void carom_world_destroy(carom_world *world)
+{
+    if (world == NULL) return;
+    Setup setup;
+    world_destroy_but_setup(world, &setup);
+    setup_release(&setup);
 }
 
 /* Built from maxima alone, so that it does not depend on the order of the bodies. */
@@ -117,12 +122,7 @@ carom_status carom_world_set_threads(carom_world *world, int threads, carom_erro
 {
     if (world == NULL) return refuse_null(__func__, error);
     Fault fault = {.language = world->setup.language};
-    if (threads < 0 || threads > MAX_THREADS) {
-        fail(&fault, CAROM_BAD_INPUT, "cannot use %d threads; give 1 to %d, or 0 for every core", threads, MAX_THREADS);
-        return fault_publish(&fault, CAROM_BAD_INPUT, error);
-    }
-    world->host.threads = threads > 0 ? threads : parallel_cores();
-    return CAROM_OK;
+    return fault_publish(&fault, parallel_choose_threads(threads, &world->host.threads, &fault), error);
 }
 
 void carom_world_set_monitor(carom_world *world, carom_monitor_fn *monitor, void *context)

@@ -49,6 +49,9 @@ carom_world *world_allocate(void);
 /* Takes over the setup and the bodies, even if it fails. `type` is NULL for the setup's own model. */
 carom_status world_create(Setup *setup, BodyList *bodies, const EngineType *type, carom_world **world, Fault *fault);
 
+/* Destroys the world, and hands its setup to the caller. */
+void world_destroy_but_setup(carom_world *world, Setup *setup);
+
 typedef struct {
     double time;         /* May be INFINITY. */
     bool past_scene_end; /* Ignore `until`, the cap, and that nothing more can happen. */

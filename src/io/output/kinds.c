@@ -3,6 +3,7 @@
 #include "io/formats/trajectory.h"
 #include "io/measures/measures.h"
 #include "io/output/logs.h"
+#include "io/plot/panels.h"
 #include <string.h>
 
 static const OutputKind kinds[] = {
@@ -18,6 +19,7 @@ static const OutputKind kinds[] = {
     {"trajectory", "lmp", &lammps_data_state},
     {"trajectory", "pvd", &pvd_trajectory},
     {"trajectory", "vtp", &vtp_state},
+    {"plot", "svg", &plot_output},
     {"radial-distribution", "csv", &radial_distribution_output},
     {"displacement", "csv", &displacement_output},
     {"speeds", "csv", &speeds_output},

@@ -1,0 +1,123 @@
+/* `--plot` for a run: its motion above its energy ledger. */
+#include "io/plot/panels.h"
+
+enum { DIAGRAM_HEIGHT = 330, PICTURE_HEIGHT = 560, STRIP_HEIGHT = 250 };
+
+/* What the audit holds constant. */
+static double balance(const LedgerRow *row)
+{
+    double sum = -row->terms[TERM_WORK];
+    for (LedgerTerm term = 0; term < TERM_WORK; term++) sum += row->terms[term];
+    return sum;
+}
+
+static double ledger_value(const LedgerRow *row, LedgerTerm term)
+{
+    return term == TERM_COUNT ? balance(row) : row->terms[term];
+}
+
+static Pen ledger_pen(LedgerTerm term)
+{
+    return (Pen){.colour = term == TERM_COUNT ? COLOUR_INK : (int)term, .width = 2, .dashed = term == TERM_COUNT};
+}
+
+static void draw_ledger(Chart *chart, const Trace *trace, Language language)
+{
+    static const char *const names[TERM_COUNT + 1] = {
+        PHRASE("kinetic"),    PHRASE("rotational"),  PHRASE("potential"),     PHRASE("elastic"),
+        PHRASE("dissipated"), PHRASE("work put in"), PHRASE("sum, less work")};
+    bool shown[TERM_COUNT + 1] = {[TERM_KINETIC] = true, [TERM_COUNT] = true};
+    chart->x = (Axis){.range = range_empty(), .label = translate(language, "time"), .unit = "s", .is_tight = true};
+    chart->y = (Axis){.range = {0, 0}, .label = translate(language, "energy"), .unit = "J"};
+    for (const LedgerRow *row = trace->rows; row < trace->rows + trace->row_count; row++) {
+        range_include(&chart->x.range, row->time);
+        for (LedgerTerm term = 0; term <= TERM_COUNT; term++) {
+            range_include(&chart->y.range, ledger_value(row, term));
+            shown[term] |= ledger_value(row, term) != 0;
+        }
+    }
+    chart_begin(chart);
+    for (LedgerTerm term = 0; term <= TERM_COUNT; term++) {
+        if (!shown[term]) continue;
+        chart_path_begin(chart, ledger_pen(term));
+        for (size_t i = 0; i < trace->row_count; i++) {
+            chart_path_add(chart, trace->rows[i].time, ledger_value(&trace->rows[i], term));
+        }
+        chart_path_end(chart, false);
+    }
+    chart_end(chart);
+    for (LedgerTerm term = 0; term <= TERM_COUNT; term++) {
+        if (shown[term]) chart_legend(chart, ledger_pen(term), translate(language, names[term]));
+    }
+}
+
+/* A chart across the page, below those so far. */
+static Chart next_chart(Output *output, double *top, double height, const char *title)
+{
+    const Rectangle frame = {0, *top, PAGE_WIDTH, height};
+    *top += height;
+    return (Chart){.stream = &output->stream,
+                   .frame = frame,
+                   .title = translate(output->world->setup.language, title),
+                   .has_legend = true};
+}
+
+static const char *motion_title(const Trace *trace, int dimension)
+{
+    if (dimension == 1)
+        return trace->is_crowd ? PHRASE("Space-time diagram of a few bodies") : PHRASE("Space-time diagram");
+    if (trace->is_crowd) return PHRASE("The bodies at the end, and the paths of a few");
+    return dimension == 2 ? PHRASE("Paths, with outlines at equal intervals") : PHRASE("Paths, projected");
+}
+
+static carom_status draw(Output *output, Fault *fault)
+{
+    (void)fault;
+    const Trace *trace = output->state;
+    const Setup *setup = &output->world->setup;
+    const bool on_a_line = setup->dimension == 1;
+    Range x = range_empty(), y = range_empty();
+    motion_extent(trace, output->world, &x, &y);
+    const double to_scale = 90 + 0.74 * PAGE_WIDTH * (y.high - y.low) / (x.high - x.low);
+    const double motion_height = on_a_line ? DIAGRAM_HEIGHT : floor(clamp(to_scale, STRIP_HEIGHT, PICTURE_HEIGHT));
+
+    double top = setup->title != NULL ? PAGE_HEADING : 8;
+    page_begin(&output->stream, top + motion_height + (1 + on_a_line) * STRIP_HEIGHT, setup->title);
+    Chart chart = next_chart(output, &top, motion_height, motion_title(trace, setup->dimension));
+    draw_motion(&chart, trace, output->world, x, y);
+    if (on_a_line) {
+        chart = next_chart(output, &top, STRIP_HEIGHT, PHRASE("Velocities"));
+        draw_velocities(&chart, trace, setup);
+    }
+    chart = next_chart(output, &top, STRIP_HEIGHT, PHRASE("Energy ledger"));
+    draw_ledger(&chart, trace, setup->language);
+    page_end(&output->stream);
+    return CAROM_OK;
+}
+
+static carom_status sample(Output *output, Fault *fault)
+{
+    return trace_sample(output->state, output->world, output->closing, fault);
+}
+
+static carom_status note_event(Output *output, const carom_event *event, Fault *fault)
+{
+    return trace_event(output->state, event, fault);
+}
+
+static void transfer(Archive *archive, Output *output)
+{
+    trace_transfer(archive, output->state, &output->world->setup);
+}
+
+static void release_state(Output *output)
+{
+    trace_release(output->state);
+}
+
+const OutputType plot_output = {.state_size = sizeof(Trace),
+                                .sample = sample,
+                                .event = note_event,
+                                .end = draw,
+                                .transfer = transfer,
+                                .release = release_state};

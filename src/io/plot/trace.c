@@ -1,0 +1,155 @@
+#include "io/plot/trace.h"
+
+#include "base/memory.h"
+
+enum { MOST_ROWS = 1024, MOST_EVENT_POINTS = 20000, TRACKS_IN_A_CROWD = 5 };
+
+static bool add_point(Trace *trace, TracePoint point)
+{
+    if (!RESERVE(trace->points, trace->point_capacity, trace->point_count + 1)) return false;
+    trace->points[trace->point_count++] = point;
+    return true;
+}
+
+static size_t track_of(const Trace *trace, int64_t id)
+{
+    size_t track = 0;
+    while (track < trace->track_count && trace->tracks[track].id != id) track++;
+    return track;
+}
+
+typedef struct {
+    Trace *trace;
+    const carom_world *world;
+    Fault *fault;
+    size_t free_bodies, seen;
+} Sampling;
+
+/* In a crowd only a few are followed, picked from all through the list. */
+static bool deserves_track(const Sampling *sampling)
+{
+    const Trace *trace = sampling->trace;
+    if (!trace->is_crowd) return trace->track_count < MOST_TRACKS;
+    const size_t stride = sampling->free_bodies / TRACKS_IN_A_CROWD + 1;
+    return trace->track_count < TRACKS_IN_A_CROWD && sampling->seen % stride == stride / 2;
+}
+
+static carom_status sample_bodies(void *context, const Body *bodies, size_t count)
+{
+    Sampling *sampling = context;
+    Trace *trace = sampling->trace;
+    for (const Body *body = bodies; body < bodies + count; body++) {
+        if (setup_kind(&sampling->world->setup, body)->fixed) continue;
+        const size_t track = track_of(trace, body->id);
+        if (track == trace->track_count && deserves_track(sampling)) trace->tracks[trace->track_count++] = *body;
+        sampling->seen++;
+        const TracePoint point = {
+            sampling->world->tally.time, body->position, body->velocity.x, body->angle, (uint32_t)track, false};
+        if (track < trace->track_count && !add_point(trace, point)) return fail_memory(sampling->fault);
+    }
+    return CAROM_OK;
+}
+
+static void drop_every_other_sample(Trace *trace)
+{
+    size_t kept = 0, row = 0;
+    for (size_t i = 0; i < trace->point_count; i++) {
+        const TracePoint *point = &trace->points[i];
+        while (!point->at_event && row + 1 < trace->row_count && trace->rows[row].time < point->time) row++;
+        if (point->at_event || row % 2 == 0) trace->points[kept++] = *point;
+    }
+    trace->point_count = kept;
+    trace->row_count = (trace->row_count + 1) / 2;
+    for (size_t i = 0; i < trace->row_count; i++) trace->rows[i] = trace->rows[2 * i];
+    trace->halvings++;
+}
+
+carom_status trace_sample(Trace *trace, carom_world *world, bool is_last, Fault *fault)
+{
+    if (trace->row_count >= MOST_ROWS) drop_every_other_sample(trace);
+    if (trace->samples++ % (UINT64_C(1) << (trace->halvings % 64)) != 0 && !is_last) return CAROM_OK;
+
+    const carom_audit *audit;
+    TRY(carom_world_audit(world, &audit, &fault->error));
+    if (!RESERVE(trace->rows, trace->row_capacity, trace->row_count + 1)) return fail_memory(fault);
+    trace->rows[trace->row_count++] = (LedgerRow){
+        world->tally.time,
+        {audit->kinetic, audit->rotational, audit->potential, audit->elastic, audit->dissipated, audit->work}};
+
+    Sampling sampling = {trace, world, fault, carom_world_body_count(world) - world->auditor.fixed_bodies, 0};
+    trace->is_crowd |= sampling.free_bodies > MOST_TRACKS;
+    return world_visit_bodies(world, sample_bodies, &sampling);
+}
+
+static void drop_event_points(Trace *trace)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < trace->point_count; i++) {
+        if (!trace->points[i].at_event) trace->points[kept++] = trace->points[i];
+    }
+    trace->point_count = kept;
+}
+
+static TracePoint point_at(double time, const carom_state *state, size_t track)
+{
+    const Vec3 position = vec3(state->position[0], state->position[1], state->position[2]);
+    return (TracePoint){time, position, state->velocity[0], state->angle, (uint32_t)track, true};
+}
+
+carom_status trace_event(Trace *trace, const carom_event *event, Fault *fault)
+{
+    const double end = event->time + (event->duration > 0 ? event->duration : 0);
+    for (size_t k = 0; k < event->party_count && trace->event_points <= MOST_EVENT_POINTS; k++) {
+        const carom_party *party = carom_event_party(event, k);
+        const size_t track = track_of(trace, party->id);
+        if (track == trace->track_count) continue;
+        if (!add_point(trace, point_at(event->time, &party->before, track)) ||
+            !add_point(trace, point_at(end, &party->after, track))) {
+            return fail_memory(fault);
+        }
+        trace->event_points += 2;
+        if (trace->event_points > MOST_EVENT_POINTS) drop_event_points(trace);
+    }
+    return CAROM_OK;
+}
+
+static void transfer_point(Archive *archive, TracePoint *point, size_t track_count)
+{
+    archive_double(archive, &point->time);
+    archive_doubles(archive, point->position.axis, 3);
+    archive_double(archive, &point->velocity);
+    archive_double(archive, &point->angle);
+    point->track = archive_choice(archive, (int)point->track, (int)track_count);
+    archive_bool(archive, &point->at_event);
+}
+
+void trace_transfer(Archive *archive, Trace *trace, const Setup *setup)
+{
+    trace->track_count = archive_choice(archive, (int)trace->track_count, MOST_TRACKS + 1);
+    for (size_t i = 0; i < trace->track_count; i++) {
+        body_transfer(archive, &trace->tracks[i]);
+        archive_require(archive, trace->tracks[i].kind < setup->kind_count);
+    }
+    archive_bool(archive, &trace->is_crowd);
+    ARCHIVE_ARRAY(archive, trace->points, trace->point_count, 50);
+    for (size_t i = 0; i < trace->point_count; i++) transfer_point(archive, &trace->points[i], trace->track_count);
+    ARCHIVE_ARRAY(archive, trace->rows, trace->row_count, sizeof(LedgerRow));
+    for (size_t i = 0; i < trace->row_count; i++) {
+        archive_double(archive, &trace->rows[i].time);
+        archive_doubles(archive, trace->rows[i].terms, TERM_COUNT);
+    }
+    archive_u64(archive, &trace->samples);
+    archive_u64(archive, &trace->halvings);
+    archive_u64(archive, &trace->event_points);
+    if (archive->loading) {
+        trace->point_capacity = trace->point_count;
+        trace->row_capacity = trace->row_count;
+    }
+}
+
+void trace_release(Trace *trace)
+{
+    release(trace->points);
+    release(trace->rows);
+    *trace = (Trace){0};
+}

@@ -1,0 +1,50 @@
+/* What a plot keeps of a run: the paths of the first free bodies, and the energy ledger. Its size is bounded. */
+#pragma once
+
+#include "world/world.h"
+
+enum { MOST_TRACKS = 40 };
+
+typedef struct {
+    double time;
+    Vec3 position;
+    double velocity; /* Along x. */
+    double angle;
+    uint32_t track;
+    bool at_event;
+} TracePoint;
+
+typedef enum {
+    TERM_KINETIC,
+    TERM_ROTATIONAL,
+    TERM_POTENTIAL,
+    TERM_ELASTIC,
+    TERM_DISSIPATED,
+    TERM_WORK,
+    TERM_COUNT
+} LedgerTerm;
+
+typedef struct {
+    double time, terms[TERM_COUNT];
+} LedgerRow;
+
+/* Start with a zeroed one. */
+typedef struct {
+    Body tracks[MOST_TRACKS]; /* As each was when first seen. */
+    size_t track_count;
+    bool is_crowd; /* There are more free bodies than tracks. */
+    TracePoint *points;
+    LedgerRow *rows;
+    size_t point_count, point_capacity, row_count, row_capacity;
+    uint64_t samples, halvings; /* One sample in 2^halvings is kept. */
+    uint64_t event_points;      /* Offered so far. Past a limit all are dropped, and the samples alone remain. */
+} Trace;
+
+/* `is_last` keeps a sample that thinning would skip. */
+carom_status trace_sample(Trace *trace, carom_world *world, bool is_last, Fault *fault);
+
+/* Events put the corners of a path in their true places, between samples. */
+carom_status trace_event(Trace *trace, const carom_event *event, Fault *fault);
+
+void trace_transfer(Archive *archive, Trace *trace, const Setup *setup);
+void trace_release(Trace *trace);

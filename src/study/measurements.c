@@ -1,0 +1,225 @@
+#include "study/measurements.h"
+
+#include "base/memory.h"
+#include "io/formats/input_file.h"
+#include "io/formats/sheet.h"
+#include "study/result_tree.h"
+
+typedef struct {
+    Measurements *table;
+    carom_study *study;
+    ResultTree start; /* The scene's result at time 0, which shows what paths there are. */
+    Sheet sheet;
+    Fault *fault;
+} Reading;
+
+static bool names_a_deviation(const char *name)
+{
+    static const char *const words[] = {"deviation", "sigma",      "error",         "uncertainty", "sd",
+                                        "±",         "desviación", "incertidumbre", "desviacion"};
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        if (span_is(span_of(name), words[i])) return true;
+    }
+    return false;
+}
+
+static bool is_result_path(const Reading *reading, const char *path)
+{
+    Text paths = {0};
+    const size_t count = result_tree_expand(&reading->start, path, 1, &paths);
+    text_release(&paths);
+    return count == 1;
+}
+
+/* A body's mass and radius are in the result too, but only ever as they were set. */
+static bool can_only_be_set(const char *name)
+{
+    const char *last_step = strrchr(name, '.');
+    return last_step == NULL || strcmp(last_step, ".mass") == 0 || strcmp(last_step, ".radius") == 0;
+}
+
+static bool is_reported(const carom_study *study, const char *name)
+{
+    for (size_t i = 0; study_setting(study, "report", i) != NULL; i++) {
+        if (strcmp(study_setting(study, "report", i), name) == 0) return true;
+    }
+    return false;
+}
+
+static void name_column(MeasuredColumn *column, const char *heading)
+{
+    Span name = span_of(heading);
+    column->is_magnitude = span_length(name) > 2 && name.start[0] == '|' && name.end[-1] == '|';
+    if (column->is_magnitude) name = (Span){name.start + 1, name.end - 1};
+    span_copy(name, column->name, sizeof column->name);
+}
+
+/* A name such as bodies.A.velocity is both a key and a path. It is a result, unless it starts with "initial." or
+ * "report" names the results. A heading that is neither takes the next "report" that no heading matches. */
+static void assign_role(const Reading *reading, MeasuredColumn *column, const char *heading)
+{
+    Span key = span_of(heading);
+    const bool is_initial = span_take_prefix(&key, "initial.");
+    name_column(column, key.start);
+    KeyState state;
+    Fault ignored = {0};
+    const bool is_key = scene_get(reading->study->scene, column->name, &state, &ignored) == CAROM_OK;
+    const bool is_path = !is_initial && is_result_path(reading, column->name);
+    const bool has_reports = study_setting(reading->study, "report", 0) != NULL;
+    if (names_a_deviation(heading)) {
+        column->role = ROLE_DEVIATION;
+    } else if (is_path &&
+               (has_reports ? is_reported(reading->study, heading) : !is_key || !can_only_be_set(column->name))) {
+        column->role = ROLE_RESULT;
+    } else if (is_key) {
+        column->role = ROLE_SETTING;
+    }
+}
+
+static carom_status assign_reports(const Reading *reading)
+{
+    Measurements *table = reading->table;
+    MeasuredColumn *spare = table->columns, *end = table->columns + table->column_count;
+    for (size_t i = 0; study_setting(reading->study, "report", i) != NULL; i++) {
+        const char *path = study_setting(reading->study, "report", i);
+        size_t match = 0;
+        while (match < table->column_count && strcmp(reading->sheet.columns[match].name, path) != 0) match++;
+        if (match < table->column_count && table->columns[match].role == ROLE_RESULT) continue;
+        while (spare < end && spare->role != ROLE_IGNORED) spare++;
+        if (spare == end) {
+            return refuse(reading->fault, lines_place(reading->sheet.lines),
+                          "no column is left for %s; name one after it", path);
+        }
+        name_column(spare, path);
+        spare->role = ROLE_RESULT;
+        if (is_result_path(reading, spare->name)) continue;
+        return fail(reading->fault, CAROM_BAD_INPUT,
+                    "the result has no single value at '%s'; see its paths with `carom check SCENE --json`", path);
+    }
+    return CAROM_OK;
+}
+
+static carom_status check_column(Reading *reading, size_t index)
+{
+    Measurements *table = reading->table;
+    MeasuredColumn *column = &table->columns[index];
+    const Place place = lines_place(reading->sheet.lines);
+    if (column->role == ROLE_IGNORED && column->name[0] != '\0') {
+        journal_warn(&reading->study->journal,
+                     "the column '%s' is neither a key of the scene nor a measured result, so it was left out",
+                     column->name);
+    }
+    if (column->role == ROLE_IGNORED) return CAROM_OK;
+    if (column->role == ROLE_DEVIATION) {
+        if (index == 0 || column[-1].role != ROLE_RESULT) {
+            return refuse(reading->fault, place,
+                          "the column '%s' follows no measured result; put each deviation just after its value",
+                          column->name);
+        }
+        column[-1].has_deviation = table->has_deviations = true;
+    }
+    table->wants_events |= column->role == ROLE_RESULT && path_is_of_events(column->name);
+    return sheet_expect(&reading->sheet, index, path_quantity(column[column->role == ROLE_DEVIATION ? -1 : 0].name));
+}
+
+static carom_status read_header(Reading *reading)
+{
+    Measurements *table = reading->table;
+    const Sheet *sheet = &reading->sheet;
+    if (sheet->column_count > MOST_MEASURED_COLUMNS) {
+        return refuse(reading->fault, lines_place(sheet->lines),
+                      "the table has more than %d columns; keep those that the fit needs", MOST_MEASURED_COLUMNS);
+    }
+    table->column_count = sheet->column_count;
+    for (size_t i = 0; i < table->column_count; i++) assign_role(reading, &table->columns[i], sheet->columns[i].name);
+    TRY(assign_reports(reading));
+    size_t results = 0, deviations = 0;
+    for (size_t i = 0; i < table->column_count; i++) results += table->columns[i].role == ROLE_RESULT;
+    if (results == 0) {
+        return refuse(
+            reading->fault, lines_place(sheet->lines),
+            "no column holds a measured result; head one with a path such as bodies.A.velocity, or give --report PATH");
+    }
+    for (size_t i = 0; i < table->column_count; i++) {
+        TRY(check_column(reading, i));
+        deviations += table->columns[i].role == ROLE_DEVIATION;
+    }
+    if (deviations == 0 || deviations == results) return CAROM_OK;
+    return refuse(reading->fault, lines_place(sheet->lines),
+                  "only some results have a deviation; give one for all, or for none");
+}
+
+static carom_status read_row(Reading *reading)
+{
+    Measurements *table = reading->table;
+    const Place place = lines_place(reading->sheet.lines);
+    if (table->row_count == MOST_MEASURED_ROWS) {
+        return refuse(reading->fault, place, "the table has more than %d rows; average them first", MOST_MEASURED_ROWS);
+    }
+    if (!RESERVE(table->values, table->value_capacity, (table->row_count + 1) * table->column_count) ||
+        !RESERVE(table->lines, table->line_capacity, table->row_count + 1)) {
+        return fail_memory(reading->fault);
+    }
+    double *values = table->values + table->row_count * table->column_count;
+    table->lines[table->row_count++] = place.line;
+    for (size_t i = 0; i < table->column_count; i++) {
+        const ColumnRole role = table->columns[i].role;
+        const bool is_gap = role == ROLE_RESULT ? *sheet_text(&reading->sheet, i) == '\0'
+                                                : role == ROLE_DEVIATION && isnan(values[i - 1]);
+        values[i] = NAN;
+        if (role == ROLE_IGNORED || is_gap) continue;
+        TRY(sheet_number(&reading->sheet, i, &values[i]));
+        if (role == ROLE_DEVIATION && !(values[i] > 0)) {
+            return refuse(reading->fault, place,
+                          "a deviation of %g gives this row no weight or all of it; make it positive", values[i]);
+        }
+    }
+    return CAROM_OK;
+}
+
+static bool is_known_heading(const void *context, const char *name)
+{
+    MeasuredColumn column = {0};
+    assign_role(context, &column, name);
+    return column.role != ROLE_IGNORED;
+}
+
+static carom_status read_sheet(Reading *reading, const ByteSource *source)
+{
+    Lines lines;
+    carom_status status = lines_open(&lines, source, reading->fault);
+    if (status == CAROM_OK) status = sheet_open(&reading->sheet, &lines, is_known_heading, reading);
+    if (status == CAROM_OK) status = read_header(reading);
+    while (status == CAROM_OK && sheet_next(&reading->sheet)) status = read_row(reading);
+    if (status == CAROM_OK) status = reading->sheet.status;
+    sheet_close(&reading->sheet);
+    lines_close(&lines);
+    return status;
+}
+
+carom_status measurements_read(Measurements *table, carom_study *study, Fault *fault)
+{
+    const char *path = study_setting(study, "data", 0);
+    if (path == NULL) return fail(fault, CAROM_BAD_INPUT, "the fit has no measurements; give --data FILE");
+    Reading reading = {.table = table, .study = study, .fault = fault};
+    carom_world *world;
+    TRY(carom_world_create(study->scene, &world, &fault->error));
+    carom_status status = result_tree_build(&reading.start, world, false, fault);
+    carom_world_destroy(world);
+
+    ByteSource source;
+    if (status == CAROM_OK) status = input_file_open(path, (Place){0}, &source, fault);
+    if (status == CAROM_OK) {
+        status = read_sheet(&reading, &source);
+        input_file_close(&source);
+    }
+    result_tree_release(&reading.start);
+    return status;
+}
+
+void measurements_release(Measurements *table)
+{
+    release(table->values);
+    release(table->lines);
+    *table = (Measurements){0};
+}

@@ -1,0 +1,96 @@
+/* A sweep: one run for each point of a grid, and one line of CSV for each run.
+ *
+ * The line is the only form that a run's outcome takes. So it can come from a thread, from another rank or
+ * from the file of an interrupted sweep, and the table, its pooling and its plot are the same. */
+#pragma once
+
+#include "io/formats/cells.h"
+#include "study/crew.h"
+#include "study/grid.h"
+
+enum { MOST_REPORTED = 256 };
+
+typedef enum { ROW_OK, ROW_AUDIT_FAILED, ROW_FAILED, ROW_REFUSED, ROW_STATUS_COUNT } RowStatus;
+
+/* Replicas being merged into one row, by Welford's running mean. */
+typedef struct {
+    size_t seen, good;
+    struct {
+        double count, mean, squares;
+    } values[MOST_REPORTED];
+    RowStatus status;
+    Text reason;
+} Pool;
+
+typedef struct {
+    carom_study *study;
+    Grid grid;
+    bool is_pooled;    /* Over the grid's last key. */
+    size_t shown_keys; /* Those with a column. */
+    size_t replicas;   /* Runs to a row. */
+    Text path_bytes;
+    const char *paths[MOST_REPORTED];
+    size_t path_count;
+    bool wants_events;
+    Setup setup; /* Of the first run that could start, for its title, dimension and inputs. */
+    uint32_t fingerprint;
+
+    Text table; /* The header and the rows so far. */
+    size_t runs_done;
+    Stream *out; /* Gets each row as it is completed. May be NULL. */
+    Pool pool;
+    Cells cells;
+} Sweep;
+
+/* ---- sweep_plan.c ---- */
+
+/* Reads the options and finds the columns. Start with a zeroed sweep, and release it after a failure too. */
+carom_status sweep_plan(Sweep *sweep, carom_study *study, Fault *fault);
+void sweep_release(Sweep *sweep);
+
+/* ---- sweep_rows.c ---- */
+
+const char *row_status_name(RowStatus status);
+void sweep_write_header(const Sweep *sweep, Text *line);
+
+/* The cells that a row starts with, which say what was varied. */
+void sweep_write_keys(const Sweep *sweep, size_t run, Text *line);
+
+/* Does one run and appends its line. Only a pause or a lack of memory is a failure. */
+carom_status sweep_run_one(const Sweep *sweep, size_t run, Hand *hand, Text *line);
+
+/* Takes the line of the next run. */
+carom_status sweep_accept(Sweep *sweep, Span line, Fault *fault);
+
+/* Splits the table's next row into the sweep's cells. `rest` starts as sweep_rows(). */
+Span sweep_rows(const Sweep *sweep);
+bool sweep_next_row(Sweep *sweep, Span *rest);
+
+/* NaN unless the cell is a number. */
+double cell_number(const Cells *cells, size_t column);
+
+/* Where a row has the value, or the mean, of a reported path; and, given path_count, its status less `runs`. */
+static inline size_t sweep_column(const Sweep *sweep, size_t path)
+{
+    return sweep->shown_keys + path * (sweep->is_pooled ? 2 : 1);
+}
+
+/* ---- sweep_file.c ---- */
+
+/* Opens the output. If it holds the start of this same sweep, takes those rows over and goes on after them. */
+carom_status sweep_file_open(Sweep *sweep, const char *path, File **file, Stream *stream, Fault *fault);
+
+/* Notes that the output is complete. */
+void sweep_file_complete(const char *path);
+
+/* ---- sweep_plot.c ---- */
+
+carom_status sweep_plot(Sweep *sweep, Stream *stream, Fault *fault);
+
+/* ---- sweep.c ---- */
+
+/* Does the runs from runs_done on, and gives their lines to sweep_accept in order. */
+typedef carom_status SweepRunner(Sweep *sweep, Fault *fault);
+
+/* The whole study, with the runs done by `runner`. */
+carom_status sweep_conduct(carom_study *study, SweepRunner *runner, Report *report, Fault *fault);

@@ -1,0 +1,133 @@
+#include "study/result_tree.h"
+#include "study/sweep.h"
+#include "world/checkpoint.h"
+
+/* Runs, spread over the grid, whose starts are looked at for a path that some runs lack. */
+enum { MOST_PROBES = 12 };
+
+static carom_status read_grid(Sweep *sweep, Fault *fault)
+{
+    const carom_study *study = sweep->study;
+    Grid *grid = &sweep->grid;
+    for (size_t i = 0; study_setting(study, "vary", i) != NULL; i++) {
+        TRY(grid_add(grid, study->scene, study_setting(study, "vary", i), fault));
+    }
+    if (grid->key_count == 0) {
+        return fail(fault, CAROM_BAD_INPUT, "the sweep varies nothing; give --vary KEY=FROM:TO:COUNT or KEY=a,b,c");
+    }
+    sweep->shown_keys = grid->key_count;
+    sweep->replicas = 1;
+    const char *pooled = study_setting(study, "pool", 0);
+    if (pooled == NULL) return CAROM_OK;
+
+    size_t key = 0;
+    while (key < grid->key_count && strcmp(grid->keys[key].key, pooled) != 0) key++;
+    if (key == grid->key_count) {
+        return fail(fault, CAROM_BAD_INPUT, "cannot pool over %s, which is not varied; add --vary %s=1:10:10", pooled,
+                    pooled);
+    }
+    /* Replicas must follow one another. */
+    const Variation replicas = grid->keys[key];
+    memmove(&grid->keys[key], &grid->keys[key + 1], (grid->key_count - key - 1) * sizeof replicas);
+    grid->keys[--sweep->shown_keys] = replicas;
+    sweep->replicas = replicas.count;
+    sweep->is_pooled = true;
+    return CAROM_OK;
+}
+
+static bool add_to_fingerprint(void *context, const char *bytes, size_t length)
+{
+    uint32_t *fingerprint = context;
+    /* A checkpoint ends with its own CRC, which would cancel a running one. */
+    *fingerprint = *fingerprint * 0x01000193U + checksum_update(0, bytes, length);
+    return true;
+}
+
+/* Returns the first path that this start does not have in `*missing`, or NULL. */
+static carom_status find_columns(Sweep *sweep, carom_world *world, const char **missing, Fault *fault)
+{
+    ResultTree tree;
+    const carom_status status = result_tree_build(&tree, world, false, fault);
+    text_clear(&sweep->path_bytes);
+    sweep->path_count = 0;
+    *missing = NULL;
+    for (size_t i = 0; status == CAROM_OK && *missing == NULL && study_setting(sweep->study, "report", i) != NULL;
+         i++) {
+        const char *path = study_setting(sweep->study, "report", i);
+        const size_t count = result_tree_expand(&tree, path, world->setup.dimension, &sweep->path_bytes);
+        if (count == 0) *missing = path;
+        sweep->path_count += count;
+        sweep->wants_events |= path_is_of_events(path);
+    }
+    result_tree_release(&tree);
+    return status == CAROM_OK && sweep->path_bytes.failed ? fail_memory(fault) : status;
+}
+
+/* The first world to start gives the fingerprint, which so covers the scene and every file that it reads. */
+static carom_status probe(Sweep *sweep, size_t run, const char **missing, Fault *fault)
+{
+    carom_scene *scene;
+    carom_world *world;
+    TRY(grid_scene(&sweep->grid, sweep->study->scene, run, &scene, fault));
+    carom_status status = carom_world_create(scene, &world, &fault->error);
+    carom_scene_destroy(scene);
+    TRY(status);
+    status = find_columns(sweep, world, missing, fault);
+    if (status == CAROM_OK && sweep->setup.dimension == 0) {
+        status = checkpoint_save(world, (Attachment){0}, add_to_fingerprint, &sweep->fingerprint, fault);
+        world_destroy_but_setup(world, &sweep->setup);
+    } else {
+        carom_world_destroy(world);
+    }
+    return status;
+}
+
+static carom_status find_a_start(Sweep *sweep, Fault *fault)
+{
+    const size_t runs = sweep->grid.run_count, probes = runs < MOST_PROBES ? runs : MOST_PROBES;
+    const char *missing = NULL;
+    Fault later = *fault;
+    /* If none of the spread can start, every run is tried before the sweep is refused. */
+    for (size_t k = 0; k < probes || (sweep->setup.dimension == 0 && k < probes + runs); k++) {
+        const size_t run = k >= probes ? k - probes : probes > 1 ? k * (runs - 1) / (probes - 1) : 0;
+        const carom_status status = probe(sweep, run, &missing, k == 0 ? fault : &later);
+        if (status == CAROM_NO_MEMORY) return fail_memory(fault);
+        if (status == CAROM_OK && missing == NULL) return CAROM_OK;
+    }
+    if (missing == NULL) return CAROM_BAD_INPUT;
+    return fail(fault, CAROM_BAD_INPUT, "the result has nothing at '%s'; see its paths with `carom check SCENE --json`",
+                missing);
+}
+
+carom_status sweep_plan(Sweep *sweep, carom_study *study, Fault *fault)
+{
+    sweep->study = study;
+    TRY(read_grid(sweep, fault));
+    if (study_setting(study, "report", 0) == NULL) {
+        return fail(fault, CAROM_BAD_INPUT, "the sweep reports nothing; give --report PATH, such as energy.kinetic");
+    }
+    TRY(find_a_start(sweep, fault));
+    if (sweep->path_count > MOST_REPORTED) {
+        return fail(fault, CAROM_BAD_INPUT, "a sweep can report at most %d values; give narrower paths", MOST_REPORTED);
+    }
+    const char *path = sweep->path_bytes.bytes;
+    for (size_t i = 0; i < sweep->path_count; i++, path += strlen(path) + 1) sweep->paths[i] = path;
+
+    for (size_t i = 0; study_setting(study, "vary", i) != NULL; i++) {
+        add_to_fingerprint(&sweep->fingerprint, study_setting(study, "vary", i),
+                           strlen(study_setting(study, "vary", i)));
+    }
+    sweep_write_header(sweep, &sweep->table);
+    add_to_fingerprint(&sweep->fingerprint, text_string(&sweep->table), sweep->table.length);
+    return sweep->table.failed ? fail_memory(fault) : CAROM_OK;
+}
+
+void sweep_release(Sweep *sweep)
+{
+    grid_release(&sweep->grid);
+    setup_release(&sweep->setup);
+    text_release(&sweep->path_bytes);
+    text_release(&sweep->table);
+    text_release(&sweep->pool.reason);
+    cells_release(&sweep->cells);
+}
