@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "base/random.h"
-#include "study/grid.h"
+#include "study/variations.h"
 
 enum {
     PLOT_SAMPLES = 140,
@@ -126,19 +126,21 @@ static carom_status find_reference(Comparison *comparison, bool traced, Fault *f
     return CAROM_OK;
 }
 
-/* A fixed step ends a little past the common end, so a copy of the reference is taken to that very time. */
+/* A fixed step ends a little past the common end, so a copy of the run that ended first catches up. */
 static carom_status measure_distance(const Comparison *comparison, Trial *trial, Fault *fault)
 {
-    carom_world *reference = comparison->reference->world, *later = NULL;
-    const double time = trial->world->tally.time;
+    carom_world *reference = comparison->reference->world, *caught_up = NULL;
+    const bool reference_first = reference->tally.time <= trial->world->tally.time;
+    carom_world *earlier = reference_first ? reference : trial->world,
+                *later = reference_first ? trial->world : reference;
     carom_status status = CAROM_OK;
-    if (reference->ending == ENDING_UNTIL && trial->world->ending == ENDING_UNTIL && time > reference->tally.time) {
-        TRY(carom_world_copy(reference, &later, &fault->error));
-        carom_world_record(later, CAROM_RECORD_NONE);
-        status = carom_world_advance(later, time, &fault->error);
+    if (earlier->ending == ENDING_UNTIL && later->ending == ENDING_UNTIL && earlier->tally.time < later->tally.time) {
+        TRY(carom_world_copy(earlier, &caught_up, &fault->error));
+        carom_world_record(caught_up, CAROM_RECORD_NONE);
+        status = carom_world_advance(caught_up, later->tally.time, &fault->error);
     }
-    if (status == CAROM_OK) trial->distance = distance_between(later != NULL ? later : reference, trial->world);
-    carom_world_destroy(later);
+    if (status == CAROM_OK) trial->distance = distance_between(caught_up != NULL ? caught_up : earlier, later);
+    carom_world_destroy(caught_up);
     trial->parting = first_parting(comparison, trial);
     return status == CAROM_NO_MEMORY ? status : CAROM_OK;
 }
@@ -178,14 +180,14 @@ static carom_status probe_chaos(Comparison *comparison, Fault *fault)
     return status;
 }
 
-static carom_status read_steps(const carom_study *study, Grid *grid, Fault *fault)
+static carom_status read_steps(const carom_study *study, Variations *grid, Fault *fault)
 {
     const char *steps = study_setting(study, "steps", 0);
     if (steps == NULL) return CAROM_OK;
     Text specification = {0};
     text_format(&specification, "impulse.step=%s", steps);
     const carom_status status =
-        specification.failed ? fail_memory(fault) : grid_add(grid, study->scene, specification.bytes, fault);
+        specification.failed ? fail_memory(fault) : variations_add(grid, study->scene, specification.bytes, fault);
     text_release(&specification);
     TRY(status);
     for (size_t i = 0; i < grid->run_count; i++) {
@@ -196,7 +198,7 @@ static carom_status read_steps(const carom_study *study, Grid *grid, Fault *faul
     return CAROM_OK;
 }
 
-static void add_step_trials(Comparison *comparison, const Grid *steps)
+static void add_step_trials(Comparison *comparison, const Variations *steps)
 {
     for (Model model = MODEL_RIGID; model < (Model)MODEL_COUNT; model++) {
         const Setup *setup = &comparison->reference->world->setup;
@@ -239,7 +241,7 @@ static carom_status check_some_model_started(const Comparison *comparison, Fault
     return fault->error.status;
 }
 
-static carom_status compare(Comparison *comparison, const Grid *steps, Report *report, Fault *fault)
+static carom_status compare(Comparison *comparison, const Variations *steps, Report *report, Fault *fault)
 {
     const bool traced = study_setting(comparison->study, "plot", 0) != NULL;
     TRY(find_reference(comparison, traced, fault));
@@ -270,10 +272,10 @@ static carom_status run(carom_study *study, Report *report, Fault *fault)
         comparison->trials[comparison->trial_count].model = (Model)comparison->trial_count;
         comparison->trial_count++;
     }
-    Grid steps = {0};
+    Variations steps = {0};
     carom_status status = read_steps(study, &steps, fault);
     if (status == CAROM_OK) status = compare(comparison, &steps, report, fault);
-    grid_release(&steps);
+    variations_release(&steps);
     for (size_t i = 0; i < comparison->trial_count; i++) {
         carom_world_destroy(comparison->trials[i].world);
         trace_release(&comparison->trials[i].trace);

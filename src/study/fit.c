@@ -260,7 +260,7 @@ static void write_fit(const Fit *fit, Text *text)
                     fit->units[j]);
     }
     if (table->has_deviations) {
-        text_say(text, "The uncertainty is one standard deviation. Chi-squared is %.3g, with %zu degrees of freedom.\n",
+        text_say(text, "The uncertainty is one standard deviation. Chi-squared: %.3g. Degrees of freedom: %zu.\n",
                  fit->problem.sum_of_squares, degrees_of_freedom(&fit->problem));
     } else {
         text_say(text, "The uncertainty is one standard deviation, from the scatter of %zu measurements.\n",

@@ -6,7 +6,7 @@
 
 #include "io/formats/cells.h"
 #include "study/crew.h"
-#include "study/grid.h"
+#include "study/variations.h"
 
 enum { MOST_REPORTED = 256 };
 
@@ -24,7 +24,7 @@ typedef struct {
 
 typedef struct {
     carom_study *study;
-    Grid grid;
+    Variations grid;
     bool is_pooled;    /* Over the grid's last key. */
     size_t shown_keys; /* Those with a column. */
     size_t replicas;   /* Runs to a row. */

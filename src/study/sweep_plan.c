@@ -8,9 +8,9 @@ enum { MOST_PROBES = 12 };
 static carom_status read_grid(Sweep *sweep, Fault *fault)
 {
     const carom_study *study = sweep->study;
-    Grid *grid = &sweep->grid;
+    Variations *grid = &sweep->grid;
     for (size_t i = 0; study_setting(study, "vary", i) != NULL; i++) {
-        TRY(grid_add(grid, study->scene, study_setting(study, "vary", i), fault));
+        TRY(variations_add(grid, study->scene, study_setting(study, "vary", i), fault));
     }
     if (grid->key_count == 0) {
         return fail(fault, CAROM_BAD_INPUT, "the sweep varies nothing; give --vary KEY=FROM:TO:COUNT or KEY=a,b,c");
@@ -68,7 +68,7 @@ static carom_status probe(Sweep *sweep, size_t run, const char **missing, Fault 
 {
     carom_scene *scene;
     carom_world *world;
-    TRY(grid_scene(&sweep->grid, sweep->study->scene, run, &scene, fault));
+    TRY(variations_scene(&sweep->grid, sweep->study->scene, run, &scene, fault));
     carom_status status = carom_world_create(scene, &world, &fault->error);
     carom_scene_destroy(scene);
     TRY(status);
@@ -124,7 +124,7 @@ carom_status sweep_plan(Sweep *sweep, carom_study *study, Fault *fault)
 
 void sweep_release(Sweep *sweep)
 {
-    grid_release(&sweep->grid);
+    variations_release(&sweep->grid);
     setup_release(&sweep->setup);
     text_release(&sweep->path_bytes);
     text_release(&sweep->table);

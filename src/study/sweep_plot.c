@@ -54,7 +54,7 @@ static void read_column(Sweep *sweep, size_t path, Column *column)
 
 static Layout lay_out(Sweep *sweep)
 {
-    const Grid *grid = &sweep->grid;
+    const Variations *grid = &sweep->grid;
     Layout layout = {.sweep = sweep, .rows = grid->run_count / sweep->replicas, .stride = 1, .is_numeric = true};
     for (size_t key = 0; key < sweep->shown_keys; key++) {
         if (grid->keys[key].count > grid->keys[layout.key].count) layout.key = key;
@@ -106,7 +106,7 @@ static void name_curve(const Layout *layout, size_t curve, Text *name)
     for (size_t key = 0; key < sweep->shown_keys; key++) {
         if (key == layout->key) continue;
         const Variation *variation = &sweep->grid.keys[key];
-        const size_t index = grid_index(&sweep->grid, first_row(layout, curve) * sweep->replicas, key);
+        const size_t index = variations_index(&sweep->grid, first_row(layout, curve) * sweep->replicas, key);
         const char *last_step = strrchr(variation->key, '.');
         if (name->length > 0) text_format(name, ", ");
         if (sweep->shown_keys == 2) text_format(name, "%s ", last_step != NULL ? last_step + 1 : variation->key);

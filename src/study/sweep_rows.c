@@ -73,7 +73,7 @@ void sweep_write_keys(const Sweep *sweep, size_t run, Text *line)
 {
     for (size_t key = 0; key < sweep->shown_keys; key++) {
         const Variation *variation = &sweep->grid.keys[key];
-        const size_t index = grid_index(&sweep->grid, run, key);
+        const size_t index = variations_index(&sweep->grid, run, key);
         if (isnan(variation_number(variation, index))) {
             add_text(line, variation->listed[index].text);
         } else {
@@ -111,7 +111,7 @@ carom_status sweep_run_one(const Sweep *sweep, size_t run, Hand *hand, Text *lin
     carom_scene *scene = NULL;
     carom_world *world = NULL;
     sweep_write_keys(sweep, run, line);
-    carom_status status = grid_scene(&sweep->grid, sweep->study->scene, run, &scene, &fault);
+    carom_status status = variations_scene(&sweep->grid, sweep->study->scene, run, &scene, &fault);
     if (status == CAROM_OK) status = carom_world_create(scene, &world, &fault.error);
     carom_scene_destroy(scene);
     if (status == CAROM_OK) {

@@ -116,8 +116,8 @@ static Range drawn_range(const Axis *axis)
 {
     const Range range = {greater(axis->range.low, -1e300), lesser(axis->range.high, 1e300)};
     const double size = greater(fabs(range.low), fabs(range.high));
-    if (!(range.low <= range.high) || size < 1e-290) return (Range){-1, 1};
     if (axis->categories != NULL) return widened(range, span(range) + 1);
+    if (!(range.low <= range.high) || size < 1e-290) return (Range){-1, 1};
     if (span(range) <= 1e-9 * size) return widened(range, size);
     return axis->is_tight ? range : widened(range, 1.1 * span(range));
 }

@@ -301,7 +301,7 @@ void draw_motion(Chart *chart, const Trace *trace, carom_world *world, Range x, 
     finish_with_names(chart, trace, setup);
 }
 
-void draw_velocities(Chart *chart, const Trace *trace, const Setup *setup)
+void draw_velocity_curves(Chart *chart, const Trace *trace, const Setup *setup)
 {
     const View view = {.chart = chart, .trace = trace, .setup = setup};
     chart->x = time_axis(setup, range_empty());

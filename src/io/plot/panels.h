@@ -15,7 +15,7 @@ void motion_extent(const Trace *trace, carom_world *world, Range *x, Range *y);
 void draw_motion(Chart *chart, const Trace *trace, carom_world *world, Range x, Range y);
 
 /* Velocity along x against time. */
-void draw_velocities(Chart *chart, const Trace *trace, const Setup *setup);
+void draw_velocity_curves(Chart *chart, const Trace *trace, const Setup *setup);
 
 /* ---- run_plot.c ---- */
 

@@ -87,7 +87,7 @@ static carom_status draw(Output *output, Fault *fault)
     draw_motion(&chart, trace, output->world, x, y);
     if (on_a_line) {
         chart = next_chart(output, &top, STRIP_HEIGHT, PHRASE("Velocities"));
-        draw_velocities(&chart, trace, setup);
+        draw_velocity_curves(&chart, trace, setup);
     }
     chart = next_chart(output, &top, STRIP_HEIGHT, PHRASE("Energy ledger"));
     draw_ledger(&chart, trace, setup->language);

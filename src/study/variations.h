@@ -23,15 +23,16 @@ typedef struct {
 typedef struct {
     Variation keys[MOST_VARIED];
     size_t key_count, run_count;
-} Grid;
+} Variations;
 
 /* Refuses a key that the scene cannot have. A value that it refuses is left for its run to report. */
-carom_status grid_add(Grid *grid, const carom_scene *scene, const char *specification, Fault *fault);
-void grid_release(Grid *grid);
+carom_status variations_add(Variations *grid, const carom_scene *scene, const char *specification, Fault *fault);
+void variations_release(Variations *grid);
 
 /* Which of its values a key has in a run. */
-size_t grid_index(const Grid *grid, size_t run, size_t key);
+size_t variations_index(const Variations *grid, size_t run, size_t key);
 double variation_number(const Variation *variation, size_t index);
 
 /* A copy of the scene with the run's values. */
-carom_status grid_scene(const Grid *grid, const carom_scene *scene, size_t run, carom_scene **varied, Fault *fault);
+carom_status variations_scene(const Variations *grid, const carom_scene *scene, size_t run, carom_scene **varied,
+                              Fault *fault);

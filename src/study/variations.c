@@ -1,4 +1,4 @@
-#include "study/grid.h"
+#include "study/variations.h"
 
 #include "base/memory.h"
 #include "base/number.h"
@@ -95,7 +95,7 @@ static carom_status read_list(Variation *variation, const carom_scene *scene, Sp
     return CAROM_OK;
 }
 
-carom_status grid_add(Grid *grid, const carom_scene *scene, const char *specification, Fault *fault)
+carom_status variations_add(Variations *grid, const carom_scene *scene, const char *specification, Fault *fault)
 {
     Span values = span_of(specification);
     const Span key = span_trim(span_take_until(&values, '='));
@@ -127,17 +127,17 @@ carom_status grid_add(Grid *grid, const carom_scene *scene, const char *specific
     return CAROM_OK;
 }
 
-void grid_release(Grid *grid)
+void variations_release(Variations *grid)
 {
     for (Variation *variation = grid->keys; variation < grid->keys + grid->key_count; variation++) {
         for (size_t i = 0; variation->listed != NULL && i < variation->count; i++) release(variation->listed[i].text);
         release(variation->listed);
         release(variation->key);
     }
-    *grid = (Grid){0};
+    *grid = (Variations){0};
 }
 
-size_t grid_index(const Grid *grid, size_t run, size_t key)
+size_t variations_index(const Variations *grid, size_t run, size_t key)
 {
     for (size_t later = grid->key_count - 1; later > key; later--) run /= grid->keys[later].count;
     return run % grid->keys[key].count;
@@ -158,13 +158,14 @@ double variation_number(const Variation *variation, size_t index)
     return fabs(variation->to - variation->from) * scale > 1e3 * (double)variation->count ? rounded : value;
 }
 
-carom_status grid_scene(const Grid *grid, const carom_scene *scene, size_t run, carom_scene **varied, Fault *fault)
+carom_status variations_scene(const Variations *grid, const carom_scene *scene, size_t run, carom_scene **varied,
+                              Fault *fault)
 {
     TRY(carom_scene_copy(scene, varied, &fault->error));
     carom_status status = CAROM_OK;
     for (size_t key = 0; key < grid->key_count && status == CAROM_OK; key++) {
         const Variation *variation = &grid->keys[key];
-        const size_t index = grid_index(grid, run, key);
+        const size_t index = variations_index(grid, run, key);
         status = variation->listed != NULL
                      ? carom_scene_set(*varied, variation->key, variation->listed[index].text, &fault->error)
                      : scene_set_number(*varied, variation->key, variation_number(variation, index), fault);

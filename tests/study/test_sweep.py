@@ -1,0 +1,131 @@
+import csv
+import io
+import signal
+import statistics
+import subprocess
+import time
+
+import pytest
+
+GAS = """
+until: 3
+material: {restitution: 0.9}
+bodies: [{fill: {lattice: square, count: 400, packing: 0.4}, radius: 0.5, temperature: 1}]
+"""
+
+
+def table(text):
+    return list(csv.DictReader(io.StringIO(text)))
+
+
+def last_cart_speed(e, mass):
+    """Cart A strikes B, which strikes C: the impact law twice."""
+    middle = 1 + (1 + e) * mass / (mass + 2) * 3
+    return (1 + e) * 2 / 3 * middle
+
+
+def test_a_grid_comes_in_order_with_the_closed_form_values(carom):
+    rows = table(
+        carom(
+            *("sweep", "three-carts", "--until", 2.4, "--report", "bodies.C.velocity"),
+            *("--vary", "material.restitution=0.7:1:4", "--vary", "bodies.A.mass=500 g,1"),
+        ).stdout
+    )
+    grid = [(e, mass) for e in ("0.7", "0.8", "0.9", "1") for mass in ("0.5", "1")]
+    assert [(row["material.restitution"], row["bodies.A.mass"]) for row in rows] == grid
+    for row, (e, mass) in zip(rows, grid, strict=True):
+        assert float(row["bodies.C.velocity"]) == pytest.approx(last_cart_speed(float(e), float(mass)), abs=1e-12)
+        assert row["status"] == "ok"
+
+
+def test_the_table_is_the_same_on_any_number_of_threads(carom):
+    command = ("sweep", carom.scene(GAS), "--vary", "seed=1:9", "--report", "energy.kinetic")
+    assert carom(*command, "--threads", 1).stdout == carom(*command, "--threads", 3).stdout
+
+
+def test_a_run_that_fails_is_a_row_with_its_reason(carom):
+    done = carom("sweep", "three-carts", "--vary", "bodies.A.position=7.5,2", "--report", "counts.collisions")
+    refused, good = table(done.stdout)
+    assert (refused["status"], refused["counts.collisions"]) == ("refused", "")
+    assert "overlap" in refused["reason"]
+    assert (good["status"], good["counts.collisions"]) == ("ok", "2")
+    assert "1 of 2 rows" in done.stderr
+
+
+def test_vectors_objects_and_events_become_columns(carom):
+    scene = carom.scene("""
+        walls: [{point: [0, 0], normal: [0, 1]}]
+        bodies: [{name: a.b, position: [0, 2.5], velocity: [3, -1], radius: 0.5}]""")
+    paths = ["bodies.a.b.velocity", "events.impact.0.before.a.b.position", "events.impact.count"]
+    result = carom.json("sweep", scene, "--vary", "material.restitution=0.5", *(f"--report={path}" for path in paths))
+    assert result["columns"][1:4] == [f"{paths[0]}.0", f"{paths[0]}.1", f"{paths[1]}.0"]
+    assert result["rows"] == [[0.5, 3, 0.5, 6, 0.5, 1, "ok", None]]
+
+
+def test_pooling_gives_the_mean_and_its_standard_error(carom):
+    command = ("sweep", carom.scene(GAS), "--vary", "seed=1:5", "--vary", "until=1,2", "--report", "energy.kinetic")
+    single, pooled = table(carom(*command).stdout), table(carom(*command, "--pool", "seed").stdout)
+    assert [row["until"] for row in pooled] == ["1", "2"]
+    for row in pooled:
+        values = [float(run["energy.kinetic"]) for run in single if run["until"] == row["until"]]
+        assert float(row["energy.kinetic"]) == pytest.approx(statistics.mean(values), rel=1e-13)
+        assert float(row["energy.kinetic.standard_error"]) == pytest.approx(statistics.stdev(values) / 5**0.5)
+        assert row["runs"] == "5"
+
+
+def interrupt(carom, command, output, stop):
+    with subprocess.Popen([carom.path, *map(str, command)], stderr=subprocess.DEVNULL) as process:
+        while not (output.exists() and output.read_text().count("\n") > 3):
+            assert process.poll() is None
+            time.sleep(0.002)
+        process.send_signal(stop)
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
+def test_an_interrupted_sweep_goes_on_to_the_same_table(carom, stop):
+    command = ("sweep", carom.scene(GAS), "--vary", "seed=1:300", "--report", "energy.kinetic")
+    output = carom.folder / "table.csv"
+    interrupt(carom, (*command, "--output", output), output, stop)
+    assert output.read_text().count("\n") < 300
+    with output.open("a") as file:
+        file.write("29")
+
+    other = carom(*command, "--until", 2, "--output", output, status=2)
+    assert "different sweep" in other.stderr
+    assert "went on from" in carom(*command, "--output", output).stderr
+    assert output.read_text() == carom(*command).stdout
+    assert sorted(path.name for path in carom.folder.iterdir()) == ["scene.yaml", "table.csv"]
+
+
+@pytest.mark.parametrize(
+    ("flags", "words"),
+    [
+        (["--report", "time"], "varies nothing"),
+        (["--vary", "seed=1,2"], "reports nothing"),
+        (["--vary", "seed", "--report", "time"], "KEY=FROM:TO:COUNT"),
+        (["--vary", "material.restitutoin=1", "--report", "time"], "restitution"),
+        (["--vary", "until=1:2:0", "--report", "time"], "whole count"),
+        (["--vary", "until=1:2:1e9", "--report", "time"], "whole count"),
+        (["--vary", "until=1,,2", "--report", "time"], "empty value"),
+        (["--vary", "until=1", "--vary", "until=2", "--report", "time"], "twice"),
+        (["--vary", "seed=1,2", "--report", "bodies.Z.velocity"], "bodies.Z.velocity"),
+        (["--vary", "seed=1,2", "--report", "time", "--pool", "until"], "not varied"),
+        (["--vary", "bodies.A.mass=-1,-2", "--report", "time"], "mass"),
+    ],
+)
+def test_bad_requests_are_refused_before_any_row(carom, flags, words):
+    done = carom("sweep", "three-carts", *flags, status=2)
+    assert words in done.stderr
+    assert done.stdout == ""
+
+
+def test_the_output_may_not_be_the_scene(carom):
+    scene = carom.scene(GAS)
+    carom("sweep", scene, "--vary", "seed=1,2", "--report", "time", "--output", scene, status=2)
+    assert scene.read_text() == GAS
+
+
+def test_the_board_lands_top_down_in_the_measured_ranges(carom):
+    """Bacon, Heald and James (2001) saw that for overhangs of about 0-0.8 and 2.7-5.1 cm."""
+    done = carom("sweep", "board", "--vary", "overhang=3 mm,15 mm,20 mm,35 mm", "--report", "bodies.board.top_side")
+    assert [row["bodies.board.top_side"] for row in table(done.stdout)] == ["down", "up", "up", "down"]
