@@ -3,9 +3,12 @@
 #include <float.h>
 #include <string.h>
 
-/* Gravity and a floor pass large equal and opposite terms through the ledger while nothing moves.
- * This much of such a term is round-off, and is not held against the run. */
-static const double round_off = 64 * DBL_EPSILON;
+/* Gravity and a floor pass large equal and opposite terms through the ledger while nothing moves. Their round-off
+ * must not fail a scene at rest, so this is the least that counts as having moved. */
+static double least_scale(double large_terms, double tolerance)
+{
+    return 64 * DBL_EPSILON * large_terms / greater(tolerance, DBL_EPSILON);
+}
 
 static double total_energy(const Inspection *inspection)
 {
@@ -62,16 +65,17 @@ static void check_energy(Auditor *auditor, const Inspection *seen, Moment now)
     const double off_by = fabs(total_energy(seen) + dissipated - work - auditor->initial_energy);
     const double moved = sum_value(seen->kinetic) + sum_value(seen->rotational) + fabs(seen->elastic) +
                          fabs(sum_value(seen->potential) - auditor->initial_potential) + fabs(dissipated) + fabs(work);
-    weigh(&auditor->energy, off_by - round_off * seen->potential_scale, greater(seen->peak_energy, moved),
-          seen->tolerances.energy, now);
+    const double tolerance = seen->tolerances.energy, least = least_scale(seen->potential_scale, tolerance);
+    weigh(&auditor->energy, off_by, greater(greater(seen->peak_energy, moved), least), tolerance, now);
 }
 
 static void check_momentum(Auditor *auditor, const Inspection *seen, Moment now)
 {
     const Vec3 impulse = total_of(&seen->ledger.impulse, &auditor->edits.impulse);
     const Vec3 off_by = vec3_sub(vector_sum_value(&seen->momentum), vec3_add(auditor->initial_momentum, impulse));
-    weigh(&auditor->momentum, vec3_length(off_by) - round_off * seen->weight * now.time,
-          greater(seen->peak_momentum, seen->momentum_scale + vec3_length(impulse)), seen->tolerances.momentum, now);
+    const double moved = greater(seen->peak_momentum, seen->momentum_scale + vec3_length(impulse));
+    const double tolerance = seen->tolerances.momentum, least = least_scale(seen->weight * now.time, tolerance);
+    weigh(&auditor->momentum, vec3_length(off_by), greater(moved, least), tolerance, now);
 }
 
 static void check_angular_momentum(Auditor *auditor, const Inspection *seen, Moment now)
@@ -79,11 +83,12 @@ static void check_angular_momentum(Auditor *auditor, const Inspection *seen, Mom
     const Vec3 impulse = total_of(&seen->ledger.angular_impulse, &auditor->edits.angular_impulse);
     const Vec3 expected = vec3_add(auditor->initial_angular_momentum, impulse);
     const Vec3 off_by = vec3_sub(vector_sum_value(&seen->angular_momentum), expected);
-    const double moved = seen->angular_momentum_scale + vec3_length(impulse);
-    const double tolerance = seen->tolerances.angular_momentum;
-    weigh(&auditor->angular_momentum, vec3_length(off_by) - round_off * seen->potential_scale * now.time,
-          greater(auditor->momentum.scale * seen->extent, moved), tolerance > 0 ? tolerance : seen->tolerances.momentum,
-          now);
+    const double moved =
+        greater(auditor->momentum.scale * seen->extent, seen->angular_momentum_scale + vec3_length(impulse));
+    const Tolerances *given = &seen->tolerances;
+    const double tolerance = given->angular_momentum > 0 ? given->angular_momentum : given->momentum;
+    const double least = least_scale(seen->potential_scale * now.time, tolerance);
+    weigh(&auditor->angular_momentum, vec3_length(off_by), greater(moved, least), tolerance, now);
 }
 
 /* Periodic space has no centre to turn about. */
