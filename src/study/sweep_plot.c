@@ -129,6 +129,8 @@ static void draw_column(Chart *chart, const Layout *layout, const Column *column
     chart->y = (Axis){
         .range = range_empty(), .label = path, .unit = quantity_unit(path_quantity(path), sweep->setup.dimension)};
     if (column->category_count > 0) {
+        chart->title = path;
+        chart->y.label = "";
         chart->y.categories = column->categories;
         chart->y.range = (Range){0, (double)column->category_count - 1};
     }
@@ -161,7 +163,7 @@ carom_status sweep_plot(Sweep *sweep, Stream *stream, Fault *fault)
     if (charts < sweep->path_count)
         journal_warn(&sweep->study->journal, "the plot shows only the first %d values", MOST_CHARTS);
 
-    double top = sweep->setup.title != NULL ? PAGE_HEADING - 16 : 0, height = top;
+    double top = sweep->setup.title != NULL ? PAGE_HEADING : 0, height = top;
     for (size_t path = 0; path < charts; path++) {
         read_column(sweep, path, &column);
         height += height_of(&column);

@@ -10,6 +10,11 @@
 
 #include <carom/base.h>
 
+/* The library has a fail() of its own. */
+#undef fail
+#undef fail_msg
+#define fail_msg(...) (print_error(__VA_ARGS__), print_error("\n"), _fail(__FILE__, __LINE__))
+
 /* A test that needs no fixture. */
 #define TEST(name) static void name(void **state __attribute__((unused)))
 

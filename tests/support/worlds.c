@@ -102,17 +102,11 @@ uint64_t state_hash(carom_world *world)
     return hash;
 }
 
-bool write_to_text(void *text, const char *bytes, size_t length)
-{
-    text_append(text, bytes, length);
-    return !((Text *)text)->failed;
-}
-
 carom_world *through_checkpoint(carom_world *world)
 {
     Text bytes = {0};
     carom_error error;
-    assert_ok(carom_world_save(world, write_to_text, &bytes, &error), error);
+    assert_ok(carom_world_save(world, text_write, &bytes, &error), error);
     carom_world_destroy(world);
     assert_ok(carom_world_restore(bytes.bytes, bytes.length, &world, &error), error);
     text_release(&bytes);

@@ -22,8 +22,5 @@ void assert_audit_passes(carom_world *world);
 /* A hash of the time and of every body's state, for showing that two runs have the same bits. */
 uint64_t state_hash(carom_world *world);
 
-/* A carom_write_fn that appends to a Text. */
-bool write_to_text(void *text, const char *bytes, size_t length);
-
 /* Saves the world, destroys it, and returns the one restored from those bytes. */
 carom_world *through_checkpoint(carom_world *world);
