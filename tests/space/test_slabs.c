@@ -62,7 +62,8 @@ static void check_slab(const Cloud *cloud, const SlabGrid *grid, size_t slab, Si
         const bool belongs = slab_of_pair(grid, &turned) == slab && turned.a == pair.a;
         const bool adjoins = slab_holds(grid, slab, pair.b) || slab_holds(grid, (slab + 1) % grid->slab_count, pair.b);
         bool *seen = &found[pair.a < pair.b ? pair.a * MOST_BALLS + pair.b : pair.b * MOST_BALLS + pair.a];
-        if (!belongs || !adjoins || !slab_holds(grid, slab, pair.a) || *seen || pair.a == pair.b) fail();
+        if (!belongs || !adjoins || !slab_holds(grid, slab, pair.a) || *seen || pair.a == pair.b)
+            fail_msg("pair %u, %u is misplaced", pair.a, pair.b);
         *seen = true;
     }
     release(pairs.items);
