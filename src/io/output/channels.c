@@ -53,12 +53,17 @@ static carom_status refuse_shared(const char *path, Fault *fault)
                 path);
 }
 
-static carom_status check_path(const carom_run *run, const Channel *channel, Fault *fault)
+carom_status run_spare_inputs(const carom_run *run, const char *path, Fault *fault)
 {
     const Setup *setup = &run->world->setup;
-    const char *path = channel->path;
     TRY(file_spare_inputs(path, setup->input_paths, setup->input_path_count, fault));
-    if (run->resumed_from) TRY(file_spare_inputs(path, &run->resumed_from, 1, fault));
+    return run->resumed_from ? file_spare_inputs(path, &run->resumed_from, 1, fault) : CAROM_OK;
+}
+
+static carom_status check_path(const carom_run *run, const Channel *channel, Fault *fault)
+{
+    const char *path = channel->path;
+    TRY(run_spare_inputs(run, path, fault));
     if (run->saver.path && file_same(path, run->saver.path)) return refuse_shared(path, fault);
     for (const Channel *other = channel->next; other; other = other->next)
         if (other->path && file_same(path, other->path)) return refuse_shared(path, fault);
@@ -93,9 +98,7 @@ static void drop_unwanted(carom_run *run)
 
 carom_status channels_open(carom_run *run, Fault *fault)
 {
-    const Setup *setup = &run->world->setup;
     drop_unwanted(run);
-    if (run->saver.path) TRY(file_spare_inputs(run->saver.path, setup->input_paths, setup->input_path_count, fault));
     for (const Channel *channel = run->channels; channel; channel = channel->next) {
         if (channel->output.type->accepts) TRY(channel->output.type->accepts(&channel->output, fault));
         if (channel->path) TRY(check_path(run, channel, fault));

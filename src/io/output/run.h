@@ -52,6 +52,9 @@ bool channel_set_path(Channel *channel, const char *path);
 /* Whether the file at `path` is the one that a restored channel had written. Any will do if it wrote nothing. */
 bool channel_wrote(const Channel *channel, const char *path);
 
+/* Refuses a path that is the scene, one of its files, or the checkpoint that was resumed. */
+carom_status run_spare_inputs(const carom_run *run, const char *path, Fault *fault);
+
 /* Makes sure that every output can be written and would harm nothing. No file's content is touched yet. */
 carom_status channels_open(carom_run *run, Fault *fault);
 

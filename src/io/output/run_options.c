@@ -29,6 +29,7 @@ static carom_status add_file(carom_run *run, const char *kind_name, const char *
     const OutputKind *kind;
     TRY(require_new(run, fault));
     TRY(require_name(path, fault));
+    TRY(run_spare_inputs(run, path, fault));
     TRY(output_kind_for_path(kind_name, path, &kind, fault));
     for (Channel *saved = run->channels; saved; saved = saved->next) {
         if (!carries_on(saved, kind, path)) continue;
@@ -115,6 +116,7 @@ static carom_status set_until(carom_run *run, const char *value, Fault *fault)
 static carom_status set_checkpoint(carom_run *run, const char *path, Fault *fault)
 {
     TRY(require_name(path, fault));
+    TRY(file_spare_inputs(path, run->world->setup.input_paths, run->world->setup.input_path_count, fault));
     char *copy = duplicate_text(path);
     if (!copy) return fail_memory(fault);
     release(run->saver.path);
