@@ -121,13 +121,12 @@ static carom_status check_stream(Channel *channel, Fault *fault)
     return channel->file ? file_flush(channel->file, fault) : stream_check(stream, fault);
 }
 
-carom_status channels_begin(carom_run *run, double duration, Fault *fault)
+carom_status channels_begin(carom_run *run, Fault *fault)
 {
     for (Channel *channel = run->channels; channel; channel = channel->next) {
         Output *output = &channel->output;
         if (channel->file) TRY(file_cut(channel->file, channel->length, fault));
         if (channel->is_restored) continue;
-        output->duration = duration;
         if (output->type->begin) TRY(output->type->begin(output, fault));
         stream_flush(&output->stream);
         TRY(check_stream(channel, fault));

@@ -20,7 +20,6 @@ typedef struct {
     void *state;      /* The type's state_size bytes, zeroed at first. */
     uint64_t samples; /* How many it has been given before this one. */
     bool closing;     /* This sample is at the run's end, off the regular times. */
-    double duration;  /* About when the run was expected to end, at its start. Only set if it takes samples. */
 } Output;
 
 /* Any function may be NULL. */

@@ -41,15 +41,16 @@ static void choose_recording(carom_run *run)
     carom_world_record(run->world, recording);
 }
 
-static carom_status plan_samples(carom_run *run, double *duration, Fault *fault)
+static carom_status plan_samples(carom_run *run, Fault *fault)
 {
-    bool any = false, any_new = false;
-    for (const Channel *channel = run->channels; channel; channel = channel->next) {
+    bool any = false;
+    for (const Channel *channel = run->channels; channel; channel = channel->next)
         any |= channel->output.type->sample != NULL;
-        any_new |= channel->output.type->sample && !channel->is_restored;
+    if (!any) {
+        run->sample_time = INFINITY;
+        return CAROM_OK;
     }
-    if (!any) return CAROM_OK;
-    if (any_new || run->schedule.every == 0) TRY(schedule_plan(&run->schedule, run->world, duration, fault));
+    TRY(schedule_plan(&run->schedule, run->world, fault));
     /* A resumed run may have been saved just before a sample that was already due. */
     const double now = carom_world_time(run->world);
     if (!(run->sample_time <= now)) run->sample_time = schedule_next(&run->schedule, now);
@@ -58,12 +59,11 @@ static carom_status plan_samples(carom_run *run, double *duration, Fault *fault)
 
 static carom_status start(carom_run *run, Fault *fault)
 {
-    double duration = 0;
     run->own_recording = run->world->journal.recording;
     TRY(channels_open(run, fault));
     TRY(saver_probe(&run->saver, fault));
-    TRY(plan_samples(run, &duration, fault));
-    TRY(channels_begin(run, duration, fault));
+    TRY(plan_samples(run, fault));
+    TRY(channels_begin(run, fault));
     TRY(channels_sample(run, SAMPLE_FIRST, fault));
     run->phase = PHASE_RUNNING;
     run->saver.saved_at = clock_seconds();

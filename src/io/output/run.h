@@ -59,7 +59,7 @@ carom_status run_spare_inputs(const carom_run *run, const char *path, Fault *fau
 carom_status channels_open(carom_run *run, Fault *fault);
 
 /* Empties the new files and starts them, and cuts the restored ones back. */
-carom_status channels_begin(carom_run *run, double duration, Fault *fault);
+carom_status channels_begin(carom_run *run, Fault *fault);
 
 typedef enum { SAMPLE_FIRST, SAMPLE_REGULAR, SAMPLE_CLOSING } SampleRole;
 carom_status channels_sample(carom_run *run, SampleRole role, Fault *fault);

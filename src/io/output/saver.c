@@ -30,8 +30,6 @@ static void transfer_channel(Archive *archive, Channel *channel)
     archive_double(archive, &channel->sampled_time);
     archive_u64(archive, &channel->sampled_collisions);
     archive_u64(archive, &output->samples);
-    archive_double(archive, &output->duration);
-    archive_require(archive, output->duration >= 0 && isfinite(output->duration));
     if (output->type->transfer) output->type->transfer(archive, output);
 }
 

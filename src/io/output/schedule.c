@@ -80,22 +80,14 @@ static carom_status foresee_end(carom_world *world, double *end, Fault *fault)
     return status == CAROM_NO_MEMORY ? fail_memory(fault) : CAROM_OK;
 }
 
-carom_status schedule_plan(Schedule *schedule, carom_world *world, double *duration, Fault *fault)
+carom_status schedule_plan(Schedule *schedule, carom_world *world, Fault *fault)
 {
-    const bool is_large = carom_world_body_count(world) > MANY_BODIES;
-    *duration = world->setup.until;
-    if (!end_is_known(&world->setup)) {
-        if (is_large && schedule->every > 0)
-            *duration = lesser(schedule->every * SAMPLES, *duration);
-        else
-            TRY(foresee_end(world, duration, fault));
-    }
-    if (!(*duration > 1e-280 && *duration < 1e280)) *duration = 1;
     if (schedule->every > 0) return CAROM_OK;
-    if (schedule->per_decade > 0)
-        schedule->every = round_down(*duration * 1e-4, true);
-    else
-        schedule->every = round_down(*duration / (is_large ? FEWER_SAMPLES : SAMPLES), false);
+    double end = world->setup.until;
+    if (!end_is_known(&world->setup)) TRY(foresee_end(world, &end, fault));
+    if (!(end > 1e-280 && end < 1e280)) end = 1;
+    const double samples = carom_world_body_count(world) > MANY_BODIES ? FEWER_SAMPLES : SAMPLES;
+    schedule->every = schedule->per_decade > 0 ? round_down(end * 1e-4, true) : round_down(end / samples, false);
     return CAROM_OK;
 }
 

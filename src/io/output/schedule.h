@@ -11,8 +11,8 @@ typedef struct {
 /* The first sampling time that is later than `time`. */
 double schedule_next(const Schedule *schedule, double time);
 
-/* Foresees about when the run will end and, unless `every` was given, chooses a round one to suit.
- * Both depend on the scene alone, never on the speed of the machine. */
-carom_status schedule_plan(Schedule *schedule, carom_world *world, double *duration, Fault *fault);
+/* Unless `every` was given, chooses a round one that suits the length of the run.
+ * It depends on the scene alone, never on the speed of the machine. */
+carom_status schedule_plan(Schedule *schedule, carom_world *world, Fault *fault);
 
 void schedule_transfer(Archive *archive, Schedule *schedule);

@@ -48,24 +48,16 @@ static void write_ending(const carom_world *world, Text *text)
     text_say(text, sentences[world->ending], carom_world_time(world));
 }
 
-/* The lists below have a row for each quantity: its name, its value, its error bar and its unit. */
+/* The lists below have a row for each quantity: its name, and its value with any error bar and unit. */
 static Table start_list(const Text *text)
 {
-    return (Table){.alignment = "ldll", .cells.language = text->language};
+    return (Table){.alignment = "ll", .cells.language = text->language};
 }
 
 static void finish_list(Table *list, const char *heading, Text *text)
 {
     if (list->cells.length > 0) plain_heading(text, heading);
     table_finish(list, text);
-}
-
-static void end_item(Table *list, double error, const char *unit)
-{
-    if (isfinite(error) && error > 0) text_format(&list->cells, "± %.2g", error);
-    table_end_cell(list);
-    table_name(list, unit);
-    table_end_row(list);
 }
 
 /* Engines write their labels to suit the middle of a sentence too. */
@@ -77,12 +69,19 @@ static void start_item(Table *list, const char *label)
     if (first && *first >= 'a' && *first <= 'z') *first = (char)(*first - 'a' + 'A');
 }
 
+/* An error bar that is only round-off is left out. */
+static void text_estimate(Text *text, Estimate estimate)
+{
+    text_quantity(text, estimate.mean, 0);
+    if (estimate.error > 1e-12 * fabs(estimate.mean)) text_format(text, " ± %.2g", estimate.error);
+}
+
 static void list_estimate(Table *list, const char *label, Estimate estimate, const char *unit)
 {
     if (!isfinite(estimate.mean)) return;
     start_item(list, label);
-    table_quantity(list, estimate.mean, 0);
-    end_item(list, estimate.error > 1e-12 * fabs(estimate.mean) ? estimate.error : 0, unit);
+    text_estimate(&list->cells, estimate);
+    text_format(&list->cells, " %s\n", unit);
 }
 
 static void list_count(Table *list, const char *label, double count)
@@ -115,8 +114,7 @@ static void write_counts(const carom_world *world, const Summary *summary, Text 
     list_figures(&list, summary, SECTION_SETTINGS);
     if (!plain_is_small(world)) {
         table_phrase(&list, PHRASE("Computing time"));
-        text_format(&list.cells, "%.3g\t", world->run_seconds);
-        end_item(&list, 0, "s");
+        text_format(&list.cells, "%.3g s\n", world->run_seconds);
     }
     text_format(text, "\n");
     table_finish(&list, text);
@@ -140,11 +138,9 @@ static void write_measures(const carom_world *world, const Summary *summary, Tex
     finish_list(&list, PHRASE("Measures"), text);
 }
 
-static void estimate_cells(Table *table, Estimate estimate)
+static void estimate_cell(Table *table, Estimate estimate)
 {
-    if (isfinite(estimate.mean)) text_quantity(&table->cells, estimate.mean, 0);
-    table_end_cell(table);
-    if (isfinite(estimate.error)) text_format(&table->cells, "± %.2g", estimate.error);
+    if (isfinite(estimate.mean)) text_estimate(&table->cells, estimate);
     table_end_cell(table);
 }
 
@@ -153,19 +149,17 @@ static void write_walls(const carom_world *world, Text *text)
     const Setup *setup = &world->setup;
     if (setup->wall_count == 0 || setup->wall_count > MOST_WALLS || carom_world_time(world) <= setup->measure_after)
         return;
-    Table table = {.alignment = "ldldl", .has_heading = true, .cells.language = text->language};
-    text_say(&table.cells, "Wall");
-    table_end_cell(&table);
+    Table table = {.alignment = "lll", .has_heading = true, .cells.language = text->language};
+    table_phrase(&table, PHRASE("Wall"));
     table_phrase(&table, PHRASE("Mean force (N)"));
-    table_end_cell(&table);
     text_say(&table.cells, "Pressure (%s)", pressure_unit(setup->dimension));
     table_end_row(&table);
     for (size_t k = 0; k < setup->wall_count; k++) {
         Estimate force, pressure;
         world_wall_load(world, k, &force, &pressure);
         table_name(&table, NAME_OF(setup, wall_id(k)));
-        estimate_cells(&table, force);
-        estimate_cells(&table, pressure);
+        estimate_cell(&table, force);
+        estimate_cell(&table, pressure);
         table_end_row(&table);
     }
     text_format(text, "\n");
