@@ -2,6 +2,7 @@
 #include "io/file.h"
 #include "io/formats/span.h"
 #include "io/formats/trajectory.h"
+#include "io/xml.h"
 
 #define EXTENSION ".pvd"
 
@@ -39,12 +40,7 @@ static void list_vtp(Output *output, const char *path)
     stream_string(stream, "<DataSet timestep=\"");
     stream_number(stream, carom_world_time(output->world));
     stream_string(stream, "\" file=\"");
-    for (const char *at = slash != NULL ? slash + 1 : path; *at != '\0'; at++) {
-        if (strchr("<>&\"\t\r\n", *at))
-            stream_format(stream, "&#%d;", *at);
-        else
-            stream_char(stream, *at);
-    }
+    xml_text(stream, slash != NULL ? slash + 1 : path);
     stream_string(stream, "\"/>\n");
 }
 
