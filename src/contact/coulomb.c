@@ -30,9 +30,10 @@ typedef struct {
 
 bool coulomb_resize(CoulombProblem *problem, size_t row_count)
 {
-    if (!RESERVE(problem->contacts, problem->contact_capacity, row_count) ||
-        !RESERVE(problem->numbers, problem->number_capacity, row_count * (2 * row_count + 6)) ||
-        !RESERVE(problem->indices, problem->index_capacity, 3 * row_count)) {
+    /* One spare item each, so that the pointers into them are never null. */
+    if (!RESERVE(problem->contacts, problem->contact_capacity, row_count + 1) ||
+        !RESERVE(problem->numbers, problem->number_capacity, row_count * (2 * row_count + 6) + 1) ||
+        !RESERVE(problem->indices, problem->index_capacity, 3 * row_count + 1)) {
         return false;
     }
     problem->row_count = row_count;
