@@ -2,8 +2,8 @@
 #include "space/geometry.h"
 #include "study/compare.h"
 
-/* Runs agree while they differ by less than these parts of a body's size and of the speeds involved. */
-static const double size_tolerance = 0.1, speed_tolerance = 0.03;
+/* Runs agree while they differ by less than these parts of a body's size, of the speeds, and of the time so far. */
+static const double size_tolerance = 0.1, speed_tolerance = 0.03, drift_tolerance = 0.01;
 
 /* Past this, a difference in the ninth digit has reached the fifth, and a step's own error is in the first. */
 static const double chaotic_amplification = 1e4;
@@ -95,6 +95,7 @@ static bool have_same_outcome(const Comparison *comparison, const carom_event *a
 /* The nearest in time among the other run's impacts of the same bodies, or NULL if none is near. */
 static const carom_event *counterpart(const carom_event *event, const Journal *other, double window)
 {
+    window += drift_tolerance * event->time;
     const carom_event *nearest = NULL;
     for (size_t i = 0; i < other->history_count; i++) {
         const carom_event *candidate = &other->history[i]->event;
@@ -119,7 +120,7 @@ Parting first_parting(const Comparison *comparison, const Trial *trial)
     const carom_world *reference = comparison->reference->world;
     const Journal *ours = &reference->journal, *theirs = &trial->world->journal;
     const double window = size_tolerance * comparison->size / comparison->speed + 2 * world_step(trial->world);
-    const double horizon = lesser(horizon_of(reference), horizon_of(trial->world)) - window;
+    const double horizon = lesser(horizon_of(reference), horizon_of(trial->world)) * (1 - drift_tolerance) - window;
 
     Parting parting = {PARTING_NONE, NULL, 0};
     for (size_t i = 0; i < theirs->history_count && parting.event == NULL; i++) {
@@ -145,7 +146,7 @@ bool ends_apart(const Comparison *comparison, const Trial *trial)
 {
     const double travel = comparison->speed * trial->world->tally.time;
     return !(trial->distance.velocity <= speed_tolerance * comparison->speed &&
-             trial->distance.position <= size_tolerance * comparison->size + speed_tolerance * travel / 3);
+             trial->distance.position <= size_tolerance * comparison->size + drift_tolerance * travel);
 }
 
 void explain_difference(const Comparison *comparison, const Trial *trial, Text *text)
@@ -154,6 +155,9 @@ void explain_difference(const Comparison *comparison, const Trial *trial, Text *
     if (event == NULL && !ends_apart(comparison, trial)) return;
     if (!trial->world->audit.passed) {
         text_say(text, "Its audit failed, so this difference is an error, and a smaller step should remove it.");
+    } else if (event != NULL && event->party_count > 2 && !ends_apart(comparison, trial)) {
+        text_say(text, "The end is the same. Several bodies touch at once, which is one impact to some models and "
+                       "several to others.");
     } else if (event != NULL && event->party_count > 2 && trial->model == MODEL_SPRING) {
         text_say(text,
                  "The models rightly differ: several bodies are touching at once. Hard bodies pass the impulse on by a "
