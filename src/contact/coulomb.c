@@ -4,17 +4,19 @@
  * where it goes round in circles, Lemke's method finds the modes instead. */
 #include "contact/coulomb.h"
 
+#include "base/compiler.h"
 #include "base/memory.h"
 #include "math/lemke.h"
 #include "math/linear.h"
 #include "math/scalar.h"
 #include <string.h>
 
-enum { MAX_ROUNDS = 40, BLOCK_CHANGES = 8, LEMKE_ATTEMPTS = 3 };
+enum { MAX_ROUNDS = 40, MAX_SETBACKS = 4, BLOCK_CHANGES = 8 };
 
 static const double ROUND_OFF = 2e-14;      /* Of a rate, relative to the largest term in any. */
 static const double GOOD_ENOUGH = 1e-9;     /* The same, if the rounds stop gaining. */
-static const double SOFTNESS = 1e-8;        /* Relative to the heaviest body's response... */
+static const double WORST_ROUND_OFF = 1e-6; /* Relative to the free rates. Past this, the forces have run away. */
+static const double FIRST_SOFTNESS = 1e-6;  /* Relative to the heaviest body's response... */
 static const double LEAST_SOFTNESS = 1e-12; /* ...but never lost in the round-off of the row's own. */
 
 /* An active row's force is an unknown and its rate is 0. An idle row has no force. */
@@ -25,6 +27,7 @@ typedef struct {
     double *anchor, *softness, *unknowns, *factors;
     uint32_t *modes, *active_rows, *pivots;
     size_t active_count;
+    double nudge;  /* For Lemke's method: see may_stick. */
     bool factored; /* The factors are those of the present modes. */
 } Search;
 
@@ -225,14 +228,16 @@ static bool iterate_modes(Search *search, size_t block_changes)
  * The variables are the normal forces and, for each contact that may stick, the forward and backward parts of
  * its friction and the size of its sliding rate (Stewart and Trinkle 1996). A contact's come together. */
 
-static bool may_stick(const CoulombContact *contact)
+/* Friction of a fixed direction can lead the method astray although there is an answer. Later attempts leave its
+ * direction free, as the method is then sure to end, and make sticking unlikely by a nudge to the sliding rate. */
+static bool may_stick(const Search *search, const CoulombContact *contact)
 {
-    return contact->rough && contact->sliding == 0;
+    return contact->rough && (contact->sliding == 0 || search->nudge > 0);
 }
 
-static size_t variable_count(const CoulombContact *contact)
+static size_t variable_count(const Search *search, const CoulombContact *contact)
 {
-    return contact->normal_count + (may_stick(contact) ? 3 : 0);
+    return contact->normal_count + (may_stick(search, contact) ? 3 : 0);
 }
 
 /* Writes `sign` times a row's soft rate in terms of the variables, in units of force and rate. */
@@ -246,12 +251,12 @@ static void write_rate(const Search *search, size_t row, double sign, const doub
         const size_t last = friction_row(contact);
         const double drag =
             contact->rough ? response(problem, row, last) + (row == last ? search->softness[row] : 0) : 0;
-        const double ratio = -contact->sliding * contact->friction;
+        const double ratio = may_stick(search, contact) ? 0 : -contact->sliding * contact->friction;
         for (size_t j = contact->first_row; j < last; j++) {
             *entries++ = scale * (response(problem, row, j) + (row == j ? search->softness[row] : 0) + ratio * drag);
         }
         constant += ratio * drag * contact->preload;
-        if (!may_stick(contact)) continue;
+        if (!may_stick(search, contact)) continue;
         *entries++ = scale * drag;
         *entries++ = -scale * drag;
         *entries++ = 0;
@@ -265,16 +270,18 @@ static void write_tableau(const Search *search, size_t size, const double units[
     const size_t width = lemke_row_length(size);
     double *entries = problem->tableau;
     memset(entries, 0, size * width * sizeof *entries);
-    for (size_t c = 0, first = 0; c < problem->contact_count; first += variable_count(&problem->contacts[c++])) {
+    for (size_t c = 0, first = 0; c < problem->contact_count;
+         first += variable_count(search, &problem->contacts[c++])) {
         const CoulombContact *contact = &problem->contacts[c];
         const size_t forward = first + contact->normal_count;
         for (size_t row = contact->first_row; row < friction_row(contact); row++, entries += width) {
             write_rate(search, row, 1, units, entries);
         }
-        if (!may_stick(contact)) continue;
+        if (!may_stick(search, contact)) continue;
         for (int sign = 1; sign >= -1; sign -= 2, entries += width) {
             write_rate(search, friction_row(contact), sign, units, entries);
             entries[forward + 2] = 1;
+            entries[size + 1] += sign * contact->sliding * search->nudge;
         }
         for (size_t j = first; j < forward; j++) entries[j] = contact->friction;
         entries[forward] = entries[forward + 1] = -1;
@@ -292,10 +299,11 @@ static void read_variables(Search *search, const double *variables, double force
             problem->force[row] = *variables++ * force_unit;
             search->modes[row] = problem->force[row] > 0 ? MODE_ACTIVE : MODE_IDLE;
         }
-        if (!may_stick(contact)) continue;
+        if (!may_stick(search, contact)) continue;
         const double friction = problem->force[friction_row(contact)] = (variables[0] - variables[1]) * force_unit;
         const bool sticks = variables[2] == 0 && load_on(problem, contact) > 0;
-        search->modes[friction_row(contact)] = sticks ? MODE_ACTIVE : sliding_mode(-friction);
+        const Mode mode = sticks ? MODE_ACTIVE : sliding_mode(-friction);
+        search->modes[friction_row(contact)] = contact->sliding != 0 ? sliding_mode(contact->sliding) : mode;
         variables += 3;
     }
     search->factored = false;
@@ -319,12 +327,12 @@ static bool nearly_lawful(const Search *search)
     return true;
 }
 
-static CoulombOutcome pivot_to_modes(Search *search)
+static CoulombOutcome pivot_once(Search *search, unsigned attempt)
 {
     CoulombProblem *problem = search->problem;
-    size_t size = 0;
+    size_t size = 0, pivots = 0;
     double stiffest = 0;
-    for (size_t c = 0; c < problem->contact_count; c++) size += variable_count(&problem->contacts[c]);
+    for (size_t c = 0; c < problem->contact_count; c++) size += variable_count(search, &problem->contacts[c]);
     for (size_t row = 0; row < problem->row_count; row++) stiffest = greater(stiffest, response(problem, row, row));
     if (!RESERVE(problem->tableau, problem->tableau_capacity, size * (lemke_row_length(size) + 1)) ||
         !RESERVE(problem->labels, problem->label_capacity, lemke_label_count(size))) {
@@ -332,18 +340,25 @@ static CoulombOutcome pivot_to_modes(Search *search)
     }
     const double units[2] = {problem->rate_scale / stiffest, problem->rate_scale};
     double *variables = problem->tableau + size * lemke_row_length(size);
-    for (unsigned attempt = 0; attempt < LEMKE_ATTEMPTS; attempt++) {
-        size_t pivots = 0;
-        write_tableau(search, size, units);
-        const bool solved = lemke_solve(problem->tableau, size, problem->labels, attempt, variables, &pivots);
-        problem->operations += (pivots + 4) * size * size / 2;
-        if (!solved) continue;
-        read_variables(search, variables, units[0]);
-        if (iterate_modes(search, 0)) return COULOMB_SOLVED;
-        read_variables(search, variables, units[0]);
-        if (nearly_lawful(search)) return COULOMB_SOLVED;
+    write_tableau(search, size, units);
+    const bool solved = lemke_solve(problem->tableau, size, problem->labels, attempt, variables, &pivots);
+    problem->operations += (pivots + 4) * size * size / 2;
+    if (!solved) return COULOMB_INCONSISTENT;
+    read_variables(search, variables, units[0]);
+    if (iterate_modes(search, 0)) return COULOMB_SOLVED;
+    read_variables(search, variables, units[0]);
+    return nearly_lawful(search) ? COULOMB_SOLVED : COULOMB_INCONSISTENT;
+}
+
+static CoulombOutcome pivot_to_modes(Search *search)
+{
+    static const double nudges[] = {0, 1e3, 0, 1e5};
+    CoulombOutcome outcome = COULOMB_INCONSISTENT;
+    for (unsigned attempt = 0; attempt < COUNT_OF(nudges) && outcome == COULOMB_INCONSISTENT; attempt++) {
+        search->nudge = nudges[attempt];
+        outcome = pivot_once(search, attempt);
     }
-    return COULOMB_INCONSISTENT;
+    return outcome;
 }
 
 /* ---- The rounds ---- */
@@ -362,10 +377,10 @@ static Search begin_search(CoulombProblem *problem)
                      problem->indices + count,
                      problem->indices + 2 * count,
                      0,
+                     0,
                      false};
     for (size_t row = 0; row < count; row++) {
-        search.softness[row] =
-            greater(SOFTNESS * problem->least_response, LEAST_SOFTNESS * response(problem, row, row));
+
         search.modes[row] = MODE_ACTIVE;
         problem->rate_scale = greater(problem->rate_scale, fabs(problem->free_rate[row]));
     }
@@ -377,37 +392,52 @@ static Search begin_search(CoulombProblem *problem)
     return search;
 }
 
-/* Rows that are nearly redundant converge only once the softness is small beside what tells them apart. */
-static bool harden(Search *search)
+static void set_softness(Search *search, double softness)
 {
-    bool changed = false;
-    for (size_t row = 0; row < search->problem->row_count; row++) {
-        const double least = LEAST_SOFTNESS * response(search->problem, row, row);
-        changed |= search->softness[row] > least;
-        search->softness[row] = greater(search->softness[row] / 32, least);
+    const CoulombProblem *problem = search->problem;
+    for (size_t row = 0; row < problem->row_count; row++) {
+        search->softness[row] =
+            greater(softness * problem->least_response, LEAST_SOFTNESS * response(problem, row, row));
     }
     search->factored = false;
-    return changed;
 }
 
+/* The most that the softness adds to any rate. */
+static double yielding(const Search *search)
+{
+    double most = 0;
+    for (size_t row = 0; row < search->problem->row_count; row++) {
+        most = greater(most, search->softness[row] * fabs(search->problem->force[row] - search->anchor[row]));
+    }
+    return most;
+}
+
+/* Rows that are nearly redundant converge only once the softness is small beside what tells them apart, so it
+ * shrinks when the rounds gain little. It grows when a round finds no answer, as a softer problem is an easier one. */
 CoulombOutcome coulomb_solve(CoulombProblem *problem)
 {
     Search search = begin_search(problem);
-    double yielding = INFINITY; /* The most that the softness adds to any rate. */
-    for (int round = 0; round < MAX_ROUNDS; round++) {
-        memcpy(search.anchor, problem->force, problem->row_count * sizeof *search.anchor);
+    const size_t bytes = problem->row_count * sizeof *problem->force;
+    double softness = FIRST_SOFTNESS, error = INFINITY;
+    set_softness(&search, softness);
+    for (int round = 0, setbacks = 0; round < MAX_ROUNDS && setbacks < MAX_SETBACKS; round++) {
+        memcpy(search.anchor, problem->force, bytes);
         const CoulombOutcome outcome = iterate_modes(&search, BLOCK_CHANGES) ? COULOMB_SOLVED : pivot_to_modes(&search);
-        if (outcome != COULOMB_SOLVED) return outcome;
-
-        const double before = yielding;
-        yielding = 0;
-        for (size_t row = 0; row < problem->row_count; row++) {
-            yielding = greater(yielding, fabs(soft_rate(&search, row) - problem->rate[row]));
+        if (outcome == COULOMB_NO_MEMORY) return outcome;
+        const double before = error;
+        error = outcome == COULOMB_SOLVED ? yielding(&search) : INFINITY;
+        if (outcome != COULOMB_SOLVED) {
+            memcpy(problem->force, search.anchor, bytes);
+            set_softness(&search, softness *= 300);
+            setbacks++;
+        } else if (error <= lesser(problem->tolerance, WORST_ROUND_OFF * problem->rate_scale) ||
+                   (error > before / 2 && error <= GOOD_ENOUGH * problem->rate_scale &&
+                    (setbacks > 0 || softness <= LEAST_SOFTNESS))) {
+            problem->tolerance = 4 * greater(problem->tolerance, error);
+            return COULOMB_SOLVED;
+        } else if (error > before / 100 && softness > LEAST_SOFTNESS) {
+            set_softness(&search, softness /= 30);
         }
-        if (yielding <= problem->tolerance) break;
-        if (yielding > before / 4 && !harden(&search) && yielding <= GOOD_ENOUGH * problem->rate_scale) break;
     }
-    const bool converged = yielding <= problem->tolerance;
-    problem->tolerance = 4 * greater(problem->tolerance, yielding);
-    return converged || yielding <= GOOD_ENOUGH * problem->rate_scale ? COULOMB_SOLVED : COULOMB_INCONSISTENT;
+    return COULOMB_INCONSISTENT;
 }

@@ -6,6 +6,10 @@
 /* Smaller pivots than this are taken for round-off. */
 static const double LEAST_PIVOT = 1e-11;
 
+/* The artificial variable may only tie with another for leaving, which round-off can hide. This little of it is none.
+ */
+static const double NEGLIGIBLE = 1e-11;
+
 /* Each row gives a basic variable in terms of the others, one for each column. The variables are
  * labelled from 0 for w, from `size` for z, and 2 `size` for the artificial one. */
 typedef struct {
@@ -90,19 +94,21 @@ bool lemke_solve(double *tableau, size_t size, uint32_t *labels, unsigned attemp
 {
     Tableau state = {tableau, size, lemke_row_length(size), labels, labels + size};
     size_t row = cover(&state, attempt), column = size;
+    const size_t artificial_row = row;
     bool solved = row == size;
     for (size_t count = 0; !solved && row < size && count < 50 + 10 * size; count++) {
         const uint32_t leaving = state.row_labels[row];
         exchange(&state, row, column);
         ++*pivots;
-        solved = leaving == 2 * size;
+        solved = leaving == 2 * size || row_of(&state, artificial_row)[size + 1] < NEGLIGIBLE;
         if (solved) break;
         column = column_of_complement(&state, leaving);
         row = blocking_row(&state, column);
     }
     for (size_t i = 0; i < size; i++) z[i] = 0;
     for (size_t i = 0; solved && i < size; i++) {
-        if (state.row_labels[i] >= size) z[state.row_labels[i] - size] = greater(row_of(&state, i)[size + 1], 0);
+        const uint32_t label = state.row_labels[i];
+        if (label >= size && label < 2 * size) z[label - size] = greater(row_of(&state, i)[size + 1], 0);
     }
     return solved;
 }

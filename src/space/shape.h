@@ -61,6 +61,12 @@ typedef struct {
     double angular;
 } Twist;
 
+/* a + factor b */
+static inline Twist twist_add_scaled(Twist a, Twist b, double factor)
+{
+    return (Twist){vec2_add_scaled(a.linear, b.linear, factor), a.angular + factor * b.angular};
+}
+
 typedef struct {
     Vec2 position;
     double angle;

@@ -135,7 +135,8 @@ double dynamics_margin(const Rigid *rigid, const Contact *contact, int slot)
     return contact_law(rigid, contact)->static_friction * (force[0] + force[1]) - fabs(force[FRICTION]);
 }
 
-/* Leaves in `twists` the least change that cancels the amounts of the first `count` rows. */
+/* Leaves in `twists` the least change that cancels the amounts of the first `count` rows, and in their place
+ * the pushes that make it. */
 static void find_correction(Rigid *rigid, Group group, size_t count, double *amounts)
 {
     for (size_t i = 0; i < 2 * group.count; i++) rigid->twists[group.contacts[i / 2]->part[i % 2]] = (Twist){0};
@@ -191,10 +192,11 @@ void dynamics_remove_drift(Rigid *rigid, Group group)
     double *speeds = rows_vector(rigid, count);
     for (size_t i = 0; i < count; i++) speeds[i] = row_axis(rigid->rows[i])->speed;
     find_correction(rigid, group, count, speeds);
+    flows_forget_new(rigid);
+    for (size_t i = 0; i < count; i++) flows_add_push(rigid, rigid->rows[i], speeds[i], rigid->poses, rigid->new_flows);
+    flows_keep_new(rigid);
     for (size_t i = 0; i < 2 * group.count; i++) {
         const uint32_t index = group.contacts[i / 2]->part[i % 2];
-        const Twist change = take_correction(rigid, index);
-        Twist *velocity = &rigid->poses[index].velocity;
-        *velocity = (Twist){vec2_add(velocity->linear, change.linear), velocity->angular + change.angular};
+        rigid->poses[index].velocity = twist_add_scaled(rigid->poses[index].velocity, take_correction(rigid, index), 1);
     }
 }

@@ -105,6 +105,18 @@ static bool pose_plastic(Rigid *rigid, const Settling *settling, Group group)
     return true;
 }
 
+/* An impact always has an answer unless walls crush the bodies, but friction can wedge them so tightly that it is
+ * lost in round-off. That sweep then goes without friction. */
+static CoulombOutcome solve_impulses(Rigid *rigid)
+{
+    CoulombProblem *problem = &rigid->problem;
+    const CoulombOutcome outcome = rows_solve_problem(rigid);
+    if (outcome != COULOMB_INCONSISTENT) return outcome;
+    for (size_t c = 0; c < problem->contact_count; c++) problem->contacts[c].friction = 0;
+    memset(problem->force, 0, problem->row_count * sizeof *problem->force);
+    return rows_solve_problem(rigid);
+}
+
 /* The energy that impulses take from the rows is -(linear + quadratic): each times the mean of its row's speeds. */
 typedef struct {
     double linear, quadratic;
@@ -174,7 +186,7 @@ static CoulombOutcome find_rebound(Rigid *rigid, double restitution)
         for (size_t k = 0; k < one->normal_count; k++) one->preload += given_back[one->first_row + k];
         rough |= one->rough;
     }
-    const CoulombOutcome outcome = rough ? rows_solve_problem(rigid) : COULOMB_SOLVED;
+    const CoulombOutcome outcome = rough ? solve_impulses(rigid) : COULOMB_SOLVED;
     for (size_t i = 0; i < count; i++) problem->force[i] += given_back[i];
     return outcome;
 }
@@ -183,7 +195,7 @@ static CoulombOutcome strike_together(Impact *impact, Group group, bool plastic)
 {
     Rigid *rigid = impact->rigid;
     if (!pose_plastic(rigid, impact->settling, group)) return COULOMB_NO_MEMORY;
-    CoulombOutcome outcome = rows_solve_problem(rigid);
+    CoulombOutcome outcome = solve_impulses(rigid);
     if (outcome != COULOMB_SOLVED) return outcome;
     const double restitution = plastic ? 0 : mixed_restitution(rigid), loss = apply_impulses(rigid, INFINITY);
     if (impact->account.sweeps == 0) impact->account.restitution = restitution;
@@ -219,12 +231,18 @@ static void choose_touching(Group group)
     }
 }
 
-/* Sweeps that have all but died away would only creep towards the plastic projection. Others get much longer. */
+/* Sweeps that have all but died away would only creep towards the plastic projection. Others get much longer,
+ * above all without friction, where a light body can rattle elastically between heavy ones. */
 static bool reaches_cap(const Impact *impact, double fastest)
 {
-    const size_t sweeps = impact->account.sweeps, count = impact->settling->group.count;
-    return (sweeps > 16 + 4 * count && fastest < 1e-4 * impact->account.closing_speed) ||
-           sweeps > 50000 / count + 20 * count;
+    const Group group = impact->settling->group;
+    const size_t sweeps = impact->account.sweeps;
+    if (sweeps <= 12 + 3 * group.count) return false;
+    const double share = fastest / impact->account.closing_speed;
+    for (size_t i = 0; i < group.count; i++) {
+        if (contact_is_rough(impact->rigid, group.contacts[i])) return share < 1e-2 || sweeps > 50 + 10 * group.count;
+    }
+    return share < 1e-4 || sweeps > 50000 / group.count + 20 * group.count;
 }
 
 static CoulombOutcome sweep(Impact *impact)
@@ -295,7 +313,7 @@ static bool order_matters(Rigid *rigid, const Settling *settling)
     left += sweep_in_order(&trial, true, &had_choice);
     for (size_t i = 0; i < settling->part_count; i++) {
         const Twist forwards = rigid->spare_twists[settling->parts[i]], backwards = rigid->twists[settling->parts[i]];
-        const Twist difference = {vec2_sub(forwards.linear, backwards.linear), forwards.angular - backwards.angular};
+        const Twist difference = twist_add_scaled(forwards, backwards, -1);
         const double doubt = (double)settling->group.count * (left + 8 * settling->group.contacts[0]->least_speed);
         if (part_speed(&rigid->parts[settling->parts[i]], difference) > 1e-9 * settling->speed + doubt) return true;
     }
@@ -339,7 +357,7 @@ CoulombOutcome impact_resolve_group(Rigid *rigid, Settling *settling, bool *held
 }
 
 /* The impulses that carry the group through the next moment always exist. Those of ordinary forces vanish with
- * the moment, so what is left is the jolt. */
+ * the moment, so what is left is the jolt. Points that barely part count as closed, as they do for the forces. */
 CoulombOutcome impact_by_friction(Rigid *rigid, Settling *settling, int attempt)
 {
     CoulombProblem *problem = &rigid->problem;
@@ -351,8 +369,10 @@ CoulombOutcome impact_by_friction(Rigid *rigid, Settling *settling, int attempt)
     settling_free_accelerations(rigid, settling, rigid->spare_twists);
     if (!pose_plastic(rigid, settling, settling->group)) return COULOMB_NO_MEMORY;
     for (size_t i = 0; i < problem->row_count; i++) {
-        problem->free_rate[i] +=
-            moment * (row_rate(rigid->rows[i], rigid->spare_twists) + row_axis(rigid->rows[i])->bias);
+        const Row row = rigid->rows[i];
+        const double slow = row.contact->capture_speed + 16 * attempt * moment * acceleration;
+        if (row.slot != FRICTION && problem->free_rate[i] <= slow) problem->free_rate[i] = 0;
+        problem->free_rate[i] += moment * (row_rate(row, rigid->spare_twists) + row_axis(row)->bias);
     }
     const CoulombOutcome outcome = isfinite(moment) ? rows_solve_problem(rigid) : COULOMB_INCONSISTENT;
     if (outcome != COULOMB_SOLVED) return outcome;

@@ -11,7 +11,7 @@ bool impact_is_due(const Settling *settling);
  * and sets `*held_back`. */
 CoulombOutcome impact_resolve_group(Rigid *rigid, Settling *settling, bool *held_back);
 
-enum { MAX_JOLTS = 5 };
+enum { MAX_JOLTS = 3 };
 
 /* Where no finite forces are consistent with sliding (Painleve's paradox), friction stops the slip by an impulse.
  * Each `attempt` from 0 looks a little further ahead. */

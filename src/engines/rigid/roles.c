@@ -78,14 +78,15 @@ static CoulombOutcome turn_corners(Rigid *rigid, const Settling *settling)
 }
 
 /* Other contacts may press a point shut much harder than gravity does, and so capture it at a higher speed. */
-static bool choose_pressed_points(const Rigid *rigid, Group group)
+static bool choose_pressed_points(const Rigid *rigid, const Settling *settling)
 {
+    const Group group = settling->group;
     bool any = false;
     for (size_t i = 0; i < 2 * group.count; i++) {
         const Row row = {group.contacts[i / 2], (int)(i % 2)};
         if (row.contact->chosen[row.slot] || !point_touches(row.contact, row.slot)) continue;
         const double pressing = -(row_rate(row, rigid->spare_twists) + row_axis(row)->bias);
-        if (square(row_axis(row)->speed) <= 2 * pressing * row.contact->touching)
+        if (square(row_axis(row)->speed / settling->eagerness) <= 2 * pressing * row.contact->touching)
             any = row.contact->chosen[row.slot] = true;
     }
     return any;
@@ -116,15 +117,8 @@ static void assign_roles(Rigid *rigid, const CoulombContact *one)
     contact->ratio = -contact->sliding * contact_law(rigid, contact)->friction;
 }
 
-CoulombOutcome roles_choose(Rigid *rigid, const Settling *settling)
+void roles_open_all(Group group)
 {
-    const Group group = settling->group;
-    for (size_t i = 0; i < group.count; i++) choose_slow_points(group.contacts[i]);
-    CoulombOutcome outcome = turn_corners(rigid, settling);
-    if (outcome == COULOMB_SOLVED) outcome = solve_forces(rigid, settling);
-    while (outcome == COULOMB_SOLVED && choose_pressed_points(rigid, group)) outcome = solve_forces(rigid, settling);
-    if (outcome != COULOMB_SOLVED) return outcome;
-
     for (size_t i = 0; i < group.count; i++) {
         Contact *contact = group.contacts[i];
         memset(contact->role, 0, sizeof contact->role);
@@ -132,6 +126,18 @@ CoulombOutcome roles_choose(Rigid *rigid, const Settling *settling)
         contact->sliding = 0;
         contact->ratio = 0;
     }
+}
+
+CoulombOutcome roles_choose(Rigid *rigid, const Settling *settling)
+{
+    const Group group = settling->group;
+    for (size_t i = 0; i < group.count; i++) choose_slow_points(group.contacts[i]);
+    CoulombOutcome outcome = turn_corners(rigid, settling);
+    if (outcome == COULOMB_SOLVED) outcome = solve_forces(rigid, settling);
+    while (outcome == COULOMB_SOLVED && choose_pressed_points(rigid, settling)) outcome = solve_forces(rigid, settling);
+    if (outcome != COULOMB_SOLVED) return outcome;
+
+    roles_open_all(group);
     for (size_t c = 0; c < rigid->problem.contact_count; c++) assign_roles(rigid, &rigid->problem.contacts[c]);
     for (size_t i = 0; i < group.count; i++) contact_choose_grip(group.contacts[i]);
     return COULOMB_SOLVED;
@@ -160,26 +166,36 @@ static bool stop_chosen(Rigid *rigid, Group group)
         const Row row = {group.contacts[i / SLOT_COUNT], (int)(i % SLOT_COUNT)};
         if (row.contact->chosen[row.slot]) rigid->rows[count++] = row;
     }
-    double *impulses = rows_vector(rigid, count);
+    double *impulses = rows_vector(rigid, count), *speeds = impulses + count;
     bool noticeable = false;
     for (size_t i = 0; i < count; i++) {
         const Row row = rigid->rows[i];
-        impulses[i] = row_rate(row, rigid->twists);
-        noticeable |= fabs(impulses[i]) > row.contact->least_speed;
-        if (row.slot != FRICTION) row.contact->captured_speed = greater(row.contact->captured_speed, fabs(impulses[i]));
+        impulses[i] = speeds[i] = row_rate(row, rigid->twists);
+        noticeable |= fabs(speeds[i]) > row.contact->least_speed;
+        if (row.slot != FRICTION) row.contact->captured_speed = greater(row.contact->captured_speed, fabs(speeds[i]));
     }
-    rows_cancel(rigid, count, 1e-8, impulses);
+    rows_cancel(rigid, count, REDUNDANT, impulses);
+    for (size_t i = 0; i < count; i++) row_push(rigid, rigid->rows[i], impulses[i], rigid->twists);
     for (size_t i = 0; i < count; i++) {
-        const double before = row_rate(rigid->rows[i], rigid->twists);
-        row_push(rigid, rigid->rows[i], impulses[i], rigid->twists);
         flows_add_push(rigid, rigid->rows[i], impulses[i], rigid->poses, rigid->new_flows);
-        rigid->new_flows[FLOW_DISSIPATED] -= impulses[i] * (before + row_rate(rigid->rows[i], rigid->twists)) / 2;
+        rigid->new_flows[FLOW_DISSIPATED] -= impulses[i] * (speeds[i] + row_rate(rigid->rows[i], rigid->twists)) / 2;
     }
     rigid->tally.effort += count * count / 4;
     return noticeable;
 }
 
-bool roles_capture(Rigid *rigid, const Settling *settling)
+static double largest_change(const Rigid *rigid, const Settling *settling)
+{
+    double largest = 0;
+    for (size_t i = 0; i < settling->part_count; i++) {
+        const uint32_t index = settling->parts[i];
+        const Twist change = twist_add_scaled(rigid->twists[index], rigid->poses[index].velocity, -1);
+        largest = greater(largest, part_speed(&rigid->parts[index], change));
+    }
+    return largest;
+}
+
+Capture roles_capture(Rigid *rigid, const Settling *settling, double most_change)
 {
     const Group group = settling->group;
     for (size_t i = 0; i < SLOT_COUNT * group.count; i++) {
@@ -190,9 +206,10 @@ bool roles_capture(Rigid *rigid, const Settling *settling)
     flows_forget_new(rigid);
     bool noticeable = stop_chosen(rigid, group);
     while (choose_contrary(rigid, settling)) noticeable |= stop_chosen(rigid, group);
+    if (largest_change(rigid, settling) > most_change) return CAPTURE_TOO_VIOLENT;
     flows_keep_new(rigid);
     settling_store_velocities(rigid, settling);
-    return noticeable;
+    return noticeable ? CAPTURE_NOTICEABLE : CAPTURE_SLIGHT;
 }
 
 /* ---- Redundancy and sleep ---- */

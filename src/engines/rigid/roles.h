@@ -7,9 +7,16 @@
  * acceleration call for. Leaves the accelerations in `spare_twists`. */
 CoulombOutcome roles_choose(Rigid *rigid, const Settling *settling);
 
-/* Takes away what speed is left in the slots that must have none, and books it as a plastic impact.
- * Returns whether that was enough to affect the forces. */
-bool roles_capture(Rigid *rigid, const Settling *settling);
+void roles_open_all(Group group);
+
+typedef enum {
+    CAPTURE_SLIGHT,
+    CAPTURE_NOTICEABLE, /* Enough to affect the forces. */
+    CAPTURE_TOO_VIOLENT /* It would change some velocity by more than `most_change`, and was not made. */
+} Capture;
+
+/* Takes away what speed is left in the slots that must have none, and books it as a plastic impact. */
+Capture roles_capture(Rigid *rigid, const Settling *settling, double most_change);
 
 /* Marks the redundant slots, sets the levels to watch, and puts to sleep what is at rest. */
 void roles_finish(Rigid *rigid, const Settling *settling);

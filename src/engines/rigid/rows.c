@@ -127,7 +127,7 @@ static bool break_loose(Rigid *rigid)
         CoulombContact *contact = &problem->contacts[c];
         const size_t row = contact->first_row + contact->normal_count;
         const double kinetic = contact_law(rigid, rigid->rows[contact->first_row].contact)->friction;
-        if (!contact->rough || contact->friction == kinetic || problem->force[row] == 0) continue;
+        if (!contact->rough || contact->friction <= kinetic || problem->force[row] == 0) continue;
         if (fabs(problem->rate[row]) <= problem->tolerance) continue;
         contact->friction = kinetic;
         broke = true;

@@ -31,7 +31,7 @@ void rows_mark_independent(Rigid *rigid, size_t count, double threshold);
 /* Finds the pushes that would cancel `amounts` of the first `count` rows, and puts them in their place. */
 void rows_cancel(Rigid *rigid, size_t count, double threshold, double *amounts);
 
-/* A vector with room for one number a row. */
+/* A vector with room for two numbers a row. */
 double *rows_vector(Rigid *rigid, size_t count);
 
 /* Lists the group's chosen points as rows, each contact's followed by its friction, and sets up the Coulomb problem

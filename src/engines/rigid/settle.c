@@ -17,6 +17,9 @@ enum {
     MOST_HASTE = 30000    /* ...and after this many the run gives up. */
 };
 
+/* A capture may change a velocity by this many times the speed of capture. */
+static const double MOST_LEVERAGE = 100, LEAST_EAGERNESS = 1e-5;
+
 Contact *first_unsettled(const Rigid *rigid)
 {
     for (size_t i = 0; i < rigid->contact_count; i++) {
@@ -47,6 +50,14 @@ void settling_free_accelerations(const Rigid *rigid, const Settling *settling, T
     }
 }
 
+static void set_speeds(const Settling *settling, Contact *contact)
+{
+    /* A contact that parts this slowly would be back before its gap could be told from 0. */
+    const double hop_speed = sqrt(2 * settling->acceleration * contact->touching);
+    contact->capture_speed = greater(settling->eagerness * hop_speed, 1e-10 * settling->speed);
+    contact->least_speed = greater(1e-3 * hop_speed, 1e-11 * settling->speed);
+}
+
 void settling_measure(const Rigid *rigid, const Settling *settling, Contact *contact, const Twist *velocities,
                       const Twist *accelerations)
 {
@@ -59,11 +70,8 @@ void settling_measure(const Rigid *rigid, const Settling *settling, Contact *con
     }
     ManifoldHints hints = pair_hints(rigid, part, &pair, contact->past.normal);
     contact->touching = hints.touching;
-
-    /* A contact that parts this slowly would be back before its gap could be told from 0. */
-    const double hop_speed = sqrt(2 * settling->acceleration * contact->touching);
-    contact->capture_speed = greater(settling->eagerness * hop_speed, 1e-10 * settling->speed);
-    hints.least_speed = contact->least_speed = greater(1e-3 * hop_speed, 1e-11 * settling->speed);
+    set_speeds(settling, contact);
+    hints.least_speed = contact->least_speed;
     hints.accelerations = accelerations != NULL ? known : NULL;
     hints.least_acceleration = 1e-10 * settling->acceleration;
     contact->manifold = manifold_find(&pair, &hints);
@@ -190,13 +198,30 @@ static bool is_jammed(Group group)
     return false;
 }
 
+/* Through a chain of levers, a contact can be slower than the speed of capture and yet belong to a real motion,
+ * which capturing it would stop. Then only much slower contacts are captured. */
+static Capture capture_gently(Rigid *rigid, Settling *settling, double usual_speed)
+{
+    const bool may_refuse = settling->eagerness > LEAST_EAGERNESS;
+    const Capture capture = roles_capture(rigid, settling, may_refuse ? MOST_LEVERAGE * usual_speed : INFINITY);
+    if (capture != CAPTURE_TOO_VIOLENT) return capture;
+    settling->eagerness /= MOST_LEVERAGE;
+    for (size_t i = 0; i < settling->group.count; i++) set_speeds(settling, settling->group.contacts[i]);
+    return capture;
+}
+
 /* Capturing a contact changes the velocities a little, and so the forces, which are then found again. */
 static CoulombOutcome find_roles(Rigid *rigid, Settling *settling)
 {
     CoulombOutcome outcome = is_jammed(settling->group) ? COULOMB_INCONSISTENT : roles_choose(rigid, settling);
-    for (int round = 0, jolts = 0; outcome != COULOMB_NO_MEMORY; round++) {
-        if (outcome == COULOMB_SOLVED && (!roles_capture(rigid, settling) || round >= MAX_ROUNDS)) break;
-        if (outcome == COULOMB_INCONSISTENT) {
+    double usual_speed = 0;
+    for (size_t i = 0; i < settling->group.count; i++)
+        usual_speed = greater(usual_speed, settling->group.contacts[i]->capture_speed);
+    for (int rounds = 0, jolts = 0; outcome != COULOMB_NO_MEMORY;) {
+        if (outcome == COULOMB_SOLVED) {
+            const Capture capture = capture_gently(rigid, settling, usual_speed);
+            if (capture == CAPTURE_SLIGHT || (capture == CAPTURE_NOTICEABLE && ++rounds == MAX_ROUNDS)) break;
+        } else {
             if (jolts == MAX_JOLTS) break;
             outcome = impact_by_friction(rigid, settling, jolts++);
             if (outcome != COULOMB_SOLVED) break;
@@ -229,8 +254,12 @@ carom_status settle_group_of(Rigid *rigid, const Contact *contact, SettleManner 
     *held_back = due && settling.quiet;
     CoulombOutcome outcome = due && !*held_back ? impact_resolve_group(rigid, &settling, held_back) : COULOMB_SOLVED;
     if (*held_back) return CAROM_OK;
-    if (outcome == COULOMB_SOLVED) outcome = find_roles(rigid, &settling);
     if (outcome != COULOMB_SOLVED) return give_up(rigid, &settling, outcome, fault);
+
+    /* With no consistent forces the bodies fly free, until a moment later they strike one another again. */
+    outcome = find_roles(rigid, &settling);
+    if (outcome == COULOMB_NO_MEMORY) return fail_memory(fault);
+    if (outcome == COULOMB_INCONSISTENT) roles_open_all(settling.group);
 
     roles_finish(rigid, &settling);
     if (!settling.quiet) report_changes(rigid, &settling);
