@@ -4,10 +4,15 @@
 list(FILTER library_sources EXCLUDE REGEX
      "/src/io/(lab/.*|yaml_reader|file|file_identity|formats/(input_file|gzip))\\.c$")
 
+# The lab has no use for these, and builds sooner without them.
+list(FILTER library_sources EXCLUDE REGEX "/src/(study|io/plot|io/measures)/[^/]*$")
+
 add_executable(carom_engine ${library_sources} ${generated}/embedded_scenes.c ${generated}/spanish.inc)
 set_target_properties(carom_engine PROPERTIES SUFFIX .wasm POSITION_INDEPENDENT_CODE OFF)
 target_link_libraries(carom_engine PRIVATE carom_private)
 target_compile_options(carom_engine PRIVATE -msimd128 -mbulk-memory -mnontrapping-fptoint -msign-ext)
+# A size_t has 32 bits here, but an index that is kept in 64 still counts things in memory.
+target_compile_options(carom_engine PRIVATE -Wno-shorten-64-to-32 -Wno-bitwise-instead-of-logical)
 target_link_options(carom_engine PRIVATE -mexec-model=reactor -Wno-unused-command-line-argument
                     LINKER:--strip-all,--stack-first,-z,stack-size=1048576,--max-memory=2147483648)
 

@@ -52,9 +52,15 @@ export class Camera {
     const room = (side: number) => Math.max(side - 2 * margin, side / 2);
     const scale = Math.min(room(size.width) / span(right), room(size.height) / span(up));
     const isTrack = scene.dimension === 1 && !isUpright(scene);
-    const headroom = isTrack ? scaled(up, (0.1 * size.height) / (scale * view.zoom)) : ZERO;
+    const headroom = isTrack ? scaled(up, (0.15 * size.height) / (scale * view.zoom)) : ZERO;
     const centre = add(add(middleOf(framing), origin), add(view.pan, headroom));
     return new Camera(size, centre, scale * view.zoom, right, up);
+  }
+
+  /** The same view on a stage that goes on further to the right. */
+  widenedTo(size: Size) {
+    const centre = add(this.centre, scaled(this.right, (size.width - this.size.width) / (2 * this.scale)));
+    return new Camera(size, centre, this.scale, this.right, this.up);
   }
 
   get toward() {

@@ -35,10 +35,14 @@ export function cornersOf({ position, angle, kind }: Pick<Body, 'position' | 'an
   return (scene.kinds[kind]?.vertices ?? []).map((vertex) => add(position, turned(vertex, angle)));
 }
 
+const isTable = ({ kind }: Body, { kinds }: Description) => kinds[kind]?.fixed && kinds[kind].hasTopSide;
+
 function boundsAtStart({ description, bodies }: Setup, origin: Vector) {
   const bounds = new Bounds();
   const include = (point: Vector, radius = 0) => bounds.include(difference(point, origin), radius);
   for (const body of bodies) {
+    // A table is only the place that a lone body starts from, and need not all show.
+    if (description.tracked.length === 1 && isTable(body, description)) continue;
     const corners = cornersOf(body, description);
     if (corners.length === 0) include(body.position, body.radius);
     for (const corner of corners) include(corner);

@@ -123,10 +123,11 @@ export function paintHandles(pen: Pen, shot: Shot, bodies: Body[]) {
   }
 }
 
-export function paintForces(pen: Pen, shot: Shot, isLabelled: boolean) {
+export function paintForces(pen: Pen, shot: Shot) {
   const { contacts } = shot.run.frame;
   const strongest = contacts.reduce((most, { normal }) => Math.max(most, length(normal)), 0);
-  const pixels = (0.9 * shots.arrowLength(shot)) / Math.max(shot.framing.force, strongest / 1.5);
+  const room = Math.min(shot.camera.size.width, shot.camera.size.height);
+ const pixels = Math.min(0.38 * room, 150 * pen.unit) / Math.max(shot.framing.force, strongest / 1.2);
   for (const contact of contacts) {
     const root = shot.camera.project(contact.point);
     const arrows = [
@@ -136,7 +137,7 @@ export function paintForces(pen: Pen, shot: Shot, isLabelled: boolean) {
     for (const [force, colour, symbol] of arrows) {
       const tip = shot.camera.tip(root, force, pixels);
       pen.arrow(root, tip, colour, { width: 3 });
-      if (!isLabelled || contacts.length > 2 || distance(root, tip) < 4) continue;
+      if (contacts.length > 2 || distance(root, tip) < 4) continue;
       labelArrow(pen, shot, root, tip, `${symbol} = ${formatNumber(length(force), 3)} N`, colour);
     }
   }

@@ -11,6 +11,8 @@ import { clamp, difference, ZERO, type Point } from './vector';
 export interface Shot {
   run: RunView;
   camera: Camera;
+    /** A window that follows a lone body too small to study. */
+  closeUp: Camera | null;
   framing: Framing;
   layers: Layer[];
   /** See Pen. */
@@ -31,11 +33,21 @@ export interface Staging {
 const STROBES = 24;
 const MOST_CARTS = 8;
 
+function closeUpOf({ bodies, frame }: RunView, wide: Camera, unit: number) {
+  const body = bodies.find(({ id }) => id === frame.subject?.id);
+  const side = Math.min(0.48 * wide.size.width, wide.size.height - 84 * unit);
+  const scale = (0.3 * side) / (body?.radius ?? NaN);
+  if (!body || side < 130 * unit || scale < 2 * wide.scale) return null;
+  return new Camera({ width: side, height: side }, body.position, scale, wide.right, wide.up);
+}
+
 export function composeShot(run: RunView, staging: Staging, size: Size, unit: number): Shot {
   const { framing, viewpoint, layers, horizon } = staging;
   const reference = layers.includes('centreFrame') ? run.frame.centre : { position: ZERO, velocity: ZERO };
-  const camera = Camera.fitting(run.description, framing, viewpoint, size, reference.position, 34 * unit);
-  return { run, camera, framing, layers, unit, strobeInterval: horizon / STROBES, reference };
+  const fitIn = (room: Size) => Camera.fitting(run.description, framing, viewpoint, room, reference.position, 34 * unit);
+  const closeUp = closeUpOf(run, fitIn(size), unit);
+  const camera = fitIn({ ...size, width: size.width - (closeUp?.size.width ?? 0) }).widenedTo(size);
+  return { run, camera, closeUp, framing, layers, unit, strobeInterval: horizon / STROBES, reference };
 }
 
 export const isTrack = ({ run }: Shot) => run.description.dimension === 1 && !isUpright(run.description);

@@ -17,7 +17,7 @@ export class Engine {
   private readonly worker = new Worker(workerAddress);
   /** The worker answers in the order that it was asked. */
   private readonly waiting: { resolve(result: unknown): void; reject(error: Error): void }[] = [];
-  private stopped = false;
+  private ending: Error | null = null;
   readonly examples: Promise<Example[]>;
 
   constructor() {
@@ -26,9 +26,10 @@ export class Engine {
       if ('problem' in data) caller?.reject(new EngineError(data.problem));
       else caller?.resolve(data.result);
     };
-    this.worker.onerror = ({ message }) => this.waiting.shift()?.reject(new Error(message));
+    this.worker.onerror = ({ message }) => this.stop(new Error(message));
     engineBytes ??= decompress(fromBase64(document.getElementById('engine')?.textContent ?? ''), Infinity);
     this.examples = engineBytes.then((bytes) => this.send('start', [bytes]));
+    this.examples.catch(() => undefined); // Whoever calls next is told.
   }
 
   async call<Name extends keyof Service>(name: Name, ...parameters: Parameters<Service[Name]>) {
@@ -37,15 +38,15 @@ export class Engine {
   }
 
   /** Ends the worker at once, whatever it is doing. */
-  stop() {
-    this.stopped = true;
+  stop(reason: Error = new Stopped()) {
+    this.ending = reason;
     this.worker.terminate();
-    for (const caller of this.waiting.splice(0)) caller.reject(new Stopped());
+    for (const caller of this.waiting.splice(0)) caller.reject(reason);
   }
 
   private send<Name extends keyof Service>(name: Name, parameters: Parameters<Service[Name]>) {
     return new Promise<Answer<Name>>((resolve, reject) => {
-      if (this.stopped) throw new Stopped();
+      if (this.ending) throw this.ending;
       this.waiting.push({ resolve, reject });
       this.worker.postMessage({ name, parameters });
     });

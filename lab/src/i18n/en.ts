@@ -146,7 +146,7 @@ export const en = {
   now: 'Now',
   body: 'Body',
 
-  motion: (name: string) => `What ${name} is doing`,
+  motion: (name: string) => `Motion of “${name}”`,
   stages: { resting: 'At rest', pivoting: 'Pivoting', sliding: 'Sliding', flying: 'Flying' },
   topSide: (isUp: boolean): string => (isUp ? 'Top side up' : 'Top side down'),
   landed: (isUp: boolean): string => (isUp ? 'It lands top side up' : 'It lands top side down'),

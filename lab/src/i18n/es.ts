@@ -152,7 +152,7 @@ export const es: typeof en = {
   now: 'Ahora',
   body: 'Cuerpo',
 
-  motion: (name) => `Qué hace «${name}»`,
+  motion: (name) => `Movimiento de «${name}»`,
   stages: { resting: 'En reposo', pivoting: 'Pivota', sliding: 'Desliza', flying: 'Vuela' },
   topSide: (isUp) => (isUp ? 'Boca arriba' : 'Boca abajo'),
   landed: (isUp) => (isUp ? 'Cae boca arriba' : 'Cae boca abajo'),

@@ -1,9 +1,10 @@
 /** The gallery's words for the built-in examples, and labels for their parameters. */
 import type { Example } from '../engine/types';
-import { GALLERY, PARAMETERS, type Group } from './gallery';
+import { GALLERY, type Group } from './gallery';
+import { NAMES, PARAMETERS } from './glossary';
 import { language } from './index';
 
-const ownTitle = ({ text }: Example) => /^title: *"?(.*?)"? *$/m.exec(text)?.[1];
+const ownTitle = ({ text }: Pick<Example, 'text'>) => /^title: *"?(.*?)"? *$/m.exec(text)?.[1];
 const entries = Object.values(GALLERY).flatMap((group) => Object.entries(group));
 
 /** An example that the gallery does not know yet shows with its own title. */
@@ -26,6 +27,14 @@ export function exampleGroups(examples: Example[]) {
 export function localTitle(title: string, examples: Example[]) {
   const example = examples.find((each) => ownTitle(each) === title);
   return example ? exampleWords(example).title : title;
+}
+
+/** So do the names of an example's bodies and walls, which the engine puts in its sentences. */
+export function withLocalNames(text: string, examples: Example[]) {
+  const title = ownTitle({ text });
+  if (language.value === 'en' || !examples.some((example) => ownTitle(example) === title)) return text;
+  const translate = (names: string) => names.replace(/[a-z]+/g, (name) => NAMES.get(name) ?? name);
+  return text.replace(/(\bname: |\bcontact: \[)([^\]:}\n]*)/g, (_, key: string, names: string) => key + translate(names));
 }
 
 export function parameterLabel(name: string) {

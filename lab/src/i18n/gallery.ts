@@ -19,4 +19,3 @@ export const GALLERY: Record<Group, Record<string, Entry>> = {
   many: {},
 };
 
-export const PARAMETERS = new Map(Object.entries({ overhang: 'Voladizo' }));

@@ -37,3 +37,15 @@ export const formatEditable = (value: number) => localise(String(Number(value.to
 export const withDecimalPoint = (typed: string) => typed.trim().replace(/^([-+−]?\d*),(\d+)/, '$1.$2');
 
 export const formatCount = (count: number) => count.toLocaleString(language.value);
+
+/** Sets the engine's plain-text arithmetic in type, with the reader's decimal mark. */
+export function typeset(sentence: string) {
+  const signed = sentence
+    .replace(/(?<=[\d)]) x (?=[\d(-])/g, ' × ')
+    .replaceAll('^2', '²')
+    .replace(/(?<=^|[\s(])-(?=[\d\s])/g, '−');
+  if (language.value === 'en') return signed;
+  return signed
+    .replace(/\([−\d][-+−\d.e]*(, [-+−\d.e]+)+\)/g, (vector) => vector.replaceAll(',', ';'))
+    .replace(/(?<=\d)\.(?=\d)/g, ',');
+}

@@ -5,9 +5,9 @@ import { fromFragment, fromPageData, LinkError, toFragment, toPageData } from '.
 import { sceneFromText, type Scene } from '../document/scene';
 import { Engine, Stopped } from '../engine/client';
 import { problemOf, type Export } from '../engine/types';
-import { language, t } from '../i18n';
+import { t } from '../i18n';
 import { currentEngine } from './driver';
-import { openScene } from './scenes';
+import { openScene, requestFor } from './scenes';
 import { clock, draft, horizon, layers, openEnded, scene, setup, showError } from './store';
 
 const MOST_FILE_BYTES = 32 << 20;
@@ -57,7 +57,7 @@ function exportEnd(what: Export) {
 export async function exportRun(what: Export) {
   exporter.value?.stop();
   const engine = (exporter.value = new Engine());
-  const request = { source: scene.value.source, beside: null, language: language.value };
+  const request = requestFor(scene.value);
   try {
     const [suffix, type] = EXPORTED[what];
     download(suffix, await engine.call('write', request, what, exportEnd(what)), type);

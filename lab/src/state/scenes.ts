@@ -2,8 +2,9 @@
 import { batch, signal } from '@preact/signals';
 import type { Scene } from '../document/scene';
 import { Stopped, type Engine } from '../engine/client';
-import { EngineError, problemOf, type Problem, type Source } from '../engine/types';
+import { EngineError, problemOf, type Problem, type Request, type Source } from '../engine/types';
 import { language, t } from '../i18n';
+import { withLocalNames } from '../i18n/examples';
 import { usualLayers, usualSpeed } from './defaults';
 import { enqueue, replaceEngine, send } from './driver';
 import { sidebar } from './panels';
@@ -17,10 +18,15 @@ export const undoStack = signal<{ scene: Scene; draft: Source; opening: number }
 let lastChange = '';
 let openings = 0;
 
+export function requestFor({ source, beside }: Scene): Request {
+  const text = withLocalNames(source.text, store.examples.value);
+  return { source: { ...source, text }, beside, language: language.value };
+}
+
 /** Loads a scene, and calls `onAccept` just before the store takes it. Returns the problem if it is refused. */
 async function load(engine: Engine, scene: Scene, opening: number, onAccept: () => void) {
   try {
-    const loaded = await engine.call('load', { source: scene.source, beside: scene.beside, language: language.value });
+    const loaded = await engine.call('load', requestFor(scene));
     batch(() => {
       onAccept();
       const isAnother = opening !== store.setup.value?.opening;

@@ -2,8 +2,8 @@ import { withoutPlace } from '../engine/types';
 import { t } from '../i18n';
 import { formatCount, formatNumber } from '../i18n/numbers';
 import type { RunView } from '../state/store';
-import { Fact } from './EventCard';
 import { Icon } from './Icon';
+import { Fact } from './parts';
 
 export function AuditCard({ run: { frame, description }, isNamed }: { run: RunView; isNamed: boolean }) {
   const { audit, failure, warnings } = frame;

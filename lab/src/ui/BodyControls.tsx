@@ -54,6 +54,8 @@ function SizeSlider(props: BodyProps & { quantity: 'mass' | 'radius' }) {
   const { body, entry, quantity } = props;
   const path = [...entry, quantity];
   if (outline.value.isDerived(path)) return null;
+  // Bodies of a like size share a scale, so that their sliders can be compared at a glance.
+  const comparable = props.setup.bodies.slice(0, MOST_LISTED).map((other) => other[quantity]).filter((size) => size <= 10 * body[quantity] && size >= body[quantity] / 10);
   const setMass = (typed: string) =>
     editText(path.join('.'), (text) => withValue(without(text, [...entry, 'density']), path, typed));
   return (
@@ -62,7 +64,7 @@ function SizeSlider(props: BodyProps & { quantity: 'mass' | 'radius' }) {
       name={t().ofBody(t()[quantity], nameOf(props))}
       unit={quantity === 'mass' ? 'kg' : 'm'}
       value={body[quantity]}
-      range={positiveRange(quantity === 'mass' ? 2.5 * body.mass : body.radius)}
+      range={positiveRange(Math.max(...comparable))}
       onChange={quantity === 'mass' ? setMass : (typed) => setKey(path, typed)}
     />
   );
@@ -91,6 +93,7 @@ function BodyCard(props: BodyProps) {
 
 export function BodyControls({ setup }: { setup: Setup }) {
   const { kinds, names, bodyCount } = setup.description;
+  const freeCount = setup.bodies.filter((body) => !kinds[body.kind]?.fixed).length;
   const listed = setup.bodies
     .slice(0, names.length)
     .flatMap((body) => {
@@ -104,7 +107,7 @@ export function BodyControls({ setup }: { setup: Setup }) {
       {listed.map(({ body, entry }) => (
         <BodyCard key={`${body.id} ${names[body.id]}`} setup={setup} body={body} entry={entry} />
       ))}
-      {bodyCount > listed.length && <p class="note">{t().otherBodies(formatCount(bodyCount - listed.length))}</p>}
+      {freeCount > listed.length && <p class="note">{t().otherBodies(formatCount(freeCount - listed.length))}</p>}
       {bodyCount > 0 && <Button icon="plus" label={t().addBody} look="outlined wide" labelled onClick={addBody} />}
     </section>
   );

@@ -2,8 +2,8 @@ import type { ComponentChildren } from 'preact';
 import { useState } from 'preact/hooks';
 import type { ContactEvent, Description, Vector } from '../engine/types';
 import { t } from '../i18n';
-import { formatNumber, formatVector } from '../i18n/numbers';
-import { Name } from './Name';
+import { formatNumber, formatVector, typeset } from '../i18n/numbers';
+import { Fact, Name } from './parts';
 
 interface EventProps {
   event: ContactEvent;
@@ -83,15 +83,6 @@ function BeforeAndAfter({ event, description }: EventProps) {
   );
 }
 
-export function Fact({ label, children }: { label: string; children: ComponentChildren }) {
-  return (
-    <div class="fact">
-      <dt>{label}</dt>
-      <dd>{children}</dd>
-    </div>
-  );
-}
-
 export const eventTitle = ({ kind, parties }: ContactEvent) =>
   `${t().eventKinds[kind]}: ${t().list(parties.slice(0, MOST_PARTIES).map(({ name }) => name))}`;
 
@@ -121,7 +112,7 @@ export function EventCard({ event, description }: EventProps) {
               .trimEnd()
               .split('\n')
               .map((line, index) => (
-                <p key={index}>{line.trim()}</p>
+                <p key={index}>{typeset(line.trim())}</p>
               ))}
           </div>
         </details>

@@ -1,27 +1,16 @@
 import { useComputed } from '@preact/signals';
-import { difference, ZERO } from '../draw/vector';
 import type { Candidate, Subject } from '../engine/types';
 import { t } from '../i18n';
-import { formatNumber, formatVector } from '../i18n/numbers';
+import { formatNumber } from '../i18n/numbers';
 import { clock, futureHidden, latestEvents, playing, runs, type RunView } from '../state/store';
-import { framing, inCentreFrame } from '../state/view';
 import { AuditCard } from './AuditCard';
 import { EventCard, eventTitle } from './EventCard';
 import { LessonCard } from './LessonCard';
-import { Name } from './Name';
+import { NowCard } from './NowCard';
+import { Heading } from './parts';
 
 const MOST_EVENTS_SHOWN = 4;
-const MOST_BODIES_SHOWN = 12;
 const STAGES = ['resting', 'pivoting', 'sliding', 'flying'] as const;
-
-function Heading({ title, unit }: { title: string; unit: string }) {
-  return (
-    <th scope="col">
-      {title}
-      <span class="unit">{unit}</span>
-    </th>
-  );
-}
 
 function CandidateCard({ candidates }: { candidates: Candidate[] }) {
   const soonest = candidates[0]?.time ?? null;
@@ -76,41 +65,6 @@ function SubjectCard({ run: { description, frame }, subject }: { run: RunView; s
           {hasLanded ? t().landed(subject.topSideUp) : t().topSide(subject.topSideUp)}
         </p>
       )}
-    </section>
-  );
-}
-
-function NowCard({ run: { description, bodies, frame }, isNamed }: { run: RunView; isNamed: boolean }) {
-  const { dimension, tracked, model } = description;
-  const origin = inCentreFrame.value ? frame.centre : { position: ZERO, velocity: ZERO };
-  const digits = dimension === 1 ? 4 : 3;
-  if (tracked.length === 0 || tracked.length > MOST_BODIES_SHOWN) return null;
-  const title = isNamed ? `${t().now}: ${t().models[model]}` : t().now;
-  return (
-    <section class="card" aria-label={title}>
-      <h2>{title}</h2>
-      <table>
-        <thead>
-          <tr>
-            <th scope="col">{t().body}</th>
-            <Heading title={t().position} unit="m" />
-            <Heading title={t().velocity} unit="m/s" />
-          </tr>
-        </thead>
-        <tbody>
-          {bodies
-            .filter(({ id }) => tracked.includes(id))
-            .map(({ id, position, velocity }) => (
-              <tr key={id}>
-                <th scope="row">
-                  <Name description={description} id={id} />
-                </th>
-                <td>{formatVector(difference(position, origin.position), dimension, digits, 1)}</td>
-                <td>{formatVector(difference(velocity, origin.velocity), dimension, digits, framing.peek()?.speed)}</td>
-              </tr>
-            ))}
-        </tbody>
-      </table>
     </section>
   );
 }

@@ -1,0 +1,57 @@
+/** The browser and the command line must agree to the last bit. */
+import { spawnSync } from 'node:child_process';
+import { carom, expect, fragmentOf, test } from './lab';
+import { CAROM } from './paths';
+
+/** A longer run is cut short, to keep the test quick. */
+const LONGEST_RUN_MS = 250;
+const SHARES = 2;
+
+/** All of a result but what tells of the machine. */
+const physicsOf = (json: string) => ({ ...(JSON.parse(json) as { time: number }), timing: null, simd: null });
+
+function run(input: string, timeout?: number) {
+  const words = ['run', '-', '--json', '--quiet', '--language', 'en'];
+  return spawnSync(CAROM, words, { input, timeout, encoding: 'utf8', maxBuffer: 1 << 28 });
+}
+
+/** The scene, cut short if need be, with its native result. A run that is interrupted says how far it got. */
+function runNatively(name: string) {
+  const whole = carom('examples', name).replace(/^title:.*/m, `title: ${name}`);
+  let trial = run(whole, LONGEST_RUN_MS);
+  for (let limit = 2 * LONGEST_RUN_MS; trial.error && !trial.stdout; limit *= 2) trial = run(whole, limit);
+  if (!trial.error) return { text: whole, native: physicsOf(trial.stdout) };
+  const text = `${whole.replace(/^until:.*\n/m, '')}until: ${(physicsOf(trial.stdout).time / 2).toPrecision(2)}\n`;
+  return { text, native: physicsOf(run(text).stdout) };
+}
+
+for (let share = 0; share < SHARES; share++) {
+  test(`built-in scenes give the same bits as natively, part ${share + 1}`, async ({ lab }) => {
+    const names = carom('examples').match(/^\S+/gm) ?? [];
+    expect(names).toContain('three-carts');
+    await lab.open();
+    for (const name of names.filter((_, index) => index % SHARES === share)) {
+      const { text, native } = runNatively(name);
+      await lab.follow(fragmentOf({ text }));
+      await expect(lab.title).toHaveText(name);
+      const inBrowser = physicsOf(String(await lab.download('Export the result (JSON)')));
+      expect(JSON.stringify(inBrowser, null, 1).replace(/"scene:/g, '"-:'), name).toBe(JSON.stringify(native, null, 1));
+    }
+  });
+}
+
+for (const model of ['events', 'impulse', 'spring']) {
+  test(`scrubbing back and forth changes no pixel of a chaotic gas under ${model}`, async ({ lab }) => {
+    const gas = '{fill: {lattice: square, count: 400, packing: 0.5}, radius: 1, temperature: 4}';
+    await lab.openScene(`model: ${model}\nspring: {step: 0.005}\nmaterial: {stiffness: 2000}\nuntil: 50\nbodies: [${gas}]`);
+    const pictureAt = async (share: number) => {
+      await lab.scrub(share);
+      await expect(lab.clock).toHaveText(`${(50 * share).toFixed(2)} s`);
+      return lab.pixels();
+    };
+    const first = await pictureAt(0.9);
+    expect((await pictureAt(1)) === first).toBe(false);
+    await pictureAt(0.3);
+    expect((await pictureAt(0.9)) === first).toBe(true);
+  });
+}
