@@ -25,8 +25,11 @@ CAROM_API carom_status carom_scene_parse(carom_scene *scene, const char *text, s
 /* Sets a parameter, or a dotted key such as "until" or "bodies.A.mass". `value` is written as in a scene file. */
 CAROM_API carom_status carom_scene_set(carom_scene *scene, const char *key, const char *value, carom_error *error);
 
+/* Appends an entry to "bodies", "walls", "pairs", "source" or "sink". `entry` is a mapping, as in a scene file. */
+CAROM_API carom_status carom_scene_add(carom_scene *scene, const char *list, const char *entry, carom_error *error);
+
 /* A round body. Set "dimension" first, or it is the fewest axes that hold the vectors given.
- * Other properties and shapes are set by key, with carom_scene_set. */
+ * Other properties and shapes are set by key, or come with carom_scene_add. */
 typedef struct carom_body_def {
     size_t size; /* Set by carom_body_defaults, so that this struct can grow. */
     const char *name, *material;
@@ -44,11 +47,12 @@ static inline carom_body_def carom_body_defaults(void)
 
 CAROM_API carom_status carom_scene_add_body(carom_scene *scene, const carom_body_def *def, carom_error *error);
 
-/* Many round bodies, copied from arrays with `dimension` numbers per vector and one per radius or mass.
- * `velocities` (0), `masses` (1) and `material` may be NULL. */
+/* Many round bodies, copied from arrays with `dimension` numbers per position or velocity, three per spin, and one per
+ * radius or mass. `velocities` (0), `spins` (0) and `masses` (1) may be NULL. So may `keys`, a mapping of what the
+ * bodies share, such as "{material: glass, fixed: true}". */
 CAROM_API carom_status carom_scene_add_bodies(carom_scene *scene, size_t count, int dimension, const double *positions,
-                                              const double *velocities, const double *radii, const double *masses,
-                                              const char *material, carom_error *error);
+                                              const double *velocities, const double *spins, const double *radii,
+                                              const double *masses, const char *keys, carom_error *error);
 
 /* Writes the JSON Schema of a scene file, for editors. */
 CAROM_API carom_status carom_scene_schema(carom_write_fn *write, void *context, carom_error *error);

@@ -103,6 +103,23 @@ carom_status carom_scene_set(carom_scene *scene, const char *key, const char *va
     return fault_publish(&fault, scene_set(scene, key, value, yaml_read, &fault), error);
 }
 
+carom_status carom_scene_add(carom_scene *scene, const char *list, const char *entry, carom_error *error)
+{
+    if (!scene || !list || !entry) return refuse_null(__func__, error);
+    Fault fault = {.language = scene->language};
+    return fault_publish(&fault, scene_add(scene, list, entry, yaml_read, &fault), error);
+}
+
+carom_status carom_scene_add_bodies(carom_scene *scene, size_t count, int dimension, const double *positions,
+                                    const double *velocities, const double *spins, const double *radii,
+                                    const double *masses, const char *keys, carom_error *error)
+{
+    if (!scene || (count > 0 && (!positions || !radii))) return refuse_null(__func__, error);
+    Fault fault = {.language = scene->language};
+    const BodyArrays arrays = {count, dimension, positions, velocities, spins, radii, masses};
+    return fault_publish(&fault, scene_add_arrays(scene, arrays, keys, yaml_read, &fault), error);
+}
+
 carom_status carom_world_create(const carom_scene *scene, carom_world **world, carom_error *error)
 {
     if (!scene || !world) return refuse_null(__func__, error);

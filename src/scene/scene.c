@@ -38,19 +38,14 @@ static bool copy_column(double **column, const double *values, size_t count)
     return *column || !values;
 }
 
-typedef struct {
-    size_t count;
-    int dimension;
-    const double *positions, *velocities, *radii, *masses;
-} Arrays;
-
-static bool add_table(carom_scene *scene, Arrays arrays)
+static bool add_table(carom_scene *scene, BodyArrays arrays)
 {
     const size_t numbers = arrays.count * (size_t)arrays.dimension;
     BodyTable table = {.count = arrays.count, .axes = arrays.dimension};
     const bool copied = RESERVE(scene->tables, scene->table_capacity, scene->table_count + 1) &&
                         copy_column(&table.positions, arrays.positions, numbers) &&
                         copy_column(&table.velocities, arrays.velocities, numbers) &&
+                        copy_column(&table.spins, arrays.spins, 3 * arrays.count) &&
                         copy_column(&table.radii, arrays.radii, arrays.count) &&
                         copy_column(&table.masses, arrays.masses, arrays.count);
     if (copied) scene->tables[scene->table_count++] = table;
@@ -66,7 +61,8 @@ static bool copy_content(const carom_scene *scene, carom_scene *copy)
     bool copied = (copy->name || !scene->name) && document_copy(&scene->document, &copy->document);
     for (size_t i = 0; copied && i < scene->table_count; i++) {
         const BodyTable *t = &scene->tables[i];
-        copied = add_table(copy, (Arrays){t->count, t->axes, t->positions, t->velocities, t->radii, t->masses});
+        copied = add_table(copy,
+                           (BodyArrays){t->count, t->axes, t->positions, t->velocities, t->spins, t->radii, t->masses});
     }
     return copied;
 }
@@ -158,22 +154,6 @@ static bool add_vector(Document *document, NodeId parent, const char *key, const
     return true;
 }
 
-/* Links a finished entry in as the last step, so that a failure leaves the scene as it was. */
-static bool add_entry(Document *document, NodeId entry)
-{
-    const Node *bodies = node_given(document, document->nodes, "bodies");
-    const NodeId old = bodies ? (NodeId)(bodies - document->nodes) : 0;
-    NodeId list = old;
-    if (!bodies || bodies->kind != NODE_LIST) {
-        if (!document_add(document, NODE_LIST, "bodies", NULL, &list)) return false;
-        document_remove(document, 0, "bodies");
-        document_append(document, 0, list);
-        if (old) document_append(document, list, old);
-    }
-    document_append(document, list, entry);
-    return true;
-}
-
 static bool is_zero(const double values[3])
 {
     return vec3_is_zero(vec3(values[0], values[1], values[2]));
@@ -199,11 +179,12 @@ carom_status carom_scene_add_body(carom_scene *scene, const carom_body_def *def,
                        (is_zero(def->velocity) || add_vector(document, entry, "velocity", def->velocity)) &&
                        (is_zero(def->spin) || add_vector(document, entry, "spin", def->spin)) &&
                        add_number(document, entry, "radius", def->radius) &&
-                       add_number(document, entry, "mass", def->mass) && add_entry(document, entry);
+                       add_number(document, entry, "mass", def->mass) && scene_link_entry(document, "bodies", entry);
     return fault_publish(&fault, added ? CAROM_OK : fail_memory(&fault), error);
 }
 
-static carom_status add_arrays(carom_scene *scene, Arrays arrays, const char *material, Fault *fault)
+carom_status scene_add_arrays(carom_scene *scene, BodyArrays arrays, const char *keys, DocumentParser *parse,
+                              Fault *fault)
 {
     if (arrays.dimension < 1 || arrays.dimension > 3)
         return fail(fault, CAROM_BAD_INPUT, "the arrays have dimension %d; give 1, 2 or 3", arrays.dimension);
@@ -218,23 +199,12 @@ static carom_status add_arrays(carom_scene *scene, Arrays arrays, const char *ma
                         (long long)i);
     Document *document = &scene->document;
     NodeId entry;
-    if (!document_add(document, NODE_MAP, NULL, NULL, &entry) || !add_member(document, entry, "material", material) ||
-        !add_table(scene, arrays))
-        return fail_memory(fault);
+    TRY(scene_parse_entry(document, keys ? keys : "{}", parse, fault, &entry));
+    if (!add_table(scene, arrays)) return fail_memory(fault);
     document->nodes[entry].table = (uint32_t)scene->table_count;
-    if (add_entry(document, entry)) return CAROM_OK;
+    if (scene_link_entry(document, "bodies", entry)) return CAROM_OK;
     body_table_release(&scene->tables[--scene->table_count]);
     return fail_memory(fault);
-}
-
-carom_status carom_scene_add_bodies(carom_scene *scene, size_t count, int dimension, const double *positions,
-                                    const double *velocities, const double *radii, const double *masses,
-                                    const char *material, carom_error *error)
-{
-    if (!scene || (count > 0 && (!positions || !radii))) return refuse_null(__func__, error);
-    Fault fault = {.language = scene->language};
-    const Arrays arrays = {count, dimension, positions, velocities, radii, masses};
-    return fault_publish(&fault, add_arrays(scene, arrays, material, &fault), error);
 }
 
 const char *scene_parameter_name(const carom_scene *scene, size_t index)

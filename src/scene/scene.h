@@ -24,6 +24,22 @@ carom_status scene_parse(carom_scene *scene, const char *text, size_t length, co
 carom_status scene_set(carom_scene *scene, const char *key, const char *value, DocumentParser *parse, Fault *fault);
 carom_status scene_set_number(carom_scene *scene, const char *key, double value, Fault *fault);
 
+/* The insides of carom_scene_add and carom_scene_add_bodies. */
+typedef struct {
+    size_t count;
+    int dimension;
+    const double *positions, *velocities, *spins, *radii, *masses;
+} BodyArrays;
+
+carom_status scene_add(carom_scene *scene, const char *list, const char *text, DocumentParser *parse, Fault *fault);
+carom_status scene_add_arrays(carom_scene *scene, BodyArrays arrays, const char *keys, DocumentParser *parse,
+                              Fault *fault);
+
+/* An entry is made apart and linked in as the last step, so that a failure leaves the scene as it was. */
+carom_status scene_parse_entry(Document *document, const char *text, DocumentParser *parse, Fault *fault,
+                               NodeId *entry);
+bool scene_link_entry(Document *document, const char *list, NodeId entry);
+
 typedef struct {
     double value;       /* As given, or the default. NaN if it has neither, or is not one number. */
     const char *unit;   /* Such as "m/s", or empty. A parameter has that of its text, or of a key that is set to it. */

@@ -1,7 +1,9 @@
-/* Setting a dotted key. New nodes are made apart and linked in last, so that a failure changes nothing. */
+/* Setting a dotted key, or adding to a list. New nodes are made apart and linked in last, so that a failure changes
+ * nothing. */
 #include "base/number.h"
 #include "scene/path.h"
 #include "scene/scene.h"
+#include "scene/spelling.h"
 #include <string.h>
 
 /* `target` keeps its key and its place among its siblings. */
@@ -109,4 +111,37 @@ carom_status scene_set_number(carom_scene *scene, const char *key, double value,
     char text[NUMBER_TEXT_SIZE];
     number_format(value, text);
     return scene_set(scene, key, text, NULL, fault);
+}
+
+carom_status scene_parse_entry(Document *document, const char *text, DocumentParser *parse, Fault *fault, NodeId *entry)
+{
+    TRY(parse_value(document, text, parse, fault, entry));
+    if (document->nodes[*entry].kind == NODE_MAP) return CAROM_OK;
+    return fail(fault, CAROM_BAD_INPUT, "the entry is not a mapping; write it as {key: value, key: value}");
+}
+
+bool scene_link_entry(Document *document, const char *list, NodeId entry)
+{
+    const Node *given = node_given(document, document->nodes, list);
+    const NodeId old = given ? (NodeId)(given - document->nodes) : 0;
+    NodeId items = old;
+    if (!given || given->kind != NODE_LIST) {
+        if (!document_add(document, NODE_LIST, list, NULL, &items)) return false;
+        document_remove(document, 0, list);
+        document_append(document, 0, items);
+        if (old) document_append(document, items, old);
+    }
+    document_append(document, items, entry);
+    return true;
+}
+
+carom_status scene_add(carom_scene *scene, const char *list, const char *text, DocumentParser *parse, Fault *fault)
+{
+    const int index = section_find(&scene_section, list);
+    if (index < 0 || scene_section.keys[index].type != KEY_SECTIONS)
+        return fail(fault, CAROM_BAD_INPUT, "there is no list called '%s'; use bodies, walls, pairs, source or sink",
+                    EXCERPT(list));
+    NodeId entry = 0;
+    TRY(scene_parse_entry(&scene->document, text, parse, fault, &entry));
+    return scene_link_entry(&scene->document, scene_section.keys[index].name, entry) ? CAROM_OK : fail_memory(fault);
 }

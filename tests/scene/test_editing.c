@@ -131,7 +131,8 @@ TEST(arrays_are_copied_and_checked)
     carom_scene *scene = scene_from("materials: {glass: {}}"), *copy;
     carom_error error;
     double positions[] = {0, 1, 5, 6}, radii[] = {1, 2};
-    assert_ok(carom_scene_add_bodies(scene, 2, 2, positions, NULL, radii, NULL, "glass", &error), error);
+    assert_ok(carom_scene_add_bodies(scene, 2, 2, positions, NULL, NULL, radii, NULL, "{material: glass}", &error),
+              error);
     assert_ok(carom_scene_copy(scene, &copy, &error), error);
     positions[3] = INFINITY;
     BuiltScene built = build_and_destroy(copy);
@@ -140,8 +141,8 @@ TEST(arrays_are_copied_and_checked)
     built_scene_release(&built);
 
     carom_world *world;
-    assert_int_equal(carom_scene_add_bodies(scene, 2, 2, NULL, NULL, radii, NULL, NULL, NULL), CAROM_BAD_INPUT);
-    assert_ok(carom_scene_add_bodies(scene, 2, 2, positions, NULL, radii, NULL, NULL, &error), error);
+    assert_int_equal(carom_scene_add_bodies(scene, 2, 2, NULL, NULL, NULL, radii, NULL, NULL, NULL), CAROM_BAD_INPUT);
+    assert_ok(carom_scene_add_bodies(scene, 2, 2, positions, NULL, NULL, radii, NULL, NULL, &error), error);
     assert_int_equal(carom_world_create(scene, &world, &error), CAROM_BAD_INPUT);
     assert_contains(error.message, "body 4");
     carom_scene_destroy(scene);

@@ -98,6 +98,11 @@ static void put_table(const Writer *writer, const Node *entry)
             put_numbers(writer, "], velocity: [", table->velocities + row * axes, table->axes, writer->dimension);
         put_numbers(writer, "], radius: ", table->radii + row, 1, 1);
         if (table->masses) put_numbers(writer, ", mass: ", table->masses + row, 1, 1);
+        if (table->spins && writer->dimension == 2) put_numbers(writer, ", spin: ", table->spins + 3 * row + 2, 1, 1);
+        if (table->spins && writer->dimension == 3) {
+            put_numbers(writer, ", spin: [", table->spins + 3 * row, 3, 3);
+            put(writer, "]");
+        }
         if (entry->count > 0) put(writer, ", ");
         put_children(writer, entry);
         put(writer, "}");
