@@ -23,6 +23,15 @@ CAROM_API carom_status carom_world_report_event(carom_world *world, const carom_
 CAROM_API carom_status carom_world_report_check(carom_world *world, const carom_scene *scene, carom_style style,
                                                 carom_write_fn *write, void *context, carom_error *error);
 
+/* What a picture needs beside the bodies' state, as JSON: the box, the walls now, the polygons and the fixed bodies. */
+CAROM_API carom_status carom_world_report_shapes(carom_world *world, carom_write_fn *write, void *context,
+                                                 carom_error *error);
+
+/* Events in the format "f64": the heading line of an events file, and then its rows as this machine's doubles, with
+ * ids for names and NaN for empty cells. `poll` takes every waiting event; otherwise they are those of the report. */
+CAROM_API carom_status carom_world_event_table(carom_world *world, bool poll, carom_write_fn *write, void *context,
+                                               carom_error *error);
+
 /* Checks a scene, and writes the browser lab to `path`: one HTML file that opens on that scene and holds its body
  * files. It fails if the library was built without the lab. */
 CAROM_API carom_status carom_scene_write_lab(const carom_scene *scene, const char *path, carom_error *error);

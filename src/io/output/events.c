@@ -1,6 +1,16 @@
 /* A row for each event, with two of its parties. One with more parties goes on in further rows. */
 #include "io/csv.h"
 #include "io/output/logs.h"
+#include <carom/output.h>
+
+enum { COLUMN_ENERGY_LOST = 4, COUNT_COLUMNS = 3, MOST_COLUMNS = 42 };
+
+typedef struct {
+    double cells[MOST_COLUMNS];
+    int count;
+} Row;
+
+typedef void RowWriter(Output *output, const Row *row);
 
 typedef struct {
     uint64_t written;
@@ -39,56 +49,81 @@ static carom_status begin(Output *output, Fault *fault)
     return CAROM_OK;
 }
 
-static void motion_cells(Stream *stream, const carom_state *state, int dimension)
+/* NULL values are missing ones. */
+static void put(Row *row, const double *values, int count)
 {
-    csv_more_numbers(stream, state->velocity, dimension);
-    csv_more_numbers(stream, state->spin + 3 - spin_axes(dimension), spin_axes(dimension));
+    for (int k = 0; k < count; k++) row->cells[row->count++] = values ? values[k] : NAN;
 }
 
-static void party_cells(Stream *stream, const carom_party *party, int dimension)
+static void put_motion(Row *row, const carom_state *state, int dimension)
 {
-    if (!party || party->id < 0) {
-        for (int k = 0; k < 3 * dimension + 2 * spin_axes(dimension); k++) stream_char(stream, ',');
-        return;
+    put(row, state ? state->velocity : NULL, dimension);
+    put(row, state ? state->spin + 3 - spin_axes(dimension) : NULL, spin_axes(dimension));
+}
+
+static void put_party(Row *row, const carom_party *party, int dimension)
+{
+    const bool is_body = party && party->id >= 0;
+    put(row, is_body ? party->before.position : NULL, dimension);
+    put_motion(row, is_body ? &party->before : NULL, dimension);
+    put_motion(row, is_body ? &party->after : NULL, dimension);
+}
+
+static void write_rows(Output *output, const carom_event *event, RowWriter *write_row)
+{
+    const Setup *setup = &output->world->setup;
+    EventLog *log = output->state;
+    log->written++;
+    for (size_t first = 0; first < event->party_count; first += 2) {
+        const carom_party *a = carom_event_party(event, first), *b = carom_event_party(event, first + 1);
+        Row row;
+        row.count = 0;
+        put(&row, (double[]){event->time, event->kind, (double)a->id, b ? (double)b->id : NAN}, COLUMN_ENERGY_LOST);
+        put(&row, (double[]){first == 0 ? event->energy_lost : 0}, 1);
+        put_party(&row, a, setup->dimension);
+        put_party(&row, b, setup->dimension);
+        if (setup->model == MODEL_SPRING)
+            put(&row, (double[]){event->duration, event->peak_force, event->peak_overlap, event->restitution}, 4);
+        put(&row, (double[]){(double)log->written, (double)event->party_count, event->order_dependent}, COUNT_COLUMNS);
+        write_row(output, &row);
     }
-    csv_more_numbers(stream, party->before.position, dimension);
-    motion_cells(stream, &party->before, dimension);
-    motion_cells(stream, &party->after, dimension);
 }
 
-static void write_row(Output *output, const carom_event *event, size_t first_party)
+static void write_as_text(Output *output, const Row *row)
 {
     Stream *stream = &output->stream;
-    const Setup *setup = &output->world->setup;
-    const carom_party *pair[2] = {carom_event_party(event, first_party), carom_event_party(event, first_party + 1)};
-    stream_number(stream, event->time);
+    stream_number(stream, row->cells[0]);
     stream_char(stream, ',');
-    stream_string(stream, event_kind_name(event->kind));
-    for (int k = 0; k < 2; k++) {
+    stream_string(stream, event_kind_name((carom_event_kind)row->cells[1]));
+    for (int k = 2; k < COLUMN_ENERGY_LOST; k++) {
         stream_char(stream, ',');
-        if (pair[k]) csv_text(stream, NAME_OF(setup, pair[k]->id));
+        if (!isnan(row->cells[k])) csv_text(stream, NAME_OF(&output->world->setup, (int64_t)row->cells[k]));
     }
-    stream_char(stream, ',');
-    stream_number(stream, first_party == 0 ? event->energy_lost : 0);
-    for (int k = 0; k < 2; k++) party_cells(stream, pair[k], setup->dimension);
-    if (setup->model == MODEL_SPRING)
-        csv_more_numbers(stream,
-                         (double[]){event->duration, event->peak_force, event->peak_overlap, event->restitution}, 4);
-    const EventLog *log = output->state;
-    const uint64_t counts[] = {log->written, event->party_count, event->order_dependent};
-    for (size_t k = 0; k < COUNT_OF(counts); k++) {
+    const int first_count = row->count - COUNT_COLUMNS;
+    csv_more_numbers(stream, row->cells + COLUMN_ENERGY_LOST, first_count - COLUMN_ENERGY_LOST);
+    for (int k = first_count; k < row->count; k++) {
         stream_char(stream, ',');
-        stream_integer(stream, (int64_t)counts[k]);
+        stream_integer(stream, (int64_t)row->cells[k]);
     }
     stream_char(stream, '\n');
 }
 
-static carom_status write_event(Output *output, const carom_event *event, Fault *fault)
+static void write_as_doubles(Output *output, const Row *row)
+{
+    stream_write(&output->stream, (const char *)row->cells, row->count * sizeof *row->cells);
+}
+
+static carom_status write_text_event(Output *output, const carom_event *event, Fault *fault)
 {
     (void)fault;
-    EventLog *log = output->state;
-    log->written++;
-    for (size_t first = 0; first < event->party_count; first += 2) write_row(output, event, first);
+    write_rows(output, event, write_as_text);
+    return CAROM_OK;
+}
+
+static carom_status write_binary_event(Output *output, const carom_event *event, Fault *fault)
+{
+    (void)fault;
+    write_rows(output, event, write_as_doubles);
     return CAROM_OK;
 }
 
@@ -99,4 +134,22 @@ static void transfer(Archive *archive, Output *output)
 }
 
 const OutputType events_output = {
-    .state_size = sizeof(EventLog), .begin = begin, .event = write_event, .transfer = transfer};
+    .state_size = sizeof(EventLog), .begin = begin, .event = write_text_event, .transfer = transfer};
+const OutputType binary_events_output = {
+    .state_size = sizeof(EventLog), .begin = begin, .event = write_binary_event, .transfer = transfer};
+
+carom_status carom_world_event_table(carom_world *world, bool poll, carom_write_fn *write, void *context,
+                                     carom_error *error)
+{
+    if (!world || !write) return refuse_null(__func__, error);
+    Fault fault = {.language = world->setup.language};
+    Output output = {.world = world, .state = &(EventLog){0}};
+    if (!stream_open(&output.stream, write, context)) return fault_publish(&fault, fail_memory(&fault), error);
+    const carom_status status = begin(&output, &fault);
+    Journal *journal = &world->journal;
+    for (size_t k = 0; !poll && k < journal->history_count; k++)
+        write_rows(&output, &journal->history[k]->event, write_as_doubles);
+    for (const carom_event *event; poll && output.stream.status == CAROM_OK && (event = journal_poll(journal));)
+        write_rows(&output, event, write_as_doubles);
+    return fault_publish(&fault, stream_close(&output.stream, status, &fault), error);
+}

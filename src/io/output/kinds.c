@@ -8,6 +8,7 @@
 
 static const OutputKind kinds[] = {
     {"events", "csv", &events_output},
+    {"events", "f64", &binary_events_output},
     {"series", "csv", &series_output},
     {"trajectory", "csv", &csv_trajectory},
     {"trajectory", "tsv", &tsv_trajectory},

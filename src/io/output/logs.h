@@ -3,4 +3,4 @@
 
 #include "io/output/output.h"
 
-extern const OutputType events_output, series_output;
+extern const OutputType events_output, binary_events_output, series_output;
