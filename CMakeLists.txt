@@ -11,7 +11,13 @@ option(CAROM_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitize
 
 include(cmake/Flags.cmake)
 include(cmake/Embed.cmake)
+if(SKBUILD)
+    include(cmake/WheelLab.cmake)
+endif()
 include(cmake/Library.cmake)
+if(TARGET carom_cli)
+    include(cmake/Install.cmake)
+endif()
 
 if(CAROM_TESTS)
     enable_testing()

@@ -5,13 +5,14 @@ JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 CMAKE_FLAGS ?=
 # Debian's packages of NumPy, ASE and the rest are for its own interpreter.
 PYTHON ?= /usr/bin/python3
+PREFIX ?= /usr/local
 FUZZ_SECONDS ?= 600
 MAKEFLAGS += --no-print-directory
 
 configure = cmake -S . -B $(1) --log-level=WARNING $(CMAKE_FLAGS) $(2) >/dev/null
 compile = cmake --build $(1) --parallel $(JOBS)
 
-.PHONY: all lab page demo test sanitize lint format fuzz bench clean
+.PHONY: all lab page demo install package test test-install sanitize lint format fuzz bench clean
 
 all:
 	@tools/need build
@@ -36,12 +37,24 @@ lab/node_modules: lab/package-lock.json
 demo: all
 	$(BUILD)/carom run three-carts
 
+install: all
+	cmake --install $(BUILD) --prefix "$(PREFIX)"
+
+package: all
+	@tools/need package
+	cd $(BUILD) && cpack
+
 test:
 	@tools/need build test
 	@$(call configure,$(BUILD),-DCAROM_TESTS=ON)
 	@$(call compile,$(BUILD))
 	ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure
 	CAROM=$(BUILD)/carom $(PYTHON) -m pytest
+
+# Installs Carom in every way, and builds it with other compilers and for another processor.
+test-install: all
+	@tools/need test install-tests package
+	CAROM=$(BUILD)/carom $(PYTHON) -m pytest tests/install
 
 sanitize:
 	@tools/need build test

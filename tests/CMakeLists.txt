@@ -25,3 +25,8 @@ foreach(program IN LISTS programs)
     add_test(NAME ${name} COMMAND ${name})
     set_tests_properties(${name} PROPERTIES TIMEOUT 300)
 endforeach()
+
+# This test stands between the library and the system's allocator.
+if(TARGET api_no_memory)
+    target_link_options(api_no_memory PRIVATE LINKER:--wrap=calloc,--wrap=realloc,--wrap=free)
+endif()
