@@ -15,10 +15,12 @@ REPEATS = 2
 
 # A short run leaves every position and velocity with all of its digits.
 GAS = """
-until: 0.001
+model: spring
+until: 1e-5
 bodies: [{{fill: {{lattice: cubic, count: {count}, packing: 0.3}}, radius: 0.5, temperature: 1}}]
 """
 READ = """
+model: spring
 until: 0
 box: {boundary: periodic}
 bodies: [{file: gas.data}]
@@ -51,8 +53,10 @@ def time_lammps(bench: Bench, program: object) -> float:
 
 def reading(bench: Bench) -> None:
     seconds, peak_bytes = time_carom(bench, MILLION)
-    report("a million bodies from LAMMPS data, to a world ready to run", seconds, "s")
+    report("a million bodies from LAMMPS data, ready to run under spring", seconds, "s")
     report("  peak memory", peak_bytes / MILLION, "bytes a body")
+    hard_seconds = bench.carom("run", "read.yaml", "--model", "events")["timing"]["setup_seconds"]
+    report("  under events, which also checks overlaps and predicts impacts", hard_seconds, "s")
     if program := find_peer("lmp"):
         peer_seconds = min(time_lammps(bench, program) for _ in range(REPEATS))
         report("  LAMMPS's read_data alone", peer_seconds, "s")
