@@ -56,7 +56,8 @@ static void try_walls(const Sketch *sketch, NaiveImpact *first, int a)
     for (int side = -1; side <= 1; side += 2) {
         const Vec3 normal = vec3_scale(vec3(-span.y, span.x, 0), side / vec3_length(span));
         const double delay = plane_delay(sketch, ball, sketch->from, normal);
-        const double along = vec3_dot(vec3_sub(vec3_add_scaled(ball->position, ball->velocity, delay), sketch->from), span);
+        const double along =
+            vec3_dot(vec3_sub(vec3_add_scaled(ball->position, ball->velocity, delay), sketch->from), span);
         if (along > 0 && along < vec3_dot(span, span)) offer(first, delay, a, NAIVE_WALL, normal);
     }
 }
@@ -74,7 +75,8 @@ static NaiveImpact first_impact(const Sketch *sketch)
 static void move_all(Sketch *sketch, double time)
 {
     for (SketchBall *ball = sketch->balls; ball < sketch->balls + sketch->count; ball++) {
-        ball->position = vec3_add_scaled(vec3_add_scaled(ball->position, ball->velocity, time), sketch->gravity, time * time / 2);
+        ball->position =
+            vec3_add_scaled(vec3_add_scaled(ball->position, ball->velocity, time), sketch->gravity, time * time / 2);
         ball->velocity = vec3_add_scaled(ball->velocity, sketch->gravity, time);
     }
 }
@@ -84,7 +86,8 @@ static void collide(Sketch *sketch, const NaiveImpact *impact)
     SketchBall wall = {.fixed = true};
     SketchBall *a = &sketch->balls[impact->a], *b = impact->b == NAIVE_WALL ? &wall : &sketch->balls[impact->b];
     const double give_a = a->fixed ? 0 : 1 / a->mass, give_b = b->fixed ? 0 : 1 / b->mass;
-    const double impulse = -(1 + sketch->restitution) * vec3_dot(vec3_sub(a->velocity, b->velocity), impact->normal) / (give_a + give_b);
+    const double impulse =
+        -(1 + sketch->restitution) * vec3_dot(vec3_sub(a->velocity, b->velocity), impact->normal) / (give_a + give_b);
     a->velocity = vec3_add_scaled(a->velocity, impact->normal, impulse * give_a);
     b->velocity = vec3_add_scaled(b->velocity, impact->normal, -impulse * give_b);
 }

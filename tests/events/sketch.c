@@ -24,7 +24,8 @@ static bool has_room(const Sketch *sketch, const SketchBall *ball)
     if (sketch->has_segment && segment_distance_to(sketch, ball->position, &normal) < 1.01 * ball->radius) return false;
     for (int k = 0; k < sketch->count; k++) {
         const SketchBall *other = &sketch->balls[k];
-        if (vec3_length(vec3_sub(ball->position, other->position)) < 1.01 * (ball->radius + other->radius)) return false;
+        if (vec3_length(vec3_sub(ball->position, other->position)) < 1.01 * (ball->radius + other->radius))
+            return false;
     }
     return true;
 }
@@ -85,7 +86,8 @@ carom_world *sketch_world(const Sketch *sketch)
 {
     const int dimension = sketch->dimension;
     Text yaml = {0};
-    text_format(&yaml, "model: events\nmaterial: {restitution: %.17g, friction: %.17g}\n", sketch->restitution, sketch->friction);
+    text_format(&yaml, "model: events\nmaterial: {restitution: %.17g, friction: %.17g}\n", sketch->restitution,
+                sketch->friction);
     write_vector(&yaml, "gravity: ", sketch->gravity, dimension);
     if (sketch->space != SPACE_OPEN) {
         write_vector(&yaml, "\nbox: {min: ", vec3(0, 0, 0), dimension);
@@ -101,7 +103,8 @@ carom_world *sketch_world(const Sketch *sketch)
     for (const SketchBall *ball = sketch->balls; ball < sketch->balls + sketch->count; ball++) {
         write_vector(&yaml, "- {position: ", ball->position, dimension);
         if (!ball->fixed) write_vector(&yaml, ", velocity: ", ball->velocity, dimension);
-        text_format(&yaml, ", radius: %.17g, mass: %.17g, fixed: %s}\n", ball->radius, ball->mass, ball->fixed ? "true" : "false");
+        text_format(&yaml, ", radius: %.17g, mass: %.17g, fixed: %s}\n", ball->radius, ball->mass,
+                    ball->fixed ? "true" : "false");
     }
     carom_world *world = world_from("%s", text_string(&yaml));
     text_release(&yaml);

@@ -8,7 +8,8 @@ static const char carts[] = "until: 6\nmaterial: {restitution: 0.8}\nbodies:\n"
                             "- {name: A, position: 2, radius: 0.5, velocity: 4}\n"
                             "- {name: B, position: 8, radius: 0.5, mass: 2, velocity: 1}\n"
                             "- {name: C, position: 12, radius: 0.5}\n";
-static const char gas[] = "until: 2\nbodies: [{fill: {lattice: fcc, count: 500, packing: 0.4}, radius: 0.5, temperature: 1}]";
+static const char gas[] =
+    "until: 2\nbodies: [{fill: {lattice: fcc, count: 500, packing: 0.4}, radius: 0.5, temperature: 1}]";
 
 static Simulation *simulation_of(carom_world *world)
 {
@@ -20,7 +21,8 @@ static void drop_next_impact(Simulation *sim)
     const Appointment *first = calendar_first(&sim->calendar);
     const double time = first->time;
     /* Each of the pair holds the appointment. */
-    for (; first != NULL && first->time == time; first = calendar_first(&sim->calendar)) calendar_remove(&sim->calendar, first);
+    for (; first != NULL && first->time == time; first = calendar_first(&sim->calendar))
+        calendar_remove(&sim->calendar, first);
 }
 
 static carom_audit audit_after_run(carom_world *world)
@@ -70,8 +72,10 @@ TEST(a_skipped_impact_is_named)
 TEST(a_pair_that_has_gone_right_through_is_named)
 {
     static const char *const scenes[] = {
-        "bodies: [{name: A, position: [0, 0], velocity: [9, 0], radius: 0.1}, {name: B, position: [1, 0.1], radius: 0.1}]",
-        "walls: [{name: B, from: [1, -1], to: [1, 1]}]\nbodies: [{name: A, position: [0, 0], velocity: [9, 0], radius: 0.1}]",
+        "bodies: [{name: A, position: [0, 0], velocity: [9, 0], radius: 0.1}, {name: B, position: [1, 0.1], radius: "
+        "0.1}]",
+        "walls: [{name: B, from: [1, -1], to: [1, 1]}]\nbodies: [{name: A, position: [0, 0], velocity: [9, 0], radius: "
+        "0.1}]",
     };
     for (size_t k = 0; k < COUNT_OF(scenes); k++) {
         carom_world *world = world_from("until: 1000\n%s", scenes[k]);

@@ -12,7 +12,8 @@ enum { CLUSTERS = 150 };
 static bool fits(const Sketch *sketch, const SketchBall *ball)
 {
     for (int k = 0; k < sketch->count; k++)
-        if (vec3_length(vec3_sub(ball->position, sketch->balls[k].position)) < ball->radius + sketch->balls[k].radius - 1e-14)
+        if (vec3_length(vec3_sub(ball->position, sketch->balls[k].position)) <
+            ball->radius + sketch->balls[k].radius - 1e-14)
             return false;
     return true;
 }
@@ -43,7 +44,8 @@ static Sketch random_cluster(uint64_t seed)
                            .mass = random_between(&random, 0.3, 3)};
         if (sketch.count > 0) {
             const SketchBall *host = &sketch.balls[random_bits(&random) % (uint64_t)sketch.count];
-            ball.position = vec3_add_scaled(host->position, random_direction(&random, sketch.dimension, on_lattice), host->radius + ball.radius);
+            ball.position = vec3_add_scaled(host->position, random_direction(&random, sketch.dimension, on_lattice),
+                                            host->radius + ball.radius);
         }
         if (fits(&sketch, &ball)) sketch.balls[sketch.count++] = ball;
     }

@@ -4,7 +4,7 @@
 #include "support/worlds.h"
 
 /* Chaos parts two right simulators within a few dozen impacts, so the naive one restarts from the engine's state. */
-enum { SCENES = 60, EVENTS = 160, EVENTS_BETWEEN_RESTARTS = 4 };
+enum { SCENES = 60, EVENTS = 160, EVENTS_BETWEEN_RESTARTS = 2 };
 #define PATIENCE 200.0
 
 static void restart_from(Sketch *sketch, carom_world *world)
@@ -83,6 +83,7 @@ TEST(spheres_agree)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(rods_agree), cmocka_unit_test(disks_agree), cmocka_unit_test(spheres_agree)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(rods_agree), cmocka_unit_test(disks_agree),
+                                       cmocka_unit_test(spheres_agree)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

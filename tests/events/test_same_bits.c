@@ -4,7 +4,8 @@
 #include "support/worlds.h"
 #include <stdlib.h>
 
-#define GAS(lattice, count, packing) "bodies: [{fill: {lattice: " #lattice ", count: " #count ", packing: " #packing "}, temperature: 1, "
+#define GAS(lattice, count, packing) \
+    "bodies: [{fill: {lattice: " #lattice ", count: " #count ", packing: " #packing "}, temperature: 1, "
 
 static const struct {
     double until;
@@ -55,8 +56,8 @@ static void compare_with_plain_run(Result (*run)(const char *yaml, double until)
         const Result plain = finish(world_from("%s", scenes[k].yaml), scenes[k].until);
         const Result other = run(scenes[k].yaml, scenes[k].until);
         assert_true(plain.collisions > 5);
-        if (plain.state != other.state || plain.collisions != other.collisions || plain.dissipated != other.dissipated ||
-            plain.work != other.work)
+        if (plain.state != other.state || plain.collisions != other.collisions ||
+            plain.dissipated != other.dissipated || plain.work != other.work)
             fail_msg("this scene ran differently:\n%s", scenes[k].yaml);
     }
 }
