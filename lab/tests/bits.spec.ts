@@ -43,7 +43,9 @@ for (let share = 0; share < SHARES; share++) {
 for (const model of ['events', 'impulse', 'spring']) {
   test(`scrubbing back and forth changes no pixel of a chaotic gas under ${model}`, async ({ lab }) => {
     const gas = '{fill: {lattice: square, count: 400, packing: 0.5}, radius: 1, temperature: 4}';
-    await lab.openScene(`model: ${model}\nspring: {step: 0.005}\nmaterial: {stiffness: 2000}\nuntil: 50\nbodies: [${gas}]`);
+    await lab.openScene(
+      `model: ${model}\nspring: {step: 0.005}\nmaterial: {stiffness: 2000}\nuntil: 50\nbodies: [${gas}]`,
+    );
     const pictureAt = async (share: number) => {
       await lab.scrub(share);
       await expect(lab.clock).toHaveText(`${(50 * share).toFixed(2)} s`);

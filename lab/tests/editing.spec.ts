@@ -4,7 +4,10 @@ import { expect, test, type Lab } from './lab';
 async function findHandle(lab: Lab, from: [number, number], stride: [number, number]) {
   const box = await lab.stage.boundingBox();
   for (let step = 0; box && step < 100; step++) {
-    const point: [number, number] = [box.x + from[0] * box.width + step * stride[0], box.y + from[1] * box.height + step * stride[1]];
+    const point: [number, number] = [
+      box.x + from[0] * box.width + step * stride[0],
+      box.y + from[1] * box.height + step * stride[1],
+    ];
     await lab.page.mouse.move(...point);
     if (await lab.stage.evaluate((canvas) => canvas.classList.contains('over-handle'))) return point;
   }
@@ -27,7 +30,9 @@ test('controls rewrite the text, keep its comments, and can be undone', async ({
 });
 
 test('drags a body and its velocity arrow', async ({ lab }) => {
-  await lab.openScene('box: {min: [-5, -5], max: [5, 5]}\nuntil: 1\nbodies: [{name: A, position: [0, 0], radius: 0.5, velocity: [0, 2]}]');
+  await lab.openScene(
+    'box: {min: [-5, -5], max: [5, 5]}\nuntil: 1\nbodies: [{name: A, position: [0, 0], radius: 0.5, velocity: [0, 2]}]',
+  );
   await lab.drag(await findHandle(lab, [0.5, 0.2], [0, 15]), [60, 0]);
   await expect(lab.field('Velocity x of A (m/s)')).toHaveValue(/^[12]/);
   await expect(lab.field('Velocity y of A (m/s)')).toHaveValue('2');
@@ -36,7 +41,9 @@ test('drags a body and its velocity arrow', async ({ lab }) => {
 });
 
 test('turns a scene in 3D', async ({ lab }) => {
-  await lab.openScene('until: 1\nbodies: [{fill: {lattice: fcc, count: 108, packing: 0.3}, radius: 1, temperature: 1}]');
+  await lab.openScene(
+    'until: 1\nbodies: [{fill: {lattice: fcc, count: 108, packing: 0.3}, radius: 1, temperature: 1}]',
+  );
   await expect(lab.stage).toHaveAttribute('width');
   const before = await lab.pixels();
   await lab.drag([500, 300], [80, 20]);

@@ -107,7 +107,11 @@ export class Lab {
   }
 
   async openFiles(files: Record<string, string | Buffer>) {
-    const chosen = Object.entries(files).map(([name, content]) => ({ name, mimeType: '', buffer: Buffer.from(content) }));
+    const chosen = Object.entries(files).map(([name, content]) => ({
+      name,
+      mimeType: '',
+      buffer: Buffer.from(content),
+    }));
     await this.page.locator('input[type=file]').setInputFiles(chosen);
   }
 

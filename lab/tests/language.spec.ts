@@ -20,7 +20,7 @@ test.describe('in a Spanish browser, on a phone', () => {
 
   test('takes decimal commas, and fits the screen', async ({ lab, page }) => {
     await lab.open();
-    await lab.press('Controles');
+    await lab.press('Escena');
     await lab.type('Velocidad de A (m/s)', '2,5');
     await lab.press('Números');
     await expect(lab.velocities('Ahora')).toHaveText(['2,5', '1', '0']);

@@ -50,7 +50,9 @@ test('a broken link or file shows its error and keeps the scene', async ({ lab }
 
 test('names and titles stay text, in a link and in a saved page', async ({ lab, page }, info) => {
   const markup = '</script><img src=x><b>';
-  await lab.openScene(`title: "${markup}"\nbodies: [{name: "<u>A</u>", position: 0, radius: 1, velocity: 1}, {position: 4, radius: 1}]`);
+  await lab.openScene(
+    `title: "${markup}"\nbodies: [{name: "<u>A</u>", position: 0, radius: 1, velocity: 1}, {position: 4, radius: 1}]`,
+  );
   writeFileSync(info.outputPath('saved.html'), await lab.download('Save as a page to hand out'));
   await lab.open(pathToFileURL(info.outputPath('saved.html')).href);
   await lab.press('Next collision');
@@ -75,7 +77,9 @@ test('exports the scene, its tables and a picture', async ({ lab }) => {
   expect(String(await lab.download('Save the scene (YAML)'))).toBe(carom('examples', 'three-carts'));
   const events = carom('run', 'three-carts', '--quiet', '--events', '-');
   expect(String(await lab.download('Export the collisions (CSV)'))).toBe(events);
-  const rows = String(await lab.download('Export the time series (CSV)')).trim().split('\n');
+  const rows = String(await lab.download('Export the time series (CSV)'))
+    .trim()
+    .split('\n');
   expect(rows).toHaveLength(502);
   expect(rows[1]).toMatch(/^0,9,/); // Time and kinetic energy
   const picture = await lab.download('Save a picture (PNG)');

@@ -104,7 +104,9 @@ test('lets a large step tunnel, and the audit catches it', async ({ lab, page })
 });
 
 test('Stop ends a long seek, and collisions can be stepped from there', async ({ lab }) => {
-  await lab.openScene('until: 1e7\nbodies: [{fill: {lattice: square, count: 2500, packing: 0.5}, radius: 1, temperature: 1}]');
+  await lab.openScene(
+    'until: 1e7\nbodies: [{fill: {lattice: square, count: 2500, packing: 0.5}, radius: 1, temperature: 1}]',
+  );
   await lab.scrub(1);
   await lab.press('Stop');
   await expect(lab.button('Play')).toBeVisible();
@@ -119,7 +121,9 @@ test('Stop ends a long seek, and collisions can be stepped from there', async ({
 
 test('Stop ends a scene that is slow to start, and keeps the one before', async ({ lab }) => {
   await lab.open();
-  await lab.openFiles({ 'slow.yaml': 'dimension: 3\nbodies: [{fill: {lattice: random, count: 150000, packing: 0.62}, radius: 1}]' });
+  await lab.openFiles({
+    'slow.yaml': 'dimension: 3\nbodies: [{fill: {lattice: random, count: 150000, packing: 0.62}, radius: 1}]',
+  });
   await lab.press('Stop');
   await lab.press('Next collision');
   await expect(lab.velocities()).toHaveText(['0.4', '2.8', '0']);

@@ -5,10 +5,11 @@ import { cornersOf } from './framing';
 import { bodyColour, FIXED, GOLD, INK, PAPER, SPEED_COLOURS, WALL } from './palette';
 import { Pen } from './pen';
 import { isFixed, lineClearance, pixelRadius, showsCarts, type Shot } from './shot';
-import { dot, length, type Point } from './vector';
+import { difference, dot, length, type Point } from './vector';
 
 const SPRITE_SIDE = 96;
 const LONGEST_LABEL = 14;
+const MOST_CAPTIONED = 6;
 const spheres = new Map<string, HTMLCanvasElement>();
 
 function sphereSprite(colour: string) {
@@ -30,12 +31,30 @@ function paintSphere(pen: Pen, [x, y]: Point, radius: number, colour: string) {
   pen.context.drawImage(sphereSprite(colour), x - radius, y - radius, 2 * radius, 2 * radius);
 }
 
-function paintCart(pen: Pen, shot: Shot, body: Body, colour: string) {
+const isPolygon = ({ run }: Shot, body: Body) => (run.description.kinds[body.kind]?.vertices.length ?? 0) > 0;
+
+function cartOf(shot: Shot, body: Body) {
   const [x, y] = shot.camera.project(body.position);
   const [half, tall] = [pixelRadius(shot, body), lineClearance(shot)];
-  const wheel = isFixed(shot, body) ? 0 : Math.min(0.26 * tall, 0.4 * half);
-  pen.context.beginPath();
-  pen.context.roundRect(x - half, y - tall, 2 * half, 2 * tall - 1.2 * wheel, Math.min(5 * pen.unit, half));
+  return { x, y, half, tall, wheel: isFixed(shot, body) ? 0 : Math.min(0.26 * tall, 0.4 * half) };
+}
+
+export function traceOutline(pen: Pen, shot: Shot, body: Body) {
+  if (isPolygon(shot, body)) {
+    pen.trace(cornersOf(body, shot.run.description).map((corner) => shot.camera.project(corner)));
+    pen.context.closePath();
+  } else if (showsCarts(shot)) {
+    const { x, y, half, tall, wheel } = cartOf(shot, body);
+    pen.context.beginPath();
+    pen.context.roundRect(x - half, y - tall, 2 * half, 2 * tall - 1.2 * wheel, Math.min(5 * pen.unit, half));
+  } else {
+    pen.circle(shot.camera.project(body.position), pixelRadius(shot, body));
+  }
+}
+
+function paintCart(pen: Pen, shot: Shot, body: Body, colour: string) {
+  const { x, y, half, tall, wheel } = cartOf(shot, body);
+  traceOutline(pen, shot, body);
   pen.fill(colour);
   for (const side of wheel > 0 ? [-1, 1] : []) {
     const hub: Point = [x + 0.52 * side * half, y + tall - wheel - 0.5];
@@ -57,16 +76,11 @@ function paintDisk(pen: Pen, shot: Shot, body: Body, colour: string) {
   pen.line([spoke(0.6), spoke(0.9)], PAPER, { width: 2, alpha: 0.85 });
 }
 
-export function tracePolygon(pen: Pen, shot: Shot, pose: Pick<Body, 'position' | 'angle' | 'kind'>) {
-  pen.trace(cornersOf(pose, shot.run.description).map((corner) => shot.camera.project(corner)));
-  pen.context.closePath();
-}
-
 /** The side that starts on top is marked, like the butter on toast. */
-export function paintTopSide(pen: Pen, shot: Shot, pose: Pick<Body, 'position' | 'angle' | 'kind'>, alpha = 1) {
+export function paintTopSide(pen: Pen, shot: Shot, pose: Body, alpha = 1) {
   const { description, frame } = shot.run;
   const kind = description.kinds[pose.kind];
-  if (!kind?.hasTopSide || !frame.subject) return;
+  if (!kind || frame.subject?.topSideUp === undefined) return;
   const top = Math.max(...kind.vertices.map((vertex) => vertex[1]));
   const ends = cornersOf(pose, description).filter((_, index) => kind.vertices[index]?.[1] === top);
   const lifted = ends.map((end) =>
@@ -77,40 +91,33 @@ export function paintTopSide(pen: Pen, shot: Shot, pose: Pick<Body, 'position' |
 
 function paintPolygon(pen: Pen, shot: Shot, body: Body, colour: string) {
   const isRod = shot.run.description.kinds[body.kind]?.vertices.length === 2;
-  tracePolygon(pen, shot, body);
+  traceOutline(pen, shot, body);
   pen.fill(colour, isFixed(shot, body) ? 0.6 : 1);
   pen.stroke(isFixed(shot, body) ? WALL : colour, { width: isRod ? 3 : 1 });
   if (!isFixed(shot, body)) paintTopSide(pen, shot, body);
 }
 
-function paintName(pen: Pen, shot: Shot, body: Body) {
-  const { names, kinds } = shot.run.description;
-  const whole = names[body.id] ?? '';
-  if (isFixed(shot, body) || kinds[body.kind]?.vertices.length) return;
-  const name = whole.length > LONGEST_LABEL ? `${whole.slice(0, LONGEST_LABEL - 1)}…` : whole;
-  const [[x, y], radius] = [shot.camera.project(body.position), pixelRadius(shot, body)];
-  const isCart = showsCarts(shot);
-  const size = Math.min(15, (1.25 * radius) / pen.unit);
-  const below = y + (isCart ? lineClearance(shot) + 36 * pen.unit : radius + 10 * pen.unit);
-  const fits = size >= 8 && pen.measure(name, size, 650) < 1.8 * radius;
-  if (fits) pen.text(name, [x, isCart ? y - 2 * pen.unit : y + 0.5], { colour: PAPER, size, weight: 650 });
-  const caption = [fits ? '' : name, isCart ? `${formatNumber(body.mass, 3)} kg` : ''].join(' ').trim();
-  const room = shot.run.bodies.reduce(
-    (least, other) =>
-      other === body
-        ? least
-        : Math.min(
-            least,
-            Math.hypot(...shot.camera.project(other.position).map((value, axis) => value - (axis ? y : x))),
-          ),
-    Infinity,
-  );
-  const hasRoom = isCart ? pen.measure(caption, 12, 600) < room : shot.run.bodies.length <= 6;
-  if (hasRoom)
-    pen.text(caption, [x, below], { colour: bodyColour(shot.run.description, body.id), size: 12, weight: 600 });
+function distanceToNeighbour({ run, camera }: Shot, body: Body) {
+  const apart = (other: Body) => (other === body ? Infinity : length(difference(other.position, body.position)));
+  return camera.scale * run.bodies.reduce((least, other) => Math.min(least, apart(other)), Infinity);
 }
 
-const isPolygon = ({ run }: Shot, body: Body) => (run.description.kinds[body.kind]?.vertices.length ?? 0) > 0;
+/** A name goes inside its body where it fits, and else below, along with a cart's mass. */
+function paintName(pen: Pen, shot: Shot, body: Body) {
+  const { description, bodies } = shot.run;
+  const whole = description.names[body.id] ?? '';
+  const name = whole.length > LONGEST_LABEL ? `${whole.slice(0, LONGEST_LABEL - 1)}…` : whole;
+  const [[x, y], radius, isCart] = [shot.camera.project(body.position), pixelRadius(shot, body), showsCarts(shot)];
+  const size = Math.min(15, (1.25 * radius) / pen.unit);
+  const fits = size >= 8 && pen.measure(name, size, 650) < 1.8 * radius;
+  if (fits) pen.text(name, [x, isCart ? y - 2 * pen.unit : y + 0.5], { colour: PAPER, size, weight: 650 });
+
+  const caption = [fits ? '' : name, isCart ? `${formatNumber(body.mass, 3)} kg` : ''].join(' ').trim();
+  const hasRoom = pen.measure(caption, 12, 600) < distanceToNeighbour(shot, body);
+  if (!hasRoom || (!isCart && bodies.length > MOST_CAPTIONED)) return;
+  const below = isCart ? lineClearance(shot) + 36 * pen.unit : radius + 10 * pen.unit;
+  pen.text(caption, [x, y + below], { colour: bodyColour(description, body.id), size: 12, weight: 600 });
+}
 
 function farthestFirst({ run, camera }: Shot) {
   if (run.description.dimension < 3) return run.bodies;
@@ -155,6 +162,6 @@ export function paintBodies(pen: Pen, shot: Shot) {
     else if (showsCarts(shot)) paintCart(pen, shot, body, colour);
     else if (description.dimension < 3) paintDisk(pen, shot, body, colour);
     else paintSphere(pen, shot.camera.project(body.position), pixelRadius(shot, body), colour);
-    paintName(pen, shot, body);
+    if (!isFixed(shot, body) && !isPolygon(shot, body)) paintName(pen, shot, body);
   }
 }

@@ -35,7 +35,7 @@ export function cornersOf({ position, angle, kind }: Pick<Body, 'position' | 'an
   return (scene.kinds[kind]?.vertices ?? []).map((vertex) => add(position, turned(vertex, angle)));
 }
 
-const isTable = ({ kind }: Body, { kinds }: Description) => kinds[kind]?.fixed && kinds[kind].hasTopSide;
+const isTable = ({ kind }: Body, { kinds }: Description) => kinds[kind]?.fixed && kinds[kind].isRectangle;
 
 function boundsAtStart({ description, bodies }: Setup, origin: Vector) {
   const bounds = new Bounds();

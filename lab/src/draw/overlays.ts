@@ -3,12 +3,12 @@ import { numberAt, SAMPLE, sampleTime, TRACK, trackColumn, vectorAt, type Body }
 import type { Vector } from '../engine/types';
 import { t } from '../i18n';
 import { formatNumber } from '../i18n/numbers';
-import { paintTopSide, tracePolygon } from './bodies';
+import { paintTopSide, traceOutline } from './bodies';
 import { bodyColour, INK, ORANGE, PAPER, PURPLE } from './palette';
 import type { Pen } from './pen';
 import * as shots from './shot';
 import type { Shot } from './shot';
-import { add, difference, distance, length, scaled, type Point } from './vector';
+import { add, clamp, difference, distance, length, scaled, type Point } from './vector';
 
 const MOST_ARROWS = 400;
 const MOST_LABELS = 6;
@@ -54,12 +54,10 @@ export function paintStrobe(pen: Pen, shot: Shot) {
     (sample, index, all) => index === 0 || flash(sample) > flash(all[index - 1] ?? sample),
   );
   for (const { body, track } of trackedBodies(shot)) {
-    const isRound = shot.run.description.kinds[body.kind]?.vertices.length === 0;
     for (const sample of lit) {
       const angle = numberAt(sample, trackColumn(track, TRACK.angle));
-      const pose = { position: pastPosition(shot, sample, track), angle, kind: body.kind };
-      if (isRound) pen.circle(shot.camera.project(pose.position), shots.pixelRadius(shot, body));
-      else tracePolygon(pen, shot, pose);
+      const pose = { ...body, position: pastPosition(shot, sample, track), angle };
+      traceOutline(pen, shot, pose);
       pen.stroke(bodyColour(shot.run.description, body.id), { alpha: 0.45 });
       paintTopSide(pen, shot, pose, 0.5);
     }
@@ -72,9 +70,9 @@ function labelArrow(pen: Pen, shot: Shot, from: Point, to: Point, label: string,
   const [x, y] = span < 2 ? [1, 0] : [(to[0] - from[0]) / span, (to[1] - from[1]) / span];
   const half = pen.measure(label, 12, 600) / 2;
   const place: Point = [to[0] + x * (half + 11 * pen.unit), to[1] + y * 15 * pen.unit];
-  if (place[0] + half > shot.camera.size.width || place[0] < half) {
-    place[0] = from[0] - Math.sign(x) * (half + 8 * pen.unit);
-  }
+  const kept = clamp(place[0], half + 2, shot.camera.size.width - half - 2);
+  // Beside a track there is room behind the arrow.
+  place[0] = kept !== place[0] && shots.isTrack(shot) ? from[0] - Math.sign(x) * (half + 8 * pen.unit) : kept;
   pen.text(label, place, { colour, size: 12, weight: 600, halo: true });
 }
 
@@ -127,7 +125,7 @@ export function paintForces(pen: Pen, shot: Shot) {
   const { contacts } = shot.run.frame;
   const strongest = contacts.reduce((most, { normal }) => Math.max(most, length(normal)), 0);
   const room = Math.min(shot.camera.size.width, shot.camera.size.height);
- const pixels = Math.min(0.38 * room, 150 * pen.unit) / Math.max(shot.framing.force, strongest / 1.2);
+  const pixels = Math.min(0.38 * room, 150 * pen.unit) / Math.max(shot.framing.force, strongest / 1.2);
   for (const contact of contacts) {
     const root = shot.camera.project(contact.point);
     const arrows = [

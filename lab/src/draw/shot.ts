@@ -11,7 +11,7 @@ import { clamp, difference, ZERO, type Point } from './vector';
 export interface Shot {
   run: RunView;
   camera: Camera;
-    /** A window that follows a lone body too small to study. */
+  /** A window that follows a lone body too small to study. */
   closeUp: Camera | null;
   framing: Framing;
   layers: Layer[];
@@ -44,7 +44,8 @@ function closeUpOf({ bodies, frame }: RunView, wide: Camera, unit: number) {
 export function composeShot(run: RunView, staging: Staging, size: Size, unit: number): Shot {
   const { framing, viewpoint, layers, horizon } = staging;
   const reference = layers.includes('centreFrame') ? run.frame.centre : { position: ZERO, velocity: ZERO };
-  const fitIn = (room: Size) => Camera.fitting(run.description, framing, viewpoint, room, reference.position, 34 * unit);
+  const fitIn = (room: Size) =>
+    Camera.fitting(run.description, framing, viewpoint, room, reference.position, 34 * unit);
   const closeUp = closeUpOf(run, fitIn(size), unit);
   const camera = fitIn({ ...size, width: size.width - (closeUp?.size.width ?? 0) }).widenedTo(size);
   return { run, camera, closeUp, framing, layers, unit, strobeInterval: horizon / STROBES, reference };

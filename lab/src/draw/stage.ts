@@ -48,7 +48,13 @@ export function paintStage(pen: Pen, shot: Shot, handles: Body[]) {
   paintGraduations(pen, shot);
   paintAction(pen, shot);
   paintHandles(pen, shot, handles);
-  if (closeUp) paintCloseUp(pen, { ...shot, camera: closeUp, closeUp: null, layers: shot.layers.filter((layer) => layer !== 'strobe') });
+  if (closeUp)
+    paintCloseUp(pen, {
+      ...shot,
+      camera: closeUp,
+      closeUp: null,
+      layers: shot.layers.filter((layer) => layer !== 'strobe'),
+    });
 }
 
 export function paintThumbnail(pen: Pen, shot: Shot) {

@@ -31,7 +31,7 @@ export interface Kind {
   line: number;
   column: number;
   fixed: boolean;
-  hasTopSide: boolean;
+  isRectangle: boolean;
   /** About the centre of mass. A round body has none. */
   vertices: Vector[];
 }
@@ -132,7 +132,7 @@ export interface Audit {
 export interface Subject {
   id: number;
   stage: 'resting' | 'pivoting' | 'sliding' | 'flying';
-  /** Absent for a shape that has no top side. */
+  /** Absent where the question does not arise. */
   topSideUp?: boolean;
 }
 

@@ -77,6 +77,7 @@ export const en = {
   time: 'Time',
   working: 'Working…',
 
+  scene: 'Scene',
   controls: 'Controls',
   sceneText: 'Scene text',
   plots: 'Plots',
@@ -121,7 +122,7 @@ export const en = {
   closing: 'Closing',
   contactAt: 'Contact at',
   never: 'never',
-  first: 'first',
+
   noContact: 'No pair is on its way to a contact.',
   eventKinds: {
     impact: 'Impact',
@@ -187,7 +188,7 @@ export const en = {
   check: 'Check',
   showAnswer: 'Show the answer',
   right: 'That is right.',
-  wrong: 'Not quite.',
+  wrong: (answer: string) => `Not quite. The answer: ${answer}`,
   noAnswer: 'With the scene as it is now, this does not happen. Undo your changes, or open the lesson again.',
   nextLesson: 'Next lesson',
   leaveLesson: 'Leave the lesson',

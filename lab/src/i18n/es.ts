@@ -78,6 +78,7 @@ export const es: typeof en = {
   time: 'Tiempo',
   working: 'Calculando…',
 
+  scene: 'Escena',
   controls: 'Controles',
   sceneText: 'Texto de la escena',
   plots: 'Gráficas',
@@ -127,7 +128,7 @@ export const es: typeof en = {
   closing: 'Se acercan',
   contactAt: 'Contacto en',
   never: 'nunca',
-  first: 'primero',
+
   noContact: 'Ningún par va camino de un contacto.',
   eventKinds: {
     impact: 'Choque',
@@ -193,7 +194,7 @@ export const es: typeof en = {
   check: 'Comprobar',
   showAnswer: 'Ver la respuesta',
   right: '¡Correcto!',
-  wrong: 'No exactamente.',
+  wrong: (answer) => `No exactamente. La respuesta: ${answer}`,
   noAnswer: 'Con la escena tal como está, esto no ocurre. Deshaz tus cambios o vuelve a abrir la lección.',
   nextLesson: 'Siguiente lección',
   leaveLesson: 'Salir de la lección',

@@ -34,7 +34,10 @@ export function withLocalNames(text: string, examples: Example[]) {
   const title = ownTitle({ text });
   if (language.value === 'en' || !examples.some((example) => ownTitle(example) === title)) return text;
   const translate = (names: string) => names.replace(/[a-z]+/g, (name) => NAMES.get(name) ?? name);
-  return text.replace(/(\bname: |\bcontact: \[)([^\]:}\n]*)/g, (_, key: string, names: string) => key + translate(names));
+  return text.replace(
+    /(\bname: |\bcontact: \[)([^\]:}\n]*)/g,
+    (_, key: string, names: string) => key + translate(names),
+  );
 }
 
 export function parameterLabel(name: string) {

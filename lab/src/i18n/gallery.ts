@@ -18,4 +18,3 @@ export const GALLERY: Record<Group, Record<string, Entry>> = {
   rigid: {},
   many: {},
 };
-

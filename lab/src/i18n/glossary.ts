@@ -3,9 +3,36 @@
 const glossary = (words: Record<string, string>) => new Map(Object.entries(words));
 
 export const NAMES = glossary({
-  ball: 'bola', block: 'bloque', board: 'tabla', disk: 'disco', floor: 'suelo', ladder: 'escalera', ramp: 'rampa', rod: 'varilla', table: 'mesa', wall: 'pared',
+  ball: 'bola',
+  block: 'bloque',
+  board: 'tabla',
+  disk: 'disco',
+  floor: 'suelo',
+  ladder: 'escalera',
+  ramp: 'rampa',
+  rod: 'varilla',
+  table: 'mesa',
+  wall: 'pared',
 });
 
 export const PARAMETERS = glossary({
-  count: 'Número', floor_friction: 'Fricción del suelo', friction: 'Fricción', height: 'Altura', lean: 'Inclinación', length: 'Longitud', overhang: 'Voladizo', push: 'Empujón', radius: 'Radio', slope: 'Pendiente', spacing: 'Separación', speed: 'Rapidez', spin: 'Giro', static_friction: 'Fricción estática', temperature: 'Temperatura', thickness: 'Grosor', tilt: 'Inclinación', wall_friction: 'Fricción de la pared', width: 'Ancho',
+  count: 'Número',
+  floor_friction: 'Fricción del suelo',
+  friction: 'Fricción',
+  height: 'Altura',
+  lean: 'Inclinación',
+  length: 'Longitud',
+  overhang: 'Voladizo',
+  push: 'Empujón',
+  radius: 'Radio',
+  slope: 'Pendiente',
+  spacing: 'Separación',
+  speed: 'Rapidez',
+  spin: 'Giro',
+  static_friction: 'Fricción estática',
+  temperature: 'Temperatura',
+  thickness: 'Grosor',
+  tilt: 'Inclinación',
+  wall_friction: 'Fricción de la pared',
+  width: 'Ancho',
 });

@@ -31,7 +31,18 @@ export function formatClock(time: number, horizon: number) {
 }
 
 /** For a field that can be typed in. */
-export const formatEditable = (value: number) => localise(String(Number(value.toPrecision(6))));
+export function formatEditable(value: number) {
+  const rounded = Number(value.toPrecision(5));
+  const isShort = String(rounded).length <= 7;
+  const brief = Number(value.toPrecision(3));
+  return localise(
+    isShort
+      ? String(rounded)
+      : Math.abs(value) >= 1e-3 && Math.abs(value) < 1e5
+        ? String(brief)
+        : brief.toExponential(),
+  );
+}
 
 /** A decimal comma becomes a point. Anything else is left for the engine to judge. */
 export const withDecimalPoint = (typed: string) => typed.trim().replace(/^([-+−]?\d*),(\d+)/, '$1.$2');

@@ -57,6 +57,9 @@ export const layers = signal<Layer[]>([]);
 export const notice = signal<Notice | null>(null);
 export const answerShown = signal(false);
 
+/** A lone fixed-step run shows the time of the step that it stands on. */
+export const shownTime = computed(() => (runs.value.length === 1 ? (runs.value[0]?.frame.time ?? 0) : clock.value));
+
 export const atEnd = computed(() => !openEnded.value && clock.value >= horizon.value);
 
 /** While a lesson waits for a prediction, nothing gives the future away. */

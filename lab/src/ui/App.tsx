@@ -80,7 +80,7 @@ function Bench({ setup }: { setup: Setup }) {
       <Tabs
         look="sections"
         chosen={section}
-        labels={{ inspector: t().numbers, sidebar: t().controls, plots: t().plots }}
+        labels={{ inspector: t().numbers, sidebar: t().scene, plots: t().plots }}
       />
       <aside class="sidebar card" aria-label={t().controls}>
         <Tabs look="" chosen={sidebar} labels={{ controls: t().controls, text: t().sceneText }} />

@@ -1,6 +1,6 @@
 import { withoutPlace } from '../engine/types';
 import { t } from '../i18n';
-import { formatCount, formatNumber } from '../i18n/numbers';
+import { formatCount, formatNumber, typeset } from '../i18n/numbers';
 import type { RunView } from '../state/store';
 import { Icon } from './Icon';
 import { Fact } from './parts';
@@ -22,7 +22,7 @@ export function AuditCard({ run: { frame, description }, isNamed }: { run: RunVi
         </h2>
         {isNamed && <span class="when">{model}</span>}
       </header>
-      {[failure, audit.firstFailure].map((message) => message && <p key={message}>{withoutPlace(message)}</p>)}
+      {[failure, audit.firstFailure].map((message) => message && <p key={message}>{typeset(withoutPlace(message))}</p>)}
       <dl>
         <Fact label={t().collisions}>{formatCount(audit.collisions)}</Fact>
         <Fact label={t().energyError}>{formatNumber(audit.energyError, 2)}</Fact>

@@ -55,7 +55,10 @@ function SizeSlider(props: BodyProps & { quantity: 'mass' | 'radius' }) {
   const path = [...entry, quantity];
   if (outline.value.isDerived(path)) return null;
   // Bodies of a like size share a scale, so that their sliders can be compared at a glance.
-  const comparable = props.setup.bodies.slice(0, MOST_LISTED).map((other) => other[quantity]).filter((size) => size <= 10 * body[quantity] && size >= body[quantity] / 10);
+  const comparable = props.setup.bodies
+    .slice(0, MOST_LISTED)
+    .map((other) => other[quantity])
+    .filter((size) => size <= 10 * body[quantity] && size >= body[quantity] / 10);
   const setMass = (typed: string) =>
     editText(path.join('.'), (text) => withValue(without(text, [...entry, 'density']), path, typed));
   return (

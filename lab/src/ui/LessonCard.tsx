@@ -3,7 +3,7 @@ import { useState } from 'preact/hooks';
 import { language, t } from '../i18n';
 import { withDecimalPoint } from '../i18n/numbers';
 import { findLesson, LESSONS, openLesson } from '../lessons';
-import type { Lesson } from '../lessons/lesson';
+import { figure, type Lesson } from '../lessons/lesson';
 import { seek } from '../state/playback';
 import { answerShown, runs, scene, setup, type Setup } from '../state/store';
 import { Button, Icon } from './Icon';
@@ -64,13 +64,14 @@ function Explanation({ lesson, start, prediction }: { lesson: Lesson; start: Set
   const answer = end && lesson.answer({ start, events, end });
   const words = lesson.words[language.value];
   if (!answer) return <p class="note">{end ? t().noAnswer : t().working}</p>;
+  const spelt = typeof answer.value === 'string' ? answer.value : `${figure(answer.value)} ${String(lesson.asks)}`;
   const hasIt = isRight(prediction, answer.value);
   return (
     <div role="status">
       {prediction && (
         <p class={hasIt ? 'verdict' : 'verdict missed'}>
           <Icon name={hasIt ? 'check' : 'close'} />
-          {hasIt ? t().right : t().wrong}
+          {hasIt ? t().right : t().wrong(spelt)}
         </p>
       )}
       <p class="explanation">{words.explain(answer.facts)}</p>

@@ -25,11 +25,12 @@ export function NowCard({ run: { description, bodies, frame }, isNamed }: { run:
   const title = isNamed ? `${t().now}: ${t().models[model]}` : t().now;
   const columns = COLUMNS[dimension - 1] ?? [];
   const speed = framing.peek()?.speed ?? 1;
- const reading = (body: Body, [key, axis]: Column) =>
-    { const value = difference(body[key], origin[key])[axis];
- // Narrow columns have room for three decimals, unless the whole scene is tiny.
- const isNarrow = dimension > 1 && speed > 0.05;
- return isNarrow ? formatNumber(Number(value.toFixed(3)), 3) : formatNumber(value, dimension === 1 ? 4 : 2, speed); };
+  const reading = (body: Body, [key, axis]: Column) => {
+    const value = difference(body[key], origin[key])[axis];
+    // Narrow columns have room for three decimals, unless the whole scene is tiny.
+    const isNarrow = dimension > 1 && speed > 0.05;
+    return isNarrow ? formatNumber(Number(value.toFixed(3)), 3) : formatNumber(value, dimension === 1 ? 4 : 2, speed);
+  };
   return (
     <section class="card" aria-label={title}>
       <h2>{title}</h2>
@@ -60,4 +61,3 @@ export function NowCard({ run: { description, bodies, frame }, isNamed }: { run:
     </section>
   );
 }
-

@@ -5,7 +5,7 @@ import { Plot, type PlotData } from '../draw/plot';
 import { clamp } from '../draw/vector';
 import { language, t } from '../i18n';
 import { seek } from '../state/playback';
-import { clock, futureHidden, horizon, runs, setup, type Setup } from '../state/store';
+import { futureHidden, horizon, runs, setup, shownTime, type Setup } from '../state/store';
 import { inCentreFrame } from '../state/view';
 import { useCanvas } from './canvas';
 
@@ -31,7 +31,7 @@ function PlotCard({ number, usual }: { number: number; usual: string }) {
   const chosen = useSignal(usual);
   const chart = useComputed(() => charts.value.find(({ id }) => id === chosen.value) ?? charts.value[0]);
   const { ref, surface } = useCanvas(({ canvas, size, unit }) => {
-    const now = chart.value?.across ? null : clock.value;
+    const now = chart.value?.across ? null : shownTime.value;
     plot.value?.paint(Pen.on(canvas, size, unit), now, !futureHidden.value);
   });
   const plot = useComputed(

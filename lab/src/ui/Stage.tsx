@@ -27,12 +27,16 @@ function Badges({ index, description }: { index: number; description: Descriptio
   const hasFailed = useComputed(() => status.value?.audit.passed === false).value;
   const hasBegun = useComputed(() => clock.value > 0).value;
   return (
-<div class="badges">
+    <div class="badges">
       <span class="badge">{t().models[description.model]}</span>
       {stage && <span class="badge accent">{t().stages[stage]}</span>}
       {hasBegun && !hasFailed && !hasStopped && (
-<span class="badge"><Icon name="check" />{t().auditPassed}</span>)}
-{(hasFailed || hasStopped) && (
+        <span class="badge passed">
+          <Icon name="check" />
+          {t().auditPassed}
+        </span>
+      )}
+      {(hasFailed || hasStopped) && (
         <span class="badge alarm">
           <Icon name="warning" />
           {hasStopped ? t().runFailed : t().auditFailed}

@@ -3,7 +3,7 @@ import { t } from '../i18n';
 import { formatClock, formatNumber } from '../i18n/numbers';
 import { speedChoices } from '../state/defaults';
 import { seek, step, stop, togglePlay } from '../state/playback';
-import { atEnd, busy, clock, futureHidden, horizon, playing, runs, speed } from '../state/store';
+import { atEnd, busy, clock, futureHidden, horizon, playing, runs, shownTime, speed } from '../state/store';
 import { Button } from './Icon';
 
 const NOTCHES = 500;
@@ -28,7 +28,7 @@ function Timeline() {
   // While a slow scene catches up, the thumb stays under the finger.
   const held = useSignal<number | null>(null);
   const notch = held.value ?? (NOTCHES * clock.value) / (horizon.value || 1);
-  const reading = `${formatClock(clock.value, horizon.value)} s`;
+  const reading = `${formatClock(shownTime.value, horizon.value)} s`;
   return (
     <div class="timeline">
       <div class="track">

@@ -30,4 +30,3 @@ export function Fact({ label, children }: { label: string; children: ComponentCh
     </div>
   );
 }
-

@@ -3,7 +3,7 @@ import { INK } from '../draw/palette';
 import { Pen } from '../draw/pen';
 import { formatClock } from '../i18n/numbers';
 import { download } from '../state/files';
-import { clock, horizon } from '../state/store';
+import { horizon, shownTime } from '../state/store';
 
 const MARGIN = 16;
 const CAPTION = 26;
@@ -26,7 +26,7 @@ export function savePicture(title: string) {
   const sheet = document.createElement('canvas');
   const pen = Pen.on(sheet, { width, height }, 1);
   pen.clear();
-  const heading = `${title}  ·  t = ${formatClock(clock.value, horizon.value)} s`;
+  const heading = `${title}  ·  t = ${formatClock(shownTime.value, horizon.value)} s`;
   pen.text(heading, [MARGIN, CAPTION], { colour: INK, size: 17, weight: 650, align: 'left' });
   let top = MARGIN + CAPTION;
   for (const row of rows) {

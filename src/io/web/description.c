@@ -63,7 +63,7 @@ static void emit_kinds(const Setup *setup, Emitter *emitter)
         emit_integer(emitter, "line", kind->place.line);
         emit_integer(emitter, "column", kind->place.column);
         emit_flag(emitter, "fixed", kind->fixed);
-        emit_flag(emitter, "hasTopSide", kind->has_size);
+        emit_flag(emitter, "isRectangle", kind->has_size);
         emit_list(emitter, "vertices");
         for (size_t i = 0; i < kind->vertex_count; i++) emit_vec3(emitter, NULL, kind->vertices[i]);
         emit_end(emitter);

@@ -81,7 +81,9 @@ static void emit_subject(const Setup *setup, const Survey *survey, Emitter *emit
     emit_object(emitter, "subject");
     emit_integer(emitter, "id", body->id);
     emit_text(emitter, "stage", stage_of(survey, body));
-    if (setup_kind(setup, body)->has_size) emit_flag(emitter, "topSideUp", body_is_top_up(body));
+    /* Which side lands up is asked of a board that has something to fall from, and not of a ladder. */
+    if (setup_kind(setup, body)->has_size && setup->initial_body_count > 1)
+        emit_flag(emitter, "topSideUp", body_is_top_up(body));
     emit_end(emitter);
 }
 
