@@ -7,8 +7,7 @@ enum { TITLE_SIZE = 200 };
 
 static void write_title(const char *scene)
 {
-    static const char key[] = "\ntitle: ";
-    const char *line = strncmp(scene, key + 1, strlen(key + 1)) == 0 ? scene : strstr(scene, key);
+    const char *line = strstr(scene, "title: ") == scene ? scene : strstr(scene, "\ntitle: ");
     const char *start = line ? strchr(line, ' ') + 1 : "";
     const bool quoted = *start == '"' || *start == '\'';
     char title[TITLE_SIZE];
