@@ -37,6 +37,8 @@ def assert_same_as_unbroken(carom, resumed, run, files=None, folder=None):
 @pytest.mark.parametrize("model", ["events", "rigid", "spring", "impulse"])
 def test_a_run_in_three_parts_is_the_unbroken_run(carom, gas, model):
     run = ("run", carom.scene(BLOCK) if model == "rigid" else gas, "--model", model, "--every", 0.1)
+    if model == "impulse":
+        run += ("--step", 0.01)  # Its default step depends on the end time.
     carom(*run, "--until", 0.5, "--save", "saved", *outputs())
     carom("resume", "saved", "--until", 0.77, "--save", "saved", *outputs())
     assert_same_as_unbroken(carom, carom.json("resume", "saved", "--until", 1.5), (*run, "--until", 1.5))
@@ -134,3 +136,11 @@ def test_a_bad_checkpoint_is_refused_with_the_cause(carom, damage, cause):
     path = carom.folder / "saved"
     path.write_bytes(damage(path.read_bytes()))
     assert cause in carom("resume", "saved", status=2).stderr
+
+
+def test_outputs_that_are_written_at_the_end_carry_on_too(carom, gas):
+    files = {f"--{kind}": f"{kind}.csv" for kind in ("radial-distribution", "displacement", "speeds", "profile")}
+    files |= {"--plot": "plot.svg", "--trajectory": "last.data"}
+    run = ("run", gas, "--every", 0.1)
+    carom(*run, "--until", 0.75, "--save", "saved", *outputs(files=files))
+    assert_same_as_unbroken(carom, carom.json("resume", "saved", "--until", 2), (*run, "--until", 2), files)

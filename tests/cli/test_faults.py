@@ -108,3 +108,17 @@ def test_a_closed_pipe_ends_the_run_and_leaves_the_checkpoint(carom, gas, start)
     assert process.wait(60) == 1
     assert "pipe was closed" in process.stderr.read()
     assert carom.json("resume", "saved", "--until", 1)["audit"]["passed"]
+
+
+def test_a_run_that_cannot_go_on_keeps_its_results(carom):
+    # The walls close on the body at t = 1.
+    scene = carom.scene(
+        "{until: 5, bodies: [{position: 1, radius: 0.5}], material: {restitution: 0},"
+        " walls: [{point: 0, normal: 1}, {point: 2, normal: -1, velocity: -1}]}"
+    )
+    done = carom("run", scene, "--json", "--series", "s.csv", "--events", "e.csv", "--every", 0.25, status=1)
+    result = json.loads(done.stdout)
+    assert (result["stopped_by"], result["time"]) == ("failure", pytest.approx(1))
+    assert result["failure"] in done.stderr
+    assert "\n0.75," in (carom.folder / "s.csv").read_text()
+    assert "\n0.5,impact," in (carom.folder / "e.csv").read_text()
