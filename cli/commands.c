@@ -82,7 +82,7 @@ const Flag flags[] = {
     {"explain", NULL, "run resume", PHRASE("Show the reasoning behind each event, with its numbers"), false},
     {"events", "FILE", "run resume", PHRASE("Write every event (.csv)"), true},
     {"series", "FILE", "run resume", PHRASE("Write energies, states and forces against time (.csv)"), true},
-    {"trajectory", "FILE", "run resume", PHRASE("Write the bodies at each sample (.xyz .csv .tsv .dump .data .pvd)"),
+    {"trajectory", "FILE", "run resume", PHRASE("Write the bodies at each sample (.csv .xyz .tsv .dump .data .pvd)"),
      true},
     {"plot", "FILE", "run resume", PHRASE("Draw the motion and the energy (.svg)"), true},
     {"radial-distribution", "FILE", "run resume", PHRASE("Write the radial distribution function (.csv)"), true},
