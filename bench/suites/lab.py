@@ -4,7 +4,7 @@ import argparse
 import json
 import subprocess
 
-from bench.harness import CAROM, ROOT, Bench, find_peer, report
+from bench.harness import CAROM, ROOT, Bench, report
 
 PAGE = CAROM.parent / "lab" / "carom-lab.html"
 DISKS = "bodies: [{fill: {lattice: hexagonal, count: 10000, packing: 0.4}, radius: 0.5, temperature: 1}]\n"
@@ -20,8 +20,10 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def run(bench: Bench) -> None:
-    if not bench.wants("lab") or not find_peer("chromium"):
+    if not bench.wants("lab"):
         return
+    subprocess.run(["make", "--silent", "browser", "lab", f"BUILD={CAROM.parent}"], cwd=ROOT, check=True, stdout=subprocess.DEVNULL)
+    
     scenes = {"rates": RATES, "crowd": DISKS + "until: 60\n", "heavy": DISKS + "until: 1e6\n"}
     (bench.folder / "scenes.json").write_text(json.dumps(scenes), encoding="utf-8")
     variables = [f"CAROM={CAROM}", f"CAROM_BENCH={bench.folder}"]

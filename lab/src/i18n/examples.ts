@@ -12,7 +12,8 @@ export function exampleWords(example: Example) {
   const entry = entries.find(([name]) => name === example.name)?.[1];
   const title = ownTitle(example) ?? example.name;
   if (!entry) return { title, about: '' };
-  return language.value === 'es' ? { title: entry.es[0], about: entry.es[1] } : { title, about: entry.en };
+  const [about, spanishTitle, spanishAbout] = entry;
+return language.value === 'es' ? { title: spanishTitle, about: spanishAbout } : { title, about };
 }
 
 export function exampleGroups(examples: Example[]) {
@@ -33,7 +34,7 @@ export function localTitle(title: string, examples: Example[]) {
 export function withLocalNames(text: string, examples: Example[]) {
   const title = ownTitle({ text });
   if (language.value === 'en' || !examples.some((example) => ownTitle(example) === title)) return text;
-  const translate = (names: string) => names.replace(/[a-z]+/g, (name) => NAMES.get(name) ?? name);
+  const translate = (names: string) => names.replace(/[a-z][a-z ]*/g, (name) => NAMES.get(name) ?? name);
   return text.replace(
     /(\bname: |\bcontact: \[)([^\]:}\n]*)/g,
     (_, key: string, names: string) => key + translate(names),

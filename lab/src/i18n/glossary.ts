@@ -3,7 +3,7 @@
 const glossary = (words: Record<string, string>) => new Map(Object.entries(words));
 
 export const NAMES = glossary({
-  ball: 'bola',
+  ball: 'bola', bullet: 'bala', cue: 'blanca', heavy: 'pesado', light: 'ligero', left: 'izquierda', right: 'derecha', 'left chute': 'canal izquierdo', 'right chute': 'canal derecho', nut: 'nuez',
   block: 'bloque',
   board: 'tabla',
   disk: 'disco',
@@ -16,7 +16,7 @@ export const NAMES = glossary({
 });
 
 export const PARAMETERS = glossary({
-  count: 'Número',
+  aim: 'Dirección', count: 'Número', digits: 'Cifras', hertz: 'Frecuencia', opening: 'Abertura', packing: 'Fracción ocupada', restitution: 'Restitución', rolling: 'Rodadura', shaking: 'Sacudida',
   floor_friction: 'Fricción del suelo',
   friction: 'Fricción',
   height: 'Altura',
