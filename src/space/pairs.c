@@ -13,6 +13,13 @@ enum {
     FEW_BALLS = 24 /* Up to here, trying every pair is quicker. */
 };
 
+/* A ball in the grid. Most that are not close can be ruled out from this, without fetching them. */
+typedef struct {
+    uint32_t next;     /* An index plus 1, or 0. */
+    uint8_t tag;       /* More bits of its cell's hash. */
+    uint8_t offset[3]; /* Where it is in the cell, in 256ths. */
+} Link;
+
 typedef struct {
     const BallSet *balls;
     const Box *box;
@@ -27,7 +34,8 @@ typedef struct {
     double origin[3], cells_per_length[3];
     int64_t period[3]; /* In cells, or 0. */
     size_t bucket_mask;
-    uint32_t *heads, *next; /* Chains of indices plus 1. */
+    uint32_t *heads; /* As Link.next. */
+    Link *links;
 } Search;
 
 /* A ball with no reach can only lie inside another, so it is below every level. */
@@ -62,9 +70,14 @@ static int64_t wrap_cell(const Search *search, int axis, int64_t cell)
     return (cell % period + period) % period;
 }
 
+static double in_cells(const Search *search, int axis, double x)
+{
+    return clamp((x - search->origin[axis]) * search->cells_per_length[axis], -0x1p52, 0x1p52);
+}
+
 static int64_t unwrapped_cell(const Search *search, int axis, double x)
 {
-    const double cells = clamp((x - search->origin[axis]) * search->cells_per_length[axis], -0x1p52, 0x1p52);
+    const double cells = in_cells(search, axis, x);
     const int64_t truncated = (int64_t)cells;
     return truncated - (cells < (double)truncated);
 }
@@ -86,37 +99,77 @@ static bool are_close(const Search *search, Ball a, Ball b, Vec3 *separation)
     return vec3_dot(*separation, *separation) < square(a.radius + b.radius + search->margin);
 }
 
-static void search_bucket(const Search *search, size_t index, Ball ball, const int64_t cell[3], uint32_t head)
+/* One ball's search, as it stands at one cell. */
+typedef struct {
+    size_t index;
+    Ball ball;
+    int64_t cell[3];
+    double corner[3];   /* From the ball to the middle of the cell's first 256th. */
+    double per_step[3]; /* The length of a 256th, or 0 along an axis where offsets say nothing. */
+    double loose_reach_squared;
+} Query;
+
+static uint8_t tag_of(uint64_t row)
 {
-    for (uint32_t link = head; link != 0; link = search->next[link - 1]) {
-        const Ball other = search->balls->get(search->balls->context, link - 1);
+    return (uint8_t)(row >> 56);
+}
+
+static bool may_be_close(const Query *query, const Link *link)
+{
+    double distance_squared = 0;
+    for (int k = 0; k < 3; k++) distance_squared += square(query->corner[k] + query->per_step[k] * link->offset[k]);
+    return distance_squared < query->loose_reach_squared;
+}
+
+static void search_cell(const Search *search, const Query *query, uint64_t row)
+{
+    const Link *link;
+    for (uint32_t at = search->heads[(row + query->cell[0]) & search->bucket_mask]; at != 0; at = link->next) {
+        link = &search->links[at - 1];
+        if (link->tag != tag_of(row) || !may_be_close(query, link)) continue;
+        const Ball other = search->balls->get(search->balls->context, at - 1);
         Vec3 separation;
-        if (!are_close(search, other, ball, &separation)) continue;
-        /* Two of the cells searched may share a bucket. */
+        if (!are_close(search, other, query->ball, &separation)) continue;
+        /* Two of the cells searched may share a bucket and a tag. */
         int64_t home[3];
         find_cell(search, other.centre, home);
-        if (memcmp(home, cell, sizeof home) == 0) search->visit(search->context, link - 1, index, separation);
+        if (memcmp(home, query->cell, sizeof home) == 0)
+            search->visit(search->context, at - 1, query->index, separation);
     }
+}
+
+static inline void move_to_cell(const Search *search, Query *query, int axis, int64_t cell, double centre)
+{
+    query->cell[axis] = wrap_cell(search, axis, cell);
+    query->corner[axis] = (((double)cell - centre) * 256 + 0.5) * query->per_step[axis];
 }
 
 static void search_around(const Search *search, size_t index, Ball ball)
 {
     const double reach = ball.radius + search->level_radius + search->margin;
-    int64_t first[3], last[3], cell[3];
-    for (int k = 0; k < 3; k++) {
+    Query query = {.index = index, .ball = ball};
+    int64_t first[3] = {0}, last[3] = {0};
+    double centre[3] = {0}, loose_reach = reach;
+    for (int k = 0; k < search->dimension; k++) {
+        centre[k] = in_cells(search, k, ball.centre.axis[k]);
         first[k] = unwrapped_cell(search, k, ball.centre.axis[k] - reach);
         last[k] = unwrapped_cell(search, k, ball.centre.axis[k] + reach);
-        if (search->period[k] > 0 && last[k] - first[k] >= search->period[k])
+        if (search->period[k] > 0 && last[k] - first[k] >= search->period[k]) {
             last[k] = first[k] + search->period[k] - 1;
+        } else if (fabs(centre[k]) < 1e11) {
+            query.per_step[k] = 1 / (256 * search->cells_per_length[k]);
+            loose_reach += query.per_step[k];
+        }
     }
+    query.loose_reach_squared = square(loose_reach);
     for (int64_t z = first[2]; z <= last[2]; z++) {
-        cell[2] = wrap_cell(search, 2, z);
+        move_to_cell(search, &query, 2, z, centre[2]);
         for (int64_t y = first[1]; y <= last[1]; y++) {
-            cell[1] = wrap_cell(search, 1, y);
-            const uint64_t row = row_hash(cell);
+            move_to_cell(search, &query, 1, y, centre[1]);
+            const uint64_t row = row_hash(query.cell);
             for (int64_t x = first[0]; x <= last[0]; x++) {
-                cell[0] = wrap_cell(search, 0, x);
-                search_bucket(search, index, ball, cell, search->heads[(row + cell[0]) & search->bucket_mask]);
+                move_to_cell(search, &query, 0, x, centre[0]);
+                search_cell(search, &query, row);
             }
         }
     }
@@ -126,8 +179,14 @@ static void insert(Search *search, size_t index, Ball ball)
 {
     int64_t cell[3];
     find_cell(search, ball.centre, cell);
-    uint32_t *head = &search->heads[(row_hash(cell) + cell[0]) & search->bucket_mask];
-    search->next[index] = *head;
+    const uint64_t row = row_hash(cell);
+    uint32_t *head = &search->heads[(row + cell[0]) & search->bucket_mask];
+    Link *link = &search->links[index];
+    *link = (Link){.next = *head, .tag = tag_of(row)};
+    for (int k = 0; k < search->dimension; k++) {
+        const double x = ball.centre.axis[k];
+        link->offset[k] = (uint8_t)lesser(256 * (in_cells(search, k, x) - (double)unwrapped_cell(search, k, x)), 255);
+    }
     *head = (uint32_t)index + 1;
 }
 
@@ -193,11 +252,11 @@ bool pairs_visit(const BallSet *balls, const Box *box, int dimension, double mar
         return true;
     }
     size_t buckets = 1;
-    while (buckets <= balls->count) buckets *= 2;
+    while (2 * buckets <= balls->count) buckets *= 2;
     search.bucket_mask = buckets - 1;
-    search.heads = allocate_aligned(buckets + balls->count, sizeof *search.heads);
+    search.heads = allocate_aligned(buckets + 2 * balls->count, sizeof *search.heads);
     if (search.heads == NULL) return false;
-    search.next = search.heads + buckets;
+    search.links = (Link *)(search.heads + buckets);
     search_levels(&search);
     release_aligned(search.heads);
     return true;

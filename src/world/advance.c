@@ -5,6 +5,7 @@
 enum {
     SLICE_EFFORT = 200000,
     FEW_BODIES = 256,
+    MANY_BODIES = 20000,
     MARKS_PER_INSPECTION = 8,   /* With few bodies. */
     INSPECTION_INTERVAL = 2000, /* With many: effort per body, which keeps inspections under 1% of a run. */
     COLLISION_CAP = 1000000
@@ -46,8 +47,12 @@ void world_take_tally(carom_world *world, bool is_mark)
 
 carom_status world_inspect(carom_world *world, Auditor *auditor, Inspection *inspection, Fault *fault)
 {
-    *inspection = (Inspection){0};
-    TRY(world->type->inspect(world->engine, inspection, fault));
+    if (!world->inspection_is_current) {
+        world->inspection = (Inspection){0};
+        TRY(world->type->inspect(world->engine, &world->inspection, fault));
+        world->inspection_is_current = world->inspection.bodies > MANY_BODIES;
+    }
+    *inspection = world->inspection;
     auditor_check(auditor, &world->setup, &world->tally, inspection);
     return CAROM_OK;
 }
@@ -106,6 +111,7 @@ static carom_status take_leg(carom_world *world, const Target *target, uint64_t 
     };
     const uint64_t recorded = world->journal.recorded;
     Halt halt = HALT_PAUSED;
+    world->inspection_is_current = false;
     carom_status status = world->type->advance(world->engine, &goal, &halt, fault);
     if (status == CAROM_OK && world->journal.out_of_memory) status = fail_memory(fault);
     if (status != CAROM_OK) return end_in_failure(world, status, fault);

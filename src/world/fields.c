@@ -112,6 +112,7 @@ static carom_status apply_edit(carom_world *world, carom_field field, const doub
 
     Inspection before, after = {0};
     TRY(world_inspect(world, &world->auditor, &before, fault));
+    world->inspection_is_current = false;
     TRY(world->type->write(world->engine, bodies, fault));
     TRY(world->type->inspect(world->engine, &after, fault));
     auditor_book_edit(&world->auditor, &before, &after);

@@ -36,6 +36,8 @@ struct carom_world {
     Meter meter;
     carom_audit audit; /* The latest one asked for. */
     Text audit_failure;
+    Inspection inspection; /* The latest, which is kept for a large world until it changes. */
+    bool inspection_is_current;
     carom_monitor_fn *monitor;
     void *monitor_context;
     bool in_monitor;
