@@ -1,0 +1,111 @@
+"""Soft contacts beside LAMMPS, and the flow from a hopper. See docs/spring.md."""
+
+import argparse
+from pathlib import Path
+
+import numpy as np
+
+from bench import granular
+from bench.granular import Workload
+from bench.harness import Bench, find_peer, report
+
+REPEATS = 3
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--lammps", default="lmp", metavar="PROGRAM")
+    parser.add_argument("--chute", type=Path, metavar="FILE", help="data.chute, from LAMMPS's bench folder")
+    parser.add_argument("--beds", type=Path, metavar="FOLDER", help="holds bed_hooke.data and bed_hertz.data")
+
+
+def compare(bench: Bench, lammps: Path | None, workload: Workload, cores: int, target: float) -> None:
+    """The median of a few ratios, each from a run of either program."""
+    scene = granular.write_scene(bench, workload.scene())
+    rates, ratios = [], []
+    for _ in range(REPEATS if bench.options.long else 1):
+        result = bench.carom("run", scene, "--threads", cores)
+        seconds = result["timing"]["run_seconds"]
+        rates.append(result["counts"]["bodies"] * workload.steps / seconds / 1e6)
+        if lammps is not None:
+            ratios.append(granular.lammps_seconds(bench, lammps, workload, cores) / seconds)
+    name = f"{workload.name}, {'one core' if cores == 1 else 'two threads'}"
+    report(name, float(np.median(rates)), "M grain-steps/s")
+    if ratios:
+        report(f"{name}, beside LAMMPS on as many ranks", float(np.median(ratios)), "times", at_least=target)
+
+
+def million(bench: Bench, lammps: Path | None) -> None:
+    workload = granular.tiled(bench, granular.bed(bench, granular.LINEAR_BED), 8, 4, steps=60)
+    result = bench.carom("run", granular.write_scene(bench, workload.scene()))
+    count, seconds = result["counts"]["bodies"], result["timing"]["run_seconds"]
+    report("a million grains", count * workload.steps / seconds / 1e6, "M grain-steps/s")
+    report("a million grains, peak memory", result["peak_bytes"] / count, "bytes each", at_most=400)
+    if lammps is not None:
+        ratio = granular.lammps_seconds(bench, lammps, workload) / seconds
+        report("a million grains, beside LAMMPS", ratio, "times", at_least=3)
+
+
+def size_ratio(bench: Bench) -> None:
+    """A gas whose lists are rebuilt often, with and without grains ten times as large in half of its volume."""
+    seconds = []
+    for large in ("", ", {fill: {lattice: random, count: 32}, radius: 5, density: 1}"):
+        scene = f"""
+model: spring
+until: 1
+box: {{max: [50, 50, 50], boundary: periodic}}
+spring: {{step: 1e-3}}
+material: {{stiffness: 1e4, restitution: 0.9, friction: 0.5}}
+bodies: [{{fill: {{lattice: random, count: 32000}}, radius: 0.5, density: 1, temperature: 0.5}}{large}]
+"""
+        seconds.append(bench.carom("run", granular.write_scene(bench, scene))["timing"]["run_seconds"])
+    report("sizes 10:1, time over that with the small grains alone", seconds[1] / seconds[0], "times", at_most=2)
+
+
+def hopper_flow(bench: Bench, opening: float) -> float:
+    """Disks a second through a slot in a flat floor, while the silo above is still deep."""
+    start, end = 25, 25 + 1100 / opening**1.5
+    scene = f"""
+model: spring
+gravity: [0, -1]
+box: {{min: [-22, -9], max: [22, 200], boundary: [wall, open]}}
+spring: {{step: 2e-3}}
+material: {{stiffness: 1e4, restitution: 0.5, friction: 0.4}}
+walls: [{{from: [-22, 0], to: [{-opening / 2}, 0]}}, {{from: [{opening / 2}, 0], to: [22, 0]}}]
+sink: {{max: [99, -2]}}
+bodies: [{{fill: {{lattice: random, count: 5000, min: [-22, 0], max: [22, 115]}}, radius: {{min: 0.4, max: 0.6}}}}]
+"""
+    bench.carom("run", granular.write_scene(bench, scene), "--until", start, "--save", "hopper.carom")
+    left = [bench.carom("resume", "hopper.carom", "--until", until)["counts"]["bodies"] for until in (start, end)]
+    return float(left[0] - left[1]) / (end - start)
+
+
+def beverloo(bench: Bench) -> None:
+    """In 2D the flow goes as (opening - k diameters)^(3/2), so its 2/3 power is a straight line."""
+    openings = np.array([7.0, 9, 12, 15, 18])
+    flows = np.array([hopper_flow(bench, opening) for opening in openings])
+    slope, intercept = np.polyfit(openings, flows ** (2 / 3), 1)
+    fitted = (slope * openings + intercept) ** 1.5
+    report("hopper: worst departure from Beverloo's law", 100 * max(abs(flows / fitted - 1)), "%", at_most=5)
+    report("hopper: Beverloo's k", -intercept / slope, "diameters", at_most=3)
+    report("hopper: exponent of the flow in the opening less 1.5", np.polyfit(np.log(openings - 1.5), np.log(flows), 1)[0])
+
+
+def run(bench: Bench) -> None:
+    lammps = find_peer(bench.options.lammps)
+    makers = {
+        "chute": lambda: granular.chute(bench),
+        "linear bed": lambda: granular.bed(bench, granular.LINEAR_BED),
+        "hertz bed": lambda: granular.bed(bench, granular.HERTZ_BED),
+        "gas": lambda: granular.gas(bench),
+    }
+    for name, make in makers.items():
+        for cores, label in ((1, "one core"), (2, "two threads")):
+            if bench.wants(f"{name}, {label}") and (workload := make()) is not None:
+                target = 2 if name == "gas" else 3 if cores == 1 else 2.7
+                compare(bench, lammps, workload, cores, target)
+    if bench.wants("million"):
+        million(bench, lammps)
+    if bench.wants("sizes"):
+        size_ratio(bench)
+    if bench.wants("hopper"):
+        beverloo(bench)
