@@ -103,7 +103,9 @@ def chute(bench: Bench) -> Workload | None:
 def bed(bench: Bench, workload: Workload) -> Workload:
     """32,000 grains of diameter 0.9 to 1.1, settled on a floor."""
     if bench.options.beds is not None:
-        return replace(workload, data=bench.options.beds.resolve() / f"bed_{'hertz' if workload.hertz else 'hooke'}.data")
+        return replace(
+            workload, data=bench.options.beds.resolve() / f"bed_{'hertz' if workload.hertz else 'hooke'}.data"
+        )
     grains = (
         f"fill: {{lattice: cubic, count: 32000, min: [0, 0, 0], max: [{BED_WIDTH}, {BED_WIDTH}, 22.4]}}, "
         "radius: {min: 0.45, max: 0.55}, density: 1, temperature: 0.3, drag: 0.05"

@@ -87,7 +87,9 @@ def beverloo(bench: Bench) -> None:
     fitted = (slope * openings + intercept) ** 1.5
     report("hopper: worst departure from Beverloo's law", 100 * max(abs(flows / fitted - 1)), "%", at_most=5)
     report("hopper: Beverloo's k", -intercept / slope, "diameters", at_most=3)
-    report("hopper: exponent of the flow in the opening less 1.5", np.polyfit(np.log(openings - 1.5), np.log(flows), 1)[0])
+    report(
+        "hopper: exponent of the flow in the opening less 1.5", np.polyfit(np.log(openings - 1.5), np.log(flows), 1)[0]
+    )
 
 
 def run(bench: Bench) -> None:

@@ -48,12 +48,16 @@ typedef struct {
     Lanes root_mass; /* sqrt(mass / scale) */
 } SpringTouch;
 
-/* Sets scale and root_mass from the overlap, which must be positive even where the two do not touch. */
-ALWAYS_INLINE void spring_scale_touch(SpringTerms terms, SpringTouch *touch, LaneMask touching, Lanes reduced_radius)
+/* Sets the scale, which comes as 1 or 0, and root_mass. The overlap must be positive even where the scale is 0. */
+ALWAYS_INLINE void spring_scale_touch(SpringTerms terms, SpringTouch *touch, Lanes reduced_radius)
 {
-    const Lanes scale = terms.hertz ? lanes_sqrt(touch->overlap * reduced_radius) : lanes_all(1);
-    if (terms.root_damping) touch->root_mass = lanes_sqrt(terms.hertz ? touch->mass / scale : touch->mass);
-    touch->scale = lanes_keep(touching, scale);
+    Lanes mass = touch->mass;
+    if (terms.hertz) {
+        const Lanes scale = lanes_sqrt(touch->overlap * reduced_radius);
+        touch->scale *= scale;
+        if (terms.root_damping) mass /= scale;
+    }
+    if (terms.root_damping) touch->root_mass = lanes_sqrt(mass);
 }
 
 ALWAYS_INLINE Lanes dashpot_lanes(SpringTerms terms, const DashpotLanes *dashpot, const SpringTouch *touch)
@@ -73,7 +77,7 @@ ALWAYS_INLINE Lanes spring_normal_force(SpringTerms terms, const SpringLawLanes 
 /* A spring and a dashpot in the plane of the contact, before friction limits them. Sliding has one, rolling another. */
 typedef struct {
     Vec3Lanes total, viscous; /* Both along the slip, so against the force on `a`. */
-    Lanes size;
+    Lanes size_squared;
 } Shear;
 
 ALWAYS_INLINE Shear shear_trial(SpringTerms terms, const SpringLawLanes *law, const SpringTouch *touch,
@@ -82,20 +86,21 @@ ALWAYS_INLINE Shear shear_trial(SpringTerms terms, const SpringLawLanes *law, co
     stretch = vec3_lanes_across(vec3_lanes_add_scaled(stretch, slip, lanes_all(step)), touch->normal);
     Shear shear = {.viscous = vec3_lanes_scale(slip, dashpot_lanes(terms, &law->tangential_damping, touch))};
     shear.total = vec3_lanes_add_scaled(shear.viscous, stretch, law->tangential_stiffness);
-    shear.size = lanes_sqrt(vec3_lanes_dot(shear.total, shear.total));
+    shear.size_squared = vec3_lanes_dot(shear.total, shear.total);
     return shear;
 }
 
 /* The share of the trial force that a limit lets through. */
 ALWAYS_INLINE Lanes shear_share(const Shear *shear, Lanes limit)
 {
-    return lanes_lesser(limit / shear->size, lanes_all(1));
+    return lanes_lesser(limit / lanes_sqrt(shear->size_squared), lanes_all(1));
 }
 
 /* The same for a contact that holds up to the static limit unless it is slipping already. */
 ALWAYS_INLINE Lanes shear_share_static(const Shear *shear, const SpringLawLanes *law, Lanes load, LaneMask *slipping)
 {
-    *slipping = lanes_below(lanes_select(*slipping, law->friction, law->static_friction) * load, shear->size);
+    const Lanes limit = lanes_select(*slipping, law->friction, law->static_friction) * load;
+    *slipping = lanes_below(limit * limit, shear->size_squared);
     return lanes_select(*slipping, shear_share(shear, law->friction * load), lanes_all(1));
 }
 

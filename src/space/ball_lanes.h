@@ -48,15 +48,14 @@ ALWAYS_INLINE Lanes ball_load(const Ball *ball)
     return lanes_load((const double *)ball);
 }
 
-/* Bit k says whether the surfaces of pairs[k] are less than `margin` apart. */
-ALWAYS_INLINE unsigned pairs_are_within(const Ball *balls, const Periods *periods, const Pair pairs[LANE_COUNT],
-                                        double margin)
+/* For four pairs, the square of the distance between centres, and the sum of the radii. */
+ALWAYS_INLINE Lanes pair_distances_squared(const Ball *balls, const Periods *periods, const Pair pairs[LANE_COUNT],
+                                           Lanes *reach)
 {
     const Lanes adding_radii = {1, 1, 1, -1};
-    Lanes rows[LANE_COUNT], reach;
+    Lanes rows[LANE_COUNT];
     for (int k = 0; k < LANE_COUNT; k++)
         rows[k] = ball_load(&balls[pairs[k].a]) - adding_radii * ball_load(&balls[pairs[k].b]);
-    const Vec3Lanes separation = nearest_images(periods, vec3_lanes_from_rows(rows, &reach));
-    if (margin != 0) reach += margin;
-    return lanes_bits(lanes_below(vec3_lanes_dot(separation, separation), reach * reach));
+    const Vec3Lanes separation = nearest_images(periods, vec3_lanes_from_rows(rows, reach));
+    return vec3_lanes_dot(separation, separation);
 }

@@ -47,8 +47,11 @@ static NEVER_INLINE void sift(Search *search, size_t count)
     Pair *candidates = search->candidates;
     uint8_t close[SIFT_AT / LANE_COUNT + RUN_LENGTH];
     memset(candidates + count, 0, LANE_COUNT * sizeof *candidates);
-    for (size_t k = 0; k < count; k += LANE_COUNT)
-        close[k / LANE_COUNT] = (uint8_t)pairs_are_within(balls, &periods, candidates + k, margin);
+    for (size_t k = 0; k < count; k += LANE_COUNT) {
+        Lanes reach;
+        const Lanes distance_squared = pair_distances_squared(balls, &periods, candidates + k, &reach);
+        close[k / LANE_COUNT] = (uint8_t)lanes_bits(lanes_below(distance_squared, (reach + margin) * (reach + margin)));
+    }
 
     size_t kept = 0;
     for (size_t k = 0; k < count; k += LANE_COUNT) {

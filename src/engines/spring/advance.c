@@ -70,10 +70,10 @@ static bool has_ended(const Spring *spring, const Goal *goal, Halt *halt)
     if (!stop->rest && !goal->may_finish) return false;
     if (spring->tally.steps % spring->settings.patience != 0 && !(stop->rest && may_try_flight(spring))) return false;
     const Calm calm = find_calm(spring);
+    if (calm == CALM_NOT || has_impact_under_way(spring)) return false;
     if (calm == CALM_STILL && stop->rest)
         *halt = HALT_REST;
-    else if (calm != CALM_NOT && goal->may_finish &&
-             (spring->contact_count > 0 || spring->team != NULL || spring->has_applied_forces))
+    else if (goal->may_finish && (spring->contact_count > 0 || spring->team != NULL || spring->has_applied_forces))
         *halt = HALT_FINISHED;
     return *halt != HALT_PAUSED;
 }
@@ -91,6 +91,16 @@ static bool take_off(Spring *spring)
     catch_up(spring);
     spring->tally.effort += 20 + count * count / 8;
     spring->flight = (Flight){.from = now, .to = now + (uint64_t)lesser(steps, longest_leap), .endless = endless};
+    return true;
+}
+
+/* A given step asks for every step to be taken. */
+static bool fall_asleep(Spring *spring)
+{
+    const uint64_t now = spring->tally.steps;
+    if (now % spring->settings.patience != 0 || spring->team != NULL || spring->setup->spring.step > 0) return false;
+    if (spring->contact_count == 0 || !is_at_rest_to_round_off(spring) || has_impact_under_way(spring)) return false;
+    spring->flight = (Flight){.from = now, .to = now + (uint64_t)longest_leap, .endless = true, .asleep = true};
     return true;
 }
 
@@ -121,7 +131,9 @@ static carom_status fly_towards(Spring *spring, double time, Fault *fault)
     spring->tally.steps = wanted < to ? wanted : to;
     spring->tally.time = time_of_step(spring, spring->tally.steps);
     if (spring->tally.steps < to) return CAROM_OK;
+    const bool asleep = spring->flight.asleep;
     land(spring);
+    if (asleep) return CAROM_OK;
     pose_walls(spring, spring->tally.time);
     return find_forces(spring, 0) ? CAROM_OK : spring_fail_memory(spring, fault);
 }
@@ -155,7 +167,7 @@ static carom_status pursue(Spring *spring, const Goal *goal, Halt *halt, Fault *
             TRY(fly_towards(spring, goal->time, fault));
         } else if (has_ended(spring, goal, halt)) {
             break;
-        } else if (!may_try_flight(spring) || !take_off(spring)) {
+        } else if (!(may_try_flight(spring) ? take_off(spring) : fall_asleep(spring))) {
             TRY(take_step(spring, fault));
         }
     }

@@ -45,6 +45,7 @@ static void transfer_clock(Archive *archive, Spring *spring)
     archive_u64(archive, &flight->to);
     archive_u64(archive, &flight->next_try);
     archive_bool(archive, &flight->endless);
+    archive_bool(archive, &flight->asleep);
     const uint64_t steps = spring->tally.steps;
     archive_require(archive, steps < UINT64_MAX / 2 && spring->anchored_at <= steps);
     archive_require(archive, spring->tally.time == time_of_step(spring, steps));

@@ -1,5 +1,8 @@
 #include "engines/spring/flight.h"
 
+#include "engines/spring/survey.h"
+#include <float.h>
+
 enum { MOST_GLIDING_BODIES = 400 };
 
 /* Below this share of the scene's speed, and of what presses a body, it counts as being at rest. */
@@ -33,20 +36,21 @@ static void fly(const Spring *spring, Body *body, double time, Rates *mean, doub
     body->velocity = vec3_add_scaled(body->velocity, mean->force, time / body->mass);
 }
 
-static double time_in_flight(const Spring *spring)
+double time_in_flight(const Spring *spring)
 {
-    return (double)(spring->tally.steps - spring->flight.from) * spring->settings.step;
+    return !is_flying(spring) ? 0 : (double)(spring->tally.steps - spring->flight.from) * spring->settings.step;
 }
 
 Body present_body(const Spring *spring, size_t grain, Ledger *ledger)
 {
     const Grains *grains = &spring->grains;
-    const double duration = is_flying(spring) ? time_in_flight(spring) : spring->lag;
+    const bool flying = is_flying(spring) && !spring->flight.asleep;
+    const double duration = flying ? time_in_flight(spring) : spring->lag;
     Body body = grains_body(grains, grain);
     Rates rates = {0};
     if (grains->roles[grain] & ROLE_FIXED) {
         react(grains, grain, &rates);
-    } else if (is_flying(spring)) {
+    } else if (flying) {
         fly(spring, &body, duration, &rates, &(double){0});
     } else if (duration > 0) {
         const Load *load = &grains->loads[grain];
@@ -57,7 +61,7 @@ Body present_body(const Spring *spring, size_t grain, Ledger *ledger)
         rates.force = vec3_scale(spring->setup->gravity, body.mass);
         rates.torque = vec3_cross(body.position, rates.force);
     }
-    if (is_flying(spring) && grains->has_angles) body.angle += body.spin.z * duration;
+    if (is_flying(spring) && grains->has_angles) body.angle += body.spin.z * time_in_flight(spring);
     if (ledger != NULL) book_rates(ledger, &rates, duration);
     wrap_into_box(&spring->setup->box, &body);
     return body;
@@ -66,14 +70,25 @@ Body present_body(const Spring *spring, size_t grain, Ledger *ledger)
 double flight_kinetic_integral(const Spring *spring)
 {
     double mean_kinetic = 0;
-    for (size_t i = 0; is_flying(spring) && i < spring->grains.count; i++) {
+    for (size_t i = 0; is_flying(spring) && !spring->flight.asleep && i < spring->grains.count; i++) {
         Body body = grains_body(&spring->grains, i);
         if (is_own_and_free(spring, i)) fly(spring, &body, time_in_flight(spring), &(Rates){0}, &mean_kinetic);
     }
-    return is_flying(spring) ? mean_kinetic * time_in_flight(spring) : 0;
+    return mean_kinetic * time_in_flight(spring);
 }
 
-void land(Spring *spring)
+/* The contacts have borne their loads all the while. */
+static void wake(Spring *spring)
+{
+    const double slept = time_in_flight(spring);
+    Grains *grains = &spring->grains;
+    spring->tally.virial_integral += spring->rates.virial * slept;
+    for (size_t w = 0; w < spring->setup->wall_count; w++) spring->wall_impulses[w] += spring->wall_forces[w] * slept;
+    for (size_t i = 0; grains->has_angles && i < grains->count; i++)
+        grains->angles[i] += grains->motions[i].spin.z * slept;
+}
+
+static void alight(Spring *spring)
 {
     spring->tally.kinetic_integral += flight_kinetic_integral(spring);
     for (size_t i = 0; i < spring->grains.count; i++) {
@@ -82,6 +97,11 @@ void land(Spring *spring)
         spring->supply += body.mass * greater(vec3_dot(body.velocity, body.velocity) - vec3_dot(before, before), 0) / 2;
         grains_set_state(&spring->grains, i, &body);
     }
+}
+
+void land(Spring *spring)
+{
+    (spring->flight.asleep ? wake : alight)(spring);
     spring->flight = (Flight){.next_try = spring->tally.steps};
 }
 
@@ -129,7 +149,7 @@ static double time_to_pair(const Outlook *outlook, const Course *a, const Course
                              vec3_sub(a->acceleration, b->acceleration), a->radius + b->radius, a->doubt + b->doubt};
     const double distance = vec3_length(relative.position), gap = distance - relative.radius;
     if (relative.radius == 0) return INFINITY;
-    if (gap < 0) return time_to_travel(outlook, &relative, 0);
+    if (gap < -2 * OVERLAP_BY_ROUNDING * relative.radius) return time_to_travel(outlook, &relative, 0);
     double time = time_to_plane(outlook, &relative, gap, vec3_scale(relative.position, 1 / distance));
     for (int k = 0; k < 3; k++) {
         const double length = box->max.axis[k] - box->min.axis[k];
@@ -234,6 +254,11 @@ double steps_of_free_flight(const Spring *spring, bool *endless)
     double longest = INFINITY;
     const double time = horizon(&(Outlook){.spring = spring}, least, &longest);
     *endless = time == INFINITY;
+    /* An impact that should leave a body at rest leaves it creeping, and nobody is waiting for it to arrive. */
+    const double creep = square(spring->settings.frequency * step) * spring->settings.speed / 4;
+    const bool far_off = time * creep > DEFAULT_OVERLAP * spring->settings.smallest_radius;
+    if (!*endless && far_off && spring->tally.collisions > 0)
+        *endless = horizon(&(Outlook){.spring = spring, .slack = creep}, INFINITY, &(double){INFINITY}) == INFINITY;
     const double steps = floor(lesser(time, longest) * (1 - 1e-9) / step) - 1;
     return steps >= 4 ? steps : 0;
 }
@@ -258,4 +283,26 @@ Calm find_calm(const Spring *spring)
     const Outlook outlook = {.spring = spring, .steady = true, .slack = slack};
     return steady && may_glide && horizon(&outlook, INFINITY, &(double){INFINITY}) == INFINITY ? CALM_GLIDING
                                                                                                : CALM_NOT;
+}
+
+bool is_at_rest_to_round_off(const Spring *spring)
+{
+    const Grains *grains = &spring->grains;
+    const Settings *settings = &spring->settings;
+    if (spring->has_moving_walls || flow_next_turn(&spring->flow, spring->setup) < INFINITY) return false;
+    for (size_t i = 0; i < grains->count; i++) {
+        if (!is_own_and_free(spring, i)) continue;
+        const Ball *ball = &grains->balls[i];
+        const Load *load = &grains->loads[i];
+        const double blur = 8 * DBL_EPSILON * (vec3_length(ball->centre) + ball->radius);
+        const double noise = square(settings->frequency) * blur + settings->damping_rate * blur / settings->step;
+        const Vec3 net = vec3_add_scaled(spring->setup->gravity, load->force, grains->motions[i].inverse_mass);
+        const double turning = vec3_length(load->twist) * grains->anchors[i].spin_response * ball->radius;
+        const bool rolls = (spring->terms.friction || spring->terms.rolling) &&
+                           vec3_length(grains->motions[i].spin) * ball->radius * settings->step > blur;
+        if (vec3_length(grains->motions[i].velocity) * settings->step > blur || vec3_length(net) + turning > noise ||
+            rolls)
+            return false;
+    }
+    return true;
 }

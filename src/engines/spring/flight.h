@@ -7,6 +7,8 @@
  * `ledger`, which may be NULL. */
 Body present_body(const Spring *spring, size_t grain, Ledger *ledger);
 
+double time_in_flight(const Spring *spring);
+
 /* The integral of the kinetic energy over the flight so far. */
 double flight_kinetic_integral(const Spring *spring);
 
@@ -24,3 +26,6 @@ typedef enum {
 } Calm;
 
 Calm find_calm(const Spring *spring);
+
+/* Whether every velocity and net force is down to what the rounding of the positions leaves. */
+bool is_at_rest_to_round_off(const Spring *spring);

@@ -184,6 +184,18 @@ void review_ages(const Spring *spring, Slab *slab)
     }
 }
 
+static void note_impact(void *found, const Contact *contact)
+{
+    *(bool *)found |= (contact->history.flags & CONTACT_IMPACT) != 0;
+}
+
+bool has_impact_under_way(const Spring *spring)
+{
+    bool found = false;
+    each_contact(spring, note_impact, &found);
+    return team_greatest(spring->team, found) > 0;
+}
+
 /* An event takes its place in the list when it begins, so the list is the same whatever else is recorded. */
 static bool take_place(Spring *spring)
 {

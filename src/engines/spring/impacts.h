@@ -32,6 +32,9 @@ void note_crossing(const Spring *spring, Slab *slab, int64_t a, int64_t b);
 /* Makes lasting contacts of those that have held since the review before last. */
 void review_ages(const Spring *spring, Slab *slab);
 
+/* On any rank. */
+bool has_impact_under_way(const Spring *spring);
+
 /* After the tasks: moves a slab's news to the outbox, and decides which events a result will list. */
 void collect_notices(Spring *spring, Slab *slab);
 

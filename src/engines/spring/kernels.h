@@ -29,24 +29,29 @@ ALWAYS_INLINE Lanes share_at_start(Lanes share, Vec3Lanes stretch)
     return lanes_keep(~(fresh & lanes_below(share, lanes_all(1))), share);
 }
 
-/* The law in two halves, so that other contacts can fill the wait for the root and the division between them. */
+/* The law comes in three parts, so that other contacts can fill the wait for each root and division. */
 typedef struct {
     Shear shear;
     Lanes push, share;
 } Trial;
 
 ALWAYS_INLINE void try_law(SpringTerms terms, const SpringLawLanes *law, const SpringTouch *touch, Vec3Lanes stretch,
-                           LaneMask *slipping, double step, Trial *trial)
+                           double step, Trial *trial)
 {
     const Lanes parting_speed = vec3_lanes_dot(touch->velocity, touch->normal);
     trial->push = spring_normal_force(terms, law, touch, parting_speed);
     if (!terms.friction) return;
     const Vec3Lanes slip = vec3_lanes_sub(touch->velocity, vec3_lanes_scale(touch->normal, parting_speed));
-    const Lanes load = lanes_abs(trial->push);
     trial->shear = shear_trial(terms, law, touch, stretch, slip, step);
+}
+
+ALWAYS_INLINE void limit_friction(SpringTerms terms, const SpringLawLanes *law, const Vec3Lanes *stretch,
+                                  LaneMask *slipping, double step, Trial *trial)
+{
+    const Lanes load = lanes_abs(trial->push);
     trial->share = terms.static_friction ? shear_share_static(&trial->shear, law, load, slipping)
                                          : shear_share(&trial->shear, law->friction * load);
-    if (UNLIKELY(step == 0) && terms.attraction) trial->share = share_at_start(trial->share, stretch);
+    if (UNLIKELY(step == 0) && terms.attraction) trial->share = share_at_start(trial->share, *stretch);
 }
 
 /* Updates the stretch and the last force. */

@@ -28,4 +28,9 @@ Vec3 anchor_shift(const Spring *spring, uint64_t step);
 /* Sets the skin for the next lists, by what the last ones cost to build and to check. */
 void tune_skin(Spring *spring);
 
+/* Runs a task on every `stride`th slab from `first` on. Each thread keeps to one stretch of space, from pass to pass
+ * and from step to step, so that its grains stay in its own cache. */
+typedef void SlabTask(void *context, size_t slab);
+void each_slab(const Spring *spring, size_t first, size_t stride, SlabTask *task, void *context);
+
 void slab_release(Slab *slab);

@@ -98,9 +98,8 @@ typedef struct {
     bool tidy;
 } Listing;
 
-static void list_task(void *context, size_t number, int worker)
+static void list_task(void *context, size_t number)
 {
-    (void)worker;
     const Listing *listing = context;
     Spring *spring = listing->spring;
     Slab *slab = &spring->slabs[number];
@@ -144,7 +143,7 @@ static void find_stop_grains(Spring *spring)
 
 bool layout_list(Spring *spring, Contacts *loose, bool tidy)
 {
-    parallel_for_uneven(spring->host->threads, spring->slab_count, list_task, &(Listing){spring, tidy});
+    each_slab(spring, 0, 1, list_task, &(Listing){spring, tidy});
     for (size_t k = 0; k < loose->count; k++) rejoin_wall(spring, &loose->items[k]);
     loose->count = 0;
     find_stop_grains(spring);
@@ -225,6 +224,42 @@ void tune_skin(Spring *spring)
     const double diameter = 2 * spring->settings.typical_radius;
     const double factor = clamp(sqrt(sqrt(building / checking)), 0.7, crowded ? 1 : 1.6);
     spring->skin = clamp(spring->skin * factor, 0.02 * diameter, 3 * diameter);
+}
+
+typedef struct {
+    const Spring *spring;
+    size_t first, stride;
+    SlabTask *task;
+    void *context;
+} SlabPass;
+
+/* The even slab that comes nearest to leaving that many threads their share of the grains. */
+static size_t share_start(const Spring *spring, size_t threads_before)
+{
+    const SlabGrid *grid = &spring->grid;
+    const size_t threads = (size_t)spring->host->threads;
+    if (threads_before == 0 || threads_before == threads) return threads_before == 0 ? 0 : spring->slab_count;
+    const uint64_t grains = (uint64_t)spring->grains.count * threads_before / threads;
+    return (slab_of_ball(grid, (uint32_t)grains) + 1) / 2 * 2;
+}
+
+static void run_share(void *context, size_t share, int worker)
+{
+    (void)worker;
+    const SlabPass *pass = context;
+    const size_t end = share_start(pass->spring, share + 1);
+    for (size_t slab = share_start(pass->spring, share) + pass->first; slab < end; slab += pass->stride)
+        pass->task(pass->context, slab);
+}
+
+void each_slab(const Spring *spring, size_t first, size_t stride, SlabTask *task, void *context)
+{
+    const int threads = spring->host->threads;
+    if (threads > 1 && spring->grid.slab_count > 1) {
+        parallel_for(threads, (size_t)threads, run_share, &(SlabPass){spring, first, stride, task, context});
+        return;
+    }
+    for (size_t slab = first; slab < spring->slab_count; slab += stride) task(context, slab);
 }
 
 void slab_release(Slab *slab)

@@ -5,6 +5,7 @@
  */
 #include "base/memory.h"
 #include "engines/spring/kernels.h"
+#include <float.h>
 #include <stdlib.h>
 
 enum { BLOCKS_AT_ONCE = 16 };
@@ -13,19 +14,27 @@ enum { BLOCKS_AT_ONCE = 16 };
 typedef struct {
     SpringTouch touch;
     Trial trial;
-    Lanes distance;
+    Vec3Lanes separation;
+    Lanes distance_squared, distance, inverse_distance, radius_difference, reach;
     unsigned touching, deeper; /* A bit for each lane. */
 } Stage;
 
 typedef struct {
     const Spring *spring;
     Slab *slab;
+    const Ball *balls;
+    const Motion *motions;
     Periods periods;
-    double step, per_force_unit;
+    double step, per_force_unit, deepest;
     SpringLawLanes law; /* If there is only one. */
     Lanes work, virial;
     Vec3Lanes couple;
 } Pass;
+
+ALWAYS_INLINE LaneMask are_touching(Lanes distance_squared, Lanes reach)
+{
+    return lanes_below(distance_squared, reach * (reach * (1 - 2 * OVERLAP_BY_ROUNDING)));
+}
 
 /* No two are equal. */
 static int compare_pairs(const void *first, const void *second)
@@ -56,7 +65,7 @@ static NEVER_INLINE void begin_marked(const Spring *spring, Slab *slab, double s
 ALWAYS_INLINE void begin_contacts(const Pass *pass)
 {
     Slab *slab = pass->slab;
-    const Ball *balls = pass->spring->grains.balls;
+    const Ball *balls = pass->balls;
     const Pair *waiting = slab->waiting.items;
     const size_t count = slab->waiting.count, whole = count - count % LANE_COUNT;
     const Periods periods = pass->periods;
@@ -64,7 +73,9 @@ ALWAYS_INLINE void begin_contacts(const Pass *pass)
     for (size_t k = whole; k < count; k++) last[k - whole] = waiting[k];
     slab->marked.count = 0;
     for (size_t k = 0; k < count; k += LANE_COUNT) {
-        unsigned bits = pairs_are_within(balls, &periods, k < whole ? waiting + k : last, 0);
+        Lanes reach;
+        const Lanes distance_squared = pair_distances_squared(balls, &periods, k < whole ? waiting + k : last, &reach);
+        unsigned bits = lanes_bits(are_touching(distance_squared, reach));
         for (; UNLIKELY(bits != 0); bits &= bits - 1)
             if (k + __builtin_ctz(bits) < count) slab_mark(slab, k + __builtin_ctz(bits));
     }
@@ -87,39 +98,52 @@ ALWAYS_INLINE Lanes reduced_radius(Lanes sum, Lanes difference)
     return (sum * sum - difference * difference) / (4 * sum);
 }
 
-ALWAYS_INLINE void measure(SpringTerms terms, const Pass *pass, const Pair pairs[LANE_COUNT], LaneMask present,
-                           Stage *stage)
+ALWAYS_INLINE void measure_separation(const Pass *pass, const Pair pairs[LANE_COUNT], Stage *stage)
 {
-    const Ball *balls = pass->spring->grains.balls;
-    const Motion *motions = pass->spring->grains.motions;
+    const Ball *balls = pass->balls;
+    Lanes centres[LANE_COUNT];
+    for (int k = 0; k < LANE_COUNT; k++) centres[k] = ball_load(&balls[pairs[k].a]) - ball_load(&balls[pairs[k].b]);
+    const Vec3Lanes separation =
+        nearest_images(&pass->periods, vec3_lanes_from_rows(centres, &stage->radius_difference));
+    stage->separation = separation;
+    stage->distance_squared = vec3_lanes_dot(separation, separation);
+}
+
+/* Centres that coincide have no normal, and so no force. */
+ALWAYS_INLINE void measure_distance(Stage *stage)
+{
+    stage->distance = lanes_sqrt(stage->distance_squared);
+    stage->inverse_distance = 1 / lanes_greater(stage->distance, lanes_all(DBL_MIN));
+}
+
+ALWAYS_INLINE void measure_touch(const Pass *pass, const Pair pairs[LANE_COUNT], LaneMask present, Stage *stage)
+{
+    const Ball *balls = pass->balls;
+    const Motion *motions = pass->motions;
     const Lanes adding_last = {1, 1, 1, -1};
-    Lanes centres[LANE_COUNT], velocities[LANE_COUNT], rims[LANE_COUNT], difference, inverse_mass, reach;
+    Lanes velocities[LANE_COUNT], rims[LANE_COUNT], inverse_mass, reach;
     for (int k = 0; k < LANE_COUNT; k++) {
         const size_t a = pairs[k].a, b = pairs[k].b;
-        centres[k] = ball_load(&balls[a]) - ball_load(&balls[b]);
         velocities[k] = load_row(&motions[a].velocity) - adding_last * load_row(&motions[b].velocity);
         rims[k] = load_row(&motions[a].spin) * balls[a].radius + load_row(&motions[b].spin) * balls[b].radius;
     }
-    const Vec3Lanes separation = nearest_images(&pass->periods, vec3_lanes_from_rows(centres, &difference));
     const Vec3Lanes velocity = vec3_lanes_from_rows(velocities, &inverse_mass),
                     rim = vec3_lanes_from_rows(rims, &reach);
-    const Lanes distance_squared = vec3_lanes_dot(separation, separation), trace = reach * 0x1p-60;
-    const LaneMask touching = lanes_below(distance_squared, reach * reach) & present;
-
-    SpringTouch *touch = &stage->touch;
-    stage->distance = lanes_greater(lanes_sqrt(distance_squared), trace);
-    const Lanes both_inverses = 1 / (stage->distance * inverse_mass);
-    touch->mass = both_inverses * stage->distance;
-    touch->normal = vec3_lanes_scale(separation, both_inverses * inverse_mass);
-    touch->overlap = lanes_greater(reach - stage->distance, trace);
-    touch->velocity = vec3_lanes_sub(velocity, vec3_lanes_cross(rim, touch->normal));
-    spring_scale_touch(terms, touch, touching, terms.hertz ? reduced_radius(reach, difference) : reach);
-
-    const Lanes diameter = reach - lanes_abs(difference);
-    const LaneMask deeper = lanes_below(diameter * pass->slab->forces.deepest.depth, touch->overlap);
-    const LaneMask crossed = lanes_below(distance_squared, vec3_lanes_dot(separation, velocity) * pass->step);
+    const Vec3Lanes normal = vec3_lanes_scale(stage->separation, stage->inverse_distance);
+    const Lanes overlap = lanes_greater(reach - stage->distance, reach * 0x1p-60);
+    const LaneMask touching = are_touching(stage->distance_squared, reach) & present;
+    const LaneMask deeper = lanes_below((reach - lanes_abs(stage->radius_difference)) * pass->deepest, overlap);
+    const LaneMask crossed = lanes_below(stage->distance, vec3_lanes_dot(normal, velocity) * pass->step);
     stage->touching = lanes_bits(touching);
     stage->deeper = lanes_bits((deeper | crossed) & present);
+
+    SpringTouch *touch = &stage->touch;
+    touch->mass = 1 / inverse_mass;
+    touch->normal = normal;
+    touch->overlap = overlap;
+    touch->velocity = vec3_lanes_sub(velocity, vec3_lanes_cross(rim, normal));
+    touch->scale = lanes_keep(touching, lanes_all(1));
+    stage->reach = reach;
 }
 
 ALWAYS_INLINE const SpringLawLanes *law_of(const Pass *pass, const Pair pairs[LANE_COUNT], SpringLawLanes *mixed)
@@ -131,14 +155,19 @@ ALWAYS_INLINE const SpringLawLanes *law_of(const Pass *pass, const Pair pairs[LA
     return mixed;
 }
 
-ALWAYS_INLINE void try_block(SpringTerms terms, const Pass *pass, ContactBlock *block, Stage *stage)
+ALWAYS_INLINE void try_block(SpringTerms terms, const Pass *pass, const ContactBlock *block, Stage *stage)
+{
+    SpringLawLanes mixed;
+    try_law(terms, law_of(pass, block->pairs, &mixed), &stage->touch, block->stretch, pass->step, &stage->trial);
+}
+
+ALWAYS_INLINE void limit_block(SpringTerms terms, const Pass *pass, ContactBlock *block, Stage *stage)
 {
     SpringLawLanes mixed;
     LaneMask slipping = {0};
     for (int k = 0; terms.static_friction && k < LANE_COUNT; k++)
         slipping[k] = -(int64_t)(block->tags[k] & CONTACT_SLIPPING);
-    try_law(terms, law_of(pass, block->pairs, &mixed), &stage->touch, block->stretch, &slipping, pass->step,
-            &stage->trial);
+    limit_friction(terms, law_of(pass, block->pairs, &mixed), &block->stretch, &slipping, pass->step, &stage->trial);
     for (int k = 0; terms.static_friction && k < LANE_COUNT; k++)
         block->tags[k] = (block->tags[k] & ~CONTACT_SLIPPING) | (slipping[k] & CONTACT_SLIPPING);
 }
@@ -218,7 +247,8 @@ ALWAYS_INLINE void apply_block(SpringTerms terms, Pass *pass, size_t index, cons
     vec3_lanes_to_rows(response.force, forces);
     vec3_lanes_to_rows(response.twist, twists);
     for (int k = 0; k < LANE_COUNT; k++) {
-        Load *a = &loads[block->pairs[k].a], *b = &loads[block->pairs[k].b];
+        const Pair pair = block->pairs[k];
+        Load *a = &loads[pair.a], *b = &loads[pair.b];
         add_to_row(&a->force, forces[k]);
         lanes_store((double *)&b->force, load_row(&b->force) - forces[k]);
         if (!terms.friction) continue;
@@ -245,9 +275,14 @@ ALWAYS_INLINE void add_forces(SpringTerms terms, Pass *pass)
     for (size_t first = 0; first < blocks; first += BLOCKS_AT_ONCE) {
         const size_t count = blocks - first < BLOCKS_AT_ONCE ? blocks - first : BLOCKS_AT_ONCE;
         ContactBlock *block = &list->blocks[first];
+        for (size_t k = 0; k < count; k++) measure_separation(pass, block[k].pairs, &stages[k]);
+        for (size_t k = 0; k < count; k++) measure_distance(&stages[k]);
         for (size_t k = 0; k < count; k++)
-            measure(terms, pass, block[k].pairs, first + k + 1 < blocks ? all : in_last, &stages[k]);
+            measure_touch(pass, block[k].pairs, first + k + 1 < blocks ? all : in_last, &stages[k]);
+        for (size_t k = 0; k < count && (terms.hertz || terms.root_damping); k++)
+            spring_scale_touch(terms, &stages[k].touch, reduced_radius(stages[k].reach, stages[k].radius_difference));
         for (size_t k = 0; k < count; k++) try_block(terms, pass, &block[k], &stages[k]);
+        for (size_t k = 0; k < count && terms.friction; k++) limit_block(terms, pass, &block[k], &stages[k]);
         for (size_t k = 0; k < count; k++) apply_block(terms, pass, first + k, &stages[k]);
     }
 }
@@ -256,6 +291,9 @@ void KERNEL(spring_pair_forces)(const Spring *spring, Slab *slab, double step)
 {
     if (slab->waiting.count == 0 && slab->contacts.count == 0) return;
     Pass pass = {.spring = spring, .slab = slab, .periods = spring->grid.periods, .step = step};
+    pass.balls = spring->grains.balls;
+    pass.motions = spring->grains.motions;
+    pass.deepest = slab->forces.deepest.depth;
     pass.per_force_unit = 1 / slab->contacts.force_unit;
     begin_contacts(&pass);
     if (slab->contacts.count == 0 || slab->out_of_memory) return;

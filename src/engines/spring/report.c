@@ -4,11 +4,12 @@
 
 void spring_tally(const Spring *spring, Tally *tally, double *wall_impulses)
 {
+    const double since_booked = spring->lag + time_in_flight(spring);
     *tally = spring->tally;
     tally->kinetic_integral += flight_kinetic_integral(spring);
-    tally->virial_integral += spring->rates.virial * spring->lag;
+    tally->virial_integral += spring->rates.virial * since_booked;
     for (size_t w = 0; w < spring->setup->wall_count; w++)
-        wall_impulses[w] = spring->wall_impulses[w] + spring->wall_forces[w] * spring->lag;
+        wall_impulses[w] = spring->wall_impulses[w] + spring->wall_forces[w] * since_booked;
 }
 
 typedef struct {

@@ -128,9 +128,8 @@ static bool provide_slabs(Spring *spring)
 }
 
 /* Gives the contacts their new indices, and marks those that are no longer in their slab. */
-static void renumber_task(void *context, size_t index, int worker)
+static void renumber_task(void *context, size_t index)
 {
-    (void)worker;
     const Sorting *sorting = context;
     const SlabGrid *grid = &sorting->spring->grid;
     Slab *slab = &sorting->spring->slabs[index];
@@ -168,7 +167,7 @@ static bool house(Spring *spring, Contact *contact)
 
 static bool rehouse_contacts(Spring *spring, Sorting *sorting)
 {
-    parallel_for_uneven(spring->host->threads, spring->slab_count, renumber_task, sorting);
+    each_slab(spring, 0, 1, renumber_task, sorting);
     bool good = true;
     for (size_t s = 0; s < spring->slab_count; s++) {
         Slab *slab = &spring->slabs[s];

@@ -104,7 +104,8 @@ typedef struct {
 typedef struct {
     uint64_t from, to; /* Equal when there is none. */
     uint64_t next_try;
-    bool endless;
+    bool endless; /* Nothing will touch again, unless by the step's error. */
+    bool asleep;  /* Not a flight but its like: everything is at rest to round-off, and stays as it is. */
 } Flight;
 
 struct Spring {

@@ -1,6 +1,5 @@
 #include "engines/spring/step.h"
 
-#include "base/parallel.h"
 #include "engines/spring/kernels.h"
 #include "engines/spring/layout.h"
 
@@ -13,9 +12,8 @@ typedef struct {
     Vec3 shift;
 } Movement;
 
-static void move_task(void *context, size_t slab, int worker)
+static void move_task(void *context, size_t slab)
 {
-    (void)worker;
     const Movement *movement = context;
     PICK_KERNEL(movement->spring->host->simd, spring_move)
     (movement->spring, slab, movement->kick, movement->drift, movement->shift);
@@ -34,7 +32,7 @@ typedef union {
 static Progress move(Spring *spring, double kick, double drift)
 {
     Movement movement = {spring, kick, drift, anchor_shift(spring, spring->tally.steps + (drift > 0))};
-    parallel_for(spring->host->threads, spring->slab_count, move_task, &movement);
+    each_slab(spring, 0, 1, move_task, &movement);
 
     const Vec3 gravity = spring->setup->gravity;
     Progress progress = {.grains = (double)spring->grains.count, .contacts = (double)spring->contact_count};
@@ -67,15 +65,13 @@ void catch_up(Spring *spring)
 typedef struct {
     Spring *spring;
     double step;
-    size_t colour;
 } Forcing;
 
-static void force_task(void *context, size_t index, int worker)
+static void force_task(void *context, size_t index)
 {
-    (void)worker;
     const Forcing *forcing = context;
     const Spring *spring = forcing->spring;
-    Slab *slab = &spring->slabs[2 * index + forcing->colour];
+    Slab *slab = &spring->slabs[index];
     slab->forces.deepest = spring->deepest;
     PICK_KERNEL(spring->host->simd, spring_pair_forces)(spring, slab, forcing->step);
     if (slab->walls.count > 0) PICK_KERNEL(spring->host->simd, spring_wall_forces)(spring, slab, forcing->step);
@@ -83,9 +79,8 @@ static void force_task(void *context, size_t index, int worker)
 }
 
 /* These come last, so that drag can act on the velocity of this step rather than that of half a step ago. */
-static void applied_task(void *context, size_t slab, int worker)
+static void applied_task(void *context, size_t slab)
 {
-    (void)worker;
     const Spring *spring = context;
     const Grains *grains = &spring->grains;
     Rates rates = {0};
@@ -128,12 +123,10 @@ static void collect(Spring *spring, Slab *slab)
 
 bool find_forces(Spring *spring, double step)
 {
-    const int threads = spring->host->threads;
     for (size_t colour = 0; colour < 2 && colour < spring->slab_count; colour++)
-        parallel_for_uneven(threads, (spring->slab_count + 1 - colour) / 2, force_task,
-                            &(Forcing){spring, step, colour});
+        each_slab(spring, colour, 2, force_task, &(Forcing){spring, step});
     if (spring->team != NULL) spring->team->return_loads(spring->team, &spring->grains);
-    if (spring->has_applied_forces) parallel_for(threads, spring->slab_count, applied_task, spring);
+    if (spring->has_applied_forces) each_slab(spring, 0, 1, applied_task, spring);
 
     spring->rates = (Rates){0};
     spring->contact_count = 0;

@@ -91,8 +91,11 @@ ALWAYS_INLINE void try_block(const Spring *spring, WallBlock *block, double step
     touch->velocity = vec3_lanes_sub(velocity, vec3_lanes_cross(vec3_lanes_scale(block->spin, radius), touch->normal));
     touch->overlap = lanes_greater(radius - distance, radius * 0x1p-60);
     touch->mass = 1 / inverse_mass;
-    spring_scale_touch(spring->terms, touch, touching, radius);
-    try_law(spring->terms, &block->law, touch, block->stretch, &slipping, step, &block->trial);
+    touch->scale = lanes_keep(touching, lanes_all(1));
+    spring_scale_touch(spring->terms, touch, radius);
+    try_law(spring->terms, &block->law, touch, block->stretch, step, &block->trial);
+    if (spring->terms.friction)
+        limit_friction(spring->terms, &block->law, &block->stretch, &slipping, step, &block->trial);
     block->slipping = slipping;
 }
 

@@ -1,0 +1,111 @@
+"""Small beds with walls follow LAMMPS's trajectories, and the examples show what they say."""
+
+import itertools
+import shutil
+import subprocess
+
+import numpy as np
+import pytest
+
+STEPS, STEP, WIDTH = 1000, 2e-4, 4.2
+LAWS = {"linear": ("hooke", 2e4, 40, 25), "hertz": ("hertz", 2e5, 300, 200)}
+
+
+def write_bed(path, spacing):
+    """64 moving, spinning grains of mixed sizes, of which the first two are of type 2."""
+    random = np.random.default_rng(5)
+    lines = ["bed", "", "64 atoms", "2 atom types", *(f"0 {WIDTH} {a}lo {a}hi" for a in "xyz"), "", "Atoms", ""]
+    for number, site in enumerate(itertools.product(range(4), repeat=3), 1):
+        x, y, z = 0.5 + spacing * np.array(site) + random.uniform(0, 0.02, 3)
+        lines.append(
+            f"{number} {2 if number < 3 else 1} {random.uniform(0.94, 1.0)} {random.uniform(1, 3)} {x} {y} {z}"
+        )
+    lines += ["", "Velocities", ""]
+    for number in range(1, 65):
+        lines.append(" ".join(map(str, [number, *random.normal(0, 1.5, 6) * (number >= 3)])))
+    path.write_text("\n".join(lines) + "\n")
+
+
+def run_lammps(folder, law):
+    style, stiffness, damping, tangential_damping = LAWS[law]
+    contact = f"{style}/history {stiffness} NULL {damping} {tangential_damping} 0.4 1"
+    script = f"""
+        atom_style sphere
+        boundary p f f
+        newton off
+        comm_modify vel yes
+        read_data bed.data
+        group free type 1
+        group held type 2
+        pair_style gran/{contact}
+        pair_coeff * *
+        neighbor 0.2 bin
+        neigh_modify delay 0 exclude group held held
+        fix weight free gravity 10 vector 0 0 -1
+        fix sides free wall/gran {contact} yplane 0 {WIDTH}
+        fix ends free wall/gran {contact} zplane 0 {WIDTH}
+        fix still held freeze
+        fix verlet free nve/sphere
+        timestep {STEP}
+        run {STEPS}
+        write_dump all custom end.dump x y z vx vy vz omegax omegay omegaz modify sort id format float %.17g
+    """
+    (folder / "in.bed").write_text(script)
+    subprocess.run(["lmp", "-in", "in.bed", "-log", "none", "-screen", "none"], cwd=folder, check=True, timeout=100)
+    return np.loadtxt(folder / "end.dump", skiprows=9)
+
+
+@pytest.mark.skipif(shutil.which("lmp") is None, reason="needs LAMMPS")
+@pytest.mark.parametrize("spacing", [1.03, 0.97], ids=["apart", "overlapping"])
+@pytest.mark.parametrize("law", LAWS)
+def test_a_bed_follows_lammps(carom, law, spacing):
+    write_bed(carom.folder / "bed.data", spacing)
+    _, stiffness, damping, tangential_damping = LAWS[law]
+    scene = f"""
+        model: spring
+        until: {STEPS * STEP}
+        gravity: [0, 0, -10]
+        box: {{boundary: [periodic, wall, wall]}}
+        spring: {{law: {law}, step: {STEP}, attraction: true}}
+        material: {{stiffness: {stiffness}, damping: {damping}, tangential_damping: {tangential_damping}, friction: 0.4}}
+        bodies: [{{file: bed.data, fixed_types: [2]}}]
+    """
+    result = carom.json("run", carom.scene(scene))
+    ours = np.array([body["position"] + body["velocity"] + body["spin"] for body in result["bodies"]])
+    difference = ours - run_lammps(carom.folder, law)
+    difference[:, 0] -= WIDTH * np.round(difference[:, 0] / WIDTH)
+    assert result["counts"]["collisions"] > 50
+    assert any("zmin" in event["between"] for event in result["events"])
+    assert abs(difference).max() < 1e-9
+
+
+def test_the_real_cradle_is_not_the_ideal_one(carom):
+    speeds = [body["velocity"][0] / 0.5 for body in carom.json("run", "hertz-cradle")["bodies"]]
+    assert speeds == pytest.approx([-0.07109, -0.03027, -0.01446, 0.12704, 0.98878], abs=3e-4)
+
+
+def test_sand_stands_in_a_pile(carom):
+    result = carom.json("run", "sand-pile")
+    x, y = np.array([body["position"] for body in result["bodies"]]).T
+    assert (len(x), result["warnings"]) == (400, [])
+    assert 0.25 < y.max() / np.percentile(abs(x), 95) < 0.9
+
+
+def test_the_hopper_loses_no_grain(carom):
+    result = carom.json("run", "hopper")
+    assert result["counts"]["removed"] == 700 - result["counts"]["bodies"] > 300
+    assert result["warnings"] == []
+
+
+def test_the_chute_flows_fastest_at_the_top(carom):
+    result = carom.json("run", "chute")
+    height, speed = np.array([(b["position"][2], b["velocity"][0]) for b in result["bodies"] if not b["fixed"]]).T
+    assert np.corrcoef(height, speed)[0, 1] > 0.8
+    assert result["warnings"] == []
+
+
+def test_shaking_lifts_the_nut(carom):
+    result = carom.json("run", "shaken-bed")
+    nut, *grains = (body["position"][1] for body in result["bodies"])
+    assert nut > np.median(grains)
+    assert result["warnings"] == []
