@@ -104,10 +104,14 @@ ALWAYS_INLINE Lanes shear_share_static(const Shear *shear, const SpringLawLanes 
     return lanes_select(*slipping, shear_share(shear, law->friction * load), lanes_all(1));
 }
 
-/* Returns what is let through, and leaves the spring stretched to match it. */
-ALWAYS_INLINE Vec3Lanes shear_yield(const Shear *shear, const SpringLawLanes *law, Lanes share, Vec3Lanes *stretch)
+/* Returns what is let through, and leaves the spring stretched to match it, given what the dashpot takes.
+ * A dashpot that goes as overlap^(1/4) weakens against Hertz's spring as the contact deepens, and a stretch that had
+ * been set against it would then push along the slip. There the two yield in proportion instead. */
+ALWAYS_INLINE Vec3Lanes shear_yield(SpringTerms terms, const Shear *shear, const SpringLawLanes *law, Lanes share,
+                                    Vec3Lanes *stretch)
 {
     const Vec3Lanes held = vec3_lanes_scale(shear->total, share);
-    *stretch = vec3_lanes_scale(vec3_lanes_sub(held, shear->viscous), law->tangential_compliance);
+    const Vec3Lanes viscous = terms.hertz && terms.root_damping ? vec3_lanes_scale(shear->viscous, share) : shear->viscous;
+    *stretch = vec3_lanes_scale(vec3_lanes_sub(held, viscous), law->tangential_compliance);
     return held;
 }

@@ -55,8 +55,8 @@ TEST(stiffer_springs_converge_on_exact_impacts)
     carom_world *exact = world_after_run(scene, "events", 1.0, 1.0);
     double last = INFINITY;
     for (int k = 0; k < 3; k++) {
-        const double stiffness = 1e4 * pow(100, k);
-        carom_world *soft = world_after_run(scene, "spring", stiffness, 0.01 / sqrt(stiffness) / pow(10, k));
+        const double stiffness = 1e6 * pow(100, k);
+        carom_world *soft = world_after_run(scene, "spring", stiffness, 0.01 / sqrt(stiffness) / pow(8, k));
         double distance = 0;
         for (size_t i = 0; i < 3; i++)
             distance += vec3_length(vec3_sub(body_of(soft, i).position, body_of(exact, i).position));
@@ -164,6 +164,7 @@ TEST(the_audit_names_an_impact_with_the_wrong_damping)
 TEST(the_audit_catches_a_skipped_contact)
 {
     carom_world *world = in_mid_impact();
+    advance_to(world, 0.115);
     release(contact_list_take(&spring_of(world)->slabs[0].contacts, 0).watch);
     spring_of(world)->contact_count = 0;
     assert_audit_catches(world, "energy");

@@ -32,7 +32,7 @@ static void assert_same_and_finish(carom_world *world, const Text *wanted)
 {
     Text bytes = {0};
     carom_error error;
-    assert_ok(carom_world_save(world, write_to_text, &bytes, &error), error);
+    assert_ok(carom_world_save(world, text_write, &bytes, &error), error);
     assert_int_equal(bytes.length, wanted->length);
     assert_true(memcmp(bytes.bytes, wanted->bytes, bytes.length) == 0);
     text_release(&bytes);
@@ -48,7 +48,7 @@ TEST(nothing_but_the_scene_changes_a_bit)
         run(world);
         assert_true(spring_of(world)->slab_count > 1 && spring_of(world)->anchored_at > 0);
         assert_true(world->journal.history_count > 900 && spring_of(world)->contact_count > 50);
-        assert_ok(carom_world_save(world, write_to_text, &wanted, &error), error);
+        assert_ok(carom_world_save(world, text_write, &wanted, &error), error);
         finish(world);
 
         world = busy_world(variant);

@@ -116,7 +116,6 @@ static void finish_impact(const Spring *spring, Slab *slab, const Contact *conta
     /* Pressed together by others, as in a chain, two bodies have no restitution of their own. */
     if (parted && !(contact->watch->disturbance < 10 * notice->closing_speed)) notice->event.restitution = NAN;
     send(slab, notice);
-    if (!parted) send(slab, &end);
 }
 
 void contact_end(const Spring *spring, Slab *slab, const Contact *contact, double step)
@@ -151,14 +150,20 @@ static uint32_t aged(uint32_t flags)
 
 static bool comes_to_rest(uint32_t flags)
 {
-    return flags & CONTACT_AGED && flags & CONTACT_IMPACT;
+    return (flags & (CONTACT_AGED | CONTACT_LASTING)) == CONTACT_AGED;
 }
 
 static void finish_in_rest(const Spring *spring, Slab *slab, const Contact *contact)
 {
-    const Touch touch = touch_between(spring, contact->a, contact->b);
-    finish_impact(spring, slab, contact, &touch, 0, false);
+    const bool is_impact = contact->history.flags & CONTACT_IMPACT;
+    const bool from_the_start = spring->tally.steps <= 2 * spring->settings.patience;
+    const bool tells = contact->watch != NULL || (wants_event(spring, slab) && (is_impact || !from_the_start));
+    const Touch touch = tells ? touch_between(spring, contact->a, contact->b) : (Touch){0};
+    if (is_impact) finish_impact(spring, slab, contact, &touch, 0, false);
     release(contact->watch);
+    if (!tells) return;
+    const Notice notice = notice_of(spring, CAROM_REST, contact->a, contact->b, touch.normal, 0);
+    send(slab, &notice);
 }
 
 void review_ages(const Spring *spring, Slab *slab)

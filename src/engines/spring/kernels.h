@@ -22,13 +22,6 @@ typedef struct {
     Lanes work;      /* Twice the power of all but the normal spring over the last step. */
 } Response;
 
-/* LAMMPS starts with no friction where a fresh contact would slip, and runs that copy its law do the same. */
-ALWAYS_INLINE Lanes share_at_start(Lanes share, Vec3Lanes stretch)
-{
-    const LaneMask fresh = lanes_equal(vec3_lanes_dot(stretch, stretch), lanes_all(0));
-    return lanes_keep(~(fresh & lanes_below(share, lanes_all(1))), share);
-}
-
 /* The law comes in three parts, so that other contacts can fill the wait for each root and division. */
 typedef struct {
     Shear shear;
@@ -45,13 +38,22 @@ ALWAYS_INLINE void try_law(SpringTerms terms, const SpringLawLanes *law, const S
     trial->shear = shear_trial(terms, law, touch, stretch, slip, step);
 }
 
+/* LAMMPS starts with neither friction nor stretch where a fresh contact would slip. Runs that copy its law do too. */
+ALWAYS_INLINE void start_as_lammps(Vec3Lanes stretch, Trial *trial)
+{
+    const LaneMask fresh = lanes_equal(vec3_lanes_dot(stretch, stretch), lanes_all(0));
+    const Lanes kept = lanes_keep(~(fresh & lanes_below(trial->share, lanes_all(1))), lanes_all(1));
+    trial->share *= kept;
+    trial->shear.viscous = vec3_lanes_scale(trial->shear.viscous, kept);
+}
+
 ALWAYS_INLINE void limit_friction(SpringTerms terms, const SpringLawLanes *law, const Vec3Lanes *stretch,
                                   LaneMask *slipping, double step, Trial *trial)
 {
     const Lanes load = lanes_abs(trial->push);
     trial->share = terms.static_friction ? shear_share_static(&trial->shear, law, load, slipping)
                                          : shear_share(&trial->shear, law->friction * load);
-    if (UNLIKELY(step == 0) && terms.attraction) trial->share = share_at_start(trial->share, *stretch);
+    if (UNLIKELY(step == 0) && terms.attraction) start_as_lammps(*stretch, trial);
 }
 
 /* Updates the stretch and the last force. */
@@ -63,7 +65,7 @@ ALWAYS_INLINE Response apply_law(SpringTerms terms, const SpringLawLanes *law, c
     Vec3Lanes inelastic = vec3_lanes_scale(touch->normal, response.push - elastic);
     response.force = vec3_lanes_scale(touch->normal, response.push);
     if (terms.friction) {
-        const Vec3Lanes held = vec3_lanes_scale(shear_yield(&trial->shear, law, trial->share, stretch), touch->scale);
+        const Vec3Lanes held = vec3_lanes_scale(shear_yield(terms, &trial->shear, law, trial->share, stretch), touch->scale);
         inelastic = vec3_lanes_sub(inelastic, held);
         response.force = vec3_lanes_sub(response.force, held);
         response.twist = vec3_lanes_cross(touch->normal, held);
@@ -81,7 +83,7 @@ ALWAYS_INLINE Vec3Lanes apply_rolling(SpringTerms terms, const SpringLawLanes *l
     const Vec3Lanes rolling = vec3_lanes_scale(vec3_lanes_cross(spin, touch->normal), radius);
     const Shear shear = shear_trial(terms, law, touch, roll->stretch, rolling, step);
     const Lanes share = shear_share(&shear, law->rolling_friction * lanes_abs(trial->push));
-    const Vec3Lanes force = vec3_lanes_scale(shear_yield(&shear, law, share, &roll->stretch), -touch->scale);
+    const Vec3Lanes force = vec3_lanes_scale(shear_yield(terms, &shear, law, share, &roll->stretch), -touch->scale);
     *work += vec3_lanes_dot(vec3_lanes_add(roll->last_force, force), rolling);
     roll->last_force = force;
     return vec3_lanes_scale(vec3_lanes_cross(touch->normal, force), radius);
