@@ -11,10 +11,11 @@ static const double cells_per_ball = 3;
 
 /* The balls of one class of sizes. */
 typedef struct {
+    double low[4], high[4]; /* Of the three coordinates, and the radius. */
     size_t count;
-    double largest;
-    Vec3 low, high;
 } SizeClass;
+
+enum { RADIUS = 3 };
 
 static void release_balls(Grid *grid)
 {
@@ -51,33 +52,30 @@ static bool reserve_balls(Grid *grid, size_t count)
 
 ALWAYS_INLINE void size_class_add(SizeClass *class, const Ball *ball)
 {
+    const double values[] = {ball->centre.x, ball->centre.y, ball->centre.z, ball->radius};
     class->count++;
-    class->largest = greater(ball->radius, class->largest);
-    for (int k = 0; k < 3; k++) {
-        class->low.axis[k] = lesser(ball->centre.axis[k], class->low.axis[k]);
-        class->high.axis[k] = greater(ball->centre.axis[k], class->high.axis[k]);
+    for (int k = 0; k <= RADIUS; k++) {
+        class->low[k] = lesser(class->low[k], values[k]);
+        class->high[k] = greater(class->high[k], values[k]);
     }
 }
 
 /* Leaves each ball's class in `class_of`. */
 static void classify(const Ball *balls, size_t count, SizeClass classes[GRID_MAX_LEVELS], uint32_t *class_of)
 {
-    const SizeClass empty = {.low = vec3(INFINITY, INFINITY, INFINITY), .high = vec3(-INFINITY, -INFINITY, -INFINITY)};
+    const SizeClass empty = {.low = {INFINITY, INFINITY, INFINITY, INFINITY},
+                             .high = {-INFINITY, -INFINITY, -INFINITY, -INFINITY}};
     SizeClass all = empty;
-    double smallest = INFINITY;
-    for (size_t i = 0; i < count; i++) {
-        size_class_add(&all, &balls[i]);
-        smallest = lesser(balls[i].radius, smallest);
-        class_of[i] = 0;
-    }
+    for (size_t i = 0; i < count; i++) size_class_add(&all, &balls[i]);
+    memset(class_of, 0, count * sizeof *class_of);
     for (int c = 0; c < GRID_MAX_LEVELS; c++) classes[c] = empty;
-    if (all.largest <= level_ratio * smallest) {
+    if (all.high[RADIUS] <= level_ratio * all.low[RADIUS]) {
         classes[0] = all;
         return;
     }
-    double first_bound = all.largest;
+    double first_bound = all.high[RADIUS];
     for (int c = 1; c < GRID_MAX_LEVELS; c++) first_bound /= level_ratio;
-    first_bound = greater(level_ratio * smallest, first_bound);
+    first_bound = greater(level_ratio * all.low[RADIUS], first_bound);
     for (size_t i = 0; i < count; i++) {
         double bound = first_bound;
         for (; balls[i].radius > bound && class_of[i] < GRID_MAX_LEVELS - 1; bound *= level_ratio) class_of[i]++;
@@ -97,16 +95,15 @@ static void fit_cells(double cells[3], double budget)
 
 static size_t lay_out_level(const Grid *grid, const Box *box, const SizeClass *class, GridLevel *level)
 {
-    level->reach = headroom * class->largest;
+    level->reach = headroom * class->high[RADIUS];
     double side = 2 * level->reach, needed[3] = {1, 1, 1}, cells[3];
-    for (int k = 0; k < grid->dimension; k++)
-        side = greater(0x1p-32 * (class->high.axis[k] - class->low.axis[k]), side);
+    for (int k = 0; k < grid->dimension; k++) side = greater(0x1p-32 * (class->high[k] - class->low[k]), side);
     if (!(side > 1e-300)) side = 1;
     for (int k = 0; k < grid->dimension; k++) {
         const double period = grid->period.axis[k];
-        level->axes[k] = (GridAxis){class->low.axis[k], 1 / side, 1, false};
+        level->axes[k] = (GridAxis){class->low[k], 1 / side, 1, false};
         needed[k] = period > 0 ? clamp(floor(period / side), 1, 0x1p40)
-                               : greater((double)grid_axis_cell(&level->axes[k], class->high.axis[k]) + 1, 1);
+                               : greater((double)grid_axis_cell(&level->axes[k], class->high[k]) + 1, 1);
     }
     memcpy(cells, needed, sizeof cells);
     fit_cells(cells, cells_per_ball * (double)class->count + 8);
@@ -139,7 +136,7 @@ static size_t lay_out_levels(Grid *grid, const Box *box, const SizeClass *classe
 ALWAYS_INLINE void sort_balls(Grid *grid, const Ball *balls, const GridLevel **level_of, size_t cells,
                               const int dimension)
 {
-    uint32_t *start = grid->cell_start;
+    uint32_t *restrict start = grid->cell_start;
     memset(start, 0, (cells + 2) * sizeof *start);
     for (size_t i = 0; i < grid->count; i++) {
         const GridLevel *level = level_of[grid->slot_of[i]];
@@ -218,15 +215,7 @@ bool grid_find_pairs(Grid *grid, Simd simd, int threads)
 
 bool grid_find_near(const Grid *grid, Simd simd, Ball ball, IndexList *found)
 {
-    return PICK_KERNEL(simd, grid_search)->find_near(grid, ball, found);
-}
-
-Ball grid_ball(const Grid *grid, size_t index)
-{
-    const size_t slot = grid->slot_of[index];
-    Ball ball = {.radius = grid->radius[slot]};
-    for (int k = 0; k < grid->dimension; k++) ball.centre.axis[k] = grid->centre[k][slot];
-    return ball;
+    return PICK_KERNEL(simd, grid_search)->find_near(grid, &ball, found);
 }
 
 bool grid_widen(Grid *grid, size_t index, double radius)

@@ -63,7 +63,13 @@ bool grid_find_pairs(Grid *grid, Simd simd, int threads);
 /* Replaces `found` with the balls that touch or overlap `ball`. */
 bool grid_find_near(const Grid *grid, Simd simd, Ball ball, IndexList *found);
 
-Ball grid_ball(const Grid *grid, size_t index);
+static inline Ball grid_ball(const Grid *grid, size_t index)
+{
+    const size_t slot = grid->slot_of[index];
+    const double y = grid->dimension > 1 ? grid->centre[1][slot] : 0,
+                 z = grid->dimension > 2 ? grid->centre[2][slot] : 0;
+    return (Ball){vec3(grid->centre[0][slot], y, z), grid->radius[slot]};
+}
 
 /* Gives a ball a larger radius. Returns whether its cells allow that; if not, nothing has changed. */
 bool grid_widen(Grid *grid, size_t index, double radius);

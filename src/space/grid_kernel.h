@@ -8,8 +8,8 @@
 /* Before wrapping. It never falls as the coordinate rises, and is in range for any double. */
 ALWAYS_INLINE int64_t grid_axis_cell(const GridAxis *axis, double coordinate)
 {
-    const double far = 0x1p40;
-    return (int64_t)(clamp((coordinate - axis->origin) * axis->cells_per_length, -far, far) + far) - (int64_t)far;
+    const double far = 0x1p40, place = (coordinate - axis->origin) * axis->cells_per_length;
+    return (int64_t)(LIKELY(fabs(place) < far) ? place + far : place > 0 ? 2 * far : 0) - (int64_t)far;
 }
 
 ALWAYS_INLINE int64_t grid_axis_wrap(const GridAxis *axis, int64_t cell)
@@ -21,7 +21,7 @@ ALWAYS_INLINE int64_t grid_axis_wrap(const GridAxis *axis, int64_t cell)
 
 typedef struct {
     void (*find_pairs)(const Grid *grid, size_t first_slot, size_t end_slot, PairChunk *chunk);
-    bool (*find_near)(const Grid *grid, Ball ball, IndexList *found);
+    bool (*find_near)(const Grid *grid, const Ball *ball, IndexList *found);
 } GridSearch;
 
 DECLARE_KERNEL(grid_search, const GridSearch);
