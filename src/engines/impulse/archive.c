@@ -27,7 +27,7 @@ static void transfer_totals(Archive *archive, Stepper *stepper)
     archive_doubles(archive, stepper->wall_impulses, stepper->setup->wall_count);
     archive_u64(archive, &stepper->sweeps);
     double *const numbers[] = {&stepper->peak_speed,   &stepper->peak_kinetic, &stepper->speed_noise,
-                               &stepper->contact_loss, &stepper->max_overlap,  &stepper->last_overlap};
+                               &stepper->contact_loss, &stepper->recent_loss,  &stepper->max_overlap};
     for (size_t i = 0; i < COUNT_OF(numbers); i++) archive_double(archive, numbers[i]);
     bool *const flags[] = {&stepper->eventful, &stepper->stopped, &stepper->warned_of_step, &stepper->warned_of_drag,
                            &stepper->warned_of_miss};

@@ -76,15 +76,17 @@ double impulse_capture_speed(const Stepper *stepper, Pair pair, const Touch *tou
     /* A lively ball has many bounces left at that speed, so it is let go on. */
     if (!supported) speed *= greater(1 - square(restitution), 1.0 / 32);
 
+    /* What is let through must not add up, step after step, to a deep overlap. */
+    const double room = clamp(1 + touch->gap / (3 * gentle_overlap * size_of(stepper, pair)), 0.1, 1);
+    const double gentle = room * gentle_speed(stepper, pair);
     const bool again = contact != NULL && contact->state != CONTACT_LOOSE && (!is_held(contact) || contact->captured);
     if (supported ? again || restitution == 0 : again && restitution < 1) {
-        return greater(gentle_speed(stepper, pair), speed);
+        return greater(gentle, speed);
     }
     if (!is_held(contact)) return speed;
     /* Deep in a pile it is the load that presses. */
     const double mobility = inverse_mass_of(stepper, pair.a) + inverse_mass_of(stepper, pair.b);
-    return greater(lesser(2 * vec3_dot(contact->impulse, touch->normal) * mobility, gentle_speed(stepper, pair)),
-                   speed);
+    return greater(lesser(2 * vec3_dot(contact->impulse, touch->normal) * mobility, gentle), speed);
 }
 
 static void tell_changes(Stepper *stepper, Contact *contact, bool loaded)

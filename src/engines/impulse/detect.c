@@ -1,6 +1,5 @@
 #include "engines/impulse/detect.h"
 
-#include "base/memory.h"
 #include "engines/impulse/contacts.h"
 
 /* A landing is followed this many bodies out from the supported ones, as it may stop several in one step. */
@@ -35,6 +34,23 @@ static double wall_travel(const Wall *wall, double span)
     return (vec3_size(wall->velocity) + fabs(2 * PI * wall->frequency * wall->amplitude)) * span;
 }
 
+/* One test for all the sides of the box. */
+ALWAYS_INLINE bool is_clear_of_box(const Scales *scales, const Ball *ball)
+{
+    const Vec3 above = vec3_sub(ball->centre, scales->walled_low), below = vec3_sub(scales->walled_high, ball->centre);
+    return lesser(lesser(lesser(above.x, below.x), lesser(above.y, below.y)), lesser(above.z, below.z)) > ball->radius;
+}
+
+static void list_bodies_near_box(Stepper *stepper)
+{
+    const Ball *balls = stepper->scratch;
+    stepper->near_box.count = 0;
+    for (size_t i = 0, count = stepper->setup->box.present ? stepper->bodies.count : 0; i < count; i++) {
+        if (UNLIKELY(!is_clear_of_box(&stepper->scales, &balls[i])))
+            impulse_add_party(stepper, &stepper->near_box, (Party)i);
+    }
+}
+
 static void pair_with_half_space(Stepper *stepper, size_t index)
 {
     const Wall *wall = &stepper->setup->walls[index];
@@ -42,10 +58,11 @@ static void pair_with_half_space(Stepper *stepper, size_t index)
     const Vec3 normal = wall->normal;
     const double level = vec3_dot(wall_point_at(wall, stepper->tally.time), normal);
     const double limit = level + 1e-14 * fabs(level) + wall_travel(wall, stepper->scales.step);
-    for (size_t i = 0, count = stepper->bodies.count; i < count; i++) {
-        if (LIKELY(vec3_dot(balls[i].centre, normal) - balls[i].radius > limit) || !is_free(stepper, (Party)i))
-            continue;
-        impulse_add_pair(stepper, &stepper->wall_pairs, (Pair){(Party)i, (Party)wall_id(index)});
+    const bool boxed = wall->of_box;
+    for (size_t n = 0, count = boxed ? stepper->near_box.count : stepper->bodies.count; n < count; n++) {
+        const Party i = boxed ? stepper->near_box.items[n] : (Party)n;
+        if (LIKELY(vec3_dot(balls[i].centre, normal) - balls[i].radius > limit) || !is_free(stepper, i)) continue;
+        impulse_add_pair(stepper, &stepper->wall_pairs, (Pair){i, (Party)wall_id(index)});
     }
 }
 
@@ -75,6 +92,7 @@ void impulse_find_pairs(Stepper *stepper)
         stepper->out_of_memory = true;
         return;
     }
+    if (setup->wall_count > 0) list_bodies_near_box(stepper);
     for (size_t w = 0; w < setup->wall_count; w++) {
         (setup->walls[w].shape == WALL_SEGMENT ? pair_with_segment : pair_with_half_space)(stepper, w);
     }
@@ -179,10 +197,8 @@ bool impulse_cover_path(Stepper *stepper, Party body)
                           reach_within(stepper, body, vec3_length(state->velocity), stepper->duration - motion->clock);
     if (needed <= ball.radius) return false;
     if (grid_widen(&stepper->grid, body, needed)) return true;
-    IndexList *strays = &stepper->strays;
-    motion->stray = RESERVE(strays->items, strays->capacity, strays->count + 1);
-    if (motion->stray) strays->items[strays->count++] = body;
-    stepper->out_of_memory |= !motion->stray;
+    motion->stray = true;
+    impulse_add_party(stepper, &stepper->strays, body);
     return true;
 }
 
@@ -211,7 +227,7 @@ void impulse_find_neighbours(Stepper *stepper, Party body, double span)
             impulse_add_pair(stepper, neighbours, pair_of(stepper, body, other));
     }
     for (size_t i = 0; i < stepper->strays.count; i++) {
-        const Party other = (Party)stepper->strays.items[i];
+        const Party other = stepper->strays.items[i];
         const Body *stray = &stepper->bodies.items[other];
         const double left = stepper->duration - stepper->motions[other].clock;
         const double range = ball.radius + reach_within(stepper, other, vec3_size(stray->velocity), left);
@@ -220,8 +236,10 @@ void impulse_find_neighbours(Stepper *stepper, Party body, double span)
             impulse_add_pair(stepper, neighbours, pair_of(stepper, body, other));
         }
     }
+    const bool clear_of_box = is_clear_of_box(&stepper->scales, &ball);
     for (size_t w = 0; w < stepper->setup->wall_count; w++) {
-        if (is_near_wall(stepper, &stepper->setup->walls[w], ball, stepper->motions[body].clock, span)) {
+        const Wall *wall = &stepper->setup->walls[w];
+        if (!(clear_of_box && wall->of_box) && is_near_wall(stepper, wall, ball, stepper->motions[body].clock, span)) {
             impulse_add_pair(stepper, neighbours, (Pair){body, (Party)wall_id(w)});
         }
     }

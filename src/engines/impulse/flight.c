@@ -4,11 +4,12 @@
 #include "space/geometry.h"
 
 /* A body keeps its spin as it grows, so whatever grows it does work. */
-static void grow(const Stepper *stepper, Body *body, double span, Takings *takings)
+static void grow(const Stepper *stepper, Party index, double t, Takings *takings)
 {
+    Body *body = &stepper->bodies.items[index];
     const BodyKind *kind = setup_kind(stepper->setup, body);
     const double before = body_inertia(body, kind, stepper->setup->dimension);
-    body->radius += kind->growth * span;
+    body->radius += kind->growth * (t - stepper->motions[index].clock);
     if (kind->fixed) return;
     const double gained = body_inertia(body, kind, stepper->setup->dimension) - before;
     takings->work += gained * vec3_dot(body->spin, body->spin) / 2;
@@ -30,48 +31,66 @@ ALWAYS_INLINE void fly_parabola(const Stepper *stepper, Party index, double span
     body->velocity = vec3_add(body->velocity, gain);
 }
 
-ALWAYS_INLINE void fly(const Stepper *stepper, Party index, double t, Takings *takings)
+ALWAYS_INLINE void fly(const Stepper *stepper, Party index, double t, Takings *takings, const bool accelerates)
 {
     Body *body = &stepper->bodies.items[index];
     const double span = t - stepper->motions[index].clock;
-    if (stepper->scales.acceleration > 0) {
+    if (accelerates) {
         fly_parabola(stepper, index, span, takings);
     } else {
         takings->kinetic_integral += body->mass * span * vec3_dot(body->velocity, body->velocity) / 2;
         body->position = vec3_add_scaled(body->position, body->velocity, span);
     }
     if (stepper->setup->dimension == 2) body->angle += body->spin.z * span;
-    if (stepper->scales.has_growth) grow(stepper, body, span, takings);
 }
 
 void impulse_fly(Stepper *stepper, Party body, double t)
 {
-    fly(stepper, body, t, &stepper->takings);
+    if (stepper->scales.has_growth) grow(stepper, body, t, &stepper->takings);
+    fly(stepper, body, t, &stepper->takings, stepper->scales.acceleration > 0);
     stepper->motions[body].clock = t;
 }
 
-static void fly_share(Stepper *stepper, size_t first, size_t end, Share *share)
+ALWAYS_INLINE void fly_to_the_end(const Stepper *stepper, size_t first, size_t end, Takings *total,
+                                  const bool accelerates)
+{
+    const double duration = stepper->duration;
+    Takings takings = *total;
+    for (size_t i = first; i < end; i++) {
+        fly(stepper, (Party)i, duration, &takings, accelerates);
+        stepper->motions[i].clock = 0;
+    }
+    *total = takings;
+}
+
+static void wrap_bodies(const Stepper *stepper, size_t first, size_t end)
 {
     const Box *box = &stepper->setup->box;
-    Takings takings = {0};
-    for (size_t i = first; i < end; i++) {
-        fly(stepper, (Party)i, stepper->duration, &takings);
-        stepper->motions[i].clock = 0;
-        stepper->motions[i].stray = false;
-        if (!stepper->scales.periodic) continue;
-        Body *body = &stepper->bodies.items[i];
+    for (Body *body = &stepper->bodies.items[first]; body < &stepper->bodies.items[end]; body++) {
         bool inside = true;
         for (int k = 0; k < stepper->setup->dimension; k++) {
             inside &= (body->position.axis[k] >= box->min.axis[k]) & (body->position.axis[k] < box->max.axis[k]);
         }
         if (!inside) wrap_into_box(box, body);
     }
-    share->takings = takings;
+}
+
+static void fly_share(Stepper *stepper, size_t first, size_t end, Share *share)
+{
+    for (size_t i = first; stepper->scales.has_growth && i < end; i++)
+        grow(stepper, (Party)i, stepper->duration, &share->takings);
+    if (stepper->scales.acceleration > 0) {
+        fly_to_the_end(stepper, first, end, &share->takings, true);
+    } else {
+        fly_to_the_end(stepper, first, end, &share->takings, false);
+    }
+    if (stepper->scales.periodic) wrap_bodies(stepper, first, end);
 }
 
 void impulse_fly_all(Stepper *stepper)
 {
     impulse_share_out(stepper, stepper->bodies.count, BODY_SHARE, fly_share);
+    for (size_t i = 0; i < stepper->strays.count; i++) stepper->motions[stepper->strays.items[i]].stray = false;
     stepper->strays.count = 0;
 }
 

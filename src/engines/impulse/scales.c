@@ -6,8 +6,9 @@
 /* In one step, in units of the smallest diameter: how far the fastest body may go, and how far one may fall. */
 static const double swept_travel = 0.25, overlap_travel = 0.02, fall = 1e-3;
 
-/* So few bodies cost little, and get a finer step under gravity. */
+/* Few bodies cost little. They get a finer step under gravity, and one that lands on times as people type them. */
 enum { FEW_BODIES = 100 };
+static const double everyday_step = 0.01;
 
 /* In one step: the part of a wall's cycle, and of the time that drag takes to act. */
 static const double shake = 0.01, slowing = 0.005;
@@ -35,7 +36,12 @@ void impulse_note_features(Stepper *stepper)
         scales->has_drag |= kind->linear_drag != 0 || kind->quadratic_drag != 0;
         scales->has_growth |= kind->growth != 0;
     }
-    for (int k = 0; k < 3; k++) scales->periodic |= setup->box.boundary[k] == BOUNDARY_PERIODIC;
+    for (int k = 0; k < 3; k++) {
+        const Boundary boundary = setup->box.boundary[k];
+        scales->periodic |= boundary == BOUNDARY_PERIODIC;
+        scales->walled_low.axis[k] = boundary == BOUNDARY_WALL ? setup->box.min.axis[k] : -INFINITY;
+        scales->walled_high.axis[k] = boundary == BOUNDARY_WALL ? setup->box.max.axis[k] : INFINITY;
+    }
 }
 
 /* The extremes of the bodies that a scene has or will pour. */
@@ -111,13 +117,16 @@ static double round_down(double step)
     return decades < 0 ? leading / portable_pow(10, -decades) : leading * portable_pow(10, decades);
 }
 
+static bool is_small(const Stepper *stepper)
+{
+    return stepper->setup->initial_body_count <= FEW_BODIES && stepper->setup->source_count == 0;
+}
+
 /* The longest step for a scene whose bodies reach `speed`. It is infinite if nothing moves. */
 static double longest_step(const Stepper *stepper, double length, double speed)
 {
     const double travel = stepper->setup->impulse.overlap_detection ? overlap_travel : swept_travel;
-    const double for_falls =
-        sqrt((stepper->bodies.count <= FEW_BODIES && stepper->setup->source_count == 0 ? fall / 10 : fall) * length /
-             stepper->scales.acceleration);
+    const double for_falls = sqrt((is_small(stepper) ? fall / 10 : fall) * length / stepper->scales.acceleration);
     return lesser(lesser(travel * length / speed, for_falls), shake / fastest_shaking(stepper->setup));
 }
 
@@ -134,11 +143,10 @@ static double default_step(const Stepper *stepper, const Survey *survey, double 
                   step);
     for (size_t i = 0; i < setup->source_count; i++)
         step = lesser(greater(1 / setup->sources[i].rate, step / 100), step);
-    const bool ends = isfinite(setup->until) && setup->until > 0;
-    if (ends) step = lesser(setup->until / 100, step);
-    step = round_down(isfinite(step) ? clamp(step, 1e-150, 1e150) : 0.01);
-    const double steps = ends ? setup->until / step : 0;
-    return fabs(steps - rint(steps)) <= 1e-10 || steps > 1e15 ? step : setup->until / ceil(steps);
+    if (!isfinite(step) || (is_small(stepper) && step < 1000 * everyday_step)) step = lesser(everyday_step, step);
+    /* A run that is resumed with a later end must keep its step, so the end counts only if it is a few steps away. */
+    if (setup->until > 0 && step > setup->until / 10) step = setup->until / 100;
+    return round_down(clamp(step, 1e-150, 1e150));
 }
 
 double impulse_advised_step(const Stepper *stepper)

@@ -4,8 +4,9 @@
 #include "engines/impulse/batches.h"
 #include "engines/impulse/report.h"
 
-/* Small scenes are solved to round-off. Large ones get the fewest sweeps, and more while they overlap. */
-enum { FEWEST_SWEEPS = 10, MOST_SWEEPS = 2000, BATCH_SWEEP_BUDGET = 4000 };
+/* Small scenes are solved to round-off. Large ones get the fewest sweeps, and further rounds of as many while a sweep
+ * still changes a gap visibly. */
+enum { FEWEST_SWEEPS = 10, EXTRA_ROUNDS = 4, MOST_SWEEPS = 2000, BATCH_SWEEP_BUDGET = 2000 };
 
 void impulse_solver_destroy(Solver *solver)
 {
@@ -196,11 +197,23 @@ static void book_outside(Stepper *stepper)
     }
 }
 
+static double affordable_sweeps(const Stepper *stepper)
+{
+    return (double)BATCH_SWEEP_BUDGET / (double)stepper->solver->colour_start[COLOUR_COUNT];
+}
+
 static int sweeps_allowed(const Stepper *stepper)
 {
-    const double affordable = (double)BATCH_SWEEP_BUDGET / (double)stepper->solver->colour_start[COLOUR_COUNT];
-    const double urgency = clamp(stepper->last_overlap / (1.5 * gentle_overlap), 1, 6);
-    return (int)(clamp(affordable, FEWEST_SWEEPS, MOST_SWEEPS) * urgency);
+    return (int)clamp(affordable_sweeps(stepper), FEWEST_SWEEPS, MOST_SWEEPS);
+}
+
+static double converge(Stepper *stepper, double speed)
+{
+    const double urgent = gentle_overlap / 2 * stepper->scales.length / stepper->scales.step;
+    double change = impulse_relax(stepper, 1e-12 * speed, sweeps_allowed(stepper));
+    for (int round = 0; round < EXTRA_ROUNDS && change > urgent; round++)
+        change = impulse_relax(stepper, urgent, FEWEST_SWEEPS);
+    return change;
 }
 
 /* Returns the last sweep's change, and in `deepest` the worst overlap. */
@@ -214,7 +227,7 @@ static double solve(Stepper *stepper, Share *deepest)
     }
     record_walls(stepper, true);
     *deepest = impulse_run_colours(stepper, kernel->load);
-    const double change = impulse_relax(stepper, 1e-12 * speed, sweeps_allowed(stepper));
+    const double change = converge(stepper, speed);
     if (journal_wants_events(stepper->journal)) report_landings(stepper);
 
     const double dissipated = stepper->takings.dissipated;
@@ -246,18 +259,27 @@ static void clear_records(Stepper *stepper, size_t first, size_t end, Share *sha
     }
 }
 
+/* The overlap that the push leaves alone, in diameters. Where the solver cannot converge, taking it all out would
+ * loosen the pile at every step, and it would never stand still. */
+static double overlap_left(const Stepper *stepper)
+{
+    return affordable_sweeps(stepper) < 100 ? gentle_overlap : 0;
+}
+
 static void aim_at_gaps(Stepper *stepper, size_t first, size_t end, Share *share)
 {
     (void)share;
+    const double slop = overlap_left(stepper) * stepper->scales.length;
     for (size_t i = first; i < end; i++) {
         double *fields = stepper->solver->fields + i * stepper->solver->stride;
-        lanes_store(fields + FIELD_TARGET * LANE_COUNT, -lanes_load(fields + FIELD_GAP * LANE_COUNT));
+        const Lanes depth = -lanes_load(fields + FIELD_GAP * LANE_COUNT);
+        lanes_store(fields + FIELD_TARGET * LANE_COUNT, lanes_greater(depth - slop, lanes_lesser(depth, lanes_all(0))));
         lanes_store(fields + FIELD_PRESSURE * LANE_COUNT, lanes_all(0));
     }
 }
 
-/* The part of the push that can be paid for: it may lift bodies by no more than this step has dissipated. */
-static double affordable_push(const Stepper *stepper)
+/* Returns the part of the push that can be paid for. It may lift bodies only with energy that was just lost. */
+static double pay_for_push(Stepper *stepper)
 {
     double lift = 0, round_off = 0;
     for (Party i = 0; stepper->scales.acceleration > 0 && i < (Party)stepper->bodies.count; i++) {
@@ -266,8 +288,21 @@ static double affordable_push(const Stepper *stepper)
         lift -= term;
         round_off += 1e-12 * fabs(term);
     }
-    const double funds = greater(stepper->takings.dissipated, 0) + round_off;
+    const double funds = stepper->recent_loss + round_off;
+    stepper->recent_loss = greater(stepper->recent_loss - lift, 0);
     return lift > funds ? funds / lift : 1;
+}
+
+/* The push sees only the held contacts, so a long one could drive a body deep into another. */
+static void shorten_pushes(Stepper *stepper, size_t first, size_t end, Share *share)
+{
+    (void)share;
+    for (Party i = (Party)first; i < (Party)end; i++) {
+        const Vec3 shift = recorded_velocity(stepper->solver, i);
+        const double longest = gentle_overlap * stepper->scales.length;
+        if (vec3_dot(shift, shift) <= square(longest)) continue;
+        write_record(stepper->solver, i, vec3_scale(shift, longest / vec3_length(shift)), vec3(0, 0, 0), 0);
+    }
 }
 
 static void move_bodies(Stepper *stepper, size_t first, size_t end, Share *share)
@@ -294,16 +329,22 @@ static void push_apart(Stepper *stepper)
     record_walls(stepper, false);
     impulse_share_out(stepper, solver->colour_start[COLOUR_COUNT], BATCH_SHARE, aim_at_gaps);
     solver->with_friction = false;
-    impulse_relax(stepper, 1e-3 * negligible_overlap * stepper->scales.length, (int)(sweeps_allowed(stepper) * 0.4));
-    solver->push_part = affordable_push(stepper);
+    impulse_relax(stepper, 1e-3 * negligible_overlap * stepper->scales.length, sweeps_allowed(stepper) / 2);
+    impulse_share_out(stepper, stepper->bodies.count, BODY_SHARE, shorten_pushes);
+    solver->push_part = pay_for_push(stepper);
     impulse_share_out(stepper, stepper->bodies.count, BODY_SHARE, move_bodies);
 }
 
 void impulse_hold_velocities(Stepper *stepper)
 {
-    Share deepest = {0};
-    if (prepare(stepper, false)) solve(stepper, &deepest);
-    stepper->last_overlap = deepest.largest;
+    Share deepest;
+    const double remembered = 0.8 * stepper->recent_loss;
+    stepper->recent_loss = 0;
+    if (!prepare(stepper, false)) return;
+    solve(stepper, &deepest);
+    stepper->recent_loss = greater(remembered + stepper->takings.dissipated, 0);
+
     if (deepest.largest > 1e-12) impulse_note_overlap(stepper, deepest.deepest, deepest.largest);
-    if (deepest.largest > negligible_overlap && !stepper->out_of_memory) push_apart(stepper);
+    if (deepest.largest > 1.5 * overlap_left(stepper) + negligible_overlap && !stepper->out_of_memory)
+        push_apart(stepper);
 }

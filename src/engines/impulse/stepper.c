@@ -62,6 +62,15 @@ size_t impulse_share_out(Stepper *stepper, size_t count, size_t size, ShareTask 
     return shares;
 }
 
+void impulse_add_party(Stepper *stepper, PartyList *list, Party party)
+{
+    if (list->count < list->capacity || RESERVE(list->items, list->capacity, list->count + 1)) {
+        list->items[list->count++] = party;
+    } else {
+        stepper->out_of_memory = true;
+    }
+}
+
 void impulse_add_pair(Stepper *stepper, PairList *list, Pair pair)
 {
     if (list->count < list->capacity || RESERVE(list->items, list->capacity, list->count + 1)) {

@@ -21,6 +21,11 @@ typedef struct {
     size_t count, capacity;
 } PairList;
 
+typedef struct {
+    Party *items;
+    size_t count, capacity;
+} PartyList;
+
 enum { NO_CONTACT = UINT32_MAX / 2 };
 
 /* What a step keeps for each body. */
@@ -95,8 +100,9 @@ typedef struct {
 /* The scales of a scene, and what it has that costs time. They are settled when the run starts. */
 typedef struct {
     double step;
-    double length;       /* The smallest diameter, or the spacing where all bodies are points. */
-    double acceleration; /* The largest from gravity and steady forces. */
+    double length;                /* The smallest diameter, or the spacing where all bodies are points. */
+    double acceleration;          /* The largest from gravity and steady forces. */
+    Vec3 walled_low, walled_high; /* The box where it has walls, and else infinite. */
     bool has_points, has_forces, has_drag, has_growth, periodic;
 } Scales;
 
@@ -120,7 +126,8 @@ typedef struct {
     double peak_speed, peak_kinetic;
     double speed_noise;  /* What simultaneous impacts may have left unresolved. */
     double contact_loss; /* The part of the dissipated energy that lasting contacts took. */
-    double max_overlap, last_overlap;
+    double recent_loss;  /* Dissipated in the last few steps, and not yet spent on a push. */
+    double max_overlap;
     int64_t overlap_pair[2];
     bool eventful; /* The last step had an impact or a change of contacts. */
     bool stopped;  /* By `stop: {contact}`, maybe within a step. */
@@ -134,7 +141,8 @@ typedef struct {
     size_t share_capacity;
     Grid grid;
     PairList wall_pairs, loose_pairs, neighbours;
-    IndexList found, strays;
+    IndexList found;
+    PartyList strays, near_box;
     MeetingList meetings;
     Takings takings; /* Of the step so far. */
     double duration; /* Of the step: less than `step` only once it has stopped. */
@@ -234,5 +242,6 @@ typedef void ShareTask(Stepper *stepper, size_t first, size_t end, Share *share)
 size_t impulse_share_out(Stepper *stepper, size_t count, size_t size, ShareTask *task);
 enum { BODY_SHARE = 1024 };
 
+void impulse_add_party(Stepper *stepper, PartyList *list, Party party);
 void impulse_add_pair(Stepper *stepper, PairList *list, Pair pair);
 void impulse_note_overlap(Stepper *stepper, Pair pair, double relative_depth);

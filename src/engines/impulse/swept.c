@@ -43,7 +43,9 @@ static Meeting take_earliest(MeetingList *heap)
 
 double impulse_foresee(Stepper *stepper, Pair pair, const Approach *approach, double t)
 {
-    const double wait = impulse_first_touch(stepper, approach, stepper->duration - t);
+    /* A hop ends with the step, and round-off must not hide that it ends on the next segment of a floor. */
+    const double grace = is_supported(stepper, pair.a) && pair.b < 0 ? 1e-6 * stepper->scales.step : 0;
+    const double wait = impulse_first_touch(stepper, approach, stepper->duration - t + grace);
     Contact *contact = stepper->contacts.count > 0 ? find_contact(stepper, pair) : NULL;
     if (!is_held(contact) || (wait == INFINITY && contact->plastic)) return t + wait;
     const Touch touch = impulse_touch(&stepper->setup->box, approach, wait < INFINITY ? wait : 0);
@@ -126,6 +128,20 @@ static void set_motions(Stepper *stepper, Pair pair, const ImpactBody states[2])
     impulse_set_motion(stepper, pair.b, &states[1]);
 }
 
+/* Returns false, with the pair's own exit velocities back in place, if the crowd cannot be taken as one. */
+static bool meet_in_crowd(Stepper *stepper, const Impact *impact)
+{
+    size_t count;
+    set_motions(stepper, impact->pair, impact->before);
+    const Party *crowd = impulse_resolve_crowd(stepper, impact->pair, impact->t, &count);
+    if (crowd != NULL) {
+        follow_paths(stepper, crowd, count, (Pair){-1, -1}, impact->t);
+    } else {
+        set_motions(stepper, impact->pair, impact->after);
+    }
+    return crowd != NULL;
+}
+
 /* Nearly every impact is between two bodies alone. So it is resolved as such, and taken back if the search along
  * the new paths, which is needed anyway, finds a third that touches. */
 static void meet(Stepper *stepper, Pair pair, double t)
@@ -135,24 +151,15 @@ static void meet(Stepper *stepper, Pair pair, double t)
     if (impulse_stops_before(stepper, pair, t)) return;
     set_motions(stepper, pair, impact.after);
     const bool in_pile = stepper->motions[pair.a].stacked || (pair.b >= 0 && stepper->motions[pair.b].stacked);
-    if (!is_capture(&impact) && !in_pile && find_contact(stepper, pair) == NULL) {
-        if (!follow_paths(stepper, parties, 2, pair, t)) {
+    if (!is_capture(&impact) && !in_pile) {
+        const bool crowded = follow_paths(stepper, parties, 2, pair, t);
+        if (crowded && meet_in_crowd(stepper, &impact)) return;
+        /* What was foreseen stands, unless the solver's hold on the pair is about to change. */
+        if (!crowded && !is_held(find_contact(stepper, pair))) {
             impulse_commit(stepper, &impact);
             return;
         }
-    } else if (is_capture(&impact) || in_pile) {
-        impulse_commit(stepper, &impact);
-        follow_paths(stepper, parties, 2, pair, t);
-        return;
     }
-    set_motions(stepper, pair, impact.before);
-    size_t count;
-    const Party *crowd = impulse_resolve_crowd(stepper, pair, t, &count);
-    if (crowd != NULL) {
-        follow_paths(stepper, crowd, count, (Pair){-1, -1}, t);
-        return;
-    }
-    set_motions(stepper, pair, impact.after);
     impulse_commit(stepper, &impact);
     follow_paths(stepper, parties, 2, pair, t);
 }

@@ -72,16 +72,19 @@ Touch impulse_touch(const Box *box, const Approach *approach, double later)
 
 /* Two balls on straight lines. The discriminant comes from the miss distance, which stays accurate when
  * they start thousands of diameters apart. */
-static double straight_touch(const Approach *approach)
+static double straight_touch(const Approach *approach, double horizon)
 {
     const double along = -vec3_dot(approach->offset, approach->velocity);
-    if (along <= approach->noise * approach->reach) return INFINITY;
+    const double reach_squared = square(approach->reach),
+                 excess = vec3_dot(approach->offset, approach->offset) - reach_squared;
+    /* No path closes the excess faster than at first. One test for both is one branch that is easy to guess. */
+    if ((along <= approach->noise * approach->reach) | (excess > 2.000001 * along * horizon)) return INFINITY;
     const Vec3 moment = vec3_cross(approach->offset, approach->velocity);
-    const double reach_squared = square(approach->reach);
+
     const double discriminant =
         reach_squared * vec3_dot(approach->velocity, approach->velocity) - vec3_dot(moment, moment);
     if (discriminant <= 0) return INFINITY;
-    return greater((vec3_dot(approach->offset, approach->offset) - reach_squared) / (along + sqrt(discriminant)), 0);
+    return greater(excess / (along + sqrt(discriminant)), 0);
 }
 
 /* The first time at which gap - closing t - pressing t^2 / 2 falls through zero. */
@@ -119,7 +122,7 @@ static double curved_touch(const Approach *approach, double horizon)
 double impulse_open_touch(const Approach *approach, double horizon)
 {
     const bool straight = approach->wall == NULL && approach->growth == 0 && vec3_is_zero(approach->acceleration);
-    const double t = straight ? straight_touch(approach) : curved_touch(approach, horizon);
+    const double t = straight ? straight_touch(approach, horizon) : curved_touch(approach, horizon);
     return t <= horizon ? t : INFINITY;
 }
 
