@@ -1,0 +1,253 @@
+/* Lasting contacts and continuous forces, against closed forms. */
+#include "math/scalar.h"
+#include "support/check.h"
+#include "support/worlds.h"
+#include "world/world.h"
+
+#define FLOOR_2D "model: impulse\ngravity: [0, -10]\nwalls: [{point: [0, 0], normal: [0, 1]}]\n"
+
+/* The time of the first event of that kind, or NaN. */
+static double time_of_first(const carom_world *world, carom_event_kind kind)
+{
+    for (size_t i = 0; i < world->journal.history_count; i++) {
+        if (world->journal.history[i]->event.kind == kind) return world->journal.history[i]->event.time;
+    }
+    return NAN;
+}
+
+static double total_energy(carom_world *world)
+{
+    const carom_audit audit = audit_of(world);
+    return audit.kinetic + audit.rotational + audit.potential;
+}
+
+static void finish(carom_world *world)
+{
+    assert_audit_passes(world);
+    assert_int_equal(world->journal.warning_count, 0);
+    carom_world_destroy(world);
+}
+
+TEST(bouncing_ends_in_rest_and_the_run_with_it)
+{
+    carom_world *world = world_after_run(
+        FLOOR_2D "impulse: {step: 0.001}\nmaterial: {restitution: 0.5}\nbodies: [{position: [0, 5.5], radius: 0.5}]");
+    assert_near(time_of_first(world, CAROM_REST), 3, 0.004);
+    assert_string_equal(carom_world_stopped_by(world), "finished");
+    assert_near(body_of(world, 0).position.y, 0.5, 1e-12);
+    assert_near(audit_of(world).dissipated, 50, 1e-9);
+    finish(world);
+}
+
+TEST(a_sliding_disk_rolls_at_two_thirds_and_a_sphere_at_five_sevenths)
+{
+    carom_world *world = world_after_run(FLOOR_2D "until: 2\nimpulse: {step: 0.01}\nmaterial: {friction: 0.2}\n"
+                                                  "bodies: [{position: [0, 0.5], velocity: [6, 0], radius: 0.5}]");
+    assert_near(body_of(world, 0).velocity.x, 4, 1e-10);
+    assert_near(body_of(world, 0).spin.z, -8, 1e-10);
+    assert_near(body_of(world, 0).position.x, 5 + 4, 1e-6);
+    assert_near(time_of_first(world, CAROM_STICK), 1, 0.011);
+    assert_true(isnan(time_of_first(world, CAROM_REST)));
+    finish(world);
+
+    world = world_after_run(
+        "model: impulse\nuntil: 2\ngravity: [0, 0, -10]\nwalls: [{point: [0, 0, 0], normal: [0, 0, 1]}]\n"
+        "material: {friction: 0.2}\nbodies: [{position: [0, 0, 0.5], velocity: [2.1, 2.8, 0], radius: 0.5}]");
+    assert_near(body_of(world, 0).velocity.x, 1.5, 1e-10);
+    assert_near(body_of(world, 0).spin.x, -4, 1e-10);
+    finish(world);
+}
+
+/* On a slope of 3 in 4 a hoop needs a coefficient of 3/8 to roll. */
+TEST(static_friction_decides_whether_a_hoop_rolls_down_a_slope)
+{
+    for (int rolls = 0; rolls <= 1; rolls++) {
+        carom_world *world = world_after_run("model: impulse\nuntil: 1\nimpulse: {step: 0.001}\ngravity: [6, "
+                                             "-8]\nwalls: [{point: [0, 0], normal: [0, 1]}]\n"
+                                             "material: {friction: 0.25, static_friction: %g}\nbodies: [{position: [0, "
+                                             "0.5], radius: 0.5, inertia: 0.25}]",
+                                             rolls ? 0.4 : 0.35);
+        assert_near(body_of(world, 0).position.x, rolls ? 1.5 : 2, rolls ? 1e-9 : 1e-3);
+        finish(world);
+    }
+}
+
+/* It leaves where the cosine of its angle from the top is two thirds of what it was. */
+TEST(a_ball_slides_off_a_dome)
+{
+    carom_error error;
+    carom_world *world =
+        world_from("model: impulse\nuntil: 2\nimpulse: {step: 0.001}\ngravity: [0, -10]\nmaterial: {restitution: 0.5}\n"
+                   "bodies: [{position: [0.28, 0.96], radius: 0.25}, {position: [0, 0], radius: 0.75, fixed: true}]");
+    assert_ok(carom_world_advance_event(world, &error), error);
+    assert_int_equal(carom_world_poll_event(world)->kind, CAROM_LIFTOFF);
+    assert_near(body_of(world, 0).position.y, 0.64, 0.005);
+    assert_near(total_energy(world), 9.6, 1e-4);
+    finish(world);
+}
+
+TEST(a_ball_rolls_over_a_seam_without_a_bump)
+{
+    carom_world *world = world_after_run("model: impulse\nuntil: 2\nimpulse: {step: 1/60}\ngravity: [0, -10]\n"
+                                         "walls: [{from: [-9, 0], to: [0, 0]}, {from: [0, 0], to: [9, 0]}]\n"
+                                         "bodies: [{position: [-2.01, 0.5], velocity: [2, 0], radius: 0.5}]");
+    assert_near(body_of(world, 0).velocity.x, 2, 1e-9);
+    assert_near(body_of(world, 0).position.y, 0.5, 1e-6);
+    assert_int_equal(audit_of(world).collisions, 0);
+    finish(world);
+}
+
+TEST(a_ball_rides_a_shaking_floor_until_the_floor_falls_faster_than_it)
+{
+    static const char *const scene =
+        "model: impulse\nuntil: 1.75\nimpulse: {step: 0.001}\ngravity: -10\nmaterial: {restitution: 0}\n"
+        "walls: [{point: 0, normal: 1, amplitude: %g/(2*pi)^2, frequency: 1}]\nbodies: [{position: 0.5, radius: 0.5}]";
+    carom_world *world = world_after_run(scene, 5.0);
+    assert_near(body_of(world, 0).position.x, 0.5 - 5 / square(2 * PI), 1e-6);
+    assert_true(isnan(time_of_first(world, CAROM_LIFTOFF)));
+    finish(world);
+
+    world = world_after_run(scene, 20.0);
+    assert_near(time_of_first(world, CAROM_LIFTOFF), 1.0 / 12, 0.002);
+    finish(world);
+}
+
+static void add_force(void *context, const ContactForce *contact)
+{
+    double *forces = context;
+    forces[contact->b < 0 ? 0 : contact->b] += contact->normal_force;
+}
+
+TEST(a_light_ball_carries_one_a_thousand_times_heavier)
+{
+    carom_world *world = world_after_run(
+        "model: impulse\nuntil: 5\nimpulse: {step: 1/60}\ngravity: -10\nwalls: [{point: 0, normal: 1}]\n"
+        "bodies: [{position: 0.5, radius: 0.5}, {position: 1.5, radius: 0.5, mass: 1000}]");
+    double forces[2] = {0};
+    world->type->visit_contacts(world->engine, add_force, forces);
+    assert_near(forces[0], 10010, 1e-4);
+    assert_near(forces[1], 10000, 1e-4);
+    assert_near(world->wall_impulses[0], 5 * 10010, 1e-3);
+    assert_near(body_of(world, 1).position.x, 1.5, 1e-3);
+    finish(world);
+}
+
+TEST(a_pyramid_stands_with_friction_and_falls_without)
+{
+    for (int rough = 0; rough <= 1; rough++) {
+        carom_world *world = world_after_run(
+            FLOOR_2D "until: 3\nmaterial: {friction: %g}\nbodies:\n  - {position: [-0.5, 0.5], radius: 0.5}\n"
+                     "  - {position: [0.5, 0.5], radius: 0.5}\n  - {position: [0, 0.5 + sqrt(3)/2], radius: 0.5}",
+            rough ? 0.3 : 0);
+        assert_true(rough ? fabs(body_of(world, 1).position.x - 0.5) < 1e-6 : body_of(world, 1).position.x > 2);
+        finish(world);
+    }
+}
+
+TEST(piles_settle_without_gaining_energy)
+{
+    static const char *const boxes[] = {"gravity: [0, -10]\nbox: {min: [0, 0], max: [8, 30]}",
+                                        "gravity: [0, 0, -10]\nbox: {min: [0, 0, 0], max: [4, 4, 16]}"};
+    for (int i = 0; i < 4; i++) {
+        carom_world *world =
+            world_from("model: impulse\nimpulse: {step: 1/60}\n%s\nmaterial: {restitution: %g, friction: 0.5}\n"
+                       "bodies: [{fill: {lattice: random, count: 100}, radius: {min: 0.4, max: 0.6}}]",
+                       boxes[i % 2], i < 2 ? 0 : 0.5);
+        const double start = total_energy(world);
+        double energy = start;
+        for (int tenth = 1; tenth <= 60; tenth++) {
+            advance_to(world, tenth / 10.0);
+            assert_below(total_energy(world), energy + 1e-4 * start);
+            energy = total_energy(world);
+        }
+        assert_below(audit_of(world).kinetic, 1e-3 * start);
+        assert_below(audit_of(world).max_overlap, 0.05);
+        finish(world);
+    }
+}
+
+TEST(a_tall_pile_stands_on_few_sweeps)
+{
+    carom_world *world = world_after_run(
+        "model: impulse\nuntil: 6\nimpulse: {step: 1/60}\ngravity: [0, -10]\nbox: {min: [0, 0], max: [16, 90]}\n"
+        "material: {restitution: 0, friction: 0.5}\nbodies: [{fill: {lattice: random, count: 1000}, radius: 0.5}]");
+    assert_below(audit_of(world).max_overlap, 0.05);
+    assert_below(audit_of(world).kinetic, 1e-4 * audit_of(world).dissipated);
+    finish(world);
+}
+
+TEST(the_push_parts_an_overlap_but_lifts_nothing_for_free)
+{
+    carom_world *world = world_after_run(
+        "model: impulse\nuntil: 1\nbodies: [{position: 0, radius: 0.5, mass: 3}, {position: 0.992, radius: 0.5}]");
+    assert_near(body_of(world, 0).position.x, -0.002, 1e-9);
+    assert_near(body_of(world, 1).position.x, 0.998, 1e-9);
+    assert_near(audit_of(world).kinetic, 0, 0);
+    finish(world);
+
+    world = world_after_run(FLOOR_2D "until: 1\nbodies: [{position: [0, 0.46], radius: 0.5}]");
+    assert_near(total_energy(world), 4.6, 1e-9);
+    finish(world);
+}
+
+TEST(a_steady_force_does_work_and_presses_a_train_along)
+{
+    carom_world *world = world_after_run("model: impulse\nuntil: 2\nbodies: [{position: 0, radius: 0.5, force: 6}, "
+                                         "{position: 1, radius: 0.5, mass: 2}]");
+    assert_near(body_of(world, 1).position.x, 1 + 4, 1e-9);
+    assert_near(audit_of(world).work, 6 * 4, 1e-8);
+    finish(world);
+}
+
+TEST(drag_follows_its_closed_forms_to_second_order)
+{
+    const double exact[] = {-5 * (1 - exp(-2.0)), -5 * tanh(2.0)};
+    for (int quadratic = 0; quadratic <= 1; quadratic++) {
+        double errors[2];
+        for (int halved = 0; halved <= 1; halved++) {
+            carom_world *world = world_after_run("model: impulse\nuntil: 1\nimpulse: {step: %g}\ngravity: -10\nbodies: "
+                                                 "[{position: 0, radius: 0.5, drag: %s}]",
+                                                 halved ? 0.005 : 0.01, quadratic ? "{quadratic: 0.4}" : "2");
+            errors[halved] = fabs(body_of(world, 0).velocity.x - exact[quadratic]);
+            finish(world);
+        }
+        assert_below(errors[1], 1e-4);
+        assert_near(errors[0] / errors[1], 4, 0.1);
+    }
+}
+
+TEST(a_coarse_step_is_warned_of)
+{
+    static const char *const scenes[] = {
+        FLOOR_2D "material: {restitution: 0.5}\nbodies: [{position: [0, 2], radius: 0.1}]",
+        "model: impulse\nbodies: [{position: 0, velocity: 1, radius: 0.5, drag: 10}]",
+    };
+    for (size_t i = 0; i < COUNT_OF(scenes); i++) {
+        carom_world *world = world_after_run("%s\nuntil: 5\nimpulse: {step: 0.25}", scenes[i]);
+        assert_int_equal(world->journal.warning_count, 1);
+        assert_contains(world->journal.warnings[0], "too coarse");
+        assert_contains(world->journal.warnings[0], "use a step of");
+        carom_world_destroy(world);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(bouncing_ends_in_rest_and_the_run_with_it),
+        cmocka_unit_test(a_sliding_disk_rolls_at_two_thirds_and_a_sphere_at_five_sevenths),
+        cmocka_unit_test(static_friction_decides_whether_a_hoop_rolls_down_a_slope),
+        cmocka_unit_test(a_ball_slides_off_a_dome),
+        cmocka_unit_test(a_ball_rolls_over_a_seam_without_a_bump),
+        cmocka_unit_test(a_ball_rides_a_shaking_floor_until_the_floor_falls_faster_than_it),
+        cmocka_unit_test(a_light_ball_carries_one_a_thousand_times_heavier),
+        cmocka_unit_test(a_pyramid_stands_with_friction_and_falls_without),
+        cmocka_unit_test(piles_settle_without_gaining_energy),
+        cmocka_unit_test(a_tall_pile_stands_on_few_sweeps),
+        cmocka_unit_test(the_push_parts_an_overlap_but_lifts_nothing_for_free),
+        cmocka_unit_test(a_steady_force_does_work_and_presses_a_train_along),
+        cmocka_unit_test(drag_follows_its_closed_forms_to_second_order),
+        cmocka_unit_test(a_coarse_step_is_warned_of),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
