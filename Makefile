@@ -12,7 +12,7 @@ MAKEFLAGS += --no-print-directory
 configure = cmake -S . -B $(1) --log-level=WARNING $(CMAKE_FLAGS) $(2) >/dev/null
 compile = cmake --build $(1) --parallel $(JOBS)
 
-.PHONY: all lab page demo install package test test-install sanitize lint format fuzz bench clean
+.PHONY: all lab page browser demo install package test test-install sanitize lint format fuzz bench clean
 
 all:
 	@tools/need build
@@ -34,6 +34,9 @@ lab/node_modules: lab/package-lock.json
 	cd lab && npm ci --ignore-scripts
 	@touch $@
 
+browser:
+	@tools/need browser
+
 demo: all
 	$(BUILD)/carom run three-carts
 
@@ -44,12 +47,13 @@ package: all
 	@tools/need package
 	cd $(BUILD) && cpack
 
-test:
+test: page browser
 	@tools/need build test
 	@$(call configure,$(BUILD),-DCAROM_TESTS=ON)
 	@$(call compile,$(BUILD))
 	ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure
 	CAROM=$(BUILD)/carom $(PYTHON) -m pytest
+	CAROM=$(BUILD)/carom npm --prefix lab --silent test
 
 # Installs Carom in every way, and builds it with other compilers and for another processor.
 test-install: all
@@ -62,13 +66,13 @@ sanitize:
 	@$(call compile,$(BUILD)/sanitize)
 	ctest --test-dir $(BUILD)/sanitize --parallel $(JOBS) --output-on-failure
 
-lint:
+lint: lab/node_modules
 	@tools/need build test lint
 	@$(call configure,$(BUILD),-DCAROM_TESTS=ON)
 	@$(call compile,$(BUILD))
 	BUILD=$(BUILD) tools/lint
 
-format:
+format: lab/node_modules
 	@tools/need lint
 	tools/lint --format
 
