@@ -94,7 +94,7 @@ static void fit_dense_output(RungeKutta *method)
     }
 }
 
-bool runge_kutta_adaptive_step(RungeKutta *method, double length, double *advised)
+double runge_kutta_adaptive_step(RungeKutta *method, double length, double *advised)
 {
     method->length = length;
     for (int stage = 1; stage < DOP853_END_STAGE; stage++) {
@@ -104,9 +104,8 @@ bool runge_kutta_adaptive_step(RungeKutta *method, double length, double *advise
     const double third = squared_error(method, dop853_third_order_error);
     const double error = fifth == 0 || isinf(fifth) ? fifth : fifth / sqrt(fifth + 0.01 * third);
     *advised = length * clamp(0.85 / sqrt(sqrt(sqrt(error))), 0.1, 8);
-    if (!(error <= 1)) return false;
-    fit_dense_output(method);
-    return true;
+    if (error <= 1) fit_dense_output(method);
+    return error;
 }
 
 void runge_kutta_read(const RungeKutta *method, double time, size_t first, size_t count, double *values)

@@ -28,8 +28,9 @@ void runge_kutta_begin(RungeKutta *method);
 /* The classical method of order 4, with Hermite's cubic for dense output. */
 void runge_kutta_classical_step(RungeKutta *method, double length);
 
-/* Tries a step of order 8, and returns whether it met the tolerances. Either way it advises the next length. */
-bool runge_kutta_adaptive_step(RungeKutta *method, double length, double *advised);
+/* Tries a step of order 8, and returns its error in units of the tolerances. Only at 1 or less does the step have
+ * dense output. Either way it advises the next length. */
+double runge_kutta_adaptive_step(RungeKutta *method, double length, double *advised);
 
 /* Components `first` to `first + count - 1` at a time within the step. */
 void runge_kutta_read(const RungeKutta *method, double time, size_t first, size_t count, double *values);

@@ -145,6 +145,11 @@ void books_allow_shift(Rigid *rigid, size_t index, Vec2 shift)
     rigid->books.round_off += part->body.mass * vec3_length(rigid->setup->gravity) * distance;
 }
 
+void books_allow_work(Rigid *rigid, double force, double gap)
+{
+    rigid->books.round_off += fabs(force) * gap;
+}
+
 static double relative_tolerance(const Rigid *rigid)
 {
     return TOLERANCE + lesser(rigid->books.step_error, MOST_STEP_ERROR);

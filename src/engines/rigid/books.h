@@ -28,6 +28,9 @@ void books_note_step(Rigid *rigid);
 /* Allows for the potential energy of a correction to a position, if that is as small as it should be. */
 void books_allow_shift(Rigid *rigid, size_t index, Vec2 shift);
 
+/* Allows for the work of a contact force over a gap too small to tell from 0. */
+void books_allow_work(Rigid *rigid, double force, double gap);
+
 /* Fails the audit, naming this contact's event, unless the energy adds up. */
 void books_check_event(Rigid *rigid, const Contact *contact);
 

@@ -41,24 +41,29 @@ double pair_size(const Rigid *rigid, const uint32_t part[2])
                                     : lesser(part_size(rigid, first), part_size(rigid, second));
 }
 
-ManifoldHints pair_hints(const Rigid *rigid, const uint32_t part[2], const ShapePair *pair, Vec2 last_normal)
+double pair_touching_distance(const Rigid *rigid, const uint32_t part[2], const ShapePair *pair)
 {
-    ManifoldHints hints = {.last_normal = last_normal};
-    double extent = 0, speed = 0;
+    double extent = 0;
     for (int side = 0; side < 2; side++) {
         const Part *one = &rigid->parts[part[side]];
         const Pose *pose = &pair->pose[side];
         const double turns = shape_has_corners(&one->shape) ? fabs(pose->angle) : 0;
         extent += fabs(pose->position.x) + fabs(pose->position.y) + one->shape.reach * (1 + turns);
-        if (one->wall != NULL)
-            extent += fabs(one->wall->amplitude) * wall_angular_frequency(one->wall) * rigid->clock.rounded;
-        speed += part_speed(one, pose->velocity);
-        hints.thin_body |= one->free && shape_is_thin(&one->shape);
+        if (one->wall != NULL) extent += wall_swing_speed(one->wall) * rigid->clock.rounded;
     }
-    hints.touching = greater(TOUCHING * pair_size(rigid, part), TOUCHING_ROUND_OFFS * DBL_EPSILON * extent);
-    hints.least_speed = 1e-11 * speed;
-    hints.pull = vec2_sub(rigid->parts[part[0]].pull, rigid->parts[part[1]].pull);
-    return hints;
+    return greater(TOUCHING * pair_size(rigid, part), TOUCHING_ROUND_OFFS * DBL_EPSILON * extent);
+}
+
+ManifoldHints pair_hints(const Rigid *rigid, const uint32_t part[2], const ShapePair *pair, Vec2 last_normal)
+{
+    const Part *first = &rigid->parts[part[0]], *second = &rigid->parts[part[1]];
+    return (ManifoldHints){
+        .touching = pair_touching_distance(rigid, part, pair),
+        .least_speed = 1e-11 * (part_speed(first, pair->pose[0].velocity) + part_speed(second, pair->pose[1].velocity)),
+        .last_normal = last_normal,
+        .pull = vec2_sub(first->pull, second->pull),
+        .thin_body = (first->free && shape_is_thin(&first->shape)) || (second->free && shape_is_thin(&second->shape)),
+    };
 }
 
 /* ---- Near pairs ---- */

@@ -13,6 +13,9 @@ bool pair_can_touch(const Rigid *rigid, size_t a, size_t b);
 /* The smaller diameter that is not 0. */
 double pair_size(const Rigid *rigid, const uint32_t part[2]);
 
+/* A gap this small counts as none. */
+double pair_touching_distance(const Rigid *rigid, const uint32_t part[2], const ShapePair *pair);
+
 /* With `last_normal` 0 they are taken to have been apart. */
 ManifoldHints pair_hints(const Rigid *rigid, const uint32_t part[2], const ShapePair *pair, Vec2 last_normal);
 

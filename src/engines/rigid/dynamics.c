@@ -152,6 +152,12 @@ static Twist take_correction(Rigid *rigid, uint32_t index)
     return correction;
 }
 
+static double touching_distance(const Rigid *rigid, const Contact *contact)
+{
+    const ShapePair pair = pair_at(rigid, contact->part, 0);
+    return pair_touching_distance(rigid, contact->part, &pair);
+}
+
 void dynamics_close_gaps(Rigid *rigid, Group group)
 {
     size_t count = 0;
@@ -159,13 +165,20 @@ void dynamics_close_gaps(Rigid *rigid, Group group)
         Contact *contact = group.contacts[i];
         contact_measure(rigid, contact, rigid->poses);
         for (int k = 0; k < (int)contact->manifold.count; k++) {
-            const bool sunk = contact->cause != CAUSE_NONE && contact->frame[k].gap < -contact->touching / 8;
+            const bool sunk = contact->frame[k].gap < -touching_distance(rigid, contact) / 8;
             if (sunk || contact->role[k] != ROLE_OPEN) rigid->rows[count++] = (Row){contact, k};
         }
     }
-    if (count == 0) return;
     double *gaps = rows_vector(rigid, count);
-    for (size_t i = 0; i < count; i++) gaps[i] = rigid->rows[i].contact->frame[rigid->rows[i].slot].gap;
+    bool beyond_round_off = false;
+    for (size_t i = 0; i < count; i++) {
+        const Row row = rigid->rows[i];
+        gaps[i] = row.contact->frame[row.slot].gap;
+        const double touching = touching_distance(rigid, row.contact);
+        beyond_round_off |= fabs(gaps[i]) > touching / 64;
+        books_allow_work(rigid, row.contact->force[row.slot], lesser(fabs(gaps[i]), touching));
+    }
+    if (!beyond_round_off) return;
     find_correction(rigid, group, count, gaps);
     for (size_t i = 0; i < 2 * group.count; i++) {
         const uint32_t index = group.contacts[i / 2]->part[i % 2];

@@ -232,17 +232,22 @@ static void choose_touching(Group group)
 }
 
 /* Sweeps that have all but died away would only creep towards the plastic projection. Others get much longer,
- * above all without friction, where a light body can rattle elastically between heavy ones. */
+ * above all smooth bodies that are round or elastic, where a light one can rattle between heavy ones. */
 static bool reaches_cap(const Impact *impact, double fastest)
 {
     const Group group = impact->settling->group;
     const size_t sweeps = impact->account.sweeps;
     if (sweeps <= 12 + 3 * group.count) return false;
-    const double share = fastest / impact->account.closing_speed;
-    for (size_t i = 0; i < group.count; i++) {
-        if (contact_is_rough(impact->rigid, group.contacts[i])) return share < 1e-2 || sweeps > 50 + 10 * group.count;
+    bool patient = true;
+    for (size_t i = 0; i < 2 * group.count; i++) {
+        const Contact *contact = group.contacts[i / 2];
+        const Part *part = &impact->rigid->parts[contact->part[i % 2]];
+        const bool clatters = part->free && shape_has_corners(&part->shape) && impact->account.restitution < 0.9;
+        patient &= !clatters && !contact_is_rough(impact->rigid, contact);
     }
-    return share < 1e-4 || sweeps > 50000 / group.count + 20 * group.count;
+    const double share = fastest / impact->account.closing_speed;
+    if (patient) return share < 1e-4 || sweeps > 50000 / group.count + 20 * group.count;
+    return share < 1e-2 || sweeps > 50 + 10 * group.count;
 }
 
 static CoulombOutcome sweep(Impact *impact)

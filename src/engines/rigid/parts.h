@@ -37,6 +37,12 @@ static inline double wall_angular_frequency(const Wall *wall)
     return wall != NULL && wall->amplitude != 0 ? 2 * PI * fabs(wall->frequency) : 0;
 }
 
+/* The top speed of a wall's oscillation. */
+static inline double wall_swing_speed(const Wall *wall)
+{
+    return wall != NULL ? fabs(wall->amplitude) * wall_angular_frequency(wall) : 0;
+}
+
 /* A pose in the integrator's state: three coordinates, and then their rates. */
 enum { POSE_RATES = 3, POSE_NUMBERS = 6 };
 

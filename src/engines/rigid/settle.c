@@ -218,6 +218,7 @@ static CoulombOutcome find_roles(Rigid *rigid, Settling *settling)
     for (size_t i = 0; i < settling->group.count; i++)
         usual_speed = greater(usual_speed, settling->group.contacts[i]->capture_speed);
     for (int rounds = 0, jolts = 0; outcome != COULOMB_NO_MEMORY;) {
+        if (outcome == COULOMB_INCONSISTENT && settling->quiet) break;
         if (outcome == COULOMB_SOLVED) {
             const Capture capture = capture_gently(rigid, settling, usual_speed);
             if (capture == CAPTURE_SLIGHT || (capture == CAPTURE_NOTICEABLE && ++rounds == MAX_ROUNDS)) break;
@@ -260,6 +261,8 @@ carom_status settle_group_of(Rigid *rigid, const Contact *contact, SettleManner 
     outcome = find_roles(rigid, &settling);
     if (outcome == COULOMB_NO_MEMORY) return fail_memory(fault);
     if (outcome == COULOMB_INCONSISTENT) roles_open_all(settling.group);
+    *held_back = outcome == COULOMB_INCONSISTENT && settling.quiet;
+    if (*held_back) return CAROM_OK;
 
     roles_finish(rigid, &settling);
     if (!settling.quiet) report_changes(rigid, &settling);

@@ -141,7 +141,8 @@ typedef struct {
     bool may_go_on; /* It is known that more can happen. */
     double length;  /* Up to the first event. */
     double next_length;
-    Cause cause; /* Of that event. */
+    double error; /* To expect of it, relative to the bodies' sizes and speeds. */
+    Cause cause;  /* Of that event. */
     PartPair culprit;
     size_t group_count, integrated_count;
     Intrusion deepest;

@@ -16,6 +16,10 @@ static const double STEP_TOLERANCE = 1e-13;
 /* A step that must be shorter than this share of the bodies' timescale has met forces that grow without bound. */
 static const double SHORTEST_STEP = 1e-9;
 
+/* Bodies that all but jam magnify round-off, which no short step removes. Steps below this share of the timescale
+ * are allowed more error, up to a limit, and the audit is told how much they made. */
+static const double SHORT_STEP = 1e-3, MOST_LENIENCY = 1e5;
+
 /* Steps of flight grow, as they are exact, but must not overflow. */
 static const double LONGEST_STEP = 1e30;
 
@@ -121,15 +125,15 @@ static void note_accelerations(Rigid *rigid)
     }
 }
 
-static void set_tolerances(Rigid *rigid, double length)
+static void set_tolerances(Rigid *rigid, double length, double relative)
 {
     double fastest = DBL_MIN / DBL_EPSILON / DBL_EPSILON;
     for (size_t i = 0; i < rigid->part_count; i++) {
         const Part *part = &rigid->parts[i];
         if (part->motion == MOTION_BALLISTIC) continue;
-        const double swing = part->wall != NULL ? fabs(part->wall->amplitude) * wall_angular_frequency(part->wall) : 0;
+
         const double fall = part->asleep ? 0 : sqrt(vec2_length(part->pull) * part_size(rigid, part));
-        fastest = greater(fastest, part_speed(part, rigid->poses[i].velocity) + swing + fall);
+        fastest = greater(fastest, part_speed(part, rigid->poses[i].velocity) + wall_swing_speed(part->wall) + fall);
     }
     double *tolerance = rigid->integrator.tolerance;
     for (size_t i = 0; i < rigid->flow_count; i++) tolerance[i] = INFINITY;
@@ -137,8 +141,8 @@ static void set_tolerances(Rigid *rigid, double length)
         const Part *part = &rigid->parts[i];
         if (part->motion != MOTION_INTEGRATED) continue;
         const double size = part_size(rigid, part);
-        const double speed = STEP_TOLERANCE * (fastest + part_speed(part, part->acceleration) * length / 16);
-        const double distance = STEP_TOLERANCE * size + speed * length / 16;
+        const double speed = relative * (fastest + part_speed(part, part->acceleration) * length / 16);
+        const double distance = relative * size + speed * length / 16;
         twist_to_numbers((Twist){{distance, distance}, distance / size}, tolerance + part->offset);
         twist_to_numbers((Twist){{speed, speed}, speed / size}, tolerance + part->offset + POSE_RATES);
     }
@@ -174,19 +178,23 @@ static bool step_is_finite(const Rigid *rigid)
 static bool integrate(Rigid *rigid)
 {
     Step *step = &rigid->step;
+    const double timescale = lesser(shortest_timescale(rigid, true), LONGEST_STEP);
     if (rigid->setup->rigid.rk4) {
         runge_kutta_classical_step(&rigid->integrator, step->length);
         step->effort += 10 * evaluation_effort(rigid);
+        step->error = square(square(step->length / timescale)) * step->length / timescale;
         return step_is_finite(rigid);
     }
-    const double shortest = SHORTEST_STEP * lesser(shortest_timescale(rigid, true), LONGEST_STEP);
     for (;;) {
+        const double tolerance =
+            STEP_TOLERANCE * clamp(square(SHORT_STEP * timescale / step->length), 1, MOST_LENIENCY);
         step->effort += 20 * evaluation_effort(rigid);
-        set_tolerances(rigid, step->length);
-        if (runge_kutta_adaptive_step(&rigid->integrator, step->length, &step->next_length) && step_is_finite(rigid))
-            return true;
+        set_tolerances(rigid, step->length, tolerance);
+        const double error = runge_kutta_adaptive_step(&rigid->integrator, step->length, &step->next_length);
+        step->error = error * tolerance;
+        if (error <= 1 && step_is_finite(rigid)) return true;
         step->length = lesser(step->next_length, 0.9 * step->length);
-        if (!(step->length > shortest)) return false;
+        if (!(step->length > SHORTEST_STEP * timescale)) return false;
     }
 }
 
@@ -197,8 +205,7 @@ static void bound_speeds(Rigid *rigid)
         Twist top = rigid->poses[i].velocity;
         part->top_speed = vec2_length(top.linear);
         if (part->motion == MOTION_DRIVEN) {
-            part->top_speed =
-                vec3_length(part->wall->velocity) + fabs(part->wall->amplitude) * wall_angular_frequency(part->wall);
+            part->top_speed = vec3_length(part->wall->velocity) + wall_swing_speed(part->wall);
         } else if (part->motion == MOTION_BALLISTIC) {
             part->top_speed =
                 greater(part->top_speed, vec2_length(vec2_add_scaled(top.linear, part->pull, rigid->step.length)));
@@ -233,6 +240,7 @@ carom_status step_plan(Rigid *rigid, Fault *fault)
     note_accelerations(rigid);
     if (step->integrated_count > 0 && !integrate(rigid)) {
         step->next_length = length;
+        step->error = 0;
         rigid->near_count = 0;
         declare_jam(rigid);
         step->planned = step->cause == CAUSE_JAM;
@@ -274,14 +282,6 @@ void step_rebase(Rigid *rigid, double time)
     rigid->step.planned = false;
 }
 
-static double expected_error(const Rigid *rigid)
-{
-    if (rigid->step.integrated_count == 0) return 0;
-    if (!rigid->setup->rigid.rk4) return STEP_TOLERANCE;
-    const double share = rigid->step.length / shortest_timescale(rigid, true);
-    return square(square(share)) * share;
-}
-
 /* The forces at the end of the step are the first guess at the next ones, and explain the event. */
 static void keep_forces(Rigid *rigid, Group group)
 {
@@ -297,7 +297,7 @@ carom_status step_commit(Rigid *rigid, Fault *fault)
 {
     const Step *step = &rigid->step;
     for (size_t g = 0; g < step->group_count; g++) keep_forces(rigid, rigid->groups[g]);
-    rigid->books.step_error += expected_error(rigid);
+    rigid->books.step_error += step->error;
     rigid->tally.time = greater(step_end_time(rigid), rigid->tally.time);
     step_rebase(rigid, step->length);
     for (size_t g = 0; g < step->group_count; g++) {

@@ -1,0 +1,120 @@
+"""The board beside SciPy on its hand-reduced equations, and dominoes and a stack beside real time."""
+
+import argparse
+import math
+import time
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from bench.harness import Bench, report
+
+LENGTH, OVERHANG, HEIGHT, GRAVITY, STATIC_FRICTION, FRICTION = 0.102, 0.0055, 0.76, 9.8, 0.32, 0.24
+NINE_DIGITS = 1e-9
+REPEATS = 21
+
+State = Sequence[float]
+Function = Callable[[float, State], Any]
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    """This suite has none."""
+
+
+# The state is the angle below the horizontal, its rate, the distance from the edge to the centre, and its rate.
+def pivoting(_: float, y: State) -> State:
+    return [y[1], 12 * GRAVITY * OVERHANG * math.cos(y[0]) / (LENGTH**2 + 12 * OVERHANG**2)]
+
+
+def grip(_: float, y: State) -> float:
+    return STATIC_FRICTION * LENGTH**2 / (LENGTH**2 + 36 * OVERHANG**2) - math.tan(y[0])
+
+
+def pressure(_: float, y: State) -> float:
+    return (GRAVITY * math.cos(y[0]) - 2 * y[3] * y[1]) / (LENGTH**2 + 12 * y[2] ** 2)
+
+
+def sliding(t: float, y: State) -> State:
+    q = pressure(t, y)
+    return [y[1], 12 * y[2] * q, y[3], GRAVITY * math.sin(y[0]) + y[2] * y[1] ** 2 - FRICTION * LENGTH**2 * q]
+
+
+# In flight it is the angle, its rate, the depth below the table, and its rate.
+def flying(_: float, y: State) -> State:
+    return [y[1], 0, y[3], GRAVITY]
+
+
+def clearance(_: float, y: State) -> float:
+    return HEIGHT - y[2] - LENGTH / 2 * abs(math.sin(y[0]))
+
+
+def board_by_scipy(tolerance: float) -> list[float]:
+    """The times of slipping, leaving and landing, and the angle and spin on landing."""
+    from scipy.integrate import solve_ivp
+
+    def until(event: Function, rates: Function, start: float, state: State) -> tuple[float, State]:
+        vars(event)["terminal"] = True
+        solution = solve_ivp(rates, (start, 2), state, "DOP853", events=event, rtol=tolerance, atol=tolerance / 100)
+        return solution.t_events[0][0], solution.y_events[0][0]
+
+    slips, y = until(grip, pivoting, 0, [0, 0])
+    leaves, (angle, spin, reach, slip) = until(pressure, sliding, slips, [y[0], y[1], OVERHANG, 0])
+    sinking = slip * math.sin(angle) + reach * spin * math.cos(angle)
+    lands, y = until(clearance, flying, leaves, [angle, spin, reach * math.sin(angle), sinking])
+    return [slips, leaves, lands, -y[0], -y[1]]
+
+
+def relative_error(values: State, exact: State) -> float:
+    return max(abs(value / wanted - 1) for value, wanted in zip(values, exact))
+
+
+def compare_with_scipy(result: dict[str, Any], seconds: float) -> None:
+    exact = board_by_scipy(1e-13)
+    board = result["bodies"][1]
+    values = [*(event["time"] for event in result["events"]), result["time"], board["angle"], board["spin"]]
+    report("board: relative error", relative_error(values, exact), at_most=NINE_DIGITS)
+
+    # SciPy gets the loosest tolerance that gives it nine digits.
+    tolerance = next(10.0**-k for k in range(6, 14) if relative_error(board_by_scipy(10.0**-k), exact) <= NINE_DIGITS)
+    durations = []
+    for _ in range(REPEATS):
+        start = time.perf_counter()
+        board_by_scipy(tolerance)
+        durations.append(time.perf_counter() - start)
+    report(f"board: SciPy's DOP853 at rtol {tolerance:g}", 1e3 * min(durations), "ms")
+    report("board: speed over SciPy's", min(durations) / seconds, "times", at_least=20)
+
+
+def time_board(bench: Bench) -> None:
+    results = [bench.carom("run", "board", "--set", "thickness=0") for _ in range(REPEATS)]
+    seconds = min(result["timing"]["run_seconds"] for result in results)
+    report("board: the whole run", 1e3 * seconds, "ms", at_most=1)
+    try:
+        compare_with_scipy(results[0], seconds)
+    except ImportError:
+        print("SciPy is absent, so the figures beside it are left out", flush=True)
+
+
+def write_stack(bench: Bench, name: str, gap: float) -> str:
+    """Ten blocks, each `gap` above the one below."""
+    blocks = "".join(f"  - {{size: [0.2, 0.1], position: [0, {0.05 + 0.1 * i + gap * (i + 1)}]}}\n" for i in range(10))
+    (bench.folder / name).write_text(
+        "until: 1\ngravity: [0, -9.81]\nmaterial: {restitution: 0.2, friction: 0.5}\n"
+        f"walls: [{{point: [0, 0], normal: [0, 1]}}]\nbodies:\n{blocks}",
+        encoding="utf-8",
+    )
+    return name
+
+
+def time_against_clock(bench: Bench, what: str, scene: str) -> None:
+    result = min((bench.carom("run", scene) for _ in range(3)), key=lambda run: run["timing"]["run_seconds"])
+    report(f"{what}: speed over real time", result["time"] / result["timing"]["run_seconds"], "times", at_least=1)
+
+
+def run(bench: Bench) -> None:
+    if bench.wants("board"):
+        time_board(bench)
+    if bench.wants("dominoes"):
+        time_against_clock(bench, "ten dominoes", "dominoes")
+    if bench.wants("stack"):
+        time_against_clock(bench, "a stack of ten blocks", write_stack(bench, "stack.yaml", 0))
+        time_against_clock(bench, "a stack that lands from 1 mm gaps", write_stack(bench, "landing.yaml", 0.001))
