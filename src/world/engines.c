@@ -17,8 +17,6 @@ const EngineType *engine_type(Model model)
 
 carom_status model_accepts(Model model, const Setup *setup, Fault *fault)
 {
-    if (engine_type(model) == NULL)
-        return refuse(fault, setup->model_place, "there is no %s engine", model_name(model));
     return engine_type(model)->accepts(setup, fault);
 }
 
