@@ -52,7 +52,9 @@ TEST(bodies_from_a_program_are_written_out)
         ball.spin[2] = 7;
         assert_ok(carom_scene_add_body(scene, &ball, &error), error);
         const double positions[] = {2, 0.1, 4, -0.2}, velocities[] = {0, 0, -1, 0}, radii[] = {0.5, 0.6};
-        assert_ok(carom_scene_add_bodies(scene, 2, 2, positions, velocities, radii, radii, "clay", &error), error);
+        assert_ok(
+            carom_scene_add_bodies(scene, 2, 2, positions, velocities, NULL, radii, radii, "{material: clay}", &error),
+            error);
         assert_text_means_the_same(scene);
     }
 }
