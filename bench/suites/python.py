@@ -1,0 +1,85 @@
+"""The Python package: a run against the command line's, and a million bodies or events as arrays."""
+
+import argparse
+import os
+import sys
+import time
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from bench.harness import CAROM, ROOT, Bench, report
+
+if TYPE_CHECKING:
+    from carom import Scene
+
+GAS = "bodies: [{fill: {lattice: fcc, count: 4000, packing: 0.45}, temperature: 1}]\n"
+RUNS = {
+    "events": GAS + "stop: {collisions: 1000000}\n",
+    "spring": GAS + "model: spring\nmaterial: {stiffness: 1e5}\nuntil: 2\n",
+}
+REPEATS = 3
+MILLION = 1_000_000
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    pass
+
+
+def seconds(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def time_run(bench: Bench, model: str) -> None:
+    import carom
+
+    path = bench.folder / "gas.yaml"
+    path.write_text(RUNS[model])
+    pairs = [
+        (seconds(lambda: carom.run(path, progress=False)), bench.execute([CAROM, "run", path, "--json"]).seconds)
+        for _ in range(REPEATS)
+    ]
+    python, command = map(min, zip(*pairs, strict=True))
+    report(f"run: {model}, {python:.2f} s, over the command line's time", python / command, "times", at_most=1.03)
+
+
+def time_arrays(scene: "Scene") -> None:
+    import carom
+
+    positions = 1.5 * np.indices((100, 100, 100)).reshape(3, -1).T
+    velocities, radii = np.random.default_rng(1).normal(size=(MILLION, 3)), np.full(MILLION, 0.5)
+    taken = seconds(lambda: scene.add_bodies(positions, velocities, radii=radii, masses=radii))
+    report("arrays: a million bodies into a scene", taken, "s", at_most=0.2)
+    for model in ["events", "spring"]:
+        time_world(carom.Scene(scene, model=model), model)
+
+
+def time_world(scene: "Scene", model: str) -> None:
+    import carom
+
+    start = time.perf_counter()
+    with carom.World(scene) as world:
+        report(f"arrays: {model}, checking them and starting the world", time.perf_counter() - start, "s")
+        taken = seconds(lambda: (world.positions, world.velocities))
+        report(f"arrays: {model}, positions and velocities out", taken, "s", at_most=0.2)
+        velocities = -world.velocities
+        report(f"arrays: {model}, new velocities, audited", seconds(lambda: world.write("velocity", velocities)), "s")
+
+
+def run(bench: Bench) -> None:
+    os.environ["CAROM_LIBRARY"] = str(CAROM.with_name("libcarom.so"))
+    sys.path.insert(0, str(ROOT / "python"))
+    import carom
+
+    for model in RUNS:
+        if bench.wants(f"run {model}"):
+            time_run(bench, model)
+    if bench.wants("arrays"):
+        time_arrays(carom.Scene(box={"min": [-1] * 3, "max": [149] * 3, "boundary": "periodic"}))
+    if bench.wants("table"):
+        world = carom.World(RUNS["events"]).record()
+        world.run(progress=False)
+        report("table: a million recorded events", seconds(world.poll_events), "s")

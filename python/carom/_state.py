@@ -1,0 +1,151 @@
+"""What a world says of itself without running, and the arrays of its bodies."""
+
+from typing import Literal
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from carom._callbacks import collect
+from carom._handle import Handle
+from carom._library import call, decode, library
+from carom._values import Array, with_shape
+from carom.errors import InputError
+from carom.records import Record, parse_record
+from carom.tables import Table, table_of
+
+Field = Literal["position", "velocity", "spin", "angle", "radius", "mass", "id"]
+
+_FIELDS: tuple[Field, ...] = ("position", "velocity", "spin", "angle", "radius", "mass", "id")  # As in carom_field.
+
+
+class _FieldArray:
+    """A field of every body as an attribute. The array is a copy, so it is locked: a change to it would be lost."""
+
+    def __init__(self, field: Field, doc: str) -> None:
+        self._field = field
+        self.__doc__ = doc
+
+    def __get__(self, world: "State | None", owner: type | None = None) -> Array:
+        if world is None:
+            return self  # type: ignore[return-value]
+        values = world.read(self._field)
+        values.flags.writeable = False
+        return values
+
+    def __set__(self, world: "State", values: ArrayLike) -> None:
+        world.write(self._field, values)
+
+
+class State:
+    """The part of `World` that reads and sets its state. Bodies are in the scene's order, and arrays are copies."""
+
+    # Without a __dict__, a misspelt `world.velocity = ...` is an error.
+    __slots__ = ("_handle", "__weakref__")
+    _handle: Handle
+
+    positions = _FieldArray("position", "Shape (count, dimension). Assign to move the bodies.")
+    velocities = _FieldArray("velocity", "Shape (count, dimension). Assign to change them.")
+    spins = _FieldArray("spin", "Shape (count, 3) in 3D, and else (count,). Assign to change them.")
+    angles = _FieldArray("angle", "Shape (count,), counter-clockwise. Assign to turn the bodies, in 2D.")
+    radii = _FieldArray("radius", "Shape (count,). For a polygon, the distance to its farthest vertex.")
+    masses = _FieldArray("mass", "Shape (count,).")
+
+    @property
+    def time(self) -> float:
+        with self._handle as world:
+            return float(library.carom_world_time(world))
+
+    @property
+    def stopped_by(self) -> str | None:
+        """Why the run ended, such as "until" or "contact", or None while it has not."""
+        with self._handle as world:
+            reason = library.carom_world_stopped_by(world)
+        return None if reason is None else decode(reason)
+
+    @property
+    def model(self) -> str:
+        """One of "events", "rigid", "spring" and "impulse"."""
+        with self._handle as world:
+            return decode(library.carom_world_model(world))
+
+    @property
+    def dimension(self) -> int:
+        with self._handle as world:
+            return int(library.carom_world_dimension(world))
+
+    @property
+    def body_count(self) -> int:
+        with self._handle as world:
+            return int(library.carom_world_body_count(world))
+
+    def _layout(self, field: Field) -> tuple[int, tuple[int, ...]]:
+        if field not in _FIELDS:
+            raise InputError(f"there is no field '{field}'; use one of {', '.join(_FIELDS)}")
+        is_vector = field in ("position", "velocity") or (field == "spin" and self.dimension == 3)
+        return _FIELDS.index(field), (self.body_count, self.dimension) if is_vector else (self.body_count,)
+
+    def read(self, field: Field) -> Array:
+        """One field of every body, in a new array that may be changed."""
+        with self._handle as world:
+            number, shape = self._layout(field)
+            values = np.empty(shape)
+            call(library.carom_world_read, world, number, values.ctypes.data, values.size)
+        return values
+
+    def write(self, field: Field, values: ArrayLike) -> None:
+        """Set every body's position, velocity, spin or angle. The ledger books the change as work from outside."""
+        with self._handle as world:
+            number, shape = self._layout(field)
+            array = with_shape(values, shape, f"values of '{field}'")
+            call(library.carom_world_write, world, number, array.ctypes.data, array.size)
+
+    @property
+    def ids(self) -> NDArray[np.int64]:
+        """Bodies count from 0 in the scene's order. A source adds ids, and a sink leaves gaps."""
+        return self.read("id").astype(np.int64)
+
+    def name(self, id: int) -> str:
+        """The name of a body, or of a wall for ids -1, -2 and so on."""
+        with self._handle as world:
+            name = library.carom_world_name(world, id) if abs(id) < 2**63 else None
+        if name is None:
+            raise InputError(f"nothing has the id {id}; use one of the world's ids")
+        return decode(name)
+
+    @property
+    def names(self) -> list[str]:
+        with self._handle as world:
+            return [decode(library.carom_world_name(world, id)) for id in self.ids.tolist()]
+
+    def index(self, name: str) -> int:
+        """The row of that body in the arrays."""
+        try:
+            return self.names.index(name)
+        except ValueError:
+            raise InputError(f"no body is called '{name}'; use one of the world's names") from None
+
+    def body(self, name: str) -> Record:
+        """Any body's `name`, `position`, `velocity`, `spin`, `angle`, `radius`, `mass` and `id`."""
+        with self._handle:
+            row = self.index(name)
+            members = {field: self.read(field)[row].tolist() for field in _FIELDS}
+        return Record({"name": name, **members, "id": int(members["id"])})
+
+    @property
+    def bodies(self) -> Table:
+        """A row for each body: `name`, `x`, ..., `vx`, ..., its angle and spin as in a series, `radius` and `mass`."""
+        with self._handle:
+            axes = "xyz"[: self.dimension]
+            columns = {"name": np.array(self.names, np.str_), **dict(zip(axes, self.positions.T, strict=True))}
+            columns |= {f"v{axis}": column for axis, column in zip(axes, self.velocities.T, strict=True)}
+            if len(axes) == 2:
+                columns |= {"angle": self.angles, "spin": self.spins}
+            if len(axes) == 3:
+                columns |= {f"spin_{axis}": column for axis, column in zip(axes, self.spins.T, strict=True)}
+            return table_of(columns | {"radius": self.radii, "mass": self.masses})
+
+    @property
+    def shapes(self) -> Record:
+        """The `box`, the other `walls` as they are now, the `polygons` at angle 0, and the `fixed` bodies' ids."""
+        with self._handle as world:
+            return parse_record(collect(library.carom_world_report_shapes, world))

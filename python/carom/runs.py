@@ -1,0 +1,68 @@
+"""`carom run`, `carom resume` and `carom check` as functions."""
+
+from typing import Any
+
+from carom._callbacks import collect
+from carom._handle import Handle
+from carom._library import JSON, TEXT, call, decode, encode, library
+from carom._outputs import Outputs, split_outputs
+from carom._progress import Progress
+from carom._values import FilePath
+from carom.records import parse_record
+from carom.result import Result
+from carom.scene import Scene, SceneLike
+from carom.world import World
+
+
+def run(
+    scene: SceneLike | None = None,
+    /,
+    *,
+    threads: int = 1,
+    progress: Progress = None,
+    explain: bool = False,
+    **keys: Any,
+) -> Result:
+    """Run a scene to its end: `run("board", overhang=0.01)`.
+
+    Outputs are the command's flags. Each is True for a table in the result, or the path of a file: `events`, `series`,
+    `trajectory`, `radial_distribution`, `displacement`, `speeds`, `profile`, and as a file only `plot`. `every` or
+    `per_decade` spaces their samples. `save`, `save_every` and `save_minutes` write a checkpoint file.
+
+    Any other keyword is `language`, or sets a parameter or key of the scene. `explain` adds the reasoning to events.
+
+    A failed audit gives an AuditWarning. If the run fails or Ctrl-C ends it, its files are completed, and the exception
+    has the results so far as `result`.
+    """
+    outputs, scene_keys = split_outputs(keys)
+    return World(scene, threads=threads, **scene_keys).run(progress=progress, explain=explain, **outputs)
+
+
+def resume(
+    checkpoint: FilePath,
+    /,
+    *,
+    threads: int = 1,
+    progress: Progress = None,
+    explain: bool = False,
+    language: str | None = None,
+    **outputs: object,
+) -> Result:
+    """Go on with a run from its checkpoint file, to its end or a new `until`. Its files carry on where they were."""
+    wanted, spoken = Outputs(outputs), None if language is None else encode(language)
+    world, resumed = World._blank(), Handle("run", library.carom_run_destroy)
+    call(library.carom_run_resume, encode(checkpoint), spoken, world._handle.slot, resumed.slot)
+    try:
+        world._take_up(threads)
+        return world._run(wanted, progress, explain, resumed)
+    finally:
+        resumed.close()
+
+
+def check(scene: SceneLike | None = None, /, **keys: Any) -> Result:
+    """Validate a scene. The result is that at time 0, and its `models` say which can run it, and with what step."""
+    checked = Scene(scene, **keys)
+    world = World(checked)
+    with world._handle as made, checked._handle as source:
+        members, text = (collect(library.carom_world_report_check, made, source, style) for style in (JSON, TEXT))
+    return Result(parse_record(members), decode(text), world, {"events": world.poll_events()})
