@@ -44,6 +44,13 @@ def pile(columns: int, jitter: float = 0.04) -> Scene:
     return Scene(disks, 1.1 * columns, 120, gravity=10, restitution=0, friction=0.5)
 
 
+def stack(columns: int) -> Scene:
+    """A pile that already stands, 100 rows high, close-packed so that it has the most contacts that disks can."""
+    rise = math.sqrt(3) / 2
+    disks = [(0.5 + i + j % 2 / 2, 0.5 + rise * j, 0.0, 0.0) for j in range(100) for i in range(columns)]
+    return Scene(disks, columns + 0.5, 120, gravity=10, restitution=0, friction=0.5)
+
+
 def kinetic_energy(disks: list[Disk]) -> float:
     return math.fsum(vx * vx + vy * vy for _, _, vx, vy in disks) / 2
 
@@ -134,10 +141,10 @@ def run(bench: Bench) -> None:
     if bench.wants("disk columns"):
         compare_pile(bench, "pile in straight columns", pile(100, jitter=0), found["Box2D"])
     if bench.wants("two threads"):
-        for case, scene, steps in ("gas", gas(316), RATE), ("pile", pile(300), 3 * RATE):
+        for case, scene, steps in ("gas", gas(316), RATE), ("standing pile", stack(1000), 12):
             one, two = (run_carom(bench, scene, steps, "--threads", threads)["rate"] for threads in (1, 2))
             report(f"{case} of {len(scene.disks):,}: two threads against one", two / one, "times")
     if bench.wants("scaling of the gas"):
         scale_up(bench, "gas", [gas(side) for side in (100, 316, 1000)], RATE)
-    if bench.wants("scaling of the pile", long=True):
-        scale_up(bench, "pile", [pile(columns) for columns in (100, 1000, 10000)], 4 * RATE)
+    if bench.wants("scaling of the pile"):
+        scale_up(bench, "standing pile", [stack(columns) for columns in (100, 1000, 10000)], 8)

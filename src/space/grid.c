@@ -146,8 +146,8 @@ ALWAYS_INLINE void sort_balls(Grid *grid, const Ball *balls, const GridLevel **l
             cell = cell * axis->cells + grid_axis_wrap(axis, grid_axis_cell(axis, balls[i].centre.axis[k]));
         }
         grid->slot_of[i] = (uint32_t)(level->first_cell + cell);
-        start[grid->slot_of[i] + 2]++;
     }
+    for (size_t i = 0; i < grid->count; i++) start[grid->slot_of[i] + 2]++;
     uint32_t total = 0;
     for (size_t cell = 2; cell < cells + 2; cell++) start[cell] = total += start[cell];
     for (size_t i = 0; i < grid->count; i++) {

@@ -149,6 +149,13 @@ ALWAYS_INLINE Probe probe_of(const Grid *grid, size_t slot, PairChunk *chunk, co
     return probe;
 }
 
+/* Out of line and with a probe of its own, so that the caller's can stay in registers. */
+static NEVER_INLINE void pair_in_levels(const Grid *grid, int first_level, size_t slot, PairChunk *chunk)
+{
+    const Probe probe = probe_of(grid, slot, chunk, grid->dimension);
+    search_levels(grid, first_level, &probe);
+}
+
 ALWAYS_INLINE void find_pairs_in(const Grid *grid, size_t first, size_t end, PairChunk *chunk, const int dimension)
 {
     int level = 0;
@@ -156,9 +163,7 @@ ALWAYS_INLINE void find_pairs_in(const Grid *grid, size_t first, size_t end, Pai
         while (slot >= grid->levels[level].end_slot) level++;
         const Probe probe = probe_of(grid, slot, chunk, dimension);
         const int unsearched = level + search_own_level(grid, &grid->levels[level], &probe, dimension);
-        if (unsearched == grid->level_count) continue;
-        const Probe wider = probe; /* A copy, so that the first can stay in registers. */
-        search_levels(grid, unsearched, &wider);
+        if (unsearched < grid->level_count) pair_in_levels(grid, unsearched, slot, chunk);
     }
     for (size_t i = 0; i < chunk->count; i++) {
         const uint32_t a = grid->index_of[chunk->items[i].a], b = grid->index_of[chunk->items[i].b];

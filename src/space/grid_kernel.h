@@ -9,7 +9,8 @@
 ALWAYS_INLINE int64_t grid_axis_cell(const GridAxis *axis, double coordinate)
 {
     const double far = 0x1p40, place = (coordinate - axis->origin) * axis->cells_per_length;
-    return (int64_t)(LIKELY(fabs(place) < far) ? place + far : place > 0 ? 2 * far : 0) - (int64_t)far;
+    if (LIKELY(place >= 0 && place < far)) return (int64_t)place;
+    return place > 0 ? (int64_t)far : (int64_t)floor(greater(place, -far));
 }
 
 ALWAYS_INLINE int64_t grid_axis_wrap(const GridAxis *axis, int64_t cell)

@@ -37,8 +37,6 @@ def assert_same_as_unbroken(carom, resumed, run, files=None, folder=None):
 @pytest.mark.parametrize("model", ["events", "rigid", "spring", "impulse"])
 def test_a_run_in_three_parts_is_the_unbroken_run(carom, gas, model):
     run = ("run", carom.scene(BLOCK) if model == "rigid" else gas, "--model", model, "--every", 0.1)
-    if model == "impulse":
-        run += ("--step", 0.01)  # Its default step depends on the end time.
     carom(*run, "--until", 0.5, "--save", "saved", *outputs())
     carom("resume", "saved", "--until", 0.77, "--save", "saved", *outputs())
     assert_same_as_unbroken(carom, carom.json("resume", "saved", "--until", 1.5), (*run, "--until", 1.5))

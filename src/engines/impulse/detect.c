@@ -98,6 +98,49 @@ void impulse_find_pairs(Stepper *stepper)
     }
 }
 
+/* On straight relative paths, the squared distance never falls faster than at first. */
+static void sift_chunks(Stepper *stepper, size_t first, size_t end, Share *share)
+{
+    (void)share;
+    const Body *bodies = stepper->bodies.items;
+    const double twice_the_step = 2 * (1 + 1e-6) * stepper->scales.step, skin = point_skin * stepper->scales.length;
+    for (PairChunk *chunk = &stepper->grid.chunks[first]; chunk < &stepper->grid.chunks[end]; chunk++) {
+        size_t kept = 0;
+        for (size_t i = 0; i < chunk->count; i++) {
+            const IndexPair pair = chunk->items[i];
+            const Body *a = &bodies[pair.a], *b = &bodies[pair.b];
+            Vec3 offset = vec3_sub(a->position, b->position);
+            if (stepper->scales.periodic) offset = nearest_image(&stepper->setup->box, offset);
+            const double along = vec3_dot(offset, vec3_sub(b->velocity, a->velocity));
+            chunk->items[kept] = pair;
+            kept += vec3_dot(offset, offset) - twice_the_step * along <=
+                    square((1 + 1e-9) * (a->radius + b->radius + skin));
+        }
+        chunk->count = kept;
+    }
+}
+
+static bool has_straight_pairs(const Stepper *stepper)
+{
+    const Scales *scales = &stepper->scales;
+    for (size_t i = 0; scales->acceleration > 0 && i < stepper->setup->kind_count; i++) {
+        if (stepper->setup->kinds[i].fixed || scales->has_forces) return false;
+    }
+    /* Nor may a pair be near in two periodic images. */
+    for (int k = 0; k < 3; k++) {
+        const double period = stepper->grid.period.axis[k];
+        for (int l = 0; period > 0 && l < stepper->grid.level_count; l++) {
+            if (4 * stepper->grid.levels[l].reach >= period) return false;
+        }
+    }
+    return !scales->has_growth;
+}
+
+void impulse_sift_pairs(Stepper *stepper)
+{
+    if (has_straight_pairs(stepper)) impulse_share_out(stepper, stepper->grid.chunk_count, 1, sift_chunks);
+}
+
 void impulse_visit_pairs(Stepper *stepper, PairAction *action)
 {
     const size_t lookahead = 8;

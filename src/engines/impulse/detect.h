@@ -13,6 +13,9 @@ void impulse_hold_resting_pairs(Stepper *stepper);
  * would run to and fro through the pile. Leaves the other pairs that are not held in `loose_pairs`. */
 void impulse_hold_landings(Stepper *stepper);
 
+/* Drops from the grid's chunks most pairs that will not meet on their present paths. */
+void impulse_sift_pairs(Stepper *stepper);
+
 typedef void PairAction(Stepper *stepper, Pair pair);
 void impulse_visit_pairs(Stepper *stepper, PairAction *action);
 
