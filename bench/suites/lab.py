@@ -22,8 +22,10 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 def run(bench: Bench) -> None:
     if not bench.wants("lab"):
         return
-    subprocess.run(["make", "--silent", "browser", "lab", f"BUILD={CAROM.parent}"], cwd=ROOT, check=True, stdout=subprocess.DEVNULL)
-    
+    subprocess.run(
+        ["make", "--silent", "browser", "lab", f"BUILD={CAROM.parent}"], cwd=ROOT, check=True, stdout=subprocess.DEVNULL
+    )
+
     scenes = {"rates": RATES, "crowd": DISKS + "until: 60\n", "heavy": DISKS + "until: 1e6\n"}
     (bench.folder / "scenes.json").write_text(json.dumps(scenes), encoding="utf-8")
     variables = [f"CAROM={CAROM}", f"CAROM_BENCH={bench.folder}"]

@@ -13,6 +13,10 @@ test('switches language without losing its place', async ({ lab, page }) => {
   await expect(lab.title).toHaveText('Tres carritos');
   await expect(lab.card('Choque: A y B')).toContainText('t = 1,667 s');
   await expect(lab.velocities('Ahora')).toHaveText(['0,4', '2,8', '0']);
+  await expect(lab.page.locator('.working')).toContainText(/Masa reducida.*0,666667/);
+  await lab.press('Texto de la escena');
+  await lab.editor.fill('bodys: []');
+  await expect(lab.alert).toContainText(/Línea 1: .*¿.*bodies/);
 });
 
 test.describe('in a Spanish browser, on a phone', () => {

@@ -70,8 +70,8 @@ test('drops the board', async ({ lab }) => {
   // Published for 76 cm: top side down for overhangs up to 0.8 cm, and up from there to 2.7 cm.
   await lab.scrub(1);
   await expect(lab.page.getByText('It lands top side down')).toBeVisible();
-  await lab.type('Overhang (m)', '1,6 cm');
-  await expect(lab.field('Overhang (m)')).toHaveValue('0.016');
+  await lab.type('Overhang (cm)', '8/5');
+  await expect(lab.field('Overhang (cm)')).toHaveValue('1.6');
   await lab.scrub(1);
   await expect(lab.page.getByText('It lands top side up')).toBeVisible();
 });

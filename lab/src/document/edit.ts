@@ -3,7 +3,7 @@ import { isMap, isScalar, isSeq, LineCounter, parseDocument, type Document } fro
 import type { Kind } from '../engine/types';
 
 export type Path = (string | number)[];
-export type Value = string | string[] | { [key: string]: Value };
+export type Value = string | Value[] | { [key: string]: Value };
 
 /** Longer texts are slow to parse for every change, and list too many bodies for sliders. */
 const LONGEST_OUTLINED = 100_000;
@@ -39,7 +39,7 @@ function put(document: Document, path: Path, value: Value) {
   } else if (isMap(container) || isSeq(container)) {
     document.setIn(spell(document, path), document.createNode(value, { flow: true }));
   } else {
-    put(document, parent, typeof key === 'number' ? [value as string] : { [key]: value });
+    put(document, parent, typeof key === 'number' ? [value] : { [key]: value });
   }
 }
 
@@ -74,11 +74,17 @@ export class Outline {
     return this.node(path) !== undefined;
   }
 
+  /** A single value as it is written, or '' if there is none. */
+  textAt(path: Path) {
+    const node = this.node(path);
+    return isScalar(node) ? String(node.value) : '';
+  }
+
   /** Whether the value is worked out from a parameter, a tie that a control would cut. */
   isDerived(path: Path): boolean {
     const node = this.node(path);
     if (isSeq(node)) return node.items.some((_, index) => this.isDerived([...path, index]));
-    const words = isScalar(node) ? String(node.value).split(/[^\p{L}\p{N}_]+/u) : [];
+    const words = this.textAt(path).split(/[^\p{L}\p{N}_]+/u);
     return words.some((word) => this.parameters.includes(word));
   }
 

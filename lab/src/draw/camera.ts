@@ -48,11 +48,14 @@ export class Camera {
     const [right, up] = screenAxes(scene, view);
     const sides = difference(framing.max, framing.min);
     // In 3D the whole diagonal fits, so that the scale holds still while the scene turns.
-    const span = (axis: Vector) => (scene.dimension === 3 ? 0.9 * sizeOf(framing) : dot(sides, axis));
+    const span = (axis: Vector) => (scene.dimension === 3 ? 0.82 * sizeOf(framing) : dot(sides, axis));
     const room = (side: number) => Math.max(side - 2 * margin, side / 2);
     const scale = Math.min(room(size.width) / span(right), room(size.height) / span(up));
+    // Spare height goes above a floor, and mostly above a track, whose arrows need it.
+    const spare = Math.max(room(size.height) - scale * span(up), 0);
     const isTrack = scene.dimension === 1 && !isUpright(scene);
-    const headroom = isTrack ? scaled(up, (0.15 * size.height) / (scale * view.zoom)) : ZERO;
+    const raised = isTrack ? 0.15 * size.height : scene.dimension < 3 && dot(scene.gravity, up) < 0 ? 0.4 * spare : 0;
+    const headroom = scaled(up, raised / (scale * view.zoom));
     const centre = add(add(middleOf(framing), origin), add(view.pan, headroom));
     return new Camera(size, centre, scale * view.zoom, right, up);
   }

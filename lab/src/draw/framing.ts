@@ -1,5 +1,5 @@
 /** What the stage should take in, and how long its arrows should be. */
-import { SAMPLE, TRACK, trackColumn, vectorAt, type Body } from '../engine/layout';
+import { numberAt, SAMPLE, sampleTime, TRACK, trackColumn, vectorAt, type Body } from '../engine/layout';
 import type { Description, Vector } from '../engine/types';
 import type { RunView, Setup } from '../state/store';
 import { add, difference, dot, length, scaled, turned, ZERO } from './vector';
@@ -26,6 +26,12 @@ class Bounds {
       this.max[axis] = Math.max(this.max[axis], point[axis] + radius);
     }
   }
+
+  includeBody(body: Body, description: Description) {
+    const corners = cornersOf(body, description);
+    if (corners.length === 0) this.include(body.position, body.radius);
+    for (const corner of corners) this.include(corner);
+  }
 }
 
 export const middleOf = ({ min, max }: Pick<Framing, 'min' | 'max'>) => scaled(add(min, max), 0.5);
@@ -39,13 +45,11 @@ const isTable = ({ kind }: Body, { kinds }: Description) => kinds[kind]?.fixed &
 
 function boundsAtStart({ description, bodies }: Setup, origin: Vector) {
   const bounds = new Bounds();
-  const include = (point: Vector, radius = 0) => bounds.include(difference(point, origin), radius);
+  const include = (point: Vector) => bounds.include(difference(point, origin));
   for (const body of bodies) {
     // A table is only the place that a lone body starts from, and need not all show.
     if (description.tracked.length === 1 && isTable(body, description)) continue;
-    const corners = cornersOf(body, description);
-    if (corners.length === 0) include(body.position, body.radius);
-    for (const corner of corners) include(corner);
+    bounds.includeBody({ ...body, position: difference(body.position, origin) }, description);
   }
   const { box, walls, regions } = description;
   for (const { min, max } of [...(box ? [box] : []), ...regions]) [min, max].forEach((point) => include(point));
@@ -64,6 +68,35 @@ function includeWalls(bounds: Bounds, { description, frame }: Setup, origin: Vec
   });
 }
 
+/** The value that is exceeded for only a tenth of the time, so that a brief spike does not shrink every arrow. */
+function typicalPeak(samples: Float64Array[], read: (sample: Float64Array) => number) {
+  const spells = samples
+    .map((sample, index) => ({
+      value: read(sample),
+      lasts: sampleTime(samples[index + 1] ?? sample) - sampleTime(sample),
+    }))
+    .filter(({ value }) => value > 0)
+    .sort((a, b) => b.value - a.value);
+  let left = spells.reduce((sum, { lasts }) => sum + lasts, 0) / 10;
+  return spells.find(({ lasts }) => (left -= lasts) <= 0)?.value ?? 0;
+}
+
+function arrowScales({ description: { tracked }, bodies }: Setup, samples: Float64Array[]) {
+  const scale = (weight: (body?: Body) => number) => {
+    const atStart = bodies.reduce((most, body) => Math.max(most, weight(body) * length(body.velocity)), 0);
+    const greatest = (sample: Float64Array) =>
+      Math.max(
+        0,
+        ...tracked.map(
+          (id, track) => weight(bodies[id]) * length(vectorAt(sample, trackColumn(track, TRACK.velocity))),
+        ),
+      );
+    return Math.max(atStart, typicalPeak(samples, greatest)) || 1;
+  };
+  const force = typicalPeak(samples, (sample) => numberAt(sample, SAMPLE.normalForce));
+  return { speed: scale(() => 1), momentum: scale((body) => body?.mass ?? 0), force };
+}
+
 export function frameScene(setup: Setup, runs: RunView[], inCentreFrame: boolean): Framing {
   const { description, bodies, frame } = setup;
   const origin = inCentreFrame ? frame.centre.position : ZERO;
@@ -71,31 +104,18 @@ export function frameScene(setup: Setup, runs: RunView[], inCentreFrame: boolean
   const isLone = description.tracked.length === 1;
   includeWalls(bounds, setup, origin, isLone ? Infinity : 10 * sizeOf(bounds));
   const [middle, reach] = [middleOf(bounds), isLone ? Infinity : FARTHEST_FOLLOWED * sizeOf(bounds)];
-  const most = { speed: 0, momentum: 0, force: 0 };
-  const note = (velocity: Vector, mass: number) => {
-    most.speed = Math.max(most.speed, length(velocity));
-    most.momentum = Math.max(most.momentum, mass * length(velocity));
-  };
-  for (const body of bodies) note(body.velocity, body.mass);
-
-  const forces: number[] = [];
   for (const sample of runs.flatMap((run) => run.samples)) {
-    forces.push(sample[SAMPLE.normalForce] ?? 0);
+    const sampleOrigin = inCentreFrame ? vectorAt(sample, SAMPLE.centre) : ZERO;
     description.tracked.forEach((id, track) => {
-      const position = vectorAt(sample, trackColumn(track, TRACK.position));
-      const point = inCentreFrame ? difference(position, vectorAt(sample, SAMPLE.centre)) : position;
-      if (!(length(difference(point, middle)) <= reach)) return;
-      bounds.include(point, bodies[id]?.radius);
-      note(vectorAt(sample, trackColumn(track, TRACK.velocity)), bodies[id]?.mass ?? 0);
+      const position = difference(vectorAt(sample, trackColumn(track, TRACK.position)), sampleOrigin);
+      const [body, angle] = [bodies[id], numberAt(sample, trackColumn(track, TRACK.angle))];
+      if (body && length(difference(position, middle)) <= reach)
+        bounds.includeBody({ ...body, position, angle }, description);
     });
   }
-  // A brief spike should not shrink every other arrow to nothing.
-  const pressing = forces.filter((force) => force > 0).sort((a, b) => a - b);
-  most.force = pressing[Math.floor(0.9 * pressing.length)] ?? 0;
-
   if (sizeOf(bounds) === 0) bounds.include(bounds.min, 1);
   for (let axis = description.dimension; axis < 3; axis++) bounds.min[axis] = bounds.max[axis] = 0;
-  return { min: bounds.min, max: bounds.max, speed: most.speed || 1, momentum: most.momentum || 1, force: most.force };
+  return { min: bounds.min, max: bounds.max, ...arrowScales(setup, runs[0]?.samples ?? []) };
 }
 
 /** Keeps the view still under a slider, for as long as it serves. */

@@ -96,8 +96,10 @@ function paintMotion(pen: Pen, shot: Shot, body: Body, kind: 'velocity' | 'momen
       { alpha: 0.35 },
     );
   }
+  // An arrow that would not get out of a body with a name on it would only hide the name.
+  if (!onLine && description.tracked.length > 0 && distance(root, tip) < shots.pixelRadius(shot, body)) return;
   pen.arrow(root, tip, colour, isVelocity ? { width: onLine ? 3 : 2 } : { width: 7, alpha: 0.5 });
-  if (!isLabelled || (!onLine && distance(root, tip) < shots.pixelRadius(shot, body))) return;
+  if (!isLabelled) return;
   const size = onLine ? vector[0] : length(vector);
   const value = formatNumber(size, 3, shot.framing[isVelocity ? 'speed' : 'momentum']);
   labelArrow(pen, shot, root, tip, `${value} ${isVelocity ? 'm/s' : 'kg·m/s'}`, colour);

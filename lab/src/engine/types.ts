@@ -206,6 +206,8 @@ export type Export = 'result' | 'events' | 'series' | 'bodies';
 export interface Service {
   start(engine: Uint8Array<ArrayBuffer>): Promise<Example[]>;
   load(request: Request): Loaded;
+  /** Runs further ahead, and comes back to time 0. */
+  preview(): Loaded;
   command(command: Command): Report;
   write(request: Request, what: Export, until: number | null): string;
   decode(bytes: Uint8Array): string;

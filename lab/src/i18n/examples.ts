@@ -13,7 +13,7 @@ export function exampleWords(example: Example) {
   const title = ownTitle(example) ?? example.name;
   if (!entry) return { title, about: '' };
   const [about, spanishTitle, spanishAbout] = entry;
-return language.value === 'es' ? { title: spanishTitle, about: spanishAbout } : { title, about };
+  return language.value === 'es' ? { title: spanishTitle, about: spanishAbout } : { title, about };
 }
 
 export function exampleGroups(examples: Example[]) {

@@ -3,7 +3,16 @@
 const glossary = (words: Record<string, string>) => new Map(Object.entries(words));
 
 export const NAMES = glossary({
-  ball: 'bola', bullet: 'bala', cue: 'blanca', heavy: 'pesado', light: 'ligero', left: 'izquierda', right: 'derecha', 'left chute': 'canal izquierdo', 'right chute': 'canal derecho', nut: 'nuez',
+  ball: 'bola',
+  bullet: 'bala',
+  cue: 'blanca',
+  heavy: 'pesado',
+  light: 'ligero',
+  left: 'izquierda',
+  right: 'derecha',
+  'left chute': 'canal izquierdo',
+  'right chute': 'canal derecho',
+  nut: 'nuez',
   block: 'bloque',
   board: 'tabla',
   disk: 'disco',
@@ -16,9 +25,17 @@ export const NAMES = glossary({
 });
 
 export const PARAMETERS = glossary({
-  aim: 'Dirección', count: 'Número', digits: 'Cifras', hertz: 'Frecuencia', opening: 'Abertura', packing: 'Fracción ocupada', restitution: 'Restitución', rolling: 'Rodadura', shaking: 'Sacudida',
-  floor_friction: 'Fricción del suelo',
-  friction: 'Fricción',
+  aim: 'Dirección',
+  count: 'Número',
+  digits: 'Cifras',
+  hertz: 'Frecuencia',
+  opening: 'Abertura',
+  packing: 'Fracción ocupada',
+  restitution: 'Restitución',
+  rolling: 'Rodadura',
+  shaking: 'Sacudida',
+  floor_friction: 'Rozamiento del suelo',
+  friction: 'Rozamiento',
   height: 'Altura',
   lean: 'Inclinación',
   length: 'Longitud',
@@ -29,10 +46,10 @@ export const PARAMETERS = glossary({
   spacing: 'Separación',
   speed: 'Rapidez',
   spin: 'Giro',
-  static_friction: 'Fricción estática',
+  static_friction: 'Rozamiento estático',
   temperature: 'Temperatura',
   thickness: 'Grosor',
   tilt: 'Inclinación',
-  wall_friction: 'Fricción de la pared',
+  wall_friction: 'Rozamiento de la pared',
   width: 'Ancho',
 });

@@ -38,7 +38,7 @@ export const board = defineLesson<'slip' | 'liftoff' | 'landing' | 'degrees' | '
         'Una tabla tiene su centro apenas fuera del borde de una mesa, como una tostada. Pivota, desliza y luego vuela, girando durante toda la caída.',
       question: '¿Cómo cae?',
       explain: ({ slip, liftoff, landing, degrees, side }) =>
-        `La fricción la sujeta hasta los ${slip} s, y deja el borde a los ${liftoff} s. Desde entonces nada cambia su giro. Llega al suelo a los ${landing} s, tras girar ${degrees}°. ${side}.`,
+        `El rozamiento la sujeta hasta los ${slip} s, y deja el borde a los ${liftoff} s. Desde entonces nada cambia su giro. Llega al suelo a los ${landing} s, tras girar ${degrees}°. ${side}.`,
       further: 'Busca un voladizo, o una altura de la mesa, con que caiga del otro lado.',
     },
   },

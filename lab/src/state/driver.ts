@@ -1,8 +1,8 @@
 /** Feeds the worker one call at a time: changes of scene first, then movements in time. */
 import { Engine, Stopped } from '../engine/client';
 import { problemOf, type Command } from '../engine/types';
-import { takeReport } from './reports';
-import { busy, clock, playing, showError, speed } from './store';
+import { takePreview, takeReport } from './reports';
+import { busy, clock, playing, previews, runs, showError, speed } from './store';
 
 /** A task takes the place of a waiting one with the same key, as a slider's later value does. */
 export interface Task {
@@ -11,6 +11,7 @@ export interface Task {
 }
 
 const BUSY_AFTER_MS = 400;
+const MOST_PREVIEWS = 20;
 /** A scene that cannot keep up plays more slowly, and does not run up a debt. */
 const LONGEST_FRAME_MS = 100;
 
@@ -83,6 +84,14 @@ async function runTask(task: Task) {
   await task.run(engine).finally(() => (inTask = false));
 }
 
+/** A small scene that is waiting at its start uses the time to fill in its plots. */
+function wantsPreview() {
+  const isWanting = runs.value.some(
+    ({ description, outcome, arrivals }) => description.tracked.length > 0 && !outcome && arrivals.length === 0,
+  );
+  return isWanting && clock.value === 0 && previews.value < MOST_PREVIEWS;
+}
+
 function nextWork() {
   const task = tasks.shift();
   if (task) return runTask(task);
@@ -90,7 +99,8 @@ function nextWork() {
   command = null;
   if (next) return perform(next);
   if (unfinished) return perform({ kind: 'continue' });
-  return playing.value ? playFrame() : null;
+  if (playing.value) return playFrame();
+  return wantsPreview() ? engine.call('preview').then(takePreview) : null;
 }
 
 function watchForDelay(isWorking: boolean) {
@@ -110,6 +120,7 @@ async function pump() {
     watchForDelay(true);
     await work.catch((error: unknown) => {
       unfinished = playing.value = false;
+      previews.value = MOST_PREVIEWS;
       if (!(error instanceof Stopped)) showError(problemOf(error).message);
     });
     if (!unfinished) watchForDelay(false);

@@ -2,7 +2,7 @@
 import { batch } from '@preact/signals';
 import { unpackBodies } from '../engine/layout';
 import type { Loaded, Report, RunReport } from '../engine/types';
-import { clock, horizon, openEnded, playing, runs, setup, type RunView, type Setup } from './store';
+import { clock, horizon, openEnded, playing, previews, runs, setup, type RunView, type Setup } from './store';
 
 type Earlier = Pick<RunView, 'description' | 'samples' | 'events' | 'outcome'>;
 
@@ -51,7 +51,16 @@ function publish(report: Report, views: RunView[]) {
 
 export const takeReport = (report: Report) => publish(report, runsAfter(runs.value, report));
 
+export function takePreview({ runs: previewed, report }: Loaded) {
+  const earlier = runs.value.map((run, index) => ({ ...run, outcome: previewed[index]?.outcome ?? null }));
+  batch(() => {
+    publish(report, runsAfter(earlier, report));
+    previews.value++;
+  });
+}
+
 export function takeLoaded(loaded: Loaded, opening: number) {
   publish(loaded.report, runsAtStart(loaded));
   setup.value = setupOf(runs.value, opening);
+  previews.value = 0;
 }

@@ -45,6 +45,9 @@ export const runs = signal<RunView[]>([]);
 export const draft = signal<Source>({ text: '', files: {} });
 export const draftProblem = signal<Problem | null>(null);
 
+/** How many times the scene has been run further ahead since it was loaded. */
+export const previews = signal(0);
+
 export const clock = signal(0);
 export const horizon = signal(1);
 export const openEnded = signal(false);

@@ -4,7 +4,7 @@ import type { Layer } from '../document/scene';
 import { HOME, type Viewpoint } from '../draw/camera';
 import { frameScene, steadyFraming, type Framing } from '../draw/framing';
 import { clamp } from '../draw/vector';
-import { layers, runs, setup } from './store';
+import { layers, previews, runs, setup } from './store';
 
 export const viewpoint = signal<Viewpoint>(HOME);
 
@@ -18,6 +18,7 @@ let shown: { subject: string; framing: Framing } | undefined;
 
 export const framing = computed(() => {
   if (!setup.value || (dragging.value && shown)) return shown?.framing;
+  void previews.value;
   const next = frameScene(setup.value, runs.peek(), inCentreFrame.value);
   const subject = [setup.value.opening, setup.value.description.dimension, inCentreFrame.value, refits.value].join();
   shown = { subject, framing: shown?.subject === subject ? steadyFraming(shown.framing, next) : next };

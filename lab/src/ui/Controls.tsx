@@ -1,40 +1,9 @@
-import type { Parameter } from '../engine/types';
 import { t } from '../i18n';
-import { parameterLabel } from '../i18n/examples';
 import { outline, type Setup } from '../state/store';
 import { BodyControls } from './BodyControls';
 import { ModelControls, setKey } from './ModelControls';
-import { rangeAround, Slider, type Range } from './Slider';
-
-/** Wide enough to reach what is worth seeing. A board's overhang, say, goes up to half its length. */
-function parameterRange({ name, value, least, most }: Parameter, all: Parameter[]): Range {
-  const boardLength = all.find((other) => other.name === 'length')?.value;
-  if (name === 'overhang' && boardLength) return [0, boardLength / 2];
-  if (name.endsWith('friction')) return [0, 1];
-  if (least !== null && most !== null && most - least <= 1) return [least, most];
-  return rangeAround(value);
-}
-
-function Parameters({ parameters }: { parameters: Parameter[] }) {
-  const free = parameters.filter(({ name }) => !outline.value.isDerived(['parameters', name]));
-  if (free.length === 0) return null;
-  return (
-    <section>
-      <h2>{t().parameters}</h2>
-      {free.map((parameter) => (
-        <Slider
-          key={parameter.name}
-          label={parameterLabel(parameter.name)}
-          unit={parameter.unit}
-          value={parameter.value}
-          range={parameterRange(parameter, parameters)}
-          whole={parameter.isWhole}
-          onChange={(text) => setKey(['parameters', parameter.name], text)}
-        />
-      ))}
-    </section>
-  );
-}
+import { Parameters } from './Parameters';
+import { Slider } from './Slider';
 
 function ContactControls({ setup: { description } }: { setup: Setup }) {
   const { restitution, friction, gravity, dimension } = description;
@@ -52,7 +21,7 @@ function ContactControls({ setup: { description } }: { setup: Setup }) {
           onChange={(text) => setKey(['material', 'restitution'], text)}
         />
       )}
-      {dimension > 1 && isFree('material', 'friction') && (
+      {dimension > 1 && !outline.value.has(['materials']) && isFree('material', 'friction') && (
         <Slider
           label={t().friction}
           value={friction}

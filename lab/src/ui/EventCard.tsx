@@ -12,7 +12,8 @@ interface EventProps {
 
 type Change = Record<'before' | 'after', Vector>;
 
-const MOST_PARTIES = 12;
+const MOST_PARTIES = 32;
+const MOST_NAMED = 4;
 
 function ChangeRow({ label, change, axes }: { label: ComponentChildren; change: Change; axes: number }) {
   const scale = Math.hypot(...change.before, ...change.after);
@@ -83,8 +84,10 @@ function BeforeAndAfter({ event, description }: EventProps) {
   );
 }
 
-export const eventTitle = ({ kind, parties }: ContactEvent) =>
-  `${t().eventKinds[kind]}: ${t().list(parties.slice(0, MOST_PARTIES).map(({ name }) => name))}`;
+export function eventTitle({ kind, parties }: ContactEvent) {
+  const who = parties.length > MOST_NAMED ? t().allAtOnce(parties.length) : t().list(parties.map(({ name }) => name));
+  return `${t().eventKinds[kind]}: ${who}`;
+}
 
 export function EventCard({ event, description }: EventProps) {
   const changes = event.kind === 'impact' || event.energyLost !== 0;

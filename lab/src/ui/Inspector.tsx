@@ -105,7 +105,7 @@ function Readings() {
       ))}
       {!isNamed && states}
       {audits(true)}
-      {clock.value === 0 && events.length === 0 && <p class="note aside">{t().stepHint}</p>}
+      {(clock.value === 0 || !first.eventsComplete) && events.length === 0 && <p class="note aside">{t().stepHint}</p>}
     </>
   );
 }

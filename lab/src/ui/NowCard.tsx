@@ -1,7 +1,8 @@
+import { SPEED_COLOURS } from '../draw/palette';
 import { difference, ZERO } from '../draw/vector';
 import type { Body } from '../engine/layout';
 import { t } from '../i18n';
-import { formatNumber } from '../i18n/numbers';
+import { formatCount, formatNumber } from '../i18n/numbers';
 import type { RunView } from '../state/store';
 import { framing, inCentreFrame } from '../state/view';
 import { Heading, Name } from './parts';
@@ -18,9 +19,26 @@ const COLUMNS: Column[][] = [
   [['velocity', 0, 'vx'], ['velocity', 1, 'vy'], ['velocity', 2, 'vz']],
 ];
 
+function CrowdCard({ count }: { count: number }) {
+  return (
+    <section class="card" aria-label={t().bodies}>
+      <header>
+        <h2>{t().bodies}</h2>
+        <span class="when">{formatCount(count)}</span>
+      </header>
+      <p class="note speed-key">
+        {t().slow}
+        <i style={{ background: `linear-gradient(to right, ${SPEED_COLOURS.join()})` }} />
+        {t().fast}
+      </p>
+    </section>
+  );
+}
+
 export function NowCard({ run: { description, bodies, frame }, isNamed }: { run: RunView; isNamed: boolean }) {
   const { dimension, tracked, model } = description;
-  if (tracked.length === 0 || tracked.length > MOST_BODIES_SHOWN) return null;
+  if (tracked.length === 0) return isNamed ? null : <CrowdCard count={bodies.length} />;
+  if (tracked.length > MOST_BODIES_SHOWN) return null;
   const origin = inCentreFrame.value ? frame.centre : { position: ZERO, velocity: ZERO };
   const title = isNamed ? `${t().now}: ${t().models[model]}` : t().now;
   const columns = COLUMNS[dimension - 1] ?? [];

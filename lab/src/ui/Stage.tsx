@@ -25,13 +25,19 @@ function Badges({ index, description }: { index: number; description: Descriptio
   const stage = useComputed(() => status.value?.subject?.stage).value;
   const hasStopped = useComputed(() => !!status.value?.failure).value;
   const hasFailed = useComputed(() => status.value?.audit.passed === false).value;
+  const collisions = useComputed(() => status.value?.audit.collisions ?? 0).value;
   const hasBegun = useComputed(() => clock.value > 0).value;
   return (
     <div class="badges">
       <span class="badge">{t().models[description.model]}</span>
       {stage && <span class="badge accent">{t().stages[stage]}</span>}
+      {collisions > 0 && (
+        <span class="badge minor">
+          {t().collisions}: {formatCount(collisions)}
+        </span>
+      )}
       {hasBegun && !hasFailed && !hasStopped && (
-        <span class="badge passed">
+        <span class="badge minor">
           <Icon name="check" />
           {t().auditPassed}
         </span>

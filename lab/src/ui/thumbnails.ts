@@ -1,43 +1,44 @@
 /** Pictures for the gallery, made by running each example for a moment in a worker of their own. */
 import { signal } from '@preact/signals';
+import { sceneFromText, type Layer } from '../document/scene';
 import { HOME } from '../draw/camera';
 import { frameScene } from '../draw/framing';
 import { Pen } from '../draw/pen';
 import { composeShot } from '../draw/shot';
 import { paintThumbnail } from '../draw/stage';
 import { Engine } from '../engine/client';
-import type { Example } from '../engine/types';
+import type { Description, Example } from '../engine/types';
 import { runsAtStart, runsAfter, setupOf } from '../state/reports';
+import { requestFor } from '../state/scenes';
 
 const SIZE = { width: 240, height: 135 };
-const UNIT = 0.45;
+const UNIT = 0.55;
 /** How far into its run an example is shown, if a few slices of work get it there. */
 const SHARE_SHOWN = 0.8;
 const MOST_SLICES = 4;
 
 export const thumbnails = signal<Record<string, string>>({});
 
+function layersFor({ tracked, dimension, gravity, model }: Description): Layer[] {
+  if (tracked.length === 0) return [];
+  if (model === 'rigid' || gravity[0] !== 0) return ['strobe'];
+  return dimension === 1 ? ['velocity'] : ['trails'];
+}
+
 async function picture(engine: Engine, { text }: Example) {
-  const loaded = await engine.call('load', { source: { text, files: {} }, language: 'en', beside: null });
-  let [runs, { report }] = [runsAtStart(loaded), loaded];
-  const setup = setupOf(runs, 0);
-  if (!setup) return '';
-  const { dimension, tracked, gravity } = setup.description;
-  const isTrack = dimension === 1 && gravity[0] === 0;
-  for (let slice = 0; !isTrack && slice < MOST_SLICES && (slice === 0 || !report.done); slice++) {
-    report = await engine.call('command', { kind: 'seek', time: SHARE_SHOWN * report.horizon });
-    runs = runsAfter(runs, report);
+  const loaded = await engine.call('load', requestFor(sceneFromText(text)));
+  let runs = runsAtStart(loaded);
+  const [setup, { horizon }] = [setupOf(runs, 0), loaded.report];
+  for (let slice = 0, done = false; slice < MOST_SLICES && !done; slice++) {
+    const report = await engine.call('command', { kind: 'seek', time: SHARE_SHOWN * horizon });
+    [runs, done] = [runsAfter(runs, report), report.done];
   }
-  const framing = frameScene(setup, isTrack ? [] : runs, false);
-  const layer = isTrack ? 'velocity' : dimension > 1 && setup.description.model !== 'rigid' ? 'trails' : 'strobe';
-  const staging = {
-    framing,
-    viewpoint: HOME,
-    layers: tracked.length > 0 ? [layer as 'trails'] : [],
-    horizon: 2 * report.horizon,
-  };
+  if (!setup || !runs[0]) return '';
+  const framing = frameScene(setup, runs, false);
+  // Twice the horizon gives half as many strobed outlines.
+  const staging = { framing, viewpoint: HOME, layers: layersFor(setup.description), horizon: 2 * horizon };
   const canvas = document.createElement('canvas');
-  for (const run of runs) paintThumbnail(Pen.on(canvas, SIZE, UNIT, 2), composeShot(run, staging, SIZE, UNIT));
+  paintThumbnail(Pen.on(canvas, SIZE, UNIT, 2), composeShot(runs[0], staging, SIZE, UNIT));
   return canvas.toDataURL();
 }
 

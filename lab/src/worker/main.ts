@@ -7,6 +7,11 @@ import { World } from './world';
 let library: Library;
 let session: Session | undefined;
 
+function loadedSession() {
+  if (!session) throw new Error('no scene is loaded');
+  return session;
+}
+
 const service: Service = {
   async start(engine) {
     library = await Library.load(engine);
@@ -18,13 +23,12 @@ const service: Service = {
     const accepted = Session.open(library, request);
     session?.close();
     session = accepted;
-    return { runs: session.preview(), report: session.perform({ kind: 'seek', time: 0 }) };
+    return session.preview();
   },
 
-  command(command) {
-    if (!session) throw new Error('no scene is loaded');
-    return session.perform(command);
-  },
+  preview: () => loadedSession().preview(),
+
+  command: (command) => loadedSession().perform(command),
 
   write(request, what, until) {
     const { world } = World.open(library, request, null);

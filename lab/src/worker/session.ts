@@ -6,7 +6,7 @@ import { World } from './world';
 
 const SLICE_MS = 30;
 const PROBE_MS = 100;
-const PREVIEW_MS = 120;
+const PREVIEW_MS = 70;
 /** The first length of the timeline, for a scene with no end in sight. */
 const OPEN_HORIZON = 10;
 const UNEVENTFUL_HORIZON = 5;
@@ -61,11 +61,12 @@ export class Session {
   }
 
   /** Runs a small scene ahead, so that the timeline and the plots can show what is to come. */
-  preview(): Loaded['runs'] {
-    return this.runs.map((run) => {
+  preview(): Loaded {
+    const runs = this.runs.map((run) => {
       const arrived = run.description.bodyCount <= SMALL_SCENE && workFor(PREVIEW_MS, run.seek(this.horizon));
       return { description: run.description, outcome: arrived ? run.world.frame() : null };
     });
+    return { runs, report: this.perform({ kind: 'seek', time: 0 }) };
   }
 
   close() {
