@@ -21,9 +21,7 @@ export interface Problem {
   isFatal?: boolean;
 }
 
-export interface Example {
-  name: string;
-  text: string;
+export interface Example { name: string; text: string; titles: Record<Language, string>;
 }
 
 /** What the bodies of one entry in the scene share. */
@@ -227,3 +225,6 @@ export function problemOf(error: unknown): Problem {
 
 /** A message less the place in the scene's text that it starts with. */
 export const withoutPlace = (message: string) => message.replace(/^scene(:\d+)*: /, '');
+
+/** The title that an example's text gives it, read without running it. */
+export const titleIn = (text: string) => /^title: *"?(.*?)"? *$/m.exec(text)?.[1];

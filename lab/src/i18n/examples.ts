@@ -1,19 +1,13 @@
 /** The gallery's words for the built-in examples, and labels for their parameters. */
-import type { Example } from '../engine/types';
+import { titleIn, type Example } from '../engine/types';
 import { GALLERY, type Group } from './gallery';
 import { NAMES, PARAMETERS } from './glossary';
 import { language } from './index';
 
-const ownTitle = ({ text }: Pick<Example, 'text'>) => /^title: *"?(.*?)"? *$/m.exec(text)?.[1];
 const entries = Object.values(GALLERY).flatMap((group) => Object.entries(group));
 
-/** An example that the gallery does not know yet shows with its own title. */
-export function exampleWords(example: Example) {
-  const entry = entries.find(([name]) => name === example.name)?.[1];
-  const title = ownTitle(example) ?? example.name;
-  if (!entry) return { title, about: '' };
-  const [about, spanishTitle, spanishAbout] = entry;
-  return language.value === 'es' ? { title: spanishTitle, about: spanishAbout } : { title, about };
+export function exampleWords({ name, titles }: Example) {
+  return { title: titles[language.value], about: entries.find(([listed]) => listed === name)?.[1][language.value] };
 }
 
 export function exampleGroups(examples: Example[]) {
@@ -26,14 +20,13 @@ export function exampleGroups(examples: Example[]) {
 
 /** A title that is still an example's own follows the language. */
 export function localTitle(title: string, examples: Example[]) {
-  const example = examples.find((each) => ownTitle(each) === title);
-  return example ? exampleWords(example).title : title;
+  return examples.find(({ titles }) => titles.en === title)?.titles[language.value] ?? title;
 }
 
 /** So do the names of an example's bodies and walls, which the engine puts in its sentences. */
 export function withLocalNames(text: string, examples: Example[]) {
-  const title = ownTitle({ text });
-  if (language.value === 'en' || !examples.some((example) => ownTitle(example) === title)) return text;
+  const title = titleIn(text);
+  if (language.value === 'en' || !examples.some(({ titles }) => titles.en === title)) return text;
   const translate = (names: string) => names.replace(/[a-z][a-z ]*/g, (name) => NAMES.get(name) ?? name);
   return text.replace(
     /(\bname: |\bcontact: \[)([^\]:}\n]*)/g,

@@ -51,7 +51,7 @@ function presentAfresh(scene: Scene) {
 
 function recover() {
   replaceEngine();
-  if (store.setup.value) reload();
+  reload();
 }
 
 const currentOpening = () => store.setup.value?.opening ?? 0;
@@ -137,5 +137,5 @@ export function reload(time = 0) {
     if (time > 0) send({ kind: 'seek', time });
     if (store.draftProblem.value) applyDraft();
   };
-  enqueue({ key: 'reload', run });
+  if (store.setup.value) enqueue({ key: 'reload', run });
 }

@@ -11,6 +11,9 @@ void EXPORT(web_release)(void *block);
 
 void EXPORT(web_examples)(void);
 
+/* Answers with a phrase from the catalogue, such as an example's title. */
+void EXPORT(web_spanish)(const char *english);
+
 /* Answers with a text file as UTF-8. */
 void EXPORT(web_decode)(const char *bytes, size_t length);
 

@@ -4,6 +4,7 @@
 #include "io/web/exports.h"
 #include "io/web/survey.h"
 #include "io/yaml_reader.h"
+#include <string.h>
 
 void *web_allocate(size_t length)
 {
@@ -29,6 +30,12 @@ static carom_status emit_examples(void *subject, Emitter *emitter, Fault *fault)
 void web_examples(void)
 {
     answer_object(emit_examples, NULL, LANGUAGE_ENGLISH);
+}
+
+void web_spanish(const char *english)
+{
+    const char *spanish = translate(LANGUAGE_SPANISH, english);
+    page_write(spanish, strlen(spanish));
 }
 
 void web_decode(const char *bytes, size_t length)
