@@ -131,9 +131,8 @@ static carom_status write_bodies(Engine *engine, const BodyList *bodies, Fault *
                     NAME_OF(stepper->setup, body->id));
     }
     memcpy(stepper->bodies.items, bodies->items, bytes);
-    /* Should memory run out here, the next step says so. */
     impulse_start_contacts(stepper);
-    return CAROM_OK;
+    return stepper->out_of_memory ? fail_memory(fault) : CAROM_OK;
 }
 
 static void save(Engine *engine, Archive *archive)

@@ -231,7 +231,9 @@ static double horizon(const Outlook *outlook, double least, double *longest)
     const Spring *spring = outlook->spring;
     const Setup *setup = spring->setup;
     const size_t count = spring->grains.count;
-    Course *courses = allocate(count, sizeof *courses); /* Without them it is no harm to take every step. */
+    Course *courses = allocate(count, sizeof *courses);
+    /* Taking every step instead would give other bits. */
+    if (courses == NULL) spring->host->journal->out_of_memory = true;
     double time = courses != NULL ? flow_next_turn(&spring->flow, setup) - spring->tally.time : 0;
     for (size_t i = 0; i < count && time >= least; i++) {
         courses[i] = course_of(outlook, i, longest);
