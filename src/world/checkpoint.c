@@ -6,7 +6,7 @@
 
 /* Raise this whenever the bytes change after a release, and read the older ones by archive->version. */
 enum { CHECKPOINT_VERSION = 1 };
-enum { MARK_SIZE = 8, HEADER_SIZE = MARK_SIZE + sizeof(uint32_t), TRAILER_SIZE = sizeof(uint32_t) + MARK_SIZE };
+enum { MARK_SIZE = 8, HEADER_SIZE = MARK_SIZE + sizeof(uint32_t), TRAILER_SIZE = CHECKPOINT_TRAILER_SIZE };
 static const char opening_mark[] = "CAROMRUN", closing_mark[] = "CAROMEND";
 
 static void transfer_failure(Archive *archive, carom_error *failure)
@@ -81,7 +81,8 @@ bool checkpoint_is_signed(const void *bytes, size_t length)
     return length == 0 || memcmp(bytes, opening_mark, length < MARK_SIZE ? length : MARK_SIZE) == 0;
 }
 
-static carom_status check_envelope(const char *bytes, size_t length, Place place, uint32_t *version, Fault *fault)
+static carom_status check_envelope(const Restorer *restorer, const char *bytes, size_t length, Place place,
+                                   uint32_t *version, Fault *fault)
 {
     if (!checkpoint_is_signed(bytes, length)) {
         return refuse(fault, place, "this is not a Carom checkpoint; give a file that --save wrote");
@@ -99,7 +100,8 @@ static carom_status check_envelope(const char *bytes, size_t length, Place place
     }
     uint32_t checksum;
     memcpy(&checksum, bytes + length - TRAILER_SIZE, sizeof checksum);
-    if (*version == 0 || checksum != checksum_update(0, bytes, length - TRAILER_SIZE)) {
+    const uint32_t found = restorer != NULL ? restorer->checksum : checksum_update(0, bytes, length - TRAILER_SIZE);
+    if (*version == 0 || checksum != found) {
         return refuse(fault, place, "this checkpoint is corrupt: its checksum does not match; use another copy");
     }
     return CAROM_OK;
@@ -113,7 +115,7 @@ static void load_world(Archive *archive, carom_world *world)
     if (!archive_require(archive, model_accepts(world->setup.model, &world->setup, &declined) == CAROM_OK)) return;
     world->wall_impulses = allocate(world->setup.wall_count, sizeof *world->wall_impulses);
     if (!archive_allocated(archive, world->wall_impulses != NULL)) return;
-    world->type = engine_type(world->setup.model);
+    if (world->type == NULL) world->type = engine_type(world->setup.model);
     world->engine = world->type->restore(&world->host, archive);
     if (archive_require(archive, world->engine != NULL)) world_take_tally(world, false);
 }
@@ -121,16 +123,23 @@ static void load_world(Archive *archive, carom_world *world)
 carom_status checkpoint_restore(const void *bytes, size_t length, const char *name, carom_world **world,
                                 Attachment *attachment, Fault *fault)
 {
+    return checkpoint_restore_with(NULL, bytes, length, name, world, attachment, fault);
+}
+
+carom_status checkpoint_restore_with(const Restorer *restorer, const void *bytes, size_t length, const char *name,
+                                     carom_world **world, Attachment *attachment, Fault *fault)
+{
     const double began = clock_seconds();
     const Place place = {.file = name};
     uint32_t version = 0;
     *world = NULL;
-    TRY(check_envelope(bytes, length, place, &version, fault));
+    TRY(check_envelope(restorer, bytes, length, place, &version, fault));
     carom_world *made = world_allocate();
     if (made == NULL) return fail_memory(fault);
 
     Archive archive = archive_reader((const char *)bytes + HEADER_SIZE, length - HEADER_SIZE - TRAILER_SIZE);
     archive.version = version;
+    if (restorer != NULL) made->type = restorer->type;
     load_world(&archive, made);
     size_t attached = 0;
     archive_count(&archive, &attached, 1);

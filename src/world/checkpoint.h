@@ -21,5 +21,16 @@ bool checkpoint_is_signed(const void *bytes, size_t length);
 carom_status checkpoint_restore(const void *bytes, size_t length, const char *name, carom_world **world,
                                 Attachment *attachment, Fault *fault);
 
+/* Another engine than the model's own, and the checksum of the bytes before the trailer, found already. */
+typedef struct {
+    const EngineType *type;
+    uint32_t checksum;
+} Restorer;
+
+enum { CHECKPOINT_TRAILER_SIZE = 12 };
+
+carom_status checkpoint_restore_with(const Restorer *restorer, const void *bytes, size_t length, const char *name,
+                                     carom_world **world, Attachment *attachment, Fault *fault);
+
 /* The CRC-32 of zlib and PNG. Start from 0, and pass each result to the next call. */
 uint32_t checksum_update(uint32_t checksum, const void *bytes, size_t length);
