@@ -1,0 +1,320 @@
+/* Fails each allocation of a piece of work in turn. The work must then say so or give its usual output, and free all.
+ */
+#include "support/check.h"
+
+#include "base/fault.h"
+#include <carom/carom.h>
+#include <glob.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* ---- The linker sends the library's calls of calloc, realloc and free here ---- */
+
+static struct {
+    long asked, failing, live;
+} heap;
+
+void *real_calloc(size_t count, size_t size) __asm__("__real_calloc");
+void *real_realloc(void *block, size_t size) __asm__("__real_realloc");
+void real_free(void *block) __asm__("__real_free");
+void *counted_calloc(size_t count, size_t size) __asm__("__wrap_calloc");
+void *counted_realloc(void *block, size_t size) __asm__("__wrap_realloc");
+void counted_free(void *block) __asm__("__wrap_free");
+
+void *counted_calloc(size_t count, size_t size)
+{
+    if (++heap.asked == heap.failing) return NULL;
+    heap.live++;
+    return real_calloc(count, size);
+}
+
+void *counted_realloc(void *block, size_t size)
+{
+    if (++heap.asked == heap.failing) return NULL;
+    heap.live += block == NULL;
+    return real_realloc(block, size);
+}
+
+void counted_free(void *block)
+{
+    heap.live -= block != NULL;
+    real_free(block);
+}
+
+/* ---- Trying a piece of work ---- */
+
+typedef struct {
+    char bytes[1 << 20];
+    size_t length;
+} Buffer;
+
+/* A piece of work leaves what it made here, wherever it stops. */
+typedef struct {
+    carom_scene *scene, *scene_copy;
+    carom_world *world, *world_copy;
+    carom_run *run;
+    carom_study *study;
+    carom_error error;
+} Made;
+
+typedef carom_status Work(Made *made, const char *argument);
+
+/* `output` takes what must be the same each time, and `scratch` what holds timings. */
+static Buffer output, scratch, usual_output;
+
+static bool keep(void *context, const char *bytes, size_t length)
+{
+    Buffer *buffer = context;
+    assert_true(buffer->length + length <= sizeof buffer->bytes);
+    memcpy(buffer->bytes + buffer->length, bytes, length);
+    buffer->length += length;
+    return true;
+}
+
+static carom_status attempt(Work *work, const char *argument, long failing, carom_error *error)
+{
+    heap.asked = heap.live = 0;
+    heap.failing = failing;
+    output.length = scratch.length = 0;
+    Made made = {0};
+    const carom_status status = work(&made, argument);
+    carom_study_destroy(made.study);
+    carom_run_destroy(made.run);
+    carom_world_destroy(made.world_copy);
+    carom_world_destroy(made.world);
+    carom_scene_destroy(made.scene_copy);
+    carom_scene_destroy(made.scene);
+    *error = made.error;
+    if (heap.live != 0) fail_msg("%ld blocks leak when allocation %ld fails in: %s", heap.live, failing, argument);
+    return status;
+}
+
+static void fail_each_allocation(Work *work, const char *argument)
+{
+    carom_error error;
+    assert_ok(attempt(work, argument, 0, &error), error);
+    const long allocations = heap.asked;
+    usual_output = output;
+    assert_true(allocations > 10 && output.length > 0);
+    for (long failing = 1; failing <= allocations; failing++) {
+        const carom_status status = attempt(work, argument, failing, &error);
+        const bool is_usual = status == CAROM_OK && output.length == usual_output.length &&
+                              memcmp(output.bytes, usual_output.bytes, output.length) == 0;
+        const bool is_told = status == CAROM_NO_MEMORY && error.status == status && strstr(error.message, "memory");
+        if (!is_usual && !is_told)
+            fail_msg("allocation %ld of %ld gives status %d (%s) in: %s", failing, allocations, status, error.message,
+                     argument);
+    }
+}
+
+/* ---- The pieces of work ---- */
+
+#define GAS "until: 1, box: {max: [4, 4]}, bodies: [{fill: {count: 5}, radius: {min: 0.4, max: 0.6}, temperature: 1}]"
+
+static carom_status read_scene(Made *made, const char *text)
+{
+    TRY(carom_scene_create(&made->scene, &made->error));
+    return carom_scene_parse(made->scene, text, strlen(text), "scene.yaml", &made->error);
+}
+
+static carom_status start_world(Made *made, const char *text)
+{
+    TRY(read_scene(made, text));
+    return carom_world_create(made->scene, &made->world, &made->error);
+}
+
+static carom_status build_scene(Made *made, const char *text)
+{
+    carom_error *error = &made->error;
+    carom_body_def def = carom_body_defaults();
+    def.name = "point";
+    def.position[1] = def.velocity[0] = 9;
+    const double pairs[] = {20, 0, 23, 0}, ones[] = {1, 1, 1, 1, 1, 1};
+    TRY(read_scene(made, text));
+    TRY(carom_scene_set(made->scene, "materials.glass", "{restitution: e}", error));
+    TRY(carom_scene_set(made->scene, "bodies.A.velocity.y", "2", error));
+    TRY(carom_scene_add(made->scene, "walls", "{from: [0, -5], to: [1, -5]}", error));
+    TRY(carom_scene_add_body(made->scene, &def, error));
+    TRY(carom_scene_add_bodies(made->scene, 2, 2, pairs, ones, ones, ones, ones, "{material: glass}", error));
+    TRY(carom_scene_copy(made->scene, &made->scene_copy, error));
+    TRY(carom_world_create(made->scene_copy, &made->world, error));
+    TRY(carom_world_report_shapes(made->world, keep, &output, error));
+    TRY(carom_world_report_check(made->world, made->scene, CAROM_TEXT, keep, &output, error));
+    return carom_scene_schema(keep, &output, error);
+}
+
+static carom_status halve_velocities(carom_world *world, carom_error *error)
+{
+    double velocities[256];
+    const size_t count = carom_world_body_count(world) * carom_world_dimension(world);
+    assert_true(count <= COUNT_OF(velocities));
+    TRY(carom_world_read(world, CAROM_VELOCITY, velocities, count, error));
+    keep(&output, (const char *)velocities, count * sizeof *velocities);
+    for (size_t k = 0; k < count; k++) velocities[k] /= 2;
+    return carom_world_write(world, CAROM_VELOCITY, velocities, count, error);
+}
+
+static carom_status drive_world(Made *made, const char *text)
+{
+    carom_error *error = &made->error;
+    TRY(start_world(made, text));
+    carom_world_record(made->world, CAROM_RECORD_EXPLANATIONS);
+    TRY(carom_world_advance_event(made->world, error));
+    TRY(carom_world_report_event(made->world, carom_world_poll_event(made->world), CAROM_TEXT, keep, &output, error));
+    TRY(carom_world_copy(made->world, &made->world_copy, error));
+    TRY(halve_velocities(made->world_copy, error));
+    TRY(carom_world_save(made->world_copy, keep, &scratch, error));
+    carom_world_destroy(made->world);
+    made->world = NULL;
+    TRY(carom_world_restore(scratch.bytes, scratch.length, &made->world, error));
+    TRY(carom_world_run(made->world, error));
+    TRY(halve_velocities(made->world, error));
+    TRY(carom_world_event_table(made->world, false, keep, &output, error));
+    TRY(carom_world_report(made->world, CAROM_TEXT, keep, &scratch, error));
+    return carom_world_report(made->world, CAROM_JSON, keep, &scratch, error);
+}
+
+static void keep_file(const char *path)
+{
+    FILE *file = fopen(path, "rb");
+    assert_non_null(file);
+    output.length += fread(output.bytes + output.length, 1, sizeof output.bytes - output.length, file);
+    fclose(file);
+}
+
+/* `words` are a kind of output and its file. */
+static carom_status write_and_resume(Made *made, const char *words)
+{
+    char kind[32], path[32];
+    carom_error *error = &made->error;
+    assert_int_equal(sscanf(words, "%31s %31s", kind, path), 2);
+    TRY(start_world(made, "{" GAS "}"));
+    TRY(carom_run_create(made->world, &made->run, error));
+    TRY(carom_run_add_writer(made->run, "events", "f64", keep, &output, error));
+    TRY(carom_run_add_file(made->run, kind, path, error));
+    TRY(carom_run_set(made->run, "every", "1", error));
+    TRY(carom_run_set(made->run, "save", "a.carom", error));
+    TRY(carom_run_advance(made->run, error));
+    TRY(carom_run_finish(made->run, error));
+    carom_run_destroy(made->run);
+    made->run = NULL;
+    TRY(carom_run_resume("a.carom", NULL, &made->world_copy, &made->run, error));
+    TRY(carom_run_set(made->run, "until", "2", error));
+    TRY(carom_run_advance(made->run, error));
+    TRY(carom_run_finish(made->run, error));
+    keep_file(path);
+    return CAROM_OK;
+}
+
+/* `words` is the kind of study, and then its options and their values. */
+static carom_status run_study(Made *made, const char *words)
+{
+    char kind[16], option[16], value[64];
+    int used;
+    carom_error *error = &made->error;
+    TRY(read_scene(
+        made,
+        "{until: 0.02, material: {restitution: 0.5, stiffness: 1e6}, bodies: [{position: 0, radius: 0.5, velocity: 1},"
+        "{name: B, position: 1.01, radius: 0.5}]}"));
+    assert_int_equal(sscanf(words, "%15s%n", kind, &used), 1);
+    TRY(carom_study_create(made->scene, kind, &made->study, error));
+    TRY(carom_study_set_threads(made->study, 1, error));
+    for (words += used; sscanf(words, "%15s %63s%n", option, value, &used) == 2; words += used)
+        TRY(carom_study_set(made->study, option, value, error));
+    return carom_study_run(made->study, CAROM_TEXT, keep, &output, error);
+}
+
+/* ---- The tests ---- */
+
+#define PILE                                                                                                  \
+    "until: 0.4, gravity: [0, -10], walls: [{point: [0, 0], normal: [0, 1]}], bodies: [{position: [0, 0.5], " \
+    "radius: 0.5}, {position: [0, 1.6], radius: 0.5}], material: {restitution: 0.4"
+#define FLOW ", source: {min: [3, 1], max: [9, 2], rate: 20, radius: 0.3}, sink: {min: [8, -9]}"
+
+TEST(building_a_scene)
+{
+    fail_each_allocation(build_scene,
+                         "parameters: {e: 1/2}\nmaterial: &soft {friction: 0}\nmaterials: {b: {<<: *soft}}\n"
+                         "bodies: [{name: A, position: [0, 0], vertices: [[0, 0], [1, 0], [0, 1]]}]");
+}
+
+TEST(every_engine)
+{
+    static const char *const scenes[] = {
+        "{model: events, " GAS "}",
+        "{model: events, " PILE "}}",
+        "{model: events, until: 3, bodies: [{position: 0, radius: 0.5, velocity: 1}, {position: 2, radius: 0.5},"
+        "{position: 3, radius: 0.5}]}",
+        "{model: rigid, " GAS "}",
+        "{model: rigid, " PILE ", friction: 0.3}}",
+        "{model: spring, material: {stiffness: 1e4}, " GAS "}",
+        "{model: spring, " PILE ", friction: 0.3, stiffness: 1e5}" FLOW "}",
+        "{model: impulse, " GAS "}",
+        "{model: impulse, " PILE "}" FLOW "}",
+    };
+    for (size_t k = 0; k < COUNT_OF(scenes); k++) fail_each_allocation(drive_world, scenes[k]);
+    fail_each_allocation(drive_world, carom_example_text("board"));
+}
+
+TEST(outputs_checkpoints_and_body_files)
+{
+    static const char *const readers[] = {"a.xyz", "a.dump", "a.data", "a.csv"};
+    static const char *const outputs[] = {"events a.csv.gz",      "series series.csv",   "trajectory a.xyz",
+                                          "trajectory a.dump",    "trajectory a.data",   "trajectory a.csv",
+                                          "trajectory a.pvd",     "plot a.svg",          "speeds speeds.csv",
+                                          "displacement msd.csv", "profile profile.csv", "radial-distribution g.csv"};
+    for (size_t k = 0; k < COUNT_OF(outputs); k++) {
+        carom_error error;
+        fail_each_allocation(write_and_resume, outputs[k]);
+        assert_ok(attempt(write_and_resume, outputs[k], 0, &error), error); /* Leaves the file whole. */
+    }
+    for (size_t k = 0; k < COUNT_OF(readers); k++) {
+        char scene[128];
+        snprintf(scene, sizeof scene, "{dimension: 2, until: 2, box: {max: [4, 4]}, bodies: {file: %s}}", readers[k]);
+        fail_each_allocation(drive_world, scene);
+    }
+}
+
+TEST(studies)
+{
+    FILE *data = fopen("speeds.txt", "w");
+    assert_non_null(data);
+    fputs("bodies.1.mass,bodies.B.velocity\n1,0.8\n3,1.2\n", data);
+    fclose(data);
+    fail_each_allocation(run_study, "compare steps 1e-4 plot compare.svg");
+    fail_each_allocation(run_study, "sweep vary bodies.B.mass=1,2 vary seed=1:2 pool seed report bodies.B plot s.svg");
+    fail_each_allocation(run_study, "fit data speeds.txt free material.restitution");
+}
+
+/* Thousands of files are rewritten, so they are kept in memory where the system allows. */
+static char folder[32];
+
+static int enter_folder(void **state __attribute__((unused)))
+{
+    snprintf(folder, sizeof folder, "%s/carom-XXXXXX", access("/dev/shm", W_OK) == 0 ? "/dev/shm" : "/tmp");
+    return mkdtemp(folder) != NULL ? chdir(folder) : -1;
+}
+
+static int remove_folder(void **state __attribute__((unused)))
+{
+    glob_t found = {0};
+    if (chdir(folder) != 0) return -1;
+    glob("*/*", 0, NULL, &found);
+    glob("*", GLOB_APPEND, NULL, &found);
+    for (size_t k = 0; k < found.gl_pathc; k++) remove(found.gl_pathv[k]);
+    globfree(&found);
+    return rmdir(folder);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(building_a_scene),
+        cmocka_unit_test(every_engine),
+        cmocka_unit_test(outputs_checkpoints_and_body_files),
+        cmocka_unit_test(studies),
+    };
+    return cmocka_run_group_tests(tests, enter_folder, remove_folder);
+}
