@@ -16,6 +16,8 @@ add_compile_definitions(_DEFAULT_SOURCE _FILE_OFFSET_BITS=64)
 # Wide vectors pass only between inlined functions, so the warning about their calling convention is moot.
 add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion -Wstrict-prototypes
                     -Wmissing-prototypes -Wvla -Wformat=2 -Wno-format-nonliteral -Wno-psabi)
+# Hot loops join their tests with &, which has no branch.
+add_compile_options($<$<C_COMPILER_ID:Clang,AppleClang>:-Wno-bitwise-instead-of-logical>)
 if(CAROM_WERROR)
     add_compile_options(-Werror)
 endif()

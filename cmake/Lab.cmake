@@ -12,7 +12,7 @@ set_target_properties(carom_engine PROPERTIES SUFFIX .wasm POSITION_INDEPENDENT_
 target_link_libraries(carom_engine PRIVATE carom_private)
 target_compile_options(carom_engine PRIVATE -msimd128 -mbulk-memory -mnontrapping-fptoint -msign-ext)
 # A size_t has 32 bits here, but an index that is kept in 64 still counts things in memory.
-target_compile_options(carom_engine PRIVATE -Wno-shorten-64-to-32 -Wno-bitwise-instead-of-logical)
+target_compile_options(carom_engine PRIVATE -Wno-shorten-64-to-32)
 target_link_options(carom_engine PRIVATE -mexec-model=reactor -Wno-unused-command-line-argument
                     LINKER:--strip-all,--stack-first,-z,stack-size=1048576,--max-memory=2147483648)
 
