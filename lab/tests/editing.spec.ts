@@ -87,3 +87,9 @@ test('reads anchors, merges and other letter cases', async ({ lab }) => {
   await lab.type('Velocity of 1 (m/s)', '2');
   await expect(lab.velocities()).toHaveText(['2', '2']);
 });
+
+test('reads and edits lists in brackets however they are indented', async ({ lab }) => {
+  await lab.openScene('bodies: [\n{name: A, position: 0,\nradius: 1},\n{name: B, position: 5, radius: 1}\n]\n');
+  await lab.type('Velocity of B (m/s)', '2');
+  await expect(lab.velocities()).toHaveText(['0', '2']);
+});

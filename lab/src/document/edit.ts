@@ -1,6 +1,7 @@
 /** The controls work by rewriting the scene's text, which the engine then checks like any other. */
-import { isMap, isScalar, isSeq, LineCounter, parseDocument, type Document } from 'yaml';
+import { Document, isMap, isScalar, isSeq, type LineCounter } from 'yaml';
 import type { Kind } from '../engine/types';
+import { parseYaml } from './yaml';
 
 export type Path = (string | number)[];
 export type Value = string | Value[] | { [key: string]: Value };
@@ -8,8 +9,10 @@ export type Value = string | Value[] | { [key: string]: Value };
 /** Longer texts are slow to parse for every change, and list too many bodies for sliders. */
 const LONGEST_OUTLINED = 100_000;
 
-function parse(text: string, lineCounter?: LineCounter): Document {
-  return parseDocument(text, { schema: 'failsafe', uniqueKeys: false, lineCounter });
+function parse(text: string) {
+  const { documents, lines } = parseYaml(text);
+  const document: Document = documents[0] ?? new Document();
+  return { document, lines };
 }
 
 /** The path with its keys in the letter case that the document uses. */
@@ -25,7 +28,7 @@ function spell(document: Document, path: Path) {
 }
 
 function rewrite(text: string, change: (document: Document) => void) {
-  const document = parse(text);
+  const { document } = parse(text);
   change(document);
   return document.toString({ flowCollectionPadding: false, lineWidth: 0 });
 }
@@ -60,14 +63,14 @@ export function withBody(text: string, body: Value) {
 
 /** Where things are written in a scene's text. */
 export class Outline {
-  private readonly lines = new LineCounter();
+  private readonly lines: LineCounter;
   private readonly document: Document;
 
   constructor(
     text: string,
     private readonly parameters: string[],
   ) {
-    this.document = parse(text.length > LONGEST_OUTLINED ? '' : text, this.lines);
+    ({ document: this.document, lines: this.lines } = parse(text.length > LONGEST_OUTLINED ? '' : text));
   }
 
   has(path: Path) {

@@ -21,7 +21,10 @@ export interface Problem {
   isFatal?: boolean;
 }
 
-export interface Example { name: string; text: string; titles: Record<Language, string>;
+export interface Example {
+  name: string;
+  text: string;
+  titles: Record<Language, string>;
 }
 
 /** What the bodies of one entry in the scene share. */

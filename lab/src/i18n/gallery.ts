@@ -5,37 +5,88 @@ export type Group = 'line' | 'plane' | 'rigid' | 'many';
 
 export const GALLERY: Record<Group, Record<string, Record<Language, string>>> = {
   line: {
-    'three-carts': { en: 'The closer pair is not the first to meet.', es: 'El par más cercano no es el primero en chocar.' },
+    'three-carts': {
+      en: 'The closer pair is not the first to meet.',
+      es: 'El par más cercano no es el primero en chocar.',
+    },
     'equal-masses': { en: 'The motion is handed down the row.', es: 'El movimiento pasa de un carrito a otro.' },
-    'equal-masses-plastic': { en: 'With no bounce, all three go on together.', es: 'Sin rebote, los tres siguen juntos.' },
+    'equal-masses-plastic': {
+      en: 'With no bounce, all three go on together.',
+      es: 'Sin rebote, los tres siguen juntos.',
+    },
     cradle: { en: 'One strikes four that touch, and one leaves.', es: 'Uno golpea a cuatro que se tocan, y sale uno.' },
-    'digits-of-pi': { en: 'Two blocks and a wall count out 3, 31, 314.', es: 'Dos bloques y una pared cuentan 3, 31, 314.' },
+    'digits-of-pi': {
+      en: 'Two blocks and a wall count out 3, 31, 314.',
+      es: 'Dos bloques y una pared cuentan 3, 31, 314.',
+    },
   },
   plane: {
     'bouncing-ball': { en: 'Endless bounces, in a finite time.', es: 'Infinitos rebotes en un tiempo finito.' },
-    'pool-break': { en: 'Sixteen balls in one simultaneous impact.', es: 'Dieciséis bolas en un solo choque simultáneo.' },
-    'hertz-cradle': { en: 'Steel balls are springs, and the blow takes time.', es: 'Las bolas de acero son resortes, y el golpe tarda en pasar.' },
-    bullet: { en: 'A long step misses the hit, and the audit says so.', es: 'Un paso largo se salta el choque, y la auditoría lo advierte.' },
-    'galton-board': { en: 'Beads fall through pegs into a bell curve.', es: 'Las cuentas caen entre clavos y forman una campana.' },
+    'pool-break': {
+      en: 'Sixteen balls in one simultaneous impact.',
+      es: 'Dieciséis bolas en un solo choque simultáneo.',
+    },
+    'hertz-cradle': {
+      en: 'Steel balls are springs, and the blow takes time.',
+      es: 'Las bolas de acero son resortes, y el golpe tarda en pasar.',
+    },
+    bullet: {
+      en: 'A long step misses the hit, and the audit says so.',
+      es: 'Un paso largo se salta el choque, y la auditoría lo advierte.',
+    },
+    'galton-board': {
+      en: 'Beads fall through pegs into a bell curve.',
+      es: 'Las cuentas caen entre clavos y forman una campana.',
+    },
   },
   rigid: {
-    board: { en: 'It pivots, slides and flies. Which side lands up?', es: 'Pivota, desliza y vuela. ¿De qué lado cae?' },
-    'ball-off-a-table': { en: 'A slow ball rolls round the edge before it leaves.', es: 'Si va despacio, gira sobre el borde antes de soltarse.' },
-    ladder: { en: 'It leaves the wall before it reaches the floor.', es: 'Se separa de la pared antes de llegar al suelo.' },
-    'toppling-rod': { en: 'Friction decides which way the foot slips.', es: 'El rozamiento decide hacia dónde resbala el pie.' },
-    'rocking-block': { en: 'It loses the same share of its spin at each landing.', es: 'En cada apoyo pierde la misma fracción de su giro.' },
-    'sliding-disk': { en: 'It rolls at two thirds of its first speed.', es: 'Termina rodando a dos tercios de su rapidez inicial.' },
+    board: {
+      en: 'It pivots, slides and flies. Which side lands up?',
+      es: 'Pivota, desliza y vuela. ¿De qué lado cae?',
+    },
+    'ball-off-a-table': {
+      en: 'A slow ball rolls round the edge before it leaves.',
+      es: 'Si va despacio, gira sobre el borde antes de soltarse.',
+    },
+    ladder: {
+      en: 'It leaves the wall before it reaches the floor.',
+      es: 'Se separa de la pared antes de llegar al suelo.',
+    },
+    'toppling-rod': {
+      en: 'Friction decides which way the foot slips.',
+      es: 'El rozamiento decide hacia dónde resbala el pie.',
+    },
+    'rocking-block': {
+      en: 'It loses the same share of its spin at each landing.',
+      es: 'En cada apoyo pierde la misma fracción de su giro.',
+    },
+    'sliding-disk': {
+      en: 'It rolls at two thirds of its first speed.',
+      es: 'Termina rodando a dos tercios de su rapidez inicial.',
+    },
     slope: { en: 'How steep can it be before the block slips?', es: '¿Cuánto se puede inclinar antes de que deslice?' },
     dominoes: { en: 'Each knocks over the next.', es: 'Cada una tumba a la siguiente.' },
   },
   many: {
     cloud: { en: 'Switch between springs and exit velocities.', es: 'Cambia entre resortes y velocidades de salida.' },
     'hard-spheres': { en: 'A crystal melts, in 3D.', es: 'Un cristal se funde, en 3D.' },
-    'cooling-gas': { en: 'Inelastic disks slow down and gather in clumps.', es: 'Los discos inelásticos se frenan y forman grumos.' },
+    'cooling-gas': {
+      en: 'Inelastic disks slow down and gather in clumps.',
+      es: 'Los discos inelásticos se frenan y forman grumos.',
+    },
     packing: { en: 'Spheres grow until they jam.', es: 'Las esferas crecen hasta atascarse.' },
-    'vibrated-bed': { en: 'The floor gives back what the impacts take.', es: 'El suelo devuelve lo que quitan los choques.' },
-    pile: { en: 'Rough disks fall through a funnel and come to rest.', es: 'Unos discos rugosos caen por un embudo y se detienen.' },
-    'sand-pile': { en: 'Grains stand in a heap only if they resist rolling.', es: 'Los granos solo se amontonan si les cuesta rodar.' },
+    'vibrated-bed': {
+      en: 'The floor gives back what the impacts take.',
+      es: 'El suelo devuelve lo que quitan los choques.',
+    },
+    pile: {
+      en: 'Rough disks fall through a funnel and come to rest.',
+      es: 'Unos discos rugosos caen por un embudo y se detienen.',
+    },
+    'sand-pile': {
+      en: 'Grains stand in a heap only if they resist rolling.',
+      es: 'Los granos solo se amontonan si les cuesta rodar.',
+    },
     hopper: { en: 'Grains leave at one rate, or jam.', es: 'Los granos salen a ritmo constante, o se atascan.' },
     'shaken-bed': { en: 'The large grain rises to the top.', es: 'El grano grande sube hasta la superficie.' },
     chute: { en: 'Grains flow down a rough slope, in 3D.', es: 'Los granos bajan por una pendiente rugosa, en 3D.' },

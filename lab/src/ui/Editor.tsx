@@ -21,9 +21,10 @@ function Line({ text, isWrong }: { text: string; isWrong: boolean }) {
 }
 
 function goTo(area: HTMLTextAreaElement, line: number, column: number) {
-  const start = area.value.split('\n', line - 1).reduce((offset, text) => offset + text.length + 1, 0);
+  const upToLineEnd = area.value.split('\n', line).join('\n');
+  const offset = Math.min(upToLineEnd.lastIndexOf('\n') + column, upToLineEnd.length);
   area.focus();
-  area.setSelectionRange(start + column - 1, start + column - 1);
+  area.setSelectionRange(offset, offset);
   area.parentElement?.querySelector('.wrong')?.scrollIntoView({ block: 'center' });
 }
 

@@ -1,7 +1,7 @@
 /** The C library as WebAssembly. src/io/web/page.h and exports.h are the other side of this border. */
 import { concatenate } from '../document/bytes';
 import { EngineError, titleIn, withoutPlace, type Example, type Problem, type Source } from '../engine/types';
-import { readTokens, YamlSyntaxError } from './yaml';
+import { readTokens, YamlSyntaxError } from './tokens';
 
 type Address = number;
 
@@ -11,7 +11,7 @@ interface Exports {
   web_allocate(length: number): Address;
   web_release(block: Address): void;
   web_examples(): void;
-web_spanish(english: Address): void;
+  web_spanish(english: Address): void;
   web_decode(bytes: Address, length: number): void;
   web_push(
     builder: Address,
@@ -106,10 +106,10 @@ export class Library {
   examples(): Example[] {
     const texts = this.readJson<Record<string, string>>((exports) => exports.web_examples());
     return Object.entries(texts).map(([name, text]) => {
-const en = titleIn(text) ?? name;
-const es = this.withBlock(en, ({ address }) => this.readText((exports) => exports.web_spanish(address)));
-return { name, text, titles: { en, es } };
-});
+      const en = titleIn(text) ?? name;
+      const es = this.withBlock(en, ({ address }) => this.readText((exports) => exports.web_spanish(address)));
+      return { name, text, titles: { en, es } };
+    });
   }
 
   decode(bytes: Uint8Array) {

@@ -1,5 +1,6 @@
 /** Turns YAML into the tokens of src/scene/document_builder.h. What they mean is for the library to judge. */
-import { isAlias, isMap, isPair, isScalar, isSeq, LineCounter, parseAllDocuments, type Node } from 'yaml';
+import { isAlias, isMap, isPair, isScalar, isSeq, type Node } from 'yaml';
+import { parseYaml } from '../document/yaml';
 
 const enum TokenKind {
   Plain,
@@ -52,19 +53,16 @@ function* walk(
 
 /** Gives the tokens that come before a syntax error, which help to explain it, and then throws. */
 export function* readTokens(source: string): Generator<Token> {
-  const lineCounter = new LineCounter();
-  // The parser takes a carriage return for the end of a line only before a line feed.
-  const text = source.replace(/\r(?!\n)/g, '\n');
-  const options = { schema: 'failsafe', uniqueKeys: false, prettyErrors: false, lineCounter } as const;
-  for (const { contents, errors } of parseAllDocuments(text, options)) {
+  const { documents, lines } = parseYaml(source);
+  for (const { contents, errors } of documents) {
     const [error] = errors;
     for (const [offset, kind, scalar = '', anchor = ''] of walk(contents, 0)) {
       if (error && offset >= error.pos[0] - Number(kind === TokenKind.End)) break;
-      const { line, col } = lineCounter.linePos(offset);
+      const { line, col } = lines.linePos(offset);
       yield { kind, text: scalar, anchor, line, column: col };
     }
     if (!error) continue;
-    const { line, col } = lineCounter.linePos(error.pos[0]);
+    const { line, col } = lines.linePos(error.pos[0]);
     throw new YamlSyntaxError(error.code.toLowerCase().replaceAll('_', ' '), line, col);
   }
 }
