@@ -424,20 +424,23 @@ CoulombOutcome coulomb_solve(CoulombProblem *problem)
         memcpy(search.anchor, problem->force, bytes);
         const CoulombOutcome outcome = iterate_modes(&search, BLOCK_CHANGES) ? COULOMB_SOLVED : pivot_to_modes(&search);
         if (outcome == COULOMB_NO_MEMORY) return outcome;
-        const double before = error;
-        error = outcome == COULOMB_SOLVED ? yielding(&search) : INFINITY;
-        if (outcome != COULOMB_SOLVED) {
+        if (outcome == COULOMB_INCONSISTENT) {
             memcpy(problem->force, search.anchor, bytes);
             set_softness(&search, softness *= 300);
+            error = INFINITY;
             setbacks++;
-        } else if (error <= lesser(problem->tolerance, WORST_ROUND_OFF * problem->rate_scale) ||
-                   (error > before / 2 && error <= GOOD_ENOUGH * problem->rate_scale &&
-                    (setbacks > 0 || softness <= LEAST_SOFTNESS))) {
+            continue;
+        }
+        const double before = error;
+        error = yielding(&search);
+        const bool at_limit = setbacks > 0 || softness <= LEAST_SOFTNESS;
+        const double acceptable = greater(problem->harmless_rate, at_limit ? GOOD_ENOUGH * problem->rate_scale : 0);
+        if (error <= lesser(problem->tolerance, WORST_ROUND_OFF * problem->rate_scale) ||
+            (error > before / 2 && error <= acceptable)) {
             problem->tolerance = 4 * greater(problem->tolerance, error);
             return COULOMB_SOLVED;
-        } else if (error > before / 100 && softness > LEAST_SOFTNESS) {
-            set_softness(&search, softness /= 30);
         }
+        if (error > before / 100 && softness > LEAST_SOFTNESS) set_softness(&search, softness /= 30);
     }
     return COULOMB_INCONSISTENT;
 }

@@ -31,6 +31,7 @@ typedef struct {
     double *free_rate;
     double *force;         /* A guess, which the solution replaces. */
     double rate_scale;     /* The size of the terms that were summed for free_rate. */
+    double harmless_rate;  /* An error this small will do, where less would take enormous forces. */
     double least_response; /* One over the greatest mass. */
 
     /* Set by the solver. */

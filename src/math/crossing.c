@@ -11,7 +11,7 @@ static double refine(const Curve *curve, Sample above, Sample below, double targ
     double last_stride = 2 * (below.time - above.time);
     for (int i = 0; i < MAX_REFINEMENTS; i++) {
         const double width = below.time - above.time, resolution = 2 * DBL_EPSILON * below.time;
-        if (below.value == target || width <= 2 * resolution) break;
+        if (width <= 2 * resolution) break;
         const Sample nearer = above.value - target < target - below.value ? above : below;
         const double stride = (target - nearer.value) / nearer.rate;
         double time = nearer.time + stride;
@@ -19,10 +19,11 @@ static double refine(const Curve *curve, Sample above, Sample below, double targ
             time = above.time + width / 2;
             last_stride = width;
         } else {
-            last_stride = greater(fabs(stride), resolution);
+            last_stride = fabs(stride);
         }
         const Sample middle =
             curve->sample(curve->context, clamp(time, above.time + resolution, below.time - resolution));
+        if (fabs(middle.value - target) <= curve->precision) return middle.time;
         *(middle.value > target ? &above : &below) = middle;
     }
     return below.time;

@@ -12,8 +12,9 @@ typedef struct {
     void *context;
     double level;     /* Only a fall below this counts, so that round-off about 0 does not. */
     double clearance; /* A fall from above this is located where it passes 0, not the level. May be INFINITY. */
+    double precision; /* A value this near is as good as exact. Well below the other two in size. */
 } Curve;
 
 /* `from` is at or above the level, and a cubic should resemble the curve between the two samples.
- * `*time` is just past the crossing, within round-off. */
+ * `*time` is always after `from`. */
 bool curve_first_crossing(const Curve *curve, Sample from, Sample to, double *time);

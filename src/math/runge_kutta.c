@@ -17,6 +17,7 @@ bool runge_kutta_resize(RungeKutta *method, size_t size)
     method->trial = method->tolerance + size;
     method->slopes = method->trial + size;
     method->dense = method->slopes + size * DOP853_STAGES;
+
     return true;
 }
 
@@ -30,29 +31,32 @@ void runge_kutta_begin(RungeKutta *method)
     method->derivative(method->context, 0, method->start, method->slopes);
 }
 
-/* The weighted sum of the first `stages` slopes, times the step's length. */
-static void combine(const RungeKutta *method, const double *weights, int stages, double *restrict sum)
+/* The weighted sum of the first `stages` slopes, times the step's length, from component `first` on. */
+static void combine(const RungeKutta *method, const double *weights, int stages, size_t first, double *restrict sum)
 {
-    memset(sum, 0, method->size * sizeof *sum);
-    for (int stage = 0; stage < stages; stage++) {
-        const double weight = weights[stage] * method->length, *slope = method->slopes + stage * method->size;
-        if (weight == 0) continue;
-        for (size_t i = 0; i < method->size; i++) sum[i] += weight * slope[i];
+    /* Three at a time, so that the additions overlap. The slopes are followed by room to read past their end. */
+    for (size_t i = first; i < method->size; i += 3) {
+        double totals[3] = {0};
+        const double *slope = method->slopes + i;
+        for (int stage = 0; stage < stages; stage++, slope += method->size) {
+            for (int k = 0; k < 3; k++) totals[k] += weights[stage] * slope[k];
+        }
+        for (size_t k = 0; k < 3 && i + k < method->size; k++) sum[i + k] = totals[k] * method->length;
     }
 }
 
 static void take_stage(RungeKutta *method, int stage, double node, const double *weights, double *state)
 {
-    combine(method, weights, stage, state);
-    for (size_t i = 0; i < method->size; i++) state[i] += method->start[i];
+    combine(method, weights, stage, method->integral_count, state);
+    for (size_t i = method->integral_count; i < method->size; i++) state[i] += method->start[i];
     method->derivative(method->context, node * method->length, state, method->slopes + stage * method->size);
 }
 
 static void fit_cubic(RungeKutta *method, int end_stage, const double *weights)
 {
     const double *end_slope = method->slopes + end_stage * method->size;
-    combine(method, weights, end_stage, method->trial);
-    memset(method->dense, 0, method->size * DENSE_TERMS * sizeof *method->dense);
+    combine(method, weights, end_stage, 0, method->trial);
+
     for (size_t i = 0; i < method->size; i++) {
         double *terms = method->dense + i * DENSE_TERMS;
         terms[0] = method->trial[i];
@@ -67,14 +71,15 @@ void runge_kutta_classical_step(RungeKutta *method, double length)
     static const double weights[][4] = {{0}, {0.5}, {0, 0.5}, {0, 0, 1}, {1.0 / 6, 1.0 / 3, 1.0 / 3, 1.0 / 6}};
     method->length = length;
     for (int stage = 1; stage <= 4; stage++) take_stage(method, stage, nodes[stage], weights[stage], method->trial);
+    memset(method->dense, 0, method->size * DENSE_TERMS * sizeof *method->dense);
     fit_cubic(method, 4, weights[4]);
 }
 
 static double squared_error(RungeKutta *method, const double *weights)
 {
     double worst = 0;
-    combine(method, weights, DOP853_END_STAGE, method->trial);
-    for (size_t i = 0; i < method->size; i++) {
+    combine(method, weights, DOP853_END_STAGE, method->integral_count, method->trial);
+    for (size_t i = method->integral_count; i < method->size; i++) {
         const double error = square(method->trial[i] / method->tolerance[i]);
         if (isnan(error)) return INFINITY;
         worst = greater(worst, error);
@@ -89,7 +94,7 @@ static void fit_dense_output(RungeKutta *method)
     }
     fit_cubic(method, DOP853_END_STAGE, dop853_weights[DOP853_END_STAGE]);
     for (int term = CUBIC_TERMS; term < DENSE_TERMS; term++) {
-        combine(method, dop853_dense[term - CUBIC_TERMS], DOP853_STAGES, method->trial);
+        combine(method, dop853_dense[term - CUBIC_TERMS], DOP853_STAGES, 0, method->trial);
         for (size_t i = 0; i < method->size; i++) method->dense[i * DENSE_TERMS + term] = method->trial[i];
     }
 }
@@ -103,7 +108,7 @@ double runge_kutta_adaptive_step(RungeKutta *method, double length, double *advi
     const double fifth = squared_error(method, dop853_fifth_order_error);
     const double third = squared_error(method, dop853_third_order_error);
     const double error = fifth == 0 || isinf(fifth) ? fifth : fifth / sqrt(fifth + 0.01 * third);
-    *advised = length * clamp(0.85 / sqrt(sqrt(sqrt(error))), 0.1, 8);
+    *advised = length * clamp(0.9 / sqrt(sqrt(sqrt(error))), 0.1, 8);
     if (error <= 1) fit_dense_output(method);
     return error;
 }

@@ -10,9 +10,10 @@ typedef struct {
     Derivative *derivative;
     void *context;
     size_t size;
-    double *start;     /* The caller fills in the state at time 0... */
-    double *tolerance; /* ...and, for an adaptive step, the error to allow in each component, or INFINITY. */
-    double *slopes;    /* At each stage; the first `size` are at time 0. */
+    size_t integral_count; /* The first components are mere integrals: no slope depends on them, and no step size. */
+    double *start;         /* The caller fills in the state at time 0... */
+    double *tolerance;     /* ...and, for an adaptive step, the error to allow in each component. */
+    double *slopes;        /* At each stage; the first `size` are at time 0. */
     double *trial, *dense;
     double length;
     size_t capacity;

@@ -177,6 +177,8 @@ TEST(the_audit_catches_a_skipped_event)
     assert_int_equal(rigid->step.cause, CAUSE_GEOMETRY);
     rigid->step.cause = CAUSE_NONE;
     rigid->step.length += 1e-7;
+    advance_to(world, 0.43);
+    assert_true(audit_of(world).max_overlap > 1e-6);
     assert_audit_blames(world, "box and floor");
 }
 

@@ -17,7 +17,7 @@ TEST(a_shallow_dip_between_two_samples_is_found)
     for (int digits = 2; digits <= 12; digits++) {
         for (int sign = -1; sign <= 1; sign += 2) {
             double depth = sign * pow(10, -digits), time = 0;
-            const Curve curve = {sample_dip, &depth, -1e-14, 1e-15};
+            const Curve curve = {sample_dip, &depth, -1e-14, 1e-15, 0};
             assert_int_equal(curve_first_crossing(&curve, sample_dip(&depth, 0), sample_dip(&depth, 0.8), &time),
                              sign > 0);
             if (sign > 0) assert_near(time, 0.3 - 2 * asin(sqrt(depth / 2)), 1e-15 / sqrt(depth));

@@ -137,14 +137,19 @@ static bool find_touch(const Rigid *rigid, const uint32_t part[2], double time, 
     return manifold->gap <= hints.touching;
 }
 
+void intrusion_note(const Rigid *rigid, Intrusion *deepest, const uint32_t part[2], double gap)
+{
+    const double depth = -gap / pair_size(rigid, part);
+    if (depth > deepest->depth) *deepest = (Intrusion){depth, {{part[0], part[1]}}};
+}
+
 Intrusion deepest_intrusion(const Rigid *rigid, double time)
 {
     Intrusion deepest = {0};
     for (size_t i = 0; i < rigid->near_count; i++) {
         Manifold manifold;
-        if (!find_touch(rigid, rigid->near[i].part, time, vec2(0, 0), &manifold)) continue;
-        const double depth = -manifold.gap / pair_size(rigid, rigid->near[i].part);
-        if (depth > deepest.depth) deepest = (Intrusion){depth, rigid->near[i]};
+        const uint32_t *part = rigid->near[i].part;
+        if (find_touch(rigid, part, time, vec2(0, 0), &manifold)) intrusion_note(rigid, &deepest, part, manifold.gap);
     }
     return deepest;
 }

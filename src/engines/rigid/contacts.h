@@ -25,6 +25,9 @@ bool find_near_pairs(Rigid *rigid, double duration);
 /* The deepest overlap among them, that long after the start of the step. */
 Intrusion deepest_intrusion(const Rigid *rigid, double time);
 
+/* Keeps a pair's overlap if it is deeper. */
+void intrusion_note(const Rigid *rigid, Intrusion *deepest, const uint32_t part[2], double gap);
+
 /* NULL if they do not touch. */
 Contact *contact_between(const Rigid *rigid, const uint32_t part[2]);
 

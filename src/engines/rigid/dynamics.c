@@ -165,8 +165,9 @@ void dynamics_close_gaps(Rigid *rigid, Group group)
         Contact *contact = group.contacts[i];
         contact_measure(rigid, contact, rigid->poses);
         for (int k = 0; k < (int)contact->manifold.count; k++) {
-            const bool sunk = contact->frame[k].gap < -touching_distance(rigid, contact) / 8;
-            if (sunk || contact->role[k] != ROLE_OPEN) rigid->rows[count++] = (Row){contact, k};
+            const bool held =
+                contact->role[k] != ROLE_OPEN || contact->frame[k].gap < -touching_distance(rigid, contact) / 8;
+            if (held) rigid->rows[count++] = (Row){contact, k};
         }
     }
     double *gaps = rows_vector(rigid, count);
@@ -175,6 +176,7 @@ void dynamics_close_gaps(Rigid *rigid, Group group)
         const Row row = rigid->rows[i];
         gaps[i] = row.contact->frame[row.slot].gap;
         const double touching = touching_distance(rigid, row.contact);
+        intrusion_note(rigid, &rigid->books.deepest, row.contact->part, gaps[i]);
         beyond_round_off |= fabs(gaps[i]) > touching / 64;
         books_allow_work(rigid, row.contact->force[row.slot], lesser(fabs(gaps[i]), touching));
     }

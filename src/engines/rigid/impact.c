@@ -95,6 +95,7 @@ static bool pose_plastic(Rigid *rigid, const Settling *settling, Group group)
     CoulombProblem *problem = &rigid->problem;
     if (!rows_pose_problem(rigid, group, rigid->twists)) return false;
     problem->rate_scale = settling->speed / 64;
+    problem->harmless_rate = group.contacts[0]->least_speed / 4;
     for (size_t c = 0; c < problem->contact_count; c++) {
         CoulombContact *one = &problem->contacts[c];
         const Contact *contact = rigid->rows[one->first_row].contact;
@@ -117,38 +118,24 @@ static CoulombOutcome solve_impulses(Rigid *rigid)
     return rows_solve_problem(rigid);
 }
 
-/* The energy that impulses take from the rows is -(linear + quadratic): each times the mean of its row's speeds. */
-typedef struct {
-    double linear, quadratic;
-} ImpulseWork;
-
-static ImpulseWork work_of(const Rigid *rigid, const double *impulses)
-{
-    const CoulombProblem *problem = &rigid->problem;
-    ImpulseWork work = {0};
-    for (size_t i = 0; i < problem->row_count; i++) {
-        if (impulses[i] == 0) continue;
-        double change = 0;
-        for (size_t j = 0; j < problem->row_count; j++)
-            change += problem->response[i * problem->row_count + j] * impulses[j];
-        work.linear += impulses[i] * row_rate(rigid->rows[i], rigid->twists);
-        work.quadratic += impulses[i] * change / 2;
-    }
-    return work;
-}
-
-/* Applies the problem's impulses, scaled back if they would add more than `spare` energy. Returns the loss. */
+/* Applies the problem's impulses, scaled back if they would add more than `spare` energy. Returns the loss.
+ * The work of each is its size times the mean of its row's speeds before and after. */
 static double apply_impulses(Rigid *rigid, double spare)
 {
     const CoulombProblem *problem = &rigid->problem;
-    const ImpulseWork work = work_of(rigid, problem->force);
-    double scale = 1;
-    if (work.linear + work.quadratic > spare && work.quadratic > 0) {
-        scale =
-            (sqrt(square(work.linear) + 4 * work.quadratic * greater(spare, 0)) - work.linear) / (2 * work.quadratic);
+    const size_t count = problem->row_count;
+    double work_before = 0, work_after = 0, scale = 1;
+    for (size_t i = 0; i < count; i++) work_before += problem->force[i] * row_rate(rigid->rows[i], rigid->twists);
+    for (size_t i = 0; i < count; i++) strike(rigid, rigid->rows[i], problem->force[i]);
+    for (size_t i = 0; i < count; i++) work_after += problem->force[i] * row_rate(rigid->rows[i], rigid->twists);
+
+    const double curvature = (work_after - work_before) / 2;
+    if (work_before + curvature > spare) {
+        const double root = sqrt(square(work_before) + 4 * greater(curvature, 0) * greater(spare, 0));
+        scale = curvature > 0 ? (root - work_before) / (2 * curvature) : 0;
+        for (size_t i = 0; i < count; i++) strike(rigid, rigid->rows[i], (scale - 1) * problem->force[i]);
     }
-    for (size_t i = 0; i < problem->row_count; i++) strike(rigid, rigid->rows[i], scale * problem->force[i]);
-    const double loss = -scale * (work.linear + scale * work.quadratic);
+    const double loss = -scale * (work_before + scale * curvature);
     rigid->new_flows[FLOW_DISSIPATED] += loss;
     return loss;
 }
@@ -197,7 +184,7 @@ static CoulombOutcome strike_together(Impact *impact, Group group, bool plastic)
     if (!pose_plastic(rigid, impact->settling, group)) return COULOMB_NO_MEMORY;
     CoulombOutcome outcome = solve_impulses(rigid);
     if (outcome != COULOMB_SOLVED) return outcome;
-    const double restitution = plastic ? 0 : mixed_restitution(rigid), loss = apply_impulses(rigid, INFINITY);
+    const double restitution = plastic ? 0 : mixed_restitution(rigid), loss = apply_impulses(rigid, 0);
     if (impact->account.sweeps == 0) impact->account.restitution = restitution;
     if (restitution == 0) return COULOMB_SOLVED;
     outcome = find_rebound(rigid, restitution);
@@ -338,6 +325,14 @@ static bool meets_stop(const Rigid *rigid, Group group)
     return false;
 }
 
+static bool has_moving_wall(const Rigid *rigid, const Settling *settling)
+{
+    for (size_t i = 0; i < settling->part_count; i++) {
+        if (part_is_driven(&rigid->parts[settling->parts[i]])) return true;
+    }
+    return false;
+}
+
 static void keep(Rigid *rigid, Settling *settling, const ImpactAccount *account)
 {
     if (account != NULL) {
@@ -355,7 +350,10 @@ CoulombOutcome impact_resolve_group(Rigid *rigid, Settling *settling, bool *held
     Impact impact = {
         .rigid = rigid, .settling = settling, .account = {.order_dependent = order_matters(rigid, settling)}};
     begin(&impact);
-    const CoulombOutcome outcome = sweep(&impact);
+    CoulombOutcome outcome = sweep(&impact);
+
+    /* Only a moving wall can crush. Otherwise what approach is left is taken away when the contacts are captured. */
+    if (outcome == COULOMB_INCONSISTENT && !has_moving_wall(rigid, settling)) outcome = COULOMB_SOLVED;
     *held_back = meets_stop(rigid, settling->group);
     if (outcome == COULOMB_SOLVED && !*held_back) keep(rigid, settling, &impact.account);
     return outcome;
@@ -384,7 +382,7 @@ CoulombOutcome impact_by_friction(Rigid *rigid, Settling *settling, int attempt)
     double jolt = 0;
     for (size_t i = 0; i < problem->row_count; i++)
         jolt = greater(jolt, fabs(problem->rate[i] - problem->free_rate[i]));
-    apply_impulses(rigid, INFINITY);
+    apply_impulses(rigid, 0);
     keep(rigid, settling, jolt > 100 * moment * acceleration ? &impact.account : NULL);
     return COULOMB_SOLVED;
 }

@@ -17,6 +17,11 @@ void part_place(Rigid *rigid, size_t index, const Body *body);
 Pose part_pose_at(const Rigid *rigid, size_t index, double time);
 Body part_body(const Rigid *rigid, size_t index, const Pose *pose);
 
+static inline bool part_is_driven(const Part *part)
+{
+    return part->wall != NULL && wall_moves(part->wall);
+}
+
 bool part_has_drag(const Part *part);
 Vec2 part_drag(const Part *part, Vec2 velocity);
 

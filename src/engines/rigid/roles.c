@@ -41,6 +41,7 @@ static void describe_friction(Rigid *rigid, const Settling *settling)
             one->sliding != 0 ? contact_law(rigid, contact)->friction : contact_law(rigid, contact)->static_friction;
     }
     problem->rate_scale = settling->acceleration;
+    problem->harmless_rate = 0;
 }
 
 static CoulombOutcome solve_forces(Rigid *rigid, const Settling *settling)
@@ -260,7 +261,7 @@ static bool is_at_rest(const Rigid *rigid, const Settling *settling, Group group
     for (size_t i = 0; i < 2 * group.count; i++) {
         const uint32_t index = group.contacts[i / 2]->part[i % 2];
         const Part *part = &rigid->parts[index];
-        if (group.contacts[i / 2]->sliding != 0 || (part->wall != NULL && wall_moves(part->wall))) return false;
+        if (group.contacts[i / 2]->sliding != 0 || part_is_driven(part)) return false;
         if (part_speed(part, rigid->poses[index].velocity) > least_speed ||
             part_speed(part, rigid->spare_twists[index]) > least_acceleration)
             return false;

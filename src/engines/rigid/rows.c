@@ -21,34 +21,6 @@ void rows_release_scratch(Rigid *rigid)
     coulomb_release(&rigid->problem);
 }
 
-void row_push(const Rigid *rigid, Row row, double amount, Twist *twists)
-{
-    const Axis *axis = row_axis(row);
-    for (int side = 0; side < 2; side++) {
-        const Part *part = &rigid->parts[row.contact->part[side]];
-        Twist *twist = &twists[row.contact->part[side]];
-        if (!part->free) continue;
-        twist->linear =
-            vec2_add_scaled(twist->linear, axis->direction, (side == 0 ? amount : -amount) * part->inverse_mass);
-        twist->angular += axis->arm[side] * amount * part->inverse_inertia;
-    }
-}
-
-double row_coupling(const Rigid *rigid, Row row, Row pushed)
-{
-    double coupling = 0;
-    for (int side = 0; side < 2; side++) {
-        const uint32_t index = row.contact->part[side];
-        const int other = pushed.contact->part[0] == index ? 0 : 1;
-        if (pushed.contact->part[other] != index) continue;
-        const Part *part = &rigid->parts[index];
-        const Axis *a = row_axis(row), *b = row_axis(pushed);
-        coupling += (side == other ? 1 : -1) * vec2_dot(a->direction, b->direction) * part->inverse_mass +
-                    a->arm[side] * b->arm[other] * part->inverse_inertia;
-    }
-    return coupling;
-}
-
 static void fill_couplings(const Rigid *rigid, const Row *rows, size_t count, double *matrix)
 {
     for (size_t i = 0; i < count; i++) {

@@ -19,10 +19,34 @@ static inline double row_rate(Row row, const Twist *twists)
 }
 
 /* Applies a force or an impulse along the row. */
-void row_push(const Rigid *rigid, Row row, double amount, Twist *twists);
+static inline void row_push(const Rigid *rigid, Row row, double amount, Twist *twists)
+{
+    const Axis *axis = row_axis(row);
+    for (int side = 0; side < 2; side++) {
+        const Part *part = &rigid->parts[row.contact->part[side]];
+        Twist *twist = &twists[row.contact->part[side]];
+        if (!part->free) continue;
+        twist->linear =
+            vec2_add_scaled(twist->linear, axis->direction, (side == 0 ? amount : -amount) * part->inverse_mass);
+        twist->angular += axis->arm[side] * amount * part->inverse_inertia;
+    }
+}
 
 /* The change in one row's rate for a unit push along another. */
-double row_coupling(const Rigid *rigid, Row row, Row pushed);
+static inline double row_coupling(const Rigid *rigid, Row row, Row pushed)
+{
+    double coupling = 0;
+    for (int side = 0; side < 2; side++) {
+        const uint32_t index = row.contact->part[side];
+        const int other = pushed.contact->part[0] == index ? 0 : 1;
+        const Part *part = &rigid->parts[index];
+        if (pushed.contact->part[other] != index || !part->free) continue;
+        const Axis *a = row_axis(row), *b = row_axis(pushed);
+        coupling += (side == other ? 1 : -1) * vec2_dot(a->direction, b->direction) * part->inverse_mass +
+                    a->arm[side] * b->arm[other] * part->inverse_inertia;
+    }
+    return coupling;
+}
 
 /* Marks in `independent` each of the first `count` rows that those before it do not make redundant.
  * `threshold` is the square of the least angle that counts, were all masses equal. */

@@ -148,8 +148,10 @@ static void survey(Rigid *rigid, Settling *settling)
     settling->eagerness = 1 + square(settling->haste / (double)PATIENT_EVENTS);
     settling_load_velocities(rigid, settling);
     for (size_t i = 0; i < settling->group.count; i++) {
-        remember_past(settling->group.contacts[i]);
-        settling_measure(rigid, settling, settling->group.contacts[i], rigid->twists, NULL);
+        Contact *contact = settling->group.contacts[i];
+        remember_past(contact);
+        settling_measure(rigid, settling, contact, rigid->twists, NULL);
+        intrusion_note(rigid, &rigid->books.deepest, contact->part, contact->manifold.gap);
     }
     rigid->tally.effort += 10 * settling->group.count + rigid->part_count / 8;
 }

@@ -11,14 +11,14 @@
 #include <string.h>
 
 /* The error allowed in one adaptive step, relative to each body's size and speed. */
-static const double STEP_TOLERANCE = 1e-13;
+static const double STEP_TOLERANCE = 1e-11;
 
 /* A step that must be shorter than this share of the bodies' timescale has met forces that grow without bound. */
 static const double SHORTEST_STEP = 1e-9;
 
 /* Bodies that all but jam magnify round-off, which no short step removes. Steps below this share of the timescale
  * are allowed more error, up to a limit, and the audit is told how much they made. */
-static const double SHORT_STEP = 1e-3, MOST_LENIENCY = 1e5;
+static const double SHORT_STEP = 1e-4, MOST_LENIENCY = 1e3;
 
 /* Steps of flight grow, as they are exact, but must not overflow. */
 static const double LONGEST_STEP = 1e30;
@@ -46,7 +46,7 @@ double step_first_length(const Rigid *rigid)
 
 static Motion motion_without_contacts(const Part *part, const Pose *pose)
 {
-    if (!part->free) return part->wall != NULL && wall_moves(part->wall) ? MOTION_DRIVEN : MOTION_STILL;
+    if (!part->free) return part_is_driven(part) ? MOTION_DRIVEN : MOTION_STILL;
     const bool inert = vec2_length(pose->velocity.linear) + fabs(pose->velocity.angular) + vec2_length(part->pull) == 0;
     if (part->asleep || inert) return MOTION_STILL;
     return part_has_drag(part) ? MOTION_INTEGRATED : MOTION_BALLISTIC;
@@ -111,6 +111,7 @@ static bool start_integrator(Rigid *rigid)
     }
     integrator->derivative = dynamics_derivative;
     integrator->context = rigid;
+    integrator->integral_count = rigid->flow_count;
     runge_kutta_begin(integrator);
     return true;
 }
@@ -136,15 +137,15 @@ static void set_tolerances(Rigid *rigid, double length, double relative)
         fastest = greater(fastest, part_speed(part, rigid->poses[i].velocity) + wall_swing_speed(part->wall) + fall);
     }
     double *tolerance = rigid->integrator.tolerance;
-    for (size_t i = 0; i < rigid->flow_count; i++) tolerance[i] = INFINITY;
+
     for (size_t i = 0; i < rigid->body_count; i++) {
         const Part *part = &rigid->parts[i];
         if (part->motion != MOTION_INTEGRATED) continue;
-        const double size = part_size(rigid, part);
+        const double size = part_size(rigid, part), arm = size / 2;
         const double speed = relative * (fastest + part_speed(part, part->acceleration) * length / 16);
         const double distance = relative * size + speed * length / 16;
-        twist_to_numbers((Twist){{distance, distance}, distance / size}, tolerance + part->offset);
-        twist_to_numbers((Twist){{speed, speed}, speed / size}, tolerance + part->offset + POSE_RATES);
+        twist_to_numbers((Twist){{distance, distance}, distance / arm}, tolerance + part->offset);
+        twist_to_numbers((Twist){{speed, speed}, speed / arm}, tolerance + part->offset + POSE_RATES);
     }
 }
 

@@ -48,7 +48,7 @@ static void watch_margin(Margin *margin, const double values[NODES])
     const Contact *contact = margin->contact;
     const double level = contact->level[margin->slot];
     const bool is_slip = margin->slot == FRICTION && contact->sliding != 0;
-    const Curve curve = {sample_margin, margin, level, is_slip ? -level : INFINITY};
+    const Curve curve = {sample_margin, margin, level, is_slip ? -level : INFINITY, -level / (is_slip ? 4096 : 16)};
     double time = 0;
     bool crossed = values[0] < level;
     for (int node = 0; !crossed && node + 1 < NODES && node * margin->spacing < step->length; node++) {

@@ -44,7 +44,8 @@ static Sample sample_gauge(void *context, double time)
 static void watch_gauge(Scan *scan)
 {
     const Sample from = read_gauge(&scan->gauge, &scan->start, scan->from);
-    const Curve curve = {sample_gauge, scan, lesser(from.value, 0) - scan->touching / 4, scan->touching / 16};
+    const Curve curve = {sample_gauge, scan, lesser(from.value, 0) - scan->touching / 4, scan->touching / 16,
+                         scan->touching / 512};
     if (!curve_first_crossing(&curve, from, read_gauge(&scan->gauge, &scan->end, scan->to), &scan->to)) return;
     scan->crossed = true;
     scan->end = pair_at(scan->rigid, scan->part, scan->to);
@@ -67,6 +68,7 @@ static void watch_stride(Scan *scan)
     scan->rigid->step.effort += 4 + count;
 }
 
+/* An integrated step is short beside any other change in the motion, or it would not be accurate. */
 static double longest_stride(const Scan *scan)
 {
     const Rigid *rigid = scan->rigid;
@@ -78,8 +80,7 @@ static double longest_stride(const Scan *scan)
         const double bending = vec2_length(vec2_sub(first->acceleration.linear, second->acceleration.linear));
         turning += sqrt(bending / (first->shape.radius + second->shape.radius + greater(scan->manifold.gap, 0))) / 2;
     }
-    const bool integrated = first->motion == MOTION_INTEGRATED || second->motion == MOTION_INTEGRATED;
-    return lesser(STRIDE_ANGLE / turning, integrated ? rigid->integrator.length / 2 : INFINITY);
+    return STRIDE_ANGLE / turning;
 }
 
 /* How long the pair is sure to stay apart. */
@@ -96,12 +97,9 @@ static void survey(Scan *scan)
     Rigid *rigid = scan->rigid;
     const ManifoldHints hints = pair_hints(rigid, scan->part, &scan->start, scan->manifold.normal);
     scan->touching = hints.touching;
-    if (scan->lasting != NULL && scan->from > 0) return;
-    const Manifold found = manifold_find(&scan->start, &hints);
-    const double depth = -found.gap / pair_size(rigid, scan->part);
-    if (scan->from == 0 && depth > rigid->step.deepest.depth)
-        rigid->step.deepest = (Intrusion){depth, {{scan->part[0], scan->part[1]}}};
-    if (scan->lasting == NULL) scan->manifold = found;
+    if (scan->lasting != NULL) return;
+    scan->manifold = manifold_find(&scan->start, &hints);
+    if (scan->from == 0) intrusion_note(rigid, &rigid->step.deepest, scan->part, scan->manifold.gap);
     rigid->step.effort += 2 + scan->start.shape[0]->vertex_count * scan->start.shape[1]->vertex_count / 8;
 }
 
