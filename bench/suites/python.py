@@ -42,7 +42,7 @@ def time_run(bench: Bench, model: str) -> None:
         (seconds(lambda: carom.run(path, progress=False)), bench.execute([CAROM, "run", path, "--json"]).seconds)
         for _ in range(REPEATS)
     ]
-    python, command = map(min, zip(*pairs, strict=True))
+    python, command = np.min(pairs, axis=0)
     report(f"run: {model}, {python:.2f} s, over the command line's time", python / command, "times", at_most=1.03)
 
 

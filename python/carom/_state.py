@@ -1,6 +1,6 @@
 """What a world says of itself without running, and the arrays of its bodies."""
 
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -128,7 +128,7 @@ class State:
         """Any body's `name`, `position`, `velocity`, `spin`, `angle`, `radius`, `mass` and `id`."""
         with self._handle:
             row = self.index(name)
-            members = {field: self.read(field)[row].tolist() for field in _FIELDS}
+            members: dict[str, Any] = {field: self.read(field)[row].tolist() for field in _FIELDS}
         return Record({"name": name, **members, "id": int(members["id"])})
 
     @property
@@ -136,7 +136,8 @@ class State:
         """A row for each body: `name`, `x`, ..., `vx`, ..., its angle and spin as in a series, `radius` and `mass`."""
         with self._handle:
             axes = "xyz"[: self.dimension]
-            columns = {"name": np.array(self.names, np.str_), **dict(zip(axes, self.positions.T, strict=True))}
+            columns: dict[str, NDArray[Any]] = {"name": np.array(self.names, np.str_)}
+            columns |= dict(zip(axes, self.positions.T, strict=True))
             columns |= {f"v{axis}": column for axis, column in zip(axes, self.velocities.T, strict=True)}
             if len(axes) == 2:
                 columns |= {"angle": self.angles, "spin": self.spins}

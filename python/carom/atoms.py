@@ -102,7 +102,7 @@ def from_ase(atoms: "Atoms", radius: ArrayLike | Mapping[str, float] | None = No
             raise InputError(f"a scene cannot keep the constraint {type(constraint).__name__}; remove it")
         fixed[constraint.index] = True
 
-    scene = Scene(**{"dimension": dimension, "box": _box_of(atoms, dimension), **keys})
+    scene = Scene({"dimension": dimension, "box": None if "box" in keys else _box_of(atoms, dimension)}, **keys)
     # An entry for each stretch of fixed or free atoms keeps them in their order.
     for rows in np.split(np.arange(len(atoms)), np.flatnonzero(np.diff(fixed)) + 1):
         scene.add_bodies(

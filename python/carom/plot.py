@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _FIXED_COLOUR = (0.6, 0.6, 0.6, 1.0)
-_WALL_STYLE = {"color": "0.2", "linewidth": 1.5}
+_WALL_STYLE: dict[str, object] = {"color": "0.2", "linewidth": 1.5}
 _MARGIN = 0.05
 _ENERGIES = ("kinetic", "rotational", "potential", "elastic", "dissipated", "work", "total")
 

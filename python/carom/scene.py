@@ -141,7 +141,8 @@ class Scene:
         if isinstance(names, str) or len(names) != count:
             raise InputError(f"the names are not a list of {count}; give one for each body")
         for row, name in enumerate(names):
-            self.add_body(**{**keys, **{key: column[row] for key, column in columns.items()}, "name": name})
+            own: dict[str, object] = {key: column[row] for key, column in columns.items()}
+            self.add("bodies", keys | own, name=name)
         return self
 
     def copy(self) -> "Scene":

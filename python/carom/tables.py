@@ -16,7 +16,7 @@ Table = NDArray[np.void]
 """A row for each item and a named field for each column: `table["time"]`, `table[0]`, `pandas.DataFrame(table)`."""
 
 _EVENT_KINDS = np.array(["impact", "rest", "slip", "stick", "liftoff"])
-_COLUMN_TYPES = {"event": np.int64, "parties": np.int64, "order_dependent": np.bool_, "axis": np.str_}
+_COLUMN_TYPES: dict[str, Any] = {"event": np.int64, "parties": np.int64, "order_dependent": np.bool_, "axis": np.str_}
 _COLUMN_TYPES |= dict.fromkeys(["bodies", "collisions", "count"], np.int64)
 _FORMULA_GUARD = re.compile(r"^'(?= *[=+\-@\t\r])")
 _ROWS_IN_CACHE = 2048
@@ -41,7 +41,7 @@ def _names_of(ids: Array, name_of: Callable[[int], str]) -> NDArray[np.str_]:
     slots = (np.where(absent, before_first, ids) - before_first).astype(np.intp)
     used = np.bincount(slots) > 0
     names = [name_of(slot + before_first) if slot > 0 else "" for slot in np.flatnonzero(used).tolist()]
-    return np.array(names, dtype=np.str_)[(np.cumsum(used) - 1)[slots]]
+    return np.take(np.array(names, np.str_), np.cumsum(used)[slots] - 1)
 
 
 def table_from_events(data: bytearray, name_of: Callable[[int], str]) -> Table:

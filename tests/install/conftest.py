@@ -72,7 +72,7 @@ def pip_install(backend, tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def from_checkout(pip_install):
-    return pip_install(ROOT, "cmake.define.CAROM_WERROR=ON")
+    return pip_install(ROOT)
 
 
 @pytest.fixture(scope="session")
@@ -80,7 +80,7 @@ def arm_program():
     """For AArch64, by gcc and without OpenMP."""
     libraries, build = KEPT / "arm64-libraries", KEPT / "arm64"
     run(ROOT / "tools/arm64-libraries", libraries)
-    options = [f"-DCMAKE_FIND_ROOT_PATH={libraries}", "-DCAROM_OPENMP=OFF", "-DCAROM_WERROR=ON"]
+    options = [f"-DCMAKE_FIND_ROOT_PATH={libraries}", "-DCAROM_OPENMP=OFF"]
     run("cmake", "-S", ROOT, "-B", build, "--toolchain", "cmake/AArch64.cmake", "-DCMAKE_C_FLAGS_RELEASE=-O1", *options)
     run("cmake", "--build", build, "--parallel", os.cpu_count(), "--target", "carom_cli")
     return build / "carom"

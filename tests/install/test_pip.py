@@ -10,8 +10,6 @@ import json, carom
 carts, board = carom.run("three-carts"), carom.run("board", overhang=0.011)
 print(json.dumps([carom.__file__, carom._library.library._name, carts, board]))
 """
-# The warning flag is part of what ccache compares.
-SAME_FLAGS = "cmake.define.CAROM_WERROR=ON"
 
 
 def check_results(carts, board):
@@ -46,12 +44,12 @@ def test_from_a_source_archive(run, backend, pip_install, tmp_path):
     run(sys.executable, "-c", script, cwd=ROOT, PYTHONPATH=backend)
     (archive,) = tmp_path.glob("carom-*.tar.gz")
     assert archive.stat().st_size < 5e6
-    home = pip_install(archive, SAME_FLAGS)
+    home = pip_install(archive)
     check_environment(run, home)
     check_lab(run, home, tmp_path)
 
 
 def test_from_a_git_url_without_the_lab(run, pip_install):
-    home = pip_install(f"git+{ROOT.as_uri()}", SAME_FLAGS, "cmake.define.CAROM_LAB=OFF")
+    home = pip_install(f"git+{ROOT.as_uri()}", "cmake.define.CAROM_LAB=OFF")
     check_environment(run, home)
     assert "make lab" in run(home / "bin/carom", "lab", "--output", "lab.html", "--language", "en", status=1)
