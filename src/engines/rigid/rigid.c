@@ -89,7 +89,7 @@ static carom_status check_overlap(Rigid *rigid, Fault *fault)
 
 static void warn_of_unused(const Rigid *rigid)
 {
-    for (size_t i = 0; i < square((double)rigid->setup->material_count); i++) {
+    for (size_t i = 0; i < rigid->setup->material_count * rigid->setup->material_count; i++) {
         if (rigid->setup->laws[i].rolling_friction > 0)
             journal_warn(rigid->journal, "the rigid model has no rolling friction, so rolling_friction has no effect");
     }
