@@ -96,7 +96,7 @@ static double common_end(const carom_world *world)
                    : (journal->history[impacts - 1]->event.time + journal->history[impacts]->event.time) / 2 +
                          world->time_scale / 16;
     }
-    if (world->ending == ENDING_FINISHED) return end + greater(end / 4, world->time_scale / 2);
+    if (world->ending == ENDING_FINISHED) return aftermath_end(world);
     return 3 * end + 10 * world->time_scale;
 }
 
@@ -126,7 +126,8 @@ static carom_status find_reference(Comparison *comparison, bool traced, Fault *f
     return CAROM_OK;
 }
 
-/* A fixed step ends a little past the common end, so a copy of the run that ended first catches up. */
+/* A fixed step ends a little past the common end or the last collision, so a copy of the run that ended first catches
+ * up. */
 static carom_status measure_distance(const Comparison *comparison, Trial *trial, Fault *fault)
 {
     carom_world *reference = comparison->reference->world, *caught_up = NULL;
@@ -134,8 +135,11 @@ static carom_status measure_distance(const Comparison *comparison, Trial *trial,
     carom_world *earlier = reference_first ? reference : trial->world,
                 *later = reference_first ? trial->world : reference;
     carom_status status = CAROM_OK;
-    if (earlier->ending == ENDING_UNTIL && later->ending == ENDING_UNTIL && earlier->tally.time < later->tally.time) {
+    const bool can_go_on = earlier->ending == ENDING_UNTIL || earlier->ending == ENDING_COLLISIONS;
+    if (can_go_on && later->ending == earlier->ending && earlier->tally.time < later->tally.time) {
         TRY(carom_world_copy(earlier, &caught_up, &fault->error));
+        caught_up->setup.stop.collisions = 0;
+        caught_up->ending = ENDING_NONE;
         carom_world_record(caught_up, CAROM_RECORD_NONE);
         status = carom_world_advance(caught_up, later->tally.time, &fault->error);
     }

@@ -69,3 +69,15 @@ def test_steps_show_convergence(carom):
 @pytest.mark.parametrize("flags", [("--steps", "0.1,-1"), ("--steps", "fine"), ("--set", "bodies.A.position=7.9x")])
 def test_bad_input_is_refused(carom, flags):
     assert carom("compare", "three-carts", *flags, status=2).stdout == ""
+
+
+def test_runs_that_stop_at_a_collision_are_compared_at_one_instant(carom):
+    scene = carom.scene("""
+stop: {collisions: 1}
+impulse: {step: 0.5}
+bodies: [{position: [0, 0], radius: 1, velocity: [1, 0]}, {position: [5, 0.5], radius: 1}]
+""")
+    impulse = carom.json("compare", scene)["models"][3]
+    assert impulse["result"]["time"] == 3.5
+    assert impulse["distance"]["position"] < 1e-12
+    assert carom("compare", scene).stdout.count("at the end and on each impact that was compared (1)") == 3

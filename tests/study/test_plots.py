@@ -73,3 +73,14 @@ def test_a_long_run_makes_a_small_plot(carom):
     scene = carom.scene("until: 1e5\nbox: {min: 0, max: 3}\nbodies: [{position: 1, velocity: 1, radius: 0.5}]")
     drawn(carom, "run", scene, "--every", 3.3)
     assert (carom.folder / "plot.svg").stat().st_size < 200_000
+
+
+def test_the_last_impact_of_a_finished_run_is_seen_with_what_came_of_it(carom):
+    diagram = drawn(carom, "run", "three-carts").find(f"{SVG}svg")
+    lines = [re.findall(r"([\d.]+),([\d.]+)", path.get("d")) for path in diagram.iter(f"{SVG}path")]
+    level = [line for line in lines if line[0][1] == line[1][1]]
+    assert level, "cart C stands still at first"
+    for line in level:
+        struck = max(float(x) for x, y in line if y == line[0][1])
+        assert struck / float(diagram.get("width")) == pytest.approx(0.8, abs=0.01)
+    assert carom.json("run", "three-carts", "--plot", "plot.svg")["time"] == pytest.approx(15 / 7)

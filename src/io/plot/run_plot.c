@@ -70,21 +70,20 @@ static const char *motion_title(const Trace *trace, int dimension)
     return dimension == 2 ? PHRASE("Paths, with outlines at equal intervals") : PHRASE("Paths, projected");
 }
 
-static carom_status draw(Output *output, Fault *fault)
+static void draw_page(Output *output, carom_world *world)
 {
-    (void)fault;
     const Trace *trace = output->state;
-    const Setup *setup = &output->world->setup;
+    const Setup *setup = &world->setup;
     const bool on_a_line = setup->dimension == 1;
     Range x = range_empty(), y = range_empty();
-    motion_extent(trace, output->world, &x, &y);
+    motion_extent(trace, world, &x, &y);
     const double to_scale = 90 + 0.74 * PAGE_WIDTH * (y.high - y.low) / (x.high - x.low);
     const double motion_height = on_a_line ? DIAGRAM_HEIGHT : floor(clamp(to_scale, STRIP_HEIGHT, PICTURE_HEIGHT));
 
     double top = setup->title != NULL ? PAGE_HEADING : 8;
     page_begin(&output->stream, top + motion_height + (1 + on_a_line) * STRIP_HEIGHT, setup->title);
     Chart chart = next_chart(output, &top, motion_height, motion_title(trace, setup->dimension));
-    draw_motion(&chart, trace, output->world, x, y);
+    draw_motion(&chart, trace, world, x, y);
     if (on_a_line) {
         chart = next_chart(output, &top, STRIP_HEIGHT, PHRASE("Velocities"));
         draw_velocity_curves(&chart, trace, setup);
@@ -92,7 +91,23 @@ static carom_status draw(Output *output, Fault *fault)
     chart = next_chart(output, &top, STRIP_HEIGHT, PHRASE("Energy ledger"));
     draw_ledger(&chart, trace, setup->language);
     page_end(&output->stream);
-    return CAROM_OK;
+}
+
+/* The last impact would lie on the edge of the page, so a copy of a finished world goes on a little. */
+static carom_status draw(Output *output, Fault *fault)
+{
+    Trace *trace = output->state;
+    if (output->world->ending != ENDING_FINISHED || trace->is_crowd) {
+        draw_page(output, output->world);
+        return CAROM_OK;
+    }
+    carom_world *later;
+    TRY(carom_world_copy(output->world, &later, &fault->error));
+    carom_world_record(later, CAROM_RECORD_NONE);
+    const carom_status status = trace_aftermath(trace, later, fault);
+    if (status == CAROM_OK) draw_page(output, later);
+    carom_world_destroy(later);
+    return status;
 }
 
 static carom_status sample(Output *output, Fault *fault)

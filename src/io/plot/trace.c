@@ -1,8 +1,9 @@
 #include "io/plot/trace.h"
 
 #include "base/memory.h"
+#include "math/scalar.h"
 
-enum { MOST_ROWS = 1024, MOST_EVENT_POINTS = 20000, TRACKS_IN_A_CROWD = 5 };
+enum { MOST_ROWS = 1024, MOST_EVENT_POINTS = 20000, TRACKS_IN_A_CROWD = 5, AFTERMATH_SAMPLES = 25 };
 
 static bool add_point(Trace *trace, TracePoint point)
 {
@@ -79,6 +80,23 @@ carom_status trace_sample(Trace *trace, carom_world *world, bool is_last, Fault 
     Sampling sampling = {trace, world, fault, carom_world_body_count(world) - world->auditor.fixed_bodies, 0};
     trace->is_crowd |= sampling.free_bodies > MOST_TRACKS;
     return world_visit_bodies(world, sample_bodies, &sampling);
+}
+
+double aftermath_end(const carom_world *world)
+{
+    return world->tally.time + greater(world->tally.time / 4, world->time_scale / 2);
+}
+
+carom_status trace_aftermath(Trace *trace, carom_world *world, Fault *fault)
+{
+    const double start = world->tally.time, end = aftermath_end(world);
+    world_set_until(world, end);
+    for (int sample = 1; sample <= AFTERMATH_SAMPLES && world->ending == ENDING_NONE; sample++) {
+        const Target target = {.time = start + (end - start) * sample / AFTERMATH_SAMPLES};
+        for (bool done = false; !done;) TRY(world_work(world, &target, &done, fault));
+        TRY(trace_sample(trace, world, true, fault));
+    }
+    return CAROM_OK;
 }
 
 static void drop_event_points(Trace *trace)

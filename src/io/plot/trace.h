@@ -46,5 +46,11 @@ carom_status trace_sample(Trace *trace, carom_world *world, bool is_last, Fault 
 /* Events put the corners of a path in their true places, between samples. */
 carom_status trace_event(Trace *trace, const carom_event *event, Fault *fault);
 
+/* A run that has finished stands at its last event. By this later time, what came of that can be seen. */
+double aftermath_end(const carom_world *world);
+
+/* Follows a world that has finished up to that time. */
+carom_status trace_aftermath(Trace *trace, carom_world *world, Fault *fault);
+
 void trace_transfer(Archive *archive, Trace *trace, const Setup *setup);
 void trace_release(Trace *trace);
