@@ -31,11 +31,21 @@ static bool is_result_path(const Reading *reading, const char *path)
     return count == 1;
 }
 
-/* A body's mass and radius are in the result too, but only ever as they were set. */
+/* Parameters, and a body's mass and radius, are in the result too, but only ever as they were set. */
 static bool can_only_be_set(const char *name)
 {
     const char *last_step = strrchr(name, '.');
-    return last_step == NULL || strcmp(last_step, ".mass") == 0 || strcmp(last_step, ".radius") == 0;
+    Span start = span_of(name);
+    return last_step == NULL || same_word(last_step, ".mass") || same_word(last_step, ".radius") ||
+           span_take_prefix(&start, "parameters.") || span_is(start, "events.collapse_time") ||
+           span_is(start, "events.thermostat");
+}
+
+static bool is_key(const Reading *reading, const char *name)
+{
+    KeyState state;
+    Fault ignored = {0};
+    return scene_get(reading->study->scene, name, &state, &ignored) == CAROM_OK;
 }
 
 static bool is_reported(const carom_study *study, const char *name)
@@ -61,17 +71,15 @@ static void assign_role(const Reading *reading, MeasuredColumn *column, const ch
     Span key = span_of(heading);
     const bool is_initial = span_take_prefix(&key, "initial.");
     name_column(column, key.start);
-    KeyState state;
-    Fault ignored = {0};
-    const bool is_key = scene_get(reading->study->scene, column->name, &state, &ignored) == CAROM_OK;
+    const bool can_be_set = is_key(reading, column->name);
     const bool is_path = !is_initial && is_result_path(reading, column->name);
     const bool has_reports = study_setting(reading->study, "report", 0) != NULL;
     if (names_a_deviation(heading)) {
         column->role = ROLE_DEVIATION;
     } else if (is_path &&
-               (has_reports ? is_reported(reading->study, heading) : !is_key || !can_only_be_set(column->name))) {
+               (has_reports ? is_reported(reading->study, heading) : !can_be_set || !can_only_be_set(column->name))) {
         column->role = ROLE_RESULT;
-    } else if (is_key) {
+    } else if (can_be_set) {
         column->role = ROLE_SETTING;
     }
 }
@@ -92,9 +100,8 @@ static carom_status assign_reports(const Reading *reading)
         }
         name_column(spare, path);
         spare->role = ROLE_RESULT;
-        if (is_result_path(reading, spare->name)) continue;
-        return fail(reading->fault, CAROM_BAD_INPUT,
-                    "the result has no single value at '%s'; see its paths with `carom check SCENE --json`", path);
+        if (!is_result_path(reading, spare->name))
+            return result_tree_refuse(&reading->start, spare->name, reading->fault);
     }
     return CAROM_OK;
 }
@@ -118,8 +125,27 @@ static carom_status check_column(Reading *reading, size_t index)
         }
         column[-1].has_deviation = table->has_deviations = true;
     }
+    if (column->role == ROLE_RESULT) result_tree_warn_of_index(&reading->start, column->name, &reading->study->journal);
     table->wants_events |= column->role == ROLE_RESULT && path_is_of_events(column->name);
     return sheet_expect(&reading->sheet, index, path_quantity(column[column->role == ROLE_DEVIATION ? -1 : 0].name));
+}
+
+/* A table of speeds before and after has two headings that both read as results. */
+static void warn_of_lost_setting(const Reading *reading)
+{
+    const Measurements *table = reading->table;
+    const char *first = table->columns[0].name;
+    size_t results = 0;
+    for (size_t i = 0; i < table->column_count; i++) {
+        if (table->columns[i].role == ROLE_SETTING) return;
+        results += table->columns[i].role == ROLE_RESULT;
+    }
+    if (results < 2 || study_setting(reading->study, "report", 0) != NULL || !is_key(reading, first)) return;
+    journal_warn(
+        &reading->study->journal,
+        "%s was taken as measured at the end, so every row is the same run; if it is how each run starts, head "
+        "its column initial.%s",
+        first, first);
 }
 
 static carom_status read_header(Reading *reading)
@@ -144,6 +170,7 @@ static carom_status read_header(Reading *reading)
         TRY(check_column(reading, i));
         deviations += table->columns[i].role == ROLE_DEVIATION;
     }
+    warn_of_lost_setting(reading);
     if (deviations == 0 || deviations == results) return CAROM_OK;
     return refuse(reading->fault, lines_place(sheet->lines),
                   "only some results have a deviation; give one for all, or for none");

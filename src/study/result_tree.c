@@ -1,6 +1,7 @@
 #include "study/result_tree.h"
 
 #include "base/memory.h"
+#include "io/formats/span.h"
 #include "io/report/result.h"
 #include <stdlib.h>
 #include <string.h>
@@ -62,12 +63,12 @@ void result_tree_release(ResultTree *tree)
     *tree = (ResultTree){0};
 }
 
-/* The rest of the path if it starts with this whole step, and else NULL. A name may hold dots. */
+/* The rest of the path if it starts with this whole step, in any letter case, and else NULL. A name may hold dots. */
 static const char *after_step(const char *path, const char *step)
 {
-    const size_t length = strlen(step);
-    if (length == 0 || strncmp(path, step, length) != 0) return NULL;
-    return path[length] == '.' ? path + length + 1 : path[length] == '\0' ? path + length : NULL;
+    Span rest = span_of(path);
+    if (*step == '\0' || !span_take_prefix(&rest, step)) return NULL;
+    return *rest.start == '.' ? rest.start + 1 : *rest.start == '\0' ? rest.start : NULL;
 }
 
 bool path_is_of_events(const char *path)
@@ -80,13 +81,15 @@ static const char *key_of(const ResultTree *tree, size_t node)
     return tree->strings.bytes + tree->nodes[node].key;
 }
 
-/* A node, or for `count` just a value. */
 typedef struct {
-    size_t node;
+    const ResultTree *tree;
+    size_t node; /* What was found, or 0 for `count`. After a miss, the farthest that the path led. */
+    const char *unmatched;
     Scalar value;
-} Found;
+    size_t numbered; /* A body or wall that was taken by its index, or 0. */
+} Search;
 
-static bool find_from(const ResultTree *tree, size_t node, const char *path, Found *found);
+static bool find_from(Search *search, size_t node, const char *path);
 
 static bool is_truncated(const ResultTree *tree, size_t list)
 {
@@ -95,49 +98,122 @@ static bool is_truncated(const ResultTree *tree, size_t list)
     return strstr(key, "_truncated") != NULL && tree->nodes[next].value.flag;
 }
 
-/* Takes an index or `count`, among the items of one kind or, if that is NULL, all. */
-static bool find_by_position(const ResultTree *tree, size_t list, const char *kind, const char *path, Found *found)
+/* The index that the path starts with, or -1. The components of a vector also go by x, y and z. */
+static int64_t take_index(const char **path, bool is_vector)
 {
-    const size_t digits = strspn(path, "0123456789");
-    const bool is_index = digits > 0 && (path[digits] == '.' || path[digits] == '\0');
-    const int64_t wanted = is_index ? strtoll(path, NULL, 10) : -1;
-    int64_t position = 0;
-    for (size_t item = list + 1; item < tree->nodes[list].end; item = tree->nodes[item].end) {
-        if (kind != NULL && strcmp(key_of(tree, item), kind) != 0) continue;
-        if (position++ == wanted) return find_from(tree, item, path + digits + (path[digits] == '.'), found);
+    static const char *const axes[] = {"x", "y", "z"};
+    for (int axis = 0; is_vector && axis < 3; axis++) {
+        const char *rest = after_step(*path, axes[axis]);
+        if (rest == NULL) continue;
+        *path = rest;
+        return axis;
     }
-    /* The length of a list that was cut short would be a wrong answer. */
-    *found = (Found){0, {.type = SCALAR_INTEGER, .integer = position}};
-    return strcmp(path, "count") == 0 && !is_truncated(tree, list);
+    const char *start = *path, *end = start + strspn(start, "0123456789");
+    if (end == start || (*end != '.' && *end != '\0')) return -1;
+    *path = end + (*end == '.');
+    return strtoll(start, NULL, 10);
 }
 
-static bool find_from(const ResultTree *tree, size_t node, const char *path, Found *found)
+/* Takes an index or `count`, among the items of one kind or, if that is NULL, all. */
+static bool find_by_position(Search *search, size_t list, const char *kind, const char *path)
 {
-    const ResultNode *here = &tree->nodes[node];
-    if (*path == '\0') {
-        if (here->shape == RESULT_LIST && here->end == node + 2) here++;
-        *found = (Found){node, here->value};
-        found->value.text = tree->strings.bytes + here->text;
-        return true;
+    const ResultTree *tree = search->tree;
+    const size_t end = tree->nodes[list].end;
+    const char *rest = path;
+    const int64_t wanted = take_index(&rest, list + 1 < end && tree->nodes[list + 1].value.type == SCALAR_NUMBER);
+    int64_t position = 0;
+    for (size_t item = list + 1; item < end; item = tree->nodes[item].end) {
+        if (kind != NULL && strcmp(key_of(tree, item), kind) != 0) continue;
+        if (position++ != wanted) continue;
+        if (*key_of(tree, item) != '\0' && !path_is_of_events(key_of(tree, list))) search->numbered = item;
+        return find_from(search, item, rest);
     }
-    if (here->shape == RESULT_LIST && find_by_position(tree, node, NULL, path, found)) return true;
-    if (here->shape == RESULT_LIST && strcmp(key_of(tree, node), "events") == 0) {
-        for (carom_event_kind kind = CAROM_IMPACT; kind <= CAROM_LIFTOFF; kind++) {
-            const char *rest = after_step(path, event_kind_name(kind));
-            if (rest != NULL) return find_by_position(tree, node, event_kind_name(kind), rest, found);
+    /* The length of a list that was cut short would be a wrong answer. */
+    if (!same_word(path, "count") || is_truncated(tree, list)) return false;
+    search->node = 0;
+    search->value = (Scalar){.type = SCALAR_INTEGER, .integer = position};
+    return true;
+}
+
+static bool find_event(Search *search, size_t list, const char *path)
+{
+    for (carom_event_kind kind = CAROM_IMPACT; kind <= CAROM_LIFTOFF; kind++) {
+        const char *rest = after_step(path, event_kind_name(kind));
+        if (rest != NULL) return find_by_position(search, list, event_kind_name(kind), rest);
+    }
+    return find_by_position(search, list, NULL, path);
+}
+
+/* Names may differ only in case, so another case serves only if the very name is not there. */
+static bool find_by_name(Search *search, size_t node, const char *path, bool *is_named)
+{
+    const ResultTree *tree = search->tree;
+    for (int any_case = 0; any_case <= 1 && !*is_named; any_case++) {
+        for (size_t child = node + 1; child < tree->nodes[node].end; child = tree->nodes[child].end) {
+            const char *key = key_of(tree, child);
+            const char *rest = any_case || strncmp(path, key, strlen(key)) == 0 ? after_step(path, key) : NULL;
+            *is_named |= rest != NULL;
+            if (rest != NULL && find_from(search, child, rest)) return true;
         }
-    }
-    for (size_t child = node + 1; child < here->end; child = tree->nodes[child].end) {
-        const char *rest = after_step(path, key_of(tree, child));
-        if (rest != NULL && find_from(tree, child, rest, found)) return true;
     }
     return false;
 }
 
+static bool find_from(Search *search, size_t node, const char *path)
+{
+    const ResultTree *tree = search->tree;
+    const ResultNode *here = &tree->nodes[node];
+    search->node = node;
+    search->unmatched = path;
+    if (*path == '\0') {
+        if (here->shape == RESULT_LIST && here->end == node + 2) here++;
+        search->value = here->value;
+        search->value.text = tree->strings.bytes + here->text;
+        return true;
+    }
+    const bool is_list = here->shape == RESULT_LIST;
+    if (is_list && path_is_of_events(key_of(tree, node))) return find_event(search, node, path);
+    /* A name comes before an index, since a body that was given none is called by its number from 1. */
+    bool is_named = false;
+    if (find_by_name(search, node, path, &is_named)) return true;
+    return is_list && !is_named && find_by_position(search, node, NULL, path);
+}
+
 Scalar result_tree_value(const ResultTree *tree, const char *path)
 {
-    Found found;
-    return find_from(tree, 0, path, &found) ? found.value : (Scalar){0};
+    Search search = {.tree = tree};
+    return find_from(&search, 0, path) ? search.value : (Scalar){0};
+}
+
+carom_status result_tree_refuse(const ResultTree *tree, const char *path, Fault *fault)
+{
+    Search search = {.tree = tree};
+    if (find_from(&search, 0, path)) {
+        return fail(fault, CAROM_BAD_INPUT, "the result has several values at '%s'; name one, such as x of a vector",
+                    EXCERPT(path));
+    }
+    Span unmatched = span_of(search.unmatched);
+    Suggestion suggestion = {.typed = SPAN_EXCERPT(span_take_until(&unmatched, '.'))};
+    for (size_t child = search.node + 1; child < tree->nodes[search.node].end; child = tree->nodes[child].end) {
+        if (*key_of(tree, child) != '\0' && !is_digit(*suggestion.typed))
+            suggestion_offer(&suggestion, key_of(tree, child));
+    }
+    if (suggestion.best != NULL) {
+        return fail(fault, CAROM_BAD_INPUT, "the result has nothing at '%s'; did you mean '%s' for '%s'?",
+                    EXCERPT(path), EXCERPT(suggestion.best), suggestion.typed);
+    }
+    return fail(fault, CAROM_BAD_INPUT, "the result has nothing at '%s'; see its paths with `carom check SCENE --json`",
+                EXCERPT(path));
+}
+
+void result_tree_warn_of_index(const ResultTree *tree, const char *path, Journal *journal)
+{
+    Search search = {.tree = tree};
+    if (!find_from(&search, 0, path) || search.numbered == 0) return;
+    journal_warn(journal,
+                 "%s is of the one called '%s', since a path counts from 0 where names and keys count from 1; write "
+                 "the name to be sure",
+                 EXCERPT(path), EXCERPT(key_of(tree, search.numbered)));
 }
 
 double scalar_number(Scalar value)
@@ -189,8 +265,8 @@ size_t result_tree_expand(const ResultTree *tree, const char *path, int dimensio
         for (int k = 0; k < dimension; k++) text_format(paths, "%s.%d%c", path, k, '\0');
         return (size_t)dimension;
     }
-    Found found;
-    if (*path == '\0' || !find_from(tree, 0, path, &found)) return 0;
+    Search found = {.tree = tree};
+    if (*path == '\0' || !find_from(&found, 0, path)) return 0;
     if (found.value.type != SCALAR_NULL) return add_path(paths, path);
     Text prefix = {0};
     text_format(&prefix, "%s", path);

@@ -1,5 +1,5 @@
 /* Picks values out of a run's result by a path such as `bodies.A.spin` or `events.impact.0.time`.
- * In a list a number is an index from 0, `count` is the length, and a word is a name or a kind of event. */
+ * In a list a step is a name or a kind of event; failing that, an index from 0, an axis, or `count` for the length. */
 #pragma once
 
 #include "io/emitter.h"
@@ -33,6 +33,12 @@ bool path_is_of_events(const char *path);
 
 /* The one value at the path, which may be a 1D vector's; null if there is none. Its text lives as long as the tree. */
 Scalar result_tree_value(const ResultTree *tree, const char *path);
+
+/* Says why the path leads to no single value. */
+carom_status result_tree_refuse(const ResultTree *tree, const char *path, Fault *fault);
+
+/* Warns if the path takes a body or wall by its index, which is one less than its number in a key of the scene. */
+void result_tree_warn_of_index(const ResultTree *tree, const char *path, Journal *journal);
 
 /* NaN unless it is a number. */
 double scalar_number(Scalar value);

@@ -1,5 +1,6 @@
 /* While a sweep's output is incomplete, a small file beside it holds the sweep's fingerprint. */
 #include "io/formats/input_file.h"
+#include "io/output/output.h"
 #include "study/sweep.h"
 #include <stdio.h>
 
@@ -60,11 +61,21 @@ static carom_status write_marker(const char *marker, const char *note, Fault *fa
     return file_close(file, CAROM_OK, fault);
 }
 
+static carom_status check_format(const char *path, Fault *fault)
+{
+    char extension[FILE_EXTENSION_SIZE];
+    file_extension(path, extension);
+    if (strcmp(extension, "csv") == 0 || extension_is_neutral(extension)) return CAROM_OK;
+    return fail(fault, CAROM_BAD_INPUT,
+                "a sweep's table is CSV and not '.%s'; end its name in .csv, or print it with --json", extension);
+}
+
 carom_status sweep_file_open(Sweep *sweep, const char *path, File **file, Stream *stream, Fault *fault)
 {
     char marker[FILE_PATH_SIZE], note[96];
     snprintf(note, sizeof note, "Run the same carom sweep again to finish it. %08x\n", (unsigned)sweep->fingerprint);
     TRY(study_spare_inputs(sweep->study, &sweep->setup, path, fault));
+    TRY(check_format(path, fault));
     const bool can_continue = name_marker(path, marker) && !file_is_gzip(path);
     if (can_continue && file_exists(marker) && file_exists(path)) TRY(continue_from(sweep, path, marker, note, fault));
 

@@ -43,28 +43,34 @@ static bool add_to_fingerprint(void *context, const char *bytes, size_t length)
     return true;
 }
 
-/* Returns the first path that this start does not have in `*missing`, or NULL. */
-static carom_status find_columns(Sweep *sweep, carom_world *world, const char **missing, Fault *fault)
+/* Refuses the first path that this start does not have. */
+static carom_status expand_paths(Sweep *sweep, const ResultTree *start, int dimension, Fault *fault)
 {
-    ResultTree tree;
-    const carom_status status = result_tree_build(&tree, world, false, fault);
+    carom_study *study = sweep->study;
     text_clear(&sweep->path_bytes);
     sweep->path_count = 0;
-    *missing = NULL;
-    for (size_t i = 0; status == CAROM_OK && *missing == NULL && study_setting(sweep->study, "report", i) != NULL;
-         i++) {
-        const char *path = study_setting(sweep->study, "report", i);
-        const size_t count = result_tree_expand(&tree, path, world->setup.dimension, &sweep->path_bytes);
-        if (count == 0) *missing = path;
+    const char *path;
+    for (size_t i = 0; (path = study_setting(study, "report", i)) != NULL; i++) {
+        const size_t count = result_tree_expand(start, path, dimension, &sweep->path_bytes);
+        if (count == 0) return result_tree_refuse(start, path, fault);
+        result_tree_warn_of_index(start, path, &study->journal);
         sweep->path_count += count;
         sweep->wants_events |= path_is_of_events(path);
     }
-    result_tree_release(&tree);
-    return status == CAROM_OK && sweep->path_bytes.failed ? fail_memory(fault) : status;
+    return sweep->path_bytes.failed ? fail_memory(fault) : CAROM_OK;
 }
 
-/* The first world to start gives the fingerprint, which so covers the scene and every file that it reads. */
-static carom_status probe(Sweep *sweep, size_t run, const char **missing, Fault *fault)
+static carom_status find_columns(Sweep *sweep, carom_world *world, Fault *fault)
+{
+    ResultTree start;
+    carom_status status = result_tree_build(&start, world, false, fault);
+    if (status == CAROM_OK) status = expand_paths(sweep, &start, world->setup.dimension, fault);
+    result_tree_release(&start);
+    return status;
+}
+
+/* The world that gives the columns gives the fingerprint, which so covers the scene and every file that it reads. */
+static carom_status probe(Sweep *sweep, size_t run, bool *started, Fault *fault)
 {
     carom_scene *scene;
     carom_world *world;
@@ -72,31 +78,34 @@ static carom_status probe(Sweep *sweep, size_t run, const char **missing, Fault 
     carom_status status = carom_world_create(scene, &world, &fault->error);
     carom_scene_destroy(scene);
     TRY(status);
-    status = find_columns(sweep, world, missing, fault);
-    if (status == CAROM_OK && sweep->setup.dimension == 0) {
-        status = checkpoint_save(world, (Attachment){0}, add_to_fingerprint, &sweep->fingerprint, fault);
-        world_destroy_but_setup(world, &sweep->setup);
-    } else {
+    *started = true;
+    status = find_columns(sweep, world, fault);
+    if (status != CAROM_OK) {
         carom_world_destroy(world);
+        return status;
     }
+    status = checkpoint_save(world, (Attachment){0}, add_to_fingerprint, &sweep->fingerprint, fault);
+    world_destroy_but_setup(world, &sweep->setup);
     return status;
 }
 
+/* If there is none, the fault is that of the first run to start, or else of the first run. */
 static carom_status find_a_start(Sweep *sweep, Fault *fault)
 {
     const size_t runs = sweep->grid.run_count, probes = runs < MOST_PROBES ? runs : MOST_PROBES;
-    const char *missing = NULL;
-    Fault later = *fault;
+    bool any_started = false;
     /* If none of the spread can start, every run is tried before the sweep is refused. */
-    for (size_t k = 0; k < probes || (sweep->setup.dimension == 0 && k < probes + runs); k++) {
+    for (size_t k = 0; k < probes || (!any_started && k < probes + runs); k++) {
         const size_t run = k >= probes ? k - probes : probes > 1 ? k * (runs - 1) / (probes - 1) : 0;
-        const carom_status status = probe(sweep, run, &missing, k == 0 ? fault : &later);
+        Fault own = {.language = fault->language};
+        bool started = false;
+        const carom_status status = probe(sweep, run, &started, &own);
         if (status == CAROM_NO_MEMORY) return fail_memory(fault);
-        if (status == CAROM_OK && missing == NULL) return CAROM_OK;
+        if (status == CAROM_OK) return CAROM_OK;
+        if (k == 0 || (started && !any_started)) *fault = own;
+        any_started |= started;
     }
-    if (missing == NULL) return CAROM_BAD_INPUT;
-    return fail(fault, CAROM_BAD_INPUT, "the result has nothing at '%s'; see its paths with `carom check SCENE --json`",
-                missing);
+    return CAROM_BAD_INPUT;
 }
 
 carom_status sweep_plan(Sweep *sweep, carom_study *study, Fault *fault)

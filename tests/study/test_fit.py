@@ -68,3 +68,17 @@ def test_the_boards_friction_comes_out_of_its_spins(carom):
 )
 def test_a_fit_that_cannot_be_made_says_why(carom, table, flags, status, words):
     assert words in fit(carom, table, *flags, status=status)
+
+
+@pytest.mark.parametrize(
+    "heading", ["speed,bodies.ball.velocity.x", "speed,Bodies.Ball.Velocity", "parameters.speed,bodies.ball.velocity"]
+)
+def test_a_heading_that_is_both_key_and_path_gets_its_plain_meaning(carom, heading):
+    result = fit(carom, f"{heading}\n1,0.25\n2,0.5\n4,1", *FREE)
+    assert result["free"][0]["value"] == pytest.approx(0.25, abs=1e-8)
+    assert len(result["points"]) == 3
+
+
+def test_starting_values_that_read_as_results_get_a_warning(carom):
+    table = carom.scene("bodies.A.velocity,bodies.C.velocity\n4,3.4\n5,4.1", "data.csv")
+    assert "initial.bodies.A.velocity" in carom("fit", "three-carts", "--data", table, *FREE).stderr

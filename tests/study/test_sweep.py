@@ -129,3 +129,45 @@ def test_the_board_lands_top_down_in_the_measured_ranges(carom):
     """Bacon, Heald and James (2001) saw that for overhangs of about 0-0.8 and 2.7-5.1 cm."""
     done = carom("sweep", "board", "--vary", "overhang=3 mm,15 mm,20 mm,35 mm", "--report", "bodies.board.top_side")
     assert [row["bodies.board.top_side"] for row in table(done.stdout)] == ["down", "up", "up", "down"]
+
+
+UNNAMED = "bodies: [{position: 0, radius: 1, mass: 2}, {position: 5, radius: 1, mass: 3}]"
+
+
+def test_a_number_in_a_path_is_the_same_body_as_in_a_key(carom):
+    flags = ("--vary", "bodies.1.mass=7", "--report", "bodies.1.position", "--report", "bodies.2.mass")
+    done = carom("sweep", carom.scene(UNNAMED), *flags)
+    assert done.stdout.splitlines()[1] == "7,0,3,ok,"
+    assert done.stderr == ""
+
+
+def test_a_body_taken_by_its_index_is_named_in_a_warning(carom):
+    done = carom("sweep", "three-carts", "--vary", "bodies.1.mass=7", "--report", "bodies.1.mass")
+    assert done.stdout.splitlines()[1] == "7,2,ok,"
+    assert "bodies.1.mass is of the one called 'B'" in done.stderr
+
+
+def test_paths_are_spelt_as_freely_as_keys(carom):
+    scene = carom.scene("""
+until: 1
+bodies:
+  - {name: m, position: [0, 0], radius: 1, velocity: [1, 2]}
+  - {name: M, position: [9, 0], radius: 1, velocity: [3, 4]}
+""")
+    paths = ("Bodies.M.Velocity.Y", "bodies.m.velocity.x", "MOMENTUM.final.y")
+    done = carom("sweep", scene, "--vary", "seed=1", *(f"--report={path}" for path in paths))
+    assert done.stdout.splitlines()[1] == "1,4,1,6,ok,"
+
+
+@pytest.mark.parametrize(
+    ("flags", "advice"),
+    [
+        (("--report", "bodies.A.velocty"), "did you mean 'velocity'"),
+        (("--report", "enrgy.kinetic"), "did you mean 'energy'"),
+        (("--report", "bodies.A.velocity.y"), "nothing at"),
+        (("--report", "time", "--output", "table.json"), ".csv"),
+    ],
+)
+def test_a_slip_in_a_path_or_a_format_gets_advice(carom, flags, advice):
+    assert advice in carom("sweep", "three-carts", "--vary", "bodies.A.mass=-1,1", *flags, status=2).stderr
+    assert not list(carom.folder.iterdir())

@@ -53,12 +53,15 @@ carom_status output_kind_find(const char *kind, const char *format, const Output
     return refuse_format(kind, format, fault);
 }
 
+bool extension_is_neutral(const char *extension)
+{
+    return !*extension || strcmp(extension, "txt") == 0 || strcmp(extension, "dat") == 0 ||
+           strcmp(extension, "out") == 0 || strcmp(extension, "log") == 0;
+}
+
 carom_status output_kind_for_path(const char *kind, const char *path, const OutputKind **found, Fault *fault)
 {
     char extension[FILE_EXTENSION_SIZE];
     file_extension(path, extension);
-    /* These names promise no format. */
-    const bool is_neutral = !*extension || strcmp(extension, "txt") == 0 || strcmp(extension, "dat") == 0 ||
-                            strcmp(extension, "out") == 0 || strcmp(extension, "log") == 0;
-    return output_kind_find(kind, is_neutral ? NULL : extension, found, fault);
+    return output_kind_find(kind, extension_is_neutral(extension) ? NULL : extension, found, fault);
 }

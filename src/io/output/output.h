@@ -56,5 +56,8 @@ typedef struct {
 /* `format` may be NULL for the usual one. */
 carom_status output_kind_find(const char *kind, const char *format, const OutputKind **found, Fault *fault);
 
+/* Whether it promises no format, as none or "txt" does. */
+bool extension_is_neutral(const char *extension);
+
 /* By the path's extension, less ".gz". */
 carom_status output_kind_for_path(const char *kind, const char *path, const OutputKind **found, Fault *fault);
