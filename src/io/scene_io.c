@@ -3,6 +3,7 @@
 #include "io/formats/body_file.h"
 #include "io/formats/encoding.h"
 #include "io/formats/input_file.h"
+#include "io/formats/span.h"
 #include "io/yaml_reader.h"
 #include "scene/scene.h"
 #include "scene/spelling.h"
@@ -46,9 +47,21 @@ static void mend_spaces(Text *text)
     text->length = kept;
 }
 
+/* Files that are given in place of a scene, and that YAML would only find fault with. */
+static carom_status check_not_another_file(Span text, const char *name, Fault *fault)
+{
+    const Place place = {name, 1, 1};
+    if (span_take_prefix(&text, "CAROMRUN"))
+        return refuse(fault, place, "this is a checkpoint and not a scene; give it to carom resume");
+    if (span_take_prefix(&text, "ITEM: "))
+        return refuse(fault, place, "this is a dump and not a scene; write a scene with 'bodies: [{file: PATH}]'");
+    return CAROM_OK;
+}
+
 static carom_status parse_and_release(carom_scene *scene, carom_status status, Text *text, const char *name,
                                       Fault *fault)
 {
+    if (status == CAROM_OK) status = check_not_another_file(span_of(text_string(text)), name, fault);
     if (status == CAROM_OK) {
         mend_spaces(text);
         blank_idle_tabs(text);

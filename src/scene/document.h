@@ -11,11 +11,12 @@ typedef uint32_t NodeId;
 
 typedef struct {
     uint8_t kind;
-    bool merged;    /* It came from `<<`, so an earlier member with the same key hides it. */
-    bool any_axes;  /* A vector made by a program, which is cut or padded to the scene's dimension. */
-    uint32_t key;   /* Offsets into the texts, where 0 is the empty text. */
-    uint32_t text;  /* See key. */
-    uint32_t table; /* For an entry of `bodies` made from arrays, one more than the index of its table. */
+    bool merged;     /* It came from `<<`, so an earlier member with the same key hides it. */
+    bool any_axes;   /* A vector made by a program, which is cut or padded to the scene's dimension. */
+    uint32_t key;    /* Offsets into the texts, where 0 is the empty text. */
+    uint32_t text;   /* See key. */
+    uint32_t table;  /* For an entry of `bodies` made from arrays, one more than the index of its table. */
+    uint32_t set_as; /* For a value that was set apart from the text, the dotted key, among the texts. */
     NodeId first, last, next;
     uint32_t count;
     int line, column, key_line, key_column;

@@ -100,11 +100,15 @@ static carom_status check_split_number(const DocumentBuilder *builder, const Nod
 {
     const Document *document = builder->document;
     const char *fraction = node_key(document, member);
-    if (!map->last || member->kind != NODE_NULL || !is_digit(fraction[0])) return CAROM_OK;
+    if (!map->last || member->kind != NODE_NULL) return CAROM_OK;
     const Node *previous = node_at(builder, map->last);
     const char *whole = node_text(document, previous);
-    if (!*whole || !is_digit(whole[strlen(whole) - 1])) return CAROM_OK;
-    return refuse(builder->fault, place_at(builder, previous->line, previous->column),
+    const Place place = place_at(builder, previous->line, previous->column);
+    const bool is_spaced = member->key_column > previous->column + (int)strlen(whole) + 1;
+    if (*whole == '(' && !strchr(whole, ')') && is_spaced)
+        return refuse(builder->fault, place, "round brackets do not make a vector; write it like [1.5, 2]");
+    if (!is_digit(*fraction) || !*whole || !is_digit(whole[strlen(whole) - 1])) return CAROM_OK;
+    return refuse(builder->fault, place,
                   "between braces a comma separates values, so it splits '%s,%s' in two; write %s.%s, or put the "
                   "number in quotes",
                   EXCERPT(whole), EXCERPT(fraction), EXCERPT(whole), EXCERPT(fraction));

@@ -99,10 +99,13 @@ static carom_status refuse_syntax(const Parser *parser)
                       "'%s' is not one number; write no thousands separators and one decimal point or comma, or for a "
                       "vector write [1.5, 2]",
                       text);
+    if (strcmp(next, "K") == 0)
+        return refuse(fault, expression->place,
+                      "cannot read '%s', as a temperature is the energy kT; multiply kelvins by 1.380649e-23", text);
     if (name_length(next) > 0 || *next == '(')
         return refuse(fault, expression->place,
-                      "cannot read '%s' in '%s'; write * to multiply, and a unit such as cm or m/s only after a plain "
-                      "number",
+                      "cannot read '%s' in '%s'; write * to multiply, as in 30*deg, and a unit such as cm or m/s only "
+                      "after a plain number",
                       EXCERPT(next), text);
     return refuse(fault, expression->place,
                   "cannot read '%s' in '%s'; write a number, or arithmetic with + - * / ^ and brackets", EXCERPT(next),

@@ -93,10 +93,10 @@ static carom_status look_up(const Expression *expression, const char *name, int 
 static carom_status evaluate(Reader *reader, const Node *node, const char *key, int depth, Amount *amount)
 {
     if (node->kind != NODE_TEXT)
-        return refuse(reader->fault, place_of(reader, node), "'%s' needs one number here; write one, such as 0.5",
+        return refuse(reader->fault, origin_of(reader, node), "'%s' needs one number here; write one, such as 0.5",
                       EXCERPT(key));
     const Expression expression = {
-        node_text(reader->document, node), place_of(reader, node), depth, reader->fault, look_up, reader};
+        node_text(reader->document, node), origin_of(reader, node), depth, reader->fault, look_up, reader};
     return expression_evaluate(&expression, amount);
 }
 

@@ -7,7 +7,7 @@
 static carom_status refuse_range(const Reader *reader, const Node *node, const Key *key, double number)
 {
     const Range *range = &ranges[key->range];
-    const Place place = place_of(reader, node);
+    const Place place = origin_of(reader, node);
     if (range->whole)
         return refuse(reader->fault, place, "'%s' is %.15g; give a whole number from %.0f to %.0f", key->name, number,
                       range->least, range->most);
@@ -27,10 +27,10 @@ static carom_status refuse_unit(const Reader *reader, const Node *node, const Ke
 {
     const char *text = EXCERPT(node_text(reader->document, node));
     if (key->quantity == QUANTITY_NUMBER)
-        return refuse(reader->fault, place_of(reader, node), "'%s' has a unit, but '%s' takes none; leave it out", text,
-                      key->name);
-    return refuse(reader->fault, place_of(reader, node), "the unit of '%s' does not fit '%s'; use one such as %s", text,
-                  key->name, quantity_unit(key->quantity, reader->dimension));
+        return refuse(reader->fault, origin_of(reader, node), "'%s' has a unit, but '%s' takes none; leave it out",
+                      text, key->name);
+    return refuse(reader->fault, origin_of(reader, node), "the unit of '%s' does not fit '%s'; use one such as %s",
+                  text, key->name, quantity_unit(key->quantity, reader->dimension));
 }
 
 /* 10,000 and 10.000 would both read as ten. */
@@ -50,7 +50,7 @@ carom_status read_number(Reader *reader, const Node *node, const Key *key, doubl
     const Range *range = &ranges[key->range];
     const char *text = node_text(reader->document, node);
     if (range->whole && groups_thousands(text))
-        return refuse(reader->fault, place_of(reader, node),
+        return refuse(reader->fault, origin_of(reader, node),
                       "'%s' is ambiguous, as a comma or point marks decimals; write '%s' with no thousands separator",
                       EXCERPT(text), key->name);
     /* Arithmetic such as 0.07 * 100 may miss a whole number by round-off. Adding 0 turns -0 into 0. */
@@ -60,7 +60,7 @@ carom_status read_number(Reader *reader, const Node *node, const Key *key, doubl
         (range->whole && *number != nearest))
         return refuse_range(reader, node, key, *number);
     if (fabs(*number) <= MAX_MAGNITUDE) return CAROM_OK;
-    return refuse(reader->fault, place_of(reader, node), "'%s' is %g, beyond the limit of %g; use a smaller number",
+    return refuse(reader->fault, origin_of(reader, node), "'%s' is %g, beyond the limit of %g; use a smaller number",
                   key->name, *number, MAX_MAGNITUDE);
 }
 
@@ -89,16 +89,16 @@ static carom_status refuse_length(const Reader *reader, const Node *node, const 
     const Node *origin = reader->dimension_vector;
     bool spaced;
     if (count > due && has_tight_comma(reader, node, &spaced))
-        return refuse(reader->fault, place_of(reader, node),
+        return refuse(reader->fault, origin_of(reader, node),
                       "'%s' has %d numbers where %d are due, as between brackets every comma separates two; write "
                       "decimals with a point",
                       key->name, count, due);
     if (origin && origin->line > 0 && key->type != KEY_TWO_NUMBERS)
-        return refuse(reader->fault, place_of(reader, node),
+        return refuse(reader->fault, origin_of(reader, node),
                       "'%s' has length %d, but the vector in line %d makes the scene %dD; give one number per "
                       "dimension, like %s, with no decimal comma between brackets",
                       key->name, count, origin->line, due, examples[due]);
-    return refuse(reader->fault, place_of(reader, node), "'%s' has length %d where %d is due; write it like %s",
+    return refuse(reader->fault, origin_of(reader, node), "'%s' has length %d where %d is due; write it like %s",
                   key->name, count, due, examples[due]);
 }
 
@@ -131,7 +131,7 @@ static carom_status read_spin(Reader *reader, const Node *node, const Key *key, 
     }
     if (reader->dimension == 3 || (spin->x == 0 && spin->y == 0 && (reader->dimension == 2 || spin->z == 0)))
         return CAROM_OK;
-    return refuse(reader->fault, place_of(reader, node),
+    return refuse(reader->fault, origin_of(reader, node),
                   "a body cannot spin that way in %dD; remove 'spin', or raise the dimension", reader->dimension);
 }
 
@@ -147,16 +147,17 @@ static carom_status read_word(const Reader *reader, const Node *node, const Key 
         suggestion_offer(&suggestion, *known);
     }
     if (suggestion.best)
-        return refuse(reader->fault, place_of(reader, node), "'%s' cannot be '%s'; did you mean '%s'? It is one of: %s",
-                      key->name, EXCERPT(word), suggestion.best, list.text);
-    return refuse(reader->fault, place_of(reader, node), "'%s' cannot be '%s'; use one of: %s", key->name,
+        return refuse(reader->fault, origin_of(reader, node),
+                      "'%s' cannot be '%s'; did you mean '%s'? It is one of: %s", key->name, EXCERPT(word),
+                      suggestion.best, list.text);
+    return refuse(reader->fault, origin_of(reader, node), "'%s' cannot be '%s'; use one of: %s", key->name,
                   EXCERPT(word), list.text);
 }
 
 static carom_status read_words(const Reader *reader, const Node *node, const Key *key, Vec3 *indices)
 {
     if (node->kind == NODE_LIST && (int)node->count != reader->dimension)
-        return refuse(reader->fault, place_of(reader, node),
+        return refuse(reader->fault, origin_of(reader, node),
                       "'%s' has %d words in a %dD scene; give one word, or one per axis", key->name, (int)node->count,
                       reader->dimension);
     int axis = 0;
@@ -171,7 +172,7 @@ static carom_status read_flag(const Reader *reader, const Node *node, const Key 
     const int index = word_find(words, node_text(reader->document, node));
     *flag = index % 2;
     if (index >= 0) return CAROM_OK;
-    return refuse(reader->fault, place_of(reader, node), "'%s' cannot be '%s'; write true or false", key->name,
+    return refuse(reader->fault, origin_of(reader, node), "'%s' cannot be '%s'; write true or false", key->name,
                   EXCERPT(node_text(reader->document, node)));
 }
 
@@ -180,16 +181,16 @@ carom_status check_name(const Reader *reader, const Node *node, const char *key)
     const size_t length = strlen(node_text(reader->document, node));
     if (node->kind == NODE_TEXT && length > 0 && length <= MAX_WORD_BYTES) return CAROM_OK;
     if (same_word(key, "material") && node->kind == NODE_MAP)
-        return refuse(reader->fault, place_of(reader, node),
+        return refuse(reader->fault, origin_of(reader, node),
                       "'material' takes a name here; define the material under 'materials', and give its name");
-    return refuse(reader->fault, place_of(reader, node), "'%s' needs a name here; give a text of 1 to %d bytes", key,
+    return refuse(reader->fault, origin_of(reader, node), "'%s' needs a name here; give a text of 1 to %d bytes", key,
                   MAX_WORD_BYTES);
 }
 
 static carom_status check_two_names(const Reader *reader, const Node *node, const Key *key)
 {
     if (node->kind != NODE_LIST || node->count != 2)
-        return refuse(reader->fault, place_of(reader, node), "'%s' needs two names; write it like [A, B]", key->name);
+        return refuse(reader->fault, origin_of(reader, node), "'%s' needs two names; write it like [A, B]", key->name);
     FOR_EACH_CHILD(item, reader->document, node) TRY(check_name(reader, item, key->name));
     return CAROM_OK;
 }
@@ -200,7 +201,7 @@ carom_status read_value(Reader *reader, const Node *node, const Key *key, Value 
     switch (key->type) {
     case KEY_TEXT:
         if (node->kind == NODE_TEXT) return CAROM_OK;
-        return refuse(reader->fault, place_of(reader, node), "'%s' must be a text; put it in quotes", key->name);
+        return refuse(reader->fault, origin_of(reader, node), "'%s' must be a text; put it in quotes", key->name);
     case KEY_NAME: return check_name(reader, node, key->name);
     case KEY_TWO_NAMES: return check_two_names(reader, node, key);
     case KEY_FLAG: return read_flag(reader, node, key, &value->number);
@@ -258,14 +259,14 @@ carom_status read_record(Reader *reader, const Node *node, const Key *owner, Rec
     for (int i = 0; i < section->count; i++) record->values[i] = (Value){.number = section->keys[i].fallback};
     if (!node) return CAROM_OK;
     if (node->kind != NODE_MAP)
-        return refuse(reader->fault, place_of(reader, node),
+        return refuse(reader->fault, origin_of(reader, node),
                       "'%s' needs keys with values here; write it like {%s: ...}, with a space after each colon",
                       owner->name, section->keys[0].name);
     uint32_t seen = 0;
     FOR_EACH_CHILD(member, reader->document, node) TRY(read_member(reader, member, record, &seen));
     for (int i = 0; i < section->count; i++)
         if (section->keys[i].required && !given(record, i))
-            return refuse(reader->fault, place_of(reader, node), "'%s' lacks the key '%s'; add it", owner->name,
+            return refuse(reader->fault, origin_of(reader, node), "'%s' lacks the key '%s'; add it", owner->name,
                           section->keys[i].name);
     return CAROM_OK;
 }

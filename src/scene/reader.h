@@ -62,6 +62,12 @@ static inline Place place_of(const Reader *reader, const Node *node)
     return (Place){reader->file, node ? node->line : 0, node ? node->column : 0};
 }
 
+/* For a message that is written at once: a value that was set has no line, and goes by its dotted key. */
+static inline Place origin_of(const Reader *reader, const Node *node)
+{
+    return node->set_as ? (Place){.file = reader->document->texts + node->set_as} : place_of(reader, node);
+}
+
 static inline Place place_of_key(const Reader *reader, const Node *member)
 {
     return (Place){reader->file, member->key_line, member->key_column};

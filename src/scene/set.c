@@ -101,9 +101,16 @@ carom_status scene_set(carom_scene *scene, const char *key, const char *value, D
 {
     Path path;
     NodeId node = 0;
-    TRY(path_follow(&scene->document, key, &path, fault));
-    TRY(parse_value(&scene->document, value, parse, fault, &node));
-    return link_value(&scene->document, &path, node) ? CAROM_OK : fail_memory(fault);
+    Document *document = &scene->document;
+    TRY(path_follow(document, key, &path, fault));
+    const size_t first_new = document->node_count;
+    const carom_status status = parse_value(document, value, parse, fault, &node);
+    if (status == CAROM_BAD_INPUT) return refuse(fault, (Place){.file = key}, "%s", fault->error.message);
+    TRY(status);
+    uint32_t set_as;
+    if (!document_add_text(document, key, strlen(key), &set_as)) return fail_memory(fault);
+    for (size_t id = first_new; id < document->node_count; id++) document->nodes[id].set_as = set_as;
+    return link_value(document, &path, node) ? CAROM_OK : fail_memory(fault);
 }
 
 carom_status scene_set_number(carom_scene *scene, const char *key, double value, Fault *fault)

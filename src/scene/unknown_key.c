@@ -7,13 +7,13 @@
 static const struct {
     const char *typed, *key;
 } synonyms[] = {
-    {"speed", "velocity"},  {"v", "velocity"},   {"x", "position"},       {"r", "radius"},
-    {"diameter", "radius"}, {"m", "mass"},       {"weight", "mass"},      {"e", "restitution"},
-    {"mu", "friction"},     {"g", "gravity"},    {"dt", "step"},          {"time", "until"},
-    {"duration", "until"},  {"static", "fixed"}, {"omega", "spin"},       {"particles", "bodies"},
-    {"n", "count"},         {"nombre", "name"},  {"cuerpos", "bodies"},   {"paredes", "walls"},
-    {"caja", "box"},        {"hasta", "until"},  {"gravedad", "gravity"}, {"rozamiento", "friction"},
-    {"fijo", "fixed"},      {"titulo", "title"}, {"título", "title"},     {"elasticity", "restitution"},
+    {"speed", "velocity"}, {"v", "velocity"},   {"x", "position"},       {"r", "radius"},
+    {"semilla", "seed"},   {"m", "mass"},       {"weight", "mass"},      {"e", "restitution"},
+    {"mu", "friction"},    {"g", "gravity"},    {"dt", "step"},          {"time", "until"},
+    {"duration", "until"}, {"static", "fixed"}, {"omega", "spin"},       {"particles", "bodies"},
+    {"n", "count"},        {"nombre", "name"},  {"cuerpos", "bodies"},   {"paredes", "walls"},
+    {"caja", "box"},       {"hasta", "until"},  {"gravedad", "gravity"}, {"rozamiento", "friction"},
+    {"fijo", "fixed"},     {"titulo", "title"}, {"título", "title"},     {"elasticity", "restitution"},
 };
 
 static const char *nearest_key(const Section *section, const char *name)
@@ -40,6 +40,12 @@ carom_status refuse_key(Fault *fault, Place place, const Section *section, const
         return refuse(fault, place, "'%s' reads as one key; write 'key: value', with a colon and then a space", typed);
     if (section != &scene_section && section_find(&scene_section, name) >= 0)
         return refuse(fault, place, "the key '%s' does not belong here; move it to the top level, with no indentation",
+                      typed);
+    if ((same_word(name, "diameter") || same_word(name, "diámetro")) && section_find(section, "radius") >= 0)
+        return refuse(fault, place, "unknown key '%s'; give half of it as 'radius'", typed);
+    const Section *body_section = scene_section.keys[SCENE_BODIES].section;
+    if (section == body_section->keys[BODY_FILL].section && section_find(body_section, name) >= 0)
+        return refuse(fault, place, "the key '%s' does not belong inside 'fill'; put it beside that, in the same entry",
                       typed);
     WordList list = {0};
     list_holders(section, name, &list);

@@ -4,7 +4,7 @@
 #include "base/clock.h"
 #include "base/memory.h"
 
-static const double DEFAULT_SAVE_MINUTES = 10;
+static const double DEFAULT_SAVE_MINUTES = 10, MOST_SAMPLES = 1e9;
 
 carom_status carom_run_create(carom_world *world, carom_run **run, carom_error *error)
 {
@@ -41,6 +41,17 @@ static void choose_recording(carom_run *run)
     carom_world_record(run->world, recording);
 }
 
+/* Such a run would only fill the disk. */
+static carom_status check_interval(const carom_run *run, Fault *fault)
+{
+    const carom_world *world = run->world;
+    const double every = run->schedule.every, span = lesser(world->time_scale, world->setup.until);
+    if (run->schedule.per_decade > 0 || every == 0 || every * MOST_SAMPLES > span) return CAROM_OK;
+    return fail(fault, CAROM_BAD_INPUT,
+                "a sample every %g s makes over a billion in the first %.3g s; give a longer interval, or --per-decade",
+                every, span);
+}
+
 static carom_status plan_samples(carom_run *run, Fault *fault)
 {
     bool any = false;
@@ -50,6 +61,7 @@ static carom_status plan_samples(carom_run *run, Fault *fault)
         run->sample_time = INFINITY;
         return CAROM_OK;
     }
+    TRY(check_interval(run, fault));
     TRY(schedule_plan(&run->schedule, run->world, fault));
     /* A resumed run may have been saved just before a sample that was already due. */
     const double now = carom_world_time(run->world);

@@ -136,6 +136,9 @@ static void write_measures(const carom_world *world, const Summary *summary, Tex
     list_estimate(&list, PHRASE("Collision rate of a body"), averages->collision_rate, "1/s");
     list_figures(&list, summary, SECTION_MEASURES);
     finish_list(&list, PHRASE("Measures"), text);
+    if (world->setup.measure_after > 0 && carom_world_time(world) <= world->setup.measure_after)
+        text_say(text, "\n  There are no averages, as 'measure.after' has them start at t = %.6g s.\n",
+                 world->setup.measure_after);
 }
 
 static void estimate_cell(Table *table, Estimate estimate)
