@@ -188,6 +188,8 @@ bool grid_build(Grid *grid, const Ball *balls, size_t count, const Box *box, int
 typedef struct {
     Grid *grid;
     const GridSearch *search;
+    PairSieve *sieve;
+    const void *context;
 } PairSearch;
 
 static void search_chunk(void *context, size_t index, int worker)
@@ -195,22 +197,35 @@ static void search_chunk(void *context, size_t index, int worker)
     (void)worker;
     const PairSearch *job = context;
     const size_t first = index * GRID_CHUNK_BALLS, left = job->grid->count - first;
-    PairChunk chunk = job->grid->chunks[index]; /* A copy, so that threads share no cache line. */
-    job->search->find_pairs(job->grid, first, first + (left < GRID_CHUNK_BALLS ? left : GRID_CHUNK_BALLS), &chunk);
-    job->grid->chunks[index] = chunk;
+    /* Only the pairs that are kept take lasting memory. */
+    PairChunk found = {0}, *chunk = &job->grid->chunks[index];
+    found.out_of_memory =
+        !RESERVE(found.items, found.capacity, left < GRID_CHUNK_BALLS ? 4 * left : 4 * GRID_CHUNK_BALLS);
+    job->search->find_pairs(job->grid, first, first + (left < GRID_CHUNK_BALLS ? left : GRID_CHUNK_BALLS), &found);
+    if (job->sieve != NULL) job->sieve(job->context, &found);
+    chunk->out_of_memory =
+        found.out_of_memory || (found.count > 0 && !RESERVE(chunk->items, chunk->capacity, found.count));
+    chunk->count = chunk->out_of_memory ? 0 : found.count;
+    if (chunk->count > 0) memcpy(chunk->items, found.items, chunk->count * sizeof *chunk->items);
+    release(found.items);
 }
 
-bool grid_find_pairs(Grid *grid, Simd simd, int threads)
+bool grid_sift_pairs(Grid *grid, Simd simd, int threads, PairSieve *sieve, const void *context)
 {
     const size_t chunks = (grid->count + GRID_CHUNK_BALLS - 1) / GRID_CHUNK_BALLS, had = grid->chunk_capacity;
     if (!RESERVE(grid->chunks, grid->chunk_capacity, chunks)) return false;
     for (size_t i = had; i < grid->chunk_capacity; i++) grid->chunks[i] = (PairChunk){0};
     grid->chunk_count = chunks;
-    parallel_for(threads, chunks, search_chunk, &(PairSearch){grid, PICK_KERNEL(simd, grid_search)});
+    parallel_for(threads, chunks, search_chunk, &(PairSearch){grid, PICK_KERNEL(simd, grid_search), sieve, context});
     for (size_t i = 0; i < chunks; i++) {
         if (grid->chunks[i].out_of_memory) return false;
     }
     return true;
+}
+
+bool grid_find_pairs(Grid *grid, Simd simd, int threads)
+{
+    return grid_sift_pairs(grid, simd, threads, NULL, NULL);
 }
 
 bool grid_find_near(const Grid *grid, Simd simd, Ball ball, IndexList *found)

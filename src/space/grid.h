@@ -60,6 +60,10 @@ void grid_release(Grid *grid);
 /* Lists in `chunks` each pair of balls that touch or overlap, once even if several periodic images do. */
 bool grid_find_pairs(Grid *grid, Simd simd, int threads);
 
+/* The same, less the pairs that `sieve` drops from each chunk as it is made. It is called from many threads. */
+typedef void PairSieve(const void *context, PairChunk *chunk);
+bool grid_sift_pairs(Grid *grid, Simd simd, int threads, PairSieve *sieve, const void *context);
+
 /* Replaces `found` with the balls that touch or overlap `ball`. */
 bool grid_find_near(const Grid *grid, Simd simd, Ball ball, IndexList *found);
 

@@ -113,6 +113,12 @@ static double sweep_round(Stepper *stepper, int length)
     return change;
 }
 
+int impulse_sweeps_allowed(const Stepper *stepper)
+{
+    return (int)clamp(BATCH_SWEEP_BUDGET / (double)stepper->solver->colour_start[COLOUR_COUNT], FEWEST_SWEEPS,
+                      MOST_SWEEPS);
+}
+
 double impulse_relax(Stepper *stepper, double tolerance, int most)
 {
     const int longest = 48;

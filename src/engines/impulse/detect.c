@@ -80,44 +80,36 @@ static void pair_with_segment(Stepper *stepper, size_t index)
     }
 }
 
-void impulse_find_pairs(Stepper *stepper)
-{
-    const Setup *setup = stepper->setup;
-    const size_t shares = impulse_share_out(stepper, stepper->bodies.count, BODY_SHARE, wrap_paths);
-    for (size_t i = 0; i < shares; i++) stepper->peak_speed = greater(stepper->shares[i].largest, stepper->peak_speed);
-    stepper->wall_pairs.count = stepper->grid.chunk_count = 0;
-    if (stepper->out_of_memory || stepper->peak_speed == INFINITY) return;
-    if (!grid_build(&stepper->grid, stepper->scratch, stepper->bodies.count, &setup->box, setup->dimension) ||
-        !grid_find_pairs(&stepper->grid, stepper->host->simd, stepper->host->threads)) {
-        stepper->out_of_memory = true;
-        return;
-    }
-    if (setup->wall_count > 0) list_bodies_near_box(stepper);
-    for (size_t w = 0; w < setup->wall_count; w++) {
-        (setup->walls[w].shape == WALL_SEGMENT ? pair_with_segment : pair_with_half_space)(stepper, w);
-    }
-}
-
 /* On straight relative paths, the squared distance never falls faster than at first. */
-static void sift_chunks(Stepper *stepper, size_t first, size_t end, Share *share)
+static void drop_distant_pairs(const void *context, PairChunk *chunk)
 {
-    (void)share;
+    const Stepper *stepper = context;
     const Body *bodies = stepper->bodies.items;
     const double twice_the_step = 2 * (1 + 1e-6) * stepper->scales.step, skin = point_skin * stepper->scales.length;
-    for (PairChunk *chunk = &stepper->grid.chunks[first]; chunk < &stepper->grid.chunks[end]; chunk++) {
-        size_t kept = 0;
-        for (size_t i = 0; i < chunk->count; i++) {
-            const IndexPair pair = chunk->items[i];
-            const Body *a = &bodies[pair.a], *b = &bodies[pair.b];
-            Vec3 offset = vec3_sub(a->position, b->position);
-            if (stepper->scales.periodic) offset = nearest_image(&stepper->setup->box, offset);
-            const double along = vec3_dot(offset, vec3_sub(b->velocity, a->velocity));
-            chunk->items[kept] = pair;
-            kept += vec3_dot(offset, offset) - twice_the_step * along <=
-                    square((1 + 1e-9) * (a->radius + b->radius + skin));
-        }
-        chunk->count = kept;
+    size_t kept = 0;
+    for (size_t i = 0; i < chunk->count; i++) {
+        const IndexPair pair = chunk->items[i];
+        const Body *a = &bodies[pair.a], *b = &bodies[pair.b];
+        Vec3 offset = vec3_sub(a->position, b->position);
+        if (stepper->scales.periodic) offset = nearest_image(&stepper->setup->box, offset);
+        const double along = greater(vec3_dot(offset, vec3_sub(b->velocity, a->velocity)), 0);
+        chunk->items[kept] = pair;
+        kept +=
+            vec3_dot(offset, offset) - twice_the_step * along <= square((1 + 1e-9) * (a->radius + b->radius + skin));
     }
+    chunk->count = kept;
+}
+
+static void drop_held_pairs(const void *context, PairChunk *chunk)
+{
+    const Stepper *stepper = context;
+    size_t kept = 0;
+    for (size_t i = 0; i < chunk->count; i++) {
+        const IndexPair pair = chunk->items[i];
+        chunk->items[kept] = pair;
+        kept += !is_held(find_contact(stepper, pair_of(stepper, (Party)pair.a, (Party)pair.b)));
+    }
+    chunk->count = kept;
 }
 
 static bool has_straight_pairs(const Stepper *stepper)
@@ -136,9 +128,29 @@ static bool has_straight_pairs(const Stepper *stepper)
     return !scales->has_growth;
 }
 
-void impulse_sift_pairs(Stepper *stepper)
+/* Where there are contacts, the solver is yet to change the paths. */
+static PairSieve *choose_sieve(const Stepper *stepper)
 {
-    if (has_straight_pairs(stepper)) impulse_share_out(stepper, stepper->grid.chunk_count, 1, sift_chunks);
+    if (stepper->contacts.count > 0) return drop_held_pairs;
+    return has_straight_pairs(stepper) ? drop_distant_pairs : NULL;
+}
+
+void impulse_find_pairs(Stepper *stepper)
+{
+    const Setup *setup = stepper->setup;
+    const size_t shares = impulse_share_out(stepper, stepper->bodies.count, BODY_SHARE, wrap_paths);
+    for (size_t i = 0; i < shares; i++) stepper->peak_speed = greater(stepper->shares[i].largest, stepper->peak_speed);
+    stepper->wall_pairs.count = stepper->grid.chunk_count = 0;
+    if (stepper->out_of_memory || stepper->peak_speed == INFINITY) return;
+    if (!grid_build(&stepper->grid, stepper->scratch, stepper->bodies.count, &setup->box, setup->dimension) ||
+        !grid_sift_pairs(&stepper->grid, stepper->host->simd, stepper->host->threads, choose_sieve(stepper), stepper)) {
+        stepper->out_of_memory = true;
+        return;
+    }
+    if (setup->wall_count > 0) list_bodies_near_box(stepper);
+    for (size_t w = 0; w < setup->wall_count; w++) {
+        (setup->walls[w].shape == WALL_SEGMENT ? pair_with_segment : pair_with_half_space)(stepper, w);
+    }
 }
 
 void impulse_visit_pairs(Stepper *stepper, PairAction *action)
@@ -177,7 +189,7 @@ void impulse_hold_resting_pairs(Stepper *stepper)
 
 static void list_if_loose(Stepper *stepper, Pair pair)
 {
-    if (!is_held(find_contact(stepper, pair))) impulse_add_pair(stepper, &stepper->loose_pairs, pair);
+    if (pair.b >= 0 || !is_held(find_contact(stepper, pair))) impulse_add_pair(stepper, &stepper->loose_pairs, pair);
 }
 
 /* A body or wall may be stopped within the step, so each one's own speed counts and not only their difference. */

@@ -3,7 +3,8 @@
 
 #include "engines/impulse/stepper.h"
 
-/* Lists the pairs whose balls touch: those of bodies in the grid's chunks, and the rest in `wall_pairs`. */
+/* Lists the pairs that could meet: those with walls in `wall_pairs`, and those of bodies, unless they are held, in
+ * the grid's chunks. */
 void impulse_find_pairs(Stepper *stepper);
 
 /* Hands to the solver the pairs that start the run at rest against each other. */
@@ -12,9 +13,6 @@ void impulse_hold_resting_pairs(Stepper *stepper);
 /* Hands to the solver the plastic impacts that are about to land on supported bodies. Taken one by one, each
  * would run to and fro through the pile. Leaves the other pairs that are not held in `loose_pairs`. */
 void impulse_hold_landings(Stepper *stepper);
-
-/* Drops from the grid's chunks most pairs that will not meet on their present paths. */
-void impulse_sift_pairs(Stepper *stepper);
 
 typedef void PairAction(Stepper *stepper, Pair pair);
 void impulse_visit_pairs(Stepper *stepper, PairAction *action);

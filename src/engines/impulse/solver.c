@@ -2,11 +2,11 @@
 
 #include "base/memory.h"
 #include "engines/impulse/batches.h"
+#include "engines/impulse/push.h"
 #include "engines/impulse/report.h"
 
-/* Small scenes are solved to round-off. Large ones get the fewest sweeps, and further rounds of as many while a sweep
- * still changes a gap visibly. */
-enum { FEWEST_SWEEPS = 10, EXTRA_ROUNDS = 4, MOST_SWEEPS = 2000, BATCH_SWEEP_BUDGET = 2000 };
+/* A large pile gets further rounds while a sweep still changes a gap visibly. */
+enum { EXTRA_ROUNDS = 4 };
 
 void impulse_solver_destroy(Solver *solver)
 {
@@ -50,25 +50,6 @@ static bool prepare(Stepper *stepper, bool at_start)
     return impulse_make_batches(stepper);
 }
 
-ALWAYS_INLINE void write_record(const Solver *solver, Party party, Vec3 velocity, Vec3 rim, double inverse_mass)
-{
-    double *record = record_of(solver, party);
-    lanes_store(record, (Lanes){velocity.x, velocity.y, solver->spatial ? velocity.z : rim.z, inverse_mass});
-    if (solver->spatial) lanes_store(record + LANE_COUNT, (Lanes){rim.x, rim.y, rim.z, 0});
-}
-
-ALWAYS_INLINE Vec3 recorded_velocity(const Solver *solver, Party party)
-{
-    const double *record = record_of(solver, party);
-    return vec3(record[0], record[1], solver->spatial ? record[2] : 0);
-}
-
-ALWAYS_INLINE Vec3 recorded_rim(const Solver *solver, Party party)
-{
-    const double *record = record_of(solver, party);
-    return solver->spatial ? vec3(record[4], record[5], record[6]) : vec3(0, 0, record[2]);
-}
-
 /* At the start of a step, what matters to a gap is the mean velocity over the step. */
 ALWAYS_INLINE Vec3 solved_velocity(const Stepper *stepper, Party body)
 {
@@ -90,15 +71,15 @@ static void record_bodies(Stepper *stepper, size_t first, size_t end, Share *sha
     share->largest = fastest;
 }
 
-static void record_walls(Stepper *stepper, bool moving)
+static void record_walls(Stepper *stepper)
 {
     const Solver *solver = stepper->solver;
     const double start = stepper->tally.time, end = start + stepper->duration;
     const Vec3 none = vec3(0, 0, 0);
     for (size_t w = 0; w < stepper->setup->wall_count; w++) {
         const Wall *wall = &stepper->setup->walls[w];
-        Vec3 velocity = moving ? wall_velocity_at(wall, end) : none;
-        if (moving && solver->at_start && wall->amplitude != 0) {
+        Vec3 velocity = wall_velocity_at(wall, end);
+        if (solver->at_start && wall->amplitude != 0) {
             velocity =
                 vec3_scale(vec3_sub(wall_point_at(wall, end), wall_point_at(wall, start)), 1 / stepper->duration);
         }
@@ -197,20 +178,10 @@ static void book_outside(Stepper *stepper)
     }
 }
 
-static double affordable_sweeps(const Stepper *stepper)
-{
-    return (double)BATCH_SWEEP_BUDGET / (double)stepper->solver->colour_start[COLOUR_COUNT];
-}
-
-static int sweeps_allowed(const Stepper *stepper)
-{
-    return (int)clamp(affordable_sweeps(stepper), FEWEST_SWEEPS, MOST_SWEEPS);
-}
-
 static double converge(Stepper *stepper, double speed)
 {
     const double urgent = gentle_overlap / 2 * stepper->scales.length / stepper->scales.step;
-    double change = impulse_relax(stepper, 1e-12 * speed, sweeps_allowed(stepper));
+    double change = impulse_relax(stepper, 1e-12 * speed, impulse_sweeps_allowed(stepper));
     for (int round = 0; round < EXTRA_ROUNDS && change > urgent; round++)
         change = impulse_relax(stepper, urgent, FEWEST_SWEEPS);
     return change;
@@ -225,7 +196,7 @@ static double solve(Stepper *stepper, Share *deepest)
     for (size_t i = impulse_share_out(stepper, stepper->bodies.count, BODY_SHARE, record_bodies); i-- > 0;) {
         speed = greater(stepper->shares[i].largest, speed);
     }
-    record_walls(stepper, true);
+    record_walls(stepper);
     *deepest = impulse_run_colours(stepper, kernel->load);
     const double change = converge(stepper, speed);
     if (journal_wants_events(stepper->journal)) report_landings(stepper);
@@ -250,91 +221,6 @@ void impulse_hold_gaps(Stepper *stepper)
                          solve(stepper, &deepest) * stepper->scales.step > overlap_limit * stepper->scales.length;
 }
 
-/* For the push the records hold displacements, and each contact is to be brought to a gap of zero. */
-static void clear_records(Stepper *stepper, size_t first, size_t end, Share *share)
-{
-    (void)share;
-    for (Party i = (Party)first; i < (Party)end; i++) {
-        write_record(stepper->solver, i, vec3(0, 0, 0), vec3(0, 0, 0), stepper->motions[i].inverse_mass);
-    }
-}
-
-/* The overlap that the push leaves alone, in diameters. Where the solver cannot converge, taking it all out would
- * loosen the pile at every step, and it would never stand still. */
-static double overlap_left(const Stepper *stepper)
-{
-    return affordable_sweeps(stepper) < 100 ? gentle_overlap : 0;
-}
-
-static void aim_at_gaps(Stepper *stepper, size_t first, size_t end, Share *share)
-{
-    (void)share;
-    const double slop = overlap_left(stepper) * stepper->scales.length;
-    for (size_t i = first; i < end; i++) {
-        double *fields = stepper->solver->fields + i * stepper->solver->stride;
-        const Lanes depth = -lanes_load(fields + FIELD_GAP * LANE_COUNT);
-        lanes_store(fields + FIELD_TARGET * LANE_COUNT, lanes_greater(depth - slop, lanes_lesser(depth, lanes_all(0))));
-        lanes_store(fields + FIELD_PRESSURE * LANE_COUNT, lanes_all(0));
-    }
-}
-
-/* Returns the part of the push that can be paid for. It may lift bodies only with energy that was just lost. */
-static double pay_for_push(Stepper *stepper)
-{
-    double lift = 0, round_off = 0;
-    for (Party i = 0; stepper->scales.acceleration > 0 && i < (Party)stepper->bodies.count; i++) {
-        const double term = stepper->bodies.items[i].mass *
-                            vec3_dot(acceleration_of(stepper, i), recorded_velocity(stepper->solver, i));
-        lift -= term;
-        round_off += 1e-12 * fabs(term);
-    }
-    const double funds = stepper->recent_loss + round_off;
-    stepper->recent_loss = greater(stepper->recent_loss - lift, 0);
-    return lift > funds ? funds / lift : 1;
-}
-
-/* The push sees only the held contacts, so a long one could drive a body deep into another. */
-static void shorten_pushes(Stepper *stepper, size_t first, size_t end, Share *share)
-{
-    (void)share;
-    for (Party i = (Party)first; i < (Party)end; i++) {
-        const Vec3 shift = recorded_velocity(stepper->solver, i);
-        const double longest = gentle_overlap * stepper->scales.length;
-        if (vec3_dot(shift, shift) <= square(longest)) continue;
-        write_record(stepper->solver, i, vec3_scale(shift, longest / vec3_length(shift)), vec3(0, 0, 0), 0);
-    }
-}
-
-static void move_bodies(Stepper *stepper, size_t first, size_t end, Share *share)
-{
-    Takings takings = {0};
-    for (Party i = (Party)first; i < (Party)end; i++) {
-        if (stepper->motions[i].colours == 0) continue;
-        Body *body = &stepper->bodies.items[i];
-        const Vec3 shift = vec3_scale(recorded_velocity(stepper->solver, i), stepper->solver->push_part);
-        takings.dissipated += body->mass * vec3_dot(acceleration_of(stepper, i), shift);
-        if (stepper->scales.has_forces) takings.work += vec3_dot(kind_of(stepper, i)->force, shift);
-        takings.angular_impulse =
-            vec3_add_scaled(takings.angular_impulse, vec3_cross(shift, body->velocity), body->mass);
-        body->position = vec3_add(body->position, shift);
-        if (stepper->scales.periodic) wrap_into_box(&stepper->setup->box, body);
-    }
-    share->takings = takings;
-}
-
-static void push_apart(Stepper *stepper)
-{
-    Solver *solver = stepper->solver;
-    impulse_share_out(stepper, stepper->bodies.count, BODY_SHARE, clear_records);
-    record_walls(stepper, false);
-    impulse_share_out(stepper, solver->colour_start[COLOUR_COUNT], BATCH_SHARE, aim_at_gaps);
-    solver->with_friction = false;
-    impulse_relax(stepper, 1e-3 * negligible_overlap * stepper->scales.length, sweeps_allowed(stepper) / 2);
-    impulse_share_out(stepper, stepper->bodies.count, BODY_SHARE, shorten_pushes);
-    solver->push_part = pay_for_push(stepper);
-    impulse_share_out(stepper, stepper->bodies.count, BODY_SHARE, move_bodies);
-}
-
 void impulse_hold_velocities(Stepper *stepper)
 {
     Share deepest;
@@ -345,6 +231,5 @@ void impulse_hold_velocities(Stepper *stepper)
     stepper->recent_loss = greater(remembered + stepper->takings.dissipated, 0);
 
     if (deepest.largest > 1e-12) impulse_note_overlap(stepper, deepest.deepest, deepest.largest);
-    if (deepest.largest > 1.5 * overlap_left(stepper) + negligible_overlap && !stepper->out_of_memory)
-        push_apart(stepper);
+    if (!stepper->out_of_memory) impulse_push_apart(stepper, deepest.largest);
 }

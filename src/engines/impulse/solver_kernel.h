@@ -45,6 +45,25 @@ static inline double *record_of(const Solver *solver, Party party)
     return solver->records + (ptrdiff_t)party * (solver->spatial ? 2 * LANE_COUNT : LANE_COUNT);
 }
 
+ALWAYS_INLINE void write_record(const Solver *solver, Party party, Vec3 velocity, Vec3 rim, double inverse_mass)
+{
+    double *record = record_of(solver, party);
+    lanes_store(record, (Lanes){velocity.x, velocity.y, solver->spatial ? velocity.z : rim.z, inverse_mass});
+    if (solver->spatial) lanes_store(record + LANE_COUNT, (Lanes){rim.x, rim.y, rim.z, 0});
+}
+
+ALWAYS_INLINE Vec3 recorded_velocity(const Solver *solver, Party party)
+{
+    const double *record = record_of(solver, party);
+    return vec3(record[0], record[1], solver->spatial ? record[2] : 0);
+}
+
+ALWAYS_INLINE Vec3 recorded_rim(const Solver *solver, Party party)
+{
+    const double *record = record_of(solver, party);
+    return solver->spatial ? vec3(record[4], record[5], record[6]) : vec3(0, 0, record[2]);
+}
+
 static inline double turning_of(const Stepper *stepper, Party party)
 {
     if (party < 0 || stepper->bodies.items[party].radius == 0) return 0;

@@ -58,7 +58,7 @@ double impulse_foresee(Stepper *stepper, Pair pair, const Approach *approach, do
 void impulse_offer_pairs(Stepper *stepper, PairAction *action)
 {
     if (!stepper->kicked) {
-        impulse_sift_pairs(stepper);
+
         impulse_visit_pairs(stepper, action);
         return;
     }

@@ -1,0 +1,91 @@
+#include "engines/impulse/push.h"
+
+#include "engines/impulse/batches.h"
+#include "space/geometry.h"
+
+/* For the push the records hold displacements, and each contact is to be brought to a gap of zero. */
+static void clear_records(Stepper *stepper, size_t first, size_t end, Share *share)
+{
+    (void)share;
+    for (Party i = (Party)first; i < (Party)end; i++) {
+        write_record(stepper->solver, i, vec3(0, 0, 0), vec3(0, 0, 0), stepper->motions[i].inverse_mass);
+    }
+}
+
+/* The overlap that the push leaves alone, in diameters. Where the solver cannot converge, taking it all out would
+ * loosen the pile at every step, and it would never stand still. */
+static double overlap_left(const Stepper *stepper)
+{
+    return impulse_sweeps_allowed(stepper) < 100 ? gentle_overlap : 0;
+}
+
+static void aim_at_gaps(Stepper *stepper, size_t first, size_t end, Share *share)
+{
+    (void)share;
+    const double slop = overlap_left(stepper) * stepper->scales.length;
+    for (size_t i = first; i < end; i++) {
+        double *fields = stepper->solver->fields + i * stepper->solver->stride;
+        const Lanes depth = -lanes_load(fields + FIELD_GAP * LANE_COUNT);
+        lanes_store(fields + FIELD_TARGET * LANE_COUNT, lanes_greater(depth - slop, lanes_lesser(depth, lanes_all(0))));
+        lanes_store(fields + FIELD_PRESSURE * LANE_COUNT, lanes_all(0));
+    }
+}
+
+/* Returns the part of the push that can be paid for. It may lift bodies only with energy that was just lost. */
+static double pay_for_push(Stepper *stepper)
+{
+    double lift = 0, round_off = 0;
+    for (Party i = 0; stepper->scales.acceleration > 0 && i < (Party)stepper->bodies.count; i++) {
+        const double term = stepper->bodies.items[i].mass *
+                            vec3_dot(acceleration_of(stepper, i), recorded_velocity(stepper->solver, i));
+        lift -= term;
+        round_off += 1e-12 * fabs(term);
+    }
+    const double funds = stepper->recent_loss + round_off;
+    stepper->recent_loss = greater(stepper->recent_loss - lift, 0);
+    return lift > funds ? funds / lift : 1;
+}
+
+/* The push sees only the held contacts, so a long one could drive a body deep into another. */
+static void shorten_pushes(Stepper *stepper, size_t first, size_t end, Share *share)
+{
+    (void)share;
+    for (Party i = (Party)first; i < (Party)end; i++) {
+        const Vec3 shift = recorded_velocity(stepper->solver, i);
+        const double longest = gentle_overlap * stepper->scales.length;
+        if (vec3_dot(shift, shift) <= square(longest)) continue;
+        write_record(stepper->solver, i, vec3_scale(shift, longest / vec3_length(shift)), vec3(0, 0, 0), 0);
+    }
+}
+
+static void move_bodies(Stepper *stepper, size_t first, size_t end, Share *share)
+{
+    Takings takings = {0};
+    for (Party i = (Party)first; i < (Party)end; i++) {
+        if (stepper->motions[i].colours == 0) continue;
+        Body *body = &stepper->bodies.items[i];
+        const Vec3 shift = vec3_scale(recorded_velocity(stepper->solver, i), stepper->solver->push_part);
+        takings.dissipated += body->mass * vec3_dot(acceleration_of(stepper, i), shift);
+        if (stepper->scales.has_forces) takings.work += vec3_dot(kind_of(stepper, i)->force, shift);
+        takings.angular_impulse =
+            vec3_add_scaled(takings.angular_impulse, vec3_cross(shift, body->velocity), body->mass);
+        body->position = vec3_add(body->position, shift);
+        if (stepper->scales.periodic) wrap_into_box(&stepper->setup->box, body);
+    }
+    share->takings = takings;
+}
+
+void impulse_push_apart(Stepper *stepper, double deepest)
+{
+    if (deepest <= 1.5 * overlap_left(stepper) + negligible_overlap) return;
+    Solver *solver = stepper->solver;
+    impulse_share_out(stepper, stepper->bodies.count, BODY_SHARE, clear_records);
+    for (size_t w = 0; w < stepper->setup->wall_count; w++)
+        write_record(solver, (Party)wall_id(w), vec3(0, 0, 0), vec3(0, 0, 0), 0);
+    impulse_share_out(stepper, solver->colour_start[COLOUR_COUNT], BATCH_SHARE, aim_at_gaps);
+    solver->with_friction = false;
+    impulse_relax(stepper, 1e-3 * negligible_overlap * stepper->scales.length, impulse_sweeps_allowed(stepper) / 2);
+    impulse_share_out(stepper, stepper->bodies.count, BODY_SHARE, shorten_pushes);
+    solver->push_part = pay_for_push(stepper);
+    impulse_share_out(stepper, stepper->bodies.count, BODY_SHARE, move_bodies);
+}

@@ -1,0 +1,7 @@
+/* The mass-weighted push that takes out what overlap remains. It moves bodies and leaves their velocities alone. */
+#pragma once
+
+#include "engines/impulse/stepper.h"
+
+/* Uses the batches of the solve that has just ended, which found no overlap beyond `deepest` diameters. */
+void impulse_push_apart(Stepper *stepper, double deepest);
