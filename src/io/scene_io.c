@@ -7,6 +7,8 @@
 #include "io/yaml_reader.h"
 #include "scene/scene.h"
 #include "scene/spelling.h"
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -47,6 +49,35 @@ static void mend_spaces(Text *text)
     text->length = kept;
 }
 
+/* The ten bits of an escape such as \uD83C, if it is one of the 1,024 from `first` on; else -1. */
+static long surrogate_at(const char *text, long first)
+{
+    char digits[5] = {0};
+    if (strncmp(text, "\\u", 2) != 0 || strspn(text + 2, "0123456789abcdefABCDEF") < 4) return -1;
+    const long bits = strtol(memcpy(digits, text + 2, 4), NULL, 16) - first;
+    return bits >= 0 && bits < 1024 ? bits : -1;
+}
+
+/* JSON writes a character past U+FFFF as two escapes, which libyaml takes only as one. */
+static void join_surrogates(Text *text)
+{
+    enum { ESCAPE = sizeof "\\uD83C" - 1 };
+    if (text_string(text)[strspn(text_string(text), " \t\r\n")] != '{') return;
+    char *kept = text->bytes;
+    for (const char *next = text->bytes, *end = next + text->length; next < end;) {
+        const long high = surrogate_at(next, 0xD800), low = high < 0 ? -1 : surrogate_at(next + ESCAPE, 0xDC00);
+        if (low >= 0) {
+            kept += snprintf(kept, sizeof "\\U0001F3B1", "\\U%08lX",
+                             (unsigned long)(0x10000 + (high << 10) + low) & 0x1FFFFF);
+            next += ESCAPE + ESCAPE;
+            continue;
+        }
+        if (next[0] == '\\' && next[1] == '\\') *kept++ = *next++;
+        *kept++ = *next++;
+    }
+    text->length = (size_t)(kept - text->bytes);
+}
+
 /* Files that are given in place of a scene, and that YAML would only find fault with. */
 static carom_status check_not_another_file(Span text, const char *name, Fault *fault)
 {
@@ -63,6 +94,7 @@ static carom_status parse_and_release(carom_scene *scene, carom_status status, T
 {
     if (status == CAROM_OK) status = check_not_another_file(span_of(text_string(text)), name, fault);
     if (status == CAROM_OK) {
+        join_surrogates(text);
         mend_spaces(text);
         blank_idle_tabs(text);
         status = scene_parse(scene, text_string(text), text->length, name, yaml_read, fault);

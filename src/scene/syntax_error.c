@@ -32,6 +32,13 @@ static bool has_tight_colon(Line line)
     return false;
 }
 
+/* The line of a heading above the keys, which YAML reads as a text that is the whole document; or 0. */
+static int heading_line(const DocumentBuilder *builder, int line_of_error)
+{
+    const Node *top = &builder->document->nodes[builder->top];
+    return builder->top && top->kind == NODE_TEXT && top->line < line_of_error ? top->line : 0;
+}
+
 static int unclosed_line(const DocumentBuilder *builder, const char *text, size_t length)
 {
     if (builder->depth == 0) return 0;
@@ -54,6 +61,10 @@ carom_status document_refuse_syntax(const DocumentBuilder *builder, const char *
         return refuse(builder->fault, place, "this line is indented with a tab, which YAML forbids; use spaces");
     if (line.start < line.end && *line.start == '`')
         return refuse(builder->fault, place, "this line is a Markdown code fence, and no part of a scene; remove it");
+    const int heading = heading_line(builder, place.line);
+    if (heading > 0 && !tight)
+        return refuse(builder->fault, (Place){place.file, heading, 1},
+                      "YAML allows no heading above the keys; start this line with 'title: ', or with # as a comment");
     const int unclosed = unclosed_line(builder, text, length);
     if (unclosed > 0 && !has_tight_colon(line))
         return refuse(builder->fault, place,

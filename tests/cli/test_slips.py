@@ -1,5 +1,7 @@
 """Slips that people make, and the advice that each gets."""
 
+import json
+
 import pytest
 
 
@@ -55,3 +57,19 @@ def test_samples_without_end_are_refused_and_spare_the_file(carom, model):
 
 def test_a_run_that_ends_before_its_averages_start_says_so(carom, gas):
     assert "start at t = 5 s" in carom("run", gas, "--until", 1, "--set", "measure.after=5").stdout
+
+
+def test_a_heading_above_the_keys_of_a_scene(carom):
+    scene = carom.scene("\nPráctica 2\n\nuntil: 1\nbodies: [{position: 0, radius: 1}]")
+    assert "scene.yaml:2:1: YAML allows no heading" in carom("check", scene, status=2).stderr
+
+
+def test_json_may_escape_any_character(carom):
+    title = "\U0001f3b1 ñ \\ud83c\\udfb1 \U0010ffff"
+    scene = carom.scene(json.dumps({"title": title, "bodies": [{"position": 0, "radius": 1}]}), "scene.json")
+    assert carom.json("check", scene)["title"] == title
+
+
+def test_a_later_end_for_a_run_that_met_its_stop(carom):
+    carom("run", "three-carts", "--set", "stop.collisions=1", "--save", "carts.carom")
+    assert "changes nothing" in carom("resume", "carts.carom", "--until", 5).stderr

@@ -110,6 +110,9 @@ static carom_status set_until(carom_run *run, const char *value, Fault *fault)
         return fail(fault, CAROM_BAD_INPUT, "the run is already at t = %.6g s and cannot end at %s; give a later time",
                     now, value);
     world_set_until(run->world, until);
+    if (run->world->ending != ENDING_NONE && until > now)
+        journal_warn(&run->world->journal, "the run met its `stop` at t = %.6g s, so a later end time changes nothing",
+                     now);
     return CAROM_OK;
 }
 
