@@ -62,6 +62,18 @@ const char *option(const Invocation *invocation, const char *name);
 /* The same for a flag that repeats, by index from 0. */
 const char *option_at(const Invocation *invocation, const char *name, size_t index);
 
+/* ---- run.c ---- */
+
+/* What run, check and resume call in place of carom_world_create and carom_run_resume. */
+typedef struct {
+    void *context;
+    carom_status (*create_world)(void *context, const carom_scene *scene, carom_world **world, carom_error *error);
+    carom_status (*resume_run)(void *context, const char *path, const char *language, carom_world **world,
+                               carom_run **run, carom_error *error);
+} Backend;
+
+void use_backend(Backend other);
+
 /* ---- suggest.c ---- */
 
 /* Finds the word that was most likely meant. Start with `Suggestion suggestion = {.typed = ...}`. */

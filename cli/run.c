@@ -21,6 +21,25 @@ static const struct {
                    {"save-every", "save_every"},
                    {"save-minutes", "save_minutes"}};
 
+static Backend backend;
+
+void use_backend(Backend other)
+{
+    backend = other;
+}
+
+static carom_status create_world(const carom_scene *scene, carom_world **world, carom_error *error)
+{
+    return backend.create_world ? backend.create_world(backend.context, scene, world, error)
+                                : carom_world_create(scene, world, error);
+}
+
+static carom_status resume_run(const char *path, carom_world **world, carom_run **run, carom_error *error)
+{
+    return backend.resume_run ? backend.resume_run(backend.context, path, language(), world, run, error)
+                              : carom_run_resume(path, language(), world, run, error);
+}
+
 static carom_style style(const Invocation *invocation)
 {
     return option(invocation, "json") ? CAROM_JSON : CAROM_TEXT;
@@ -145,7 +164,7 @@ int perform_run(const Invocation *invocation)
     carom_error error;
     carom_scene *scene;
     int status = load_scene(invocation, &scene);
-    if (status == STATUS_DONE && carom_world_create(scene, &job.world, &error) != CAROM_OK) status = show_error(&error);
+    if (status == STATUS_DONE && create_world(scene, &job.world, &error) != CAROM_OK) status = show_error(&error);
     carom_scene_destroy(scene);
     if (status == STATUS_DONE && carom_run_create(job.world, &job.run, &error) != CAROM_OK) status = show_error(&error);
     return complete(&job, status);
@@ -156,7 +175,7 @@ int perform_resume(const Invocation *invocation)
     Job job = {.invocation = invocation};
     carom_error error;
     const char *until = option(invocation, "until");
-    carom_status status = carom_run_resume(invocation->operand, language(), &job.world, &job.run, &error);
+    carom_status status = resume_run(invocation->operand, &job.world, &job.run, &error);
     if (status == CAROM_OK && until) status = carom_run_set(job.run, "until", until, &error);
     return complete(&job, status == CAROM_OK ? STATUS_DONE : show_error(&error));
 }
@@ -167,7 +186,7 @@ int perform_check(const Invocation *invocation)
     carom_scene *scene;
     carom_world *world = NULL;
     int status = load_scene(invocation, &scene);
-    if (status == STATUS_DONE && carom_world_create(scene, &world, &error) != CAROM_OK) status = show_error(&error);
+    if (status == STATUS_DONE && create_world(scene, &world, &error) != CAROM_OK) status = show_error(&error);
     if (status == STATUS_DONE && wants_report(invocation) &&
         carom_world_report_check(world, scene, style(invocation), write_stdout, NULL, &error) != CAROM_OK)
         status = show_error(&error);

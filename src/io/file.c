@@ -141,6 +141,23 @@ carom_status file_flush(File *file, Fault *fault)
     return check(file, fault);
 }
 
+bool file_lend(Stream *stream, char path[FILE_PATH_SIZE], uint64_t *length)
+{
+    const File *file = stream->context;
+    if (stream->write != write_bytes || !file->is_regular || !stream_flush(stream)) return false;
+    *length = file->length;
+    return file_resolve(file->partial[0] != '\0' ? file->partial : file->path, path);
+}
+
+void file_take_back(Stream *stream, uint64_t length, bool written)
+{
+    File *file = stream->context;
+    file->length = length;
+    errno = EIO;
+    if (!succeeded(file, written && lseek(file->descriptor, (off_t)length, SEEK_SET) >= 0))
+        stream->status = CAROM_OUTPUT_FAILED;
+}
+
 /* Leaves a whole file on the system's side, compressed or not. */
 static carom_status complete(File *file, Fault *fault)
 {

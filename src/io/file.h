@@ -40,6 +40,12 @@ bool file_exists(const char *path);
 
 enum { FILE_PATH_SIZE = 4096 };
 
+/* If the stream goes straight to a plain file: flushes it, and says where other processes can write on. */
+bool file_lend(Stream *stream, char path[FILE_PATH_SIZE], uint64_t *length);
+
+/* Goes on from the length that they have brought it to, or fails the file if they could not write it all. */
+void file_take_back(Stream *stream, uint64_t length, bool written);
+
 /* The absolute path, free of links, of the file that writing to `path` would reach. Returns false, with errno set,
  * if its folder cannot be reached. */
 bool file_resolve(const char *path, char resolved[FILE_PATH_SIZE]);

@@ -1,12 +1,12 @@
-#include "scene/scene.h"
+#include "scene/make_world.h"
 
 #include "base/clock.h"
 #include "world/world.h"
 #include <string.h>
 
-static carom_status start_world(BuiltScene *built, carom_world **world, Fault *fault)
+carom_status scene_start_world(BuiltScene *built, const EngineType *type, carom_world **world, Fault *fault)
 {
-    const carom_status status = world_create(&built->setup, &built->bodies, NULL, world, fault);
+    const carom_status status = world_create(&built->setup, &built->bodies, type, world, fault);
     built->setup = (Setup){0};
     built->bodies = (BodyList){0};
     TRY(status);
@@ -25,7 +25,7 @@ carom_status scene_make_world(const carom_scene *scene, BodyFileReader *read_fil
     BuiltScene built;
     *world = NULL;
     carom_status status = scene_build(scene, read_file, (Share){0, 1}, &built, fault);
-    if (status == CAROM_OK) status = start_world(&built, world, fault);
+    if (status == CAROM_OK) status = scene_start_world(&built, NULL, world, fault);
     if (status == CAROM_OK) (*world)->setup_seconds = clock_seconds() - start;
     built_scene_release(&built);
     return status;

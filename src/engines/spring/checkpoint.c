@@ -79,6 +79,14 @@ void books_transfer(Archive *archive, Spring *spring)
     if (archive->loading && archive_good(archive)) spring_derive_laws(spring);
 }
 
+void spring_clear_share(Spring *spring)
+{
+    spring->tally = (Tally){.time = spring->tally.time, .steps = spring->tally.steps, .effort = spring->tally.effort};
+    spring->ledger = (Ledger){0};
+    spring->rates = (Rates){0};
+    for (size_t w = 0; w < spring->setup->wall_count; w++) spring->wall_impulses[w] = spring->wall_forces[w] = 0;
+}
+
 SavedGrain saved_grain(const Spring *spring, size_t grain)
 {
     const Grains *grains = &spring->grains;

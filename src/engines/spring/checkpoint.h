@@ -21,6 +21,9 @@ size_t saved_contact_bytes(const Spring *spring);
 SavedGrain saved_grain(const Spring *spring, size_t grain);
 
 void books_transfer(Archive *archive, Spring *spring);
+/* For a rank whose team has one copy of the books already: zeroes the totals that the ranks add up. */
+void spring_clear_share(Spring *spring);
+
 void saved_grain_transfer(Archive *archive, const Spring *spring, SavedGrain *grain);
 
 /* By id, and without its watch. */

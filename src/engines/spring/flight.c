@@ -91,12 +91,14 @@ static void wake(Spring *spring)
 static void alight(Spring *spring)
 {
     spring->tally.kinetic_integral += flight_kinetic_integral(spring);
+    double gained = 0;
     for (size_t i = 0; i < spring->grains.count; i++) {
         const Vec3 before = spring->grains.motions[i].velocity;
-        const Body body = present_body(spring, i, &spring->ledger);
-        spring->supply += body.mass * greater(vec3_dot(body.velocity, body.velocity) - vec3_dot(before, before), 0) / 2;
+        const Body body = present_body(spring, i, is_own(spring, i) ? &spring->ledger : NULL);
+        gained += body.mass * greater(vec3_dot(body.velocity, body.velocity) - vec3_dot(before, before), 0) / 2;
         grains_set_state(&spring->grains, i, &body);
     }
+    spring->supply += team_sum(spring->team, gained);
 }
 
 void land(Spring *spring)

@@ -65,7 +65,8 @@ ALWAYS_INLINE Response apply_law(SpringTerms terms, const SpringLawLanes *law, c
     Vec3Lanes inelastic = vec3_lanes_scale(touch->normal, response.push - elastic);
     response.force = vec3_lanes_scale(touch->normal, response.push);
     if (terms.friction) {
-        const Vec3Lanes held = vec3_lanes_scale(shear_yield(terms, &trial->shear, law, trial->share, stretch), touch->scale);
+        const Vec3Lanes held =
+            vec3_lanes_scale(shear_yield(terms, &trial->shear, law, trial->share, stretch), touch->scale);
         inelastic = vec3_lanes_sub(inelastic, held);
         response.force = vec3_lanes_sub(response.force, held);
         response.twist = vec3_lanes_cross(touch->normal, held);

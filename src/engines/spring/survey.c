@@ -2,6 +2,10 @@
 
 #include "math/elementary.h"
 
+/* No choice may depend on `until`, or a run that is resumed to go further would differ from an unbroken one.
+ * So a source with no end counts as this many bodies, and a fall round a periodic box as this many laps. */
+enum { ENDLESS_SOURCE_COUNT = 10000, ENDLESS_FALL_LAPS = 10 };
+
 /* `count` is how many bodies this one stands for. */
 typedef void Surveyor(void *context, const Body *body, double count);
 
@@ -15,7 +19,7 @@ static void each_body(const Spring *spring, Surveyor *visit, void *context)
     }
     for (size_t s = 0; s < setup->source_count && team_leads(spring->team); s++) {
         const Source *source = &setup->sources[s];
-        const double count = lesser(source->rate * setup->until, source->count > 0 ? (double)source->count : 1e5);
+        const double count = source->count > 0 ? (double)source->count : ENDLESS_SOURCE_COUNT;
         for (int corner = 0; corner < 4; corner++) {
             Body body = source_body(setup, source, corner & 1 ? source->max_radius : source->min_radius);
             body.position = corner & 2 ? source->max : source->min;
@@ -165,11 +169,13 @@ static double drop_along(const Spring *spring, const Bounds *bounds, const Body 
 {
     const Setup *setup = spring->setup;
     double among_bodies = 0, to_floor = INFINITY, to_farthest = 0;
-    bool slides = false, circles = false;
+    double lap = 0;
+    bool slides = false;
     for (int k = 0; k < 3; k++) {
         const double end = direction.axis[k] > 0 ? bounds->high.axis[k] : -bounds->less_low.axis[k];
         among_bodies += (end - body->position.axis[k]) * direction.axis[k];
-        circles |= direction.axis[k] != 0 && setup->box.boundary[k] == BOUNDARY_PERIODIC;
+        if (setup->box.boundary[k] == BOUNDARY_PERIODIC)
+            lap += fabs(direction.axis[k]) * (setup->box.max.axis[k] - setup->box.min.axis[k]);
     }
     for (size_t w = 0; w < setup->wall_count; w++) {
         const double facing = -vec3_dot(setup->walls[w].normal, direction);
@@ -181,8 +187,8 @@ static double drop_along(const Spring *spring, const Bounds *bounds, const Body 
         slides |= facing < 1 - 1e-9;
     }
     const double across = vec3_length(vec3_add(bounds->high, bounds->less_low)) + 2 * body->radius;
-    if (circles) return isfinite(setup->until) ? INFINITY : 100 * across;
-    if (slides) return to_farthest + across;
+    if (lap > 0) return ENDLESS_FALL_LAPS * greater(across, lap);
+    if (slides) return lesser(to_farthest, ENDLESS_FALL_LAPS * (to_floor + across)) + across;
     return isfinite(to_floor) ? greater(to_floor, among_bodies) : among_bodies;
 }
 
@@ -232,7 +238,7 @@ static void add_to_census(void *context, const Body *body, double count)
     double speed = start;
     if (pull > 0) {
         const double drop = drop_along(census->spring, &census->bounds, body, vec3_scale(acceleration, 1 / pull));
-        speed = lesser(sqrt(square(start) + 2 * pull * drop), start + pull * setup->until);
+        speed = sqrt(square(start) + 2 * pull * drop);
     }
     const double energy = (mass * square(speed) + inertia * vec3_dot(body->spin, body->spin)) / 2;
     census->count += count;

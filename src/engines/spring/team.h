@@ -28,7 +28,7 @@ struct Team {
 
     void (*refresh_ghosts)(Team *team, Grains *grains);
 
-    /* Adds the loads on ghosts to their grains, and clears them. */
+    /* Adds the loads on ghosts to their grains. */
     void (*return_loads)(Team *team, Grains *grains);
 
     /* Ends every rank. The others would wait for ever for one that has run out of memory. */

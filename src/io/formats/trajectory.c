@@ -1,5 +1,7 @@
 #include "io/formats/trajectory.h"
 
+#include "io/output/shared_io.h"
+
 typedef struct {
     const FrameFormat *format;
     FramePiece piece;
@@ -20,6 +22,7 @@ static carom_status put_bodies(void *context, const Body *bodies, size_t count)
 
 void trajectory_put_frame(Stream *stream, const FrameFormat *format, carom_world *world, uint64_t index)
 {
+    if (world->shared_io && world->shared_io->put_frame(world, stream, format, index)) return;
     Frame frame = frame_start(&world->setup, carom_world_time(world), index);
     world_visit_bodies(world, survey, &frame);
     for (int section = 0; section < format->section_count; section++) {

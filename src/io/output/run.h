@@ -4,6 +4,7 @@
 #include "io/file.h"
 #include "io/output/output.h"
 #include "io/output/schedule.h"
+#include "world/checkpoint.h"
 #include <carom/output.h>
 
 /* An output, with where it goes. */
@@ -77,3 +78,9 @@ carom_status saver_probe(const Saver *saver, Fault *fault);
 
 bool saver_is_due(const Saver *saver, double time);
 carom_status run_save(carom_run *run, Fault *fault);
+
+/* Makes the run that the note in a checkpoint describes, for the world that was restored from it. */
+carom_status run_take_up(carom_world *world, const char *path, Attachment note, carom_run **run, Fault *fault);
+
+/* Ends a resumption: after a failure it destroys both, and else it sets the language, unless that is NULL. */
+carom_status run_settle_resumed(carom_status status, const Language *language, carom_world **world, carom_run **run);

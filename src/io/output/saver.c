@@ -4,7 +4,7 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "io/formats/input_file.h"
-#include "world/checkpoint.h"
+#include "io/output/shared_io.h"
 #include <string.h>
 
 enum { NOTE_VERSION = 1, READ_SIZE = 1 << 16 };
@@ -84,7 +84,9 @@ static carom_status write_checkpoint(carom_run *run, Attachment note, Fault *fau
     File *file;
     Stream stream;
     TRY(file_open(run->saver.path, FILE_REPLACE, &file, &stream, fault));
-    carom_status status = checkpoint_save(run->world, note, write_to_stream, &stream, fault);
+    const SharedIo *shared = run->world->shared_io;
+    const carom_status status = shared ? shared->save(run->world, note, &stream, fault)
+                                       : checkpoint_save(run->world, note, write_to_stream, &stream, fault);
     /* The file knows the cause better. */
     if (status == CAROM_OUTPUT_FAILED) file_flush(file, fault);
     return file_close(file, status, fault);
@@ -205,15 +207,26 @@ static bool saves_again(const carom_run *run)
     return strcmp(run->resumed_from, "-") != 0 && (run->world->ending == ENDING_NONE || run->saver.every > 0);
 }
 
-static carom_status resume(const char *path, const Text *bytes, carom_world **world, carom_run **run, Fault *fault)
+carom_status run_take_up(carom_world *world, const char *path, Attachment note, carom_run **run, Fault *fault)
 {
-    Attachment note;
-    TRY(checkpoint_restore(bytes->bytes, bytes->length, path, world, &note, fault));
-    TRY(carom_run_create(*world, run, &fault->error));
+    TRY(carom_run_create(world, run, &fault->error));
     (*run)->resumed_from = duplicate_text(path);
     if (!(*run)->resumed_from) return fail_memory(fault);
     TRY(read_note(*run, note, fault));
     return saves_again(*run) ? carom_run_set(*run, "save", path, &fault->error) : CAROM_OK;
+}
+
+carom_status run_settle_resumed(carom_status status, const Language *language, carom_world **world, carom_run **run)
+{
+    if (status == CAROM_OK) {
+        if (language) (*world)->setup.language = (*world)->journal.explanation.language = *language;
+        return CAROM_OK;
+    }
+    carom_run_destroy(*run);
+    carom_world_destroy(*world);
+    *world = NULL;
+    *run = NULL;
+    return status;
 }
 
 carom_status carom_run_resume(const char *path, const char *language, carom_world **world, carom_run **run,
@@ -224,16 +237,10 @@ carom_status carom_run_resume(const char *path, const char *language, carom_worl
     *run = NULL;
     Fault fault = {.language = language && strcmp(language, "es") == 0 ? LANGUAGE_SPANISH : LANGUAGE_ENGLISH};
     Text bytes = {0};
+    Attachment note;
     carom_status status = read_bytes(path, &bytes, &fault);
-    if (status == CAROM_OK) status = resume(path, &bytes, world, run, &fault);
+    if (status == CAROM_OK) status = checkpoint_restore(bytes.bytes, bytes.length, path, world, &note, &fault);
+    if (status == CAROM_OK) status = run_take_up(*world, path, note, run, &fault);
     text_release(&bytes);
-    if (status == CAROM_OK) {
-        if (language) (*world)->setup.language = (*world)->journal.explanation.language = fault.language;
-        return CAROM_OK;
-    }
-    carom_run_destroy(*run);
-    carom_world_destroy(*world);
-    *world = NULL;
-    *run = NULL;
-    return fault_publish(&fault, status, error);
+    return fault_publish(&fault, run_settle_resumed(status, language ? &fault.language : NULL, world, run), error);
 }

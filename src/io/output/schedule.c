@@ -84,7 +84,9 @@ carom_status schedule_plan(Schedule *schedule, carom_world *world, Fault *fault)
 {
     if (schedule->every > 0) return CAROM_OK;
     double end = world->setup.until;
-    if (!end_is_known(&world->setup)) TRY(foresee_end(world, &end, fault));
+    /* No one process could hold a copy of a world that many share. */
+    if (world->shared_io && !isfinite(end)) end = 1000 * world->time_scale;
+    if (!end_is_known(&world->setup) && !world->shared_io) TRY(foresee_end(world, &end, fault));
     if (!(end > 1e-280 && end < 1e280)) end = 1;
     const double samples = carom_world_body_count(world) > MANY_BODIES ? FEWER_SAMPLES : SAMPLES;
     schedule->every = schedule->per_decade > 0 ? round_down(end * 1e-4, true) : round_down(end / samples, false);

@@ -1,0 +1,118 @@
+/* One run on many ranks.
+ *
+ * Rank 0 leads. It alone has a world, and it decides and reports with the code that a serial run uses. Its world's
+ * engine gives orders; every rank, the leader too, then does its part of each. */
+#pragma once
+
+#include "io/output/shared_io.h"
+#include "mpi/halo.h"
+#include "scene/make_world.h"
+
+typedef enum {
+    ORDER_LEAVE,
+    ORDER_BUILD,
+    ORDER_CREATE,
+    ORDER_CHECK_FILE,
+    ORDER_RESTORE,
+    ORDER_DESTROY,
+    ORDER_ADVANCE,
+    ORDER_INSPECT,
+    ORDER_FIGURES,
+    ORDER_READ,
+    ORDER_FRAME,
+    ORDER_SAVE,
+    ORDER_COUNT
+} OrderKind;
+
+typedef struct {
+    OrderKind kind;
+    Language language;
+
+    /* ORDER_ADVANCE */
+    Goal goal;
+    int threads;
+    carom_recording recording;
+
+    bool from_the_start; /* ORDER_READ */
+    int format;          /* ORDER_FRAME */
+    uint64_t frame;
+} Order;
+
+/* A rank's part of an order. `task` is the leader's own, and NULL on the others. */
+typedef void Part(Cluster *cluster, const Order *order, void *task);
+
+/* The bodies that the leader has fetched, in order of id. */
+typedef struct {
+    Body *bodies;
+    size_t first, count; /* Their place among all. */
+    bool is_current;
+} Window;
+
+/* A checkpoint without the engine's lists. */
+typedef struct {
+    Spring *books;
+    Text bytes;
+    size_t lists_at;
+} Outline;
+
+struct Cluster {
+    EngineType type; /* First, so that a world's `type` leads back here. */
+    Ranks ranks;
+    Halo halo;
+    Spring *spring;
+    BuiltScene built; /* On the leader the world takes this over. */
+    Journal journal;  /* Of a rank that has no world. */
+    Host own_host;
+    const Host *host;
+
+    /* Of the whole run, as of the last advance. */
+    Tally tally;
+    double *wall_impulses;
+    size_t body_count;
+
+    size_t next_by_id; /* This rank's place in a walk over the bodies. */
+    Window window;
+    Outline *outline; /* While the leader is saving. */
+    struct Resumption *resumption;
+};
+
+/* Called by the leader, which then does its own part. */
+void cluster_order(Cluster *cluster, Order order, void *task);
+
+/* The cluster that a world's host belongs to. */
+Cluster *cluster_of_host(const Host *host);
+
+/* engine.c */
+extern const EngineType cluster_engine;
+extern const SharedIo cluster_io;
+Part advance_part, inspect_part, figures_part, destroy_part;
+void take_stock(Cluster *cluster);
+void ledger_add(Ledger *ledger, const Ledger *more);
+
+/* Makes this rank's host and team. The leader has its world's host; on the others `host` is NULL. */
+void take_up_run(Cluster *cluster, const Host *host);
+
+/* start.c */
+Part build_part, create_part;
+carom_status cluster_create(const Host *host, BodyList *bodies, Engine **engine, Fault *fault);
+
+/* These refuse what cannot be split among the ranks. */
+carom_status check_model(const Setup *setup, Model model, Fault *fault);
+carom_status check_room(const Cluster *cluster, const Spring *spring, Fault *fault);
+
+/* by_id.c */
+Part read_part;
+void cluster_read(Engine *engine, size_t first, size_t count, Body *bodies);
+
+/* frames.c */
+Part frame_part;
+bool cluster_put_frame(carom_world *world, Stream *stream, const FrameFormat *format, uint64_t index);
+
+/* save.c */
+Part save_part;
+void cluster_save_books(Engine *engine, Archive *archive);
+carom_status cluster_save(carom_world *world, Attachment attachment, Stream *stream, Fault *fault);
+
+/* resume.c */
+Part check_file_part, restore_part;
+Engine *cluster_restore(const Host *host, Archive *archive);

@@ -1,0 +1,214 @@
+/* The engine of the leader's world: the spring engines of all ranks, seen as one. */
+#include "engines/spring/report.h"
+#include "engines/spring/step.h"
+#include "mpi/cluster.h"
+
+void take_up_run(Cluster *cluster, const Host *host)
+{
+    if (host == NULL) {
+        journal_init(&cluster->journal, cluster->ranks.language);
+        cluster->own_host = (Host){&cluster->built.setup, &cluster->journal, simd_detect(), 1};
+    }
+    cluster->host = host != NULL ? host : &cluster->own_host;
+    const Setup *setup = cluster->host->setup;
+    halo_init(&cluster->halo, &cluster->ranks, setup);
+    cluster->wall_impulses = ranks_allocate(&cluster->ranks, setup->wall_count, sizeof(double));
+}
+
+void destroy_part(Cluster *cluster, const Order *order, void *task)
+{
+    (void)order, (void)task;
+    spring_destroy(cluster->spring);
+    halo_release(&cluster->halo);
+    journal_release(&cluster->journal);
+    built_scene_release(&cluster->built);
+    release(cluster->wall_impulses);
+    release(cluster->window.bodies);
+    *cluster = (Cluster){.type = cluster->type, .ranks = cluster->ranks, .resumption = cluster->resumption};
+}
+
+void take_stock(Cluster *cluster)
+{
+    const Spring *spring = cluster->spring;
+    Tally *tally = &cluster->tally;
+    spring_tally(spring, tally, cluster->wall_impulses);
+    double sums[] = {(double)tally->collisions,
+                     (double)tally->body_collisions,
+                     tally->kinetic_integral,
+                     tally->virial_integral,
+                     (double)(spring->grains.count - cluster->halo.ghosts.count),
+                     !cluster_leads(cluster) && *cluster->ranks.hooks.signalled};
+    ranks_reduce(&cluster->ranks, sums, COUNT_OF(sums), 0);
+    ranks_reduce(&cluster->ranks, cluster->wall_impulses, spring->setup->wall_count, 0);
+    tally->collisions = (uint64_t)sums[0];
+    tally->body_collisions = (uint64_t)sums[1];
+    tally->kinetic_integral = sums[2];
+    tally->virial_integral = sums[3];
+    cluster->body_count = (size_t)sums[4];
+    cluster->window.is_current = false;
+    if (sums[5] > 0 && cluster_leads(cluster)) raise(SIGTERM);
+}
+
+typedef struct {
+    Halt halt;
+    carom_status status;
+    Fault *fault;
+} Advance;
+
+/* Every rank takes the same steps, and finds the same reason to stop. */
+void advance_part(Cluster *cluster, const Order *order, void *task)
+{
+    Advance unread = {.fault = &(Fault){0}}, *advance = task != NULL ? task : &unread;
+    cluster->own_host.threads = order->threads;
+    cluster->journal.recording = order->recording;
+    advance->status = spring_advance(cluster->spring, &order->goal, &advance->halt, advance->fault);
+    while (journal_poll(&cluster->journal) != NULL) continue;
+    ranks_need(&cluster->ranks, !cluster->host->journal->out_of_memory);
+    take_stock(cluster);
+}
+
+static carom_status advance(Engine *engine, const Goal *goal, Halt *halt, Fault *fault)
+{
+    Cluster *cluster = (Cluster *)engine;
+    const Host *host = cluster->host;
+    Advance task = {.fault = fault};
+    cluster_order(
+        cluster,
+        (Order){.kind = ORDER_ADVANCE, .goal = *goal, .threads = host->threads, .recording = host->journal->recording},
+        &task);
+    *halt = task.halt;
+    return task.status;
+}
+
+static void add_sums(Sum *sums, const Sum *more, size_t count)
+{
+    for (size_t k = 0; k < count; k++) {
+        sum_add(&sums[k], more[k].rounded);
+        sum_add(&sums[k], more[k].remainder);
+    }
+}
+
+void ledger_add(Ledger *ledger, const Ledger *more)
+{
+    add_sums(&ledger->dissipated, &more->dissipated, 1);
+    add_sums(&ledger->work, &more->work, 1);
+    add_sums(ledger->impulse.axis, more->impulse.axis, 3);
+    add_sums(ledger->angular_impulse.axis, more->angular_impulse.axis, 3);
+    ledger->tunnelled += more->tunnelled;
+}
+
+static void add_inspection(Inspection *whole, const Inspection *part)
+{
+    add_sums(&whole->kinetic, &part->kinetic, 1);
+    add_sums(&whole->rotational, &part->rotational, 1);
+    add_sums(&whole->potential, &part->potential, 1);
+    add_sums(&whole->mass, &part->mass, 1);
+    add_sums(&whole->volume, &part->volume, 1);
+    add_sums(whole->momentum.axis, part->momentum.axis, 3);
+    add_sums(whole->angular_momentum.axis, part->angular_momentum.axis, 3);
+    whole->momentum_scale += part->momentum_scale;
+    whole->angular_momentum_scale += part->angular_momentum_scale;
+    whole->potential_scale += part->potential_scale;
+    whole->weight += part->weight;
+    whole->extent = greater(part->extent, whole->extent);
+    whole->bodies += part->bodies;
+    whole->free_bodies += part->free_bodies;
+    if (part->not_finite > 0 && (whole->not_finite == 0 || part->not_finite_id < whole->not_finite_id))
+        whole->not_finite_id = part->not_finite_id;
+    whole->not_finite += part->not_finite;
+    whole->elastic += part->elastic;
+    ledger_add(&whole->ledger, &part->ledger);
+}
+
+void inspect_part(Cluster *cluster, const Order *order, void *task)
+{
+    (void)order;
+    Inspection own = {0}, *whole = task;
+    spring_inspect(cluster->spring, &own);
+    Inspection *parts = ranks_collect(&cluster->ranks, &own, sizeof own);
+    if (whole != NULL) *whole = own;
+    for (int rank = 1; whole != NULL && rank < cluster->ranks.size; rank++) add_inspection(whole, &parts[rank]);
+    release(parts);
+}
+
+static carom_status inspect(Engine *engine, Inspection *inspection, Fault *fault)
+{
+    (void)fault;
+    cluster_order((Cluster *)engine, (Order){.kind = ORDER_INSPECT}, inspection);
+    return CAROM_OK;
+}
+
+typedef struct {
+    Figure list[MAX_FIGURES];
+    size_t count;
+} Figures;
+
+void figures_part(Cluster *cluster, const Order *order, void *task)
+{
+    (void)order;
+    const Halo *halo = &cluster->halo;
+    Figures unread, *figures = task != NULL ? task : &unread;
+    figures->count = spring_figures(cluster->spring, figures->list);
+
+    /* Each step sends states to the ranks that have ghosts of this one's grains, and loads to the owners of its own. */
+    double most[] = {(double)(cluster->spring->grains.count - halo->ghosts.count), (double)halo->ghosts.count,
+                     (double)(halo->lent.link_count + halo->ghosts.link_count), (double)halo_bytes_per_step(halo)};
+    ranks_reduce(&cluster->ranks, most, 0, COUNT_OF(most));
+    const Figure more[] = {
+        {SECTION_SETTINGS, "ranks", PHRASE("Ranks"), "", cluster->ranks.size},
+        {SECTION_COUNTS, "rank_bodies", PHRASE("Most bodies on a rank"), "", most[0]},
+        {SECTION_COUNTS, "rank_ghosts", PHRASE("Most ghosts on a rank"), "", most[1]},
+        {SECTION_COUNTS, "rank_messages", PHRASE("Most messages from a rank in a step"), "", most[2]},
+        {SECTION_COUNTS, "rank_bytes", PHRASE("Most bytes from a rank in a step"), "", most[3]},
+    };
+    memcpy(figures->list + figures->count, more, sizeof more);
+    figures->count += COUNT_OF(more);
+}
+
+static size_t figures(Engine *engine, Figure list[MAX_FIGURES])
+{
+    Figures found;
+    cluster_order((Cluster *)engine, (Order){.kind = ORDER_FIGURES}, &found);
+    memcpy(list, found.list, found.count * sizeof *list);
+    return found.count;
+}
+
+static void destroy(Engine *engine)
+{
+    cluster_order((Cluster *)engine, (Order){.kind = ORDER_DESTROY}, NULL);
+}
+
+static void tally(const Engine *engine, Tally *totals, double *wall_impulses)
+{
+    const Cluster *cluster = (const Cluster *)engine;
+    *totals = cluster->tally;
+    memcpy(wall_impulses, cluster->wall_impulses, cluster->host->setup->wall_count * sizeof *wall_impulses);
+}
+
+static size_t body_count(const Engine *engine)
+{
+    return ((const Cluster *)engine)->body_count;
+}
+
+static carom_status write_bodies(Engine *engine, const BodyList *bodies, Fault *fault)
+{
+    (void)engine, (void)bodies;
+    return fail(fault, CAROM_BAD_INPUT, "a run on many ranks cannot be changed by hand; change it in a serial run");
+}
+
+/* The world asks the model itself what it accepts. */
+const EngineType cluster_engine = {
+    .create = cluster_create,
+    .destroy = destroy,
+    .advance = advance,
+    .tally = tally,
+    .inspect = inspect,
+    .body_count = body_count,
+    .read = cluster_read,
+    .write = write_bodies,
+    .save = cluster_save_books,
+    .restore = cluster_restore,
+    .figures = figures,
+};
+
+const SharedIo cluster_io = {.put_frame = cluster_put_frame, .save = cluster_save};

@@ -1,0 +1,79 @@
+/* A frame of a trajectory, with each rank formatting its share of the ids. The bytes are those of a serial run. */
+#include "engines/spring/flight.h"
+#include "mpi/by_id.h"
+#include "mpi/shared_file.h"
+
+static const FrameFormat *const formats[] = {&csv_frames,         &tsv_frames,         &xyz_frames,
+                                             &lammps_dump_frames, &lammps_data_frames, &vtp_frames};
+
+static Frame survey_frame(const Cluster *cluster, uint64_t index)
+{
+    const Spring *spring = cluster->spring;
+    Frame own = frame_start(spring->setup, cluster->tally.time, index), whole = own;
+    for (size_t i = 0; i < spring->grains.count; i++) {
+        const Body body = present_body(spring, i, NULL);
+        if (is_own(spring, i)) frame_survey(&own, &body, 1);
+    }
+    Frame *parts = ranks_collect(&cluster->ranks, &own, sizeof own);
+    for (const Frame *part = parts; part < parts + cluster->ranks.size; part++) {
+        const Body corners[] = {{.position = part->lowest, .radius = part->largest_radius},
+                                {.position = part->highest}};
+        if (part->count > 0) frame_survey(&whole, corners, COUNT_OF(corners));
+    }
+    release(parts);
+    whole.count = (int64_t)cluster->body_count;
+    return whole;
+}
+
+typedef struct {
+    Cluster *cluster;
+    SharedFile file;
+    Text text;
+    Stream stream; /* Into the text. */
+} FrameWriter;
+
+static void write_out(FrameWriter *writer)
+{
+    ranks_need(&writer->cluster->ranks, stream_flush(&writer->stream));
+    shared_write(&writer->file, writer->text.bytes, writer->text.length);
+    text_clear(&writer->text);
+}
+
+static void put_section(FrameWriter *writer, const FrameFormat *format, const Frame *frame, int section)
+{
+    Cluster *cluster = writer->cluster;
+    FramePiece piece = {.stream = &writer->stream, .frame = frame, .section = section};
+    if (cluster_leads(cluster)) format->heading(&piece);
+    walk_start(cluster);
+    uint64_t rows_before = 0;
+    for (Leg leg; walk_on(cluster, cluster->ranks.size, false, &leg); release(leg.grains)) {
+        piece.row = (int64_t)(rows_before + ranks_total_before(&cluster->ranks, leg.count));
+        rows_before += ranks_total(&cluster->ranks, leg.count);
+        for (size_t k = 0; k < leg.count; k++) frame_put_bodies(format, &piece, &leg.grains[k].body, 1);
+        write_out(writer);
+    }
+}
+
+void frame_part(Cluster *cluster, const Order *order, void *task)
+{
+    const FrameFormat *format = formats[order->format];
+    const Frame frame = survey_frame(cluster, order->frame);
+    FrameWriter writer = {.cluster = cluster, .file = shared_open(&cluster->ranks, task, false)};
+    ranks_need(&cluster->ranks, stream_open(&writer.stream, text_write, &writer.text));
+    for (int section = 0; section < format->section_count; section++) put_section(&writer, format, &frame, section);
+    if (cluster_leads(cluster)) stream_string(&writer.stream, format->footer);
+    write_out(&writer);
+    shared_close(&writer.file);
+    stream_release(&writer.stream);
+    text_release(&writer.text);
+}
+
+bool cluster_put_frame(carom_world *world, Stream *stream, const FrameFormat *format, uint64_t index)
+{
+    for (int k = 0; k < (int)COUNT_OF(formats); k++) {
+        if (formats[k] != format) continue;
+        cluster_order((Cluster *)world->engine, (Order){.kind = ORDER_FRAME, .format = k, .frame = index}, stream);
+        return true;
+    }
+    return false;
+}

@@ -1,0 +1,52 @@
+/* The spring engine's team, over MPI: ghosts at every step, and migration at every sort. */
+#pragma once
+
+#include "engines/spring/impacts.h"
+#include "mpi/domains.h"
+
+/* Grains that this rank and some others both have, grouped by the other rank. */
+typedef struct {
+    struct Link {
+        int rank;
+        size_t first, count;
+    } * links;
+    size_t link_count, count;
+    uint32_t *grains;
+    double *buffer;
+} Links;
+
+typedef struct {
+    Team team; /* First, so that its functions can find the rest. */
+    const Ranks *ranks;
+    Domains domains;
+    Links lent, ghosts;
+    MPI_Request *requests;
+} Halo;
+
+void halo_init(Halo *halo, const Ranks *ranks, const Setup *setup);
+void halo_release(Halo *halo);
+
+/* What this rank sends to its neighbours. */
+size_t halo_bytes_per_step(const Halo *halo);
+
+/* The farthest apart that the anchors of a listed pair can be. */
+static inline double pair_reach(const Spring *spring)
+{
+    return (2 * spring->settings.largest_radius + spring->skin) * (1 + 1e-9);
+}
+
+/* A contact on its way, by id. */
+typedef struct {
+    Contact contact;
+    uint64_t number; /* Its place in a checkpoint. */
+    Vec3 anchor;     /* Of `a`, for finding the rank that it belongs on. */
+} Parcel;
+
+/* A post of parcels, with their watches. Starts zeroed. */
+typedef struct {
+    Post parcels, watches;
+} ContactPost;
+
+/* Takes over the watch. */
+void contact_post_add(const Ranks *ranks, ContactPost *post, int rank, const Parcel *parcel);
+Delivery contact_post_send(const Ranks *ranks, ContactPost *post);

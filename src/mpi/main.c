@@ -1,0 +1,52 @@
+/* carom-mpi: the command line of carom, with its runs on a cluster. */
+#include "cli.h"
+#include "mpi/program.h"
+
+static volatile sig_atomic_t signalled;
+
+static void note_signal(int number)
+{
+    (void)number;
+    signalled = 1;
+}
+
+static void say_last_words(const char *message)
+{
+    fprintf(stderr, "%s\n", message);
+}
+
+static carom_status create_world(void *cluster, const carom_scene *scene, carom_world **world, carom_error *error)
+{
+    return cluster_world_create(cluster, scene, world, error);
+}
+
+static carom_status resume_run(void *cluster, const char *path, const char *language, carom_world **world,
+                               carom_run **run, carom_error *error)
+{
+    return cluster_run_resume(cluster, path, language, world, run, error);
+}
+
+/* A scheduler warns every rank. The others stay, so that the leader can stop the run cleanly and save it. */
+static void serve(Cluster *cluster)
+{
+    const struct sigaction action = {.sa_handler = note_signal, .sa_flags = SA_RESTART};
+    sigaction(SIGTERM, &action, NULL);
+    sigaction(SIGINT, &action, NULL);
+    signal(SIGXFSZ, SIG_IGN);
+    cluster_serve(cluster);
+}
+
+int main(int count, char **arguments)
+{
+    Cluster *cluster = cluster_join(&count, &arguments, (ClusterHooks){say_last_words, &signalled});
+    if (cluster == NULL) return complain(STATUS_FAILED, "out of memory; use fewer bodies, or free some memory");
+    int status = STATUS_DONE;
+    if (cluster_leads(cluster)) {
+        use_backend((Backend){cluster, create_world, resume_run});
+        status = cli_main(count, arguments);
+    } else {
+        serve(cluster);
+    }
+    cluster_leave(cluster);
+    return status;
+}

@@ -1,0 +1,69 @@
+/* The ways in which ranks talk. All of them call each of these together.
+ *
+ * A rank that runs out of memory in the middle of a conversation cannot say so to the others, so it ends them all.
+ * Nothing here or above it therefore reports a lack of memory. */
+#pragma once
+
+#include "base/fault.h"
+#include "base/text.h"
+#include "mpi/program.h"
+#include <mpi.h>
+
+typedef struct {
+    MPI_Comm communicator;
+    int rank, size;
+    Language language;
+    ClusterHooks hooks;
+} Ranks;
+
+COLD _Noreturn void ranks_abandon(const Ranks *ranks);
+
+static inline void ranks_need(const Ranks *ranks, bool had_memory)
+{
+    if (!had_memory) ranks_abandon(ranks);
+}
+
+/* allocate(), which does not fail. */
+void *ranks_allocate(const Ranks *ranks, size_t count, size_t size);
+
+/* From the leader to all. The second replaces the text on the others. */
+void ranks_broadcast(const Ranks *ranks, void *bytes, size_t length);
+void ranks_broadcast_text(const Ranks *ranks, Text *text);
+
+/* Adds up the first `sums` values, and takes the greatest of each of the next `maxima`. */
+void ranks_reduce(const Ranks *ranks, double *values, size_t sums, size_t maxima);
+uint64_t ranks_total(const Ranks *ranks, uint64_t value);
+uint64_t ranks_total_before(const Ranks *ranks, uint64_t value);
+int64_t ranks_least(const Ranks *ranks, int64_t value);
+bool ranks_all(const Ranks *ranks, bool holds);
+
+/* One item from each rank, in an array from allocate(). */
+void *ranks_collect(const Ranks *ranks, const void *item, size_t size);
+
+/* Replaces an array from reserve() by those of all ranks, joined in order. */
+void ranks_join(const Ranks *ranks, void *array, size_t *count, size_t *capacity, size_t size);
+
+/* The failure of the first rank that has one, with its message. */
+carom_status ranks_agree(const Ranks *ranks, carom_status status, Fault *fault);
+
+/* Items on their way to other ranks, or to this one. */
+typedef struct {
+    size_t size; /* Of an item. */
+    char *items;
+    int *ranks;
+    size_t count, item_capacity, rank_capacity;
+} Post;
+
+void post_add(const Ranks *ranks, Post *post, int rank, const void *item);
+void post_release(Post *post);
+
+/* What came, in order of the senders and then as each added it. Release both arrays. */
+typedef struct {
+    void *items;
+    size_t count;
+    int *from_each; /* How many. */
+} Delivery;
+
+/* Sends what was added, and empties the post. */
+Delivery post_send(const Ranks *ranks, Post *post);
+void delivery_release(Delivery *delivery);

@@ -1,0 +1,144 @@
+/* Making a world from a scene, with each rank building only its share of the bodies. */
+#include "base/clock.h"
+#include "io/formats/body_file.h"
+#include "mpi/cluster.h"
+#include "world/engines.h"
+
+enum { BODIES_PER_PIECE = 1 << 16 };
+
+carom_status check_model(const Setup *setup, Model model, Fault *fault)
+{
+    if (model == MODEL_SPRING) return CAROM_OK;
+    return refuse(fault, setup->model_place.line > 0 ? setup->model_place : (Place){.file = setup->file},
+                  "a run of the %s model cannot be split among ranks; use the spring model, or share out many runs "
+                  "with carom-mpi sweep",
+                  model_name(model));
+}
+
+/* With less than two diameters a side, a rank would have more ghosts than grains. */
+carom_status check_room(const Cluster *cluster, const Spring *spring, Fault *fault)
+{
+    const Setup *setup = spring->setup;
+    double most = 1;
+    for (int k = 0; k < setup->dimension; k++) {
+        const double length = setup->box.max.axis[k] - setup->box.min.axis[k];
+        most *= setup->box.boundary[k] == BOUNDARY_OPEN
+                    ? INFINITY
+                    : greater(floor(length / (4 * spring->settings.typical_radius)), 1);
+    }
+    if (cluster->ranks.size <= most) return CAROM_OK;
+    return refuse(fault, (Place){.file = setup->file},
+                  "%d ranks are too many for this box, as each needs a part two diameters across; use at most %.0f",
+                  cluster->ranks.size, most);
+}
+
+/* A document is two flat arrays, so the others get the leader's very scene, with its changes and its line numbers. */
+static void share_scene(const Ranks *ranks, carom_scene *scene, Text *name)
+{
+    Document *document = &scene->document;
+    size_t sizes[] = {document->node_count, document->text_length, scene->from_disk};
+    ranks_broadcast(ranks, sizes, sizeof sizes);
+    ranks_broadcast_text(ranks, name);
+    if (ranks->rank != 0) {
+        *document = (Document){ranks_allocate(ranks, sizes[0], sizeof(Node)),
+                               ranks_allocate(ranks, sizes[1], 1),
+                               sizes[0],
+                               sizes[0],
+                               sizes[1],
+                               sizes[1]};
+        scene->name = name->length > 0 ? name->bytes : NULL;
+        scene->from_disk = sizes[2];
+        scene->language = ranks->language;
+    }
+    ranks_broadcast(ranks, document->nodes, document->node_count * sizeof(Node));
+    ranks_broadcast(ranks, document->texts, document->text_length);
+}
+
+typedef struct {
+    const carom_scene *scene;
+    const Host *host;
+    BodyList *bodies;
+    carom_status status;
+    Fault *fault;
+} Start;
+
+void build_part(Cluster *cluster, const Order *order, void *task)
+{
+    const Ranks *ranks = &cluster->ranks;
+    Start unread = {.fault = &(Fault){.language = order->language}}, *start = task != NULL ? task : &unread;
+    carom_scene scene = start->scene != NULL ? *start->scene : (carom_scene){0};
+    Text name = {0};
+    text_format(&name, "%s", scene.name != NULL ? scene.name : "");
+    share_scene(ranks, &scene, &name);
+    const carom_status built =
+        scene_build(&scene, body_file_read, (Share){ranks->rank, ranks->size}, &cluster->built, start->fault);
+    start->status = ranks_agree(ranks, built, start->fault);
+    if (start->scene == NULL) document_release(&scene.document);
+    text_release(&name);
+}
+
+/* Trades this rank's share of the ids for its share of space, a piece at a time. */
+static void scatter(Cluster *cluster, BodyList *bodies)
+{
+    const Ranks *ranks = &cluster->ranks;
+    Domains *domains = &cluster->halo.domains;
+    domains_balance(domains, ranks,
+                    (Points){.first = &bodies->items->position, .count = bodies->count, .stride = sizeof(Body)});
+    BodyList own = {0};
+    ranks_need(ranks, RESERVE(own.items, own.capacity, bodies->count + bodies->count / 4 + 1));
+    for (size_t sent = 0; !ranks_all(ranks, sent == bodies->count);) {
+        Post post = {.size = sizeof(Body)};
+        for (; sent < bodies->count && post.count < BODIES_PER_PIECE; sent++)
+            post_add(ranks, &post, domain_of(domains, bodies->items[sent].position), &bodies->items[sent]);
+        Delivery delivery = post_send(ranks, &post);
+        ranks_need(ranks, RESERVE(own.items, own.capacity, own.count + delivery.count));
+        memcpy(own.items + own.count, delivery.items, delivery.count * sizeof(Body));
+        own.count += delivery.count;
+        delivery_release(&delivery);
+    }
+    body_list_release(bodies);
+    *bodies = own;
+}
+
+void create_part(Cluster *cluster, const Order *order, void *task)
+{
+    Start unread = {.bodies = &cluster->built.bodies, .fault = &(Fault){.language = order->language}};
+    Start *start = task != NULL ? task : &unread;
+    take_up_run(cluster, start->host);
+    scatter(cluster, start->bodies);
+    start->status = spring_create(cluster->host, &cluster->halo.team, start->bodies, &cluster->spring, start->fault);
+    ranks_need(&cluster->ranks, start->status != CAROM_NO_MEMORY);
+    if (start->status == CAROM_OK) start->status = check_room(cluster, cluster->spring, start->fault);
+    if (start->status == CAROM_OK) take_stock(cluster);
+}
+
+carom_status cluster_create(const Host *host, BodyList *bodies, Engine **engine, Fault *fault)
+{
+    Cluster *cluster = cluster_of_host(host);
+    Start start = {.host = host, .bodies = bodies, .fault = fault};
+    cluster_order(cluster, (Order){.kind = ORDER_CREATE}, &start);
+    *engine = (Engine *)cluster;
+    return start.status;
+}
+
+carom_status cluster_world_create(Cluster *cluster, const carom_scene *scene, carom_world **world, carom_error *error)
+{
+    const double began = clock_seconds();
+    Fault fault = {.language = scene->language};
+    Start start = {.scene = scene, .fault = &fault};
+    *world = NULL;
+    cluster->ranks.language = scene->language;
+    cluster_order(cluster, (Order){.kind = ORDER_BUILD}, &start);
+    const Setup *setup = &cluster->built.setup;
+    carom_status status = start.status;
+    if (status == CAROM_OK)
+        status = check_model(setup, setup->model == MODEL_AUTO ? model_by_default(setup) : setup->model, &fault);
+    if (status == CAROM_OK) status = scene_start_world(&cluster->built, &cluster->type, world, &fault);
+    if (status != CAROM_OK) {
+        cluster_order(cluster, (Order){.kind = ORDER_DESTROY}, NULL);
+        return fault_publish(&fault, status, error);
+    }
+    (*world)->shared_io = &cluster_io;
+    (*world)->setup_seconds = clock_seconds() - began;
+    return CAROM_OK;
+}

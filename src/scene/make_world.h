@@ -1,0 +1,8 @@
+/* The second half of scene_make_world, for a caller that builds its own share of a scene. */
+#pragma once
+
+#include "model/engine.h"
+#include "scene/scene.h"
+
+/* Takes over the setup and the bodies, even if it fails. `type` is NULL for the scene's own model. */
+carom_status scene_start_world(BuiltScene *built, const EngineType *type, carom_world **world, Fault *fault);
