@@ -12,12 +12,17 @@ MAKEFLAGS += --no-print-directory
 configure = cmake -S . -B $(1) --log-level=WARNING $(CMAKE_FLAGS) $(2) >/dev/null
 compile = cmake --build $(1) --parallel $(JOBS)
 
-.PHONY: all lab page browser demo install package test test-install sanitize lint format fuzz bench clean
+.PHONY: all mpi lab page browser demo install package test test-install sanitize lint format fuzz bench clean
 
 all:
 	@tools/need build
 	@$(call configure,$(BUILD))
 	@$(call compile,$(BUILD))
+
+mpi:
+	@tools/need build mpi
+	@$(call configure,$(BUILD),-DCAROM_MPI=ON)
+	@$(call compile,$(BUILD)) --target carom_cli carom_mpi
 
 lab: page
 	@$(MAKE) all
@@ -48,7 +53,7 @@ package: all
 	cd $(BUILD) && cpack
 
 test: page browser
-	@tools/need build test
+	@tools/need build test mpi
 	@$(call configure,$(BUILD),-DCAROM_TESTS=ON)
 	@$(call compile,$(BUILD))
 	ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure
@@ -67,7 +72,7 @@ sanitize:
 	ctest --test-dir $(BUILD)/sanitize --parallel $(JOBS) --output-on-failure
 
 lint: lab/node_modules
-	@tools/need build test lint
+	@tools/need build test lint mpi
 	@$(call configure,$(BUILD),-DCAROM_TESTS=ON)
 	@$(call compile,$(BUILD))
 	BUILD=$(BUILD) tools/lint
@@ -84,7 +89,7 @@ fuzz:
 	@$(call compile,$(BUILD)/libfuzzer) --target carom_fuzz carom_cli
 	fuzz/run $(BUILD)/libfuzzer $(FUZZ_SECONDS) $(FUZZ)
 
-bench: all
+bench: mpi
 	@tools/need bench
 	CAROM=$(BUILD)/carom $(PYTHON) -m bench $(BENCH)
 
