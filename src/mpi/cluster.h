@@ -96,6 +96,10 @@ void take_up_run(Cluster *cluster, const Host *host);
 Part build_part, create_part;
 carom_status cluster_create(const Host *host, BodyList *bodies, Engine **engine, Fault *fault);
 
+/* Gives the others the leader's very scene, with its changes and line numbers. `name` holds its name, or is empty.
+ * On them `scene` starts zeroed and points into `name`; release its document afterwards. */
+void share_scene(const Ranks *ranks, carom_scene *scene, Text *name);
+
 /* These refuse what cannot be split among the ranks. */
 carom_status check_model(const Setup *setup, Model model, Fault *fault);
 carom_status check_room(const Cluster *cluster, const Spring *spring, Fault *fault);

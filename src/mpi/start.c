@@ -32,8 +32,7 @@ carom_status check_room(const Cluster *cluster, const Spring *spring, Fault *fau
                   cluster->ranks.size, most);
 }
 
-/* A document is two flat arrays, so the others get the leader's very scene, with its changes and its line numbers. */
-static void share_scene(const Ranks *ranks, carom_scene *scene, Text *name)
+void share_scene(const Ranks *ranks, carom_scene *scene, Text *name)
 {
     Document *document = &scene->document;
     size_t sizes[] = {document->node_count, document->text_length, scene->from_disk};
