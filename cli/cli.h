@@ -70,9 +70,12 @@ typedef struct {
     carom_status (*create_world)(void *context, const carom_scene *scene, carom_world **world, carom_error *error);
     carom_status (*resume_run)(void *context, const char *path, const char *language, carom_world **world,
                                carom_run **run, carom_error *error);
+    carom_status (*run_study)(void *context, carom_study *study, carom_style style, carom_write_fn *write,
+                              void *write_context, carom_error *error);
 } Backend;
 
 void use_backend(Backend other);
+const Backend *current_backend(void);
 
 /* ---- suggest.c ---- */
 
@@ -124,16 +127,6 @@ int load_scene(const Invocation *invocation, carom_scene **scene);
 
 /* Reads --threads, where 0 is every core, or leaves `*threads` as it is. */
 int read_threads(const Invocation *invocation, int *threads);
-
-/* ---- study.c ---- Each returns an exit status, having shown any error. */
-
-/* Makes the study that the command names, with its flags as options. Destroy it after a failure too. */
-int load_study(const Invocation *invocation, carom_study **study);
-
-/* carom_study_run, or another of its kind. */
-typedef carom_status StudyRunner(carom_study *study, carom_style style, carom_write_fn *write, void *context,
-                                 carom_error *error);
-int run_study(const Invocation *invocation, carom_study *study, StudyRunner *runner);
 
 /* ---- progress.c ---- */
 

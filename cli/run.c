@@ -23,6 +23,11 @@ static const struct {
 
 static Backend backend;
 
+const Backend *current_backend(void)
+{
+    return &backend;
+}
+
 void use_backend(Backend other)
 {
     backend = other;

@@ -12,7 +12,7 @@ static bool is_study_option(const char *flag)
     return false;
 }
 
-int load_study(const Invocation *invocation, carom_study **study)
+static int load_study(const Invocation *invocation, carom_study **study)
 {
     carom_error error;
     carom_scene *scene = NULL;
@@ -40,13 +40,16 @@ static bool write_past_progress(void *progress, const char *bytes, size_t length
     return write_stdout(NULL, bytes, length) && fflush(stdout) == 0;
 }
 
-int run_study(const Invocation *invocation, carom_study *study, StudyRunner *runner)
+static int run_study(const Invocation *invocation, carom_study *study)
 {
+    const Backend *backend = current_backend();
     carom_error error;
     Progress progress = progress_start(invocation);
     carom_study_set_monitor(study, progress_monitor, &progress);
     const carom_style style = option(invocation, "json") ? CAROM_JSON : CAROM_TEXT;
-    const carom_status status = runner(study, style, write_past_progress, &progress, &error);
+    const carom_status status =
+        backend->run_study ? backend->run_study(backend->context, study, style, write_past_progress, &progress, &error)
+                           : carom_study_run(study, style, write_past_progress, &progress, &error);
     progress_end(&progress);
     for (size_t k = 0; carom_study_warning(study, k) != NULL; k++)
         complain(STATUS_DONE, "warning: %s", carom_study_warning(study, k));
@@ -57,7 +60,7 @@ int perform_study(const Invocation *invocation)
 {
     carom_study *study;
     int status = load_study(invocation, &study);
-    if (status == STATUS_DONE) status = run_study(invocation, study, carom_study_run);
+    if (status == STATUS_DONE) status = run_study(invocation, study);
     carom_study_destroy(study);
     return status;
 }

@@ -21,6 +21,7 @@ typedef enum {
     ORDER_READ,
     ORDER_FRAME,
     ORDER_SAVE,
+    ORDER_SWEEP,
     ORDER_COUNT
 } OrderKind;
 
@@ -120,3 +121,6 @@ carom_status cluster_save(carom_world *world, Attachment attachment, Stream *str
 /* resume.c */
 Part check_file_part, restore_part;
 Engine *cluster_restore(const Host *host, Archive *archive);
+
+/* sweep.c */
+Part sweep_part;

@@ -26,6 +26,12 @@ static carom_status resume_run(void *cluster, const char *path, const char *lang
     return cluster_run_resume(cluster, path, language, world, run, error);
 }
 
+static carom_status run_study(void *cluster, carom_study *study, carom_style style, carom_write_fn *write,
+                              void *context, carom_error *error)
+{
+    return cluster_study_run(cluster, study, style, write, context, error);
+}
+
 /* A scheduler warns every rank. The others stay, so that the leader can stop the run cleanly and save it. */
 static void serve(Cluster *cluster)
 {
@@ -42,7 +48,7 @@ int main(int count, char **arguments)
     if (cluster == NULL) return complain(STATUS_FAILED, "out of memory; use fewer bodies, or free some memory");
     int status = STATUS_DONE;
     if (cluster_leads(cluster)) {
-        use_backend((Backend){cluster, create_world, resume_run});
+        use_backend((Backend){cluster, create_world, resume_run, run_study});
         status = cli_main(count, arguments);
     } else {
         serve(cluster);

@@ -28,3 +28,7 @@ void cluster_leave(Cluster *cluster);
 carom_status cluster_world_create(Cluster *cluster, const carom_scene *scene, carom_world **world, carom_error *error);
 carom_status cluster_run_resume(Cluster *cluster, const char *path, const char *language, carom_world **world,
                                 carom_run **run, carom_error *error);
+
+/* Like carom_study_run. A sweep's runs go to every rank; the leader does other studies alone. */
+carom_status cluster_study_run(Cluster *cluster, carom_study *study, carom_style style, carom_write_fn *write,
+                               void *context, carom_error *error);
