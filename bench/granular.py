@@ -79,6 +79,11 @@ HERTZ_BED = Workload("hertz bed", 500, 1e-3, 5e4, 1000, 500, hertz=True)
 GAS = Workload("gas", 3000, 1e-4, 2e5, 58.6, 29.3, gravity=(0, 0, 0), top="periodic", skin=0.3)
 
 
+def repeats(bench: Bench) -> int:
+    """How many times to measure a ratio, whose median is then reported."""
+    return 5 if bench.options.long else 1
+
+
 def write_scene(bench: Bench, text: str) -> Path:
     path = bench.folder / "scene.yaml"
     path.write_text(text, encoding="utf-8")

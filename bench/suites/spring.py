@@ -9,8 +9,6 @@ from bench import granular
 from bench.granular import Workload
 from bench.harness import Bench, find_peer, report
 
-REPEATS = 3
-
 
 def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--lammps", default="lmp", metavar="PROGRAM")
@@ -22,7 +20,7 @@ def compare(bench: Bench, lammps: Path | None, workload: Workload, cores: int, t
     """The median of a few ratios, each from a run of either program."""
     scene = granular.write_scene(bench, workload.scene())
     rates, ratios = [], []
-    for _ in range(REPEATS if bench.options.long else 1):
+    for _ in range(granular.repeats(bench)):
         result = bench.carom("run", scene, "--threads", cores)
         seconds = result["timing"]["run_seconds"]
         rates.append(result["counts"]["bodies"] * workload.steps / seconds / 1e6)

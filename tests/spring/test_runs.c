@@ -220,6 +220,15 @@ TEST(a_run_does_not_wait_for_bodies_that_creep_by_the_steps_error)
     finish(world);
 }
 
+TEST(bodies_that_are_placed_side_by_side_do_not_push_each_other)
+{
+    carom_world *world = world_after_run("model: spring\nuntil: 1\nwalls: [{point: 99.9, normal: 1}]\n"
+                                         "bodies: [{position: 100, radius: 0.1}, {position: 100.2, radius: 0.1},"
+                                         " {position: 100.4, radius: 0.1}, {position: 100.6, radius: 0.1}]");
+    assert_near(audit_of(world).kinetic, 0, 0);
+    finish(world);
+}
+
 #define TWO_BALLS \
     "model: spring\nuntil: 1\nbodies: [{position: 0, velocity: 1, radius: 0.5}, {position: 1.5, radius: 0.5}]\n"
 
@@ -280,6 +289,7 @@ int main(void)
         cmocka_unit_test(a_crowded_source_waits_for_room),
         cmocka_unit_test(runs_end_by_each_rule),
         cmocka_unit_test(a_run_does_not_wait_for_bodies_that_creep_by_the_steps_error),
+        cmocka_unit_test(bodies_that_are_placed_side_by_side_do_not_push_each_other),
         cmocka_unit_test(steps_are_judged),
         cmocka_unit_test(what_springs_cannot_do_is_refused),
         cmocka_unit_test(a_run_that_blows_up_stops_at_once),

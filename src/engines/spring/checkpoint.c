@@ -25,7 +25,7 @@ static void transfer_settings(Archive *archive, Settings *settings)
                                 &settings->lightest_mass, &settings->speed,           &settings->contact_time,
                                 &settings->lively_bodies, &settings->force_unit};
     double *const others[] = {&settings->largest_radius, &settings->frequency, &settings->damping_rate,
-                              &settings->initial_overlap};
+                              &settings->initial_overlap, &settings->blur};
     transfer_all(archive, positive, COUNT_OF(positive));
     transfer_all(archive, others, COUNT_OF(others));
     archive_u64(archive, &settings->patience);

@@ -151,7 +151,7 @@ static double time_to_pair(const Outlook *outlook, const Course *a, const Course
                              vec3_sub(a->acceleration, b->acceleration), a->radius + b->radius, a->doubt + b->doubt};
     const double distance = vec3_length(relative.position), gap = distance - relative.radius;
     if (relative.radius == 0) return INFINITY;
-    if (gap < -2 * OVERLAP_BY_ROUNDING * relative.radius) return time_to_travel(outlook, &relative, 0);
+    if (gap < -2 * outlook->spring->settings.blur) return time_to_travel(outlook, &relative, 0);
     double time = time_to_plane(outlook, &relative, gap, vec3_scale(relative.position, 1 / distance));
     for (int k = 0; k < 3; k++) {
         const double length = box->max.axis[k] - box->min.axis[k];
@@ -173,8 +173,8 @@ static double time_to_wall(const Outlook *outlook, const Course *course, size_t 
     const double gap = from.distance - course->radius;
     if (wall->shape == WALL_SEGMENT) {
         const bool repeats = spring->grid.periods.repeats[0] || spring->grid.periods.repeats[1];
-        return repeats || gap < 0 ? time_to_travel(outlook, course, gap)
-                                  : time_to_plane(outlook, course, gap, from.normal);
+        return repeats || gap < -2 * spring->settings.blur ? time_to_travel(outlook, course, gap)
+                                                           : time_to_plane(outlook, course, gap, from.normal);
     }
     /* A shaking wall is reached no sooner than its full stroke allows, nor than its greatest acceleration does. */
     Course relative = *course;

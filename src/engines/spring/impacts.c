@@ -1,6 +1,7 @@
 #include "engines/spring/impacts.h"
 
 #include "base/memory.h"
+#include <float.h>
 #include <stdlib.h>
 
 /* In so small a scene watching costs nothing, so every impact is audited. */
@@ -74,7 +75,7 @@ Contact contact_begin(const Spring *spring, Slab *slab, int64_t a, int64_t b, do
 {
     Contact contact = {.a = a, .b = b};
     const Touch touch = touch_between(spring, a, b);
-    if (step == 0 && touch.overlap > greater(touch.closing_speed * spring->settings.step, 1e-12 * touch.diameter)) {
+    if (step == 0 && touch.overlap > touch.closing_speed * spring->settings.step + spring->settings.blur) {
         contact.history.flags = CONTACT_AGED | CONTACT_LASTING;
         return contact;
     }
@@ -86,13 +87,15 @@ Contact contact_begin(const Spring *spring, Slab *slab, int64_t a, int64_t b, do
     return contact;
 }
 
-/* How far the step, and pushes from elsewhere, can take the restitution from what was asked. */
-static double restitution_allowance(const Spring *spring, const Watch *watch, const Touch *touch)
+/* How far the step, round-off and pushes from elsewhere, can take the restitution from what was asked. */
+static double restitution_allowance(const Spring *spring, int64_t grain, const Watch *watch, const Touch *touch)
 {
     const double step = spring->settings.step, scale = touch_scale(spring, touch, watch->notice.event.peak_overlap);
     const double damping = dashpot_coefficient(touch->law->damping, touch->mass, scale) * step / touch->mass;
     const double phase_squared = 1.5 * touch->law->stiffness * scale * square(step) / touch->mass;
-    return 1e-4 + damping + phase_squared + 4 * watch->disturbance / fabs(watch->notice.closing_speed);
+    const double position = vec3_length(spring->grains.balls[grain].centre);
+    const double rounding = (spring->settings.blur + DBL_EPSILON * position) / watch->notice.event.peak_overlap;
+    return 1e-4 + 100 * rounding + damping + phase_squared + 4 * watch->disturbance / fabs(watch->notice.closing_speed);
 }
 
 static void finish_impact(const Spring *spring, Slab *slab, const Contact *contact, const Touch *touch, double ago,
@@ -111,7 +114,7 @@ static void finish_impact(const Spring *spring, Slab *slab, const Contact *conta
     notice->event.energy_lost = greater(notice->event.energy_lost, 0);
     if (parted && same_parties) {
         notice->due_restitution = touch->law->restitution;
-        notice->allowance = restitution_allowance(spring, contact->watch, touch);
+        notice->allowance = restitution_allowance(spring, contact->a, contact->watch, touch);
     }
     /* Pressed together by others, as in a chain, two bodies have no restitution of their own. */
     if (parted && !(contact->watch->disturbance < 10 * notice->closing_speed)) notice->event.restitution = NAN;

@@ -25,15 +25,15 @@ typedef struct {
     const Ball *balls;
     const Motion *motions;
     Periods periods;
-    double step, per_force_unit, deepest;
+    double step, per_force_unit, deepest, blur;
     SpringLawLanes law; /* If there is only one. */
     Lanes work, virial;
     Vec3Lanes couple;
 } Pass;
 
-ALWAYS_INLINE LaneMask are_touching(Lanes distance_squared, Lanes reach)
+ALWAYS_INLINE LaneMask are_touching(Lanes distance_squared, Lanes reach, double blur)
 {
-    return lanes_below(distance_squared, reach * (reach * (1 - 2 * OVERLAP_BY_ROUNDING)));
+    return lanes_below(distance_squared, reach * (reach - 2 * blur));
 }
 
 /* No two are equal. */
@@ -69,13 +69,14 @@ ALWAYS_INLINE void begin_contacts(const Pass *pass)
     const Pair *waiting = slab->waiting.items;
     const size_t count = slab->waiting.count, whole = count - count % LANE_COUNT;
     const Periods periods = pass->periods;
+    const double blur = pass->blur;
     Pair last[LANE_COUNT] = {0};
     for (size_t k = whole; k < count; k++) last[k - whole] = waiting[k];
     slab->marked.count = 0;
     for (size_t k = 0; k < count; k += LANE_COUNT) {
         Lanes reach;
         const Lanes distance_squared = pair_distances_squared(balls, &periods, k < whole ? waiting + k : last, &reach);
-        unsigned bits = lanes_bits(are_touching(distance_squared, reach));
+        unsigned bits = lanes_bits(are_touching(distance_squared, reach, blur));
         for (; UNLIKELY(bits != 0); bits &= bits - 1)
             if (k + __builtin_ctz(bits) < count) slab_mark(slab, k + __builtin_ctz(bits));
     }
@@ -131,7 +132,7 @@ ALWAYS_INLINE void measure_touch(const Pass *pass, const Pair pairs[LANE_COUNT],
                     rim = vec3_lanes_from_rows(rims, &reach);
     const Vec3Lanes normal = vec3_lanes_scale(stage->separation, stage->inverse_distance);
     const Lanes overlap = lanes_greater(reach - stage->distance, reach * 0x1p-60);
-    const LaneMask touching = are_touching(stage->distance_squared, reach) & present;
+    const LaneMask touching = are_touching(stage->distance_squared, reach, pass->blur) & present;
     const LaneMask deeper = lanes_below((reach - lanes_abs(stage->radius_difference)) * pass->deepest, overlap);
     const LaneMask crossed = lanes_below(stage->distance, vec3_lanes_dot(normal, velocity) * pass->step);
     stage->touching = lanes_bits(touching);
@@ -291,6 +292,7 @@ void KERNEL(spring_pair_forces)(const Spring *spring, Slab *slab, double step)
 {
     if (slab->waiting.count == 0 && slab->contacts.count == 0) return;
     Pass pass = {.spring = spring, .slab = slab, .periods = spring->grid.periods, .step = step};
+    pass.blur = spring->settings.blur;
     pass.balls = spring->grains.balls;
     pass.motions = spring->grains.motions;
     pass.deepest = slab->forces.deepest.depth;

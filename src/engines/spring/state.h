@@ -16,6 +16,7 @@ typedef struct {
     double step, advised_step;
     double default_stiffness, stiffness;                    /* The second is the highest in use. */
     double smallest_radius, typical_radius, largest_radius; /* The first two are never 0. */
+    double blur; /* Bodies that are placed side by side may overlap by this much, and do not touch yet. */
     double lightest_mass;
     double speed;                   /* The highest. */
     double contact_time;            /* The shortest. */

@@ -1,6 +1,7 @@
 #include "engines/spring/survey.h"
 
 #include "math/elementary.h"
+#include <float.h>
 
 /* No choice may depend on `until`, or a run that is resumed to go further would differ from an unbroken one.
  * So a source with no end counts as this many bodies, and a fall round a periodic box as this many laps. */
@@ -126,6 +127,8 @@ carom_status survey_sizes(Spring *spring, Fault *fault)
     settings->largest_radius = sizes.largest;
     settings->smallest_radius = sizes.largest > 0 ? -sizes.less_smallest : borrowed;
     settings->typical_radius = sizes.largest > 0 ? round_up(sizes.radius_sum / sizes.count) : borrowed;
+    /* One body that is far away must not blur all the others. */
+    settings->blur = lesser(4 * DBL_EPSILON * (sizes.extent + sizes.largest), 1e-9 * settings->smallest_radius);
     return CAROM_OK;
 }
 

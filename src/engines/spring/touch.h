@@ -3,9 +3,6 @@
 
 #include "engines/spring/state.h"
 
-/* Balls that are placed side by side overlap by up to this share of their reach, and do not touch yet. */
-#define OVERLAP_BY_ROUNDING 0x1p-47
-
 typedef struct {
     const SpringLaw *law;
     Vec3 normal;

@@ -42,7 +42,7 @@ static void find_reach(const Spring *spring, WallContacts *walls)
         for (; end < walls->count && walls->items[end].grain == grain; end++) {
             WallContact *contact = &walls->items[end];
             contact->from = distance_to_wall(spring, contact->wall, ball.centre);
-            contact->reaches = contact->from.distance < ball.radius;
+            contact->reaches = contact->from.distance < ball.radius - spring->settings.blur;
             reached += contact->reaches;
         }
         if (reached > 1) join_seams(spring, walls->items + first, end - first);
