@@ -1,12 +1,13 @@
 """The board beside SciPy on its hand-reduced equations, and dominoes and a stack beside real time."""
 
 import argparse
+import csv
 import math
 import time
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from bench.harness import Bench, report
+from bench.harness import CAROM, Bench, report
 
 LENGTH, OVERHANG, HEIGHT, GRAVITY, STATIC_FRICTION, FRICTION = 0.102, 0.0055, 0.76, 9.8, 0.32, 0.24
 NINE_DIGITS = 1e-9
@@ -64,10 +65,17 @@ def board_by_scipy(tolerance: float) -> list[float]:
 
 
 def relative_error(values: State, exact: State) -> float:
-    return max(abs(value / wanted - 1) for value, wanted in zip(values, exact))
+    return max(abs(value / wanted - 1) for value, wanted in zip(values, exact, strict=True))
 
 
-def compare_with_scipy(result: dict[str, Any], seconds: float) -> None:
+def warm_seconds(bench: Bench) -> float:
+    """The best of several runs in one process, as SciPy's are."""
+    flags = ["--vary", f"seed=1:{REPEATS}:{REPEATS}", "--report", "timing.run_seconds", "--threads", 1, "--quiet"]
+    table = bench.execute([CAROM, "sweep", "board", "--set", "thickness=0", *flags]).output
+    return min(float(row["timing.run_seconds"]) for row in csv.DictReader(table.splitlines()))
+
+
+def compare_with_scipy(bench: Bench, result: dict[str, Any]) -> None:
     exact = board_by_scipy(1e-13)
     board = result["bodies"][1]
     values = [*(event["time"] for event in result["events"]), result["time"], board["angle"], board["spin"]]
@@ -75,21 +83,24 @@ def compare_with_scipy(result: dict[str, Any], seconds: float) -> None:
 
     # SciPy gets the loosest tolerance that gives it nine digits.
     tolerance = next(10.0**-k for k in range(6, 14) if relative_error(board_by_scipy(10.0**-k), exact) <= NINE_DIGITS)
-    durations = []
+    ours, durations = [], []
     for _ in range(REPEATS):
+        ours.append(warm_seconds(bench))
+        board_by_scipy(tolerance)
         start = time.perf_counter()
         board_by_scipy(tolerance)
         durations.append(time.perf_counter() - start)
     report(f"board: SciPy's DOP853 at rtol {tolerance:g}", 1e3 * min(durations), "ms")
-    report("board: speed over SciPy's", min(durations) / seconds, "times", at_least=20)
+    report("board: the whole run, repeated in one process", 1e3 * min(ours), "ms")
+    report("board: speed over SciPy's", min(durations) / min(ours), "times", at_least=20)
 
 
 def time_board(bench: Bench) -> None:
     results = [bench.carom("run", "board", "--set", "thickness=0") for _ in range(REPEATS)]
     seconds = min(result["timing"]["run_seconds"] for result in results)
-    report("board: the whole run", 1e3 * seconds, "ms", at_most=1)
+    report("board: the whole run, in a new process", 1e3 * seconds, "ms", at_most=1)
     try:
-        compare_with_scipy(results[0], seconds)
+        compare_with_scipy(bench, results[0])
     except ImportError:
         print("SciPy is absent, so the figures beside it are left out", flush=True)
 

@@ -4,9 +4,8 @@
  * where it goes round in circles, Lemke's method finds the modes instead. */
 #include "contact/coulomb.h"
 
-#include "base/compiler.h"
 #include "base/memory.h"
-#include "math/lemke.h"
+#include "contact/coulomb_search.h"
 #include "math/linear.h"
 #include "math/scalar.h"
 #include <string.h>
@@ -18,18 +17,6 @@ static const double GOOD_ENOUGH = 1e-9;     /* The same, if the rounds stop gain
 static const double WORST_ROUND_OFF = 1e-6; /* Relative to the free rates. Past this, the forces have run away. */
 static const double FIRST_SOFTNESS = 1e-6;  /* Relative to the heaviest body's response... */
 static const double LEAST_SOFTNESS = 1e-12; /* ...but never lost in the round-off of the row's own. */
-
-/* An active row's force is an unknown and its rate is 0. An idle row has no force. */
-typedef enum { MODE_IDLE, MODE_ACTIVE, MODE_SLIDES_FORWARD, MODE_SLIDES_BACK } Mode;
-
-typedef struct {
-    CoulombProblem *problem;
-    double *anchor, *softness, *unknowns, *factors;
-    uint32_t *modes, *active_rows, *pivots;
-    size_t active_count;
-    double nudge;  /* For Lemke's method: see may_stick. */
-    bool factored; /* The factors are those of the present modes. */
-} Search;
 
 bool coulomb_resize(CoulombProblem *problem, size_t row_count)
 {
@@ -56,34 +43,12 @@ void coulomb_release(CoulombProblem *problem)
     release(problem->labels);
 }
 
-static double response(const CoulombProblem *problem, size_t row, size_t column)
-{
-    return problem->response[row * problem->row_count + column];
-}
-
-static size_t friction_row(const CoulombContact *contact)
-{
-    return contact->first_row + contact->normal_count;
-}
-
-static Mode sliding_mode(double direction)
-{
-    return direction > 0 ? MODE_SLIDES_FORWARD : MODE_SLIDES_BACK;
-}
-
 /* Friction over normal force where the mode fixes it, and else 0. */
 static double friction_ratio(const Search *search, const CoulombContact *contact)
 {
     if (!contact->rough) return 0;
     const Mode mode = search->modes[friction_row(contact)];
     return mode == MODE_SLIDES_FORWARD ? -contact->friction : mode == MODE_SLIDES_BACK ? contact->friction : 0;
-}
-
-static double load_on(const CoulombProblem *problem, const CoulombContact *contact)
-{
-    double load = contact->preload;
-    for (size_t row = contact->first_row; row < friction_row(contact); row++) load += problem->force[row];
-    return load;
 }
 
 static void update_rates(CoulombProblem *problem)
@@ -132,7 +97,7 @@ static bool factor_modes(Search *search)
     return lu_factor(search->factors, count, search->pivots);
 }
 
-static void impose_modes(Search *search)
+void search_impose_modes(Search *search)
 {
     CoulombProblem *problem = search->problem;
     for (size_t row = 0; row < problem->row_count; row++) {
@@ -153,11 +118,11 @@ static bool solve_modes(Search *search)
     if (!search->factored && !factor_modes(search)) return false;
     search->factored = true;
     memcpy(problem->force, search->anchor, problem->row_count * sizeof *problem->force);
-    impose_modes(search);
+    search_impose_modes(search);
     for (size_t i = 0; i < search->active_count; i++) search->unknowns[i] = -problem->rate[search->active_rows[i]];
     lu_solve(search->factors, search->active_count, search->pivots, search->unknowns);
     for (size_t i = 0; i < search->active_count; i++) problem->force[search->active_rows[i]] += search->unknowns[i];
-    impose_modes(search);
+    search_impose_modes(search);
     return isfinite(problem->tolerance);
 }
 
@@ -215,7 +180,7 @@ static bool change_modes(Search *search, bool all)
     return true;
 }
 
-static bool iterate_modes(Search *search, size_t block_changes)
+bool search_iterate_modes(Search *search, size_t block_changes)
 {
     for (size_t tries = 0; tries < block_changes + 8 + search->problem->row_count / 2; tries++) {
         if (!solve_modes(search)) return false;
@@ -224,94 +189,7 @@ static bool iterate_modes(Search *search, size_t block_changes)
     return false;
 }
 
-/* ---- Lemke's method ----
- * The variables are the normal forces and, for each contact that may stick, the forward and backward parts of
- * its friction and the size of its sliding rate (Stewart and Trinkle 1996). A contact's come together. */
-
-/* Friction of a fixed direction can lead the method astray although there is an answer. Later attempts leave its
- * direction free, as the method is then sure to end, and make sticking unlikely by a nudge to the sliding rate. */
-static bool may_stick(const Search *search, const CoulombContact *contact)
-{
-    return contact->rough && (contact->sliding == 0 || search->nudge > 0);
-}
-
-static size_t variable_count(const Search *search, const CoulombContact *contact)
-{
-    return contact->normal_count + (may_stick(search, contact) ? 3 : 0);
-}
-
-/* Writes `sign` times a row's soft rate in terms of the variables, in units of force and rate. */
-static void write_rate(const Search *search, size_t row, double sign, const double units[2], double *entries)
-{
-    const CoulombProblem *problem = search->problem;
-    const double scale = sign * units[0] / units[1];
-    double constant = problem->free_rate[row] - search->softness[row] * search->anchor[row];
-    for (size_t c = 0; c < problem->contact_count; c++) {
-        const CoulombContact *contact = &problem->contacts[c];
-        const size_t last = friction_row(contact);
-        const double drag =
-            contact->rough ? response(problem, row, last) + (row == last ? search->softness[row] : 0) : 0;
-        const double ratio = may_stick(search, contact) ? 0 : -contact->sliding * contact->friction;
-        for (size_t j = contact->first_row; j < last; j++) {
-            *entries++ = scale * (response(problem, row, j) + (row == j ? search->softness[row] : 0) + ratio * drag);
-        }
-        constant += ratio * drag * contact->preload;
-        if (!may_stick(search, contact)) continue;
-        *entries++ = scale * drag;
-        *entries++ = -scale * drag;
-        *entries++ = 0;
-    }
-    entries[1] = sign * constant / units[1];
-}
-
-static void write_tableau(const Search *search, size_t size, const double units[2])
-{
-    const CoulombProblem *problem = search->problem;
-    const size_t width = lemke_row_length(size);
-    double *entries = problem->tableau;
-    memset(entries, 0, size * width * sizeof *entries);
-    for (size_t c = 0, first = 0; c < problem->contact_count;
-         first += variable_count(search, &problem->contacts[c++])) {
-        const CoulombContact *contact = &problem->contacts[c];
-        const size_t forward = first + contact->normal_count;
-        for (size_t row = contact->first_row; row < friction_row(contact); row++, entries += width) {
-            write_rate(search, row, 1, units, entries);
-        }
-        if (!may_stick(search, contact)) continue;
-        for (int sign = 1; sign >= -1; sign -= 2, entries += width) {
-            write_rate(search, friction_row(contact), sign, units, entries);
-            entries[forward + 2] = 1;
-            entries[size + 1] += sign * contact->sliding * search->nudge;
-        }
-        for (size_t j = first; j < forward; j++) entries[j] = contact->friction;
-        entries[forward] = entries[forward + 1] = -1;
-        entries[size + 1] = contact->friction * contact->preload / units[0];
-        entries += width;
-    }
-}
-
-static void read_variables(Search *search, const double *variables, double force_unit)
-{
-    CoulombProblem *problem = search->problem;
-    for (size_t c = 0; c < problem->contact_count; c++) {
-        const CoulombContact *contact = &problem->contacts[c];
-        for (size_t row = contact->first_row; row < friction_row(contact); row++) {
-            problem->force[row] = *variables++ * force_unit;
-            search->modes[row] = problem->force[row] > 0 ? MODE_ACTIVE : MODE_IDLE;
-        }
-        if (!may_stick(search, contact)) continue;
-        const double friction = problem->force[friction_row(contact)] = (variables[0] - variables[1]) * force_unit;
-        const bool sticks = variables[2] == 0 && load_on(problem, contact) > 0;
-        const Mode mode = sticks ? MODE_ACTIVE : sliding_mode(-friction);
-        search->modes[friction_row(contact)] = contact->sliding != 0 ? sliding_mode(contact->sliding) : mode;
-        variables += 3;
-    }
-    search->factored = false;
-    impose_modes(search);
-}
-
-/* Whether the forces obey every law to within GOOD_ENOUGH. */
-static bool nearly_lawful(const Search *search)
+bool search_is_nearly_lawful(const Search *search)
 {
     const CoulombProblem *problem = search->problem;
     const double allowed = problem->tolerance * (GOOD_ENOUGH / ROUND_OFF);
@@ -325,40 +203,6 @@ static bool nearly_lawful(const Search *search)
         }
     }
     return true;
-}
-
-static CoulombOutcome pivot_once(Search *search, unsigned attempt)
-{
-    CoulombProblem *problem = search->problem;
-    size_t size = 0, pivots = 0;
-    double stiffest = 0;
-    for (size_t c = 0; c < problem->contact_count; c++) size += variable_count(search, &problem->contacts[c]);
-    for (size_t row = 0; row < problem->row_count; row++) stiffest = greater(stiffest, response(problem, row, row));
-    if (!RESERVE(problem->tableau, problem->tableau_capacity, size * (lemke_row_length(size) + 1)) ||
-        !RESERVE(problem->labels, problem->label_capacity, lemke_label_count(size))) {
-        return COULOMB_NO_MEMORY;
-    }
-    const double units[2] = {problem->rate_scale / stiffest, problem->rate_scale};
-    double *variables = problem->tableau + size * lemke_row_length(size);
-    write_tableau(search, size, units);
-    const bool solved = lemke_solve(problem->tableau, size, problem->labels, attempt, variables, &pivots);
-    problem->operations += (pivots + 4) * size * size / 2;
-    if (!solved) return COULOMB_INCONSISTENT;
-    read_variables(search, variables, units[0]);
-    if (iterate_modes(search, 0)) return COULOMB_SOLVED;
-    read_variables(search, variables, units[0]);
-    return nearly_lawful(search) ? COULOMB_SOLVED : COULOMB_INCONSISTENT;
-}
-
-static CoulombOutcome pivot_to_modes(Search *search)
-{
-    static const double nudges[] = {0, 1e3, 0, 1e5};
-    CoulombOutcome outcome = COULOMB_INCONSISTENT;
-    for (unsigned attempt = 0; attempt < COUNT_OF(nudges) && outcome == COULOMB_INCONSISTENT; attempt++) {
-        search->nudge = nudges[attempt];
-        outcome = pivot_once(search, attempt);
-    }
-    return outcome;
 }
 
 /* ---- The rounds ---- */
@@ -422,7 +266,8 @@ CoulombOutcome coulomb_solve(CoulombProblem *problem)
     set_softness(&search, softness);
     for (int round = 0, setbacks = 0; round < MAX_ROUNDS && setbacks < MAX_SETBACKS; round++) {
         memcpy(search.anchor, problem->force, bytes);
-        const CoulombOutcome outcome = iterate_modes(&search, BLOCK_CHANGES) ? COULOMB_SOLVED : pivot_to_modes(&search);
+        const CoulombOutcome outcome =
+            search_iterate_modes(&search, BLOCK_CHANGES) ? COULOMB_SOLVED : search_by_pivoting(&search);
         if (outcome == COULOMB_NO_MEMORY) return outcome;
         if (outcome == COULOMB_INCONSISTENT) {
             memcpy(problem->force, search.anchor, bytes);

@@ -196,6 +196,36 @@ TEST(a_disk_strikes_a_free_rod_off_centre)
     close_audited(world);
 }
 
+TEST(three_stacked_disks_stand_above_a_friction_of_two_less_root_three)
+{
+    for (int side = -1; side <= 1; side += 2) {
+        carom_world *world = world_after_run(
+            ON_A_FLOOR "until: 1\nmaterial: {friction: %.17g}\nbodies:\n- {radius: 1, position: [-1, 1]}\n"
+                       "- {radius: 1, position: [1, 1]}\n- {radius: 1, position: [0, 1 + sqrt(3)]}",
+            2 - sqrt(3) + side * 1e-8);
+        assert_int_equal(body_of(world, 2).velocity.y < 0, side < 0);
+        close_audited(world);
+    }
+}
+
+TEST(a_disk_spins_down_in_a_groove)
+{
+    carom_world *world = world_from("gravity: [0, -9.81]\nmaterial: {friction: 0.2}\nwalls: [{point: [0, 0], normal: "
+                                    "[1, 1]}, {point: [0, 0], normal: [-1, 1]}]\n"
+                                    "bodies: [{radius: 0.1, position: [0, 0.1*sqrt(2)], spin: 30}]");
+    assert_near(time_of_next(world, CAROM_STICK), 30 * 0.1 * (1 + square(0.2)) / (2 * sqrt(2) * 0.2 * GRAVITY), 1e-12);
+    close_audited(world);
+}
+
+TEST(a_slight_rocking_keeps_its_energy_for_long)
+{
+    carom_world *world = world_after_run("until: 20\ngravity: [0, -9.81]\nmaterial: {friction: 1}\nbodies:\n- {radius: "
+                                         "1, position: [0, -1], fixed: true}\n"
+                                         "- {size: [1, 0.2], position: [0, 0.1], spin: -0.1, velocity: [0.01, 0]}");
+    assert_below(audit_of(world).energy_error, 1e-9);
+    close_audited(world);
+}
+
 TEST(the_board_falls_alike_at_every_scale)
 {
     static const char *const lengths[] = {"0.102", "0.102e-6", "0.102e5"}, *const masses[] = {"0.05", "1e-17", "1e13"};
@@ -244,6 +274,9 @@ int main(void)
         cmocka_unit_test(a_belt_gives_as_much_heat_as_motion),
         cmocka_unit_test(a_shaken_block_leaves_when_the_floor_falls_faster_than_gravity),
         cmocka_unit_test(a_disk_strikes_a_free_rod_off_centre),
+        cmocka_unit_test(three_stacked_disks_stand_above_a_friction_of_two_less_root_three),
+        cmocka_unit_test(a_disk_spins_down_in_a_groove),
+        cmocka_unit_test(a_slight_rocking_keeps_its_energy_for_long),
         cmocka_unit_test(the_board_falls_alike_at_every_scale),
         cmocka_unit_test(a_steep_rod_pushed_along_a_rough_floor_jams),
     };

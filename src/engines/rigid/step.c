@@ -10,15 +10,15 @@
 #include <float.h>
 #include <string.h>
 
-/* The error allowed in one adaptive step, relative to each body's size and speed. */
-static const double STEP_TOLERANCE = 1e-11;
+/* The error allowed in one adaptive step, relative to each body's size and speed, lies between these. */
+static const double LOOSEST_TOLERANCE = 1e-11, TIGHTEST_TOLERANCE = 1e-13;
 
 /* A step that must be shorter than this share of the bodies' timescale has met forces that grow without bound. */
 static const double SHORTEST_STEP = 1e-9;
 
 /* Bodies that all but jam magnify round-off, which no short step removes. Steps below this share of the timescale
  * are allowed more error, up to a limit, and the audit is told how much they made. */
-static const double SHORT_STEP = 1e-4, MOST_LENIENCY = 1e3;
+static const double SHORT_STEP = 1e-4, MOST_LENIENT = 1e-8;
 
 /* Steps of flight grow, as they are exact, but must not overflow. */
 static const double LONGEST_STEP = 1e30;
@@ -126,6 +126,22 @@ static void note_accelerations(Rigid *rigid)
     }
 }
 
+/* Errors add up, and are judged against the energy that moves. So steps get stricter as a run goes on, and for
+ * motions that are slight beside a fall by the body's own size. */
+static double usual_tolerance(const Rigid *rigid, double length)
+{
+    double vigour = 0;
+    for (size_t i = 0; i < rigid->body_count; i++) {
+        const Part *part = &rigid->parts[i];
+        if (part->motion != MOTION_INTEGRATED) continue;
+        const double speed = part_speed(part, rigid->poses[i].velocity) + part_speed(part, part->acceleration) * length;
+        vigour = greater(speed / sqrt(vec2_length(part->pull) * part_size(rigid, part)), vigour);
+    }
+    const double spent = rigid->books.step_error / (10 * LOOSEST_TOLERANCE);
+    return greater(LOOSEST_TOLERANCE * lesser(square(10 * vigour), 1) / (1 + square(square(spent))),
+                   TIGHTEST_TOLERANCE);
+}
+
 static void set_tolerances(Rigid *rigid, double length, double relative)
 {
     double fastest = DBL_MIN / DBL_EPSILON / DBL_EPSILON;
@@ -187,8 +203,8 @@ static bool integrate(Rigid *rigid)
         return step_is_finite(rigid);
     }
     for (;;) {
-        const double tolerance =
-            STEP_TOLERANCE * clamp(square(SHORT_STEP * timescale / step->length), 1, MOST_LENIENCY);
+        const double leniency = LOOSEST_TOLERANCE * square(SHORT_STEP * timescale / step->length);
+        const double tolerance = clamp(leniency, usual_tolerance(rigid, step->length), MOST_LENIENT);
         step->effort += 20 * evaluation_effort(rigid);
         set_tolerances(rigid, step->length, tolerance);
         const double error = runge_kutta_adaptive_step(&rigid->integrator, step->length, &step->next_length);

@@ -1,0 +1,51 @@
+/* The search for the modes of a Coulomb problem, shared by its two methods. */
+#pragma once
+
+#include "contact/coulomb.h"
+
+/* An active row's force is an unknown and its rate is 0. An idle row has no force. */
+typedef enum { MODE_IDLE, MODE_ACTIVE, MODE_SLIDES_FORWARD, MODE_SLIDES_BACK } Mode;
+
+typedef struct {
+    CoulombProblem *problem;
+    double *anchor, *softness, *unknowns, *factors;
+    uint32_t *modes, *active_rows, *pivots;
+    size_t active_count;
+    double nudge;  /* For Lemke's method: see may_stick. */
+    bool factored; /* The factors are those of the present modes. */
+} Search;
+
+static inline double response(const CoulombProblem *problem, size_t row, size_t column)
+{
+    return problem->response[row * problem->row_count + column];
+}
+
+static inline size_t friction_row(const CoulombContact *contact)
+{
+    return contact->first_row + contact->normal_count;
+}
+
+static inline Mode sliding_mode(double direction)
+{
+    return direction > 0 ? MODE_SLIDES_FORWARD : MODE_SLIDES_BACK;
+}
+
+static inline double load_on(const CoulombProblem *problem, const CoulombContact *contact)
+{
+    double load = contact->preload;
+    for (size_t row = contact->first_row; row < friction_row(contact); row++) load += problem->force[row];
+    return load;
+}
+
+/* Gives the rows that are not active the forces that their modes call for, and updates the rates. */
+void search_impose_modes(Search *search);
+
+/* Solves and corrects the modes in turn: all that are wrong at first, and later only the worst.
+ * Returns whether they came right. */
+bool search_iterate_modes(Search *search, size_t block_changes);
+
+/* Whether the forces obey every law, if less closely than round-off. */
+bool search_is_nearly_lawful(const Search *search);
+
+/* Finds the modes and forces by Lemke's method, whatever they were before. */
+CoulombOutcome search_by_pivoting(Search *search);
