@@ -116,6 +116,15 @@ TEST(a_lying_rod_does_not_slip_under_a_block)
     close_audited(world);
 }
 
+TEST(a_block_passes_under_a_peg_with_no_clearance)
+{
+    carom_world *world =
+        world_after_run(ON_A_FLOOR "until: 4\nbodies:\n- {size: [1, 1], position: [-2, 0.5], velocity: [1, 0]}\n- "
+                                   "{radius: 0.5, position: [0, 1.5], fixed: true}");
+    assert_near(body_of(world, 0).position.x, 2, 1e-9);
+    close_audited(world);
+}
+
 TEST(a_row_of_blocks_is_a_cradle)
 {
     carom_world *world =
@@ -187,6 +196,7 @@ int main(void)
         cmocka_unit_test(nothing_catches_on_a_seam),
         cmocka_unit_test(a_flat_landing_stays_flat),
         cmocka_unit_test(a_lying_rod_does_not_slip_under_a_block),
+        cmocka_unit_test(a_block_passes_under_a_peg_with_no_clearance),
         cmocka_unit_test(a_row_of_blocks_is_a_cradle),
         cmocka_unit_test(a_corner_meets_a_corner),
         cmocka_unit_test(a_thin_fast_rod_passes_through_nothing),

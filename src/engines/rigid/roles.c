@@ -196,6 +196,17 @@ static double largest_change(const Rigid *rigid, const Settling *settling)
     return largest;
 }
 
+/* Of two points that are all but redundant, closing one can drive the other in. */
+static bool any_approaches(const Rigid *rigid, Group group)
+{
+    for (size_t i = 0; i < 2 * group.count; i++) {
+        const Row row = {group.contacts[i / 2], (int)(i % 2)};
+        if (point_touches(row.contact, row.slot) && row_rate(row, rigid->twists) < -2 * row.contact->least_speed)
+            return true;
+    }
+    return false;
+}
+
 Capture roles_capture(Rigid *rigid, const Settling *settling, double most_change)
 {
     const Group group = settling->group;
@@ -207,10 +218,21 @@ Capture roles_capture(Rigid *rigid, const Settling *settling, double most_change
     flows_forget_new(rigid);
     bool noticeable = stop_chosen(rigid, group);
     while (choose_contrary(rigid, settling)) noticeable |= stop_chosen(rigid, group);
-    if (largest_change(rigid, settling) > most_change) return CAPTURE_TOO_VIOLENT;
+    if (largest_change(rigid, settling) > most_change) return CAPTURE_REFUSED;
+    if (isfinite(most_change) && any_approaches(rigid, group)) return CAPTURE_REFUSED;
     flows_keep_new(rigid);
     settling_store_velocities(rigid, settling);
     return noticeable ? CAPTURE_NOTICEABLE : CAPTURE_SLIGHT;
+}
+
+void roles_close_slow_points(Group group)
+{
+    roles_open_all(group);
+    for (size_t i = 0; i < group.count; i++) {
+        Contact *contact = group.contacts[i];
+        choose_slow_points(contact);
+        for (int point = 0; point < 2; point++) contact->role[point] = contact->chosen[point] ? ROLE_SOLVED : ROLE_OPEN;
+    }
 }
 
 /* ---- Redundancy and sleep ---- */

@@ -9,10 +9,13 @@ CoulombOutcome roles_choose(Rigid *rigid, const Settling *settling);
 
 void roles_open_all(Group group);
 
+/* Closes every point that touches and barely moves, whatever its force, for a capture. */
+void roles_close_slow_points(Group group);
+
 typedef enum {
     CAPTURE_SLIGHT,
     CAPTURE_NOTICEABLE, /* Enough to affect the forces. */
-    CAPTURE_TOO_VIOLENT /* It would change some velocity by more than `most_change`, and was not made. */
+    CAPTURE_REFUSED     /* It would change a velocity by more than a finite `most_change`, or drive a point in. */
 } Capture;
 
 /* Takes away what speed is left in the slots that must have none, and books it as a plastic impact. */

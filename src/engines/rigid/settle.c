@@ -206,10 +206,20 @@ static Capture capture_gently(Rigid *rigid, Settling *settling, double usual_spe
 {
     const bool may_refuse = settling->eagerness > LEAST_EAGERNESS;
     const Capture capture = roles_capture(rigid, settling, may_refuse ? MOST_LEVERAGE * usual_speed : INFINITY);
-    if (capture != CAPTURE_TOO_VIOLENT) return capture;
+    if (capture != CAPTURE_REFUSED) return capture;
     settling->eagerness /= MOST_LEVERAGE;
     for (size_t i = 0; i < settling->group.count; i++) set_speeds(settling, settling->group.contacts[i]);
     return capture;
+}
+
+/* Forces are inconsistent where sliding friction jams, or where a body in a tight fit is turning ever so slightly.
+ * This stops either. Returns false when out of memory. */
+static bool unjam(Rigid *rigid, Settling *settling, int attempt, double usual_speed)
+{
+    if (impact_by_friction(rigid, settling, attempt) == COULOMB_NO_MEMORY) return false;
+    roles_close_slow_points(settling->group);
+    roles_capture(rigid, settling, MOST_LEVERAGE * usual_speed);
+    return true;
 }
 
 /* Capturing a contact changes the velocities a little, and so the forces, which are then found again. */
@@ -226,8 +236,7 @@ static CoulombOutcome find_roles(Rigid *rigid, Settling *settling)
             if (capture == CAPTURE_SLIGHT || (capture == CAPTURE_NOTICEABLE && ++rounds == MAX_ROUNDS)) break;
         } else {
             if (jolts == MAX_JOLTS) break;
-            outcome = impact_by_friction(rigid, settling, jolts++);
-            if (outcome != COULOMB_SOLVED) break;
+            if (!unjam(rigid, settling, jolts++, usual_speed)) return COULOMB_NO_MEMORY;
         }
         outcome = roles_choose(rigid, settling);
     }
