@@ -53,17 +53,32 @@ static void end_row(Text *line, const char *status, const char *reason)
     text_append(line, "\n", 1);
 }
 
+static void add_heading(Text *line, const char *prefix, const char *name, const char *suffix)
+{
+    Text heading = {0};
+    text_format(&heading, "%s%s%s", prefix, name, suffix);
+    add_text(line, text_string(&heading));
+    line->failed |= heading.failed;
+    text_release(&heading);
+}
+
+static bool is_reported(const Sweep *sweep, const char *key)
+{
+    for (size_t i = 0; i < sweep->path_count; i++) {
+        if (strcmp(sweep->paths[i], key) == 0) return true;
+    }
+    return false;
+}
+
+/* A key that is reported too gets the heading that a fit reads as its starting value. */
 void sweep_write_header(const Sweep *sweep, Text *line)
 {
-    for (size_t key = 0; key < sweep->shown_keys; key++) add_text(line, sweep->grid.keys[key].key);
+    for (const Variation *varied = sweep->grid.keys; varied < sweep->grid.keys + sweep->shown_keys; varied++) {
+        add_heading(line, is_reported(sweep, varied->key) ? "initial." : "", varied->key, "");
+    }
     for (size_t i = 0; i < sweep->path_count; i++) {
         add_text(line, sweep->paths[i]);
-        if (!sweep->is_pooled) continue;
-        Text name = {0};
-        text_format(&name, "%s.standard_error", sweep->paths[i]);
-        add_text(line, text_string(&name));
-        line->failed |= name.failed;
-        text_release(&name);
+        if (sweep->is_pooled) add_heading(line, "", sweep->paths[i], ".standard_error");
     }
     if (sweep->is_pooled) add_text(line, "runs");
     end_row(line, "status", "reason");

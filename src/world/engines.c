@@ -20,17 +20,25 @@ carom_status model_accepts(Model model, const Setup *setup, Fault *fault)
     return engine_type(model)->accepts(setup, fault);
 }
 
+static bool is_used(const Setup *setup, uint32_t material, bool by_walls_too)
+{
+    for (size_t i = 0; i < setup->kind_count; i++) {
+        if (setup->kinds[i].material == material) return true;
+    }
+    for (size_t i = 0; by_walls_too && i < setup->wall_count; i++) {
+        if (setup->walls[i].material == material) return true;
+    }
+    return false;
+}
+
 /* Only the materials that something is made of count. */
 static bool has_friction(const Setup *setup)
 {
-    for (size_t i = 0; i < setup->kind_count; i++) {
-        const uint32_t material = setup->kinds[i].material;
-        if (i > 0 && material == setup->kinds[i - 1].material) continue;
-        for (size_t j = 0; j < setup->kind_count + setup->wall_count; j++) {
-            const bool is_wall = j >= setup->kind_count;
-            const uint32_t other = is_wall ? setup->walls[j - setup->kind_count].material : setup->kinds[j].material;
-            const ContactLaw *law = setup_law(setup, material, other);
-            if (law->friction > 0 || law->static_friction > 0) return true;
+    for (uint32_t a = 0; a < setup->material_count; a++) {
+        if (!is_used(setup, a, false)) continue;
+        for (uint32_t b = 0; b < setup->material_count; b++) {
+            const ContactLaw *law = setup_law(setup, a, b);
+            if ((law->friction > 0 || law->static_friction > 0) && is_used(setup, b, true)) return true;
         }
     }
     return false;

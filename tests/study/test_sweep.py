@@ -62,6 +62,13 @@ def test_vectors_objects_and_events_become_columns(carom):
     assert result["rows"] == [[0.5, 3, 0.5, 6, 0.5, 1, "ok", None]]
 
 
+def test_a_key_that_is_also_reported_has_a_column_of_its_own(carom):
+    (row,) = table(
+        carom("sweep", "three-carts", "--vary", "bodies.A.velocity=4", "--report", "bodies.A.velocity").stdout
+    )
+    assert (float(row["initial.bodies.A.velocity"]), float(row["bodies.A.velocity"])) == pytest.approx((4, 0.4))
+
+
 def test_pooling_gives_the_mean_and_its_standard_error(carom):
     command = ("sweep", carom.scene(GAS), "--vary", "seed=1:5", "--vary", "until=1,2", "--report", "energy.kinetic")
     single, pooled = table(carom(*command).stdout), table(carom(*command, "--pool", "seed").stdout)
