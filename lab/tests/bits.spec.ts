@@ -35,7 +35,7 @@ for (let share = 0; share < SHARES; share++) {
       await lab.follow(fragmentOf({ text }));
       await expect(lab.title).toHaveText(name);
       const inBrowser = physicsOf(String(await lab.download('Export the result (JSON)')));
-      expect(JSON.stringify(inBrowser, null, 1).replace(/"scene:/g, '"-:'), name).toBe(JSON.stringify(native, null, 1));
+      expect(inBrowser, name).toEqual(native);
     }
   });
 }

@@ -52,7 +52,7 @@ test('plays to the end from the keyboard, and shows the centre of mass frame', a
   await expect(lab.velocities()).toHaveText(['0.4', '1.12', '3.36']);
   await expect(lab.button('Play')).toBeVisible();
   await page.keyboard.press('r');
-  await lab.press('Its frame');
+  await lab.press('CM frame');
   await expect(lab.velocities()).toHaveText(['2.5', '−0.5', '−1.5']);
 });
 
@@ -127,4 +127,20 @@ test('Stop ends a scene that is slow to start, and keeps the one before', async 
   await lab.press('Stop');
   await lab.press('Next collision');
   await expect(lab.velocities()).toHaveText(['0.4', '2.8', '0']);
+});
+
+test('a slow model holds a quick one back', async ({ lab, page }) => {
+  await lab.openScene(
+    'until: 1000\nspring: {step: 1e-7}\nbodies: [{position: 0, radius: 1, velocity: 1}]\ngravity: 1e-9\nwalls: [{point: -1, normal: 1}]',
+  );
+  await page.getByRole('combobox', { name: 'Compare with' }).selectOption('spring');
+  await expect(page.locator('.view')).toHaveCount(2);
+  await lab.scrub(1);
+  await lab.press('Stop');
+  const position = (model: string) => lab.card(`Now: ${model}`).locator('tbody td').first();
+  await expect(lab.button('Play')).toBeVisible();
+  await expect(async () =>
+    expect(await position('Exact events').innerText()).toBe(await position('Springs').innerText()),
+  ).toPass();
+  await expect(position('Springs')).not.toHaveText('0');
 });

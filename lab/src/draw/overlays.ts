@@ -87,7 +87,8 @@ function paintMotion(pen: Pen, shot: Shot, body: Body, kind: 'velocity' | 'momen
   const root = shots.arrowRoot(shot, body, kind);
   const tip = shot.camera.tip(root, vector, shots.arrowLength(shot) / shot.framing[isVelocity ? 'speed' : 'momentum']);
   const onLine = description.dimension === 1;
-  const colour = description.tracked.length > 0 && (onLine || !isVelocity) ? bodyColour(description, body.id) : INK;
+  const hasName = description.tracked.length > 0;
+  const colour = hasName && (onLine || !isVelocity) ? bodyColour(description, body.id) : INK;
   if (onLine && isLabelled) {
     const [x, y] = shot.camera.project(body.position);
     pen.line(
@@ -96,9 +97,11 @@ function paintMotion(pen: Pen, shot: Shot, body: Body, kind: 'velocity' | 'momen
       { alpha: 0.35 },
     );
   }
-  // An arrow that would not get out of a body with a name on it would only hide the name.
-  if (!onLine && description.tracked.length > 0 && distance(root, tip) < shots.pixelRadius(shot, body)) return;
-  pen.arrow(root, tip, colour, isVelocity ? { width: onLine ? 3 : 2 } : { width: 7, alpha: 0.5 });
+  // An arrow keeps clear of the name in the middle of its body.
+  if (!onLine && hasName && distance(root, tip) < shots.pixelRadius(shot, body)) return;
+  const inset = hasName && !onLine ? (0.6 * shots.pixelRadius(shot, body)) / distance(root, tip) : 0;
+  const tail: Point = [root[0] + inset * (tip[0] - root[0]), root[1] + inset * (tip[1] - root[1])];
+  pen.arrow(tail, tip, colour, isVelocity ? { width: onLine ? 3 : 2 } : { width: 7, alpha: 0.5 });
   if (!isLabelled) return;
   const size = onLine ? vector[0] : length(vector);
   const value = formatNumber(size, 3, shot.framing[isVelocity ? 'speed' : 'momentum']);

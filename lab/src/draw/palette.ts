@@ -18,7 +18,7 @@ export const GOLD = '#f2b824';
 const BODY_COLOURS = [BLUE, ORANGE, PURPLE, TEAL, '#46536b', '#a0632b', '#c2559a', '#4d94d6'];
 
 /** From slow to fast, and from dark to light. */
-export const SPEED_COLOURS = ['#23458f', '#2a5fb0', '#3b7dc9', '#6697cf', '#9aa7b8', '#d2ab6e', '#eda336', '#f58f14'];
+export const SPEED_COLOURS = ['#23458f', '#3560bd', '#5c63c6', '#8c60bd', '#bb65a0', '#dd7876', '#ef9545', '#f5b428'];
 
 export const trackColour = (track: number) => BODY_COLOURS[track % BODY_COLOURS.length] ?? BLUE;
 

@@ -58,7 +58,7 @@ export const en = {
     trails: 'Trails',
     strobe: 'Strobe',
     centre: 'Centre of mass',
-    centreFrame: 'Its frame',
+    centreFrame: 'CM frame',
   },
   dragHint: 'Drag a body, or the tip of its arrow',
   orbitHint: 'Drag to turn the scene',

@@ -59,7 +59,7 @@ export const es: typeof en = {
     trails: 'Estelas',
     strobe: 'Estroboscopio',
     centre: 'Centro de masa',
-    centreFrame: 'Su sistema',
+    centreFrame: 'Sistema del CM',
   },
   dragHint: 'Arrastra un cuerpo o la punta de su flecha',
   orbitHint: 'Arrastra para girar la escena',

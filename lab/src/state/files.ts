@@ -49,9 +49,10 @@ const EXPORTED: Record<Export, [suffix: string, type: string]> = {
   bodies: ['-bodies.csv', 'text/csv'],
 };
 
+/** Null is the scene's own end, as on the command line. */
 function exportEnd(what: Export) {
-  if (what === 'bodies') return clock.value;
-  return what === 'series' || openEnded.value ? horizon.value : null;
+  const ends = { result: null, bodies: clock.value, series: horizon.value, events: openEnded.value ? horizon.value : null };
+  return ends[what];
 }
 
 export async function exportRun(what: Export) {

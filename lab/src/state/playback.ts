@@ -1,11 +1,13 @@
 /** Moving in time. */
 import { abandonWork, send, startPlaying } from './driver';
 import { reload } from './scenes';
-import { atEnd, playing } from './store';
+import { atEnd, busy, clock, playing, runs } from './store';
 
 /** Always works: a call that cannot be paused goes with its worker, and the scene is loaded into a new one. */
 export function stop() {
   if (abandonWork()) reload();
+  // Of two runs, one may have been cut off a little ahead of the other.
+  else if (runs.value.length > 1 && busy.value) send({ kind: 'seek', time: clock.value });
 }
 
 export function togglePlay() {

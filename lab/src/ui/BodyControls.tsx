@@ -104,6 +104,7 @@ export function BodyControls({ setup }: { setup: Setup }) {
       return entry ? { body, entry } : [];
     })
     .slice(0, MOST_LISTED);
+  if (bodyCount === 0) return null;
   return (
     <section>
       <h2>{t().bodies}</h2>
@@ -111,7 +112,7 @@ export function BodyControls({ setup }: { setup: Setup }) {
         <BodyCard key={`${body.id} ${names[body.id]}`} setup={setup} body={body} entry={entry} />
       ))}
       {freeCount > listed.length && <p class="note">{t().otherBodies(formatCount(freeCount - listed.length))}</p>}
-      {bodyCount > 0 && <Button icon="plus" label={t().addBody} look="outlined wide" labelled onClick={addBody} />}
+      <Button icon="plus" label={t().addBody} look="outlined wide" labelled onClick={addBody} />
     </section>
   );
 }

@@ -29,10 +29,18 @@ function StepSlider({ model, step, isNamed }: { model: Model; step: number; isNa
   const path = [model, 'step'];
   // Exit velocities can take steps long enough to tunnel. Springs soon go unstable.
   const range: Range = model === 'impulse' ? [step / 100, Math.max(step, horizon.peek() / 4)] : [step / 10, step * 30];
-  const label = isNamed ? `${t().step}: ${t().models[model]}` : t().step;
+  const name = isNamed ? `${t().step}: ${t().models[model]}` : t().step;
   return (
     <div class="with-button">
-      <Slider label={label} unit="s" value={step} range={range} logarithmic onChange={(text) => setKey(path, text)} />
+      <Slider
+        label={t().step}
+        name={name}
+        unit="s"
+        value={step}
+        range={range}
+        logarithmic
+        onChange={(text) => setKey(path, text)}
+      />
       {outline.value.has(path) && (
         <Button icon="reset" label={t().usualStep} onClick={() => editText('', (text) => without(text, path))} />
       )}
@@ -44,6 +52,7 @@ function ModelOptions({ description, isNamed }: { description: Description; isNa
   const { model, step, overlapDetection, inOrder, tracked } = description;
   return (
     <>
+      {isNamed && <h3>{t().models[model]}</h3>}
       {step !== null && <StepSlider model={model} step={step} isNamed={isNamed} />}
       {model === 'impulse' && (
         <Switch

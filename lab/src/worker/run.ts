@@ -21,7 +21,7 @@ export class Run {
   /** When a `stop` rule or a failure ended the run, once that is known. */
   endedAt: number | null = null;
   /** How far the run has ever been. History and checkpoints are made only beyond it. */
-  private frontier = 0;
+  frontier = 0;
 
   constructor(
     private readonly library: Library,
@@ -31,6 +31,10 @@ export class Run {
   ) {
     this.checkpoints = new Checkpoints(world);
     this.history = new History(world, horizon, description.bodyCount <= SMALL_SCENE);
+  }
+
+  get isAtItsEnd() {
+    return this.endedAt !== null && this.clock >= this.endedAt;
   }
 
   /** Time 0 is the scene as it was written, before any impact that it starts with. */

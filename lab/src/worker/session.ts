@@ -5,6 +5,7 @@ import { Run, SMALL_SCENE, type Work } from './run';
 import { World } from './world';
 
 const SLICE_MS = 30;
+const LEGS = 500;
 const PROBE_MS = 100;
 const PREVIEW_MS = 70;
 /** The first length of the timeline, for a scene with no end in sight. */
@@ -94,8 +95,12 @@ export class Session {
     };
   }
 
+  /** A run that has ended does not hold the clock back. */
   private get clock() {
-    return Math.max(...this.runs.map((run) => run.clock));
+    const going = this.runs.filter((run) => !run.isAtItsEnd);
+    return going.length > 0
+      ? Math.min(...going.map((run) => run.clock))
+      : Math.max(...this.runs.map((run) => run.clock));
   }
 
   private get openEnded() {
@@ -106,8 +111,15 @@ export class Session {
     return Math.min(this.plannedHorizon, Math.max(...this.runs.map((run) => run.endedAt ?? Infinity)));
   }
 
+  /** Two runs break new ground in short legs, so that the quicker never gets far ahead. */
   private *seek(time: number): Work {
-    for (const run of this.runs) yield* run.seek(Math.min(time, this.horizon));
+    const leg = this.runs.length > 1 ? this.plannedHorizon / LEGS : Infinity;
+    for (let reached = Math.min(...this.runs.map((run) => run.frontier)), arrived = false; !arrived;) {
+      reached = Math.min(reached + leg, time, this.horizon);
+      for (const run of this.runs) yield* run.seek(reached);
+      arrived = reached >= Math.min(time, this.horizon);
+      if (!arrived) yield;
+    }
   }
 
   /** The first run's events set the clock, and the other follows. */
