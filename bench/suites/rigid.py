@@ -116,9 +116,10 @@ def write_stack(bench: Bench, name: str, gap: float) -> str:
     return name
 
 
-def time_against_clock(bench: Bench, what: str, scene: str) -> None:
-    result = min((bench.carom("run", scene) for _ in range(3)), key=lambda run: run["timing"]["run_seconds"])
-    report(f"{what}: speed over real time", result["time"] / result["timing"]["run_seconds"], "times", at_least=1)
+def time_against_clock(bench: Bench, what: str, scene: str, *flags: str) -> None:
+    results = [bench.carom("run", scene, *flags) for _ in range(3)]
+    speed = max(result["time"] / result["timing"]["run_seconds"] for result in results)
+    report(f"{what}: speed over real time", speed, "times", at_least=1)
 
 
 def run(bench: Bench) -> None:
@@ -126,6 +127,7 @@ def run(bench: Bench) -> None:
         time_board(bench)
     if bench.wants("dominoes"):
         time_against_clock(bench, "ten dominoes", "dominoes")
+        time_against_clock(bench, "ten dominoes that bounce, e = 0.3", "dominoes", "--set", "material.restitution=0.3")
     if bench.wants("stack"):
         time_against_clock(bench, "a stack of ten blocks", write_stack(bench, "stack.yaml", 0))
         time_against_clock(bench, "a stack that lands from 1 mm gaps", write_stack(bench, "landing.yaml", 0.001))

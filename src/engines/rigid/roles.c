@@ -13,6 +13,8 @@ static const double REDUNDANT = 1e-10;
 /* A force must pass its limit by this many of the solver's tolerances to count as an event. */
 static const double HYSTERESIS = 16;
 
+enum { HASTY_EVENTS = 20 };
+
 /* ---- Forces ---- */
 
 static void choose_slow_points(Contact *contact)
@@ -266,12 +268,15 @@ static void mark_redundant(Rigid *rigid, Group group)
     }
 }
 
+/* In a run of hasty events the slips are so slow that their signs mean little, and following them would not end. */
 static void set_speed_levels(const Settling *settling, Contact *contact)
 {
     const double speed = settling->speed + sqrt(settling->acceleration * settling->size);
+    const double least_slip =
+        settling->haste > HASTY_EVENTS ? greater(contact->capture_speed / 2, 1e-9 * speed) : 1e-12 * speed;
     for (int slot = 0; slot < SLOT_COUNT; slot++) {
-        if (contact->role[slot] == ROLE_GIVEN)
-            contact->level[slot] = -(slot == FRICTION && contact->sliding != 0 ? 1e-12 : 1e-10) * speed;
+        if (contact->role[slot] != ROLE_GIVEN) continue;
+        contact->level[slot] = slot == FRICTION && contact->sliding != 0 ? -least_slip : -1e-10 * speed;
     }
     contact->levels_fresh = true;
 }
