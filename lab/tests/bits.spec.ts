@@ -4,7 +4,7 @@ import { carom, expect, fragmentOf, test } from './lab';
 import { CAROM } from './paths';
 
 /** A longer run is cut short, to keep the test quick. */
-const LONGEST_RUN_MS = 250;
+const LONGEST_RUN_MS = 150;
 const SHARES = 2;
 
 /** All of a result but what tells of the machine. */

@@ -131,7 +131,8 @@ test('Stop ends a scene that is slow to start, and keeps the one before', async 
 
 test('a slow model holds a quick one back', async ({ lab, page }) => {
   await lab.openScene(
-    'until: 1000\nspring: {step: 1e-7}\nbodies: [{position: 0, radius: 1, velocity: 1}]\ngravity: 1e-9\nwalls: [{point: -1, normal: 1}]',
+    'until: 1000\nspring: {step: 1e-7}\ngravity: [0, -10]\nwalls: [{point: [0, 0], normal: [0, 1]}]\n' +
+      'bodies: [{position: [0, 1], radius: 1, velocity: [1, 0]}]',
   );
   await page.getByRole('combobox', { name: 'Compare with' }).selectOption('spring');
   await expect(page.locator('.view')).toHaveCount(2);

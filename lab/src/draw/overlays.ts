@@ -111,7 +111,9 @@ function paintMotion(pen: Pen, shot: Shot, body: Body, kind: 'velocity' | 'momen
 export function paintMotions(pen: Pen, shot: Shot, kind: 'velocity' | 'momentum') {
   const bodies = arrowedBodies(shot);
   const yieldsLabel = kind === 'momentum' && shot.layers.includes('velocity') && shot.run.description.dimension > 1;
-  for (const body of bodies) paintMotion(pen, shot, body, kind, bodies.length <= MOST_LABELS && !yieldsLabel);
+  // Last first, so that no label is crossed by the stem of a higher arrow.
+  for (const body of [...bodies].reverse())
+    paintMotion(pen, shot, body, kind, bodies.length <= MOST_LABELS && !yieldsLabel);
 }
 
 /** Rings where a velocity can be picked up. */

@@ -51,7 +51,12 @@ const EXPORTED: Record<Export, [suffix: string, type: string]> = {
 
 /** Null is the scene's own end, as on the command line. */
 function exportEnd(what: Export) {
-  const ends = { result: null, bodies: clock.value, series: horizon.value, events: openEnded.value ? horizon.value : null };
+  const ends = {
+    result: null,
+    bodies: clock.value,
+    series: horizon.value,
+    events: openEnded.value ? horizon.value : null,
+  };
   return ends[what];
 }
 

@@ -22,7 +22,7 @@ function shotOf(index: number, surface: Surface | null) {
 
 function Badges({ index, description }: { index: number; description: Description }) {
   const status = useComputed(() => runs.value[index]?.frame);
-  const stage = useComputed(() => status.value?.subject?.stage).value;
+  const stage = useComputed(() => !status.value?.stoppedBy && status.value?.subject?.stage).value;
   const hasStopped = useComputed(() => !!status.value?.failure).value;
   const hasFailed = useComputed(() => status.value?.audit.passed === false).value;
   const collisions = useComputed(() => status.value?.audit.collisions ?? 0).value;
