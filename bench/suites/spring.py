@@ -67,7 +67,7 @@ model: spring
 gravity: [0, -1]
 box: {{min: [-22, -9], max: [22, 200], boundary: [wall, open]}}
 spring: {{step: 2e-3}}
-material: {{stiffness: 1e4, restitution: 0.5, friction: 0.4}}
+material: {{stiffness: 3500, restitution: 0.5, friction: 0.4}}
 walls: [{{from: [-22, 0], to: [{-opening / 2}, 0]}}, {{from: [{opening / 2}, 0], to: [22, 0]}}]
 sink: {{max: [99, -2]}}
 bodies: [{{fill: {{lattice: random, count: 5000, min: [-22, 0], max: [22, 115]}}, radius: {{min: 0.4, max: 0.6}}}}]

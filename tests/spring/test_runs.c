@@ -220,6 +220,15 @@ TEST(a_run_does_not_wait_for_bodies_that_creep_by_the_steps_error)
     finish(world);
 }
 
+TEST(a_run_with_drag_finishes)
+{
+    carom_world *world = world_after_run("model: spring\nbodies: [{position: 0, velocity: 2, radius: 0.5, drag: 1},"
+                                         " {position: 2, radius: 0.5, drag: {quadratic: 1}}]");
+    assert_string_equal(carom_world_stopped_by(world), "finished");
+    assert_int_equal(audit_of(world).collisions, 1);
+    finish(world);
+}
+
 TEST(bodies_that_are_placed_side_by_side_do_not_push_each_other)
 {
     carom_world *world = world_after_run("model: spring\nuntil: 1\nwalls: [{point: 99.9, normal: 1}]\n"
@@ -289,6 +298,7 @@ int main(void)
         cmocka_unit_test(a_crowded_source_waits_for_room),
         cmocka_unit_test(runs_end_by_each_rule),
         cmocka_unit_test(a_run_does_not_wait_for_bodies_that_creep_by_the_steps_error),
+        cmocka_unit_test(a_run_with_drag_finishes),
         cmocka_unit_test(bodies_that_are_placed_side_by_side_do_not_push_each_other),
         cmocka_unit_test(steps_are_judged),
         cmocka_unit_test(what_springs_cannot_do_is_refused),

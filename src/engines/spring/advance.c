@@ -67,14 +67,14 @@ static bool has_ended(const Spring *spring, const Goal *goal, Halt *halt)
         *halt = HALT_CONTACT;
         return true;
     }
-    if (!stop->rest && !goal->may_finish) return false;
-    if (spring->tally.steps % spring->settings.patience != 0 && !(stop->rest && may_try_flight(spring))) return false;
+    /* A free flight knows for itself when it is the last, unless drag bends it. */
+    const bool unsure = spring->contact_count > 0 || spring->team != NULL || spring->has_applied_forces;
+    const bool is_due = spring->tally.steps % spring->settings.patience == 0 || may_try_flight(spring);
+    if (!is_due || !(stop->rest || (goal->may_finish && unsure))) return false;
     const Calm calm = find_calm(spring);
     if (calm == CALM_NOT || has_impact_under_way(spring)) return false;
-    if (calm == CALM_STILL && stop->rest)
-        *halt = HALT_REST;
-    else if (goal->may_finish && (spring->contact_count > 0 || spring->team != NULL || spring->has_applied_forces))
-        *halt = HALT_FINISHED;
+    if (goal->may_finish && unsure) *halt = HALT_FINISHED;
+    if (calm == CALM_STILL && stop->rest) *halt = HALT_REST;
     return *halt != HALT_PAUSED;
 }
 

@@ -4,7 +4,7 @@
 
 enum {
     STEPS_PER_CONTACT = 50,
-    FEW_BODIES = 32, /* So few can afford twice the steps. */
+    FEW_BODIES = 32, /* So few can afford twice the steps, unless heavy damping has made those short already. */
     COARSE_STEPS_PER_CONTACT = 15
 };
 
@@ -115,7 +115,8 @@ static double step_for_flight(const Spring *spring, const Survey *survey, double
 
 static double default_step(const Spring *spring, const Survey *survey, const Extremes *extremes)
 {
-    const bool few = spring->setup->initial_body_count <= FEW_BODIES && spring->setup->source_count == 0;
+    const bool few = spring->setup->initial_body_count <= FEW_BODIES && spring->setup->source_count == 0 &&
+                     extremes->least_restitution > 0.1;
     const double steps = few ? 2 * STEPS_PER_CONTACT : STEPS_PER_CONTACT;
     const double for_contacts = lesser(extremes->shortest / steps, extremes->stable_step / 6);
     return round_step_down(lesser(for_contacts, step_for_flight(spring, survey, steps)));
