@@ -111,7 +111,8 @@ ALWAYS_INLINE Vec3Lanes shear_yield(SpringTerms terms, const Shear *shear, const
                                     Vec3Lanes *stretch)
 {
     const Vec3Lanes held = vec3_lanes_scale(shear->total, share);
-    const Vec3Lanes viscous = terms.hertz && terms.root_damping ? vec3_lanes_scale(shear->viscous, share) : shear->viscous;
+    const Vec3Lanes viscous =
+        terms.hertz && terms.root_damping ? vec3_lanes_scale(shear->viscous, share) : shear->viscous;
     *stretch = vec3_lanes_scale(vec3_lanes_sub(held, viscous), law->tangential_compliance);
     return held;
 }

@@ -4,7 +4,7 @@
 #include "mpi/cluster.h"
 #include "world/engines.h"
 
-enum { BODIES_PER_PIECE = 1 << 16 };
+enum { BODIES_PER_PIECE = 1 << 13 };
 
 carom_status check_model(const Setup *setup, Model model, Fault *fault)
 {

@@ -32,7 +32,7 @@ static void choose_rows(Build *build)
     Entry *fill = NULL;
     int fills = 0;
     for (Entry *entry = build->entries; entry < build->entries + build->entry_count; entry++) {
-        entry->kept = entry->count;
+        entry->kept = is_shared_file(entry) ? (int64_t)entry->table->count : entry->count;
         if (entry->form != FORM_FILL) continue;
         fill = entry;
         fills++;
@@ -80,7 +80,7 @@ static carom_status start_entry(Build *build, Entry *entry)
     if (entry->form == FORM_FILE) TRY(copy_table(build, entry));
     if (entry->form == FORM_SINGLE) entry->bodies[0] = entry->body;
     entry->placed = entry->form != FORM_FILL;
-    for (int64_t row = 0; entry->placed && row < entry->count; row++) TRY(settle_in_box(build, &entry->bodies[row]));
+    for (int64_t row = 0; entry->placed && row < entry->kept; row++) TRY(settle_in_box(build, &entry->bodies[row]));
     if (entry->placed) return CAROM_OK;
     for (int64_t row = 0; row < entry->kept; row++) entry->bodies[row] = fill_body(build, entry, entry->skipped + row);
     return CAROM_OK;
@@ -121,6 +121,6 @@ carom_status make_bodies(Build *build)
     TRY(place_fills(build));
     for (size_t i = 0; i < build->entry_count; i++)
         if (build->entries[i].temperature > 0) draw_velocities(build, &build->entries[i]);
-    keep_share(build);
+    if (build->entry_count != 1 || !is_shared_file(build->entries)) keep_share(build);
     return CAROM_OK;
 }

@@ -25,6 +25,12 @@ typedef struct {
 
     bool velocities_are_momenta; /* They are divided by the masses, which the scene may have to supply. */
 
+    /* Where only a share of a file was read: its rows are rows first, first + stride, ... of `total`,
+     * and any ids run on from `first_id`. The stride is 0 in a whole table. */
+    struct {
+        int64_t first, stride, total, first_id;
+    } share;
+
     bool has_box;
     Vec3 box_min, box_max;
     bool has_periodicity;
@@ -35,10 +41,11 @@ typedef struct {
 void body_table_release(BodyTable *table);
 
 typedef struct {
-    const char *path; /* Already joined to the scene's folder. */
-    Place place;      /* Of the scene's entry, for faults that have no place in the file itself. */
-    bool has_frame;   /* Else the last frame is wanted. */
-    int64_t frame;    /* From 0 for the first; negative counts from the end, so -1 is the last. */
+    const char *path;  /* Already joined to the scene's folder. */
+    Place place;       /* Of the scene's entry, for faults that have no place in the file itself. */
+    bool has_frame;    /* Else the last frame is wanted. */
+    int64_t frame;     /* From 0 for the first; negative counts from the end, so -1 is the last. */
+    int share, shares; /* With more than one share, the reader may keep only the rows of this one. */
 } BodyFileRequest;
 
 /* Fills a zeroed table, which the caller releases even after a failure. Called from many threads at once. */

@@ -34,6 +34,11 @@ typedef struct {
     bool placed;           /* Its bodies have their positions, and later fills must avoid them. */
 } Entry;
 
+static inline bool is_shared_file(const Entry *entry)
+{
+    return entry->table && entry->table->share.stride > 0;
+}
+
 typedef struct {
     const carom_scene *scene;
     Reader reader;

@@ -15,6 +15,14 @@ static carom_status note_input(Build *build, const char *folder, size_t folder_l
     return CAROM_OK;
 }
 
+/* Other entries, a temperature and a repair would each need all of the file's bodies. */
+static bool can_be_shared(const Build *build, const Entry *entry)
+{
+    const Document *document = build->reader.document;
+    return item_count(node_given(document, document->nodes, "bodies")) == 1 &&
+           !node_given(document, entry->node, "temperature") && !node_given(document, entry->node, "repair");
+}
+
 static carom_status load_file(Build *build, Entry *entry, const Node *file, BodyFileReader *read_file)
 {
     Reader *reader = &build->reader;
@@ -30,7 +38,11 @@ static carom_status load_file(Build *build, Entry *entry, const Node *file, Body
     const char *slash = strrchr(scene_name, '/');
     TRY(note_input(build, scene_name, slash && *path != '/' ? (size_t)(slash + 1 - scene_name) : 0, path));
     const BodyFileRequest request = {build->setup->input_paths[build->setup->input_path_count - 1],
-                                     place_of(reader, file), frame != NULL, (int64_t)value.number};
+                                     place_of(reader, file),
+                                     frame != NULL,
+                                     (int64_t)value.number,
+                                     build->share.index,
+                                     can_be_shared(build, entry) ? build->share.parts : 1};
     BodyTable *table = &build->files[build->file_count++];
     entry->table = table;
     return read_file(&request, table, build->fault);
@@ -82,7 +94,7 @@ carom_status read_file_entry(Build *build, const Record *record, Entry *entry)
 {
     const BodyTable *table = entry->table;
     const int line = entry->node->line;
-    entry->count = (int64_t)table->count;
+    entry->count = is_shared_file(entry) ? table->share.total : (int64_t)table->count;
     entry->repair = record->values[BODY_REPAIR].number != 0;
     const bool lacks_radii = has_gaps(table->radii, table->count);
     if (lacks_radii && table->count > 0 && !given(record, BODY_RADIUS))
@@ -104,7 +116,8 @@ static Body body_in_row(const Entry *entry, size_t row, int dimension)
 {
     const BodyTable *table = entry->table;
     Body body = entry->body;
-    body.id = entry->first_id + (int64_t)row;
+    body.id = entry->first_id +
+              (is_shared_file(entry) ? table->share.first + table->share.stride * (int64_t)row : (int64_t)row);
     body.radius = cell_or(table->radii, row, body.radius);
     const double density = cell_or(table->densities, row, entry->density);
     body.mass = cell_or(table->masses, row, density != 0 ? density * ball_volume(body.radius, dimension) : body.mass);
@@ -163,7 +176,8 @@ static carom_status fix_types(Build *build, const Entry *entry)
             entry->bodies[row].kind = entry->fixed_kind;
             matches++;
         }
-        if (matches == 0) BUILD_WARN(build, "'fixed_types' lists type %.0f, which no body in the file has", type);
+        if (matches == 0 && !is_shared_file(entry))
+            BUILD_WARN(build, "'fixed_types' lists type %.0f, which no body in the file has", type);
     }
     return CAROM_OK;
 }
@@ -175,7 +189,7 @@ carom_status copy_table(Build *build, const Entry *entry)
         TRY(check_row(build, entry, row, &entry->bodies[row]));
     }
     TRY(fix_types(build, entry));
-    for (Body *body = entry->bodies; body < entry->bodies + entry->count; body++)
+    for (Body *body = entry->bodies; body < entry->bodies + entry->kept; body++)
         if (setup_kind(build->setup, body)->fixed) body->velocity = body->spin = vec3(0, 0, 0);
     return CAROM_OK;
 }

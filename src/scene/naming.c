@@ -24,7 +24,8 @@ static bool has_own_name(const Entry *entry, int64_t row)
 
 static int64_t number_of(const Entry *entry, int64_t row)
 {
-    return entry->table && entry->table->ids ? entry->table->ids[row] : row + 1;
+    if (!entry->table || !entry->table->ids) return row + 1;
+    return is_shared_file(entry) ? entry->table->share.first_id + row : entry->table->ids[row];
 }
 
 static carom_status spell_name(const Build *build, const Entry *entry, int64_t row, Text *name)
@@ -96,8 +97,8 @@ static carom_status check_numeric_name(const Build *build, const Entry *entry)
 static void number_range(const Entry *entry, int64_t *first, int64_t *last)
 {
     const int64_t *ids = entry->table ? entry->table->ids : NULL;
-    *first = ids ? ids[0] : entry->first_id + 1;
-    *last = ids ? ids[entry->count - 1] : entry->first_id + entry->count;
+    *first = ids ? number_of(entry, 0) : entry->first_id + 1;
+    *last = ids ? number_of(entry, entry->count - 1) : entry->first_id + entry->count;
 }
 
 static bool is_numbered(const Entry *entry)

@@ -57,7 +57,7 @@ carom_status scene_read_number(const char *text, const char *unit, double *value
 /* The parameters, by index from 0 in the scene's order; NULL past the last. Valid until the scene changes. */
 const char *scene_parameter_name(const carom_scene *scene, size_t index);
 
-/* The bodies with ids from count * index / parts up to count * (index + 1) / parts. {0, 1} is all of them. */
+/* One of `parts` about equal shares of the bodies, by ascending id. {0, 1} is all of them. */
 typedef struct {
     int index, parts;
 } Share;

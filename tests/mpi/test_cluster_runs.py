@@ -95,6 +95,14 @@ def test_frames_are_those_of_a_serial_run(carom, cluster, name):
     assert same
 
 
+@pytest.mark.parametrize("ids", [range(14, 0, -1), range(2, 30, 2), None], ids=["consecutive", "gaps", "none"])
+def test_a_file_gives_the_same_bodies_on_ranks(carom, cluster, ids):
+    rows = [f"{2 * k},{k % 3},{k / 10},0.5" + (f",{ids[k]}" if ids else "") for k in range(14)]
+    carom.scene("\n".join(["x,y,vx,radius" + (",id" if ids else ""), *rows]), "bodies.csv")
+    scene = carom.scene("{model: spring, until: 0, bodies: [{file: bodies.csv}]}")
+    assert cluster.json(3, "run", scene)["bodies"] == carom.json("run", scene)["bodies"]
+
+
 def test_a_long_hopper_run_loses_and_doubles_no_body(carom, cluster):
     result = cluster.json(4, "run", carom.scene(HOPPER), "--until", 12, "--trajectory", "end.csv", "--every", 12)
     counts = result["counts"]

@@ -324,7 +324,7 @@ static void load_contacts(Restoring *restoring, Archive *archive)
             read_next_watch(&watches, spring);
         }
         archive_allocated(archive, contacts_add(&batch, &contact));
-        if (batch.count > 1024 + spring->grains.count / 4 || k + 1 == count)
+        if (batch.count > 1024 + spring->grains.count / 8 || k + 1 == count)
             archive_allocated(archive, restore_contacts(restoring, &batch));
     }
     contacts_release(&batch);

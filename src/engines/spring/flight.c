@@ -278,8 +278,8 @@ Calm find_calm(const Spring *spring)
         const Vec3 net =
             vec3_add_scaled(spring->setup->gravity, grains->loads[i].force, grains->motions[i].inverse_mass);
         const double pressing = vec3_length(steady_acceleration(spring, i));
-        steady = vec3_length(net) <=
-                 (pressing > 0 ? resting_acceleration * pressing : slack * spring->settings.speed / spring->settings.smallest_radius);
+        steady = vec3_length(net) <= (pressing > 0 ? resting_acceleration * pressing
+                                                   : slack * spring->settings.speed / spring->settings.smallest_radius);
         still &= vec3_length(grains->motions[i].velocity) < slack &&
                  !flow_is_in_sink(spring->setup, grains->balls[i].centre);
     }

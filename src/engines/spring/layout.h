@@ -33,4 +33,7 @@ void tune_skin(Spring *spring);
 typedef void SlabTask(void *context, size_t slab);
 void each_slab(const Spring *spring, size_t first, size_t stride, SlabTask *task, void *context);
 
+/* Gives back the room that many pairs left behind as they became contacts, as at the start. */
+bool slab_trim(Slab *slab);
+
 void slab_release(Slab *slab);

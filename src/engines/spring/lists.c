@@ -46,6 +46,23 @@ static bool is_indexed(const ContactIndex *index, Pair pair)
     return found;
 }
 
+/* In a block of just their size. */
+static bool set_waiting(Slab *slab, const Pair *pairs, size_t count)
+{
+    Pair *copy = duplicate(pairs, count, sizeof *pairs);
+    release(slab->waiting.items);
+    slab->waiting = copy != NULL ? (PairList){copy, count, count} : (PairList){0};
+    return copy != NULL;
+}
+
+bool slab_trim(Slab *slab)
+{
+    release(slab->marked.items);
+    slab->marked.items = NULL;
+    slab->marked.count = slab->marked.capacity = 0;
+    return set_waiting(slab, slab->waiting.items, slab->waiting.count);
+}
+
 static bool list_waiting(const Spring *spring, size_t number, const ContactIndex *index)
 {
     Slab *slab = &spring->slabs[number];
@@ -59,11 +76,9 @@ static bool list_waiting(const Spring *spring, size_t number, const ContactIndex
         close.items[kept] = pair;
         kept += ((roles[pair.a] & roles[pair.b]) == 0) & (slab->contacts.count == 0 || !is_indexed(index, pair));
     }
-    release(slab->waiting.items);
-    slab->waiting = (PairList){duplicate(close.items, kept, sizeof(Pair)), kept, kept};
+    good &= set_waiting(slab, close.items, kept);
     release(close.items);
-    if (slab->waiting.items == NULL) slab->waiting = (PairList){0};
-    return good && slab->waiting.items != NULL;
+    return good;
 }
 
 /* A quick way to rule out most segments. */

@@ -3,12 +3,12 @@
  * Contacts begin and end seldom, so they stay in their blocks from step to step and their histories need no gathering.
  * Blocks go through the stages a few at a time: within a stage they do not wait for one another's roots and divisions.
  */
-#include "base/memory.h"
 #include "engines/spring/kernels.h"
+#include "engines/spring/layout.h"
 #include <float.h>
 #include <stdlib.h>
 
-enum { BLOCKS_AT_ONCE = 16 };
+enum { BLOCKS_AT_ONCE = 16, MANY_AT_ONCE = 1000 };
 
 /* One block on its way through the stages. */
 typedef struct {
@@ -60,6 +60,7 @@ static NEVER_INLINE void begin_marked(const Spring *spring, Slab *slab, double s
         const Contact contact = contact_begin(spring, slab, touching[k].a, touching[k].b, step);
         slab->out_of_memory |= !contact_list_add(&slab->contacts, &contact);
     }
+    if (count > MANY_AT_ONCE && !slab->out_of_memory) slab->out_of_memory = !slab_trim(slab);
 }
 
 ALWAYS_INLINE void begin_contacts(const Pass *pass)

@@ -222,7 +222,7 @@ static struct Sought *slot_for(const Finder *finder, int64_t id)
 static bool find_parties(const Grains *grains, Contacts *contacts)
 {
     Finder finder = {.mask = 63};
-    while (finder.mask < 4 * contacts->count) finder.mask = 2 * finder.mask + 1;
+    while (finder.mask < 8 * contacts->count) finder.mask = 2 * finder.mask + 1;
     finder.slots = allocate(finder.mask + 1, sizeof *finder.slots);
     if (finder.slots == NULL) return false;
     for (const Contact *contact = contacts->items; contact < contacts->items + contacts->count; contact++) {

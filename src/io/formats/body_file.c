@@ -2,6 +2,18 @@
 
 #include "io/formats/body_format.h"
 
+/* A share can stand alone only if each row's number and name follow from its place in it. */
+static void place_share(const BodyRows *rows)
+{
+    const int64_t parts = rows->share.parts, least = rows->least_key;
+    const bool consecutive = least >= 0 && rows->greatest_key - least == rows->seen - 1;
+    if (parts <= 1 || !consecutive || rows->seen < parts || rows->table->name_offsets != NULL) return;
+    rows->table->share.first = (rows->share.index + parts - least % parts) % parts;
+    rows->table->share.stride = parts;
+    rows->table->share.total = rows->seen;
+    rows->table->share.first_id = least;
+}
+
 static carom_status read_pass(const ByteSource *source, Frames *frames, RowShare share, BodyTable *table,
                               int64_t *total, Fault *fault)
 {
@@ -11,6 +23,7 @@ static carom_status read_pass(const ByteSource *source, Frames *frames, RowShare
     if (status == CAROM_OK) status = body_format_of(lines.ahead)->read(&rows, frames);
     if (status == CAROM_OK) status = lines.status;
     if (status == CAROM_OK) status = rows_sort(&rows);
+    if (status == CAROM_OK) place_share(&rows);
     *total = rows.seen;
     rows_release(&rows);
     lines_close(&lines);

@@ -199,6 +199,8 @@ carom_status rows_add(BodyRows *rows, const Layout *layout, const Row *row)
     BodyTable *table = rows->table;
     TRY(check_row(row, layout, rows->lines));
     const int64_t key = layout->has[FIELD_ID] ? (int64_t)row->values[FIELD_ID] : rows->seen;
+    if (rows->seen == 0 || key < rows->least_key) rows->least_key = key;
+    if (rows->seen == 0 || key > rows->greatest_key) rows->greatest_key = key;
     rows->seen++;
     if (!row_share_holds(rows->share, key)) return CAROM_OK;
 

@@ -62,7 +62,8 @@ typedef struct {
     BodyTable *table;
     Lines *lines;
     RowShare share;
-    int64_t seen; /* Rows of any share. */
+    int64_t seen;                    /* Rows of any share. */
+    int64_t least_key, greatest_key; /* Of those. */
     size_t capacity, name_length, name_capacity;
     int *line_numbers; /* Of the rows with ids, to place a repeated one. */
 } BodyRows;

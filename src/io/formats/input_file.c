@@ -169,7 +169,13 @@ carom_status body_file_read(const BodyFileRequest *request, BodyTable *table, Fa
 {
     ByteSource source;
     TRY(input_file_open(request->path, request->place, &source, fault));
-    const carom_status status = body_file_parse(&source, request, (RowShare){0, 1}, table, NULL, fault);
+    carom_status status =
+        body_file_parse(&source, request, (RowShare){request->share, request->shares}, table, NULL, fault);
+    if (status == CAROM_OK && request->shares > 1 && table->share.stride == 0) {
+        body_table_release(table);
+        status = source.restart(source.context, fault);
+        if (status == CAROM_OK) status = body_file_parse(&source, request, (RowShare){0, 1}, table, NULL, fault);
+    }
     input_file_close(&source);
     return status;
 }
