@@ -47,7 +47,7 @@ ALWAYS_INLINE CellSpan span_around(const GridAxis *axis, double centre, double r
 ALWAYS_INLINE unsigned touching_bits(const Grid *grid, const Ball *ball, size_t slot, const bool may_wrap,
                                      const int dimension)
 {
-    Lanes distance_squared;
+    Lanes distance_squared = {0};
     for (int k = 0; k < dimension; k++) {
         Lanes apart = lanes_load(&grid->centre[k][slot]) - ball->centre.axis[k];
         const double period = grid->period.axis[k];
