@@ -32,12 +32,12 @@ void books_advance(const Simulation *sim, Books *books, double time)
 
 static void add_to_swarm(const Simulation *sim, Swarm *swarm, uint32_t body, double sign)
 {
-    const Path path = path_of(sim, body, swarm->time);
+    const PathPoint point = drift_of(sim, body, swarm->time);
     const double mass = sign * sim->shells[body].mass;
     swarm->mass += mass;
-    swarm->kinetic += 0.5 * mass * vec3_dot(path.velocity, path.velocity);
-    swarm->moment = vec3_add_scaled(swarm->moment, path.position, mass);
-    swarm->momentum = vec3_add_scaled(swarm->momentum, path.velocity, mass);
+    swarm->kinetic += 0.5 * mass * vec3_dot(point.velocity, point.velocity);
+    swarm->moment = vec3_add_scaled(swarm->moment, point.position, mass);
+    swarm->momentum = vec3_add_scaled(swarm->momentum, point.velocity, mass);
 }
 
 /* Integrals over a held flight of its wave's sine s and cosine c, with t counted from the flight's start. */

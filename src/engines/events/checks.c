@@ -4,6 +4,7 @@
 #include "engines/events/group.h"
 #include "engines/events/motion.h"
 #include "engines/events/watch.h"
+#include "space/geometry.h"
 #include "space/overlap.h"
 
 /* For the whole run, and for an impact that takes many sweeps. */
@@ -149,7 +150,12 @@ void inspect_balances(const Simulation *sim, Inspection *inspection)
 static void get_body(const void *context, size_t index, Body *body)
 {
     const Simulation *sim = context;
-    *body = body_in_box(sim, (uint32_t)index, sim->clock);
+    body->position = point_of(sim, (uint32_t)index, sim->clock).position;
+    body->radius = radius_at(sim, (uint32_t)index, sim->clock);
+    body->id = (int64_t)index;
+    body->kind = sim->setup->kind_count > 1 ? sim->kinds[index] : 0;
+    memset(body->image, 0, sizeof body->image);
+    if (sim->extent > 0) wrap_into_box(&sim->setup->box, body);
 }
 
 /* Approaches that are lost in round-off are let through, and in a long flight they add up. In diameters. */
@@ -173,6 +179,8 @@ carom_status inspect_simulation(Simulation *sim, Inspection *inspection, Fault *
                                           .momentum = RUN_TOLERANCE,
                                           .overlap = overlap_allowed(&sim->books) + creep_so_far(sim)};
 
+    /* The world has just looked for overlaps in the start. */
+    if (sim->absolute_clock == 0 && event_count(sim) == 0) return CAROM_OK;
     Overlap overlap;
     const BodySet bodies = {sim->count, get_body, sim};
     if (!overlap_deepest(sim->setup, &bodies, sim->absolute_clock, &overlap)) return fail_memory(fault);

@@ -172,23 +172,38 @@ bool encounter_is_lasting(const Simulation *sim, const Encounter *encounter)
     return fabs(gap) <= LASTING_GAP * encounter->obstacle.reach + 1e3 * encounter->touching;
 }
 
+/* For a contact that touches, but that nothing holds shut yet. It counts once it has been pressed measurably deeper;
+ * if instead it opens and comes back with speed, one step of Newton's method takes that extra depth off again. */
+static Arrival arrival_from_stillness(const Encounter *encounter, Clearance start, double limit)
+{
+    Obstacle deeper = encounter->obstacle;
+    deeper.reach += lesser(start.gap, 0) - encounter->touching;
+    Arrival arrival = path_arrival(&encounter->path, &deeper, 2 * limit);
+    if (arrival.time == INFINITY || arrival.unsettled) return arrival;
+    const Clearance end = path_clearance(&encounter->path, &encounter->obstacle, arrival.time);
+    const double bending = vec3_length(encounter->path.acceleration) + path_wobble(&encounter->path);
+    const double excess = end.gap / end.rate;
+    if (end.rate < 0 && square(end.rate) > 100 * bending * -end.gap && excess < arrival.time / 4)
+        arrival.time -= excess;
+    return arrival;
+}
+
 static Arrival encounter_arrival(const Encounter *encounter, Clearance start, double limit)
 {
     const Arrival never = {INFINITY, false};
-    const bool touches = start.gap <= encounter->touching;
-    Obstacle obstacle = encounter->obstacle;
-    if (start.rate >= -encounter->stillness && (touches || obstacle.flat || obstacle.growth == 0)) {
-        if (path_is_straight(&encounter->path, &obstacle)) return never;
-        /* Nothing holds this contact shut yet, so it counts only once it has been pressed measurably deeper. */
-        if (touches && start.rate <= encounter->stillness) obstacle.reach += lesser(start.gap, 0) - encounter->touching;
-    }
+    const Obstacle *obstacle = &encounter->obstacle;
+    const bool touches = start.gap <= encounter->touching, closes = start.rate < -encounter->stillness;
+    if (!closes && (touches || obstacle->flat || obstacle->growth == 0) && path_is_straight(&encounter->path, obstacle))
+        return never;
     if (encounter->part == SEGMENT_FACE && start.gap < -encounter->touching) {
         /* Level with a face or behind it, the body can only meet it by rising above it and coming back. */
-        const double pull = vec3_dot(encounter->path.acceleration, obstacle.normal);
+        const double pull = vec3_dot(encounter->path.acceleration, obstacle->normal);
         const bool rises = start.rate > 0 && square(start.rate) > 2 * pull * start.gap;
         if (!rises && !encounter_is_nearest(encounter)) return never;
     }
-    const Arrival arrival = path_arrival(&encounter->path, &obstacle, limit);
+    const Arrival arrival = touches && fabs(start.rate) <= encounter->stillness
+                                ? arrival_from_stillness(encounter, start, limit)
+                                : path_arrival(&encounter->path, obstacle, limit);
     if (encounter->part != SEGMENT_FACE || arrival.time == INFINITY) return arrival;
     const double along = encounter_along(encounter, arrival.time);
     return along >= 0 && along <= encounter->length ? arrival : never;

@@ -59,14 +59,14 @@ static void wrap_flight(Simulation *sim, uint32_t index)
 static void restart_flight(Simulation *sim, uint32_t body, double time)
 {
     Flight *flight = &sim->flights[body];
-    const Path path = path_of(sim, body, time);
+    const PathPoint drift = drift_of(sim, body, time);
     if (has_flag(sim, body, BODY_HELD)) {
         Hold *hold = sim->holds[body];
         hold->review -= time;
         for (size_t k = 0; k < hold->link_count; k++)
             hold->links[k].leak += hold->links[k].leak_rate * (time - flight->time);
     }
-    *flight = (Flight){path.position, 0, path.velocity, copysign(radius_at(sim, body, time), flight->radius)};
+    *flight = (Flight){drift.position, 0, drift.velocity, copysign(radius_at(sim, body, time), flight->radius)};
     if (sim->extent > 0) wrap_flight(sim, body);
     if (sim->setup->events.collapse_time > 0) sim->last_impacts[body] -= time;
     if (!sim->spins) return;

@@ -37,6 +37,8 @@ static double time_of_renewal(const Simulation *sim, uint32_t body)
 
 Forecast forecast_carefully(const Simulation *sim, uint32_t body)
 {
+    /* A body that never changes can leave the forecasts to its partners. */
+    if (has_flag(sim, body, BODY_FIXED) && growth_of(sim, body) == 0) return (Forecast){INFINITY, RENEW_SHELL};
     Forecast forecast = {time_of_renewal(sim, body), RENEW_SHELL};
     if (has_flag(sim, body, BODY_HELD)) forecast_offer(&forecast, sim->holds[body]->review, REVIEW_CONTACTS);
     Outlook outlook = {sim, &forecast, 0, false};

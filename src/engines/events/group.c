@@ -117,12 +117,12 @@ static void take_encounter(void *context, const Encounter *encounter)
 static bool is_clearly_apart(const Gathering *gathering, uint32_t body, uint32_t partner)
 {
     const Simulation *sim = gathering->sim;
-    if (!is_body(partner) || sim->dimension == 1 || has_flag(sim, partner, BODY_HELD)) return false;
+    if (!is_body(partner) || sim->dimension == 1) return false;
     const double now = gathering->group->time;
-    const Path path = path_of(sim, partner, now);
-    const Lanes separation = nearest_copy(sim, lanes_of(vec3_sub(gathering->position, path.position)));
+    const PathPoint other = point_of(sim, partner, now);
+    const Lanes separation = nearest_copy(sim, lanes_of(vec3_sub(gathering->position, other.position)));
     const double size =
-        taxicab_length(path.position) + sim->extent + (taxicab_length(path.velocity) + sim->gravity_size * now) * now;
+        taxicab_length(other.position) + sim->extent + (taxicab_length(other.velocity) + sim->gravity_size * now) * now;
     const double reach = radius_at(sim, body, now) + radius_at(sim, partner, now);
     return lanes_sum(separation * separation) > square(1.001 * reach + 1e-9 * size) &&
            !is_trigger(gathering, body, partner);

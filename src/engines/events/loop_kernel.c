@@ -11,22 +11,13 @@ enum { BODIES_AHEAD = 8, NEIGHBOURS_AHEAD = 3, PREFETCHED_NEIGHBOURS = 16, FEWES
 /* A closing speed below this share of the two speeds needs the care of the general path. */
 #define SLOWEST_PLAIN_IMPACT 1e-10
 
-/* Coordinates whose round-off is above this, in diameters, do too: it widens the audit's tolerance. */
-#define COARSEST_PLAIN_TOUCH 1e-10
-
 /* Two bodies at the instant of an impact. */
 typedef struct {
     StateLanes a, b;
     Lanes axis;                      /* From b to a; on a line, a unit vector. */
     double length_squared, approach; /* axis . axis, and axis . relative velocity */
-    double reach, touching, speeds;
+    double reach, diameter, touching, speeds;
 } Meeting;
-
-ALWAYS_INLINE Lanes four_sums(Lanes a, Lanes b, Lanes c, Lanes d)
-{
-    const Lanes ab = lanes_evens(a, b) + lanes_odds(a, b), cd = lanes_evens(c, d) + lanes_odds(c, d);
-    return lanes_lows(ab, cd) + lanes_highs(ab, cd);
-}
 
 /* Returns false unless the two plainly touch and plainly approach. */
 ALWAYS_INLINE bool meet(const Simulation *sim, const Appointment *event, Meeting *meeting, const Variant variant)
@@ -56,13 +47,12 @@ ALWAYS_INLINE bool meet(const Simulation *sim, const Appointment *event, Meeting
     const double travel = (variant.motion == MOTION_STRAIGHT ? sums[2] : sums[2] + 4 * sim->gravity_size * now) * now;
     const double round_off = DISTANCE_ROUND_OFF * (sums[3] + travel + (reach + sim->extent));
     const double diameter = smaller_diameter(radius_a, radius_b), touching = greater(TOUCHING * diameter, round_off);
-    *meeting = (Meeting){a, b, axis, sums[0], sums[1], reach, touching, sums[2]};
+    *meeting = (Meeting){a, b, axis, sums[0], sums[1], reach, diameter, touching, sums[2]};
 
     const bool touch =
         variant.dimension == 1 ? fabs(gap) <= touching : fabs(sums[0] - reach * reach) <= 2 * reach * touching;
     const double closing = variant.motion == MOTION_GROWING ? (growth_a + growth_b) * length - sums[1] : -sums[1];
-    return touch & (closing > SLOWEST_PLAIN_IMPACT * sums[2] * length) &
-           ((round_off <= COARSEST_PLAIN_TOUCH * diameter) | (diameter == 0));
+    return touch & (closing > SLOWEST_PLAIN_IMPACT * sums[2] * length);
 }
 
 /* What is left when two speeds cancel is round-off, and would send a body at rest on a journey of ages. */
@@ -122,12 +112,14 @@ ALWAYS_INLINE bool take_off(Simulation *sim, const Appointment *event, const Mee
     set_flight(flight_b, meeting->b.position, rebound->b, event->time);
 
     const double largest = sim->epoch.largest_radius + sim->epoch.fastest_growth * event->time;
-    const double longest_reach = meeting->reach + largest;
     const double gap = 2 * meeting->touching + 8 * DISTANCE_ROUND_OFF * largest;
+    const Crowding crowding = {gap, gap * (2 * (meeting->reach + largest) + gap)};
+    Sieve sieves[2];
     Forecast forecasts[2];
     int64_t touching = 0;
+    for (int k = 0; k < 2; k++) begin_looking(sim, bodies[k], crowding, &sieves[k], true, variant);
     for (int k = 0; k < 2; k++) {
-        const Prospect prospect = look_ahead(sim, bodies[k], gap, longest_reach, true, variant);
+        const Prospect prospect = end_looking(sim, bodies[k], crowding, &sieves[k], true, variant);
         forecasts[k] = prospect.forecast;
         touching += prospect.touching;
     }
@@ -186,6 +178,8 @@ ALWAYS_INLINE bool strike_pair(Simulation *sim, const Appointment *event, Blow *
     Books *books = &sim->books;
     books->collisions++;
     sim->last_event = event->time;
+    if (UNLIKELY(meeting.touching > books->coarsest_touch * meeting.diameter) && meeting.diameter > 0)
+        books->coarsest_touch = meeting.touching / meeting.diameter;
     if (LIKELY(sim->plain_law)) {
         sum_add(&books->virial,
                 rebound.impulse_per_length * (variant.dimension == 1 ? meeting.reach : meeting.length_squared));
@@ -201,10 +195,13 @@ ALWAYS_INLINE bool strike_pair(Simulation *sim, const Appointment *event, Blow *
 
 ALWAYS_INLINE void schedule_body(Simulation *sim, uint32_t body, const Variant variant)
 {
-    if (UNLIKELY(has_flag(sim, body, BODY_SPECIAL)))
+    if (UNLIKELY(has_flag(sim, body, BODY_SPECIAL))) {
         make_appointment(sim, body, forecast_carefully(sim, body));
-    else
-        make_appointment(sim, body, look_ahead(sim, body, 0, 0, false, variant).forecast);
+        return;
+    }
+    Sieve sieve;
+    begin_looking(sim, body, (Crowding){0}, &sieve, false, variant);
+    make_appointment(sim, body, end_looking(sim, body, (Crowding){0}, &sieve, false, variant).forecast);
 }
 
 ALWAYS_INLINE void prefetch_body(const Simulation *sim, uint32_t body, const Variant variant)
@@ -230,7 +227,8 @@ ALWAYS_INLINE void prefetch_coming(const Simulation *sim, const Variant variant)
     prefetch_body(sim, is_body(later->partner) ? later->partner : later->owner, variant);
     if (sim->count < FEWEST_TO_PREFETCH || sim->shells[soon->owner].changed > soon->serial) return;
     prefetch_neighbours(sim, soon->owner, variant);
-    if (is_body(soon->partner)) prefetch_neighbours(sim, soon->partner, variant);
+    if (is_body(soon->partner) && sim->shells[soon->partner].changed <= soon->serial)
+        prefetch_neighbours(sim, soon->partner, variant);
 }
 
 ALWAYS_INLINE bool run_variant(Simulation *sim, const Leash *leash, Appointment *handed_back, const Variant variant)

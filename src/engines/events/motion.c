@@ -8,52 +8,55 @@ static Wave wave_of(const Simulation *sim, size_t wall, Vec3 amplitude, double o
     return (Wave){amplitude, pulsation, sim->epoch.wall_phases[wall] + pulsation * origin};
 }
 
-static Path wall_path(const Simulation *sim, size_t index, double origin)
+static PathPoint wall_drift(const Simulation *sim, uint32_t code, double time)
 {
-    const Wall *wall = &sim->setup->walls[index];
-    if (wall->shape == WALL_SEGMENT) return (Path){.position = wall->from};
+    const Wall *wall = wall_of(sim, code);
+    if (wall->shape == WALL_SEGMENT) return (PathPoint){.position = wall->from};
     const Vec3 at_start = vec3_add_scaled(wall->point, wall->velocity, sim->epoch.start.rounded);
-    Path path = {.position = vec3_add_scaled(at_start, wall->velocity, sim->epoch.start.remainder + origin),
-                 .velocity = wall->velocity};
-    if (wall->amplitude != 0 && wall->frequency != 0)
-        path.waves[path.wave_count++] = wave_of(sim, index, vec3_scale(wall->normal, wall->amplitude), origin);
-    return path;
+    return (PathPoint){vec3_add_scaled(at_start, wall->velocity, sim->epoch.start.remainder + time), wall->velocity};
 }
 
 Path path_of(const Simulation *sim, uint32_t partner, double origin)
 {
-    if (!is_body(partner)) return wall_path(sim, partner - FIRST_WALL, origin);
-    const Flight *flight = &sim->flights[partner];
-    if (has_flag(sim, partner, BODY_FIXED)) return (Path){.position = flight->position};
-
-    const Hold *hold = has_flag(sim, partner, BODY_HELD) ? sim->holds[partner] : NULL;
-    const Vec3 acceleration = hold != NULL ? hold->acceleration : sim->setup->gravity;
-    const double elapsed = origin - flight->time;
-    const Vec3 mean_velocity = vec3_add_scaled(flight->velocity, acceleration, 0.5 * elapsed);
-    Path path = {.position = vec3_add_scaled(flight->position, mean_velocity, elapsed),
-                 .velocity = vec3_add_scaled(flight->velocity, acceleration, elapsed),
-                 .acceleration = acceleration};
-    if (hold != NULL && hold->sways) path.waves[path.wave_count++] = wave_of(sim, hold->sway_wall, hold->sway, origin);
+    Path path;
+    const bool held = is_body(partner) && has_flag(sim, partner, BODY_HELD);
+    const PathPoint middle = is_body(partner) ? drift_of(sim, partner, origin) : wall_drift(sim, partner, origin);
+    path.position = middle.position;
+    path.velocity = middle.velocity;
+    path.acceleration = is_free(sim, partner) ? acceleration_of(sim, partner) : vec3(0, 0, 0);
+    path.wave_count = 0;
+    path.waves[0] = path.waves[1] = (Wave){0};
+    if (held && sim->holds[partner]->sways) {
+        path.waves[path.wave_count++] = wave_of(sim, sim->holds[partner]->sway_wall, sim->holds[partner]->sway, origin);
+    } else if (!is_body(partner)) {
+        const Wall *wall = wall_of(sim, partner);
+        if (wall->amplitude != 0 && wall->frequency != 0)
+            path.waves[path.wave_count++] =
+                wave_of(sim, partner - FIRST_WALL, vec3_scale(wall->normal, wall->amplitude), origin);
+    }
     return path;
+}
+
+PathPoint swaying_point_of(const Simulation *sim, uint32_t body, double time)
+{
+    const Path path = path_of(sim, body, time);
+    return path_at(&path, 0);
 }
 
 Body body_in_flight(const Simulation *sim, uint32_t body, double time)
 {
-    const Path path = path_of(sim, body, time);
-    const PathPoint point = path.wave_count > 0 ? path_at(&path, 0) : (PathPoint){path.position, path.velocity};
-    Body state = {.position = point.position,
+    const PathPoint point = point_of(sim, body, time);
+    const Rotation rotation = sim->spins ? sim->rotations[body] : (Rotation){0};
+    const int32_t *image = sim->images[body];
+    return (Body){.position = point.position,
                   .velocity = point.velocity,
+                  .spin = rotation.spin,
+                  .angle = rotation.angle + (sim->dimension == 2 ? rotation.spin.z * (time - rotation.time) : 0),
                   .radius = radius_at(sim, body, time),
                   .mass = sim->shells[body].mass,
                   .id = body,
-                  .kind = sim->kinds[body]};
-    memcpy(state.image, sim->images[body], sizeof state.image);
-    if (sim->spins) {
-        const Rotation *rotation = &sim->rotations[body];
-        state.spin = rotation->spin;
-        state.angle = rotation->angle + (sim->dimension == 2 ? rotation->spin.z * (time - rotation->time) : 0);
-    }
-    return state;
+                  .kind = sim->kinds[body],
+                  .image = {image[0], image[1], image[2]}};
 }
 
 Body body_in_box(const Simulation *sim, uint32_t body, double time)

@@ -3,6 +3,32 @@
 
 #include "engines/events/simulation.h"
 
+/* Of a body, sway aside. The flight's sign bit saves a look at the shell, which is in another cache line. */
+static inline Vec3 acceleration_of(const Simulation *sim, uint32_t body)
+{
+    if (LIKELY(!signbit(sim->flights[body].radius))) return sim->setup->gravity;
+    return sim->holds[body] != NULL ? sim->holds[body]->acceleration : vec3(0, 0, 0);
+}
+
+static inline PathPoint drift_of(const Simulation *sim, uint32_t body, double time)
+{
+    const Flight *flight = &sim->flights[body];
+    const Vec3 acceleration = acceleration_of(sim, body);
+    const double elapsed = time - flight->time;
+    const Vec3 mean_velocity = vec3_add_scaled(flight->velocity, acceleration, 0.5 * elapsed);
+    return (PathPoint){vec3_add_scaled(flight->position, mean_velocity, elapsed),
+                       vec3_add_scaled(flight->velocity, acceleration, elapsed)};
+}
+
+PathPoint swaying_point_of(const Simulation *sim, uint32_t body, double time);
+
+/* Where a body is and how fast it moves. */
+static inline PathPoint point_of(const Simulation *sim, uint32_t body, double time)
+{
+    const bool sways = signbit(sim->flights[body].radius) && sim->holds[body] != NULL && sim->holds[body]->sways;
+    return UNLIKELY(sways) ? swaying_point_of(sim, body, time) : drift_of(sim, body, time);
+}
+
 /* The path of a body or wall, with time counted from `origin`. A segment's path is that of its `from` end. */
 Path path_of(const Simulation *sim, uint32_t partner, double origin);
 

@@ -68,7 +68,7 @@ ALWAYS_INLINE void fly_to(const Simulation *sim, FlightLanes *lanes, Lanes time,
 }
 
 typedef struct {
-    Lanes separation[3], velocity[3], reach, growth;
+    Lanes separation[3], velocity[3], reach, growth, origin;
 } PairLanes;
 
 ALWAYS_INLINE Lanes dot_lanes(const Lanes a[3], const Lanes b[3], const Variant variant)
@@ -90,8 +90,41 @@ ALWAYS_INLINE Lanes far_discriminant(const PairLanes *pair, const Variant varian
     return discriminant - dot_lanes(moment, moment, variant);
 }
 
-/* The time to each contact, or NaN for none. `excess` gets the squared distance less the squared reach. */
-ALWAYS_INLINE Lanes contact_delays(const PairLanes *pair, Lanes *excess, const Variant variant)
+/* `fresh` says that the owner's flight starts at the frontier, and so after all the others. */
+ALWAYS_INLINE PairLanes pair_up(const Simulation *sim, FlightLanes own, FlightLanes others, const bool fresh,
+                                const Variant variant)
+{
+    PairLanes pair = {.origin = fresh ? own.time : lanes_greater(own.time, others.time),
+                      .reach = own.radius + others.radius};
+    if (!fresh) fly_to(sim, &own, pair.origin, variant);
+    fly_to(sim, &others, pair.origin, variant);
+    if (variant.motion == MOTION_GROWING) {
+        pair.growth = own.growth + others.growth;
+        pair.reach += pair.growth * pair.origin;
+    }
+    for (int k = 0; k < variant.dimension; k++) {
+        const Lanes separation = own.position[k] - others.position[k];
+        pair.velocity[k] = own.velocity[k] - others.velocity[k];
+        const Lanes at_frontier = fresh ? separation : separation + pair.velocity[k] * (sim->frontier - pair.origin);
+        pair.separation[k] = separation - lanes_round(at_frontier * sim->inverse_period[k]) * sim->period[k];
+    }
+    return pair;
+}
+
+enum { SIEVE_SIZE = 32 };
+
+/* Few neighbours are on course to hit, so the root, with its slow square root and division, is put off until those
+ * have been sifted out. One more slot stands for no neighbour. */
+typedef struct {
+    _Alignas(Lanes) double approach[SIEVE_SIZE + LANE_COUNT];
+    double discriminant[SIEVE_SIZE + LANE_COUNT], excess[SIEVE_SIZE + LANE_COUNT], origin[SIEVE_SIZE + LANE_COUNT];
+    uint64_t on_course; /* A bit for each slot. */
+    int64_t touching;
+    bool obstacles; /* Some neighbours do not fall freely, and were left out. */
+} Sieve;
+
+/* Notes the terms of the root at `slot`, and returns which of the four will hit. */
+ALWAYS_INLINE unsigned sift_pairs(const PairLanes *pair, Sieve *sieve, uint32_t slot, const Variant variant)
 {
     const Lanes zero = lanes_all(0), reach_squared = pair->reach * pair->reach;
     Lanes approach = dot_lanes(pair->separation, pair->velocity, variant);
@@ -103,33 +136,44 @@ ALWAYS_INLINE Lanes contact_delays(const PairLanes *pair, Lanes *excess, const V
     LaneMask closing = lanes_below(approach, zero);
     if (variant.motion == MOTION_GROWING) closing |= lanes_below(outrun, zero);
 
-    *excess = dot_lanes(pair->separation, pair->separation, variant) - reach_squared;
-    Lanes discriminant = approach * approach - outrun * *excess;
-    const LaneMask far = lanes_below(FAR_EXCESS * reach_squared, *excess);
+    const Lanes excess = dot_lanes(pair->separation, pair->separation, variant) - reach_squared;
+    Lanes discriminant = approach * approach - outrun * excess;
+    const LaneMask far = lanes_below(FAR_EXCESS * reach_squared, excess);
     if (UNLIKELY(lanes_bits(far) != 0)) discriminant = lanes_select(far, far_discriminant(pair, variant), discriminant);
-    const Lanes delay = lanes_greater(zero, *excess / (lanes_sqrt(discriminant) - approach));
-    return (Lanes)((LaneMask)delay | ~closing);
+    lanes_store(sieve->approach + slot, approach);
+    lanes_store(sieve->discriminant + slot, discriminant);
+    lanes_store(sieve->excess + slot, excess);
+    return lanes_bits(closing & lanes_below(zero, discriminant));
 }
 
-/* `fresh` says that the owner's flight starts at the frontier, and so after all the others. */
-ALWAYS_INLINE Lanes contact_times(const Simulation *sim, FlightLanes own, FlightLanes others, Lanes *excess,
-                                  const bool fresh, const Variant variant)
+/* Sifts a body's neighbours from `first` on, as many as fit. `crowding` is the excess below which they touch. */
+ALWAYS_INLINE void sift(const Simulation *sim, uint32_t body, uint32_t first, double crowding, Sieve *sieve,
+                        const bool fresh, const Variant variant)
 {
-    const Lanes origin = fresh ? own.time : lanes_greater(own.time, others.time);
-    if (!fresh) fly_to(sim, &own, origin, variant);
-    fly_to(sim, &others, origin, variant);
-    PairLanes pair = {.reach = own.radius + others.radius};
-    if (variant.motion == MOTION_GROWING) {
-        pair.growth = own.growth + others.growth;
-        pair.reach += pair.growth * origin;
+    const NeighbourList list = neighbours_of(&sim->shells[body]);
+    const uint32_t count = list.count - first < SIEVE_SIZE ? list.count - first : SIEVE_SIZE;
+    const FlightLanes own = spread_flight(sim, body, variant);
+    LaneMask touching = {0}, signs = {0};
+    uint64_t on_course = 0;
+    for (uint32_t slot = 0; slot < count; slot += LANE_COUNT) {
+        FlightLanes others = load_flights(sim, list.bodies + first + slot, variant);
+        if (variant.motion != MOTION_STRAIGHT) {
+            signs |= (LaneMask)others.radius;
+            others.radius = (Lanes)((LaneMask)others.radius | ((LaneMask)others.radius < 0));
+        }
+        const PairLanes pair = pair_up(sim, own, others, fresh, variant);
+        on_course |= (uint64_t)sift_pairs(&pair, sieve, slot, variant) << slot;
+        if (fresh)
+            touching -= lanes_below(lanes_load(sieve->excess + slot), lanes_all(crowding));
+        else
+            lanes_store(sieve->origin + slot, pair.origin);
     }
-    for (int k = 0; k < variant.dimension; k++) {
-        const Lanes separation = own.position[k] - others.position[k];
-        pair.velocity[k] = own.velocity[k] - others.velocity[k];
-        const Lanes at_frontier = fresh ? separation : separation + pair.velocity[k] * (sim->frontier - origin);
-        pair.separation[k] = separation - lanes_round(at_frontier * sim->inverse_period[k]) * sim->period[k];
-    }
-    return origin + contact_delays(&pair, excess, variant);
+    sieve->approach[SIEVE_SIZE] = -1;
+    sieve->discriminant[SIEVE_SIZE] = sieve->origin[SIEVE_SIZE] = 0;
+    sieve->excess[SIEVE_SIZE] = INFINITY;
+    sieve->on_course = on_course;
+    sieve->touching = (touching[0] + touching[1]) + (touching[2] + touching[3]);
+    sieve->obstacles = lanes_bits(signs) != 0;
 }
 
 typedef struct {
@@ -170,37 +214,50 @@ typedef struct {
     bool tied, obstacles; /* Two neighbours come at once; some neighbours do not fall freely. */
 } Prospect;
 
-/* `crowding` is a gap on a line, and elsewhere an excess. */
-ALWAYS_INLINE Prospect scan_neighbours(const Simulation *sim, uint32_t body, double crowding, const bool fresh,
-                                       const Variant variant)
+ALWAYS_INLINE Lanes gather(const double *values, const int slots[LANE_COUNT])
+{
+    return (Lanes){values[slots[0]], values[slots[1]], values[slots[2]], values[slots[3]]};
+}
+
+/* Solves for the neighbours that were sifted out, and keeps the earliest if it beats the prospect's. */
+ALWAYS_INLINE void solve_sifted(const Sieve *sieve, const uint32_t *bodies, double now, Prospect *prospect,
+                                const bool fresh)
+{
+    uint64_t left = sieve->on_course;
+    do {
+        int slots[LANE_COUNT];
+        for (int lane = 0; lane < LANE_COUNT; lane++, left &= left - 1)
+            slots[lane] = __builtin_ctzll(left | UINT64_C(1) << SIEVE_SIZE);
+        const Lanes root = lanes_sqrt(gather(sieve->discriminant, slots));
+        const Lanes delays =
+            lanes_greater(lanes_all(0), gather(sieve->excess, slots) / (root - gather(sieve->approach, slots)));
+        const Lanes times = (fresh ? lanes_all(now) : gather(sieve->origin, slots)) + delays;
+        const Lanes of_pairs = lanes_lesser(lanes_evens(times, times), lanes_odds(times, times));
+        const Lanes first = lanes_lesser(lanes_lows(of_pairs, of_pairs), lanes_highs(of_pairs, of_pairs));
+        const unsigned winners = lanes_bits(lanes_equal(times, first));
+        const uint32_t winner = bodies[slots[__builtin_ctz(winners | 1U << (LANE_COUNT - 1))] % SIEVE_SIZE];
+
+        Forecast *best = &prospect->forecast;
+        prospect->tied |= (first[0] < INFINITY) & (((winners & (winners - 1)) != 0) | (first[0] == best->time));
+        best->partner ^= (best->partner ^ winner) & -(uint32_t)(first[0] < best->time);
+        best->time = lesser(first[0], best->time);
+    } while (UNLIKELY(left != 0));
+    prospect->touching += sieve->touching;
+    prospect->obstacles |= sieve->obstacles;
+}
+
+/* Goes on from a sieve that holds the first of the body's neighbours. */
+ALWAYS_INLINE Prospect scan_neighbours(const Simulation *sim, uint32_t body, double crowding, Sieve *sieve,
+                                       const bool fresh, const Variant variant)
 {
     const NeighbourList list = neighbours_of(&sim->shells[body]);
-    const FlightLanes own = spread_flight(sim, body, variant);
-    const double renewal = renewal_time(sim, body, variant);
-    Lanes earliest = lanes_all(INFINITY);
-    LaneMask slots = {0}, slot = {0, 1, 2, 3}, touching = {0}, tied = {0}, signs = {0};
-    for (uint32_t k = 0; k < list.count; k += LANE_COUNT, slot += LANE_COUNT) {
-        FlightLanes others = load_flights(sim, list.bodies + k, variant);
-        if (variant.motion != MOTION_STRAIGHT) {
-            signs |= (LaneMask)others.radius;
-            others.radius = lanes_select((LaneMask)others.radius < 0, lanes_all(NAN), others.radius);
-        }
-        Lanes excess;
-        const Lanes times = contact_times(sim, own, others, &excess, fresh, variant);
-        if (fresh) touching -= lanes_below(excess, lanes_all(crowding));
-        tied |= lanes_equal(times, earliest);
-        slots = (LaneMask)lanes_select(lanes_below(times, earliest), (Lanes)slot, (Lanes)slots);
-        earliest = lanes_lesser(times, earliest);
+    Prospect prospect = {.forecast = {renewal_time(sim, body, variant), RENEW_SHELL}};
+    for (uint32_t first = 0;;) {
+        solve_sifted(sieve, list.bodies + first, sim->flights[body].time, &prospect, fresh);
+        first += SIEVE_SIZE;
+        if (LIKELY(first >= list.count)) return prospect;
+        sift(sim, body, first, crowding, sieve, fresh, variant);
     }
-    const Lanes of_pairs = lanes_lesser(lanes_evens(earliest, earliest), lanes_odds(earliest, earliest));
-    const Lanes first = lanes_lesser(lanes_lows(of_pairs, of_pairs), lanes_highs(of_pairs, of_pairs));
-    const unsigned winners = lanes_bits(lanes_equal(earliest, first));
-    const uint32_t winner = list.bodies[slots[__builtin_ctz(winners)]];
-    const bool meets = first[0] <= renewal;
-    return (Prospect){.forecast = {lesser(first[0], renewal), winner | -(uint32_t)!meets},
-                      .touching = (touching[0] + touching[1]) + (touching[2] + touching[3]),
-                      .tied = (first[0] < INFINITY) & ((lanes_bits(tied) | (winners & (winners - 1))) != 0),
-                      .obstacles = lanes_bits(signs) != 0};
 }
 
 /* The gap to a neighbour on a line, and the time at which it closes. */
@@ -229,16 +286,26 @@ ALWAYS_INLINE Prospect scan_line(const Simulation *sim, uint32_t body, double cr
     return prospect;
 }
 
-/* `gap` is that below which a partner counts as touching. Only a fresh forecast counts them. */
-ALWAYS_INLINE Prospect look_ahead(const Simulation *sim, uint32_t body, double gap, double longest_reach,
-                                  const bool fresh, const Variant variant)
+/* Below what gap, and what excess, a partner counts as touching. Only a fresh forecast counts them. */
+typedef struct {
+    double gap, excess;
+} Crowding;
+
+/* The first half of a forecast. The two after an impact overlap better if both are begun before either is ended. */
+ALWAYS_INLINE void begin_looking(const Simulation *sim, uint32_t body, Crowding crowding, Sieve *sieve,
+                                 const bool fresh, const Variant variant)
 {
-    Prospect prospect = variant.dimension == 1
-                            ? scan_line(sim, body, gap, variant)
-                            : scan_neighbours(sim, body, gap * (2 * longest_reach + gap), fresh, variant);
+    if (variant.dimension > 1) sift(sim, body, 0, crowding.excess, sieve, fresh, variant);
+}
+
+ALWAYS_INLINE Prospect end_looking(const Simulation *sim, uint32_t body, Crowding crowding, Sieve *sieve,
+                                   const bool fresh, const Variant variant)
+{
+    Prospect prospect = variant.dimension == 1 ? scan_line(sim, body, crowding.gap, variant)
+                                               : scan_neighbours(sim, body, crowding.excess, sieve, fresh, variant);
     if (UNLIKELY(prospect.obstacles || sim->shells[body].near_walls != 0)) {
         Forecast forecast = prospect.forecast;
-        prospect.touching += forecast_obstacles(sim, body, prospect.obstacles, gap, &forecast);
+        prospect.touching += forecast_obstacles(sim, body, prospect.obstacles, crowding.gap, &forecast);
         prospect.forecast = forecast;
     }
     if (UNLIKELY(prospect.tied)) prospect.forecast = forecast_carefully(sim, body);

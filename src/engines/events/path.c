@@ -105,7 +105,7 @@ Clearance path_clearance(const Path *path, const Obstacle *obstacle, double time
     return clearance_of(path_at(path, time), obstacle, time);
 }
 
-/* This form of the root stays accurate as the gap closes. contact_delays does the same sums, four at a time. */
+/* This form of the root stays accurate as the gap closes. outlook_lanes.h does the same sums, four at a time. */
 static double straight_arrival(Vec3 separation, Vec3 velocity, double reach, double growth)
 {
     const double along = vec3_dot(separation, velocity), speed_squared = vec3_dot(velocity, velocity);

@@ -56,9 +56,26 @@ static carom_status remove_creep(Simulation *sim, Cluster *cluster, Fault *fault
     return CAROM_OK;
 }
 
+/* The sweeps would find this out too, but only at their cap. */
+static carom_status test_for_wedge(Simulation *sim, Fault *fault)
+{
+    Group *group = sim->group;
+    bool driven = sim->motion == MOTION_GROWING;
+    for (size_t k = 0; k < group->member_count; k++) {
+        group->trial[k] = group->bodies[k];
+        driven |= group->bodies[k].inverse_mass == 0 && !vec3_is_zero(group->bodies[k].velocity);
+    }
+    if (!driven) return CAROM_OK;
+    Cluster cluster = whole_cluster(group);
+    cluster.bodies = group->trial;
+    return cluster_project(sim->solver, &cluster, &group->outcome, fault);
+}
+
 static carom_status resolve_together(Simulation *sim, Fault *fault)
 {
     Group *group = sim->group;
+    TRY(test_for_wedge(sim, fault));
+    if (group->outcome.wedged) return CAROM_OK;
     Cluster cluster = whole_cluster(group);
     const ImpactBody *forward, *reverse;
     TRY(cluster_compare_orders(sim->solver, &cluster, &group->order_dependent, &forward, &reverse, fault));
@@ -248,6 +265,8 @@ static void count_event(Simulation *sim)
     books->simultaneous += group->impact && group->touch_count > 1;
     books->ledger.order_dependent += group->order_dependent;
     books->capped += group->outcome.capped;
+    books->extra_effort +=
+        EFFORT_PER_EVENT + EFFORT_PER_TOUCH * group->touch_count + EFFORT_PER_SWEEP * group->outcome.sweeps;
     sim->last_event = group->time;
     if (group->outcome.capped)
         journal_warn(sim->host->journal, "some simultaneous impacts did not end within the cap on sweeps, and were "
@@ -280,12 +299,9 @@ carom_status resolve_event(Simulation *sim, const Appointment *event, Halt *halt
     }
     if (sim->presses && !group->outcome.wedged) TRY(settle_group(sim, fault));
     if (group->outcome.wedged) return refuse_wedge(sim, fault);
-    const uint64_t effort =
-        EFFORT_PER_EVENT + EFFORT_PER_TOUCH * group->touch_count + EFFORT_PER_SWEEP * group->outcome.sweeps;
-    TRY(stall_check_event(sim, effort, fault));
+    TRY(stall_check_event(sim, fault));
 
     TRY(commit(sim, fault));
-    sim->books.extra_effort += effort;
     count_event(sim);
     if (group->impact) check_group(sim);
     record_group(sim);

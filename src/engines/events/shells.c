@@ -125,7 +125,7 @@ static void measure_bodies(Simulation *sim)
     Vec3 low = vec3(INFINITY, INFINITY, INFINITY), high = vec3_scale(low, -1);
     double smallest = INFINITY, lowest = 0;
     for (uint32_t body = 0; body < sim->count; body++) {
-        const Vec3 position = path_of(sim, body, sim->frontier).position;
+        const Vec3 position = point_of(sim, body, sim->frontier).position;
         for (int k = 0; k < 3; k++) {
             low.axis[k] = lesser(position.axis[k], low.axis[k]);
             high.axis[k] = greater(position.axis[k], high.axis[k]);

@@ -47,11 +47,18 @@ ALWAYS_INLINE Lanes lanes_load_vector(const Vec3 *vector)
     return lanes_keep((LaneMask){-1, -1, -1, 0}, lanes_load((const double *)vector));
 }
 
+/* The sum of each one's lanes. */
+ALWAYS_INLINE Lanes four_sums(Lanes a, Lanes b, Lanes c, Lanes d)
+{
+    const Lanes ab = lanes_evens(a, b) + lanes_odds(a, b), cd = lanes_evens(c, d) + lanes_odds(c, d);
+    return lanes_lows(ab, cd) + lanes_highs(ab, cd);
+}
+
 /* How long a straight path from `offset` stays within `room` of the origin. */
 ALWAYS_INLINE double time_within(Lanes offset, Lanes velocity, double room)
 {
-    const double along = lanes_sum(offset * velocity), speed_squared = lanes_sum(velocity * velocity);
-    const double spare = room * room - lanes_sum(offset * offset);
+    const Lanes sums = four_sums(offset * velocity, velocity * velocity, offset * offset, offset * offset);
+    const double along = sums[0], speed_squared = sums[1], spare = room * room - sums[2];
     if (UNLIKELY(!(spare > 0))) return 0;
     if (UNLIKELY(speed_squared == 0 || spare == INFINITY)) return INFINITY;
     return (sqrt(along * along + speed_squared * spare) - along) / speed_squared;

@@ -5,6 +5,10 @@
 /* Far from the origin, or late in an epoch, a thinner skin than this would be lost in round-off. */
 #define THINNEST_SKIN 0x1p-32
 
+enum { CELLS_PER_APPOINTMENT = 64 };
+
+#define UNROLLED _Pragma("GCC unroll 27")
+
 /* A sketch misplaces a centre by up to half a step on each axis. */
 #define SKETCH_ERROR 1.0
 
@@ -14,22 +18,17 @@ ALWAYS_INLINE bool shells_overlap(const Simulation *sim, const Shell *a, const S
     return lanes_sum(separation * separation) <= square(a->radius + b->radius);
 }
 
-/* `place` is the searcher's, in steps from the corner of this cell. */
-ALWAYS_INLINE uint32_t *search_cell(const Simulation *sim, const Level *level, const Cell *cell, const float place[3],
-                                    float radius, uint32_t *found, const int dimension)
+/* Which of a cell's shells may overlap the searcher's, whose `place` is in steps from the corner of that cell. */
+ALWAYS_INLINE unsigned near_in_cell(const Cell *cell, const float place[3], float radius, const int dimension)
 {
-    for (;; cell = &level->spares[cell->overflow - 1]) {
-        const Words sketches = words_load(cell->sketches);
-        const Floats reach = words_to_floats((sketches >> 24) & 255) + radius;
-        Floats excess = -(reach * reach);
-        for (int k = 0; k < dimension; k++) {
-            const Floats apart = words_to_floats((sketches >> 8 * k) & 255) - place[k];
-            excess += apart * apart;
-        }
-        const unsigned near = words_signs((Words)excess) & ((1U << cell->count) - 1);
-        found += words_pack(&sim->cells.packing, cell->bodies, near, found);
-        if (LIKELY(cell->overflow == 0)) return found;
+    const Words sketches = words_load(cell->sketches);
+    const Floats reach = words_to_floats((sketches >> 24) & 255) + radius;
+    Floats excess = -(reach * reach);
+    for (int k = 0; k < dimension; k++) {
+        const Floats apart = words_to_floats((sketches >> 8 * k) & 255) - place[k];
+        excess += apart * apart;
     }
+    return words_signs((Words)excess) & ((1U << cell->count) - 1);
 }
 
 /* An index that is less than one lap out of range. */
@@ -39,26 +38,74 @@ ALWAYS_INLINE int64_t wrapped(int64_t index, int64_t size)
     return index - (index >= size ? size : 0);
 }
 
-/* Searches `span` cells each way from the shell's own, which must not go round the grid. */
-ALWAYS_INLINE uint32_t *search_sketches(const Simulation *sim, const Level *level, const Shell *shell,
-                                        const CellPlace *own, const int span, uint32_t *found, const int dimension)
+/* A shell as the cells of one level see it. */
+typedef struct {
+    CellPlace own;
+    float radius, width[3];
+} Searcher;
+
+/* Searches a cell and its overflow. It is `shift` cells from the searcher's own. */
+ALWAYS_INLINE uint32_t *search_cell(const Simulation *sim, const Level *level, const Searcher *searcher,
+                                    const Cell *cell, const int shift[3], uint32_t *found, const int dimension)
 {
-    const float radius = (float)(shell->radius * level->inverse_step + SKETCH_ERROR);
+    float place[3];
+    for (int k = 0; k < 3; k++) place[k] = searcher->own.offset[k] - (float)shift[k] * searcher->width[k];
+    for (; cell != NULL; cell = level_overflow(level, cell))
+        found += words_pack(&sim->cells.packing, cell->bodies, near_in_cell(cell, place, searcher->radius, dimension),
+                            found);
+    return found;
+}
+
+/* Searches `span` cells each way, which must not go round the grid. */
+ALWAYS_INLINE uint32_t *search_widely(const Simulation *sim, const Level *level, const Searcher *searcher, int span,
+                                      uint32_t *found, const int dimension)
+{
     const int depth = dimension == 3 ? span : 0;
-    float width[3], place[3];
-    for (int k = 0; k < 3; k++) width[k] = (float)(level->width.axis[k] * level->inverse_step);
     for (int z = -depth; z <= depth; z++) {
-        const int64_t plane = wrapped(own->index[2] + z, level->size[2]) * level->size[1];
-        place[2] = own->offset[2] - (float)z * width[2];
         for (int y = -span; y <= span; y++) {
-            const Cell *row = level->cells + (plane + wrapped(own->index[1] + y, level->size[1])) * level->size[0];
-            place[1] = own->offset[1] - (float)y * width[1];
             for (int x = -span; x <= span; x++) {
-                place[0] = own->offset[0] - (float)x * width[0];
-                found = search_cell(sim, level, row + wrapped(own->index[0] + x, level->size[0]), place, radius, found,
-                                    dimension);
+                const int shift[3] = {x, y, z};
+                CellPlace place;
+                for (int k = 0; k < 3; k++) place.index[k] = wrapped(searcher->own.index[k] + shift[k], level->size[k]);
+                found = search_cell(sim, level, searcher, level_cell(level, &place), shift, found, dimension);
             }
         }
+    }
+    return found;
+}
+
+/* The same for a span of one, which is nearly every search. In three short passes, the cells' cache misses overlap,
+ * and so does their arithmetic. */
+ALWAYS_INLINE uint32_t *search_adjacent(const Simulation *sim, const Level *level, const Searcher *searcher,
+                                        uint32_t *found, const int dimension)
+{
+    const int count = dimension == 3 ? 27 : 9;
+    const int64_t strides[3] = {1, level->size[0], level->size[0] * level->size[1]};
+    int64_t starts[3][3] = {0};
+    float places[3][3] = {0};
+    for (int k = 0; k < dimension; k++) {
+        for (int side = 0; side < 3; side++) {
+            starts[k][side] = wrapped(searcher->own.index[k] + side - 1, level->size[k]) * strides[k];
+            places[k][side] = searcher->own.offset[k] - (float)(side - 1) * searcher->width[k];
+        }
+    }
+    const Cell *cells[27];
+    unsigned near[27], overflows = 0;
+    UNROLLED for (int c = 0; c < count; c++)
+    {
+        cells[c] = level->cells + starts[0][c % 3] + starts[1][c / 3 % 3] + starts[2][c / 9];
+        __builtin_prefetch(cells[c]);
+    }
+    UNROLLED for (int c = 0; c < count; c++)
+    {
+        const float place[3] = {places[0][c % 3], places[1][c / 3 % 3], places[2][c / 9]};
+        near[c] = near_in_cell(cells[c], place, searcher->radius, dimension);
+        overflows |= (unsigned)(cells[c]->overflow != 0) << c;
+    }
+    for (int c = 0; c < count; c++) found += words_pack(&sim->cells.packing, cells[c]->bodies, near[c], found);
+    for (; overflows != 0; overflows &= overflows - 1) {
+        const int c = __builtin_ctz(overflows), shift[3] = {c % 3 - 1, c / 3 % 3 - 1, c / 9 - 1};
+        found = search_cell(sim, level, searcher, level_overflow(level, cells[c]), shift, found, dimension);
     }
     return found;
 }
@@ -96,6 +143,7 @@ static uint32_t *list_cells(const Simulation *sim, const Level *level, const Cel
 static uint32_t *keep_overlapping(const Simulation *sim, const Shell *shell, uint32_t *first, const uint32_t *end)
 {
     uint32_t *kept = first;
+    for (const uint32_t *body = first; body < end; body++) __builtin_prefetch(&sim->shells[*body]);
     for (; first < end; first++) {
         *kept = *first;
         kept += shells_overlap(sim, shell, &sim->shells[*first]);
@@ -103,28 +151,33 @@ static uint32_t *keep_overlapping(const Simulation *sim, const Shell *shell, uin
     return kept;
 }
 
-ALWAYS_INLINE uint32_t *search_level(const Simulation *sim, const Level *level, const Shell *shell, uint32_t *found,
+ALWAYS_INLINE uint32_t *search_level(Simulation *sim, const Level *level, const Shell *shell, uint32_t *found,
                                      const int dimension)
 {
-    const CellPlace own = level_locate(level, &sim->cells, shell->centre, dimension);
+    Searcher searcher = {.own = level_locate(level, &sim->cells, shell->centre, dimension),
+                         .radius = (float)(shell->radius * level->inverse_step + SKETCH_ERROR)};
     double span = 0, fewest = INFINITY;
     for (int k = 0; k < dimension; k++) {
+        searcher.width[k] = (float)(level->width.axis[k] * level->inverse_step);
         span = greater((shell->radius + level->radius) * level->inverse_width.axis[k], span);
         fewest = lesser((double)level->size[k], fewest);
     }
     uint32_t *end;
     if (LIKELY(span <= 1 + 1e-9 && fewest >= 3)) {
-        end = search_sketches(sim, level, shell, &own, 1, found, dimension);
-    } else if (2 * ceil(span) + 1 <= fewest) {
-        end = search_sketches(sim, level, shell, &own, (int)ceil(span), found, dimension);
-    } else {
-        return keep_overlapping(sim, shell, found, list_cells(sim, level, &own, ceil(span), found));
+        end = search_adjacent(sim, level, &searcher, found, dimension);
+        return level->aliased ? keep_overlapping(sim, shell, found, end) : end;
     }
-    return level->aliased ? keep_overlapping(sim, shell, found, end) : end;
+    /* A wide search counts as many appointments, so that a review comes as soon in real time. */
+    double cell_count = 1;
+    for (int k = 0; k < dimension; k++) cell_count *= lesser(2 * ceil(span) + 1, (double)level->size[k]);
+    sim->tuning.countdown -= (int64_t)cell_count / CELLS_PER_APPOINTMENT;
+    end = 2 * ceil(span) + 1 <= fewest ? search_widely(sim, level, &searcher, (int)ceil(span), found, dimension)
+                                       : list_cells(sim, level, &searcher.own, ceil(span), found);
+    return keep_overlapping(sim, shell, found, end);
 }
 
 /* Leaves the bodies in sim->found, and returns how many they are. */
-ALWAYS_INLINE uint32_t find_neighbours(const Simulation *sim, const Shell *shell, const int dimension)
+ALWAYS_INLINE uint32_t find_neighbours(Simulation *sim, const Shell *shell, const int dimension)
 {
     uint32_t *end = sim->found;
     for (size_t k = 0; k < sim->cells.level_count; k++) {
@@ -204,18 +257,8 @@ typedef struct {
 
 ALWAYS_INLINE Traveller traveller_of(const Simulation *sim, uint32_t body)
 {
-    const Flight *flight = &sim->flights[body];
-    Traveller traveller = {.radius = radius_at(sim, body, sim->frontier)};
-    if (LIKELY(!signbit(flight->radius))) {
-        const double elapsed = sim->frontier - flight->time;
-        const Lanes velocity = lanes_load_vector(&flight->velocity), gain = lanes_load(sim->gravity) * elapsed;
-        traveller.position = lanes_load_vector(&flight->position) + (velocity + 0.5 * gain) * elapsed;
-        traveller.velocity = velocity + gain;
-    } else {
-        const Body state = body_in_flight(sim, body, sim->frontier);
-        traveller.position = lanes_of(state.position);
-        traveller.velocity = lanes_of(state.velocity);
-    }
+    const PathPoint point = point_of(sim, body, sim->frontier);
+    Traveller traveller = {lanes_of(point.position), lanes_of(point.velocity), 0, radius_at(sim, body, sim->frontier)};
     traveller.speed = sqrt(lanes_sum(traveller.velocity * traveller.velocity));
     return traveller;
 }

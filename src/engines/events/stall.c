@@ -17,8 +17,11 @@ enum { EVENTS_AT_ONE_INSTANT = 100000, MORE_FOR_EACH_BODY = 100 };
 static double squeezing_speed(const Simulation *sim)
 {
     double speed = sim->epoch.fastest_growth;
-    for (size_t k = 0; k < sim->setup->wall_count; k++)
-        speed = greater(vec3_dot(sim->setup->walls[k].velocity, sim->setup->walls[k].normal), speed);
+    for (size_t k = 0; k < sim->setup->wall_count; k++) {
+        const Wall *wall = &sim->setup->walls[k];
+        speed =
+            greater(vec3_dot(wall->velocity, wall->normal) + 2 * PI * fabs(wall->amplitude * wall->frequency), speed);
+    }
     return speed;
 }
 
@@ -53,7 +56,14 @@ static bool is_crowd(const Simulation *sim)
     return group->touch_count > 1 && free_bodies > 1;
 }
 
-static carom_status check_strain(Simulation *sim, uint64_t effort, Fault *fault)
+/* Roughly, and with the two trial orders that are run beside the real one. */
+static double effort_of(const Group *group)
+{
+    const double touches = (double)group->touch_count;
+    return 100 * touches + (double)group->outcome.sweeps * (4 + touches);
+}
+
+static carom_status check_strain(Simulation *sim, Fault *fault)
 {
     const Group *group = sim->group;
     const Swarm *swarm = &sim->books.swarm;
@@ -64,7 +74,7 @@ static carom_status check_strain(Simulation *sim, uint64_t effort, Fault *fault)
     const double thermal = swarm->mass > 0 ? greater(2 * (swarm->kinetic + swarm->change) / swarm->mass, 0) : 0;
     const double travelled = (now - progress->strain_time) * sqrt(thermal + sim->gravity_size * diameter) / diameter;
     progress->strain =
-        greater(progress->strain - FORGIVEN_PER_DIAMETER * travelled, 0) + lesser((double)effort, STRAIN_LIMIT / 20);
+        greater(progress->strain - FORGIVEN_PER_DIAMETER * travelled, 0) + lesser(effort_of(group), STRAIN_LIMIT / 4);
     progress->strain_time = now;
     if (progress->strain < STRAIN_LIMIT) return CAROM_OK;
 
@@ -80,21 +90,24 @@ static carom_status check_strain(Simulation *sim, uint64_t effort, Fault *fault)
                 now, name);
 }
 
-carom_status stall_check_event(Simulation *sim, uint64_t effort, Fault *fault)
+carom_status stall_check_event(Simulation *sim, Fault *fault)
 {
     TRY(check_instant(sim, fault));
-    return check_strain(sim, effort, fault);
+    return check_strain(sim, fault);
 }
 
 /* Elastic bodies that are squeezed speed up without bound, and have endless impacts before their room is gone. */
 carom_status stall_check_epoch(const Simulation *sim, Fault *fault)
 {
     const double kinetic = sim->books.swarm.kinetic, now = absolute_time(sim, 0);
-    const double gain = greater(CRUSHING_GAIN / square(sim->count), LEAST_CRUSHING_GAIN);
+    const double gain = greater(CRUSHING_GAIN / square(sim->count) / sim->count, LEAST_CRUSHING_GAIN);
     if (!isfinite(kinetic))
         return fail(fault, CAROM_RUN_FAILED,
                     "at t = %.9g the speeds are too large for the computer's numbers; choose other units", now);
-    if (squeezing_speed(sim) == 0 || sim->setup->events.thermostat > 0 || kinetic <= gain * sim->progress.first_energy)
+    const StopRule *stop = &sim->setup->stop;
+    const bool will_stop = stop->collisions > 0 || stop->pressure > 0;
+    if (squeezing_speed(sim) == 0 || will_stop || sim->setup->events.thermostat > 0 ||
+        kinetic <= gain * sim->progress.first_energy)
         return CAROM_OK;
     return fail(fault, CAROM_RUN_FAILED,
                 "at t = %.9g moving walls or growth are crushing the bodies, whose energy has grown %.3g times; end "

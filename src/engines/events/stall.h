@@ -6,7 +6,7 @@
 void stall_start(Simulation *sim);
 
 /* For each event on the general path, which is in the group and not yet applied. */
-carom_status stall_check_event(Simulation *sim, uint64_t effort, Fault *fault);
+carom_status stall_check_event(Simulation *sim, Fault *fault);
 
 /* At the start of an epoch. */
 carom_status stall_check_epoch(const Simulation *sim, Fault *fault);
