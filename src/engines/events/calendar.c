@@ -20,16 +20,16 @@ static bool create_ring(Calendar *calendar, size_t body_count)
     calendar->ring = allocate(calendar->ring_size, sizeof *calendar->ring);
     calendar->chunks = allocate_aligned(chunk_count, sizeof *calendar->chunks);
     calendar->older_chunk = allocate(chunk_count, sizeof *calendar->older_chunk);
-    calendar->unsorted = allocate(LARGEST_BUCKET, sizeof *calendar->unsorted);
+    calendar->unsorted = allocate(LARGEST_BUCKET + CALENDAR_LOOKAHEAD, sizeof *calendar->unsorted);
     calendar->bins = allocate(BINS_PER_EVENT * LARGEST_BUCKET + 1, sizeof *calendar->bins);
     return calendar->ring != NULL && calendar->chunks != NULL && calendar->older_chunk != NULL &&
            calendar->unsorted != NULL && calendar->bins != NULL;
 }
 
-bool calendar_create(Calendar *calendar, size_t body_count)
+bool calendar_create(Calendar *calendar, size_t body_count, Stamps stamps)
 {
     const bool has_ring = body_count >= FEWEST_BODIES_FOR_RING;
-    *calendar = (Calendar){.capacity = 5 * body_count + 256};
+    *calendar = (Calendar){.stamps = stamps, .capacity = 5 * body_count + 256};
     calendar->heap = allocate(calendar->capacity, sizeof *calendar->heap);
     calendar->due = allocate((has_ring ? LARGEST_BUCKET : 0) + CALENDAR_LOOKAHEAD, sizeof *calendar->due);
     calendar->next_due = calendar->due_end = calendar->due;
@@ -110,6 +110,26 @@ static size_t empty_bucket(Calendar *calendar, Bucket *bucket)
     return count <= LARGEST_BUCKET ? count : 0;
 }
 
+static const uint32_t *stamp_of(const Calendar *calendar, uint32_t owner)
+{
+    return (const uint32_t *)((const char *)calendar->stamps.first + owner * calendar->stamps.stride);
+}
+
+/* A third of a bucket is stale by the time it comes due. Here that costs no branch, and the cache misses overlap. */
+static size_t drop_stale(Calendar *calendar, size_t count)
+{
+    Appointment *items = calendar->unsorted;
+    size_t kept = 0;
+    for (size_t k = 0; k < count; k++) {
+        __builtin_prefetch(stamp_of(calendar, items[k + CALENDAR_LOOKAHEAD].owner));
+        const Appointment item = items[k];
+        items[kept] = item;
+        kept += *stamp_of(calendar, item.owner) <= item.serial;
+    }
+    calendar->count -= count - kept;
+    return kept;
+}
+
 static void finish_sorting(Appointment *items, size_t count)
 {
     for (size_t k = 1; k < count; k++) {
@@ -158,7 +178,7 @@ void calendar_turn(Calendar *calendar)
         }
         set_present(calendar, calendar->present + 1);
         Bucket *bucket = &calendar->ring[(int64_t)calendar->present & (calendar->ring_size - 1)];
-        const size_t count = bucket->count > 0 ? empty_bucket(calendar, bucket) : 0;
+        const size_t count = bucket->count > 0 ? drop_stale(calendar, empty_bucket(calendar, bucket)) : 0;
         if (count > 0) sort_bucket(calendar, count);
     }
 }

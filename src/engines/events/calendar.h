@@ -26,7 +26,14 @@ typedef struct {
     uint32_t newest_chunk, count;
 } Bucket;
 
+/* Where to read each owner's `changed`: an appointment with a lower serial number is stale. */
 typedef struct {
+    const void *first;
+    size_t stride;
+} Stamps;
+
+typedef struct {
+    Stamps stamps;
     double inverse_width;
     double present, horizon; /* The ring holds the buckets numbered above the one and below the other. */
     Bucket *ring;
@@ -43,7 +50,7 @@ typedef struct {
     size_t bucket_size; /* The number of events in a bucket that works best. */
 } Calendar;
 
-bool calendar_create(Calendar *calendar, size_t body_count);
+bool calendar_create(Calendar *calendar, size_t body_count, Stamps stamps);
 void calendar_destroy(Calendar *calendar);
 
 /* Empties it. The rate, in events per unit time, affects only the speed. */

@@ -38,12 +38,11 @@ static double cells_across(const Cells *cells, const Level *level, int axis)
     const Box *box = cells->box;
     const double length = box->max.axis[axis] - box->min.axis[axis], width = 2 * level->radius;
     if (box->boundary[axis] == BOUNDARY_PERIODIC) return clamp(floor(length / width), 1, 0x1p50);
-    const double span = box->boundary[axis] == BOUNDARY_WALL ? length : cells->span.axis[axis];
-    return lesser(floor(span / width) + 3, 0x1p50);
+    return lesser(floor(cells->span.axis[axis] / width) + 3, 0x1p50);
 }
 
 /* Folds the longest axis until the grid fits its room. */
-static void choose_size(const Cells *cells, Level *level, const double across[3])
+static void choose_size(Level *level, const double across[3])
 {
     double size[3] = {across[0], across[1], across[2]};
     while (size[0] * size[1] * size[2] > 0.75 * (double)level->room + 256) {
@@ -55,7 +54,7 @@ static void choose_size(const Cells *cells, Level *level, const double across[3]
         const bool folded = size[k] < across[k];
         /* Unequal sizes spread a diagonal line of bodies over the whole grid. */
         level->size[k] = (int64_t)size[k] + (folded ? k : 0);
-        level->aliased |= folded || (k < cells->dimension && cells->box->boundary[k] == BOUNDARY_OPEN);
+        level->folded |= folded;
     }
 }
 
@@ -65,7 +64,7 @@ bool level_make_room(const Cells *cells, Level *level, size_t room)
     level->room = room;
     double across[3] = {1, 1, 1}, widest = 2 * level->radius;
     for (int k = 0; k < cells->dimension; k++) across[k] = cells_across(cells, level, k);
-    choose_size(cells, level, across);
+    choose_size(level, across);
     for (int k = 0; k < cells->dimension; k++) {
         double width = 2 * level->radius;
         if (cells->box->boundary[k] == BOUNDARY_PERIODIC) {
@@ -109,6 +108,7 @@ bool level_insert(Level *level, const CellPlace *place, double radius, uint32_t 
     cell->bodies[cell->count] = body;
     cell->sketches[cell->count++] = sketch;
     level->population++;
+    level->strays += (place->stray - level->strays) / 64;
     return true;
 }
 

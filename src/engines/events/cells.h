@@ -21,7 +21,8 @@ typedef struct {
     Vec3 width, inverse_width;
     double inverse_step; /* Of a sketch. */
     int64_t size[3];
-    bool aliased; /* Shells that are far apart may share a cell. */
+    bool folded;   /* The grid is smaller than the space that it covers. */
+    double strays; /* The share of recent shells that lay beyond it on an open axis. */
     size_t population, room;
     Cell *cells, *spares;
     size_t spare_count, spare_capacity;
@@ -31,7 +32,7 @@ typedef struct {
 typedef struct {
     const Box *box;
     int dimension;
-    Vec3 span;            /* About how much space the bodies take up. */
+    Vec3 origin, span;    /* About the space that the bodies take up. */
     double lowest_radius; /* Of a level. */
     Level *levels;
     size_t level_count, level_capacity;
@@ -66,18 +67,20 @@ void cells_drop_level(Cells *cells, Level *level);
 typedef struct {
     int64_t index[3];
     float offset[3];
+    bool stray;
 } CellPlace;
 
 ALWAYS_INLINE CellPlace level_locate(const Level *level, const Cells *cells, Vec3 point, const int dimension)
 {
     CellPlace place = {0};
     for (int k = 0; k < dimension; k++) {
-        const double scaled = (point.axis[k] - cells->box->min.axis[k]) * level->inverse_width.axis[k];
+        const double scaled = (point.axis[k] - cells->origin.axis[k]) * level->inverse_width.axis[k];
         const double bounded = scaled > -0x1p60 && scaled < 0x1p60 ? scaled : 0;
         int64_t index = (int64_t)bounded;
         index -= bounded < (double)index;
         place.offset[k] = (float)((bounded - (double)index) * level->width.axis[k] * level->inverse_step);
         if (UNLIKELY((uint64_t)index >= (uint64_t)level->size[k])) {
+            place.stray |= cells->box->boundary[k] != BOUNDARY_PERIODIC;
             index %= level->size[k];
             if (index < 0) index += level->size[k];
         }
@@ -89,6 +92,45 @@ ALWAYS_INLINE CellPlace level_locate(const Level *level, const Cells *cells, Vec
 ALWAYS_INLINE Cell *level_cell(const Level *level, const CellPlace *place)
 {
     return &level->cells[(place->index[2] * level->size[1] + place->index[1]) * level->size[0] + place->index[0]];
+}
+
+/* Whether shells that are far apart share cells often enough to be worth telling apart. */
+static inline bool level_is_aliased(const Level *level)
+{
+    return level->folded || level->strays > 0.125;
+}
+
+/* An index that is less than one lap out of range. */
+ALWAYS_INLINE int64_t wrapped(int64_t index, int64_t size)
+{
+    index += index < 0 ? size : 0;
+    return index - (index >= size ? size : 0);
+}
+
+#define UNROLLED _Pragma("GCC unroll 27")
+
+enum { MOST_ADJACENT = 27 };
+
+ALWAYS_INLINE int adjacent_count(const int dimension)
+{
+    return dimension == 3 ? MOST_ADJACENT : 9;
+}
+
+/* Lists and prefetches the cells around a place, x fastest. */
+ALWAYS_INLINE void level_fetch_adjacent(const Level *level, const CellPlace *place, const Cell *cells[MOST_ADJACENT],
+                                        const int dimension)
+{
+    const int64_t strides[3] = {1, level->size[0], level->size[0] * level->size[1]};
+    const int count = adjacent_count(dimension);
+    int64_t starts[3][3] = {0};
+    for (int k = 0; k < dimension; k++)
+        for (int side = 0; side < 3; side++)
+            starts[k][side] = wrapped(place->index[k] + side - 1, level->size[k]) * strides[k];
+    UNROLLED for (int c = 0; c < count; c++)
+    {
+        cells[c] = level->cells + starts[0][c % 3] + starts[1][c / 3 % 3] + starts[2][c / 9];
+        __builtin_prefetch(cells[c]);
+    }
 }
 
 static inline Cell *level_overflow(const Level *level, const Cell *cell)

@@ -7,9 +7,6 @@
 
 enum { UNSEEN, LISTED, EXPLORED };
 
-/* The pair that sets an event off is found by a root, whose round-off can be this many touching distances. */
-#define TRIGGER_SLACK 1e4
-
 typedef struct {
     Simulation *sim;
     Group *group;

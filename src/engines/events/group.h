@@ -4,6 +4,9 @@
 
 #include "engines/events/encounter.h"
 
+/* The pair that sets an event off is found by a root, whose round-off can be this many touching distances. */
+#define TRIGGER_SLACK 1e4
+
 /* A free body, or a fixed body or wall that one touches. */
 typedef struct {
     uint32_t code;             /* As for a partner. */

@@ -77,7 +77,7 @@ static bool allocate_arrays(Simulation *sim)
     };
     for (size_t k = 0; k < COUNT_OF(blocks); k++)
         if (blocks[k] == NULL) return false;
-    return calendar_create(&sim->calendar, sim->count);
+    return calendar_create(&sim->calendar, sim->count, (Stamps){&sim->shells->changed, sizeof *sim->shells});
 }
 
 Simulation *simulation_allocate(const Host *host, size_t count)

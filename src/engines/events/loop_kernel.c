@@ -6,7 +6,10 @@
 #include "engines/events/outlook_lanes.h"
 #include <float.h>
 
-enum { BODIES_AHEAD = 8, NEIGHBOURS_AHEAD = 3, PREFETCHED_NEIGHBOURS = 16, FEWEST_TO_PREFETCH = 6000 };
+enum { BODIES_AHEAD = 8, NEIGHBOURS_AHEAD = 3, PREFETCHED_NEIGHBOURS = 16 };
+
+/* Fewer bodies than this stay in the nearer caches by themselves. */
+enum { FEWEST_TO_PREFETCH = 2000, FEWEST_TO_PREFETCH_CELLS = 20000 };
 
 /* A closing speed below this share of the two speeds needs the care of the general path. */
 #define SLOWEST_PLAIN_IMPACT 1e-10
@@ -219,16 +222,28 @@ ALWAYS_INLINE void prefetch_neighbours(const Simulation *sim, uint32_t body, con
     for (int k = 0; k < count; k++) __builtin_prefetch(&sim->flights[shell->neighbours[k]]);
 }
 
+/* The cells that the renewal of a shell will most likely search. */
+ALWAYS_INLINE void prefetch_cells(const Simulation *sim, const Appointment *renewal, const Variant variant)
+{
+    const Vec3 position = vec3_of(state_at(sim, &sim->flights[renewal->owner], renewal->time, variant).position);
+    const CellPlace place = level_locate(sim->cells.levels, &sim->cells, position, variant.dimension);
+    const Cell *cells[MOST_ADJACENT];
+    level_fetch_adjacent(sim->cells.levels, &place, cells, variant.dimension);
+}
+
 /* Past its end the sorted bucket holds older appointments, which are harmless to fetch. */
 ALWAYS_INLINE void prefetch_coming(const Simulation *sim, const Variant variant)
 {
     const Appointment *later = sim->calendar.next_due + BODIES_AHEAD, *soon = sim->calendar.next_due + NEIGHBOURS_AHEAD;
+    if (sim->count < FEWEST_TO_PREFETCH) return;
     prefetch_body(sim, later->owner, variant);
-    prefetch_body(sim, is_body(later->partner) ? later->partner : later->owner, variant);
-    if (sim->count < FEWEST_TO_PREFETCH || sim->shells[soon->owner].changed > soon->serial) return;
+    prefetch_body(sim, later->partner < sim->nobody ? later->partner : sim->nobody, variant);
     prefetch_neighbours(sim, soon->owner, variant);
-    if (is_body(soon->partner) && sim->shells[soon->partner].changed <= soon->serial)
-        prefetch_neighbours(sim, soon->partner, variant);
+    if (is_body(soon->partner)) {
+        if (sim->shells[soon->partner].changed <= soon->serial) prefetch_neighbours(sim, soon->partner, variant);
+    } else if (variant.dimension > 1 && sim->count >= FEWEST_TO_PREFETCH_CELLS) {
+        prefetch_cells(sim, soon, variant);
+    }
 }
 
 ALWAYS_INLINE bool run_variant(Simulation *sim, const Leash *leash, Appointment *handed_back, const Variant variant)

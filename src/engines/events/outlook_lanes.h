@@ -214,7 +214,7 @@ typedef struct {
     bool tied, obstacles; /* Two neighbours come at once; some neighbours do not fall freely. */
 } Prospect;
 
-ALWAYS_INLINE Lanes gather(const double *values, const int slots[LANE_COUNT])
+ALWAYS_INLINE Lanes gather(const double *values, const size_t slots[LANE_COUNT])
 {
     return (Lanes){values[slots[0]], values[slots[1]], values[slots[2]], values[slots[3]]};
 }
@@ -225,9 +225,9 @@ ALWAYS_INLINE void solve_sifted(const Sieve *sieve, const uint32_t *bodies, doub
 {
     uint64_t left = sieve->on_course;
     do {
-        int slots[LANE_COUNT];
+        size_t slots[LANE_COUNT];
         for (int lane = 0; lane < LANE_COUNT; lane++, left &= left - 1)
-            slots[lane] = __builtin_ctzll(left | UINT64_C(1) << SIEVE_SIZE);
+            slots[lane] = (size_t)__builtin_ctzll(left | UINT64_C(1) << SIEVE_SIZE);
         const Lanes root = lanes_sqrt(gather(sieve->discriminant, slots));
         const Lanes delays =
             lanes_greater(lanes_all(0), gather(sieve->excess, slots) / (root - gather(sieve->approach, slots)));

@@ -230,10 +230,22 @@ static void book_touches(Simulation *sim)
     }
 }
 
+/* A point has no diameter to measure round-off against, so what little has put it behind a surface is taken back. */
+static void lift_points(Group *group)
+{
+    for (size_t k = 0; k < group->touch_count; k++) {
+        const Touch *touch = &group->touches[k];
+        if (touch->diameter > 0 || touch->gap >= 0 || -touch->gap > TRIGGER_SLACK * touch->touching) continue;
+        Vec3 *position = &group->members[touch->a].start.position;
+        *position = vec3_add_scaled(*position, touch->normal, -touch->gap);
+    }
+}
+
 static carom_status commit(Simulation *sim, Fault *fault)
 {
     Group *group = sim->group;
     note_noise(group);
+    lift_points(group);
     if (!prepare_holds(sim)) return fail_memory(fault);
     books_advance(sim, &sim->books, group->time);
     book_touches(sim);

@@ -136,7 +136,14 @@ static void measure_bodies(Simulation *sim)
         const double radius = radius_at(sim, body, sim->frontier) + sim->tuning.skin;
         if (radius <= 2 * smallest) lowest = greater(radius, lowest);
     }
-    sim->cells.span = vec3_sub(high, low);
+    const Box *box = &sim->setup->box;
+    for (int k = 0; k < sim->dimension; k++) {
+        const bool open = box->boundary[k] == BOUNDARY_OPEN;
+        sim->cells.origin.axis[k] = (open ? low.axis[k] : box->min.axis[k]) - (sim->period[k] > 0 ? 0 : 2 * lowest);
+        sim->cells.span.axis[k] = open ? high.axis[k] - low.axis[k] : box->max.axis[k] - box->min.axis[k];
+        /* One far-flung body must not cost the others the digits that place them in their cells. */
+        if (fabs(sim->cells.origin.axis[k]) > 0x1p32 * lowest) sim->cells.origin.axis[k] = 0;
+    }
     sim->cells.lowest_radius = sim->motion == MOTION_GROWING ? 1.1 * lowest : lowest;
 }
 

@@ -7,8 +7,6 @@
 
 enum { CELLS_PER_APPOINTMENT = 64 };
 
-#define UNROLLED _Pragma("GCC unroll 27")
-
 /* A sketch misplaces a centre by up to half a step on each axis. */
 #define SKETCH_ERROR 1.0
 
@@ -29,13 +27,6 @@ ALWAYS_INLINE unsigned near_in_cell(const Cell *cell, const float place[3], floa
         excess += apart * apart;
     }
     return words_signs((Words)excess) & ((1U << cell->count) - 1);
-}
-
-/* An index that is less than one lap out of range. */
-ALWAYS_INLINE int64_t wrapped(int64_t index, int64_t size)
-{
-    index += index < 0 ? size : 0;
-    return index - (index >= size ? size : 0);
 }
 
 /* A shell as the cells of one level see it. */
@@ -79,23 +70,14 @@ ALWAYS_INLINE uint32_t *search_widely(const Simulation *sim, const Level *level,
 ALWAYS_INLINE uint32_t *search_adjacent(const Simulation *sim, const Level *level, const Searcher *searcher,
                                         uint32_t *found, const int dimension)
 {
-    const int count = dimension == 3 ? 27 : 9;
-    const int64_t strides[3] = {1, level->size[0], level->size[0] * level->size[1]};
-    int64_t starts[3][3] = {0};
+    const int count = adjacent_count(dimension);
+    const Cell *cells[MOST_ADJACENT];
+    level_fetch_adjacent(level, &searcher->own, cells, dimension);
     float places[3][3] = {0};
-    for (int k = 0; k < dimension; k++) {
-        for (int side = 0; side < 3; side++) {
-            starts[k][side] = wrapped(searcher->own.index[k] + side - 1, level->size[k]) * strides[k];
+    for (int k = 0; k < dimension; k++)
+        for (int side = 0; side < 3; side++)
             places[k][side] = searcher->own.offset[k] - (float)(side - 1) * searcher->width[k];
-        }
-    }
-    const Cell *cells[27];
-    unsigned near[27], overflows = 0;
-    UNROLLED for (int c = 0; c < count; c++)
-    {
-        cells[c] = level->cells + starts[0][c % 3] + starts[1][c / 3 % 3] + starts[2][c / 9];
-        __builtin_prefetch(cells[c]);
-    }
+    unsigned near[MOST_ADJACENT], overflows = 0;
     UNROLLED for (int c = 0; c < count; c++)
     {
         const float place[3] = {places[0][c % 3], places[1][c / 3 % 3], places[2][c / 9]};
@@ -165,7 +147,7 @@ ALWAYS_INLINE uint32_t *search_level(Simulation *sim, const Level *level, const 
     uint32_t *end;
     if (LIKELY(span <= 1 + 1e-9 && fewest >= 3)) {
         end = search_adjacent(sim, level, &searcher, found, dimension);
-        return level->aliased ? keep_overlapping(sim, shell, found, end) : end;
+        return level_is_aliased(level) ? keep_overlapping(sim, shell, found, end) : end;
     }
     /* A wide search counts as many appointments, so that a review comes as soon in real time. */
     double cell_count = 1;
@@ -283,13 +265,15 @@ ALWAYS_INLINE void place_shell(const Simulation *sim, Shell *shell, const Travel
     shell->radius = traveller->radius + skin;
 }
 
-/* A body that has flown far without company takes a thicker skin, so that empty space costs only its logarithm. */
+/* A body that has flown far without company takes a thicker skin, so that empty space costs only its logarithm.
+ * The first doubling comes late, as it gives everyone another level to search. */
 ALWAYS_INLINE bool is_lonely(const Simulation *sim, uint32_t body, const Traveller *traveller, const int dimension)
 {
     const Shell *shell = &sim->shells[body];
     if (LIKELY(shell->count > dimension - 1)) return false;
     const double flown = traveller->speed * (sim->frontier - sim->flights[body].time), skin = skin_of(sim, shell);
-    return flown > 8 * skin && skin < sim->tuning.thickest_skin && shell->doublings < UINT8_MAX;
+    return flown > (shell->doublings > 0 ? 8 : 256) * skin && skin < sim->tuning.thickest_skin &&
+           shell->doublings < UINT8_MAX;
 }
 
 ALWAYS_INLINE void move_shell(Simulation *sim, uint32_t body, const Traveller *traveller, bool fresh,

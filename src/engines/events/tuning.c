@@ -8,10 +8,11 @@
 enum { FEW_BODIES = 16, SAMPLE_SIZE = 256, SHORTEST_WINDOW = 256, LONGEST_WINDOW = 64 /* for each body */ };
 
 /* Rough costs in nanoseconds, of which only the ratios matter. */
-#define FORECAST_COST 45.0
+#define FORECAST_COST 70.0
 #define FORECAST_COST_PER_NEIGHBOUR 4.0
-#define RENEWAL_COST_PER_AXIS 50.0
-#define RENEWAL_COST_PER_NEIGHBOUR 9.0
+#define RENEWAL_COST 150.0
+#define RENEWAL_COST_PER_CELL 7.0
+#define RENEWAL_COST_PER_NEIGHBOUR 10.0
 #define WORTHWHILE_SAVING 0.025
 
 static double mean_radius(const Simulation *sim)
@@ -127,15 +128,18 @@ static double estimate_cost(const Simulation *sim, double listed, double factor)
     const double widening = (tuning->mean_radius + factor * tuning->skin) / (tuning->mean_radius + tuning->skin);
     const double neighbours = listed * widening * widening * (sim->dimension == 3 ? widening : 1);
     const double renewals = (double)tuning->renewals / (factor * sqrt(sqrt(factor)));
+    const double cells = adjacent_count(sim->dimension);
     const double forecasts = 2.5 * (double)(event_count(sim) - tuning->first_event) + renewals;
     return forecasts * (FORECAST_COST + FORECAST_COST_PER_NEIGHBOUR * neighbours) +
-           renewals * (RENEWAL_COST_PER_AXIS * sim->dimension + RENEWAL_COST_PER_NEIGHBOUR * neighbours);
+           renewals * (RENEWAL_COST + RENEWAL_COST_PER_CELL * cells + RENEWAL_COST_PER_NEIGHBOUR * neighbours);
 }
 
 static double best_skin(const Simulation *sim)
 {
     static const double factors[] = {0.25, 0.5, 0.7, 0.85, 1.2, 1.4, 2, 4};
     const Tuning *tuning = &sim->tuning;
+    /* Shells that were all built at once last a while, so a short window undercounts their renewals. */
+    if (tuning->renewals < sim->count && tuning->window < (int64_t)LONGEST_WINDOW / 4 * sim->count) return tuning->skin;
     const double listed = mean_list_length(sim);
     double skin = tuning->skin, cheapest = (1 - WORTHWHILE_SAVING) * estimate_cost(sim, listed, 1);
     for (size_t k = 0; k < COUNT_OF(factors); k++) {
