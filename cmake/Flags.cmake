@@ -18,6 +18,8 @@ add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion -Ws
                     -Wmissing-prototypes -Wvla -Wformat=2 -Wno-format-nonliteral -Wno-psabi)
 # Hot loops join their tests with &, which has no branch.
 add_compile_options($<$<C_COMPILER_ID:Clang,AppleClang>:-Wno-bitwise-instead-of-logical>)
+# Hot loops join tests with & and | on purpose, to spare a branch.
+add_compile_options(-Wno-bitwise-instead-of-logical)
 if(CAROM_WERROR)
     add_compile_options(-Werror)
 endif()

@@ -63,7 +63,7 @@ static void hand_in(Desk *desk, int rank, Text *lines)
 /* Returns how many runs the rank asks for next. */
 static uint64_t receive_lines(Desk *desk, int rank)
 {
-    const MPI_Comm communicator = desk->ranks->communicator;
+    MPI_Comm communicator = desk->ranks->communicator;
     uint64_t request[2]; /* Runs wanted, and bytes of lines. */
     MPI_Recv(request, 2, MPI_UINT64_T, rank, TAG_WANTED, communicator, MPI_STATUS_IGNORE);
     Text lines = {.bytes = ranks_allocate(desk->ranks, request[1] + 1, 1), .length = request[1]};

@@ -8,7 +8,7 @@ enum { PANEL_HEIGHT = 300, STRIP_HEIGHT = 270 };
 /* Later models are thinner, so that those which agree all show. */
 static Pen pen_of(Model model)
 {
-    return (Pen){.colour = (int)model, .width = 5 - 1.25 * model};
+    return (Pen){.colour = (int)model, .width = 5 - 1.25 * (int)model};
 }
 
 static void name_models(const Comparison *comparison, Chart *chart, size_t first, size_t end)
