@@ -79,7 +79,7 @@ def simulate(bench: Bench, scene: str, *flags: object) -> dict[str, Any]:
 
 def rate_of(result: dict[str, Any]) -> float:
     """Million impacts a second."""
-    return result["counts"]["collisions"] / result["timing"]["run_seconds"] / 1e6
+    return float(result["counts"]["collisions"] / result["timing"]["run_seconds"] / 1e6)
 
 
 def write_crystal(path: Path, count: int, packing: float, smallest_radius: float) -> None:

@@ -91,9 +91,9 @@ ALWAYS_INLINE bool is_sound(const Simulation *sim, const Meeting *meeting, const
                                  mass_a * (rebound->a * rebound->a) + mass_b * (rebound->b * rebound->b),
                                  momentum_gain * momentum_gain);
     const double parting_error = sums[0] + sim->restitution * meeting->approach;
-    return (square(parting_error) <= square(IMPACT_TOLERANCE * meeting->speeds) * meeting->length_squared) &
-           (fabs(sums[2] - sums[1] + 2 * rebound->dissipated) <= IMPACT_TOLERANCE * sums[1]) &
-           (sums[3] <= square(IMPACT_TOLERANCE) * (mass_a + mass_b) * sums[1]);
+    return square(parting_error) <= square(IMPACT_TOLERANCE * meeting->speeds) * meeting->length_squared &&
+           fabs(sums[2] - sums[1] + 2 * rebound->dissipated) <= IMPACT_TOLERANCE * sums[1] &&
+           sums[3] <= square(IMPACT_TOLERANCE) * (mass_a + mass_b) * sums[1];
 }
 
 ALWAYS_INLINE void set_flight(Flight *flight, Lanes position, Lanes velocity, double now)

@@ -63,8 +63,8 @@ static bool may_meet(const Sighting *a, const Sighting *b)
     const Vec3 separation = vec3_sub(a->point.position, b->point.position);
     const Vec3 velocity = vec3_sub(a->point.velocity, b->point.velocity), moment = vec3_cross(separation, velocity);
     const double reach = a->reach + b->reach;
-    return (reach == INFINITY) | ((vec3_dot(separation, velocity) < 0) &
-                                  (vec3_dot(moment, moment) <= reach * reach * vec3_dot(velocity, velocity)));
+    return reach == INFINITY || (vec3_dot(moment, moment) <= reach * reach * vec3_dot(velocity, velocity) &&
+                                 vec3_dot(separation, velocity) < 0);
 }
 
 static bool flies_plainly(const Simulation *sim, uint32_t body)
