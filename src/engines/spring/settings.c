@@ -119,7 +119,10 @@ static double default_step(const Spring *spring, const Survey *survey, const Ext
                      extremes->least_restitution > 0.1;
     const double steps = few ? 2 * STEPS_PER_CONTACT : STEPS_PER_CONTACT;
     const double for_contacts = lesser(extremes->shortest / steps, extremes->stable_step / 6);
-    return round_step_down(lesser(for_contacts, step_for_flight(spring, survey, steps)));
+    const double step = round_step_down(lesser(for_contacts, step_for_flight(spring, survey, steps)));
+    /* Where nothing can touch, steps are leapt, so they may as well land on times as people type them. */
+    const double everyday_step = 1e-3, longest_everyday_step = 1e3;
+    return !isfinite(extremes->shortest) && step < longest_everyday_step ? lesser(everyday_step, step) : step;
 }
 
 static void warn(const Spring *spring, const Survey *survey, const Extremes *extremes, double sound_step)

@@ -101,13 +101,26 @@ carom_status spring_fail_memory(Spring *spring, Fault *fault)
     return fail_memory(fault);
 }
 
+/* A force is booked by its power, which misses the work that it does in its first step on a body at rest. */
+static double first_work_of_forces(const Spring *spring)
+{
+    double work = 0;
+    for (size_t i = 0; spring->has_applied_forces && i < spring->grains.count; i++) {
+        if (!is_own_and_free(spring, i)) continue;
+        const Vec3 impulse = vec3_scale(kind_of(spring, i)->force, spring->settings.step);
+        work += vec3_dot(impulse, impulse) * spring->grains.motions[i].inverse_mass / 2;
+    }
+    return work;
+}
+
 /* Finds the forces of a state that was given, rather than stepped to. */
 static carom_status start_from_here(Spring *spring, Fault *fault)
 {
     if (!find_forces(spring, 0)) return spring_fail_memory(spring, fault);
     Inspection held = {0};
     spring_inspect(spring, &held);
-    spring->supply += team_sum(spring->team, sum_value(held.kinetic) + sum_value(held.rotational) + held.elastic);
+    const double energy = sum_value(held.kinetic) + sum_value(held.rotational) + held.elastic;
+    spring->supply += team_sum(spring->team, energy + first_work_of_forces(spring));
     return CAROM_OK;
 }
 
