@@ -1,6 +1,7 @@
 """Soft contacts beside LAMMPS, and the flow from a hopper. See docs/spring.md."""
 
 import argparse
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -66,15 +67,15 @@ def hopper_flow(bench: Bench, opening: float) -> float:
 model: spring
 gravity: [0, -1]
 box: {{min: [-22, -9], max: [22, 200], boundary: [wall, open]}}
-spring: {{step: 2e-3}}
-material: {{stiffness: 3500, restitution: 0.5, friction: 0.4}}
+spring: {{step: 1.25e-3}}
+material: {{stiffness: 1e4, restitution: 0.5, friction: 0.4}}
 walls: [{{from: [-22, 0], to: [{-opening / 2}, 0]}}, {{from: [{opening / 2}, 0], to: [22, 0]}}]
 sink: {{max: [99, -2]}}
 bodies: [{{fill: {{lattice: random, count: 5000, min: [-22, 0], max: [22, 115]}}, radius: {{min: 0.4, max: 0.6}}}}]
 """
     bench.carom("run", granular.write_scene(bench, scene), "--until", start, "--save", "hopper.carom")
     left = [bench.carom("resume", "hopper.carom", "--until", until)["counts"]["bodies"] for until in (start, end)]
-    return float(left[0] - left[1]) / (end - start)
+    return float((left[0] - left[1]) / (end - start))
 
 
 def beverloo(bench: Bench) -> None:
@@ -85,14 +86,11 @@ def beverloo(bench: Bench) -> None:
     fitted = (slope * openings + intercept) ** 1.5
     report("hopper: worst departure from Beverloo's law", 100 * max(abs(flows / fitted - 1)), "%", at_most=5)
     report("hopper: Beverloo's k", -intercept / slope, "diameters", at_most=3)
-    report(
-        "hopper: exponent of the flow in the opening less 1.5", np.polyfit(np.log(openings - 1.5), np.log(flows), 1)[0]
-    )
 
 
 def run(bench: Bench) -> None:
     lammps = find_peer(bench.options.lammps)
-    makers = {
+    makers: dict[str, Callable[[], Workload | None]] = {
         "chute": lambda: granular.chute(bench),
         "linear bed": lambda: granular.bed(bench, granular.LINEAR_BED),
         "hertz bed": lambda: granular.bed(bench, granular.HERTZ_BED),

@@ -67,7 +67,8 @@ def test_a_bed_follows_lammps(carom, law, spacing):
         gravity: [0, 0, -10]
         box: {{boundary: [periodic, wall, wall]}}
         spring: {{law: {law}, step: {STEP}, attraction: true}}
-        material: {{stiffness: {stiffness}, damping: {damping}, tangential_damping: {tangential_damping}, friction: 0.4}}
+        material: {{stiffness: {stiffness}, damping: {damping}, tangential_damping: {tangential_damping},
+          friction: 0.4}}
         bodies: [{{file: bed.data, fixed_types: [2]}}]
     """
     result = carom.json("run", carom.scene(scene))

@@ -141,8 +141,7 @@ static void renumber_task(void *context, size_t index)
         *pair = (Pair){sorting->place_of[pair->a], sorting->place_of[pair->b]};
         const bool within = in_use && slab_holds(grid, index, pair->b);
         if (within && (pair->b < pair->a || !slab_holds(grid, index, pair->a))) contact_list_turn(&slab->contacts, k);
-        const bool stays = in_use && slab_holds(grid, index, pair->a) &&
-                           (slab_holds(grid, index, pair->b) | slab_holds(grid, next, pair->b));
+        const bool stays = in_use && slab_holds(grid, index, pair->a) && (within || slab_holds(grid, next, pair->b));
         if (!stays) slab_mark(slab, k);
     }
 }
