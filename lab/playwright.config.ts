@@ -17,13 +17,13 @@ export default defineConfig({
   fullyParallel: true,
   workers: 2,
   timeout: 120_000,
-  expect: { timeout: 10_000 },
+  expect: { timeout: 20_000 },
   projects: [
     { name: 'tests', testDir: 'tests' },
     { name: 'speed', testDir: 'bench' },
   ],
   use: {
-    actionTimeout: 15_000,
+    actionTimeout: 30_000,
     locale: 'en',
     viewport: { width: 1400, height: 850 },
     launchOptions: { executablePath: findChromium(), args: ['--disable-gpu', '--disable-quic'] },

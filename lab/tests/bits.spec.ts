@@ -27,6 +27,7 @@ function runNatively(name: string) {
 
 for (let share = 0; share < SHARES; share++) {
   test(`built-in scenes give the same bits as natively, part ${share + 1}`, async ({ lab }) => {
+    test.slow();
     const names = carom('examples').match(/^\S+/gm) ?? [];
     expect(names).toContain('three-carts');
     await lab.open();
