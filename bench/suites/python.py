@@ -16,10 +16,10 @@ if TYPE_CHECKING:
 
 GAS = "bodies: [{fill: {lattice: fcc, count: 4000, packing: 0.45}, temperature: 1}]\n"
 RUNS = {
-    "events": GAS + "stop: {collisions: 1000000}\n",
-    "spring": GAS + "model: spring\nmaterial: {stiffness: 1e5}\nuntil: 2\n",
+    "events": GAS + "stop: {collisions: 4000000}\n",
+    "spring": GAS + "model: spring\nmaterial: {stiffness: 1e5}\nuntil: 6\n",
 }
-REPEATS = 3
+REPEATS = 2
 MILLION = 1_000_000
 
 
@@ -80,6 +80,6 @@ def run(bench: Bench) -> None:
     if bench.wants("arrays"):
         time_arrays(carom.Scene(box={"min": [-1] * 3, "max": [149] * 3, "boundary": "periodic"}))
     if bench.wants("table"):
-        world = carom.World(RUNS["events"]).record()
+        world = carom.World(GAS, stop={"collisions": MILLION}).record()
         world.run(progress=False)
         report("table: a million recorded events", seconds(world.poll_events), "s")

@@ -77,7 +77,7 @@ def _draw_walls(shapes: Record, axes: "Axes") -> None:
     if shapes.box:
         ends = _in_plane([shapes.box.min, shapes.box.max])
         for axis, boundary in enumerate(shapes.box.boundary[:2]):
-            style = {**_WALL_STYLE, "linestyle": {"wall": "-", "periodic": "--", "open": ":"}[boundary]}
+            style = dict(_WALL_STYLE, linestyle={"wall": "-", "periodic": "--", "open": ":"}[boundary])
             for side in ends[:, axis]:
                 line = ends.copy()
                 line[:, axis] = side

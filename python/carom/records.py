@@ -31,13 +31,15 @@ class RecordList(list[Record]):
         raise KeyError(f"none of these {len(self)} is called '{key}'")
 
 
-def _record(members: dict[str, Any]) -> Record:
-    for key, value in members.items():
-        if isinstance(value, list) and value and isinstance(value[0], Record):
-            members[key] = RecordList(value)
-    return Record(members)
+def _name_lists(record: Record) -> Record:
+    for key, value in record.items():
+        if isinstance(value, Record):
+            _name_lists(value)
+        elif isinstance(value, list) and value and isinstance(value[0], Record):
+            # Bodies and events are most of a result, and hold no further lists of records.
+            record[key] = RecordList(value if key in ("bodies", "events") else map(_name_lists, value))
+    return record
 
 
 def parse_record(text: bytearray) -> Record:
-    record: Record = json.loads(decode(text), object_hook=_record)
-    return record
+    return _name_lists(json.loads(decode(text), object_hook=Record))
