@@ -57,7 +57,7 @@ def kinetic_energy(disks: list[Disk]) -> float:
 
 def deepest_overlap(disks: list[Disk]) -> float:
     """Between two disks, or a disk and the floor."""
-    cells = defaultdict(list)
+    cells: dict[tuple[int, int], list[tuple[float, float]]] = defaultdict(list)
     deepest = 0.0
     for x, y, _, _ in disks:
         i, j = math.floor(x), math.floor(y)
