@@ -34,7 +34,7 @@ def compare(bench: Bench, lammps: Path | None, workload: Workload, cores: int, t
 
 
 def million(bench: Bench, lammps: Path | None) -> None:
-    workload = granular.tiled(bench, granular.bed(bench, granular.LINEAR_BED), 8, 4, steps=60)
+    workload = granular.tiled(bench, granular.bed(bench, granular.LINEAR_BED), 8, 4, steps=100)
     result = bench.carom("run", granular.write_scene(bench, workload.scene()))
     count, seconds = result["counts"]["bodies"], result["timing"]["run_seconds"]
     report("a million grains", count * workload.steps / seconds / 1e6, "M grain-steps/s")

@@ -7,12 +7,20 @@
 /* In so small a scene watching costs nothing, so every impact is audited. */
 enum { ALWAYS_WATCHED_BODIES = 256 };
 
+/* How many of the impacts that begin in one slab in one step may be listed. A lattice can begin millions at once. */
+static size_t listable_at_once(const Spring *spring)
+{
+    const size_t in_all = 16 * (size_t)(JOURNAL_HISTORY + 1);
+    return in_all / (spring->slab_count > 16 ? spring->slab_count : 16);
+}
+
 static bool wants_event(const Spring *spring, const Slab *slab)
 {
     const Journal *journal = spring->host->journal;
     if (journal->recording != CAROM_RECORD_NONE) return true;
     if (spring->setup->initial_body_count + spring->flow.poured <= ALWAYS_WATCHED_BODIES) return true;
-    return !journal->history_cut && slab->begun.count <= JOURNAL_HISTORY && slab->notices.count <= JOURNAL_HISTORY;
+    return !journal->history_cut && slab->begun.count < listable_at_once(spring) &&
+           slab->notices.count <= JOURNAL_HISTORY;
 }
 
 /* As it was `ago` before the present step, if the contact bore no force since. */
@@ -217,7 +225,7 @@ void collect_notices(Spring *spring, Slab *slab)
 {
     spring->out_of_memory |= slab->out_of_memory;
     for (size_t k = 0; k < slab->begun.count && !spring->out_of_memory; k++)
-        slab->begun.items[k]->notice.listed = take_place(spring);
+        slab->begun.items[k]->notice.listed = k < listable_at_once(spring) && take_place(spring);
     Notices *outbox = &spring->outbox;
     if (slab->notices.count > 0) {
         spring->out_of_memory |= !RESERVE(outbox->items, outbox->capacity, outbox->count + slab->notices.count);

@@ -28,10 +28,13 @@ Vec3 anchor_shift(const Spring *spring, uint64_t step);
 /* Sets the skin for the next lists, by what the last ones cost to build and to check. */
 void tune_skin(Spring *spring);
 
-/* Runs a task on every `stride`th slab from `first` on. Each thread keeps to one stretch of space, from pass to pass
- * and from step to step, so that its grains stay in its own cache. */
+/* Runs a task on every slab. Each thread keeps to one stretch of space, from pass to pass and from step to step,
+ * so that its grains stay in its own cache. */
 typedef void SlabTask(void *context, size_t slab);
-void each_slab(const Spring *spring, size_t first, size_t stride, SlabTask *task, void *context);
+void each_slab(const Spring *spring, SlabTask *task, void *context);
+
+/* The same for a task that also writes to the next slab. Each odd slab comes after the even ones beside it. */
+void each_slab_by_colour(const Spring *spring, SlabTask *task, void *context);
 
 /* Gives back the room that many pairs left behind as they became contacts, as at the start. */
 bool slab_trim(Slab *slab);

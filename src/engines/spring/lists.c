@@ -158,7 +158,7 @@ static void find_stop_grains(Spring *spring)
 
 bool layout_list(Spring *spring, Contacts *loose, bool tidy)
 {
-    each_slab(spring, 0, 1, list_task, &(Listing){spring, tidy});
+    each_slab(spring, list_task, &(Listing){spring, tidy});
     for (size_t k = 0; k < loose->count; k++) rejoin_wall(spring, &loose->items[k]);
     loose->count = 0;
     find_stop_grains(spring);
@@ -243,16 +243,17 @@ void tune_skin(Spring *spring)
 
 typedef struct {
     const Spring *spring;
-    size_t first, stride;
+    size_t shares;
     SlabTask *task;
     void *context;
 } SlabPass;
 
 /* The even slab that comes nearest to leaving that many threads their share of the grains. */
-static size_t share_start(const Spring *spring, size_t threads_before)
+static size_t share_start(const SlabPass *pass, size_t threads_before)
 {
+    const Spring *spring = pass->spring;
     const SlabGrid *grid = &spring->grid;
-    const size_t threads = (size_t)spring->host->threads;
+    const size_t threads = pass->shares;
     if (threads_before == 0 || threads_before == threads) return threads_before == 0 ? 0 : spring->slab_count;
     const uint64_t grains = (uint64_t)spring->grains.count * threads_before / threads;
     return (slab_of_ball(grid, (uint32_t)grains) + 1) / 2 * 2;
@@ -262,19 +263,45 @@ static void run_share(void *context, size_t share, int worker)
 {
     (void)worker;
     const SlabPass *pass = context;
-    const size_t end = share_start(pass->spring, share + 1);
-    for (size_t slab = share_start(pass->spring, share) + pass->first; slab < end; slab += pass->stride)
-        pass->task(pass->context, slab);
+    const size_t end = share_start(pass, share + 1);
+    for (size_t slab = share_start(pass, share); slab < end; slab++) pass->task(pass->context, slab);
 }
 
-void each_slab(const Spring *spring, size_t first, size_t stride, SlabTask *task, void *context)
+/* An odd slab follows as soon as it may, while its grains are still in the cache. */
+static void run_share_but_last(void *context, size_t share, int worker)
 {
-    const int threads = spring->host->threads;
-    if (threads > 1 && spring->grid.slab_count > 1) {
-        parallel_for(threads, (size_t)threads, run_share, &(SlabPass){spring, first, stride, task, context});
+    (void)worker;
+    const SlabPass *pass = context;
+    const size_t first = share_start(pass, share), end = share_start(pass, share + 1);
+    for (size_t even = first; even < end; even += 2) {
+        pass->task(pass->context, even);
+        if (even > first) pass->task(pass->context, even - 1);
+    }
+}
+
+static void run_last_of_share(void *context, size_t share, int worker)
+{
+    (void)worker;
+    const SlabPass *pass = context;
+    const size_t end = share_start(pass, share + 1);
+    if (end > share_start(pass, share)) pass->task(pass->context, end - 1);
+}
+
+void each_slab(const Spring *spring, SlabTask *task, void *context)
+{
+    const int threads = spring->grid.slab_count > 1 ? spring->host->threads : 1;
+    parallel_for(threads, (size_t)threads, run_share, &(SlabPass){spring, (size_t)threads, task, context});
+}
+
+void each_slab_by_colour(const Spring *spring, SlabTask *task, void *context)
+{
+    if (spring->slab_count == 1) {
+        task(context, 0);
         return;
     }
-    for (size_t slab = first; slab < spring->slab_count; slab += stride) task(context, slab);
+    SlabPass pass = {spring, (size_t)spring->host->threads, task, context};
+    parallel_for(spring->host->threads, pass.shares, run_share_but_last, &pass);
+    parallel_for(spring->host->threads, pass.shares, run_last_of_share, &pass);
 }
 
 void slab_release(Slab *slab)

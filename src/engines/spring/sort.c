@@ -141,7 +141,8 @@ static void renumber_task(void *context, size_t index)
         *pair = (Pair){sorting->place_of[pair->a], sorting->place_of[pair->b]};
         const bool within = in_use && slab_holds(grid, index, pair->b);
         if (within && (pair->b < pair->a || !slab_holds(grid, index, pair->a))) contact_list_turn(&slab->contacts, k);
-        const bool stays = in_use && slab_holds(grid, index, pair->a) && (within || slab_holds(grid, next, pair->b));
+        const bool stays = in_use && slab_holds(grid, index, pair->a) &&
+                           (slab_holds(grid, index, pair->b) || slab_holds(grid, next, pair->b));
         if (!stays) slab_mark(slab, k);
     }
 }
@@ -166,7 +167,7 @@ static bool house(Spring *spring, Contact *contact)
 
 static bool rehouse_contacts(Spring *spring, Sorting *sorting)
 {
-    each_slab(spring, 0, 1, renumber_task, sorting);
+    each_slab(spring, renumber_task, sorting);
     bool good = true;
     for (size_t s = 0; s < spring->slab_count; s++) {
         Slab *slab = &spring->slabs[s];

@@ -32,7 +32,7 @@ typedef union {
 static Progress move(Spring *spring, double kick, double drift)
 {
     Movement movement = {spring, kick, drift, anchor_shift(spring, spring->tally.steps + (drift > 0))};
-    each_slab(spring, 0, 1, move_task, &movement);
+    each_slab(spring, move_task, &movement);
 
     const Vec3 gravity = spring->setup->gravity;
     Progress progress = {.grains = (double)spring->grains.count, .contacts = (double)spring->contact_count};
@@ -123,10 +123,9 @@ static void collect(Spring *spring, Slab *slab)
 
 bool find_forces(Spring *spring, double step)
 {
-    for (size_t colour = 0; colour < 2 && colour < spring->slab_count; colour++)
-        each_slab(spring, colour, 2, force_task, &(Forcing){spring, step});
+    each_slab_by_colour(spring, force_task, &(Forcing){spring, step});
     if (spring->team != NULL) spring->team->return_loads(spring->team, &spring->grains);
-    if (spring->has_applied_forces) each_slab(spring, 0, 1, applied_task, spring);
+    if (spring->has_applied_forces) each_slab(spring, applied_task, spring);
 
     spring->rates = (Rates){0};
     spring->contact_count = 0;
