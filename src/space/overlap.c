@@ -23,7 +23,7 @@ static void get_listed(const void *context, size_t index, Body *body)
 
 BodySet body_set_of(const BodyList *bodies)
 {
-    return (BodySet){bodies->count, get_listed, bodies};
+    return (BodySet){bodies->count, get_listed, bodies, 0};
 }
 
 static Ball get_ball(const void *context, size_t index)
@@ -38,8 +38,8 @@ static Ball get_ball(const void *context, size_t index)
 static void consider(Probe *probe, Overlap overlap, double diameter, double size)
 {
     if (!(overlap.depth > 16 * DBL_EPSILON * (size + probe->box_reach))) return;
-    /* A point has no diameter, so its place in the scene sets the scale. */
-    overlap.relative = overlap.depth / (diameter > 0 ? diameter : size);
+    /* A point has no diameter, so its place in the scene sets the scale, or near the origin the way it has come. */
+    overlap.relative = overlap.depth / (diameter > 0 ? diameter : greater(size, probe->bodies->travel));
     if (overlap.relative > probe->deepest.relative) probe->deepest = overlap;
 }
 

@@ -171,6 +171,14 @@ static double creep_so_far(const Simulation *sim)
     return creep;
 }
 
+double travel_so_far(const Simulation *sim)
+{
+    double mass = 0;
+    for (uint32_t body = 0; body < sim->count; body++)
+        if (is_free(sim, body)) mass += body_in_box(sim, body, sim->clock).mass;
+    return mass > 0 ? sim->books.peak_momentum / mass * sim->absolute_clock : 0;
+}
+
 carom_status inspect_simulation(Simulation *sim, Inspection *inspection, Fault *fault)
 {
     inspect_balances(sim, inspection);
@@ -182,7 +190,7 @@ carom_status inspect_simulation(Simulation *sim, Inspection *inspection, Fault *
     /* The world has just looked for overlaps in the start. */
     if (sim->absolute_clock == 0 && event_count(sim) == 0) return CAROM_OK;
     Overlap overlap;
-    const BodySet bodies = {sim->count, get_body, sim};
+    const BodySet bodies = {sim->count, get_body, sim, travel_so_far(sim)};
     if (!overlap_deepest(sim->setup, &bodies, sim->absolute_clock, &overlap)) return fail_memory(fault);
     const bool deepest_now = overlap.relative > sim->books.max_overlap;
     inspection->max_overlap = deepest_now ? overlap.relative : sim->books.max_overlap;

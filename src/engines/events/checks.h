@@ -16,3 +16,7 @@ void check_touches(Simulation *sim, const Appointment *event);
 /* All but the overlap, at the clock. */
 void inspect_balances(const Simulation *sim, Inspection *inspection);
 carom_status inspect_simulation(Simulation *sim, Inspection *inspection, Fault *fault);
+
+/* How far the hardest blow so far would have carried the free bodies. A point that comes to rest at the origin has
+ * no size, place or speed by which to judge its round-off, so this serves. */
+double travel_so_far(const Simulation *sim);

@@ -44,6 +44,7 @@ static void check_totals(Simulation *sim, const Appointment *event)
 }
 
 typedef struct {
+    const Simulation *sim;
     double span;
     double time; /* When it was deepest inside, from the origin; or NaN. */
 } Passage;
@@ -68,6 +69,7 @@ static void look_for_passage(void *context, const Encounter *encounter)
     const double gap = path_clearance(&encounter->path, obstacle, time).gap;
     const double travel = (taxicab_length(point.velocity) + encounter->stillness / SPEED_ROUND_OFF) * time;
     if (!(gap < -(PASSAGE_DEPTH * obstacle->reach + 1e4 * encounter->touching + 1e-12 * travel))) return;
+    if (obstacle->reach == 0 && gap >= -1e-12 * travel_so_far(passage->sim)) return;
     if (encounter->part == SEGMENT_FACE) {
         const double along = encounter_along(encounter, time);
         if (gap < -1.5 * obstacle->reach || along < 0 || along > encounter->length) return;
@@ -79,7 +81,7 @@ static bool has_passed(const Simulation *sim, uint32_t body, uint32_t partner, d
 {
     if (partner == body || (!is_free(sim, body) && !is_free(sim, partner))) return false;
     const double origin = shared_origin(sim, body, partner);
-    Passage passage = {now - origin, NAN};
+    Passage passage = {sim, now - origin, NAN};
     visit_encounters(sim, body, partner, origin, now, look_for_passage, &passage);
     if (isnan(passage.time)) return false;
     journal_fail_audit(sim->host->journal,
