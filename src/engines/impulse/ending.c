@@ -84,7 +84,10 @@ static bool is_steady(const Stepper *stepper, const Contact *contact, const Vec3
     if (!contact->loaded || (stays_put(stepper, pair.a, net) && stays_put(stepper, pair.b, net))) return true;
     if (pair.b >= 0) return stepper->scales.acceleration == 0;
     const Wall *wall = &stepper->setup->walls[wall_index(pair.b)];
-    return wall->shape == WALL_HALF_SPACE && wall->amplitude == 0 && !contact->slipping;
+    /* In the step of a landing the contact also stops the body, and that part of its force will not last. */
+    const bool has_landed =
+        fabs(vec3_dot(net[pair.a], wall->normal)) <= 2 * still_speed(stepper) / stepper->scales.step;
+    return wall->shape == WALL_HALF_SPACE && wall->amplitude == 0 && !contact->slipping && has_landed;
 }
 
 static bool moves_across_a_period(const Stepper *stepper, const Approach *approach)

@@ -48,6 +48,19 @@ static void drain(Stepper *stepper)
     stepper->eventful = true;
 }
 
+/* Sinks see only the ends of steps. */
+static void warn_of_thin_sinks(const Stepper *stepper)
+{
+    const Setup *setup = stepper->setup;
+    double thinnest = INFINITY;
+    for (const Sink *sink = setup->sinks; sink < setup->sinks + setup->sink_count; sink++) {
+        for (int k = 0; k < setup->dimension; k++) thinnest = lesser(sink->max.axis[k] - sink->min.axis[k], thinnest);
+    }
+    if (stepper->peak_speed * stepper->scales.step <= thinnest) return;
+    journal_warn(stepper->journal, "a body can cross a sink within one step, and so escape it; "
+                                   "make the sink thicker, or the step shorter");
+}
+
 static bool append(BodyList *list, const Body *body)
 {
     if (!RESERVE(list->items, list->capacity, list->count + 1)) return false;
@@ -78,7 +91,10 @@ static bool pour(Stepper *stepper, BodyList *near)
 
 void impulse_drain_and_pour(Stepper *stepper)
 {
-    if (stepper->setup->sink_count > 0) drain(stepper);
+    if (stepper->setup->sink_count > 0) {
+        warn_of_thin_sinks(stepper);
+        drain(stepper);
+    }
     if (stepper->setup->source_count == 0 || flow_next_turn(&stepper->flow, stepper->setup) > stepper->tally.time)
         return;
     BodyList near = {0};

@@ -12,11 +12,16 @@ static void clear_records(Stepper *stepper, size_t first, size_t end, Share *sha
     }
 }
 
+bool impulse_push_converges(const Stepper *stepper)
+{
+    return impulse_sweeps_allowed(stepper) >= 100;
+}
+
 /* The overlap that the push leaves alone, in diameters. Where the solver cannot converge, taking it all out would
  * loosen the pile at every step, and it would never stand still. */
 static double overlap_left(const Stepper *stepper)
 {
-    return impulse_sweeps_allowed(stepper) < 100 ? gentle_overlap : 0;
+    return impulse_push_converges(stepper) ? 0 : gentle_overlap;
 }
 
 static void aim_at_gaps(Stepper *stepper, size_t first, size_t end, Share *share)
@@ -31,7 +36,7 @@ static void aim_at_gaps(Stepper *stepper, size_t first, size_t end, Share *share
     }
 }
 
-/* Returns the part of the push that can be paid for. It may lift bodies only with energy that was just lost. */
+/* Returns the part of the push that can be paid for. It may lift bodies only with energy that was lost. */
 static double pay_for_push(Stepper *stepper)
 {
     double lift = 0, round_off = 0;

@@ -224,11 +224,13 @@ void impulse_hold_gaps(Stepper *stepper)
 void impulse_hold_velocities(Stepper *stepper)
 {
     Share deepest;
-    const double remembered = 0.8 * stepper->recent_loss;
+    const double remembered = stepper->recent_loss;
     stepper->recent_loss = 0;
     if (!prepare(stepper, false)) return;
     solve(stepper, &deepest);
-    stepper->recent_loss = greater(remembered + stepper->takings.dissipated, 0);
+    /* A push that converges ends by itself, so it may take its time. Any other would keep a pile astir. */
+    const double kept = impulse_push_converges(stepper) ? 1 : 0.8;
+    stepper->recent_loss = greater(kept * remembered + stepper->takings.dissipated, 0);
 
     if (deepest.largest > 1e-12) impulse_note_overlap(stepper, deepest.deepest, deepest.largest);
     if (!stepper->out_of_memory) impulse_push_apart(stepper, deepest.largest);

@@ -130,10 +130,8 @@ carom_status impulse_advance(Stepper *stepper, const Goal *goal, Halt *halt, Fau
 {
     const uint64_t recorded = stepper->journal->recorded;
     for (;;) {
-        if (stepper->stopped) {
-            *halt = HALT_CONTACT;
-        } else if (stepper->tally.collisions >= goal->collisions) {
-            *halt = HALT_PAUSED;
+        if (stepper->stopped || stepper->tally.collisions >= goal->collisions) {
+            *halt = stepper->stopped ? HALT_CONTACT : HALT_PAUSED;
         } else if (stepper->setup->stop.rest && stepper->tally.steps > 0 && impulse_at_rest(stepper)) {
             *halt = HALT_REST;
         } else if (step_reaches(stepper->tally.time, stepper->scales.step, goal->time)) {

@@ -126,7 +126,7 @@ typedef struct {
     double peak_speed, peak_kinetic;
     double speed_noise;  /* What simultaneous impacts may have left unresolved. */
     double contact_loss; /* The part of the dissipated energy that lasting contacts took. */
-    double recent_loss;  /* Dissipated in the last few steps, and not yet spent on a push. */
+    double recent_loss;  /* Dissipated while contacts have lasted, and not yet spent on a push. */
     double max_overlap;
     int64_t overlap_pair[2];
     bool eventful; /* The last step had an impact or a change of contacts. */
