@@ -48,18 +48,21 @@ static void book(Impact *impact, TouchingPair *pair, ImpactOutcome part)
     impact->outcome->work += part.work;
 }
 
-/* Elastic impacts end unless the bodies are wedged, so they get room for every pair to meet every other. */
-static size_t budget_of(const Cluster *cluster)
+/* Elastic impacts end unless the bodies are wedged, so they get room for every pair to meet every other.
+ * A trial of an order only says whether order matters, so it is not followed far into a collapse. */
+static size_t budget_of(const Cluster *cluster, bool is_trial)
 {
     bool elastic = true;
     for (size_t i = 0; i < cluster->pair_count; i++) elastic &= cluster->pairs[i].law.restitution == 1;
     const double pairs = (double)cluster->pair_count;
-    return (size_t)lesser(200 * pairs + (elastic ? 5e5 + lesser(square(pairs), 5e7) : 2e4), 1e9);
+    if (!elastic) return (size_t)lesser((200 * pairs + 2e4) / (is_trial ? 16 : 1), 1e9);
+    return (size_t)lesser(200 * pairs + 5e5 + lesser(square(pairs), 5e7), 1e9);
 }
 
 static Impact begin_impact(ClusterSolver *solver, Cluster *cluster, ClusterOutcome *outcome)
 {
-    Impact impact = {.solver = solver, .cluster = cluster, .outcome = outcome, .budget = budget_of(cluster)};
+    const size_t budget = budget_of(cluster, cluster->pairs == solver->trial_pairs);
+    Impact impact = {.solver = solver, .cluster = cluster, .outcome = outcome, .budget = budget};
     *outcome = (ClusterOutcome){0};
     for (size_t i = 0; i < cluster->pair_count; i++) {
         TouchingPair *pair = &cluster->pairs[i];
