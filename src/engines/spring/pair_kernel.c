@@ -107,6 +107,11 @@ ALWAYS_INLINE void measure_separation(const Pass *pass, const Pair pairs[LANE_CO
     for (int k = 0; k < LANE_COUNT; k++) centres[k] = ball_load(&balls[pairs[k].a]) - ball_load(&balls[pairs[k].b]);
     const Vec3Lanes separation =
         nearest_images(&pass->periods, vec3_lanes_from_rows(centres, &stage->radius_difference));
+    /* Later stages need these, and in a large scene they are far away. The first grains come in order anyway. */
+    for (int k = 0; k < LANE_COUNT; k++) {
+        __builtin_prefetch(&pass->motions[pairs[k].b]);
+        __builtin_prefetch(&pass->spring->grains.loads[pairs[k].b], 1);
+    }
     stage->separation = separation;
     stage->distance_squared = vec3_lanes_dot(separation, separation);
 }
