@@ -13,3 +13,6 @@ add_executable(carom_mpi ${mpi_sources} ${command_sources})
 set_target_properties(carom_mpi PROPERTIES OUTPUT_NAME carom-mpi)
 target_include_directories(carom_mpi PRIVATE cli)
 target_link_libraries(carom_mpi PRIVATE carom_internal carom_private MPI::MPI_C)
+
+# Installed only on request, so that the Debian package and the wheel never depend on MPI.
+install(TARGETS carom_mpi COMPONENT mpi EXCLUDE_FROM_ALL)
