@@ -6,21 +6,24 @@ import { CAROM } from './paths';
 /** A longer run is cut short, to keep the test quick. */
 const LONGEST_RUN_MS = 150;
 const SHARES = 2;
+const TIMED_OUT = 124;
 
 /** All of a result but what tells of the machine. */
 const physicsOf = (json: string) => ({ ...(JSON.parse(json) as { time: number }), timing: null, simd: null });
 
-function run(input: string, timeout?: number) {
-  const words = ['run', '-', '--json', '--quiet', '--language', 'en'];
-  return spawnSync(CAROM, words, { input, timeout, encoding: 'utf8', maxBuffer: 1 << 28 });
+/** Node's own timeout would close the pipe, and so cut the result short. A limit of 0 is none. */
+function run(input: string, limit = 0) {
+  const words = [`${limit / 1000}`, CAROM, 'run', '-', '--json', '--quiet', '--language', 'en'];
+  return spawnSync('timeout', words, { input, encoding: 'utf8', maxBuffer: 1 << 28 });
 }
 
 /** The scene, cut short if need be, with its native result. A run that is interrupted says how far it got. */
 function runNatively(name: string) {
   const whole = carom('examples', name).replace(/^title:.*/m, `title: ${name}`);
   let trial = run(whole, LONGEST_RUN_MS);
-  for (let limit = 2 * LONGEST_RUN_MS; trial.error && !trial.stdout; limit *= 2) trial = run(whole, limit);
-  if (!trial.error) return { text: whole, native: physicsOf(trial.stdout) };
+  for (let limit = 2 * LONGEST_RUN_MS; trial.status === TIMED_OUT && !trial.stdout; limit *= 2)
+    trial = run(whole, limit);
+  if (trial.status !== TIMED_OUT) return { text: whole, native: physicsOf(trial.stdout) };
   const text = `${whole.replace(/^until:.*\n/m, '')}until: ${(physicsOf(trial.stdout).time / 2).toPrecision(2)}\n`;
   return { text, native: physicsOf(run(text).stdout) };
 }
