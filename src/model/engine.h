@@ -5,7 +5,7 @@
 
 #include "math/simd.h"
 #include "model/journal.h"
-#include "model/ledger.h"
+#include "model/state.h"
 
 /* What the world lends to its engine, at one address for the engine's whole life. */
 typedef struct {
@@ -13,13 +13,22 @@ typedef struct {
     Journal *journal;
     Simd simd;
     int threads; /* May change between advances. */
+
+    /* Another model waits to take over at these. The engine then stops at the first sign of one, with
+     * journal->lacking set, where it would otherwise struggle on or approximate. */
+    FeatureSet handed_over;
 } Host;
+
+static inline bool host_hands_over(const Host *host, Feature feature)
+{
+    return (host->handed_over & feature_bit(feature)) != 0;
+}
 
 /* An advance returns as soon as the first of these is met, or the scene's `stop` is. */
 typedef struct {
     double time;         /* May be INFINITY. Events at exactly this time happen. See step_reaches. */
     uint64_t collisions; /* The tally has this many. It includes the scene's `stop: {collisions}`. */
-    uint64_t effort;     /* The tally has this much. Looked at between events or steps. */
+    uint64_t effort;     /* The tally has this much. It pauses at the very event or step that gets there. */
     bool one_event;      /* The journal was given an event. */
     bool may_finish;     /* Nothing more can ever happen. The clock then stays at a point that no pause affects. */
 } Goal;
@@ -70,6 +79,7 @@ typedef struct {
 enum { MAX_FIGURES = 24 };
 
 typedef void ContactVisitor(void *context, const ContactForce *contact);
+typedef void HistoryVisitor(void *context, const ContactHistory *contact, const OpenImpact *impact_or_null);
 typedef void CandidateVisitor(void *context, const Candidate *candidate);
 
 typedef struct Engine Engine; /* Opaque to the world. Each engine casts it to its own state. */
@@ -81,7 +91,27 @@ typedef struct {
     /* Starts at time 0. The world has already refused round bodies that overlap too much for the model.
      * May call body_list_release as soon as it has its own copy, to keep the peak of memory low. */
     carom_status (*create)(const Host *host, BodyList *bodies, Engine **engine, Fault *fault);
+
+    /* Starts from a state at any time, and counts on from its totals. The world has checked the scene against the
+     * table of features, and has refused round bodies that overlap too much for the model.
+     * Contacts in the state that still touch keep their history and cause no new event; the others are dropped.
+     * A fixed-step model shortens its first step, so that the rest end on whole multiples of the step.
+     * It may take over or release the state's bodies, to keep the peak of memory low. */
+    carom_status (*start)(const Host *host, State *state, Engine **engine, Fault *fault);
     void (*destroy)(Engine *engine);
+
+    /* With `read`, these give the state at the engine's present time. The first is cheap, and fills in the totals,
+     * the record, the walls' impulses and the flow. The second gives the contacts, always in the same order. */
+    void (*export_totals)(Engine *engine, State *state);
+    void (*export_contacts)(Engine *engine, HistoryVisitor *visit, void *context);
+
+    /* The cache is what the same bits need beyond the state, and no more. `resume` is given the state as it was
+     * exported with the cache, and may use it up as `start` does. If the cache does not fit, for any reason, it
+     * marks the archive and returns NULL; the world then starts from the state alone.
+     * Raise the revision whenever the cache's layout or a run's bits change after a release. */
+    uint32_t revision;
+    void (*save_cache)(Engine *engine, Archive *cache);
+    Engine *(*resume)(const Host *host, State *state, Archive *cache);
 
     /* After CAROM_RUN_FAILED everything below must still work, so that the results so far are kept. */
     carom_status (*advance)(Engine *engine, const Goal *goal, Halt *halt, Fault *fault);

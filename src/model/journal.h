@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/text.h"
-#include "model/setup.h"
+#include "model/features.h"
 #include <carom/world.h>
 
 /* How many of the first events a result lists. */
@@ -27,6 +27,7 @@ typedef struct {
     char **warnings;
     size_t warning_count, warning_capacity;
     char *first_failure;
+    Feature lacking;    /* Set with CAROM_RUN_FAILED, if the engine stopped at something that it cannot follow. */
     bool out_of_memory; /* The world checks this after each advance, so engines need not. */
 } Journal;
 

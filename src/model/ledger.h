@@ -26,6 +26,7 @@ typedef struct {
     uint64_t body_collisions; /* Those between bodies. */
     uint64_t steps;
     uint64_t effort;         /* Work done, in units of very roughly 50 ns. A pause adds none. */
+    uint64_t idle_effort;    /* The part of that spent between events, which alone may depend on an engine's tuning. */
     double kinetic_integral; /* Of the translational kinetic energy over time. */
     double virial_integral;  /* The sum over pairs of bodies of separation . impulse, positive when they repel. */
 } Tally;

@@ -74,7 +74,8 @@ typedef struct {
     char *file;  /* The scene's name in messages. Every Place in the setup points to this string. */
     Language language;
     int dimension;
-    Model model;
+    Model model;    /* The one that is running, once there is a world. */
+    bool automatic; /* The scene said `auto`, so the run may be handed over to another model. */
     Place model_place;
     double until; /* INFINITY if not given. */
     double measure_after;

@@ -11,18 +11,6 @@ enum { PLACING_ROUNDS = 16, MOST_AT_ONCE = 1 << 20 };
 /* Apart from the purposes of a scene's fills, which count from 0. */
 static const uint64_t POURING_PURPOSE = UINT64_C(1) << 62;
 
-bool flow_init(Flow *flow, const Setup *setup)
-{
-    *flow = (Flow){.sources = allocate(setup->source_count, sizeof *flow->sources)};
-    return flow->sources != NULL;
-}
-
-void flow_release(Flow *flow)
-{
-    release(flow->sources);
-    flow->sources = NULL;
-}
-
 void flow_transfer(Archive *archive, Flow *flow, const Setup *setup)
 {
     flow->poured = 0;

@@ -4,20 +4,7 @@
 #pragma once
 
 #include "model/journal.h"
-
-/* A source has `rate` turns a second, the first after half an interval. A turn that finds no room pours nothing. */
-typedef struct {
-    uint64_t turns, poured;
-} SourceProgress;
-
-typedef struct {
-    SourceProgress *sources;
-    uint64_t poured, removed; /* The engine counts the removed. */
-} Flow;
-
-/* Returns false when out of memory. */
-bool flow_init(Flow *flow, const Setup *setup);
-void flow_release(Flow *flow);
+#include "model/state.h"
 
 /* Loads into a flow that flow_init has made. */
 void flow_transfer(Archive *archive, Flow *flow, const Setup *setup);

@@ -1,0 +1,68 @@
+#include "model/state.h"
+
+#include "base/memory.h"
+
+bool flow_init(Flow *flow, const Setup *setup)
+{
+    *flow = (Flow){.sources = allocate(setup->source_count, sizeof *flow->sources)};
+    return flow->sources != NULL;
+}
+
+void flow_release(Flow *flow)
+{
+    release(flow->sources);
+    flow->sources = NULL;
+}
+
+void flow_copy(Flow *to, const Flow *from, const Setup *setup)
+{
+    for (size_t s = 0; s < setup->source_count; s++) to->sources[s] = from->sources[s];
+    to->poured = from->poured;
+    to->removed = from->removed;
+}
+
+bool state_init(State *state, const Setup *setup)
+{
+    *state = (State){.wall_impulses = allocate(setup->wall_count, sizeof *state->wall_impulses)};
+    return state->wall_impulses != NULL && flow_init(&state->flow, setup);
+}
+
+void state_release(State *state)
+{
+    release(state->wall_impulses);
+    flow_release(&state->flow);
+    body_list_release(&state->bodies);
+    release(state->contacts);
+    release(state->impacts);
+    *state = (State){0};
+}
+
+bool state_add_contact(State *state, const ContactHistory *contact, const OpenImpact *impact)
+{
+    if (!RESERVE(state->contacts, state->contact_capacity, state->contact_count + 1)) return false;
+    if (impact != NULL) {
+        if (!RESERVE(state->impacts, state->impact_capacity, state->impact_count + 1)) return false;
+        state->impacts[state->impact_count] = *impact;
+        state->impacts[state->impact_count++].contact = state->contact_count;
+    }
+    state->contacts[state->contact_count++] = *contact;
+    return true;
+}
+
+int64_t state_find_body(const State *state, int64_t id)
+{
+    const Body *bodies = state->bodies.items;
+    if (id < 0) return -1;
+    /* Until a sink has taken one, each body is at the place of its id. */
+    if ((uint64_t)id < state->bodies.count && bodies[id].id == id) return id;
+    size_t low = 0, high = state->bodies.count;
+    while (low < high) {
+        const size_t middle = low + (high - low) / 2;
+        if (bodies[middle].id < id) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low < state->bodies.count && bodies[low].id == id ? (int64_t)low : -1;
+}

@@ -1,0 +1,84 @@
+/* All that is true of a run at one instant, in no engine's layout. Any engine can start from it. */
+#pragma once
+
+#include "model/ledger.h"
+#include <carom/world.h>
+
+/* What has been counted since time 0, under whichever models ran. */
+typedef struct {
+    Tally tally; /* Its time is the state's. */
+    Ledger ledger;
+    double peak_energy, peak_momentum; /* The most that has moved. */
+    double max_overlap;                /* The deepest so far, in units of the smaller non-zero diameter. */
+    int64_t overlap_pair[2];
+} Totals;
+
+/* What only one model chooses or counts. It is all 0 at time 0 and after a change of model. */
+typedef struct {
+    double step;      /* Of a fixed-step model. An engine that is given one keeps it, and refuses nothing for it. */
+    double stiffness; /* Under `spring`, of the contacts that the scene gives none. It is kept like the step. */
+    double energy_round_off, step_error; /* What the audit of `rigid` allows for the steps so far. */
+    uint64_t simultaneous_impacts, capped_impacts, collapse_time_uses, sweeps;
+} ModelRecord;
+
+/* A source has `rate` turns a second, the first after half an interval. A turn that finds no room pours nothing. */
+typedef struct {
+    uint64_t turns, poured;
+} SourceProgress;
+
+/* How far the sources and sinks have got. */
+typedef struct {
+    SourceProgress *sources;
+    uint64_t poured, removed;
+} Flow;
+
+/* Two that touch, by id. A vector is 0 where the model that ran had no such thing. */
+typedef struct {
+    int64_t a, b; /* `a` is a body. `b` is a body or a wall. */
+    Vec3 normal;  /* From b to a. Only `rigid` needs it, to know which side of a thin rod is touched. */
+    Vec3 force;   /* On `a`, friction included. */
+    Vec3 stretch; /* Of the spring that resists sliding, as `a` has moved over `b`. */
+    Vec3 roll;    /* The same for the spring that resists rolling. */
+    bool lasting; /* It carries load. Its `rest` has been reported, or it has been so from the start. */
+    bool slipping;
+    bool in_impact; /* It began with a soft impact that has not been counted yet. */
+} ContactHistory;
+
+/* What is known so far of a soft impact that will be reported when it ends. */
+typedef struct {
+    uint64_t contact; /* Its place among the contacts. */
+    double time, closing_speed;
+    double energy_lost, peak_force, peak_overlap;
+    int64_t ids[2]; /* In the order of an event's parties. */
+    carom_state before[2];
+    bool listed; /* It has a place among the first events, which a result lists. */
+} OpenImpact;
+
+typedef struct {
+    Totals totals;
+    ModelRecord record;
+    double *wall_impulses; /* The normal impulse so far on each wall. */
+    Flow flow;
+    BodyList bodies;
+    ContactHistory *contacts;
+    OpenImpact *impacts; /* In the order of their contacts. */
+    size_t contact_count, contact_capacity, impact_count, impact_capacity;
+    bool under_way; /* False for a scene as it was written, whose touching pairs have no history yet. */
+} State;
+
+/* These return false when out of memory. */
+bool flow_init(Flow *flow, const Setup *setup);
+void flow_release(Flow *flow);
+
+/* Both must have been made by flow_init. */
+void flow_copy(Flow *to, const Flow *from, const Setup *setup);
+
+/* The state of time 0, with no bodies yet. */
+bool state_init(State *state, const Setup *setup);
+void state_release(State *state);
+
+/* `impact` may be NULL. Its `contact` is set here. */
+bool state_add_contact(State *state, const ContactHistory *contact, const OpenImpact *impact);
+
+/* The place in `bodies` of the one with that id, or -1. */
+int64_t state_find_body(const State *state, int64_t id);
