@@ -19,7 +19,7 @@ typedef struct {
     FeatureSet handed_over;
 } Host;
 
-static inline bool host_hands_over(const Host *host, Feature feature)
+static inline bool host_hands_over(const Host *host, SceneFeature feature)
 {
     return (host->handed_over & feature_bit(feature)) != 0;
 }

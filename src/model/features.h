@@ -34,12 +34,12 @@ typedef enum {
     FEATURE_PILE,            /* Many bodies in lasting contact, or impacts that follow one another without end. */
     FEATURE_CRUSHING,        /* Hard bodies that are wedged or have no room left. */
     FEATURE_COUNT
-} Feature;
+} SceneFeature;
 
 /* Bit f stands for feature f. */
 typedef uint64_t FeatureSet;
 
-static inline FeatureSet feature_bit(Feature feature)
+static inline FeatureSet feature_bit(SceneFeature feature)
 {
     return (FeatureSet)1 << feature;
 }

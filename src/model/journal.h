@@ -27,8 +27,8 @@ typedef struct {
     char **warnings;
     size_t warning_count, warning_capacity;
     char *first_failure;
-    Feature lacking;    /* Set with CAROM_RUN_FAILED, if the engine stopped at something that it cannot follow. */
-    bool out_of_memory; /* The world checks this after each advance, so engines need not. */
+    SceneFeature lacking; /* Set with CAROM_RUN_FAILED, if the engine stopped at something that it cannot follow. */
+    bool out_of_memory;   /* The world checks this after each advance, so engines need not. */
 } Journal;
 
 void journal_init(Journal *journal, Language language);
