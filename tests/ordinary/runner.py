@@ -1,0 +1,77 @@
+"""Running one ordinary scene, and what came of it."""
+
+import json
+import os
+import resource
+import signal
+import subprocess
+import tempfile
+from dataclasses import dataclass, field
+
+from .scenes import scene_of
+
+
+def text_of(scene: dict) -> str:
+    """The scene as a file, with a line for each body and wall."""
+    lines = []
+    for key, value in scene.items():
+        if key in ("bodies", "walls"):
+            lines += [f"{key}:", *(f"  - {json.dumps(item)}" for item in value)]
+        else:
+            lines.append(f"{key}: {json.dumps(value)}")
+    return "\n".join(lines) + "\n"
+
+
+@dataclass
+class Outcome:
+    seed: int
+    family: str
+    scene: dict
+    seconds: float = 0  # Of processor time.
+    fault: str = ""  # Empty if the run finished with its audit passed.
+    timed_out: bool = False
+    result: dict = field(default_factory=dict)
+
+    @property
+    def models(self) -> str:
+        """Such as `events > impulse at 0.52`."""
+        changes = self.result.get("handovers")
+        if not changes:
+            return self.result.get("model", "?")
+        return changes[0]["from"] + "".join(f" > {change['to']} at {change['time']:.3g}" for change in changes)
+
+
+def _fault_of(status: int, result: dict, errors: str) -> str:
+    if status == 0 and result["audit"]["passed"] and result["stopped_by"] in ("until", "finished"):
+        return ""
+    if result.get("failure"):
+        return f"stopped at t = {result['time']:.3g}: {result['failure']}"
+    if result and not result["audit"]["passed"]:
+        return f"audit: {result['audit']['first_failure']}"
+    return f"status {status}: {errors.strip() or result.get('stopped_by')}"
+
+
+def run_seed(program: str, seed: int, flags: tuple[str, ...] = (), limit: int = 10) -> Outcome:
+    """Run a seed's scene for at most `limit` seconds of processor time, which a busy machine does not use up."""
+    outcome = Outcome(seed, *scene_of(seed))
+    with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
+        command = [program, "run", "-", "--json", "--language", "en", *flags]
+        process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=output, stderr=errors)
+        resource.prlimit(process.pid, resource.RLIMIT_CPU, (limit, limit))
+        assert process.stdin
+        with process.stdin:
+            process.stdin.write(text_of(outcome.scene).encode())
+        _, status, usage = os.wait4(process.pid, 0)
+        process.returncode = os.waitstatus_to_exitcode(status)
+        outcome.seconds = usage.ru_utime + usage.ru_stime
+        if process.returncode == -signal.SIGKILL:
+            outcome.timed_out, outcome.fault = True, "timed out"
+            return outcome
+        output.seek(0)
+        errors.seek(0)
+        if process.returncode >= 0:
+            outcome.result = json.loads(output.read() or "{}")
+        outcome.fault = _fault_of(process.returncode, outcome.result, errors.read())
+    # Thousands of outcomes are kept at once.
+    outcome.result.pop("events", None)
+    return outcome

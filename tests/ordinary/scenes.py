@@ -1,0 +1,84 @@
+"""Ordinary scenes: what a physics class would type. A seed always gives the same scene."""
+
+from .draft import Dice, G, typed
+from .families import FAMILIES
+
+
+def _material(dice, is_rough):
+    restitution = dice.one_of(0, 1, 1, 0.5, 0.8, 0.9, 0.95, *(dice.between(0.05, 0.99) for _ in range(5)))
+    material = {"restitution": restitution}
+    if is_rough:
+        material["friction"] = dice.one_of(0.1, 0.2, 0.3, 0.5, dice.between(0.02, 1), dice.between(0.02, 1))
+        if dice.chance(0.25):
+            material["static_friction"] = typed(material["friction"] * dice.between(1.1, 1.6))
+    return material
+
+
+def _give_materials(dice, scene, free):
+    is_rough = scene["dimension"] > 1 and dice.chance(0.6)
+    scene["material"] = _material(dice, is_rough)
+    if dice.chance(0.2):
+        names = ["rubber", "steel", "wood"][: dice.whole(1, 3)]
+        scene["materials"] = {name: _material(dice, is_rough) for name in names}
+        for thing in free + scene.get("walls", []):
+            if dice.chance(0.7):
+                thing["material"] = dice.one_of(*names)
+
+
+def _give_masses(dice, free):
+    """Most scenes have masses of a kind. About one in seven has a ratio of 100 to 10,000."""
+    unit, kind = dice.one_of(0.05, 0.17, 0.5, 1, 1, 1, 2), dice.random()
+    if kind < 0.4:
+        masses = [unit] * len(free)
+    elif kind < 0.6:
+        masses = [unit * (body["radius"] / free[0]["radius"]) ** len(body["position"]) for body in free]
+    elif kind < 0.85:
+        ratio = dice.one_of(2, 3, 5, 10)
+        masses = [unit * dice.between(1, ratio) for _ in free]
+    elif kind < 0.95:
+        masses = [unit] * len(free)
+        masses[dice.one_of(0, -1, dice.whole(0, len(free) - 1))] *= dice.one_of(100, 1000, 10000)
+    else:
+        ratio = dice.one_of(100, 1000, 10000)
+        masses = [unit * dice.log_between(1, ratio) for _ in free]
+    for body, mass in zip(free, masses, strict=True):
+        body["mass"] = typed(mass)
+
+
+def _give_spins(dice, draft, free):
+    for body in free:
+        if dice.chance(0.6):
+            spin = dice.vector(3, draft.speed / body["radius"])
+            body["spin"] = spin if draft.dimension == 3 else spin[0]
+
+
+def _give_forces(dice, draft, free):
+    if dice.chance(0.06):
+        for body in free[: dice.one_of(1, 1, len(free))]:
+            body["force"] = dice.vector(draft.dimension, 3 * body["mass"])
+    if dice.chance(0.06):
+        drag = typed(dice.log_between(0.05, 2) * min(body["mass"] for body in free))
+        law = drag if dice.chance(0.6) else {"quadratic": drag}
+        for body in free:
+            body["drag"] = law
+
+
+def scene_of(seed: int) -> tuple[str, dict]:
+    """The name of a seed's family, and its scene, which names no model, step or stiffness."""
+    dice = Dice(seed)
+    family = dice.one_of(*(family for family, share in FAMILIES.items() for _ in range(share)))
+    draft = family(dice)
+    scene = {"title": f"Ordinary scene {seed}: {family.__name__}", "dimension": draft.dimension, "until": draft.until}
+    if draft.gravity:
+        scene["gravity"] = draft.at(0, -dice.one_of(G, G, G, 9.8, 10, 1.62))
+    if draft.box:
+        scene["box"] = {"max": draft.box}
+    if draft.walls:
+        scene["walls"] = draft.walls
+    free = [body for body in draft.bodies if not body.get("fixed")]
+    _give_materials(dice, scene, free)
+    _give_masses(dice, free)
+    if draft.dimension > 1 and dice.chance(0.25):
+        _give_spins(dice, draft, free)
+    _give_forces(dice, draft, free)
+    return family.__name__, {**scene, "bodies": draft.bodies}
