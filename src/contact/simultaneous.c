@@ -1,6 +1,7 @@
 #include "contact/simultaneous.h"
 
 #include "contact/cluster_solver.h"
+#include "contact/tolerances.h"
 #include "math/scalar.h"
 #include <string.h>
 
@@ -69,7 +70,7 @@ static Impact begin_impact(ClusterSolver *solver, Cluster *cluster, ClusterOutco
         pair->outcome = (ImpactOutcome){0};
         if (can_move(cluster, pair)) impact.first_closing = greater(closing_of(cluster, pair), impact.first_closing);
     }
-    impact.threshold = 1e-12 * impact.first_closing;
+    impact.threshold = RESIDUAL_CLOSING * impact.first_closing;
     return impact;
 }
 

@@ -7,9 +7,6 @@
 #include "space/geometry.h"
 #include "space/overlap.h"
 
-/* For the whole run, and for an impact that takes many sweeps. */
-#define RUN_TOLERANCE 1e-9
-
 /* What one impact does to its bodies, less what its laws say it should. */
 typedef struct {
     double energy, energy_scale;
@@ -101,12 +98,12 @@ void check_group(Simulation *sim)
         weigh_outcome(&imbalance, &touch->impact, !is_free(sim, touch->partner));
         dissipated += touch->impact.dissipated;
     }
-    judge(sim, &event, &imbalance, dissipated, RUN_TOLERANCE);
+    judge(sim, &event, &imbalance, dissipated, EXACT_RUN_TOLERANCE);
 }
 
 static double overlap_allowed(const Books *books)
 {
-    return RUN_TOLERANCE + 16 * books->coarsest_touch;
+    return EXACT_RUN_TOLERANCE + 16 * books->coarsest_touch;
 }
 
 void check_touches(Simulation *sim, const Appointment *event)
@@ -183,8 +180,8 @@ carom_status inspect_simulation(Simulation *sim, Inspection *inspection, Fault *
 {
     inspect_balances(sim, inspection);
     inspection->ledger.tunnelled += watch_all_flights(sim, sim->clock);
-    inspection->tolerances = (Tolerances){.energy = RUN_TOLERANCE,
-                                          .momentum = RUN_TOLERANCE,
+    inspection->tolerances = (Tolerances){.energy = EXACT_RUN_TOLERANCE,
+                                          .momentum = EXACT_RUN_TOLERANCE,
                                           .overlap = overlap_allowed(&sim->books) + creep_so_far(sim)};
 
     /* The world has just looked for overlaps in the start. */

@@ -43,7 +43,7 @@ static Encounter begin_encounter(const Simulation *sim, uint32_t body, uint32_t 
         .origin = origin,
         .path = path_difference(&own, &other),
         .obstacle = {.reach = reach, .growth = growth},
-        .touching = greater(TOUCHING * diameter, DISTANCE_ROUND_OFF * size),
+        .touching = greater(TOUCHING_DISTANCE * diameter, DISTANCE_ROUND_OFF * size),
         .stillness = SPEED_ROUND_OFF * (own_sizes.speed + other_sizes.speed + fabs(growth)) +
                      greater(noise_of(sim, body), noise_of(sim, partner)),
     };

@@ -49,7 +49,8 @@ ALWAYS_INLINE bool meet(const Simulation *sim, const Appointment *event, Meeting
                   lanes_abs(a.position) + lanes_abs(b.position));
     const double travel = (variant.motion == MOTION_STRAIGHT ? sums[2] : sums[2] + 4 * sim->gravity_size * now) * now;
     const double round_off = DISTANCE_ROUND_OFF * (sums[3] + travel + (reach + sim->extent));
-    const double diameter = smaller_diameter(radius_a, radius_b), touching = greater(TOUCHING * diameter, round_off);
+    const double diameter = smaller_diameter(radius_a, radius_b),
+                 touching = greater(TOUCHING_DISTANCE * diameter, round_off);
     *meeting = (Meeting){a, b, axis, sums[0], sums[1], reach, diameter, touching, sums[2]};
 
     const bool touch =

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "contact/simultaneous.h"
+#include "contact/tolerances.h"
 #include "engines/events/calendar.h"
 #include "engines/events/cells.h"
 #include "engines/events/path.h"
@@ -19,9 +20,6 @@
 /* Relative to the size of the numbers that a distance or a speed came from. */
 #define DISTANCE_ROUND_OFF 0x1p-50
 #define SPEED_ROUND_OFF 0x1p-46
-
-/* Surfaces touch within this many diameters, or the round-off of their coordinates if that is more. */
-#define TOUCHING 1e-12
 
 /* Below this restitution a pair may part at a speed that is lost in round-off. */
 #define NEARLY_PLASTIC 0.01

@@ -34,7 +34,7 @@ static bool can_never_meet(const Simulation *sim, uint32_t body, uint32_t partne
         const bool confined =
             sim->period[k] == 0 || (path.velocity.axis[k] == 0 && path.acceleration.axis[k] == 0 && growth == 0 &&
                                     fabs(offset) + fabs(span.axis[k]) / 2 + reach <= sim->period[k]);
-        if (confined && gap >= -TOUCHING * reach &&
+        if (confined && gap >= -TOUCHING_DISTANCE * reach &&
             gap_closing_time(greater(gap, 0), side * path.velocity.axis[k] - growth,
                              side * path.acceleration.axis[k]) == INFINITY)
             return true;
