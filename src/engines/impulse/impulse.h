@@ -4,3 +4,6 @@
 #include "model/engine.h"
 
 extern const EngineType impulse_engine;
+
+/* The step that the engine would take if it started from these bodies: the scene's own, if it gives one. */
+double impulse_default_step(const Setup *setup, const BodyList *bodies);

@@ -1,5 +1,6 @@
 #include "engines/impulse/scales.h"
 
+#include "engines/impulse/impulse.h"
 #include "math/elementary.h"
 #include "space/flow.h"
 
@@ -49,7 +50,7 @@ typedef struct {
     double diameter, speed, acceleration, linear_drag, quadratic_drag;
     Vec3 low, high;
     size_t count;
-    bool has_points;
+    bool has_points, has_friction;
 } Survey;
 
 static void survey_point(Survey *survey, Vec3 point)
@@ -69,7 +70,7 @@ static void survey_body(Survey *survey, const Setup *setup, const Body *body)
     if (body->radius > 0) survey->diameter = lesser(2 * body->radius, survey->diameter);
     survey->speed = greater(vec3_length(body->velocity) + kind->growth, survey->speed);
     if (kind->fixed) return;
-    if (setup->laws->friction > 0) survey->speed = greater(vec3_length(body->spin) * body->radius, survey->speed);
+    if (survey->has_friction) survey->speed = greater(vec3_length(body->spin) * body->radius, survey->speed);
     survey->acceleration =
         greater(vec3_length(vec3_add_scaled(setup->gravity, kind->force, 1 / body->mass)), survey->acceleration);
     survey->linear_drag = greater(kind->linear_drag / body->mass, survey->linear_drag);
@@ -80,6 +81,8 @@ static Survey survey_scene(const Setup *setup, const BodyList *bodies)
 {
     Survey survey = {
         .diameter = INFINITY, .low = vec3(INFINITY, INFINITY, INFINITY), .high = vec3(-INFINITY, -INFINITY, -INFINITY)};
+    for (size_t i = 0; i < setup->material_count * setup->material_count; i++)
+        survey.has_friction |= setup->laws[i].friction > 0;
     for (size_t i = 0; i < bodies->count; i++) survey_body(&survey, setup, &bodies->items[i]);
     for (size_t i = 0; i < setup->source_count; i++) {
         Body body = source_body(setup, &setup->sources[i], setup->sources[i].min_radius);
@@ -117,42 +120,61 @@ static double round_down(double step)
     return decades < 0 ? leading / portable_pow(10, -decades) : leading * portable_pow(10, decades);
 }
 
-static bool is_small(const Stepper *stepper)
+static bool is_small(const Setup *setup)
 {
-    return stepper->setup->initial_body_count <= FEW_BODIES && stepper->setup->source_count == 0;
+    return setup->initial_body_count <= FEW_BODIES && setup->source_count == 0;
 }
 
 /* The longest step for a scene whose bodies reach `speed`. It is infinite if nothing moves. */
-static double longest_step(const Stepper *stepper, double length, double speed)
+static double longest_step(const Setup *setup, double length, double speed, double acceleration)
 {
-    const double travel = stepper->setup->impulse.overlap_detection ? overlap_travel : swept_travel;
-    const double for_falls = sqrt((is_small(stepper) ? fall / 10 : fall) * length / stepper->scales.acceleration);
-    return lesser(lesser(travel * length / speed, for_falls), shake / fastest_shaking(stepper->setup));
+    const double travel = setup->impulse.overlap_detection ? overlap_travel : swept_travel;
+    const double for_falls = sqrt((is_small(setup) ? fall / 10 : fall) * length / acceleration);
+    return lesser(lesser(travel * length / speed, for_falls), shake / fastest_shaking(setup));
 }
 
-static double default_step(const Stepper *stepper, const Survey *survey, double span)
+static double span_of(const Survey *survey)
 {
-    const Setup *setup = stepper->setup;
+    return vec3_length(vec3_sub(survey->high, survey->low));
+}
+
+static double length_of(const Survey *survey)
+{
+    if (survey->diameter < INFINITY) return survey->diameter;
+    return span_of(survey) > 0 ? span_of(survey) / (double)(survey->count + 1) : 1;
+}
+
+static double default_step(const Setup *setup, const Survey *survey)
+{
+    const double span = span_of(survey);
     const double speed = sqrt(square(survey->speed) + 2 * survey->acceleration * span);
     /* Swept detection needs no short steps for specks in a wide space. */
     const double spacing = span / portable_pow((double)survey->count + 1, 1.0 / setup->dimension);
-    const double length = greater(stepper->scales.length, setup->impulse.overlap_detection ? 0 : spacing / 1000);
-    double step = longest_step(stepper, length, speed);
+    const double length = greater(length_of(survey), setup->impulse.overlap_detection ? 0 : spacing / 1000);
+    double step = longest_step(setup, length, speed, survey->acceleration);
     step = lesser(slowing / (survey->linear_drag + survey->quadratic_drag * speed +
                              sqrt(survey->quadratic_drag * survey->acceleration)),
                   step);
     for (size_t i = 0; i < setup->source_count; i++)
         step = lesser(greater(1 / setup->sources[i].rate, step / 100), step);
-    if (!isfinite(step) || (is_small(stepper) && step < 1000 * everyday_step)) step = lesser(everyday_step, step);
+    if (!isfinite(step) || (is_small(setup) && step < 1000 * everyday_step)) step = lesser(everyday_step, step);
     /* A run that is resumed with a later end must keep its step, so the end counts only if it is a few steps away. */
     if (setup->until > 0 && step > setup->until / 10) step = setup->until / 100;
     return round_down(clamp(step, 1e-150, 1e150));
 }
 
+double impulse_default_step(const Setup *setup, const BodyList *bodies)
+{
+    if (setup->impulse.step != 0) return setup->impulse.step;
+    const Survey survey = survey_scene(setup, bodies);
+    return default_step(setup, &survey);
+}
+
 double impulse_advised_step(const Stepper *stepper)
 {
-    const double step =
-        lesser(longest_step(stepper, stepper->scales.length, stepper->peak_speed), stepper->scales.step / 2);
+    const Scales *scales = &stepper->scales;
+    const double step = lesser(longest_step(stepper->setup, scales->length, stepper->peak_speed, scales->acceleration),
+                               scales->step / 2);
     return round_down(greater(step, 1e-300));
 }
 
@@ -188,16 +210,15 @@ carom_status impulse_choose_scales(Stepper *stepper, Fault *fault)
 {
     const Setup *setup = stepper->setup;
     const Survey survey = survey_scene(setup, &stepper->bodies);
-    const double span = vec3_length(vec3_sub(survey.high, survey.low));
     Scales *scales = &stepper->scales;
-    scales->length = survey.diameter < INFINITY ? survey.diameter : span > 0 ? span / (double)(survey.count + 1) : 1;
+    scales->length = length_of(&survey);
     scales->acceleration = survey.acceleration;
     scales->has_points = survey.has_points;
-    if (!isfinite(square(survey.speed)) || !isfinite(span + survey.acceleration)) {
+    if (!isfinite(square(survey.speed)) || !isfinite(span_of(&survey) + survey.acceleration)) {
         return refuse(fault, setup->model_place,
                       "the speeds, forces or distances are too large to compute with; use smaller units");
     }
-    const double advised = default_step(stepper, &survey, span);
+    const double advised = default_step(setup, &survey);
     scales->step = setup->impulse.step != 0 ? setup->impulse.step : advised;
     return check_step(stepper, advised, fault);
 }
