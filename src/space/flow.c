@@ -8,6 +8,9 @@
 
 enum { PLACING_ROUNDS = 16, MOST_AT_ONCE = 1 << 20 };
 
+/* How many periodic copies of a sink's face one path is tested against. */
+enum { MOST_LAPS = 64 };
+
 /* Apart from the purposes of a scene's fills, which count from 0. */
 static const uint64_t POURING_PURPOSE = UINT64_C(1) << 62;
 
@@ -57,17 +60,93 @@ bool flow_is_near_source(const Setup *setup, Vec3 centre, double radius)
     return false;
 }
 
-bool flow_is_in_sink(const Setup *setup, Vec3 centre)
+/* `skipped` is an axis that is not to be tested, or -1. */
+static bool sink_holds(const Setup *setup, const Sink *sink, Vec3 centre, int skipped)
 {
-    if (setup->sink_count == 0) return false;
     Body wrapped = {.position = centre};
     wrap_into_box(&setup->box, &wrapped);
+    for (int k = 0; k < setup->dimension; k++) {
+        const double x = wrapped.position.axis[k];
+        if (k != skipped && !(x >= sink->min.axis[k] && x <= sink->max.axis[k])) return false;
+    }
+    return true;
+}
+
+bool flow_is_in_sink(const Setup *setup, Vec3 centre)
+{
+    for (size_t s = 0; s < setup->sink_count; s++)
+        if (sink_holds(setup, &setup->sinks[s], centre, -1)) return true;
+    return false;
+}
+
+static Vec3 position_ago(const FlowPath *path, double ago)
+{
+    return vec3_add_scaled(vec3_add_scaled(path->position, path->velocity, -ago), path->acceleration, ago * ago / 2);
+}
+
+/* No point of the path is farther from its end along that axis. */
+static double extent_along(const FlowPath *path, int axis)
+{
+    return (fabs(path->velocity.axis[axis]) + fabs(path->acceleration.axis[axis]) * path->duration / 2) *
+           path->duration;
+}
+
+/* Whether the path crosses the plane at `level` along `axis`, within the sink's bounds on the other axes. */
+static bool crosses_face(const Setup *setup, const Sink *sink, const FlowPath *path, int axis, double level)
+{
+    const double offset = path->position.axis[axis] - level, v = path->velocity.axis[axis],
+                 a = path->acceleration.axis[axis];
+    const double discriminant = v * v - 2 * a * offset;
+    if (!(discriminant >= 0)) return false;
+    /* The roots of offset - v t + a t^2 / 2, in the form that does not cancel. One that does not exist is not finite.
+     */
+    const double q = v + copysign(sqrt(discriminant), v), roots[2] = {2 * offset / q, q / a};
+    for (int i = 0; i < 2; i++) {
+        if (roots[i] >= 0 && roots[i] <= path->duration && sink_holds(setup, sink, position_ago(path, roots[i]), axis))
+            return true;
+    }
+    return false;
+}
+
+static bool crosses_faces_along(const Setup *setup, const Sink *sink, const FlowPath *path, int axis)
+{
+    double low = sink->min.axis[axis], high = sink->max.axis[axis];
+    if (setup->box.boundary[axis] != BOUNDARY_PERIODIC)
+        return crosses_face(setup, sink, path, axis, low) || crosses_face(setup, sink, path, axis, high);
+
+    const double min = setup->box.min.axis[axis], max = setup->box.max.axis[axis], period = max - min;
+    low = greater(low, min);
+    high = lesser(high, max);
+    const double home = floor((path->position.axis[axis] - min) / period);
+    const int laps = (int)lesser(ceil(extent_along(path, axis) / period), MOST_LAPS);
+    for (int lap = -laps; lap <= laps && low <= high; lap++) {
+        const double shift = (home + lap) * period;
+        if (crosses_face(setup, sink, path, axis, low + shift) || crosses_face(setup, sink, path, axis, high + shift))
+            return true;
+    }
+    return false;
+}
+
+/* Nearly every body is far from every sink, and this is the only test that it gets. */
+static bool is_far_from(const Setup *setup, const Sink *sink, const FlowPath *path)
+{
+    for (int k = setup->dimension - 1; k >= 0; k--) {
+        const double x = path->position.axis[k], extent = extent_along(path, k);
+        if (x + extent >= sink->min.axis[k] && x - extent <= sink->max.axis[k]) continue;
+        if (setup->box.boundary[k] != BOUNDARY_PERIODIC) return true;
+        if (x - extent >= setup->box.min.axis[k] && x + extent < setup->box.max.axis[k]) return true;
+    }
+    return false;
+}
+
+bool flow_path_enters_sink(const Setup *setup, const FlowPath *path)
+{
     for (size_t s = 0; s < setup->sink_count; s++) {
         const Sink *sink = &setup->sinks[s];
-        bool inside = true;
+        if (is_far_from(setup, sink, path)) continue;
+        if (sink_holds(setup, sink, path->position, -1)) return true;
         for (int k = 0; k < setup->dimension; k++)
-            inside &= wrapped.position.axis[k] >= sink->min.axis[k] && wrapped.position.axis[k] <= sink->max.axis[k];
-        if (inside) return true;
+            if (crosses_faces_along(setup, sink, path, k)) return true;
     }
     return false;
 }
@@ -192,4 +271,92 @@ bool flow_pour(Flow *flow, const Setup *setup, Journal *journal, double time, Bo
                          (long long)s + 1);
     }
     return true;
+}
+
+/* What one look at every body found. */
+typedef struct {
+    size_t *leaving;
+    size_t leaving_count, leaving_capacity;
+    size_t own_leaving;
+    BodyList near; /* Those that may be in the way of a source, and later the poured ones too. */
+} Traffic;
+
+static void book(const FlowAccess *access, Body body, double sign)
+{
+    body.position = vec3_add_scaled(body.position, body.velocity, -access->lag);
+    ledger_book_body(access->ledger, access->setup, &body, sign);
+}
+
+static bool note_leaving(const FlowAccess *access, Traffic *traffic, size_t index, bool ghost)
+{
+    if (!RESERVE(traffic->leaving, traffic->leaving_capacity, traffic->leaving_count + 1)) return false;
+    traffic->leaving[traffic->leaving_count++] = index;
+    traffic->own_leaving += !ghost;
+    if (!ghost) book(access, access->read(access->engine, index), -1);
+    return true;
+}
+
+static bool note_near(const Setup *setup, BodyList *near, const FlowView *view)
+{
+    if (!RESERVE(near->items, near->capacity, near->count + 1)) return false;
+    near->items[near->count] = (Body){.position = view->path.position, .radius = view->radius};
+    wrap_into_box(&setup->box, &near->items[near->count++]);
+    return true;
+}
+
+static bool sort_bodies(const FlowAccess *access, bool pours, Traffic *traffic)
+{
+    const Setup *setup = access->setup;
+    FlowView view;
+    for (size_t i = 0; i < access->body_count; i++) {
+        access->view(access->engine, i, &view);
+        if (!view.fixed && (view.entered_sink || flow_path_enters_sink(setup, &view.path))) {
+            if (!note_leaving(access, traffic, i, view.ghost)) return false;
+        } else if (pours && !view.ghost && flow_is_near_source(setup, view.path.position, view.radius)) {
+            if (!note_near(setup, &traffic->near, &view)) return false;
+        }
+    }
+    return true;
+}
+
+static bool drain(const FlowAccess *access, const Traffic *traffic, bool *changed)
+{
+    if (traffic->leaving_count > 0 && !access->drop(access->engine, traffic->leaving, traffic->leaving_count))
+        return false;
+    const double own = (double)traffic->own_leaving,
+                 removed = access->sum != NULL ? access->sum(access->engine, own) : own;
+    access->flow->removed += (uint64_t)removed;
+    *changed |= removed > 0;
+    return true;
+}
+
+static bool pour(const FlowAccess *access, BodyList *bodies, bool *changed)
+{
+    const Setup *setup = access->setup;
+    if (access->gather != NULL) access->gather(access->engine, bodies);
+    const size_t first = bodies->count;
+    if (!flow_pour(access->flow, setup, access->journal, access->time, bodies)) return false;
+    if (bodies->count == first) return true;
+    for (size_t i = first; i < bodies->count; i++) {
+        Body *body = &bodies->items[i];
+        const Vec3 acceleration = vec3_add_scaled(setup->gravity, setup_kind(setup, body)->force, 1 / body->mass);
+        if (access->lag != 0) body->velocity = vec3_add_scaled(body->velocity, acceleration, -access->lag);
+    }
+    if (!access->add(access->engine, bodies->items + first, bodies->count - first)) return false;
+    for (size_t i = first; i < bodies->count && !access->follower; i++) book(access, bodies->items[i], 1);
+    *changed = true;
+    return true;
+}
+
+bool flow_apply(const FlowAccess *access, bool *changed)
+{
+    const bool pours = flow_next_turn(access->flow, access->setup) <= access->time;
+    *changed = false;
+    if (!pours && access->setup->sink_count == 0) return true;
+    Traffic traffic = {0};
+    const bool good = sort_bodies(access, pours, &traffic) && drain(access, &traffic, changed) &&
+                      (!pours || pour(access, &traffic.near, changed));
+    release(traffic.leaving);
+    body_list_release(&traffic.near);
+    return good;
 }

@@ -65,6 +65,38 @@ TEST(sources_and_sinks_count_every_body)
     carom_world_destroy(world);
 }
 
+/* Each run is one step, and neither of its ends is in the sink. */
+TEST(a_sink_takes_a_body_if_and_only_if_its_path_enters_it)
+{
+    static const struct {
+        const char *scene;
+        size_t left;
+    } cases[] = {
+        /* The top of the flight is at (1, 1.25). */
+        {"gravity: [0, -10]\nsink: {min: [0.9, 1.24]}\nbodies: [{position: [0, 0], velocity: [2, 5], radius: 0.1}]", 0},
+        {"gravity: [0, -10]\nsink: {min: [0.9, 1.26]}\nbodies: [{position: [0, 0], velocity: [2, 5], radius: 0.1}]", 1},
+        /* The line y = x passes a corner. */
+        {"sink: {min: [1, -9], max: [9, 1.01]}\nbodies: [{position: [0, 0], velocity: [2, 2], radius: 0.1}]", 0},
+        {"sink: {min: [1, -9], max: [9, 0.99]}\nbodies: [{position: [0, 0], velocity: [2, 2], radius: 0.1}]", 1},
+        /* The centre turns back at 0.1. */
+        {"walls: [{point: 0, normal: 1}]\nsink: {max: 0.11}\nbodies: [{position: 1, velocity: -2, radius: 0.1}]", 0},
+        {"walls: [{point: 0, normal: 1}]\nsink: {max: 0.09}\nbodies: [{position: 1, velocity: -2, radius: 0.1}]", 1},
+        /* It goes from 8 through the end of the box to 2. */
+        {"box: {max: 10, boundary: periodic}\nsink: {min: 9, max: 9.1}\nbodies: [{position: 8, velocity: 4, radius: "
+         "0.1}]",
+         0},
+        {"box: {max: 10, boundary: periodic}\nsink: {min: 5, max: 5.1}\nbodies: [{position: 8, velocity: 4, radius: "
+         "0.1}]",
+         1},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        carom_world *world = world_after_run("model: impulse\nuntil: 1\nimpulse: {step: 1}\n%s", cases[i].scene);
+        assert_int_equal(carom_world_body_count(world), cases[i].left);
+        assert_audit_passes(world);
+        carom_world_destroy(world);
+    }
+}
+
 TEST(the_audit_sees_a_corrupted_velocity)
 {
     carom_world *world = world_from("%s", busy_scenes[1]);
@@ -144,6 +176,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(threads_lanes_pauses_and_checkpoints_change_no_bit),
         cmocka_unit_test(sources_and_sinks_count_every_body),
+        cmocka_unit_test(a_sink_takes_a_body_if_and_only_if_its_path_enters_it),
         cmocka_unit_test(the_audit_sees_a_corrupted_velocity),
         cmocka_unit_test(a_ball_that_is_lifted_out_of_contact_falls_again),
         cmocka_unit_test(a_run_stops_just_before_a_named_contact),

@@ -34,7 +34,8 @@ void impulse_unlink_contacts(Stepper *stepper)
 {
     for (size_t i = 0; i < stepper->bodies.count; i++) {
         Motion *motion = &stepper->motions[i];
-        *motion = (Motion){.inverse_mass = motion->inverse_mass, .first_contact = NO_CONTACT};
+        *motion = (Motion){
+            .inverse_mass = motion->inverse_mass, .first_contact = NO_CONTACT, .entered_sink = motion->entered_sink};
     }
 }
 

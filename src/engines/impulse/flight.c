@@ -1,5 +1,6 @@
 #include "engines/impulse/flight.h"
 
+#include "engines/impulse/touch.h"
 #include "math/elementary.h"
 #include "space/geometry.h"
 
@@ -44,8 +45,17 @@ ALWAYS_INLINE void fly(const Stepper *stepper, Party index, double t, Takings *t
     if (stepper->setup->dimension == 2) body->angle += body->spin.z * span;
 }
 
+/* Tests the flight from the body's clock to `t`, so that no sink is too thin to catch it. */
+static void look_for_sinks(const Stepper *stepper, Party body, double t)
+{
+    const Approach end = path_at(stepper, body, t);
+    const FlowPath path = {end.offset, end.velocity, end.acceleration, t - stepper->motions[body].clock};
+    if (flow_path_enters_sink(stepper->setup, &path)) stepper->motions[body].entered_sink = true;
+}
+
 void impulse_fly(Stepper *stepper, Party body, double t)
 {
+    if (stepper->setup->sink_count > 0) look_for_sinks(stepper, body, t);
     if (stepper->scales.has_growth) grow(stepper, body, t, &stepper->takings);
     fly(stepper, body, t, &stepper->takings, stepper->scales.acceleration > 0);
     stepper->motions[body].clock = t;
@@ -77,6 +87,8 @@ static void wrap_bodies(const Stepper *stepper, size_t first, size_t end)
 
 static void fly_share(Stepper *stepper, size_t first, size_t end, Share *share)
 {
+    for (size_t i = first; stepper->setup->sink_count > 0 && i < end; i++)
+        look_for_sinks(stepper, (Party)i, stepper->duration);
     for (size_t i = first; stepper->scales.has_growth && i < end; i++)
         grow(stepper, (Party)i, stepper->duration, &share->takings);
     if (stepper->scales.acceleration > 0) {

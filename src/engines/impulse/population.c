@@ -5,11 +5,6 @@
 
 enum { REMOVED = INT32_MAX };
 
-static bool is_drained(const Stepper *stepper, size_t index)
-{
-    return is_free(stepper, (Party)index) && flow_is_in_sink(stepper->setup, stepper->bodies.items[index].position);
-}
-
 static void renumber_contacts(Stepper *stepper, const Party *new_index)
 {
     ContactList *contacts = &stepper->contacts;
@@ -25,79 +20,70 @@ static void renumber_contacts(Stepper *stepper, const Party *new_index)
     impulse_link_contacts(stepper);
 }
 
-static void drain(Stepper *stepper)
+/* Each flight has been tested against the sinks as it ended, so only the point where the push left it remains. */
+static void view_body(void *engine, size_t index, FlowView *view)
 {
+    const Stepper *stepper = engine;
+    const Body *body = &stepper->bodies.items[index];
+    *view = (FlowView){.path.position = body->position,
+                       .radius = body->radius,
+                       .fixed = !is_free(stepper, (Party)index),
+                       .entered_sink = stepper->motions[index].entered_sink};
+}
+
+static Body read_body(void *engine, size_t index)
+{
+    return ((const Stepper *)engine)->bodies.items[index];
+}
+
+static bool drop_bodies(void *engine, const size_t *indices, size_t count)
+{
+    Stepper *stepper = engine;
     BodyList *bodies = &stepper->bodies;
-    size_t first = 0, kept = 0;
-    while (first < bodies->count && !is_drained(stepper, first)) first++;
-    if (first == bodies->count) return;
     Party *new_index = stepper->scratch;
+    size_t dropped = 0;
     for (size_t i = 0; i < bodies->count; i++) {
-        if (i >= first && is_drained(stepper, i)) {
-            ledger_book_body(&stepper->ledger, stepper->setup, &bodies->items[i], -1);
-            stepper->flow.removed++;
+        if (dropped < count && indices[dropped] == i) {
             new_index[i] = REMOVED;
+            dropped++;
             continue;
         }
-        bodies->items[kept] = bodies->items[i];
-        stepper->motions[kept] = stepper->motions[i];
-        new_index[i] = (Party)kept++;
+        new_index[i] = (Party)(i - dropped);
+        bodies->items[i - dropped] = bodies->items[i];
+        stepper->motions[i - dropped] = stepper->motions[i];
     }
-    bodies->count = kept;
+    bodies->count -= dropped;
     renumber_contacts(stepper, new_index);
     stepper->eventful = true;
-}
-
-/* Sinks see only the ends of steps. */
-static void warn_of_thin_sinks(const Stepper *stepper)
-{
-    const Setup *setup = stepper->setup;
-    double thinnest = INFINITY;
-    for (const Sink *sink = setup->sinks; sink < setup->sinks + setup->sink_count; sink++) {
-        for (int k = 0; k < setup->dimension; k++) thinnest = lesser(sink->max.axis[k] - sink->min.axis[k], thinnest);
-    }
-    if (stepper->peak_speed * stepper->scales.step <= thinnest) return;
-    journal_warn(stepper->journal, "a body can cross a sink within one step, and so escape it; "
-                                   "make the sink thicker, or the step shorter");
-}
-
-static bool append(BodyList *list, const Body *body)
-{
-    if (!RESERVE(list->items, list->capacity, list->count + 1)) return false;
-    list->items[list->count++] = *body;
     return true;
 }
 
-/* `near` is for the bodies in the way of the sources, and then the new ones. */
-static bool pour(Stepper *stepper, BodyList *near)
+static bool add_bodies(void *engine, const Body *added, size_t count)
 {
+    Stepper *stepper = engine;
     BodyList *bodies = &stepper->bodies;
     const size_t had = bodies->count;
-    for (size_t i = 0; i < had; i++) {
-        const Body *body = &bodies->items[i];
-        if (flow_is_near_source(stepper->setup, body->position, body->radius) && !append(near, body)) return false;
-    }
-    const size_t in_the_way = near->count;
-    bool complete = flow_pour(&stepper->flow, stepper->setup, stepper->journal, stepper->tally.time, near);
-    for (size_t i = in_the_way; complete && i < near->count; i++) complete = append(bodies, &near->items[i]);
-    if (!complete || !impulse_admit_bodies(stepper, had)) {
-        bodies->count = had;
-        return false;
-    }
-    for (size_t i = had; i < bodies->count; i++)
-        ledger_book_body(&stepper->ledger, stepper->setup, &bodies->items[i], 1);
-    return true;
+    if (!RESERVE(bodies->items, bodies->capacity, had + count)) return false;
+    for (size_t i = 0; i < count; i++) bodies->items[bodies->count++] = added[i];
+    if (impulse_admit_bodies(stepper, had)) return true;
+    bodies->count = had;
+    return false;
 }
 
 void impulse_drain_and_pour(Stepper *stepper)
 {
-    if (stepper->setup->sink_count > 0) {
-        warn_of_thin_sinks(stepper);
-        drain(stepper);
-    }
-    if (stepper->setup->source_count == 0 || flow_next_turn(&stepper->flow, stepper->setup) > stepper->tally.time)
-        return;
-    BodyList near = {0};
-    stepper->out_of_memory |= !pour(stepper, &near);
-    body_list_release(&near);
+    if (stepper->setup->source_count + stepper->setup->sink_count == 0) return;
+    const FlowAccess access = {.setup = stepper->setup,
+                               .journal = stepper->journal,
+                               .flow = &stepper->flow,
+                               .ledger = &stepper->ledger,
+                               .time = stepper->tally.time,
+                               .engine = stepper,
+                               .body_count = stepper->bodies.count,
+                               .view = view_body,
+                               .read = read_body,
+                               .drop = drop_bodies,
+                               .add = add_bodies};
+    bool changed;
+    stepper->out_of_memory |= !flow_apply(&access, &changed);
 }

@@ -34,11 +34,12 @@ typedef struct {
     double inverse_mass; /* 0 if it is fixed. */
     uint32_t version;    /* Goes up when its path changes, which voids what was foreseen for it. */
     uint32_t first_contact;
-    uint32_t colours;  /* Those that its contacts have in the solver. */
-    bool supported;    /* It has a held contact. */
-    bool stacked;      /* It has a lasting contact with another free body. */
-    bool stray;        /* It has outrun its ball in the grid. */
-    uint8_t closeness; /* How near it is to a supported body; see detect.c. */
+    uint32_t colours;      /* Those that its contacts have in the solver. */
+    bool supported;        /* It has a held contact. */
+    bool stacked;          /* It has a lasting contact with another free body. */
+    bool stray : 1;        /* It has outrun its ball in the grid. */
+    bool entered_sink : 1; /* In this step. */
+    uint8_t closeness;     /* How near it is to a supported body; see detect.c. */
 } Motion;
 
 typedef enum {

@@ -1,5 +1,5 @@
-# A sink that a body can cross within one step gets a warning.
-# message: cross a sink
+# A body that crosses a sink within one step is removed all the same.
+# expect: counts.removed = 1
 model: impulse
 until: 1
 impulse: {step: 0.1}
