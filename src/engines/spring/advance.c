@@ -17,7 +17,7 @@ typedef union {
 
 static Approach approach_of(const Spring *spring, uint32_t grain)
 {
-    const double step = spring->settings.step;
+    const double step = length_of_step(spring, spring->tally.steps);
     Approach approach = {0};
     if (grain != NO_GRAIN) {
         const Motion *motion = &spring->grains.motions[grain];
@@ -54,9 +54,15 @@ static bool is_about_to_stop_on_contact(const Spring *spring)
     return now >= reach * (1 - 1e-12) && next < reach && now - next > laid_down;
 }
 
+/* Leaps are measured in whole steps, so a short first step must be taken before one. */
+static bool may_leap(const Spring *spring)
+{
+    return spring->team == NULL && length_of_step(spring, spring->tally.steps) == spring->settings.step;
+}
+
 static bool may_try_flight(const Spring *spring)
 {
-    return spring->team == NULL && spring->contact_count == 0 && spring->tally.steps >= spring->flight.next_try;
+    return spring->contact_count == 0 && spring->tally.steps >= spring->flight.next_try && may_leap(spring);
 }
 
 /* Looking changes nothing, so it does not matter whether the goal asks for it. */
@@ -98,7 +104,7 @@ static bool take_off(Spring *spring)
 static bool fall_asleep(Spring *spring)
 {
     const uint64_t now = spring->tally.steps;
-    if (now % spring->settings.patience != 0 || spring->team != NULL || spring->setup->spring.step > 0) return false;
+    if (now % spring->settings.patience != 0 || !may_leap(spring) || spring->setup->spring.step > 0) return false;
     if (spring->contact_count == 0 || !is_at_rest_to_round_off(spring) || has_impact_under_way(spring)) return false;
     spring->flight = (Flight){.from = now, .to = now + (uint64_t)longest_leap, .endless = true, .asleep = true};
     return true;
@@ -108,7 +114,7 @@ static uint64_t first_step_reaching(const Spring *spring, double time)
 {
     const double step = spring->settings.step;
     if (!(time / step < most_steps)) return UINT64_MAX;
-    uint64_t low = spring->tally.steps, high = (uint64_t)(time / step * (1 + 1e-9)) + 2;
+    uint64_t low = spring->tally.steps, high = low + (uint64_t)(time / step * (1 + 1e-9)) + 2;
     while (low < high) {
         const uint64_t middle = low + (high - low) / 2;
         const bool reaches = step_reaches(time_of_step(spring, middle), step, time);

@@ -11,7 +11,9 @@ enum {
     CONTACT_IMPACT = 2,  /* It began with an impact that has not been counted yet. */
     CONTACT_AGED = 4,    /* It has outlived one review of ages. */
     CONTACT_LASTING = 8, /* And another. */
-    CONTACT_FLAG_BITS = 4,
+    CONTACT_AWAITED =
+        16, /* It was lasting under a hard model, so it may not have been pressed in. See holds_across_gap. */
+    CONTACT_FLAG_BITS = 5,
     CONTACT_FLAGS = (1 << CONTACT_FLAG_BITS) - 1
 };
 

@@ -167,7 +167,8 @@ static bool comes_to_rest(uint32_t flags)
 static void finish_in_rest(const Spring *spring, Slab *slab, const Contact *contact)
 {
     const bool is_impact = contact->history.flags & CONTACT_IMPACT;
-    const bool from_the_start = spring->tally.steps <= 2 * spring->settings.patience;
+    const bool from_the_start =
+        spring->tally.time <= multiple_of_step(spring->settings.step, 2 * (double)spring->settings.patience);
     const bool tells = contact->watch != NULL || (wants_event(spring, slab) && (is_impact || !from_the_start));
     const Touch touch = tells ? touch_between(spring, contact->a, contact->b) : (Touch){0};
     if (is_impact) finish_impact(spring, slab, contact, &touch, 0, false);

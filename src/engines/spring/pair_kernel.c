@@ -203,6 +203,13 @@ static NEVER_INLINE Lanes roll_block(const Pass *pass, const SpringLawLanes *law
     return work;
 }
 
+static bool has_parted(const Spring *spring, Pair pair, uint32_t tag)
+{
+    if (!(tag & CONTACT_AWAITED)) return true;
+    const Touch touch = touch_between(spring, pair.a, pair.b);
+    return !holds_across_gap(spring, tag, &touch);
+}
+
 /* Contacts that have parted, are watched, or may be the deepest yet. */
 static NEVER_INLINE void attend(const Pass *pass, size_t index, const Stage *stage, const Lanes *push,
                                 const Lanes *work)
@@ -216,9 +223,10 @@ static NEVER_INLINE void attend(const Pass *pass, size_t index, const Stage *sta
         if (watch != NULL)
             watch_step(watch, touch->overlap[lane], closing_speed[lane], (*push)[lane],
                        (*work)[lane] * -pass->step / 2);
-        if (!(stage->touching >> lane & 1)) slab_mark(slab, index * LANE_COUNT + lane);
-        if (!(stage->deeper >> lane & 1)) continue;
         const Pair pair = block->pairs[lane];
+        if (!(stage->touching >> lane & 1) && has_parted(pass->spring, pair, block->tags[lane]))
+            slab_mark(slab, index * LANE_COUNT + lane);
+        if (!(stage->deeper >> lane & 1)) continue;
         const Touch exact = touch_between(pass->spring, pair.a, pair.b);
         note_depth(pass->spring, &slab->forces.deepest, pair.a, pair.b, exact.overlap / exact.diameter);
         if (exact.distance < -exact.closing_speed * pass->step) note_crossing(pass->spring, slab, pair.a, pair.b);

@@ -189,27 +189,37 @@ static void adopt(Spring *spring, const Survey *survey, const Extremes *extremes
     for (size_t s = 0; s < spring->slab_count; s++) spring->slabs[s].contacts.force_unit = settings->force_unit;
 }
 
-carom_status choose_settings(Spring *spring, const Survey *survey, Fault *fault)
+static carom_status check_choice(const Spring *spring, const Extremes *extremes, double sound_step, Fault *fault)
 {
     const SpringOptions *options = &spring->setup->spring;
-    Settings *settings = &spring->settings;
-    settings->default_stiffness = default_stiffness(spring, survey);
-    spring_derive_laws(spring);
-    const Extremes extremes = find_extremes(spring, survey);
-    const double sound_step = default_step(spring, survey, &extremes);
-    if (!(isnormal(settings->default_stiffness) && isnormal(sound_step) && isfinite(extremes.frequency))) {
+    if (!(isnormal(spring->settings.default_stiffness) && isnormal(sound_step) && isfinite(extremes->frequency))) {
         return refuse(fault, (Place){.file = spring->setup->file},
                       "the scene's sizes, masses and speeds are too extreme to choose a spring for; use other units");
     }
-    if (options->step >= extremes.stable_step) {
+    if (options->step >= extremes->stable_step) {
         return refuse(fault, options->step_place,
                       "a step of %.6g s is past the stability limit of %.4g s for this stiffness and damping; "
                       "use a step of %.3g s, or softer springs",
-                      options->step, extremes.stable_step, sound_step);
+                      options->step, extremes->stable_step, sound_step);
     }
-    settings->step = options->step > 0 ? options->step : sound_step;
-    settings->advised_step = lesser(sound_step, round_step_down(settings->step / 2));
+    return CAROM_OK;
+}
+
+carom_status choose_settings(Spring *spring, const Survey *survey, Fault *fault)
+{
+    Settings *settings = &spring->settings;
+    const bool is_new = !(settings->step > 0);
+    if (!(settings->default_stiffness > 0)) settings->default_stiffness = default_stiffness(spring, survey);
+    spring_derive_laws(spring);
+    const Extremes extremes = find_extremes(spring, survey);
+    const double sound_step = default_step(spring, survey, &extremes);
+    if (is_new) {
+        TRY(check_choice(spring, &extremes, sound_step, fault));
+        settings->step = spring->setup->spring.step > 0 ? spring->setup->spring.step : sound_step;
+    }
+    set_clock(spring, spring->tally.time, spring->tally.steps);
+    settings->advised_step = lesser(isnormal(sound_step) ? sound_step : INFINITY, round_step_down(settings->step / 2));
     adopt(spring, survey, &extremes);
-    warn(spring, survey, &extremes, sound_step);
+    if (is_new) warn(spring, survey, &extremes, sound_step);
     return CAROM_OK;
 }

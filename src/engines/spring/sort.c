@@ -219,8 +219,28 @@ static struct Sought *slot_for(const Finder *finder, int64_t id)
     return &finder->slots[slot];
 }
 
-static bool find_parties(const Grains *grains, Contacts *contacts)
+static int64_t grain_of_party(const Grains *grains, int64_t id)
 {
+    return id < 0 ? id : (uint64_t)id < grains->count ? grains->by_id[id] : NO_GRAIN;
+}
+
+/* Returns false, having changed no contact, unless the ids are 0 to count - 1. */
+static bool find_parties_by_place(Grains *grains, Contacts *contacts)
+{
+    grains_order_by_id(grains);
+    if (grains->count == 0 || (uint64_t)grains->identities[grains->by_id[grains->count - 1]].id != grains->count - 1)
+        return false;
+    for (Contact *contact = contacts->items; contact < contacts->items + contacts->count; contact++) {
+        contact->a = grain_of_party(grains, contact->a);
+        contact->b = grain_of_party(grains, contact->b);
+    }
+    return true;
+}
+
+static bool find_parties(Spring *spring, Contacts *contacts)
+{
+    Grains *grains = &spring->grains;
+    if (spring->team == NULL && spring->flow.removed == 0 && find_parties_by_place(grains, contacts)) return true;
     Finder finder = {.mask = 63};
     while (finder.mask < 8 * contacts->count) finder.mask = 2 * finder.mask + 1;
     finder.slots = allocate(finder.mask + 1, sizeof *finder.slots);
@@ -240,7 +260,7 @@ static bool find_parties(const Grains *grains, Contacts *contacts)
 
 bool layout_place(Spring *spring, Contacts *by_id, Contacts *loose)
 {
-    bool good = by_id->count == 0 || find_parties(&spring->grains, by_id);
+    bool good = by_id->count == 0 || find_parties(spring, by_id);
     for (size_t k = 0; k < by_id->count && good; k++) {
         Contact contact = by_id->items[k];
         if (contact.a == NO_GRAIN || contact.b == NO_GRAIN) continue;

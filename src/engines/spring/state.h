@@ -6,6 +6,7 @@
 
 #include "base/memory.h"
 #include "contact/spring_lanes.h"
+#include "engines/spring/clock.h"
 #include "engines/spring/team.h"
 #include "model/engine.h"
 #include "space/flow.h"
@@ -129,6 +130,7 @@ struct Spring {
     uint32_t stop_grains[2]; /* The indices of those whose contact ends the run, or NO_GRAIN. */
     WallPose *poses;
     Flow flow;
+    Clock clock;
     Flight flight;
     double lag;
 
@@ -146,11 +148,26 @@ struct Spring {
     bool out_of_memory;
 };
 
-/* The time at a step. Dividing by a whole rate keeps round times exact. */
+/* Sets the clock and the tally's time and steps. Call it once before the first lists are built, when the step may
+ * still be 0; choose_settings calls it again. */
+static inline void set_clock(Spring *spring, double time, uint64_t steps)
+{
+    const double step = spring->settings.step;
+    spring->clock = step > 0 ? clock_starting_at(time, steps, step) : (Clock){.start_time = time, .start_steps = steps};
+    spring->tally.time = time;
+    spring->tally.steps = spring->anchored_at = steps;
+}
+
+/* The time at which the tally has that many steps. */
 static inline double time_of_step(const Spring *spring, uint64_t steps)
 {
-    const double step = spring->settings.step, rate = floor(1 / step + 0.5);
-    return rate > 0 && 1 / rate == step ? (double)steps / rate : (double)steps * step;
+    return clock_time(&spring->clock, spring->settings.step, steps);
+}
+
+/* Of the step that starts when the tally has that many. */
+static inline double length_of_step(const Spring *spring, uint64_t steps)
+{
+    return steps == spring->clock.start_steps ? spring->clock.first_step : spring->settings.step;
 }
 
 static inline bool is_flying(const Spring *spring)

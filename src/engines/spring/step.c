@@ -165,7 +165,7 @@ static bool has_blown_up(Spring *spring, const Progress *progress)
 carom_status take_step(Spring *spring, Fault *fault)
 {
     const Setup *setup = spring->setup;
-    const double step = spring->settings.step;
+    const double step = length_of_step(spring, spring->tally.steps);
     Progress progress = move(spring, spring->lag + step / 2, step);
     team_reduce(spring->team, progress.values, 4, 2);
     spring->lag = step / 2;

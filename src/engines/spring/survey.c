@@ -264,6 +264,8 @@ static void note_overlap(const Spring *spring, Survey *survey, int64_t a, int64_
 static void survey_overlaps(const Spring *spring, Survey *survey)
 {
     for (const Slab *slab = spring->slabs; slab < spring->slabs + spring->slab_count; slab++) {
+        for (size_t k = 0; k < slab->contacts.count; k++)
+            note_overlap(spring, survey, contact_pair(&slab->contacts, k)->a, contact_pair(&slab->contacts, k)->b);
         for (size_t k = 0; k < slab->waiting.count; k++)
             note_overlap(spring, survey, slab->waiting.items[k].a, slab->waiting.items[k].b);
         for (size_t k = 0; k < slab->walls.count; k++)

@@ -34,5 +34,6 @@ carom_status survey_sizes(Spring *spring, Fault *fault);
 /* Needs the lists. Returns false when out of memory; release survey->materials.items either way. */
 bool survey_bodies(const Spring *spring, Survey *survey);
 
-/* Chooses the rest of the settings, and refuses a step that is unstable. */
+/* Chooses the rest of the settings, and refuses a step that is unstable. A step or a default stiffness that the
+ * settings have already is kept, and with such a step nothing is refused or warned of. */
 carom_status choose_settings(Spring *spring, const Survey *survey, Fault *fault);

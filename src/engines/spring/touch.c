@@ -60,7 +60,8 @@ ContactForce contact_force(const Spring *spring, const Contact *contact)
 {
     const Touch touch = touch_between(spring, contact->a, contact->b);
     const Ball *ball = &spring->grains.balls[contact->a];
-    const double elastic = touch.law->stiffness * touch_scale(spring, &touch, touch.overlap) * touch.overlap;
+    const double elastic =
+        touch.law->stiffness * touch_scale(spring, &touch, touch.overlap) * greater(touch.overlap, 0);
     Body at = {.position = vec3_add_scaled(ball->centre, touch.normal, touch.overlap / 2 - ball->radius)};
     wrap_into_box(&spring->setup->box, &at);
     ContactForce force = {.a = id_of(spring, contact->a),

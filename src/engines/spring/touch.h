@@ -20,6 +20,15 @@ static inline double touch_scale(const Spring *spring, const Touch *touch, doubl
     return spring->terms.hertz ? sqrt(greater(overlap, 0) * touch->radius) : 1;
 }
 
+/* A hard model leaves its lasting contacts with no overlap, or a hair apart. They are kept, with no force, so that
+ * pressing them in is no new event. */
+static inline bool holds_across_gap(const Spring *spring, uint32_t flags, const Touch *touch)
+{
+    const double widest_gap = 1e-6; /* In diameters. */
+    return flags & CONTACT_AWAITED && touch->overlap > -widest_gap * touch->diameter &&
+           touch->overlap <= 2 * spring->settings.blur;
+}
+
 /* The energy in the normal spring, and that in the two springs across it. */
 double normal_energy(const Spring *spring, const Touch *touch);
 double shear_energy(const Spring *spring, const Touch *touch, const History *history);

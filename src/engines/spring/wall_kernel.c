@@ -130,7 +130,7 @@ static NEVER_INLINE void attend(const Spring *spring, Slab *slab, WallContact *c
     const Touch touch = touch_between(spring, contact->grain, wall);
     if (contact->watch != NULL) watch_step(contact->watch, touch.overlap, touch.closing_speed, contact->push, loss);
     note_depth(spring, &slab->forces.deepest, contact->grain, wall, touch.overlap / touch.diameter);
-    if (contact->reaches) return;
+    if (contact->reaches || holds_across_gap(spring, contact->history.flags, &touch)) return;
     const Contact ended = wall_contact_take(contact);
     contact_end(spring, slab, &ended, step);
 }

@@ -1,0 +1,95 @@
+#include "engines/spring/scalars.h"
+
+static void transfer_all(Archive *archive, double *const *values, size_t count)
+{
+    for (size_t k = 0; k < count; k++) archive_double(archive, values[k]);
+}
+
+static void transfer_settings(Archive *archive, Settings *settings)
+{
+    double *const positive[] = {&settings->advised_step,   &settings->stiffness,     &settings->smallest_radius,
+                                &settings->typical_radius, &settings->lightest_mass, &settings->speed,
+                                &settings->contact_time,   &settings->lively_bodies, &settings->force_unit};
+    double *const others[] = {&settings->largest_radius, &settings->frequency, &settings->damping_rate,
+                              &settings->initial_overlap, &settings->blur};
+    transfer_all(archive, positive, COUNT_OF(positive));
+    transfer_all(archive, others, COUNT_OF(others));
+    archive_u64(archive, &settings->patience);
+    for (size_t k = 0; k < COUNT_OF(positive); k++)
+        archive_require(archive, *positive[k] > 0 && isfinite(*positive[k]));
+    for (size_t k = 0; k < COUNT_OF(others); k++) archive_require(archive, *others[k] >= 0 && isfinite(*others[k]));
+    archive_require(archive, settings->patience > 0 && settings->step > 0 && settings->default_stiffness > 0);
+}
+
+static void transfer_clock(Archive *archive, Spring *spring)
+{
+    Clock *clock = &spring->clock;
+    archive_double(archive, &clock->start_time);
+    archive_u64(archive, &clock->start_steps);
+    if (archive->loading) *clock = clock_starting_at(clock->start_time, clock->start_steps, spring->settings.step);
+    archive_double(archive, &spring->lag);
+    archive_u64(archive, &spring->anchored_at);
+
+    const uint64_t steps = spring->tally.steps;
+    archive_require(archive, clock->start_time >= 0 && isfinite(clock->start_multiple) && steps < UINT64_MAX / 2);
+    archive_require(archive, clock->start_steps <= spring->anchored_at && spring->anchored_at <= steps);
+    archive_require(archive, spring->tally.time == time_of_step(spring, steps));
+    archive_require(archive, spring->lag == 0 || spring->lag == length_of_step(spring, steps - 1) / 2);
+}
+
+static void transfer_flight(Archive *archive, Spring *spring)
+{
+    Flight *flight = &spring->flight;
+    archive_u64(archive, &flight->from);
+    archive_u64(archive, &flight->to);
+    archive_u64(archive, &flight->next_try);
+    archive_bool(archive, &flight->endless);
+    archive_bool(archive, &flight->asleep);
+    const uint64_t steps = spring->tally.steps;
+    archive_require(archive, !is_flying(spring) || (flight->from <= steps && steps < flight->to));
+}
+
+static void transfer_sum(Archive *archive, Sum *sum)
+{
+    archive_double(archive, &sum->rounded);
+    archive_double(archive, &sum->remainder);
+}
+
+/* A state has these as they are at the present step. The engine keeps them as of the velocities, which lag. */
+static void transfer_totals(Archive *archive, Spring *spring)
+{
+    Ledger *ledger = &spring->ledger;
+    transfer_sum(archive, &ledger->dissipated);
+    transfer_sum(archive, &ledger->work);
+    for (int k = 0; k < 3; k++) {
+        transfer_sum(archive, &ledger->impulse.axis[k]);
+        transfer_sum(archive, &ledger->angular_impulse.axis[k]);
+    }
+    archive_double(archive, &spring->tally.kinetic_integral);
+    archive_double(archive, &spring->tally.virial_integral);
+    archive_doubles(archive, spring->wall_impulses, spring->setup->wall_count);
+}
+
+static void transfer_rates(Archive *archive, Spring *spring)
+{
+    Rates *rates = &spring->rates;
+    archive_doubles(archive, rates->force.axis, 3);
+    archive_doubles(archive, rates->torque.axis, 3);
+    transfer_all(archive, (double *const[]){&rates->power, &rates->drag_power, &rates->virial}, 3);
+    archive_doubles(archive, spring->wall_forces, spring->setup->wall_count);
+}
+
+void spring_transfer_scalars(Archive *archive, Spring *spring)
+{
+    transfer_settings(archive, &spring->settings);
+    transfer_clock(archive, spring);
+    transfer_flight(archive, spring);
+    transfer_totals(archive, spring);
+    transfer_rates(archive, spring);
+    transfer_all(archive, (double *const[]){&spring->skin, &spring->supply, &spring->greatest_supply}, 3);
+    archive_doubles(archive, spring->drift_velocity.axis, 3);
+    archive_u64(archive, &spring->events_begun);
+    archive_require(archive, spring->skin > 0 && spring->skin <= 8 * spring->settings.typical_radius);
+    archive_require(archive, !spring->out_of_memory);
+    if (archive->loading && archive_good(archive)) spring_derive_laws(spring);
+}
