@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-LAYERS = ["base", "math", "model", "space", "contact", "engines", "world", "scene", "io", "study", "mpi"]
+LAYERS = ["base", "math", "model", "space", "contact", "rules", "engines", "world", "scene", "io", "study", "mpi"]
 CLIENTS = ["cli", "python", "lab", "examples"]
 INCLUDE = re.compile(r'\s*#\s*include\s*([<"])([^>"]+)')
 # Each of these stays in one place, so that a build can go without it.

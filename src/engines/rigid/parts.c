@@ -13,6 +13,7 @@ static bool make_body(Rigid *rigid, size_t index, const Body *body)
                                              : shape_make_disk(&part->shape, body->radius, setup->dimension);
     if (!made) return false;
     if (part->free) {
+        rigid->free_mass += body->mass;
         part->inertia = body_inertia(body, kind, setup->dimension);
         part->inverse_mass = 1 / body->mass;
         part->inverse_inertia = part->inertia > 0 ? 1 / part->inertia : 0;

@@ -5,7 +5,7 @@
 #include "engines/rigid/checkpoint.h"
 #include "engines/rigid/contacts.h"
 #include "engines/rigid/dynamics.h"
-#include "engines/rigid/ending.h"
+#include "engines/rigid/facts.h"
 #include "engines/rigid/parts.h"
 #include "engines/rigid/rows.h"
 #include "engines/rigid/settle.h"
@@ -150,9 +150,10 @@ static carom_status take_step(Rigid *rigid, const Goal *goal, Halt *halt, Fault 
 {
     Step *step = &rigid->step;
     if (!step->planned) TRY(step_plan(rigid, fault));
-    if (rigid->setup->stop.rest && everything_rests(rigid)) {
+    const RunFacts facts = rigid_facts(rigid);
+    if (rigid->setup->stop.rest && run_is_at_rest(&facts)) {
         *halt = HALT_REST;
-    } else if (goal->may_finish && !step->may_go_on && nothing_more_can_happen(rigid)) {
+    } else if (goal->may_finish && !step->may_go_on && run_has_finished(&facts)) {
         *halt = HALT_FINISHED;
     } else if (step_end_time(rigid) > goal->time) {
         step->may_go_on |= goal->may_finish;

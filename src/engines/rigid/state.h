@@ -9,6 +9,7 @@
 #include "contact/coulomb.h"
 #include "math/runge_kutta.h"
 #include "model/engine.h"
+#include "rules/ending.h"
 #include "space/manifold.h"
 
 typedef enum {
@@ -165,6 +166,7 @@ typedef struct {
     Pose *poses; /* At the start of the step. */
     size_t body_count, part_count, flow_count;
     double length; /* The smallest diameter that is not 0. */
+    double free_mass;
     bool periodic;
 
     Contact *contacts; /* In order of their parts. */
@@ -198,6 +200,7 @@ typedef struct {
     bool *independent;
     size_t member_capacity, row_capacity, matrix_capacity, margin_capacity, pivot_capacity, independent_capacity;
     CoulombProblem problem;
+    Witness witness;
 } Rigid;
 
 static inline bool contact_lasts(const Contact *contact)

@@ -1,0 +1,135 @@
+#include "rules/trajectory.h"
+
+#include "math/elementary.h"
+#include "math/scalar.h"
+#include "rules/tolerances.h"
+
+static Vec3 without_noise(Vec3 vector, double noise)
+{
+    return vec3_length(vector) <= noise ? vec3(0, 0, 0) : vector;
+}
+
+/* At its terminal velocity a body moves as if there were neither drag nor force. */
+static void add_drag(Trajectory *one, double mass)
+{
+    const BodyKind *kind = one->kind;
+    if (kind->linear_drag + kind->quadratic_drag == 0 || trajectory_is_still(one)) return;
+    const double rate = (kind->linear_drag + kind->quadratic_drag * vec3_length(one->velocity)) / mass;
+    const Vec3 net = vec3_add_scaled(one->acceleration, one->velocity, -rate);
+    one->dragged = vec3_is_zero(one->acceleration) || vec3_length(net) > one->least_acceleration;
+    one->coasting_time = kind->linear_drag > 0 ? mass / kind->linear_drag : INFINITY;
+    if (!one->dragged) one->acceleration = vec3(0, 0, 0);
+}
+
+/* If the body lies on this vibrating wall, and is pressed to it harder than the wall ever pulls away, takes the wall's
+ * oscillation out of its motion. Friction must have nothing to hold, as its limit changes through the cycle. */
+static void try_riding(const RunFacts *facts, size_t wall_number, Vec3 pull, Trajectory *one)
+{
+    const Wall *wall = &facts->setup->walls[wall_number];
+    const Trajectory mean = wall_trajectory(facts, wall_number);
+    const Vec3 normal = wall->normal, point = wall_point_at(wall, facts->time);
+    const Vec3 offset = vec3_sub(point, mean.position), velocity = wall_velocity_at(wall, facts->time);
+    const double stiffness = square(2 * PI * wall->frequency);
+    const Vec3 acceleration = vec3_add_scaled(one->acceleration, offset, stiffness);
+    const double gap =
+        vec3_dot(vec3_sub(one->position, point), normal) - trajectory_extent(one, vec3_scale(normal, -1));
+    const bool rough = setup_law(facts->setup, one->material, wall->material)->static_friction > 0;
+    if (gap > touching_distance_of(one, &mean) || -vec3_dot(pull, normal) <= stiffness * fabs(wall->amplitude) ||
+        fabs(vec3_dot(vec3_sub(one->velocity, velocity), normal)) > one->least_speed ||
+        fabs(vec3_dot(acceleration, normal)) > one->least_acceleration ||
+        (rough && vec3_length(tangential_part(pull, normal)) > one->least_acceleration))
+        return;
+    one->shaker = wall;
+    one->position = vec3_sub(one->position, offset);
+    one->velocity = without_noise(vec3_sub(one->velocity, vec3_sub(velocity, mean.velocity)), one->least_speed);
+    one->acceleration = without_noise(acceleration, one->least_acceleration);
+}
+
+Trajectory body_trajectory(const RunFacts *facts, size_t index)
+{
+    const Setup *setup = facts->setup;
+    BodyFacts body = {0};
+    facts->read_body(facts->engine, index, &body);
+    const BodyKind *kind = &setup->kinds[body.kind];
+    Trajectory one = {.position = body.position,
+                      .radius = body.radius,
+                      .growth = kind->growth,
+                      .angle = body.angle,
+                      .kind = kind,
+                      .material = kind->material,
+                      .free = !kind->fixed && !body.ghost};
+    if (kind->fixed) return one;
+    one.least_speed = body.least_speed;
+    one.least_acceleration = body.least_acceleration;
+    if (vec3_length(body.spin) * body.radius > body.least_speed) one.spin = body.spin;
+    if (body.ghost) return one;
+
+    one.velocity = without_noise(body.velocity, body.least_speed);
+    one.acceleration = without_noise(body.acceleration, body.least_acceleration);
+    if (vec3_length(body.spin_rate) * body.radius > body.least_acceleration) one.spin_rate = body.spin_rate;
+    one.turning = trajectory_is_polygon(&one) && !(vec3_is_zero(one.spin) && vec3_is_zero(one.spin_rate));
+    add_drag(&one, body.mass);
+    for (size_t w = 0; w < setup->wall_count && one.shaker == NULL; w++) {
+        if (setup->walls[w].amplitude != 0 && !one.turning && kind->linear_drag + kind->quadratic_drag == 0)
+            try_riding(facts, w, vec3_add_scaled(setup->gravity, kind->force, 1 / body.mass), &one);
+    }
+    return one;
+}
+
+Trajectory wall_trajectory(const RunFacts *facts, size_t index)
+{
+    const Wall *wall = &facts->setup->walls[index];
+    Trajectory one = {.wall = wall, .material = wall->material};
+    if (wall->shape == WALL_SEGMENT) {
+        one.position = vec3_scale(vec3_add(wall->from, wall->to), 0.5);
+        one.radius = vec3_length(vec3_sub(wall->to, wall->from)) / 2;
+    } else {
+        one.position = vec3_add_scaled(wall->point, wall->velocity, facts->time);
+        one.velocity = wall->velocity;
+        one.shaker = wall->amplitude != 0 && wall->frequency != 0 ? wall : NULL;
+    }
+    return one;
+}
+
+bool trajectories_keep_pace(const Trajectory *a, const Trajectory *b)
+{
+    return !a->turning && !b->turning && !a->dragged && !b->dragged && a->growth == 0 && b->growth == 0 &&
+           a->shaker == b->shaker &&
+           vec3_length(vec3_sub(a->velocity, b->velocity)) <= a->least_speed + b->least_speed &&
+           vec3_length(vec3_sub(a->acceleration, b->acceleration)) <= a->least_acceleration + b->least_acceleration;
+}
+
+size_t trajectory_corner_count(const Trajectory *one)
+{
+    if (one->wall != NULL) return one->wall->shape == WALL_SEGMENT ? 2 : 0;
+    return one->turning ? 0 : one->kind->vertex_count;
+}
+
+static Vec3 turned(Vec3 vector, double angle)
+{
+    const double cosine = portable_cos(angle), sine = portable_sin(angle);
+    return vec3(cosine * vector.x - sine * vector.y, sine * vector.x + cosine * vector.y, 0);
+}
+
+Vec3 trajectory_corner(const Trajectory *one, size_t index)
+{
+    if (one->wall != NULL) return vec3_sub(index == 0 ? one->wall->from : one->wall->to, one->position);
+    return turned(one->kind->vertices[index], one->angle);
+}
+
+double trajectory_extent(const Trajectory *one, Vec3 direction)
+{
+    const size_t count = trajectory_corner_count(one);
+    if (count == 0) return one->radius;
+    if (one->wall != NULL) return fabs(vec3_dot(trajectory_corner(one, 0), direction));
+    const Vec3 own_direction = turned(direction, -one->angle);
+    double extent = -INFINITY;
+    for (size_t i = 0; i < count; i++) extent = greater(vec3_dot(one->kind->vertices[i], own_direction), extent);
+    return extent;
+}
+
+double touching_distance_of(const Trajectory *a, const Trajectory *b)
+{
+    const double smaller = a->radius > 0 && b->radius > 0 ? lesser(a->radius, b->radius) : a->radius + b->radius;
+    return RULES_TOUCHING * smaller + RULES_ROUND_OFF * (vec3_length(a->position) + vec3_length(b->position));
+}
