@@ -2,10 +2,13 @@
 
 import json
 import os
+import shutil
 import subprocess
 from pathlib import Path
 
 import pytest
+
+from tests.support.ranks import mpirun
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -33,6 +36,34 @@ class Program:
         return path
 
 
+class Cluster:
+    """Like the `carom` fixture, with the number of ranks first."""
+
+    def __init__(self, serial):
+        self.path = Path(serial.path).with_name("carom-mpi")
+        self.folder = serial.folder
+
+    def command(self, ranks, *arguments):
+        return [*mpirun(ranks), str(self.path), *map(str, arguments)]
+
+    def __call__(self, ranks, *arguments, status=0, **options):
+        options = {"capture_output": True, "encoding": "utf-8", "timeout": 120, "cwd": self.folder, **options}
+        done = subprocess.run(self.command(ranks, *arguments), check=False, **options)
+        assert done.returncode == status, done.stderr
+        return done
+
+    def json(self, ranks, *arguments, **options):
+        return json.loads(self(ranks, *arguments, "--json", **options).stdout)
+
+
 @pytest.fixture
 def carom(tmp_path):
     return Program(tmp_path)
+
+
+@pytest.fixture
+def cluster(carom):
+    program = Cluster(carom)
+    if shutil.which("mpirun") is None or not program.path.exists():
+        pytest.skip("needs Open MPI and carom-mpi; run make mpi")
+    return program

@@ -1,39 +1,61 @@
-"""Write the stored checkpoints, one for each model, each taken while bodies are in contact.
+"""Store a checkpoint of each case, by the program in $CAROM, with that program's own answers beside it.
 
-Run it only to add those of a new format version: a released version's must keep opening for ever.
+usage: python3 -m tests.checkpoints.make
+
+Run it before a release that has a new format, or after adding a case. The files go in format-N, for the format that
+the program writes. Those that exist are left alone, since a released version's must keep opening for ever.
 """
 
+import gzip
+import json
 import os
+import shutil
 import struct
 import subprocess
 import tempfile
 from pathlib import Path
 
+from tests.support.ranks import mpirun
+
+from .cases import CASES, Case
+
 FOLDER = Path(__file__).resolve().parent
 CAROM = Path(os.environ.get("CAROM", FOLDER.parent.parent / "build" / "carom")).resolve()
 
-# A lands on the floor at 0.1 s and stays there, then strikes B head on at 1 s.
-SCENE = """
-gravity: [0, -10]
-material: {restitution: 0.5}
-spring: {step: 1e-5}
-impulse: {step: 1e-3}
-bodies:
-  - {name: A, position: [0, 0.55], velocity: [2, 0], radius: 0.5}
-  - {name: B, position: [3, 0.5], radius: 0.5}
-walls:
-  - {name: floor, point: [0, 0], normal: [0, 1]}
-"""
+
+def run(program: list[str], folder: Path, *arguments: object, scene: str = "") -> dict:
+    command = [*program, *map(str, arguments), "--json", "--language", "en"]
+    done = subprocess.run(command, input=scene, stdout=subprocess.PIPE, encoding="utf-8", cwd=folder, check=True)
+    return {**json.loads(done.stdout), "timing": None}
+
+
+def version_of(checkpoint: Path) -> int:
+    with (gzip.open if checkpoint.suffix == ".gz" else open)(checkpoint, "rb") as file:
+        return struct.unpack("<8sI", file.read(12))[1]
+
+
+def store(name: str, case: Case, scratch: Path) -> None:
+    first, second = scratch / "first", scratch / "second"
+    first.mkdir()
+    program = [*mpirun(case.ranks), f"{CAROM}-mpi"] if case.ranks else [str(CAROM)]
+    flags = ["--model", name.split("-")[0], "--until", case.saved, "--save", case.file, *case.flags]
+    saved = run(program, first, "run", "-", *flags, scene=case.scene)
+    target = FOLDER / f"format-{version_of(first / case.file)}" / name
+    if target.exists():
+        return
+    shutil.copytree(first, second)
+    resumed = run(program, second, "resume", case.file, "--until", case.until)
+    tables = {path.name: path.read_text(encoding="utf-8") for path in sorted(second.glob("*.csv"))}
+    answers = json.dumps({"saved": saved, "resumed": resumed, "tables": tables}, indent=1)
+    (first / "answers.json.gz").write_bytes(gzip.compress(answers.encode(), mtime=0))
+    shutil.copytree(first, target)
+    print("stored", target.relative_to(FOLDER))
 
 
 def main() -> None:
-    for model in ("events", "rigid", "spring", "impulse"):
+    for name, case in CASES.items():
         with tempfile.TemporaryDirectory() as scratch:
-            command = [str(CAROM), "run", "-", "--model", model, "--until", "0.5", "--quiet", "--save", "saved"]
-            subprocess.run(command, input=SCENE, text=True, cwd=scratch, check=True)
-            saved = (Path(scratch) / "saved").read_bytes()
-        (version,) = struct.unpack_from("<I", saved, len("CAROMRUN"))
-        (FOLDER / f"{model}-{version}.carom").write_bytes(saved)
+            store(name, case, Path(scratch))
 
 
 if __name__ == "__main__":

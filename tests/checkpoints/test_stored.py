@@ -1,4 +1,8 @@
-"""Checkpoints that earlier versions wrote still open, and run on to the right answer. See make.py."""
+"""The first checkpoints that were stored still open, and run on to the answer in closed form.
+
+Under a gravity of 10 and at a restitution of 1/2, disk A lands on the floor at 0.1 s and stays there. It goes on at a
+speed of 2, and strikes its equal B head on at 1 s. Each model saved this at 0.5 s.
+"""
 
 from pathlib import Path
 

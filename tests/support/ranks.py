@@ -1,0 +1,10 @@
+"""Starting MPI ranks on this machine alone."""
+
+
+def mpirun(ranks: int) -> list[str]:
+    return [
+        *("mpirun", "--allow-run-as-root", "--oversubscribe", "--quiet"),
+        *("--mca", "pml", "ob1", "--mca", "btl", "self,vader", "--mca", "oob_tcp_if_include", "lo"),
+        *("--mca", "mpi_yield_when_idle", "1", "--mca", "odls_base_sigkill_timeout", "0", "--bind-to", "none"),
+        *("-n", str(ranks)),
+    ]
