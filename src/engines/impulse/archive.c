@@ -56,7 +56,7 @@ static void transfer_bodies(Archive *archive, Stepper *stepper)
 }
 
 /* Its parties are places in the list of bodies, or walls' ids. Between steps `loaded` is the same as `lasting`, and
- * `told_slipping` as `slipping`. */
+ * `reported_slipping` as `slipping`. */
 static void transfer_contact(Archive *archive, const Stepper *stepper, Contact *contact)
 {
     archive_u32(archive, (uint32_t *)&contact->pair.a);
@@ -80,7 +80,7 @@ static void transfer_contact(Archive *archive, const Stepper *stepper, Contact *
     contact->impulse = impulse;
     contact->state = held ? CONTACT_HELD : CONTACT_BOUNCED_EARLIER;
     contact->lasting = contact->loaded = lasting;
-    contact->slipping = contact->told_slipping = slipping;
+    contact->slipping = contact->reported_slipping = slipping;
     contact->since_the_start = since_the_start;
 }
 

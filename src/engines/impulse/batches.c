@@ -101,10 +101,10 @@ static double sweep_round(Stepper *stepper, int length)
 {
     Solver *solver = stepper->solver;
     const SolverKernel *kernel = PICK_KERNEL(stepper->host->simd, impulse_solver_kernel);
-    const double boldness = greater(1 - 3.0 / length, 0);
+    const double excess = greater(1 - 3.0 / length, 0);
     double change = 0;
     for (int left = length - 1; left >= 0; left--) {
-        solver->relaxation = 1 + (left == 0 ? 0 : left == 1 ? 0.7 * boldness : boldness);
+        solver->relaxation = 1 + (left == 0 ? 0 : left == 1 ? 0.7 * excess : excess);
         solver->friction_relaxation = 1 + 0.5 * (solver->relaxation - 1);
         change = impulse_run_colours(stepper, kernel->sweep).largest;
     }

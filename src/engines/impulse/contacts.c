@@ -90,11 +90,11 @@ double impulse_capture_speed(const Stepper *stepper, Pair pair, const Touch *tou
     return greater(lesser(2 * vec3_dot(contact->impulse, touch->normal) * mobility, gentle), speed);
 }
 
-static void tell_changes(Stepper *stepper, Contact *contact, bool loaded)
+static void report_changes(Stepper *stepper, Contact *contact, bool loaded)
 {
     if (loaded != contact->lasting) {
         if (!contact->since_the_start) impulse_report_change(stepper, contact, loaded ? CAROM_REST : CAROM_LIFTOFF);
-    } else if (loaded && contact->slipping != contact->told_slipping && !contact->captured) {
+    } else if (loaded && contact->slipping != contact->reported_slipping && !contact->captured) {
         impulse_report_change(stepper, contact, contact->slipping ? CAROM_SLIP : CAROM_STICK);
     }
 }
@@ -106,13 +106,13 @@ static bool review_contact(Stepper *stepper, Contact *contact)
     const bool held = is_held(contact), loaded = held && contact->loaded;
     const bool keep = held ? loaded || contact->lasting || !contact->open : contact->state == CONTACT_BOUNCED;
     stepper->eventful |= loaded != contact->lasting;
-    if (journal_wants_events(stepper->journal)) tell_changes(stepper, contact, loaded);
+    if (journal_wants_events(stepper->journal)) report_changes(stepper, contact, loaded);
     if (!held) {
         contact->state = CONTACT_BOUNCED_EARLIER;
         contact->impulse = vec3(0, 0, 0);
     }
     contact->lasting = contact->loaded = loaded;
-    contact->told_slipping = contact->slipping;
+    contact->reported_slipping = contact->slipping;
     contact->captured = contact->landing = contact->since_the_start = contact->open = false;
     contact->colour = 0;
     return keep;

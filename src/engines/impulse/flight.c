@@ -5,7 +5,7 @@
 #include "space/geometry.h"
 
 /* A body keeps its spin as it grows, so whatever grows it does work. */
-static void grow(const Stepper *stepper, Party index, double t, Takings *takings)
+static void grow(const Stepper *stepper, Party index, double t, Sums *sums)
 {
     Body *body = &stepper->bodies.items[index];
     const BodyKind *kind = setup_kind(stepper->setup, body);
@@ -13,33 +13,33 @@ static void grow(const Stepper *stepper, Party index, double t, Takings *takings
     body->radius += kind->growth * (t - stepper->motions[index].clock);
     if (kind->fixed) return;
     const double gained = body_inertia(body, kind, stepper->setup->dimension) - before;
-    takings->work += gained * vec3_dot(body->spin, body->spin) / 2;
-    takings->angular_impulse = vec3_add_scaled(takings->angular_impulse, body->spin, gained);
+    sums->work += gained * vec3_dot(body->spin, body->spin) / 2;
+    sums->angular_impulse = vec3_add_scaled(sums->angular_impulse, body->spin, gained);
 }
 
-ALWAYS_INLINE void fly_parabola(const Stepper *stepper, Party index, double span, Takings *takings)
+ALWAYS_INLINE void fly_parabola(const Stepper *stepper, Party index, double span, Sums *sums)
 {
     Body *body = &stepper->bodies.items[index];
     const Vec3 acceleration = acceleration_of(stepper, index), gain = vec3_scale(acceleration, span);
     const Vec3 mean_velocity = vec3_add_scaled(body->velocity, gain, 0.5), impulse = vec3_scale(gain, body->mass);
     const Vec3 lever = vec3_add_scaled(body->position, body->velocity, span / 2);
-    takings->kinetic_integral +=
+    sums->kinetic_integral +=
         body->mass * span * (vec3_dot(mean_velocity, mean_velocity) + vec3_dot(gain, gain) / 12) / 2;
-    takings->impulse = vec3_add(takings->impulse, impulse);
-    takings->angular_impulse = vec3_add(takings->angular_impulse, vec3_cross(lever, impulse));
-    if (stepper->scales.has_forces) takings->work += vec3_dot(kind_of(stepper, index)->force, mean_velocity) * span;
+    sums->impulse = vec3_add(sums->impulse, impulse);
+    sums->angular_impulse = vec3_add(sums->angular_impulse, vec3_cross(lever, impulse));
+    if (stepper->scales.has_forces) sums->work += vec3_dot(kind_of(stepper, index)->force, mean_velocity) * span;
     body->position = vec3_add_scaled(body->position, mean_velocity, span);
     body->velocity = vec3_add(body->velocity, gain);
 }
 
-ALWAYS_INLINE void fly(const Stepper *stepper, Party index, double t, Takings *takings, const bool accelerates)
+ALWAYS_INLINE void fly(const Stepper *stepper, Party index, double t, Sums *sums, const bool accelerates)
 {
     Body *body = &stepper->bodies.items[index];
     const double span = t - stepper->motions[index].clock;
     if (accelerates) {
-        fly_parabola(stepper, index, span, takings);
+        fly_parabola(stepper, index, span, sums);
     } else {
-        takings->kinetic_integral += body->mass * span * vec3_dot(body->velocity, body->velocity) / 2;
+        sums->kinetic_integral += body->mass * span * vec3_dot(body->velocity, body->velocity) / 2;
         body->position = vec3_add_scaled(body->position, body->velocity, span);
     }
     if (stepper->setup->dimension == 2) body->angle += body->spin.z * span;
@@ -56,21 +56,20 @@ static void look_for_sinks(const Stepper *stepper, Party body, double t)
 void impulse_fly(Stepper *stepper, Party body, double t)
 {
     if (stepper->setup->sink_count > 0) look_for_sinks(stepper, body, t);
-    if (stepper->scales.has_growth) grow(stepper, body, t, &stepper->takings);
-    fly(stepper, body, t, &stepper->takings, stepper->scales.acceleration > 0);
+    if (stepper->scales.has_growth) grow(stepper, body, t, &stepper->sums);
+    fly(stepper, body, t, &stepper->sums, stepper->scales.acceleration > 0);
     stepper->motions[body].clock = t;
 }
 
-ALWAYS_INLINE void fly_to_the_end(const Stepper *stepper, size_t first, size_t end, Takings *total,
-                                  const bool accelerates)
+ALWAYS_INLINE void fly_to_the_end(const Stepper *stepper, size_t first, size_t end, Sums *total, const bool accelerates)
 {
     const double duration = stepper->duration;
-    Takings takings = *total;
+    Sums sums = *total;
     for (size_t i = first; i < end; i++) {
-        fly(stepper, (Party)i, duration, &takings, accelerates);
+        fly(stepper, (Party)i, duration, &sums, accelerates);
         stepper->motions[i].clock = 0;
     }
-    *total = takings;
+    *total = sums;
 }
 
 static void wrap_bodies(const Stepper *stepper, size_t first, size_t end)
@@ -90,11 +89,11 @@ static void fly_share(Stepper *stepper, size_t first, size_t end, Share *share)
     for (size_t i = first; stepper->setup->sink_count > 0 && i < end; i++)
         look_for_sinks(stepper, (Party)i, stepper->duration);
     for (size_t i = first; stepper->scales.has_growth && i < end; i++)
-        grow(stepper, (Party)i, stepper->duration, &share->takings);
+        grow(stepper, (Party)i, stepper->duration, &share->sums);
     if (stepper->scales.acceleration > 0) {
-        fly_to_the_end(stepper, first, end, &share->takings, true);
+        fly_to_the_end(stepper, first, end, &share->sums, true);
     } else {
-        fly_to_the_end(stepper, first, end, &share->takings, false);
+        fly_to_the_end(stepper, first, end, &share->sums, false);
     }
     if (stepper->scales.periodic) wrap_bodies(stepper, first, end);
 }
@@ -102,8 +101,8 @@ static void fly_share(Stepper *stepper, size_t first, size_t end, Share *share)
 void impulse_fly_all(Stepper *stepper)
 {
     impulse_share_out(stepper, stepper->bodies.count, BODY_SHARE, fly_share);
-    for (size_t i = 0; i < stepper->strays.count; i++) stepper->motions[stepper->strays.items[i]].stray = false;
-    stepper->strays.count = 0;
+    for (size_t i = 0; i < stepper->escapees.count; i++) stepper->motions[stepper->escapees.items[i]].escaped = false;
+    stepper->escapees.count = 0;
 }
 
 /* The part of its speed that is left after a time, from v' = -(b + c v) v. `linear` is b t and `quadratic` c v t. */
@@ -117,7 +116,7 @@ static double speed_kept(double linear, double quadratic)
 
 static void drag_share(Stepper *stepper, size_t first, size_t end, Share *share)
 {
-    Takings *takings = &share->takings;
+    Sums *sums = &share->sums;
     for (size_t i = first; i < end; i++) {
         Body *body = &stepper->bodies.items[i];
         const BodyKind *kind = setup_kind(stepper->setup, body);
@@ -126,9 +125,9 @@ static void drag_share(Stepper *stepper, size_t first, size_t end, Share *share)
         const double linear = kind->linear_drag * exposure, quadratic = kind->quadratic_drag * speed * exposure;
         const double kept = speed_kept(linear, quadratic);
         const Vec3 impulse = vec3_scale(body->velocity, body->mass * (kept - 1));
-        takings->dissipated += body->mass * square(speed) * (1 - square(kept)) / 2;
-        takings->impulse = vec3_add(takings->impulse, impulse);
-        takings->angular_impulse = vec3_add(takings->angular_impulse, vec3_cross(body->position, impulse));
+        sums->dissipated += body->mass * square(speed) * (1 - square(kept)) / 2;
+        sums->impulse = vec3_add(sums->impulse, impulse);
+        sums->angular_impulse = vec3_add(sums->angular_impulse, vec3_cross(body->position, impulse));
         share->largest = greater(2 * (linear + quadratic), share->largest);
         body->velocity = vec3_scale(body->velocity, kept);
     }

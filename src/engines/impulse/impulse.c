@@ -3,8 +3,8 @@
 
 #include "base/memory.h"
 #include "engines/impulse/archive.h"
+#include "engines/impulse/cluster.h"
 #include "engines/impulse/contacts.h"
-#include "engines/impulse/crowd.h"
 #include "engines/impulse/scales.h"
 #include "engines/impulse/solver.h"
 #include "engines/impulse/step.h"
@@ -20,16 +20,16 @@ static void destroy(Engine *engine)
     if (stepper == NULL) return;
     void *const arrays[] = {stepper->contacts.items,   stepper->wall_impulses,    stepper->motions,
                             stepper->shares,           stepper->wall_pairs.items, stepper->loose_pairs.items,
-                            stepper->neighbours.items, stepper->found.items,      stepper->strays.items,
-                            stepper->near_box.items,   stepper->meetings.items};
+                            stepper->neighbours.items, stepper->found.items,      stepper->escapees.items,
+                            stepper->near_box.items,   stepper->events.items};
     for (size_t i = 0; i < COUNT_OF(arrays); i++) release(arrays[i]);
     body_list_release(&stepper->bodies);
     flow_release(&stepper->flow);
     grid_release(&stepper->grid);
     release_aligned(stepper->scratch);
     impulse_solver_destroy(stepper->solver);
-    impulse_crowd_destroy(stepper->crowd);
-    impulse_textbook_destroy(stepper->textbook);
+    impulse_cluster_destroy(stepper->cluster);
+    impulse_overlap_passes_destroy(stepper->passes);
     release(stepper);
 }
 

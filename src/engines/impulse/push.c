@@ -65,19 +65,18 @@ static void shorten_pushes(Stepper *stepper, size_t first, size_t end, Share *sh
 
 static void move_bodies(Stepper *stepper, size_t first, size_t end, Share *share)
 {
-    Takings takings = {0};
+    Sums sums = {0};
     for (Party i = (Party)first; i < (Party)end; i++) {
         if (stepper->motions[i].colours == 0) continue;
         Body *body = &stepper->bodies.items[i];
         const Vec3 shift = vec3_scale(recorded_velocity(stepper->solver, i), stepper->solver->push_part);
-        takings.dissipated += body->mass * vec3_dot(acceleration_of(stepper, i), shift);
-        if (stepper->scales.has_forces) takings.work += vec3_dot(kind_of(stepper, i)->force, shift);
-        takings.angular_impulse =
-            vec3_add_scaled(takings.angular_impulse, vec3_cross(shift, body->velocity), body->mass);
+        sums.dissipated += body->mass * vec3_dot(acceleration_of(stepper, i), shift);
+        if (stepper->scales.has_forces) sums.work += vec3_dot(kind_of(stepper, i)->force, shift);
+        sums.angular_impulse = vec3_add_scaled(sums.angular_impulse, vec3_cross(shift, body->velocity), body->mass);
         body->position = vec3_add(body->position, shift);
         if (stepper->scales.periodic) wrap_into_box(&stepper->setup->box, body);
     }
-    share->takings = takings;
+    share->sums = sums;
 }
 
 void impulse_push_apart(Stepper *stepper, double deepest)

@@ -3,7 +3,7 @@
 #include "engines/impulse/contacts.h"
 #include "engines/impulse/flight.h"
 
-Impact impulse_work_out(Stepper *stepper, Pair pair, double t)
+Impact impulse_compute_impact(Stepper *stepper, Pair pair, double t)
 {
     impulse_fly(stepper, pair.a, t);
     if (pair.b >= 0) impulse_fly(stepper, pair.b, t);
@@ -36,12 +36,12 @@ void impulse_set_motion(Stepper *stepper, Party party, const ImpactBody *state)
 
 void impulse_book(Stepper *stepper, Pair pair, Vec3 normal, const ImpactOutcome *outcome)
 {
-    Takings *takings = &stepper->takings;
+    Sums *sums = &stepper->sums;
     const Body *a = &stepper->bodies.items[pair.a];
-    takings->dissipated += outcome->dissipated;
-    takings->work += outcome->work;
+    sums->dissipated += outcome->dissipated;
+    sums->work += outcome->work;
     if (pair.b >= 0) {
-        takings->virial += (a->radius + stepper->bodies.items[pair.b].radius) * outcome->normal_impulse;
+        sums->virial += (a->radius + stepper->bodies.items[pair.b].radius) * outcome->normal_impulse;
     } else {
         stepper->wall_impulses[wall_index(pair.b)] += outcome->normal_impulse;
     }
@@ -52,9 +52,9 @@ void impulse_book(Stepper *stepper, Pair pair, Vec3 normal, const ImpactOutcome 
         const Body *b = &stepper->bodies.items[pair.b];
         lever = vec3_sub(lever, vec3_add_scaled(b->position, normal, b->radius));
     } else {
-        takings->impulse = vec3_add(takings->impulse, outcome->impulse);
+        sums->impulse = vec3_add(sums->impulse, outcome->impulse);
     }
-    takings->angular_impulse = vec3_add(takings->angular_impulse, vec3_cross(lever, outcome->impulse));
+    sums->angular_impulse = vec3_add(sums->angular_impulse, vec3_cross(lever, outcome->impulse));
 }
 
 void impulse_note_bounce(Stepper *stepper, Pair pair, double exit_speed)

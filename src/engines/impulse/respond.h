@@ -4,7 +4,7 @@
 #include "engines/impulse/report.h"
 
 /* Brings the pair to `t` and works out its exit velocities, but does not yet give it them. */
-Impact impulse_work_out(Stepper *stepper, Pair pair, double t);
+Impact impulse_compute_impact(Stepper *stepper, Pair pair, double t);
 
 static inline bool is_capture(const Impact *impact)
 {

@@ -51,55 +51,56 @@ typedef struct {
     Vec3 low, high;
     size_t count;
     bool has_points, has_friction;
-} Survey;
+} Extremes;
 
-static void survey_point(Survey *survey, Vec3 point)
+static void include_point(Extremes *extremes, Vec3 point)
 {
     for (int k = 0; k < 3; k++) {
-        survey->low.axis[k] = lesser(point.axis[k], survey->low.axis[k]);
-        survey->high.axis[k] = greater(point.axis[k], survey->high.axis[k]);
+        extremes->low.axis[k] = lesser(point.axis[k], extremes->low.axis[k]);
+        extremes->high.axis[k] = greater(point.axis[k], extremes->high.axis[k]);
     }
 }
 
-static void survey_body(Survey *survey, const Setup *setup, const Body *body)
+static void include_body(Extremes *extremes, const Setup *setup, const Body *body)
 {
     const BodyKind *kind = setup_kind(setup, body);
-    survey_point(survey, body->position);
-    survey->count++;
-    survey->has_points |= body->radius == 0;
-    if (body->radius > 0) survey->diameter = lesser(2 * body->radius, survey->diameter);
-    survey->speed = greater(vec3_length(body->velocity) + kind->growth, survey->speed);
+    include_point(extremes, body->position);
+    extremes->count++;
+    extremes->has_points |= body->radius == 0;
+    if (body->radius > 0) extremes->diameter = lesser(2 * body->radius, extremes->diameter);
+    extremes->speed = greater(vec3_length(body->velocity) + kind->growth, extremes->speed);
     if (kind->fixed) return;
-    if (survey->has_friction) survey->speed = greater(vec3_length(body->spin) * body->radius, survey->speed);
-    survey->acceleration =
-        greater(vec3_length(vec3_add_scaled(setup->gravity, kind->force, 1 / body->mass)), survey->acceleration);
-    survey->linear_drag = greater(kind->linear_drag / body->mass, survey->linear_drag);
-    survey->quadratic_drag = greater(kind->quadratic_drag / body->mass, survey->quadratic_drag);
+    if (extremes->has_friction) extremes->speed = greater(vec3_length(body->spin) * body->radius, extremes->speed);
+    extremes->acceleration =
+        greater(vec3_length(vec3_add_scaled(setup->gravity, kind->force, 1 / body->mass)), extremes->acceleration);
+    extremes->linear_drag = greater(kind->linear_drag / body->mass, extremes->linear_drag);
+    extremes->quadratic_drag = greater(kind->quadratic_drag / body->mass, extremes->quadratic_drag);
 }
 
-static Survey survey_scene(const Setup *setup, const BodyList *bodies)
+static Extremes find_extremes(const Setup *setup, const BodyList *bodies)
 {
-    Survey survey = {
+    Extremes extremes = {
         .diameter = INFINITY, .low = vec3(INFINITY, INFINITY, INFINITY), .high = vec3(-INFINITY, -INFINITY, -INFINITY)};
     for (size_t i = 0; i < setup->material_count * setup->material_count; i++)
-        survey.has_friction |= setup->laws[i].friction > 0;
-    for (size_t i = 0; i < bodies->count; i++) survey_body(&survey, setup, &bodies->items[i]);
+        extremes.has_friction |= setup->laws[i].friction > 0;
+    for (size_t i = 0; i < bodies->count; i++) include_body(&extremes, setup, &bodies->items[i]);
     for (size_t i = 0; i < setup->source_count; i++) {
         Body body = source_body(setup, &setup->sources[i], setup->sources[i].min_radius);
         body.position = setup->sources[i].min;
-        survey_body(&survey, setup, &body);
-        survey_point(&survey, setup->sources[i].max);
+        include_body(&extremes, setup, &body);
+        include_point(&extremes, setup->sources[i].max);
     }
-    const Vec3 first = survey.count > 0 ? survey.low : vec3(0, 0, 0);
-    survey_point(&survey, first);
+    const Vec3 first = extremes.count > 0 ? extremes.low : vec3(0, 0, 0);
+    include_point(&extremes, first);
     for (size_t i = 0; i < setup->wall_count; i++) {
         const Wall *wall = &setup->walls[i];
         const double height = vec3_dot(vec3_sub(first, wall->point), wall->normal);
-        survey_point(&survey, wall->shape == WALL_SEGMENT ? wall->from : vec3_add_scaled(first, wall->normal, -height));
-        survey.speed =
-            greater(vec3_length(wall->velocity) + fabs(2 * PI * wall->frequency * wall->amplitude), survey.speed);
+        include_point(&extremes,
+                      wall->shape == WALL_SEGMENT ? wall->from : vec3_add_scaled(first, wall->normal, -height));
+        extremes.speed =
+            greater(vec3_length(wall->velocity) + fabs(2 * PI * wall->frequency * wall->amplitude), extremes.speed);
     }
-    return survey;
+    return extremes;
 }
 
 static double fastest_shaking(const Setup *setup)
@@ -133,27 +134,27 @@ static double longest_step(const Setup *setup, double length, double speed, doub
     return lesser(lesser(travel * length / speed, for_falls), shake / fastest_shaking(setup));
 }
 
-static double span_of(const Survey *survey)
+static double span_of(const Extremes *extremes)
 {
-    return vec3_length(vec3_sub(survey->high, survey->low));
+    return vec3_length(vec3_sub(extremes->high, extremes->low));
 }
 
-static double length_of(const Survey *survey)
+static double length_of(const Extremes *extremes)
 {
-    if (survey->diameter < INFINITY) return survey->diameter;
-    return span_of(survey) > 0 ? span_of(survey) / (double)(survey->count + 1) : 1;
+    if (extremes->diameter < INFINITY) return extremes->diameter;
+    return span_of(extremes) > 0 ? span_of(extremes) / (double)(extremes->count + 1) : 1;
 }
 
-static double default_step(const Setup *setup, const Survey *survey)
+static double default_step(const Setup *setup, const Extremes *extremes)
 {
-    const double span = span_of(survey);
-    const double speed = sqrt(square(survey->speed) + 2 * survey->acceleration * span);
+    const double span = span_of(extremes);
+    const double speed = sqrt(square(extremes->speed) + 2 * extremes->acceleration * span);
     /* Swept detection needs no short steps for specks in a wide space. */
-    const double spacing = span / portable_pow((double)survey->count + 1, 1.0 / setup->dimension);
-    const double length = greater(length_of(survey), setup->impulse.overlap_detection ? 0 : spacing / 1000);
-    double step = longest_step(setup, length, speed, survey->acceleration);
-    step = lesser(slowing / (survey->linear_drag + survey->quadratic_drag * speed +
-                             sqrt(survey->quadratic_drag * survey->acceleration)),
+    const double spacing = span / portable_pow((double)extremes->count + 1, 1.0 / setup->dimension);
+    const double length = greater(length_of(extremes), setup->impulse.overlap_detection ? 0 : spacing / 1000);
+    double step = longest_step(setup, length, speed, extremes->acceleration);
+    step = lesser(slowing / (extremes->linear_drag + extremes->quadratic_drag * speed +
+                             sqrt(extremes->quadratic_drag * extremes->acceleration)),
                   step);
     for (size_t i = 0; i < setup->source_count; i++)
         step = lesser(greater(1 / setup->sources[i].rate, step / 100), step);
@@ -166,8 +167,8 @@ static double default_step(const Setup *setup, const Survey *survey)
 double impulse_default_step(const Setup *setup, const BodyList *bodies)
 {
     if (setup->impulse.step != 0) return setup->impulse.step;
-    const Survey survey = survey_scene(setup, bodies);
-    return default_step(setup, &survey);
+    const Extremes extremes = find_extremes(setup, bodies);
+    return default_step(setup, &extremes);
 }
 
 double impulse_advised_step(const Stepper *stepper)
@@ -209,16 +210,16 @@ static carom_status check_step(Stepper *stepper, double advised, Fault *fault)
 carom_status impulse_choose_scales(Stepper *stepper, Fault *fault)
 {
     const Setup *setup = stepper->setup;
-    const Survey survey = survey_scene(setup, &stepper->bodies);
+    const Extremes extremes = find_extremes(setup, &stepper->bodies);
     Scales *scales = &stepper->scales;
-    scales->length = length_of(&survey);
-    scales->acceleration = survey.acceleration;
-    scales->has_points = survey.has_points;
-    if (!isfinite(square(survey.speed)) || !isfinite(span_of(&survey) + survey.acceleration)) {
+    scales->length = length_of(&extremes);
+    scales->acceleration = extremes.acceleration;
+    scales->has_points = extremes.has_points;
+    if (!isfinite(square(extremes.speed)) || !isfinite(span_of(&extremes) + extremes.acceleration)) {
         return refuse(fault, setup->model_place,
                       "the speeds, forces or distances are too large to compute with; use smaller units");
     }
-    const double advised = default_step(setup, &survey);
+    const double advised = default_step(setup, &extremes);
     scales->step = setup->impulse.step != 0 ? setup->impulse.step : advised;
     return check_step(stepper, advised, fault);
 }

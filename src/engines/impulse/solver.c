@@ -153,7 +153,7 @@ static void report_landings(Stepper *stepper)
 static void book_outside(Stepper *stepper)
 {
     const Solver *solver = stepper->solver;
-    Takings *takings = &stepper->takings;
+    Sums *sums = &stepper->sums;
     for (size_t i = 0; i < solver->colour_start[COLOUR_COUNT]; i++) {
         const Batch *batch = &solver->batches[i];
         for (size_t k = 0; k < LANE_COUNT && (batch->anchored != 0 || stepper->scales.has_growth); k++) {
@@ -162,17 +162,17 @@ static void book_outside(Stepper *stepper)
             const Pair pair = contact->pair;
             const double pressure = lane_field(solver, LANE_COUNT * i + k, FIELD_PRESSURE);
             const double growth_work = pressure * (growth_of(stepper, pair.a) + growth_of(stepper, pair.b));
-            takings->work += growth_work;
-            takings->dissipated += growth_work;
+            sums->work += growth_work;
+            sums->dissipated += growth_work;
             if (!contact->anchored) continue;
             const Body *body = &stepper->bodies.items[pair.a];
             const Vec3 normal = lane_normal(solver, LANE_COUNT * i + k),
                        point = vec3_add_scaled(body->position, normal, -body->radius);
             const Vec3 surface =
                 vec3_add(recorded_velocity(solver, pair.b), vec3_cross(recorded_rim(solver, pair.b), normal));
-            takings->work += vec3_dot(contact->impulse, surface);
-            takings->impulse = vec3_add(takings->impulse, contact->impulse);
-            takings->angular_impulse = vec3_add(takings->angular_impulse, vec3_cross(point, contact->impulse));
+            sums->work += vec3_dot(contact->impulse, surface);
+            sums->impulse = vec3_add(sums->impulse, contact->impulse);
+            sums->angular_impulse = vec3_add(sums->angular_impulse, vec3_cross(point, contact->impulse));
             if (pair.b < 0) stepper->wall_impulses[wall_index(pair.b)] += pressure;
         }
     }
@@ -201,7 +201,7 @@ static double solve(Stepper *stepper, Share *deepest)
     const double change = converge(stepper, speed);
     if (journal_wants_events(stepper->journal)) report_landings(stepper);
 
-    const double dissipated = stepper->takings.dissipated;
+    const double dissipated = stepper->sums.dissipated;
     stepper->solver->first_batch = 0;
     impulse_share_out(stepper, stepper->bodies.count, BODY_SHARE, update_bodies);
     for (size_t i = impulse_share_out(stepper, batches, BATCH_SHARE, kernel->store); i-- > 0;) {
@@ -209,7 +209,7 @@ static double solve(Stepper *stepper, Share *deepest)
         stepper->tally.body_collisions += stepper->shares[i].body_landings;
     }
     book_outside(stepper);
-    stepper->contact_loss += stepper->takings.dissipated - dissipated;
+    stepper->contact_loss += stepper->sums.dissipated - dissipated;
     stepper->tally.effort += 2 * batches + 10;
     return change;
 }
@@ -217,8 +217,8 @@ static double solve(Stepper *stepper, Share *deepest)
 void impulse_hold_gaps(Stepper *stepper)
 {
     Share deepest;
-    stepper->unsettled = prepare(stepper, true) &&
-                         solve(stepper, &deepest) * stepper->scales.step > overlap_limit * stepper->scales.length;
+    stepper->unconverged = prepare(stepper, true) &&
+                           solve(stepper, &deepest) * stepper->scales.step > overlap_limit * stepper->scales.length;
 }
 
 void impulse_hold_velocities(Stepper *stepper)
@@ -230,7 +230,7 @@ void impulse_hold_velocities(Stepper *stepper)
     solve(stepper, &deepest);
     /* A push that converges ends by itself, so it may take its time. Any other would keep a pile astir. */
     const double kept = impulse_push_converges(stepper) ? 1 : 0.8;
-    stepper->recent_loss = greater(kept * remembered + stepper->takings.dissipated, 0);
+    stepper->recent_loss = greater(kept * remembered + stepper->sums.dissipated, 0);
 
     if (deepest.largest > 1e-12) impulse_note_overlap(stepper, deepest.deepest, deepest.largest);
     if (!stepper->out_of_memory) impulse_push_apart(stepper, deepest.largest);

@@ -6,7 +6,7 @@
 
 #include "engines/impulse/stepper.h"
 
-/* The first impulses. Sets `kicked` and `unsettled`. */
+/* The first impulses. Sets `had_contacts` and `unconverged`. */
 void impulse_hold_gaps(Stepper *stepper);
 
 /* The second impulses, with the bodies at the end of the step; then the push that takes out what overlap remains. */

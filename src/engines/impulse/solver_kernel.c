@@ -22,7 +22,7 @@ ALWAYS_INLINE double sweep_batches(const Solver *shared, size_t first, size_t en
         const Batch *batch = &solver.batches[i];
         double *fields = solver.fields + i * solver.stride;
         Side a = load_side(solver.records, batch->a, spatial), b = load_side(solver.records, batch->b, spatial);
-        const Grip grip = grip_of(&solver, fields, spatial);
+        const Coefficients coefficients = coefficients_of(&solver, fields, spatial);
         const Vec3Lanes normal = normal_of(fields, spatial);
         const Lanes mobility = a.inverse_mass + b.inverse_mass, had = field(fields, FIELD_PRESSURE);
         Vec3Lanes slip, friction_change = {0};
@@ -31,18 +31,19 @@ ALWAYS_INLINE double sweep_batches(const Solver *shared, size_t first, size_t en
         Lanes change = lanes_abs(pressure - had);
         set_field(fields, FIELD_PRESSURE, pressure);
         if (rough) {
-            const Lanes rim_mobility = mobility + (grip.turning_a * a.inverse_mass + grip.turning_b * b.inverse_mass);
+            const Lanes rim_mobility =
+                mobility + (coefficients.turning_a * a.inverse_mass + coefficients.turning_b * b.inverse_mass);
             const Vec3Lanes held = friction_of(fields, spatial);
             const Vec3Lanes wanted =
                 vec3_lanes_sub(held, vec3_lanes_scale(slip, shared->friction_relaxation / rim_mobility));
-            const Vec3Lanes friction = limit_friction(wanted, grip.friction * pressure, spatial);
+            const Vec3Lanes friction = limit_friction(wanted, coefficients.friction * pressure, spatial);
             set_friction(fields, friction, spatial);
             friction_change = vec3_lanes_sub(friction, held);
             change += lanes_abs(friction_change.x);
             if (spatial) change += lanes_abs(friction_change.y) + lanes_abs(friction_change.z);
         }
         largest = lanes_greater(change * mobility, largest);
-        apply(&a, &b, &grip, normal, pressure - had, friction_change, spatial);
+        apply(&a, &b, &coefficients, normal, pressure - had, friction_change, spatial);
         store_side(solver.records, batch->a, &a, 0, spatial);
         if (LIKELY(batch->anchored == 0)) {
             store_side(solver.records, batch->b, &b, 0, spatial);
@@ -72,10 +73,10 @@ typedef struct {
     Vec3Lanes normal;
     Lanes gap, size, curving;
     Lanes distance; /* Between centres; 0 at a wall. */
-} Stance;
+} ContactGeometry;
 
-ALWAYS_INLINE Stance measure_balls(const Stepper *stepper, const Body *const a[LANE_COUNT],
-                                   const Body *const b[LANE_COUNT])
+ALWAYS_INLINE ContactGeometry measure_balls(const Stepper *stepper, const Body *const a[LANE_COUNT],
+                                            const Body *const b[LANE_COUNT])
 {
     const double *of_a[LANE_COUNT], *of_b[LANE_COUNT];
     for (int k = 0; k < LANE_COUNT; k++) of_a[k] = (const double *)a[k], of_b[k] = (const double *)b[k];
@@ -92,7 +93,7 @@ ALWAYS_INLINE Stance measure_balls(const Stepper *stepper, const Body *const a[L
     const Lanes inverse = lanes_keep(lanes_below(zero, distance), 1 / distance),
                 smaller = lanes_lesser(radius_a, radius_b);
     const Lanes radius = lanes_select(lanes_below(zero, smaller), smaller, radius_a + radius_b);
-    Stance stance = {
+    ContactGeometry geometry = {
         .normal = vec3_lanes_scale(apart, inverse),
         .distance = distance,
         .gap = distance - lanes_greater(radius_a + radius_b, lanes_all(point_skin * stepper->scales.length)),
@@ -100,14 +101,14 @@ ALWAYS_INLINE Stance measure_balls(const Stepper *stepper, const Body *const a[L
     };
     if (stepper->solver->at_start) {
         const Vec3Lanes velocity = vec3_lanes_sub(gather(of_a, VELOCITY, &unused), gather(of_b, VELOCITY, &unused));
-        const Vec3Lanes sideways = vec3_lanes_across(velocity, stance.normal);
-        stance.curving = vec3_lanes_dot(sideways, sideways) * inverse;
+        const Vec3Lanes sideways = vec3_lanes_across(velocity, geometry.normal);
+        geometry.curving = vec3_lanes_dot(sideways, sideways) * inverse;
     }
-    return stance;
+    return geometry;
 }
 
 /* An empty lane measures a body against itself, and so has no normal and no effect. */
-ALWAYS_INLINE Stance measure(const Stepper *stepper, const Batch *batch)
+ALWAYS_INLINE ContactGeometry measure(const Stepper *stepper, const Batch *batch)
 {
     const Body *bodies = stepper->bodies.items, *a[LANE_COUNT], *b[LANE_COUNT];
     bool plain = true;
@@ -117,21 +118,21 @@ ALWAYS_INLINE Stance measure(const Stepper *stepper, const Batch *batch)
         b[k] = &bodies[of_balls ? batch->b[k] : 0];
         plain &= of_balls;
     }
-    Stance stance = measure_balls(stepper, a, b);
-    if (LIKELY(plain)) return stance;
+    ContactGeometry geometry = measure_balls(stepper, a, b);
+    if (LIKELY(plain)) return geometry;
     for (int k = 0; k < LANE_COUNT; k++) {
-        if (batch->contact[k] == NO_CONTACT) stance.gap[k] = 0;
+        if (batch->contact[k] == NO_CONTACT) geometry.gap[k] = 0;
         if (batch->b[k] >= 0) continue;
         const Pair pair = {batch->a[k], batch->b[k]};
         Approach approach = impulse_approach(stepper, pair, 0);
         if (!stepper->solver->at_start) approach.time += stepper->duration;
         const Touch touch = impulse_touch(&stepper->setup->box, &approach, 0);
-        vec3_lanes_set(&stance.normal, k, touch.normal);
-        stance.gap[k] = touch.gap;
-        stance.curving[k] = touch.curving;
-        stance.size[k] = size_of(stepper, pair);
+        vec3_lanes_set(&geometry.normal, k, touch.normal);
+        geometry.gap[k] = touch.gap;
+        geometry.curving[k] = touch.curving;
+        geometry.size[k] = size_of(stepper, pair);
     }
-    return stance;
+    return geometry;
 }
 
 static void load_lane_by_lane(const Stepper *stepper, const Batch *batch, double *fields)
@@ -155,33 +156,33 @@ ALWAYS_INLINE void warm_start(const Solver *solver, const Batch *batch, double *
                               const bool spatial)
 {
     Side a = load_side(solver->records, batch->a, spatial), b = load_side(solver->records, batch->b, spatial);
-    const Grip grip = grip_of(solver, fields, spatial);
+    const Coefficients coefficients = coefficients_of(solver, fields, spatial);
     const Vec3Lanes normal = normal_of(fields, spatial);
     const Lanes pressure = lanes_greater(vec3_lanes_dot(impulse, normal), lanes_all(0));
     const Vec3Lanes across =
         spatial ? vec3_lanes_across(impulse, normal) : (Vec3Lanes){.x = impulse.y * normal.x - impulse.x * normal.y};
-    const Vec3Lanes friction = limit_friction(across, grip.friction * pressure, spatial);
+    const Vec3Lanes friction = limit_friction(across, coefficients.friction * pressure, spatial);
     set_field(fields, FIELD_PRESSURE, pressure);
     set_friction(fields, friction, spatial);
-    apply(&a, &b, &grip, normal, pressure, friction, spatial);
+    apply(&a, &b, &coefficients, normal, pressure, friction, spatial);
     store_side(solver->records, batch->a, &a, 0, spatial);
     store_side(solver->records, batch->b, &b, batch->anchored, spatial);
 }
 
 /* Notes which contacts have opened, and the deepest overlap. One that can bounce is let go as soon as it is clear
  * of its hop, or the solver would stop a fall from that height dead. */
-ALWAYS_INLINE void note_gaps(const Stepper *stepper, const Stance *stance, Contact *const contacts[LANE_COUNT],
-                             Share *share)
+ALWAYS_INLINE void note_gaps(const Stepper *stepper, const ContactGeometry *geometry,
+                             Contact *const contacts[LANE_COUNT], Share *share)
 {
-    const Lanes widest = 3 * gentle_overlap * stance->size,
+    const Lanes widest = 3 * gentle_overlap * geometry->size,
                 hop = lanes_all(stepper->scales.acceleration * square(stepper->scales.step));
-    const unsigned far = lanes_bits(lanes_below(widest, stance->gap));
-    const unsigned clear = lanes_bits(lanes_below(lanes_greater(hop, 1e-9 * stance->size), stance->gap));
+    const unsigned far = lanes_bits(lanes_below(widest, geometry->gap));
+    const unsigned clear = lanes_bits(lanes_below(lanes_greater(hop, 1e-9 * geometry->size), geometry->gap));
     for (int k = 0; k < LANE_COUNT; k++) contacts[k]->open = (far | (contacts[k]->plastic ? 0 : clear)) >> k & 1;
-    if (LIKELY(lanes_bits(lanes_below(share->largest * stance->size, -stance->gap)) == 0)) return;
+    if (LIKELY(lanes_bits(lanes_below(share->largest * geometry->size, -geometry->gap)) == 0)) return;
     for (int k = 0; k < LANE_COUNT; k++) {
-        if (-stance->gap[k] / stance->size[k] <= share->largest) continue;
-        share->largest = -stance->gap[k] / stance->size[k];
+        if (-geometry->gap[k] / geometry->size[k] <= share->largest) continue;
+        share->largest = -geometry->gap[k] / geometry->size[k];
         share->deepest = contacts[k]->pair;
     }
 }
@@ -197,26 +198,26 @@ ALWAYS_INLINE void load_batch(const Stepper *stepper, size_t index, Share *share
         contacts[k] = batch->contact[k] != NO_CONTACT ? &stepper->contacts.items[batch->contact[k]] : &spare;
         impulses[k] = (const double *)contacts[k];
     }
-    const Stance stance = measure(stepper, batch);
+    const ContactGeometry geometry = measure(stepper, batch);
     const double step = stepper->scales.step;
-    Lanes room = lanes_greater(stance.gap, lanes_all(0));
+    Lanes room = lanes_greater(geometry.gap, lanes_all(0));
     if (solver->at_start) {
         /* A body that rolls round another must fall inside the tangent to stay on it. */
         const Lanes lasting = {contacts[0]->lasting, contacts[1]->lasting, contacts[2]->lasting, contacts[3]->lasting};
-        room += lasting * lanes_lesser(stance.curving * (step * step / 2), gentle_overlap / 4 * stance.size);
+        room += lasting * lanes_lesser(geometry.curving * (step * step / 2), gentle_overlap / 4 * geometry.size);
     } else {
-        note_gaps(stepper, &stance, contacts, share);
+        note_gaps(stepper, &geometry, contacts, share);
     }
-    set_field(fields, FIELD_GAP, stance.gap);
+    set_field(fields, FIELD_GAP, geometry.gap);
     set_field(fields, FIELD_TARGET, room * ((solver->at_start ? -1 : -2) / step));
-    set_field(fields, FIELD_NORMAL, stance.normal.x);
-    set_field(fields, FIELD_NORMAL + 1, stance.normal.y);
-    if (spatial) set_field(fields, FIELD_NORMAL + 2, stance.normal.z);
+    set_field(fields, FIELD_NORMAL, geometry.normal.x);
+    set_field(fields, FIELD_NORMAL + 1, geometry.normal.y);
+    if (spatial) set_field(fields, FIELD_NORMAL + 2, geometry.normal.z);
     if (solver->mixed || stepper->scales.has_growth) load_lane_by_lane(stepper, batch, fields);
     Lanes unused;
     warm_start(solver, batch, fields, gather(impulses, offsetof(Contact, impulse) / sizeof(double), &unused), spatial);
     /* Each impulse comes back once as a warm start, which is the cheapest place to meet its lever. */
-    share->takings.virial += lanes_sum(stance.distance * field(fields, FIELD_PRESSURE));
+    share->sums.virial += lanes_sum(geometry.distance * field(fields, FIELD_PRESSURE));
 }
 
 static void load(Stepper *stepper, size_t first, size_t end, Share *share)
@@ -260,7 +261,7 @@ ALWAYS_INLINE void store_batches(const Stepper *stepper, size_t first, size_t en
         const Side a = load_side(solver->records, batch->a, spatial), b = load_side(solver->records, batch->b, spatial);
         const Vec3Lanes normal = normal_of(fields, spatial), friction = friction_of(fields, spatial);
         const Lanes pressure = field(fields, FIELD_PRESSURE),
-                    limit = grip_of(solver, fields, spatial).friction * pressure;
+                    limit = coefficients_of(solver, fields, spatial).friction * pressure;
         Vec3Lanes slip;
         gained += pressure * relative_motion(&a, &b, normal, &slip, spatial);
         gained += spatial ? vec3_lanes_dot(friction, slip) : friction.x * slip.x;
@@ -272,8 +273,8 @@ ALWAYS_INLINE void store_batches(const Stepper *stepper, size_t first, size_t en
         keep_impulses(stepper, batch, &impulse, lanes_bits(lanes_below(lanes_all(0), pressure)),
                       lanes_bits(lanes_below((1 - 1e-12) * limit, friction_size(friction, spatial))), share);
     }
-    share->takings.dissipated = -lanes_sum(gained);
-    share->takings.angular_impulse = vec3_lanes_sum(&couple);
+    share->sums.dissipated = -lanes_sum(gained);
+    share->sums.angular_impulse = vec3_lanes_sum(&couple);
 }
 
 static void store(Stepper *stepper, size_t first, size_t end, Share *share)

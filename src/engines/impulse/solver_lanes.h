@@ -13,7 +13,7 @@ typedef struct {
 /* The coefficients of four contacts. */
 typedef struct {
     Lanes friction, turning_a, turning_b;
-} Grip;
+} Coefficients;
 
 ALWAYS_INLINE Lanes field(const double *fields, int index)
 {
@@ -47,13 +47,13 @@ ALWAYS_INLINE void set_friction(double *fields, Vec3Lanes friction, const bool s
     set_field(fields, FIELD_NORMAL + 5, friction.z);
 }
 
-ALWAYS_INLINE Grip grip_of(const Solver *solver, const double *fields, const bool spatial)
+ALWAYS_INLINE Coefficients coefficients_of(const Solver *solver, const double *fields, const bool spatial)
 {
     if (!solver->mixed)
-        return (Grip){lanes_all(solver->friction), lanes_all(solver->turning), lanes_all(solver->turning)};
+        return (Coefficients){lanes_all(solver->friction), lanes_all(solver->turning), lanes_all(solver->turning)};
     const int mixed = spatial ? SPATIAL_FIELDS : PLANAR_FIELDS;
-    return (Grip){field(fields, mixed + MIXED_FRICTION), field(fields, mixed + MIXED_TURNING_A),
-                  field(fields, mixed + MIXED_TURNING_B)};
+    return (Coefficients){field(fields, mixed + MIXED_FRICTION), field(fields, mixed + MIXED_TURNING_A),
+                          field(fields, mixed + MIXED_TURNING_B)};
 }
 
 ALWAYS_INLINE Vec3Lanes gather(const double *const at[LANE_COUNT], int offset, Lanes *fourth)
@@ -112,15 +112,15 @@ ALWAYS_INLINE Vec3Lanes whole_impulse(Vec3Lanes normal, Lanes pressure, Vec3Lane
                        .y = normal.y * pressure + normal.x * friction.x};
 }
 
-ALWAYS_INLINE void apply(Side *a, Side *b, const Grip *grip, Vec3Lanes normal, Lanes pressure, Vec3Lanes friction,
-                         const bool spatial)
+ALWAYS_INLINE void apply(Side *a, Side *b, const Coefficients *coefficients, Vec3Lanes normal, Lanes pressure,
+                         Vec3Lanes friction, const bool spatial)
 {
     const Vec3Lanes impulse = whole_impulse(normal, pressure, friction, spatial);
     const Vec3Lanes twist = spatial ? vec3_lanes_cross(normal, friction) : (Vec3Lanes){.z = friction.x};
     a->velocity = vec3_lanes_add_scaled(a->velocity, impulse, a->inverse_mass);
     b->velocity = vec3_lanes_sub(b->velocity, vec3_lanes_scale(impulse, b->inverse_mass));
-    a->rim = vec3_lanes_sub(a->rim, vec3_lanes_scale(twist, grip->turning_a * a->inverse_mass));
-    b->rim = vec3_lanes_sub(b->rim, vec3_lanes_scale(twist, grip->turning_b * b->inverse_mass));
+    a->rim = vec3_lanes_sub(a->rim, vec3_lanes_scale(twist, coefficients->turning_a * a->inverse_mass));
+    b->rim = vec3_lanes_sub(b->rim, vec3_lanes_scale(twist, coefficients->turning_b * b->inverse_mass));
 }
 
 ALWAYS_INLINE Lanes friction_size(Vec3Lanes friction, const bool spatial)

@@ -24,15 +24,15 @@ void impulse_start_contacts(Stepper *stepper)
 
 static void book_step(Stepper *stepper)
 {
-    const Takings *takings = &stepper->takings;
+    const Sums *sums = &stepper->sums;
     Tally *tally = &stepper->tally;
-    sum_add(&stepper->ledger.dissipated, takings->dissipated);
-    sum_add(&stepper->ledger.work, takings->work);
-    vector_sum_add(&stepper->ledger.impulse, takings->impulse);
-    vector_sum_add(&stepper->ledger.angular_impulse, takings->angular_impulse);
-    tally->kinetic_integral += takings->kinetic_integral;
-    tally->virial_integral += takings->virial;
-    stepper->peak_kinetic = greater(takings->kinetic_integral / stepper->scales.step, stepper->peak_kinetic);
+    sum_add(&stepper->ledger.dissipated, sums->dissipated);
+    sum_add(&stepper->ledger.work, sums->work);
+    vector_sum_add(&stepper->ledger.impulse, sums->impulse);
+    vector_sum_add(&stepper->ledger.angular_impulse, sums->angular_impulse);
+    tally->kinetic_integral += sums->kinetic_integral;
+    tally->virial_integral += sums->virial;
+    stepper->peak_kinetic = greater(sums->kinetic_integral / stepper->scales.step, stepper->peak_kinetic);
     const bool whole = stepper->duration == stepper->scales.step;
     tally->steps += whole;
     tally->time = whole ? (double)tally->steps * stepper->scales.step : tally->time + stepper->duration;
@@ -94,7 +94,7 @@ static carom_status fail_wedged(const Stepper *stepper, Fault *fault)
 
 static carom_status take_step(Stepper *stepper, Fault *fault)
 {
-    stepper->takings = (Takings){0};
+    stepper->sums = (Sums){0};
     stepper->duration = stepper->scales.step;
     stepper->eventful = false;
     if (stepper->scales.has_drag) impulse_apply_drag(stepper);
@@ -102,8 +102,8 @@ static carom_status take_step(Stepper *stepper, Fault *fault)
     if (stepper->out_of_memory) return fail_memory(fault);
     if (stepper->peak_speed == INFINITY) return fail_overflow(stepper, fault);
 
-    stepper->kicked = stepper->contacts.count > 0;
-    if (stepper->kicked) {
+    stepper->had_contacts = stepper->contacts.count > 0;
+    if (stepper->had_contacts) {
         impulse_hold_landings(stepper);
         impulse_hold_gaps(stepper);
     }

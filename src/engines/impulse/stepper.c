@@ -49,9 +49,9 @@ size_t impulse_share_out(Stepper *stepper, size_t count, size_t size, ShareTask 
     }
     Sharing sharing = {stepper, count, size, task};
     parallel_for(stepper->host->threads, shares, run_share, &sharing);
-    Takings *total = &stepper->takings;
+    Sums *total = &stepper->sums;
     for (size_t i = 0; i < shares; i++) {
-        const Takings *part = &stepper->shares[i].takings;
+        const Sums *part = &stepper->shares[i].sums;
         total->kinetic_integral += part->kinetic_integral;
         total->virial += part->virial;
         total->dissipated += part->dissipated;

@@ -37,9 +37,9 @@ typedef struct {
     uint32_t colours;      /* Those that its contacts have in the solver. */
     bool supported;        /* It has a held contact. */
     bool stacked;          /* It has a lasting contact with another free body. */
-    bool stray : 1;        /* It has outrun its ball in the grid. */
+    bool escaped : 1;      /* It has outrun its ball in the grid. */
     bool entered_sink : 1; /* In this step. */
-    uint8_t closeness;     /* How near it is to a supported body; see detect.c. */
+    uint8_t ring;          /* How near it is to a supported body; see broad_phase.c. */
 } Motion;
 
 typedef enum {
@@ -55,17 +55,17 @@ typedef struct {
     Pair pair;
     uint32_t next; /* The next contact with the same `a`. */
     uint8_t state;
-    uint8_t colour;           /* From 1, or 0 before the solver has given it one. */
-    bool plastic : 1;         /* Its restitution is 0. */
-    bool anchored : 1;        /* Its `b` cannot move. */
-    bool captured : 1;        /* Held since an impact in this step. */
-    bool landing : 1;         /* Held ahead of time across a gap; it is an impact if it takes load. */
-    bool loaded : 1;          /* As the last solve left it, like the next two. */
-    bool slipping : 1;        /* Friction is at its limit. */
-    bool open : 1;            /* Too far apart to keep. */
-    bool lasting : 1;         /* As last told in an event, like the next. */
-    bool told_slipping : 1;   /* See `lasting`. */
-    bool since_the_start : 1; /* How a scene starts is no event. */
+    uint8_t colour;             /* From 1, or 0 before the solver has given it one. */
+    bool plastic : 1;           /* Its restitution is 0. */
+    bool anchored : 1;          /* Its `b` cannot move. */
+    bool captured : 1;          /* Held since an impact in this step. */
+    bool landing : 1;           /* Held ahead of time across a gap; it is an impact if it takes load. */
+    bool loaded : 1;            /* As the last solve left it, like the next two. */
+    bool slipping : 1;          /* Friction is at its limit. */
+    bool open : 1;              /* Too far apart to keep. */
+    bool lasting : 1;           /* As last told in an event, like the next. */
+    bool reported_slipping : 1; /* See `lasting`. */
+    bool since_the_start : 1;   /* How a scene starts is no event. */
 } Contact;
 
 typedef struct {
@@ -78,21 +78,21 @@ typedef struct {
     double t;
     Pair pair;
     uint32_t versions[2];
-} Meeting;
+} PairEvent;
 
 typedef struct {
-    Meeting *items;
+    PairEvent *items;
     size_t count, capacity;
-} MeetingList;
+} EventList;
 
 /* What a task adds up for its share of the bodies or contacts. Shares are fixed, so the sums are too. */
 typedef struct {
     double kinetic_integral, virial, dissipated, work;
     Vec3 impulse, angular_impulse;
-} Takings;
+} Sums;
 
 typedef struct {
-    Takings takings;
+    Sums sums;
     double largest; /* Of whatever the task measures. */
     Pair deepest;
     uint64_t landings, body_landings;
@@ -108,8 +108,8 @@ typedef struct {
 } Scales;
 
 typedef struct Solver Solver;
-typedef struct Crowd Crowd;
-typedef struct Textbook Textbook;
+typedef struct ImpactCluster ImpactCluster;
+typedef struct OverlapPasses OverlapPasses;
 
 typedef struct {
     const Host *host;
@@ -143,17 +143,17 @@ typedef struct {
     Grid grid;
     PairList wall_pairs, loose_pairs, neighbours;
     IndexList found;
-    PartyList strays, near_box;
-    MeetingList meetings;
-    Takings takings; /* Of the step so far. */
-    double duration; /* Of the step: less than `step` only once it has stopped. */
-    bool kicked;     /* The step began with contacts, so `loose_pairs` is in use. */
-    bool unsettled;  /* The solver was left so far from its answer that held pairs may yet collide. */
+    PartyList escapees, near_box;
+    EventList events;
+    Sums sums;         /* Of the step so far. */
+    double duration;   /* Of the step: less than `step` only once it has stopped. */
+    bool had_contacts; /* The step began with contacts, so `loose_pairs` is in use. */
+    bool unconverged;  /* The solver was left so far from its answer that held pairs may yet collide. */
     bool wedged;
     int64_t wedged_pair[2];
     Solver *solver;
-    Crowd *crowd;
-    Textbook *textbook;
+    ImpactCluster *cluster;
+    OverlapPasses *passes;
     bool out_of_memory;
 } Stepper;
 
@@ -238,7 +238,7 @@ static inline void prefetch_body(const Stepper *stepper, Party body)
 /* Makes the arrays fit the bodies, and gives a Motion to those from `first` on. */
 bool impulse_admit_bodies(Stepper *stepper, size_t first);
 
-/* Runs `task` on shares of `size` items out of `count`, adds their takings to the step's, and returns how many. */
+/* Runs `task` on shares of `size` items out of `count`, adds their sums to the step's, and returns how many. */
 typedef void ShareTask(Stepper *stepper, size_t first, size_t end, Share *share);
 size_t impulse_share_out(Stepper *stepper, size_t count, size_t size, ShareTask *task);
 enum { BODY_SHARE = 1024 };

@@ -1,36 +1,36 @@
 #include "engines/impulse/swept.h"
 
 #include "base/memory.h"
+#include "engines/impulse/cluster.h"
 #include "engines/impulse/contacts.h"
-#include "engines/impulse/crowd.h"
 #include "engines/impulse/respond.h"
 
-enum { EFFORT_OF_A_MEETING = 10 };
+enum { EFFORT_OF_AN_IMPACT = 10 };
 
-static bool comes_before(const Meeting *one, const Meeting *other)
+static bool comes_before(const PairEvent *one, const PairEvent *other)
 {
     if (one->t != other->t) return one->t < other->t;
     return one->pair.a != other->pair.a ? one->pair.a < other->pair.a : one->pair.b < other->pair.b;
 }
 
-/* The meetings are a binary heap. */
-static void schedule(Stepper *stepper, Meeting meeting)
+/* The events are a binary heap. */
+static void schedule(Stepper *stepper, PairEvent event)
 {
-    MeetingList *heap = &stepper->meetings;
+    EventList *heap = &stepper->events;
     if (heap->count == heap->capacity && !RESERVE(heap->items, heap->capacity, heap->count + 1)) {
         stepper->out_of_memory = true;
         return;
     }
     size_t place = heap->count++;
-    for (; place > 0 && comes_before(&meeting, &heap->items[(place - 1) / 2]); place = (place - 1) / 2) {
+    for (; place > 0 && comes_before(&event, &heap->items[(place - 1) / 2]); place = (place - 1) / 2) {
         heap->items[place] = heap->items[(place - 1) / 2];
     }
-    heap->items[place] = meeting;
+    heap->items[place] = event;
 }
 
-static Meeting take_earliest(MeetingList *heap)
+static PairEvent take_earliest(EventList *heap)
 {
-    const Meeting earliest = heap->items[0], last = heap->items[--heap->count];
+    const PairEvent earliest = heap->items[0], last = heap->items[--heap->count];
     size_t place = 0;
     for (size_t child = 1; child < heap->count; place = child, child = 2 * place + 1) {
         child += child + 1 < heap->count && comes_before(&heap->items[child + 1], &heap->items[child]);
@@ -41,7 +41,7 @@ static Meeting take_earliest(MeetingList *heap)
     return earliest;
 }
 
-double impulse_foresee(Stepper *stepper, Pair pair, const Approach *approach, double t)
+double impulse_time_of_impact(Stepper *stepper, Pair pair, const Approach *approach, double t)
 {
     /* A hop ends with the step, and round-off must not hide that it ends on the next segment of a floor. */
     const double grace = is_supported(stepper, pair.a) && pair.b < 0 ? 1e-6 * stepper->scales.step : 0;
@@ -57,7 +57,7 @@ double impulse_foresee(Stepper *stepper, Pair pair, const Approach *approach, do
 
 void impulse_offer_pairs(Stepper *stepper, PairAction *action)
 {
-    if (!stepper->kicked) {
+    if (!stepper->had_contacts) {
 
         impulse_visit_pairs(stepper, action);
         return;
@@ -77,15 +77,15 @@ void impulse_offer_pairs(Stepper *stepper, PairAction *action)
             if (!is_held(find_contact(stepper, pair))) action(stepper, pair);
         }
     }
-    for (size_t i = 0; stepper->unsettled && i < stepper->contacts.count; i++)
+    for (size_t i = 0; stepper->unconverged && i < stepper->contacts.count; i++)
         action(stepper, stepper->contacts.items[i].pair);
 }
 
 static void consider(Stepper *stepper, Pair pair)
 {
     const Approach approach = impulse_approach(stepper, pair, 0);
-    const double t = impulse_foresee(stepper, pair, &approach, 0);
-    if (t < INFINITY) schedule(stepper, meeting_at(stepper, pair, t));
+    const double t = impulse_time_of_impact(stepper, pair, &approach, 0);
+    if (t < INFINITY) schedule(stepper, pair_event_at(stepper, pair, t));
 }
 
 static bool is_touching(const Stepper *stepper, Pair pair, const Approach *approach)
@@ -99,28 +99,28 @@ static bool is_touching(const Stepper *stepper, Pair pair, const Approach *appro
 static bool look_ahead(Stepper *stepper, Party body, Pair met, double t)
 {
     if (!is_free(stepper, body)) return false;
-    bool crowded = false;
+    bool touches_a_third = false;
     impulse_find_neighbours(stepper, body, stepper->duration - t);
     for (size_t n = 0; n < stepper->neighbours.count; n++) {
         const Pair pair = stepper->neighbours.items[n];
         const bool same = pair.a == met.a && pair.b == met.b;
         if (same && body == met.b) continue;
         const Approach approach = impulse_approach(stepper, pair, t);
-        const double next = impulse_foresee(stepper, pair, &approach, t);
-        if (next < INFINITY) schedule(stepper, meeting_at(stepper, pair, next));
-        crowded = crowded || (!same && is_touching(stepper, pair, &approach));
+        const double next = impulse_time_of_impact(stepper, pair, &approach, t);
+        if (next < INFINITY) schedule(stepper, pair_event_at(stepper, pair, next));
+        touches_a_third = touches_a_third || (!same && is_touching(stepper, pair, &approach));
     }
-    return crowded;
+    return touches_a_third;
 }
 
 static bool follow_paths(Stepper *stepper, const Party *parties, size_t count, Pair met, double t)
 {
-    bool crowded = false;
+    bool touches_a_third = false;
     for (size_t i = 0; i < count; i++) {
         if (is_free(stepper, parties[i])) impulse_cover_path(stepper, parties[i]);
     }
-    for (size_t i = 0; i < count; i++) crowded |= look_ahead(stepper, parties[i], met, t);
-    return crowded;
+    for (size_t i = 0; i < count; i++) touches_a_third |= look_ahead(stepper, parties[i], met, t);
+    return touches_a_third;
 }
 
 static void set_motions(Stepper *stepper, Pair pair, const ImpactBody states[2])
@@ -129,18 +129,18 @@ static void set_motions(Stepper *stepper, Pair pair, const ImpactBody states[2])
     impulse_set_motion(stepper, pair.b, &states[1]);
 }
 
-/* Returns false, with the pair's own exit velocities back in place, if the crowd cannot be taken as one. */
-static bool meet_in_crowd(Stepper *stepper, const Impact *impact)
+/* Returns false, with the pair's own exit velocities back in place, if the cluster cannot be taken as one. */
+static bool meet_in_cluster(Stepper *stepper, const Impact *impact)
 {
     size_t count;
     set_motions(stepper, impact->pair, impact->before);
-    const Party *crowd = impulse_resolve_crowd(stepper, impact->pair, impact->t, &count);
-    if (crowd != NULL) {
-        follow_paths(stepper, crowd, count, (Pair){-1, -1}, impact->t);
+    const Party *cluster = impulse_resolve_cluster(stepper, impact->pair, impact->t, &count);
+    if (cluster != NULL) {
+        follow_paths(stepper, cluster, count, (Pair){-1, -1}, impact->t);
     } else {
         set_motions(stepper, impact->pair, impact->after);
     }
-    return crowd != NULL;
+    return cluster != NULL;
 }
 
 /* Nearly every impact is between two bodies alone. So it is resolved as such, and taken back if the search along
@@ -148,15 +148,15 @@ static bool meet_in_crowd(Stepper *stepper, const Impact *impact)
 static void meet(Stepper *stepper, Pair pair, double t)
 {
     const Party parties[2] = {pair.a, pair.b};
-    const Impact impact = impulse_work_out(stepper, pair, t);
+    const Impact impact = impulse_compute_impact(stepper, pair, t);
     if (impulse_stops_before(stepper, pair, t)) return;
     set_motions(stepper, pair, impact.after);
     const bool in_pile = stepper->motions[pair.a].stacked || (pair.b >= 0 && stepper->motions[pair.b].stacked);
     if (!is_capture(&impact) && !in_pile) {
-        const bool crowded = follow_paths(stepper, parties, 2, pair, t);
-        if (crowded && meet_in_crowd(stepper, &impact)) return;
+        const bool touches_a_third = follow_paths(stepper, parties, 2, pair, t);
+        if (touches_a_third && meet_in_cluster(stepper, &impact)) return;
         /* What was foreseen stands, unless the solver's hold on the pair is about to change. */
-        if (!crowded && !is_held(find_contact(stepper, pair))) {
+        if (!touches_a_third && !is_held(find_contact(stepper, pair))) {
             impulse_commit(stepper, &impact);
             return;
         }
@@ -165,37 +165,37 @@ static void meet(Stepper *stepper, Pair pair, double t)
     follow_paths(stepper, parties, 2, pair, t);
 }
 
-/* What has happened since it was foreseen, such as a capture, may have left a meeting to the solver. */
-static bool still_meets(Stepper *stepper, const Meeting *meeting)
+/* What has happened since it was foreseen, such as a capture, may have left a event to the solver. */
+static bool still_meets(Stepper *stepper, const PairEvent *event)
 {
-    if (!is_current(stepper, meeting)) return false;
-    const Contact *contact = find_contact(stepper, meeting->pair);
+    if (!is_current(stepper, event)) return false;
+    const Contact *contact = find_contact(stepper, event->pair);
     if (!is_held(contact)) return true;
-    const Touch touch = touch_at(stepper, meeting->pair, meeting->t);
-    return touch.closing > impulse_capture_speed(stepper, meeting->pair, &touch, contact);
+    const Touch touch = touch_at(stepper, event->pair, event->t);
+    return touch.closing > impulse_capture_speed(stepper, event->pair, &touch, contact);
 }
 
 void impulse_sweep(Stepper *stepper)
 {
     const uint64_t limit =
-        stepper->tally.effort + EFFORT_OF_A_MEETING * (4000000 + 1000 * (uint64_t)stepper->bodies.count);
-    MeetingList *heap = &stepper->meetings;
+        stepper->tally.effort + EFFORT_OF_AN_IMPACT * (4000000 + 1000 * (uint64_t)stepper->bodies.count);
+    EventList *heap = &stepper->events;
     heap->count = 0;
     impulse_offer_pairs(stepper, consider);
     while (heap->count > 0 && !stepper->stopped && !stepper->out_of_memory) {
-        const Meeting meeting = take_earliest(heap);
+        const PairEvent event = take_earliest(heap);
         if (heap->count > 0) {
             prefetch_body(stepper, heap->items[0].pair.a);
             if (heap->items[0].pair.b >= 0) prefetch_body(stepper, heap->items[0].pair.b);
         }
-        if (!still_meets(stepper, &meeting)) continue;
-        meet(stepper, meeting.pair, lesser(meeting.t, stepper->duration));
-        stepper->tally.effort += EFFORT_OF_A_MEETING;
+        if (!still_meets(stepper, &event)) continue;
+        meet(stepper, event.pair, lesser(event.t, stepper->duration));
+        stepper->tally.effort += EFFORT_OF_AN_IMPACT;
         if (stepper->tally.effort <= limit && !stepper->wedged) continue;
         stepper->wedged = true;
-        stepper->wedged_pair[0] = id_of(stepper, meeting.pair.a);
-        stepper->wedged_pair[1] = id_of(stepper, meeting.pair.b);
-        stepper->duration = meeting.t;
+        stepper->wedged_pair[0] = id_of(stepper, event.pair.a);
+        stepper->wedged_pair[1] = id_of(stepper, event.pair.b);
+        stepper->duration = event.t;
         return;
     }
 }

@@ -7,14 +7,14 @@
 /* Responses make new overlaps. Those that are left after this many passes wait for the next step. */
 enum { MOST_PASSES = 64 };
 
-struct Textbook {
-    MeetingList pass; /* While it is worked through, the stepper's list fills for the next. */
+struct OverlapPasses {
+    EventList pass; /* While it is worked through, the stepper's list fills for the next. */
 };
 
-void impulse_textbook_destroy(Textbook *textbook)
+void impulse_overlap_passes_destroy(OverlapPasses *passes)
 {
-    if (textbook != NULL) release(textbook->pass.items);
-    release(textbook);
+    if (passes != NULL) release(passes->pass.items);
+    release(passes);
 }
 
 /* A body never goes back past an impact that it has already had. */
@@ -27,19 +27,19 @@ static void consider(Stepper *stepper, Pair pair)
 {
     const double from = latest_clock(stepper, pair);
     const Approach approach = impulse_approach(stepper, pair, from);
-    const double t = impulse_foresee(stepper, pair, &approach, from);
-    MeetingList *next = &stepper->meetings;
+    const double t = impulse_time_of_impact(stepper, pair, &approach, from);
+    EventList *next = &stepper->events;
     if (t == INFINITY) return;
     if (RESERVE(next->items, next->capacity, next->count + 1)) {
-        next->items[next->count++] = meeting_at(stepper, pair, lesser(t, stepper->duration));
+        next->items[next->count++] = pair_event_at(stepper, pair, lesser(t, stepper->duration));
     } else {
         stepper->out_of_memory = true;
     }
 }
 
-static int compare_meetings(const void *one, const void *other)
+static int compare_events(const void *one, const void *other)
 {
-    const Meeting *x = one, *y = other;
+    const PairEvent *x = one, *y = other;
     const int64_t keys[] = {(int64_t)x->pair.a - y->pair.a, (int64_t)(uint32_t)x->pair.b - (uint32_t)y->pair.b,
                             (int32_t)(y->versions[0] - x->versions[0]), (int32_t)(y->versions[1] - x->versions[1])};
     for (size_t k = 0; k < COUNT_OF(keys); k++) {
@@ -92,7 +92,7 @@ static void audit_overtaken(Stepper *stepper, Party body, Pair met, double t)
         const double from = latest_clock(stepper, pair);
         if ((pair.a == met.a && pair.b == met.b) || from > t) continue;
         const Approach approach = impulse_approach(stepper, pair, from);
-        const double touches = impulse_foresee(stepper, pair, &approach, from);
+        const double touches = impulse_time_of_impact(stepper, pair, &approach, from);
         if (touches > t) continue;
         if (closes_in_overlap(stepper, pair, t)) {
             stepper->ledger.order_dependent++;
@@ -107,7 +107,7 @@ static void respond(Stepper *stepper, Pair pair, double t)
 {
     const Party parties[2] = {pair.a, pair.b};
     for (int i = 0; i < 2; i++) audit_overtaken(stepper, parties[i], pair, t);
-    const Impact impact = impulse_work_out(stepper, pair, t);
+    const Impact impact = impulse_compute_impact(stepper, pair, t);
     if (impulse_stops_before(stepper, pair, t)) return;
     for (int i = 0; i < 2; i++) impulse_set_motion(stepper, parties[i], &impact.after[i]);
     impulse_commit(stepper, &impact);
@@ -122,34 +122,34 @@ static void respond(Stepper *stepper, Pair pair, double t)
     stepper->tally.effort += 20;
 }
 
-static void take_pass(Stepper *stepper, const MeetingList *pass)
+static void take_pass(Stepper *stepper, const EventList *pass)
 {
-    qsort(pass->items, pass->count, sizeof *pass->items, compare_meetings);
+    qsort(pass->items, pass->count, sizeof *pass->items, compare_events);
     for (size_t i = 0; i < pass->count && !stepper->stopped; i++) {
-        const Meeting *meeting = &pass->items[i];
-        const bool repeated = i > 0 && meeting[-1].pair.a == meeting->pair.a && meeting[-1].pair.b == meeting->pair.b;
-        if (repeated || !is_current(stepper, meeting)) continue;
-        if (closes_in_overlap(stepper, meeting->pair, stepper->duration)) {
-            respond(stepper, meeting->pair, meeting->t);
+        const PairEvent *event = &pass->items[i];
+        const bool repeated = i > 0 && event[-1].pair.a == event->pair.a && event[-1].pair.b == event->pair.b;
+        if (repeated || !is_current(stepper, event)) continue;
+        if (closes_in_overlap(stepper, event->pair, stepper->duration)) {
+            respond(stepper, event->pair, event->t);
         } else {
-            audit_miss(stepper, meeting->pair, meeting->t, stepper->duration);
+            audit_miss(stepper, event->pair, event->t, stepper->duration);
         }
     }
 }
 
 void impulse_resolve_overlaps(Stepper *stepper)
 {
-    if (stepper->textbook == NULL) stepper->textbook = allocate(1, sizeof *stepper->textbook);
-    if (stepper->textbook == NULL) {
+    if (stepper->passes == NULL) stepper->passes = allocate(1, sizeof *stepper->passes);
+    if (stepper->passes == NULL) {
         stepper->out_of_memory = true;
         return;
     }
-    stepper->meetings.count = 0;
+    stepper->events.count = 0;
     impulse_offer_pairs(stepper, consider);
-    for (int pass = 0; pass < MOST_PASSES && stepper->meetings.count > 0 && !stepper->stopped; pass++) {
-        const MeetingList emptied = {stepper->textbook->pass.items, 0, stepper->textbook->pass.capacity};
-        stepper->textbook->pass = stepper->meetings;
-        stepper->meetings = emptied;
-        take_pass(stepper, &stepper->textbook->pass);
+    for (int pass = 0; pass < MOST_PASSES && stepper->events.count > 0 && !stepper->stopped; pass++) {
+        const EventList emptied = {stepper->passes->pass.items, 0, stepper->passes->pass.capacity};
+        stepper->passes->pass = stepper->events;
+        stepper->events = emptied;
+        take_pass(stepper, &stepper->passes->pass);
     }
 }

@@ -5,6 +5,6 @@
 
 /* Resolves all that touch the pair at `t` as one impact. Returns the parties whose paths may have changed, or NULL,
  * having changed no velocity, if they are too many or reach into a pile, where pairs are taken one at a time. */
-const Party *impulse_resolve_crowd(Stepper *stepper, Pair pair, double t, size_t *count);
+const Party *impulse_resolve_cluster(Stepper *stepper, Pair pair, double t, size_t *count);
 
-void impulse_crowd_destroy(Crowd *crowd);
+void impulse_cluster_destroy(ImpactCluster *cluster);

@@ -1,4 +1,4 @@
-#include "engines/impulse/detect.h"
+#include "engines/impulse/broad_phase.h"
 
 #include "engines/impulse/contacts.h"
 
@@ -12,7 +12,7 @@ ALWAYS_INLINE double reach_within(const Stepper *stepper, Party index, double sp
     return (stepper->bodies.items[index].radius + travel) * (1 + 1e-9) + point_skin * stepper->scales.length;
 }
 
-static void wrap_paths(Stepper *stepper, size_t first, size_t end, Share *share)
+static void bound_paths(Stepper *stepper, size_t first, size_t end, Share *share)
 {
     Ball *balls = stepper->scratch;
     const double step = stepper->scales.step, hop = stepper->scales.acceleration * square(step);
@@ -138,7 +138,7 @@ static PairSieve *choose_sieve(const Stepper *stepper)
 void impulse_find_pairs(Stepper *stepper)
 {
     const Setup *setup = stepper->setup;
-    const size_t shares = impulse_share_out(stepper, stepper->bodies.count, BODY_SHARE, wrap_paths);
+    const size_t shares = impulse_share_out(stepper, stepper->bodies.count, BODY_SHARE, bound_paths);
     for (size_t i = 0; i < shares; i++) stepper->peak_speed = greater(stepper->shares[i].largest, stepper->peak_speed);
     stepper->wall_pairs.count = stepper->grid.chunk_count = 0;
     if (stepper->out_of_memory || stepper->peak_speed == INFINITY) return;
@@ -212,9 +212,9 @@ static bool hold_if_landing(Stepper *stepper, Pair pair)
     return true;
 }
 
-static uint8_t closeness_of(const Stepper *stepper, Party party)
+static uint8_t ring_of(const Stepper *stepper, Party party)
 {
-    return party >= 0 ? stepper->motions[party].closeness : 0;
+    return party >= 0 ? stepper->motions[party].ring : 0;
 }
 
 void impulse_hold_landings(Stepper *stepper)
@@ -223,19 +223,19 @@ void impulse_hold_landings(Stepper *stepper)
     loose->count = 0;
     impulse_visit_pairs(stepper, list_if_loose);
     for (size_t i = 0; i < stepper->bodies.count; i++) {
-        stepper->motions[i].closeness = stepper->motions[i].supported ? LANDING_DEPTH : 0;
+        stepper->motions[i].ring = stepper->motions[i].supported ? LANDING_DEPTH : 0;
     }
     for (uint8_t ring = LANDING_DEPTH; ring > 0; ring--) {
         size_t kept = 0;
         for (size_t i = 0; i < loose->count; i++) {
             const Pair pair = loose->items[i];
-            const uint8_t a = closeness_of(stepper, pair.a), b = closeness_of(stepper, pair.b);
+            const uint8_t a = ring_of(stepper, pair.a), b = ring_of(stepper, pair.b);
             if ((a > b ? a : b) != ring || !hold_if_landing(stepper, pair)) {
                 loose->items[kept++] = pair;
             } else if (a < ring) {
-                stepper->motions[pair.a].closeness = (uint8_t)(ring - 1);
+                stepper->motions[pair.a].ring = (uint8_t)(ring - 1);
             } else if (b < ring && is_free(stepper, pair.b)) {
-                stepper->motions[pair.b].closeness = (uint8_t)(ring - 1);
+                stepper->motions[pair.b].ring = (uint8_t)(ring - 1);
             }
         }
         loose->count = kept;
@@ -245,15 +245,15 @@ void impulse_hold_landings(Stepper *stepper)
 bool impulse_cover_path(Stepper *stepper, Party body)
 {
     Motion *motion = &stepper->motions[body];
-    if (motion->stray) return true;
+    if (motion->escaped) return true;
     const Body *state = &stepper->bodies.items[body];
     const Ball ball = grid_ball(&stepper->grid, body);
     const double needed = vec3_length(vec3_sub(state->position, ball.centre)) +
                           reach_within(stepper, body, vec3_length(state->velocity), stepper->duration - motion->clock);
     if (needed <= ball.radius) return false;
     if (grid_widen(&stepper->grid, body, needed)) return true;
-    motion->stray = true;
-    impulse_add_party(stepper, &stepper->strays, body);
+    motion->escaped = true;
+    impulse_add_party(stepper, &stepper->escapees, body);
     return true;
 }
 
@@ -278,15 +278,15 @@ void impulse_find_neighbours(Stepper *stepper, Party body, double span)
     stepper->out_of_memory |= !grid_find_near(&stepper->grid, stepper->host->simd, ball, &stepper->found);
     for (size_t i = 0; i < stepper->found.count; i++) {
         const Party other = (Party)stepper->found.items[i];
-        if (other != body && !stepper->motions[other].stray)
+        if (other != body && !stepper->motions[other].escaped)
             impulse_add_pair(stepper, neighbours, pair_of(stepper, body, other));
     }
-    for (size_t i = 0; i < stepper->strays.count; i++) {
-        const Party other = stepper->strays.items[i];
-        const Body *stray = &stepper->bodies.items[other];
+    for (size_t i = 0; i < stepper->escapees.count; i++) {
+        const Party other = stepper->escapees.items[i];
+        const Body *escapee = &stepper->bodies.items[other];
         const double left = stepper->duration - stepper->motions[other].clock;
-        const double range = ball.radius + reach_within(stepper, other, vec3_size(stray->velocity), left);
-        const Vec3 apart = nearest_image(&stepper->setup->box, vec3_sub(stray->position, ball.centre));
+        const double range = ball.radius + reach_within(stepper, other, vec3_size(escapee->velocity), left);
+        const Vec3 apart = nearest_image(&stepper->setup->box, vec3_sub(escapee->position, ball.centre));
         if (other != body && vec3_dot(apart, apart) <= square(range)) {
             impulse_add_pair(stepper, neighbours, pair_of(stepper, body, other));
         }

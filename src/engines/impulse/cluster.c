@@ -1,0 +1,165 @@
+#include "engines/impulse/cluster.h"
+
+#include "base/memory.h"
+#include "engines/impulse/broad_phase.h"
+#include "engines/impulse/contacts.h"
+#include "engines/impulse/flight.h"
+#include "engines/impulse/respond.h"
+
+enum { MOST_MEMBERS = 128, MOST_PAIRS = 8 * MOST_MEMBERS };
+
+struct ImpactCluster {
+    ClusterSolver *solver;
+    Cluster problem;
+    Party members[MOST_MEMBERS];
+    ImpactBody before[MOST_MEMBERS], after[MOST_MEMBERS];
+    TouchingPair pairs[MOST_PAIRS];
+    double fastest_closing;
+};
+
+void impulse_cluster_destroy(ImpactCluster *cluster)
+{
+    if (cluster != NULL) cluster_solver_destroy(cluster->solver);
+    release(cluster);
+}
+
+static bool prepare(Stepper *stepper)
+{
+    if (stepper->cluster == NULL) stepper->cluster = allocate(1, sizeof *stepper->cluster);
+    ImpactCluster *cluster = stepper->cluster;
+    if (cluster != NULL && cluster->solver == NULL) cluster->solver = cluster_solver_create();
+    if (cluster == NULL || cluster->solver == NULL) {
+        stepper->out_of_memory = true;
+        return false;
+    }
+    cluster->problem = (Cluster){.bodies = cluster->after, .pairs = cluster->pairs};
+    cluster->fastest_closing = 0;
+    return true;
+}
+
+/* The party's place among the members, which it joins if it must. MOST_MEMBERS if it cannot. */
+static uint32_t add_member(Stepper *stepper, Party party, double t)
+{
+    ImpactCluster *cluster = stepper->cluster;
+    uint32_t place = 0;
+    while (place < cluster->problem.body_count && cluster->members[place] != party) place++;
+    if (place < cluster->problem.body_count) return place;
+    if (place == MOST_MEMBERS || (party >= 0 && stepper->motions[party].stacked)) return MOST_MEMBERS;
+    if (party >= 0) impulse_fly(stepper, party, t);
+    cluster->members[place] = party;
+    cluster->before[place] = cluster->after[place] = impulse_impact_body(stepper, party, t);
+    cluster->problem.body_count++;
+    return place;
+}
+
+static bool add_pair(Stepper *stepper, Pair pair, const Touch *touch, double t)
+{
+    ImpactCluster *cluster = stepper->cluster;
+    const uint32_t a = add_member(stepper, pair.a, t), b = add_member(stepper, pair.b, t);
+    if (a == MOST_MEMBERS || b == MOST_MEMBERS) return false;
+    for (size_t i = 0; i < cluster->problem.pair_count; i++) {
+        if (cluster->pairs[i].a == a && cluster->pairs[i].b == b) return true;
+    }
+    if (cluster->problem.pair_count == MOST_PAIRS) return false;
+    const ContactLaw *law = law_of(stepper, pair);
+    const double growth = growth_of(stepper, pair.a) + growth_of(stepper, pair.b);
+    cluster->pairs[cluster->problem.pair_count++] =
+        (TouchingPair){.a = a, .b = b, .law = {touch->normal, growth, law->restitution, law->friction}};
+    cluster->fastest_closing = greater(touch->closing, cluster->fastest_closing);
+    return true;
+}
+
+static bool gather(Stepper *stepper, Pair first, double t)
+{
+    ImpactCluster *cluster = stepper->cluster;
+    const Touch first_touch = touch_at(stepper, first, t);
+    if (!add_pair(stepper, first, &first_touch, t)) return false;
+    for (size_t m = 0; m < cluster->problem.body_count; m++) {
+        if (!is_free(stepper, cluster->members[m])) continue;
+        impulse_find_neighbours(stepper, cluster->members[m], 0);
+        for (size_t n = 0; n < stepper->neighbours.count; n++) {
+            const Pair pair = stepper->neighbours.items[n];
+            const Contact *contact = find_contact(stepper, pair);
+            const Touch touch = touch_at(stepper, pair, t);
+            if (touch.gap > touching_gap(stepper, pair) || bears_load(contact)) continue;
+            if (!add_pair(stepper, pair, &touch, t)) return false;
+        }
+    }
+    return true;
+}
+
+static Pair pair_at(const ImpactCluster *cluster, size_t index)
+{
+    return (Pair){cluster->members[cluster->pairs[index].a], cluster->members[cluster->pairs[index].b]};
+}
+
+/* Keeps only the members that took part. */
+static void drop_bystanders(ImpactCluster *cluster)
+{
+    bool struck[MOST_MEMBERS] = {0};
+    for (size_t i = 0; i < cluster->problem.pair_count; i++) {
+        if (cluster->pairs[i].outcome.normal_impulse > 0)
+            struck[cluster->pairs[i].a] = struck[cluster->pairs[i].b] = true;
+    }
+    size_t kept = 0;
+    for (size_t m = 0; m < cluster->problem.body_count; m++) {
+        if (!struck[m]) continue;
+        cluster->members[kept] = cluster->members[m];
+        cluster->before[kept] = cluster->before[m];
+        cluster->after[kept++] = cluster->after[m];
+    }
+    cluster->problem.body_count = kept;
+}
+
+static void commit(Stepper *stepper, carom_event event)
+{
+    ImpactCluster *cluster = stepper->cluster;
+    bool between_bodies = false;
+    for (size_t i = 0; i < cluster->problem.pair_count; i++) {
+        const TouchingPair *touching = &cluster->pairs[i];
+        if (touching->outcome.normal_impulse <= 0) continue;
+        const Pair pair = pair_at(cluster, i);
+        impulse_book(stepper, pair, touching->law.normal, &touching->outcome);
+        impulse_note_bounce(stepper, pair,
+                            -closing_speed(&cluster->after[touching->a], &cluster->after[touching->b], &touching->law));
+        between_bodies |= pair.b >= 0;
+    }
+    drop_bystanders(cluster);
+    event.party_count = cluster->problem.body_count;
+    for (size_t m = 0; m < event.party_count; m++) impulse_set_motion(stepper, cluster->members[m], &cluster->after[m]);
+    if (journal_wants_events(stepper->journal))
+        impulse_report_together(stepper, event, cluster->members, cluster->before, cluster->after);
+    stepper->tally.collisions++;
+    stepper->tally.body_collisions += between_bodies;
+    stepper->ledger.order_dependent += event.order_dependent;
+    stepper->speed_noise = greater(2e-12 * cluster->fastest_closing, stepper->speed_noise);
+    stepper->eventful = true;
+}
+
+const Party *impulse_resolve_cluster(Stepper *stepper, Pair pair, double t, size_t *count)
+{
+    if (!prepare(stepper) || !gather(stepper, pair, t)) return NULL;
+    ImpactCluster *cluster = stepper->cluster;
+    carom_event event = event_at(stepper->tally.time + t, CAROM_IMPACT);
+    const ImpactBody *forward, *reverse;
+    ClusterOutcome outcome;
+    Fault fault = {0};
+    if (cluster_compare_orders(cluster->solver, &cluster->problem, &event.order_dependent, &forward, &reverse,
+                               &fault) != CAROM_OK ||
+        cluster_resolve(cluster->solver, &cluster->problem, SWEEP_TOGETHER, &outcome, &fault) != CAROM_OK) {
+        stepper->out_of_memory = true;
+        return NULL;
+    }
+    stepper->tally.effort += 10 * (outcome.sweeps + cluster->problem.pair_count);
+    stepper->wedged |= outcome.wedged;
+    if (outcome.wedged || cluster->pairs[0].outcome.normal_impulse <= 0) return NULL;
+    *count = 0;
+    for (size_t i = 0; i < cluster->problem.pair_count; i++) {
+        if (cluster->pairs[i].outcome.normal_impulse > 0 && impulse_stops_before(stepper, pair_at(cluster, i), t))
+            return cluster->members;
+    }
+    event.energy_lost = outcome.dissipated;
+    commit(stepper, event);
+    *count = cluster->problem.body_count;
+    return cluster->members;
+}
