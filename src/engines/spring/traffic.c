@@ -1,30 +1,42 @@
 /* Grains that come and go, and those that jump over what they should have hit. */
+#include "engines/spring/traffic.h"
+
 #include "engines/spring/layout.h"
 #include "engines/spring/step.h"
 
 enum { MOST_JUMPERS = 16 };
 
-/* After a drift the velocities are those of half a step ago, so the ledger takes a body where it was then. */
-static void book_midway(Spring *spring, Body body, double sign)
+typedef struct {
+    Spring *spring;
+    double since_last; /* The time since sources and sinks last acted. */
+} Traffic;
+
+/* The interval is shorter than a contact, so a straight line is close to the path. A ghost has its owner's velocity,
+ * so every rank finds the same of it. */
+static void view_grain(void *context, size_t grain, FlowView *view)
 {
-    body.position = vec3_add_scaled(body.position, body.velocity, -spring->lag);
-    ledger_book_body(&spring->ledger, spring->setup, &body, sign);
+    const Traffic *traffic = context;
+    const Grains *grains = &traffic->spring->grains;
+    *view = (FlowView){.path = {.position = grains->balls[grain].centre,
+                                .velocity = grains->motions[grain].velocity,
+                                .duration = traffic->since_last},
+                       .radius = grains->balls[grain].radius,
+                       .fixed = grains->roles[grain] & ROLE_FIXED,
+                       .ghost = grains->roles[grain] & ROLE_GHOST};
 }
 
-/* Every rank finds the same of a ghost as its owner does. */
-static bool drain(Spring *spring, double *removed)
+static Body read_grain(void *context, size_t grain)
 {
-    Grains *grains = &spring->grains;
-    bool any = false;
-    for (size_t i = 0; i < grains->count && spring->setup->sink_count > 0; i++) {
-        if (grains->roles[i] & ROLE_FIXED || !flow_is_in_sink(spring->setup, grains->balls[i].centre)) continue;
-        if (is_own(spring, i)) book_midway(spring, grains_body(grains, i), -1);
-        *removed += is_own(spring, i);
-        grains->roles[i] |= ROLE_LEAVING;
-        any = true;
-    }
+    return grains_body(&((const Traffic *)context)->spring->grains, grain);
+}
+
+/* What their springs held leaves with them. */
+static bool drop_grains(void *context, const size_t *leaving, size_t count)
+{
+    Spring *spring = ((Traffic *)context)->spring;
+    for (size_t k = 0; k < count; k++) spring->grains.roles[leaving[k]] |= ROLE_LEAVING;
     Contacts broken = {0};
-    const bool good = !any || take_contacts(spring, ROLE_LEAVING, &broken);
+    const bool good = take_contacts(spring, ROLE_LEAVING, &broken);
     for (size_t k = 0; k < broken.count; k++) {
         Touch touch = touch_between(spring, broken.items[k].a, broken.items[k].b);
         touch.overlap -= touch.closing_speed * spring->lag;
@@ -34,53 +46,49 @@ static bool drain(Spring *spring, double *removed)
     return good;
 }
 
-static bool list_near_sources(const Spring *spring, BodyList *near)
+/* The leader takes them all, and the next sort hands them to their owners. */
+static bool add_grains(void *context, const Body *bodies, size_t count)
 {
-    const Grains *grains = &spring->grains;
-    for (size_t i = 0; i < grains->count; i++) {
-        if (grains->roles[i] & (ROLE_GHOST | ROLE_LEAVING)) continue;
-        if (!flow_is_near_source(spring->setup, grains->balls[i].centre, grains->balls[i].radius)) continue;
-        if (!RESERVE(near->items, near->capacity, near->count + 1)) return false;
-        near->items[near->count] = grains_body(grains, i);
-        wrap_into_box(&spring->setup->box, &near->items[near->count++]);
+    Spring *spring = ((Traffic *)context)->spring;
+    if (!grains_reserve(&spring->grains, spring->grains.count + count)) return false;
+    for (const Body *body = bodies; body < bodies + count; body++) {
+        spring->supply += body->mass * vec3_dot(body->velocity, body->velocity) / 2;
+        if (team_leads(spring->team)) grains_append(&spring->grains, spring->setup, body, 0);
     }
-    TEAM_GATHER(spring->team, *near);
     return true;
 }
 
-static void admit(Spring *spring, Body body)
+static void gather_bodies(void *context, BodyList *bodies)
 {
-    const Vec3 acceleration =
-        vec3_add_scaled(spring->setup->gravity, setup_kind(spring->setup, &body)->force, 1 / body.mass);
-    body.velocity = vec3_add_scaled(body.velocity, acceleration, -spring->lag);
-    spring->supply += body.mass * vec3_dot(body.velocity, body.velocity) / 2;
-    if (!team_leads(spring->team)) return;
-    book_midway(spring, body, 1);
-    grains_append(&spring->grains, spring->setup, &body, 0);
+    TEAM_GATHER(((Traffic *)context)->spring->team, *bodies);
 }
 
-static bool pour(Spring *spring, bool *changed)
+static double sum_over_ranks(void *context, double value)
 {
-    if (flow_next_turn(&spring->flow, spring->setup) > spring->tally.time) return true;
-    BodyList bodies = {0};
-    bool good = list_near_sources(spring, &bodies);
-    const size_t first = bodies.count;
-    good = good && flow_pour(&spring->flow, spring->setup, spring->host->journal, spring->tally.time, &bodies) &&
-           grains_reserve(&spring->grains, spring->grains.count + bodies.count - first);
-    for (size_t k = first; good && k < bodies.count; k++) admit(spring, bodies.items[k]);
-    *changed |= bodies.count > first;
-    body_list_release(&bodies);
-    return good;
+    return team_sum(((Traffic *)context)->spring->team, value);
 }
 
 bool pour_and_drain(Spring *spring, bool *changed)
 {
-    double removed = 0;
-    if (!drain(spring, &removed)) return false;
-    removed = team_sum(spring->team, removed);
-    spring->flow.removed += (uint64_t)removed;
-    *changed = removed > 0;
-    return pour(spring, changed);
+    const uint64_t steps = spring->tally.steps, taken = steps - spring->clock.start_steps;
+    const uint64_t last = steps - (taken < STEPS_PER_POUR ? taken : STEPS_PER_POUR);
+    Traffic traffic = {spring, spring->tally.time - time_of_step(spring, last)};
+    const FlowAccess access = {.setup = spring->setup,
+                               .journal = spring->host->journal,
+                               .flow = &spring->flow,
+                               .ledger = &spring->ledger,
+                               .time = spring->tally.time,
+                               .lag = spring->lag,
+                               .engine = &traffic,
+                               .body_count = spring->grains.count,
+                               .view = view_grain,
+                               .read = read_grain,
+                               .drop = drop_grains,
+                               .add = add_grains,
+                               .gather = gather_bodies,
+                               .sum = sum_over_ranks,
+                               .follower = !team_leads(spring->team)};
+    return flow_apply(&access, changed);
 }
 
 /* Whether two balls met well inside the last step, and touch at neither end of it. */
