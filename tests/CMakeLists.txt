@@ -23,7 +23,8 @@ foreach(program IN LISTS programs)
     add_executable(${name} ${program})
     target_link_libraries(${name} PRIVATE $<TARGET_NAME_IF_EXISTS:${area}_helpers> test_support)
     add_test(NAME ${name} COMMAND ${name})
-    set_tests_properties(${name} PROPERTIES TIMEOUT 300)
+    # So that they pass on a busy machine, the limit is only for a hang, and a waiting thread does not spin.
+    set_tests_properties(${name} PROPERTIES TIMEOUT 1200 ENVIRONMENT OMP_WAIT_POLICY=passive)
 endforeach()
 
 # This test stands between the library and the system's allocator.

@@ -12,6 +12,12 @@ from tests.support.ranks import mpirun
 
 ROOT = Path(__file__).resolve().parent.parent
 
+# Only a run that hangs should take this long, however busy the machine is.
+HUNG_SECONDS = 600
+
+# By default a waiting thread spins, on the core that the thread it waits for may need.
+os.environ.setdefault("OMP_WAIT_POLICY", "passive")
+
 
 class Program:
     """The `carom` command, run in a scratch folder."""
@@ -22,7 +28,7 @@ class Program:
 
     def __call__(self, *arguments, status=0, **options):
         """Run it, check its exit status, and return the finished process."""
-        options = {"capture_output": True, "encoding": "utf-8", "timeout": 120, "cwd": self.folder, **options}
+        options = {"capture_output": True, "encoding": "utf-8", "timeout": HUNG_SECONDS, "cwd": self.folder, **options}
         done = subprocess.run([self.path, *map(str, arguments)], check=False, **options)
         assert done.returncode == status, done.stderr
         return done
@@ -47,7 +53,7 @@ class Cluster:
         return [*mpirun(ranks), str(self.path), *map(str, arguments)]
 
     def __call__(self, ranks, *arguments, status=0, **options):
-        options = {"capture_output": True, "encoding": "utf-8", "timeout": 120, "cwd": self.folder, **options}
+        options = {"capture_output": True, "encoding": "utf-8", "timeout": HUNG_SECONDS, "cwd": self.folder, **options}
         done = subprocess.run(self.command(ranks, *arguments), check=False, **options)
         assert done.returncode == status, done.stderr
         return done

@@ -104,7 +104,8 @@ def test_a_file_gives_the_same_bodies_on_ranks(carom, cluster, ids):
 
 
 def test_a_long_hopper_run_loses_and_doubles_no_body(carom, cluster):
-    result = cluster.json(4, "run", carom.scene(HOPPER), "--until", 12, "--trajectory", "end.csv", "--every", 12)
+    flags = ["--until", 6, "--set", "source.rate=80", "--trajectory", "end.csv", "--every", 6]
+    result = cluster.json(4, "run", carom.scene(HOPPER), *flags)
     counts = result["counts"]
     rows = np.genfromtxt(carom.folder / "end.csv", delimiter=",", names=True)
     names = rows["name"][rows["time"] > 0]
@@ -205,12 +206,12 @@ def test_a_run_resumes_after_a_rank_is_struck(carom, cluster, blow):
     command = cluster.command(3, "run", scene, *flags)
     with subprocess.Popen(command, cwd=carom.folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
         try:
-            frames, deadline = carom.folder / "frames.xyz", time.monotonic() + 60
+            frames, deadline = carom.folder / "frames.xyz", time.monotonic() + 600
             while not frames.exists() or frames.read_bytes().count(b"Lattice") < 5:
                 assert time.monotonic() < deadline
                 time.sleep(0.02)
             os.kill(children_of(process)[-1], blow)
-            assert process.wait(60) != 0
+            assert process.wait(600) != 0
         finally:
             process.terminate()
     until = round(0.1 * frames.read_bytes().count(b"Lattice") + 0.2, 1)

@@ -38,6 +38,6 @@ def test_an_interrupted_sweep_can_be_finished_serially(carom, cluster):
         with open(f"/proc/{launcher.pid}/task/{launcher.pid}/children") as ranks:
             for rank in ranks.read().split():
                 os.kill(int(rank), signal.SIGTERM)
-        assert "interrupted after" in launcher.communicate(timeout=60)[1]
+        assert "interrupted after" in launcher.communicate(timeout=600)[1]
     assert "went on from" in carom(*sweep, "--output", table).stderr
     assert table.read_text() == carom(*sweep).stdout

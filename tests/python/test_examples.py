@@ -17,7 +17,7 @@ BUILDS_OR_INSTALLS = re.compile(r"^(sudo |\w+=\S* )*(make|pip|python3? -m pip|gi
 @pytest.fixture
 def execute(tmp_path, user_environment):
     def run(*words):
-        options = {"stdin": subprocess.DEVNULL, "capture_output": True, "text": True, "timeout": 300}
+        options = {"stdin": subprocess.DEVNULL, "capture_output": True, "text": True, "timeout": 600}
         done = subprocess.run(words, cwd=tmp_path, env={**user_environment, "BROWSER": "true"}, **options)
         assert done.returncode == 0, f"{words[-1]}\n{done.stdout[-1000:]}{done.stderr}"
         return done.stdout

@@ -122,7 +122,7 @@ def test_progress_is_shown_and_may_read_but_not_misuse_its_world(gas, capsys):
 
 def test_other_threads_go_on_while_a_world_runs(gas):
     """Both worlds must be under way at once to pass the barrier."""
-    barrier = threading.Barrier(2, timeout=60)
+    barrier = threading.Barrier(2, timeout=600)
 
     def work(seed):
         waits = iter([barrier.wait])
