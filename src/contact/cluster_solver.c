@@ -5,7 +5,19 @@
 
 ClusterSolver *cluster_solver_create(void)
 {
-    return allocate(1, sizeof(ClusterSolver));
+    ClusterSolver *solver = allocate(1, sizeof *solver);
+    if (solver != NULL) cluster_solver_start_count(solver, UINT64_MAX);
+    return solver;
+}
+
+void cluster_solver_start_count(ClusterSolver *solver, uint64_t limit)
+{
+    solver->effort = (SolverEffort){.limit = limit};
+}
+
+uint64_t cluster_solver_effort(const ClusterSolver *solver)
+{
+    return solver->effort.spent;
 }
 
 static void release_arrays(ClusterSolver *solver)
@@ -15,7 +27,6 @@ static void release_arrays(ClusterSolver *solver)
                             solver->queue,           solver->waiting,         solver->rows,
                             solver->grips,           solver->trial_pairs};
     for (size_t i = 0; i < COUNT_OF(arrays); i++) release(arrays[i]);
-    *solver = (ClusterSolver){0};
 }
 
 void cluster_solver_destroy(ClusterSolver *solver)
@@ -31,6 +42,7 @@ static bool make_room(ClusterSolver *solver, const Cluster *cluster)
     const size_t pairs = solver->pair_capacity / 2 + 2 * cluster->pair_count + 8;
     release_arrays(solver);
     *solver = (ClusterSolver){
+        .effort = solver->effort,
         .first_incident = allocate(bodies + 2, sizeof(uint32_t)),
         .incident = allocate(2 * pairs, sizeof(uint32_t)),
         .kicks = allocate(bodies, sizeof(Vec3)),
@@ -62,6 +74,7 @@ bool cluster_solver_prepare(ClusterSolver *solver, const Cluster *cluster)
     if (!make_room(solver, cluster)) return false;
     memset(solver->states, PAIR_IDLE, cluster->pair_count);
     solver->queue_length = 0;
+    solver->effort.spent += cluster->pair_count;
 
     /* A counting sort. Counts go in two places on, so that filling leaves each body's start in its own. */
     uint32_t *first = solver->first_incident;
@@ -105,7 +118,7 @@ static void spread_from(ClusterSolver *solver, Projection *group, size_t row)
 /* Spreading one way, turning the list round, and spreading the other way leaves a chain in order. */
 Projection cluster_solver_group(ClusterSolver *solver, const Cluster *cluster, uint32_t seed)
 {
-    Projection group = {cluster, solver->rows, 1, true, solver->kicks};
+    Projection group = {cluster, solver->rows, 1, true, solver->kicks, &solver->effort};
     group.rows[0].pair = seed;
     solver->states[seed] = PAIR_GROUPED;
     gather_at(solver, &group, cluster->pairs[seed].a);

@@ -13,6 +13,7 @@ typedef struct {
 } Grip;
 
 struct ClusterSolver {
+    SolverEffort effort;
     size_t body_capacity, pair_capacity;
 
     /* By body. The pairs of a body that can move are incident[first_incident[body]] up to the next body's. */

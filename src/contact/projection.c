@@ -22,6 +22,7 @@ static void multiply(Projection *projection)
 {
     const ImpactBody *bodies = projection->cluster->bodies;
     Vec3 *kicks = projection->kicks;
+    projection->effort->spent += projection->count;
     for (size_t i = 0; i < projection->count; i++) {
         kicks[pair_of(projection, i)->a] = kicks[pair_of(projection, i)->b] = vec3(0, 0, 0);
     }
@@ -226,14 +227,14 @@ bool projection_solve(Projection *projection)
         round_off = greater(closing_round_off(a, b, &pair->law), round_off);
         driven |= pair->law.growth != 0 || driven_work(a, b, pair->law.normal) != 0;
     }
-    for (int round = 0; round < MAX_ROUNDS; round++) {
+    for (int round = 0; round < MAX_ROUNDS && !is_over_limit(projection->effort); round++) {
         const double strain = update_residuals(projection);
         if (driven && strain > 1e11 * fastest) return false;
         const double tolerance = 16 * DBL_EPSILON * (fastest + strain) + lesser(round_off, fastest) / 2;
         if (!free_rows_unless_solved(projection, tolerance)) break;
         do {
             find_newton_step(projection, tolerance);
-        } while (hold_pulling_rows(projection));
+        } while (hold_pulling_rows(projection) && !is_over_limit(projection->effort));
         if (!take_step(projection)) break;
     }
     balance_energy(projection);

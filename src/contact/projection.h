@@ -16,12 +16,23 @@ typedef struct {
     double input, output; /* Of the product with the mobility matrix. */
 } ProjectionRow;
 
+/* One unit is about one pass over one contact. */
+typedef struct {
+    uint64_t spent, limit;
+} SolverEffort;
+
+static inline bool is_over_limit(const SolverEffort *effort)
+{
+    return effort->spent > effort->limit;
+}
+
 typedef struct {
     const Cluster *cluster;
     ProjectionRow *rows;
     size_t count;
     bool is_chain; /* Each row shares a body only with the rows next to it, or closes a ring. */
     Vec3 *kicks;   /* Working space, one for each body of the cluster. */
+    SolverEffort *effort;
 } Projection;
 
 /* Returns false if no impulses can do it. Leaves the velocities alone. */

@@ -7,6 +7,15 @@
 
 enum { MAX_FRICTION_PASSES = 2000 };
 
+/* To resolve one pair and look at its neighbours again. */
+enum { EFFORT_PER_PAIR = 2 };
+
+typedef enum {
+    PASS_TOGETHER,
+    PASS_IN_ORDER,
+    PASS_TRIAL /* In order, and only to learn whether the order matters. */
+} Pass;
+
 /* One impact in progress. */
 typedef struct {
     ClusterSolver *solver;
@@ -60,9 +69,9 @@ static size_t budget_of(const Cluster *cluster, bool is_trial)
     return (size_t)lesser(200 * pairs + 5e5 + lesser(square(pairs), 5e7), 1e9);
 }
 
-static Impact begin_impact(ClusterSolver *solver, Cluster *cluster, ClusterOutcome *outcome)
+static Impact begin_impact(ClusterSolver *solver, Cluster *cluster, bool is_trial, ClusterOutcome *outcome)
 {
-    const size_t budget = budget_of(cluster, cluster->pairs == solver->trial_pairs);
+    const size_t budget = budget_of(cluster, is_trial);
     Impact impact = {.solver = solver, .cluster = cluster, .outcome = outcome, .budget = budget};
     *outcome = (ClusterOutcome){0};
     for (size_t i = 0; i < cluster->pair_count; i++) {
@@ -118,6 +127,7 @@ static void apply_group(Impact *impact, const Projection *group, double e)
 static double grip_each(Impact *impact, const Projection *group)
 {
     double largest = 0;
+    group->effort->spent += group->count;
     for (size_t i = 0; i < group->count; i++) {
         const TouchingPair *pair = &impact->cluster->pairs[group->rows[i].pair];
         ImpactBody *a = &impact->cluster->bodies[pair->a], *b = &impact->cluster->bodies[pair->b];
@@ -234,7 +244,8 @@ static bool sweep_together(Impact *impact)
     ClusterSolver *solver = impact->solver;
     for (uint32_t i = 0; i < impact->cluster->pair_count; i++) append_to_queue(impact, i);
     for (size_t count; !impact->outcome->wedged && (count = pick_approaching(impact)) > 0; impact->outcome->sweeps++) {
-        if (count > impact->budget) return false;
+        if (count > impact->budget || is_over_limit(&solver->effort)) return false;
+        solver->effort.spent += EFFORT_PER_PAIR * count;
         impact->budget -= count;
         for (size_t i = 0; i < count; i++) {
             if (solver->states[solver->waiting[i]] != PAIR_WAITING) continue;
@@ -281,7 +292,8 @@ static bool sweep_in_order(Impact *impact)
         impact->had_choice |= impact->solver->queue_length > 1;
         const uint32_t pair = pop_lowest(impact->solver);
         if (!approaches(impact, pair)) continue;
-        if (impact->budget-- == 0) return false;
+        if (impact->budget-- == 0 || is_over_limit(&impact->solver->effort)) return false;
+        impact->solver->effort.spent += EFFORT_PER_PAIR;
         resolve_pair(impact, pair);
         impact->outcome->sweeps++;
         revisit_around(impact, pair, push_if_approaching);
@@ -309,14 +321,14 @@ static void reverse_pairs(Cluster *cluster)
     }
 }
 
-static bool resolve(ClusterSolver *solver, Cluster *cluster, bool together, ClusterOutcome *outcome, bool *had_choice)
+static bool resolve(ClusterSolver *solver, Cluster *cluster, Pass pass, ClusterOutcome *outcome, bool *had_choice)
 {
     if (!cluster_solver_prepare(solver, cluster)) return false;
-    Impact impact = begin_impact(solver, cluster, outcome);
+    Impact impact = begin_impact(solver, cluster, pass == PASS_TRIAL, outcome);
     if (is_plastic_line(cluster)) {
         project_all(&impact);
         outcome->sweeps = 1;
-    } else if (!(together ? sweep_together(&impact) : sweep_in_order(&impact))) {
+    } else if (!(pass == PASS_TOGETHER ? sweep_together(&impact) : sweep_in_order(&impact))) {
         project_all(&impact);
         outcome->capped = true;
     }
@@ -329,7 +341,8 @@ carom_status cluster_resolve(ClusterSolver *solver, Cluster *cluster, SweepOrder
 {
     bool had_choice;
     if (order == SWEEP_IN_REVERSE) reverse_pairs(cluster);
-    const bool resolved = resolve(solver, cluster, order == SWEEP_TOGETHER, outcome, &had_choice);
+    const bool resolved =
+        resolve(solver, cluster, order == SWEEP_TOGETHER ? PASS_TOGETHER : PASS_IN_ORDER, outcome, &had_choice);
     if (order == SWEEP_IN_REVERSE) reverse_pairs(cluster);
     return resolved ? CAROM_OK : fail_memory(fault);
 }
@@ -337,7 +350,7 @@ carom_status cluster_resolve(ClusterSolver *solver, Cluster *cluster, SweepOrder
 carom_status cluster_project(ClusterSolver *solver, Cluster *cluster, ClusterOutcome *outcome, Fault *fault)
 {
     if (!cluster_solver_prepare(solver, cluster)) return fail_memory(fault);
-    Impact impact = begin_impact(solver, cluster, outcome);
+    Impact impact = begin_impact(solver, cluster, false, outcome);
     project_all(&impact);
     return CAROM_OK;
 }
@@ -367,7 +380,7 @@ carom_status cluster_compare_orders(ClusterSolver *solver, const Cluster *cluste
     for (int side = 0; side < 2 && had_choice; side++) {
         ClusterOutcome outcome;
         trial.bodies = memcpy(solver->trial_bodies[side], cluster->bodies, cluster->body_count * sizeof *trial.bodies);
-        resolve(solver, &trial, false, &outcome, &had_choice);
+        resolve(solver, &trial, PASS_TRIAL, &outcome, &had_choice);
         reverse_pairs(&trial);
         *reverse = trial.bodies;
     }

@@ -34,11 +34,16 @@ typedef struct {
     double dissipated, work;
 } ClusterOutcome;
 
-/* Scratch space that is kept between impacts. It holds nothing that affects a result. */
+/* Scratch space that is kept between impacts. No impact depends on the ones before it. */
 typedef struct ClusterSolver ClusterSolver;
 
 ClusterSolver *cluster_solver_create(void);
 void cluster_solver_destroy(ClusterSolver *solver);
+
+/* Starts a new count of the solver's work, in the units of Tally.effort. Once the count passes `limit`, every call
+ * returns early with an answer that adds no energy but is unfinished. A new solver has no limit. */
+void cluster_solver_start_count(ClusterSolver *solver, uint64_t limit);
+uint64_t cluster_solver_effort(const ClusterSolver *solver);
 
 /* Changes the velocities and spins so that no pair approaches faster than round-off. Fails only for memory. */
 carom_status cluster_resolve(ClusterSolver *solver, Cluster *cluster, SweepOrder order, ClusterOutcome *outcome,

@@ -93,7 +93,6 @@ TEST(what_cannot_be_followed_stops_with_the_reason)
         carom_world *world = world_from("until: 20\n%s", cases[k][0]);
         assert_int_equal(carom_world_run(world, &error), CAROM_RUN_FAILED);
         assert_contains(error.message, cases[k][1]);
-        assert_contains(error.message, "model: spring");
         close_world(world);
     }
 }

@@ -3,6 +3,7 @@
 #include "engines/events/books.h"
 #include "engines/events/epoch.h"
 #include "engines/events/explain.h"
+#include "engines/events/facts.h"
 #include "engines/events/forecast.h"
 #include "engines/events/loop.h"
 #include "engines/events/motion.h"
@@ -51,18 +52,12 @@ static carom_status arrive(Leg *leg)
                 leg->end);
 }
 
+/* It is judged at the last event, where no pause can move it. */
 static bool is_at_rest(Simulation *sim)
 {
-    if (sim->motion == MOTION_GROWING) return false;
-    for (uint32_t tried = 0; tried < sim->count; tried++) {
-        const Path path = path_of(sim, sim->progress.restless, sim->last_event);
-        if (!vec3_is_zero(path.velocity) || !vec3_is_zero(path.acceleration) || path.wave_count > 0) return false;
-        sim->progress.restless = (sim->progress.restless + 1) % sim->count;
-    }
-    /* A wall may yet come and stir them. */
-    for (size_t k = 0; k < sim->setup->wall_count; k++)
-        if (wall_moves(&sim->setup->walls[k]) && sim->calendar.count > 0) return false;
-    return true;
+    Instant instant = {sim, sim->last_event};
+    const RunFacts facts = facts_at(&instant);
+    return run_is_at_rest(&facts);
 }
 
 /* Whether each event has to be seen to here, and not in the fast loop. */
@@ -75,11 +70,12 @@ static carom_status apply_event(Leg *leg, const Appointment *event)
 {
     Simulation *sim = leg->sim;
     set_clock(sim, event->time);
-    if (is_watched(sim)) watch_event(sim, event);
+    const uint64_t audit_effort = is_watched(sim) ? watch_event(sim, event) : 0;
     explain_choice(sim, event);
 
     Blow blow;
     if (is_body(event->partner) && sim->loop->strike(sim, event, &blow)) {
+        sim->books.extra_effort += audit_effort;
         record_blow(sim, event, &blow);
         return CAROM_OK;
     }
@@ -88,6 +84,8 @@ static carom_status apply_event(Leg *leg, const Appointment *event)
     if (status != CAROM_OK || halt != HALT_PAUSED) {
         calendar_add(&sim->calendar, *event);
         halt_with(leg, halt);
+    } else {
+        sim->books.extra_effort += audit_effort;
     }
     return status;
 }
@@ -116,7 +114,8 @@ static Leash leash_of(const Leg *leg)
     const Simulation *sim = leg->sim;
     const Books *books = &sim->books;
     const double end = epoch_time(sim, leg->end), doubt = 1e-15 * fabs(leg->end);
-    const uint64_t by_effort = (leg->goal->effort - books_effort(books)) / EFFORT_PER_IMPACT + 1;
+    const uint64_t effort_left = leg->goal->effort - books_effort(books);
+    const uint64_t by_effort = effort_left / EFFORT_PER_IMPACT + (effort_left % EFFORT_PER_IMPACT != 0);
     const uint64_t allowed = fewer(by_effort, epoch_last_event(sim) - event_count(sim));
     const bool may_finish = leg->goal->may_finish && sim->packing_time == INFINITY && sim->outgrown_time == INFINITY;
     return (Leash){.horizon = may_finish ? INFINITY : end + doubt,
@@ -149,6 +148,7 @@ static carom_status take_turn(Leg *leg)
     if (sim->tuning.countdown <= 0) tuning_review(sim);
     if (calendar_is_cluttered(sim)) schedule_all(sim);
     if (sim->out_of_memory) return fail_memory(leg->fault);
+    if (should_pause(leg)) return CAROM_OK; /* The review may have added effort. */
 
     const Leash leash = leash_of(leg);
     const uint64_t collisions = sim->books.collisions;
@@ -170,10 +170,24 @@ static carom_status take_turn(Leg *leg)
     return CAROM_OK;
 }
 
+/* The start left an island that this model cannot follow. Working it out again fails in the same way, with the reason.
+ * A run that no other model waits for may still be read at its first instant. */
+static carom_status review_blocked_start(Leg *leg)
+{
+    Simulation *sim = leg->sim;
+    if (sim->blocked == sim->nobody) return CAROM_OK;
+    if (leg->end <= sim->absolute_clock && sim->host->handed_over == 0) return arrive(leg);
+    const Appointment review = {sim->clock, sim->blocked, REVIEW_CONTACTS, sim->serial};
+    TRY(resolve_event(sim, &review, &leg->halt, leg->fault));
+    sim->blocked = sim->nobody;
+    return CAROM_OK;
+}
+
 carom_status advance_simulation(Simulation *sim, const Goal *goal, Halt *halt, Fault *fault)
 {
     const double end = lesser(goal->time, greater(lesser(sim->packing_time, sim->outgrown_time), sim->absolute_clock));
     Leg leg = {.sim = sim, .goal = goal, .fault = fault, .end = end, .recorded = sim->host->journal->recorded};
+    TRY(review_blocked_start(&leg));
     while (!leg.done) {
         if (sim->setup->stop.rest && is_at_rest(sim))
             halt_with(&leg, HALT_REST);

@@ -1,6 +1,7 @@
 /* The engine's side of the ledger: what gravity, impacts and lasting contacts do, each by its own law. */
 #pragma once
 
+#include "engines/events/effort.h"
 #include "engines/events/simulation.h"
 
 static inline void swarm_gain(Swarm *swarm, double kinetic, double time)
@@ -27,7 +28,5 @@ void books_add_impulse(Simulation *sim, uint32_t partner, Vec3 point, double rea
 
 /* The books as they stand at the clock, with the walls' impulses in `wall_impulses` unless that is NULL. */
 Books books_at_clock(const Simulation *sim, double *wall_impulses);
-
-enum { EFFORT_PER_IMPACT = 8 };
 
 uint64_t books_effort(const Books *books);

@@ -68,6 +68,7 @@ static void tally(const Engine *engine, Tally *totals, double *wall_impulses)
                       .collisions = books.collisions,
                       .body_collisions = books.collisions - books.wall_collisions,
                       .effort = books_effort(&books),
+                      .idle_effort = books.idle_effort,
                       .kinetic_integral = sum_value(books.kinetic_integral),
                       .virial_integral = sum_value(books.virial)};
 }

@@ -1,8 +1,10 @@
 #include "engines/events/group.h"
 
 #include "base/memory.h"
+#include "engines/events/effort.h"
 #include "engines/events/motion.h"
 #include "engines/events/shells.h"
+#include "engines/events/stall.h"
 #include <stdlib.h>
 
 enum { UNSEEN, LISTED, EXPLORED };
@@ -207,5 +209,11 @@ bool group_gather(Simulation *sim, uint32_t body, uint32_t partner, double time)
         const uint32_t code = group->members[k].code;
         sim->marks[is_body(code) ? code : sim->count + (code - FIRST_WALL)] = UNSEEN;
     }
+    cluster_solver_start_count(sim->solver, stall_event_limit(sim));
     return !group->out_of_memory && put_in_order(group);
+}
+
+uint64_t group_effort(const Simulation *sim)
+{
+    return EFFORT_PER_ISLAND + EFFORT_PER_CONTACT * sim->group->touch_count + cluster_solver_effort(sim->solver);
 }

@@ -60,6 +60,9 @@ void group_destroy(Group *group);
 /* Gathers what touches `body`, which is free, and its partner if that is a body or wall. False for want of memory. */
 bool group_gather(Simulation *sim, uint32_t body, uint32_t partner, double time);
 
+/* What the event has cost since it was gathered. */
+uint64_t group_effort(const Simulation *sim);
+
 static inline double touch_closing(const Touch *touch, const ImpactBody *bodies)
 {
     return closing_speed(&bodies[touch->a], &bodies[touch->b], &touch->law);

@@ -87,7 +87,7 @@ Simulation *simulation_allocate(const Host *host, size_t count)
     sim->host = host;
     sim->setup = host->setup;
     sim->dimension = host->setup->dimension;
-    sim->count = sim->nobody = (uint32_t)count;
+    sim->count = sim->nobody = sim->blocked = (uint32_t)count;
     sim->loop = PICK_KERNEL(host->simd, fast_loop);
     sim->renew_shell = PICK_KERNEL(host->simd, renew_shell);
     read_space(sim);

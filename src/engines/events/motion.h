@@ -20,13 +20,17 @@ static inline PathPoint drift_of(const Simulation *sim, uint32_t body, double ti
                        vec3_add_scaled(flight->velocity, acceleration, elapsed)};
 }
 
+static inline bool is_swaying(const Simulation *sim, uint32_t body)
+{
+    return signbit(sim->flights[body].radius) && sim->holds[body] != NULL && sim->holds[body]->sways;
+}
+
 PathPoint swaying_point_of(const Simulation *sim, uint32_t body, double time);
 
 /* Where a body is and how fast it moves. */
 static inline PathPoint point_of(const Simulation *sim, uint32_t body, double time)
 {
-    const bool sways = signbit(sim->flights[body].radius) && sim->holds[body] != NULL && sim->holds[body]->sways;
-    return UNLIKELY(sways) ? swaying_point_of(sim, body, time) : drift_of(sim, body, time);
+    return UNLIKELY(is_swaying(sim, body)) ? swaying_point_of(sim, body, time) : drift_of(sim, body, time);
 }
 
 /* The path of a body or wall, with time counted from `origin`. A segment's path is that of its `from` end. */

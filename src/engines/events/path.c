@@ -28,6 +28,15 @@ PathPoint path_at(const Path *path, double time)
     return point;
 }
 
+Vec3 path_acceleration(const Path *path)
+{
+    Vec3 acceleration = path->acceleration;
+    for (const Wave *wave = path->waves; wave < path->waves + path->wave_count; wave++)
+        acceleration =
+            vec3_add_scaled(acceleration, wave->amplitude, -square(wave->pulsation) * portable_sin(wave->phase));
+    return acceleration;
+}
+
 static Vec3 difference_beyond_round_off(Vec3 a, Vec3 b)
 {
     const Vec3 difference = vec3_sub(a, b);

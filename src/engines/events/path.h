@@ -32,6 +32,9 @@ typedef struct {
 #define FAR_EXCESS 1024.0
 
 PathPoint path_at(const Path *path, double time);
+/* At the path's time 0, waves included. */
+Vec3 path_acceleration(const Path *path);
+
 Path path_difference(const Path *a, const Path *b);
 
 /* The most that the waves can add to the acceleration. */

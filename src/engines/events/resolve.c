@@ -10,8 +10,6 @@
 #include "engines/events/stall.h"
 #include <float.h>
 
-enum { EFFORT_PER_EVENT = 20, EFFORT_PER_TOUCH = 20, EFFORT_PER_SWEEP = 4 };
-
 /* ---- Working it out ---- */
 
 /* Half of what next_contact calls still, so that round-off cannot make the two disagree. */
@@ -277,8 +275,7 @@ static void count_event(Simulation *sim)
     books->simultaneous += group->impact && group->touch_count > 1;
     books->ledger.order_dependent += group->order_dependent;
     books->capped += group->outcome.capped;
-    books->extra_effort +=
-        EFFORT_PER_EVENT + EFFORT_PER_TOUCH * group->touch_count + EFFORT_PER_SWEEP * group->outcome.sweeps;
+    books->extra_effort += group_effort(sim);
     sim->last_event = group->time;
     if (group->outcome.capped)
         journal_warn(sim->host->journal, "some simultaneous impacts did not end within the cap on sweeps, and were "
@@ -288,9 +285,9 @@ static void count_event(Simulation *sim)
 static carom_status refuse_wedge(const Simulation *sim, Fault *fault)
 {
     const Group *group = sim->group;
-    return fail(fault, CAROM_RUN_FAILED,
+    return fail(fault, lacking(sim, FEATURE_CRUSHING),
                 "at t = %.9g body %s is crushed by moving walls or by growth, and has no way out; end the run "
-                "sooner, or use model: spring, whose bodies can give",
+                "sooner",
                 absolute_time(sim, group->time), NAME_OF(sim->setup, group->touches[0].body));
 }
 
@@ -309,7 +306,7 @@ carom_status resolve_event(Simulation *sim, const Appointment *event, Halt *halt
         *halt = HALT_CONTACT;
         return CAROM_OK;
     }
-    if (sim->presses && !group->outcome.wedged) TRY(settle_group(sim, fault));
+    if (sim->presses && !group->outcome.wedged && !stall_is_over_limit(sim)) TRY(settle_group(sim, fault));
     if (group->outcome.wedged) return refuse_wedge(sim, fault);
     TRY(stall_check_event(sim, fault));
 
@@ -331,19 +328,33 @@ static bool is_near_support(const Simulation *sim, uint32_t body)
     return sim->shells[body].near_walls != 0;
 }
 
-carom_status resolve_start(Simulation *sim, Fault *fault)
+/* An island that cannot be held is left as it is. Unless an impact is about to change it, the run cannot begin. */
+static carom_status settle_at_start(Simulation *sim, uint32_t body, Fault *fault)
 {
     Group *group = sim->group;
+    if (!group_gather(sim, body, REVIEW_CONTACTS, 0)) return fail_memory(fault);
+    if (group->touch_count == 0 && !has_flag(sim, body, BODY_HELD)) return CAROM_OK;
+    const bool struck = starts_with_impact(group);
+    const SceneFeature lacked = sim->host->journal->lacking;
+    const carom_status status = settle_group(sim, fault);
+    sim->host->journal->lacking = lacked;
+    if (status != CAROM_OK && status != CAROM_RUN_FAILED) return status;
+    if (status == CAROM_OK && !group->outcome.wedged && !stall_is_over_limit(sim)) return commit(sim, fault);
+
+    if (!struck && sim->blocked == sim->nobody) sim->blocked = body;
+    sim->serial++;
+    for (size_t k = 0; k < group->member_count; k++)
+        if (is_free(sim, group->members[k].code)) sim->shells[group->members[k].code].changed = sim->serial;
+    return CAROM_OK;
+}
+
+carom_status resolve_start(Simulation *sim, Fault *fault)
+{
     const uint32_t before = sim->serial;
+    sim->blocked = sim->nobody;
     for (uint32_t body = 0; body < sim->count && sim->presses; body++) {
-        if (!is_free(sim, body) || sim->shells[body].changed > before || !is_near_support(sim, body)) continue;
-        if (!group_gather(sim, body, REVIEW_CONTACTS, 0)) return fail_memory(fault);
-        if (group->touch_count == 0) continue;
-        /* What cannot be held now will press again at once, and end the run with the reason. */
-        const carom_status status = settle_group(sim, fault);
-        if (status == CAROM_RUN_FAILED || group->outcome.wedged) return CAROM_OK;
-        TRY(status);
-        TRY(commit(sim, fault));
+        if (!is_free(sim, body) || sim->shells[body].changed > before) continue;
+        if (has_flag(sim, body, BODY_HELD) || is_near_support(sim, body)) TRY(settle_at_start(sim, body, fault));
     }
     return CAROM_OK;
 }

@@ -196,9 +196,9 @@ static carom_status find_sway(const Settling *settling, Wave *shared)
         const Wave wave = touch->lasting ? wall_wave(settling, touch->partner) : (Wave){0};
         if (wave.pulsation == 0) continue;
         if (shared->pulsation != 0 && shared->pulsation != wave.pulsation)
-            return fail(settling->fault, CAROM_RUN_FAILED,
+            return fail(settling->fault, lacking(settling->sim, FEATURE_TWO_FREQUENCIES),
                         "at t = %.9g body %s rests against walls that vibrate at two frequencies, which the events "
-                        "model cannot follow; use model: spring or model: impulse",
+                        "model cannot follow",
                         absolute_time(settling->sim, group->time), NAME_OF(setup, touch->body));
         *shared = wave;
         group->sway_wall = touch->partner - FIRST_WALL;
@@ -241,13 +241,24 @@ static carom_status refuse_friction(const Settling *settling)
         if (!touch->lasting || (law->friction == 0 && law->static_friction == 0)) continue;
         const Vec3 slip = slip_velocity(&group->bodies[touch->a], &group->bodies[touch->b], touch->normal);
         if (slides(settling, touch, slip, 10 * capture_speed(settling, touch)))
-            return fail(settling->fault, CAROM_RUN_FAILED,
+            return fail(settling->fault, lacking(sim, FEATURE_ROUGH_SLIDING),
                         "at t = %.9g body %s stops bouncing on %s and would slide or roll with friction, which the "
-                        "events model cannot follow; use model: spring or model: impulse, or in 2D model: rigid",
+                        "events model cannot follow",
                         absolute_time(sim, group->time), NAME_OF(sim->setup, touch->body),
                         NAME_OF(sim->setup, partner_id(touch->partner)));
     }
     return CAROM_OK;
+}
+
+static Vec3 sliding_velocity(const Settling *settling, const Touch *touch)
+{
+    return across(relative(touch, settling->group->bodies), touch->normal);
+}
+
+static bool slides_on_curve(const Settling *settling, const Touch *touch)
+{
+    return touch->lasting && touch->curved &&
+           slides(settling, touch, sliding_velocity(settling, touch), touch->stillness);
 }
 
 /* INFINITY if nothing slides on a curve. */
@@ -257,8 +268,8 @@ static double sliding_step(const Settling *settling)
     double step = INFINITY;
     for (size_t k = 0; k < group->touch_count; k++) {
         const Touch *touch = &group->touches[k];
-        const Vec3 slip = across(relative(touch, group->bodies), touch->normal);
-        if (!touch->lasting || !touch->curved || !slides(settling, touch, slip, touch->stillness)) continue;
+        if (!slides_on_curve(settling, touch)) continue;
+        const Vec3 slip = sliding_velocity(settling, touch);
         const double angle =
             STEP_ANGLE * (touch->diameter > 0 ? portable_cbrt(lesser(touch->diameter / touch->reach, 1)) : 1);
         step = lesser(angle * touch->reach / greater(vec3_length(slip), sqrt(settling->pressing * touch->reach)), step);
@@ -312,17 +323,26 @@ static carom_status step_along_curves(const Settling *settling, double step)
 
 static carom_status follow_sliding(const Settling *settling, bool sways)
 {
+    const Simulation *sim = settling->sim;
     const Group *group = settling->group;
     const double step = sliding_step(settling);
     if (step == INFINITY) return CAROM_OK;
     size_t stacked = 0;
-    for (size_t k = 0; k < group->touch_count; k++)
-        stacked += group->touches[k].lasting && is_free(settling->sim, group->touches[k].partner);
-    if (stacked < MOST_SLIDING_BODIES && !sways) return step_along_curves(settling, step);
-    return fail(settling->fault, CAROM_RUN_FAILED,
-                "at t = %.9g a pile forms around body %s, which the events model cannot hold; use model: spring or "
-                "model: impulse, or keep the bodies bouncing with events.collapse_time",
-                absolute_time(settling->sim, group->time), NAME_OF(settling->sim->setup, group->touches[0].body));
+    const Touch *curved = NULL;
+    for (const Touch *touch = group->touches; touch < group->touches + group->touch_count; touch++) {
+        stacked += touch->lasting && is_free(sim, touch->partner);
+        if (curved == NULL && slides_on_curve(settling, touch)) curved = touch;
+    }
+    const double now = absolute_time(sim, group->time);
+    if (stacked >= MOST_SLIDING_BODIES || curved == NULL)
+        return fail(settling->fault, lacking(sim, FEATURE_PILE),
+                    "at t = %.9g a pile forms around body %s, which the events model cannot hold; keep the bodies "
+                    "bouncing with events.collapse_time",
+                    now, NAME_OF(sim->setup, group->touches[0].body));
+    if (!sways && !host_hands_over(sim->host, FEATURE_CURVED_SLIDING)) return step_along_curves(settling, step);
+    return fail(settling->fault, lacking(sim, FEATURE_CURVED_SLIDING),
+                "at t = %.9g body %s would slide along the curve of %s, which the events model cannot follow exactly",
+                now, NAME_OF(sim->setup, curved->body), NAME_OF(sim->setup, partner_id(curved->partner)));
 }
 
 /* When the contact will have passed, by more than round-off, from this part of a segment to the next. */

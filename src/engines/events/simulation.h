@@ -11,6 +11,7 @@
 #include "engines/events/cells.h"
 #include "engines/events/path.h"
 #include "model/engine.h"
+#include "rules/ending.h"
 
 /* A partner is a body's number, FIRST_WALL plus a wall's, or one of the two errands. */
 #define FIRST_WALL 0x80000000U
@@ -103,7 +104,9 @@ typedef struct {
     Swarm swarm;
     Sum kinetic_integral, virial;
     double *wall_impulses;
-    uint64_t collisions, wall_collisions, other_events, extra_effort;
+    uint64_t collisions, wall_collisions, other_events;
+    uint64_t extra_effort; /* All but EFFORT_PER_IMPACT for each impact, which the fast loop does not stop to add. */
+    uint64_t idle_effort;
     uint64_t simultaneous, capped, softened;
     double peak_energy, peak_momentum;
     double max_overlap, coarsest_touch; /* In diameters. */
@@ -128,9 +131,8 @@ typedef struct {
 typedef struct {
     double instant;
     uint64_t events_at_instant;
-    double strain, strain_time;
+    double backlog, backlog_time; /* Effort on islands that the motion of the bodies has not yet paid for. */
     double first_energy;
-    uint32_t restless; /* The body last seen to move. */
 } Progress;
 
 /* What the speed of the run is tuned by. None of it affects a result. */
@@ -219,6 +221,8 @@ struct Simulation {
     Gauge gauge;
     Progress progress;
     Watch watch;
+    Witness witness;
+    uint32_t blocked; /* A body whose contacts at the start this model cannot follow, or `nobody`. */
     Cells cells;
     Group *group;
     ClusterSolver *solver;
@@ -285,6 +289,14 @@ static inline const ContactLaw *law_between(const Simulation *sim, uint32_t body
 {
     const uint32_t other = is_body(partner) ? kind_of(sim, partner)->material : wall_of(sim, partner)->material;
     return setup_law(sim->setup, kind_of(sim, body)->material, other);
+}
+
+/* Returns the status of a run that stops for want of this feature, for `fail`. The world then hands the run over, or
+ * names the models that could go on. */
+static inline carom_status lacking(const Simulation *sim, SceneFeature feature)
+{
+    sim->host->journal->lacking = feature;
+    return CAROM_RUN_FAILED;
 }
 
 static inline double absolute_time(const Simulation *sim, double time)

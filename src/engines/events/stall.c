@@ -2,16 +2,49 @@
 
 #include "engines/events/group.h"
 
-enum { EVENTS_AT_ONE_INSTANT = 100000, MORE_FOR_EACH_BODY = 100 };
+/* How much work an inelastic collapse or a pile may take before the run stops. All effort is that of Tally.effort. */
+typedef struct {
+    double events_at_one_instant;
+    double event_effort;          /* For one event. */
+    double backlog;               /* Effort on islands adds to the backlog, and the run stops when it reaches this. */
+    double forgiven_per_diameter; /* What the backlog falls by while a typical body moves one diameter. */
+} WorkLimits;
 
-/* Effort spent on clusters builds up as strain, and is forgiven as the bodies move on.
- * The limit is a few seconds' worth. */
-#define STRAIN_LIMIT 3e7
-#define FORGIVEN_PER_DIAMETER 3e6
+/* When no other model waits: about half a second for one event, and a second or two in all. */
+static const WorkLimits patient = {1e5, 1e7, 3e7, 3e6};
+
+/* When one does: about 0.03 s. A stepped model pays for every body at every step, so more bodies raise both the
+ * backlog and what is forgiven, up to the patient limits. */
+static const WorkLimits prompt = {1e4, 6e5, 6e5, 6e4};
+enum { PROMPT_EFFORT_PER_BODY = 2000, EVENTS_AT_ONE_INSTANT_PER_BODY = 100 };
+
+/* In an elastic island every contact may have to meet every other, and that is no collapse. */
+enum { EVENT_EFFORT_PER_SQUARED_CONTACT = 30 };
 
 /* How far the energy may grow while walls or growth close in, for one body; for many, the limit is lower. */
 #define CRUSHING_GAIN 1e11
 #define LEAST_CRUSHING_GAIN 1e6
+
+static WorkLimits work_limits(const Simulation *sim)
+{
+    if (!host_hands_over(sim->host, FEATURE_PILE)) return patient;
+    WorkLimits limits = prompt;
+    const double more = PROMPT_EFFORT_PER_BODY * (double)sim->count;
+    limits.backlog = lesser(limits.backlog + more, patient.backlog);
+    limits.forgiven_per_diameter = lesser(limits.forgiven_per_diameter + more, patient.forgiven_per_diameter);
+    return limits;
+}
+
+uint64_t stall_event_limit(const Simulation *sim)
+{
+    const double by_size = EVENT_EFFORT_PER_SQUARED_CONTACT * square((double)sim->group->touch_count);
+    return (uint64_t)lesser(work_limits(sim).event_effort + by_size, 0x1p62);
+}
+
+bool stall_is_over_limit(const Simulation *sim)
+{
+    return cluster_solver_effort(sim->solver) > stall_event_limit(sim);
+}
 
 /* The speed at which walls and growth take space away. */
 static double squeezing_speed(const Simulation *sim)
@@ -29,71 +62,74 @@ void stall_start(Simulation *sim)
 {
     const Swarm *swarm = &sim->books.swarm;
     const double speed_squared = square(squeezing_speed(sim)) + sim->gravity_size * sim->epoch.largest_radius;
-    sim->progress = (Progress){.first_energy = swarm->kinetic + swarm->mass * speed_squared};
+    sim->progress =
+        (Progress){.backlog_time = sim->absolute_clock, .first_energy = swarm->kinetic + swarm->mass * speed_squared};
 }
 
 static carom_status check_instant(Simulation *sim, Fault *fault)
 {
     const Group *group = sim->group;
     Progress *progress = &sim->progress;
-    const uint64_t cap = EVENTS_AT_ONE_INSTANT + (uint64_t)MORE_FOR_EACH_BODY * sim->count;
+    const uint64_t cap =
+        (uint64_t)work_limits(sim).events_at_one_instant + (uint64_t)EVENTS_AT_ONE_INSTANT_PER_BODY * sim->count;
     const double now = absolute_time(sim, group->time);
     progress->events_at_instant = now == progress->instant ? progress->events_at_instant + 1 : 0;
     progress->instant = now;
     if (progress->events_at_instant < cap) return CAROM_OK;
-    return fail(fault, CAROM_RUN_FAILED,
+    return fail(fault, lacking(sim, FEATURE_PILE),
                 "the clock cannot get past t = %.9g: %lld events at that instant, the last with body %s; set "
-                "events.collapse_time, or use model: spring or model: impulse",
+                "events.collapse_time",
                 now, (long long)cap, NAME_OF(sim->setup, group->members[0].code));
 }
 
-/* Whether it is a cluster of more than the few bodies that may slide on one another. */
-static bool is_crowd(const Simulation *sim)
+static bool has_several_free_bodies(const Simulation *sim)
 {
     const Group *group = sim->group;
     size_t free_bodies = 0;
     for (size_t k = 0; k < group->member_count; k++) free_bodies += is_free(sim, group->members[k].code);
-    return group->touch_count > 1 && free_bodies > 1;
+    return free_bodies > 1;
 }
 
-/* Roughly, and with the two trial orders that are run beside the real one. */
-static double effort_of(const Group *group)
-{
-    const double touches = (double)group->touch_count;
-    return 100 * touches + (double)group->outcome.sweeps * (4 + touches);
-}
-
-static carom_status check_strain(Simulation *sim, Fault *fault)
+/* Counts the work spent on islands, and says whether it has grown much faster than the simulated time.
+ * On a line every collapse ends in the end, so there the run stops only if another model waits. */
+static bool backlog_overflows(Simulation *sim)
 {
     const Group *group = sim->group;
     const Swarm *swarm = &sim->books.swarm;
     Progress *progress = &sim->progress;
-    if (sim->dimension == 1 || !is_crowd(sim) || group->touches[0].diameter == 0) return CAROM_OK;
+    if (group->touch_count < 2 || !has_several_free_bodies(sim) || group->touches[0].diameter == 0) return false;
+    if (sim->dimension == 1 && !host_hands_over(sim->host, FEATURE_PILE)) return false;
 
+    const WorkLimits limits = work_limits(sim);
     const double diameter = group->touches[0].diameter, now = absolute_time(sim, group->time);
     const double thermal = swarm->mass > 0 ? greater(2 * (swarm->kinetic + swarm->change) / swarm->mass, 0) : 0;
-    const double travelled = (now - progress->strain_time) * sqrt(thermal + sim->gravity_size * diameter) / diameter;
-    progress->strain =
-        greater(progress->strain - FORGIVEN_PER_DIAMETER * travelled, 0) + lesser(effort_of(group), STRAIN_LIMIT / 4);
-    progress->strain_time = now;
-    if (progress->strain < STRAIN_LIMIT) return CAROM_OK;
+    const double travelled = (now - progress->backlog_time) * sqrt(thermal + sim->gravity_size * diameter) / diameter;
+    /* One costly impact, such as a pulse through a long chain, is no collapse. */
+    const double effort = lesser((double)group_effort(sim), limits.backlog / 4);
+    progress->backlog = greater(progress->backlog - limits.forgiven_per_diameter * travelled, 0) + effort;
+    progress->backlog_time = now;
+    return progress->backlog >= limits.backlog;
+}
 
-    const char *name = NAME_OF(sim->setup, group->members[0].code);
+static carom_status stop_at_collapse(const Simulation *sim, Fault *fault)
+{
+    const double now = absolute_time(sim, sim->group->time);
+    const char *name = NAME_OF(sim->setup, sim->group->members[0].code);
     if (sim->epoch.fastest_growth > 0)
         return fail(
-            fault, CAROM_RUN_FAILED,
+            fault, lacking(sim, FEATURE_CRUSHING),
             "at t = %.9g the growing bodies jam around body %s; stop sooner, with stop.pressure or stop.packing", now,
             name);
-    return fail(fault, CAROM_RUN_FAILED,
-                "at t = %.9g the bodies around %s collapse into a pile, which the events model cannot hold; use model: "
-                "spring or model: impulse, or keep the bodies bouncing with events.collapse_time",
+    return fail(fault, lacking(sim, FEATURE_PILE),
+                "at t = %.9g the bodies around %s collapse into a pile, which the events model cannot hold; keep the "
+                "bodies bouncing with events.collapse_time",
                 now, name);
 }
 
 carom_status stall_check_event(Simulation *sim, Fault *fault)
 {
     TRY(check_instant(sim, fault));
-    return check_strain(sim, fault);
+    return stall_is_over_limit(sim) || backlog_overflows(sim) ? stop_at_collapse(sim, fault) : CAROM_OK;
 }
 
 /* Elastic bodies that are squeezed speed up without bound, and have endless impacts before their room is gone. */
@@ -109,8 +145,8 @@ carom_status stall_check_epoch(const Simulation *sim, Fault *fault)
     if (squeezing_speed(sim) == 0 || will_stop || sim->setup->events.thermostat > 0 ||
         kinetic <= gain * sim->progress.first_energy)
         return CAROM_OK;
-    return fail(fault, CAROM_RUN_FAILED,
+    return fail(fault, lacking(sim, FEATURE_CRUSHING),
                 "at t = %.9g moving walls or growth are crushing the bodies, whose energy has grown %.3g times; end "
-                "the run sooner, set events.thermostat, or use model: spring, whose bodies can give",
+                "the run sooner, or set events.thermostat",
                 now, kinetic / sim->progress.first_energy);
 }

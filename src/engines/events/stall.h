@@ -5,6 +5,12 @@
 
 void stall_start(Simulation *sim);
 
+/* The most that the solver may spend on the island that has just been gathered. */
+uint64_t stall_event_limit(const Simulation *sim);
+
+/* Whether the solver has passed that limit, so that its answers are unfinished. */
+bool stall_is_over_limit(const Simulation *sim);
+
 /* For each event on the general path, which is in the group and not yet applied. */
 carom_status stall_check_event(Simulation *sim, Fault *fault);
 

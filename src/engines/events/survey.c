@@ -1,53 +1,37 @@
 #include "engines/events/survey.h"
 
 #include "base/memory.h"
+#include "engines/events/effort.h"
 #include "engines/events/encounter.h"
+#include "engines/events/facts.h"
 #include "engines/events/motion.h"
 #include "engines/events/shells.h"
 #include "engines/events/tuning.h"
+#include "rules/separation.h"
 
 /* A quiet spell counts as effort only beyond this many appointments for each body. In most runs it never does,
  * and the effort then depends on the events alone. */
-enum { FREE_APPOINTMENTS = 4096, EFFORT_PER_APPOINTMENT = 2 };
+enum { FREE_APPOINTMENTS = 4096 };
 
 /* About how many pairs a survey rules out in the time of one appointment. */
 enum { PAIRS_PER_APPOINTMENT = 400 };
 
-/* Whether the two stay apart along an axis that is not periodic, or do not move against each other at all. */
-static bool can_never_meet(const Simulation *sim, uint32_t body, uint32_t partner)
+static bool may_ever_meet(Simulation *sim, uint32_t body, uint32_t partner)
 {
-    const Path own = path_of(sim, body, sim->frontier), other = path_of(sim, partner, sim->frontier);
-    const Path path = path_difference(&own, &other);
-    const double growth = growth_of(sim, body) + growth_of(sim, partner);
-    const double reach = radius_at(sim, body, sim->frontier) + radius_at(sim, partner, sim->frontier);
-    const double stillness =
-        SPEED_ROUND_OFF * taxicab_length(own.velocity) + noise_of(sim, body) + noise_of(sim, partner);
-    if (path.wave_count > 0) return false;
-    if (growth == 0 && vec3_is_zero(path.acceleration) && taxicab_length(path.velocity) <= stillness) return true;
-    if (growth == 0 && reach == 0 && is_body(partner)) return true;
-
-    const Vec3 span =
-        is_body(partner) ? vec3(0, 0, 0) : vec3_sub(wall_of(sim, partner)->to, wall_of(sim, partner)->from);
-    for (int k = 0; k < sim->dimension; k++) {
-        const double offset = path.position.axis[k] - span.axis[k] / 2, side = offset < 0 ? -1 : 1;
-        const double gap = fabs(offset) - fabs(span.axis[k]) / 2 - reach;
-        const bool confined =
-            sim->period[k] == 0 || (path.velocity.axis[k] == 0 && path.acceleration.axis[k] == 0 && growth == 0 &&
-                                    fabs(offset) + fabs(span.axis[k]) / 2 + reach <= sim->period[k]);
-        if (confined && gap >= -TOUCHING_DISTANCE * reach &&
-            gap_closing_time(greater(gap, 0), side * path.velocity.axis[k] - growth,
-                             side * path.acceleration.axis[k]) == INFINITY)
-            return true;
-    }
-    return false;
+    Instant instant = {sim, sim->frontier};
+    const RunFacts facts = facts_at(&instant);
+    const Trajectory own = body_trajectory(&facts, body);
+    const Trajectory other =
+        is_body(partner) ? body_trajectory(&facts, partner) : wall_trajectory(&facts, partner - FIRST_WALL);
+    return may_meet(sim->setup, &own, &other);
 }
 
 /* No later than the pair's next contact. Among periodic images that is all that can be said. */
-static double earliest_contact(const Simulation *sim, uint32_t body, uint32_t partner, double limit)
+static double earliest_contact(Simulation *sim, uint32_t body, uint32_t partner, double limit)
 {
     if (!is_free(sim, body) && !is_free(sim, partner)) return INFINITY;
     const bool repeats = sim->extent > 0 && (is_body(partner) || wall_of(sim, partner)->shape == WALL_SEGMENT);
-    if (repeats) return can_never_meet(sim, body, partner) ? INFINITY : sim->frontier;
+    if (repeats) return may_ever_meet(sim, body, partner) ? sim->frontier : INFINITY;
     return next_contact(sim, body, partner, limit).time;
 }
 
@@ -58,7 +42,7 @@ typedef struct {
     uint32_t body;
 } Sighting;
 
-static bool may_meet(const Sighting *a, const Sighting *b)
+static bool on_collision_course(const Sighting *a, const Sighting *b)
 {
     const Vec3 separation = vec3_sub(a->point.position, b->point.position);
     const Vec3 velocity = vec3_sub(a->point.velocity, b->point.velocity), moment = vec3_cross(separation, velocity);
@@ -106,7 +90,7 @@ static uint32_t take_sightings(const Simulation *sim, Sighting *sightings)
     return strays;
 }
 
-static double earliest_event(const Simulation *sim, const Sighting *sightings, uint32_t strays)
+static double earliest_event(Simulation *sim, const Sighting *sightings, uint32_t strays)
 {
     double earliest = INFINITY;
     for (uint32_t k = 0; k < sim->count && earliest > sim->frontier; k++) {
@@ -115,7 +99,7 @@ static double earliest_event(const Simulation *sim, const Sighting *sightings, u
         for (uint32_t wall = 0; wall < sim->setup->wall_count; wall++)
             earliest = lesser(earliest_contact(sim, body, FIRST_WALL + wall, earliest), earliest);
         for (uint32_t other = k + 1; other < sim->count && k < strays; other++)
-            if (may_meet(&sightings[k], &sightings[other]))
+            if (on_collision_course(&sightings[k], &sightings[other]))
                 earliest = lesser(earliest_contact(sim, body, sightings[other].body, earliest), earliest);
     }
     return earliest;
@@ -141,8 +125,11 @@ static double survey(Simulation *sim)
 void survey_if_due(Simulation *sim)
 {
     const Tuning *tuning = &sim->tuning;
-    if (tuning->quiet > (uint64_t)FREE_APPOINTMENTS * sim->count)
-        sim->books.extra_effort += EFFORT_PER_APPOINTMENT * (uint64_t)tuning->window;
+    if (tuning->quiet > (uint64_t)FREE_APPOINTMENTS * sim->count) {
+        const uint64_t effort = EFFORT_PER_IDLE_ENTRY * (uint64_t)tuning->window;
+        sim->books.extra_effort += effort;
+        sim->books.idle_effort += effort;
+    }
     if (tuning->quiet < tuning->next_survey || sim->dimension == 1) return;
     const double earliest = survey(sim);
     if (earliest == INFINITY) {

@@ -1,7 +1,9 @@
 #include "engines/events/watch.h"
 
 #include "engines/events/checks.h"
+#include "engines/events/effort.h"
 #include "engines/events/encounter.h"
+#include "engines/events/motion.h"
 
 #define BALANCE_TOLERANCE 1e-8
 
@@ -77,9 +79,32 @@ static void look_for_passage(void *context, const Encounter *encounter)
     passage->time = time;
 }
 
+static bool are_adjacent(const Simulation *sim, uint32_t body, uint32_t other)
+{
+    const bool own_list = is_free(sim, body);
+    const uint32_t *listed = sim->shells[own_list ? body : other].neighbours, sought = own_list ? other : body;
+    return listed[0] == sought || listed[1] == sought;
+}
+
+/* A quick test that spares most pairs the full one: they are farther apart than their flights can have taken them. */
+static bool were_always_apart(const Simulation *sim, uint32_t body, uint32_t other, double now)
+{
+    if (sim->dimension == 1) return !are_adjacent(sim, body, other);
+    if (is_swaying(sim, body) || is_swaying(sim, other)) return false;
+    const PathPoint a = drift_of(sim, body, now), b = drift_of(sim, other, now);
+    const double span = now - shared_origin(sim, body, other);
+    const double acceleration = taxicab_length(vec3_sub(acceleration_of(sim, body), acceleration_of(sim, other)));
+    const double travel = (taxicab_length(vec3_sub(a.velocity, b.velocity)) + acceleration * span / 2) * span;
+    Vec3 separation = vec3_sub(a.position, b.position);
+    for (int k = 0; k < sim->dimension && sim->extent > 0; k++)
+        separation.axis[k] -= rint(separation.axis[k] * sim->inverse_period[k]) * sim->period[k];
+    return vec3_dot(separation, separation) > square(radius_at(sim, body, now) + radius_at(sim, other, now) + travel);
+}
+
 static bool has_passed(const Simulation *sim, uint32_t body, uint32_t partner, double now)
 {
     if (partner == body || (!is_free(sim, body) && !is_free(sim, partner))) return false;
+    if (is_body(partner) && were_always_apart(sim, body, partner, now)) return false;
     const double origin = shared_origin(sim, body, partner);
     Passage passage = {sim, now - origin, NAN};
     visit_encounters(sim, body, partner, origin, now, look_for_passage, &passage);
@@ -100,13 +125,14 @@ static uint64_t count_passages(const Simulation *sim, uint32_t body, uint32_t fi
     return count;
 }
 
-void watch_event(Simulation *sim, const Appointment *event)
+uint64_t watch_event(Simulation *sim, const Appointment *event)
 {
-    if (event->partner == REVIEW_CONTACTS) return;
+    if (event->partner == REVIEW_CONTACTS) return 0;
     sim->books.ledger.tunnelled += count_passages(sim, event->owner, 0, event->time);
     if (is_free(sim, event->partner))
         sim->books.ledger.tunnelled += count_passages(sim, event->partner, 0, event->time);
     check_totals(sim, event);
+    return EFFORT_PER_AUDITED_PARTY * (sim->count + sim->setup->wall_count);
 }
 
 uint64_t watch_all_flights(const Simulation *sim, double time)

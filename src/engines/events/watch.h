@@ -14,8 +14,8 @@ static inline bool is_watched(const Simulation *sim)
 /* Takes the present totals as the ones to keep. */
 void watch_start(Simulation *sim);
 
-/* Just before an event, with the clock at its time. */
-void watch_event(Simulation *sim, const Appointment *event);
+/* Just before an event, with the clock at its time. Returns the effort. */
+uint64_t watch_event(Simulation *sim, const Appointment *event);
 
 /* How many pairs have gone through each other in their present flights. 0 in a large scene. */
 uint64_t watch_all_flights(const Simulation *sim, double time);

@@ -1,0 +1,46 @@
+#include "engines/events/facts.h"
+
+#include "engines/events/motion.h"
+
+static void read_body(void *context, size_t index, BodyFacts *facts)
+{
+    const Instant *instant = context;
+    const Simulation *sim = instant->sim;
+    const Body body = body_in_flight(sim, (uint32_t)index, instant->time);
+    const Path path = path_of(sim, (uint32_t)index, instant->time);
+    *facts = (BodyFacts){
+        .position = body.position,
+        .velocity = body.velocity,
+        .spin = body.spin,
+        .acceleration = path_acceleration(&path),
+        .angle = body.angle,
+        .mass = body.mass,
+        .radius = body.radius,
+        .kind = body.kind,
+        .least_speed = SPEED_ROUND_OFF * taxicab_length(body.velocity) + noise_of(sim, (uint32_t)index),
+    };
+}
+
+/* No rough contact slips under this model. */
+static bool all_contacts(void *context, ContactTest *test, const void *test_context)
+{
+    const Simulation *sim = ((const Instant *)context)->sim;
+    for (uint32_t body = 0; body < sim->count && sim->held_count > 0; body++) {
+        const Hold *hold = sim->holds[body];
+        for (size_t k = 0; hold != NULL && k < hold->link_count; k++)
+            if (!test(test_context, &(ContactFacts){.a = body, .b = partner_id(hold->links[k].partner)})) return false;
+    }
+    return true;
+}
+
+RunFacts facts_at(Instant *instant)
+{
+    Simulation *sim = instant->sim;
+    return (RunFacts){.setup = sim->setup,
+                      .time = absolute_time(sim, instant->time),
+                      .body_count = sim->count,
+                      .engine = instant,
+                      .read_body = read_body,
+                      .all_contacts = all_contacts,
+                      .witness = &sim->witness};
+}
