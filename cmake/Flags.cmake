@@ -16,10 +16,8 @@ add_compile_definitions(_DEFAULT_SOURCE _FILE_OFFSET_BITS=64)
 # Wide vectors pass only between inlined functions, so the warning about their calling convention is moot.
 add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion -Wstrict-prototypes
                     -Wmissing-prototypes -Wvla -Wformat=2 -Wno-format-nonliteral -Wno-psabi)
-# Hot loops join their tests with &, which has no branch.
-add_compile_options($<$<C_COMPILER_ID:Clang,AppleClang>:-Wno-bitwise-instead-of-logical>)
 # Hot loops join tests with & and | on purpose, to spare a branch.
-add_compile_options(-Wno-bitwise-instead-of-logical)
+add_compile_options($<$<C_COMPILER_ID:Clang,AppleClang>:-Wno-bitwise-instead-of-logical>)
 if(CAROM_WERROR)
     add_compile_options(-Werror)
 endif()
@@ -28,5 +26,7 @@ if(CAROM_SANITIZE)
     set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
     set(CMAKE_C_FLAGS_RELEASE "-O1 -g1 -fno-omit-frame-pointer")
     add_compile_options(${sanitizers})
+    # Forced inlining copies every check into each variant of a kernel, which then takes most of a minute to compile.
+    add_compile_definitions(always_inline=unused)
     add_link_options(${sanitizers})
 endif()

@@ -16,8 +16,10 @@ typedef int64_t LaneMask __attribute__((vector_size(32))); /* Each lane is all o
 typedef double LanePair __attribute__((vector_size(16)));
 typedef int64_t LanePairMask __attribute__((vector_size(16)));
 
-#if defined(__SSE2__)
+#if defined(__AVX2__)
 #include <immintrin.h>
+#elif defined(__SSE2__)
+#include <emmintrin.h> /* immintrin.h would take most of a file's time in the compiler and the linter. */
 #elif defined(__aarch64__)
 #include <arm_neon.h>
 #elif defined(__wasm_simd128__)
