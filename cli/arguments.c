@@ -1,5 +1,6 @@
 #include "cli.h"
 
+#include "base/suggestion.h"
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -40,8 +41,8 @@ const char *option(const Invocation *invocation, const char *name)
 
 int refuse_command(const char *name)
 {
-    Suggestion suggestion = {.typed = name};
-    for (const Command *command = commands; command->name; command++) suggestion_consider(&suggestion, command->name);
+    Suggestion suggestion = {.typed = name, .may_be_part = true};
+    for (const Command *command = commands; command->name; command++) suggestion_offer(&suggestion, command->name);
     if (strpbrk(name, "./") || carom_example_text(name))
         return complain(STATUS_BAD_INPUT, "there is no command '%s'; to run that scene, type: carom run %s", name,
                         name);
@@ -52,11 +53,11 @@ int refuse_command(const char *name)
 
 static int refuse_flag(const char *argument, const char *name, const Command *command)
 {
-    Suggestion suggestion = {.typed = name};
+    Suggestion suggestion = {.typed = name, .may_be_part = true};
     const Flag *elsewhere = NULL;
     for (const Flag *flag = flags; flag->name; flag++) {
         if (flag_serves(flag, command))
-            suggestion_consider(&suggestion, flag->name);
+            suggestion_offer(&suggestion, flag->name);
         else if (!elsewhere && strcmp(flag->name, name) == 0)
             elsewhere = flag;
     }

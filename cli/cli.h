@@ -77,17 +77,6 @@ typedef struct {
 void use_backend(Backend other);
 const Backend *current_backend(void);
 
-/* ---- suggest.c ---- */
-
-/* Finds the word that was most likely meant. Start with `Suggestion suggestion = {.typed = ...}`. */
-typedef struct {
-    const char *typed;
-    const char *best; /* NULL while none is close enough. */
-    size_t distance;
-} Suggestion;
-
-void suggestion_consider(Suggestion *suggestion, const char *word);
-
 /* ---- help.c ---- */
 
 /* The overview if `command` is NULL. */

@@ -1,6 +1,7 @@
 /* The commands that print what is built in. */
 #include "commands.h"
 
+#include "base/suggestion.h"
 #include <string.h>
 
 enum { TITLE_SIZE = 200 };
@@ -37,8 +38,8 @@ int perform_examples(const Invocation *invocation)
         fputs(carom_example_text(name), stdout);
         return STATUS_DONE;
     }
-    Suggestion suggestion = {.typed = name};
-    for (size_t k = 0; carom_example_name(k); k++) suggestion_consider(&suggestion, carom_example_name(k));
+    Suggestion suggestion = {.typed = name, .may_be_part = true};
+    for (size_t k = 0; carom_example_name(k); k++) suggestion_offer(&suggestion, carom_example_name(k));
     if (suggestion.best)
         return complain(STATUS_BAD_INPUT, "there is no example '%s'; did you mean '%s'?", name, suggestion.best);
     return complain(STATUS_BAD_INPUT, "there is no example '%s'; carom examples lists them", name);

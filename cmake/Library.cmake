@@ -69,4 +69,5 @@ if(cli_sources)
     add_executable(carom_cli ${cli_sources})
     set_target_properties(carom_cli PROPERTIES OUTPUT_NAME carom)
     target_link_libraries(carom_cli PRIVATE carom_internal)
+    target_include_directories(carom_cli PRIVATE src) # For base/suggestion.h alone.
 endif()

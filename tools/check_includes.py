@@ -8,6 +8,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 LAYERS = ["base", "math", "model", "space", "contact", "rules", "engines", "world", "scene", "io", "study", "mpi"]
 CLIENTS = ["cli", "python", "lab", "examples"]
+# These need nothing of the library, so clients may include them too.
+STANDALONE = ["base/suggestion.h"]
 INCLUDE = re.compile(r'\s*#\s*include\s*([<"])([^>"]+)')
 # Each of these stays in one place, so that a build can go without it.
 CONFINED = {
@@ -16,6 +18,7 @@ CONFINED = {
     "yaml.h": "src/io/",
     "zlib.h": "src/io/",
     "immintrin.h": "src/math/",
+    "emmintrin.h": "src/math/",
     "arm_neon.h": "src/math/",
     "wasm_simd128.h": "src/math/",
 }
@@ -28,7 +31,7 @@ def objection(source: str, header: str) -> str | None:
         return f"only {CONFINED[header]} may include it"
     if ".." in there:
         return "name it from src/ or include/"
-    if there[0] not in LAYERS:
+    if there[0] not in LAYERS or header in STANDALONE:
         return None
     if here[0] != "src":
         return "only the library may include its private headers"

@@ -1,6 +1,7 @@
 /* Comparing, suggesting and quoting the words that people type. None of it depends on the locale. */
 #pragma once
 
+#include "base/suggestion.h"
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -11,15 +12,6 @@ static inline bool is_digit(char c)
 
 /* Whether two UTF-8 texts differ only in the case of their letters, those of Latin-1 included. */
 bool same_word(const char *a, const char *b);
-
-/* Start with `typed` alone set, and offer each known word. */
-typedef struct {
-    const char *typed;
-    const char *best; /* NULL if none is close. */
-    size_t distance;
-} Suggestion;
-
-void suggestion_offer(Suggestion *suggestion, const char *known);
 
 /* The start of a user's text, on one line, for a message. It lives as long as the enclosing block. */
 enum { EXCERPT_SIZE = 68 };
