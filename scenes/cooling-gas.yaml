@@ -2,7 +2,8 @@
 # The collapse time keeps the clumps from having endless impacts.
 title: Cooling gas
 until: 500
-material: {restitution: 0.9, stiffness: 1e4}
+material: {restitution: 0.9}
+spring: {stiffness: 1e4}
 events: {collapse_time: 1e-5}
 dimension: 2
 bodies:

@@ -3,7 +3,8 @@
 title: Galton board
 until: 40
 gravity: [0, -9.8]
-material: {restitution: 0.5, stiffness: 1e7}
+material: {restitution: 0.5}
+spring: {stiffness: 1e7}
 events: {collapse_time: 0.02}
 box: {min: [-13, -22], max: [13, 40]}
 walls:

@@ -6,7 +6,8 @@ parameters: {friction: 0.5, restitution: 0.3}
 impulse: {step: 1/120}
 gravity: [0, -9.8]
 box: {min: [0, 0], max: [20, 36]}
-material: {restitution: restitution, friction: friction, stiffness: 5e5}
+material: {restitution: restitution, friction: friction}
+spring: {stiffness: 5e5}
 walls:
   - {name: left, from: [0, 20], to: [6.5, 14]}
   - {name: right, from: [20, 20], to: [13.5, 14]}

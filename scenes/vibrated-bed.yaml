@@ -4,7 +4,8 @@ until: 60
 measure: {after: 20}
 gravity: [0, -1]
 box: {min: [0, 0], max: [60, 30], boundary: [periodic, open]}
-material: {restitution: 0.95, stiffness: 1e5}
+material: {restitution: 0.95}
+spring: {stiffness: 1e5}
 walls:
   - {name: floor, point: [0, -0.5], normal: [0, 1], amplitude: 0.5, frequency: 0.45}
 bodies:

@@ -112,6 +112,22 @@ void archive_int(Archive *archive, int *value)
     transfer(archive, value, sizeof *value);
 }
 
+Archive archive_take(Archive *archive, uint64_t length)
+{
+    const bool fits = archive_require(archive, length <= archive_left(archive));
+    Archive part = archive_reader(archive->next, fits ? (size_t)length : 0);
+    part.state = archive->state;
+    archive->next = part.end;
+    return part;
+}
+
+void archive_rejoin(Archive *archive, const Archive *part)
+{
+    if (archive_good(archive)) archive->state = part->state;
+    archive_require(archive, archive_left(part) == 0);
+    archive->skipped |= part->skipped;
+}
+
 int archive_choice(Archive *archive, int value, int count)
 {
     unsigned char byte = (unsigned char)value;

@@ -14,7 +14,7 @@ typedef enum { ARCHIVE_GOOD, ARCHIVE_CORRUPT, ARCHIVE_NO_MEMORY, ARCHIVE_UNWRITA
 typedef struct {
     bool loading;
     ArchiveState state;
-    uint32_t version; /* Of the checkpoint format, for reading older layouts. */
+    bool skipped; /* A table had a column that this version does not know. */
     const unsigned char *next, *end;
     carom_write_fn *write;
     void *context;
@@ -56,6 +56,17 @@ void archive_i64(Archive *archive, int64_t *value);
 void archive_u32(Archive *archive, uint32_t *value);
 void archive_int(Archive *archive, int *value);
 void archive_bool(Archive *archive, bool *value);
+
+/* Takes the next `length` bytes of a reader as a reader of their own. */
+Archive archive_take(Archive *archive, uint64_t length);
+
+/* Gives `archive` what befell a part of it, which must have been read to its end. */
+void archive_rejoin(Archive *archive, const Archive *part);
+
+static inline size_t archive_left(const Archive *archive)
+{
+    return (size_t)(archive->end - archive->next);
+}
 
 /* Returns `value` when saving and the stored one when loading, which must be below `count`. For enums. */
 int archive_choice(Archive *archive, int value, int count);

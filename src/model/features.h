@@ -4,6 +4,9 @@
 
 #include "model/setup.h"
 
+/* Every event of the rigid model costs time in proportion to the number of bodies. */
+enum { MOST_RIGID_BODIES = 2000 };
+
 typedef enum {
     FEATURE_NONE,
 
@@ -43,3 +46,31 @@ static inline FeatureSet feature_bit(SceneFeature feature)
 {
     return (FeatureSet)1 << feature;
 }
+
+typedef enum {
+    SUPPORT_FULL,
+    SUPPORT_APPROXIMATE, /* It follows the motion, but not to its usual accuracy. */
+    SUPPORT_IGNORED,     /* It runs the scene as if the key were not there, and warns. */
+    SUPPORT_NONE         /* It refuses the scene, or stops when the run gets there. */
+} Support;
+
+Support feature_support(SceneFeature feature, Model model);
+
+/* A PHRASE that can follow "cannot follow", such as "a pile". */
+const char *feature_name(SceneFeature feature);
+
+/* The features that are written in a scene. */
+FeatureSet features_of(const Setup *setup);
+
+/* Those of `features` for which the model has just that support. */
+FeatureSet features_with(FeatureSet features, Model model, Support support);
+
+/* Whether `model` can express the scene, or else the reason. Making a world may still refuse its numbers. */
+carom_status model_accepts(Model model, const Setup *setup, Fault *fault);
+
+/* What to say when a model ignores the feature: a PHRASE with one %s, for the model's name. */
+const char *feature_warning(SceneFeature feature);
+
+/* Whether any two things in the scene have friction; and whether any have friction or a restitution below 1. */
+bool scene_has_friction(const Setup *setup);
+bool scene_is_lossy(const Setup *setup);

@@ -161,6 +161,28 @@ void journal_fail_audit(Journal *journal, const char *format, ...)
     va_end(arguments);
 }
 
+Entry *journal_restore_event(Journal *journal, const carom_event *event)
+{
+    if (!RESERVE(journal->history, journal->history_capacity, journal->history_count + 1)) return NULL;
+    Entry *entry = entry_create(journal, event, NULL, "");
+    if (entry == NULL) return NULL;
+    journal->history_parties += event->party_count;
+    return journal->history[journal->history_count++] = entry;
+}
+
+bool journal_is_sound(const Journal *journal, const Setup *setup)
+{
+    bool sound = journal->history_count <= JOURNAL_HISTORY;
+    for (size_t i = 0; i < journal->warning_count; i++) sound &= journal->warnings[i] != NULL;
+    for (size_t i = 0; i < journal->history_count; i++) {
+        const Entry *entry = journal->history[i];
+        sound &= (unsigned)entry->event.kind < EVENT_KIND_COUNT;
+        for (size_t k = 0; k < entry->event.party_count; k++)
+            sound &= setup_has_party(setup, entry->parties[k].id, INT64_MAX);
+    }
+    return sound;
+}
+
 static void transfer_state(Archive *archive, carom_state *state)
 {
     archive_doubles(archive, state->position, 3);

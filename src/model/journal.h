@@ -35,6 +35,12 @@ void journal_init(Journal *journal, Language language);
 void journal_release(Journal *journal);
 void journal_transfer(Archive *archive, Journal *journal, const Setup *setup);
 
+/* For loading: appends an event to the history, with zeroed parties. Returns NULL when out of memory. */
+Entry *journal_restore_event(Journal *journal, const carom_event *event);
+
+/* Whether a journal that was loaded can be used safely. */
+bool journal_is_sound(const Journal *journal, const Setup *setup);
+
 /* A hot loop need not build an event unless this holds. It changes only between advances, or to false. */
 static inline bool journal_wants_events(const Journal *journal)
 {

@@ -121,3 +121,13 @@ void names_transfer(Archive *archive, Names *names)
                                      in_range(run->first_number, -largest_number));
     }
 }
+
+bool names_are_sound(const Names *names)
+{
+    for (size_t i = 0; i < names->count; i++) {
+        const NameRun *run = &names->runs[i];
+        if (!in_range(run->first_id, 0) || !in_range(run->count, 1) || !in_range(run->first_number, -largest_number))
+            return false;
+    }
+    return true;
+}

@@ -29,3 +29,6 @@ int64_t names_find(const Names *names, int64_t body_count, const char *name);
 
 void names_release(Names *names);
 void names_transfer(Archive *archive, Names *names);
+
+/* Whether names that were loaded can be used safely. */
+bool names_are_sound(const Names *names);

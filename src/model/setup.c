@@ -44,3 +44,15 @@ double setup_volume(const Setup *setup)
     }
     return volume;
 }
+
+void setup_link_places(Setup *setup)
+{
+    const char *file = setup->file;
+    setup->model_place.file = setup->rigid.step_place.file = file;
+    setup->spring.step_place.file = setup->impulse.step_place.file = file;
+    for (size_t i = 0; i < setup->material_count; i++) setup->materials[i].place.file = file;
+    for (size_t i = 0; i < setup->kind_count; i++) setup->kinds[i].place.file = file;
+    for (size_t i = 0; i < setup->wall_count; i++) setup->walls[i].place.file = file;
+    for (size_t i = 0; i < setup->source_count; i++) setup->sources[i].place.file = file;
+    for (size_t i = 0; i < setup->sink_count; i++) setup->sinks[i].place.file = file;
+}

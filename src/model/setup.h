@@ -12,6 +12,11 @@ enum { MODEL_COUNT = MODEL_AUTO };
 
 const char *model_name(Model model);
 
+static inline bool model_is_exact(Model model)
+{
+    return model == MODEL_EVENTS || model == MODEL_RIGID;
+}
+
 /* Each is off at 0 or false. */
 typedef struct {
     uint64_t collisions;
@@ -54,6 +59,7 @@ typedef struct {
 
 typedef struct {
     bool hertz, attraction;
+    double stiffness; /* Already in the laws that had none of their own. */
     double step;
     Place step_place;
 } SpringOptions;
@@ -103,6 +109,18 @@ typedef struct {
 /* Safe on a zeroed or half-built setup, provided that each count fits its array. */
 void setup_release(Setup *setup);
 void setup_transfer(Archive *archive, Setup *setup);
+
+/* Whether a setup that was loaded, and may be hostile, is one that a scene could have given. */
+bool setup_is_sound(const Setup *setup);
+
+/* Makes every place in a setup that was loaded point to its file's name. */
+void setup_link_places(Setup *setup);
+
+/* Whether the id is that of a wall, or of a body among the first `bodies`. */
+static inline bool setup_has_party(const Setup *setup, int64_t id, int64_t bodies)
+{
+    return id < bodies && id >= -(int64_t)setup->wall_count;
+}
 
 static inline const ContactLaw *setup_law(const Setup *setup, uint32_t material_a, uint32_t material_b)
 {

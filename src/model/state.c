@@ -24,12 +24,17 @@ void flow_copy(Flow *to, const Flow *from, const Setup *setup)
 bool state_init(State *state, const Setup *setup)
 {
     *state = (State){.wall_impulses = allocate(setup->wall_count, sizeof *state->wall_impulses)};
+    const size_t remembered = last_impact_count(setup);
+    if (remembered > 0) state->last_impacts = allocate(remembered, sizeof *state->last_impacts);
+    if (remembered > 0 && state->last_impacts == NULL) return false;
+    for (size_t i = 0; i < remembered; i++) state->last_impacts[i] = -INFINITY;
     return state->wall_impulses != NULL && flow_init(&state->flow, setup);
 }
 
 void state_release(State *state)
 {
     release(state->wall_impulses);
+    release(state->last_impacts);
     flow_release(&state->flow);
     body_list_release(&state->bodies);
     release(state->contacts);

@@ -18,6 +18,13 @@ typedef struct {
     double step;      /* Of a fixed-step model. An engine that is given one keeps it, and refuses nothing for it. */
     double stiffness; /* Under `spring`, of the contacts that the scene gives none. It is kept like the step. */
     double energy_round_off, step_error; /* What the audit of `rigid` allows for the steps so far. */
+    double initial_overlap;        /* Under `spring`, the deepest at time 0, in diameters. The audit allows for it. */
+    double overlap_allowance;      /* What the audit of `events` allows so far for coarse coordinates, in diameters. */
+    uint64_t events_since_reading; /* Since the thermostat last acted, or the pressure was last looked at. */
+    struct {
+        double time, kinetic_integral, virial;
+        uint64_t collisions;
+    } pressure_window; /* The totals when the present average for stop.pressure began. */
     uint64_t simultaneous_impacts, capped_impacts, collapse_time_uses, sweeps;
 } ModelRecord;
 
@@ -41,6 +48,7 @@ typedef struct {
     Vec3 roll;    /* The same for the spring that resists rolling. */
     bool lasting; /* It carries load. Its `rest` has been reported, or it has been so from the start. */
     bool slipping;
+    bool aged;      /* It has held long enough to be lasting at the next review. */
     bool in_impact; /* It began with a soft impact that has not been counted yet. */
 } ContactHistory;
 
@@ -49,7 +57,8 @@ typedef struct {
     uint64_t contact; /* Its place among the contacts. */
     double time, closing_speed;
     double energy_lost, peak_force, peak_overlap;
-    int64_t ids[2]; /* In the order of an event's parties. */
+    double disturbance; /* How much other forces have changed the closing speed. */
+    int64_t ids[2];     /* In the order of an event's parties. */
     carom_state before[2];
     bool listed; /* It has a place among the first events, which a result lists. */
 } OpenImpact;
@@ -58,13 +67,21 @@ typedef struct {
     Totals totals;
     ModelRecord record;
     double *wall_impulses; /* The normal impulse so far on each wall. */
+    double *last_impacts;  /* By id, the time of each body's last impact, or -INFINITY. See last_impact_count. */
     Flow flow;
     BodyList bodies;
     ContactHistory *contacts;
     OpenImpact *impacts; /* In the order of their contacts. */
     size_t contact_count, contact_capacity, impact_count, impact_capacity;
     bool under_way; /* False for a scene as it was written, whose touching pairs have no history yet. */
+    bool dissipated_holds_stretches; /* As in format 1: the ledger counts the stretches' energy as dissipated. */
 } State;
+
+/* Only a collapse time looks back at earlier impacts. Without one, a state's `last_impacts` is NULL. */
+static inline size_t last_impact_count(const Setup *setup)
+{
+    return setup->model == MODEL_EVENTS && setup->events.collapse_time > 0 ? (size_t)setup->initial_body_count : 0;
+}
 
 /* These return false when out of memory. */
 bool flow_init(Flow *flow, const Setup *setup);
@@ -79,6 +96,15 @@ void state_release(State *state);
 
 /* `impact` may be NULL. Its `contact` is set here. */
 bool state_add_contact(State *state, const ContactHistory *contact, const OpenImpact *impact);
+
+/* Whether a state that was loaded, and may be hostile, fits the setup. The first looks at all but the lists. */
+bool state_totals_are_sound(const State *state, const Setup *setup);
+bool state_is_sound(const State *state, const Setup *setup);
+
+/* The same for single items of the lists, given how many bodies have been poured. */
+bool body_is_sound(const Body *body, const Setup *setup, uint64_t poured);
+bool contact_is_sound(const ContactHistory *contact, const Setup *setup, uint64_t poured);
+bool impact_is_sound(const OpenImpact *impact, const Setup *setup, uint64_t poured);
 
 /* The place in `bodies` of the one with that id, or -1. */
 int64_t state_find_body(const State *state, int64_t id);

@@ -170,7 +170,7 @@ static carom_status resume(Cluster *cluster, const char *path, carom_world **wor
         return refuse(fault, (Place){.file = path}, "some ranks cannot read this file; put it where they all can");
 
     Attachment note;
-    const Restorer restorer = {&cluster->type, resumption->checksum};
+    const Restorer restorer = {&cluster->type, resumption->checksum, NULL};
     const carom_status status =
         checkpoint_restore_with(&restorer, resumption->bytes, resumption->length, path, world, &note, fault);
     if (resumption->refusal != CAROM_OK) *fault = resumption->fault;

@@ -43,6 +43,7 @@ static carom_status read_options(Build *build)
     TRY(read_inner(reader, &build->root, SCENE_SPRING, &record));
     setup->spring = (SpringOptions){.hertz = values[SPRING_LAW].number != 0,
                                     .attraction = values[SPRING_ATTRACTION].number != 0,
+                                    .stiffness = values[SPRING_STIFFNESS].number,
                                     .step = values[SPRING_STEP].number,
                                     .step_place = place_in(reader, &record, SPRING_STEP)};
     TRY(read_inner(reader, &build->root, SCENE_IMPULSE, &record));

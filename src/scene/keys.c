@@ -207,6 +207,9 @@ static const Key spring_keys[] = {
     [SPRING_LAW] = {"law", KEY_WORD, .help = "How force grows with overlap.", .words = law_words},
     [SPRING_STEP] = {"step", KEY_NUMBER, .help = "The time step.", QUANTITY_TIME, RANGE_POSITIVE},
     [SPRING_ATTRACTION] = {"attraction", KEY_FLAG, .help = "Let damping pull parting bodies together."},
+    [SPRING_STIFFNESS] = {"stiffness", KEY_NUMBER,
+                          .help = "Of the contacts whose materials give no stiffness or young.", QUANTITY_STIFFNESS,
+                          RANGE_POSITIVE},
 };
 SECTION(spring);
 

@@ -132,6 +132,8 @@ static carom_status mix_laws(Build *build)
     FOR_EACH_ITEM(pair, build->reader.document, build->root.values[SCENE_PAIRS].node)
     if (status == CAROM_OK) status = read_pair(build, pair, overridden);
     release(overridden);
+    for (ContactLaw *law = setup->laws; law < setup->laws + count * count && setup->spring.stiffness > 0; law++)
+        if (isnan(law->stiffness) && isnan(law->effective_young)) law->stiffness = setup->spring.stiffness;
     return status;
 }
 

@@ -31,17 +31,42 @@ static Vec3 growth_of(const VectorSum *before, const VectorSum *after)
     return vec3_sub(vector_sum_value(after), vector_sum_value(before));
 }
 
+/* What the bodies hold, less what the ledger says has flowed in. No step of a right run changes it. */
+typedef struct {
+    double energy;
+    Vec3 momentum, angular_momentum;
+} Conserved;
+
+static Conserved conserved_of(const Inspection *seen)
+{
+    const Ledger *ledger = &seen->ledger;
+    return (Conserved){total_energy(seen) + sum_value(ledger->dissipated) - sum_value(ledger->work),
+                       growth_of(&ledger->impulse, &seen->momentum),
+                       growth_of(&ledger->angular_impulse, &seen->angular_momentum)};
+}
+
 /* Anything that an engine books before its first advance is part of how the run starts. */
 void auditor_start(Auditor *auditor, const Inspection *first)
 {
+    const Conserved initial = conserved_of(first);
     *auditor = (Auditor){
-        .initial_energy = total_energy(first) + sum_value(first->ledger.dissipated) - sum_value(first->ledger.work),
+        .initial_energy = initial.energy,
         .initial_potential = sum_value(first->potential),
-        .initial_momentum = growth_of(&first->ledger.impulse, &first->momentum),
-        .initial_angular_momentum = growth_of(&first->ledger.angular_impulse, &first->angular_momentum),
+        .initial_momentum = initial.momentum,
+        .initial_angular_momentum = initial.angular_momentum,
         .initial_bodies = first->bodies + first->removed - first->poured,
         .fixed_bodies = first->bodies - first->free_bodies,
     };
+}
+
+static Tolerances tolerances_of(const Auditor *auditor, const Inspection *inspection)
+{
+    const Tolerances *own = &inspection->tolerances, *inherited = &auditor->inherited;
+    const double angular = own->angular_momentum > 0 ? own->angular_momentum : own->momentum;
+    return (Tolerances){.energy = greater(own->energy, inherited->energy),
+                        .momentum = greater(own->momentum, inherited->momentum),
+                        .angular_momentum = greater(angular, inherited->angular_momentum),
+                        .overlap = greater(own->overlap, inherited->overlap)};
 }
 
 static double balance_error(const Balance *balance)
@@ -65,7 +90,7 @@ static void check_energy(Auditor *auditor, const Inspection *seen, Moment now)
     const double off_by = fabs(total_energy(seen) + dissipated - work - auditor->initial_energy);
     const double moved = sum_value(seen->kinetic) + sum_value(seen->rotational) + fabs(seen->elastic) +
                          fabs(sum_value(seen->potential) - auditor->initial_potential) + fabs(dissipated) + fabs(work);
-    const double tolerance = seen->tolerances.energy, least = least_scale(seen->potential_scale, tolerance);
+    const double tolerance = tolerances_of(auditor, seen).energy, least = least_scale(seen->potential_scale, tolerance);
     weigh(&auditor->energy, off_by, greater(greater(seen->peak_energy, moved), least), tolerance, now);
 }
 
@@ -74,7 +99,8 @@ static void check_momentum(Auditor *auditor, const Inspection *seen, Moment now)
     const Vec3 impulse = total_of(&seen->ledger.impulse, &auditor->edits.impulse);
     const Vec3 off_by = vec3_sub(vector_sum_value(&seen->momentum), vec3_add(auditor->initial_momentum, impulse));
     const double moved = greater(seen->peak_momentum, seen->momentum_scale + vec3_length(impulse));
-    const double tolerance = seen->tolerances.momentum, least = least_scale(seen->weight * now.time, tolerance);
+    const double tolerance = tolerances_of(auditor, seen).momentum,
+                 least = least_scale(seen->weight * now.time, tolerance);
     weigh(&auditor->momentum, vec3_length(off_by), greater(moved, least), tolerance, now);
 }
 
@@ -85,8 +111,7 @@ static void check_angular_momentum(Auditor *auditor, const Inspection *seen, Mom
     const Vec3 off_by = vec3_sub(vector_sum_value(&seen->angular_momentum), expected);
     const double moved =
         greater(auditor->momentum.scale * seen->extent, seen->angular_momentum_scale + vec3_length(impulse));
-    const Tolerances *given = &seen->tolerances;
-    const double tolerance = given->angular_momentum > 0 ? given->angular_momentum : given->momentum;
+    const double tolerance = tolerances_of(auditor, seen).angular_momentum;
     const double least = least_scale(seen->potential_scale * now.time, tolerance);
     weigh(&auditor->angular_momentum, vec3_length(off_by), greater(moved, least), tolerance, now);
 }
@@ -116,9 +141,16 @@ void auditor_check(Auditor *auditor, const Setup *setup, const Tally *tally, con
 
 void auditor_book_edit(Auditor *auditor, const Inspection *before, const Inspection *after)
 {
-    sum_add(&auditor->edits.work, total_energy(after) - total_energy(before));
-    vector_sum_add(&auditor->edits.impulse, growth_of(&before->momentum, &after->momentum));
-    vector_sum_add(&auditor->edits.angular_impulse, growth_of(&before->angular_momentum, &after->angular_momentum));
+    const Conserved old = conserved_of(before), new = conserved_of(after);
+    sum_add(&auditor->edits.work, new.energy - old.energy);
+    vector_sum_add(&auditor->edits.impulse, vec3_sub(new.momentum, old.momentum));
+    vector_sum_add(&auditor->edits.angular_impulse, vec3_sub(new.angular_momentum, old.angular_momentum));
+}
+
+void auditor_book_handover(Auditor *auditor, const Inspection *before, const Inspection *after)
+{
+    sum_add(&auditor->edits.work, after->elastic - before->elastic);
+    auditor->inherited = tolerances_of(auditor, before);
 }
 
 static void describe_imbalance(const Auditor *auditor, Text *text)
@@ -159,7 +191,7 @@ static void describe_failure(const Auditor *auditor, const Setup *setup, const J
         text_say(text, "%lld pairs passed through each other", (long long)seen->ledger.tunnelled);
     } else if (auditor->energy.failing || auditor->momentum.failing || auditor->angular_momentum.failing) {
         describe_imbalance(auditor, text);
-    } else if (auditor->max_overlap > seen->tolerances.overlap) {
+    } else if (auditor->max_overlap > tolerances_of(auditor, seen).overlap) {
         text_say(text, "%s and %s overlapped by %.3g diameters, seen at t = %.9g after %lld impacts",
                  NAME_OF(setup, auditor->overlap_pair[0]), NAME_OF(setup, auditor->overlap_pair[1]),
                  auditor->max_overlap, auditor->overlap_seen.time, (long long)auditor->overlap_seen.collisions);

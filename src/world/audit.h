@@ -21,7 +21,8 @@ typedef struct {
     double initial_energy, initial_potential;
     Vec3 initial_momentum, initial_angular_momentum;
     uint64_t initial_bodies, fixed_bodies;
-    Ledger edits; /* What the user changed between advances. */
+    Ledger edits;         /* What the user changed between advances, and what a change of model did. */
+    Tolerances inherited; /* Those of the models that ran before, whose errors stay in the books. */
     Balance energy, momentum, angular_momentum;
     double max_overlap;
     int64_t overlap_pair[2];
@@ -34,6 +35,9 @@ void auditor_check(Auditor *auditor, const Setup *setup, const Tally *tally, con
 
 /* Books the difference between two inspections at one instant as coming from outside. */
 void auditor_book_edit(Auditor *auditor, const Inspection *before, const Inspection *after);
+
+/* The same across a change of model, which may alter the elastic energy and nothing else. */
+void auditor_book_handover(Auditor *auditor, const Inspection *before, const Inspection *after);
 
 /* The audit as of `inspection`, the last one checked. Its first_failure points into `failure`. */
 carom_audit auditor_report(const Auditor *auditor, const Setup *setup, const Journal *journal, const Tally *tally,

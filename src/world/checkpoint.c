@@ -1,41 +1,36 @@
+/* The envelope of a checkpoint, and the public calls. */
 #include "world/checkpoint.h"
 
 #include "base/clock.h"
-#include "base/memory.h"
+#include "world/checkpoint_contents.h"
+#include "world/legacy.h"
 #include <string.h>
 
-/* Raise this whenever the bytes change after a release, and read the older ones by archive->version. */
-enum { CHECKPOINT_VERSION = 1 };
+/* New sections and columns need no new version. Raise it only if older releases could not skip them safely. */
+enum { CHECKPOINT_VERSION = 2 };
 enum { MARK_SIZE = 8, HEADER_SIZE = MARK_SIZE + sizeof(uint32_t), TRAILER_SIZE = CHECKPOINT_TRAILER_SIZE };
 static const char opening_mark[] = "CAROMRUN", closing_mark[] = "CAROMEND";
 
-static void transfer_failure(Archive *archive, carom_error *failure)
+void checkpoint_write_header(Archive *archive)
 {
-    failure->status = archive_choice(archive, failure->status, CAROM_PAUSED);
-    size_t length = strlen(failure->message);
-    archive_count(archive, &length, 1);
-    if (archive_require(archive, length < sizeof failure->message && failure->status != CAROM_OK)) {
-        archive_bytes(archive, failure->message, length);
-    }
+    archive_bytes(archive, (void *)opening_mark, MARK_SIZE);
+    archive_u32(archive, &(uint32_t){CHECKPOINT_VERSION});
 }
 
-/* All but the engine. */
-static void transfer_books(Archive *archive, carom_world *world)
+void checkpoint_make_trailer(uint32_t checksum, char trailer[CHECKPOINT_TRAILER_SIZE])
 {
-    setup_transfer(archive, &world->setup);
-    if (!archive_good(archive)) return;
-    if (archive->loading) journal_init(&world->journal, world->setup.language);
-    journal_transfer(archive, &world->journal, &world->setup);
-    auditor_transfer(archive, &world->auditor);
-    meter_transfer(archive, &world->meter, &world->setup);
-    archive_double(archive, &world->time_scale);
-    archive_require(archive, world->time_scale > 0 && isfinite(world->time_scale));
+    memcpy(trailer, &checksum, sizeof checksum);
+    memcpy(trailer + sizeof checksum, closing_mark, MARK_SIZE);
+}
 
-    /* A signal ends the process, not the run. */
-    const Ending ending =
-        archive_choice(archive, world->ending == ENDING_SIGNAL ? ENDING_NONE : world->ending, ENDING_COUNT);
-    if (archive->loading) world->ending = ending;
-    if (ending == ENDING_FAILURE) transfer_failure(archive, &world->failure);
+carom_status checkpoint_save_status(const Archive *archive, Fault *fault)
+{
+    if (archive_good(archive)) return CAROM_OK;
+    if (archive->state == ARCHIVE_NO_MEMORY) return fail_memory(fault);
+    if (archive->state == ARCHIVE_CORRUPT) {
+        return fail(fault, CAROM_OUTPUT_FAILED, "the run's state is not sound, so it was not saved");
+    }
+    return fail(fault, CAROM_OUTPUT_FAILED, "the checkpoint could not be written");
 }
 
 typedef struct {
@@ -56,24 +51,24 @@ carom_status checkpoint_save(carom_world *world, Attachment attachment, carom_wr
 {
     Outlet outlet = {write, context, 0};
     Archive archive = archive_writer(write_checksummed, &outlet);
-    archive.version = CHECKPOINT_VERSION;
-    archive_bytes(&archive, (void *)opening_mark, MARK_SIZE);
-    archive_u32(&archive, &archive.version);
-    transfer_books(&archive, world);
-    world->type->save(world->engine, &archive);
-    archive_count(&archive, &attachment.length, 1);
-    archive_bytes(&archive, (void *)attachment.bytes, attachment.length);
+    if (world->type->start == NULL) {
+        archive_bytes(&archive, (void *)opening_mark, MARK_SIZE);
+        archive_u32(&archive, &(uint32_t){1});
+        transfer_books(&archive, world);
+        world->type->save(world->engine, &archive);
+        archive_count(&archive, &attachment.length, 1);
+        archive_bytes(&archive, (void *)attachment.bytes, attachment.length);
+    } else {
+        checkpoint_write_header(&archive);
+        checkpoint_write_head(&archive, world, attachment);
+        checkpoint_write_lists(&archive, world);
+    }
     archive_close(&archive);
 
     char trailer[TRAILER_SIZE];
-    memcpy(trailer, &outlet.checksum, sizeof outlet.checksum);
-    memcpy(trailer + sizeof outlet.checksum, closing_mark, MARK_SIZE);
-    if (archive_good(&archive) && write(context, trailer, sizeof trailer)) return CAROM_OK;
-    if (archive.state == ARCHIVE_NO_MEMORY) return fail_memory(fault);
-    if (archive.state == ARCHIVE_CORRUPT) {
-        return fail(fault, CAROM_OUTPUT_FAILED, "the run's state is not sound, so it was not saved");
-    }
-    return fail(fault, CAROM_OUTPUT_FAILED, "the checkpoint could not be written");
+    checkpoint_make_trailer(outlet.checksum, trailer);
+    if (archive_good(&archive) && !write(context, trailer, sizeof trailer)) archive.state = ARCHIVE_UNWRITABLE;
+    return checkpoint_save_status(&archive, fault);
 }
 
 bool checkpoint_is_signed(const void *bytes, size_t length)
@@ -107,19 +102,6 @@ static carom_status check_envelope(const Restorer *restorer, const char *bytes, 
     return CAROM_OK;
 }
 
-static void load_world(Archive *archive, carom_world *world)
-{
-    transfer_books(archive, world);
-    Fault declined = {0};
-    if (!archive_good(archive)) return;
-    if (!archive_require(archive, model_accepts(world->setup.model, &world->setup, &declined) == CAROM_OK)) return;
-    world->wall_impulses = allocate(world->setup.wall_count, sizeof *world->wall_impulses);
-    if (!archive_allocated(archive, world->wall_impulses != NULL)) return;
-    if (world->type == NULL) world->type = engine_type(world->setup.model);
-    world->engine = world->type->restore(&world->host, archive);
-    if (archive_require(archive, world->engine != NULL)) world_take_tally(world, false);
-}
-
 carom_status checkpoint_restore(const void *bytes, size_t length, const char *name, carom_world **world,
                                 Attachment *attachment, Fault *fault)
 {
@@ -138,17 +120,13 @@ carom_status checkpoint_restore_with(const Restorer *restorer, const void *bytes
     if (made == NULL) return fail_memory(fault);
 
     Archive archive = archive_reader((const char *)bytes + HEADER_SIZE, length - HEADER_SIZE - TRAILER_SIZE);
-    archive.version = version;
-    if (restorer != NULL) made->type = restorer->type;
-    load_world(&archive, made);
-    size_t attached = 0;
-    archive_count(&archive, &attached, 1);
-    if (!archive_require(&archive, archive.next + attached == archive.end)) {
+    const Attachment attached = checkpoint_read(&archive, version, restorer, made);
+    if (!archive_good(&archive)) {
         carom_world_destroy(made);
         if (archive.state == ARCHIVE_NO_MEMORY) return fail_memory(fault);
         return refuse(fault, place, "this checkpoint is corrupt: its contents do not fit together; use another copy");
     }
-    if (attachment != NULL) *attachment = (Attachment){archive.next, attached};
+    if (attachment != NULL) *attachment = attached;
     made->setup_seconds = clock_seconds() - began;
     *world = made;
     return CAROM_OK;

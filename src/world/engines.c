@@ -15,42 +15,29 @@ const EngineType *engine_type(Model model)
     return types[model];
 }
 
-carom_status model_accepts(Model model, const Setup *setup, Fault *fault)
+/* The other keys that a model can ignore are settings of one model's own law, and choose no model. */
+bool model_drops_physics(FeatureSet features, Model model)
 {
-    return engine_type(model)->accepts(setup, fault);
-}
-
-static bool is_used(const Setup *setup, uint32_t material, bool by_walls_too)
-{
-    for (size_t i = 0; i < setup->kind_count; i++) {
-        if (setup->kinds[i].material == material) return true;
-    }
-    for (size_t i = 0; by_walls_too && i < setup->wall_count; i++) {
-        if (setup->walls[i].material == material) return true;
-    }
-    return false;
-}
-
-/* Only the materials that something is made of count. */
-static bool has_friction(const Setup *setup)
-{
-    for (uint32_t a = 0; a < setup->material_count; a++) {
-        if (!is_used(setup, a, false)) continue;
-        for (uint32_t b = 0; b < setup->material_count; b++) {
-            const ContactLaw *law = setup_law(setup, a, b);
-            if ((law->friction > 0 || law->static_friction > 0) && is_used(setup, b, true)) return true;
-        }
-    }
-    return false;
+    const FeatureSet binding = feature_bit(FEATURE_THERMOSTAT) | feature_bit(FEATURE_ROLLING_FRICTION);
+    return features_with(features & binding, model, SUPPORT_IGNORED) != 0;
 }
 
 Model model_by_default(const Setup *setup)
 {
-    if (setup->dimension != 2) return MODEL_EVENTS;
-    for (size_t i = 0; i < setup->kind_count; i++) {
-        if (setup->kinds[i].vertex_count > 0) return MODEL_RIGID;
+    const FeatureSet features = features_of(setup);
+    const bool will_slide = setup->dimension == 2 && !vec3_is_zero(setup->gravity) && scene_has_friction(setup);
+    const bool rigid_first = will_slide || features & feature_bit(FEATURE_POLYGONS);
+    const Model order[] = {rigid_first ? MODEL_RIGID : MODEL_EVENTS, rigid_first ? MODEL_EVENTS : MODEL_RIGID,
+                           MODEL_IMPULSE, MODEL_SPRING};
+
+    /* Such a wall is nearly always a slip, which a refusal points out. */
+    if (features & feature_bit(FEATURE_WALL_ACROSS_PERIOD)) return order[0];
+    for (size_t k = 0; k < COUNT_OF(order); k++) {
+        if (features_with(features, order[k], SUPPORT_NONE) == 0 && !model_drops_physics(features, order[k]))
+            return order[k];
     }
-    return !vec3_is_zero(setup->gravity) && has_friction(setup) ? MODEL_RIGID : MODEL_EVENTS;
+    /* None has it all. The first runs the scene with a warning, or says what it lacks. */
+    return order[0];
 }
 
 void suggest_models(const Setup *setup, Fault *fault)
@@ -68,4 +55,12 @@ void suggest_models(const Setup *setup, Fault *fault)
         fault->error.column = refusal.column;
     }
     text_release(&able);
+}
+
+void warn_of_ignored_keys(const Setup *setup, Journal *journal)
+{
+    const FeatureSet ignored = features_with(features_of(setup), setup->model, SUPPORT_IGNORED);
+    for (SceneFeature feature = FEATURE_NONE; feature < FEATURE_COUNT; feature++) {
+        if (ignored & feature_bit(feature)) journal_warn(journal, feature_warning(feature), model_name(setup->model));
+    }
 }

@@ -1,15 +1,18 @@
-/* Which engine runs a scene. */
+/* Which engine runs a scene, by the table in model/features.h. */
 #pragma once
 
 #include "model/engine.h"
 
 const EngineType *engine_type(Model model);
 
-/* Whether `model` can express the scene, or else the reason. Making a world may still refuse its numbers. */
-carom_status model_accepts(Model model, const Setup *setup, Fault *fault);
-
-/* What `model: auto` stands for in this scene. */
+/* The model that `model: auto` starts with: the most exact one that can express the scene. */
 Model model_by_default(const Setup *setup);
+
+/* Whether the model would leave out a key that `auto` must honour. */
+bool model_drops_physics(FeatureSet features, Model model);
 
 /* Adds the models that can express the scene to the message of a refusal. */
 void suggest_models(const Setup *setup, Fault *fault);
+
+/* Warns of each key in the scene that its model ignores. */
+void warn_of_ignored_keys(const Setup *setup, Journal *journal);

@@ -1,8 +1,7 @@
 /* Reading and setting the state of all bodies, one field at a time. */
-#include "base/memory.h"
 #include "space/geometry.h"
 #include "world/placement.h"
-#include "world/world.h"
+#include "world/restart.h"
 #include <string.h>
 
 enum { BATCH = 256 };
@@ -96,27 +95,48 @@ static carom_status check_edit(const Setup *setup, const Body *body, Fault *faul
     return CAROM_OK;
 }
 
-static carom_status apply_edit(carom_world *world, carom_field field, const double *values, BodyList *bodies,
-                               Fault *fault)
+static carom_status change_bodies(const Setup *setup, carom_field field, const double *values, State *state,
+                                  Fault *fault)
 {
-    const Setup *setup = &world->setup;
     const Layout layout = layout_of(field, setup->dimension);
-    world->type->read(world->engine, 0, bodies->count, bodies->items);
-    for (size_t i = 0; i < bodies->count; i++) {
-        Body *body = &bodies->items[i];
+    for (size_t i = 0; i < state->bodies.count; i++) {
+        Body *body = &state->bodies.items[i];
         memcpy((char *)body + layout.offset, values + i * layout.width, layout.width * sizeof *values);
         TRY(check_edit(setup, body, fault));
         wrap_into_box(&setup->box, body);
     }
-    if (field == CAROM_POSITION) TRY(check_placement(setup, bodies, world->tally.time, fault));
+    return field == CAROM_POSITION ? check_placement(setup, &state->bodies, state->totals.tally.time, fault) : CAROM_OK;
+}
+
+/* Whether the values are, bit for bit, those that the bodies have. */
+static bool changes_nothing(const Setup *setup, carom_field field, const double *values, const BodyList *bodies)
+{
+    const Layout layout = layout_of(field, setup->dimension);
+    for (size_t i = 0; i < bodies->count; i++) {
+        const char *own = (const char *)&bodies->items[i] + layout.offset;
+        if (memcmp(own, values + i * layout.width, layout.width * sizeof *values) != 0) return false;
+    }
+    return true;
+}
+
+static carom_status apply_edit(carom_world *world, carom_field field, const double *values, State *state, Fault *fault)
+{
+    const Setup *setup = &world->setup;
+    TRY(world_export(world, state, fault));
+    if (changes_nothing(setup, field, values, &state->bodies)) return CAROM_OK;
+    TRY(change_bodies(setup, field, values, state, fault));
 
     Inspection before, after = {0};
     TRY(world_inspect(world, &world->auditor, &before, fault));
-    world->inspection_is_current = false;
-    TRY(world->type->write(world->engine, bodies, fault));
-    TRY(world->type->inspect(world->engine, &after, fault));
+    if (world->type->start) {
+        TRY(world_restart(world, setup->model, state, &after, fault));
+    } else {
+        world->inspection_is_current = false;
+        TRY(world->type->write(world->engine, &state->bodies, fault));
+        TRY(world->type->inspect(world->engine, &after, fault));
+        world_take_tally(world, false);
+    }
     auditor_book_edit(&world->auditor, &before, &after);
-    world_take_tally(world, false);
     auditor_check(&world->auditor, setup, &world->tally, &after);
     if (world->ending == ENDING_FINISHED || world->ending == ENDING_REST) world->ending = ENDING_NONE;
     return CAROM_OK;
@@ -129,11 +149,12 @@ static carom_status write_field(carom_world *world, carom_field field, const dou
     if (field > CAROM_ANGLE) {
         return fail(fault, CAROM_BAD_INPUT, "radii, masses and ids cannot change in a run; make a new world");
     }
-    BodyList bodies = {.count = carom_world_body_count(world)};
-    bodies.items = allocate_aligned(bodies.count, sizeof *bodies.items);
-    if (bodies.items == NULL) return fail_memory(fault);
-    const carom_status status = apply_edit(world, field, values, &bodies, fault);
-    release_aligned(bodies.items);
+    if (world->shared_io != NULL) {
+        return fail(fault, CAROM_BAD_INPUT, "a run on many ranks cannot be changed by hand; change it in a serial run");
+    }
+    State state = {0};
+    const carom_status status = apply_edit(world, field, values, &state, fault);
+    state_release(&state);
     return status;
 }
 

@@ -3,10 +3,7 @@
 #include "base/memory.h"
 #include <string.h>
 
-enum { TIME, KINETIC, VIRIAL, COLLISIONS, BODIES, BODY_TIME, FIRST_WALL };
-
 enum {
-    MAX_BLOCKS = 128,
     FEWEST_BLOCKS = 4,     /* Fewer give no error bar. */
     COARSEST_BLOCKING = 16 /* Blocks are merged until there are this few, to outgrow their correlation. */
 };
@@ -28,8 +25,9 @@ static double *row(const Meter *meter, size_t index)
 
 bool meter_init(Meter *meter, const Setup *setup, double spacing)
 {
-    *meter = (Meter){.start = setup->measure_after, .spacing = spacing, .columns = FIRST_WALL + setup->wall_count};
-    meter->rows = allocate(MAX_BLOCKS + 2, meter->columns * sizeof *meter->rows);
+    *meter =
+        (Meter){.start = setup->measure_after, .spacing = spacing, .columns = METER_FIRST_WALL + setup->wall_count};
+    meter->rows = allocate(METER_MAX_BLOCKS + 2, meter->columns * sizeof *meter->rows);
     return meter->rows != NULL;
 }
 
@@ -44,7 +42,7 @@ void meter_transfer(Archive *archive, Meter *meter, const Setup *setup)
     if (archive->loading && !archive_allocated(archive, meter_init(meter, setup, 0))) return;
     archive_double(archive, &meter->spacing);
     archive_require(archive, meter->spacing > 0);
-    meter->mark_count = archive_choice(archive, (int)meter->mark_count, MAX_BLOCKS + 1);
+    meter->mark_count = archive_choice(archive, (int)meter->mark_count, METER_MAX_BLOCKS + 1);
     archive_doubles(archive, meter->rows, (meter->mark_count + 1) * meter->columns);
 }
 
@@ -55,29 +53,30 @@ double meter_next_mark(const Meter *meter)
 
 static void drop_every_other_mark(Meter *meter)
 {
-    for (size_t i = 1; i <= MAX_BLOCKS / 2; i++)
+    for (size_t i = 1; i <= METER_MAX_BLOCKS / 2; i++)
         memcpy(row(meter, i), row(meter, 2 * i), meter->columns * sizeof(double));
-    meter->mark_count = MAX_BLOCKS / 2 + 1;
+    meter->mark_count = METER_MAX_BLOCKS / 2 + 1;
     meter->spacing *= 2;
 }
 
 void meter_note(Meter *meter, const Tally *tally, const double *wall_impulses, double free_bodies, bool is_mark)
 {
     double *now = row(meter, meter->mark_count);
-    now[TIME] = tally->time;
-    now[KINETIC] = tally->kinetic_integral;
-    now[VIRIAL] = tally->virial_integral;
-    now[COLLISIONS] = (double)tally->body_collisions;
-    now[BODIES] = free_bodies;
-    now[BODY_TIME] = 0;
+    now[METER_TIME] = tally->time;
+    now[METER_KINETIC] = tally->kinetic_integral;
+    now[METER_VIRIAL] = tally->virial_integral;
+    now[METER_COLLISIONS] = (double)tally->body_collisions;
+    now[METER_BODIES] = free_bodies;
+    now[METER_BODY_TIME] = 0;
     if (meter->mark_count > 0) {
         const double *last = row(meter, meter->mark_count - 1);
-        now[BODY_TIME] = last[BODY_TIME] + (now[TIME] - last[TIME]) * (last[BODIES] + free_bodies) / 2;
+        now[METER_BODY_TIME] =
+            last[METER_BODY_TIME] + (now[METER_TIME] - last[METER_TIME]) * (last[METER_BODIES] + free_bodies) / 2;
     }
-    memcpy(now + FIRST_WALL, wall_impulses, (meter->columns - FIRST_WALL) * sizeof *now);
+    memcpy(now + METER_FIRST_WALL, wall_impulses, (meter->columns - METER_FIRST_WALL) * sizeof *now);
     if (!is_mark) return;
 
-    if (++meter->mark_count > MAX_BLOCKS) drop_every_other_mark(meter);
+    if (++meter->mark_count > METER_MAX_BLOCKS) drop_every_other_mark(meter);
     memcpy(row(meter, meter->mark_count), row(meter, meter->mark_count - 1), meter->columns * sizeof *now);
 }
 
@@ -123,12 +122,12 @@ Averages meter_averages(const Meter *meter, const Setup *setup)
 {
     /* The virial theorem: dimension P V = 2 K + the sum of separation . force. */
     const double dimension = setup->dimension, volume = setup_volume(setup);
-    const Term twice_kinetic = {KINETIC, 2}, virial = {VIRIAL, 1};
+    const Term twice_kinetic = {METER_KINETIC, 2}, virial = {METER_VIRIAL, 1};
     Averages averages = {
-        .temperature = estimate(meter, (Ratio){{twice_kinetic}, {BODY_TIME, dimension}}),
-        .pressure = estimate(meter, (Ratio){{twice_kinetic, virial}, {TIME, dimension * volume}}),
+        .temperature = estimate(meter, (Ratio){{twice_kinetic}, {METER_BODY_TIME, dimension}}),
+        .pressure = estimate(meter, (Ratio){{twice_kinetic, virial}, {METER_TIME, dimension * volume}}),
         .compressibility = estimate(meter, (Ratio){{twice_kinetic, virial}, twice_kinetic}),
-        .collision_rate = estimate(meter, (Ratio){{{COLLISIONS, 2}}, {BODY_TIME, 1}}),
+        .collision_rate = estimate(meter, (Ratio){{{METER_COLLISIONS, 2}}, {METER_BODY_TIME, 1}}),
     };
     if (isnan(volume)) averages.compressibility = averages.pressure;
     return averages;
@@ -136,5 +135,5 @@ Averages meter_averages(const Meter *meter, const Setup *setup)
 
 Estimate meter_wall_force(const Meter *meter, size_t wall)
 {
-    return estimate(meter, (Ratio){{{FIRST_WALL + wall, 1}}, {TIME, 1}});
+    return estimate(meter, (Ratio){{{METER_FIRST_WALL + wall, 1}}, {METER_TIME, 1}});
 }

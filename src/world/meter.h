@@ -15,6 +15,11 @@ typedef struct {
     Estimate temperature, pressure, compressibility, collision_rate;
 } Averages;
 
+/* The running totals in a row. The walls' impulses come last. */
+enum { METER_TIME, METER_KINETIC, METER_VIRIAL, METER_COLLISIONS, METER_BODIES, METER_BODY_TIME, METER_FIRST_WALL };
+
+enum { METER_MAX_BLOCKS = 128 };
+
 typedef struct {
     double start, spacing;
     size_t columns;    /* Numbers in a row. */

@@ -22,6 +22,8 @@ void world_destroy_but_setup(carom_world *world, Setup *setup)
     journal_release(&world->journal);
     *setup = world->setup;
     text_release(&world->audit_failure);
+    for (size_t i = 0; i < world->handover_count; i++) release(world->handovers[i].reason);
+    release(world->handovers);
     release(world->wall_impulses);
     release(world);
 }
@@ -49,15 +51,33 @@ static double time_scale_of(const Setup *setup, const BodyList *bodies)
     return scale > 0 && isfinite(scale) ? scale : 1;
 }
 
-double world_step(carom_world *world)
+double world_step_setting(carom_world *world)
 {
-    if (world->setup.model != MODEL_SPRING && world->setup.model != MODEL_IMPULSE) return 0;
     Figure figures[MAX_FIGURES];
     const size_t count = world->type->figures(world->engine, figures);
     for (size_t i = 0; i < count; i++) {
         if (figures[i].section == SECTION_SETTINGS && strcmp(figures[i].key, "step") == 0) return figures[i].value;
     }
-    return 0;
+    return NAN;
+}
+
+double world_step(carom_world *world)
+{
+    return model_is_exact(world->setup.model) ? 0 : world_step_setting(world);
+}
+
+Model world_first_model(const carom_world *world)
+{
+    return world->handover_count > 0 ? world->handovers[0].from : world->setup.model;
+}
+
+double world_exact_until(const carom_world *world)
+{
+    if (!model_is_exact(world_first_model(world))) return 0;
+    for (size_t i = 0; i < world->handover_count; i++) {
+        if (!model_is_exact(world->handovers[i].to)) return world->handovers[i].time;
+    }
+    return world->tally.time;
 }
 
 static carom_status start_books(carom_world *world, Fault *fault)
@@ -79,22 +99,37 @@ static carom_status start_books(carom_world *world, Fault *fault)
     return world->journal.out_of_memory ? fail_memory(fault) : CAROM_OK;
 }
 
+static carom_status start_engine(carom_world *world, BodyList *bodies, Fault *fault)
+{
+    State state;
+    Engine *engine = NULL;
+    carom_status status = state_init(&state, &world->setup) ? CAROM_OK : fail_memory(fault);
+    state.bodies = *bodies;
+    *bodies = (BodyList){0};
+    if (status == CAROM_OK) {
+        status = world->type->start ? world->type->start(&world->host, &state, &engine, fault)
+                                    : world->type->create(&world->host, &state.bodies, &engine, fault);
+    }
+    if (status == CAROM_OK) world->engine = engine;
+    state_release(&state);
+    return status;
+}
+
 static carom_status start(carom_world *world, BodyList *bodies, const EngineType *type, Fault *fault)
 {
     Setup *setup = &world->setup;
     journal_init(&world->journal, setup->language);
-    if (setup->model == MODEL_AUTO) setup->model = model_by_default(setup);
+    setup->automatic = setup->model == MODEL_AUTO;
+    if (setup->automatic) setup->model = model_by_default(setup);
     const carom_status accepted = model_accepts(setup->model, setup, fault);
     if (accepted == CAROM_BAD_INPUT) suggest_models(setup, fault);
     TRY(accepted);
     TRY(check_placement(setup, bodies, 0, fault));
+    warn_of_ignored_keys(setup, &world->journal);
 
     world->type = type != NULL ? type : engine_type(setup->model);
     world->time_scale = time_scale_of(setup, bodies);
-    Engine *engine = NULL;
-    TRY(world->type->create(&world->host, bodies, &engine, fault));
-    world->engine = engine;
-    body_list_release(bodies);
+    TRY(start_engine(world, bodies, fault));
     return start_books(world, fault);
 }
 

@@ -21,6 +21,21 @@ typedef enum {
     ENDING_COUNT
 } Ending;
 
+/* A change of model under `auto`. */
+typedef struct {
+    double time;
+    Model from, to;
+    char *reason; /* In the run's language. */
+} Handover;
+
+/* Sets the work of an exact model against what a stepped one would have needed. See handover.c. */
+typedef struct {
+    double rate;     /* The effort that a unit of simulated time is worth, or 0 if the run is worth any. */
+    double debt;     /* The effort spent beyond that. */
+    double time;     /* Of the last review, like the next. */
+    uint64_t effort; /* Without the idle part. */
+} Budget;
+
 struct carom_world {
     Setup setup; /* Its model is never MODEL_AUTO. */
     Journal journal;
@@ -34,6 +49,9 @@ struct carom_world {
     double time_scale;     /* Roughly how long the fastest body takes to move its own size at the start. */
     Auditor auditor;
     Meter meter;
+    Budget budget;
+    Handover *handovers;
+    size_t handover_count, handover_capacity;
     carom_audit audit; /* The latest one asked for. */
     Text audit_failure;
     Inspection inspection; /* The latest, which is kept for a large world until it changes. */
@@ -70,8 +88,17 @@ void world_take_tally(carom_world *world, bool is_mark);
 /* Inspects the engine and has `auditor` check it. Only points that no pause affects may use the world's own. */
 carom_status world_inspect(carom_world *world, Auditor *auditor, Inspection *inspection, Fault *fault);
 
-/* The length of a fixed-step model's step, and 0 for the others. */
+/* The result's settings.step, or NaN if the model has none. */
+double world_step_setting(carom_world *world);
+
+/* The same for a model whose clock stops only at the ends of steps, and 0 for the others. */
 double world_step(carom_world *world);
+
+/* The model that the run began under. */
+Model world_first_model(const carom_world *world);
+
+/* The time up to which exact models ran without a break from the start. */
+double world_exact_until(const carom_world *world);
 
 /* Gives the scene a new end time, as when a checkpoint is resumed to run longer. */
 void world_set_until(carom_world *world, double until);

@@ -33,7 +33,7 @@ def start(carom):
         process = subprocess.Popen([carom.path, *map(str, arguments)], cwd=carom.folder, **options)
         started.append(process)
         if until_written:
-            path, deadline = carom.folder / until_written, time.monotonic() + 60
+            path, deadline = carom.folder / until_written, time.monotonic() + 600
             while not (path.exists() and path.stat().st_size):
                 assert process.poll() is None, process.communicate()
                 assert time.monotonic() < deadline

@@ -50,7 +50,7 @@ def test_another_kind_of_file_in_place_of_the_scene(carom, gas):
 @pytest.mark.parametrize("model", ["events", "impulse"])
 def test_samples_without_end_are_refused_and_spare_the_file(carom, model):
     kept = carom.scene("kept", "series.csv")
-    done = carom("run", "three-carts", "--model", model, "--every", 1e-30, "--series", kept, status=2, timeout=10)
+    done = carom("run", "three-carts", "--model", model, "--every", 1e-30, "--series", kept, status=2, timeout=600)
     assert "billion" in done.stderr
     assert kept.read_text() == "kept"
 

@@ -2,7 +2,6 @@
 #include "io/report/plain.h"
 #include "io/report/report.h"
 #include "io/report/result.h"
-#include <string.h>
 
 /* Past this, the models that were not chosen are only asked whether they accept the scene, and are not started. */
 enum { MOST_BODIES_TO_TRY = 50000 };
@@ -13,16 +12,6 @@ typedef struct {
     carom_error refusal;
 } Fitness;
 
-/* Unlike world_step, this includes that of `rigid` under rk4. */
-static double fixed_step(carom_world *world)
-{
-    Figure figures[MAX_FIGURES];
-    const size_t count = world->type->figures(world->engine, figures);
-    for (size_t k = 0; k < count; k++)
-        if (figures[k].section == SECTION_SETTINGS && strcmp(figures[k].key, "step") == 0) return figures[k].value;
-    return NAN;
-}
-
 static carom_status start_under(const carom_scene *scene, Model model, double *step, carom_error *error)
 {
     carom_scene *copy = NULL;
@@ -30,7 +19,7 @@ static carom_status start_under(const carom_scene *scene, Model model, double *s
     carom_status status = carom_scene_copy(scene, &copy, error);
     if (status == CAROM_OK) status = carom_scene_set(copy, "model", model_name(model), error);
     if (status == CAROM_OK) status = carom_world_create(copy, &world, error);
-    if (status == CAROM_OK) *step = fixed_step(world);
+    if (status == CAROM_OK) *step = world_step_setting(world);
     carom_world_destroy(world);
     carom_scene_destroy(copy);
     return status;
@@ -40,7 +29,7 @@ static carom_status try_model(const carom_scene *scene, carom_world *world, Mode
 {
     *fitness = (Fitness){.can_run = true, .step = NAN};
     if (model == world->setup.model) {
-        fitness->step = fixed_step(world);
+        fitness->step = world_step_setting(world);
         return CAROM_OK;
     }
     Fault trial = {.language = fault->language};

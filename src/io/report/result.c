@@ -159,6 +159,7 @@ static void emit_counts(Emitter *emitter, const carom_world *world, const Summar
     emit_integer(emitter, "bodies", (int64_t)carom_world_body_count(world));
     emit_integer(emitter, "collisions", (int64_t)summary->audit.collisions);
     emit_integer(emitter, "steps", (int64_t)summary->audit.steps);
+    emit_integer(emitter, "work", (int64_t)(world->tally.effort - world->tally.idle_effort));
     emit_integer(emitter, "poured", (int64_t)summary->poured);
     emit_integer(emitter, "removed", (int64_t)summary->removed);
     emit_figures(emitter, summary, SECTION_COUNTS);
@@ -215,7 +216,7 @@ static void emit_walls(Emitter *emitter, const carom_world *world)
     emit_end(emitter);
 }
 
-static void emit_audit(Emitter *emitter, const carom_audit *audit)
+void result_emit_audit(const carom_audit *audit, Emitter *emitter)
 {
     if (!emit_object(emitter, "audit")) return;
     emit_flag(emitter, "passed", audit->passed);
@@ -227,6 +228,23 @@ static void emit_audit(Emitter *emitter, const carom_audit *audit)
     emit_integer(emitter, "order_dependent", (int64_t)audit->order_dependent);
     emit_text(emitter, "first_failure", audit->first_failure);
     emit_end(emitter);
+}
+
+void result_emit_handovers(const carom_world *world, Emitter *emitter)
+{
+    if (emit_list(emitter, "handovers")) {
+        for (size_t k = 0; k < world->handover_count; k++) {
+            const Handover *one = &world->handovers[k];
+            if (!emit_object(emitter, NULL)) continue;
+            emit_number(emitter, "time", one->time);
+            emit_text(emitter, "from", model_name(one->from));
+            emit_text(emitter, "to", model_name(one->to));
+            emit_text(emitter, "reason", one->reason);
+            emit_end(emitter);
+        }
+        emit_end(emitter);
+    }
+    emit_number(emitter, "exact_until", world_exact_until(world));
 }
 
 static void emit_remarks(Emitter *emitter, const carom_world *world)
@@ -250,6 +268,7 @@ carom_status result_emit(carom_world *world, Emitter *emitter, Fault *fault)
     emit_integer(emitter, "format", RESULT_FORMAT);
     emit_text(emitter, "title", setup->title);
     emit_text(emitter, "model", model_name(setup->model));
+    result_emit_handovers(world, emitter);
     emit_text(emitter, "simd", simd_name(world->host.simd));
     emit_integer(emitter, "dimension", setup->dimension);
     emit_number(emitter, "time", carom_world_time(world));
@@ -262,7 +281,7 @@ carom_status result_emit(carom_world *world, Emitter *emitter, Fault *fault)
     emit_ledger(emitter, &summary.audit, setup->dimension);
     emit_measures(emitter, &summary);
     emit_walls(emitter, world);
-    emit_audit(emitter, &summary.audit);
+    result_emit_audit(&summary.audit, emitter);
     emit_remarks(emitter, world);
     return CAROM_OK;
 }

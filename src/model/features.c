@@ -1,0 +1,239 @@
+#include "model/features.h"
+
+/* ---- Finding features in a scene ---- */
+
+static bool is_used(const Setup *setup, uint32_t material, bool by_walls_too)
+{
+    for (size_t i = 0; i < setup->kind_count; i++) {
+        if (setup->kinds[i].material == material) return true;
+    }
+    for (size_t i = 0; by_walls_too && i < setup->wall_count; i++) {
+        if (setup->walls[i].material == material) return true;
+    }
+    return false;
+}
+
+typedef bool LawTest(const Setup *setup, const ContactLaw *law);
+
+/* Only the materials that something is made of count. */
+static bool any_law(const Setup *setup, LawTest *holds)
+{
+    for (uint32_t a = 0; a < setup->material_count; a++) {
+        if (!is_used(setup, a, false)) continue;
+        for (uint32_t b = 0; b < setup->material_count; b++) {
+            if (holds(setup, setup_law(setup, a, b)) && is_used(setup, b, true)) return true;
+        }
+    }
+    return false;
+}
+
+static bool is_rough(const Setup *setup, const ContactLaw *law)
+{
+    return setup->dimension > 1 && (law->friction > 0 || law->static_friction > 0);
+}
+
+static bool is_lossy(const Setup *setup, const ContactLaw *law)
+{
+    return law->restitution < 1 || is_rough(setup, law);
+}
+
+static bool resists_rolling(const Setup *setup, const ContactLaw *law)
+{
+    return setup->dimension > 1 && law->rolling_friction > 0;
+}
+
+static bool is_damped(const Setup *setup, const ContactLaw *law)
+{
+    (void)setup;
+    return !isnan(law->damping) || !isnan(law->tangential_damping);
+}
+
+/* `spring.stiffness` is a setting of one model, and says nothing of the bodies. */
+static bool is_soft(const Setup *setup, const ContactLaw *law)
+{
+    return (!isnan(law->stiffness) && law->stiffness != setup->spring.stiffness) || !isnan(law->tangential_stiffness) ||
+           !isnan(law->effective_young);
+}
+
+bool scene_has_friction(const Setup *setup)
+{
+    return any_law(setup, is_rough);
+}
+
+bool scene_is_lossy(const Setup *setup)
+{
+    return any_law(setup, is_lossy);
+}
+
+static bool cuts_a_period(const Setup *setup, const Wall *wall)
+{
+    for (int k = 0; k < setup->dimension && wall->shape == WALL_HALF_SPACE; k++) {
+        if (setup->box.boundary[k] == BOUNDARY_PERIODIC && wall->normal.axis[k] != 0) return true;
+    }
+    return false;
+}
+
+/* The features of a scene, each with the first place where it is written. */
+typedef struct {
+    FeatureSet features;
+    Place places[FEATURE_COUNT];
+} Findings;
+
+static void note(Findings *findings, SceneFeature feature, bool is_there, Place place)
+{
+    if (!is_there || findings->features & feature_bit(feature)) return;
+    findings->features |= feature_bit(feature);
+    findings->places[feature] = place;
+}
+
+static void note_lists(Findings *findings, const Setup *setup)
+{
+    for (size_t i = 0; i < setup->kind_count; i++) {
+        const BodyKind *kind = &setup->kinds[i];
+        note(findings, FEATURE_POLYGONS, kind->vertex_count > 0, kind->place);
+        note(findings, FEATURE_FORCE, !vec3_is_zero(kind->force), kind->place);
+        note(findings, FEATURE_DRAG, kind->linear_drag != 0 || kind->quadratic_drag != 0, kind->place);
+        note(findings, FEATURE_GROWTH, kind->growth > 0, kind->place);
+        note(findings, FEATURE_SHRINKING, kind->growth < 0, kind->place);
+    }
+    for (size_t i = 0; i < setup->wall_count; i++)
+        note(findings, FEATURE_WALL_ACROSS_PERIOD, cuts_a_period(setup, &setup->walls[i]), setup->walls[i].place);
+    if (setup->source_count > 0) note(findings, FEATURE_SOURCES, true, setup->sources[0].place);
+    if (setup->sink_count > 0) note(findings, FEATURE_SINKS, true, setup->sinks[0].place);
+}
+
+static Findings find_features(const Setup *setup)
+{
+    const Place place = setup->model_place;
+    Findings findings = {0};
+    note_lists(&findings, setup);
+    note(&findings, FEATURE_THREE_DIMENSIONS, setup->dimension == 3, place);
+    note(&findings, FEATURE_MANY_BODIES, setup->initial_body_count > MOST_RIGID_BODIES, place);
+    note(&findings, FEATURE_STOP_AT_PRESSURE, setup->stop.pressure > 0, place);
+    note(&findings, FEATURE_STOP_AT_PACKING, setup->stop.packing > 0, place);
+    note(&findings, FEATURE_THERMOSTAT, setup->events.thermostat > 0, place);
+    note(&findings, FEATURE_COLLAPSE_TIME, setup->events.collapse_time > 0, place);
+    note(&findings, FEATURE_PAIRS_IN_ORDER, setup->events.in_order, place);
+    note(&findings, FEATURE_ROLLING_FRICTION, any_law(setup, resists_rolling), place);
+    note(&findings, FEATURE_DAMPING, any_law(setup, is_damped), place);
+    note(&findings, FEATURE_STIFFNESS, any_law(setup, is_soft), place);
+    return findings;
+}
+
+FeatureSet features_of(const Setup *setup)
+{
+    return find_features(setup).features;
+}
+
+/* ---- The table ---- */
+
+#define YES SUPPORT_FULL
+#define ROUGHLY SUPPORT_APPROXIMATE
+#define WARNS SUPPORT_IGNORED
+#define NO SUPPORT_NONE
+
+/* A refusal or warning has one %s, for the model's name. */
+static const struct {
+    const char *name;
+    Support support[MODEL_COUNT]; /* events, rigid, spring, impulse */
+    const char *refusal, *warning;
+} table[FEATURE_COUNT] = {
+    [FEATURE_POLYGONS] = {"Polygons and rods",
+                          {NO, YES, NO, NO},
+                          PHRASE("the %s model has only round bodies; give this one a radius, or use another model")},
+    [FEATURE_THREE_DIMENSIONS] = {"3D",
+                                  {YES, NO, YES, YES},
+                                  PHRASE("the %s model is planar, and this scene is 3D; use another model")},
+    [FEATURE_MANY_BODIES] = {"More than 2,000 bodies",
+                             {YES, NO, YES, YES},
+                             PHRASE("the %s model takes up to 2000 bodies; use fewer, or another model")},
+    [FEATURE_FORCE] = {"`force`",
+                       {NO, YES, YES, YES},
+                       PHRASE("the %s model has no force but gravity; take it out, or use another model")},
+    [FEATURE_DRAG] = {"`drag`",
+                      {NO, YES, YES, YES},
+                      PHRASE("the %s model has no drag; take it out, or use another model")},
+    [FEATURE_GROWTH] = {"`growth`",
+                        {YES, NO, NO, YES},
+                        PHRASE("bodies cannot grow under the %s model; remove `growth`, or use another model")},
+    [FEATURE_SHRINKING] = {"A negative `growth`",
+                           {NO, NO, NO, YES},
+                           PHRASE("bodies cannot shrink under the %s model; remove `growth`, or use another model")},
+    [FEATURE_SOURCES] = {"`source`",
+                         {NO, NO, YES, YES},
+                         PHRASE("the %s model has no sources or sinks; take them out, or use another model")},
+    [FEATURE_SINKS] = {"`sink`",
+                       {NO, NO, YES, YES},
+                       PHRASE("the %s model has no sources or sinks; take them out, or use another model")},
+    [FEATURE_WALL_ACROSS_PERIOD] = {"A half-space across a periodic axis",
+                                    {NO, YES, YES, YES},
+                                    PHRASE("this wall cuts across a periodic axis, which the %s model cannot take; "
+                                           "turn it, or make that axis open")},
+    [FEATURE_STOP_AT_PRESSURE] = {"`stop.pressure`",
+                                  {YES, NO, NO, NO},
+                                  PHRASE("the %s model cannot stop at a pressure or a packing; give an `until`")},
+    [FEATURE_STOP_AT_PACKING] = {"`stop.packing`",
+                                 {YES, NO, NO, NO},
+                                 PHRASE("the %s model cannot stop at a pressure or a packing; give an `until`")},
+    [FEATURE_THERMOSTAT] = {"`events.thermostat`",
+                            {YES, WARNS, NO, WARNS},
+                            PHRASE("the %s model has no thermostat; remove it, or use another model"),
+                            PHRASE("the %s model has no thermostat, so events.thermostat has no effect")},
+    [FEATURE_ROLLING_FRICTION] = {"`rolling_friction`",
+                                  {WARNS, WARNS, YES, WARNS},
+                                  .warning = PHRASE("the %s model has no rolling friction, so rolling_friction has no "
+                                                    "effect; the spring model has it")},
+    [FEATURE_COLLAPSE_TIME] = {"`events.collapse_time`",
+                               {YES, WARNS, WARNS, WARNS},
+                               .warning = PHRASE("events.collapse_time has no effect under the %s model")},
+    [FEATURE_PAIRS_IN_ORDER] = {"`events.simultaneous: in_order`",
+                                {YES, WARNS, WARNS, WARNS},
+                                .warning = PHRASE("events.simultaneous has no effect under the %s model")},
+    [FEATURE_DAMPING] = {"`damping`, `tangential_damping`",
+                         {WARNS, WARNS, YES, WARNS},
+                         .warning = PHRASE("damping has no effect on the hard bodies of the %s model; give a "
+                                           "restitution, or use the spring model")},
+    [FEATURE_STIFFNESS] = {"`stiffness`, `tangential_stiffness`, `young`",
+                           {WARNS, WARNS, YES, WARNS},
+                           .warning = PHRASE("a material's stiffness or young has no effect on the hard bodies of the "
+                                             "%s model; the spring model has soft ones")},
+
+    [FEATURE_ROUGH_SLIDING] = {PHRASE("sliding or rolling with friction"), {NO, YES, YES, YES}},
+    [FEATURE_CURVED_SLIDING] = {PHRASE("smooth sliding on a curve"), {ROUGHLY, YES, YES, YES}},
+    [FEATURE_TWO_FREQUENCIES] = {PHRASE("resting on walls that vibrate at two frequencies"), {NO, YES, YES, YES}},
+    [FEATURE_PILE] = {PHRASE("a pile or a collapsing cluster"), {NO, NO, YES, YES}},
+    [FEATURE_CRUSHING] = {PHRASE("bodies that are wedged or crushed"), {NO, NO, YES, NO}},
+};
+
+Support feature_support(SceneFeature feature, Model model)
+{
+    return table[feature].support[model];
+}
+
+const char *feature_name(SceneFeature feature)
+{
+    return table[feature].name;
+}
+
+const char *feature_warning(SceneFeature feature)
+{
+    return table[feature].warning;
+}
+
+FeatureSet features_with(FeatureSet features, Model model, Support support)
+{
+    FeatureSet found = 0;
+    for (SceneFeature feature = FEATURE_NONE + 1; feature < FEATURE_COUNT; feature++) {
+        if (table[feature].support[model] == support) found |= feature_bit(feature);
+    }
+    return found & features;
+}
+
+carom_status model_accepts(Model model, const Setup *setup, Fault *fault)
+{
+    const Findings findings = find_features(setup);
+    const FeatureSet lacking = features_with(findings.features, model, SUPPORT_NONE);
+    if (lacking == 0) return CAROM_OK;
+    const int first = __builtin_ctzll(lacking);
+    return refuse(fault, findings.places[first], table[first].refusal, model_name(model));
+}

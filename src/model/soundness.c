@@ -1,0 +1,176 @@
+/* Checks of a setup and a state that came from a checkpoint. They keep hostile bytes from reaching an engine. */
+#include "model/state.h"
+
+/* Far enough from the end of 64 bits that counting on cannot overflow. */
+static const uint64_t largest_count = UINT64_C(1) << 60;
+
+static bool is_size(double value)
+{
+    return value >= 0 && isfinite(value);
+}
+
+/* NaN stands for a value that the scene did not give. */
+static bool is_optional_size(double value)
+{
+    return isnan(value) || is_size(value);
+}
+
+static bool box_is_sound(const Box *box, int dimension)
+{
+    for (int k = 0; k < 3; k++) {
+        const double length = box->max.axis[k] - box->min.axis[k];
+        if ((unsigned)box->boundary[k] >= BOUNDARY_COUNT) return false;
+        if (box->boundary[k] != BOUNDARY_OPEN && !(k < dimension && length > 0 && isfinite(length))) return false;
+    }
+    return true;
+}
+
+static bool law_is_sound(const ContactLaw *law)
+{
+    return is_size(law->restitution) && is_size(law->friction) && is_size(law->static_friction) &&
+           is_size(law->rolling_friction) && is_optional_size(law->stiffness) &&
+           is_optional_size(law->tangential_stiffness) && is_optional_size(law->damping) &&
+           is_optional_size(law->tangential_damping) && is_optional_size(law->effective_young) &&
+           is_optional_size(law->effective_shear);
+}
+
+static bool kind_is_sound(const BodyKind *kind, const Setup *setup)
+{
+    for (size_t i = 0; i < kind->vertex_count; i++) {
+        if (!vec3_is_finite(kind->vertices[i])) return false;
+    }
+    return kind->material < setup->material_count && is_size(kind->inertia) && isfinite(kind->growth) &&
+           vec3_is_finite(kind->force) && is_size(kind->linear_drag) && is_size(kind->quadratic_drag) &&
+           kind->vertex_count != 1;
+}
+
+static bool wall_is_sound(const Wall *wall, const Setup *setup)
+{
+    return wall->name != NULL && (unsigned)wall->shape < WALL_SHAPE_COUNT && wall->material < setup->material_count &&
+           vec3_is_finite(wall->point) && vec3_is_finite(wall->normal) && vec3_is_finite(wall->from) &&
+           vec3_is_finite(wall->to) && vec3_is_finite(wall->velocity) && isfinite(wall->amplitude) &&
+           isfinite(wall->frequency);
+}
+
+static bool source_is_sound(const Source *source, const Setup *setup)
+{
+    return vec3_is_finite(source->min) && vec3_is_finite(source->max) && vec3_is_finite(source->velocity) &&
+           is_size(source->rate) && is_size(source->min_radius) && is_size(source->max_radius) &&
+           is_size(source->mass) && is_size(source->density) && source->kind < setup->kind_count;
+}
+
+static bool lists_are_sound(const Setup *setup)
+{
+    bool sound = setup->material_count > 0 && names_are_sound(&setup->names);
+    for (size_t i = 0; i < setup->material_count * setup->material_count; i++) sound &= law_is_sound(&setup->laws[i]);
+    for (size_t i = 0; i < setup->kind_count; i++) sound &= kind_is_sound(&setup->kinds[i], setup);
+    for (size_t i = 0; i < setup->wall_count; i++) sound &= wall_is_sound(&setup->walls[i], setup);
+    for (size_t i = 0; i < setup->source_count; i++) sound &= source_is_sound(&setup->sources[i], setup);
+    for (size_t i = 0; i < setup->parameter_count; i++) sound &= setup->parameters[i].name != NULL;
+    for (size_t i = 0; i < setup->input_path_count; i++) sound &= setup->input_paths[i] != NULL;
+    return sound;
+}
+
+static bool stop_is_sound(const StopRule *stop, const Setup *setup)
+{
+    const bool names_parties = setup_has_party(setup, stop->contact[0], setup->initial_body_count) &&
+                               setup_has_party(setup, stop->contact[1], setup->initial_body_count);
+    return is_size(stop->pressure) && is_size(stop->packing) && (!stop->on_contact || names_parties);
+}
+
+static bool options_are_sound(const Setup *setup)
+{
+    return is_size(setup->events.collapse_time) && is_size(setup->events.thermostat) && is_size(setup->rigid.step) &&
+           is_size(setup->spring.step) && is_size(setup->spring.stiffness) && is_size(setup->impulse.step);
+}
+
+bool setup_is_sound(const Setup *setup)
+{
+    return (unsigned)setup->language < LANGUAGE_COUNT && setup->dimension >= 1 && setup->dimension <= 3 &&
+           (unsigned)setup->model < MODEL_COUNT && setup->until >= 0 && is_size(setup->measure_after) &&
+           (uint64_t)setup->initial_body_count < largest_count && vec3_is_finite(setup->gravity) &&
+           box_is_sound(&setup->box, setup->dimension) && stop_is_sound(&setup->stop, setup) &&
+           options_are_sound(setup) && lists_are_sound(setup);
+}
+
+static bool is_party(const Setup *setup, int64_t id, uint64_t poured)
+{
+    return setup_has_party(setup, id, setup->initial_body_count + (int64_t)poured);
+}
+
+static bool flow_is_sound(const Flow *flow, const Setup *setup)
+{
+    uint64_t poured = 0;
+    for (size_t s = 0; s < setup->source_count && poured < largest_count; s++) {
+        const SourceProgress *progress = &flow->sources[s];
+        if (progress->poured > progress->turns || progress->turns > 2 * largest_count) return false;
+        poured += progress->poured;
+    }
+    return poured == flow->poured && poured < largest_count && flow->removed < largest_count;
+}
+
+bool state_totals_are_sound(const State *state, const Setup *setup)
+{
+    const Totals *totals = &state->totals;
+    const Tally *tally = &totals->tally;
+    const ModelRecord *record = &state->record;
+    if (!flow_is_sound(&state->flow, setup)) return false;
+    for (int k = 0; k < 2; k++) {
+        const int64_t id = totals->overlap_pair[k];
+        if (id != 0 && !is_party(setup, id, state->flow.poured)) return false;
+    }
+    return is_size(tally->time) && tally->collisions < largest_count && tally->body_collisions <= tally->collisions &&
+           tally->steps < 8 * largest_count && tally->effort < 8 * largest_count &&
+           tally->idle_effort <= tally->effort && is_size(record->step) && is_size(record->stiffness) &&
+           is_size(record->initial_overlap) && record->events_since_reading < largest_count;
+}
+
+bool body_is_sound(const Body *body, const Setup *setup, uint64_t poured)
+{
+    return body->id >= 0 && is_party(setup, body->id, poured) && body->kind < setup->kind_count &&
+           vec3_is_finite(body->position) && vec3_is_finite(body->velocity) && vec3_is_finite(body->spin) &&
+           isfinite(body->angle) && isfinite(body->radius) && !signbit(body->radius) && body->mass > 0 &&
+           isfinite(body->mass);
+}
+
+bool contact_is_sound(const ContactHistory *contact, const Setup *setup, uint64_t poured)
+{
+    return contact->a >= 0 && contact->a != contact->b && is_party(setup, contact->a, poured) &&
+           is_party(setup, contact->b, poured) && vec3_is_finite(contact->normal) && vec3_is_finite(contact->force) &&
+           vec3_is_finite(contact->stretch) && vec3_is_finite(contact->roll);
+}
+
+bool impact_is_sound(const OpenImpact *impact, const Setup *setup, uint64_t poured)
+{
+    return is_party(setup, impact->ids[0], poured) && is_party(setup, impact->ids[1], poured);
+}
+
+/* Ids ascend, and only a sink leaves gaps among them. */
+static bool bodies_are_sound(const State *state, const Setup *setup)
+{
+    const Flow *flow = &state->flow;
+    const Body *bodies = state->bodies.items;
+    for (size_t i = 0; i < state->bodies.count; i++) {
+        if (!body_is_sound(&bodies[i], setup, flow->poured) || (i > 0 && bodies[i].id <= bodies[i - 1].id))
+            return false;
+    }
+    return setup->sink_count > 0 || state->bodies.count == (uint64_t)setup->initial_body_count + flow->poured;
+}
+
+bool state_is_sound(const State *state, const Setup *setup)
+{
+    if (!state_totals_are_sound(state, setup) || !bodies_are_sound(state, setup)) return false;
+    for (size_t i = 0; i < state->contact_count; i++) {
+        const ContactHistory *contact = &state->contacts[i];
+        if (!contact_is_sound(contact, setup, state->flow.poured) || state_find_body(state, contact->a) < 0 ||
+            (contact->b >= 0 && state_find_body(state, contact->b) < 0))
+            return false;
+    }
+    for (size_t i = 0; i < state->impact_count; i++) {
+        const OpenImpact *impact = &state->impacts[i];
+        if (!impact_is_sound(impact, setup, state->flow.poured) || impact->contact >= state->contact_count ||
+            (i > 0 && impact->contact <= impact[-1].contact))
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,217 @@
+#include "world/books_tables.h"
+
+#include "base/memory.h"
+#include <string.h>
+
+static const Column handover_columns[] = {
+    PLAIN_COLUMN(Handover, time, "time"),
+    PLAIN_COLUMN(Handover, from, "from"),
+    PLAIN_COLUMN(Handover, to, "to"),
+    TEXT_COLUMN(Handover, reason, "reason"),
+};
+static const Schema handover_schema = SCHEMA(Handover, handover_columns);
+
+static const Column books_columns[] = {
+    PLAIN_COLUMN(carom_world, time_scale, "time_scale"),
+    PLAIN_COLUMN(carom_world, ending, "ending"),
+    PLAIN_COLUMN(carom_world, budget.rate, "budget.rate"),
+    PLAIN_COLUMN(carom_world, budget.debt, "budget.debt"),
+    PLAIN_COLUMN(carom_world, budget.time, "budget.time"),
+    PLAIN_COLUMN(carom_world, budget.effort, "budget.effort"),
+    FLAG_COLUMN(carom_world, journal.history_cut, "history_cut"),
+    TEXT_COLUMN(carom_world, journal.first_failure, "first_failure"),
+    PLAIN_COLUMN(carom_world, auditor.initial_energy, "audit.initial_energy"),
+    PLAIN_COLUMN(carom_world, auditor.initial_potential, "audit.initial_potential"),
+    PLAIN_COLUMN(carom_world, auditor.initial_momentum, "audit.initial_momentum"),
+    PLAIN_COLUMN(carom_world, auditor.initial_angular_momentum, "audit.initial_angular_momentum"),
+    PLAIN_COLUMN(carom_world, auditor.initial_bodies, "audit.initial_bodies"),
+    PLAIN_COLUMN(carom_world, auditor.fixed_bodies, "audit.fixed_bodies"),
+    PLAIN_COLUMN(carom_world, auditor.edits.work, "audit.edits.work"),
+    PLAIN_COLUMN(carom_world, auditor.edits.impulse, "audit.edits.impulse"),
+    PLAIN_COLUMN(carom_world, auditor.edits.angular_impulse, "audit.edits.angular_impulse"),
+    PLAIN_COLUMN(carom_world, auditor.energy.worst, "audit.energy.worst"),
+    PLAIN_COLUMN(carom_world, auditor.energy.scale, "audit.energy.scale"),
+    FLAG_COLUMN(carom_world, auditor.energy.failing, "audit.energy.failing"),
+    PLAIN_COLUMN(carom_world, auditor.energy.since.time, "audit.energy.since.time"),
+    PLAIN_COLUMN(carom_world, auditor.energy.since.collisions, "audit.energy.since.collisions"),
+    PLAIN_COLUMN(carom_world, auditor.momentum.worst, "audit.momentum.worst"),
+    PLAIN_COLUMN(carom_world, auditor.momentum.scale, "audit.momentum.scale"),
+    FLAG_COLUMN(carom_world, auditor.momentum.failing, "audit.momentum.failing"),
+    PLAIN_COLUMN(carom_world, auditor.momentum.since.time, "audit.momentum.since.time"),
+    PLAIN_COLUMN(carom_world, auditor.momentum.since.collisions, "audit.momentum.since.collisions"),
+    PLAIN_COLUMN(carom_world, auditor.angular_momentum.worst, "audit.angular_momentum.worst"),
+    PLAIN_COLUMN(carom_world, auditor.angular_momentum.scale, "audit.angular_momentum.scale"),
+    FLAG_COLUMN(carom_world, auditor.angular_momentum.failing, "audit.angular_momentum.failing"),
+    PLAIN_COLUMN(carom_world, auditor.angular_momentum.since.time, "audit.angular_momentum.since.time"),
+    PLAIN_COLUMN(carom_world, auditor.angular_momentum.since.collisions, "audit.angular_momentum.since.collisions"),
+    PLAIN_COLUMN(carom_world, auditor.max_overlap, "audit.max_overlap"),
+    PLAIN_COLUMN(carom_world, auditor.overlap_pair, "audit.overlap_pair"),
+    PLAIN_COLUMN(carom_world, auditor.overlap_seen.time, "audit.overlap_seen.time"),
+    PLAIN_COLUMN(carom_world, auditor.overlap_seen.collisions, "audit.overlap_seen.collisions"),
+    PLAIN_COLUMN(carom_world, auditor.inspected_at_effort, "audit.inspected_at_effort"),
+    PLAIN_COLUMN(carom_world, auditor.inherited.energy, "audit.inherited.energy"),
+    PLAIN_COLUMN(carom_world, auditor.inherited.momentum, "audit.inherited.momentum"),
+    PLAIN_COLUMN(carom_world, auditor.inherited.angular_momentum, "audit.inherited.angular_momentum"),
+    PLAIN_COLUMN(carom_world, auditor.inherited.overlap, "audit.inherited.overlap"),
+    PLAIN_COLUMN(carom_world, meter.spacing, "meter.spacing"),
+    LIST_COLUMN(carom_world, journal.warnings, journal.warning_count, text_schema, "warnings"),
+    LIST_COLUMN(carom_world, handovers, handover_count, handover_schema, "handovers"),
+};
+static const Schema books_schema = SCHEMA(carom_world, books_columns);
+
+typedef struct {
+    carom_status status;
+    char *message;
+} StoredFailure;
+
+static const Column failure_columns[] = {
+    PLAIN_COLUMN(StoredFailure, status, "status"),
+    TEXT_COLUMN(StoredFailure, message, "message"),
+};
+static const Schema failure_schema = SCHEMA(StoredFailure, failure_columns);
+
+typedef struct {
+    carom_event event;
+    uint64_t party_count;
+} StoredEvent;
+
+static const Column event_columns[] = {
+    PLAIN_COLUMN(StoredEvent, event.time, "time"),
+    PLAIN_COLUMN(StoredEvent, event.kind, "kind"),
+    FLAG_COLUMN(StoredEvent, event.order_dependent, "order_dependent"),
+    PLAIN_COLUMN(StoredEvent, event.energy_lost, "energy_lost"),
+    PLAIN_COLUMN(StoredEvent, event.duration, "duration"),
+    PLAIN_COLUMN(StoredEvent, event.peak_force, "peak_force"),
+    PLAIN_COLUMN(StoredEvent, event.peak_overlap, "peak_overlap"),
+    PLAIN_COLUMN(StoredEvent, event.restitution, "restitution"),
+    PLAIN_COLUMN(StoredEvent, party_count, "party_count"),
+};
+static const Schema event_schema = SCHEMA(StoredEvent, event_columns);
+
+static const Column party_columns[] = {
+    PLAIN_COLUMN(carom_party, id, "id"),
+    PLAIN_COLUMN(carom_party, before, "before"),
+    PLAIN_COLUMN(carom_party, after, "after"),
+};
+static const Schema party_schema = SCHEMA(carom_party, party_columns);
+
+/* A row of the meter has its own totals, and then one for each wall. */
+typedef struct {
+    Column columns[METER_FIRST_WALL + 1];
+    Schema schema;
+} MeterSchema;
+
+static const Schema *meter_schema(const Meter *meter, MeterSchema *made)
+{
+    static const char *const names[METER_FIRST_WALL + 1] = {[METER_TIME] = "time",
+                                                            [METER_KINETIC] = "kinetic_integral",
+                                                            [METER_VIRIAL] = "virial_integral",
+                                                            [METER_COLLISIONS] = "body_collisions",
+                                                            [METER_BODIES] = "bodies",
+                                                            [METER_BODY_TIME] = "body_time",
+                                                            [METER_FIRST_WALL] = "wall_impulses"};
+    for (size_t k = 0; k <= METER_FIRST_WALL; k++) {
+        const size_t numbers = k < METER_FIRST_WALL ? 1 : meter->columns - METER_FIRST_WALL;
+        made->columns[k] = (Column){.name = names[k], .offset = k * sizeof(double), .width = numbers * sizeof(double)};
+    }
+    made->schema = (Schema){made->columns, METER_FIRST_WALL + 1, meter->columns * sizeof(double)};
+    return &made->schema;
+}
+
+/* ---- Writing ---- */
+
+static void write_events(Archive *archive, const Journal *journal)
+{
+    uint64_t parties = 0;
+    section_begin_table(archive, SECTION_OF_EVENTS, &event_schema, journal->history_count);
+    for (size_t i = 0; i < journal->history_count; i++) {
+        const carom_event *event = &journal->history[i]->event;
+        table_write_rows(archive, &event_schema, &(StoredEvent){*event, event->party_count}, 1);
+        parties += event->party_count;
+    }
+    section_begin_table(archive, SECTION_OF_PARTIES, &party_schema, parties);
+    for (size_t i = 0; i < journal->history_count; i++)
+        table_write_rows(archive, &party_schema, journal->history[i]->parties, journal->history[i]->event.party_count);
+}
+
+void books_write_sections(Archive *archive, const carom_world *world)
+{
+    /* A signal ends the process, not the run. */
+    carom_world stored = *world;
+    if (stored.ending == ENDING_SIGNAL) stored.ending = ENDING_NONE;
+    section_write_table(archive, SECTION_OF_BOOKS, &books_schema, &stored, 1);
+    if (stored.ending == ENDING_FAILURE) {
+        const StoredFailure failure = {stored.failure.status, stored.failure.message};
+        section_write_table(archive, SECTION_OF_FAILURE, &failure_schema, &failure, 1);
+    }
+    MeterSchema schema;
+    const Meter *meter = &world->meter;
+    section_write_table(archive, SECTION_OF_METER, meter_schema(meter, &schema), meter->rows, meter->mark_count + 1);
+    write_events(archive, &world->journal);
+}
+
+/* ---- Reading ---- */
+
+static void read_failure(Archive *archive, carom_error *failure)
+{
+    StoredFailure stored = {0};
+    table_read_record(archive, &failure_schema, &stored);
+    const bool fits = stored.message != NULL && strlen(stored.message) < sizeof failure->message;
+    if (archive_require(archive, fits) && fits) memcpy(failure->message, stored.message, strlen(stored.message) + 1);
+    failure->status = stored.status;
+    release(stored.message);
+}
+
+static void read_meter(Archive *archive, Meter *meter, const Setup *setup)
+{
+    MeterSchema schema;
+    TableReader reader;
+    if (!archive_allocated(archive, meter_init(meter, setup, meter->spacing))) return;
+    table_open(archive, meter_schema(meter, &schema), &reader);
+    if (!archive_require(archive, reader.row_count >= 1 && reader.row_count <= METER_MAX_BLOCKS + 1)) return;
+    meter->mark_count = (size_t)reader.row_count - 1;
+    for (size_t i = 0; i <= meter->mark_count; i++) table_read_row(archive, &reader, meter->rows + i * meter->columns);
+}
+
+static void read_events(Archive *events, Archive *parties, Journal *journal)
+{
+    TableReader event_reader, party_reader;
+    table_open(events, &event_schema, &event_reader);
+    table_open(parties, &party_schema, &party_reader);
+    uint64_t parties_left = party_reader.row_count;
+    for (uint64_t i = 0; i < event_reader.row_count; i++) {
+        StoredEvent stored = {.event = event_at(0, CAROM_IMPACT)};
+        table_read_row(events, &event_reader, &stored);
+        if (!archive_require(events, stored.party_count <= parties_left)) return;
+        parties_left -= stored.party_count;
+        stored.event.party_count = (size_t)stored.party_count;
+        Entry *entry = journal_restore_event(journal, &stored.event);
+        if (!archive_allocated(events, entry != NULL)) return;
+        for (size_t k = 0; k < stored.event.party_count; k++)
+            table_read_row(parties, &party_reader, &entry->parties[k]);
+    }
+}
+
+void books_read_sections(Sections *sections, carom_world *world)
+{
+    Archive *part = sections->parts;
+    table_read_record(&part[SECTION_OF_BOOKS], &books_schema, world);
+    world->journal.warning_capacity = world->journal.warning_count;
+    world->handover_capacity = world->handover_count;
+    if (world->ending == ENDING_FAILURE) read_failure(&part[SECTION_OF_FAILURE], &world->failure);
+    read_meter(&part[SECTION_OF_METER], &world->meter, &world->setup);
+    read_events(&part[SECTION_OF_EVENTS], &part[SECTION_OF_PARTIES], &world->journal);
+}
+
+bool books_are_sound(const carom_world *world)
+{
+    for (size_t i = 0; i < world->handover_count; i++) {
+        const Handover *handover = &world->handovers[i];
+        if ((unsigned)handover->from >= MODEL_COUNT || (unsigned)handover->to >= MODEL_COUNT || !handover->reason)
+            return false;
+    }
+    const bool failure_is_sound = world->failure.status > CAROM_OK && world->failure.status < CAROM_PAUSED;
+    return world->time_scale > 0 && isfinite(world->time_scale) && world->meter.spacing > 0 &&
+           (unsigned)world->ending < ENDING_COUNT && (world->ending != ENDING_FAILURE || failure_is_sound) &&
+           journal_is_sound(&world->journal, &world->setup);
+}

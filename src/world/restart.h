@@ -1,0 +1,13 @@
+/* Taking the state out of a world's engine, and starting another engine from it. An edit and a hand-over are both
+ * that: export, change, start, and book the difference. */
+#pragma once
+
+#include "world/world.h"
+
+/* Makes `state`, which the caller releases even after a failure. The first leaves its lists empty. */
+carom_status world_export_totals(carom_world *world, State *state, Fault *fault);
+carom_status world_export(carom_world *world, State *state, Fault *fault);
+
+/* Replaces the engine by one of that model, and inspects it. It may use up the state's bodies.
+ * If it fails, the world keeps the engine that it had. */
+carom_status world_restart(carom_world *world, Model model, State *state, Inspection *inspection, Fault *fault);

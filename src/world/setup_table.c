@@ -1,0 +1,193 @@
+#include "world/setup_table.h"
+
+#include "base/table.h"
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): `member` names a field, and cannot stand in brackets. */
+#define PLACE_COLUMNS(Row, member, name) \
+    PLAIN_COLUMN(Row, member.line, name ".line"), PLAIN_COLUMN(Row, member.column, name ".column")
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+static const Column material_columns[] = {
+    TEXT_COLUMN(Material, name, "name"),
+    PLACE_COLUMNS(Material, place, "place"),
+    PLAIN_COLUMN(Material, restitution, "restitution"),
+    PLAIN_COLUMN(Material, friction, "friction"),
+    PLAIN_COLUMN(Material, static_friction, "static_friction"),
+    PLAIN_COLUMN(Material, rolling_friction, "rolling_friction"),
+    PLAIN_COLUMN(Material, stiffness, "stiffness"),
+    PLAIN_COLUMN(Material, tangential_stiffness, "tangential_stiffness"),
+    PLAIN_COLUMN(Material, damping, "damping"),
+    PLAIN_COLUMN(Material, tangential_damping, "tangential_damping"),
+    PLAIN_COLUMN(Material, young, "young"),
+    PLAIN_COLUMN(Material, poisson, "poisson"),
+};
+static const Schema material_schema = SCHEMA(Material, material_columns);
+
+static const Column law_columns[] = {
+    PLAIN_COLUMN(ContactLaw, restitution, "restitution"),
+    PLAIN_COLUMN(ContactLaw, friction, "friction"),
+    PLAIN_COLUMN(ContactLaw, static_friction, "static_friction"),
+    PLAIN_COLUMN(ContactLaw, rolling_friction, "rolling_friction"),
+    PLAIN_COLUMN(ContactLaw, stiffness, "stiffness"),
+    PLAIN_COLUMN(ContactLaw, tangential_stiffness, "tangential_stiffness"),
+    PLAIN_COLUMN(ContactLaw, damping, "damping"),
+    PLAIN_COLUMN(ContactLaw, tangential_damping, "tangential_damping"),
+    PLAIN_COLUMN(ContactLaw, effective_young, "effective_young"),
+    PLAIN_COLUMN(ContactLaw, effective_shear, "effective_shear"),
+};
+static const Schema law_schema = SCHEMA(ContactLaw, law_columns);
+
+static const Column vertex_columns[] = {PLAIN_COLUMN(Vec3, axis, "position")};
+static const Schema vertex_schema = SCHEMA(Vec3, vertex_columns);
+
+static const Column kind_columns[] = {
+    PLACE_COLUMNS(BodyKind, place, "place"),
+    PLAIN_COLUMN(BodyKind, material, "material"),
+    FLAG_COLUMN(BodyKind, fixed, "fixed"),
+    FLAG_COLUMN(BodyKind, from_file, "from_file"),
+    FLAG_COLUMN(BodyKind, has_size, "has_size"),
+    PLAIN_COLUMN(BodyKind, inertia, "inertia"),
+    PLAIN_COLUMN(BodyKind, growth, "growth"),
+    PLAIN_COLUMN(BodyKind, force, "force"),
+    PLAIN_COLUMN(BodyKind, linear_drag, "linear_drag"),
+    PLAIN_COLUMN(BodyKind, quadratic_drag, "quadratic_drag"),
+    LIST_COLUMN(BodyKind, vertices, vertex_count, vertex_schema, "vertices"),
+};
+static const Schema kind_schema = SCHEMA(BodyKind, kind_columns);
+
+static const Column wall_columns[] = {
+    TEXT_COLUMN(Wall, name, "name"),
+    PLACE_COLUMNS(Wall, place, "place"),
+    PLAIN_COLUMN(Wall, shape, "shape"),
+    PLAIN_COLUMN(Wall, material, "material"),
+    FLAG_COLUMN(Wall, of_box, "of_box"),
+    PLAIN_COLUMN(Wall, point, "point"),
+    PLAIN_COLUMN(Wall, normal, "normal"),
+    PLAIN_COLUMN(Wall, from, "from"),
+    PLAIN_COLUMN(Wall, to, "to"),
+    PLAIN_COLUMN(Wall, velocity, "velocity"),
+    PLAIN_COLUMN(Wall, amplitude, "amplitude"),
+    PLAIN_COLUMN(Wall, frequency, "frequency"),
+};
+static const Schema wall_schema = SCHEMA(Wall, wall_columns);
+
+static const Column source_columns[] = {
+    PLACE_COLUMNS(Source, place, "place"),
+    PLAIN_COLUMN(Source, min, "min"),
+    PLAIN_COLUMN(Source, max, "max"),
+    PLAIN_COLUMN(Source, velocity, "velocity"),
+    PLAIN_COLUMN(Source, rate, "rate"),
+    PLAIN_COLUMN(Source, count, "count"),
+    PLAIN_COLUMN(Source, min_radius, "min_radius"),
+    PLAIN_COLUMN(Source, max_radius, "max_radius"),
+    PLAIN_COLUMN(Source, mass, "mass"),
+    PLAIN_COLUMN(Source, density, "density"),
+    PLAIN_COLUMN(Source, kind, "kind"),
+};
+static const Schema source_schema = SCHEMA(Source, source_columns);
+
+static const Column sink_columns[] = {
+    PLACE_COLUMNS(Sink, place, "place"),
+    PLAIN_COLUMN(Sink, min, "min"),
+    PLAIN_COLUMN(Sink, max, "max"),
+};
+static const Schema sink_schema = SCHEMA(Sink, sink_columns);
+
+static const Column parameter_columns[] = {
+    TEXT_COLUMN(Parameter, name, "name"),
+    PLAIN_COLUMN(Parameter, value, "value"),
+};
+static const Schema parameter_schema = SCHEMA(Parameter, parameter_columns);
+
+static const Column name_columns[] = {
+    PLAIN_COLUMN(NameRun, first_id, "first_id"),
+    PLAIN_COLUMN(NameRun, count, "count"),
+    PLAIN_COLUMN(NameRun, first_number, "first_number"),
+    TEXT_COLUMN(NameRun, text, "text"),
+};
+static const Schema name_schema = SCHEMA(NameRun, name_columns);
+
+typedef struct {
+    Setup setup;
+    size_t law_count;
+} StoredSetup;
+
+_Static_assert(sizeof(Model) == 4 && sizeof(int) == 4, "enums and ints are stored in four bytes");
+
+static const Column setup_columns[] = {
+    TEXT_COLUMN(StoredSetup, setup.title, "title"),
+    TEXT_COLUMN(StoredSetup, setup.file, "file"),
+    PLAIN_COLUMN(StoredSetup, setup.language, "language"),
+    PLAIN_COLUMN(StoredSetup, setup.dimension, "dimension"),
+    PLAIN_COLUMN(StoredSetup, setup.model, "model"),
+    FLAG_COLUMN(StoredSetup, setup.automatic, "automatic"),
+    PLACE_COLUMNS(StoredSetup, setup.model_place, "model_place"),
+    PLAIN_COLUMN(StoredSetup, setup.until, "until"),
+    PLAIN_COLUMN(StoredSetup, setup.measure_after, "measure_after"),
+    PLAIN_COLUMN(StoredSetup, setup.stop.collisions, "stop.collisions"),
+    FLAG_COLUMN(StoredSetup, setup.stop.on_contact, "stop.on_contact"),
+    PLAIN_COLUMN(StoredSetup, setup.stop.contact, "stop.contact"),
+    FLAG_COLUMN(StoredSetup, setup.stop.rest, "stop.rest"),
+    PLAIN_COLUMN(StoredSetup, setup.stop.pressure, "stop.pressure"),
+    PLAIN_COLUMN(StoredSetup, setup.stop.packing, "stop.packing"),
+    PLAIN_COLUMN(StoredSetup, setup.seed, "seed"),
+    PLAIN_COLUMN(StoredSetup, setup.gravity, "gravity"),
+    FLAG_COLUMN(StoredSetup, setup.box.present, "box.present"),
+    PLAIN_COLUMN(StoredSetup, setup.box.min, "box.min"),
+    PLAIN_COLUMN(StoredSetup, setup.box.max, "box.max"),
+    PLAIN_COLUMN(StoredSetup, setup.box.boundary, "box.boundary"),
+    PLAIN_COLUMN(StoredSetup, setup.initial_body_count, "initial_body_count"),
+    FLAG_COLUMN(StoredSetup, setup.events.in_order, "events.in_order"),
+    PLAIN_COLUMN(StoredSetup, setup.events.collapse_time, "events.collapse_time"),
+    PLAIN_COLUMN(StoredSetup, setup.events.thermostat, "events.thermostat"),
+    FLAG_COLUMN(StoredSetup, setup.rigid.rk4, "rigid.rk4"),
+    PLAIN_COLUMN(StoredSetup, setup.rigid.step, "rigid.step"),
+    PLACE_COLUMNS(StoredSetup, setup.rigid.step_place, "rigid.step_place"),
+    FLAG_COLUMN(StoredSetup, setup.spring.hertz, "spring.hertz"),
+    FLAG_COLUMN(StoredSetup, setup.spring.attraction, "spring.attraction"),
+    PLAIN_COLUMN(StoredSetup, setup.spring.stiffness, "spring.stiffness"),
+    PLAIN_COLUMN(StoredSetup, setup.spring.step, "spring.step"),
+    PLACE_COLUMNS(StoredSetup, setup.spring.step_place, "spring.step_place"),
+    FLAG_COLUMN(StoredSetup, setup.impulse.overlap_detection, "impulse.overlap_detection"),
+    PLAIN_COLUMN(StoredSetup, setup.impulse.step, "impulse.step"),
+    PLACE_COLUMNS(StoredSetup, setup.impulse.step_place, "impulse.step_place"),
+    LIST_COLUMN(StoredSetup, setup.materials, setup.material_count, material_schema, "materials"),
+    LIST_COLUMN(StoredSetup, setup.laws, law_count, law_schema, "laws"),
+    LIST_COLUMN(StoredSetup, setup.kinds, setup.kind_count, kind_schema, "kinds"),
+    LIST_COLUMN(StoredSetup, setup.walls, setup.wall_count, wall_schema, "walls"),
+    LIST_COLUMN(StoredSetup, setup.sources, setup.source_count, source_schema, "sources"),
+    LIST_COLUMN(StoredSetup, setup.sinks, setup.sink_count, sink_schema, "sinks"),
+    LIST_COLUMN(StoredSetup, setup.parameters, setup.parameter_count, parameter_schema, "parameters"),
+    LIST_COLUMN(StoredSetup, setup.input_paths, setup.input_path_count, text_schema, "input_paths"),
+    LIST_COLUMN(StoredSetup, setup.names.runs, setup.names.count, name_schema, "names"),
+};
+static const Schema setup_schema = SCHEMA(StoredSetup, setup_columns);
+
+static StoredSetup stored_form(const Setup *setup)
+{
+    return (StoredSetup){*setup, setup->material_count * setup->material_count};
+}
+
+uint64_t setup_table_size(const Setup *setup)
+{
+    const StoredSetup stored = stored_form(setup);
+    return table_size(&setup_schema, &stored, 1);
+}
+
+void setup_table_write(Archive *archive, const Setup *setup)
+{
+    const StoredSetup stored = stored_form(setup);
+    table_write_header(archive, &setup_schema, 1);
+    table_write_rows(archive, &setup_schema, &stored, 1);
+}
+
+void setup_table_read(Archive *archive, Setup *setup)
+{
+    StoredSetup stored = {0};
+    table_read_record(archive, &setup_schema, &stored);
+    *setup = stored.setup;
+    setup->names.capacity = setup->names.count;
+    setup_link_places(setup);
+    if (archive_require(archive, stored.law_count == (uint64_t)setup->material_count * setup->material_count))
+        archive_require(archive, setup_is_sound(setup));
+}
