@@ -41,7 +41,7 @@ const char *option(const Invocation *invocation, const char *name)
 
 int refuse_command(const char *name)
 {
-    Suggestion suggestion = {.typed = name, .may_be_part = true};
+    Suggestion suggestion = {.typed = name, .is_strict = true};
     for (const Command *command = commands; command->name; command++) suggestion_offer(&suggestion, command->name);
     if (strpbrk(name, "./") || carom_example_text(name))
         return complain(STATUS_BAD_INPUT, "there is no command '%s'; to run that scene, type: carom run %s", name,
@@ -53,7 +53,7 @@ int refuse_command(const char *name)
 
 static int refuse_flag(const char *argument, const char *name, const Command *command)
 {
-    Suggestion suggestion = {.typed = name, .may_be_part = true};
+    Suggestion suggestion = {.typed = name, .is_strict = true};
     const Flag *elsewhere = NULL;
     for (const Flag *flag = flags; flag->name; flag++) {
         if (flag_serves(flag, command))

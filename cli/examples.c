@@ -38,7 +38,7 @@ int perform_examples(const Invocation *invocation)
         fputs(carom_example_text(name), stdout);
         return STATUS_DONE;
     }
-    Suggestion suggestion = {.typed = name, .may_be_part = true};
+    Suggestion suggestion = {.typed = name, .is_strict = true};
     for (size_t k = 0; carom_example_name(k); k++) suggestion_offer(&suggestion, carom_example_name(k));
     if (suggestion.best)
         return complain(STATUS_BAD_INPUT, "there is no example '%s'; did you mean '%s'?", name, suggestion.best);

@@ -11,7 +11,7 @@ enum { LONGEST_SUGGESTION = 40, LATIN_1_LEAD = 0xc3 };
 /* Set `typed`, and offer each known word. */
 typedef struct {
     const char *typed;
-    bool may_be_part; /* Whether "carts" is near "three-carts". It then counts as two slips at most. */
+    bool is_strict;   /* Forgive only a slip, or two in a long word, or a part for the whole, such as "carts". */
     const char *best; /* NULL if none is close. */
     size_t distance;
 } Suggestion;
@@ -52,12 +52,17 @@ static inline void suggestion_offer(Suggestion *suggestion, const char *known)
     const size_t typed_length = strlen(suggestion->typed), known_length = strlen(known);
     if (typed_length > LONGEST_SUGGESTION || known_length > LONGEST_SUGGESTION) return;
     size_t distance = edit_distance(suggestion->typed, typed_length, known, known_length);
-    const size_t shorter = lesser_size(typed_length, known_length), longer = typed_length + known_length - shorter;
-    const bool abbreviated =
-        shorter >= 3 && distance == longer - shorter && edit_distance(suggestion->typed, shorter, known, shorter) == 0;
-    const bool is_part = suggestion->may_be_part && typed_length >= 3 && strstr(known, suggestion->typed);
-    if (3 * distance > longer + 1 && !abbreviated && !is_part) return;
-    if (is_part) distance = lesser_size(distance, 2);
+    if (suggestion->is_strict) {
+        if (typed_length >= 3 && strstr(known, suggestion->typed))
+            distance = lesser_size(distance, 2);
+        else if (distance > (typed_length < 6 ? 1 : 2))
+            return;
+    } else {
+        const size_t shorter = lesser_size(typed_length, known_length), longer = typed_length + known_length - shorter;
+        const bool abbreviated = shorter >= 3 && distance == longer - shorter &&
+                                 edit_distance(suggestion->typed, shorter, known, shorter) == 0;
+        if (3 * distance > longer + 1 && !abbreviated) return;
+    }
     if (suggestion->best && distance >= suggestion->distance) return;
     suggestion->best = known;
     suggestion->distance = distance;
