@@ -12,7 +12,7 @@ MAKEFLAGS += --no-print-directory
 configure = cmake -S . -B $(1) --log-level=WARNING $(CMAKE_FLAGS) $(2) >/dev/null
 compile = cmake --build $(1) --parallel $(JOBS)
 
-.PHONY: all mpi lab page browser demo install package test test-install sanitize lint format fuzz bench clean
+.PHONY: all mpi lab page browser demo install package test test-install sanitize lint format fuzz ordinary bench clean
 
 all:
 	@tools/need build
@@ -89,8 +89,14 @@ fuzz:
 	@$(call compile,$(BUILD)/libfuzzer) --target carom_fuzz carom_cli
 	fuzz/run $(BUILD)/libfuzzer $(FUZZ_SECONDS) $(FUZZ)
 
+# The ordinary scenes that must all finish, with no model named and under `spring`. `make test` runs a slice of them.
+ordinary: all
+	CAROM=$(BUILD)/carom $(PYTHON) -m tests.ordinary --jobs $(JOBS) $(SEEDS)
+	CAROM=$(BUILD)/carom $(PYTHON) -m tests.ordinary --jobs $(JOBS) $(SEEDS) --model spring
+
 bench: mpi
 	@tools/need bench
+	@$(call compile,$(BUILD)) --target carom_shared
 	CAROM=$(BUILD)/carom $(PYTHON) -m bench $(BENCH)
 
 clean:

@@ -2,9 +2,11 @@
 
 import argparse
 import importlib
+import sys
 import tempfile
 from pathlib import Path
 
+from bench import baseline
 from bench.harness import Bench
 
 
@@ -15,15 +17,24 @@ def main() -> None:
     parser.add_argument("suites", nargs="*", metavar="SUITE", help=f"any of {', '.join(names)}; default: all")
     parser.add_argument("--only", default="", help="run only the cases whose names hold this text")
     parser.add_argument("--long", action="store_true", help="add the cases that take many minutes")
+    baseline.add_options(parser)
     for suite in suites.values():
         suite.add_options(parser)
     options = parser.parse_args()
     if unknown := set(options.suites) - set(names):
         parser.error(f"there is no suite {', '.join(sorted(unknown))}")
-    for name in options.suites or names:
+    if options.quick and not options.baseline:
+        parser.error("--quick goes with --baseline")
+    if options.one_case:
+        baseline.measure_one_case(suites, options)
+        return
+    chosen = {name: suites[name] for name in options.suites or names}
+    if options.baseline:
+        sys.exit(0 if baseline.compare(chosen, options) else 1)
+    for name, suite in chosen.items():
         print(f"\n== {name} ==", flush=True)
         with tempfile.TemporaryDirectory() as folder:
-            suites[name].run(Bench(options, Path(folder)))
+            suite.run(Bench(options, Path(folder)))
 
 
 main()

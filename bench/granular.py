@@ -91,9 +91,9 @@ def write_scene(bench: Bench, text: str) -> Path:
 
 
 def made_by_carom(bench: Bench, workload: Workload, scene: str) -> Workload:
-    data = bench.folder / f"{workload.name.replace(' ', '-')}.data"
+    data = bench.inputs / f"{workload.name.replace(' ', '-')}.data"
     if not data.exists():
-        bench.carom("run", write_scene(bench, scene), "--trajectory", data, "--threads", 0)
+        bench.make_input("run", write_scene(bench, scene), "--trajectory", data, "--threads", 0)
     return replace(workload, data=data)
 
 

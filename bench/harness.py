@@ -32,6 +32,21 @@ class Bench:
     def wants(self, case: str, *, long: bool = False) -> bool:
         return self.options.only in case and (self.options.long or not long)
 
+    @property
+    def inputs(self) -> Path:
+        """Where to keep a starting file that takes long to make."""
+        return self.folder
+
+    def make_input(self, *arguments: object) -> None:
+        """Run a carom command that is no part of what is measured."""
+        self.execute([CAROM, *arguments, "--quiet"])
+
+    def note_seconds(self, what: str, seconds: float) -> None:
+        """A time that a suite took in its own process. Only a comparison with a baseline needs it."""
+
+    def find_peer(self, program: str) -> Path | None:
+        return find_program(program)
+
     def execute(self, command: Sequence[object], env: dict[str, str] | None = None) -> Finished:
         """Run a program to its end. Any status but 0, a failed audit too, stops the benchmark."""
         words = [str(word) for word in command]
@@ -52,8 +67,8 @@ class Bench:
         return {**json.loads(done.output), "peak_bytes": done.peak_bytes}
 
 
-def find_peer(program: str) -> Path | None:
-    """A peer by its path or its name on the PATH. Says so if it is absent."""
+def find_program(program: str) -> Path | None:
+    """A program by its path or its name on the PATH. Says so if it is absent."""
     found = shutil.which(program)
     if found is None:
         print(f"{program} is absent, so the figures beside it are left out", flush=True)

@@ -12,7 +12,7 @@ import time
 from pathlib import Path
 from typing import Any
 
-from bench.harness import Bench, find_peer, report
+from bench.harness import Bench, report
 
 PEER_LINE = re.compile(r"Simtime: (\S+), Collisions: (\d+)")
 
@@ -135,7 +135,7 @@ def race(bench: Bench, name: str, peer: Path | None, target: float, **case: floa
 
 
 def run_races(bench: Bench) -> None:
-    single, cell = find_peer(bench.options.edmd_single), find_peer(bench.options.edmd_cell)
+    single, cell = bench.find_peer(bench.options.edmd_single), bench.find_peer(bench.options.edmd_cell)
     small = None
     if bench.wants("spheres") or bench.wants("million"):
         small = race(bench, "spheres: 32,000 at packing 0.45", single, 2.5, count=32000, packing=0.45, until=8)

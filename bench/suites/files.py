@@ -7,7 +7,7 @@ import resource
 import subprocess
 import time
 
-from bench.harness import CAROM, Bench, find_peer, report
+from bench.harness import CAROM, Bench, report
 
 MILLION = 1_000_000
 GIGABYTE = 1 << 30
@@ -57,7 +57,7 @@ def reading(bench: Bench) -> None:
     report("  peak memory", peak_bytes / MILLION, "bytes a body")
     hard_seconds = bench.carom("run", "read.yaml", "--model", "events")["timing"]["setup_seconds"]
     report("  under events, which also checks overlaps and predicts impacts", hard_seconds, "s")
-    if program := find_peer("lmp"):
+    if program := bench.find_peer("lmp"):
         peer_seconds = min(time_lammps(bench, program) for _ in range(REPEATS))
         report("  LAMMPS's read_data alone", peer_seconds, "s")
         report("  speed beside LAMMPS", peer_seconds / seconds, "times", at_least=2)

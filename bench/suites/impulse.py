@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from bench.harness import Bench, find_peer, report
+from bench.harness import Bench, report
 
 Disk = tuple[float, float, float, float]
 """Position and velocity. Every disk has diameter 1 and mass 1."""
@@ -133,7 +133,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def run(bench: Bench) -> None:
-    found = {"Box2D": find_peer(bench.options.box2d), "Chipmunk": find_peer(bench.options.chipmunk)}
+    found = {"Box2D": bench.find_peer(bench.options.box2d), "Chipmunk": bench.find_peer(bench.options.chipmunk)}
     if bench.wants("disk gas"):
         compare_gas(bench, {name: driver for name, driver in found.items() if driver})
     if bench.wants("disk pile"):

@@ -9,7 +9,7 @@ import numpy as np
 
 from bench import granular
 from bench.granular import Workload
-from bench.harness import CAROM, Bench, find_peer, report
+from bench.harness import CAROM, Bench, find_program, report
 
 CAROM_MPI = CAROM.with_name("carom-mpi")
 
@@ -44,7 +44,7 @@ def on_ranks(bench: Bench, ranks: int, scene: str, wrapper: tuple[str, ...] = ()
 
 
 def speed(bench: Bench, workload: Workload) -> None:
-    lammps = find_peer(bench.options.lammps)
+    lammps = bench.find_peer(bench.options.lammps)
     gains, ratios = [], []
     for _ in range(granular.repeats(bench)):
         one, two = (on_ranks(bench, ranks, workload.scene()) for ranks in (1, 2))
@@ -74,7 +74,7 @@ def memory(bench: Bench) -> None:
 
 
 def run(bench: Bench) -> None:
-    if find_peer("mpirun") is None or find_peer(str(CAROM_MPI)) is None:
+    if find_program("mpirun") is None or find_program(str(CAROM_MPI)) is None:
         return
     if bench.wants("chute") and (chute := granular.chute(bench)) is not None:
         speed(bench, chute)

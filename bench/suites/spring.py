@@ -8,7 +8,7 @@ import numpy as np
 
 from bench import granular
 from bench.granular import Workload
-from bench.harness import Bench, find_peer, report
+from bench.harness import Bench, report
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -89,7 +89,7 @@ def beverloo(bench: Bench) -> None:
 
 
 def run(bench: Bench) -> None:
-    lammps = find_peer(bench.options.lammps)
+    lammps = bench.find_peer(bench.options.lammps)
     makers: dict[str, Callable[[], Workload | None]] = {
         "chute": lambda: granular.chute(bench),
         "linear bed": lambda: granular.bed(bench, granular.LINEAR_BED),
