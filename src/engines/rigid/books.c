@@ -10,61 +10,61 @@ static const double TOLERANCE = 1e-9, OVERLAP_TOLERANCE = 1e-8;
 /* A fixed step that is expected to be off by more than this is too coarse to pass. */
 static const double MOST_STEP_ERROR = 1e-4;
 
-static void add_external(double *flows, Vec2 point, Vec2 push)
+static void add_external(double *terms, Vec2 point, Vec2 push)
 {
-    flows[FLOW_IMPULSE_X] += push.x;
-    flows[FLOW_IMPULSE_Y] += push.y;
-    flows[FLOW_ANGULAR_IMPULSE] += vec2_cross(point, push);
+    terms[TERM_IMPULSE_X] += push.x;
+    terms[TERM_IMPULSE_Y] += push.y;
+    terms[TERM_ANGULAR_IMPULSE] += vec2_cross(point, push);
 }
 
-void flows_add_push(const Rigid *rigid, Row row, double amount, const Pose *poses, double *flows)
+void terms_add_push(const Rigid *rigid, Row row, double amount, const Pose *poses, double *terms)
 {
     const Contact *contact = row.contact;
     const Vec2 push = vec2_scale(row_axis(row)->direction, amount);
     const Part *first = &rigid->parts[contact->part[0]], *second = &rigid->parts[contact->part[1]];
-    if (second->wall == NULL) flows[FLOW_VIRIAL] += vec2_dot(contact->separation, push);
+    if (second->wall == NULL) terms[TERM_VIRIAL] += vec2_dot(contact->separation, push);
     if (first->free && second->free) return;
-    const Vec2 point = contact->frame[row.slot == FRICTION ? (int)contact->grip : row.slot].point;
-    add_external(flows, point, first->free ? push : vec2_scale(push, -1));
+    const Vec2 point = contact->frame[row.slot == FRICTION ? (int)contact->friction_point : row.slot].point;
+    add_external(terms, point, first->free ? push : vec2_scale(push, -1));
     if (second->wall == NULL) return;
-    flows[FLOW_WORK] += vec2_dot(push, poses[contact->part[1]].velocity.linear);
-    if (row.slot != FRICTION) flows[FLOW_WALLS + wall_index(second->body.id)] += amount;
+    terms[TERM_WORK] += vec2_dot(push, poses[contact->part[1]].velocity.linear);
+    if (row.slot != FRICTION) terms[TERM_WALLS + wall_index(second->body.id)] += amount;
 }
 
-void flows_add_rates(const Part *part, const Pose *pose, double *flows)
+void terms_add_rates(const Part *part, const Pose *pose, double *terms)
 {
     const Vec2 velocity = pose->velocity.linear, drag = part_drag(part, velocity);
-    add_external(flows, pose->position, vec2_add_scaled(drag, part->pull, part->body.mass));
-    flows[FLOW_DISSIPATED] -= vec2_dot(drag, velocity);
-    flows[FLOW_WORK] += vec2_dot(vec2_of(part->kind->force), velocity);
-    flows[FLOW_KINETIC] += part->body.mass * vec2_dot(velocity, velocity) / 2;
+    add_external(terms, pose->position, vec2_add_scaled(drag, part->pull, part->body.mass));
+    terms[TERM_DISSIPATED] -= vec2_dot(drag, velocity);
+    terms[TERM_WORK] += vec2_dot(vec2_of(part->kind->force), velocity);
+    terms[TERM_KINETIC] += part->body.mass * vec2_dot(velocity, velocity) / 2;
 }
 
 /* The integrals of those rates along a parabola. */
-static void add_flight(const Part *part, const Pose *start, double time, double *flows)
+static void add_flight(const Part *part, const Pose *start, double time, double *terms)
 {
     const Vec2 middle_velocity = vec2_add_scaled(start->velocity.linear, part->pull, time / 2);
     const double mass_time = part->body.mass * time;
-    add_external(flows, vec2_add_scaled(start->position, start->velocity.linear, time / 2),
+    add_external(terms, vec2_add_scaled(start->position, start->velocity.linear, time / 2),
                  vec2_scale(part->pull, mass_time));
-    flows[FLOW_WORK] += vec2_dot(vec2_of(part->kind->force), middle_velocity) * time;
-    flows[FLOW_KINETIC] +=
+    terms[TERM_WORK] += vec2_dot(vec2_of(part->kind->force), middle_velocity) * time;
+    terms[TERM_KINETIC] +=
         mass_time *
         (vec2_dot(middle_velocity, middle_velocity) + vec2_dot(part->pull, part->pull) * square(time) / 12) / 2;
 }
 
-void flows_in_step(const Rigid *rigid, double time, double *flows, double *wall_impulses)
+void terms_in_step(const Rigid *rigid, double time, double *terms, double *wall_impulses)
 {
-    const size_t wall_count = rigid->flow_count - FLOW_WALLS;
-    for (size_t i = 0; i < FLOW_WALLS; i++) flows[i] = 0;
+    const size_t wall_count = rigid->term_count - TERM_WALLS;
+    for (size_t i = 0; i < TERM_WALLS; i++) terms[i] = 0;
     for (size_t i = 0; i < wall_count; i++) wall_impulses[i] = 0;
     if (time == 0) return;
     if (rigid->step.integrated_count > 0) {
-        runge_kutta_read(&rigid->integrator, time, 0, FLOW_WALLS, flows);
-        runge_kutta_read(&rigid->integrator, time, FLOW_WALLS, wall_count, wall_impulses);
+        runge_kutta_read(&rigid->integrator, time, 0, TERM_WALLS, terms);
+        runge_kutta_read(&rigid->integrator, time, TERM_WALLS, wall_count, wall_impulses);
     }
     for (size_t i = 0; i < rigid->body_count; i++) {
-        if (rigid->parts[i].motion == MOTION_BALLISTIC) add_flight(&rigid->parts[i], &rigid->poses[i], time, flows);
+        if (rigid->parts[i].motion == MOTION_BALLISTIC) add_flight(&rigid->parts[i], &rigid->poses[i], time, terms);
     }
     /* The forces on sleeping bodies cancel, but the walls still bear them. */
     for (size_t i = 0; i < rigid->contact_count; i++) {
@@ -75,24 +75,24 @@ void flows_in_step(const Rigid *rigid, double time, double *flows, double *wall_
     }
 }
 
-void flows_forget_new(Rigid *rigid)
+void terms_forget_new(Rigid *rigid)
 {
-    memset(rigid->new_flows, 0, rigid->flow_count * sizeof *rigid->new_flows);
+    memset(rigid->new_terms, 0, rigid->term_count * sizeof *rigid->new_terms);
 }
 
-void flows_keep_new(Rigid *rigid)
+void terms_keep_new(Rigid *rigid)
 {
-    for (size_t i = 0; i < rigid->flow_count; i++) sum_add(&rigid->flows[i], rigid->new_flows[i]);
+    for (size_t i = 0; i < rigid->term_count; i++) sum_add(&rigid->terms[i], rigid->new_terms[i]);
 }
 
 typedef struct {
     double kinetic, potential, momentum;
     double moving_potential; /* The sum of the sizes of the potential energies that can change. */
-} Holdings;
+} BodySums;
 
-static Holdings holdings(const Rigid *rigid)
+static BodySums sum_bodies(const Rigid *rigid)
 {
-    Holdings sum = {0};
+    BodySums sum = {0};
     const Vec2 gravity = vec2_of(rigid->setup->gravity);
     for (size_t i = 0; i < rigid->body_count; i++) {
         const Part *part = &rigid->parts[i];
@@ -109,15 +109,15 @@ static Holdings holdings(const Rigid *rigid)
 
 double books_energy(const Rigid *rigid)
 {
-    const Holdings now = holdings(rigid);
+    const BodySums now = sum_bodies(rigid);
     return now.kinetic + now.potential;
 }
 
-static Holdings note_peaks(Rigid *rigid)
+static BodySums note_peaks(Rigid *rigid)
 {
     Books *books = &rigid->books;
-    const Holdings now = holdings(rigid);
-    const double flowed = fabs(sum_value(rigid->flows[FLOW_DISSIPATED])) + fabs(sum_value(rigid->flows[FLOW_WORK]));
+    const BodySums now = sum_bodies(rigid);
+    const double flowed = fabs(sum_value(rigid->terms[TERM_DISSIPATED])) + fabs(sum_value(rigid->terms[TERM_WORK]));
     books->peak_energy = greater(books->peak_energy, now.kinetic + fabs(now.potential - books->potential) + flowed);
     books->peak_momentum = greater(books->peak_momentum, now.momentum);
     return now;
@@ -125,8 +125,8 @@ static Holdings note_peaks(Rigid *rigid)
 
 void books_open(Rigid *rigid)
 {
-    const Holdings now = holdings(rigid);
-    memset(rigid->flows, 0, rigid->flow_count * sizeof *rigid->flows);
+    const BodySums now = sum_bodies(rigid);
+    memset(rigid->terms, 0, rigid->term_count * sizeof *rigid->terms);
     rigid->books = (Books){.energy = now.kinetic + now.potential, .potential = now.potential};
     rigid->books.round_off = 16 * DBL_EPSILON * now.moving_potential;
     note_peaks(rigid);
@@ -158,8 +158,8 @@ static double relative_tolerance(const Rigid *rigid)
 void books_check_event(Rigid *rigid, const Contact *contact)
 {
     const Books *books = &rigid->books;
-    const Holdings now = note_peaks(rigid);
-    const double flowed = sum_value(rigid->flows[FLOW_WORK]) - sum_value(rigid->flows[FLOW_DISSIPATED]);
+    const BodySums now = note_peaks(rigid);
+    const double flowed = sum_value(rigid->terms[TERM_WORK]) - sum_value(rigid->terms[TERM_DISSIPATED]);
     const double excess = now.kinetic + now.potential - books->energy - flowed;
     if (fabs(excess) <= relative_tolerance(rigid) * books->peak_energy + books->round_off) return;
     const Setup *setup = rigid->setup;
@@ -176,23 +176,23 @@ void books_check_event(Rigid *rigid, const Contact *contact)
     }
 }
 
-static Sum flow_so_far(const Rigid *rigid, int flow)
+static Sum term_so_far(const Rigid *rigid, int term)
 {
-    Sum sum = rigid->flows[flow];
-    sum_add(&sum, rigid->new_flows[flow]);
+    Sum sum = rigid->terms[term];
+    sum_add(&sum, rigid->new_terms[term]);
     return sum;
 }
 
 void books_inspect(Rigid *rigid, Inspection *inspection)
 {
     const Books *books = &rigid->books;
-    flows_in_step(rigid, rigid->elapsed, rigid->new_flows, rigid->new_flows + FLOW_WALLS);
+    terms_in_step(rigid, rigid->elapsed, rigid->new_terms, rigid->new_terms + TERM_WALLS);
     Ledger *ledger = &inspection->ledger;
-    ledger->dissipated = flow_so_far(rigid, FLOW_DISSIPATED);
-    ledger->work = flow_so_far(rigid, FLOW_WORK);
-    ledger->impulse.axis[0] = flow_so_far(rigid, FLOW_IMPULSE_X);
-    ledger->impulse.axis[1] = flow_so_far(rigid, FLOW_IMPULSE_Y);
-    ledger->angular_impulse.axis[2] = flow_so_far(rigid, FLOW_ANGULAR_IMPULSE);
+    ledger->dissipated = term_so_far(rigid, TERM_DISSIPATED);
+    ledger->work = term_so_far(rigid, TERM_WORK);
+    ledger->impulse.axis[0] = term_so_far(rigid, TERM_IMPULSE_X);
+    ledger->impulse.axis[1] = term_so_far(rigid, TERM_IMPULSE_Y);
+    ledger->angular_impulse.axis[2] = term_so_far(rigid, TERM_ANGULAR_IMPULSE);
     ledger->order_dependent = rigid->order_dependent;
 
     inspection->peak_energy = books->peak_energy;

@@ -4,17 +4,17 @@
 #include "engines/rigid/state.h"
 
 /* Adds what a force or impulse along a row brings in from walls and fixed bodies, whose velocities are in `poses`. */
-void flows_add_push(const Rigid *rigid, Row row, double amount, const Pose *poses, double *flows);
+void terms_add_push(const Rigid *rigid, Row row, double amount, const Pose *poses, double *terms);
 
-/* Adds the rates of the flows that gravity, drag and a steady force give a body. */
-void flows_add_rates(const Part *part, const Pose *pose, double *flows);
+/* Adds the rates of the terms that gravity, drag and a steady force give a body. */
+void terms_add_rates(const Part *part, const Pose *pose, double *terms);
 
-/* The first `FLOW_WALLS` flows, and the walls' impulses, since the start of the step. */
-void flows_in_step(const Rigid *rigid, double time, double *flows, double *wall_impulses);
+/* The first `TERM_WALLS` terms, and the walls' impulses, since the start of the step. */
+void terms_in_step(const Rigid *rigid, double time, double *terms, double *wall_impulses);
 
-/* `new_flows` gathers what an impact brings, to be kept or forgotten. */
-void flows_forget_new(Rigid *rigid);
-void flows_keep_new(Rigid *rigid);
+/* `new_terms` gathers what an impact brings, to be kept or forgotten. */
+void terms_forget_new(Rigid *rigid);
+void terms_keep_new(Rigid *rigid);
 
 /* Kinetic and potential, at the start of the step. */
 double books_energy(const Rigid *rigid);

@@ -89,7 +89,7 @@ static void transfer_contact(Archive *archive, const Rigid *rigid, Contact *cont
 static void transfer_books(Archive *archive, Rigid *rigid)
 {
     Books *books = &rigid->books;
-    for (size_t i = 0; i < rigid->flow_count; i++) transfer_sum(archive, &rigid->flows[i]);
+    for (size_t i = 0; i < rigid->term_count; i++) transfer_sum(archive, &rigid->terms[i]);
     archive_u64(archive, &rigid->order_dependent);
     archive_u64(archive, &rigid->capped_impacts);
     double *const numbers[] = {&books->energy,    &books->potential,  &books->peak_energy,  &books->peak_momentum,
@@ -110,7 +110,7 @@ void rigid_transfer(Archive *archive, Rigid *rigid)
     for (size_t i = 0; i < rigid->body_count; i++) {
         archive_bool(archive, &rigid->parts[i].asleep);
         archive_double(archive, &rigid->parts[i].settled_at);
-        archive_u32(archive, &rigid->parts[i].haste);
+        archive_u32(archive, &rigid->parts[i].chatter);
     }
     ARCHIVE_ARRAY(archive, rigid->contacts, rigid->contact_count, CONTACT_ARCHIVE_BYTES);
     if (archive->loading) rigid->contact_capacity = rigid->contact_count;

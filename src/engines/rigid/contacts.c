@@ -137,19 +137,19 @@ static bool find_touch(const Rigid *rigid, const uint32_t part[2], double time, 
     return manifold->gap <= hints.touching;
 }
 
-void intrusion_note(const Rigid *rigid, Intrusion *deepest, const uint32_t part[2], double gap)
+void penetration_note(const Rigid *rigid, Penetration *deepest, const uint32_t part[2], double gap)
 {
     const double depth = -gap / pair_size(rigid, part);
-    if (depth > deepest->depth) *deepest = (Intrusion){depth, {{part[0], part[1]}}};
+    if (depth > deepest->depth) *deepest = (Penetration){depth, {{part[0], part[1]}}};
 }
 
-Intrusion deepest_intrusion(const Rigid *rigid, double time)
+Penetration deepest_penetration(const Rigid *rigid, double time)
 {
-    Intrusion deepest = {0};
+    Penetration deepest = {0};
     for (size_t i = 0; i < rigid->near_count; i++) {
         Manifold manifold;
         const uint32_t *part = rigid->near[i].part;
-        if (find_touch(rigid, part, time, vec2(0, 0), &manifold)) intrusion_note(rigid, &deepest, part, manifold.gap);
+        if (find_touch(rigid, part, time, vec2(0, 0), &manifold)) penetration_note(rigid, &deepest, part, manifold.gap);
     }
     return deepest;
 }
@@ -229,10 +229,10 @@ void contact_measure(const Rigid *rigid, Contact *contact, const Pose *poses)
         const Gauge gauge = feature_gauge(&contact->manifold.features[k], pair.shape);
         contact->frame[k] = gauge_frame(&gauge, pair.pose);
     }
-    contact_choose_grip(contact);
+    contact_choose_friction_point(contact);
 }
 
-/* ---- Groups ---- */
+/* ---- Islands ---- */
 
 static uint32_t root_of(Part *parts, uint32_t index)
 {
@@ -240,7 +240,7 @@ static uint32_t root_of(Part *parts, uint32_t index)
     return index;
 }
 
-void sort_into_groups(Rigid *rigid, Contact **contacts, size_t count)
+void sort_into_islands(Rigid *rigid, Contact **contacts, size_t count)
 {
     Part *parts = rigid->parts;
     for (size_t i = 0; i < 2 * count; i++) {
@@ -253,7 +253,7 @@ void sort_into_groups(Rigid *rigid, Contact **contacts, size_t count)
         const uint32_t first = root_of(parts, part[0]), second = root_of(parts, part[1]);
         parts[first].root = parts[second].root = first < second ? first : second;
     }
-    /* Insertion keeps the order within each group, and the list is close to sorted already. */
+    /* Insertion keeps the order within each island, and the list is close to sorted already. */
     for (size_t i = 0; i < count; i++) {
         Contact *contact = contacts[i];
         contact->label = root_of(parts, contact->part[parts[contact->part[0]].free ? 0 : 1]);
@@ -263,9 +263,9 @@ void sort_into_groups(Rigid *rigid, Contact **contacts, size_t count)
     }
 }
 
-Group leading_group(Contact **contacts, size_t count)
+Island leading_island(Contact **contacts, size_t count)
 {
-    Group group = {contacts, 1};
-    while (group.count < count && contacts[group.count]->label == contacts[0]->label) group.count++;
-    return group;
+    Island island = {contacts, 1};
+    while (island.count < count && contacts[island.count]->label == contacts[0]->label) island.count++;
+    return island;
 }

@@ -1,4 +1,4 @@
-/* Which parts are near one another, which touch, and how those that touch form groups. */
+/* Which parts are near one another, which touch, and how those that touch form islands. */
 #pragma once
 
 #include "engines/rigid/state.h"
@@ -23,10 +23,10 @@ ManifoldHints pair_hints(const Rigid *rigid, const uint32_t part[2], const Shape
 bool find_near_pairs(Rigid *rigid, double duration);
 
 /* The deepest overlap among them, that long after the start of the step. */
-Intrusion deepest_intrusion(const Rigid *rigid, double time);
+Penetration deepest_penetration(const Rigid *rigid, double time);
 
 /* Keeps a pair's overlap if it is deeper. */
-void intrusion_note(const Rigid *rigid, Intrusion *deepest, const uint32_t part[2], double gap);
+void penetration_note(const Rigid *rigid, Penetration *deepest, const uint32_t part[2], double gap);
 
 /* NULL if they do not touch. */
 Contact *contact_between(const Rigid *rigid, const uint32_t part[2]);
@@ -36,16 +36,16 @@ bool contacts_add_touching(Rigid *rigid);
 void contacts_drop_parted(Rigid *rigid);
 
 /* Friction acts at the first point that is in lasting contact. Where both are, either would do. */
-static inline void contact_choose_grip(Contact *contact)
+static inline void contact_choose_friction_point(Contact *contact)
 {
-    contact->grip = contact->role[0] == ROLE_OPEN && contact->role[1] != ROLE_OPEN ? 1 : 0;
+    contact->friction_point = contact->role[0] == ROLE_OPEN && contact->role[1] != ROLE_OPEN ? 1 : 0;
 }
 
 /* Brings its frames up to date with these poses, which are indexed by part. */
 void contact_measure(const Rigid *rigid, Contact *contact, const Pose *poses);
 
-/* Reorders a list so that the contacts of each group are together, and have one label. */
-void sort_into_groups(Rigid *rigid, Contact **contacts, size_t count);
+/* Reorders a list so that the contacts of each island are together, and have one label. */
+void sort_into_islands(Rigid *rigid, Contact **contacts, size_t count);
 
-/* The first group in such a list. */
-Group leading_group(Contact **contacts, size_t count);
+/* The first island in such a list. */
+Island leading_island(Contact **contacts, size_t count);

@@ -27,11 +27,11 @@ static void apply_force(const Rigid *rigid, Row row, double force)
 }
 
 /* Measures the contacts, applies the given forces, and lists the rows whose forces are unknown. */
-static size_t list_unknowns(Rigid *rigid, Group group)
+static size_t list_unknowns(Rigid *rigid, Island island)
 {
     size_t count = 0;
-    for (size_t i = 0; i < group.count; i++) {
-        Contact *contact = group.contacts[i];
+    for (size_t i = 0; i < island.count; i++) {
+        Contact *contact = island.contacts[i];
         contact_measure(rigid, contact, rigid->trial);
         memset(contact->live_force, 0, sizeof contact->live_force);
         for (int slot = 0; slot < SLOT_COUNT; slot++) {
@@ -45,9 +45,9 @@ static size_t list_unknowns(Rigid *rigid, Group group)
 
 /* With poses in `trial` and free accelerations in `twists`, adds the contact forces to the accelerations.
  * Where the forces have no finite value they are NaN, which no step accepts. */
-static void solve_group(Rigid *rigid, Group group)
+static void solve_island(Rigid *rigid, Island island)
 {
-    const size_t count = list_unknowns(rigid, group);
+    const size_t count = list_unknowns(rigid, island);
     double *forces = rows_vector(rigid, count);
     for (size_t j = 0; j < count; j++) {
         const Row pushed = rigid->rows[j], friction = {pushed.contact, FRICTION};
@@ -69,51 +69,51 @@ static void pose_for_trial(Rigid *rigid, size_t index, Pose pose, double time)
     rigid->twists[index] = part_free_acceleration(rigid, index, &pose, time);
 }
 
-/* Poses the group's parts from the dense output, except those that the integrator's stage has just posed. */
-static void pose_group(Rigid *rigid, Group group, double time, bool integrated_too)
+/* Poses the island's parts from the dense output, except those that the integrator's stage has just posed. */
+static void pose_island(Rigid *rigid, Island island, double time, bool integrated_too)
 {
-    for (size_t i = 0; i < 2 * group.count; i++) {
-        const uint32_t index = group.contacts[i / 2]->part[i % 2];
+    for (size_t i = 0; i < 2 * island.count; i++) {
+        const uint32_t index = island.contacts[i / 2]->part[i % 2];
         if (!integrated_too && rigid->parts[index].motion == MOTION_INTEGRATED) continue;
         pose_for_trial(rigid, index, part_pose_at(rigid, index, time), time);
     }
 }
 
-void dynamics_measure_group(Rigid *rigid, Group group, double time)
+void dynamics_measure_island(Rigid *rigid, Island island, double time)
 {
-    pose_group(rigid, group, time, true);
-    solve_group(rigid, group);
+    pose_island(rigid, island, time, true);
+    solve_island(rigid, island);
 }
 
-static void book_contact_forces(const Rigid *rigid, Group group, double *flows)
+static void book_contact_forces(const Rigid *rigid, Island island, double *terms)
 {
-    for (size_t i = 0; i < group.count; i++) {
-        Contact *contact = group.contacts[i];
+    for (size_t i = 0; i < island.count; i++) {
+        Contact *contact = island.contacts[i];
         for (int slot = 0; slot < SLOT_COUNT; slot++) {
             if (contact->role[slot] == ROLE_OPEN) continue;
-            flows_add_push(rigid, (Row){contact, slot}, contact->live_force[slot], rigid->trial, flows);
+            terms_add_push(rigid, (Row){contact, slot}, contact->live_force[slot], rigid->trial, terms);
         }
         if (contact->sliding != 0)
-            flows[FLOW_DISSIPATED] -= contact->live_force[FRICTION] * contact_axis(contact, FRICTION)->speed;
+            terms[TERM_DISSIPATED] -= contact->live_force[FRICTION] * contact_axis(contact, FRICTION)->speed;
     }
 }
 
 void dynamics_derivative(void *context, double time, const double *state, double *slope)
 {
     Rigid *rigid = context;
-    memset(slope, 0, rigid->flow_count * sizeof *slope);
+    memset(slope, 0, rigid->term_count * sizeof *slope);
     for (size_t i = 0; i < rigid->body_count; i++) {
         const Part *part = &rigid->parts[i];
         if (part->motion != MOTION_INTEGRATED) continue;
         Pose pose = pose_from_numbers(state + part->offset);
         pose_turn(&pose, &part->shape);
         pose_for_trial(rigid, i, pose, time);
-        flows_add_rates(part, &pose, slope);
+        terms_add_rates(part, &pose, slope);
     }
-    for (size_t g = 0; g < rigid->step.group_count; g++) {
-        pose_group(rigid, rigid->groups[g], time, false);
-        solve_group(rigid, rigid->groups[g]);
-        book_contact_forces(rigid, rigid->groups[g], slope);
+    for (size_t g = 0; g < rigid->step.island_count; g++) {
+        pose_island(rigid, rigid->islands[g], time, false);
+        solve_island(rigid, rigid->islands[g]);
+        book_contact_forces(rigid, rigid->islands[g], slope);
     }
     for (size_t i = 0; i < rigid->body_count; i++) {
         const Part *part = &rigid->parts[i];
@@ -137,9 +137,9 @@ double dynamics_margin(const Rigid *rigid, const Contact *contact, int slot)
 
 /* Leaves in `twists` the least change that cancels the amounts of the first `count` rows, and in their place
  * the pushes that make it. */
-static void find_correction(Rigid *rigid, Group group, size_t count, double *amounts)
+static void find_correction(Rigid *rigid, Island island, size_t count, double *amounts)
 {
-    for (size_t i = 0; i < 2 * group.count; i++) rigid->twists[group.contacts[i / 2]->part[i % 2]] = (Twist){0};
+    for (size_t i = 0; i < 2 * island.count; i++) rigid->twists[island.contacts[i / 2]->part[i % 2]] = (Twist){0};
     rows_cancel(rigid, count, CORRECTABLE, amounts);
     for (size_t i = 0; i < count; i++) row_push(rigid, rigid->rows[i], amounts[i], rigid->twists);
 }
@@ -158,11 +158,11 @@ static double touching_distance(const Rigid *rigid, const Contact *contact)
     return pair_touching_distance(rigid, contact->part, &pair);
 }
 
-void dynamics_close_gaps(Rigid *rigid, Group group)
+void dynamics_close_gaps(Rigid *rigid, Island island)
 {
     size_t count = 0;
-    for (size_t i = 0; i < group.count; i++) {
-        Contact *contact = group.contacts[i];
+    for (size_t i = 0; i < island.count; i++) {
+        Contact *contact = island.contacts[i];
         contact_measure(rigid, contact, rigid->poses);
         for (int k = 0; k < (int)contact->manifold.count; k++) {
             const bool held =
@@ -176,14 +176,14 @@ void dynamics_close_gaps(Rigid *rigid, Group group)
         const Row row = rigid->rows[i];
         gaps[i] = row.contact->frame[row.slot].gap;
         const double touching = touching_distance(rigid, row.contact);
-        intrusion_note(rigid, &rigid->books.deepest, row.contact->part, gaps[i]);
+        penetration_note(rigid, &rigid->books.deepest, row.contact->part, gaps[i]);
         beyond_round_off |= fabs(gaps[i]) > touching / 64;
         books_allow_work(rigid, row.contact->force[row.slot], lesser(fabs(gaps[i]), touching));
     }
     if (!beyond_round_off) return;
-    find_correction(rigid, group, count, gaps);
-    for (size_t i = 0; i < 2 * group.count; i++) {
-        const uint32_t index = group.contacts[i / 2]->part[i % 2];
+    find_correction(rigid, island, count, gaps);
+    for (size_t i = 0; i < 2 * island.count; i++) {
+        const uint32_t index = island.contacts[i / 2]->part[i % 2];
         const Twist shift = take_correction(rigid, index);
         Pose *pose = &rigid->poses[index];
         books_allow_shift(rigid, index, shift.linear);
@@ -193,25 +193,25 @@ void dynamics_close_gaps(Rigid *rigid, Group group)
     }
 }
 
-void dynamics_remove_drift(Rigid *rigid, Group group)
+void dynamics_remove_drift(Rigid *rigid, Island island)
 {
     size_t count = 0;
-    for (size_t i = 0; i < group.count; i++) {
-        Contact *contact = group.contacts[i];
+    for (size_t i = 0; i < island.count; i++) {
+        Contact *contact = island.contacts[i];
         contact_measure(rigid, contact, rigid->poses);
-        contact->manifold.normal = contact->frame[contact->grip].normal.direction;
+        contact->manifold.normal = contact->frame[contact->friction_point].normal.direction;
         for (int slot = 0; slot < SLOT_COUNT; slot++) {
             if (contact->role[slot] == ROLE_SOLVED) rigid->rows[count++] = (Row){contact, slot};
         }
     }
     double *speeds = rows_vector(rigid, count);
     for (size_t i = 0; i < count; i++) speeds[i] = row_axis(rigid->rows[i])->speed;
-    find_correction(rigid, group, count, speeds);
-    flows_forget_new(rigid);
-    for (size_t i = 0; i < count; i++) flows_add_push(rigid, rigid->rows[i], speeds[i], rigid->poses, rigid->new_flows);
-    flows_keep_new(rigid);
-    for (size_t i = 0; i < 2 * group.count; i++) {
-        const uint32_t index = group.contacts[i / 2]->part[i % 2];
+    find_correction(rigid, island, count, speeds);
+    terms_forget_new(rigid);
+    for (size_t i = 0; i < count; i++) terms_add_push(rigid, rigid->rows[i], speeds[i], rigid->poses, rigid->new_terms);
+    terms_keep_new(rigid);
+    for (size_t i = 0; i < 2 * island.count; i++) {
+        const uint32_t index = island.contacts[i / 2]->part[i % 2];
         rigid->poses[index].velocity = twist_add_scaled(rigid->poses[index].velocity, take_correction(rigid, index), 1);
     }
 }

@@ -3,17 +3,17 @@
 
 #include "engines/rigid/state.h"
 
-/* The integrator's Derivative. Its state is the flows, and then the pose of each integrated body. */
+/* The integrator's Derivative. Its state is the terms, and then the pose of each integrated body. */
 void dynamics_derivative(void *context, double time, const double *state, double *slope);
 
-/* Brings the frames and live forces of a group's contacts up to date with the step's dense output. */
-void dynamics_measure_group(Rigid *rigid, Group group, double time);
+/* Brings the frames and live forces of an island's contacts up to date with the step's dense output. */
+void dynamics_measure_island(Rigid *rigid, Island island, double time);
 
 /* How far a slot is from having to change its role, by its latest measurement. */
 double dynamics_margin(const Rigid *rigid, const Contact *contact, int slot);
 
-/* Removes the gaps of the group's lasting contacts, and the overlaps of its others, by the least displacement. */
-void dynamics_close_gaps(Rigid *rigid, Group group);
+/* Removes the gaps of the island's lasting contacts, and the overlaps of its others, by the least displacement. */
+void dynamics_close_gaps(Rigid *rigid, Island island);
 
-/* Removes the speed that the integrator's error has left in the group's lasting contacts. */
-void dynamics_remove_drift(Rigid *rigid, Group group);
+/* Removes the speed that the integrator's error has left in the island's lasting contacts. */
+void dynamics_remove_drift(Rigid *rigid, Island island);

@@ -1,5 +1,5 @@
 /* Each sweep resolves the points that approach: one alone by Routh's path, and several that share bodies together.
- * The sweeps work on velocities in `twists` and book to `new_flows`, so that they can be tried and forgotten. */
+ * The sweeps work on velocities in `twists` and book to `new_terms`, so that they can be tried and forgotten. */
 #include "engines/rigid/impact.h"
 
 #include "engines/rigid/books.h"
@@ -19,8 +19,8 @@ typedef struct {
 
 bool impact_is_due(const Settling *settling)
 {
-    for (size_t i = 0; i < 2 * settling->group.count; i++) {
-        const Contact *contact = settling->group.contacts[i / 2];
+    for (size_t i = 0; i < 2 * settling->island.count; i++) {
+        const Contact *contact = settling->island.contacts[i / 2];
         const int point = (int)(i % 2);
         const bool all_closed =
             contact->role[0] != ROLE_OPEN && (contact->manifold.count == 1 || contact->role[1] != ROLE_OPEN);
@@ -33,9 +33,9 @@ bool impact_is_due(const Settling *settling)
 static void begin(Impact *impact)
 {
     settling_load_velocities(impact->rigid, impact->settling);
-    flows_forget_new(impact->rigid);
-    for (size_t i = 0; i < impact->settling->group.count; i++) {
-        Contact *contact = impact->settling->group.contacts[i];
+    terms_forget_new(impact->rigid);
+    for (size_t i = 0; i < impact->settling->island.count; i++) {
+        Contact *contact = impact->settling->island.contacts[i];
         memset(contact->impulse, 0, sizeof contact->impulse);
     }
 }
@@ -43,7 +43,7 @@ static void begin(Impact *impact)
 static void strike(Rigid *rigid, Row row, double impulse)
 {
     row_push(rigid, row, impulse, rigid->twists);
-    flows_add_push(rigid, row, impulse, rigid->poses, rigid->new_flows);
+    terms_add_push(rigid, row, impulse, rigid->poses, rigid->new_terms);
     row.contact->impulse[row.slot] += impulse;
 }
 
@@ -68,7 +68,7 @@ static RouthPath strike_point(Rigid *rigid, Contact *contact, int point)
     const ContactLaw *law = contact_law(rigid, contact);
     const Row normal = {contact, point}, tangent = {contact, FRICTION};
     const bool rough = contact_is_rough(rigid, contact);
-    contact->grip = (uint32_t)point;
+    contact->friction_point = (uint32_t)point;
     const double slip = row_rate(tangent, rigid->twists);
     const PointImpact impact = {.normal_response = row_coupling(rigid, normal, normal),
                                 .cross_response = row_coupling(rigid, normal, tangent),
@@ -81,7 +81,7 @@ static RouthPath strike_point(Rigid *rigid, Contact *contact, int point)
     const RouthPath path = routh_impact(&impact);
     strike(rigid, normal, path.normal_impulse);
     strike(rigid, tangent, path.friction_impulse);
-    rigid->new_flows[FLOW_DISSIPATED] +=
+    rigid->new_terms[TERM_DISSIPATED] +=
         path.crushing_loss + path.friction_loss - (slip - impact.sliding_speed) * path.friction_impulse;
     rigid->tally.effort += 2;
     return path;
@@ -90,12 +90,12 @@ static RouthPath strike_point(Rigid *rigid, Contact *contact, int point)
 /* ---- Several points ---- */
 
 /* The problem of a plastic impact at the chosen points. Friction is static where there is no slip to begin with. */
-static bool pose_plastic(Rigid *rigid, const Settling *settling, Group group)
+static bool pose_plastic(Rigid *rigid, const Settling *settling, Island island)
 {
     CoulombProblem *problem = &rigid->problem;
-    if (!rows_pose_problem(rigid, group, rigid->twists)) return false;
+    if (!rows_pose_problem(rigid, island, rigid->twists)) return false;
     problem->rate_scale = settling->speed / 64;
-    problem->harmless_rate = group.contacts[0]->least_speed / 4;
+    problem->harmless_rate = island.contacts[0]->least_speed / 4;
     for (size_t c = 0; c < problem->contact_count; c++) {
         CoulombContact *one = &problem->contacts[c];
         const Contact *contact = rigid->rows[one->first_row].contact;
@@ -136,11 +136,11 @@ static double apply_impulses(Rigid *rigid, double spare)
         for (size_t i = 0; i < count; i++) strike(rigid, rigid->rows[i], (scale - 1) * problem->force[i]);
     }
     const double loss = -scale * (work_before + scale * curvature);
-    rigid->new_flows[FLOW_DISSIPATED] += loss;
+    rigid->new_terms[TERM_DISSIPATED] += loss;
     return loss;
 }
 
-/* One coefficient for the group, weighted by each point's share of the work of compression. */
+/* One coefficient for the island, weighted by each point's share of the work of compression. */
 static double mixed_restitution(const Rigid *rigid)
 {
     const CoulombProblem *problem = &rigid->problem;
@@ -178,10 +178,10 @@ static CoulombOutcome find_rebound(Rigid *rigid, double restitution)
     return outcome;
 }
 
-static CoulombOutcome strike_together(Impact *impact, Group group, bool plastic)
+static CoulombOutcome strike_together(Impact *impact, Island island, bool plastic)
 {
     Rigid *rigid = impact->rigid;
-    if (!pose_plastic(rigid, impact->settling, group)) return COULOMB_NO_MEMORY;
+    if (!pose_plastic(rigid, impact->settling, island)) return COULOMB_NO_MEMORY;
     CoulombOutcome outcome = solve_impulses(rigid);
     if (outcome != COULOMB_SOLVED) return outcome;
     const double restitution = plastic ? 0 : mixed_restitution(rigid), loss = apply_impulses(rigid, 0);
@@ -194,7 +194,7 @@ static CoulombOutcome strike_together(Impact *impact, Group group, bool plastic)
 
 /* ---- Sweeps ---- */
 
-static CoulombOutcome strike_coupled(Impact *impact, Group coupled)
+static CoulombOutcome strike_coupled(Impact *impact, Island coupled)
 {
     ImpactAccount *account = &impact->account;
     size_t points = 0;
@@ -211,10 +211,10 @@ static CoulombOutcome strike_coupled(Impact *impact, Group coupled)
     return COULOMB_SOLVED;
 }
 
-static void choose_touching(Group group)
+static void choose_touching(Island island)
 {
-    for (size_t i = 0; i < 2 * group.count; i++) {
-        group.contacts[i / 2]->chosen[i % 2] = point_touches(group.contacts[i / 2], (int)(i % 2));
+    for (size_t i = 0; i < 2 * island.count; i++) {
+        island.contacts[i / 2]->chosen[i % 2] = point_touches(island.contacts[i / 2], (int)(i % 2));
     }
 }
 
@@ -222,49 +222,49 @@ static void choose_touching(Group group)
  * above all smooth bodies that are round or elastic, where a light one can rattle between heavy ones. */
 static bool reaches_cap(const Impact *impact, double fastest)
 {
-    const Group group = impact->settling->group;
+    const Island island = impact->settling->island;
     const size_t sweeps = impact->account.sweeps;
-    if (sweeps <= 12 + 3 * group.count) return false;
-    bool patient = true;
-    for (size_t i = 0; i < 2 * group.count; i++) {
-        const Contact *contact = group.contacts[i / 2];
+    if (sweeps <= 12 + 3 * island.count) return false;
+    bool may_rattle = true;
+    for (size_t i = 0; i < 2 * island.count; i++) {
+        const Contact *contact = island.contacts[i / 2];
         const Part *part = &impact->rigid->parts[contact->part[i % 2]];
         const bool clatters = part->free && shape_has_corners(&part->shape) && impact->account.restitution < 0.9;
-        patient &= !clatters && !contact_is_rough(impact->rigid, contact);
+        may_rattle &= !clatters && !contact_is_rough(impact->rigid, contact);
     }
     const double share = fastest / impact->account.closing_speed;
-    if (patient) return share < 1e-4 || sweeps > 50000 / group.count + 20 * group.count;
-    return share < 1e-2 || sweeps > 50 + 10 * group.count;
+    if (may_rattle) return share < 1e-4 || sweeps > 50000 / island.count + 20 * island.count;
+    return share < 1e-2 || sweeps > 50 + 10 * island.count;
 }
 
 static CoulombOutcome sweep(Impact *impact)
 {
     Rigid *rigid = impact->rigid;
-    const Group group = impact->settling->group;
+    const Island island = impact->settling->island;
     Contact **approaching = rigid->members + rigid->contact_count;
     for (;; impact->account.sweeps++) {
         size_t count = 0;
         double fastest = 0;
-        for (size_t i = 0; i < group.count; i++) {
-            const double closing = choose_approaching(impact, group.contacts[i]);
-            if (closing > 0) approaching[count++] = group.contacts[i];
+        for (size_t i = 0; i < island.count; i++) {
+            const double closing = choose_approaching(impact, island.contacts[i]);
+            if (closing > 0) approaching[count++] = island.contacts[i];
             fastest = greater(fastest, closing);
         }
         if (count == 0) return COULOMB_SOLVED;
         if (impact->account.sweeps == 0) impact->account.closing_speed = fastest;
         impact->threshold = 1e-12 * impact->account.closing_speed;
         if (reaches_cap(impact, fastest)) break;
-        sort_into_groups(rigid, approaching, count);
+        sort_into_islands(rigid, approaching, count);
         for (size_t done = 0; done < count;) {
-            const Group coupled = leading_group(approaching + done, count - done);
+            const Island coupled = leading_island(approaching + done, count - done);
             const CoulombOutcome outcome = strike_coupled(impact, coupled);
             if (outcome != COULOMB_SOLVED) return outcome;
             done += coupled.count;
         }
     }
     impact->account.capped = true;
-    choose_touching(group);
-    return strike_together(impact, group, true);
+    choose_touching(island);
+    return strike_together(impact, island, true);
 }
 
 /* ---- Whether the order of the pairs would matter ---- */
@@ -272,21 +272,21 @@ static CoulombOutcome sweep(Impact *impact)
 /* Always strikes the first pair that approaches, counting from one end. Returns the closing speed that is left. */
 static double sweep_in_order(Impact *impact, bool backwards, bool *had_choice)
 {
-    const Group group = impact->settling->group;
+    const Island island = impact->settling->island;
     begin(impact);
     for (size_t turn = 0;; turn++) {
         Contact *next = NULL;
         double fastest = 0;
-        for (size_t i = 0; i < group.count; i++) {
-            Contact *contact = group.contacts[backwards ? group.count - 1 - i : i];
+        for (size_t i = 0; i < island.count; i++) {
+            Contact *contact = island.contacts[backwards ? island.count - 1 - i : i];
             const double closing = choose_approaching(impact, contact);
             *had_choice |= closing > 0 && next != NULL;
             if (closing > 0 && next == NULL) next = contact;
             fastest = greater(fastest, closing);
         }
-        if (next == NULL || turn > 16 + 4 * group.count) return fastest;
+        if (next == NULL || turn > 16 + 4 * island.count) return fastest;
         if (next->chosen[0] && next->chosen[1]) {
-            if (strike_together(impact, (Group){&next, 1}, false) != COULOMB_SOLVED) return INFINITY;
+            if (strike_together(impact, (Island){&next, 1}, false) != COULOMB_SOLVED) return INFINITY;
         } else {
             strike_point(impact->rigid, next, next->chosen[0] ? 0 : 1);
         }
@@ -297,7 +297,7 @@ static bool order_matters(Rigid *rigid, const Settling *settling)
 {
     Impact trial = {.rigid = rigid, .settling = settling};
     bool had_choice = false;
-    if (settling->group.count == 1) return false;
+    if (settling->island.count == 1) return false;
     double left = sweep_in_order(&trial, false, &had_choice);
     if (!had_choice) return false;
     for (size_t i = 0; i < settling->part_count; i++)
@@ -306,7 +306,7 @@ static bool order_matters(Rigid *rigid, const Settling *settling)
     for (size_t i = 0; i < settling->part_count; i++) {
         const Twist forwards = rigid->spare_twists[settling->parts[i]], backwards = rigid->twists[settling->parts[i]];
         const Twist difference = twist_add_scaled(forwards, backwards, -1);
-        const double doubt = (double)settling->group.count * (left + 8 * settling->group.contacts[0]->least_speed);
+        const double doubt = (double)settling->island.count * (left + 8 * settling->island.contacts[0]->least_speed);
         if (part_speed(&rigid->parts[settling->parts[i]], difference) > 1e-9 * settling->speed + doubt) return true;
     }
     return false;
@@ -314,10 +314,10 @@ static bool order_matters(Rigid *rigid, const Settling *settling)
 
 /* ---- Keeping the outcome ---- */
 
-static bool meets_stop(const Rigid *rigid, Group group)
+static bool meets_stop(const Rigid *rigid, Island island)
 {
-    for (size_t i = 0; i < group.count; i++) {
-        const Contact *contact = group.contacts[i];
+    for (size_t i = 0; i < island.count; i++) {
+        const Contact *contact = island.contacts[i];
         if (contact_has_impulse(contact) &&
             setup_stops_on_contact(rigid->setup, contact_id(rigid, contact, 0), contact_id(rigid, contact, 1)))
             return true;
@@ -336,16 +336,16 @@ static bool has_moving_wall(const Rigid *rigid, const Settling *settling)
 static void keep(Rigid *rigid, Settling *settling, const ImpactAccount *account)
 {
     if (account != NULL) {
-        for (size_t i = 0; i < settling->group.count; i++)
-            settling->group.contacts[i]->struck |= contact_has_impulse(settling->group.contacts[i]);
+        for (size_t i = 0; i < settling->island.count; i++)
+            settling->island.contacts[i]->struck |= contact_has_impulse(settling->island.contacts[i]);
         settling->struck = true;
         report_impact(rigid, settling, account);
     }
-    flows_keep_new(rigid);
+    terms_keep_new(rigid);
     settling_store_velocities(rigid, settling);
 }
 
-CoulombOutcome impact_resolve_group(Rigid *rigid, Settling *settling, bool *held_back)
+CoulombOutcome impact_resolve_island(Rigid *rigid, Settling *settling, bool *held_back)
 {
     Impact impact = {
         .rigid = rigid, .settling = settling, .account = {.order_dependent = order_matters(rigid, settling)}};
@@ -354,23 +354,23 @@ CoulombOutcome impact_resolve_group(Rigid *rigid, Settling *settling, bool *held
 
     /* Only a moving wall can crush. Otherwise what approach is left is taken away when the contacts are captured. */
     if (outcome == COULOMB_INCONSISTENT && !has_moving_wall(rigid, settling)) outcome = COULOMB_SOLVED;
-    *held_back = meets_stop(rigid, settling->group);
+    *held_back = meets_stop(rigid, settling->island);
     if (outcome == COULOMB_SOLVED && !*held_back) keep(rigid, settling, &impact.account);
     return outcome;
 }
 
-/* The impulses that carry the group through the next moment always exist. Those of ordinary forces vanish with
+/* The impulses that carry the island through the next moment always exist. Those of ordinary forces vanish with
  * the moment, so what is left is the jolt. Points that barely part count as closed, as they do for the forces. */
 CoulombOutcome impact_by_friction(Rigid *rigid, Settling *settling, int attempt)
 {
     CoulombProblem *problem = &rigid->problem;
     Impact impact = {.rigid = rigid, .settling = settling, .account = {.by_friction = true}};
     const double acceleration = greater(settling->acceleration, square(settling->speed) / settling->size);
-    const double moment = (double)(1 << attempt) * sqrt(2 * settling->group.contacts[0]->touching / acceleration);
+    const double moment = (double)(1 << attempt) * sqrt(2 * settling->island.contacts[0]->touching / acceleration);
     begin(&impact);
-    choose_touching(settling->group);
+    choose_touching(settling->island);
     settling_free_accelerations(rigid, settling, rigid->spare_twists);
-    if (!pose_plastic(rigid, settling, settling->group)) return COULOMB_NO_MEMORY;
+    if (!pose_plastic(rigid, settling, settling->island)) return COULOMB_NO_MEMORY;
     for (size_t i = 0; i < problem->row_count; i++) {
         const Row row = rigid->rows[i];
         const double slow = row.contact->capture_speed + 16 * attempt * moment * acceleration;

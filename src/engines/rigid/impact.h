@@ -1,4 +1,4 @@
-/* Impacts within a group that is being settled. Each function that changes velocities books and reports it. */
+/* Impacts within an island that is being settled. Each function that changes velocities books and reports it. */
 #pragma once
 
 #include "contact/routh.h"
@@ -9,7 +9,7 @@ bool impact_is_due(const Settling *settling);
 
 /* Changes the velocities until none does. If the scene stops at one of its contacts it changes nothing,
  * and sets `*held_back`. */
-CoulombOutcome impact_resolve_group(Rigid *rigid, Settling *settling, bool *held_back);
+CoulombOutcome impact_resolve_island(Rigid *rigid, Settling *settling, bool *held_back);
 
 enum { MAX_JOLTS = 3 };
 

@@ -52,10 +52,10 @@ static bool allocate_parts(Rigid *rigid, size_t count)
     rigid->twists = allocate(2 * count, sizeof *rigid->twists);
     rigid->part_list = allocate(count, sizeof *rigid->part_list);
     rigid->parties = allocate(count, sizeof *rigid->parties);
-    rigid->flows = allocate(rigid->flow_count, sizeof *rigid->flows);
-    rigid->new_flows = allocate(rigid->flow_count, sizeof *rigid->new_flows);
+    rigid->terms = allocate(rigid->term_count, sizeof *rigid->terms);
+    rigid->new_terms = allocate(rigid->term_count, sizeof *rigid->new_terms);
     if (rigid->parts == NULL || rigid->poses == NULL || rigid->twists == NULL || rigid->part_list == NULL ||
-        rigid->parties == NULL || rigid->flows == NULL || rigid->new_flows == NULL) {
+        rigid->parties == NULL || rigid->terms == NULL || rigid->new_terms == NULL) {
         return false;
     }
     rigid->part_count = count;
@@ -78,7 +78,7 @@ bool parts_create(Rigid *rigid, const Body *bodies, size_t count)
 {
     const Setup *setup = rigid->setup;
     rigid->body_count = count;
-    rigid->flow_count = FLOW_WALLS + setup->wall_count;
+    rigid->term_count = TERM_WALLS + setup->wall_count;
     if (!allocate_parts(rigid, count + setup->wall_count)) return false;
     rigid->length = INFINITY;
     for (size_t i = 0; i < rigid->part_count; i++) {
@@ -98,8 +98,8 @@ void parts_release(Rigid *rigid)
     release(rigid->twists);
     release(rigid->part_list);
     release(rigid->parties);
-    release(rigid->flows);
-    release(rigid->new_flows);
+    release(rigid->terms);
+    release(rigid->new_terms);
 }
 
 void part_place(Rigid *rigid, size_t index, const Body *body)

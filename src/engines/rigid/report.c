@@ -82,12 +82,12 @@ static void explain_sweeps(Rigid *rigid, const ImpactAccount *account)
         text_say(text, "Taken one pair at a time, the outcome would depend on their order.\n");
 }
 
-static void explain_impact(Rigid *rigid, Group group, const ImpactAccount *account, size_t pair_count)
+static void explain_impact(Rigid *rigid, Island island, const ImpactAccount *account, size_t pair_count)
 {
     const bool simple = pair_count == 1 && account->sweeps == 1 && account->points == 1;
     if (!simple) explain_sweeps(rigid, account);
-    for (size_t i = 0, told = 0; i < group.count && told < MOST_PAIRS_EXPLAINED; i++) {
-        const Contact *contact = group.contacts[i];
+    for (size_t i = 0, told = 0; i < island.count && told < MOST_PAIRS_EXPLAINED; i++) {
+        const Contact *contact = island.contacts[i];
         if (!contact_has_impulse(contact)) continue;
         told++;
         if (simple) {
@@ -106,8 +106,8 @@ static void check_impact(Rigid *rigid, const Contact *contact, const ImpactAccou
 {
     PairNames names;
     name_pair(rigid, contact, &names);
-    const double gain = -rigid->new_flows[FLOW_DISSIPATED];
-    if (!(gain <= 1e-9 * (rigid->books.peak_energy + fabs(rigid->new_flows[FLOW_WORK])))) {
+    const double gain = -rigid->new_terms[TERM_DISSIPATED];
+    if (!(gain <= 1e-9 * (rigid->books.peak_energy + fabs(rigid->new_terms[TERM_WORK])))) {
         journal_fail_audit(rigid->journal, "the impact of %s and %s at t = %.12g added %.3g J", names.first,
                            names.second, rigid->tally.time, gain);
     }
@@ -120,12 +120,12 @@ static void check_impact(Rigid *rigid, const Contact *contact, const ImpactAccou
 
 void report_impact(Rigid *rigid, const Settling *settling, const ImpactAccount *account)
 {
-    const Group group = settling->group;
+    const Island island = settling->island;
     const Contact *first = NULL;
     size_t pair_count = 0;
     bool between_bodies = false;
-    for (size_t i = 0; i < group.count; i++) {
-        const Contact *contact = group.contacts[i];
+    for (size_t i = 0; i < island.count; i++) {
+        const Contact *contact = island.contacts[i];
         if (!contact_has_impulse(contact)) continue;
         if (pair_count++ == 0) first = contact;
         rigid->parts[contact->part[0]].marked = rigid->parts[contact->part[1]].marked = true;
@@ -133,7 +133,7 @@ void report_impact(Rigid *rigid, const Settling *settling, const ImpactAccount *
     }
     if (first == NULL) return;
     carom_event event = event_at(rigid->tally.time, CAROM_IMPACT);
-    event.energy_lost = rigid->new_flows[FLOW_DISSIPATED];
+    event.energy_lost = rigid->new_terms[TERM_DISSIPATED];
     event.order_dependent = account->order_dependent;
     const bool wanted = journal_wants_events(rigid->journal);
     for (size_t i = 0; i < settling->part_count; i++) {
@@ -147,7 +147,7 @@ void report_impact(Rigid *rigid, const Settling *settling, const ImpactAccount *
     rigid->order_dependent += account->order_dependent;
     rigid->capped_impacts += account->capped;
     check_impact(rigid, first, account);
-    if (journal_wants_explanations(rigid->journal)) explain_impact(rigid, group, account, pair_count);
+    if (journal_wants_explanations(rigid->journal)) explain_impact(rigid, island, account, pair_count);
     if (wanted) journal_add(rigid->journal, &event, rigid->parties);
 }
 
@@ -159,13 +159,13 @@ static void explain_liftoff(Rigid *rigid, const Settling *settling, const Contac
     const double parting = greater(contact->frame[0].normal.speed, 0);
     if (settling->struck) {
         text_say(text, "The impact parts %s from %s, which had pressed on it with %.6g N.\n", names->first,
-                 names->second, contact->past.load);
+                 names->second, contact->previous.load);
     } else if (contact->cause == CAUSE_GEOMETRY) {
         text_say(text,
                  "The contact of %s with %s runs off the end of an edge while it still presses with N = %.6g N; they "
                  "part at %.6g m/s.\n",
-                 names->first, names->second, contact->past.load, parting);
-    } else if (contact->cause == CAUSE_FORCE && contact->past.load <= 0) {
+                 names->first, names->second, contact->previous.load, parting);
+    } else if (contact->cause == CAUSE_FORCE && contact->previous.load <= 0) {
         const Vec2 point = contact->frame[0].point;
         text_say(text,
                  "The normal force between %s and %s falls to 0 at (%.6g, %.6g) m. To stay in contact it would have to "
@@ -175,7 +175,7 @@ static void explain_liftoff(Rigid *rigid, const Settling *settling, const Contac
         text_say(text,
                  "The forces change at once: %s pressed on %s with N = %.6g N, and to stay in contact would now have "
                  "to pull, so they part.\n",
-                 names->first, names->second, greater(contact->past.load, 0));
+                 names->first, names->second, greater(contact->previous.load, 0));
     }
 }
 
@@ -183,15 +183,16 @@ static void explain_slip(Rigid *rigid, const Settling *settling, const Contact *
 {
     Text *text = &rigid->journal->explanation;
     const ContactLaw *law = contact_law(rigid, contact);
-    const double load = contact->force[0] + contact->force[1], limit = law->static_friction * contact->past.load;
+    const double load = contact->force[0] + contact->force[1], limit = law->static_friction * contact->previous.load;
     if (settling->struck) {
         text_say(text, "The impact sets %s sliding on %s at %.6g m/s.\n", names->first, names->second,
                  fabs(contact_axis(contact, FRICTION)->speed));
-    } else if (fabs(contact->past.friction) >= limit * (1 - 1e-6)) {
+    } else if (fabs(contact->previous.friction) >= limit * (1 - 1e-6)) {
         text_say(text,
                  "The friction that holds %s on %s, %.6g N, reaches its limit: static friction %.6g times the normal "
                  "force %.6g N.\n",
-                 names->first, names->second, fabs(contact->past.friction), law->static_friction, contact->past.load);
+                 names->first, names->second, fabs(contact->previous.friction), law->static_friction,
+                 contact->previous.load);
     } else {
         text_say(text, "The forces change at once, and static friction %.6g can no longer hold %s on %s.\n",
                  law->static_friction, names->first, names->second);
@@ -228,18 +229,18 @@ static void explain_change(Rigid *rigid, const Settling *settling, const Contact
 static bool find_change(const Contact *contact, carom_event_kind *kind)
 {
     const bool lasts = contact_lasts(contact);
-    if (lasts != contact->past.lasting) {
+    if (lasts != contact->previous.lasting) {
         *kind = lasts ? CAROM_REST : CAROM_LIFTOFF;
         return !lasts || contact->struck || contact->captured_speed > contact->least_speed;
     }
     *kind = contact->sliding != 0 ? CAROM_SLIP : CAROM_STICK;
-    return lasts && (contact->sliding != 0) != (contact->past.sliding != 0);
+    return lasts && (contact->sliding != 0) != (contact->previous.sliding != 0);
 }
 
 void report_changes(Rigid *rigid, const Settling *settling)
 {
-    for (size_t i = 0; i < settling->group.count && journal_wants_events(rigid->journal); i++) {
-        const Contact *contact = settling->group.contacts[i];
+    for (size_t i = 0; i < settling->island.count && journal_wants_events(rigid->journal); i++) {
+        const Contact *contact = settling->island.contacts[i];
         carom_event_kind kind;
         if (!find_change(contact, &kind)) continue;
         if (journal_wants_explanations(rigid->journal)) explain_change(rigid, settling, contact, kind);

@@ -51,7 +51,7 @@ static void destroy(Engine *engine)
     runge_kutta_release(&rigid->integrator);
     release(rigid->contacts);
     release(rigid->near);
-    release(rigid->groups);
+    release(rigid->islands);
     release(rigid->members);
     release(rigid->margins);
     release(rigid);
@@ -79,7 +79,7 @@ static carom_status check_periodic_room(const Rigid *rigid, Fault *fault)
 static carom_status check_overlap(Rigid *rigid, Fault *fault)
 {
     if (!find_near_pairs(rigid, 0)) return fail_memory(fault);
-    const Intrusion deepest = deepest_intrusion(rigid, 0);
+    const Penetration deepest = deepest_penetration(rigid, 0);
     if (deepest.depth <= FIRST_OVERLAP) return CAROM_OK;
     const Part *first = &rigid->parts[deepest.pair.part[0]], *second = &rigid->parts[deepest.pair.part[1]];
     return refuse(fault, place_of(second->free ? second : first), "%s and %s overlap by %.6g m; move them apart",
@@ -102,7 +102,7 @@ static carom_status settle_start(Rigid *rigid, Fault *fault)
         bool held_back;
         Fault later = {0};
         if (rigid->contacts[i].cause == CAUSE_NONE) continue;
-        const carom_status status = settle_group_of(rigid, &rigid->contacts[i], SETTLE_QUIETLY, &held_back, &later);
+        const carom_status status = settle_island_of(rigid, &rigid->contacts[i], SETTLE_QUIETLY, &held_back, &later);
         if (status == CAROM_NO_MEMORY) return fail_memory(fault);
         if (status != CAROM_OK) break;
     }
@@ -174,7 +174,7 @@ static carom_status advance(Engine *engine, const Goal *goal, Halt *halt, Fault 
            !(goal->one_event && rigid->journal->recorded != recorded)) {
         const Contact *waiting = rigid->step.planned ? NULL : first_unsettled(rigid);
         bool held_back = false;
-        TRY(waiting != NULL ? settle_group_of(rigid, waiting, SETTLE_FULLY, &held_back, fault)
+        TRY(waiting != NULL ? settle_island_of(rigid, waiting, SETTLE_FULLY, &held_back, fault)
                             : take_step(rigid, goal, halt, fault));
         if (held_back) *halt = HALT_CONTACT;
     }
@@ -186,12 +186,12 @@ static carom_status advance(Engine *engine, const Goal *goal, Halt *halt, Fault 
 static void tally(const Engine *engine, Tally *tally, double *wall_impulses)
 {
     const Rigid *rigid = (const Rigid *)engine;
-    double flows[FLOW_WALLS];
-    flows_in_step(rigid, rigid->elapsed, flows, wall_impulses);
-    for (size_t i = FLOW_WALLS; i < rigid->flow_count; i++) wall_impulses[i - FLOW_WALLS] += sum_value(rigid->flows[i]);
+    double terms[TERM_WALLS];
+    terms_in_step(rigid, rigid->elapsed, terms, wall_impulses);
+    for (size_t i = TERM_WALLS; i < rigid->term_count; i++) wall_impulses[i - TERM_WALLS] += sum_value(rigid->terms[i]);
     *tally = rigid->tally;
-    tally->kinetic_integral = sum_value(rigid->flows[FLOW_KINETIC]) + flows[FLOW_KINETIC];
-    tally->virial_integral = sum_value(rigid->flows[FLOW_VIRIAL]) + flows[FLOW_VIRIAL];
+    tally->kinetic_integral = sum_value(rigid->terms[TERM_KINETIC]) + terms[TERM_KINETIC];
+    tally->virial_integral = sum_value(rigid->terms[TERM_VIRIAL]) + terms[TERM_VIRIAL];
 }
 
 static size_t body_count(const Engine *engine)
@@ -218,8 +218,8 @@ static carom_status inspect(Engine *engine, Inspection *inspection, Fault *fault
     }
     books_inspect(rigid, inspection);
     if (!rigid->step.planned && !find_near_pairs(rigid, 0)) return fail_memory(fault);
-    const Intrusion now = deepest_intrusion(rigid, rigid->elapsed);
-    const Intrusion deepest = now.depth > rigid->books.deepest.depth ? now : rigid->books.deepest;
+    const Penetration now = deepest_penetration(rigid, rigid->elapsed);
+    const Penetration deepest = now.depth > rigid->books.deepest.depth ? now : rigid->books.deepest;
     inspection->max_overlap = deepest.depth;
     for (int side = 0; side < 2 && deepest.depth > 0; side++)
         inspection->overlap_pair[side] = rigid->parts[deepest.pair.part[side]].body.id;
@@ -282,8 +282,8 @@ static void visit_contacts(Engine *engine, ContactVisitor *visit, void *context)
 {
     Rigid *rigid = (Rigid *)engine;
     const bool within_step = rigid->elapsed > 0;
-    for (size_t g = 0; within_step && g < rigid->step.group_count; g++)
-        dynamics_measure_group(rigid, rigid->groups[g], rigid->elapsed);
+    for (size_t g = 0; within_step && g < rigid->step.island_count; g++)
+        dynamics_measure_island(rigid, rigid->islands[g], rigid->elapsed);
     for (size_t i = 0; i < rigid->contact_count; i++) {
         Contact *contact = &rigid->contacts[i];
         if (!contact_lasts(contact)) continue;

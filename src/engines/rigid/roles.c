@@ -13,7 +13,7 @@ static const double REDUNDANT = 1e-10;
 /* A force must pass its limit by this many of the solver's tolerances to count as an event. */
 static const double HYSTERESIS = 16;
 
-enum { HASTY_EVENTS = 20 };
+enum { SLIP_CHATTER = 20 };
 
 /* ---- Forces ---- */
 
@@ -25,7 +25,7 @@ static void choose_slow_points(Contact *contact)
     }
 }
 
-/* A redundant group keeps to the forces that it had, unless an impact has shaken them out. */
+/* A redundant island keeps to the forces that it had, unless an impact has shaken them out. */
 static void describe_friction(Rigid *rigid, const Settling *settling)
 {
     CoulombProblem *problem = &rigid->problem;
@@ -50,7 +50,7 @@ static CoulombOutcome solve_forces(Rigid *rigid, const Settling *settling)
 {
     const CoulombProblem *problem = &rigid->problem;
     settling_free_accelerations(rigid, settling, rigid->spare_twists);
-    if (!rows_pose_problem(rigid, settling->group, rigid->spare_twists)) return COULOMB_NO_MEMORY;
+    if (!rows_pose_problem(rigid, settling->island, rigid->spare_twists)) return COULOMB_NO_MEMORY;
     describe_friction(rigid, settling);
     const CoulombOutcome outcome = rows_solve_problem(rigid);
     for (size_t i = 0; outcome == COULOMB_SOLVED && i < problem->row_count; i++)
@@ -61,18 +61,18 @@ static CoulombOutcome solve_forces(Rigid *rigid, const Settling *settling)
 /* Where corner meets corner, the normal depends on how the bodies would accelerate without that contact. */
 static CoulombOutcome turn_corners(Rigid *rigid, const Settling *settling)
 {
-    const Group group = settling->group;
+    const Island island = settling->island;
     bool any = false;
-    for (size_t i = 0; i < group.count; i++) {
-        Contact *contact = group.contacts[i];
+    for (size_t i = 0; i < island.count; i++) {
+        Contact *contact = island.contacts[i];
         if (!contact->manifold.at_corner) continue;
         any |= contact->chosen[0] || contact->chosen[1];
         contact->chosen[0] = contact->chosen[1] = false;
     }
     const CoulombOutcome outcome = any ? solve_forces(rigid, settling) : COULOMB_INCONSISTENT;
     settling_load_velocities(rigid, settling);
-    for (size_t i = 0; i < group.count; i++) {
-        Contact *contact = group.contacts[i];
+    for (size_t i = 0; i < island.count; i++) {
+        Contact *contact = island.contacts[i];
         if (contact->manifold.at_corner && outcome == COULOMB_SOLVED)
             settling_measure(rigid, settling, contact, rigid->twists, rigid->spare_twists);
         choose_slow_points(contact);
@@ -83,13 +83,13 @@ static CoulombOutcome turn_corners(Rigid *rigid, const Settling *settling)
 /* Other contacts may press a point shut much harder than gravity does, and so capture it at a higher speed. */
 static bool choose_pressed_points(const Rigid *rigid, const Settling *settling)
 {
-    const Group group = settling->group;
+    const Island island = settling->island;
     bool any = false;
-    for (size_t i = 0; i < 2 * group.count; i++) {
-        const Row row = {group.contacts[i / 2], (int)(i % 2)};
+    for (size_t i = 0; i < 2 * island.count; i++) {
+        const Row row = {island.contacts[i / 2], (int)(i % 2)};
         if (row.contact->chosen[row.slot] || !point_touches(row.contact, row.slot)) continue;
         const double pressing = -(row_rate(row, rigid->spare_twists) + row_axis(row)->bias);
-        if (square(row_axis(row)->speed / settling->eagerness) <= 2 * pressing * row.contact->touching)
+        if (square(row_axis(row)->speed / settling->capture_factor) <= 2 * pressing * row.contact->touching)
             any = row.contact->chosen[row.slot] = true;
     }
     return any;
@@ -107,7 +107,7 @@ static void assign_roles(Rigid *rigid, const CoulombContact *one)
         contact->level[rigid->rows[i].slot] = -HYSTERESIS * problem->tolerance / response;
         loaded |= i < last && problem->force[i] * response > problem->tolerance;
     }
-    for (size_t i = one->first_row; (loaded || contact->past.lasting) && i < last; i++) {
+    for (size_t i = one->first_row; (loaded || contact->previous.lasting) && i < last; i++) {
         if (problem->rate[i] > problem->tolerance && !(problem->force[i] > 0)) continue;
         contact->role[rigid->rows[i].slot] = ROLE_SOLVED;
         contact->force[rigid->rows[i].slot] = greater(problem->force[i], 0);
@@ -120,10 +120,10 @@ static void assign_roles(Rigid *rigid, const CoulombContact *one)
     contact->ratio = -contact->sliding * contact_law(rigid, contact)->friction;
 }
 
-void roles_open_all(Group group)
+void roles_open_all(Island island)
 {
-    for (size_t i = 0; i < group.count; i++) {
-        Contact *contact = group.contacts[i];
+    for (size_t i = 0; i < island.count; i++) {
+        Contact *contact = island.contacts[i];
         memset(contact->role, 0, sizeof contact->role);
         memset(contact->force, 0, sizeof contact->force);
         contact->sliding = 0;
@@ -133,16 +133,16 @@ void roles_open_all(Group group)
 
 CoulombOutcome roles_choose(Rigid *rigid, const Settling *settling)
 {
-    const Group group = settling->group;
-    for (size_t i = 0; i < group.count; i++) choose_slow_points(group.contacts[i]);
+    const Island island = settling->island;
+    for (size_t i = 0; i < island.count; i++) choose_slow_points(island.contacts[i]);
     CoulombOutcome outcome = turn_corners(rigid, settling);
     if (outcome == COULOMB_SOLVED) outcome = solve_forces(rigid, settling);
     while (outcome == COULOMB_SOLVED && choose_pressed_points(rigid, settling)) outcome = solve_forces(rigid, settling);
     if (outcome != COULOMB_SOLVED) return outcome;
 
-    roles_open_all(group);
+    roles_open_all(island);
     for (size_t c = 0; c < rigid->problem.contact_count; c++) assign_roles(rigid, &rigid->problem.contacts[c]);
-    for (size_t i = 0; i < group.count; i++) contact_choose_grip(group.contacts[i]);
+    for (size_t i = 0; i < island.count; i++) contact_choose_friction_point(island.contacts[i]);
     return COULOMB_SOLVED;
 }
 
@@ -152,8 +152,8 @@ CoulombOutcome roles_choose(Rigid *rigid, const Settling *settling)
 static bool choose_contrary(const Rigid *rigid, const Settling *settling)
 {
     bool any = false;
-    for (size_t i = 0; i < SLOT_COUNT * settling->group.count; i++) {
-        const Row row = {settling->group.contacts[i / SLOT_COUNT], (int)(i % SLOT_COUNT)};
+    for (size_t i = 0; i < SLOT_COUNT * settling->island.count; i++) {
+        const Row row = {settling->island.contacts[i / SLOT_COUNT], (int)(i % SLOT_COUNT)};
         const int way = row.slot == FRICTION ? row.contact->sliding : point_touches(row.contact, row.slot);
         if (way == 0 || row.contact->chosen[row.slot]) continue;
         if (way * row_rate(row, rigid->twists) < -1e-14 * settling->speed) any = row.contact->chosen[row.slot] = true;
@@ -162,11 +162,11 @@ static bool choose_contrary(const Rigid *rigid, const Settling *settling)
 }
 
 /* Projects the velocities in `twists` onto "no chosen slot moves". Returns whether any of them did, noticeably. */
-static bool stop_chosen(Rigid *rigid, Group group)
+static bool stop_chosen(Rigid *rigid, Island island)
 {
     size_t count = 0;
-    for (size_t i = 0; i < SLOT_COUNT * group.count; i++) {
-        const Row row = {group.contacts[i / SLOT_COUNT], (int)(i % SLOT_COUNT)};
+    for (size_t i = 0; i < SLOT_COUNT * island.count; i++) {
+        const Row row = {island.contacts[i / SLOT_COUNT], (int)(i % SLOT_COUNT)};
         if (row.contact->chosen[row.slot]) rigid->rows[count++] = row;
     }
     double *impulses = rows_vector(rigid, count), *speeds = impulses + count;
@@ -180,8 +180,8 @@ static bool stop_chosen(Rigid *rigid, Group group)
     rows_cancel(rigid, count, REDUNDANT, impulses);
     for (size_t i = 0; i < count; i++) row_push(rigid, rigid->rows[i], impulses[i], rigid->twists);
     for (size_t i = 0; i < count; i++) {
-        flows_add_push(rigid, rigid->rows[i], impulses[i], rigid->poses, rigid->new_flows);
-        rigid->new_flows[FLOW_DISSIPATED] -= impulses[i] * (speeds[i] + row_rate(rigid->rows[i], rigid->twists)) / 2;
+        terms_add_push(rigid, rigid->rows[i], impulses[i], rigid->poses, rigid->new_terms);
+        rigid->new_terms[TERM_DISSIPATED] -= impulses[i] * (speeds[i] + row_rate(rigid->rows[i], rigid->twists)) / 2;
     }
     rigid->tally.effort += count * count / 4;
     return noticeable;
@@ -199,10 +199,10 @@ static double largest_change(const Rigid *rigid, const Settling *settling)
 }
 
 /* Of two points that are all but redundant, closing one can drive the other in. */
-static bool any_approaches(const Rigid *rigid, Group group)
+static bool any_approaches(const Rigid *rigid, Island island)
 {
-    for (size_t i = 0; i < 2 * group.count; i++) {
-        const Row row = {group.contacts[i / 2], (int)(i % 2)};
+    for (size_t i = 0; i < 2 * island.count; i++) {
+        const Row row = {island.contacts[i / 2], (int)(i % 2)};
         if (point_touches(row.contact, row.slot) && row_rate(row, rigid->twists) < -2 * row.contact->least_speed)
             return true;
     }
@@ -211,27 +211,27 @@ static bool any_approaches(const Rigid *rigid, Group group)
 
 Capture roles_capture(Rigid *rigid, const Settling *settling, double most_change)
 {
-    const Group group = settling->group;
-    for (size_t i = 0; i < SLOT_COUNT * group.count; i++) {
-        Contact *contact = group.contacts[i / SLOT_COUNT];
+    const Island island = settling->island;
+    for (size_t i = 0; i < SLOT_COUNT * island.count; i++) {
+        Contact *contact = island.contacts[i / SLOT_COUNT];
         contact->chosen[i % SLOT_COUNT] = contact->role[i % SLOT_COUNT] == ROLE_SOLVED;
     }
     settling_load_velocities(rigid, settling);
-    flows_forget_new(rigid);
-    bool noticeable = stop_chosen(rigid, group);
-    while (choose_contrary(rigid, settling)) noticeable |= stop_chosen(rigid, group);
+    terms_forget_new(rigid);
+    bool noticeable = stop_chosen(rigid, island);
+    while (choose_contrary(rigid, settling)) noticeable |= stop_chosen(rigid, island);
     if (largest_change(rigid, settling) > most_change) return CAPTURE_REFUSED;
-    if (isfinite(most_change) && any_approaches(rigid, group)) return CAPTURE_REFUSED;
-    flows_keep_new(rigid);
+    if (isfinite(most_change) && any_approaches(rigid, island)) return CAPTURE_REFUSED;
+    terms_keep_new(rigid);
     settling_store_velocities(rigid, settling);
     return noticeable ? CAPTURE_NOTICEABLE : CAPTURE_SLIGHT;
 }
 
-void roles_close_slow_points(Group group)
+void roles_close_slow_points(Island island)
 {
-    roles_open_all(group);
-    for (size_t i = 0; i < group.count; i++) {
-        Contact *contact = group.contacts[i];
+    roles_open_all(island);
+    for (size_t i = 0; i < island.count; i++) {
+        Contact *contact = island.contacts[i];
         choose_slow_points(contact);
         for (int point = 0; point < 2; point++) contact->role[point] = contact->chosen[point] ? ROLE_SOLVED : ROLE_OPEN;
     }
@@ -247,11 +247,11 @@ static double spare_force(const Rigid *rigid, Row row)
 }
 
 /* The slots furthest from their limits are solved for, and the rest keep the forces that they have. */
-static void mark_redundant(Rigid *rigid, Group group)
+static void mark_redundant(Rigid *rigid, Island island)
 {
     size_t count = 0;
-    for (size_t i = 0; i < SLOT_COUNT * group.count; i++) {
-        const Row row = {group.contacts[i / SLOT_COUNT], (int)(i % SLOT_COUNT)};
+    for (size_t i = 0; i < SLOT_COUNT * island.count; i++) {
+        const Row row = {island.contacts[i / SLOT_COUNT], (int)(i % SLOT_COUNT)};
         if (row.contact->role[row.slot] != ROLE_SOLVED) continue;
         size_t place = count++;
         for (; place > 0 && spare_force(rigid, rigid->rows[place - 1]) < spare_force(rigid, row); place--)
@@ -273,7 +273,7 @@ static void set_speed_levels(const Settling *settling, Contact *contact)
 {
     const double speed = settling->speed + sqrt(settling->acceleration * settling->size);
     const double least_slip =
-        settling->haste > HASTY_EVENTS ? greater(contact->capture_speed / 2, 1e-9 * speed) : 1e-12 * speed;
+        settling->chatter > SLIP_CHATTER ? greater(contact->capture_speed / 2, 1e-9 * speed) : 1e-12 * speed;
     for (int slot = 0; slot < SLOT_COUNT; slot++) {
         if (contact->role[slot] != ROLE_GIVEN) continue;
         contact->level[slot] = slot == FRICTION && contact->sliding != 0 ? -least_slip : -1e-10 * speed;
@@ -281,14 +281,14 @@ static void set_speed_levels(const Settling *settling, Contact *contact)
     contact->levels_fresh = true;
 }
 
-static bool is_at_rest(const Rigid *rigid, const Settling *settling, Group group)
+static bool is_at_rest(const Rigid *rigid, const Settling *settling, Island island)
 {
     const double least_acceleration = lesser(HYSTERESIS * rigid->problem.tolerance, 1e-9 * settling->acceleration);
     const double least_speed = 1e-13 * (settling->speed + sqrt(settling->acceleration * settling->size));
-    for (size_t i = 0; i < 2 * group.count; i++) {
-        const uint32_t index = group.contacts[i / 2]->part[i % 2];
+    for (size_t i = 0; i < 2 * island.count; i++) {
+        const uint32_t index = island.contacts[i / 2]->part[i % 2];
         const Part *part = &rigid->parts[index];
-        if (group.contacts[i / 2]->sliding != 0 || part_is_driven(part)) return false;
+        if (island.contacts[i / 2]->sliding != 0 || part_is_driven(part)) return false;
         if (part_speed(part, rigid->poses[index].velocity) > least_speed ||
             part_speed(part, rigid->spare_twists[index]) > least_acceleration)
             return false;
@@ -296,10 +296,10 @@ static bool is_at_rest(const Rigid *rigid, const Settling *settling, Group group
     return true;
 }
 
-static void put_to_sleep(Rigid *rigid, Group group)
+static void put_to_sleep(Rigid *rigid, Island island)
 {
-    for (size_t i = 0; i < 2 * group.count; i++) {
-        const uint32_t index = group.contacts[i / 2]->part[i % 2];
+    for (size_t i = 0; i < 2 * island.count; i++) {
+        const uint32_t index = island.contacts[i / 2]->part[i % 2];
         rigid->parts[index].asleep = rigid->parts[index].free;
         rigid->poses[index].velocity = (Twist){0};
     }
@@ -310,15 +310,15 @@ void roles_finish(Rigid *rigid, const Settling *settling)
     Contact **lasting = rigid->members + rigid->contact_count;
     size_t count = 0;
     for (size_t i = 0; i < settling->part_count; i++) rigid->parts[settling->parts[i]].asleep = false;
-    for (size_t i = 0; i < settling->group.count; i++) {
-        if (contact_lasts(settling->group.contacts[i])) lasting[count++] = settling->group.contacts[i];
+    for (size_t i = 0; i < settling->island.count; i++) {
+        if (contact_lasts(settling->island.contacts[i])) lasting[count++] = settling->island.contacts[i];
     }
-    sort_into_groups(rigid, lasting, count);
+    sort_into_islands(rigid, lasting, count);
     for (size_t done = 0; done < count;) {
-        const Group group = leading_group(lasting + done, count - done);
-        mark_redundant(rigid, group);
-        for (size_t i = 0; i < group.count; i++) set_speed_levels(settling, group.contacts[i]);
-        if (is_at_rest(rigid, settling, group)) put_to_sleep(rigid, group);
-        done += group.count;
+        const Island island = leading_island(lasting + done, count - done);
+        mark_redundant(rigid, island);
+        for (size_t i = 0; i < island.count; i++) set_speed_levels(settling, island.contacts[i]);
+        if (is_at_rest(rigid, settling, island)) put_to_sleep(rigid, island);
+        done += island.count;
     }
 }

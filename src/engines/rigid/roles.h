@@ -1,4 +1,4 @@
-/* Which of a settling group's contacts last, and which of those stick. */
+/* Which of a settling island's contacts last, and which of those stick. */
 #pragma once
 
 #include "engines/rigid/state.h"
@@ -7,10 +7,10 @@
  * acceleration call for. Leaves the accelerations in `spare_twists`. */
 CoulombOutcome roles_choose(Rigid *rigid, const Settling *settling);
 
-void roles_open_all(Group group);
+void roles_open_all(Island island);
 
 /* Closes every point that touches and barely moves, whatever its force, for a capture. */
-void roles_close_slow_points(Group group);
+void roles_close_slow_points(Island island);
 
 typedef enum {
     CAPTURE_SLIGHT,

@@ -61,14 +61,14 @@ void rows_cancel(Rigid *rigid, size_t count, double threshold, double *amounts)
     solve_independent(rigid->matrix, count, amounts);
 }
 
-bool rows_pose_problem(Rigid *rigid, Group group, const Twist *twists)
+bool rows_pose_problem(Rigid *rigid, Island island, const Twist *twists)
 {
     CoulombProblem *problem = &rigid->problem;
     size_t count = 0;
-    for (size_t i = 0; i < group.count; i++) {
-        Contact *contact = group.contacts[i];
+    for (size_t i = 0; i < island.count; i++) {
+        Contact *contact = island.contacts[i];
         contact->chosen[FRICTION] = (contact->chosen[0] || contact->chosen[1]) && contact_is_rough(rigid, contact);
-        contact->grip = contact->chosen[1] && !contact->chosen[0] ? 1 : 0;
+        contact->friction_point = contact->chosen[1] && !contact->chosen[0] ? 1 : 0;
         for (int slot = 0; slot < SLOT_COUNT; slot++) {
             if (contact->chosen[slot]) rigid->rows[count++] = (Row){contact, slot};
         }

@@ -4,7 +4,7 @@
 
 #include "engines/rigid/state.h"
 
-/* Makes room to solve a group of that many contacts. Returns false when out of memory. */
+/* Makes room to solve an island of that many contacts. Returns false when out of memory. */
 bool rows_reserve(Rigid *rigid, size_t contact_count);
 void rows_release_scratch(Rigid *rigid);
 
@@ -58,9 +58,9 @@ void rows_cancel(Rigid *rigid, size_t count, double threshold, double *amounts);
 /* A vector with room for two numbers a row. */
 double *rows_vector(Rigid *rigid, size_t count);
 
-/* Lists the group's chosen points as rows, each contact's followed by its friction, and sets up the Coulomb problem
+/* Lists the island's chosen points as rows, each contact's followed by its friction, and sets up the Coulomb problem
  * for them: its free rates are those of `twists`, and nothing slides yet. Returns false when out of memory. */
-bool rows_pose_problem(Rigid *rigid, Group group, const Twist *twists);
+bool rows_pose_problem(Rigid *rigid, Island island, const Twist *twists);
 
 /* Solves that problem with the friction that each contact has been given, and again with kinetic friction for
  * those that static friction cannot hold. */

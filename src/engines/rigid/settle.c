@@ -11,14 +11,14 @@
 #include "engines/rigid/rows.h"
 
 enum {
-    MAX_GROUP_CONTACTS = 300,
+    MAX_ISLAND_CONTACTS = 300,
     MAX_ROUNDS = 10,
-    PATIENT_EVENTS = 200, /* After many more hasty events than this in a row, contacts are captured sooner... */
-    MOST_HASTE = 30000    /* ...and after this many the run gives up. */
+    CAPTURE_CHATTER = 200, /* After many more hasty events than this in a row, contacts are captured sooner... */
+    MOST_CHATTER = 30000   /* ...and after this many the run gives up. */
 };
 
 /* A capture may change a velocity by this many times the speed of capture. */
-static const double MOST_LEVERAGE = 100, LEAST_EAGERNESS = 1e-5;
+static const double MOST_LEVERAGE = 100, LEAST_CAPTURE_FACTOR = 1e-5;
 
 Contact *first_unsettled(const Rigid *rigid)
 {
@@ -38,8 +38,8 @@ void settling_store_velocities(Rigid *rigid, const Settling *settling)
 {
     for (size_t i = 0; i < settling->part_count; i++)
         rigid->poses[settling->parts[i]].velocity = rigid->twists[settling->parts[i]];
-    for (size_t i = 0; i < settling->group.count; i++)
-        contact_measure(rigid, settling->group.contacts[i], rigid->poses);
+    for (size_t i = 0; i < settling->island.count; i++)
+        contact_measure(rigid, settling->island.contacts[i], rigid->poses);
 }
 
 void settling_free_accelerations(const Rigid *rigid, const Settling *settling, Twist *accelerations)
@@ -54,7 +54,7 @@ static void set_speeds(const Settling *settling, Contact *contact)
 {
     /* A contact that parts this slowly would be back before its gap could be told from 0. */
     const double hop_speed = sqrt(2 * settling->acceleration * contact->touching);
-    contact->capture_speed = greater(settling->eagerness * hop_speed, 1e-10 * settling->speed);
+    contact->capture_speed = greater(settling->capture_factor * hop_speed, 1e-10 * settling->speed);
     contact->least_speed = greater(1e-3 * hop_speed, 1e-11 * settling->speed);
 }
 
@@ -68,7 +68,7 @@ void settling_measure(const Rigid *rigid, const Settling *settling, Contact *con
         pair.pose[side].velocity = velocities[part[side]];
         if (accelerations != NULL) known[side] = accelerations[part[side]];
     }
-    ManifoldHints hints = pair_hints(rigid, part, &pair, contact->past.normal);
+    ManifoldHints hints = pair_hints(rigid, part, &pair, contact->previous.normal);
     contact->touching = hints.touching;
     set_speeds(settling, contact);
     hints.least_speed = contact->least_speed;
@@ -79,24 +79,24 @@ void settling_measure(const Rigid *rigid, const Settling *settling, Contact *con
     contact_measure(rigid, contact, rigid->poses);
 }
 
-/* ---- Gathering the group ---- */
+/* ---- Gathering the island ---- */
 
-static bool find_group(Rigid *rigid, const Contact *contact, Group *group)
+static bool find_island(Rigid *rigid, const Contact *contact, Island *island)
 {
     if (!RESERVE(rigid->members, rigid->member_capacity, 2 * rigid->contact_count)) return false;
     for (size_t i = 0; i < rigid->contact_count; i++) rigid->members[i] = &rigid->contacts[i];
-    sort_into_groups(rigid, rigid->members, rigid->contact_count);
+    sort_into_islands(rigid, rigid->members, rigid->contact_count);
     size_t first = 0;
     while (rigid->members[first]->label != contact->label) first++;
-    *group = leading_group(rigid->members + first, rigid->contact_count - first);
+    *island = leading_island(rigid->members + first, rigid->contact_count - first);
     return true;
 }
 
 static void list_parts(Rigid *rigid, Settling *settling)
 {
-    const Group group = settling->group;
+    const Island island = settling->island;
     settling->parts = rigid->part_list;
-    for (size_t i = 0; i < 2 * group.count; i++) rigid->parts[group.contacts[i / 2]->part[i % 2]].marked = true;
+    for (size_t i = 0; i < 2 * island.count; i++) rigid->parts[island.contacts[i / 2]->part[i % 2]].marked = true;
     for (uint32_t index = 0; index < rigid->part_count; index++) {
         if (rigid->parts[index].marked) settling->parts[settling->part_count++] = index;
         rigid->parts[index].marked = false;
@@ -119,41 +119,42 @@ static void take_scales(Rigid *rigid, Settling *settling)
 }
 
 /* Chatter that does not die away by itself, such as endless tiny bounces, is ended by capturing faster contacts. */
-static uint32_t count_haste(const Rigid *rigid, const Settling *settling)
+static uint32_t count_chatter(const Rigid *rigid, const Settling *settling)
 {
     const double moment = settling->acceleration > 0 ? 1e-4 * sqrt(settling->size / settling->acceleration)
                                                      : 1e-12 * settling->size / settling->speed;
-    uint32_t haste = 0;
+    uint32_t chatter = 0;
     for (size_t i = 0; i < settling->part_count; i++) {
         const Part *part = &rigid->parts[settling->parts[i]];
-        if (part->free && rigid->tally.time - part->settled_at <= moment && part->haste >= haste)
-            haste = part->haste + 1;
+        if (part->free && rigid->tally.time - part->settled_at <= moment && part->chatter >= chatter)
+            chatter = part->chatter + 1;
     }
-    return haste;
+    return chatter;
 }
 
-static void remember_past(Contact *contact)
+static void remember_contact(Contact *contact)
 {
-    contact->past = (Past){contact_lasts(contact), contact->sliding, contact->force[0] + contact->force[1],
-                           contact->force[FRICTION], contact->manifold.normal};
+    contact->previous =
+        (PreviousContact){contact_lasts(contact), contact->sliding, contact->force[0] + contact->force[1],
+                          contact->force[FRICTION], contact->manifold.normal};
     contact->captured_speed = 0;
     contact->struck = false;
 }
 
-static void survey(Rigid *rigid, Settling *settling)
+static void prepare_island(Rigid *rigid, Settling *settling)
 {
     list_parts(rigid, settling);
     take_scales(rigid, settling);
-    settling->haste = count_haste(rigid, settling);
-    settling->eagerness = 1 + square(settling->haste / (double)PATIENT_EVENTS);
+    settling->chatter = count_chatter(rigid, settling);
+    settling->capture_factor = 1 + square(settling->chatter / (double)CAPTURE_CHATTER);
     settling_load_velocities(rigid, settling);
-    for (size_t i = 0; i < settling->group.count; i++) {
-        Contact *contact = settling->group.contacts[i];
-        remember_past(contact);
+    for (size_t i = 0; i < settling->island.count; i++) {
+        Contact *contact = settling->island.contacts[i];
+        remember_contact(contact);
         settling_measure(rigid, settling, contact, rigid->twists, NULL);
-        intrusion_note(rigid, &rigid->books.deepest, contact->part, contact->manifold.gap);
+        penetration_note(rigid, &rigid->books.deepest, contact->part, contact->manifold.gap);
     }
-    rigid->tally.effort += 10 * settling->group.count + rigid->part_count / 8;
+    rigid->tally.effort += 10 * settling->island.count + rigid->part_count / 8;
 }
 
 /* ---- Settling it ---- */
@@ -178,24 +179,24 @@ static carom_status give_up(const Rigid *rigid, const Settling *settling, Coulom
 static carom_status check_feasible(const Rigid *rigid, const Settling *settling, Fault *fault)
 {
     char buffer[NAME_NUMBER_SIZE];
-    if (settling->group.count > MAX_GROUP_CONTACTS) {
+    if (settling->island.count > MAX_ISLAND_CONTACTS) {
         return fail(fault, CAROM_RUN_FAILED,
                     "at t = %.12g the contact group around %s is too large: it has %lld touching pairs, and the rigid "
                     "model solves up to %d; use fewer bodies, or the impulse or spring model",
-                    rigid->tally.time, first_body_name(rigid, settling, buffer), (long long)settling->group.count,
-                    MAX_GROUP_CONTACTS);
+                    rigid->tally.time, first_body_name(rigid, settling, buffer), (long long)settling->island.count,
+                    MAX_ISLAND_CONTACTS);
     }
-    if (settling->haste < MOST_HASTE) return CAROM_OK;
+    if (settling->chatter < MOST_CHATTER) return CAROM_OK;
     return fail(fault, CAROM_RUN_FAILED,
                 "at t = %.12g the contacts around %s change without end, and no consistent motion goes on from there; "
                 "lower the restitution or the friction, or use the spring model",
                 rigid->tally.time, first_body_name(rigid, settling, buffer));
 }
 
-static bool is_jammed(Group group)
+static bool is_jammed(Island island)
 {
-    for (size_t i = 0; i < group.count; i++) {
-        if (group.contacts[i]->cause == CAUSE_JAM) return true;
+    for (size_t i = 0; i < island.count; i++) {
+        if (island.contacts[i]->cause == CAUSE_JAM) return true;
     }
     return false;
 }
@@ -204,11 +205,11 @@ static bool is_jammed(Group group)
  * which capturing it would stop. Then only much slower contacts are captured. */
 static Capture capture_gently(Rigid *rigid, Settling *settling, double usual_speed)
 {
-    const bool may_refuse = settling->eagerness > LEAST_EAGERNESS;
+    const bool may_refuse = settling->capture_factor > LEAST_CAPTURE_FACTOR;
     const Capture capture = roles_capture(rigid, settling, may_refuse ? MOST_LEVERAGE * usual_speed : INFINITY);
     if (capture != CAPTURE_REFUSED) return capture;
-    settling->eagerness /= MOST_LEVERAGE;
-    for (size_t i = 0; i < settling->group.count; i++) set_speeds(settling, settling->group.contacts[i]);
+    settling->capture_factor /= MOST_LEVERAGE;
+    for (size_t i = 0; i < settling->island.count; i++) set_speeds(settling, settling->island.contacts[i]);
     return capture;
 }
 
@@ -217,7 +218,7 @@ static Capture capture_gently(Rigid *rigid, Settling *settling, double usual_spe
 static bool unjam(Rigid *rigid, Settling *settling, int attempt, double usual_speed)
 {
     if (impact_by_friction(rigid, settling, attempt) == COULOMB_NO_MEMORY) return false;
-    roles_close_slow_points(settling->group);
+    roles_close_slow_points(settling->island);
     roles_capture(rigid, settling, MOST_LEVERAGE * usual_speed);
     return true;
 }
@@ -225,10 +226,10 @@ static bool unjam(Rigid *rigid, Settling *settling, int attempt, double usual_sp
 /* Capturing a contact changes the velocities a little, and so the forces, which are then found again. */
 static CoulombOutcome find_roles(Rigid *rigid, Settling *settling)
 {
-    CoulombOutcome outcome = is_jammed(settling->group) ? COULOMB_INCONSISTENT : roles_choose(rigid, settling);
+    CoulombOutcome outcome = is_jammed(settling->island) ? COULOMB_INCONSISTENT : roles_choose(rigid, settling);
     double usual_speed = 0;
-    for (size_t i = 0; i < settling->group.count; i++)
-        usual_speed = greater(usual_speed, settling->group.contacts[i]->capture_speed);
+    for (size_t i = 0; i < settling->island.count; i++)
+        usual_speed = greater(usual_speed, settling->island.contacts[i]->capture_speed);
     for (int rounds = 0, jolts = 0; outcome != COULOMB_NO_MEMORY;) {
         if (outcome == COULOMB_INCONSISTENT && settling->quiet) break;
         if (outcome == COULOMB_SOLVED) {
@@ -245,33 +246,33 @@ static CoulombOutcome find_roles(Rigid *rigid, Settling *settling)
 
 static void finish(Rigid *rigid, const Settling *settling)
 {
-    dynamics_close_gaps(rigid, settling->group);
+    dynamics_close_gaps(rigid, settling->island);
     for (size_t i = 0; i < settling->part_count; i++) {
         Part *part = &rigid->parts[settling->parts[i]];
         part->settled_at = rigid->tally.time;
-        part->haste = settling->haste;
+        part->chatter = settling->chatter;
     }
-    for (size_t i = 0; i < settling->group.count; i++) settling->group.contacts[i]->cause = CAUSE_NONE;
+    for (size_t i = 0; i < settling->island.count; i++) settling->island.contacts[i]->cause = CAUSE_NONE;
 }
 
-carom_status settle_group_of(Rigid *rigid, const Contact *contact, SettleManner manner, bool *held_back, Fault *fault)
+carom_status settle_island_of(Rigid *rigid, const Contact *contact, SettleManner manner, bool *held_back, Fault *fault)
 {
     Settling settling = {.quiet = manner == SETTLE_QUIETLY};
-    if (!find_group(rigid, contact, &settling.group)) return fail_memory(fault);
-    survey(rigid, &settling);
+    if (!find_island(rigid, contact, &settling.island)) return fail_memory(fault);
+    prepare_island(rigid, &settling);
     TRY(check_feasible(rigid, &settling, fault));
-    if (!rows_reserve(rigid, settling.group.count)) return fail_memory(fault);
+    if (!rows_reserve(rigid, settling.island.count)) return fail_memory(fault);
 
     const bool due = impact_is_due(&settling);
     *held_back = due && settling.quiet;
-    CoulombOutcome outcome = due && !*held_back ? impact_resolve_group(rigid, &settling, held_back) : COULOMB_SOLVED;
+    CoulombOutcome outcome = due && !*held_back ? impact_resolve_island(rigid, &settling, held_back) : COULOMB_SOLVED;
     if (*held_back) return CAROM_OK;
     if (outcome != COULOMB_SOLVED) return give_up(rigid, &settling, outcome, fault);
 
     /* With no consistent forces the bodies fly free, until a moment later they strike one another again. */
     outcome = find_roles(rigid, &settling);
     if (outcome == COULOMB_NO_MEMORY) return fail_memory(fault);
-    if (outcome == COULOMB_INCONSISTENT) roles_open_all(settling.group);
+    if (outcome == COULOMB_INCONSISTENT) roles_open_all(settling.island);
     *held_back = outcome == COULOMB_INCONSISTENT && settling.quiet;
     if (*held_back) return CAROM_OK;
 

@@ -1,4 +1,4 @@
-/* What happens at one instant to a group of touching bodies. */
+/* What happens at one instant to an island of touching bodies. */
 #pragma once
 
 #include "engines/rigid/state.h"
@@ -11,9 +11,9 @@ typedef enum {
     SETTLE_QUIETLY /* Only if there is no impact, and with no events: for how a scene starts. */
 } SettleManner;
 
-/* Resolves the impacts in that contact's group, gives its contacts their roles, and reports what changed.
- * `*held_back` says that the group still waits, as the manner or the scene's `stop` forbids its impact. */
-carom_status settle_group_of(Rigid *rigid, const Contact *contact, SettleManner manner, bool *held_back, Fault *fault);
+/* Resolves the impacts in that contact's island, gives its contacts their roles, and reports what changed.
+ * `*held_back` says that the island still waits, as the manner or the scene's `stop` forbids its impact. */
+carom_status settle_island_of(Rigid *rigid, const Contact *contact, SettleManner manner, bool *held_back, Fault *fault);
 
 /* ---- For the files that do the settling ---- */
 
@@ -21,11 +21,11 @@ carom_status settle_group_of(Rigid *rigid, const Contact *contact, SettleManner 
 void settling_measure(const Rigid *rigid, const Settling *settling, Contact *contact, const Twist *velocities,
                       const Twist *accelerations);
 
-/* Copies the group's velocities to `twists`, and back. */
+/* Copies the island's velocities to `twists`, and back. */
 void settling_load_velocities(Rigid *rigid, const Settling *settling);
 void settling_store_velocities(Rigid *rigid, const Settling *settling);
 
-/* Puts the accelerations that the group would have with no contacts in `accelerations`. */
+/* Puts the accelerations that the island would have with no contacts in `accelerations`. */
 void settling_free_accelerations(const Rigid *rigid, const Settling *settling, Twist *accelerations);
 
 static inline bool point_touches(const Contact *contact, int point)

@@ -1,7 +1,7 @@
 /* The inside of the rigid engine.
  *
  * A run alternates between two things. A step carries every body along a smooth path, with each contact keeping its
- * role, and ends early where something must change (step.c, dynamics.c, watch_*.c). Then the group of contacts in
+ * role, and ends early where something must change (step.c, dynamics.c, next_event.h). Then the island of contacts in
  * which that happened is settled: its impacts are resolved, and its contacts get new roles (settle.c, impact.c).
  * The state is always that at the start of a step; a pause only reads the step's dense output. */
 #pragma once
@@ -31,8 +31,8 @@ typedef struct {
     Vec2 pull; /* The acceleration from gravity and its steady force. */
 
     bool asleep;       /* At rest, with its forces in balance. */
-    double settled_at; /* When its group was last settled... */
-    uint32_t haste;    /* ...and how many times in a row that came almost at once. */
+    double settled_at; /* When its island was last settled... */
+    uint32_t chatter;  /* ...and how many times in a row that came almost at once. */
 
     /* For the present step. */
     Motion motion;
@@ -40,7 +40,7 @@ typedef struct {
     double top_speed, top_spin;
     Twist acceleration; /* At its start. */
 
-    uint32_t root; /* Scratch for sorting into groups. */
+    uint32_t root; /* Scratch for sorting into islands. */
     bool marked;
 } Part;
 
@@ -57,13 +57,13 @@ typedef enum {
 /* Why a contact waits to be settled. */
 typedef enum { CAUSE_NONE, CAUSE_TOUCH, CAUSE_GEOMETRY, CAUSE_FORCE, CAUSE_JAM, CAUSE_COUNT } Cause;
 
-/* A contact as it was before its group was settled. */
+/* A contact as it was before its island was settled. */
 typedef struct {
     bool lasting;
     int sliding;
     double load, friction;
     Vec2 normal;
-} Past;
+} PreviousContact;
 
 /* Two parts that touch. */
 typedef struct {
@@ -79,12 +79,12 @@ typedef struct {
 
     /* Scratch: the latest measurement, and the forces then. */
     ContactFrame frame[2];
-    Vec2 separation; /* Of the centres. */
-    uint32_t grip;   /* The frame at which friction acts. */
+    Vec2 separation;         /* Of the centres. */
+    uint32_t friction_point; /* The frame at which friction acts. */
     double live_force[SLOT_COUNT];
 
     /* Scratch for settling. */
-    Past past;
+    PreviousContact previous;
     double touching, least_speed, capture_speed;
     bool chosen[SLOT_COUNT];
     double impulse[SLOT_COUNT];
@@ -102,30 +102,30 @@ typedef struct {
 typedef struct {
     Contact **contacts;
     size_t count;
-} Group;
+} Island;
 
-/* A group that is being settled. */
+/* An island that is being settled. */
 typedef struct {
-    Group group;
+    Island island;
     uint32_t *parts;
     size_t part_count;
     double speed, acceleration, size; /* Scales: the greatest of the first two, and the least of the last. */
-    uint32_t haste;
-    double eagerness; /* How many times the usual speed of capture applies. */
-    bool struck;      /* It has had an impact. */
+    uint32_t chatter;
+    double capture_factor; /* How many times the usual speed of capture applies. */
+    bool struck;           /* It has had an impact. */
     bool quiet;
 } Settling;
 
 /* Running totals, in one array so that the integrator can carry them. The walls' normal impulses follow these. */
 enum {
-    FLOW_DISSIPATED,
-    FLOW_WORK,
-    FLOW_IMPULSE_X,
-    FLOW_IMPULSE_Y,
-    FLOW_ANGULAR_IMPULSE,
-    FLOW_KINETIC,
-    FLOW_VIRIAL,
-    FLOW_WALLS
+    TERM_DISSIPATED,
+    TERM_WORK,
+    TERM_IMPULSE_X,
+    TERM_IMPULSE_Y,
+    TERM_ANGULAR_IMPULSE,
+    TERM_KINETIC,
+    TERM_VIRIAL,
+    TERM_WALLS
 };
 
 typedef struct {
@@ -135,7 +135,7 @@ typedef struct {
 typedef struct {
     double depth; /* In units of the smaller diameter. */
     PartPair pair;
-} Intrusion;
+} Penetration;
 
 typedef struct {
     bool planned;
@@ -144,9 +144,9 @@ typedef struct {
     double next_length;
     double error; /* To expect of it, relative to the bodies' sizes and speeds. */
     Cause cause;  /* Of that event. */
-    PartPair culprit;
-    size_t group_count, integrated_count;
-    Intrusion deepest;
+    PartPair pair;
+    size_t island_count, integrated_count;
+    Penetration deepest;
     uint64_t effort;
 } Step;
 
@@ -156,7 +156,7 @@ typedef struct {
     double peak_energy, peak_momentum;
     double round_off;  /* The energy that round-off in positions may account for. */
     double step_error; /* The relative error to expect of the steps so far. */
-    Intrusion deepest;
+    Penetration deepest;
 } Books;
 
 typedef struct {
@@ -164,7 +164,7 @@ typedef struct {
     Journal *journal;
     Part *parts;
     Pose *poses; /* At the start of the step. */
-    size_t body_count, part_count, flow_count;
+    size_t body_count, part_count, term_count;
     double length; /* The smallest diameter that is not 0. */
     double free_mass;
     bool periodic;
@@ -175,8 +175,8 @@ typedef struct {
     Sum clock;      /* At the start of the step. */
     double elapsed; /* Since then. */
     double step_length;
-    Tally tally; /* Its time is the present; its integrals are in `flows`. */
-    Sum *flows;
+    Tally tally; /* Its time is the present; its integrals are in `terms`. */
+    Sum *terms;
     uint64_t order_dependent, capped_impacts;
     Books books;
 
@@ -184,13 +184,13 @@ typedef struct {
     RungeKutta integrator;
     PartPair *near; /* The pairs that could touch during the step. */
     size_t near_count, near_capacity;
-    Group *groups; /* Those of the lasting contacts that move. */
-    size_t group_capacity;
+    Island *islands; /* Those of the lasting contacts that move. */
+    size_t island_capacity;
 
     /* Scratch. */
     Pose *trial;
     Twist *twists, *spare_twists;
-    double *new_flows;
+    double *new_terms;
     uint32_t *part_list;
     carom_party *parties;
     Contact **members;
@@ -210,7 +210,7 @@ static inline bool contact_lasts(const Contact *contact)
 
 static inline const Axis *contact_axis(const Contact *contact, int slot)
 {
-    return slot == FRICTION ? &contact->frame[contact->grip].tangent : &contact->frame[slot].normal;
+    return slot == FRICTION ? &contact->frame[contact->friction_point].tangent : &contact->frame[slot].normal;
 }
 
 static inline const ContactLaw *contact_law(const Rigid *rigid, const Contact *contact)

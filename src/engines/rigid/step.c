@@ -4,9 +4,9 @@
 #include "engines/rigid/books.h"
 #include "engines/rigid/contacts.h"
 #include "engines/rigid/dynamics.h"
+#include "engines/rigid/next_event.h"
 #include "engines/rigid/parts.h"
 #include "engines/rigid/rows.h"
-#include "engines/rigid/watch.h"
 #include <float.h>
 #include <string.h>
 
@@ -18,7 +18,7 @@ static const double SHORTEST_STEP = 1e-9;
 
 /* Bodies that all but jam magnify round-off, which no short step removes. Steps below this share of the timescale
  * are allowed more error, up to a limit, and the audit is told how much they made. */
-static const double SHORT_STEP = 1e-4, MOST_LENIENT = 1e-8;
+static const double SHORT_STEP = 1e-4, JAMMED_TOLERANCE = 1e-8;
 
 /* Steps of flight grow, as they are exact, but must not overflow. */
 static const double LONGEST_STEP = 1e30;
@@ -52,11 +52,11 @@ static Motion motion_without_contacts(const Part *part, const Pose *pose)
     return part_has_drag(part) ? MOTION_INTEGRATED : MOTION_BALLISTIC;
 }
 
-/* Decides how each part moves, and groups the lasting contacts of those that are awake. */
+/* Decides how each part moves, and islands the lasting contacts of those that are awake. */
 static bool sort_motions(Rigid *rigid)
 {
     if (!RESERVE(rigid->members, rigid->member_capacity, rigid->contact_count) ||
-        !RESERVE(rigid->groups, rigid->group_capacity, rigid->contact_count)) {
+        !RESERVE(rigid->islands, rigid->island_capacity, rigid->contact_count)) {
         return false;
     }
     Part *parts = rigid->parts;
@@ -71,12 +71,12 @@ static bool sort_motions(Rigid *rigid)
         if (first->free) first->motion = MOTION_INTEGRATED;
         if (second->free) second->motion = MOTION_INTEGRATED;
     }
-    sort_into_groups(rigid, rigid->members, count);
+    sort_into_islands(rigid, rigid->members, count);
     for (size_t done = 0; done < count;) {
-        const Group group = rigid->groups[rigid->step.group_count++] =
-            leading_group(rigid->members + done, count - done);
-        if (!rows_reserve(rigid, group.count)) return false;
-        done += group.count;
+        const Island island = rigid->islands[rigid->step.island_count++] =
+            leading_island(rigid->members + done, count - done);
+        if (!rows_reserve(rigid, island.count)) return false;
+        done += island.count;
     }
     return true;
 }
@@ -85,15 +85,15 @@ static bool sort_motions(Rigid *rigid)
 static uint64_t evaluation_effort(const Rigid *rigid)
 {
     uint64_t effort = rigid->step.integrated_count + rigid->part_count / 32;
-    for (size_t g = 0; g < rigid->step.group_count; g++)
-        effort += rigid->groups[g].count * (3 + rigid->groups[g].count);
+    for (size_t g = 0; g < rigid->step.island_count; g++)
+        effort += rigid->islands[g].count * (3 + rigid->islands[g].count);
     return effort;
 }
 
 static bool start_integrator(Rigid *rigid)
 {
     RungeKutta *integrator = &rigid->integrator;
-    size_t size = rigid->flow_count;
+    size_t size = rigid->term_count;
     for (size_t i = 0; i < rigid->body_count; i++) {
         if (rigid->parts[i].motion != MOTION_INTEGRATED) continue;
         rigid->parts[i].offset = size;
@@ -102,7 +102,7 @@ static bool start_integrator(Rigid *rigid)
     }
     if (rigid->step.integrated_count == 0) return true;
     if (!runge_kutta_resize(integrator, size)) return false;
-    memset(integrator->start, 0, rigid->flow_count * sizeof *integrator->start);
+    memset(integrator->start, 0, rigid->term_count * sizeof *integrator->start);
     for (size_t i = 0; i < rigid->body_count; i++) {
         if (rigid->parts[i].motion != MOTION_INTEGRATED) continue;
         double *numbers = integrator->start + rigid->parts[i].offset;
@@ -111,7 +111,7 @@ static bool start_integrator(Rigid *rigid)
     }
     integrator->derivative = dynamics_derivative;
     integrator->context = rigid;
-    integrator->integral_count = rigid->flow_count;
+    integrator->integral_count = rigid->term_count;
     runge_kutta_begin(integrator);
     return true;
 }
@@ -130,15 +130,15 @@ static void note_accelerations(Rigid *rigid)
  * motions that are slight beside a fall by the body's own size. */
 static double usual_tolerance(const Rigid *rigid, double length)
 {
-    double vigour = 0;
+    double relative_speed = 0;
     for (size_t i = 0; i < rigid->body_count; i++) {
         const Part *part = &rigid->parts[i];
         if (part->motion != MOTION_INTEGRATED) continue;
         const double speed = part_speed(part, rigid->poses[i].velocity) + part_speed(part, part->acceleration) * length;
-        vigour = greater(speed / sqrt(vec2_length(part->pull) * part_size(rigid, part)), vigour);
+        relative_speed = greater(speed / sqrt(vec2_length(part->pull) * part_size(rigid, part)), relative_speed);
     }
     const double spent = rigid->books.step_error / (10 * LOOSEST_TOLERANCE);
-    return greater(LOOSEST_TOLERANCE * lesser(square(10 * vigour), 1) / (1 + square(square(spent))),
+    return greater(LOOSEST_TOLERANCE * lesser(square(10 * relative_speed), 1) / (1 + square(square(spent))),
                    TIGHTEST_TOLERANCE);
 }
 
@@ -171,15 +171,15 @@ static void declare_jam(Rigid *rigid)
     Step *step = &rigid->step;
     step->length = 0;
     double largest = -1;
-    for (size_t g = 0; g < step->group_count; g++) {
-        dynamics_measure_group(rigid, rigid->groups[g], 0);
-        for (size_t i = 0; i < rigid->groups[g].count; i++) {
-            const Contact *contact = rigid->groups[g].contacts[i];
+    for (size_t g = 0; g < step->island_count; g++) {
+        dynamics_measure_island(rigid, rigid->islands[g], 0);
+        for (size_t i = 0; i < rigid->islands[g].count; i++) {
+            const Contact *contact = rigid->islands[g].contacts[i];
             const double load = fabs(contact->live_force[0] + contact->live_force[1]);
             if (load <= largest) continue;
             largest = isnan(load) ? INFINITY : load;
             step->cause = CAUSE_JAM;
-            step->culprit = (PartPair){{contact->part[0], contact->part[1]}};
+            step->pair = (PartPair){{contact->part[0], contact->part[1]}};
         }
     }
 }
@@ -203,8 +203,8 @@ static bool integrate(Rigid *rigid)
         return step_is_finite(rigid);
     }
     for (;;) {
-        const double leniency = LOOSEST_TOLERANCE * square(SHORT_STEP * timescale / step->length);
-        const double tolerance = clamp(leniency, usual_tolerance(rigid, step->length), MOST_LENIENT);
+        const double relaxed = LOOSEST_TOLERANCE * square(SHORT_STEP * timescale / step->length);
+        const double tolerance = clamp(relaxed, usual_tolerance(rigid, step->length), JAMMED_TOLERANCE);
         step->effort += 20 * evaluation_effort(rigid);
         set_tolerances(rigid, step->length, tolerance);
         const double error = runge_kutta_adaptive_step(&rigid->integrator, step->length, &step->next_length);
@@ -270,8 +270,8 @@ carom_status step_plan(Rigid *rigid, Fault *fault)
     if (rigid->periodic) keep_to_nearest_images(rigid);
     if (!find_near_pairs(rigid, step->length)) return fail_memory(fault);
     const double whole = step->length;
-    watch_gaps(rigid);
-    if (!watch_forces(rigid)) return fail_memory(fault);
+    find_time_of_impact(rigid);
+    if (!find_force_limit(rigid)) return fail_memory(fault);
 
     /* Where events are frequent, a long step would only make more pairs near. */
     if (step->length < length || step->length < whole)
@@ -291,8 +291,8 @@ double step_end_time(const Rigid *rigid)
 
 void step_rebase(Rigid *rigid, double time)
 {
-    flows_in_step(rigid, time, rigid->new_flows, rigid->new_flows + FLOW_WALLS);
-    flows_keep_new(rigid);
+    terms_in_step(rigid, time, rigid->new_terms, rigid->new_terms + TERM_WALLS);
+    terms_keep_new(rigid);
     for (size_t i = 0; i < rigid->part_count; i++) rigid->poses[i] = part_pose_at(rigid, i, time);
     sum_add(&rigid->clock, time);
     rigid->elapsed = 0;
@@ -300,11 +300,11 @@ void step_rebase(Rigid *rigid, double time)
 }
 
 /* The forces at the end of the step are the first guess at the next ones, and explain the event. */
-static void keep_forces(Rigid *rigid, Group group)
+static void keep_forces(Rigid *rigid, Island island)
 {
-    dynamics_measure_group(rigid, group, rigid->step.length);
-    for (size_t i = 0; i < group.count; i++) {
-        Contact *contact = group.contacts[i];
+    dynamics_measure_island(rigid, island, rigid->step.length);
+    for (size_t i = 0; i < island.count; i++) {
+        Contact *contact = island.contacts[i];
         const double *force = contact->live_force;
         if (isfinite(force[0] + force[1] + force[FRICTION])) memcpy(contact->force, force, sizeof contact->force);
     }
@@ -313,13 +313,13 @@ static void keep_forces(Rigid *rigid, Group group)
 carom_status step_commit(Rigid *rigid, Fault *fault)
 {
     const Step *step = &rigid->step;
-    for (size_t g = 0; g < step->group_count; g++) keep_forces(rigid, rigid->groups[g]);
+    for (size_t g = 0; g < step->island_count; g++) keep_forces(rigid, rigid->islands[g]);
     rigid->books.step_error += step->error;
     rigid->tally.time = greater(step_end_time(rigid), rigid->tally.time);
     step_rebase(rigid, step->length);
-    for (size_t g = 0; g < step->group_count; g++) {
-        dynamics_close_gaps(rigid, rigid->groups[g]);
-        dynamics_remove_drift(rigid, rigid->groups[g]);
+    for (size_t g = 0; g < step->island_count; g++) {
+        dynamics_close_gaps(rigid, rigid->islands[g]);
+        dynamics_remove_drift(rigid, rigid->islands[g]);
     }
     books_note_step(rigid);
     if (step->deepest.depth > rigid->books.deepest.depth) rigid->books.deepest = step->deepest;
@@ -329,7 +329,7 @@ carom_status step_commit(Rigid *rigid, Fault *fault)
 
     contacts_drop_parted(rigid);
     if (step->cause == CAUSE_NONE) return CAROM_OK;
-    Contact *culprit = contact_between(rigid, step->culprit.part);
-    if (culprit != NULL) culprit->cause = step->cause;
+    Contact *pair = contact_between(rigid, step->pair.part);
+    if (pair != NULL) pair->cause = step->cause;
     return contacts_add_touching(rigid) ? CAROM_OK : fail_memory(fault);
 }

@@ -4,14 +4,14 @@
 #include "engines/rigid/state.h"
 
 /* Two shapes meet, or a lasting contact comes to the end of its edge. */
-void watch_gaps(Rigid *rigid);
+void find_time_of_impact(Rigid *rigid);
 
 /* A normal force reaches 0, static friction its limit, or a slip its end. Returns false when out of memory. */
-bool watch_forces(Rigid *rigid);
+bool find_force_limit(Rigid *rigid);
 
 static inline void step_end_at(Step *step, double time, Cause cause, const uint32_t part[2])
 {
     step->length = time;
     step->cause = cause;
-    step->culprit = (PartPair){{part[0], part[1]}};
+    step->pair = (PartPair){{part[0], part[1]}};
 }

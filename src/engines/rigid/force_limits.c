@@ -2,7 +2,7 @@
  * which a dip between two measurements is found too. */
 #include "base/memory.h"
 #include "engines/rigid/dynamics.h"
-#include "engines/rigid/watch.h"
+#include "engines/rigid/next_event.h"
 #include "math/crossing.h"
 
 enum { NODES = 5 };
@@ -13,7 +13,7 @@ static const double SLOPE_WEIGHTS[NODES][NODES] = {
 
 typedef struct {
     Rigid *rigid;
-    Group group;
+    Island island;
     const Contact *contact;
     int slot;
     double spacing;
@@ -21,8 +21,8 @@ typedef struct {
 
 static double margin_at(const Margin *margin, double time)
 {
-    dynamics_measure_group(margin->rigid, margin->group, time);
-    margin->rigid->step.effort += margin->group.count * (4 + margin->group.count);
+    dynamics_measure_island(margin->rigid, margin->island, time);
+    margin->rigid->step.effort += margin->island.count * (4 + margin->island.count);
     return dynamics_margin(margin->rigid, margin->contact, margin->slot);
 }
 
@@ -40,9 +40,9 @@ static Sample node_sample(const double values[NODES], int node, double spacing)
     return (Sample){node * spacing, values[node], slope / (12 * spacing)};
 }
 
-/* A force is followed a little past its limit, so that the old roles are plainly wrong when the group is settled.
+/* A force is followed a little past its limit, so that the old roles are plainly wrong when the island is settled.
  * A slip is followed just to 0. */
-static void watch_margin(Margin *margin, const double values[NODES])
+static void scan_margin(Margin *margin, const double values[NODES])
 {
     Step *step = &margin->rigid->step;
     const Contact *contact = margin->contact;
@@ -58,7 +58,7 @@ static void watch_margin(Margin *margin, const double values[NODES])
     if (crossed && time < step->length) step_end_at(step, time, CAUSE_FORCE, contact->part);
 }
 
-/* A margin that settling left below 0 must get twice as bad before the group is settled again. So a violation
+/* A margin that settling left below 0 must get twice as bad before the island is settled again. So a violation
  * too slight for the solver to see grows until it does. */
 static void allow_for_start(Contact *contact, const double *values)
 {
@@ -67,30 +67,30 @@ static void allow_for_start(Contact *contact, const double *values)
     contact->levels_fresh = false;
 }
 
-static void watch_group(Rigid *rigid, Group group)
+static void scan_island(Rigid *rigid, Island island)
 {
     const double spacing = rigid->step.length / (NODES - 1);
     for (int node = 0; node < NODES; node++) {
-        dynamics_measure_group(rigid, group, node * spacing);
-        for (size_t i = 0; i < group.count * SLOT_COUNT; i++) {
+        dynamics_measure_island(rigid, island, node * spacing);
+        for (size_t i = 0; i < island.count * SLOT_COUNT; i++) {
             rigid->margins[i * NODES + node] =
-                dynamics_margin(rigid, group.contacts[i / SLOT_COUNT], (int)(i % SLOT_COUNT));
+                dynamics_margin(rigid, island.contacts[i / SLOT_COUNT], (int)(i % SLOT_COUNT));
         }
     }
-    for (size_t i = 0; i < group.count; i++) {
-        Contact *contact = group.contacts[i];
+    for (size_t i = 0; i < island.count; i++) {
+        Contact *contact = island.contacts[i];
         const double *values = rigid->margins + i * SLOT_COUNT * NODES;
         allow_for_start(contact, values);
         for (int slot = 0; spacing > 0 && slot < SLOT_COUNT; slot++) {
-            Margin margin = {rigid, group, contact, slot, spacing};
-            if (contact->role[slot] != ROLE_OPEN) watch_margin(&margin, values + slot * NODES);
+            Margin margin = {rigid, island, contact, slot, spacing};
+            if (contact->role[slot] != ROLE_OPEN) scan_margin(&margin, values + slot * NODES);
         }
     }
 }
 
-bool watch_forces(Rigid *rigid)
+bool find_force_limit(Rigid *rigid)
 {
     if (!RESERVE(rigid->margins, rigid->margin_capacity, rigid->contact_count * SLOT_COUNT * NODES)) return false;
-    for (size_t g = 0; g < rigid->step.group_count; g++) watch_group(rigid, rigid->groups[g]);
+    for (size_t g = 0; g < rigid->step.island_count; g++) scan_island(rigid, rigid->islands[g]);
     return true;
 }

@@ -2,8 +2,8 @@
  * overlap, however thin and fast they are. The search strides along the step, in pieces short enough for a cubic to
  * follow each gauge. Where one reaches 0 and the shapes are still apart, it goes on with a new manifold. */
 #include "engines/rigid/contacts.h"
+#include "engines/rigid/next_event.h"
 #include "engines/rigid/parts.h"
-#include "engines/rigid/watch.h"
 #include "math/crossing.h"
 
 /* A pair that needs more strides than this ends the step, so that each step is a bounded piece of work. */
@@ -41,7 +41,7 @@ static Sample sample_gauge(void *context, double time)
 
 /* Shortens the stride to where the gauge first falls through 0. One that starts at 0, as after a bounce or along a
  * wall that is only brushed, must fall a little further, or round-off would set it off. */
-static void watch_gauge(Scan *scan)
+static void scan_gauge(Scan *scan)
 {
     const Sample from = read_gauge(&scan->gauge, &scan->start, scan->from);
     const Curve curve = {sample_gauge, scan, lesser(from.value, 0) - scan->touching / 4, scan->touching / 16,
@@ -51,7 +51,7 @@ static void watch_gauge(Scan *scan)
     scan->end = pair_at(scan->rigid, scan->part, scan->to);
 }
 
-static void watch_stride(Scan *scan)
+static void scan_stride(Scan *scan)
 {
     const Manifold *manifold = &scan->manifold;
     const Shape *const *shape = scan->start.shape;
@@ -59,11 +59,11 @@ static void watch_stride(Scan *scan)
     for (uint32_t k = 0; k < manifold->count; k++) {
         if (scan->lasting != NULL && scan->lasting->role[k] != ROLE_OPEN) continue;
         scan->gauge = feature_gauge(&manifold->features[k], shape);
-        watch_gauge(scan);
+        scan_gauge(scan);
     }
     const size_t count = manifold_limit_count(manifold, shape);
     for (size_t i = 0; i < count; i++) {
-        if (manifold_limit(manifold, shape, scan->lasting != NULL, i, &scan->gauge)) watch_gauge(scan);
+        if (manifold_limit(manifold, shape, scan->lasting != NULL, i, &scan->gauge)) scan_gauge(scan);
     }
     scan->rigid->step.effort += 4 + count;
 }
@@ -92,18 +92,18 @@ static double safe_time(const Scan *scan)
 }
 
 /* Measures the pair at the start of a stride. A lasting contact keeps the manifold that its forces act through. */
-static void survey(Scan *scan)
+static void measure_pair(Scan *scan)
 {
     Rigid *rigid = scan->rigid;
     const ManifoldHints hints = pair_hints(rigid, scan->part, &scan->start, scan->manifold.normal);
     scan->touching = hints.touching;
     if (scan->lasting != NULL) return;
     scan->manifold = manifold_find(&scan->start, &hints);
-    if (scan->from == 0) intrusion_note(rigid, &rigid->step.deepest, scan->part, scan->manifold.gap);
+    if (scan->from == 0) penetration_note(rigid, &rigid->step.deepest, scan->part, scan->manifold.gap);
     rigid->step.effort += 2 + scan->start.shape[0]->vertex_count * scan->start.shape[1]->vertex_count / 8;
 }
 
-static void watch_pair(Rigid *rigid, const uint32_t part[2])
+static void scan_pair(Rigid *rigid, const uint32_t part[2])
 {
     Step *step = &rigid->step;
     const Contact *contact = contact_between(rigid, part);
@@ -112,7 +112,7 @@ static void watch_pair(Rigid *rigid, const uint32_t part[2])
     if (contact != NULL && contact_lasts(contact)) scan.lasting = contact;
 
     for (int strides = 0; strides < MAX_STRIDES; strides++) {
-        survey(&scan);
+        measure_pair(&scan);
         if (scan.crossed && (scan.lasting != NULL || scan.manifold.gap <= scan.touching)) {
             step_end_at(step, scan.from, CAUSE_GEOMETRY, part);
             return;
@@ -122,7 +122,7 @@ static void watch_pair(Rigid *rigid, const uint32_t part[2])
         scan.crossed = false;
         scan.to = lesser(scan.from + greater(safe, stride), step->length);
         if (safe < stride) {
-            watch_stride(&scan);
+            scan_stride(&scan);
         } else {
             scan.end = pair_at(rigid, part, scan.to);
         }
@@ -133,11 +133,11 @@ static void watch_pair(Rigid *rigid, const uint32_t part[2])
     step_end_at(step, scan.from, scan.crossed ? CAUSE_GEOMETRY : CAUSE_NONE, part);
 }
 
-void watch_gaps(Rigid *rigid)
+void find_time_of_impact(Rigid *rigid)
 {
     for (size_t i = 0; i < rigid->near_count; i++) {
         const uint32_t *part = rigid->near[i].part;
         if (rigid->parts[part[0]].motion != MOTION_STILL || rigid->parts[part[1]].motion != MOTION_STILL)
-            watch_pair(rigid, part);
+            scan_pair(rigid, part);
     }
 }
