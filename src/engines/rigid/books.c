@@ -107,12 +107,6 @@ static BodySums sum_bodies(const Rigid *rigid)
     return sum;
 }
 
-double books_energy(const Rigid *rigid)
-{
-    const BodySums now = sum_bodies(rigid);
-    return now.kinetic + now.potential;
-}
-
 static BodySums note_peaks(Rigid *rigid)
 {
     Books *books = &rigid->books;
@@ -123,12 +117,48 @@ static BodySums note_peaks(Rigid *rigid)
     return now;
 }
 
-void books_open(Rigid *rigid)
+static void take_ledger(Rigid *rigid, const State *state)
+{
+    const Ledger *ledger = &state->totals.ledger;
+    Sum *terms = rigid->terms;
+    terms[TERM_DISSIPATED] = ledger->dissipated;
+    terms[TERM_WORK] = ledger->work;
+    terms[TERM_IMPULSE_X] = ledger->impulse.axis[0];
+    terms[TERM_IMPULSE_Y] = ledger->impulse.axis[1];
+    terms[TERM_ANGULAR_IMPULSE] = ledger->angular_impulse.axis[2];
+    terms[TERM_KINETIC] = (Sum){state->totals.tally.kinetic_integral, 0};
+    terms[TERM_VIRIAL] = (Sum){state->totals.tally.virial_integral, 0};
+    for (size_t i = TERM_WALLS; i < rigid->term_count; i++) terms[i] = (Sum){state->wall_impulses[i - TERM_WALLS], 0};
+    rigid->tunnelled = ledger->tunnelled;
+    rigid->order_dependent = ledger->order_dependent;
+    rigid->capped_impacts = state->record.capped_impacts;
+}
+
+static Penetration deepest_so_far(const Rigid *rigid, const State *state)
+{
+    const int64_t a = part_with_id(rigid, state, state->totals.overlap_pair[0]);
+    const int64_t b = part_with_id(rigid, state, state->totals.overlap_pair[1]);
+    if (a < 0 || b < 0 || !(state->totals.max_overlap > 0)) return (Penetration){0};
+    return (Penetration){state->totals.max_overlap, {{(uint32_t)(a < b ? a : b), (uint32_t)(a < b ? b : a)}}};
+}
+
+static double net_inflow(const Rigid *rigid)
+{
+    return sum_value(rigid->terms[TERM_WORK]) - sum_value(rigid->terms[TERM_DISSIPATED]);
+}
+
+void books_open(Rigid *rigid, const State *state)
 {
     const BodySums now = sum_bodies(rigid);
-    memset(rigid->terms, 0, rigid->term_count * sizeof *rigid->terms);
-    rigid->books = (Books){.energy = now.kinetic + now.potential, .potential = now.potential};
-    rigid->books.round_off = 16 * DBL_EPSILON * now.moving_potential;
+    take_ledger(rigid, state);
+    rigid->books =
+        (Books){.energy = now.kinetic + now.potential - net_inflow(rigid),
+                .potential = now.potential,
+                .peak_energy = state->totals.peak_energy,
+                .peak_momentum = state->totals.peak_momentum,
+                .round_off = greater(state->record.energy_round_off, 16 * DBL_EPSILON * now.moving_potential),
+                .step_error = greater(state->record.step_error, 0),
+                .deepest = deepest_so_far(rigid, state)};
     note_peaks(rigid);
 }
 
@@ -155,12 +185,16 @@ static double relative_tolerance(const Rigid *rigid)
     return TOLERANCE + lesser(rigid->books.step_error, MOST_STEP_ERROR);
 }
 
+double books_overlap_tolerance(const Rigid *rigid)
+{
+    return greater(relative_tolerance(rigid), OVERLAP_TOLERANCE);
+}
+
 void books_check_event(Rigid *rigid, const Contact *contact)
 {
     const Books *books = &rigid->books;
     const BodySums now = note_peaks(rigid);
-    const double flowed = sum_value(rigid->terms[TERM_WORK]) - sum_value(rigid->terms[TERM_DISSIPATED]);
-    const double excess = now.kinetic + now.potential - books->energy - flowed;
+    const double excess = now.kinetic + now.potential - books->energy - net_inflow(rigid);
     if (fabs(excess) <= relative_tolerance(rigid) * books->peak_energy + books->round_off) return;
     const Setup *setup = rigid->setup;
     const char *first = NAME_OF(setup, contact_id(rigid, contact, 0)),
@@ -183,25 +217,44 @@ static Sum term_so_far(const Rigid *rigid, int term)
     return sum;
 }
 
+static Ledger present_ledger(Rigid *rigid)
+{
+    terms_in_step(rigid, rigid->elapsed, rigid->new_terms, rigid->new_terms + TERM_WALLS);
+    return (Ledger){.dissipated = term_so_far(rigid, TERM_DISSIPATED),
+                    .work = term_so_far(rigid, TERM_WORK),
+                    .impulse.axis = {term_so_far(rigid, TERM_IMPULSE_X), term_so_far(rigid, TERM_IMPULSE_Y)},
+                    .angular_impulse.axis[2] = term_so_far(rigid, TERM_ANGULAR_IMPULSE),
+                    .tunnelled = rigid->tunnelled,
+                    .order_dependent = rigid->order_dependent};
+}
+
+void books_export(Rigid *rigid, Totals *totals, ModelRecord *record)
+{
+    const Books *books = &rigid->books;
+    totals->ledger = present_ledger(rigid);
+    totals->peak_energy = books->peak_energy;
+    totals->peak_momentum = books->peak_momentum;
+    totals->max_overlap = books->deepest.depth;
+    for (int side = 0; side < 2; side++)
+        totals->overlap_pair[side] =
+            books->deepest.depth > 0 ? rigid->parts[books->deepest.pair.part[side]].body.id : 0;
+    *record = (ModelRecord){.step = rigid->setup->rigid.rk4 ? rigid->step_length : 0,
+                            .energy_round_off = books->round_off,
+                            .step_error = books->step_error + (rigid->elapsed > 0 ? rigid->step.error : 0),
+                            .capped_impacts = rigid->capped_impacts};
+}
+
 void books_inspect(Rigid *rigid, Inspection *inspection)
 {
     const Books *books = &rigid->books;
-    terms_in_step(rigid, rigid->elapsed, rigid->new_terms, rigid->new_terms + TERM_WALLS);
-    Ledger *ledger = &inspection->ledger;
-    ledger->dissipated = term_so_far(rigid, TERM_DISSIPATED);
-    ledger->work = term_so_far(rigid, TERM_WORK);
-    ledger->impulse.axis[0] = term_so_far(rigid, TERM_IMPULSE_X);
-    ledger->impulse.axis[1] = term_so_far(rigid, TERM_IMPULSE_Y);
-    ledger->angular_impulse.axis[2] = term_so_far(rigid, TERM_ANGULAR_IMPULSE);
-    ledger->order_dependent = rigid->order_dependent;
-
+    inspection->ledger = present_ledger(rigid);
     inspection->peak_energy = books->peak_energy;
     inspection->peak_momentum = books->peak_momentum;
     const double tolerance = relative_tolerance(rigid);
     const double moved =
         greater(books->peak_energy, sum_value(inspection->kinetic) + sum_value(inspection->rotational));
     const double round_off = moved > 0 ? books->round_off / moved : 0;
-    inspection->tolerances = (Tolerances){
-        .energy = tolerance + round_off, .momentum = tolerance, .overlap = greater(tolerance, OVERLAP_TOLERANCE)};
+    inspection->tolerances =
+        (Tolerances){.energy = tolerance + round_off, .momentum = tolerance, .overlap = books_overlap_tolerance(rigid)};
     if (rigid->setup->rigid.rk4) inspection->advised_step = rigid->step_length / 4;
 }

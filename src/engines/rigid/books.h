@@ -16,11 +16,12 @@ void terms_in_step(const Rigid *rigid, double time, double *terms, double *wall_
 void terms_forget_new(Rigid *rigid);
 void terms_keep_new(Rigid *rigid);
 
-/* Kinetic and potential, at the start of the step. */
-double books_energy(const Rigid *rigid);
+/* Goes on from the totals of the state that the parts were made from, and gives them back. The tally is left out. */
+void books_open(Rigid *rigid, const State *state);
+void books_export(Rigid *rigid, Totals *totals, ModelRecord *record);
 
-/* Starts the books afresh from the present state. */
-void books_open(Rigid *rigid);
+/* In diameters. */
+double books_overlap_tolerance(const Rigid *rigid);
 
 /* Notes the most that has moved, and the round-off of a step that has just ended. */
 void books_note_step(Rigid *rigid);

@@ -54,6 +54,12 @@ double pair_touching_distance(const Rigid *rigid, const uint32_t part[2], const 
     return greater(TOUCHING * pair_size(rigid, part), TOUCHING_ROUND_OFFS * DBL_EPSILON * extent);
 }
 
+double pair_round_off(const Rigid *rigid, const uint32_t part[2])
+{
+    const ShapePair pair = pair_at(rigid, part, 0);
+    return pair_touching_distance(rigid, part, &pair) / pair_size(rigid, part);
+}
+
 ManifoldHints pair_hints(const Rigid *rigid, const uint32_t part[2], const ShapePair *pair, Vec2 last_normal)
 {
     const Part *first = &rigid->parts[part[0]], *second = &rigid->parts[part[1]];
@@ -128,7 +134,7 @@ static bool are_far_apart(const ShapePair *pair, double touching)
     return vec2_dot(separation, separation) > square(reach);
 }
 
-static bool find_touch(const Rigid *rigid, const uint32_t part[2], double time, Vec2 last_normal, Manifold *manifold)
+bool pair_touches(const Rigid *rigid, const uint32_t part[2], double time, Vec2 last_normal, Manifold *manifold)
 {
     const ShapePair pair = pair_at(rigid, part, time);
     const ManifoldHints hints = pair_hints(rigid, part, &pair, last_normal);
@@ -149,7 +155,8 @@ Penetration deepest_penetration(const Rigid *rigid, double time)
     for (size_t i = 0; i < rigid->near_count; i++) {
         Manifold manifold;
         const uint32_t *part = rigid->near[i].part;
-        if (find_touch(rigid, part, time, vec2(0, 0), &manifold)) penetration_note(rigid, &deepest, part, manifold.gap);
+        if (pair_touches(rigid, part, time, vec2(0, 0), &manifold))
+            penetration_note(rigid, &deepest, part, manifold.gap);
     }
     return deepest;
 }
@@ -161,8 +168,7 @@ static size_t place_in_list(const Rigid *rigid, const uint32_t part[2])
     size_t low = 0, high = rigid->contact_count;
     while (low < high) {
         const size_t middle = (low + high) / 2;
-        const uint32_t *other = rigid->contacts[middle].part;
-        if (other[0] < part[0] || (other[0] == part[0] && other[1] < part[1])) {
+        if (pair_precedes(rigid->contacts[middle].part, part)) {
             low = middle + 1;
         } else {
             high = middle;
@@ -189,18 +195,24 @@ static Vec2 first_normal(const Rigid *rigid, const uint32_t part[2])
                                                                    : vec2(0, 0);
 }
 
+Contact *contact_add(Rigid *rigid, const uint32_t part[2], const Manifold *manifold)
+{
+    if (!RESERVE(rigid->contacts, rigid->contact_capacity, rigid->contact_count + 1)) return NULL;
+    const size_t place = place_in_list(rigid, part);
+    Contact *contact = &rigid->contacts[place];
+    memmove(contact + 1, contact, (rigid->contact_count++ - place) * sizeof *contact);
+    *contact = (Contact){.part = {part[0], part[1]}, .manifold = *manifold, .cause = CAUSE_TOUCH};
+    return contact;
+}
+
 bool contacts_add_touching(Rigid *rigid)
 {
     for (size_t i = 0; i < rigid->near_count; i++) {
         const uint32_t *part = rigid->near[i].part;
         Manifold manifold;
-        if (contact_between(rigid, part) != NULL || !find_touch(rigid, part, 0, first_normal(rigid, part), &manifold))
+        if (contact_between(rigid, part) != NULL || !pair_touches(rigid, part, 0, first_normal(rigid, part), &manifold))
             continue;
-        if (!RESERVE(rigid->contacts, rigid->contact_capacity, rigid->contact_count + 1)) return false;
-        const size_t place = place_in_list(rigid, part);
-        Contact *contact = &rigid->contacts[place];
-        memmove(contact + 1, contact, (rigid->contact_count++ - place) * sizeof *contact);
-        *contact = (Contact){.part = {part[0], part[1]}, .manifold = manifold, .cause = CAUSE_TOUCH};
+        if (contact_add(rigid, part, &manifold) == NULL) return false;
     }
     return true;
 }
@@ -213,7 +225,7 @@ void contacts_drop_parted(Rigid *rigid)
         const bool moves = rigid->parts[contact->part[0]].motion != MOTION_STILL ||
                            rigid->parts[contact->part[1]].motion != MOTION_STILL;
         if (moves && !contact_lasts(contact) &&
-            !find_touch(rigid, contact->part, 0, contact->manifold.normal, &contact->manifold))
+            !pair_touches(rigid, contact->part, 0, contact->manifold.normal, &contact->manifold))
             continue;
         if (kept != i) rigid->contacts[kept] = *contact;
         kept++;

@@ -16,10 +16,17 @@ double pair_size(const Rigid *rigid, const uint32_t part[2]);
 /* A gap this small counts as none. */
 double pair_touching_distance(const Rigid *rigid, const uint32_t part[2], const ShapePair *pair);
 
+/* The same at the start of the step, in diameters. Far from the origin it can exceed what an overlap is allowed. */
+double pair_round_off(const Rigid *rigid, const uint32_t part[2]);
+
 /* With `last_normal` 0 they are taken to have been apart. */
 ManifoldHints pair_hints(const Rigid *rigid, const uint32_t part[2], const ShapePair *pair, Vec2 last_normal);
 
-/* Lists in `near` the pairs that could touch within `duration` at their top speeds. False when out of memory. */
+/* Whether they touch that long after the start of the step. If so, `manifold` says where. */
+bool pair_touches(const Rigid *rigid, const uint32_t part[2], double time, Vec2 last_normal, Manifold *manifold);
+
+/* The broad phase. Lists in `near` the pairs that could touch within `duration` at their top speeds. False when out of
+ * memory. */
 bool find_near_pairs(Rigid *rigid, double duration);
 
 /* The deepest overlap among them, that long after the start of the step. */
@@ -27,6 +34,15 @@ Penetration deepest_penetration(const Rigid *rigid, double time);
 
 /* Keeps a pair's overlap if it is deeper. */
 void penetration_note(const Rigid *rigid, Penetration *deepest, const uint32_t part[2], double gap);
+
+/* The order of the list of contacts. */
+static inline bool pair_precedes(const uint32_t a[2], const uint32_t b[2])
+{
+    return a[0] < b[0] || (a[0] == b[0] && a[1] < b[1]);
+}
+
+/* A new contact, which waits to be settled. NULL when out of memory. */
+Contact *contact_add(Rigid *rigid, const uint32_t part[2], const Manifold *manifold);
 
 /* NULL if they do not touch. */
 Contact *contact_between(const Rigid *rigid, const uint32_t part[2]);

@@ -3,6 +3,19 @@
 #include "base/memory.h"
 #include "space/geometry.h"
 
+static void part_place(Rigid *rigid, size_t index, const Body *body)
+{
+    const Box *box = &rigid->setup->box;
+    Vec3 position = body->position;
+    for (int k = 0; k < 2; k++) {
+        if (body->image[k] != 0) position.axis[k] += body->image[k] * (box->max.axis[k] - box->min.axis[k]);
+    }
+    Pose *pose = &rigid->poses[index];
+    *pose = (Pose){.position = vec2_of(position), .angle = body->angle};
+    if (rigid->parts[index].free) pose->velocity = (Twist){vec2_of(body->velocity), body->spin.z};
+    pose_turn(pose, &rigid->parts[index].shape);
+}
+
 static bool make_body(Rigid *rigid, size_t index, const Body *body)
 {
     const Setup *setup = rigid->setup;
@@ -36,10 +49,7 @@ static bool make_wall(Rigid *rigid, size_t wall_number)
     const Wall *wall = &rigid->setup->walls[wall_number];
     Part *part = &rigid->parts[index];
     *part = (Part){.body = {.id = wall_id(wall_number)}, .wall = wall, .material = wall->material};
-    if (wall->shape == WALL_HALF_SPACE) {
-        rigid->poses[index] = wall_pose(wall, sum_value(rigid->clock));
-        return shape_make_half_space(&part->shape, vec2_of(wall->normal));
-    }
+    if (wall->shape == WALL_HALF_SPACE) return shape_make_half_space(&part->shape, vec2_of(wall->normal));
     const Vec3 half = vec3_scale(vec3_sub(wall->to, wall->from), 0.5), ends[] = {vec3_scale(half, -1), half};
     rigid->poses[index] = (Pose){.position = vec2_of(vec3_add(wall->from, half)), .heading = {1, 0}};
     return shape_make_polygon(&part->shape, ends, 2);
@@ -85,9 +95,24 @@ bool parts_create(Rigid *rigid, const Body *bodies, size_t count)
         if (!(i < count ? make_body(rigid, i, &bodies[i]) : make_wall(rigid, i - count))) return false;
         if (rigid->parts[i].shape.reach > 0) rigid->length = lesser(rigid->length, 2 * rigid->parts[i].shape.reach);
     }
+    parts_pose_half_spaces(rigid);
     if (isinf(rigid->length)) rigid->length = 1;
     rigid->periodic = isfinite(shortest_period(setup));
     return true;
+}
+
+void parts_pose_half_spaces(Rigid *rigid)
+{
+    for (size_t i = rigid->body_count; i < rigid->part_count; i++) {
+        if (rigid->parts[i].shape.half_space)
+            rigid->poses[i] = wall_pose(rigid->parts[i].wall, sum_value(rigid->clock));
+    }
+}
+
+int64_t part_with_id(const Rigid *rigid, const State *state, int64_t id)
+{
+    if (id >= 0) return state_find_body(state, id);
+    return wall_index(id) < rigid->setup->wall_count ? (int64_t)(rigid->body_count + wall_index(id)) : -1;
 }
 
 void parts_release(Rigid *rigid)
@@ -100,19 +125,6 @@ void parts_release(Rigid *rigid)
     release(rigid->parties);
     release(rigid->terms);
     release(rigid->new_terms);
-}
-
-void part_place(Rigid *rigid, size_t index, const Body *body)
-{
-    const Box *box = &rigid->setup->box;
-    Vec3 position = body->position;
-    for (int k = 0; k < 2; k++) {
-        if (body->image[k] != 0) position.axis[k] += body->image[k] * (box->max.axis[k] - box->min.axis[k]);
-    }
-    Pose *pose = &rigid->poses[index];
-    *pose = (Pose){.position = vec2_of(position), .angle = body->angle};
-    if (rigid->parts[index].free) pose->velocity = (Twist){vec2_of(body->velocity), body->spin.z};
-    pose_turn(pose, &rigid->parts[index].shape);
 }
 
 Pose part_pose_at(const Rigid *rigid, size_t index, double time)

@@ -10,8 +10,11 @@ double shortest_period(const Setup *setup);
 bool parts_create(Rigid *rigid, const Body *bodies, size_t count);
 void parts_release(Rigid *rigid);
 
-/* Takes a body's position and velocity as its pose. */
-void part_place(Rigid *rigid, size_t index, const Body *body);
+/* Puts them where they are at the start of the step. */
+void parts_pose_half_spaces(Rigid *rigid);
+
+/* The index of a body or wall of the state that the parts were made from, or -1. */
+int64_t part_with_id(const Rigid *rigid, const State *state, int64_t id);
 
 /* Where a part is, that long after the start of the step. */
 Pose part_pose_at(const Rigid *rigid, size_t index, double time);

@@ -193,10 +193,10 @@ static carom_status check_feasible(const Rigid *rigid, const Settling *settling,
                 rigid->tally.time, first_body_name(rigid, settling, buffer));
 }
 
-static bool is_jammed(Island island)
+static bool has_cause(Island island, Cause cause)
 {
     for (size_t i = 0; i < island.count; i++) {
-        if (island.contacts[i]->cause == CAUSE_JAM) return true;
+        if (island.contacts[i]->cause == cause) return true;
     }
     return false;
 }
@@ -226,7 +226,8 @@ static bool unjam(Rigid *rigid, Settling *settling, int attempt, double usual_sp
 /* Capturing a contact changes the velocities a little, and so the forces, which are then found again. */
 static CoulombOutcome find_roles(Rigid *rigid, Settling *settling)
 {
-    CoulombOutcome outcome = is_jammed(settling->island) ? COULOMB_INCONSISTENT : roles_choose(rigid, settling);
+    CoulombOutcome outcome =
+        has_cause(settling->island, CAUSE_JAM) ? COULOMB_INCONSISTENT : roles_choose(rigid, settling);
     double usual_speed = 0;
     for (size_t i = 0; i < settling->island.count; i++)
         usual_speed = greater(usual_speed, settling->island.contacts[i]->capture_speed);
@@ -259,9 +260,11 @@ carom_status settle_island_of(Rigid *rigid, const Contact *contact, SettleManner
 {
     Settling settling = {.quiet = manner == SETTLE_QUIETLY};
     if (!find_island(rigid, contact, &settling.island)) return fail_memory(fault);
+    const bool fits = settling.island.count <= MAX_ISLAND_CONTACTS;
+    if (fits && !rows_reserve(rigid, settling.island.count)) return fail_memory(fault);
+    if (fits && has_cause(settling.island, CAUSE_RESTART)) dynamics_close_gaps(rigid, settling.island);
     prepare_island(rigid, &settling);
     TRY(check_feasible(rigid, &settling, fault));
-    if (!rows_reserve(rigid, settling.island.count)) return fail_memory(fault);
 
     const bool due = impact_is_due(&settling);
     *held_back = due && settling.quiet;

@@ -55,7 +55,15 @@ typedef enum {
 } Role;
 
 /* Why a contact waits to be settled. */
-typedef enum { CAUSE_NONE, CAUSE_TOUCH, CAUSE_GEOMETRY, CAUSE_FORCE, CAUSE_JAM, CAUSE_COUNT } Cause;
+typedef enum {
+    CAUSE_NONE,
+    CAUSE_TOUCH,
+    CAUSE_GEOMETRY,
+    CAUSE_FORCE,
+    CAUSE_JAM,
+    CAUSE_RESTART, /* It was lasting in the state that the engine started from, and may have drifted open. */
+    CAUSE_COUNT
+} Cause;
 
 /* A contact as it was before its island was settled. */
 typedef struct {
@@ -152,7 +160,7 @@ typedef struct {
 
 /* What the engine's own check of each event remembers. */
 typedef struct {
-    double energy, potential; /* At the start, with the user's changes since. */
+    double energy, potential; /* When the engine started; the first less what had flowed in by then. */
     double peak_energy, peak_momentum;
     double round_off;  /* The energy that round-off in positions may account for. */
     double step_error; /* The relative error to expect of the steps so far. */
@@ -160,6 +168,7 @@ typedef struct {
 } Books;
 
 typedef struct {
+    const Host *host;
     const Setup *setup;
     Journal *journal;
     Part *parts;
@@ -177,7 +186,7 @@ typedef struct {
     double step_length;
     Tally tally; /* Its time is the present; its integrals are in `terms`. */
     Sum *terms;
-    uint64_t order_dependent, capped_impacts;
+    uint64_t tunnelled, order_dependent, capped_impacts;
     Books books;
 
     Step step;

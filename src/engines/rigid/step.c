@@ -289,7 +289,8 @@ double step_end_time(const Rigid *rigid)
     return sum_value(clock);
 }
 
-void step_rebase(Rigid *rigid, double time)
+/* Makes the end of the step the start of a new one. */
+static void step_rebase(Rigid *rigid, double time)
 {
     terms_in_step(rigid, time, rigid->new_terms, rigid->new_terms + TERM_WALLS);
     terms_keep_new(rigid);

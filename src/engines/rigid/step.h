@@ -13,8 +13,5 @@ carom_status step_plan(Rigid *rigid, Fault *fault);
 /* When the planned step ends. */
 double step_end_time(const Rigid *rigid);
 
-/* Makes the state that long into the step the start of a new one. */
-void step_rebase(Rigid *rigid, double time);
-
 /* Goes to the end of the planned step, and marks the contacts that must be settled there. */
 carom_status step_commit(Rigid *rigid, Fault *fault);

@@ -1,0 +1,134 @@
+/* The state is at the present, which may be within a step. The cache holds the start of that step, from which it is
+ * planned again. */
+#include "engines/rigid/cache.h"
+
+#include "base/memory.h"
+#include "engines/rigid/contacts.h"
+#include "engines/rigid/parts.h"
+#include "engines/rigid/step.h"
+#include <float.h>
+
+enum { CONTACT_ARCHIVE_BYTES = 100 };
+
+static void transfer_finite(Archive *archive, double *value)
+{
+    archive_double(archive, value);
+    archive_require(archive, isfinite(*value));
+}
+
+static void transfer_sum(Archive *archive, Sum *sum)
+{
+    archive_double(archive, &sum->rounded);
+    archive_double(archive, &sum->remainder);
+}
+
+static void transfer_pose(Archive *archive, Pose *pose, const Shape *shape)
+{
+    double *const numbers[] = {&pose->position.x,        &pose->position.y,        &pose->angle,
+                               &pose->velocity.linear.x, &pose->velocity.linear.y, &pose->velocity.angular};
+    for (size_t i = 0; i < COUNT_OF(numbers); i++) transfer_finite(archive, numbers[i]);
+    if (archive->loading) pose_turn(pose, shape);
+}
+
+/* The state has the very poses, unless time has passed since, or it has wrapped them into a periodic box. */
+static void transfer_bodies(Archive *archive, Rigid *rigid)
+{
+    for (size_t i = 0; i < rigid->body_count; i++) {
+        Part *part = &rigid->parts[i];
+        if (!part->free) continue;
+        if (rigid->elapsed > 0 || rigid->periodic) transfer_pose(archive, &rigid->poses[i], &part->shape);
+        archive_bool(archive, &part->asleep);
+        archive_double(archive, &part->settled_at);
+        archive_u32(archive, &part->chatter);
+    }
+}
+
+static void transfer_manifold(Archive *archive, Manifold *manifold)
+{
+    archive_u32(archive, &manifold->count);
+    for (int k = 0; k < 2; k++) {
+        Feature *feature = &manifold->features[k];
+        archive_u32(archive, &feature->side);
+        archive_u32(archive, &feature->vertex);
+        archive_u32(archive, &feature->against);
+        archive_bool(archive, &feature->round);
+    }
+    archive_u32s(archive, manifold->face, 2);
+    archive_double(archive, &manifold->normal.x);
+    archive_double(archive, &manifold->normal.y);
+    archive_double(archive, &manifold->gap);
+}
+
+static void transfer_contact(Archive *archive, const Rigid *rigid, Contact *contact)
+{
+    archive_u32s(archive, contact->part, 2);
+    archive_require(archive, contact->part[0] < rigid->body_count && contact->part[1] < rigid->part_count);
+    transfer_manifold(archive, &contact->manifold);
+    for (int slot = 0; slot < SLOT_COUNT; slot++)
+        contact->role[slot] = (Role)archive_choice(archive, (int)contact->role[slot], ROLE_COUNT);
+    archive_doubles(archive, contact->force, SLOT_COUNT);
+    archive_doubles(archive, contact->level, SLOT_COUNT);
+    archive_bool(archive, &contact->levels_fresh);
+    contact->sliding = archive_choice(archive, contact->sliding + 1, 3) - 1;
+    archive_double(archive, &contact->ratio);
+    contact->cause = (Cause)archive_choice(archive, (int)contact->cause, CAUSE_COUNT);
+    if (!archive_good(archive)) return;
+
+    const uint32_t *part = contact->part;
+    const Shape *const shapes[2] = {&rigid->parts[part[0]].shape, &rigid->parts[part[1]].shape};
+    archive_require(archive, part[0] < part[1] && pair_can_touch(rigid, part[0], part[1]) &&
+                                 manifold_fits(&contact->manifold, shapes));
+    archive_require(archive, contact == rigid->contacts || pair_precedes(contact[-1].part, part));
+    archive_require(archive, contact->manifold.count == 2 || contact->role[1] == ROLE_OPEN);
+}
+
+static void transfer(Archive *archive, Rigid *rigid)
+{
+    transfer_sum(archive, &rigid->clock);
+    transfer_finite(archive, &rigid->elapsed);
+    transfer_finite(archive, &rigid->step_length);
+    archive_require(archive, isfinite(sum_value(rigid->clock)) && rigid->elapsed >= 0 && rigid->step_length > 0);
+    transfer_bodies(archive, rigid);
+    ARCHIVE_ARRAY(archive, rigid->contacts, rigid->contact_count, CONTACT_ARCHIVE_BYTES);
+    if (archive->loading) rigid->contact_capacity = rigid->contact_count;
+    for (size_t i = 0; i < rigid->contact_count; i++) transfer_contact(archive, rigid, &rigid->contacts[i]);
+
+    Books *books = &rigid->books;
+    for (size_t i = 0; i < rigid->term_count; i++) transfer_sum(archive, &rigid->terms[i]);
+    double *const numbers[] = {&books->energy,        &books->potential, &books->peak_energy,
+                               &books->peak_momentum, &books->round_off, &books->step_error};
+    for (size_t i = 0; i < COUNT_OF(numbers); i++) archive_double(archive, numbers[i]);
+}
+
+void rigid_save_cache(Rigid *rigid, Archive *cache)
+{
+    transfer(cache, rigid);
+}
+
+/* A step that was planned with other constants leads somewhere else. */
+static bool arrives_at(const Rigid *rigid, const State *state)
+{
+    Sum clock = rigid->clock;
+    sum_add(&clock, rigid->elapsed);
+    bool same = fabs(sum_value(clock) - rigid->tally.time) <= 16 * DBL_EPSILON * rigid->tally.time;
+    for (size_t i = 0; same && i < rigid->body_count; i++) {
+        const Pose pose = part_pose_at(rigid, i, rigid->elapsed);
+        const Body body = part_body(rigid, i, &pose), *wanted = &state->bodies.items[i];
+        same = !rigid->parts[i].free || (vec3_is_zero(vec3_sub(body.position, wanted->position)) &&
+                                         vec3_is_zero(vec3_sub(body.velocity, wanted->velocity)));
+    }
+    return same;
+}
+
+void rigid_load_cache(Rigid *rigid, const State *state, Archive *cache)
+{
+    transfer(cache, rigid);
+    if (!archive_good(cache)) return;
+    parts_pose_half_spaces(rigid);
+    if (rigid->elapsed > 0) {
+        const carom_status status = step_plan(rigid, &(Fault){0});
+        archive_allocated(cache, status != CAROM_NO_MEMORY);
+        if (!archive_require(cache, status == CAROM_OK && rigid->elapsed <= rigid->step.length)) return;
+    }
+    archive_require(cache, arrives_at(rigid, state));
+}

@@ -1,0 +1,82 @@
+#include "engines/rigid/export.h"
+
+#include "engines/rigid/contacts.h"
+#include "engines/rigid/dynamics.h"
+
+static void measure_moving_islands(Rigid *rigid)
+{
+    for (size_t i = 0; rigid->elapsed > 0 && i < rigid->step.island_count; i++)
+        dynamics_measure_island(rigid, rigid->islands[i], rigid->elapsed);
+}
+
+/* Brings a lasting contact's frames up to date, once the moving islands have been measured. Where no step is under way,
+ * the forces are those that the last event or step left. */
+static const double *present_forces(const Rigid *rigid, Contact *contact)
+{
+    if (rigid->elapsed > 0 && !rigid->parts[contact->part[0]].asleep && !rigid->parts[contact->part[1]].asleep)
+        return contact->live_force;
+    contact_measure(rigid, contact, rigid->poses);
+    return contact->force;
+}
+
+static void describe_lasting(const Rigid *rigid, Contact *contact, ContactHistory *history)
+{
+    const double *force = present_forces(rigid, contact);
+    const ContactFrame *frame = &contact->frame[contact->friction_point];
+    const Vec2 total = vec2_add_scaled(vec2_scale(frame->normal.direction, force[0] + force[1]),
+                                       frame->tangent.direction, force[FRICTION]);
+    history->normal = vec2_in_space(frame->normal.direction);
+    if (isfinite(total.x + total.y)) history->force = vec2_in_space(total);
+    history->lasting = true;
+    history->slipping = contact->sliding != 0;
+}
+
+/* A pair that touches without load is exported too, for the side that a thin rod is on. */
+void rigid_export_contacts(Rigid *rigid, HistoryVisitor *visit, void *context)
+{
+    measure_moving_islands(rigid);
+    for (size_t i = 0; i < rigid->contact_count; i++) {
+        Contact *contact = &rigid->contacts[i];
+        ContactHistory history = {.a = contact_id(rigid, contact, 0), .b = contact_id(rigid, contact, 1)};
+        Manifold manifold;
+        if (contact_lasts(contact)) {
+            describe_lasting(rigid, contact, &history);
+        } else if (pair_touches(rigid, contact->part, rigid->elapsed, contact->manifold.normal, &manifold)) {
+            history.normal = vec2_in_space(manifold.normal);
+        } else {
+            continue;
+        }
+        visit(context, &history, NULL);
+    }
+}
+
+static void visit_contact(const Rigid *rigid, const Contact *contact, const double *force, ContactVisitor *visit,
+                          void *context)
+{
+    const double load = force[0] + force[1];
+    for (int point = 0; point < 2; point++) {
+        if (contact->role[point] == ROLE_OPEN || !(force[point] > 0)) continue;
+
+        /* A face's friction is shown shared between its ends as its load is. */
+        const ContactFrame *frame = &contact->frame[point];
+        const double share = force[1 - point] > 0 ? force[point] / load : 1;
+        const ContactForce found = {
+            .a = contact_id(rigid, contact, 0),
+            .b = contact_id(rigid, contact, 1),
+            .point = vec2_in_space(frame->point),
+            .normal = vec2_in_space(frame->normal.direction),
+            .normal_force = force[point],
+            .friction_force = vec2_in_space(vec2_scale(frame->tangent.direction, share * force[FRICTION])),
+            .slipping = contact->sliding != 0 || (!contact_is_rough(rigid, contact) && fabs(frame->tangent.speed) > 0)};
+        visit(context, &found);
+    }
+}
+
+void rigid_visit_forces(Rigid *rigid, ContactVisitor *visit, void *context)
+{
+    measure_moving_islands(rigid);
+    for (size_t i = 0; i < rigid->contact_count; i++) {
+        Contact *contact = &rigid->contacts[i];
+        if (contact_lasts(contact)) visit_contact(rigid, contact, present_forces(rigid, contact), visit, context);
+    }
+}

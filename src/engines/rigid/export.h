@@ -1,0 +1,9 @@
+/* The contacts at the engine's present time, which may be within a step. */
+#pragma once
+
+#include "engines/rigid/state.h"
+
+void rigid_export_contacts(Rigid *rigid, HistoryVisitor *visit, void *context);
+
+/* Each point that carries force. */
+void rigid_visit_forces(Rigid *rigid, ContactVisitor *visit, void *context);

@@ -1,0 +1,128 @@
+#include "engines/rigid/start.h"
+
+#include "engines/rigid/books.h"
+#include "engines/rigid/contacts.h"
+#include "engines/rigid/parts.h"
+#include "engines/rigid/settle.h"
+#include "engines/rigid/step.h"
+
+/* Bodies may start this many diameters inside one another, as they do when positions are typed to ten digits. */
+static const double FIRST_OVERLAP = 1e-9;
+
+static Place place_of(const Part *part)
+{
+    return part->wall != NULL ? part->wall->place : part->kind->place;
+}
+
+static carom_status check_periodic_room(const Rigid *rigid, Fault *fault)
+{
+    for (size_t i = 0; rigid->periodic && i < rigid->part_count; i++) {
+        const Part *part = &rigid->parts[i];
+        if (4.04 * part->shape.reach <= shortest_period(rigid->setup)) continue;
+        return refuse(fault, place_of(part),
+                      "%s spans half of the periodic box or more, which the rigid model cannot follow; use a larger "
+                      "box, or another model",
+                      NAME_OF(rigid->setup, part->body.id));
+    }
+    return CAROM_OK;
+}
+
+carom_status rigid_take_state(Rigid *rigid, const Host *host, const State *state, Fault *fault)
+{
+    rigid->host = host;
+    rigid->setup = host->setup;
+    rigid->journal = host->journal;
+    rigid->tally = state->totals.tally;
+    rigid->clock = (Sum){rigid->tally.time, 0};
+    if (!parts_create(rigid, state->bodies.items, state->bodies.count)) return fail_memory(fault);
+    TRY(check_periodic_room(rigid, fault));
+    const bool keeps_step = rigid->setup->rigid.rk4 && state->record.step > 0;
+    rigid->step_length = keeps_step ? state->record.step : step_first_length(rigid);
+    books_open(rigid, state);
+    return CAROM_OK;
+}
+
+/* A run that is under way may have whatever overlap its audit allows. */
+static carom_status check_overlap(Rigid *rigid, bool under_way, Fault *fault)
+{
+    const Penetration deepest = deepest_penetration(rigid, 0);
+    const double allowed =
+        under_way ? greater(books_overlap_tolerance(rigid), rigid->books.deepest.depth) : FIRST_OVERLAP;
+    if (deepest.depth <= allowed || deepest.depth <= pair_round_off(rigid, deepest.pair.part)) return CAROM_OK;
+    const Part *first = &rigid->parts[deepest.pair.part[0]], *second = &rigid->parts[deepest.pair.part[1]];
+    return refuse(fault, place_of(second->free ? second : first), "%s and %s overlap by %.6g m; move them apart",
+                  NAME_OF(rigid->setup, first->body.id), NAME_OF(rigid->setup, second->body.id),
+                  deepest.depth * pair_size(rigid, deepest.pair.part));
+}
+
+/* Gives the contact the roles and forces that its history implies. Settling then finds the true ones, and reports only
+ * what differs from these. */
+static void take_roles(const Rigid *rigid, Contact *contact, Vec2 force, bool slipping, double widest_gap)
+{
+    contact_measure(rigid, contact, rigid->poses);
+    const bool closed[2] = {contact->frame[0].gap <= widest_gap,
+                            contact->manifold.count == 2 && contact->frame[1].gap <= widest_gap};
+    const double load = greater(vec2_dot(force, contact->manifold.normal), 0);
+    for (int point = 0; point < 2; point++) {
+        if (!closed[point]) continue;
+        contact->role[point] = ROLE_SOLVED;
+        contact->force[point] = closed[1 - point] ? load / 2 : load;
+    }
+    contact_choose_friction_point(contact);
+    contact->cause = CAUSE_RESTART;
+    if (!contact_lasts(contact) || !contact_is_rough(rigid, contact)) return;
+    const Axis *tangent = contact_axis(contact, FRICTION);
+    contact->force[FRICTION] = vec2_dot(force, tangent->direction);
+    contact->role[FRICTION] = slipping ? ROLE_GIVEN : ROLE_SOLVED;
+    if (slipping) contact->sliding = tangent->speed > 0 ? 1 : -1;
+}
+
+/* Within a step, a lasting contact drifts open by the integrator's error, which is more than the touching distance.
+ * So it is kept across any gap that the audit would allow as an overlap. Returns false when out of memory. */
+static bool take_history(Rigid *rigid, const State *state, const ContactHistory *history)
+{
+    const int64_t a = part_with_id(rigid, state, history->a), b = part_with_id(rigid, state, history->b);
+    const uint32_t part[2] = {(uint32_t)(a < b ? a : b), (uint32_t)(a < b ? b : a)};
+    if (a < 0 || b < 0 || a == b || !pair_can_touch(rigid, part[0], part[1]) || contact_between(rigid, part) != NULL)
+        return true;
+
+    const double sign = a < b ? 1 : -1;
+    const ShapePair pair = pair_at(rigid, part, 0);
+    ManifoldHints hints = pair_hints(rigid, part, &pair, vec2_scale(vec2_of(history->normal), sign));
+    if (history->lasting)
+        hints.touching = greater(hints.touching, books_overlap_tolerance(rigid) * pair_size(rigid, part));
+    const Manifold manifold = manifold_find(&pair, &hints);
+    if (!(manifold.gap <= hints.touching)) return true;
+    Contact *contact = contact_add(rigid, part, &manifold);
+    if (contact != NULL && history->lasting)
+        take_roles(rigid, contact, vec2_scale(vec2_of(history->force), sign), history->slipping, hints.touching);
+    return contact != NULL;
+}
+
+/* Gives the contacts their forces before the first advance. Whatever cannot be done quietly is left for that. */
+static carom_status settle_start(Rigid *rigid, Fault *fault)
+{
+    for (size_t i = 0; i < rigid->contact_count; i++) {
+        bool held_back;
+        Fault later = {0};
+        if (rigid->contacts[i].cause == CAUSE_NONE) continue;
+        const carom_status status = settle_island_of(rigid, &rigid->contacts[i], SETTLE_QUIETLY, &held_back, &later);
+        if (status == CAROM_NO_MEMORY) return fail_memory(fault);
+        if (status != CAROM_OK) break;
+    }
+    return CAROM_OK;
+}
+
+carom_status rigid_find_contacts(Rigid *rigid, const State *state, Fault *fault)
+{
+    if (!find_near_pairs(rigid, 0)) return fail_memory(fault);
+    TRY(check_overlap(rigid, state->under_way, fault));
+    for (size_t i = 0; i < state->contact_count; i++) {
+        if (!take_history(rigid, state, &state->contacts[i])) return fail_memory(fault);
+    }
+    if (!contacts_add_touching(rigid)) return fail_memory(fault);
+
+    /* Later on, a change of contact is an event, which the first advance will report. */
+    const bool has_no_past = rigid->tally.time == 0 && state->contact_count == 0;
+    return has_no_past ? settle_start(rigid, fault) : CAROM_OK;
+}
