@@ -183,7 +183,7 @@ static bool change_modes(Search *search, bool all)
 bool search_iterate_modes(Search *search, size_t block_changes)
 {
     for (size_t tries = 0; tries < block_changes + 8 + search->problem->row_count / 2; tries++) {
-        if (!solve_modes(search)) return false;
+        if (is_over_budget(search->problem) || !solve_modes(search)) return false;
         if (!change_modes(search, tries < block_changes)) return true;
     }
     return false;
@@ -268,7 +268,7 @@ CoulombOutcome coulomb_solve(CoulombProblem *problem)
         memcpy(search.anchor, problem->force, bytes);
         const CoulombOutcome outcome =
             search_iterate_modes(&search, BLOCK_CHANGES) ? COULOMB_SOLVED : search_by_pivoting(&search);
-        if (outcome == COULOMB_NO_MEMORY) return outcome;
+        if (coulomb_broke_off(outcome)) return outcome;
         if (outcome == COULOMB_INCONSISTENT) {
             memcpy(problem->force, search.anchor, bytes);
             set_softness(&search, softness *= 300);

@@ -29,10 +29,11 @@ typedef struct {
     CoulombContact *contacts;
     double *response; /* row_count by row_count, symmetric and positive semidefinite */
     double *free_rate;
-    double *force;         /* A guess, which the solution replaces. */
-    double rate_scale;     /* The size of the terms that were summed for free_rate. */
-    double harmless_rate;  /* An error this small will do, where less would take enormous forces. */
-    double least_response; /* One over the greatest mass. */
+    double *force;            /* A guess, which the solution replaces. */
+    double rate_scale;        /* The size of the terms that were summed for free_rate. */
+    double harmless_rate;     /* An error this small will do, where less would take enormous forces. */
+    double least_response;    /* One over the greatest mass. */
+    uint64_t most_operations; /* Past this count the problem is too hard. 0 for no limit. */
 
     /* Set by the solver. */
     double *rate;
@@ -49,6 +50,12 @@ typedef struct {
 bool coulomb_resize(CoulombProblem *problem, size_t row_count);
 void coulomb_release(CoulombProblem *problem);
 
-typedef enum { COULOMB_SOLVED, COULOMB_INCONSISTENT, COULOMB_NO_MEMORY } CoulombOutcome;
+typedef enum { COULOMB_SOLVED, COULOMB_INCONSISTENT, COULOMB_TOO_HARD, COULOMB_NO_MEMORY } CoulombOutcome;
+
+/* The search was cut short, so nothing is known about the problem. */
+static inline bool coulomb_broke_off(CoulombOutcome outcome)
+{
+    return outcome == COULOMB_TOO_HARD || outcome == COULOMB_NO_MEMORY;
+}
 
 CoulombOutcome coulomb_solve(CoulombProblem *problem);

@@ -95,6 +95,7 @@ static CoulombOutcome pivot_once(Search *search, unsigned attempt)
     CoulombProblem *problem = search->problem;
     size_t size = 0, pivots = 0;
     double stiffest = 0;
+    if (is_over_budget(problem)) return COULOMB_TOO_HARD;
     for (size_t c = 0; c < problem->contact_count; c++) size += variable_count(search, &problem->contacts[c]);
     for (size_t row = 0; row < problem->row_count; row++) stiffest = greater(stiffest, response(problem, row, row));
     if (!RESERVE(problem->tableau, problem->tableau_capacity, size * (lemke_row_length(size) + 1)) ||

@@ -37,6 +37,11 @@ static inline double load_on(const CoulombProblem *problem, const CoulombContact
     return load;
 }
 
+static inline bool is_over_budget(const CoulombProblem *problem)
+{
+    return problem->most_operations > 0 && problem->operations > problem->most_operations;
+}
+
 /* Gives the rows that are not active the forces that their modes call for, and updates the rates. */
 void search_impose_modes(Search *search);
 

@@ -9,6 +9,13 @@ void dynamics_derivative(void *context, double time, const double *state, double
 /* Brings the frames and live forces of an island's contacts up to date with the step's dense output. */
 void dynamics_measure_island(Rigid *rigid, Island island, double time);
 
+/* Of finding an island's forces once. A large island's matrix is mostly zeros, which cost little. */
+static inline uint64_t dynamics_effort(Island island)
+{
+    const size_t sparse = 8 + island.count / 10;
+    return island.count * (3 + (island.count < sparse ? island.count : sparse));
+}
+
 /* How far a slot is from having to change its role, by its latest measurement. */
 double dynamics_margin(const Rigid *rigid, const Contact *contact, int slot);
 

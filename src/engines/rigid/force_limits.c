@@ -22,7 +22,7 @@ typedef struct {
 static double margin_at(const Margin *margin, double time)
 {
     dynamics_measure_island(margin->rigid, margin->island, time);
-    margin->rigid->step.effort += margin->island.count * (4 + margin->island.count);
+    margin->rigid->step.effort += margin->island.count + dynamics_effort(margin->island);
     return dynamics_margin(margin->rigid, margin->contact, margin->slot);
 }
 

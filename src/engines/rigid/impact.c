@@ -4,6 +4,7 @@
 
 #include "engines/rigid/books.h"
 #include "engines/rigid/contacts.h"
+#include "engines/rigid/give_up.h"
 #include "engines/rigid/parts.h"
 #include "engines/rigid/report.h"
 #include "engines/rigid/rows.h"
@@ -107,7 +108,7 @@ static bool pose_plastic(Rigid *rigid, const Settling *settling, Island island)
 }
 
 /* An impact always has an answer unless walls crush the bodies, but friction can wedge them so tightly that it is
- * lost in round-off. That sweep then goes without friction. */
+ * lost in round-off. Unless another model can take over, that sweep then goes without friction. */
 static CoulombOutcome solve_impulses(Rigid *rigid)
 {
     CoulombProblem *problem = &rigid->problem;
@@ -115,7 +116,8 @@ static CoulombOutcome solve_impulses(Rigid *rigid)
     if (outcome != COULOMB_INCONSISTENT) return outcome;
     for (size_t c = 0; c < problem->contact_count; c++) problem->contacts[c].friction = 0;
     memset(problem->force, 0, problem->row_count * sizeof *problem->force);
-    return rows_solve_problem(rigid);
+    const CoulombOutcome smooth = rows_solve_problem(rigid);
+    return smooth == COULOMB_SOLVED && stops_early(rigid) ? COULOMB_TOO_HARD : smooth;
 }
 
 /* Applies the problem's impulses, scaled back if they would add more than `spare` energy. Returns the loss.
@@ -250,6 +252,7 @@ static CoulombOutcome sweep(Impact *impact)
             if (closing > 0) approaching[count++] = island.contacts[i];
             fastest = greater(fastest, closing);
         }
+        rigid->tally.effort += 1 + island.count / 2;
         if (count == 0) return COULOMB_SOLVED;
         if (impact->account.sweeps == 0) impact->account.closing_speed = fastest;
         impact->threshold = 1e-12 * impact->account.closing_speed;
@@ -284,6 +287,7 @@ static double sweep_in_order(Impact *impact, bool backwards, bool *had_choice)
             if (closing > 0 && next == NULL) next = contact;
             fastest = greater(fastest, closing);
         }
+        impact->rigid->tally.effort += 1 + island.count / 2;
         if (next == NULL || turn > 16 + 4 * island.count) return fastest;
         if (next->chosen[0] && next->chosen[1]) {
             if (strike_together(impact, (Island){&next, 1}, false) != COULOMB_SOLVED) return INFINITY;
@@ -353,7 +357,8 @@ CoulombOutcome impact_resolve_island(Rigid *rigid, Settling *settling, bool *hel
     CoulombOutcome outcome = sweep(&impact);
 
     /* Only a moving wall can crush. Otherwise what approach is left is taken away when the contacts are captured. */
-    if (outcome == COULOMB_INCONSISTENT && !has_moving_wall(rigid, settling)) outcome = COULOMB_SOLVED;
+    settling->crushed = outcome == COULOMB_INCONSISTENT && has_moving_wall(rigid, settling);
+    if (outcome == COULOMB_INCONSISTENT && !settling->crushed && !stops_early(rigid)) outcome = COULOMB_SOLVED;
     *held_back = meets_stop(rigid, settling->island);
     if (outcome == COULOMB_SOLVED && !*held_back) keep(rigid, settling, &impact.account);
     return outcome;

@@ -77,7 +77,7 @@ static CoulombOutcome turn_corners(Rigid *rigid, const Settling *settling)
             settling_measure(rigid, settling, contact, rigid->twists, rigid->spare_twists);
         choose_slow_points(contact);
     }
-    return outcome == COULOMB_NO_MEMORY ? outcome : COULOMB_SOLVED;
+    return coulomb_broke_off(outcome) ? outcome : COULOMB_SOLVED;
 }
 
 /* Other contacts may press a point shut much harder than gravity does, and so capture it at a higher speed. */

@@ -3,6 +3,8 @@
 #include "base/memory.h"
 #include "math/linear.h"
 
+enum { OPERATIONS_PER_EFFORT = 64 };
+
 bool rows_reserve(Rigid *rigid, size_t contact_count)
 {
     const size_t count = SLOT_COUNT * contact_count;
@@ -110,10 +112,12 @@ static bool break_loose(Rigid *rigid)
 CoulombOutcome rows_solve_problem(Rigid *rigid)
 {
     CoulombOutcome outcome;
+    if (rigid->tally.effort >= rigid->effort_limit) return COULOMB_TOO_HARD;
     rigid->problem.operations = 0;
+    rigid->problem.most_operations = (rigid->effort_limit - rigid->tally.effort) * OPERATIONS_PER_EFFORT;
     do {
         outcome = coulomb_solve(&rigid->problem);
     } while (outcome == COULOMB_SOLVED && break_loose(rigid));
-    rigid->tally.effort += 10 + rigid->problem.operations / 64;
+    rigid->tally.effort += 10 + rigid->problem.operations / OPERATIONS_PER_EFFORT;
     return outcome;
 }

@@ -4,6 +4,7 @@
 #include "engines/rigid/books.h"
 #include "engines/rigid/contacts.h"
 #include "engines/rigid/dynamics.h"
+#include "engines/rigid/give_up.h"
 #include "engines/rigid/impact.h"
 #include "engines/rigid/parts.h"
 #include "engines/rigid/report.h"
@@ -11,10 +12,8 @@
 #include "engines/rigid/rows.h"
 
 enum {
-    MAX_ISLAND_CONTACTS = 300,
     MAX_ROUNDS = 10,
-    CAPTURE_CHATTER = 200, /* After many more hasty events than this in a row, contacts are captured sooner... */
-    MOST_CHATTER = 30000   /* ...and after this many the run gives up. */
+    CAPTURE_CHATTER = 200 /* After this many rapid events in a row, the speed of capture has doubled. */
 };
 
 /* A capture may change a velocity by this many times the speed of capture. */
@@ -159,40 +158,6 @@ static void prepare_island(Rigid *rigid, Settling *settling)
 
 /* ---- Settling it ---- */
 
-static const char *first_body_name(const Rigid *rigid, const Settling *settling, char buffer[NAME_NUMBER_SIZE])
-{
-    size_t i = 0;
-    while (!rigid->parts[settling->parts[i]].free) i++;
-    return setup_name(rigid->setup, rigid->parts[settling->parts[i]].body.id, buffer);
-}
-
-static carom_status give_up(const Rigid *rigid, const Settling *settling, CoulombOutcome outcome, Fault *fault)
-{
-    char buffer[NAME_NUMBER_SIZE];
-    if (outcome == COULOMB_NO_MEMORY) return fail_memory(fault);
-    return fail(fault, CAROM_RUN_FAILED,
-                "at t = %.12g no motion is consistent with the contacts around %s, as when rigid bodies are crushed or "
-                "wedged; give them room, or use the spring model, whose bodies yield",
-                rigid->tally.time, first_body_name(rigid, settling, buffer));
-}
-
-static carom_status check_feasible(const Rigid *rigid, const Settling *settling, Fault *fault)
-{
-    char buffer[NAME_NUMBER_SIZE];
-    if (settling->island.count > MAX_ISLAND_CONTACTS) {
-        return fail(fault, CAROM_RUN_FAILED,
-                    "at t = %.12g the contact group around %s is too large: it has %lld touching pairs, and the rigid "
-                    "model solves up to %d; use fewer bodies, or the impulse or spring model",
-                    rigid->tally.time, first_body_name(rigid, settling, buffer), (long long)settling->island.count,
-                    MAX_ISLAND_CONTACTS);
-    }
-    if (settling->chatter < MOST_CHATTER) return CAROM_OK;
-    return fail(fault, CAROM_RUN_FAILED,
-                "at t = %.12g the contacts around %s change without end, and no consistent motion goes on from there; "
-                "lower the restitution or the friction, or use the spring model",
-                rigid->tally.time, first_body_name(rigid, settling, buffer));
-}
-
 static bool has_cause(Island island, Cause cause)
 {
     for (size_t i = 0; i < island.count; i++) {
@@ -214,13 +179,14 @@ static Capture capture_gently(Rigid *rigid, Settling *settling, double usual_spe
 }
 
 /* Forces are inconsistent where sliding friction jams, or where a body in a tight fit is turning ever so slightly.
- * This stops either. Returns false when out of memory. */
-static bool unjam(Rigid *rigid, Settling *settling, int attempt, double usual_speed)
+ * This stops either. */
+static CoulombOutcome unjam(Rigid *rigid, Settling *settling, int attempt, double usual_speed)
 {
-    if (impact_by_friction(rigid, settling, attempt) == COULOMB_NO_MEMORY) return false;
+    const CoulombOutcome outcome = impact_by_friction(rigid, settling, attempt);
+    if (coulomb_broke_off(outcome)) return outcome;
     roles_close_slow_points(settling->island);
     roles_capture(rigid, settling, MOST_LEVERAGE * usual_speed);
-    return true;
+    return COULOMB_SOLVED;
 }
 
 /* Capturing a contact changes the velocities a little, and so the forces, which are then found again. */
@@ -231,18 +197,33 @@ static CoulombOutcome find_roles(Rigid *rigid, Settling *settling)
     double usual_speed = 0;
     for (size_t i = 0; i < settling->island.count; i++)
         usual_speed = greater(usual_speed, settling->island.contacts[i]->capture_speed);
-    for (int rounds = 0, jolts = 0; outcome != COULOMB_NO_MEMORY;) {
+    for (int rounds = 0, jolts = 0; !coulomb_broke_off(outcome);) {
         if (outcome == COULOMB_INCONSISTENT && settling->quiet) break;
         if (outcome == COULOMB_SOLVED) {
             const Capture capture = capture_gently(rigid, settling, usual_speed);
             if (capture == CAPTURE_SLIGHT || (capture == CAPTURE_NOTICEABLE && ++rounds == MAX_ROUNDS)) break;
         } else {
             if (jolts == MAX_JOLTS) break;
-            if (!unjam(rigid, settling, jolts++, usual_speed)) return COULOMB_NO_MEMORY;
+            outcome = unjam(rigid, settling, jolts++, usual_speed);
+            if (outcome != COULOMB_SOLVED) break;
         }
         outcome = roles_choose(rigid, settling);
     }
     return outcome;
+}
+
+/* A run that stops leaves as lasting the contacts that have been reported so. */
+static void restore_contacts(Island island)
+{
+    roles_open_all(island);
+    for (size_t i = 0; i < island.count; i++) {
+        Contact *contact = island.contacts[i];
+        if (!contact->previous.lasting) continue;
+        contact->role[0] = ROLE_SOLVED;
+        contact->force[0] = contact->previous.load;
+        contact->force[FRICTION] = contact->previous.friction;
+        contact->sliding = contact->previous.sliding;
+    }
 }
 
 static void finish(Rigid *rigid, const Settling *settling)
@@ -259,12 +240,13 @@ static void finish(Rigid *rigid, const Settling *settling)
 carom_status settle_island_of(Rigid *rigid, const Contact *contact, SettleManner manner, bool *held_back, Fault *fault)
 {
     Settling settling = {.quiet = manner == SETTLE_QUIETLY};
+    rigid->effort_limit = rigid->tally.effort + settling_budget(rigid);
     if (!find_island(rigid, contact, &settling.island)) return fail_memory(fault);
-    const bool fits = settling.island.count <= MAX_ISLAND_CONTACTS;
+    const bool fits = !island_is_too_large(rigid, settling.island);
     if (fits && !rows_reserve(rigid, settling.island.count)) return fail_memory(fault);
     if (fits && has_cause(settling.island, CAUSE_RESTART)) dynamics_close_gaps(rigid, settling.island);
     prepare_island(rigid, &settling);
-    TRY(check_feasible(rigid, &settling, fault));
+    TRY(check_island(rigid, &settling, fault));
 
     const bool due = impact_is_due(&settling);
     *held_back = due && settling.quiet;
@@ -274,7 +256,10 @@ carom_status settle_island_of(Rigid *rigid, const Contact *contact, SettleManner
 
     /* With no consistent forces the bodies fly free, until a moment later they strike one another again. */
     outcome = find_roles(rigid, &settling);
-    if (outcome == COULOMB_NO_MEMORY) return fail_memory(fault);
+    if (coulomb_broke_off(outcome) || (outcome == COULOMB_INCONSISTENT && !settling.quiet && stops_early(rigid))) {
+        restore_contacts(settling.island);
+        return give_up(rigid, &settling, outcome, fault);
+    }
     if (outcome == COULOMB_INCONSISTENT) roles_open_all(settling.island);
     *held_back = outcome == COULOMB_INCONSISTENT && settling.quiet;
     if (*held_back) return CAROM_OK;

@@ -121,6 +121,7 @@ typedef struct {
     uint32_t chatter;
     double capture_factor; /* How many times the usual speed of capture applies. */
     bool struck;           /* It has had an impact. */
+    bool crushed;          /* A moving wall leaves it no room. */
     bool quiet;
 } Settling;
 
@@ -184,7 +185,8 @@ typedef struct {
     Sum clock;      /* At the start of the step. */
     double elapsed; /* Since then. */
     double step_length;
-    Tally tally; /* Its time is the present; its integrals are in `terms`. */
+    Tally tally;           /* Its time is the present; its integrals are in `terms`. */
+    uint64_t effort_limit; /* The settling in hand gives up when the tally gets here. */
     Sum *terms;
     uint64_t tunnelled, order_dependent, capped_impacts;
     Books books;

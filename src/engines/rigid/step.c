@@ -85,8 +85,7 @@ static bool sort_motions(Rigid *rigid)
 static uint64_t evaluation_effort(const Rigid *rigid)
 {
     uint64_t effort = rigid->step.integrated_count + rigid->part_count / 32;
-    for (size_t g = 0; g < rigid->step.island_count; g++)
-        effort += rigid->islands[g].count * (3 + rigid->islands[g].count);
+    for (size_t g = 0; g < rigid->step.island_count; g++) effort += dynamics_effort(rigid->islands[g]);
     return effort;
 }
 
@@ -262,6 +261,7 @@ carom_status step_plan(Rigid *rigid, Fault *fault)
         declare_jam(rigid);
         step->planned = step->cause == CAUSE_JAM;
         if (step->planned) return CAROM_OK;
+        rigid->journal->lacking = FEATURE_DRAG;
         return fail(fault, CAROM_RUN_FAILED,
                     "at t = %.12g the motion can no longer be integrated; use less drag, or a shorter step",
                     rigid->tally.time);
