@@ -12,11 +12,20 @@
 
 enum { MAX_ROUNDS = 40, MAX_SETBACKS = 4, BLOCK_CHANGES = 8 };
 
-static const double ROUND_OFF = 2e-14;      /* Of a rate, relative to the largest term in any. */
-static const double GOOD_ENOUGH = 1e-9;     /* The same, if the rounds stop gaining. */
-static const double WORST_ROUND_OFF = 1e-6; /* Relative to the free rates. Past this, the forces have run away. */
-static const double FIRST_SOFTNESS = 1e-6;  /* Relative to the heaviest body's response... */
-static const double LEAST_SOFTNESS = 1e-12; /* ...but never lost in the round-off of the row's own. */
+/* The round-off of a rate, relative to the largest term in any. With less, modes flip back and forth on noise. */
+static const double ROUND_OFF = 2e-14;
+
+/* The relative error that will do once the rounds stop gaining. With less, tight wedges count as inconsistent. */
+static const double GOOD_ENOUGH = 1e-9;
+
+/* The most round-off to accept, relative to the free rates. With more, forces that have run away pass as an answer. */
+static const double WORST_ROUND_OFF = 1e-6;
+
+/* The first softness, relative to the heaviest body's response. More takes more rounds; less, more changes of mode. */
+static const double FIRST_SOFTNESS = 1e-6;
+
+/* The least softness, relative to the row's own response. Less is lost in round-off, and leaves the system singular. */
+static const double LEAST_SOFTNESS = 1e-12;
 
 bool coulomb_resize(CoulombProblem *problem, size_t row_count)
 {
@@ -224,7 +233,6 @@ static Search begin_search(CoulombProblem *problem)
                      0,
                      false};
     for (size_t row = 0; row < count; row++) {
-
         search.modes[row] = MODE_ACTIVE;
         problem->rate_scale = greater(problem->rate_scale, fabs(problem->free_rate[row]));
     }

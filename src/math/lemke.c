@@ -6,9 +6,12 @@
 /* Smaller pivots than this are taken for round-off. */
 static const double LEAST_PIVOT = 1e-11;
 
-/* The artificial variable may only tie with another for leaving, which round-off can hide. This little of it is none.
- */
+/* The search ends when the artificial variable is below this. Waiting for exactly 0 would miss the end wherever it ties
+ * with another variable for leaving, and round-off breaks the tie the wrong way. */
 static const double NEGLIGIBLE = 1e-11;
+
+/* How far below 0 a variable may go so that a larger pivot can be chosen. With none, ties force tiny pivots. */
+static const double TIE_MARGIN = 1e-15;
 
 /* Each row gives a basic variable in terms of the others, one for each column. The variables are
  * labelled from 0 for w, from `size` for z, and 2 `size` for the artificial one. */
@@ -49,7 +52,7 @@ static size_t blocking_row(const Tableau *tableau, size_t column)
     double reach = INFINITY;
     for (size_t i = 0; i < size; i++) {
         const double *row = row_of(tableau, i);
-        if (row[column] < -LEAST_PIVOT) reach = lesser(reach, (greater(row[size + 1], 0) + 1e-15) / -row[column]);
+        if (row[column] < -LEAST_PIVOT) reach = lesser(reach, (greater(row[size + 1], 0) + TIE_MARGIN) / -row[column]);
     }
     size_t best = size;
     for (size_t i = 0; i < size; i++) {

@@ -4,6 +4,9 @@
 #include "math/elementary.h"
 #include "math/scalar.h"
 
+/* Sides that meet at a smaller angle than this, in radians, are one. With less, round-off makes corners of none. */
+static const double STRAIGHT_SINE = 1e-13;
+
 static bool allocate_shape(Shape *shape, size_t vertex_count, size_t edge_count)
 {
     *shape = (Shape){.vertex_count = (uint32_t)vertex_count, .edge_count = (uint32_t)edge_count};
@@ -40,7 +43,7 @@ static bool is_corner(const Vec3 *vertices, size_t count, size_t i)
 {
     const Vec2 in = vec2_of(vec3_sub(vertices[i], vertices[(i + count - 1) % count]));
     const Vec2 out = vec2_of(vec3_sub(vertices[(i + 1) % count], vertices[i]));
-    return vec2_dot(in, out) < 0 || vec2_cross(in, out) > 1e-13 * vec2_length(in) * vec2_length(out);
+    return vec2_dot(in, out) < 0 || vec2_cross(in, out) > STRAIGHT_SINE * vec2_length(in) * vec2_length(out);
 }
 
 bool shape_make_polygon(Shape *shape, const Vec3 *vertices, size_t count)

@@ -5,11 +5,6 @@
 #include <float.h>
 #include <string.h>
 
-static const double TOLERANCE = 1e-9, OVERLAP_TOLERANCE = 1e-8;
-
-/* A fixed step that is expected to be off by more than this is too coarse to pass. */
-static const double MOST_STEP_ERROR = 1e-4;
-
 static void add_external(double *terms, Vec2 point, Vec2 push)
 {
     terms[TERM_IMPULSE_X] += push.x;
@@ -171,7 +166,7 @@ void books_allow_shift(Rigid *rigid, size_t index, Vec2 shift)
 {
     const Part *part = &rigid->parts[index];
     if (!part->free) return;
-    const double distance = lesser(vec2_length(shift), TOLERANCE * part_size(rigid, part));
+    const double distance = lesser(vec2_length(shift), EXACT_RUN_TOLERANCE * part_size(rigid, part));
     rigid->books.round_off += part->body.mass * vec3_length(rigid->setup->gravity) * distance;
 }
 
@@ -182,7 +177,7 @@ void books_allow_work(Rigid *rigid, double force, double gap)
 
 static double relative_tolerance(const Rigid *rigid)
 {
-    return TOLERANCE + lesser(rigid->books.step_error, MOST_STEP_ERROR);
+    return EXACT_RUN_TOLERANCE + lesser(rigid->books.step_error, MOST_STEP_ERROR);
 }
 
 double books_overlap_tolerance(const Rigid *rigid)

@@ -7,9 +7,6 @@
 #include <float.h>
 #include <string.h>
 
-/* Shapes touch within this many diameters, or this many round-offs of their coordinates if that is more. */
-static const double TOUCHING = 1e-12, TOUCHING_ROUND_OFFS = 32;
-
 ShapePair pair_posed(const Rigid *rigid, const uint32_t part[2], Pose first, Pose second)
 {
     const ShapePair pair = {{&rigid->parts[part[0]].shape, &rigid->parts[part[1]].shape}, {first, second}};
@@ -51,7 +48,7 @@ double pair_touching_distance(const Rigid *rigid, const uint32_t part[2], const 
         extent += fabs(pose->position.x) + fabs(pose->position.y) + one->shape.reach * (1 + turns);
         if (one->wall != NULL) extent += wall_swing_speed(one->wall) * rigid->clock.rounded;
     }
-    return greater(TOUCHING * pair_size(rigid, part), TOUCHING_ROUND_OFFS * DBL_EPSILON * extent);
+    return greater(TOUCHING_DISTANCE * pair_size(rigid, part), TOUCHING_ROUND_OFFS * DBL_EPSILON * extent);
 }
 
 double pair_round_off(const Rigid *rigid, const uint32_t part[2])
@@ -65,7 +62,8 @@ ManifoldHints pair_hints(const Rigid *rigid, const uint32_t part[2], const Shape
     const Part *first = &rigid->parts[part[0]], *second = &rigid->parts[part[1]];
     return (ManifoldHints){
         .touching = pair_touching_distance(rigid, part, pair),
-        .least_speed = 1e-11 * (part_speed(first, pair->pose[0].velocity) + part_speed(second, pair->pose[1].velocity)),
+        .least_speed =
+            MOTION_NOISE * (part_speed(first, pair->pose[0].velocity) + part_speed(second, pair->pose[1].velocity)),
         .last_normal = last_normal,
         .pull = vec2_sub(first->pull, second->pull),
         .thin_body = (first->free && shape_is_thin(&first->shape)) || (second->free && shape_is_thin(&second->shape)),
@@ -86,7 +84,8 @@ static double range_of(const NearSearch *search, size_t index)
     const Part *part = &search->rigid->parts[index];
     const Vec2 position = search->rigid->poses[index].position;
     const double range = part->shape.reach + part->top_speed * search->duration;
-    return range * (1 + 1e-6) + 1e-6 * search->rigid->length + 1e-12 * (fabs(position.x) + fabs(position.y));
+    return range * (1 + BROAD_PHASE_MARGIN) + BROAD_PHASE_MARGIN * search->rigid->length +
+           BROAD_PHASE_ROUND_OFF * (fabs(position.x) + fabs(position.y));
 }
 
 /* A half-space is given no place, so that it pairs with nothing. */

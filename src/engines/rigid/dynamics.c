@@ -7,9 +7,6 @@
 #include "math/linear.h"
 #include <string.h>
 
-/* Correcting nearly redundant rows one against another would magnify their errors. */
-static const double CORRECTABLE = 1e-6;
-
 /* A normal force brings with it any friction whose ratio to it is given. */
 static double friction_ratio(Row row)
 {
@@ -144,7 +141,7 @@ static void find_correction(Rigid *rigid, Island island, size_t count, double *a
     for (size_t i = 0; i < count; i++) row_push(rigid, rigid->rows[i], amounts[i], rigid->twists);
 }
 
-/* Hands out a part's correction once, however many contacts it has. */
+/* Returns a part's correction and clears it, so that a part with several contacts is corrected only once. */
 static Twist take_correction(Rigid *rigid, uint32_t index)
 {
     const Twist correction = rigid->twists[index];

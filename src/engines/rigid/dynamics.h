@@ -16,7 +16,8 @@ static inline uint64_t dynamics_effort(Island island)
     return island.count * (3 + (island.count < sparse ? island.count : sparse));
 }
 
-/* How far a slot is from having to change its role, by its latest measurement. */
+/* A slot's margin, by its latest measurement: the normal force, the friction that is left in reserve, or the speed of
+ * slip. Its role must change when that falls below 0. */
 double dynamics_margin(const Rigid *rigid, const Contact *contact, int slot);
 
 /* Removes the gaps of the island's lasting contacts, and the overlaps of its others, by the least displacement. */

@@ -2,9 +2,6 @@
 
 #include "engines/rigid/parts.h"
 
-/* Relative to a part's own speed or acceleration, this much is round-off. */
-static const double NEGLIGIBLE = 1e-11;
-
 /* Round-off is left over from the fastest that things have moved, or would in a fall by the body's own size. */
 static void read_body(void *engine, size_t index, BodyFacts *body)
 {
@@ -25,8 +22,8 @@ static void read_body(void *engine, size_t index, BodyFacts *body)
     body->acceleration = vec2_in_space(vec2_sub(part->acceleration.linear, drag));
     body->spin_rate.z = part->acceleration.angular;
     body->least_speed =
-        NEGLIGIBLE * (vec2_length(pose->velocity.linear) + peak_speed + sqrt(pull * part_size(rigid, part)));
-    if (part->motion == MOTION_INTEGRATED) body->least_acceleration = NEGLIGIBLE * (pull + vec2_length(drag));
+        MOTION_NOISE * (vec2_length(pose->velocity.linear) + peak_speed + sqrt(pull * part_size(rigid, part)));
+    if (part->motion == MOTION_INTEGRATED) body->least_acceleration = MOTION_NOISE * (pull + vec2_length(drag));
 }
 
 static bool all_contacts(void *engine, ContactTest *test, const void *test_context)

@@ -1,5 +1,5 @@
-/* Each slot's margin is measured at five times across the step. The quartic through those gives its rates, with
- * which a dip between two measurements is found too. */
+/* Finds when a force or slip reaches its limit. Each slot's margin is measured at five times across the step. The
+ * quartic through those gives its rates, with which a dip between two measurements is found too. */
 #include "base/memory.h"
 #include "engines/rigid/dynamics.h"
 #include "engines/rigid/next_event.h"
@@ -29,7 +29,7 @@ static double margin_at(const Margin *margin, double time)
 static Sample sample_margin(void *context, double time)
 {
     const Margin *margin = context;
-    const double nudge = 1e-6 * margin->spacing, value = margin_at(margin, time);
+    const double nudge = DIFFERENCE_INTERVAL * margin->spacing, value = margin_at(margin, time);
     return (Sample){time, value, (margin_at(margin, time + nudge) - value) / nudge};
 }
 
@@ -58,8 +58,8 @@ static void scan_margin(Margin *margin, const double values[NODES])
     if (crossed && time < step->length) step_end_at(step, time, CAUSE_FORCE, contact->part);
 }
 
-/* A margin that settling left below 0 must get twice as bad before the island is settled again. So a violation
- * too slight for the solver to see grows until it does. */
+/* Settling can leave a margin slightly below 0. Lower the level by twice that, so that the next event comes only when
+ * the violation has grown, and in the end is large enough for the solver to see. */
 static void allow_for_start(Contact *contact, const double *values)
 {
     for (int slot = 0; contact->levels_fresh && slot < SLOT_COUNT; slot++)

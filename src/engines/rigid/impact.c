@@ -220,8 +220,8 @@ static void choose_touching(Island island)
     }
 }
 
-/* Sweeps that have all but died away would only creep towards the plastic projection. Others get much longer,
- * above all smooth bodies that are round or elastic, where a light one can rattle between heavy ones. */
+/* Whether to stop sweeping and finish with one plastic impact. Sweeps whose closing speed has faded would only converge
+ * to that. Smooth bodies that are round or elastic get many more, as a light one can rattle between heavy ones. */
 static bool reaches_cap(const Impact *impact, double fastest)
 {
     const Island island = impact->settling->island;
@@ -235,8 +235,8 @@ static bool reaches_cap(const Impact *impact, double fastest)
         may_rattle &= !clatters && !contact_is_rough(impact->rigid, contact);
     }
     const double share = fastest / impact->account.closing_speed;
-    if (may_rattle) return share < 1e-4 || sweeps > 50000 / island.count + 20 * island.count;
-    return share < 1e-2 || sweeps > 50 + 10 * island.count;
+    if (may_rattle) return share < FADED_SMOOTH_SWEEP || sweeps > 50000 / island.count + 20 * island.count;
+    return share < FADED_SWEEP || sweeps > 50 + 10 * island.count;
 }
 
 static CoulombOutcome sweep(Impact *impact)
@@ -255,7 +255,7 @@ static CoulombOutcome sweep(Impact *impact)
         rigid->tally.effort += 1 + island.count / 2;
         if (count == 0) return COULOMB_SOLVED;
         if (impact->account.sweeps == 0) impact->account.closing_speed = fastest;
-        impact->threshold = 1e-12 * impact->account.closing_speed;
+        impact->threshold = RESIDUAL_CLOSING * impact->account.closing_speed;
         if (reaches_cap(impact, fastest)) break;
         sort_into_islands(rigid, approaching, count);
         for (size_t done = 0; done < count;) {
@@ -311,7 +311,8 @@ static bool order_matters(Rigid *rigid, const Settling *settling)
         const Twist forwards = rigid->spare_twists[settling->parts[i]], backwards = rigid->twists[settling->parts[i]];
         const Twist difference = twist_add_scaled(forwards, backwards, -1);
         const double doubt = (double)settling->island.count * (left + 8 * settling->island.contacts[0]->least_speed);
-        if (part_speed(&rigid->parts[settling->parts[i]], difference) > 1e-9 * settling->speed + doubt) return true;
+        if (part_speed(&rigid->parts[settling->parts[i]], difference) > ORDER_DIFFERENCE * settling->speed + doubt)
+            return true;
     }
     return false;
 }
@@ -364,8 +365,8 @@ CoulombOutcome impact_resolve_island(Rigid *rigid, Settling *settling, bool *hel
     return outcome;
 }
 
-/* The impulses that carry the island through the next moment always exist. Those of ordinary forces vanish with
- * the moment, so what is left is the jolt. Points that barely part count as closed, as they do for the forces. */
+/* Solves for the impulses over a very short interval, which always exist. Ordinary forces give impulses that vanish
+ * with the interval, so a large one is the frictional impact. Points that barely part count as closed. */
 CoulombOutcome impact_by_friction(Rigid *rigid, Settling *settling, int attempt)
 {
     CoulombProblem *problem = &rigid->problem;

@@ -107,7 +107,7 @@ static void check_impact(Rigid *rigid, const Contact *contact, const ImpactAccou
     PairNames names;
     name_pair(rigid, contact, &names);
     const double gain = -rigid->new_terms[TERM_DISSIPATED];
-    if (!(gain <= 1e-9 * (rigid->books.peak_energy + fabs(rigid->new_terms[TERM_WORK])))) {
+    if (!(gain <= EXACT_RUN_TOLERANCE * (rigid->books.peak_energy + fabs(rigid->new_terms[TERM_WORK])))) {
         journal_fail_audit(rigid->journal, "the impact of %s and %s at t = %.12g added %.3g J", names.first,
                            names.second, rigid->tally.time, gain);
     }
@@ -187,7 +187,7 @@ static void explain_slip(Rigid *rigid, const Settling *settling, const Contact *
     if (settling->struck) {
         text_say(text, "The impact sets %s sliding on %s at %.6g m/s.\n", names->first, names->second,
                  fabs(contact_axis(contact, FRICTION)->speed));
-    } else if (fabs(contact->previous.friction) >= limit * (1 - 1e-6)) {
+    } else if (fabs(contact->previous.friction) >= limit * (1 - AT_FRICTION_LIMIT)) {
         text_say(text,
                  "The friction that holds %s on %s, %.6g N, reaches its limit: static friction %.6g times the normal "
                  "force %.6g N.\n",

@@ -7,12 +7,7 @@
 #include "engines/rigid/settle.h"
 #include <string.h>
 
-/* Rows at a smaller angle than the root of this are redundant. */
-static const double REDUNDANT = 1e-10;
-
-/* A force must pass its limit by this many of the solver's tolerances to count as an event. */
-static const double HYSTERESIS = 16;
-
+/* After this many rapid events in a row, a slip must reverse further to count. */
 enum { SLIP_CHATTER = 20 };
 
 /* ---- Forces ---- */
@@ -148,7 +143,7 @@ CoulombOutcome roles_choose(Rigid *rigid, const Settling *settling)
 
 /* ---- Capture ---- */
 
-/* Chooses the slots that move as they must not: into another body, or against their own slip. */
+/* Adds to the capture each point that it has set closing, and each slip that it has reversed. */
 static bool choose_contrary(const Rigid *rigid, const Settling *settling)
 {
     bool any = false;
@@ -156,7 +151,8 @@ static bool choose_contrary(const Rigid *rigid, const Settling *settling)
         const Row row = {settling->island.contacts[i / SLOT_COUNT], (int)(i % SLOT_COUNT)};
         const int way = row.slot == FRICTION ? row.contact->sliding : point_touches(row.contact, row.slot);
         if (way == 0 || row.contact->chosen[row.slot]) continue;
-        if (way * row_rate(row, rigid->twists) < -1e-14 * settling->speed) any = row.contact->chosen[row.slot] = true;
+        if (way * row_rate(row, rigid->twists) < -CAPTURE_ROUND_OFF * settling->speed)
+            any = row.contact->chosen[row.slot] = true;
     }
     return any;
 }
@@ -268,23 +264,25 @@ static void mark_redundant(Rigid *rigid, Island island)
     }
 }
 
-/* In a run of hasty events the slips are so slow that their signs mean little, and following them would not end. */
+/* While an island chatters, the slips are so slow that their signs mean little, and following them would not end. */
 static void set_speed_levels(const Settling *settling, Contact *contact)
 {
     const double speed = settling->speed + sqrt(settling->acceleration * settling->size);
-    const double least_slip =
-        settling->chatter > SLIP_CHATTER ? greater(contact->capture_speed / 2, 1e-9 * speed) : 1e-12 * speed;
+    const double least_slip = settling->chatter > SLIP_CHATTER
+                                  ? greater(contact->capture_speed / 2, CHATTERING_SLIP_REVERSAL * speed)
+                                  : SLIP_REVERSAL * speed;
     for (int slot = 0; slot < SLOT_COUNT; slot++) {
         if (contact->role[slot] != ROLE_GIVEN) continue;
-        contact->level[slot] = slot == FRICTION && contact->sliding != 0 ? -least_slip : -1e-10 * speed;
+        contact->level[slot] = slot == FRICTION && contact->sliding != 0 ? -least_slip : -REDUNDANT_ROW_SPEED * speed;
     }
     contact->levels_fresh = true;
 }
 
 static bool is_at_rest(const Rigid *rigid, const Settling *settling, Island island)
 {
-    const double least_acceleration = lesser(HYSTERESIS * rigid->problem.tolerance, 1e-9 * settling->acceleration);
-    const double least_speed = 1e-13 * (settling->speed + sqrt(settling->acceleration * settling->size));
+    const double least_acceleration =
+        lesser(HYSTERESIS * rigid->problem.tolerance, SLEEP_ACCELERATION * settling->acceleration);
+    const double least_speed = SLEEP_SPEED * (settling->speed + sqrt(settling->acceleration * settling->size));
     for (size_t i = 0; i < 2 * island.count; i++) {
         const uint32_t index = island.contacts[i / 2]->part[i % 2];
         const Part *part = &rigid->parts[index];

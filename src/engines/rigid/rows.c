@@ -48,7 +48,7 @@ void rows_mark_independent(Rigid *rigid, size_t count, double threshold)
     double least, most;
     inverse_mass_range(rigid, count, &least, &most);
     fill_couplings(rigid, rigid->rows, count, rigid->matrix);
-    mark_independent(rigid->matrix, count, greater(threshold * least / most, 1e-13), rigid->independent);
+    mark_independent(rigid->matrix, count, greater(threshold * least / most, LEAST_REDUNDANT), rigid->independent);
 }
 
 double *rows_vector(Rigid *rigid, size_t count)

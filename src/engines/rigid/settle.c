@@ -16,9 +16,6 @@ enum {
     CAPTURE_CHATTER = 200 /* After this many rapid events in a row, the speed of capture has doubled. */
 };
 
-/* A capture may change a velocity by this many times the speed of capture. */
-static const double MOST_LEVERAGE = 100, LEAST_CAPTURE_FACTOR = 1e-5;
-
 Contact *first_unsettled(const Rigid *rigid)
 {
     for (size_t i = 0; i < rigid->contact_count; i++) {
@@ -53,8 +50,8 @@ static void set_speeds(const Settling *settling, Contact *contact)
 {
     /* A contact that parts this slowly would be back before its gap could be told from 0. */
     const double hop_speed = sqrt(2 * settling->acceleration * contact->touching);
-    contact->capture_speed = greater(settling->capture_factor * hop_speed, 1e-10 * settling->speed);
-    contact->least_speed = greater(1e-3 * hop_speed, 1e-11 * settling->speed);
+    contact->capture_speed = greater(settling->capture_factor * hop_speed, LEAST_CAPTURE_SPEED * settling->speed);
+    contact->least_speed = greater(LEAST_IMPACT_SPEED * hop_speed, MOTION_NOISE * settling->speed);
 }
 
 void settling_measure(const Rigid *rigid, const Settling *settling, Contact *contact, const Twist *velocities,
@@ -72,7 +69,7 @@ void settling_measure(const Rigid *rigid, const Settling *settling, Contact *con
     set_speeds(settling, contact);
     hints.least_speed = contact->least_speed;
     hints.accelerations = accelerations != NULL ? known : NULL;
-    hints.least_acceleration = 1e-10 * settling->acceleration;
+    hints.least_acceleration = CORNER_ACCELERATION * settling->acceleration;
     contact->manifold = manifold_find(&pair, &hints);
     if (contact->manifold.count == 1) contact->role[1] = ROLE_OPEN;
     contact_measure(rigid, contact, rigid->poses);
@@ -117,11 +114,12 @@ static void take_scales(Rigid *rigid, Settling *settling)
     }
 }
 
-/* Chatter that does not die away by itself, such as endless tiny bounces, is ended by capturing faster contacts. */
+/* Counts the events in a row that have followed one another almost at once. The speed of capture rises with the count,
+ * which ends chatter that does not die away by itself. */
 static uint32_t count_chatter(const Rigid *rigid, const Settling *settling)
 {
-    const double moment = settling->acceleration > 0 ? 1e-4 * sqrt(settling->size / settling->acceleration)
-                                                     : 1e-12 * settling->size / settling->speed;
+    const double moment = settling->acceleration > 0 ? CHATTER_OF_FALL * sqrt(settling->size / settling->acceleration)
+                                                     : CHATTER_OF_CROSSING * settling->size / settling->speed;
     uint32_t chatter = 0;
     for (size_t i = 0; i < settling->part_count; i++) {
         const Part *part = &rigid->parts[settling->parts[i]];
@@ -254,7 +252,8 @@ carom_status settle_island_of(Rigid *rigid, const Contact *contact, SettleManner
     if (*held_back) return CAROM_OK;
     if (outcome != COULOMB_SOLVED) return give_up(rigid, &settling, outcome, fault);
 
-    /* With no consistent forces the bodies fly free, until a moment later they strike one another again. */
+    /* If no forces are consistent, all contacts are opened. The bodies then strike one another a moment later, and an
+     * impact always has an answer. */
     outcome = find_roles(rigid, &settling);
     if (coulomb_broke_off(outcome) || (outcome == COULOMB_INCONSISTENT && !settling.quiet && stops_early(rigid))) {
         restore_contacts(settling.island);

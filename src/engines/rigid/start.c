@@ -6,9 +6,6 @@
 #include "engines/rigid/settle.h"
 #include "engines/rigid/step.h"
 
-/* Bodies may start this many diameters inside one another, as they do when positions are typed to ten digits. */
-static const double FIRST_OVERLAP = 1e-9;
-
 static Place place_of(const Part *part)
 {
     return part->wall != NULL ? part->wall->place : part->kind->place;

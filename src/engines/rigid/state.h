@@ -7,6 +7,7 @@
 #pragma once
 
 #include "contact/coulomb.h"
+#include "engines/rigid/tolerances.h"
 #include "math/runge_kutta.h"
 #include "model/engine.h"
 #include "rules/ending.h"
@@ -31,8 +32,8 @@ typedef struct {
     Vec2 pull; /* The acceleration from gravity and its steady force. */
 
     bool asleep;       /* At rest, with its forces in balance. */
-    double settled_at; /* When its island was last settled... */
-    uint32_t chatter;  /* ...and how many times in a row that came almost at once. */
+    double settled_at; /* When its island was last settled. */
+    uint32_t chatter;  /* How many events in a row, up to then, had followed one another almost at once. */
 
     /* For the present step. */
     Motion motion;
@@ -49,7 +50,7 @@ enum { FRICTION = 2, SLOT_COUNT };
 
 typedef enum {
     ROLE_OPEN,
-    ROLE_SOLVED, /* Its force is whatever keeps its speed at 0. */
+    ROLE_SOLVED, /* A constraint: its force is whatever keeps its speed at 0. */
     ROLE_GIVEN,  /* Sliding friction, or a slot that others make redundant. Friction keeps its ratio to the load. */
     ROLE_COUNT
 } Role;
@@ -79,8 +80,8 @@ typedef struct {
     Manifold manifold;
     Role role[SLOT_COUNT];
     double force[SLOT_COUNT];
-    double level[SLOT_COUNT]; /* The roles hold until a slot's margin falls below this. */
-    bool levels_fresh;        /* They do not yet allow for margins that start below 0. */
+    double level[SLOT_COUNT]; /* An event comes when a slot's margin (see dynamics_margin) falls below this. */
+    bool levels_fresh;        /* The levels have not yet been lowered for margins that start below 0. */
     int sliding;              /* The sign of the slip, or 0 while it sticks. */
     double ratio;             /* Of friction to load, when that is given. */
     Cause cause;
@@ -101,6 +102,7 @@ typedef struct {
     uint32_t label;
 } Contact;
 
+/* A constraint row: one slot of one contact. */
 typedef struct {
     Contact *contact;
     int slot;
@@ -125,7 +127,7 @@ typedef struct {
     bool quiet;
 } Settling;
 
-/* Running totals, in one array so that the integrator can carry them. The walls' normal impulses follow these. */
+/* The ledger's terms, in one array so that the integrator can carry them. The walls' normal impulses follow these. */
 enum {
     TERM_DISSIPATED,
     TERM_WORK,
@@ -151,8 +153,8 @@ typedef struct {
     bool may_go_on; /* It is known that more can happen. */
     double length;  /* Up to the first event. */
     double next_length;
-    double error; /* To expect of it, relative to the bodies' sizes and speeds. */
-    Cause cause;  /* Of that event. */
+    double error; /* Its estimated error, relative to the bodies' sizes and speeds. */
+    Cause cause;  /* Of the event that ends it. */
     PartPair pair;
     size_t island_count, integrated_count;
     Penetration deepest;

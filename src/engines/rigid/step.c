@@ -10,19 +10,6 @@
 #include <float.h>
 #include <string.h>
 
-/* The error allowed in one adaptive step, relative to each body's size and speed, lies between these. */
-static const double LOOSEST_TOLERANCE = 1e-11, TIGHTEST_TOLERANCE = 1e-13;
-
-/* A step that must be shorter than this share of the bodies' timescale has met forces that grow without bound. */
-static const double SHORTEST_STEP = 1e-9;
-
-/* Bodies that all but jam magnify round-off, which no short step removes. Steps below this share of the timescale
- * are allowed more error, up to a limit, and the audit is told how much they made. */
-static const double SHORT_STEP = 1e-4, JAMMED_TOLERANCE = 1e-8;
-
-/* Steps of flight grow, as they are exact, but must not overflow. */
-static const double LONGEST_STEP = 1e30;
-
 static double shortest_timescale(const Rigid *rigid, bool integrated_only)
 {
     double shortest = INFINITY;
@@ -125,8 +112,8 @@ static void note_accelerations(Rigid *rigid)
     }
 }
 
-/* Errors add up, and are judged against the energy that moves. So steps get stricter as a run goes on, and for
- * motions that are slight beside a fall by the body's own size. */
+/* The audit compares the sum of the steps' errors with the energy that has moved. So the tolerance tightens as the
+ * errors add up, and for motions that are slow beside a fall by the body's own size. */
 static double usual_tolerance(const Rigid *rigid, double length)
 {
     double relative_speed = 0;

@@ -9,9 +9,6 @@
 /* A pair that needs more strides than this ends the step, so that each step is a bounded piece of work. */
 enum { MAX_STRIDES = 256 };
 
-/* In one stride nothing turns, or bends its path, by more than about this many radians. */
-static const double STRIDE_ANGLE = 0.25;
-
 typedef struct {
     Rigid *rigid;
     const uint32_t *part;
@@ -68,7 +65,7 @@ static void scan_stride(Scan *scan)
     scan->rigid->step.effort += 4 + count;
 }
 
-/* An integrated step is short beside any other change in the motion, or it would not be accurate. */
+/* Only turning, vibration and curved paths limit a stride. An accurate step is already short beside all else. */
 static double longest_stride(const Scan *scan)
 {
     const Rigid *rigid = scan->rigid;
