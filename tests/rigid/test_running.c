@@ -126,7 +126,7 @@ TEST(a_crushed_block_stops_the_run)
                      "no motion is consistent", 2);
 }
 
-TEST(a_huge_group_stops_the_run)
+TEST(a_huge_island_stops_the_run)
 {
     Text blocks = {0};
     for (int i = 0; i < 200; i++) text_format(&blocks, "- {size: [1, 1], position: [%d, 0.5]}\n", i);
@@ -205,7 +205,7 @@ int main(void)
         cmocka_unit_test(points_on_a_line_collide),
         cmocka_unit_test(bad_scenes_are_refused_with_the_reason),
         cmocka_unit_test(a_crushed_block_stops_the_run),
-        cmocka_unit_test(a_huge_group_stops_the_run),
+        cmocka_unit_test(a_huge_island_stops_the_run),
         cmocka_unit_test(the_audit_catches_a_wrong_impulse),
         cmocka_unit_test(the_audit_catches_a_stale_velocity),
         cmocka_unit_test(the_audit_catches_a_skipped_event),

@@ -1,0 +1,126 @@
+/* The rigid engine's tolerances. An island's "speed" and "acceleration" are the greatest among its bodies, and its
+ * "size" is the least. Changing a value changes the bits of a run, so raise the engine's revision with it. */
+#pragma once
+
+#include "contact/tolerances.h"
+
+/* ---- Distances ---- */
+
+/* In round-offs of the coordinates: the least touching distance, which takes over from TOUCHING_DISTANCE far from the
+ * origin. With fewer, round-off alone opens lasting contacts there. */
+#define TOUCHING_ROUND_OFFS 32.0
+
+/* In diameters: the overlap that a scene may start with. With less, positions typed to ten digits are refused. */
+#define FIRST_OVERLAP 1e-9
+
+/* In diameters: the overlap that the audit allows. It must exceed FIRST_OVERLAP, and what a jammed step leaves. */
+#define OVERLAP_TOLERANCE 1e-8
+
+/* The broad phase widens each body by the first share of its range and of the smallest diameter, and by the second
+ * share of its coordinates. With less, a pair within the touching distance could be left out; more only costs time. */
+#define BROAD_PHASE_MARGIN 1e-6
+#define BROAD_PHASE_ROUND_OFF 1e-12
+
+/* In radians: the most that anything turns, or bends its path, in one stride of the search for a time of impact. With
+ * more, a cubic no longer follows the gap, and a brief touch can be missed. */
+#define STRIDE_ANGLE 0.25
+
+/* ---- Speeds and accelerations ---- */
+
+/* Relative to a speed or acceleration, this much is noise. With less, the integrator's error counts as an impact, or
+ * keeps a run from finishing; with more, real slow impacts are lost. */
+#define MOTION_NOISE 1e-11
+
+/* A slower approach than this share of the speed of capture is no impact. At 1, a contact could sink through the
+ * touching distance unseen; much lower, and each capture sets off impacts of round-off. */
+#define LEAST_IMPACT_SPEED 1e-3
+
+/* Of the island's speed: the least speed of capture, for contacts that nothing presses shut. Keep it above
+ * MOTION_NOISE, or a contact can be too slow for an impact and yet too fast to last. */
+#define LEAST_CAPTURE_SPEED 1e-10
+
+/* A capture may change a velocity by this many times the speed of capture. With more it stops real motions that act
+ * through a lever. When it is refused, the speed of capture falls by this factor, down to the second share. */
+#define MOST_LEVERAGE 100.0
+#define LEAST_CAPTURE_FACTOR 1e-5
+
+/* Of the island's speed: after a capture, a contact may close this slowly. With less, round-off draws every touching
+ * point into the capture. */
+#define CAPTURE_ROUND_OFF 1e-14
+
+/* Of the island's acceleration: where corner meets corner, a normal along which the bodies close by less is no
+ * hindrance. With less, round-off makes a block catch on a seam. */
+#define CORNER_ACCELERATION 1e-10
+
+/* Of the island's speed plus that of a fall by its size. A slip has reversed at the first of these, or at the second
+ * while the island chatters; a redundant row has begun to move at the third. Lower values make events of round-off, and
+ * higher ones let friction push the wrong way for longer. */
+#define SLIP_REVERSAL 1e-12
+#define CHATTERING_SLIP_REVERSAL 1e-9
+#define REDUNDANT_ROW_SPEED 1e-10
+
+/* An island sleeps below the first share of that speed and the second of its acceleration. Higher values freeze a body
+ * that is slowly tipping over; with lower ones a stack never sleeps, and creeps. */
+#define SLEEP_SPEED 1e-13
+#define SLEEP_ACCELERATION 1e-9
+
+/* Of the island's speed: two orders of resolving an impact differ if their outcomes do by this much. With less,
+ * round-off is reported as dependence on order. */
+#define ORDER_DIFFERENCE 1e-9
+
+/* Sweeps are finished by a plastic impact once the closing speed has fallen to this share of the first. The second is
+ * for smooth bodies that are round or elastic. Higher values lose real rebounds; lower ones only take longer to the
+ * same end. */
+#define FADED_SWEEP 1e-2
+#define FADED_SMOOTH_SWEEP 1e-4
+
+/* Events are chatter if they are closer than the first share of the time that the island takes to fall by its size or,
+ * with no force, the second share of the time to move by it. Higher values cut real bounces short. With lower ones,
+ * endless tiny bounces are not seen as such. */
+#define CHATTER_OF_FALL 1e-4
+#define CHATTER_OF_CROSSING 1e-12
+
+/* ---- Constraint rows and forces ---- */
+
+/* The square of the angle between rows, in radians, below which one is redundant. With less the forces' system is
+ * singular; with more, a true support is taken for a spare one. The second is the least that mass ratios may reduce it
+ * to, where round-off begins. */
+#define REDUNDANT 1e-10
+#define LEAST_REDUNDANT 1e-13
+
+/* The same for corrections of drift. With less, nearly redundant rows magnify one another's errors. */
+#define CORRECTABLE 1e-6
+
+/* A force must pass its limit by this many of the solver's tolerances to make an event. With fewer, the solver sees no
+ * reason to change a role, and the same event comes again at once. */
+#define HYSTERESIS 16.0
+
+/* Of the spacing of a margin's samples: the interval over which its rate is taken. Round-off spoils a shorter one, and
+ * curvature a longer. */
+#define DIFFERENCE_INTERVAL 1e-6
+
+/* Friction within this share of its limit is explained as having reached it. It affects only words. */
+#define AT_FRICTION_LIMIT 1e-6
+
+/* ---- Steps ---- */
+
+/* The error allowed in one adaptive step, relative to each body's size and speed, lies between these. A looser one
+ * fails the audit within some hundred steps; a tighter one is lost in round-off, and shrinks the step for nothing. */
+#define LOOSEST_TOLERANCE 1e-11
+#define TIGHTEST_TOLERANCE 1e-13
+
+/* Bodies that all but jam magnify round-off, which no short step removes. Steps below the first share of the bodies'
+ * timescale are allowed more error, up to the second, and the audit is told how much they made. Without that they
+ * stall. */
+#define SHORT_STEP 1e-4
+#define JAMMED_TOLERANCE 1e-8
+
+/* A step that must be shorter than this share of the timescale has met forces that grow without bound, and ends in a
+ * jam. With more, a sharp but finite peak of force is taken for one. */
+#define SHORTEST_STEP 1e-9
+
+/* In seconds. Steps of free flight grow, as they are exact, and would overflow without this. */
+#define LONGEST_STEP 1e30
+
+/* Relative: the most error that the audit allows for the steps. A fixed step that makes more is too coarse to pass. */
+#define MOST_STEP_ERROR 1e-4
