@@ -33,8 +33,7 @@ carom_status rigid_take_state(Rigid *rigid, const Host *host, const State *state
     rigid->clock = (Sum){rigid->tally.time, 0};
     if (!parts_create(rigid, state->bodies.items, state->bodies.count)) return fail_memory(fault);
     TRY(check_periodic_room(rigid, fault));
-    const bool keeps_step = rigid->setup->rigid.rk4 && state->record.step > 0;
-    rigid->step_length = keeps_step ? state->record.step : step_first_length(rigid);
+    rigid->step_length = state->record.step > 0 ? lesser(state->record.step, LONGEST_STEP) : step_first_length(rigid);
     books_open(rigid, state);
     return CAROM_OK;
 }

@@ -119,7 +119,7 @@ void format_1_read_rigid(Archive *archive, const Setup *setup, State *state, dou
     archive_require(archive, isfinite(tally->time) && isfinite(step_start) && elapsed >= 0);
     *paused_at = tally->time;
     if (elapsed > 0) tally->time = lesser(step_start, tally->time);
-    if (setup->rigid.rk4) state->record.step = step;
+    state->record.step = step; /* If it is adaptive, this makes the same step be planned again. */
 
     read_bodies(archive, setup, &state->bodies);
     size_t contact_count = 0;
