@@ -36,8 +36,18 @@ CAROM_API double carom_world_time(const carom_world *world);
  * NULL while the run has not ended. */
 CAROM_API const char *carom_world_stopped_by(const carom_world *world);
 
-/* "events", "rigid", "spring" or "impulse". */
+/* "events", "rigid", "spring" or "impulse": the one that is running now. */
 CAROM_API const char *carom_world_model(const carom_world *world);
+
+/* A change of model under `model: auto`. The library owns it and may add fields at its end. */
+typedef struct carom_handover {
+    double time;
+    const char *from, *to;
+    const char *reason;
+} carom_handover;
+
+/* The hand-overs so far, by index from 0, or NULL past the last. It is valid until the next such call. */
+CAROM_API const carom_handover *carom_world_handover(carom_world *world, size_t index);
 
 /* ---- State ---- */
 

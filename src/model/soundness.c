@@ -122,7 +122,8 @@ bool state_totals_are_sound(const State *state, const Setup *setup)
     return is_size(tally->time) && tally->collisions < largest_count && tally->body_collisions <= tally->collisions &&
            tally->steps < 8 * largest_count && tally->effort < 8 * largest_count &&
            tally->idle_effort <= tally->effort && is_size(record->step) && is_size(record->stiffness) &&
-           is_size(record->initial_overlap) && record->events_since_reading < largest_count;
+           is_size(record->soft_frequency) && is_size(record->initial_overlap) &&
+           record->events_since_reading < largest_count;
 }
 
 bool body_is_sound(const Body *body, const Setup *setup, uint64_t poured)

@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
     double step;      /* Of a fixed-step model. An engine that is given one keeps it, and refuses nothing for it. */
     double stiffness; /* Under `spring`, of the contacts that the scene gives none. It is kept like the step. */
+    double soft_frequency; /* Under `spring`, of a contact that begins slowly, or 0. It is kept like the step. */
     double energy_round_off, step_error; /* What the audit of `rigid` allows for the steps so far. */
     double initial_overlap;        /* Under `spring`, the deepest at time 0, in diameters. The audit allows for it. */
     double overlap_allowance;      /* What the audit of `events` allows so far for coarse coordinates, in diameters. */
@@ -48,6 +49,7 @@ typedef struct {
     Vec3 roll;    /* The same for the spring that resists rolling. */
     bool lasting; /* It carries load. Its `rest` has been reported, or it has been so from the start. */
     bool slipping;
+    bool soft;      /* Under `spring`, it follows the law that starts soft and stiffens with the load. */
     bool aged;      /* It has held long enough to be lasting at the next review. */
     bool in_impact; /* It began with a soft impact that has not been counted yet. */
 } ContactHistory;

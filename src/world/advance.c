@@ -1,6 +1,6 @@
 /* Driving the engine in slices, pausing it for the meter and the audit, and deciding when the run has ended. */
 #include "base/clock.h"
-#include "world/world.h"
+#include "world/handover.h"
 
 enum {
     SLICE_EFFORT = 200000,
@@ -95,6 +95,24 @@ static carom_status end_in_failure(carom_world *world, carom_status status, cons
     return status;
 }
 
+/* A hand-over counts as a pause. The budget is reviewed before the next advance, and not after the last one, so that
+ * a run which ends just then is handed over only if it is taken further. */
+static carom_status advance_engine(carom_world *world, Goal *goal, Halt *halt, Fault *fault)
+{
+    TRY(handover_review(world, fault));
+    goal->effort = fewer(goal->effort, handover_next_review(world));
+    world->inspection_is_current = false;
+    const carom_status status = world->type->advance(world->engine, goal, halt, fault);
+    if (status == CAROM_RUN_FAILED) {
+        *halt = HALT_PAUSED;
+        world_take_tally(world, false);
+        TRY(handover_rescue(world, fault));
+    } else {
+        TRY(status);
+    }
+    return world->journal.out_of_memory ? fail_memory(fault) : CAROM_OK;
+}
+
 /* One call of the engine: to the target, the next mark or the end of the slice, whichever comes first. */
 static carom_status take_leg(carom_world *world, const Target *target, uint64_t slice_end, bool *done, Fault *fault)
 {
@@ -102,7 +120,7 @@ static carom_status take_leg(carom_world *world, const Target *target, uint64_t 
     const bool bounded = !target->past_scene_end;
     const Cap cap = bounded ? cap_of(setup, world->time_scale) : (Cap){INFINITY, UINT64_MAX, UINT64_MAX};
     const double mark = meter_next_mark(&world->meter), end = bounded ? lesser(setup->until, cap.time) : INFINITY;
-    const Goal goal = {
+    Goal goal = {
         .time = greater(lesser(lesser(target->time, mark), end), world->tally.time),
         .collisions = setup->stop.collisions > 0 ? setup->stop.collisions : cap.collisions,
         .effort = fewer(slice_end, cap.effort),
@@ -111,9 +129,7 @@ static carom_status take_leg(carom_world *world, const Target *target, uint64_t 
     };
     const uint64_t recorded = world->journal.recorded;
     Halt halt = HALT_PAUSED;
-    world->inspection_is_current = false;
-    carom_status status = world->type->advance(world->engine, &goal, &halt, fault);
-    if (status == CAROM_OK && world->journal.out_of_memory) status = fail_memory(fault);
+    const carom_status status = advance_engine(world, &goal, &halt, fault);
     if (status != CAROM_OK) return end_in_failure(world, status, fault);
 
     const bool arrived = halt == HALT_ARRIVED, at_mark = arrived && goal.time >= mark;

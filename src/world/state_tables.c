@@ -35,6 +35,7 @@ static const Column totals_columns[] = {
     PLAIN_COLUMN(StoredTotals, state.totals.overlap_pair, "overlap_pair"),
     PLAIN_COLUMN(StoredTotals, state.record.step, "step"),
     PLAIN_COLUMN(StoredTotals, state.record.stiffness, "stiffness"),
+    PLAIN_COLUMN(StoredTotals, state.record.soft_frequency, "soft_frequency"),
     PLAIN_COLUMN(StoredTotals, state.record.energy_round_off, "energy_round_off"),
     PLAIN_COLUMN(StoredTotals, state.record.step_error, "step_error"),
     PLAIN_COLUMN(StoredTotals, state.record.initial_overlap, "initial_overlap"),
@@ -93,7 +94,7 @@ static const Column body_columns[] = {
 };
 const Schema body_schema = SCHEMA(Body, body_columns);
 
-enum { FIRST, SECOND, NORMAL, FORCE, STRETCH, ROLL, LASTING, SLIPPING, AGED, IN_IMPACT };
+enum { FIRST, SECOND, NORMAL, FORCE, STRETCH, ROLL, LASTING, SLIPPING, SOFT, AGED, IN_IMPACT };
 
 static const Column contact_columns[] = {
     [FIRST] = PLAIN_COLUMN(ContactHistory, a, "a"),
@@ -104,6 +105,7 @@ static const Column contact_columns[] = {
     [ROLL] = PLAIN_COLUMN(ContactHistory, roll, "roll"),
     [LASTING] = FLAG_COLUMN(ContactHistory, lasting, "lasting"),
     [SLIPPING] = FLAG_COLUMN(ContactHistory, slipping, "slipping"),
+    [SOFT] = FLAG_COLUMN(ContactHistory, soft, "soft"),
     [AGED] = FLAG_COLUMN(ContactHistory, aged, "aged"),
     [IN_IMPACT] = FLAG_COLUMN(ContactHistory, in_impact, "in_impact"),
 };
@@ -162,6 +164,6 @@ const Schema *narrow_contact_schema(const Setup *setup, NarrowSchema *narrow)
     keep_vector(narrow, contact_columns[soft ? STRETCH : FORCE], setup->dimension);
     /* In 2D, rolling may be told by its axis. */
     if (rolls) keep(narrow, contact_columns[ROLL]);
-    for (int k = LASTING; k <= IN_IMPACT; k++) keep(narrow, contact_columns[k]);
+    for (int k = LASTING; k <= (soft ? IN_IMPACT : SLIPPING); k++) keep(narrow, contact_columns[k]);
     return &narrow->schema;
 }

@@ -4,6 +4,7 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "base/parallel.h"
+#include "world/handover.h"
 #include "world/placement.h"
 #include <string.h>
 
@@ -129,8 +130,13 @@ static carom_status start(carom_world *world, BodyList *bodies, const EngineType
 
     world->type = type != NULL ? type : engine_type(setup->model);
     world->time_scale = time_scale_of(setup, bodies);
+    for (size_t i = 0; i < bodies->count; i++)
+        world->auditor.fixed_bodies += setup_kind(setup, &bodies->items[i])->fixed;
+    handover_prepare(world);
+    handover_open_budget(world, bodies);
     TRY(start_engine(world, bodies, fault));
-    return start_books(world, fault);
+    TRY(start_books(world, fault));
+    return handover_choose_start(world, fault);
 }
 
 carom_status world_create(Setup *setup, BodyList *bodies, const EngineType *type, carom_world **world, Fault *fault)
@@ -187,6 +193,15 @@ const char *carom_world_stopped_by(const carom_world *world)
 const char *carom_world_model(const carom_world *world)
 {
     return world != NULL ? model_name(world->setup.model) : NULL;
+}
+
+const carom_handover *carom_world_handover(carom_world *world, size_t index)
+{
+    if (world == NULL || index >= world->handover_count) return NULL;
+    const Handover *handover = &world->handovers[index];
+    world->told_handover =
+        (carom_handover){handover->time, model_name(handover->from), model_name(handover->to), handover->reason};
+    return &world->told_handover;
 }
 
 int carom_world_dimension(const carom_world *world)

@@ -52,7 +52,8 @@ struct carom_world {
     Budget budget;
     Handover *handovers;
     size_t handover_count, handover_capacity;
-    carom_audit audit; /* The latest one asked for. */
+    carom_handover told_handover; /* The latest one asked for. */
+    carom_audit audit;            /* The latest one asked for. */
     Text audit_failure;
     Inspection inspection; /* The latest, which is kept for a large world until it changes. */
     bool inspection_is_current;

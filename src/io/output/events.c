@@ -37,6 +37,12 @@ static void party_headings(Stream *stream, char party, int dimension)
     motion_headings(stream, party, "after", dimension);
 }
 
+/* The columns are settled at the start, whichever model takes over later. */
+static bool has_spring_columns(const carom_world *world)
+{
+    return world_first_model(world) == MODEL_SPRING;
+}
+
 static carom_status begin(Output *output, Fault *fault)
 {
     (void)fault;
@@ -44,7 +50,8 @@ static carom_status begin(Output *output, Fault *fault)
     stream_string(&output->stream, "time,kind,a,b,energy_lost");
     party_headings(&output->stream, 'a', setup->dimension);
     party_headings(&output->stream, 'b', setup->dimension);
-    if (setup->model == MODEL_SPRING) stream_string(&output->stream, ",duration,peak_force,peak_overlap,restitution");
+    if (has_spring_columns(output->world))
+        stream_string(&output->stream, ",duration,peak_force,peak_overlap,restitution");
     stream_string(&output->stream, ",event,parties,order_dependent\n");
     return CAROM_OK;
 }
@@ -82,7 +89,7 @@ static void write_rows(Output *output, const carom_event *event, RowWriter *writ
         put(&row, (double[]){first == 0 ? event->energy_lost : 0}, 1);
         put_party(&row, a, setup->dimension);
         put_party(&row, b, setup->dimension);
-        if (setup->model == MODEL_SPRING)
+        if (has_spring_columns(output->world))
             put(&row, (double[]){event->duration, event->peak_force, event->peak_overlap, event->restitution}, 4);
         put(&row, (double[]){(double)log->written, (double)event->party_count, event->order_dependent}, COUNT_COLUMNS);
         write_row(output, &row);

@@ -19,7 +19,25 @@ void plain_title(const carom_world *world, Text *text)
     text_say(text,
              count == 1 ? PHRASE("%lld body in %dD, under the %s model\n")
                         : PHRASE("%lld bodies in %dD, under the %s model\n"),
-             count, setup->dimension, model_name(setup->model));
+             count, setup->dimension, model_name(world_first_model(world)));
+    plain_handovers(world, 0, text);
+}
+
+void plain_handover(const Handover *handover, Text *text)
+{
+    text_say(text, "At t = %.6g s the %s model takes over: %s.", handover->time, model_name(handover->to),
+             handover->reason);
+}
+
+void plain_handovers(const carom_world *world, int indent, Text *text)
+{
+    for (size_t k = 0; k < world->handover_count; k++) {
+        Text sentence = {.language = text->language};
+        plain_handover(&world->handovers[k], &sentence);
+        text_paragraph(text, text_string(&sentence), indent);
+        text->failed |= sentence.failed;
+        text_release(&sentence);
+    }
 }
 
 void plain_warnings(const carom_world *world, Text *text)

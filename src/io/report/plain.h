@@ -10,8 +10,12 @@ enum { PLAIN_MOST_BODIES = 30 };
 /* The whole report of a run. */
 carom_status plain_report(carom_world *world, Text *text, Fault *fault);
 
-/* The title, and what is in the scene. */
+/* The title, what is in the scene, and the models that have run it. */
 void plain_title(const carom_world *world, Text *text);
+
+/* When and why a run was handed over: one sentence with no line break, and a paragraph for each of a world's. */
+void plain_handover(const Handover *handover, Text *text);
+void plain_handovers(const carom_world *world, int indent, Text *text);
 
 /* Starts a section. `heading` is a PHRASE. */
 void plain_heading(Text *text, const char *heading);

@@ -1,0 +1,215 @@
+#include "world/handover.h"
+
+#include "base/memory.h"
+#include "engines/impulse/impulse.h"
+#include "world/restart.h"
+
+/* With more free bodies than this, `rigid` is too slow to be worth taking over from `events`. */
+enum { FEW_BODIES = 32 };
+
+/* The budget, in units of effort. An exact model may spend STEP_WORTH for each body in the time of one step of
+ * `impulse`, which is a few times what that step costs in a pile. It may run over that by the allowance, which is
+ * about a fifth of a second for a small scene. Raising either keeps runs exact for longer, and makes piles slower. */
+enum { STEP_WORTH = 40, ALLOWANCE = 4000000, ALLOWANCE_PER_BODY = 10000, REVIEWS_PER_ALLOWANCE = 32 };
+
+/* ---- Who can take over ---- */
+
+/* From the most exact to the most forgiving. A run only ever moves along it. */
+static const Model succession[MODEL_COUNT] = {MODEL_EVENTS, MODEL_RIGID, MODEL_IMPULSE, MODEL_SPRING};
+
+typedef struct {
+    Model models[MODEL_COUNT];
+    size_t count;
+} Successors;
+
+static Successors successors_for(const carom_world *world, FeatureSet features, SceneFeature lacking)
+{
+    const Setup *setup = &world->setup;
+    const bool few = (uint64_t)setup->initial_body_count <= world->auditor.fixed_bodies + FEW_BODIES;
+    Successors found = {0};
+    size_t k = 0;
+    while (succession[k] != setup->model) k++;
+    while (++k < MODEL_COUNT) {
+        const Model model = succession[k];
+        if (feature_support(lacking, model) == SUPPORT_FULL && features_with(features, model, SUPPORT_NONE) == 0 &&
+            !model_drops_physics(features, model) && (few || model != MODEL_RIGID))
+            found.models[found.count++] = model;
+    }
+    return found;
+}
+
+/* Whether to change to the first of them while the present model could still go on. Not if the scene has a key that
+ * only the present one has, such as a collapse time: that is there to keep it going. */
+static bool is_welcome(const Setup *setup, FeatureSet features, const Successors *successors)
+{
+    if (!setup->automatic || !model_is_exact(setup->model) || successors->count == 0) return false;
+    const FeatureSet in_use = features_with(features, setup->model, SUPPORT_FULL);
+    return features_with(in_use, successors->models[0], SUPPORT_IGNORED) == 0;
+}
+
+void handover_prepare(carom_world *world)
+{
+    const Setup *setup = &world->setup;
+    const FeatureSet features = features_of(setup);
+    const Successors for_piles = successors_for(world, features, FEATURE_PILE);
+    const Successors for_curves = successors_for(world, features, FEATURE_CURVED_SLIDING);
+    world->host.handed_over = is_welcome(setup, features, &for_piles) ? feature_bit(FEATURE_PILE) : 0;
+    /* The small steps of `events` along a curve are better than a stepped model, and worse than `rigid`. */
+    if (is_welcome(setup, features, &for_curves) && model_is_exact(for_curves.models[0]))
+        world->host.handed_over |= feature_bit(FEATURE_CURVED_SLIDING);
+}
+
+/* ---- Changing the model ---- */
+
+/* An exact model answers to its own tight limits for its part of the run, whatever the next one is allowed. */
+static carom_status close_audit(carom_world *world, Inspection *inspection, Fault *fault)
+{
+    TRY(world_inspect(world, &world->auditor, inspection, fault));
+    Text failure = {.language = world->setup.language};
+    auditor_report(&world->auditor, &world->setup, &world->journal, &world->tally, inspection, &failure);
+    if (failure.length > 0) journal_fail_audit(&world->journal, "%s", failure.bytes);
+    const bool had_memory = !failure.failed;
+    text_release(&failure);
+    return had_memory ? CAROM_OK : fail_memory(fault);
+}
+
+static carom_status change_model(carom_world *world, Model model, Fault *fault)
+{
+    Inspection before, after;
+    TRY(close_audit(world, &before, fault));
+    State state;
+    carom_status status = world_export(world, &state, fault);
+    if (status == CAROM_OK) status = world_restart(world, model, &state, &after, fault);
+    state_release(&state);
+    TRY(status);
+    handover_prepare(world);
+    auditor_book_handover(&world->auditor, &before, &after);
+    auditor_check(&world->auditor, &world->setup, &world->tally, &after);
+    warn_of_ignored_keys(&world->setup, &world->journal);
+    return world->journal.out_of_memory ? fail_memory(fault) : CAROM_OK;
+}
+
+/* `lacking` is FEATURE_NONE where the reason is the cost. Returns CAROM_BAD_INPUT if the model refuses. */
+static carom_status hand_over(carom_world *world, Model model, SceneFeature lacking, Fault *fault)
+{
+    const Handover handover = {world->tally.time, world->setup.model, model, NULL};
+    Text reason = {.language = world->setup.language};
+    if (lacking == FEATURE_NONE) {
+        text_say(&reason, "the %s model would need far more work than fixed steps, as its events come so fast",
+                 model_name(handover.from));
+    } else {
+        text_say(&reason, "the %s model cannot follow %s", model_name(handover.from),
+                 translate(reason.language, feature_name(lacking)));
+    }
+    const bool has_room = RESERVE(world->handovers, world->handover_capacity, world->handover_count + 1);
+    const carom_status status = has_room && !reason.failed ? change_model(world, model, fault) : fail_memory(fault);
+
+    /* Which exact model a run starts with is a choice, and no hand-over. */
+    if (world->setup.model == model && (handover.time > 0 || !model_is_exact(model))) {
+        world->handovers[world->handover_count] = handover;
+        world->handovers[world->handover_count++].reason = reason.bytes;
+    } else {
+        text_release(&reason);
+    }
+    return status;
+}
+
+/* ---- When a model cannot follow ---- */
+
+/* Walls that close in have by then made exact bodies so fast that springs to match would never end the run. */
+static bool is_beyond_rescue(const Setup *setup, SceneFeature lacking)
+{
+    bool squeezed = false;
+    for (size_t w = 0; w < setup->wall_count; w++) squeezed |= wall_moves(&setup->walls[w]);
+    return lacking == FEATURE_CRUSHING && squeezed && model_is_exact(setup->model);
+}
+
+static void advise(const Successors *successors, Fault *fault)
+{
+    Text models = {.language = fault->language};
+    for (size_t k = 0; k < successors->count; k++) {
+        if (k > 0) text_say(&models, " or ");
+        text_format(&models, "model: %s", model_name(successors->models[k]));
+    }
+    if (models.length > 0) fail(fault, CAROM_RUN_FAILED, "%s (to go on, use %s)", fault->error.message, models.bytes);
+    text_release(&models);
+}
+
+carom_status handover_rescue(carom_world *world, Fault *fault)
+{
+    const SceneFeature lacking = world->journal.lacking;
+    world->journal.lacking = FEATURE_NONE;
+    if (lacking == FEATURE_NONE) return CAROM_RUN_FAILED;
+    const Successors successors = successors_for(world, features_of(&world->setup), lacking);
+    const bool may_change = world->setup.automatic && !is_beyond_rescue(&world->setup, lacking);
+    for (size_t k = 0; may_change && k < successors.count; k++) {
+        Fault refusal = {.language = fault->language};
+        const carom_status status = hand_over(world, successors.models[k], lacking, &refusal);
+        if (status == CAROM_NO_MEMORY) return fail_memory(fault);
+        if (status == CAROM_OK) return CAROM_OK;
+    }
+    advise(&successors, fault);
+    return CAROM_RUN_FAILED;
+}
+
+/* A copy takes the first instant, so that this world's own events at time 0 are still to come. */
+carom_status handover_choose_start(carom_world *world, Fault *fault)
+{
+    const Setup *setup = &world->setup;
+    if (!host_hands_over(&world->host, FEATURE_CURVED_SLIDING) || setup->dimension == 1 || vec3_is_zero(setup->gravity))
+        return CAROM_OK;
+    carom_world *trial;
+    bool done;
+    TRY(carom_world_copy(world, &trial, &fault->error));
+    carom_status status = world_work(trial, &(Target){.time = 0, .past_scene_end = true}, &done, &(Fault){0});
+    const bool slides = world_first_model(trial) == MODEL_RIGID;
+    carom_world_destroy(trial);
+    if (slides) status = hand_over(world, MODEL_RIGID, FEATURE_CURVED_SLIDING, fault);
+    return status == CAROM_NO_MEMORY ? fail_memory(fault) : CAROM_OK;
+}
+
+/* ---- When it costs too much ---- */
+
+void handover_open_budget(carom_world *world, const BodyList *bodies)
+{
+    if (!host_hands_over(&world->host, FEATURE_PILE)) return;
+    /* A run that is resumed with a later end must be handed over where an unbroken one is. */
+    Setup endless = world->setup;
+    endless.until = INFINITY;
+    const double rate = STEP_WORTH * (8 + (double)bodies->count) / impulse_default_step(&endless, bodies);
+    /* Where nothing is lost, nothing settles, and steps would have to resolve every impact too. Only `rigid` is then
+     * slower than they are, as each of its events costs time in proportion to the number of bodies. */
+    if (isfinite(rate) && (scene_is_lossy(&world->setup) || world->setup.model == MODEL_RIGID))
+        world->budget.rate = rate;
+}
+
+static double allowance_of(const Setup *setup)
+{
+    return ALLOWANCE + ALLOWANCE_PER_BODY * lesser((double)setup->initial_body_count, 0x1p40);
+}
+
+uint64_t handover_next_review(const carom_world *world)
+{
+    if (!(world->budget.rate > 0) || !host_hands_over(&world->host, FEATURE_PILE)) return UINT64_MAX;
+    const uint64_t interval = (uint64_t)(allowance_of(&world->setup) / REVIEWS_PER_ALLOWANCE);
+    return world->budget.effort + interval + world->tally.idle_effort;
+}
+
+/* The debt grows with the effort, is paid off as simulated time passes, and never turns into savings. */
+carom_status handover_review(carom_world *world, Fault *fault)
+{
+    Budget *budget = &world->budget;
+    const Tally *tally = &world->tally;
+    if (tally->effort < handover_next_review(world)) return CAROM_OK;
+    const uint64_t effort = tally->effort - tally->idle_effort;
+    const double earned = budget->rate * (tally->time - budget->time);
+    *budget = (Budget){budget->rate, greater(budget->debt + (double)(effort - budget->effort) - earned, 0), tally->time,
+                       effort};
+    if (budget->debt < allowance_of(&world->setup)) return CAROM_OK;
+
+    /* If the stepped model refuses, the run goes on as it was. */
+    budget->rate = 0;
+    const Successors successors = successors_for(world, features_of(&world->setup), FEATURE_PILE);
+    const carom_status status = hand_over(world, successors.models[0], FEATURE_NONE, fault);
+    return status == CAROM_NO_MEMORY ? status : CAROM_OK;
+}

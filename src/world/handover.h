@@ -1,0 +1,24 @@
+/* Under `model: auto` a run stays exact for as long as that is possible and affordable, and is then handed over.
+ * The moment depends on the scene and on counted work alone, never on the clock, the samples or the end time. */
+#pragma once
+
+#include "world/world.h"
+
+/* Tells the engine at which features another model waits to take over. Call it before the first one starts. */
+void handover_prepare(carom_world *world);
+
+/* Sets what a second of the run is worth, from the bodies at time 0. */
+void handover_open_budget(carom_world *world, const BodyList *bodies);
+
+/* Changes a new world from `events` to `rigid` if its bodies slide on a curve from the very start. */
+carom_status handover_choose_start(carom_world *world, Fault *fault);
+
+/* The effort at which the engine must pause for a review of the budget, or UINT64_MAX. */
+uint64_t handover_next_review(const carom_world *world);
+
+/* After a pause: reviews the budget if that is due, and hands the run over if it is spent. */
+carom_status handover_review(carom_world *world, Fault *fault);
+
+/* After the engine has failed with `fault`. Returns CAROM_OK if another model has taken over. If none has, it adds
+ * to the message the models that could go on. */
+carom_status handover_rescue(carom_world *world, Fault *fault);
