@@ -22,10 +22,10 @@ static int64_t next_id(Cluster *cluster)
 
 static Leg in_order(const Ranks *ranks, const Delivery *delivery, int64_t first_id)
 {
-    const SavedGrain *grains = delivery->items;
-    const SavedGrain **slots = ranks_allocate(ranks, delivery->count > 0 ? IDS_PER_RANK : 0, sizeof *slots);
+    const CachedGrain *grains = delivery->items;
+    const CachedGrain **slots = ranks_allocate(ranks, delivery->count > 0 ? IDS_PER_RANK : 0, sizeof *slots);
     for (size_t k = 0; k < delivery->count; k++) slots[grains[k].body.id - first_id] = &grains[k];
-    Leg leg = {ranks_allocate(ranks, delivery->count, sizeof(SavedGrain)), 0};
+    Leg leg = {ranks_allocate(ranks, delivery->count, sizeof(CachedGrain)), 0};
     for (size_t slot = 0; leg.count < delivery->count && slot < IDS_PER_RANK; slot++)
         if (slots[slot] != NULL) leg.grains[leg.count++] = *slots[slot];
     release(slots);
@@ -40,11 +40,11 @@ bool walk_on(Cluster *cluster, int takers, bool as_stored, Leg *leg)
     *leg = (Leg){0};
     if (first_id == INT64_MAX) return false;
 
-    Post post = {.size = sizeof(SavedGrain)};
+    Post post = {.size = sizeof(CachedGrain)};
     for (int64_t taker; (taker = (next_id(cluster) - first_id) / IDS_PER_RANK) < takers; cluster->next_by_id++) {
         const uint32_t grain = spring->grains.by_id[cluster->next_by_id];
-        const SavedGrain saved =
-            as_stored ? saved_grain(spring, grain) : (SavedGrain){.body = present_body(spring, grain, NULL)};
+        const CachedGrain saved =
+            as_stored ? cached_grain(spring, grain) : (CachedGrain){.body = present_body(spring, grain, NULL)};
         post_add(ranks, &post, (int)taker, &saved);
     }
     Delivery delivery = post_send(ranks, &post);

@@ -1,13 +1,13 @@
 /* Walking over the grains of all ranks in order of id, a few thousand to a rank at a time. */
 #pragma once
 
-#include "engines/spring/checkpoint.h"
+#include "engines/spring/cache.h"
 #include "mpi/cluster.h"
 
 enum { IDS_PER_RANK = 1 << 14 };
 
 typedef struct {
-    SavedGrain *grains; /* Release it. */
+    CachedGrain *grains; /* Release it. */
     size_t count;
 } Leg;
 

@@ -35,7 +35,7 @@ static void do_part(Cluster *cluster, const Order *order, void *task)
         [ORDER_ADVANCE] = advance_part, [ORDER_INSPECT] = inspect_part,
         [ORDER_FIGURES] = figures_part, [ORDER_READ] = read_part,
         [ORDER_FRAME] = frame_part,     [ORDER_SAVE] = save_part,
-        [ORDER_SWEEP] = sweep_part,
+        [ORDER_SWEEP] = sweep_part,     [ORDER_EXPORT] = export_part,
     };
     parts[order->kind](cluster, order, task);
 }

@@ -17,6 +17,7 @@ typedef enum {
     ORDER_DESTROY,
     ORDER_ADVANCE,
     ORDER_INSPECT,
+    ORDER_EXPORT,
     ORDER_FIGURES,
     ORDER_READ,
     ORDER_FRAME,
@@ -49,13 +50,6 @@ typedef struct {
     bool is_current;
 } Window;
 
-/* A checkpoint without the engine's lists. */
-typedef struct {
-    Spring *books;
-    Text bytes;
-    size_t lists_at;
-} Outline;
-
 struct Cluster {
     EngineType type; /* First, so that a world's `type` leads back here. */
     Ranks ranks;
@@ -73,7 +67,6 @@ struct Cluster {
 
     size_t next_by_id; /* This rank's place in a walk over the bodies. */
     Window window;
-    Outline *outline; /* While the leader is saving. */
     struct Resumption *resumption;
 };
 
@@ -86,7 +79,7 @@ Cluster *cluster_of_host(const Host *host);
 /* engine.c */
 extern const EngineType cluster_engine;
 extern const SharedIo cluster_io;
-Part advance_part, inspect_part, figures_part, destroy_part;
+Part advance_part, inspect_part, export_part, figures_part, destroy_part;
 void take_stock(Cluster *cluster);
 void ledger_add(Ledger *ledger, const Ledger *more);
 
@@ -95,7 +88,7 @@ void take_up_run(Cluster *cluster, const Host *host);
 
 /* start.c */
 Part build_part, create_part;
-carom_status cluster_create(const Host *host, BodyList *bodies, Engine **engine, Fault *fault);
+carom_status cluster_start(const Host *host, State *state, Engine **engine, Fault *fault);
 
 /* Gives the others the leader's very scene, with its changes and line numbers. `name` holds its name, or is empty.
  * On them `scene` starts zeroed and points into `name`; release its document afterwards. */
@@ -115,12 +108,10 @@ bool cluster_put_frame(carom_world *world, Stream *stream, const FrameFormat *fo
 
 /* save.c */
 Part save_part;
-void cluster_save_books(Engine *engine, Archive *archive);
 carom_status cluster_save(carom_world *world, Attachment attachment, Stream *stream, Fault *fault);
 
 /* resume.c */
 Part check_file_part, restore_part;
-Engine *cluster_restore(const Host *host, Archive *archive);
 
 /* sweep.c */
 Part sweep_part;

@@ -1,4 +1,6 @@
 /* The engine of the leader's world: the spring engines of all ranks, seen as one. */
+#include "engines/spring/cache.h"
+#include "engines/spring/export.h"
 #include "engines/spring/report.h"
 #include "engines/spring/step.h"
 #include "mpi/cluster.h"
@@ -7,7 +9,8 @@ void take_up_run(Cluster *cluster, const Host *host)
 {
     if (host == NULL) {
         journal_init(&cluster->journal, cluster->ranks.language);
-        cluster->own_host = (Host){&cluster->built.setup, &cluster->journal, simd_detect(), 1};
+        cluster->own_host =
+            (Host){.setup = &cluster->built.setup, .journal = &cluster->journal, .simd = simd_detect(), .threads = 1};
     }
     cluster->host = host != NULL ? host : &cluster->own_host;
     const Setup *setup = cluster->host->setup;
@@ -138,6 +141,26 @@ static carom_status inspect(Engine *engine, Inspection *inspection, Fault *fault
     return CAROM_OK;
 }
 
+void export_part(Cluster *cluster, const Order *order, void *task)
+{
+    (void)order;
+    const Setup *setup = cluster->host->setup;
+    State unread = {0}, *state = task != NULL ? task : &unread;
+    if (task == NULL) ranks_need(&cluster->ranks, state_init(state, setup));
+    spring_export_totals(cluster->spring, state);
+    Ledger *parts = ranks_collect(&cluster->ranks, &state->totals.ledger, sizeof(Ledger));
+    for (int rank = 1; rank < cluster->ranks.size; rank++) ledger_add(&state->totals.ledger, &parts[rank]);
+    state->totals.tally = cluster->tally;
+    memcpy(state->wall_impulses, cluster->wall_impulses, setup->wall_count * sizeof *state->wall_impulses);
+    release(parts);
+    state_release(&unread);
+}
+
+static void export_totals(Engine *engine, State *state)
+{
+    cluster_order((Cluster *)engine, (Order){.kind = ORDER_EXPORT}, state);
+}
+
 typedef struct {
     Figure list[MAX_FIGURES];
     size_t count;
@@ -190,24 +213,18 @@ static size_t body_count(const Engine *engine)
     return ((const Cluster *)engine)->body_count;
 }
 
-static carom_status write_bodies(Engine *engine, const BodyList *bodies, Fault *fault)
-{
-    (void)engine, (void)bodies;
-    return fail(fault, CAROM_BAD_INPUT, "a run on many ranks cannot be changed by hand; change it in a serial run");
-}
-
-/* The world asks the model itself what it accepts. */
+/* It starts only from a scene. Its contacts and its cache never pass through the leader: the ranks write them in
+ * save.c, and read them in resume.c. */
 const EngineType cluster_engine = {
-    .create = cluster_create,
+    .start = cluster_start,
     .destroy = destroy,
+    .export_totals = export_totals,
+    .revision = SPRING_REVISION,
     .advance = advance,
     .tally = tally,
     .inspect = inspect,
     .body_count = body_count,
     .read = cluster_read,
-    .write = write_bodies,
-    .save = cluster_save_books,
-    .restore = cluster_restore,
     .figures = figures,
 };
 

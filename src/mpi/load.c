@@ -2,58 +2,10 @@
  * anchor, and a contact goes to the reader of its first grain, then to that of its second, and then home. */
 #include "mpi/load.h"
 
+#include "engines/spring/export.h"
+#include "engines/spring/restore.h"
+#include "engines/spring/scalars.h"
 #include <stdlib.h>
-
-enum { RECORDS_PER_PIECE = 1 << 15 };
-
-bool read_exactly(MPI_File file, uint64_t offset, void *bytes, size_t length)
-{
-    MPI_Status status;
-    int count = 0;
-    if (MPI_File_read_at(file, (MPI_Offset)offset, bytes, (int)length, MPI_BYTE, &status) == MPI_SUCCESS)
-        MPI_Get_count(&status, MPI_BYTE, &count);
-    return (size_t)count == length;
-}
-
-/* Goes through this rank's share of a list. */
-typedef struct {
-    MPI_File file;
-    StoredList list;
-    uint64_t next, end;
-    char *buffer;
-    Archive archive; /* At the next record, once reader_has_next has said that there is one. */
-} Reader;
-
-static Reader reader_open(const Ranks *ranks, MPI_File file, StoredList list)
-{
-    return (Reader){file,
-                    list,
-                    share_start(list.count, ranks->rank, ranks->size),
-                    share_start(list.count, ranks->rank + 1, ranks->size),
-                    ranks_allocate(ranks, RECORDS_PER_PIECE, list.record_bytes),
-                    archive_reader("", 0)};
-}
-
-static bool reader_has_next(Reader *reader)
-{
-    if (reader->next == reader->end || !archive_good(&reader->archive)) return false;
-    if (reader->archive.next == reader->archive.end) {
-        const uint64_t left = reader->end - reader->next, size = reader->list.record_bytes;
-        const size_t length = (left < RECORDS_PER_PIECE ? left : RECORDS_PER_PIECE) * size;
-        reader->archive = archive_reader(reader->buffer, length);
-        archive_require(&reader->archive,
-                        read_exactly(reader->file, reader->list.offset + reader->next * size, reader->buffer, length));
-    }
-    reader->next++;
-    return true;
-}
-
-/* Whether all was well on every rank. */
-static bool reader_close(const Ranks *ranks, Reader *reader)
-{
-    release(reader->buffer);
-    return ranks_all(ranks, archive_good(&reader->archive));
-}
 
 typedef struct {
     int64_t id;
@@ -63,13 +15,65 @@ typedef struct {
 typedef struct {
     Cluster *cluster;
     const Ranks *ranks;
-    const StoredLists *lists;
+    const StoredRun *run;
+    StoredList grain_rows, contact_rows, watch_rows; /* Of the cache. They are empty without one. */
     Restoring restoring;
     Address *addresses; /* Of the grains that this rank read, by ascending id. */
     size_t address_count;
     int64_t *last_ids; /* The greatest that each rank, or one before it, read. */
-    bool is_sound;
+    bool is_sound;     /* As far as this rank has seen. */
 } Loading;
+
+/* A list of the state's and the cache's rows for it, read in step. */
+typedef struct {
+    RowReader state, cache;
+} Rows;
+
+static Rows rows_open(const Loading *loading, StoredList state, StoredList cache)
+{
+    return (Rows){row_reader_open(loading->ranks, loading->run->file, state),
+                  row_reader_open(loading->ranks, loading->run->file, cache)};
+}
+
+static bool rows_next(Rows *rows)
+{
+    return row_reader_next(&rows->state) && (rows->cache.list.count == 0 || row_reader_next(&rows->cache));
+}
+
+static bool rows_are_good(const Rows *rows)
+{
+    return archive_good(&rows->state.archive) && archive_good(&rows->cache.archive);
+}
+
+static void rows_close(Loading *loading, Rows *rows)
+{
+    loading->is_sound &= rows_are_good(rows);
+    row_reader_release(&rows->state);
+    row_reader_release(&rows->cache);
+}
+
+/* ---- Totals ---- */
+
+/* Every rank reads the same bytes, and so finds the same. The leader alone keeps the totals that ranks add up. */
+static bool load_totals(Loading *loading)
+{
+    const StoredRun *run = loading->run;
+    Spring *spring = loading->restoring.spring;
+    spring_import_totals(spring, &run->state);
+    if (loading->restoring.has_cache) {
+        Archive cache = run->cache;
+        spring_transfer_scalars(&cache, spring);
+        const GrainRow row = grain_row(spring);
+        loading->grain_rows = stored_list_pass(run, &cache, run->bodies.count, grain_row_bytes(&row));
+        loading->contact_rows = stored_list_pass(run, &cache, run->contacts.count, contact_row_bytes(spring));
+        loading->watch_rows = stored_list_pass(run, &cache, run->impacts.count, WATCH_ROW_BYTES);
+        if (!archive_require(&cache, archive_left(&cache) == 0)) return false;
+    }
+    if (!cluster_leads(loading->cluster)) spring_clear_share(spring);
+    return true;
+}
+
+/* ---- Grains ---- */
 
 /* The ids must ascend from rank to rank too. */
 static bool index_readers(Loading *loading)
@@ -84,29 +88,33 @@ static bool index_readers(Loading *loading)
     return ranks_all(loading->ranks, rank == 0 || count == 0 || loading->addresses[0].id > loading->last_ids[rank - 1]);
 }
 
-static bool is_in_periods(const Box *box, Vec3 point)
+static CachedGrain read_grain(const Loading *loading, Rows *rows, const GrainRow *row, Totals *totals)
 {
-    for (int k = 0; k < 3; k++)
-        if (box->boundary[k] == BOUNDARY_PERIODIC &&
-            !(point.axis[k] >= box->min.axis[k] && point.axis[k] < box->max.axis[k]))
-            return false;
-    return true;
+    const Spring *spring = loading->restoring.spring;
+    Body body = stored_body(loading->run, &rows->state.archive, totals);
+    if (loading->restoring.has_cache) return cache_read_grain(&rows->cache.archive, spring, row, &body);
+    wrap_into_box(&spring->setup->box, &body);
+    return (CachedGrain){.body = body, .anchor = body.position};
 }
 
 static bool read_grains(Loading *loading, Post *post)
 {
-    const Spring *spring = loading->cluster->spring;
-    Reader reader = reader_open(loading->ranks, loading->lists->file, loading->lists->grains);
-    loading->addresses = ranks_allocate(loading->ranks, reader.end - reader.next, sizeof(Address));
-    for (int64_t last_id = -1; reader_has_next(&reader);) {
-        SavedGrain grain = {0};
-        saved_grain_transfer(&reader.archive, spring, &grain);
-        archive_require(&reader.archive, grain.body.id > last_id && is_in_periods(&spring->setup->box, grain.anchor));
+    Spring *spring = loading->restoring.spring;
+    const GrainRow row = grain_row(spring);
+    Totals more = {0};
+    Rows rows = rows_open(loading, loading->run->bodies, loading->grain_rows);
+    loading->addresses = ranks_allocate(loading->ranks, rows.state.end - rows.state.next, sizeof(Address));
+    for (int64_t last_id = -1; rows_next(&rows);) {
+        const CachedGrain grain = read_grain(loading, &rows, &row, &more);
+        loading->is_sound &= grain.body.id > last_id;
         last_id = grain.body.id;
         loading->addresses[loading->address_count++] = (Address){grain.body.id, grain.anchor};
         post_add(loading->ranks, post, 0, &grain);
     }
-    return reader_close(loading->ranks, &reader) && index_readers(loading);
+    rows_close(loading, &rows);
+    ledger_add(&spring->ledger, &more.ledger);
+    spring->tally.kinetic_integral += more.tally.kinetic_integral;
+    return ranks_all(loading->ranks, loading->is_sound) && index_readers(loading);
 }
 
 /* The sort finds these same domains again, and so moves no grain. */
@@ -114,7 +122,7 @@ static bool load_grains(Loading *loading)
 {
     const Ranks *ranks = loading->ranks;
     Domains *domains = &loading->cluster->halo.domains;
-    Post post = {.size = sizeof(SavedGrain)};
+    Post post = {.size = sizeof(CachedGrain)};
     if (!read_grains(loading, &post)) {
         post_release(&post);
         return false;
@@ -124,13 +132,14 @@ static bool load_grains(Loading *loading)
         (Points){.first = &loading->addresses->anchor, .count = loading->address_count, .stride = sizeof(Address)});
     for (size_t k = 0; k < post.count; k++) post.ranks[k] = domain_of(domains, loading->addresses[k].anchor);
     Delivery delivery = post_send(ranks, &post);
-    ranks_need(ranks, grains_reserve(&loading->cluster->spring->grains, delivery.count));
+    ranks_need(ranks, restore_reserve(&loading->restoring, delivery.count));
     for (size_t k = 0; k < delivery.count; k++)
-        ranks_need(ranks, restore_grain(&loading->restoring, (const SavedGrain *)delivery.items + k));
+        restore_grain(&loading->restoring, (const CachedGrain *)delivery.items + k);
     delivery_release(&delivery);
-    ranks_need(ranks, restore_sort(&loading->restoring));
-    return true;
+    return restore_sort(&loading->restoring, &(Fault){0}) == CAROM_OK;
 }
+
+/* ---- Contacts ---- */
 
 static int reader_of_id(const Loading *loading, int64_t id)
 {
@@ -162,41 +171,46 @@ typedef struct {
     Watch watch;
 } NumberedWatch;
 
-/* Brings each watch to the rank that reads its contact. */
-static Delivery load_watches(Loading *loading)
+/* Brings each open impact to the rank that reads its contact. */
+static Delivery read_impacts(Loading *loading)
 {
     const Ranks *ranks = loading->ranks;
-    Reader reader = reader_open(ranks, loading->lists->file, loading->lists->watches);
+    const StoredRun *run = loading->run;
+    Rows rows = rows_open(loading, run->impacts, loading->watch_rows);
     Post post = {.size = sizeof(NumberedWatch)};
-    for (int rank = 0; reader_has_next(&reader);) {
-        NumberedWatch numbered = {0};
-        watch_transfer(&reader.archive, loading->cluster->spring, &numbered.contact, &numbered.watch);
-        while (rank + 1 < ranks->size &&
-               numbered.contact >= share_start(loading->lists->contacts.count, rank + 1, ranks->size))
+    for (int rank = 0; rows_next(&rows);) {
+        const OpenImpact impact = stored_impact(run, &rows.state.archive);
+        NumberedWatch numbered = {impact.contact, spring_import_impact(&impact)};
+        if (loading->restoring.has_cache) cache_read_watch(&rows.cache.archive, &numbered.watch);
+        while (rank + 1 < ranks->size && impact.contact >= share_start(run->contacts.count, rank + 1, ranks->size))
             rank++;
         post_add(ranks, &post, rank, &numbered);
     }
-    loading->is_sound &= reader_close(ranks, &reader);
+    rows_close(loading, &rows);
     return post_send(ranks, &post);
 }
 
 static Delivery read_contacts(Loading *loading)
 {
     const Ranks *ranks = loading->ranks;
-    Delivery watches = load_watches(loading);
+    Delivery watches = read_impacts(loading);
     const NumberedWatch *next = watches.items, *end = next + watches.count;
-    Reader reader = reader_open(ranks, loading->lists->file, loading->lists->contacts);
+    Rows rows = rows_open(loading, loading->run->contacts, loading->contact_rows);
     ContactPost post = {0};
-    while (reader_has_next(&reader)) {
-        Parcel parcel = {.number = reader.next - 1};
-        contact_transfer(&reader.archive, loading->cluster->spring, &parcel.contact);
+    while (rows_next(&rows)) {
+        const ContactHistory history = stored_contact(loading->run, &rows.state.archive);
+        Parcel parcel = {.contact = spring_import_contact(&history), .number = rows.state.next - 1};
+        if (loading->restoring.has_cache)
+            cache_read_contact(&rows.cache.archive, loading->restoring.spring, &parcel.contact.history);
+        if (!rows_are_good(&rows)) break;
         if (next < end && next->contact == parcel.number) {
             parcel.contact.watch = ranks_allocate(ranks, 1, sizeof(Watch));
             *parcel.contact.watch = next++->watch;
         }
         contact_post_add(ranks, &post, reader_of_id(loading, parcel.contact.a), &parcel);
     }
-    loading->is_sound &= reader_close(ranks, &reader) && next == end;
+    rows_close(loading, &rows);
+    loading->is_sound &= next == end;
     delivery_release(&watches);
     return contact_post_send(ranks, &post);
 }
@@ -210,7 +224,8 @@ static int to_reader_of_second(Loading *loading, Parcel *parcel)
 static int to_home(Loading *loading, Parcel *parcel)
 {
     const Vec3 other = parcel->contact.b < 0 ? parcel->anchor : anchor_of(loading, parcel->contact.b);
-    return domain_of_pair(&loading->cluster->halo.domains, pair_reach(loading->cluster->spring), parcel->anchor, other);
+    return domain_of_pair(&loading->cluster->halo.domains, pair_reach(loading->restoring.spring), parcel->anchor,
+                          other);
 }
 
 static Delivery forward(Loading *loading, Delivery parcels, int (*route)(Loading *, Parcel *))
@@ -234,21 +249,32 @@ static bool load_contacts(Loading *loading)
     const Ranks *ranks = loading->ranks;
     Delivery parcels = forward(loading, forward(loading, read_contacts(loading), to_reader_of_second), to_home);
     qsort(parcels.items, parcels.count, sizeof(Parcel), compare_numbers);
-    Contacts contacts = {0};
     for (size_t k = 0; k < parcels.count; k++)
-        ranks_need(ranks, contacts_add(&contacts, &((Parcel *)parcels.items)[k].contact));
+        ranks_need(ranks, restore_contact(&loading->restoring, &((Parcel *)parcels.items)[k].contact));
     delivery_release(&parcels);
-    ranks_need(ranks, restore_contacts(&loading->restoring, &contacts) && restore_end(&loading->restoring));
-    const bool complete = ranks_total(ranks, loading->cluster->spring->contact_count) == loading->lists->contacts.count;
-    return ranks_all(ranks, loading->is_sound) && complete;
+    return ranks_all(ranks, loading->is_sound);
 }
 
-bool load_lists(Cluster *cluster, const StoredLists *lists)
+/* The cache's forces are those of all the contacts, so with it none may be dropped. */
+static bool finish(Loading *loading)
 {
-    Loading loading = {cluster, &cluster->ranks, lists, {.spring = cluster->spring}, .is_sound = true};
-    const bool good = load_grains(&loading) && load_contacts(&loading);
+    Restoring *restoring = &loading->restoring;
+    if (restore_end(restoring, &loading->run->state, &(Fault){0}) != CAROM_OK) return false;
+    return !restoring->has_cache ||
+           ranks_total(loading->ranks, restoring->spring->contact_count) == loading->run->contacts.count;
+}
+
+bool load_engines(Cluster *cluster, const StoredRun *run, bool with_cache)
+{
+    Spring *spring = spring_allocate(cluster->host, &cluster->halo.team);
+    ranks_need(&cluster->ranks, spring != NULL);
+    Loading loading = {cluster, &cluster->ranks, run, .restoring = {.spring = spring, .has_cache = with_cache},
+                       .is_sound = true};
+    const bool good = load_totals(&loading) && load_grains(&loading) && load_contacts(&loading) && finish(&loading);
     restoring_release(&loading.restoring);
     release(loading.addresses);
     release(loading.last_ids);
+    if (!good) spring_destroy(spring);
+    cluster->spring = good ? spring : NULL;
     return good;
 }

@@ -1,11 +1,12 @@
 /* Resuming a checkpoint that any number of ranks saved, or none.
  *
- * The leader maps the file, and touches only its two ends. Each rank reads a share of the rest through MPI-IO. */
+ * Each rank maps the file for its totals and headings, and reads a share of the rows through MPI-IO. */
 #include "io/file.h"
 #include "io/output/run.h"
 #include "mpi/cluster.h"
 #include "mpi/load.h"
 #include "mpi/shared_file.h"
+#include "world/setup_table.h"
 #include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -13,10 +14,32 @@
 
 enum { READ_SIZE = 1 << 22 };
 
+typedef struct {
+    const unsigned char *bytes; /* NULL if the file could not be mapped. */
+    size_t length;
+} Mapping;
+
+static Mapping map_file(const char *path)
+{
+    struct stat about;
+    const int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    const bool is_plain =
+        descriptor >= 0 && fstat(descriptor, &about) == 0 && S_ISREG(about.st_mode) && about.st_size > 0;
+    void *bytes = is_plain ? mmap(NULL, (size_t)about.st_size, PROT_READ, MAP_PRIVATE, descriptor, 0) : NULL;
+    if (descriptor >= 0) close(descriptor);
+    if (bytes == NULL || bytes == MAP_FAILED) /* NOLINT(performance-no-int-to-ptr): the system's own constant */
+        return (Mapping){0};
+    return (Mapping){bytes, (size_t)about.st_size};
+}
+
+static void unmap_file(Mapping mapping)
+{
+    if (mapping.bytes != NULL) munmap((void *)mapping.bytes, mapping.length);
+}
+
 struct Resumption {
     char path[FILE_PATH_SIZE];
-    const unsigned char *bytes;
-    size_t length;
+    Mapping mapping;
     uint32_t checksum; /* Of all but the trailer, as the ranks read it. */
     bool is_readable;  /* By all of them. */
     carom_status refusal;
@@ -36,11 +59,11 @@ void check_file_part(Cluster *cluster, const Order *order, void *task)
     const Ranks *ranks = &cluster->ranks;
     struct Resumption unread = {0}, *resumption = task != NULL ? task : &unread;
     MPI_File file;
-    ranks_broadcast(ranks, &resumption->length, sizeof resumption->length);
+    ranks_broadcast(ranks, &resumption->mapping.length, sizeof resumption->mapping.length);
     if (!open_together(ranks, resumption->path, &file)) return;
 
     const uint64_t checked =
-        resumption->length > CHECKPOINT_TRAILER_SIZE ? resumption->length - CHECKPOINT_TRAILER_SIZE : 0;
+        resumption->mapping.length > CHECKPOINT_TRAILER_SIZE ? resumption->mapping.length - CHECKPOINT_TRAILER_SIZE : 0;
     const uint64_t end = share_start(checked, ranks->rank + 1, ranks->size);
     char *buffer = ranks_allocate(ranks, READ_SIZE, 1);
     uint32_t own = 0;
@@ -62,117 +85,133 @@ void check_file_part(Cluster *cluster, const Order *order, void *task)
     resumption->is_readable = ranks_all(ranks, good);
 }
 
-/* The others get the setup and the books as bytes. They start their own shares of the totals from nothing. */
-static bool share_books(Cluster *cluster, const Host *host, Archive *source)
+static void share_setup(Cluster *cluster, const Host *host)
 {
     const Ranks *ranks = &cluster->ranks;
     Text bytes = {0};
     if (host != NULL) {
-        take_up_run(cluster, host);
-        cluster->spring = spring_allocate(host, &cluster->halo.team);
-        ranks_need(ranks, cluster->spring != NULL);
-        books_transfer(source, cluster->spring);
         Archive archive = archive_writer(text_write, &bytes);
-        setup_transfer(&archive, (Setup *)host->setup);
-        books_transfer(&archive, cluster->spring);
+        setup_table_write(&archive, host->setup);
         archive_close(&archive);
-    }
-    const bool good = ranks_all(ranks, host == NULL || archive_good(source));
-    if (good) ranks_broadcast_text(ranks, &bytes);
-    if (good && host == NULL) {
-        Archive archive = archive_reader(bytes.bytes, bytes.length);
-        setup_transfer(&archive, &cluster->built.setup);
         ranks_need(ranks, archive_good(&archive));
-        take_up_run(cluster, NULL);
-        cluster->spring = spring_allocate(cluster->host, &cluster->halo.team);
-        ranks_need(ranks, cluster->spring != NULL);
-        books_transfer(&archive, cluster->spring);
-        spring_clear_share(cluster->spring);
+    }
+    ranks_broadcast_text(ranks, &bytes);
+    if (host == NULL) {
+        Archive archive = archive_reader(bytes.bytes, bytes.length);
+        setup_table_read(&archive, &cluster->built.setup);
+        ranks_need(ranks, archive_good(&archive));
     }
     text_release(&bytes);
-    return good;
+    take_up_run(cluster, host);
 }
 
-/* Notes where the next list is, and steps over it. */
-static StoredList pass_list(Archive *archive, const unsigned char *file, size_t record_bytes)
+/* Gives the others a reader over the same part of their own mapping as the leader's is over. */
+static void share_reader(const Ranks *ranks, const unsigned char *file, Archive *reader)
 {
-    size_t count = 0;
-    archive_count(archive, &count, record_bytes);
-    const StoredList list = {(uint64_t)(archive->next - file), count, record_bytes};
-    if (archive_good(archive)) archive->next += count * record_bytes;
-    return list;
+    uint64_t extent[2] = {0};
+    if (ranks->rank == 0 && archive_left(reader) > 0) {
+        extent[0] = (uint64_t)(reader->next - file);
+        extent[1] = archive_left(reader);
+    }
+    ranks_broadcast(ranks, extent, sizeof extent);
+    if (ranks->rank != 0) *reader = archive_reader(file + extent[0], extent[1]);
+}
+
+static void share_stored_state(const Ranks *ranks, const unsigned char *file, StoredState *stored)
+{
+    bool has_sections = stored->sections != NULL;
+    ranks_broadcast(ranks, &has_sections, sizeof has_sections);
+    if (!has_sections) stored->sections = NULL;
+    share_reader(ranks, file, stored->archive);
+    for (int kind = SECTION_OF_TOTALS; has_sections && kind <= SECTION_OF_CACHE; kind++)
+        share_reader(ranks, file, &stored->sections->parts[kind]);
 }
 
 typedef struct {
     const Host *host;
-    Archive *archive;
+    StoredState stored;
+    bool from_cache;
 } Restore;
+
+static void load_stored_run(Cluster *cluster, StoredRun *run, Restore *restore)
+{
+    const Archive *archive = restore->stored.archive;
+    share_stored_state(&cluster->ranks, run->bytes, &restore->stored);
+    stored_run_open(run, &restore->stored);
+    ranks_need(&cluster->ranks, archive->state != ARCHIVE_NO_MEMORY);
+    if (ranks_all(&cluster->ranks, archive_good(archive))) {
+        restore->from_cache = archive_left(&run->cache) > 0 && load_engines(cluster, run, true);
+        if (!restore->from_cache) load_engines(cluster, run, false);
+    }
+    state_release(&run->state);
+}
 
 void restore_part(Cluster *cluster, const Order *order, void *task)
 {
     (void)order;
     const Ranks *ranks = &cluster->ranks;
     struct Resumption unread = {0}, *resumption = task != NULL ? cluster->resumption : &unread;
-    const Restore restore = task != NULL ? *(const Restore *)task : (Restore){0};
-    if (!share_books(cluster, restore.host, restore.archive)) return;
-    resumption->refusal = check_room(cluster, cluster->spring, &resumption->fault);
+    Archive archive;
+    Sections sections;
+    Restore own = {.stored = {&archive, &sections}}, *restore = task != NULL ? task : &own;
+    share_setup(cluster, restore->host);
+    StoredRun run = {.setup = cluster->host->setup};
+    if (!open_together(ranks, resumption->path, &run.file)) return;
 
-    StoredLists lists = {0};
-    if (task != NULL) {
-        lists.grains = pass_list(restore.archive, resumption->bytes, SAVED_GRAIN_BYTES);
-        lists.contacts = pass_list(restore.archive, resumption->bytes, saved_contact_bytes(cluster->spring));
-        lists.watches = pass_list(restore.archive, resumption->bytes, SAVED_WATCH_BYTES);
-    }
-    ranks_broadcast(ranks, &lists, sizeof lists);
-    bool good = ranks_all(ranks, resumption->refusal == CAROM_OK && (task == NULL || archive_good(restore.archive))) &&
-                open_together(ranks, resumption->path, &lists.file);
-    if (good) {
-        good = load_lists(cluster, &lists);
-        MPI_File_close(&lists.file);
-    }
-    if (good) take_stock(cluster);
-    if (task != NULL) archive_require(restore.archive, good);
+    size_t length = resumption->mapping.length;
+    ranks_broadcast(ranks, &length, sizeof length);
+    if (task == NULL) unread.mapping = map_file(unread.path);
+    run.bytes = resumption->mapping.bytes;
+    resumption->is_readable = ranks_all(ranks, resumption->mapping.length == length);
+    if (resumption->is_readable) load_stored_run(cluster, &run, restore);
+    MPI_File_close(&run.file);
+    unmap_file(unread.mapping);
+
+    if (cluster->spring == NULL) return;
+    resumption->refusal = check_room(cluster, cluster->spring, &resumption->fault);
+    take_stock(cluster);
 }
 
-Engine *cluster_restore(const Host *host, Archive *archive)
+static Engine *load_cluster(const Host *host, StoredState *stored, bool *from_cache)
 {
     Cluster *cluster = cluster_of_host(host);
     struct Resumption *resumption = cluster->resumption;
+    Restore restore = {.host = host, .stored = *stored};
     resumption->refusal = check_model(host->setup, host->setup->model, &resumption->fault);
-    if (archive_require(archive, resumption->refusal == CAROM_OK))
-        cluster_order(cluster, (Order){.kind = ORDER_RESTORE}, &(Restore){host, archive});
-    return archive_good(archive) ? (Engine *)cluster : NULL;
+    if (resumption->refusal == CAROM_OK) cluster_order(cluster, (Order){.kind = ORDER_RESTORE}, &restore);
+    *from_cache = restore.from_cache;
+    const bool loaded = archive_require(stored->archive, resumption->refusal == CAROM_OK && cluster->spring != NULL);
+    return loaded ? (Engine *)cluster : NULL;
 }
 
-static carom_status map_file(const char *path, struct Resumption *resumption, Fault *fault)
+static carom_status refuse_unreadable(const char *path, Fault *fault)
+{
+    return refuse(fault, (Place){.file = path}, "some ranks cannot read this file; put it where they all can");
+}
+
+static carom_status open_checkpoint(Cluster *cluster, const char *path, Fault *fault)
 {
     const Place place = {.file = path};
-    struct stat about;
-    const int descriptor = file_resolve(path, resumption->path) ? open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK) : -1;
-    const bool is_plain =
-        descriptor >= 0 && fstat(descriptor, &about) == 0 && S_ISREG(about.st_mode) && about.st_size > 0;
-    void *bytes = is_plain ? mmap(NULL, (size_t)about.st_size, PROT_READ, MAP_PRIVATE, descriptor, 0) : NULL;
-    if (descriptor >= 0) close(descriptor);
-    if (bytes == NULL || bytes == MAP_FAILED) /* NOLINT(performance-no-int-to-ptr): the system's own constant */
+    struct Resumption *resumption = cluster->resumption;
+    if (file_resolve(path, resumption->path)) resumption->mapping = map_file(path);
+    if (resumption->mapping.bytes == NULL)
         return refuse(fault, place, "this is not a file that can be read; give a checkpoint that --save wrote");
-    resumption->bytes = bytes;
-    resumption->length = (size_t)about.st_size;
-    if (!file_is_gzip(path)) return CAROM_OK;
-    return refuse(fault, place, "ranks cannot share out a compressed checkpoint; unpack it with gunzip first");
+    if (file_is_gzip(path))
+        return refuse(fault, place, "ranks cannot share out a compressed checkpoint; unpack it with gunzip first");
+    cluster_order(cluster, (Order){.kind = ORDER_CHECK_FILE}, resumption);
+    return resumption->is_readable ? CAROM_OK : refuse_unreadable(path, fault);
 }
 
 static carom_status resume(Cluster *cluster, const char *path, carom_world **world, carom_run **run, Fault *fault)
 {
     struct Resumption *resumption = cluster->resumption;
-    TRY(map_file(path, resumption, fault));
-    cluster_order(cluster, (Order){.kind = ORDER_CHECK_FILE}, resumption);
-    if (!resumption->is_readable)
-        return refuse(fault, (Place){.file = path}, "some ranks cannot read this file; put it where they all can");
+    TRY(open_checkpoint(cluster, path, fault));
 
     Attachment note;
-    const Restorer restorer = {&cluster->type, resumption->checksum, NULL};
-    const carom_status status =
-        checkpoint_restore_with(&restorer, resumption->bytes, resumption->length, path, world, &note, fault);
+    const Mapping file = resumption->mapping;
+    const Restorer restorer = {&cluster->type, resumption->checksum, load_cluster};
+    const carom_status status = checkpoint_restore_with(&restorer, file.bytes, file.length, path, world, &note, fault);
+    if (!resumption->is_readable) refuse_unreadable(path, fault);
     if (resumption->refusal != CAROM_OK) *fault = resumption->fault;
     if (status != CAROM_OK) {
         cluster_order(cluster, (Order){.kind = ORDER_DESTROY}, NULL);
@@ -193,6 +232,6 @@ carom_status cluster_run_resume(Cluster *cluster, const char *path, const char *
     cluster->resumption = &resumption;
     const carom_status status = resume(cluster, path, world, run, &fault);
     cluster->resumption = NULL;
-    if (resumption.bytes != NULL) munmap((void *)resumption.bytes, resumption.length);
+    unmap_file(resumption.mapping);
     return fault_publish(&fault, run_settle_resumed(status, &cluster->ranks.language, world, run), error);
 }

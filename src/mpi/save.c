@@ -1,26 +1,149 @@
-/* Checkpoints, in the format of a serial run. The leader makes all but the engine's lists, which are then written
- * into the middle of that by every rank. */
+/* Checkpoints, in the format of a serial run. The leader writes the head and the heading of each section. Every rank
+ * writes its share of the rows. */
+#include "engines/spring/export.h"
+#include "engines/spring/scalars.h"
 #include "mpi/by_id.h"
 #include "mpi/shared_file.h"
+#include "world/state_tables.h"
 
-/* A rank's share of the engine's books. */
+typedef struct {
+    Cluster *cluster;
+    const Ranks *ranks;
+    const Spring *spring;
+    SharedFile file;
+    Text heading_bytes;
+    Archive heading; /* Into those. Every rank makes each heading, and the leader's is written. */
+    Archive rows;    /* Into the file. */
+    const Schema *schema;
+    uint64_t contact; /* The number of this rank's next one, among all. */
+    bool is_sound;    /* A row that is not is written all the same, so that the ranks keep in step. */
+} Writer;
+
+static Archive *begin_heading(Writer *writer)
+{
+    text_clear(&writer->heading_bytes);
+    writer->heading = archive_writer(text_write, &writer->heading_bytes);
+    return &writer->heading;
+}
+
+static void end_heading(Writer *writer)
+{
+    const Text *bytes = &writer->heading_bytes;
+    archive_close(&writer->heading);
+    ranks_need(writer->ranks, writer->heading.state != ARCHIVE_NO_MEMORY && !bytes->failed);
+    writer->is_sound &= archive_good(&writer->heading);
+    shared_write(&writer->file, bytes->bytes, cluster_leads(writer->cluster) ? bytes->length : 0);
+}
+
+static Archive *begin_rows(Writer *writer, uint64_t length)
+{
+    shared_begin(&writer->file, length);
+    writer->rows = archive_writer(shared_put, &writer->file);
+    return &writer->rows;
+}
+
+static void end_rows(Writer *writer)
+{
+    archive_close(&writer->rows);
+    ranks_need(writer->ranks, archive_good(&writer->rows));
+    shared_end(&writer->file);
+}
+
+/* ---- The state ---- */
+
+static void begin_table(Writer *writer, SectionKind kind, const Schema *schema, uint64_t own_count)
+{
+    writer->schema = schema;
+    section_begin_table(begin_heading(writer), kind, schema, ranks_total(writer->ranks, own_count));
+    end_heading(writer);
+}
+
+static void begin_table_rows(Writer *writer, uint64_t count)
+{
+    begin_rows(writer, table_size(writer->schema, NULL, count) - table_size(writer->schema, NULL, 0));
+}
+
+static void put_bodies(Writer *writer)
+{
+    Cluster *cluster = writer->cluster;
+    const Spring *spring = writer->spring;
+    NarrowSchema narrow;
+    begin_table(writer, SECTION_OF_BODIES, narrow_body_schema(spring->setup, &narrow),
+                spring->grains.count - cluster->halo.ghosts.count);
+    walk_start(cluster);
+    for (Leg leg; walk_on(cluster, cluster->ranks.size, false, &leg); release(leg.grains)) {
+        begin_table_rows(writer, leg.count);
+        for (const CachedGrain *grain = leg.grains; grain < leg.grains + leg.count; grain++) {
+            writer->is_sound &= body_is_sound(&grain->body, spring->setup, spring->flow.poured);
+            table_write_rows(&writer->rows, writer->schema, &grain->body, 1);
+        }
+        end_rows(writer);
+    }
+}
+
+typedef struct {
+    uint64_t contacts, impacts;
+} Counts;
+
+static void count_contact(void *context, const Contact *contact)
+{
+    Counts *counts = context;
+    counts->contacts++;
+    counts->impacts += contact->watch != NULL;
+}
+
+static void put_contact(void *context, const ContactHistory *contact, const OpenImpact *impact)
+{
+    (void)impact;
+    Writer *writer = context;
+    writer->is_sound &= contact_is_sound(contact, writer->spring->setup, writer->spring->flow.poured);
+    table_write_rows(&writer->rows, writer->schema, contact, 1);
+}
+
+static void put_impact(void *context, const ContactHistory *contact, const OpenImpact *impact)
+{
+    (void)contact;
+    Writer *writer = context;
+    if (impact != NULL) {
+        OpenImpact numbered = *impact;
+        numbered.contact = writer->contact;
+        table_write_rows(&writer->rows, writer->schema, &numbered, 1);
+    }
+    writer->contact++;
+}
+
+static void put_contacts(Writer *writer, Counts own)
+{
+    NarrowSchema narrow;
+    begin_table(writer, SECTION_OF_CONTACTS, narrow_contact_schema(writer->spring->setup, &narrow), own.contacts);
+    begin_table_rows(writer, own.contacts);
+    spring_export_contacts(writer->spring, put_contact, writer);
+    end_rows(writer);
+
+    writer->contact = ranks_total_before(writer->ranks, own.contacts);
+    begin_table(writer, SECTION_OF_IMPACTS, &impact_schema, own.impacts);
+    begin_table_rows(writer, own.impacts);
+    spring_export_contacts(writer->spring, put_impact, writer);
+    end_rows(writer);
+}
+
+/* ---- The cache ---- */
+
+/* A rank's share of the cache's scalars. */
 typedef struct {
     Tally tally;
     Ledger ledger;
     Rates rates;
     uint64_t events_begun;
-} Books;
+} RankScalars;
 
-/* The engine as if it ran alone, but for its grains. Release its wall_impulses. */
-static Spring whole_books(const Cluster *cluster)
+/* The engine as if it ran alone, but for its grains. Release its wall_impulses. Only the leader's is right. */
+static Spring whole_engine(const Ranks *ranks, const Spring *spring)
 {
-    const Ranks *ranks = &cluster->ranks;
-    Spring whole = *cluster->spring;
-    Books *parts =
-        ranks_collect(ranks, &(Books){whole.tally, whole.ledger, whole.rates, whole.events_begun}, sizeof(Books));
-    for (const Books *part = parts + 1; part < parts + ranks->size; part++) {
-        whole.tally.collisions += part->tally.collisions;
-        whole.tally.body_collisions += part->tally.body_collisions;
+    Spring whole = *spring;
+    const RankScalars own = {whole.tally, whole.ledger, whole.rates, whole.events_begun};
+    RankScalars *parts = ranks_collect(ranks, &own, sizeof own);
+    for (const RankScalars *part = parts + 1; part < parts + ranks->size; part++) {
         whole.tally.kinetic_integral += part->tally.kinetic_integral;
         whole.tally.virial_integral += part->tally.virial_integral;
         ledger_add(&whole.ledger, &part->ledger);
@@ -29,7 +152,6 @@ static Spring whole_books(const Cluster *cluster)
     }
     release(parts);
     if (whole.events_begun > JOURNAL_HISTORY) whole.events_begun = JOURNAL_HISTORY;
-    whole.deepest = deepest_overall(cluster->spring, whole.deepest);
 
     const size_t walls = whole.setup->wall_count;
     double *totals = ranks_allocate(ranks, 2 * walls, sizeof *totals);
@@ -39,98 +161,68 @@ static Spring whole_books(const Cluster *cluster)
     return whole;
 }
 
-/* Only cluster_save can complete what this begins. */
-void cluster_save_books(Engine *engine, Archive *archive)
+static void put_cache(Writer *writer, Counts own)
 {
-    Outline *outline = ((Cluster *)engine)->outline;
-    if (outline == NULL) {
-        archive->state = ARCHIVE_UNWRITABLE;
-        return;
-    }
-    books_transfer(archive, outline->books);
-    outline->lists_at = outline->bytes.length + archive->buffered;
-}
+    Cluster *cluster = writer->cluster;
+    const Spring *spring = writer->spring;
+    Spring whole = whole_engine(writer->ranks, spring);
+    section_begin_cache(begin_heading(writer), SPRING_REVISION);
+    spring_transfer_scalars(&writer->heading, &whole);
+    end_heading(writer);
+    release(whole.wall_impulses);
 
-static void put_count(SharedFile *file, uint64_t own_count)
-{
-    const uint64_t total = ranks_total(file->ranks, own_count);
-    shared_write(file, &total, file->ranks->rank == 0 ? sizeof total : 0);
-}
-
-static void end_piece(SharedFile *file, Archive *archive)
-{
-    archive_close(archive);
-    ranks_need(file->ranks, archive_good(archive));
-    shared_end(file);
-}
-
-static void put_lists(Cluster *cluster, SharedFile *file)
-{
-    const Spring *spring = cluster->spring;
-    put_count(file, spring->grains.count - cluster->halo.ghosts.count);
+    const GrainRow row = grain_row(spring);
     walk_start(cluster);
     for (Leg leg; walk_on(cluster, cluster->ranks.size, true, &leg); release(leg.grains)) {
-        Archive archive = archive_writer(shared_put, file);
-        shared_begin(file, leg.count * SAVED_GRAIN_BYTES);
-        for (size_t k = 0; k < leg.count; k++) saved_grain_transfer(&archive, spring, &leg.grains[k]);
-        end_piece(file, &archive);
+        begin_rows(writer, leg.count * grain_row_bytes(&row));
+        for (size_t k = 0; k < leg.count; k++) cache_write_grain(&writer->rows, &row, &leg.grains[k]);
+        end_rows(writer);
     }
-
-    put_count(file, spring->contact_count);
-    Archive contacts = archive_writer(shared_put, file);
-    shared_begin(file, spring->contact_count * saved_contact_bytes(spring));
-    save_contacts(spring, &contacts);
-    end_piece(file, &contacts);
-
-    const uint64_t first = ranks_total_before(file->ranks, spring->contact_count), watch_count = count_watches(spring);
-    put_count(file, watch_count);
-    Archive watches = archive_writer(shared_put, file);
-    shared_begin(file, watch_count * SAVED_WATCH_BYTES);
-    save_watches(spring, &watches, first);
-    end_piece(file, &watches);
+    cache_write_contacts(begin_rows(writer, own.contacts * contact_row_bytes(spring)), spring);
+    end_rows(writer);
+    cache_write_watches(begin_rows(writer, own.impacts * WATCH_ROW_BYTES), spring);
+    end_rows(writer);
 }
+
+/* ---- The whole ---- */
 
 typedef struct {
-    carom_world *world;
-    Attachment attachment;
+    Text head;
     Stream *stream;
-    carom_status status;
-    Fault *fault;
+    bool is_sound;
 } Saving;
-
-static void put_checkpoint(Cluster *cluster, Stream *stream, Outline *outline)
-{
-    SharedFile file = shared_open(&cluster->ranks, stream, true);
-    const size_t trailer = stream != NULL ? CHECKPOINT_TRAILER_SIZE : 0, checked = outline->bytes.length - trailer;
-    char *bytes = stream != NULL ? outline->bytes.bytes : "";
-    shared_write(&file, bytes, outline->lists_at);
-    put_lists(cluster, &file);
-    shared_write(&file, bytes + outline->lists_at, checked - outline->lists_at);
-    if (stream != NULL) memcpy(bytes + checked, &file.checksum, sizeof file.checksum);
-    shared_write(&file, bytes + checked, trailer);
-    shared_close(&file);
-}
 
 void save_part(Cluster *cluster, const Order *order, void *task)
 {
     (void)order;
-    Saving unread = {.fault = &(Fault){0}}, *saving = task != NULL ? task : &unread;
-    Spring books = whole_books(cluster);
-    Outline outline = {.books = &books};
-    if (task != NULL) {
-        cluster->outline = &outline;
-        saving->status = checkpoint_save(saving->world, saving->attachment, text_write, &outline.bytes, saving->fault);
-        cluster->outline = NULL;
-    }
-    saving->status = ranks_agree(&cluster->ranks, saving->status, saving->fault);
-    if (saving->status == CAROM_OK) put_checkpoint(cluster, saving->stream, &outline);
-    text_release(&outline.bytes);
-    release(books.wall_impulses);
+    Saving unread = {0}, *saving = task != NULL ? task : &unread;
+    Writer writer = {.cluster = cluster, .ranks = &cluster->ranks, .spring = cluster->spring, .is_sound = true};
+    Counts own = {0};
+    each_contact(cluster->spring, count_contact, &own);
+
+    writer.file = shared_open(&cluster->ranks, saving->stream, true);
+    shared_write(&writer.file, saving->head.bytes, saving->head.length);
+    put_bodies(&writer);
+    put_contacts(&writer, own);
+    put_cache(&writer, own);
+    char trailer[CHECKPOINT_TRAILER_SIZE];
+    checkpoint_make_trailer(writer.file.checksum, trailer);
+    shared_write(&writer.file, trailer, cluster_leads(cluster) ? sizeof trailer : 0);
+    shared_close(&writer.file);
+    saving->is_sound = ranks_all(&cluster->ranks, writer.is_sound);
+    text_release(&writer.heading_bytes);
 }
 
 carom_status cluster_save(carom_world *world, Attachment attachment, Stream *stream, Fault *fault)
 {
-    Saving saving = {.world = world, .attachment = attachment, .stream = stream, .fault = fault};
-    cluster_order((Cluster *)world->engine, (Order){.kind = ORDER_SAVE}, &saving);
-    return saving.status;
+    Saving saving = {.stream = stream};
+    Archive archive = archive_writer(text_write, &saving.head);
+    checkpoint_write_header(&archive);
+    checkpoint_write_head(&archive, world, attachment);
+    archive_close(&archive);
+    if (saving.head.failed) archive.state = ARCHIVE_NO_MEMORY;
+    if (archive_good(&archive)) cluster_order((Cluster *)world->engine, (Order){.kind = ORDER_SAVE}, &saving);
+    archive_require(&archive, saving.is_sound);
+    text_release(&saving.head);
+    return checkpoint_save_status(&archive, fault);
 }

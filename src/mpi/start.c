@@ -1,4 +1,5 @@
 /* Making a world from a scene, with each rank building only its share of the bodies. */
+#include "engines/spring/start.h"
 #include "base/clock.h"
 #include "io/formats/body_file.h"
 #include "mpi/cluster.h"
@@ -56,7 +57,7 @@ void share_scene(const Ranks *ranks, carom_scene *scene, Text *name)
 typedef struct {
     const carom_scene *scene;
     const Host *host;
-    BodyList *bodies;
+    State *state;
     carom_status status;
     Fault *fault;
 } Start;
@@ -101,20 +102,28 @@ static void scatter(Cluster *cluster, BodyList *bodies)
 
 void create_part(Cluster *cluster, const Order *order, void *task)
 {
-    Start unread = {.bodies = &cluster->built.bodies, .fault = &(Fault){.language = order->language}};
+    State own = {0};
+    Start unread = {.state = &own, .fault = &(Fault){.language = order->language}};
     Start *start = task != NULL ? task : &unread;
     take_up_run(cluster, start->host);
-    scatter(cluster, start->bodies);
-    start->status = spring_create(cluster->host, &cluster->halo.team, start->bodies, &cluster->spring, start->fault);
+    if (task == NULL) {
+        ranks_need(&cluster->ranks, state_init(&own, cluster->host->setup));
+        own.bodies = cluster->built.bodies;
+        cluster->built.bodies = (BodyList){0};
+    }
+    scatter(cluster, &start->state->bodies);
+    start->status =
+        spring_start_scene(cluster->host, &cluster->halo.team, start->state, &cluster->spring, start->fault);
+    state_release(&own);
     ranks_need(&cluster->ranks, start->status != CAROM_NO_MEMORY);
     if (start->status == CAROM_OK) start->status = check_room(cluster, cluster->spring, start->fault);
     if (start->status == CAROM_OK) take_stock(cluster);
 }
 
-carom_status cluster_create(const Host *host, BodyList *bodies, Engine **engine, Fault *fault)
+carom_status cluster_start(const Host *host, State *state, Engine **engine, Fault *fault)
 {
     Cluster *cluster = cluster_of_host(host);
-    Start start = {.host = host, .bodies = bodies, .fault = fault};
+    Start start = {.host = host, .state = state, .fault = fault};
     cluster_order(cluster, (Order){.kind = ORDER_CREATE}, &start);
     *engine = (Engine *)cluster;
     return start.status;

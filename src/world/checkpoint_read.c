@@ -3,6 +3,7 @@
 #include "world/books_tables.h"
 #include "world/checkpoint_contents.h"
 #include "world/format_1/world.h"
+#include "world/handover.h"
 #include "world/setup_table.h"
 #include "world/state_tables.h"
 
@@ -146,6 +147,7 @@ Attachment checkpoint_read(Archive *archive, uint32_t version, const Restorer *r
     if (!archive_allocated(archive, world->wall_impulses != NULL)) return (Attachment){0};
     world->type = restorer != NULL ? restorer->type : engine_type(world->setup.model);
     if (stored.sections != NULL) drop_cache_of_other_revision(&sections.parts[SECTION_OF_CACHE], world->type->revision);
+    handover_prepare(world);
     bool from_cache = false;
     if (world->type->start == NULL) {
         world->engine = version == 1 ? world->type->restore(&world->host, archive) : NULL;

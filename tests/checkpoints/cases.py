@@ -192,10 +192,13 @@ bodies: [{name: block, size: [0.2, 1], position: [0, 0.5*cos(0.1) + 0.1*sin(0.1)
     ),
 }
 
+# A start from the state finds its first damping from the present velocities, and not from those of half a step before.
+# The cases that are saved in a damped impact or a slip therefore have a tolerance, far below the step's own error.
 SPRING = {
     # The first impact lasts from 0.25 s to 0.27 s.
-    "mid-impact": Case(0.258, 1, CARTS + "material: {stiffness: 2e4}", OUTPUTS),
-    "chosen-stiffness": Case(0.25005, 0.7, CARTS),
+    "mid-impact": Case(0.258, 1, CARTS + "material: {stiffness: 2e4}", OUTPUTS, tolerance=1e-3),
+    # Its second impact then begins at another part of a step, which shows all of that error.
+    "chosen-stiffness": Case(0.25005, 0.7, CARTS, tolerance=1e-2),
     "periodic-3d": Case(0.25, 0.35, PERIODIC_3D + "material: {stiffness: 1e4}", file="run.carom.gz"),
     "rough-2d": Case(0.7, 1, PERIODIC_2D + GRAINS),
     "shaken": Case(0.42, 0.9, SHAKEN + "material: {stiffness: 1e5, restitution: 0.2}"),
@@ -204,7 +207,10 @@ SPRING = {
         0.3, 0.7, SLOPE_3D + "material: {stiffness: 1e5, restitution: 0.3, friction: 0.3, static_friction: 0.4}"
     ),
     "rolling-friction": Case(
-        0.3, 0.34, SLOPE_3D + "material: {stiffness: 1e5, restitution: 0.3, friction: 0.6, rolling_friction: 0.3}"
+        0.3,
+        0.34,
+        SLOPE_3D + "material: {stiffness: 1e5, restitution: 0.3, friction: 0.6, rolling_friction: 0.3}",
+        tolerance=1e-5,
     ),
     "hertz-logs": Case(
         0.3, 0.35, LOGS + "spring: {law: hertz}\nmaterial: {young: 1e6, restitution: 0.4, friction: 0.8}"
@@ -219,10 +225,11 @@ bodies:
   - {name: A, position: [-1.0, 0, 0], radius: 0.5, velocity: [2, 0, 0], spin: [0, 1, 2], drag: 0.2}
   - {name: B, position: [0, 0.48, 0.36], radius: 0.5, mass: 2, force: [0, 0, 0.1]}
 """,
+        tolerance=1e-3,
     ),
     "pouring": Case(0.7, 1.1, POURING + "spring: {step: 1e-4}\nmaterial: {stiffness: 1e5, restitution: 0.5}", OUTPUTS),
-    "bed": Case(0.3, 0.35, BED + GRAINS),
-    "ranks-bed": Case(0.3, 0.35, BED + GRAINS, OUTPUTS[:4], ranks=2),
+    "bed": Case(0.3, 0.35, BED + GRAINS, tolerance=1e-4),
+    "ranks-bed": Case(0.3, 0.35, BED + GRAINS, OUTPUTS[:4], ranks=2, tolerance=1e-4),
     "ranks-rough-2d": Case(0.7, 1, PERIODIC_2D + GRAINS, OUTPUTS, ranks=3),
     "ranks-pouring": Case(
         0.7, 0.9, POURING + "spring: {step: 2e-4}\nmaterial: {stiffness: 3e4, restitution: 0.5}", ranks=2

@@ -1,28 +1,13 @@
-/* Making and changing an engine, and its table. */
+/* Making and destroying an engine, and its table. */
 #include "engines/spring/spring.h"
 
-#include "engines/spring/checkpoint.h"
+#include "engines/spring/export.h"
 #include "engines/spring/flight.h"
 #include "engines/spring/layout.h"
 #include "engines/spring/report.h"
+#include "engines/spring/restore.h"
+#include "engines/spring/start.h"
 #include "engines/spring/step.h"
-#include "engines/spring/survey.h"
-
-static carom_status accepts(const Setup *setup, Fault *fault)
-{
-    for (const BodyKind *kind = setup->kinds; kind < setup->kinds + setup->kind_count; kind++) {
-        if (kind->vertex_count > 0)
-            return refuse(fault, kind->place, "the spring model has round bodies only; give this one a radius");
-        if (kind->growth != 0)
-            return refuse(fault, kind->place, "the spring model has no growing bodies; remove `growth`");
-    }
-    if (setup->stop.pressure > 0 || setup->stop.packing > 0)
-        return refuse(fault, setup->model_place,
-                      "the spring model cannot stop at a pressure or a packing; give an `until`");
-    if (setup->events.thermostat > 0)
-        return refuse(fault, setup->model_place, "the spring model has no thermostat; remove it");
-    return CAROM_OK;
-}
 
 /* Those that do not depend on the stiffness. */
 static void find_terms(Spring *spring)
@@ -101,65 +86,11 @@ carom_status spring_fail_memory(Spring *spring, Fault *fault)
     return fail_memory(fault);
 }
 
-/* A force is booked by its power, which misses the work that it does in its first step on a body at rest. */
-static double first_work_of_forces(const Spring *spring)
-{
-    double work = 0;
-    for (size_t i = 0; spring->has_applied_forces && i < spring->grains.count; i++) {
-        if (!is_own_and_free(spring, i)) continue;
-        const Vec3 impulse = vec3_scale(kind_of(spring, i)->force, spring->settings.step);
-        work += vec3_dot(impulse, impulse) * spring->grains.motions[i].inverse_mass / 2;
-    }
-    return work;
-}
-
-/* Finds the forces of a state that was given, rather than stepped to. */
-static carom_status start_from_here(Spring *spring, Fault *fault)
-{
-    if (!find_forces(spring, 0)) return spring_fail_memory(spring, fault);
-    Inspection held = {0};
-    spring_inspect(spring, &held);
-    const double energy = sum_value(held.kinetic) + sum_value(held.rotational) + held.elastic;
-    spring->supply += team_sum(spring->team, energy + first_work_of_forces(spring));
-    return CAROM_OK;
-}
-
-static carom_status set_up(Spring *spring, BodyList *bodies, Fault *fault)
-{
-    const double first_skin = 0.2; /* In radii. */
-    if (!grains_reserve(&spring->grains, bodies->count)) return spring_fail_memory(spring, fault);
-    for (size_t i = 0; i < bodies->count; i++) grains_append(&spring->grains, spring->setup, &bodies->items[i], 0);
-    body_list_release(bodies);
-    TRY(survey_sizes(spring, fault));
-    spring->skin = first_skin * spring->settings.typical_radius;
-    pose_walls(spring, 0);
-
-    Survey survey = {0};
-    const bool surveyed = lay_out(spring) && survey_bodies(spring, &survey);
-    const carom_status status = surveyed ? choose_settings(spring, &survey, fault) : spring_fail_memory(spring, fault);
-    release(survey.materials.items);
-    TRY(status);
-    TRY(start_from_here(spring, fault));
-    /* Friction may start with a stretch, which no work went into. */
-    sum_add(&spring->ledger.dissipated, elastic_energy(spring).shear);
-    return CAROM_OK;
-}
-
-carom_status spring_create(const Host *host, Team *team, BodyList *bodies, Spring **spring, Fault *fault)
-{
-    *spring = spring_allocate(host, team);
-    if (*spring == NULL) return fail_memory(fault);
-    const carom_status status = set_up(*spring, bodies, fault);
-    if (status == CAROM_OK) return CAROM_OK;
-    spring_destroy(*spring);
-    *spring = NULL;
-    return status;
-}
-
-static carom_status create(const Host *host, BodyList *bodies, Engine **engine, Fault *fault)
+static carom_status start(const Host *host, State *state, Engine **engine, Fault *fault)
 {
     Spring *spring;
-    TRY(spring_create(host, NULL, bodies, &spring, fault));
+    TRY(state->under_way ? spring_restore(host, state, NULL, &spring, fault)
+                         : spring_start_scene(host, NULL, state, &spring, fault));
     *engine = (Engine *)spring;
     return CAROM_OK;
 }
@@ -198,32 +129,27 @@ static void read_bodies(Engine *engine, size_t first, size_t count, Body *bodies
     for (size_t k = 0; k < count; k++) bodies[k] = present_body(spring, spring->grains.by_id[first + k], NULL);
 }
 
-/* Contacts that still touch keep their friction. */
-static carom_status write_bodies(Engine *engine, const BodyList *bodies, Fault *fault)
+static void export_totals(Engine *engine, State *state)
 {
-    Spring *spring = (Spring *)engine;
-    if (spring->out_of_memory) return fail_memory(fault);
-    const double shear_before = elastic_energy(spring).shear;
-    if (is_flying(spring)) land(spring);
-    catch_up(spring);
-    grains_order_by_id(&spring->grains);
-    for (size_t k = 0; k < bodies->count; k++)
-        grains_set_state(&spring->grains, spring->grains.by_id[k], &bodies->items[k]);
-    pose_walls(spring, spring->tally.time);
-    if (!lay_out(spring)) return spring_fail_memory(spring, fault);
-    TRY(start_from_here(spring, fault));
-    sum_add(&spring->ledger.dissipated, elastic_energy(spring).shear - shear_before);
-    return CAROM_OK;
+    spring_export_totals((Spring *)engine, state);
 }
 
-static void save(Engine *engine, Archive *archive)
+static void export_contacts(Engine *engine, HistoryVisitor *visit, void *context)
 {
-    spring_save((Spring *)engine, archive);
+    spring_export_contacts((Spring *)engine, visit, context);
 }
 
-static Engine *restore(const Host *host, Archive *archive)
+static void save_cache(Engine *engine, Archive *cache)
 {
-    return (Engine *)spring_restore(host, archive);
+    spring_save_cache((Spring *)engine, cache);
+}
+
+/* With a cache nothing is refused, so the only failure is a lack of memory. */
+static Engine *resume(const Host *host, State *state, Archive *cache)
+{
+    Spring *spring;
+    archive_allocated(cache, spring_restore(host, state, cache, &spring, &(Fault){0}) == CAROM_OK);
+    return (Engine *)spring;
 }
 
 static size_t figures(Engine *engine, Figure list[MAX_FIGURES])
@@ -237,17 +163,18 @@ static void visit_contacts(Engine *engine, ContactVisitor *visit, void *context)
 }
 
 const EngineType spring_engine = {
-    .accepts = accepts,
-    .create = create,
+    .start = start,
     .destroy = destroy,
+    .export_totals = export_totals,
+    .export_contacts = export_contacts,
+    .revision = SPRING_REVISION,
+    .save_cache = save_cache,
+    .resume = resume,
     .advance = advance,
     .tally = tally,
     .inspect = inspect,
     .body_count = body_count,
     .read = read_bodies,
-    .write = write_bodies,
-    .save = save,
-    .restore = restore,
     .figures = figures,
     .visit_contacts = visit_contacts,
 };

@@ -1,0 +1,129 @@
+#include "engines/spring/export.h"
+
+#include "engines/spring/flight.h"
+#include "engines/spring/report.h"
+
+/* The engine's own ledger lags with the velocities, and counts what the stretches hold as dissipated. */
+static Ledger present_ledger(const Spring *spring)
+{
+    Ledger ledger = spring->ledger;
+    book_rates(&ledger, &spring->rates, spring->lag);
+    for (size_t i = 0; (spring->lag > 0 || is_flying(spring)) && i < spring->grains.count; i++)
+        if (is_own(spring, i)) present_body(spring, i, &ledger);
+    if (spring->terms.friction || spring->terms.rolling) sum_add(&ledger.dissipated, -elastic_energy(spring).shear);
+    return ledger;
+}
+
+void spring_export_totals(const Spring *spring, State *state)
+{
+    const Settings *settings = &spring->settings;
+    const Deepest deepest = deepest_overall(spring, spring->deepest);
+    state->totals = (Totals){.ledger = present_ledger(spring),
+                             .peak_energy = spring->peak_kinetic,
+                             .peak_momentum = sqrt(2 * settings->lightest_mass * spring->peak_kinetic),
+                             .max_overlap = deepest.depth,
+                             .overlap_pair = {deepest.pair[0], deepest.pair[1]}};
+    spring_tally(spring, &state->totals.tally, state->wall_impulses);
+    state->record = (ModelRecord){
+        .step = settings->step, .stiffness = settings->default_stiffness, .initial_overlap = settings->initial_overlap};
+    flow_copy(&state->flow, &spring->flow, spring->setup);
+}
+
+void spring_import_totals(Spring *spring, const State *state)
+{
+    const Totals *totals = &state->totals;
+    spring->settings.step = state->record.step;
+    spring->settings.default_stiffness = state->record.stiffness;
+    spring->tally = totals->tally;
+    spring->ledger = totals->ledger;
+    spring->peak_kinetic = totals->peak_energy;
+    spring->deepest = (Deepest){totals->max_overlap, {totals->overlap_pair[0], totals->overlap_pair[1]}};
+    for (size_t w = 0; w < spring->setup->wall_count; w++) spring->wall_impulses[w] = state->wall_impulses[w];
+    flow_copy(&spring->flow, &state->flow, spring->setup);
+}
+
+void spring_clear_share(Spring *spring)
+{
+    const Tally *whole = &spring->tally;
+    spring->tally = (Tally){.time = whole->time, .steps = whole->steps, .effort = whole->effort};
+    spring->ledger = (Ledger){0};
+    spring->rates = (Rates){0};
+    for (size_t w = 0; w < spring->setup->wall_count; w++) spring->wall_impulses[w] = spring->wall_forces[w] = 0;
+}
+
+static OpenImpact impact_of(const Watch *watch)
+{
+    const Notice *notice = &watch->notice;
+    return (OpenImpact){.time = notice->event.time,
+                        .closing_speed = notice->closing_speed,
+                        .energy_lost = notice->event.energy_lost,
+                        .peak_force = notice->event.peak_force,
+                        .peak_overlap = notice->event.peak_overlap,
+                        .disturbance = watch->disturbance,
+                        .ids = {notice->parties[0].id, notice->parties[1].id},
+                        .before = {notice->parties[0].before, notice->parties[1].before},
+                        .listed = notice->listed};
+}
+
+Watch spring_import_impact(const OpenImpact *impact)
+{
+    Watch watch = {.disturbance = impact->disturbance};
+    Notice *notice = &watch.notice;
+    *notice = (Notice){.event = event_at(impact->time, CAROM_IMPACT),
+                       .closing_speed = impact->closing_speed,
+                       .due_restitution = NAN,
+                       .allowance = NAN,
+                       .listed = impact->listed};
+    notice->event.energy_lost = impact->energy_lost;
+    notice->event.peak_force = impact->peak_force;
+    notice->event.peak_overlap = impact->peak_overlap;
+    notice->event.party_count = 2;
+    for (int k = 0; k < 2; k++)
+        notice->parties[k] = (carom_party){impact->ids[k], impact->before[k], impact->before[k]};
+    return watch;
+}
+
+typedef struct {
+    const Spring *spring;
+    HistoryVisitor *visit;
+    void *context;
+} Exporting;
+
+static void export_contact(void *context, const Contact *contact)
+{
+    const Exporting *exporting = context;
+    const uint32_t flags = contact->history.flags;
+    const ContactHistory history = {.a = id_of(exporting->spring, contact->a),
+                                    .b = id_of(exporting->spring, contact->b),
+                                    .stretch = contact->history.stretch,
+                                    .roll = contact->history.roll,
+                                    .lasting = flags & CONTACT_LASTING,
+                                    .aged = flags & CONTACT_AGED,
+                                    .slipping = flags & CONTACT_SLIPPING,
+                                    .in_impact = flags & CONTACT_IMPACT};
+    if (contact->watch == NULL) {
+        exporting->visit(exporting->context, &history, NULL);
+        return;
+    }
+    const OpenImpact impact = impact_of(contact->watch);
+    exporting->visit(exporting->context, &history, &impact);
+}
+
+void spring_export_contacts(const Spring *spring, HistoryVisitor *visit, void *context)
+{
+    each_contact(spring, export_contact, &(Exporting){spring, visit, context});
+}
+
+static uint32_t flags_of(const ContactHistory *history)
+{
+    const uint32_t slipping = history->slipping ? CONTACT_SLIPPING : 0;
+    if (history->lasting) return slipping | CONTACT_AGED | CONTACT_LASTING;
+    return slipping | (history->aged ? CONTACT_AGED : 0) | (history->in_impact ? CONTACT_IMPACT : 0);
+}
+
+Contact spring_import_contact(const ContactHistory *history)
+{
+    return (Contact){.a = history->a,
+                     .b = history->b,
+                     .history = {.stretch = history->stretch, .roll = history->roll, .flags = flags_of(history)}};
+}

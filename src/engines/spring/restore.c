@@ -1,0 +1,153 @@
+#include "engines/spring/restore.h"
+
+#include "engines/spring/export.h"
+#include "engines/spring/layout.h"
+#include "engines/spring/scalars.h"
+#include "engines/spring/start.h"
+
+bool restore_reserve(Restoring *restoring, size_t grain_count)
+{
+    restoring->unanchored = allocate(restoring->has_cache ? grain_count : 0, sizeof *restoring->unanchored);
+    return restoring->unanchored != NULL && grains_reserve(&restoring->spring->grains, grain_count);
+}
+
+/* Cached grains are laid out at their anchors, as they were when the lists were last built, and only then moved on. */
+void restore_grain(Restoring *restoring, const CachedGrain *grain)
+{
+    Spring *spring = restoring->spring;
+    Body body = grain->body;
+    if (restoring->has_cache) {
+        restoring->unanchored[restoring->count++] = (struct Unanchored){body.position, grain->force, grain->twist};
+        body.position = grain->anchor;
+    }
+    grains_append(&spring->grains, spring->setup, &body, 0);
+}
+
+carom_status restore_sort(Restoring *restoring, Fault *fault)
+{
+    Spring *spring = restoring->spring;
+    if (restoring->has_cache) {
+        pose_walls(spring, time_of_step(spring, spring->anchored_at));
+    } else {
+        TRY(start_before_lists(spring, fault));
+        grains_wrap(&spring->grains, &spring->setup->box);
+    }
+    if (spring->team != NULL) spring->team->regroup(spring->team, spring, &restoring->loose);
+    return layout_sort(spring, &restoring->loose) ? CAROM_OK : spring_fail_memory(spring, fault);
+}
+
+/* In batches, as a contact on its own takes more memory than one in its list. */
+bool restore_contact(Restoring *restoring, const Contact *contact)
+{
+    Spring *spring = restoring->spring;
+    if (!contacts_add(&restoring->batch, contact)) return false;
+    return restoring->batch.count <= 1024 + spring->grains.count / 8 ||
+           layout_place(spring, &restoring->batch, &restoring->loose);
+}
+
+static void count_contact(void *count, const Contact *contact)
+{
+    (void)contact;
+    ++*(size_t *)count;
+}
+
+static void move_on_from_anchors(const Restoring *restoring)
+{
+    Spring *spring = restoring->spring;
+    Grains *grains = &spring->grains;
+    grains_order_by_id(grains);
+    for (size_t k = 0, next = 0; k < grains->count && next < restoring->count; k++) {
+        const size_t grain = grains->by_id[k];
+        if (!is_own(spring, grain)) continue;
+        const struct Unanchored *now = &restoring->unanchored[next++];
+        grains->balls[grain].centre = now->position;
+        grains->loads[grain] = (Load){.force = now->force, .twist = now->twist};
+    }
+    if (spring->team != NULL) spring->team->refresh_ghosts(spring->team, grains);
+    pose_walls(spring, spring->tally.time);
+    each_contact(spring, count_contact, &spring->contact_count);
+}
+
+carom_status restore_end(Restoring *restoring, const State *state, Fault *fault)
+{
+    Spring *spring = restoring->spring;
+    if (!layout_place(spring, &restoring->batch, &restoring->loose) ||
+        !layout_list(spring, &restoring->loose, !restoring->has_cache))
+        return spring_fail_memory(spring, fault);
+    if (!restoring->has_cache) return start_after_lists(spring, state, fault);
+    move_on_from_anchors(restoring);
+    return CAROM_OK;
+}
+
+void restoring_release(Restoring *restoring)
+{
+    release(restoring->unanchored);
+    contacts_release(&restoring->batch);
+    contacts_release(&restoring->loose);
+}
+
+/* ---- On its own ---- */
+
+static bool fits(const Archive *cache)
+{
+    return cache == NULL || archive_good(cache);
+}
+
+static bool take_grains(Restoring *restoring, BodyList *bodies, Archive *cache)
+{
+    const GrainRow row = grain_row(restoring->spring);
+    if (!restore_reserve(restoring, bodies->count)) return false;
+    for (const Body *body = bodies->items; body < bodies->items + bodies->count && fits(cache); body++) {
+        const CachedGrain grain =
+            cache != NULL ? cache_read_grain(cache, restoring->spring, &row, body) : (CachedGrain){.body = *body};
+        restore_grain(restoring, &grain);
+    }
+    body_list_release(bodies);
+    return true;
+}
+
+static bool take_state_contacts(Restoring *restoring, const State *state, Archive *cache)
+{
+    const Spring *spring = restoring->spring;
+    Archive rows = {0};
+    if (cache != NULL) rows = archive_take(cache, (uint64_t)state->contact_count * contact_row_bytes(spring));
+    for (size_t k = 0, next_impact = 0; k < state->contact_count && fits(cache); k++) {
+        Contact contact = spring_import_contact(&state->contacts[k]);
+        if (cache != NULL) {
+            cache_read_contact(&rows, spring, &contact.history);
+            if (!archive_require(cache, archive_good(&rows))) break;
+        }
+        if (next_impact < state->impact_count && state->impacts[next_impact].contact == k) {
+            Watch watch = spring_import_impact(&state->impacts[next_impact++]);
+            if (cache != NULL) cache_read_watch(cache, &watch);
+            contact.watch = duplicate(&watch, 1, sizeof watch);
+            if (contact.watch == NULL) return false;
+        }
+        if (!restore_contact(restoring, &contact)) return false;
+    }
+    return true;
+}
+
+static carom_status restore_alone(Restoring *restoring, State *state, Archive *cache, Fault *fault)
+{
+    Spring *spring = restoring->spring;
+    spring_import_totals(spring, state);
+    if (cache != NULL) spring_transfer_scalars(cache, spring);
+    if (fits(cache) && !take_grains(restoring, &state->bodies, cache)) return fail_memory(fault);
+    if (fits(cache)) TRY(restore_sort(restoring, fault));
+    if (fits(cache) && !take_state_contacts(restoring, state, cache)) return fail_memory(fault);
+    if (fits(cache)) TRY(restore_end(restoring, state, fault));
+    if (cache != NULL) archive_require(cache, spring->contact_count == state->contact_count);
+    return CAROM_OK;
+}
+
+carom_status spring_restore(const Host *host, State *state, Archive *cache, Spring **spring, Fault *fault)
+{
+    Restoring restoring = {.spring = spring_allocate(host, NULL), .has_cache = cache != NULL};
+    const carom_status status =
+        restoring.spring != NULL ? restore_alone(&restoring, state, cache, fault) : fail_memory(fault);
+    restoring_release(&restoring);
+    *spring = status == CAROM_OK && fits(cache) ? restoring.spring : NULL;
+    if (*spring == NULL) spring_destroy(restoring.spring);
+    return status;
+}

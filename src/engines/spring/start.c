@@ -1,0 +1,132 @@
+#include "engines/spring/start.h"
+
+#include "engines/spring/export.h"
+#include "engines/spring/layout.h"
+#include "engines/spring/report.h"
+#include "engines/spring/step.h"
+#include "engines/spring/survey.h"
+
+carom_status start_before_lists(Spring *spring, Fault *fault)
+{
+    const double first_skin = 0.2; /* In radii. */
+    set_clock(spring, spring->tally.time, spring->tally.steps);
+    TRY(survey_sizes(spring, fault));
+    spring->skin = first_skin * spring->settings.typical_radius;
+    spring->settings.force_unit = 1; /* Any will do for contacts that have no last force. */
+    pose_walls(spring, spring->tally.time);
+    return CAROM_OK;
+}
+
+static carom_status find_settings(Spring *spring, const ModelRecord *record, Fault *fault)
+{
+    Survey survey = {0};
+    const carom_status status =
+        survey_bodies(spring, &survey) ? choose_settings(spring, &survey, fault) : spring_fail_memory(spring, fault);
+    release(survey.materials.items);
+    if (record->step > 0) spring->settings.initial_overlap = record->initial_overlap;
+    return status;
+}
+
+/* Under a hard model, two in lasting contact do not overlap. They wait in the list while their load presses them in. */
+static uint32_t awaited_flag(const Spring *spring, int64_t a, int64_t b, uint32_t flags)
+{
+    const bool is_awaited = flags & CONTACT_LASTING && touch_between(spring, a, b).overlap <= 2 * spring->settings.blur;
+    return is_awaited ? CONTACT_AWAITED : 0;
+}
+
+static void mark_awaited_contacts(Spring *spring)
+{
+    for (Slab *slab = spring->slabs; slab < spring->slabs + spring->slab_count; slab++) {
+        for (size_t k = 0; k < slab->contacts.count; k++) {
+            const Pair pair = *contact_pair(&slab->contacts, k);
+            uint32_t *tag = contact_tag(&slab->contacts, k);
+            *tag |= awaited_flag(spring, pair.a, pair.b, *tag);
+        }
+        for (WallContact *wall = slab->walls.items; wall < slab->walls.items + slab->walls.count; wall++)
+            wall->history.flags |= awaited_flag(spring, wall->grain, wall_id(wall->wall), wall->history.flags);
+    }
+}
+
+typedef struct {
+    const Spring *spring;
+    double listed;
+} OpenImpacts;
+
+/* The state may have been edited in mid-impact, so the restitution that is due is no longer known. A disturbance as
+ * large as the impact tells the audit so, and still leaves the impact a restitution of its own to report. */
+static void take_up_impact(void *context, const Contact *contact)
+{
+    OpenImpacts *open = context;
+    Watch *watch = contact->watch;
+    if (watch == NULL) return;
+    const Touch touch = touch_between(open->spring, contact->a, contact->b);
+    watch->last_closing_speed = touch.closing_speed;
+    watch->step_per_mass = open->spring->settings.step / touch.mass;
+    watch->disturbance = greater(watch->disturbance, fabs(watch->notice.closing_speed));
+    open->listed += watch->notice.listed;
+}
+
+/* An event has its place in a result's list from when it begins. Only the leader's journal has the earlier ones. */
+static void take_up_impacts(Spring *spring)
+{
+    OpenImpacts open = {spring, team_leads(spring->team) ? (double)spring->host->journal->history_count : 0};
+    each_contact(spring, take_up_impact, &open);
+    spring->events_begun = (uint64_t)lesser(team_sum(spring->team, open.listed), JOURNAL_HISTORY);
+}
+
+/* A force is booked by its power, which misses the work that it does in its first step on a body at rest. */
+static double first_work_of_forces(const Spring *spring)
+{
+    double work = 0;
+    for (size_t i = 0; spring->has_applied_forces && i < spring->grains.count; i++) {
+        if (!is_own_and_free(spring, i)) continue;
+        const Vec3 impulse = vec3_scale(kind_of(spring, i)->force, spring->settings.step);
+        work += vec3_dot(impulse, impulse) * spring->grains.motions[i].inverse_mass / 2;
+    }
+    return work;
+}
+
+static void count_supply(Spring *spring)
+{
+    Inspection held = {0};
+    spring_inspect(spring, &held);
+    const double energy = sum_value(held.kinetic) + sum_value(held.rotational) + held.elastic;
+    spring->supply = team_sum(spring->team, energy + first_work_of_forces(spring));
+    spring->greatest_supply = spring->peak_kinetic;
+}
+
+carom_status start_after_lists(Spring *spring, const State *state, Fault *fault)
+{
+    TRY(find_settings(spring, &state->record, fault));
+    if (state->under_way) {
+        mark_awaited_contacts(spring);
+        take_up_impacts(spring);
+    }
+    if (!find_forces(spring, 0)) return spring_fail_memory(spring, fault);
+    count_supply(spring);
+    /* The engine's ledger counts what the stretches hold as dissipated, and takes it off when it is read. */
+    if (!state->dissipated_holds_stretches) sum_add(&spring->ledger.dissipated, elastic_energy(spring).shear);
+    return CAROM_OK;
+}
+
+static carom_status set_up_scene(Spring *spring, State *state, Fault *fault)
+{
+    BodyList *bodies = &state->bodies;
+    spring_import_totals(spring, state);
+    if (!grains_reserve(&spring->grains, bodies->count)) return spring_fail_memory(spring, fault);
+    for (size_t i = 0; i < bodies->count; i++) grains_append(&spring->grains, spring->setup, &bodies->items[i], 0);
+    body_list_release(bodies);
+    TRY(start_before_lists(spring, fault));
+    return lay_out(spring) ? start_after_lists(spring, state, fault) : spring_fail_memory(spring, fault);
+}
+
+carom_status spring_start_scene(const Host *host, Team *team, State *state, Spring **spring, Fault *fault)
+{
+    *spring = spring_allocate(host, team);
+    if (*spring == NULL) return fail_memory(fault);
+    const carom_status status = set_up_scene(*spring, state, fault);
+    if (status == CAROM_OK) return CAROM_OK;
+    spring_destroy(*spring);
+    *spring = NULL;
+    return status;
+}
