@@ -2,7 +2,7 @@
 
 #include "engines/spring/flight.h"
 
-void walk_start(Cluster *cluster)
+void chunks_rewind(Cluster *cluster)
 {
     grains_order_by_id(&cluster->spring->grains);
     cluster->next_by_id = 0;
@@ -20,54 +20,55 @@ static int64_t next_id(Cluster *cluster)
     return INT64_MAX;
 }
 
-static Leg in_order(const Ranks *ranks, const Delivery *delivery, int64_t first_id)
+static Chunk in_order(const Ranks *ranks, const Received *received, int64_t first_id)
 {
-    const CachedGrain *grains = delivery->items;
-    const CachedGrain **slots = ranks_allocate(ranks, delivery->count > 0 ? IDS_PER_RANK : 0, sizeof *slots);
-    for (size_t k = 0; k < delivery->count; k++) slots[grains[k].body.id - first_id] = &grains[k];
-    Leg leg = {ranks_allocate(ranks, delivery->count, sizeof(CachedGrain)), 0};
-    for (size_t slot = 0; leg.count < delivery->count && slot < IDS_PER_RANK; slot++)
-        if (slots[slot] != NULL) leg.grains[leg.count++] = *slots[slot];
+    const CachedGrain *grains = received->items;
+    const CachedGrain **slots = ranks_allocate(ranks, received->count > 0 ? IDS_PER_RANK : 0, sizeof *slots);
+    for (size_t k = 0; k < received->count; k++) slots[grains[k].body.id - first_id] = &grains[k];
+    Chunk chunk = {ranks_allocate(ranks, received->count, sizeof(CachedGrain)), 0};
+    for (size_t slot = 0; chunk.count < received->count && slot < IDS_PER_RANK; slot++)
+        if (slots[slot] != NULL) chunk.grains[chunk.count++] = *slots[slot];
     release(slots);
-    return leg;
+    return chunk;
 }
 
-bool walk_on(Cluster *cluster, int takers, bool as_stored, Leg *leg)
+bool next_chunk(Cluster *cluster, int receivers, bool as_stored, Chunk *chunk)
 {
     const Ranks *ranks = &cluster->ranks;
     const Spring *spring = cluster->spring;
     const int64_t first_id = ranks_least(ranks, next_id(cluster));
-    *leg = (Leg){0};
+    *chunk = (Chunk){0};
     if (first_id == INT64_MAX) return false;
 
-    Post post = {.size = sizeof(CachedGrain)};
-    for (int64_t taker; (taker = (next_id(cluster) - first_id) / IDS_PER_RANK) < takers; cluster->next_by_id++) {
+    SendList outgoing = {.size = sizeof(CachedGrain)};
+    for (int64_t receiver; (receiver = (next_id(cluster) - first_id) / IDS_PER_RANK) < receivers;
+         cluster->next_by_id++) {
         const uint32_t grain = spring->grains.by_id[cluster->next_by_id];
         const CachedGrain saved =
             as_stored ? cached_grain(spring, grain) : (CachedGrain){.body = present_body(spring, grain, NULL)};
-        post_add(ranks, &post, (int)taker, &saved);
+        send_list_add(ranks, &outgoing, (int)receiver, &saved);
     }
-    Delivery delivery = post_send(ranks, &post);
-    *leg = in_order(ranks, &delivery, first_id + (int64_t)ranks->rank * IDS_PER_RANK);
-    delivery_release(&delivery);
+    Received received = exchange_items(ranks, &outgoing);
+    *chunk = in_order(ranks, &received, first_id + (int64_t)ranks->rank * IDS_PER_RANK);
+    received_release(&received);
     return true;
 }
 
-void read_part(Cluster *cluster, const Order *order, void *task)
+void handle_read(Cluster *cluster, const Command *command, void *task)
 {
     (void)task;
     Window *window = &cluster->window;
-    if (order->from_the_start) {
-        walk_start(cluster);
+    if (command->from_the_start) {
+        chunks_rewind(cluster);
         window->first = window->count = 0;
     }
-    Leg leg;
-    walk_on(cluster, 1, false, &leg);
+    Chunk chunk;
+    next_chunk(cluster, 1, false, &chunk);
     release(window->bodies);
-    *window = (Window){ranks_allocate(&cluster->ranks, leg.count, sizeof(Body)), window->first + window->count,
-                       leg.count, true};
-    for (size_t k = 0; k < leg.count; k++) window->bodies[k] = leg.grains[k].body;
-    release(leg.grains);
+    *window = (Window){ranks_allocate(&cluster->ranks, chunk.count, sizeof(Body)), window->first + window->count,
+                       chunk.count, true};
+    for (size_t k = 0; k < chunk.count; k++) window->bodies[k] = chunk.grains[k].body;
+    release(chunk.grains);
 }
 
 /* Readers go from first to last, so the window only ever moves on or starts again. */
@@ -77,9 +78,9 @@ void cluster_read(Engine *engine, size_t first, size_t count, Body *bodies)
     const Window *window = &cluster->window;
     for (size_t place = first; place < first + count; place++) {
         while (!window->is_current || place < window->first || place >= window->first + window->count)
-            cluster_order(cluster,
-                          (Order){.kind = ORDER_READ, .from_the_start = !window->is_current || place < window->first},
-                          NULL);
+            cluster_command(
+                cluster,
+                (Command){.kind = COMMAND_READ, .from_the_start = !window->is_current || place < window->first}, NULL);
         bodies[place - first] = window->bodies[place - window->first];
     }
 }

@@ -9,10 +9,10 @@ enum { IDS_PER_RANK = 1 << 14 };
 typedef struct {
     CachedGrain *grains; /* Release it. */
     size_t count;
-} Leg;
+} Chunk;
 
-void walk_start(Cluster *cluster);
+void chunks_rewind(Cluster *cluster);
 
 /* Deals the next ids out to the first `takers` ranks, in order of rank. The grains are as stored, or else their bodies
  * are as they are now. Returns false, on every rank, when there are no more. */
-bool walk_on(Cluster *cluster, int takers, bool as_stored, Leg *leg);
+bool next_chunk(Cluster *cluster, int receivers, bool as_stored, Chunk *chunk);

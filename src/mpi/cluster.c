@@ -26,40 +26,40 @@ Cluster *cluster_of_host(const Host *host)
     return (Cluster *)world->type;
 }
 
-static void do_part(Cluster *cluster, const Order *order, void *task)
+static void dispatch(Cluster *cluster, const Command *command, void *task)
 {
-    static Part *const parts[ORDER_COUNT] = {
-        [ORDER_LEAVE] = destroy_part,   [ORDER_BUILD] = build_part,
-        [ORDER_CREATE] = create_part,   [ORDER_CHECK_FILE] = check_file_part,
-        [ORDER_RESTORE] = restore_part, [ORDER_DESTROY] = destroy_part,
-        [ORDER_ADVANCE] = advance_part, [ORDER_INSPECT] = inspect_part,
-        [ORDER_FIGURES] = figures_part, [ORDER_READ] = read_part,
-        [ORDER_FRAME] = frame_part,     [ORDER_SAVE] = save_part,
-        [ORDER_SWEEP] = sweep_part,     [ORDER_EXPORT] = export_part,
+    static Handler *const handlers[COMMAND_COUNT] = {
+        [COMMAND_LEAVE] = handle_destroy,   [COMMAND_BUILD] = handle_build,
+        [COMMAND_CREATE] = handle_create,   [COMMAND_CHECK_FILE] = handle_check_file,
+        [COMMAND_RESTORE] = handle_restore, [COMMAND_DESTROY] = handle_destroy,
+        [COMMAND_ADVANCE] = handle_advance, [COMMAND_INSPECT] = handle_inspect,
+        [COMMAND_FIGURES] = handle_figures, [COMMAND_READ] = handle_read,
+        [COMMAND_FRAME] = handle_frame,     [COMMAND_SAVE] = handle_save,
+        [COMMAND_SWEEP] = handle_sweep,     [COMMAND_EXPORT] = handle_export,
     };
-    parts[order->kind](cluster, order, task);
+    handlers[command->kind](cluster, command, task);
 }
 
-void cluster_order(Cluster *cluster, Order order, void *task)
+void cluster_command(Cluster *cluster, Command command, void *task)
 {
-    order.language = cluster->ranks.language;
-    ranks_broadcast(&cluster->ranks, &order, sizeof order);
-    do_part(cluster, &order, task);
+    command.language = cluster->ranks.language;
+    ranks_broadcast(&cluster->ranks, &command, sizeof command);
+    dispatch(cluster, &command, task);
 }
 
 void cluster_serve(Cluster *cluster)
 {
-    Order order;
+    Command command;
     do {
-        ranks_broadcast(&cluster->ranks, &order, sizeof order);
-        cluster->ranks.language = order.language;
-        do_part(cluster, &order, NULL);
-    } while (order.kind != ORDER_LEAVE);
+        ranks_broadcast(&cluster->ranks, &command, sizeof command);
+        cluster->ranks.language = command.language;
+        dispatch(cluster, &command, NULL);
+    } while (command.kind != COMMAND_LEAVE);
 }
 
 void cluster_leave(Cluster *cluster)
 {
-    if (cluster_leads(cluster)) cluster_order(cluster, (Order){.kind = ORDER_LEAVE}, NULL);
+    if (cluster_leads(cluster)) cluster_command(cluster, (Command){.kind = COMMAND_LEAVE}, NULL);
     release(cluster);
     MPI_Finalize();
 }

@@ -9,39 +9,39 @@
 #include "scene/make_world.h"
 
 typedef enum {
-    ORDER_LEAVE,
-    ORDER_BUILD,
-    ORDER_CREATE,
-    ORDER_CHECK_FILE,
-    ORDER_RESTORE,
-    ORDER_DESTROY,
-    ORDER_ADVANCE,
-    ORDER_INSPECT,
-    ORDER_EXPORT,
-    ORDER_FIGURES,
-    ORDER_READ,
-    ORDER_FRAME,
-    ORDER_SAVE,
-    ORDER_SWEEP,
-    ORDER_COUNT
-} OrderKind;
+    COMMAND_LEAVE,
+    COMMAND_BUILD,
+    COMMAND_CREATE,
+    COMMAND_CHECK_FILE,
+    COMMAND_RESTORE,
+    COMMAND_DESTROY,
+    COMMAND_ADVANCE,
+    COMMAND_INSPECT,
+    COMMAND_EXPORT,
+    COMMAND_FIGURES,
+    COMMAND_READ,
+    COMMAND_FRAME,
+    COMMAND_SAVE,
+    COMMAND_SWEEP,
+    COMMAND_COUNT
+} CommandKind;
 
 typedef struct {
-    OrderKind kind;
+    CommandKind kind;
     Language language;
 
-    /* ORDER_ADVANCE */
+    /* COMMAND_ADVANCE */
     Goal goal;
     int threads;
     carom_recording recording;
 
-    bool from_the_start; /* ORDER_READ */
-    int format;          /* ORDER_FRAME */
+    bool from_the_start; /* COMMAND_READ */
+    int format;          /* COMMAND_FRAME */
     uint64_t frame;
-} Order;
+} Command;
 
 /* A rank's part of an order. `task` is the leader's own, and NULL on the others. */
-typedef void Part(Cluster *cluster, const Order *order, void *task);
+typedef void Handler(Cluster *cluster, const Command *command, void *task);
 
 /* The bodies that the leader has fetched, in order of id. */
 typedef struct {
@@ -71,7 +71,7 @@ struct Cluster {
 };
 
 /* Called by the leader, which then does its own part. */
-void cluster_order(Cluster *cluster, Order order, void *task);
+void cluster_command(Cluster *cluster, Command command, void *task);
 
 /* The cluster that a world's host belongs to. */
 Cluster *cluster_of_host(const Host *host);
@@ -79,15 +79,15 @@ Cluster *cluster_of_host(const Host *host);
 /* engine.c */
 extern const EngineType cluster_engine;
 extern const SharedIo cluster_io;
-Part advance_part, inspect_part, export_part, figures_part, destroy_part;
-void take_stock(Cluster *cluster);
+Handler handle_advance, handle_inspect, handle_export, handle_figures, handle_destroy;
+void reduce_tally(Cluster *cluster);
 void ledger_add(Ledger *ledger, const Ledger *more);
 
 /* Makes this rank's host and team. The leader has its world's host; on the others `host` is NULL. */
-void take_up_run(Cluster *cluster, const Host *host);
+void prepare_rank(Cluster *cluster, const Host *host);
 
 /* start.c */
-Part build_part, create_part;
+Handler handle_build, handle_create;
 carom_status cluster_start(const Host *host, State *state, Engine **engine, Fault *fault);
 
 /* Gives the others the leader's very scene, with its changes and line numbers. `name` holds its name, or is empty.
@@ -99,19 +99,19 @@ carom_status check_model(const Setup *setup, Model model, Fault *fault);
 carom_status check_room(const Cluster *cluster, const Spring *spring, Fault *fault);
 
 /* by_id.c */
-Part read_part;
+Handler handle_read;
 void cluster_read(Engine *engine, size_t first, size_t count, Body *bodies);
 
 /* frames.c */
-Part frame_part;
+Handler handle_frame;
 bool cluster_put_frame(carom_world *world, Stream *stream, const FrameFormat *format, uint64_t index);
 
 /* save.c */
-Part save_part;
+Handler handle_save;
 carom_status cluster_save(carom_world *world, Attachment attachment, Stream *stream, Fault *fault);
 
 /* resume.c */
-Part check_file_part, restore_part;
+Handler handle_check_file, handle_restore;
 
 /* sweep.c */
-Part sweep_part;
+Handler handle_sweep;

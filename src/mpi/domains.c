@@ -31,8 +31,8 @@ static double period(const Domains *domains, int axis)
 
 /* Some ranks, and the search for the cut that parts them. */
 typedef struct {
-    int end;     /* Of the ranks. The first is the group's index. */
-    Region held; /* Round its points. */
+    int end;       /* Of the ranks. The first is the group's index. */
+    Region bounds; /* Round its points. */
     int axis;
     double low, width; /* Of the stretch in which the cut is sought, and of one of its bins. */
 } Group;
@@ -77,13 +77,13 @@ static Region bounds_of(const Bisection *bisection)
 }
 
 /* Across the longest side. An earlier axis is kept unless it is clearly shorter, as a change moves many grains. */
-static void aim(const Domains *domains, Group *group)
+static void choose_axis(const Domains *domains, Group *group)
 {
-    const Vec3 sides = vec3_sub(group->held.high, group->held.low);
+    const Vec3 sides = vec3_sub(group->bounds.high, group->bounds.low);
     group->axis = 0;
     for (int k = 1; k < domains->dimension; k++)
         if (sides.axis[k] > 1.3 * sides.axis[group->axis]) group->axis = k;
-    group->low = group->held.low.axis[group->axis];
+    group->low = group->bounds.low.axis[group->axis];
     group->width = sides.axis[group->axis] / BINS;
 }
 
@@ -129,7 +129,7 @@ static void divide(Bisection *bisection, int first)
     *upper = *lower;
     lower->end = middle;
     regions[middle] = regions[first];
-    lower->held.high.axis[cut.axis] = upper->held.low.axis[cut.axis] = cut.position;
+    lower->bounds.high.axis[cut.axis] = upper->bounds.low.axis[cut.axis] = cut.position;
     regions[first].high.axis[cut.axis] = regions[middle].low.axis[cut.axis] = cut.position;
 }
 
@@ -138,7 +138,7 @@ static void bisect(Bisection *bisection, double (*counts)[BINS + 2])
 {
     const Domains *domains = bisection->domains;
     Group *groups = bisection->groups;
-    for (int first = 0; first < domains->size; first = groups[first].end) aim(domains, &groups[first]);
+    for (int first = 0; first < domains->size; first = groups[first].end) choose_axis(domains, &groups[first]);
     bool settled = false;
     for (int refinement = 0; refinement < MOST_REFINEMENTS && !settled; refinement++) {
         count_in_bins(bisection, counts);
@@ -171,7 +171,7 @@ void domains_balance(Domains *domains, const Ranks *ranks, Points points)
         domains->regions[0].high.axis[k] = repeats(domains, k) ? domains->box->max.axis[k] : INFINITY;
     }
     double(*counts)[BINS + 2] = ranks_allocate(ranks, size, sizeof *counts);
-    bisection.groups[0] = (Group){.end = domains->size, .held = bounds_of(&bisection)};
+    bisection.groups[0] = (Group){.end = domains->size, .bounds = bounds_of(&bisection)};
     for (int groups = 1; groups < domains->size; groups *= 2) bisect(&bisection, counts);
     release(counts);
     release(bisection.groups);
@@ -212,7 +212,7 @@ static Border border_of(const Domains *domains, double reach, int rank_a, int ra
 }
 
 /* Either would do, and this spreads the work. */
-static int sole_holder(const Border *border)
+static int owner_of_border(const Border *border)
 {
     return (border->lower + border->upper) % 2 ? border->lower : border->upper;
 }
@@ -222,7 +222,7 @@ int domain_of_pair(const Domains *domains, double reach, Vec3 a, Vec3 b)
     const int rank_a = domain_of(domains, a), rank_b = domain_of(domains, b);
     if (rank_a == rank_b) return rank_a;
     const Border border = border_of(domains, reach, rank_a, rank_b);
-    if (!border.two_way) return sole_holder(&border);
+    if (!border.two_way) return owner_of_border(&border);
     return fabs(a.axis[border.axis] - b.axis[border.axis]) < period(domains, border.axis) / 2 ? border.lower
                                                                                               : border.upper;
 }
@@ -242,7 +242,7 @@ static bool is_near_along(const Domains *domains, const Region *region, int axis
 bool domain_needs_ghost(const Domains *domains, double reach, int from, int to, Vec3 centre, double own_reach)
 {
     const Border border = border_of(domains, reach, from, to);
-    if (!border.two_way && sole_holder(&border) != to) return false;
+    if (!border.two_way && owner_of_border(&border) != to) return false;
     for (int k = 0; k < domains->dimension; k++) {
         unsigned ways = STRAIGHT | ROUND_THE_BOX;
         if (border.two_way && k == border.axis) ways = to == border.lower ? STRAIGHT : ROUND_THE_BOX;

@@ -5,7 +5,7 @@
 #include "engines/spring/step.h"
 #include "mpi/cluster.h"
 
-void take_up_run(Cluster *cluster, const Host *host)
+void prepare_rank(Cluster *cluster, const Host *host)
 {
     if (host == NULL) {
         journal_init(&cluster->journal, cluster->ranks.language);
@@ -18,9 +18,9 @@ void take_up_run(Cluster *cluster, const Host *host)
     cluster->wall_impulses = ranks_allocate(&cluster->ranks, setup->wall_count, sizeof(double));
 }
 
-void destroy_part(Cluster *cluster, const Order *order, void *task)
+void handle_destroy(Cluster *cluster, const Command *command, void *task)
 {
-    (void)order, (void)task;
+    (void)command, (void)task;
     spring_destroy(cluster->spring);
     halo_release(&cluster->halo);
     journal_release(&cluster->journal);
@@ -30,7 +30,7 @@ void destroy_part(Cluster *cluster, const Order *order, void *task)
     *cluster = (Cluster){.type = cluster->type, .ranks = cluster->ranks, .resumption = cluster->resumption};
 }
 
-void take_stock(Cluster *cluster)
+void reduce_tally(Cluster *cluster)
 {
     const Spring *spring = cluster->spring;
     Tally *tally = &cluster->tally;
@@ -59,15 +59,15 @@ typedef struct {
 } Advance;
 
 /* Every rank takes the same steps, and finds the same reason to stop. */
-void advance_part(Cluster *cluster, const Order *order, void *task)
+void handle_advance(Cluster *cluster, const Command *command, void *task)
 {
-    Advance unread = {.fault = &(Fault){0}}, *advance = task != NULL ? task : &unread;
-    cluster->own_host.threads = order->threads;
-    cluster->journal.recording = order->recording;
-    advance->status = spring_advance(cluster->spring, &order->goal, &advance->halt, advance->fault);
+    Advance ignored = {.fault = &(Fault){0}}, *advance = task != NULL ? task : &ignored;
+    cluster->own_host.threads = command->threads;
+    cluster->journal.recording = command->recording;
+    advance->status = spring_advance(cluster->spring, &command->goal, &advance->halt, advance->fault);
     while (journal_poll(&cluster->journal) != NULL) continue;
     ranks_need(&cluster->ranks, !cluster->host->journal->out_of_memory);
-    take_stock(cluster);
+    reduce_tally(cluster);
 }
 
 static carom_status advance(Engine *engine, const Goal *goal, Halt *halt, Fault *fault)
@@ -75,9 +75,10 @@ static carom_status advance(Engine *engine, const Goal *goal, Halt *halt, Fault 
     Cluster *cluster = (Cluster *)engine;
     const Host *host = cluster->host;
     Advance task = {.fault = fault};
-    cluster_order(
+    cluster_command(
         cluster,
-        (Order){.kind = ORDER_ADVANCE, .goal = *goal, .threads = host->threads, .recording = host->journal->recording},
+        (Command){
+            .kind = COMMAND_ADVANCE, .goal = *goal, .threads = host->threads, .recording = host->journal->recording},
         &task);
     *halt = task.halt;
     return task.status;
@@ -123,9 +124,9 @@ static void add_inspection(Inspection *whole, const Inspection *part)
     ledger_add(&whole->ledger, &part->ledger);
 }
 
-void inspect_part(Cluster *cluster, const Order *order, void *task)
+void handle_inspect(Cluster *cluster, const Command *command, void *task)
 {
-    (void)order;
+    (void)command;
     Inspection own = {0}, *whole = task;
     spring_inspect(cluster->spring, &own);
     Inspection *parts = ranks_collect(&cluster->ranks, &own, sizeof own);
@@ -137,15 +138,15 @@ void inspect_part(Cluster *cluster, const Order *order, void *task)
 static carom_status inspect(Engine *engine, Inspection *inspection, Fault *fault)
 {
     (void)fault;
-    cluster_order((Cluster *)engine, (Order){.kind = ORDER_INSPECT}, inspection);
+    cluster_command((Cluster *)engine, (Command){.kind = COMMAND_INSPECT}, inspection);
     return CAROM_OK;
 }
 
-void export_part(Cluster *cluster, const Order *order, void *task)
+void handle_export(Cluster *cluster, const Command *command, void *task)
 {
-    (void)order;
+    (void)command;
     const Setup *setup = cluster->host->setup;
-    State unread = {0}, *state = task != NULL ? task : &unread;
+    State ignored = {0}, *state = task != NULL ? task : &ignored;
     if (task == NULL) ranks_need(&cluster->ranks, state_init(state, setup));
     spring_export_totals(cluster->spring, state);
     Ledger *parts = ranks_collect(&cluster->ranks, &state->totals.ledger, sizeof(Ledger));
@@ -153,12 +154,12 @@ void export_part(Cluster *cluster, const Order *order, void *task)
     state->totals.tally = cluster->tally;
     memcpy(state->wall_impulses, cluster->wall_impulses, setup->wall_count * sizeof *state->wall_impulses);
     release(parts);
-    state_release(&unread);
+    state_release(&ignored);
 }
 
 static void export_totals(Engine *engine, State *state)
 {
-    cluster_order((Cluster *)engine, (Order){.kind = ORDER_EXPORT}, state);
+    cluster_command((Cluster *)engine, (Command){.kind = COMMAND_EXPORT}, state);
 }
 
 typedef struct {
@@ -166,16 +167,17 @@ typedef struct {
     size_t count;
 } Figures;
 
-void figures_part(Cluster *cluster, const Order *order, void *task)
+void handle_figures(Cluster *cluster, const Command *command, void *task)
 {
-    (void)order;
+    (void)command;
     const Halo *halo = &cluster->halo;
-    Figures unread, *figures = task != NULL ? task : &unread;
+    Figures ignored, *figures = task != NULL ? task : &ignored;
     figures->count = spring_figures(cluster->spring, figures->list);
 
     /* Each step sends states to the ranks that have ghosts of this one's grains, and loads to the owners of its own. */
     double most[] = {(double)(cluster->spring->grains.count - halo->ghosts.count), (double)halo->ghosts.count,
-                     (double)(halo->lent.link_count + halo->ghosts.link_count), (double)halo_bytes_per_step(halo)};
+                     (double)(halo->originals.neighbour_count + halo->ghosts.neighbour_count),
+                     (double)halo_bytes_per_step(halo)};
     ranks_reduce(&cluster->ranks, most, 0, COUNT_OF(most));
     const Figure more[] = {
         {SECTION_SETTINGS, "ranks", PHRASE("Ranks"), "", cluster->ranks.size},
@@ -191,14 +193,14 @@ void figures_part(Cluster *cluster, const Order *order, void *task)
 static size_t figures(Engine *engine, Figure list[MAX_FIGURES])
 {
     Figures found;
-    cluster_order((Cluster *)engine, (Order){.kind = ORDER_FIGURES}, &found);
+    cluster_command((Cluster *)engine, (Command){.kind = COMMAND_FIGURES}, &found);
     memcpy(list, found.list, found.count * sizeof *list);
     return found.count;
 }
 
 static void destroy(Engine *engine)
 {
-    cluster_order((Cluster *)engine, (Order){.kind = ORDER_DESTROY}, NULL);
+    cluster_command((Cluster *)engine, (Command){.kind = COMMAND_DESTROY}, NULL);
 }
 
 static void tally(const Engine *engine, Tally *totals, double *wall_impulses)

@@ -6,7 +6,7 @@
 static const FrameFormat *const formats[] = {&csv_frames,         &tsv_frames,         &xyz_frames,
                                              &lammps_dump_frames, &lammps_data_frames, &vtp_frames};
 
-static Frame survey_frame(const Cluster *cluster, uint64_t index)
+static Frame measure_frame(const Cluster *cluster, uint64_t index)
 {
     const Spring *spring = cluster->spring;
     Frame own = frame_start(spring->setup, cluster->tally.time, index), whole = own;
@@ -44,20 +44,20 @@ static void put_section(FrameWriter *writer, const FrameFormat *format, const Fr
     Cluster *cluster = writer->cluster;
     FramePiece piece = {.stream = &writer->stream, .frame = frame, .section = section};
     if (cluster_leads(cluster)) format->heading(&piece);
-    walk_start(cluster);
+    chunks_rewind(cluster);
     uint64_t rows_before = 0;
-    for (Leg leg; walk_on(cluster, cluster->ranks.size, false, &leg); release(leg.grains)) {
-        piece.row = (int64_t)(rows_before + ranks_total_before(&cluster->ranks, leg.count));
-        rows_before += ranks_total(&cluster->ranks, leg.count);
-        for (size_t k = 0; k < leg.count; k++) frame_put_bodies(format, &piece, &leg.grains[k].body, 1);
+    for (Chunk chunk; next_chunk(cluster, cluster->ranks.size, false, &chunk); release(chunk.grains)) {
+        piece.row = (int64_t)(rows_before + ranks_total_before(&cluster->ranks, chunk.count));
+        rows_before += ranks_total(&cluster->ranks, chunk.count);
+        for (size_t k = 0; k < chunk.count; k++) frame_put_bodies(format, &piece, &chunk.grains[k].body, 1);
         write_out(writer);
     }
 }
 
-void frame_part(Cluster *cluster, const Order *order, void *task)
+void handle_frame(Cluster *cluster, const Command *command, void *task)
 {
-    const FrameFormat *format = formats[order->format];
-    const Frame frame = survey_frame(cluster, order->frame);
+    const FrameFormat *format = formats[command->format];
+    const Frame frame = measure_frame(cluster, command->frame);
     FrameWriter writer = {.cluster = cluster, .file = shared_open(&cluster->ranks, task, false)};
     ranks_need(&cluster->ranks, stream_open(&writer.stream, text_write, &writer.text));
     for (int section = 0; section < format->section_count; section++) put_section(&writer, format, &frame, section);
@@ -72,7 +72,8 @@ bool cluster_put_frame(carom_world *world, Stream *stream, const FrameFormat *fo
 {
     for (int k = 0; k < (int)COUNT_OF(formats); k++) {
         if (formats[k] != format) continue;
-        cluster_order((Cluster *)world->engine, (Order){.kind = ORDER_FRAME, .format = k, .frame = index}, stream);
+        cluster_command((Cluster *)world->engine, (Command){.kind = COMMAND_FRAME, .format = k, .frame = index},
+                        stream);
         return true;
     }
     return false;

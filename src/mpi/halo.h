@@ -6,20 +6,20 @@
 
 /* Grains that this rank and some others both have, grouped by the other rank. */
 typedef struct {
-    struct Link {
+    struct Neighbour {
         int rank;
         size_t first, count;
-    } * links;
-    size_t link_count, count;
+    } * neighbours;
+    size_t neighbour_count, count;
     uint32_t *grains;
     double *buffer;
-} Links;
+} HaloList;
 
 typedef struct {
     Team team; /* First, so that its functions can find the rest. */
     const Ranks *ranks;
     Domains domains;
-    Links lent, ghosts;
+    HaloList originals, ghosts;
     MPI_Request *requests;
 } Halo;
 
@@ -40,13 +40,13 @@ typedef struct {
     Contact contact;
     uint64_t number; /* Its place in a checkpoint. */
     Vec3 anchor;     /* Of `a`, for finding the rank that it belongs on. */
-} Parcel;
+} RoutedContact;
 
 /* A post of parcels, with their watches. Starts zeroed. */
 typedef struct {
-    Post parcels, watches;
-} ContactPost;
+    SendList contacts, watches;
+} ContactSendList;
 
 /* Takes over the watch. */
-void contact_post_add(const Ranks *ranks, ContactPost *post, int rank, const Parcel *parcel);
-Delivery contact_post_send(const Ranks *ranks, ContactPost *post);
+void contact_send_list_add(const Ranks *ranks, ContactSendList *outgoing, int rank, const RoutedContact *routed);
+Received exchange_contacts(const Ranks *ranks, ContactSendList *outgoing);

@@ -10,7 +10,7 @@
 typedef struct {
     int64_t id;
     Vec3 anchor;
-} Address;
+} DirectoryEntry;
 
 typedef struct {
     Cluster *cluster;
@@ -18,8 +18,8 @@ typedef struct {
     const StoredRun *run;
     StoredList grain_rows, contact_rows, watch_rows; /* Of the cache. They are empty without one. */
     Restoring restoring;
-    Address *addresses; /* Of the grains that this rank read, by ascending id. */
-    size_t address_count;
+    DirectoryEntry *directory; /* Of the grains that this rank read, by ascending id. */
+    size_t directory_count;
     int64_t *last_ids; /* The greatest that each rank, or one before it, read. */
     bool is_sound;     /* As far as this rank has seen. */
 } Loading;
@@ -78,14 +78,14 @@ static bool load_totals(Loading *loading)
 /* The ids must ascend from rank to rank too. */
 static bool index_readers(Loading *loading)
 {
-    const size_t count = loading->address_count;
+    const size_t count = loading->directory_count;
     loading->last_ids =
-        ranks_collect(loading->ranks, &(int64_t){count > 0 ? loading->addresses[count - 1].id : -1}, sizeof(int64_t));
+        ranks_collect(loading->ranks, &(int64_t){count > 0 ? loading->directory[count - 1].id : -1}, sizeof(int64_t));
     for (int rank = 1; rank < loading->ranks->size; rank++)
         if (loading->last_ids[rank] < loading->last_ids[rank - 1])
             loading->last_ids[rank] = loading->last_ids[rank - 1];
     const int rank = loading->ranks->rank;
-    return ranks_all(loading->ranks, rank == 0 || count == 0 || loading->addresses[0].id > loading->last_ids[rank - 1]);
+    return ranks_all(loading->ranks, rank == 0 || count == 0 || loading->directory[0].id > loading->last_ids[rank - 1]);
 }
 
 static CachedGrain read_grain(const Loading *loading, Rows *rows, const GrainRow *row, Totals *totals)
@@ -97,19 +97,19 @@ static CachedGrain read_grain(const Loading *loading, Rows *rows, const GrainRow
     return (CachedGrain){.body = body, .anchor = body.position};
 }
 
-static bool read_grains(Loading *loading, Post *post)
+static bool read_grains(Loading *loading, SendList *outgoing)
 {
     Spring *spring = loading->restoring.spring;
     const GrainRow row = grain_row(spring);
     Totals more = {0};
     Rows rows = rows_open(loading, loading->run->bodies, loading->grain_rows);
-    loading->addresses = ranks_allocate(loading->ranks, rows.state.end - rows.state.next, sizeof(Address));
+    loading->directory = ranks_allocate(loading->ranks, rows.state.end - rows.state.next, sizeof(DirectoryEntry));
     for (int64_t last_id = -1; rows_next(&rows);) {
         const CachedGrain grain = read_grain(loading, &rows, &row, &more);
         loading->is_sound &= grain.body.id > last_id;
         last_id = grain.body.id;
-        loading->addresses[loading->address_count++] = (Address){grain.body.id, grain.anchor};
-        post_add(loading->ranks, post, 0, &grain);
+        loading->directory[loading->directory_count++] = (DirectoryEntry){grain.body.id, grain.anchor};
+        send_list_add(loading->ranks, outgoing, 0, &grain);
     }
     rows_close(loading, &rows);
     ledger_add(&spring->ledger, &more.ledger);
@@ -122,20 +122,21 @@ static bool load_grains(Loading *loading)
 {
     const Ranks *ranks = loading->ranks;
     Domains *domains = &loading->cluster->halo.domains;
-    Post post = {.size = sizeof(CachedGrain)};
-    if (!read_grains(loading, &post)) {
-        post_release(&post);
+    SendList outgoing = {.size = sizeof(CachedGrain)};
+    if (!read_grains(loading, &outgoing)) {
+        send_list_release(&outgoing);
         return false;
     }
-    domains_balance(
-        domains, ranks,
-        (Points){.first = &loading->addresses->anchor, .count = loading->address_count, .stride = sizeof(Address)});
-    for (size_t k = 0; k < post.count; k++) post.ranks[k] = domain_of(domains, loading->addresses[k].anchor);
-    Delivery delivery = post_send(ranks, &post);
-    ranks_need(ranks, restore_reserve(&loading->restoring, delivery.count));
-    for (size_t k = 0; k < delivery.count; k++)
-        restore_grain(&loading->restoring, (const CachedGrain *)delivery.items + k);
-    delivery_release(&delivery);
+    domains_balance(domains, ranks,
+                    (Points){.first = &loading->directory->anchor,
+                             .count = loading->directory_count,
+                             .stride = sizeof(DirectoryEntry)});
+    for (size_t k = 0; k < outgoing.count; k++) outgoing.ranks[k] = domain_of(domains, loading->directory[k].anchor);
+    Received received = exchange_items(ranks, &outgoing);
+    ranks_need(ranks, restore_reserve(&loading->restoring, received.count));
+    for (size_t k = 0; k < received.count; k++)
+        restore_grain(&loading->restoring, (const CachedGrain *)received.items + k);
+    received_release(&received);
     return restore_sort(&loading->restoring, &(Fault){0}) == CAROM_OK;
 }
 
@@ -152,18 +153,18 @@ static int reader_of_id(const Loading *loading, int64_t id)
     return low;
 }
 
-static int compare_addresses(const void *id, const void *address)
+static int compare_ids(const void *id, const void *entry)
 {
-    return (*(const int64_t *)id > ((const Address *)address)->id) -
-           (*(const int64_t *)id < ((const Address *)address)->id);
+    return (*(const int64_t *)id > ((const DirectoryEntry *)entry)->id) -
+           (*(const int64_t *)id < ((const DirectoryEntry *)entry)->id);
 }
 
 static Vec3 anchor_of(Loading *loading, int64_t id)
 {
-    const Address *address =
-        bsearch(&id, loading->addresses, loading->address_count, sizeof(Address), compare_addresses);
-    loading->is_sound &= address != NULL;
-    return address != NULL ? address->anchor : vec3(0, 0, 0);
+    const DirectoryEntry *entry =
+        bsearch(&id, loading->directory, loading->directory_count, sizeof(DirectoryEntry), compare_ids);
+    loading->is_sound &= entry != NULL;
+    return entry != NULL ? entry->anchor : vec3(0, 0, 0);
 }
 
 typedef struct {
@@ -172,74 +173,74 @@ typedef struct {
 } NumberedWatch;
 
 /* Brings each open impact to the rank that reads its contact. */
-static Delivery read_impacts(Loading *loading)
+static Received read_impacts(Loading *loading)
 {
     const Ranks *ranks = loading->ranks;
     const StoredRun *run = loading->run;
     Rows rows = rows_open(loading, run->impacts, loading->watch_rows);
-    Post post = {.size = sizeof(NumberedWatch)};
+    SendList outgoing = {.size = sizeof(NumberedWatch)};
     for (int rank = 0; rows_next(&rows);) {
         const OpenImpact impact = stored_impact(run, &rows.state.archive);
         NumberedWatch numbered = {impact.contact, spring_import_impact(&impact)};
         if (loading->restoring.has_cache) cache_read_watch(&rows.cache.archive, &numbered.watch);
         while (rank + 1 < ranks->size && impact.contact >= share_start(run->contacts.count, rank + 1, ranks->size))
             rank++;
-        post_add(ranks, &post, rank, &numbered);
+        send_list_add(ranks, &outgoing, rank, &numbered);
     }
     rows_close(loading, &rows);
-    return post_send(ranks, &post);
+    return exchange_items(ranks, &outgoing);
 }
 
-static Delivery read_contacts(Loading *loading)
+static Received read_contacts(Loading *loading)
 {
     const Ranks *ranks = loading->ranks;
-    Delivery watches = read_impacts(loading);
+    Received watches = read_impacts(loading);
     const NumberedWatch *next = watches.items, *end = next + watches.count;
     Rows rows = rows_open(loading, loading->run->contacts, loading->contact_rows);
-    ContactPost post = {0};
+    ContactSendList outgoing = {0};
     while (rows_next(&rows)) {
         const ContactHistory history = stored_contact(loading->run, &rows.state.archive);
-        Parcel parcel = {.contact = spring_import_contact(&history), .number = rows.state.next - 1};
+        RoutedContact routed = {.contact = spring_import_contact(&history), .number = rows.state.next - 1};
         if (loading->restoring.has_cache)
-            cache_read_contact(&rows.cache.archive, loading->restoring.spring, &parcel.contact.history);
+            cache_read_contact(&rows.cache.archive, loading->restoring.spring, &routed.contact.history);
         if (!rows_are_good(&rows)) break;
-        if (next < end && next->contact == parcel.number) {
-            parcel.contact.watch = ranks_allocate(ranks, 1, sizeof(Watch));
-            *parcel.contact.watch = next++->watch;
+        if (next < end && next->contact == routed.number) {
+            routed.contact.watch = ranks_allocate(ranks, 1, sizeof(Watch));
+            *routed.contact.watch = next++->watch;
         }
-        contact_post_add(ranks, &post, reader_of_id(loading, parcel.contact.a), &parcel);
+        contact_send_list_add(ranks, &outgoing, reader_of_id(loading, routed.contact.a), &routed);
     }
     rows_close(loading, &rows);
     loading->is_sound &= next == end;
-    delivery_release(&watches);
-    return contact_post_send(ranks, &post);
+    received_release(&watches);
+    return exchange_contacts(ranks, &outgoing);
 }
 
-static int to_reader_of_second(Loading *loading, Parcel *parcel)
+static int to_reader_of_second(Loading *loading, RoutedContact *routed)
 {
-    parcel->anchor = anchor_of(loading, parcel->contact.a);
-    return parcel->contact.b < 0 ? loading->ranks->rank : reader_of_id(loading, parcel->contact.b);
+    routed->anchor = anchor_of(loading, routed->contact.a);
+    return routed->contact.b < 0 ? loading->ranks->rank : reader_of_id(loading, routed->contact.b);
 }
 
-static int to_home(Loading *loading, Parcel *parcel)
+static int to_owner(Loading *loading, RoutedContact *routed)
 {
-    const Vec3 other = parcel->contact.b < 0 ? parcel->anchor : anchor_of(loading, parcel->contact.b);
-    return domain_of_pair(&loading->cluster->halo.domains, pair_reach(loading->restoring.spring), parcel->anchor,
+    const Vec3 other = routed->contact.b < 0 ? routed->anchor : anchor_of(loading, routed->contact.b);
+    return domain_of_pair(&loading->cluster->halo.domains, pair_reach(loading->restoring.spring), routed->anchor,
                           other);
 }
 
-static Delivery forward(Loading *loading, Delivery parcels, int (*route)(Loading *, Parcel *))
+static Received forward(Loading *loading, Received contacts, int (*route)(Loading *, RoutedContact *))
 {
-    ContactPost post = {0};
-    for (Parcel *parcel = parcels.items; parcel < (Parcel *)parcels.items + parcels.count; parcel++)
-        contact_post_add(loading->ranks, &post, route(loading, parcel), parcel);
-    delivery_release(&parcels);
-    return contact_post_send(loading->ranks, &post);
+    ContactSendList outgoing = {0};
+    for (RoutedContact *routed = contacts.items; routed < (RoutedContact *)contacts.items + contacts.count; routed++)
+        contact_send_list_add(loading->ranks, &outgoing, route(loading, routed), routed);
+    received_release(&contacts);
+    return exchange_contacts(loading->ranks, &outgoing);
 }
 
 static int compare_numbers(const void *first, const void *second)
 {
-    const Parcel *one = first, *other = second;
+    const RoutedContact *one = first, *other = second;
     return (one->number > other->number) - (one->number < other->number);
 }
 
@@ -247,11 +248,11 @@ static int compare_numbers(const void *first, const void *second)
 static bool load_contacts(Loading *loading)
 {
     const Ranks *ranks = loading->ranks;
-    Delivery parcels = forward(loading, forward(loading, read_contacts(loading), to_reader_of_second), to_home);
-    qsort(parcels.items, parcels.count, sizeof(Parcel), compare_numbers);
-    for (size_t k = 0; k < parcels.count; k++)
-        ranks_need(ranks, restore_contact(&loading->restoring, &((Parcel *)parcels.items)[k].contact));
-    delivery_release(&parcels);
+    Received contacts = forward(loading, forward(loading, read_contacts(loading), to_reader_of_second), to_owner);
+    qsort(contacts.items, contacts.count, sizeof(RoutedContact), compare_numbers);
+    for (size_t k = 0; k < contacts.count; k++)
+        ranks_need(ranks, restore_contact(&loading->restoring, &((RoutedContact *)contacts.items)[k].contact));
+    received_release(&contacts);
     return ranks_all(ranks, loading->is_sound);
 }
 
@@ -272,7 +273,7 @@ bool load_engines(Cluster *cluster, const StoredRun *run, bool with_cache)
                        .is_sound = true};
     const bool good = load_totals(&loading) && load_grains(&loading) && load_contacts(&loading) && finish(&loading);
     restoring_release(&loading.restoring);
-    release(loading.addresses);
+    release(loading.directory);
     release(loading.last_ids);
     if (!good) spring_destroy(spring);
     cluster->spring = good ? spring : NULL;

@@ -10,7 +10,7 @@ static void note_signal(int number)
     signalled = 1;
 }
 
-static void say_last_words(const char *message)
+static void print_abort(const char *message)
 {
     fprintf(stderr, "%s\n", message);
 }
@@ -44,7 +44,7 @@ static void serve(Cluster *cluster)
 
 int main(int count, char **arguments)
 {
-    Cluster *cluster = cluster_join(&count, &arguments, (ClusterHooks){say_last_words, &signalled});
+    Cluster *cluster = cluster_join(&count, &arguments, (ClusterHooks){print_abort, &signalled});
     if (cluster == NULL) return complain(STATUS_FAILED, "out of memory; use fewer bodies, or free some memory");
     int status = STATUS_DONE;
     if (cluster_leads(cluster)) {

@@ -8,7 +8,7 @@ typedef struct Cluster Cluster;
 
 typedef struct {
     /* Tells the user of a failure that one rank cannot get the others to share. All ranks are then ended. */
-    void (*last_words)(const char *message);
+    void (*report_abort)(const char *message);
 
     /* Set by a signal handler on a rank that does not lead. The leader then gets SIGTERM at its next pause. */
     const volatile sig_atomic_t *signalled;

@@ -5,12 +5,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-void ranks_abandon(const Ranks *ranks)
+void ranks_abort(const Ranks *ranks)
 {
     Fault fault = {.language = ranks->language};
     fail(&fault, CAROM_NO_MEMORY, "rank %d is out of memory; use more ranks on more machines, or fewer bodies",
          ranks->rank);
-    ranks->hooks.last_words(fault.error.message);
+    ranks->hooks.report_abort(fault.error.message);
     MPI_Abort(ranks->communicator, EXIT_FAILURE);
     abort();
 }
@@ -120,56 +120,57 @@ carom_status ranks_agree(const Ranks *ranks, carom_status status, Fault *fault)
     return fault->error.status;
 }
 
-void post_add(const Ranks *ranks, Post *post, int rank, const void *item)
+void send_list_add(const Ranks *ranks, SendList *outgoing, int rank, const void *item)
 {
-    ranks_need(ranks, post->count < INT_MAX &&
-                          reserve(&post->items, &post->item_capacity, post->count + 1, post->size) &&
-                          RESERVE(post->ranks, post->rank_capacity, post->count + 1));
-    memcpy(post->items + post->count * post->size, item, post->size);
-    post->ranks[post->count++] = rank;
+    ranks_need(ranks, outgoing->count < INT_MAX &&
+                          reserve(&outgoing->items, &outgoing->item_capacity, outgoing->count + 1, outgoing->size) &&
+                          RESERVE(outgoing->ranks, outgoing->rank_capacity, outgoing->count + 1));
+    memcpy(outgoing->items + outgoing->count * outgoing->size, item, outgoing->size);
+    outgoing->ranks[outgoing->count++] = rank;
 }
 
-void post_release(Post *post)
+void send_list_release(SendList *outgoing)
 {
-    release(post->items);
-    release(post->ranks);
-    *post = (Post){.size = post->size};
+    release(outgoing->items);
+    release(outgoing->ranks);
+    *outgoing = (SendList){.size = outgoing->size};
 }
 
 /* Returns the items in order of rank, and empties the post. */
-static char *sort_post(const Ranks *ranks, Post *post, int *counts)
+static char *sort_by_rank(const Ranks *ranks, SendList *outgoing, int *counts)
 {
-    for (size_t k = 0; k < post->count; k++) counts[post->ranks[k]]++;
+    for (size_t k = 0; k < outgoing->count; k++) counts[outgoing->ranks[k]]++;
     int *next = starts_of(ranks, counts);
-    char *sorted = ranks_allocate(ranks, post->count, post->size);
-    for (size_t k = 0; k < post->count; k++)
-        memcpy(sorted + (size_t)next[post->ranks[k]]++ * post->size, post->items + k * post->size, post->size);
+    char *sorted = ranks_allocate(ranks, outgoing->count, outgoing->size);
+    for (size_t k = 0; k < outgoing->count; k++)
+        memcpy(sorted + (size_t)next[outgoing->ranks[k]]++ * outgoing->size, outgoing->items + k * outgoing->size,
+               outgoing->size);
     release(next);
-    post_release(post);
+    send_list_release(outgoing);
     return sorted;
 }
 
-Delivery post_send(const Ranks *ranks, Post *post)
+Received exchange_items(const Ranks *ranks, SendList *outgoing)
 {
     int *counts = ranks_allocate(ranks, (size_t)ranks->size, sizeof *counts);
-    char *sorted = sort_post(ranks, post, counts);
-    Delivery delivery = {.from_each = ranks_allocate(ranks, (size_t)ranks->size, sizeof(int))};
-    MPI_Alltoall(counts, 1, MPI_INT, delivery.from_each, 1, MPI_INT, ranks->communicator);
-    int *starts = starts_of(ranks, counts), *arrivals = starts_of(ranks, delivery.from_each);
-    delivery.count = (size_t)arrivals[ranks->size];
-    delivery.items = ranks_allocate(ranks, delivery.count, post->size);
-    MPI_Datatype type = item_type(post->size);
-    MPI_Alltoallv(sorted, counts, starts, type, delivery.items, delivery.from_each, arrivals, type,
+    char *sorted = sort_by_rank(ranks, outgoing, counts);
+    Received received = {.from_each = ranks_allocate(ranks, (size_t)ranks->size, sizeof(int))};
+    MPI_Alltoall(counts, 1, MPI_INT, received.from_each, 1, MPI_INT, ranks->communicator);
+    int *starts = starts_of(ranks, counts), *arrivals = starts_of(ranks, received.from_each);
+    received.count = (size_t)arrivals[ranks->size];
+    received.items = ranks_allocate(ranks, received.count, outgoing->size);
+    MPI_Datatype type = item_type(outgoing->size);
+    MPI_Alltoallv(sorted, counts, starts, type, received.items, received.from_each, arrivals, type,
                   ranks->communicator);
     MPI_Type_free(&type);
     void *const scratch[] = {counts, sorted, starts, arrivals};
     for (size_t k = 0; k < COUNT_OF(scratch); k++) release(scratch[k]);
-    return delivery;
+    return received;
 }
 
-void delivery_release(Delivery *delivery)
+void received_release(Received *received)
 {
-    release(delivery->items);
-    release(delivery->from_each);
-    *delivery = (Delivery){0};
+    release(received->items);
+    release(received->from_each);
+    *received = (Received){0};
 }

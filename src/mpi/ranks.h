@@ -16,11 +16,11 @@ typedef struct {
     ClusterHooks hooks;
 } Ranks;
 
-COLD _Noreturn void ranks_abandon(const Ranks *ranks);
+COLD _Noreturn void ranks_abort(const Ranks *ranks);
 
 static inline void ranks_need(const Ranks *ranks, bool had_memory)
 {
-    if (!had_memory) ranks_abandon(ranks);
+    if (!had_memory) ranks_abort(ranks);
 }
 
 /* allocate(), which does not fail. */
@@ -52,18 +52,18 @@ typedef struct {
     char *items;
     int *ranks;
     size_t count, item_capacity, rank_capacity;
-} Post;
+} SendList;
 
-void post_add(const Ranks *ranks, Post *post, int rank, const void *item);
-void post_release(Post *post);
+void send_list_add(const Ranks *ranks, SendList *outgoing, int rank, const void *item);
+void send_list_release(SendList *outgoing);
 
 /* What came, in order of the senders and then as each added it. Release both arrays. */
 typedef struct {
     void *items;
     size_t count;
     int *from_each; /* How many. */
-} Delivery;
+} Received;
 
 /* Sends what was added, and empties the post. */
-Delivery post_send(const Ranks *ranks, Post *post);
-void delivery_release(Delivery *delivery);
+Received exchange_items(const Ranks *ranks, SendList *outgoing);
+void received_release(Received *received);

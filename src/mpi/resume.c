@@ -53,11 +53,11 @@ static bool open_together(const Ranks *ranks, char path[FILE_PATH_SIZE], MPI_Fil
            MPI_File_open(ranks->communicator, path, MPI_MODE_RDONLY, MPI_INFO_NULL, file) == MPI_SUCCESS;
 }
 
-void check_file_part(Cluster *cluster, const Order *order, void *task)
+void handle_check_file(Cluster *cluster, const Command *command, void *task)
 {
-    (void)order;
+    (void)command;
     const Ranks *ranks = &cluster->ranks;
-    struct Resumption unread = {0}, *resumption = task != NULL ? task : &unread;
+    struct Resumption ignored = {0}, *resumption = task != NULL ? task : &ignored;
     MPI_File file;
     ranks_broadcast(ranks, &resumption->mapping.length, sizeof resumption->mapping.length);
     if (!open_together(ranks, resumption->path, &file)) return;
@@ -102,7 +102,7 @@ static void share_setup(Cluster *cluster, const Host *host)
         ranks_need(ranks, archive_good(&archive));
     }
     text_release(&bytes);
-    take_up_run(cluster, host);
+    prepare_rank(cluster, host);
 }
 
 /* Gives the others a reader over the same part of their own mapping as the leader's is over. */
@@ -146,11 +146,11 @@ static void load_stored_run(Cluster *cluster, StoredRun *run, Restore *restore)
     state_release(&run->state);
 }
 
-void restore_part(Cluster *cluster, const Order *order, void *task)
+void handle_restore(Cluster *cluster, const Command *command, void *task)
 {
-    (void)order;
+    (void)command;
     const Ranks *ranks = &cluster->ranks;
-    struct Resumption unread = {0}, *resumption = task != NULL ? cluster->resumption : &unread;
+    struct Resumption ignored = {0}, *resumption = task != NULL ? cluster->resumption : &ignored;
     Archive archive;
     Sections sections;
     Restore own = {.stored = {&archive, &sections}}, *restore = task != NULL ? task : &own;
@@ -160,16 +160,16 @@ void restore_part(Cluster *cluster, const Order *order, void *task)
 
     size_t length = resumption->mapping.length;
     ranks_broadcast(ranks, &length, sizeof length);
-    if (task == NULL) unread.mapping = map_file(unread.path);
+    if (task == NULL) ignored.mapping = map_file(ignored.path);
     run.bytes = resumption->mapping.bytes;
     resumption->is_readable = ranks_all(ranks, resumption->mapping.length == length);
     if (resumption->is_readable) load_stored_run(cluster, &run, restore);
     MPI_File_close(&run.file);
-    unmap_file(unread.mapping);
+    unmap_file(ignored.mapping);
 
     if (cluster->spring == NULL) return;
     resumption->refusal = check_room(cluster, cluster->spring, &resumption->fault);
-    take_stock(cluster);
+    reduce_tally(cluster);
 }
 
 static Engine *load_cluster(const Host *host, StoredState *stored, bool *from_cache)
@@ -178,7 +178,7 @@ static Engine *load_cluster(const Host *host, StoredState *stored, bool *from_ca
     struct Resumption *resumption = cluster->resumption;
     Restore restore = {.host = host, .stored = *stored};
     resumption->refusal = check_model(host->setup, host->setup->model, &resumption->fault);
-    if (resumption->refusal == CAROM_OK) cluster_order(cluster, (Order){.kind = ORDER_RESTORE}, &restore);
+    if (resumption->refusal == CAROM_OK) cluster_command(cluster, (Command){.kind = COMMAND_RESTORE}, &restore);
     *from_cache = restore.from_cache;
     const bool loaded = archive_require(stored->archive, resumption->refusal == CAROM_OK && cluster->spring != NULL);
     return loaded ? (Engine *)cluster : NULL;
@@ -198,7 +198,7 @@ static carom_status open_checkpoint(Cluster *cluster, const char *path, Fault *f
         return refuse(fault, place, "this is not a file that can be read; give a checkpoint that --save wrote");
     if (file_is_gzip(path))
         return refuse(fault, place, "ranks cannot share out a compressed checkpoint; unpack it with gunzip first");
-    cluster_order(cluster, (Order){.kind = ORDER_CHECK_FILE}, resumption);
+    cluster_command(cluster, (Command){.kind = COMMAND_CHECK_FILE}, resumption);
     return resumption->is_readable ? CAROM_OK : refuse_unreadable(path, fault);
 }
 
@@ -214,7 +214,7 @@ static carom_status resume(Cluster *cluster, const char *path, carom_world **wor
     if (!resumption->is_readable) refuse_unreadable(path, fault);
     if (resumption->refusal != CAROM_OK) *fault = resumption->fault;
     if (status != CAROM_OK) {
-        cluster_order(cluster, (Order){.kind = ORDER_DESTROY}, NULL);
+        cluster_command(cluster, (Command){.kind = COMMAND_DESTROY}, NULL);
         return status;
     }
     (*world)->shared_io = &cluster_io;

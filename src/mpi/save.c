@@ -70,10 +70,10 @@ static void put_bodies(Writer *writer)
     NarrowSchema narrow;
     begin_table(writer, SECTION_OF_BODIES, narrow_body_schema(spring->setup, &narrow),
                 spring->grains.count - cluster->halo.ghosts.count);
-    walk_start(cluster);
-    for (Leg leg; walk_on(cluster, cluster->ranks.size, false, &leg); release(leg.grains)) {
-        begin_table_rows(writer, leg.count);
-        for (const CachedGrain *grain = leg.grains; grain < leg.grains + leg.count; grain++) {
+    chunks_rewind(cluster);
+    for (Chunk chunk; next_chunk(cluster, cluster->ranks.size, false, &chunk); release(chunk.grains)) {
+        begin_table_rows(writer, chunk.count);
+        for (const CachedGrain *grain = chunk.grains; grain < chunk.grains + chunk.count; grain++) {
             writer->is_sound &= body_is_sound(&grain->body, spring->setup, spring->flow.poured);
             table_write_rows(&writer->rows, writer->schema, &grain->body, 1);
         }
@@ -172,10 +172,10 @@ static void put_cache(Writer *writer, Counts own)
     release(whole.wall_impulses);
 
     const GrainRow row = grain_row(spring);
-    walk_start(cluster);
-    for (Leg leg; walk_on(cluster, cluster->ranks.size, true, &leg); release(leg.grains)) {
-        begin_rows(writer, leg.count * grain_row_bytes(&row));
-        for (size_t k = 0; k < leg.count; k++) cache_write_grain(&writer->rows, &row, &leg.grains[k]);
+    chunks_rewind(cluster);
+    for (Chunk chunk; next_chunk(cluster, cluster->ranks.size, true, &chunk); release(chunk.grains)) {
+        begin_rows(writer, chunk.count * grain_row_bytes(&row));
+        for (size_t k = 0; k < chunk.count; k++) cache_write_grain(&writer->rows, &row, &chunk.grains[k]);
         end_rows(writer);
     }
     cache_write_contacts(begin_rows(writer, own.contacts * contact_row_bytes(spring)), spring);
@@ -192,10 +192,10 @@ typedef struct {
     bool is_sound;
 } Saving;
 
-void save_part(Cluster *cluster, const Order *order, void *task)
+void handle_save(Cluster *cluster, const Command *command, void *task)
 {
-    (void)order;
-    Saving unread = {0}, *saving = task != NULL ? task : &unread;
+    (void)command;
+    Saving ignored = {0}, *saving = task != NULL ? task : &ignored;
     Writer writer = {.cluster = cluster, .ranks = &cluster->ranks, .spring = cluster->spring, .is_sound = true};
     Counts own = {0};
     each_contact(cluster->spring, count_contact, &own);
@@ -221,7 +221,7 @@ carom_status cluster_save(carom_world *world, Attachment attachment, Stream *str
     checkpoint_write_head(&archive, world, attachment);
     archive_close(&archive);
     if (saving.head.failed) archive.state = ARCHIVE_NO_MEMORY;
-    if (archive_good(&archive)) cluster_order((Cluster *)world->engine, (Order){.kind = ORDER_SAVE}, &saving);
+    if (archive_good(&archive)) cluster_command((Cluster *)world->engine, (Command){.kind = COMMAND_SAVE}, &saving);
     archive_require(&archive, saving.is_sound);
     text_release(&saving.head);
     return checkpoint_save_status(&archive, fault);

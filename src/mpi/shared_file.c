@@ -74,7 +74,7 @@ bool shared_put(void *context, const char *bytes, size_t length)
     return true;
 }
 
-static void take_in_pieces(SharedFile *file)
+static void receive_pieces(SharedFile *file)
 {
     const Ranks *ranks = file->ranks;
     char *buffer = ranks_allocate(ranks, MOST_AT_ONCE, 1);
@@ -93,7 +93,7 @@ static void take_in_pieces(SharedFile *file)
 
 void shared_end(SharedFile *file)
 {
-    if (file->file == MPI_FILE_NULL && file->stream != NULL) take_in_pieces(file);
+    if (file->file == MPI_FILE_NULL && file->stream != NULL) receive_pieces(file);
     uint32_t *checksums =
         file->is_checkpoint ? ranks_collect(file->ranks, &file->piece_checksum, sizeof(uint32_t)) : NULL;
     for (int rank = 0; rank < file->ranks->size; rank++) {

@@ -62,10 +62,10 @@ typedef struct {
     Fault *fault;
 } Start;
 
-void build_part(Cluster *cluster, const Order *order, void *task)
+void handle_build(Cluster *cluster, const Command *command, void *task)
 {
     const Ranks *ranks = &cluster->ranks;
-    Start unread = {.fault = &(Fault){.language = order->language}}, *start = task != NULL ? task : &unread;
+    Start ignored = {.fault = &(Fault){.language = command->language}}, *start = task != NULL ? task : &ignored;
     carom_scene scene = start->scene != NULL ? *start->scene : (carom_scene){0};
     Text name = {0};
     text_format(&name, "%s", scene.name != NULL ? scene.name : "");
@@ -87,25 +87,25 @@ static void scatter(Cluster *cluster, BodyList *bodies)
     BodyList own = {0};
     ranks_need(ranks, RESERVE(own.items, own.capacity, bodies->count + bodies->count / 4 + 1));
     for (size_t sent = 0; !ranks_all(ranks, sent == bodies->count);) {
-        Post post = {.size = sizeof(Body)};
-        for (; sent < bodies->count && post.count < BODIES_PER_PIECE; sent++)
-            post_add(ranks, &post, domain_of(domains, bodies->items[sent].position), &bodies->items[sent]);
-        Delivery delivery = post_send(ranks, &post);
-        ranks_need(ranks, RESERVE(own.items, own.capacity, own.count + delivery.count));
-        memcpy(own.items + own.count, delivery.items, delivery.count * sizeof(Body));
-        own.count += delivery.count;
-        delivery_release(&delivery);
+        SendList outgoing = {.size = sizeof(Body)};
+        for (; sent < bodies->count && outgoing.count < BODIES_PER_PIECE; sent++)
+            send_list_add(ranks, &outgoing, domain_of(domains, bodies->items[sent].position), &bodies->items[sent]);
+        Received received = exchange_items(ranks, &outgoing);
+        ranks_need(ranks, RESERVE(own.items, own.capacity, own.count + received.count));
+        memcpy(own.items + own.count, received.items, received.count * sizeof(Body));
+        own.count += received.count;
+        received_release(&received);
     }
     body_list_release(bodies);
     *bodies = own;
 }
 
-void create_part(Cluster *cluster, const Order *order, void *task)
+void handle_create(Cluster *cluster, const Command *command, void *task)
 {
     State own = {0};
-    Start unread = {.state = &own, .fault = &(Fault){.language = order->language}};
-    Start *start = task != NULL ? task : &unread;
-    take_up_run(cluster, start->host);
+    Start ignored = {.state = &own, .fault = &(Fault){.language = command->language}};
+    Start *start = task != NULL ? task : &ignored;
+    prepare_rank(cluster, start->host);
     if (task == NULL) {
         ranks_need(&cluster->ranks, state_init(&own, cluster->host->setup));
         own.bodies = cluster->built.bodies;
@@ -117,14 +117,14 @@ void create_part(Cluster *cluster, const Order *order, void *task)
     state_release(&own);
     ranks_need(&cluster->ranks, start->status != CAROM_NO_MEMORY);
     if (start->status == CAROM_OK) start->status = check_room(cluster, cluster->spring, start->fault);
-    if (start->status == CAROM_OK) take_stock(cluster);
+    if (start->status == CAROM_OK) reduce_tally(cluster);
 }
 
 carom_status cluster_start(const Host *host, State *state, Engine **engine, Fault *fault)
 {
     Cluster *cluster = cluster_of_host(host);
     Start start = {.host = host, .state = state, .fault = fault};
-    cluster_order(cluster, (Order){.kind = ORDER_CREATE}, &start);
+    cluster_command(cluster, (Command){.kind = COMMAND_CREATE}, &start);
     *engine = (Engine *)cluster;
     return start.status;
 }
@@ -136,14 +136,14 @@ carom_status cluster_world_create(Cluster *cluster, const carom_scene *scene, ca
     Start start = {.scene = scene, .fault = &fault};
     *world = NULL;
     cluster->ranks.language = scene->language;
-    cluster_order(cluster, (Order){.kind = ORDER_BUILD}, &start);
+    cluster_command(cluster, (Command){.kind = COMMAND_BUILD}, &start);
     const Setup *setup = &cluster->built.setup;
     carom_status status = start.status;
     if (status == CAROM_OK)
         status = check_model(setup, setup->model == MODEL_AUTO ? model_by_default(setup) : setup->model, &fault);
     if (status == CAROM_OK) status = scene_start_world(&cluster->built, &cluster->type, world, &fault);
     if (status != CAROM_OK) {
-        cluster_order(cluster, (Order){.kind = ORDER_DESTROY}, NULL);
+        cluster_command(cluster, (Command){.kind = COMMAND_DESTROY}, NULL);
         return fault_publish(&fault, status, error);
     }
     (*world)->shared_io = &cluster_io;

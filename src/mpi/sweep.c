@@ -8,7 +8,7 @@
 enum { TAG_LINES = 7001, TAG_WANTED, TAG_RUNS, MOST_RUNS_AT_ONCE = 1024 };
 
 /* Short runs are asked for in lots that last about this long, so that waiting for an answer costs little. */
-static const double seconds_per_lot = 0.2;
+static const double seconds_per_batch = 0.2;
 
 /* A count of 0 dismisses the rank. */
 typedef struct {
@@ -19,16 +19,16 @@ typedef struct {
     int rank;
     bool is_done;
     Text lines;
-} Lot;
+} Batch;
 
 typedef struct {
     const Ranks *ranks;
     Sweep *sweep;
-    Lot *lots; /* Those not yet passed on, in order. */
-    size_t lot_count, lot_capacity, next_run;
+    Batch *batches; /* Those not yet passed on, in order. */
+    size_t batch_count, batch_capacity, next_run;
     carom_status status;
     Fault *fault;
-} Desk;
+} Scheduler;
 
 /* The sweep's own type, from which its runner finds the cluster again. */
 typedef struct {
@@ -38,125 +38,128 @@ typedef struct {
 
 /* ---- The leader ---- */
 
-static Runs hand_out(Desk *desk, int rank, uint64_t wanted)
+static Runs assign_runs(Scheduler *scheduler, int rank, uint64_t wanted)
 {
-    const size_t left = desk->sweep->grid.run_count - desk->next_run;
+    const size_t left = scheduler->sweep->grid.run_count - scheduler->next_run;
     /* Lots shrink towards the end, so that the ranks finish together. */
-    const size_t fair = left / (2 * (size_t)desk->ranks->size) + 1;
-    const Runs runs = {desk->next_run, wanted < fair ? wanted : fair};
-    ranks_need(desk->ranks, RESERVE(desk->lots, desk->lot_capacity, desk->lot_count + 1));
-    desk->lots[desk->lot_count++] = (Lot){.rank = rank};
-    desk->next_run += runs.count;
+    const size_t fair = left / (2 * (size_t)scheduler->ranks->size) + 1;
+    const Runs runs = {scheduler->next_run, wanted < fair ? wanted : fair};
+    ranks_need(scheduler->ranks, RESERVE(scheduler->batches, scheduler->batch_capacity, scheduler->batch_count + 1));
+    scheduler->batches[scheduler->batch_count++] = (Batch){.rank = rank};
+    scheduler->next_run += runs.count;
     return runs;
 }
 
-static void hand_in(Desk *desk, int rank, Text *lines)
+static void store_lines(Scheduler *scheduler, int rank, Text *lines)
 {
-    for (Lot *lot = desk->lots; lot < desk->lots + desk->lot_count; lot++) {
-        if (lot->rank != rank || lot->is_done) continue;
-        *lot = (Lot){rank, true, *lines};
+    for (Batch *batch = scheduler->batches; batch < scheduler->batches + scheduler->batch_count; batch++) {
+        if (batch->rank != rank || batch->is_done) continue;
+        *batch = (Batch){rank, true, *lines};
         return;
     }
     text_release(lines);
 }
 
 /* Returns how many runs the rank asks for next. */
-static uint64_t receive_lines(Desk *desk, int rank)
+static uint64_t receive_lines(Scheduler *scheduler, int rank)
 {
-    MPI_Comm communicator = desk->ranks->communicator;
+    MPI_Comm communicator = scheduler->ranks->communicator;
     uint64_t request[2]; /* Runs wanted, and bytes of lines. */
     MPI_Recv(request, 2, MPI_UINT64_T, rank, TAG_WANTED, communicator, MPI_STATUS_IGNORE);
-    Text lines = {.bytes = ranks_allocate(desk->ranks, request[1] + 1, 1), .length = request[1]};
+    Text lines = {.bytes = ranks_allocate(scheduler->ranks, request[1] + 1, 1), .length = request[1]};
     MPI_Recv(lines.bytes, (int)lines.length, MPI_CHAR, rank, TAG_LINES, communicator, MPI_STATUS_IGNORE);
-    hand_in(desk, rank, &lines);
+    store_lines(scheduler, rank, &lines);
     return request[0];
 }
 
-static void send_runs(const Desk *desk, int rank, Runs runs)
+static void send_runs(const Scheduler *scheduler, int rank, Runs runs)
 {
-    MPI_Send(&runs, 2, MPI_UINT64_T, rank, TAG_RUNS, desk->ranks->communicator);
+    MPI_Send(&runs, 2, MPI_UINT64_T, rank, TAG_RUNS, scheduler->ranks->communicator);
 }
 
-static void pass_on_lots(Desk *desk)
+static void write_finished_batches(Scheduler *scheduler)
 {
     size_t done = 0;
-    for (; done < desk->lot_count && desk->lots[done].is_done; done++) {
-        Span rest = span_of(text_string(&desk->lots[done].lines));
-        while (desk->status == CAROM_OK && !span_is_empty(rest)) {
+    for (; done < scheduler->batch_count && scheduler->batches[done].is_done; done++) {
+        Span rest = span_of(text_string(&scheduler->batches[done].lines));
+        while (scheduler->status == CAROM_OK && !span_is_empty(rest)) {
             const char *start = span_take_until(&rest, '\n').start;
-            desk->status = sweep_accept(desk->sweep, (Span){start, rest.start}, desk->fault);
+            scheduler->status = sweep_accept(scheduler->sweep, (Span){start, rest.start}, scheduler->fault);
         }
-        text_release(&desk->lots[done].lines);
+        text_release(&scheduler->batches[done].lines);
     }
-    if (done > 0) memmove(desk->lots, desk->lots + done, (desk->lot_count - done) * sizeof *desk->lots);
-    desk->lot_count -= done;
+    if (done > 0)
+        memmove(scheduler->batches, scheduler->batches + done,
+                (scheduler->batch_count - done) * sizeof *scheduler->batches);
+    scheduler->batch_count -= done;
 }
 
-static bool has_lot(const Desk *desk, int rank)
+static bool has_batch(const Scheduler *scheduler, int rank)
 {
-    for (size_t i = 0; i < desk->lot_count; i++) {
-        if (desk->lots[i].rank == rank && !desk->lots[i].is_done) return true;
+    for (size_t i = 0; i < scheduler->batch_count; i++) {
+        if (scheduler->batches[i].rank == rank && !scheduler->batches[i].is_done) return true;
     }
     return false;
 }
 
 /* A rank for which there are no more runs waits, unanswered, to be dismissed. */
-static void answer_ranks(Desk *desk)
+static void answer_ranks(Scheduler *scheduler)
 {
     for (;;) {
         int has_asked;
         MPI_Status asked;
-        MPI_Iprobe(MPI_ANY_SOURCE, TAG_WANTED, desk->ranks->communicator, &has_asked, &asked);
+        MPI_Iprobe(MPI_ANY_SOURCE, TAG_WANTED, scheduler->ranks->communicator, &has_asked, &asked);
         if (!has_asked) break;
-        const uint64_t wanted = receive_lines(desk, asked.MPI_SOURCE);
-        if (desk->next_run < desk->sweep->grid.run_count) {
-            send_runs(desk, asked.MPI_SOURCE, hand_out(desk, asked.MPI_SOURCE, wanted));
+        const uint64_t wanted = receive_lines(scheduler, asked.MPI_SOURCE);
+        if (scheduler->next_run < scheduler->sweep->grid.run_count) {
+            send_runs(scheduler, asked.MPI_SOURCE, assign_runs(scheduler, asked.MPI_SOURCE, wanted));
         }
     }
-    pass_on_lots(desk);
+    write_finished_batches(scheduler);
 }
 
-static bool attend_desk(void *context, double *fraction)
+static bool poll_ranks(void *context, double *fraction)
 {
-    Desk *desk = context;
-    Sweep *sweep = desk->sweep;
-    answer_ranks(desk);
-    if (desk->status == CAROM_OK && sweep->out != NULL) desk->status = stream_check(sweep->out, desk->fault);
+    Scheduler *scheduler = context;
+    Sweep *sweep = scheduler->sweep;
+    answer_ranks(scheduler);
+    if (scheduler->status == CAROM_OK && sweep->out != NULL)
+        scheduler->status = stream_check(sweep->out, scheduler->fault);
     *fraction = (double)sweep->runs_done / (double)sweep->grid.run_count;
-    return desk->status == CAROM_OK;
+    return scheduler->status == CAROM_OK;
 }
 
-static void dismiss_ranks(Desk *desk)
+static void dismiss_ranks(Scheduler *scheduler)
 {
-    for (int rank = 1; rank < desk->ranks->size; rank++) send_runs(desk, rank, (Runs){0});
-    for (int rank = 1; rank < desk->ranks->size; rank++) {
-        if (has_lot(desk, rank)) receive_lines(desk, rank);
+    for (int rank = 1; rank < scheduler->ranks->size; rank++) send_runs(scheduler, rank, (Runs){0});
+    for (int rank = 1; rank < scheduler->ranks->size; rank++) {
+        if (has_batch(scheduler, rank)) receive_lines(scheduler, rank);
     }
-    for (size_t i = 0; i < desk->lot_count; i++) text_release(&desk->lots[i].lines);
-    release(desk->lots);
+    for (size_t i = 0; i < scheduler->batch_count; i++) text_release(&scheduler->batches[i].lines);
+    release(scheduler->batches);
 }
 
-static void lead(Desk *desk)
+static void lead(Scheduler *scheduler)
 {
-    Sweep *sweep = desk->sweep;
-    Crew crew = {.study = sweep->study, .tick = attend_desk, .context = desk};
+    Sweep *sweep = scheduler->sweep;
+    Crew crew = {.study = sweep->study, .tick = poll_ranks, .context = scheduler};
     Hand hand = {&crew, true};
-    for (int rank = 1; rank < desk->ranks->size && desk->next_run < sweep->grid.run_count; rank++) {
-        send_runs(desk, rank, hand_out(desk, rank, 1));
+    for (int rank = 1; rank < scheduler->ranks->size && scheduler->next_run < sweep->grid.run_count; rank++) {
+        send_runs(scheduler, rank, assign_runs(scheduler, rank, 1));
     }
     while (sweep->runs_done < sweep->grid.run_count && hand_may_continue(&hand)) {
-        if (desk->next_run < sweep->grid.run_count) {
+        if (scheduler->next_run < sweep->grid.run_count) {
             Text line = {0};
-            const carom_status status = sweep_run_one(sweep, hand_out(desk, 0, 1).first, &hand, &line);
-            ranks_need(desk->ranks, status != CAROM_NO_MEMORY);
-            if (status == CAROM_OK) hand_in(desk, 0, &line);
+            const carom_status status = sweep_run_one(sweep, assign_runs(scheduler, 0, 1).first, &hand, &line);
+            ranks_need(scheduler->ranks, status != CAROM_NO_MEMORY);
+            if (status == CAROM_OK) store_lines(scheduler, 0, &line);
             if (status != CAROM_OK) text_release(&line);
         }
-        answer_ranks(desk);
+        answer_ranks(scheduler);
     }
-    if (desk->status == CAROM_OK && crew.stopped)
-        desk->status = fail(desk->fault, CAROM_PAUSED, "the runs were interrupted");
-    dismiss_ranks(desk);
+    if (scheduler->status == CAROM_OK && crew.stopped)
+        scheduler->status = fail(scheduler->fault, CAROM_PAUSED, "the runs were interrupted");
+    dismiss_ranks(scheduler);
 }
 
 /* ---- The others ---- */
@@ -182,7 +185,7 @@ static void follow(Ranks *ranks, const Sweep *sweep)
         for (uint64_t k = 0; k < runs.count && !crew.stopped; k++) {
             ranks_need(ranks, sweep_run_one(sweep, runs.first + k, &(Hand){&crew, true}, &lines) != CAROM_NO_MEMORY);
         }
-        const double wanted = (double)runs.count * seconds_per_lot / (clock_seconds() - began);
+        const double wanted = (double)runs.count * seconds_per_batch / (clock_seconds() - began);
         const uint64_t request[2] = {(uint64_t)clamp(wanted, 1, MOST_RUNS_AT_ONCE), lines.length};
         MPI_Send(request, 2, MPI_UINT64_T, 0, TAG_WANTED, ranks->communicator);
         MPI_Send(text_string(&lines), (int)lines.length, MPI_CHAR, 0, TAG_LINES, ranks->communicator);
@@ -218,19 +221,19 @@ static void share_study(const Ranks *ranks, carom_study **study)
     text_release(&options);
 }
 
-void sweep_part(Cluster *cluster, const Order *order, void *task)
+void handle_sweep(Cluster *cluster, const Command *command, void *task)
 {
     Ranks *ranks = &cluster->ranks;
-    Desk *desk = task;
-    carom_study *study = desk != NULL ? desk->sweep->study : NULL;
+    Scheduler *scheduler = task;
+    carom_study *study = scheduler != NULL ? scheduler->sweep->study : NULL;
     share_study(ranks, &study);
-    if (desk != NULL) {
-        desk->status = ranks_agree(ranks, CAROM_OK, desk->fault);
-        if (desk->status == CAROM_OK) lead(desk);
+    if (scheduler != NULL) {
+        scheduler->status = ranks_agree(ranks, CAROM_OK, scheduler->fault);
+        if (scheduler->status == CAROM_OK) lead(scheduler);
         return;
     }
     /* Each plans for itself, which also shows that it can read the scene's files. */
-    Fault fault = {.language = order->language};
+    Fault fault = {.language = command->language};
     Sweep *sweep = ranks_allocate(ranks, 1, sizeof *sweep);
     if (ranks_agree(ranks, sweep_plan(sweep, study, &fault), &fault) == CAROM_OK) follow(ranks, sweep);
     sweep_release(sweep);
@@ -241,10 +244,10 @@ void sweep_part(Cluster *cluster, const Order *order, void *task)
 static carom_status run_on_ranks(Sweep *sweep, Fault *fault)
 {
     Cluster *cluster = ((const ClusterSweep *)sweep->study->type)->cluster;
-    Desk desk = {.ranks = &cluster->ranks, .sweep = sweep, .next_run = sweep->runs_done, .fault = fault};
+    Scheduler scheduler = {.ranks = &cluster->ranks, .sweep = sweep, .next_run = sweep->runs_done, .fault = fault};
     cluster->ranks.language = fault->language;
-    cluster_order(cluster, (Order){.kind = ORDER_SWEEP}, &desk);
-    return desk.status;
+    cluster_command(cluster, (Command){.kind = COMMAND_SWEEP}, &scheduler);
+    return scheduler.status;
 }
 
 static carom_status conduct(carom_study *study, Report *report, Fault *fault)
