@@ -1,4 +1,4 @@
-/* Walking over the grains of all ranks in order of id, a few thousand to a rank at a time. */
+/* Going through the grains of all ranks in order of id, in chunks of a few thousand to a rank. */
 #pragma once
 
 #include "engines/spring/cache.h"
@@ -13,6 +13,6 @@ typedef struct {
 
 void chunks_rewind(Cluster *cluster);
 
-/* Deals the next ids out to the first `takers` ranks, in order of rank. The grains are as stored, or else their bodies
- * are as they are now. Returns false, on every rank, when there are no more. */
+/* Sends the next ranges of ids to the first `receivers` ranks, one each. With `as_stored` the grains are as the cache
+ * needs them, and else only their present bodies are set. Returns false, on every rank, when there are no more. */
 bool next_chunk(Cluster *cluster, int receivers, bool as_stored, Chunk *chunk);

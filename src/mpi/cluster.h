@@ -1,7 +1,7 @@
 /* One run on many ranks.
  *
  * Rank 0 leads. It alone has a world, and it decides and reports with the code that a serial run uses. Its world's
- * engine gives orders; every rank, the leader too, then does its part of each. */
+ * engine broadcasts commands, and every rank, the leader too, then runs the handler of each. */
 #pragma once
 
 #include "io/output/shared_io.h"
@@ -40,7 +40,7 @@ typedef struct {
     uint64_t frame;
 } Command;
 
-/* A rank's part of an order. `task` is the leader's own, and NULL on the others. */
+/* What every rank does for a command. `task` has the leader's arguments and results, and is NULL on the others. */
 typedef void Handler(Cluster *cluster, const Command *command, void *task);
 
 /* The bodies that the leader has fetched, in order of id. */
@@ -65,12 +65,12 @@ struct Cluster {
     double *wall_impulses;
     size_t body_count;
 
-    size_t next_by_id; /* This rank's place in a walk over the bodies. */
+    size_t next_by_id; /* How far next_chunk has got through this rank's grains. */
     Window window;
     struct Resumption *resumption;
 };
 
-/* Called by the leader, which then does its own part. */
+/* Called by the leader, which then runs the handler too. */
 void cluster_command(Cluster *cluster, Command command, void *task);
 
 /* The cluster that a world's host belongs to. */
@@ -90,7 +90,7 @@ void prepare_rank(Cluster *cluster, const Host *host);
 Handler handle_build, handle_create;
 carom_status cluster_start(const Host *host, State *state, Engine **engine, Fault *fault);
 
-/* Gives the others the leader's very scene, with its changes and line numbers. `name` holds its name, or is empty.
+/* Gives the others a copy of the leader's scene, with its changes and line numbers. `name` holds its name, or is empty.
  * On them `scene` starts zeroed and points into `name`; release its document afterwards. */
 void share_scene(const Ranks *ranks, carom_scene *scene, Text *name);
 

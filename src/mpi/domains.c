@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "math/scalar.h"
+#include "mpi/tolerances.h"
 #include <string.h>
 
 enum { BINS = 128, MOST_REFINEMENTS = 6 };
@@ -29,10 +30,10 @@ static double period(const Domains *domains, int axis)
     return domains->box->max.axis[axis] - domains->box->min.axis[axis];
 }
 
-/* Some ranks, and the search for the cut that parts them. */
+/* A range of ranks that share a region, and the search for the cut that halves it. Groups are indexed by first rank. */
 typedef struct {
-    int end;       /* Of the ranks. The first is the group's index. */
-    Region bounds; /* Round its points. */
+    int end;       /* One past its last rank. */
+    Region bounds; /* Of its points. */
     int axis;
     double low, width; /* Of the stretch in which the cut is sought, and of one of its bins. */
 } Group;
@@ -42,7 +43,7 @@ typedef struct {
     const Ranks *ranks;
     Points points;
     Group *groups;
-    int *group_of; /* Each point's, or -1. */
+    int *group_of; /* For each point, or -1 for one that is left out. */
 } Bisection;
 
 static Vec3 point_at(const Points *points, size_t index)
@@ -76,13 +77,13 @@ static Region bounds_of(const Bisection *bisection)
     return bounds;
 }
 
-/* Across the longest side. An earlier axis is kept unless it is clearly shorter, as a change moves many grains. */
+/* The cut goes across the longest side, with a preference for earlier axes. */
 static void choose_axis(const Domains *domains, Group *group)
 {
     const Vec3 sides = vec3_sub(group->bounds.high, group->bounds.low);
     group->axis = 0;
     for (int k = 1; k < domains->dimension; k++)
-        if (sides.axis[k] > 1.3 * sides.axis[group->axis]) group->axis = k;
+        if (sides.axis[k] > AXIS_HYSTERESIS * sides.axis[group->axis]) group->axis = k;
     group->low = group->bounds.low.axis[group->axis];
     group->width = sides.axis[group->axis] / BINS;
 }
@@ -116,7 +117,7 @@ static bool place_cut(const Bisection *bisection, int first, const double counts
     group->low += bin * group->width;
     bisection->domains->cuts[middle] = (Cut){group->axis, group->low + within * group->width};
     group->width /= BINS;
-    return counts[bin + 1] <= 1 + total / 64;
+    return counts[bin + 1] <= 1 + total * CUT_IMBALANCE;
 }
 
 static void divide(Bisection *bisection, int first)
@@ -192,7 +193,7 @@ int domain_of(const Domains *domains, Vec3 point)
 typedef struct {
     int lower, upper;
     int axis;     /* Of the cut between them. */
-    bool two_way; /* The lower takes the border at the cut, and the upper the one round the box. */
+    bool two_way; /* They also meet across the periodic boundary. The upper holds the contacts there. */
 } Border;
 
 static Border border_of(const Domains *domains, double reach, int rank_a, int rank_b)
@@ -211,7 +212,7 @@ static Border border_of(const Domains *domains, double reach, int rank_a, int ra
     return border;
 }
 
-/* Either would do, and this spreads the work. */
+/* Which rank holds the contacts across a single border. Either would do, and alternating spreads the work. */
 static int owner_of_border(const Border *border)
 {
     return (border->lower + border->upper) % 2 ? border->lower : border->upper;
@@ -227,15 +228,15 @@ int domain_of_pair(const Domains *domains, double reach, Vec3 a, Vec3 b)
                                                                                               : border.upper;
 }
 
-typedef enum { STRAIGHT = 1, ROUND_THE_BOX = 2 } Way;
+typedef enum { DIRECT = 1, PERIODIC_IMAGE = 2 } Way;
 
-/* Whether a stretch along one axis comes within `reach` of a region, by one of the ways. */
+/* Whether a stretch along one axis comes within `reach` of a region, directly or through a periodic image. */
 static bool is_near_along(const Domains *domains, const Region *region, int axis, double low, double high, double reach,
                           unsigned ways)
 {
     const double from = region->low.axis[axis] - reach, to = region->high.axis[axis] + reach;
-    if (ways & STRAIGHT && high >= from && low <= to) return true;
-    if (!(ways & ROUND_THE_BOX) || !repeats(domains, axis)) return false;
+    if (ways & DIRECT && high >= from && low <= to) return true;
+    if (!(ways & PERIODIC_IMAGE) || !repeats(domains, axis)) return false;
     return low + period(domains, axis) <= to || high - period(domains, axis) >= from;
 }
 
@@ -244,8 +245,8 @@ bool domain_needs_ghost(const Domains *domains, double reach, int from, int to, 
     const Border border = border_of(domains, reach, from, to);
     if (!border.two_way && owner_of_border(&border) != to) return false;
     for (int k = 0; k < domains->dimension; k++) {
-        unsigned ways = STRAIGHT | ROUND_THE_BOX;
-        if (border.two_way && k == border.axis) ways = to == border.lower ? STRAIGHT : ROUND_THE_BOX;
+        unsigned ways = DIRECT | PERIODIC_IMAGE;
+        if (border.two_way && k == border.axis) ways = to == border.lower ? DIRECT : PERIODIC_IMAGE;
         if (!is_near_along(domains, &domains->regions[to], k, centre.axis[k], centre.axis[k], own_reach, ways))
             return false;
     }
@@ -256,7 +257,7 @@ bool domains_adjoin(const Domains *domains, double reach, int rank_a, int rank_b
 {
     const Region *a = &domains->regions[rank_a], *b = &domains->regions[rank_b];
     for (int k = 0; k < domains->dimension; k++)
-        if (!is_near_along(domains, b, k, a->low.axis[k], a->high.axis[k], reach, STRAIGHT | ROUND_THE_BOX))
+        if (!is_near_along(domains, b, k, a->low.axis[k], a->high.axis[k], reach, DIRECT | PERIODIC_IMAGE))
             return false;
     return rank_a != rank_b;
 }

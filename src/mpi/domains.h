@@ -6,7 +6,7 @@
 #include "model/wall.h"
 #include "mpi/ranks.h"
 
-/* Open to infinity where space is. */
+/* Its outer sides are infinite along axes that are not periodic. */
 typedef struct {
     Vec3 low, high;
 } Region;
@@ -41,7 +41,7 @@ void domains_balance(Domains *domains, const Ranks *ranks, Points points);
 int domain_of(const Domains *domains, Vec3 point);
 
 /* The rank that holds the contact between grains at two points, which are within `reach`.
- * Where two ranks meet both at a cut and round the periodic box, each takes one of the borders. */
+ * Where two ranks meet both at a cut and across the periodic boundary, each takes one of the borders. */
 int domain_of_pair(const Domains *domains, double reach, Vec3 a, Vec3 b);
 
 /* Whether rank `to` needs a ghost of a grain of rank `from` that can touch grains up to `own_reach` from its centre. */
@@ -58,5 +58,5 @@ static inline bool is_deep_inside(const Region *region, Vec3 point, double depth
     return inside;
 }
 
-/* A rank's region, opened along the periodic axes that it spans. */
+/* A rank's region, made infinite along the periodic axes that it spans, as it has no neighbour there. */
 Region domain_interior(const Domains *domains, int rank);

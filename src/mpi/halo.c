@@ -14,7 +14,8 @@ void contact_send_list_add(const Ranks *ranks, ContactSendList *outgoing, int ra
     release(routed->contact.watch);
 }
 
-/* Watches come in the order of their parcels, whose old pointers say only that they had one. */
+/* Watches arrive in the order of their contacts. The pointer in a received contact is the sender's, and tells only
+ * whether it has a watch. */
 Received exchange_contacts(const Ranks *ranks, ContactSendList *outgoing)
 {
     outgoing->contacts.size = sizeof(RoutedContact);
@@ -59,7 +60,7 @@ static void append_all(const Halo *halo, Spring *spring, const Received *receive
     for (size_t k = 0; k < received->count; k++) grains_append(&spring->grains, spring->setup, &bodies[k], role);
 }
 
-/* Old ghosts leave too, and come back if they are still wanted. */
+/* Marks and lists the grains that have left the domain. It marks all ghosts too, as those are sent afresh. */
 static SendList pack_migrants(const Halo *halo, Grains *grains)
 {
     const Region *region = &halo->domains.regions[halo->ranks->rank];
@@ -96,7 +97,7 @@ static void move_contacts(const Halo *halo, Spring *spring, Contacts *arrivals)
     received_release(&received);
 }
 
-/* Posts the index of each grain to each rank that needs it. */
+/* Lists the index of each grain for each rank that needs a ghost of it. */
 static SendList choose_ghosts(const Halo *halo, const Spring *spring)
 {
     const Ranks *ranks = halo->ranks;

@@ -3,6 +3,7 @@
 
 #include "engines/spring/impacts.h"
 #include "mpi/domains.h"
+#include "mpi/tolerances.h"
 
 /* Grains that this rank and some others both have, grouped by the other rank. */
 typedef struct {
@@ -19,7 +20,8 @@ typedef struct {
     Team team; /* First, so that its functions can find the rest. */
     const Ranks *ranks;
     Domains domains;
-    HaloList originals, ghosts;
+    HaloList originals; /* This rank's grains of which others have ghosts. */
+    HaloList ghosts;
     MPI_Request *requests;
 } Halo;
 
@@ -32,17 +34,17 @@ size_t halo_bytes_per_step(const Halo *halo);
 /* The farthest apart that the anchors of a listed pair can be. */
 static inline double pair_reach(const Spring *spring)
 {
-    return (2 * spring->settings.largest_radius + spring->skin) * (1 + 1e-9);
+    return (2 * spring->settings.largest_radius + spring->skin) * (1 + GHOST_RANGE_MARGIN);
 }
 
-/* A contact on its way, by id. */
+/* A contact on its way to another rank. It names its grains by id. */
 typedef struct {
     Contact contact;
     uint64_t number; /* Its place in a checkpoint. */
     Vec3 anchor;     /* Of `a`, for finding the rank that it belongs on. */
 } RoutedContact;
 
-/* A post of parcels, with their watches. Starts zeroed. */
+/* Contacts to send, and the watches of those that have one. Starts zeroed. */
 typedef struct {
     SendList contacts, watches;
 } ContactSendList;

@@ -1,5 +1,6 @@
-/* A contact names its grains by id, and no rank knows where all ids are. So the rank that read a grain keeps its
- * anchor, and a contact goes to the reader of its first grain, then to that of its second, and then home. */
+/* A contact names its grains by id, and no rank knows where all ids are. So the rank that read a grain keeps a
+ * directory of where it is. A contact is sent to the reader of its first grain, then to that of its second, and then to
+ * the rank that is to hold it. */
 #include "mpi/load.h"
 
 #include "engines/spring/export.h"
@@ -244,7 +245,7 @@ static int compare_numbers(const void *first, const void *second)
     return (one->number > other->number) - (one->number < other->number);
 }
 
-/* In their old order, so that as many ranks as saved the run go on with the same bits. */
+/* Contacts are added in their stored order, so that the same number of ranks adds forces with the same bits. */
 static bool load_contacts(Loading *loading)
 {
     const Ranks *ranks = loading->ranks;

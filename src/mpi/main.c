@@ -32,7 +32,7 @@ static carom_status run_study(void *cluster, carom_study *study, carom_style sty
     return cluster_study_run(cluster, study, style, write, context, error);
 }
 
-/* A scheduler warns every rank. The others stay, so that the leader can stop the run cleanly and save it. */
+/* A scheduler signals every rank. The others carry on, so that the leader can stop the run cleanly and save it. */
 static void serve(Cluster *cluster)
 {
     const struct sigaction action = {.sa_handler = note_signal, .sa_flags = SA_RESTART};

@@ -7,7 +7,7 @@
 typedef struct Cluster Cluster;
 
 typedef struct {
-    /* Tells the user of a failure that one rank cannot get the others to share. All ranks are then ended. */
+    /* Prints the message of a rank that is about to abort them all. */
     void (*report_abort)(const char *message);
 
     /* Set by a signal handler on a rank that does not lead. The leader then gets SIGTERM at its next pause. */
@@ -19,7 +19,7 @@ Cluster *cluster_join(int *count, char ***arguments, ClusterHooks hooks);
 
 bool cluster_leads(const Cluster *cluster);
 
-/* Follows the leader's orders until it leaves. */
+/* Follows the leader's commands until it leaves. */
 void cluster_serve(Cluster *cluster);
 
 void cluster_leave(Cluster *cluster);

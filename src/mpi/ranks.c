@@ -136,7 +136,7 @@ void send_list_release(SendList *outgoing)
     *outgoing = (SendList){.size = outgoing->size};
 }
 
-/* Returns the items in order of rank, and empties the post. */
+/* Returns the items in order of rank, and empties the list. */
 static char *sort_by_rank(const Ranks *ranks, SendList *outgoing, int *counts)
 {
     for (size_t k = 0; k < outgoing->count; k++) counts[outgoing->ranks[k]]++;

@@ -1,7 +1,7 @@
-/* The ways in which ranks talk. All of them call each of these together.
+/* Collective operations: every rank must make each of these calls.
  *
- * A rank that runs out of memory in the middle of a conversation cannot say so to the others, so it ends them all.
- * Nothing here or above it therefore reports a lack of memory. */
+ * A rank that runs out of memory between two of them cannot tell the others, so it aborts them all.
+ * That is why nothing in this folder reports a lack of memory. */
 #pragma once
 
 #include "base/fault.h"
@@ -23,7 +23,7 @@ static inline void ranks_need(const Ranks *ranks, bool had_memory)
     if (!had_memory) ranks_abort(ranks);
 }
 
-/* allocate(), which does not fail. */
+/* Like allocate(), but it aborts rather than fail. */
 void *ranks_allocate(const Ranks *ranks, size_t count, size_t size);
 
 /* From the leader to all. The second replaces the text on the others. */
@@ -57,13 +57,13 @@ typedef struct {
 void send_list_add(const Ranks *ranks, SendList *outgoing, int rank, const void *item);
 void send_list_release(SendList *outgoing);
 
-/* What came, in order of the senders and then as each added it. Release both arrays. */
+/* What arrived, by sender and then in the order in which each added it. */
 typedef struct {
     void *items;
     size_t count;
-    int *from_each; /* How many. */
+    int *from_each; /* How many each rank sent. */
 } Received;
 
-/* Sends what was added, and empties the post. */
+/* Sends what was added, and empties the list. */
 Received exchange_items(const Ranks *ranks, SendList *outgoing);
 void received_release(Received *received);

@@ -16,7 +16,6 @@ carom_status check_model(const Setup *setup, Model model, Fault *fault)
                   model_name(model));
 }
 
-/* With less than two diameters a side, a rank would have more ghosts than grains. */
 carom_status check_room(const Cluster *cluster, const Spring *spring, Fault *fault)
 {
     const Setup *setup = spring->setup;
@@ -25,7 +24,7 @@ carom_status check_room(const Cluster *cluster, const Spring *spring, Fault *fau
         const double length = setup->box.max.axis[k] - setup->box.min.axis[k];
         most *= setup->box.boundary[k] == BOUNDARY_OPEN
                     ? INFINITY
-                    : greater(floor(length / (4 * spring->settings.typical_radius)), 1);
+                    : greater(floor(length / (2 * LEAST_DOMAIN_SIDE * spring->settings.typical_radius)), 1);
     }
     if (cluster->ranks.size <= most) return CAROM_OK;
     return refuse(fault, (Place){.file = setup->file},
@@ -77,7 +76,7 @@ void handle_build(Cluster *cluster, const Command *command, void *task)
     text_release(&name);
 }
 
-/* Trades this rank's share of the ids for its share of space, a piece at a time. */
+/* Each rank has built a range of ids. This sends every body to the rank whose domain holds it, in pieces. */
 static void scatter(Cluster *cluster, BodyList *bodies)
 {
     const Ranks *ranks = &cluster->ranks;

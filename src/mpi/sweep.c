@@ -7,7 +7,7 @@
 
 enum { TAG_LINES = 7001, TAG_WANTED, TAG_RUNS, MOST_RUNS_AT_ONCE = 1024 };
 
-/* Short runs are asked for in lots that last about this long, so that waiting for an answer costs little. */
+/* Short runs are asked for in batches that last about this long, so that waiting for an answer costs little. */
 static const double seconds_per_batch = 0.2;
 
 /* A count of 0 dismisses the rank. */
@@ -24,7 +24,7 @@ typedef struct {
 typedef struct {
     const Ranks *ranks;
     Sweep *sweep;
-    Batch *batches; /* Those not yet passed on, in order. */
+    Batch *batches; /* Those not yet written, in order. */
     size_t batch_count, batch_capacity, next_run;
     carom_status status;
     Fault *fault;
@@ -41,7 +41,7 @@ typedef struct {
 static Runs assign_runs(Scheduler *scheduler, int rank, uint64_t wanted)
 {
     const size_t left = scheduler->sweep->grid.run_count - scheduler->next_run;
-    /* Lots shrink towards the end, so that the ranks finish together. */
+    /* Batches shrink towards the end, so that the ranks finish together. */
     const size_t fair = left / (2 * (size_t)scheduler->ranks->size) + 1;
     const Runs runs = {scheduler->next_run, wanted < fair ? wanted : fair};
     ranks_need(scheduler->ranks, RESERVE(scheduler->batches, scheduler->batch_capacity, scheduler->batch_count + 1));
@@ -164,7 +164,7 @@ static void lead(Scheduler *scheduler)
 
 /* ---- The others ---- */
 
-/* The leader speaks out of turn only to dismiss. */
+/* While a rank is busy, the only message that the leader sends it is a dismissal. */
 static bool is_still_wanted(void *ranks, double *fraction)
 {
     int has_spoken;
@@ -193,7 +193,7 @@ static void follow(Ranks *ranks, const Sweep *sweep)
     text_release(&lines);
 }
 
-/* ---- Setting out ---- */
+/* ---- Starting ---- */
 
 /* Gives the others the leader's scene and options. On them `*study` starts as NULL and is made here. */
 static void share_study(const Ranks *ranks, carom_study **study)
