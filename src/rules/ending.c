@@ -132,13 +132,22 @@ static bool pair_may_meet(const RunFacts *facts, size_t a, size_t b)
 
 /* ---- The verdicts ---- */
 
-/* The cheap tests come first. In a gas without walls, almost any pair shows that the run goes on. */
+static bool contacts_are_steady(const RunFacts *facts)
+{
+    return facts->all_contacts == NULL || facts->all_contacts(facts->engine, test_contact, facts);
+}
+
+/* The order only decides how soon a "no" is found. Among few bodies a contact is the likeliest to give it. Among many,
+ * going through all is dear, and in a gas without walls almost any pair gives it. */
 static bool nothing_will_happen(const RunFacts *facts, Witness *witness)
 {
+    if (facts->body_count <= BLOCK) {
+        return contacts_are_steady(facts) && all_free_bodies(facts, witness, is_uneventful_alone) &&
+               !pair_may_meet(facts, witness->body, witness->partner) && no_bodies_meet(facts, witness);
+    }
     return !pair_may_meet(facts, witness->body, witness->partner) &&
            !pair_may_meet(facts, facts->body_count / 2, facts->body_count - 1) &&
-           all_free_bodies(facts, witness, is_uneventful_alone) &&
-           (facts->all_contacts == NULL || facts->all_contacts(facts->engine, test_contact, facts)) &&
+           all_free_bodies(facts, witness, is_uneventful_alone) && contacts_are_steady(facts) &&
            no_bodies_meet(facts, witness);
 }
 

@@ -66,6 +66,18 @@ static bool stays_open(const Approach *approach, Vec3 normal, double gap)
     return lost < gap || (lost == 0 && gap >= -touching_distance_of(approach->a, approach->b));
 }
 
+static bool is_free_rod(const Trajectory *one)
+{
+    return one->free && one->kind->vertex_count == 2;
+}
+
+/* A thin rod that lies in the plane does not slip under what stands on it, but strikes it. */
+static bool slides_in_the_plane(const Approach *approach, Vec3 normal, double gap)
+{
+    return (is_free_rod(approach->a) || is_free_rod(approach->b)) &&
+           gap <= touching_distance_of(approach->a, approach->b) && closing(approach, vec3_scale(normal, -1)) == 0;
+}
+
 /* `direction` points from b to a, and has any length. */
 static bool separates(const Approach *approach, Vec3 direction)
 {
@@ -75,7 +87,8 @@ static bool separates(const Approach *approach, Vec3 direction)
     const double length = vec3_length(direction);
     if (!(length > 0)) return false;
     const Vec3 normal = vec3_scale(direction, 1 / length);
-    return stays_open(approach, normal, gap_along(approach, normal));
+    const double gap = gap_along(approach, normal);
+    return stays_open(approach, normal, gap) && !slides_in_the_plane(approach, normal, gap);
 }
 
 static bool separates_either_way(const Approach *approach, Vec3 direction)

@@ -54,10 +54,10 @@ Trajectory body_trajectory(const RunFacts *facts, size_t index)
     Trajectory one = {.position = body.position,
                       .radius = body.radius,
                       .growth = kind->growth,
-                      .angle = body.angle,
                       .kind = kind,
                       .material = kind->material,
                       .free = !kind->fixed && !body.ghost};
+    if (kind->vertex_count > 0) portable_sincos(body.angle, &one.sine, &one.cosine);
     if (kind->fixed) return one;
     one.least_speed = body.least_speed;
     one.least_acceleration = body.least_acceleration;
@@ -105,16 +105,15 @@ size_t trajectory_corner_count(const Trajectory *one)
     return one->turning ? 0 : one->kind->vertex_count;
 }
 
-static Vec3 turned(Vec3 vector, double angle)
+static Vec3 turned(Vec3 vector, double cosine, double sine)
 {
-    const double cosine = portable_cos(angle), sine = portable_sin(angle);
     return vec3(cosine * vector.x - sine * vector.y, sine * vector.x + cosine * vector.y, 0);
 }
 
 Vec3 trajectory_corner(const Trajectory *one, size_t index)
 {
     if (one->wall != NULL) return vec3_sub(index == 0 ? one->wall->from : one->wall->to, one->position);
-    return turned(one->kind->vertices[index], one->angle);
+    return turned(one->kind->vertices[index], one->cosine, one->sine);
 }
 
 double trajectory_extent(const Trajectory *one, Vec3 direction)
@@ -122,7 +121,7 @@ double trajectory_extent(const Trajectory *one, Vec3 direction)
     const size_t count = trajectory_corner_count(one);
     if (count == 0) return one->radius;
     if (one->wall != NULL) return fabs(vec3_dot(trajectory_corner(one, 0), direction));
-    const Vec3 own_direction = turned(direction, -one->angle);
+    const Vec3 own_direction = turned(direction, one->cosine, -one->sine);
     double extent = -INFINITY;
     for (size_t i = 0; i < count; i++) extent = greater(vec3_dot(one->kind->vertices[i], own_direction), extent);
     return extent;

@@ -7,9 +7,9 @@ typedef struct {
     /* With noise rounded to 0, and without the oscillation of `shaker`. A segment is placed at its middle. */
     Vec3 position, velocity, acceleration, spin, spin_rate;
     double least_speed, least_acceleration;
-    double radius; /* Of the ball around it; 0 for a half-space. */
-    double growth; /* Of that radius. */
-    double angle;
+    double radius;        /* Of the ball around it; 0 for a half-space. */
+    double growth;        /* Of that radius. */
+    double cosine, sine;  /* Of a polygon's angle. */
     double coasting_time; /* If it is dragged: its velocity carries it no farther than it would in this time. */
     const BodyKind *kind; /* NULL for a wall. */
     const Wall *wall;     /* NULL for a body. */

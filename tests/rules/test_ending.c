@@ -111,6 +111,10 @@ TEST(bodies_in_flight)
         {GOES_ON, "bodies: [{size: [1, 1], position: [0, 0], velocity: [1, 0], spin: 1}, " BALL("[5, 1.1]") "]"},
         {GOES_ON, "bodies: [{size: [1, 1], position: [0, 0], velocity: [1, 0], angle: 0.8}, " BALL("[5, 1.1]") "]"},
 
+        /* A block may graze past what a rod in the same plane would strike. */
+        {FINISHED, "bodies: [{size: [1, 1], position: [0, -0.5], velocity: [1, 0]}, " BALL("[5, 0.5]") "]"},
+        {GOES_ON, "bodies: [{size: [1, 0], position: [0, 0], velocity: [1, 0]}, " BALL("[5, 0.5]") "]"},
+
         {GOES_ON, PERIODIC TWO("[5, 5], velocity: [1, 0]", "[2, 5]")},
         {FINISHED, PERIODIC TWO("[5, 5], velocity: [1, 0]", "[2, 7]")},
         {GOES_ON, PERIODIC TWO("[5, 0.2], velocity: [1, 0]", "[2, 9.8]")},
