@@ -68,7 +68,7 @@ bool contact_is_steady(const RunFacts *facts, const ContactFacts *contact)
     const ContactLaw *law = setup_law(facts->setup, a.material, b.material);
     const bool rough = law->static_friction > 0, resisted = facts->resists_rolling && law->rolling_friction > 0;
     if (facts->setup->dimension == 1 || !(rough || resisted)) return true;
-    if (a.dragged) return false;
+    if (a.dragged) return a.rolls_to_a_stop && !contact->slipping && !resisted;
     const Vec3 normal = contact_normal(facts, &a, &b);
     const bool slipping = contact->slipping && !facts->partial; /* The rate of a ghost's slip is not known. */
     return (!rough || friction_is_steady(&a, &b, normal, slipping)) && (!resisted || rolling_is_steady(&a, &b, normal));

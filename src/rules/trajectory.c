@@ -9,16 +9,30 @@ static Vec3 without_noise(Vec3 vector, double noise)
     return vec3_length(vector) <= noise ? vec3(0, 0, 0) : vector;
 }
 
+/* When drag slows a ball that rolls on the level, friction pushes it on by a fixed share of the drag. Returns that
+ * share, or 0 for any other motion. */
+static double rolling_share(const Trajectory *one, Vec3 pull, double drag)
+{
+    if (!(drag > 0)) return 0;
+    const Vec3 heading = vec3_scale(one->velocity, 1 / vec3_length(one->velocity));
+    const double share = vec3_dot(one->acceleration, heading) / drag;
+    const bool level = fabs(vec3_dot(pull, heading)) <= one->least_acceleration &&
+                       vec3_length(tangential_part(one->acceleration, heading)) <= one->least_acceleration;
+    return level && share > 0 && share < 1 ? share : 0;
+}
+
 /* At its terminal velocity a body moves as if there were neither drag nor force. */
-static void add_drag(Trajectory *one, double mass)
+static void add_drag(Trajectory *one, Vec3 pull, double mass)
 {
     const BodyKind *kind = one->kind;
     if (kind->linear_drag + kind->quadratic_drag == 0 || trajectory_is_still(one)) return;
     const double rate = (kind->linear_drag + kind->quadratic_drag * vec3_length(one->velocity)) / mass;
     const Vec3 net = vec3_add_scaled(one->acceleration, one->velocity, -rate);
-    one->dragged = vec3_is_zero(one->acceleration) || vec3_length(net) > one->least_acceleration;
-    one->coasting_time = kind->linear_drag > 0 ? mass / kind->linear_drag : INFINITY;
-    if (!one->dragged) one->acceleration = vec3(0, 0, 0);
+    const double share = rolling_share(one, pull, rate * vec3_length(one->velocity));
+    one->rolls_to_a_stop = share > 0;
+    one->dragged = share > 0 || vec3_is_zero(one->acceleration) || vec3_length(net) > one->least_acceleration;
+    one->coasting_time = kind->linear_drag > 0 ? mass / kind->linear_drag / (1 - share) : INFINITY;
+    if (share > 0 || !one->dragged) one->acceleration = vec3(0, 0, 0);
 }
 
 /* If the body lies on this vibrating wall, and is pressed to it harder than the wall ever pulls away, takes the wall's
@@ -68,10 +82,11 @@ Trajectory body_trajectory(const RunFacts *facts, size_t index)
     one.acceleration = without_noise(body.acceleration, body.least_acceleration);
     if (vec3_length(body.spin_rate) * body.radius > body.least_acceleration) one.spin_rate = body.spin_rate;
     one.turning = trajectory_is_polygon(&one) && !(vec3_is_zero(one.spin) && vec3_is_zero(one.spin_rate));
-    add_drag(&one, body.mass);
+    const Vec3 pull = vec3_add_scaled(setup->gravity, kind->force, 1 / body.mass);
+    add_drag(&one, pull, body.mass);
     for (size_t w = 0; w < setup->wall_count && one.shaker == NULL; w++) {
         if (setup->walls[w].amplitude != 0 && !one.turning && kind->linear_drag + kind->quadratic_drag == 0)
-            try_riding(facts, w, vec3_add_scaled(setup->gravity, kind->force, 1 / body.mass), &one);
+            try_riding(facts, w, pull, &one);
     }
     return one;
 }

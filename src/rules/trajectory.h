@@ -15,9 +15,10 @@ typedef struct {
     const Wall *wall;     /* NULL for a body. */
     const Wall *shaker;   /* The vibrating wall that it is, or that it rides on and will never leave. */
     uint32_t material;
-    bool free;    /* It is neither fixed, a wall nor a ghost. */
-    bool dragged; /* Drag is still changing its velocity. The acceleration leaves that out. */
-    bool turning; /* It is a polygon that turns or is about to. */
+    bool free;            /* It is neither fixed, a wall nor a ghost. */
+    bool dragged;         /* Drag is still changing its velocity. The acceleration leaves that out. */
+    bool rolls_to_a_stop; /* It is dragged, and rolls on the level. The acceleration leaves out friction too. */
+    bool turning;         /* It is a polygon that turns or is about to. */
 } Trajectory;
 
 Trajectory body_trajectory(const RunFacts *facts, size_t index);

@@ -159,6 +159,14 @@ TEST(a_ball_on_a_floor)
         {GOES_ON, true, 9, -20, FLOOR ROUGH ONE("[0, 0.5], mass: 1, velocity: [1, 0], force: [14, 0]")},
         {FINISHED, true, 11, -20, FLOOR ROUGH ONE("[0, 0.5], mass: 1, velocity: [1, 0], force: [16, 0]")},
 
+        /* Rolling, a disk of 1 kg at 1 m/s has a third of its drag made up by friction, and goes 1.5 m. */
+        {GOES_ON, false, 1 / 3.0, 4 / 3.0,
+         FLOOR ROUGH TWO("[0, 0.5], mass: 1, velocity: [1, 0], spin: -2, drag: {linear: 1}",
+                         "[2.49, 0.5], fixed: true")},
+        {FINISHED, false, 1 / 3.0, 4 / 3.0,
+         FLOOR ROUGH TWO("[0, 0.5], mass: 1, velocity: [1, 0], spin: -2, drag: {linear: 1}",
+                         "[2.51, 0.5], fixed: true")},
+
         {GOES_ON, false, -0.1, 0.2,
          FLOOR "material: {friction: 0.5, rolling_friction: 0.01}\n" ONE("[0, 0.5], velocity: [1, 0], spin: -2")},
         {GOES_ON, false, 0, 0,

@@ -100,7 +100,6 @@ void format_1_read_books(Archive *archive, carom_world *world)
 }
 
 #pragma weak format_1_read_events
-#pragma weak format_1_read_rigid
 #pragma weak format_1_read_impulse
 
 void format_1_read_state(Archive *archive, const Setup *setup, State *state, double *saved_at)
