@@ -119,13 +119,13 @@ export interface ContactForce {
   friction: Vector;
 }
 
+/** As in the JSON result. */
 export interface Audit {
   passed: boolean;
-  firstFailure: string | null;
-  energyError: number | null;
-  momentumError: number | null;
-  maxOverlap: number | null;
-  collisions: number;
+  first_failure: string | null;
+  energy_error: number | null;
+  momentum_error: number | null;
+  max_overlap: number | null;
   tunnelled: number;
 }
 
@@ -145,6 +145,7 @@ export interface Status {
   failure: string | null;
   warnings: string[];
   audit: Audit;
+  collisions: number;
   centre: { position: Vector; velocity: Vector };
   /** A point on each wall, which may be moving. */
   wallPoints: Vector[];

@@ -140,7 +140,7 @@ bodies:
       width: figure(2 * (a.radius + b.radius)),
       tunnelled: figure(end.audit.tunnelled),
     };
-    return { value: end.audit.collisions > 0 ? t().yes : t().no, facts };
+    return { value: end.collisions > 0 ? t().yes : t().no, facts };
   },
   words: {
     en: {

@@ -22,12 +22,14 @@ export function AuditCard({ run: { frame, description }, isNamed }: { run: RunVi
         </h2>
         {isNamed && <span class="when">{model}</span>}
       </header>
-      {[failure, audit.firstFailure].map((message) => message && <p key={message}>{typeset(withoutPlace(message))}</p>)}
+      {[failure, audit.first_failure].map(
+        (message) => message && <p key={message}>{typeset(withoutPlace(message))}</p>,
+      )}
       <dl>
-        <Fact label={t().collisions}>{formatCount(audit.collisions)}</Fact>
-        <Fact label={t().energyError}>{formatNumber(audit.energyError, 2)}</Fact>
-        <Fact label={t().momentumError}>{formatNumber(audit.momentumError, 2)}</Fact>
-        {description.step !== null && <Fact label={t().deepestOverlap}>{formatNumber(audit.maxOverlap, 2)} ⌀</Fact>}
+        <Fact label={t().collisions}>{formatCount(frame.collisions)}</Fact>
+        <Fact label={t().energyError}>{formatNumber(audit.energy_error, 2)}</Fact>
+        <Fact label={t().momentumError}>{formatNumber(audit.momentum_error, 2)}</Fact>
+        {description.step !== null && <Fact label={t().deepestOverlap}>{formatNumber(audit.max_overlap, 2)} ⌀</Fact>}
         {audit.tunnelled > 0 && <Fact label={t().tunnelled}>{formatCount(audit.tunnelled)}</Fact>}
       </dl>
       {warnings.map((warning) => (

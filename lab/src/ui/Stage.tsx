@@ -25,7 +25,7 @@ function Badges({ index, description }: { index: number; description: Descriptio
   const stage = useComputed(() => !status.value?.stoppedBy && status.value?.subject?.stage).value;
   const hasStopped = useComputed(() => !!status.value?.failure).value;
   const hasFailed = useComputed(() => status.value?.audit.passed === false).value;
-  const collisions = useComputed(() => status.value?.audit.collisions ?? 0).value;
+  const collisions = useComputed(() => status.value?.collisions ?? 0).value;
   const hasBegun = useComputed(() => clock.value > 0).value;
   return (
     <div class="badges">

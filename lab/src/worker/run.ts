@@ -52,7 +52,7 @@ export class Run {
   *previous(): Work<ContactEvent[]> {
     const now = this.world.time;
     // Look back a few mean intervals at first, as a large scene has too many events to replay one by one.
-    for (let span = (4 * now) / (this.world.status().audit.collisions + 1); ; span *= 8) {
+    for (let span = (4 * now) / (this.world.status().collisions + 1); ; span *= 8) {
       const from = Math.max(0, now - span);
       yield* this.seek(from);
       const last = yield* this.lastEventsBefore(now);

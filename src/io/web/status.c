@@ -87,19 +87,6 @@ static void emit_subject(const Setup *setup, const Survey *survey, Emitter *emit
     emit_end(emitter);
 }
 
-static void emit_audit(const carom_audit *audit, Emitter *emitter)
-{
-    emit_object(emitter, "audit");
-    emit_flag(emitter, "passed", audit->passed);
-    emit_text(emitter, "firstFailure", audit->first_failure);
-    emit_number(emitter, "energyError", audit->energy_error);
-    emit_number(emitter, "momentumError", audit->momentum_error);
-    emit_number(emitter, "maxOverlap", audit->max_overlap);
-    emit_number(emitter, "collisions", (double)audit->collisions);
-    emit_number(emitter, "tunnelled", (double)audit->tunnelled);
-    emit_end(emitter);
-}
-
 static void emit_progress(carom_world *world, Emitter *emitter)
 {
     const Setup *setup = &world->setup;
@@ -121,7 +108,8 @@ static carom_status emit_status(void *subject, Emitter *emitter, Fault *fault)
     carom_world *world = subject;
     const carom_audit *audit;
     TRY(carom_world_audit(world, &audit, &fault->error));
-    emit_audit(audit, emitter);
+    result_emit_audit(audit, emitter);
+    emit_number(emitter, "collisions", (double)audit->collisions);
     emit_progress(world, emitter);
 
     Survey survey;
