@@ -75,7 +75,16 @@ def unpack(stored, folder):
 def check_opens_whole(stored, folder, run):
     case, answers = unpack(stored, folder)
     result = run("resume", case.file, "--until", repr(answers["saved"]["time"]), "--language", "en")
-    assert_same_result(result, answers["saved"], AT_THE_SAVE)
+    wanted = answers["saved"]
+    if wanted["model"] == "spring":
+        # A start finds its forces afresh, so a slipping contact may shed a step's worth of its stretch as heat.
+        assert_same(result["energy"], wanted["energy"], 2e-5)
+        for energy in result["energy"], wanted["energy"]:
+            energy["elastic and dissipated"] = energy.pop("elastic") + energy.pop("dissipated")
+    if "hertz" in case.scene:
+        # This is an estimate from the present speeds.
+        assert result["settings"]["contact_time"] == pytest.approx(wanted["settings"].pop("contact_time"), rel=0.1)
+    assert_same_result(result, wanted, AT_THE_SAVE)
 
 
 def check_goes_on(stored, folder, run):
