@@ -131,3 +131,6 @@ Progress progress_start(const Invocation *invocation);
 /* A carom_monitor_fn for a Progress. It asks for a pause once a signal has come. */
 bool progress_monitor(void *context, double fraction);
 void progress_end(Progress *progress);
+
+/* Whether the work has lasted long enough to show a bar. */
+bool progress_is_long(const Progress *progress);

@@ -12,8 +12,8 @@ const Command commands[] = {
      "carom run gas.yaml --until 100 --trajectory gas.xyz --every 0.5 --save gas.carom\n",
      perform_run},
     {"check", "SCENE", PHRASE("Validate a scene, and say which models can run it"),
-     PHRASE("Nothing is run. Each model is listed with the step that it would take, or the reason why it cannot run "
-            "the scene. With --json you get the result at time 0."),
+     PHRASE("Each model is listed with the step that it would take, or the reason why it cannot run the scene. A short "
+            "trial shows what a run would do, and writes nothing. With --json you get the result at time 0."),
      "carom check three-carts\n"
      "carom check bed.yaml --model spring --json\n",
      perform_check},

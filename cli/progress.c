@@ -73,6 +73,11 @@ static void draw(const Progress *progress, double fraction, double elapsed)
     fputs("\033[K", stderr);
 }
 
+bool progress_is_long(const Progress *progress)
+{
+    return now() - progress->started > FIRST_DRAWN_AFTER;
+}
+
 bool progress_monitor(void *context, double fraction)
 {
     Progress *progress = context;

@@ -10,6 +10,8 @@ typedef struct {
     carom_world *world;
     carom_run *run;
     bool stdout_is_taken; /* By an output, so that there is no report. */
+    Progress progress;
+    size_t warnings_shown;
 } Job;
 
 /* Flags that are a run's options, in the order in which they must be set. */
@@ -99,10 +101,23 @@ static bool was_seen(const Invocation *invocation, bool was_reported)
            out.st_ino == errors.st_ino;
 }
 
-static void show_warnings(const carom_world *world)
+/* Shows those from `first` on, and returns how many there are in all. */
+static size_t show_warnings(const carom_world *world, size_t first)
 {
-    for (size_t k = 0; carom_world_warning(world, k); k++)
-        complain(STATUS_DONE, "warning: %s", carom_world_warning(world, k));
+    size_t k = first;
+    for (; carom_world_warning(world, k); k++) complain(STATUS_DONE, "warning: %s", carom_world_warning(world, k));
+    return k;
+}
+
+/* A long run gives its warnings as they arise, while there is still time to stop it and act on them. */
+static bool monitor(void *context, double fraction)
+{
+    Job *job = context;
+    if (carom_world_warning(job->world, job->warnings_shown) && progress_is_long(&job->progress)) {
+        progress_end(&job->progress);
+        job->warnings_shown = show_warnings(job->world, job->warnings_shown);
+    }
+    return progress_monitor(&job->progress, fraction);
 }
 
 /* Prints the report, and on standard error what must not be missed. Returns the status that the audit earns. */
@@ -115,7 +130,7 @@ static int report(const Job *job, bool is_wanted)
         return show_error(&error);
     if (carom_world_audit(job->world, &audit, &error) != CAROM_OK) return show_error(&error);
     const bool already_shown = was_seen(invocation, is_wanted);
-    if (!already_shown) show_warnings(job->world);
+    if (!already_shown) show_warnings(job->world, job->warnings_shown);
     if (option(invocation, "step") && strcmp(carom_world_model(job->world), "events") == 0)
         complain(STATUS_DONE, "warning: the events model takes no steps, so --step did nothing; add --model impulse");
     if (!already_shown && !audit->passed) complain(STATUS_DONE, "the audit failed: %s", audit->first_failure);
@@ -135,13 +150,13 @@ static int explain_interruption(const Job *job)
 static int execute(Job *job)
 {
     carom_error advancing = {0}, finishing = {0};
-    Progress progress = progress_start(job->invocation);
-    progress.world = job->world;
-    carom_world_set_monitor(job->world, progress_monitor, &progress);
+    job->progress = progress_start(job->invocation);
+    job->progress.world = job->world;
+    carom_world_set_monitor(job->world, monitor, job);
     const carom_status advanced = carom_run_advance(job->run, &advancing);
     const carom_status finished = carom_run_finish(job->run, &finishing);
     carom_world_set_monitor(job->world, NULL, NULL);
-    progress_end(&progress);
+    progress_end(&job->progress);
     if (advanced == CAROM_BAD_INPUT) return show_error(&advancing);
 
     /* People need no report of a run whose outputs kept it from starting. */
@@ -195,7 +210,7 @@ int perform_check(const Invocation *invocation)
     if (status == STATUS_DONE && wants_report(invocation) &&
         carom_world_report_check(world, scene, style(invocation), write_stdout, NULL, &error) != CAROM_OK)
         status = show_error(&error);
-    if (status == STATUS_DONE && !was_seen(invocation, wants_report(invocation))) show_warnings(world);
+    if (status == STATUS_DONE && !was_seen(invocation, wants_report(invocation))) show_warnings(world, 0);
     carom_world_destroy(world);
     carom_scene_destroy(scene);
     return status;
