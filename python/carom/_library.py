@@ -18,9 +18,15 @@ MonitorFunction = ctypes.CFUNCTYPE(c_bool, c_void_p, c_double)
 
 
 class _Error(ctypes.Structure):
-    """carom_error: the only layout that Python mirrors, since the caller has to provide it."""
+    """carom_error, which the caller has to provide."""
 
     _fields_ = [("status", c_int), ("line", c_int), ("column", c_int), ("message", ctypes.c_char * 1024)]
+
+
+class _Handover(ctypes.Structure):
+    """The start of carom_handover, which the library owns and may add to."""
+
+    _fields_ = [("time", c_double), ("from", c_char_p), ("to", c_char_p), ("reason", c_char_p)]
 
 
 _EXCEPTIONS: dict[int, type[CaromError]] = {1: InputError, 2: RunError, 3: OutputError, 4: OutOfMemoryError}
@@ -81,6 +87,7 @@ INFALLIBLE: dict[str, list[Any]] = {
     "carom_world_time": [c_double, _handle],
     "carom_world_stopped_by": [c_char_p, _handle],
     "carom_world_model": [c_char_p, _handle],
+    "carom_world_handover": [ctypes.POINTER(_Handover), _handle, c_size_t],
     "carom_world_dimension": [c_int, _handle],
     "carom_world_body_count": [c_size_t, _handle],
     "carom_world_name": [c_char_p, _handle, c_int64],

@@ -64,7 +64,7 @@ class State:
 
     @property
     def model(self) -> str:
-        """One of "events", "rigid", "spring" and "impulse"."""
+        """One of "events", "rigid", "spring" and "impulse". Under `auto` it may change: see `World.handovers`."""
         with self._handle as world:
             return decode(library.carom_world_model(world))
 

@@ -1,5 +1,6 @@
 """Pictures of worlds and tables, with matplotlib. 3D worlds are seen from above, along z."""
 
+import textwrap
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -51,6 +52,11 @@ class _Picture:
         return np.concatenate(points)
 
 
+def _title_of(time: float, handovers: list[Record]) -> str:
+    past = [handover for handover in handovers if handover.time <= time]
+    return f"t = {time:.4g} s" + (f", under {past[-1].to} since {past[-1].time:.4g} s" if past else "")
+
+
 def _picture_of(world: World) -> _Picture:
     shapes, ids, positions, angles = world.shapes, world.ids, world.positions, world.angles
     colours = need("matplotlib").colormaps["tab10"](ids % 10)
@@ -87,7 +93,7 @@ def _draw_walls(shapes: Record, axes: "Axes") -> None:
                     axes.plot(*line.T, **style)
 
 
-def _draw(picture: _Picture, corners: Array, axes: "Axes") -> None:
+def _draw(picture: _Picture, corners: Array, handovers: list[Record], axes: "Axes") -> None:
     collections = need("matplotlib.collections")
     diameters, centres = 2 * picture.radii, picture.centres
     # The outline keeps points and thin rods visible.
@@ -102,7 +108,7 @@ def _draw(picture: _Picture, corners: Array, axes: "Axes") -> None:
     low, high = (corners.min(axis=0), corners.max(axis=0)) if len(corners) else (np.zeros(2), np.zeros(2))
     margin = _MARGIN * (high - low).max() or 1
     axes.set(xlim=(low[0] - margin, high[0] + margin), ylim=(low[1] - margin, high[1] + margin), aspect="equal")
-    axes.set(xlabel="x (m)", ylabel="y (m)", title=f"t = {picture.time:.4g} s")
+    axes.set(xlabel="x (m)", ylabel="y (m)", title=_title_of(picture.time, handovers))
 
 
 def _axes_or_new(ax: "Axes | None") -> "Axes":
@@ -112,13 +118,26 @@ def _axes_or_new(ax: "Axes | None") -> "Axes":
 def bodies(world: World | Result, *, ax: "Axes | None" = None) -> "Axes":
     """Draw the bodies, walls and box as they are now, on `ax` or in a new figure."""
     ax = _axes_or_new(ax)
-    picture = _picture_of(world.world if isinstance(world, Result) else world)
-    _draw(picture, picture.corners(), ax)
+    shown = world.world if isinstance(world, Result) else world
+    picture = _picture_of(shown)
+    _draw(picture, picture.corners(), shown.handovers, ax)
     return ax
 
 
+def _mark_handover(handover: Record, axes: "Axes") -> None:
+    axes.axvline(handover.time, color="0.5", linestyle="--", linewidth=1)
+    words = textwrap.fill(f"{handover['from']} → {handover.to}: {handover.reason}", 40)
+    is_early = handover.time < np.mean(axes.get_xlim())
+    place = {"xycoords": ("data", "axes fraction"), "xytext": (4 if is_early else -4, 0), "textcoords": "offset points"}
+    style = {"ha": "left" if is_early else "right", "va": "center", "fontsize": "small", "color": "0.3"}
+    axes.annotate(words, (handover.time, 0.5), parse_math=False, **place, **style)
+
+
 def series(table: Table | Result, *columns: str, x: str | None = None, ax: "Axes | None" = None) -> "Axes":
-    """Plot columns of a table against `x`, or its first. By default they are a series' energies that are not all 0."""
+    """Plot columns of a table against `x`, or its first. By default they are a series' energies that are not all 0.
+
+    A result's hand-overs are marked on the axis of time, each with its reason.
+    """
     rows = table.series if isinstance(table, Result) else table
     headings = rows.dtype.names or ()
     x = x or headings[0]
@@ -130,6 +149,9 @@ def series(table: Table | Result, *columns: str, x: str | None = None, ax: "Axes
     # matplotlib would set what lies between two dollar signs as a formula.
     ax.legend(lines, [name.replace("$", r"\$") for name in columns])
     ax.set_xlabel(x, parse_math=False)
+    if isinstance(table, Result) and x == "time":
+        for handover in table.handovers:
+            _mark_handover(handover, ax)
     return ax
 
 
@@ -146,11 +168,11 @@ def animate(
     end = moving.copy().run().time if until is None else until
     pictures = [_picture_of(moving.advance(time)) for time in np.linspace(moving.time, end, frames)]
     corners = np.concatenate([picture.corners() for picture in pictures])
-    axes = _axes_or_new(None)
+    axes, handovers = _axes_or_new(None), moving.handovers
 
     def show(picture: _Picture) -> None:
         axes.clear()
-        _draw(picture, corners, axes)
+        _draw(picture, corners, handovers, axes)
 
     animation = need("matplotlib.animation").FuncAnimation(axes.figure, show, pictures, interval=1000 / fps)
     if need("matplotlib").rcParams["animation.html"] == "none":

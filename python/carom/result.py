@@ -14,6 +14,7 @@ class Result(Record):
     """The members of `carom run --json`, such as `time`, `bodies`, `energy`, `measures` and `audit`.
 
     It prints as the command line's report. `bodies` holds the first 1,000, and `world` has them all as arrays.
+    `model` is the last that ran, and `handovers` says when and why it changed.
     """
 
     world: "World"

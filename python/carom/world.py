@@ -181,6 +181,21 @@ class World(State):
         """The audit up to now: `passed`, `energy_error`, `momentum_error`, `max_overlap` and so on."""
         return Record(self._members().audit)
 
+    @property
+    def handovers(self) -> list[Record]:
+        """Each change of model so far under `auto`: its `time`, `["from"]`, `to` and `reason`."""
+        found: list[Record] = []
+        with self._handle as world:
+            while pointer := library.carom_world_handover(world, len(found)):
+                words = {key: decode(getattr(pointer.contents, key)) for key in ("from", "to", "reason")}
+                found.append(Record(time=pointer.contents.time, **words))
+        return found
+
+    @property
+    def exact_until(self) -> float:
+        """The time up to which exact models have run without a break from the start."""
+        return float(self._members().exact_until)
+
     # ---- Checkpoints, copies and closing ----
 
     def save(self) -> bytes:
@@ -235,6 +250,7 @@ class World(State):
 
     def __repr__(self) -> str:
         try:
-            return f"<World: {self.body_count} bodies in {self.dimension}D under {self.model}, at t = {self.time:g}>"
+            model = self.model + "".join(f" (since t = {last.time:g})" for last in self.handovers[-1:])
+            return f"<World: {self.body_count} bodies in {self.dimension}D under {model}, at t = {self.time:g}>"
         except InputError:
             return "<World: closed>"

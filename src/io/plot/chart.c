@@ -2,9 +2,10 @@
 
 #include "io/xml.h"
 #include "math/elementary.h"
+#include <string.h>
 
 enum { LEFT_MARGIN = 82, RIGHT_MARGIN = 22, LEGEND_WIDTH = 150, TOP_MARGIN = 28, BOTTOM_MARGIN = 50 };
-enum { LONGEST_LEGEND = 20, LONGEST_TITLE = 100 };
+enum { LONGEST_LEGEND = 20, LONGEST_TITLE = 100, LONGEST_LINE = 125, LINE_HEIGHT = 17 };
 
 /* After Okabe and Ito: they stay distinct with every common kind of colour blindness. */
 static const char *colour_code(int colour)
@@ -96,6 +97,28 @@ void page_begin(Stream *stream, double height, const char *title)
 void page_end(Stream *stream)
 {
     stream_string(stream, "</svg>\n");
+}
+
+double page_note(Stream *stream, double top, const char *text)
+{
+    double height = 0;
+    while (*text != '\0') {
+        size_t length = strlen(text);
+        if (length > LONGEST_LINE) {
+            for (length = LONGEST_LINE; length > 0 && text[length] != ' ';) length--;
+            if (length == 0)
+                for (length = LONGEST_LINE; length > 1 && is_continuation_byte(text[length]);) length--;
+        }
+        height += LINE_HEIGHT;
+        if (stream != NULL) {
+            char line[LONGEST_LINE + 1] = "";
+            memcpy(line, text, length);
+            open_text(stream, LEFT_MARGIN, top + height - 4, "font-size=\"12\"");
+            write_short_text(stream, line, LONGEST_LINE);
+        }
+        text += length + (text[length] == ' ');
+    }
+    return height;
 }
 
 /* ---- Axes ---- */
@@ -290,4 +313,18 @@ void chart_legend(Chart *chart, Pen pen, const char *name)
     stream_string(chart->stream, "/>\n");
     open_text(chart->stream, x + 26, y + 4.5, "font-size=\"12\"");
     write_short_text(chart->stream, name, LONGEST_LEGEND);
+}
+
+void chart_rule(Chart *chart, double x, const char *label)
+{
+    const Rectangle area = chart->area;
+    const double across = pixel_x(chart, x);
+    if (!(across >= 0 && across <= area.width)) return;
+    write_line(chart->stream, area.left + across, area.top, 0, area.height, "");
+    write_pen(chart->stream, (Pen){.colour = COLOUR_GREY, .width = 1.5, .dashed = true});
+    stream_string(chart->stream, "/>\n");
+    const bool has_room = across < area.width - 80;
+    open_text(chart->stream, area.left + across + (has_room ? 5 : -5), area.top + 30,
+              has_room ? "font-size=\"12\"" : "font-size=\"12\" text-anchor=\"end\"");
+    write_short_text(chart->stream, label, LONGEST_LEGEND);
 }

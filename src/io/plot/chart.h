@@ -64,6 +64,9 @@ typedef struct {
 void page_begin(Stream *stream, double height, const char *title);
 void page_end(Stream *stream);
 
+/* A paragraph across the page, wrapped at its spaces. Returns its height in pixels; a NULL stream only measures it. */
+double page_note(Stream *stream, double top, const char *text);
+
 /* Draws the axes. What follows, until chart_end, is cut off at their edges. */
 void chart_begin(Chart *chart);
 void chart_end(Chart *chart);
@@ -78,3 +81,6 @@ void chart_dot(Chart *chart, int colour, double x, double y);
 
 /* After chart_end: adds a row to the legend. */
 void chart_legend(Chart *chart, Pen pen, const char *name);
+
+/* After chart_end: a dashed upright line at `x`, with a word beside it. */
+void chart_rule(Chart *chart, double x, const char *label);

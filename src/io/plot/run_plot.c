@@ -1,7 +1,10 @@
 /* `--plot` for a run: its motion above its energy ledger. */
 #include "io/plot/panels.h"
 
-enum { DIAGRAM_HEIGHT = 330, PICTURE_HEIGHT = 560, STRIP_HEIGHT = 250 };
+#include "io/report/plain.h"
+#include <stdio.h>
+
+enum { DIAGRAM_HEIGHT = 330, PICTURE_HEIGHT = 560, STRIP_HEIGHT = 250, NOTE_GAP = 10 };
 
 /* What the audit holds constant. */
 static double balance(const LedgerRow *row)
@@ -70,6 +73,28 @@ static const char *motion_title(const Trace *trace, int dimension)
     return dimension == 2 ? PHRASE("Paths, with outlines at equal intervals") : PHRASE("Paths, projected");
 }
 
+static void mark_handovers(Chart *chart, const carom_world *world)
+{
+    for (const Handover *one = world->handovers; one < world->handovers + world->handover_count; one++) {
+        char label[32];
+        snprintf(label, sizeof label, "→ %s", model_name(one->to));
+        chart_rule(chart, one->time, label);
+    }
+}
+
+/* Says when and why the model changed. Returns the height that this takes; a NULL stream only measures it. */
+static double explain_handovers(Stream *stream, double top, const carom_world *world)
+{
+    double height = 0;
+    for (const Handover *one = world->handovers; one < world->handovers + world->handover_count; one++) {
+        Text note = {.language = world->setup.language};
+        plain_handover(one, &note);
+        height += page_note(stream, top + height, note.failed ? one->reason : note.bytes) + NOTE_GAP;
+        text_release(&note);
+    }
+    return height;
+}
+
 static void draw_page(Output *output, carom_world *world)
 {
     const Trace *trace = output->state;
@@ -81,15 +106,20 @@ static void draw_page(Output *output, carom_world *world)
     const double motion_height = on_a_line ? DIAGRAM_HEIGHT : floor(clamp(to_scale, STRIP_HEIGHT, PICTURE_HEIGHT));
 
     double top = setup->title != NULL ? PAGE_HEADING : 8;
-    page_begin(&output->stream, top + motion_height + (1 + on_a_line) * STRIP_HEIGHT, setup->title);
+    const double notes_top = top + motion_height + (1 + on_a_line) * STRIP_HEIGHT;
+    page_begin(&output->stream, notes_top + explain_handovers(NULL, notes_top, world), setup->title);
     Chart chart = next_chart(output, &top, motion_height, motion_title(trace, setup->dimension));
     draw_motion(&chart, trace, world, x, y);
     if (on_a_line) {
+        mark_handovers(&chart, world);
         chart = next_chart(output, &top, STRIP_HEIGHT, PHRASE("Velocities"));
         draw_velocity_curves(&chart, trace, setup);
+        mark_handovers(&chart, world);
     }
     chart = next_chart(output, &top, STRIP_HEIGHT, PHRASE("Energy ledger"));
     draw_ledger(&chart, trace, setup->language);
+    mark_handovers(&chart, world);
+    explain_handovers(&output->stream, notes_top, world);
     page_end(&output->stream);
 }
 
