@@ -61,7 +61,10 @@ export interface Parameter {
 export interface Description {
   title: string;
   dimension: number;
+  /** The one that it starts under. */
   model: Model;
+  /** The scene names no model, so the run may be handed over to another. */
+  isAutomatic: boolean;
   /** Why a model cannot run the scene. Those that can are absent. */
   refusals: Partial<Record<Model, string>>;
   until: number | null;
@@ -129,6 +132,14 @@ export interface Audit {
   tunnelled: number;
 }
 
+/** A change of model, as in the JSON result. */
+export interface Handover {
+  time: number;
+  from: Model;
+  to: Model;
+  reason: string;
+}
+
 /** The one free body of a scene, if it is a polygon: a board, a ladder, a rod. */
 export interface Subject {
   id: number;
@@ -140,6 +151,10 @@ export interface Subject {
 /** All but the bodies, at one instant. */
 export interface Status {
   time: number;
+  /** The one that runs now, and whether it takes fixed steps. */
+  model: Model;
+  isStepped: boolean;
+  handovers: Handover[];
   /** The rule or failure that has stopped the run for good. */
   stoppedBy: string | null;
   failure: string | null;
@@ -167,6 +182,8 @@ export interface HistoryUpdate {
   events: ContactEvent[];
   /** Whether every event so far has been listed. */
   complete: boolean;
+  /** All that the run has met, those after the clock too. */
+  handovers: Handover[];
 }
 
 export interface RunReport {

@@ -4,7 +4,7 @@ import { unpackBodies } from '../engine/layout';
 import type { Loaded, Report, RunReport } from '../engine/types';
 import { clock, horizon, openEnded, playing, previews, runs, setup, type RunView, type Setup } from './store';
 
-type Earlier = Pick<RunView, 'description' | 'samples' | 'events' | 'outcome'>;
+type Earlier = Pick<RunView, 'description' | 'samples' | 'events' | 'handovers' | 'outcome'>;
 
 const isAtEnd = (report: Report) => report.done && !report.openEnded && report.clock >= report.horizon;
 
@@ -17,6 +17,7 @@ function update(run: Earlier, { frame, history, arrivals }: RunReport, isLast: b
     samples: samplesStand ? run.samples : [...run.samples.slice(0, history.keptSamples), ...history.samples],
     events: history.events.length === 0 ? run.events : [...run.events, ...history.events],
     eventsComplete: history.complete,
+    handovers: history.handovers.length === run.handovers.length ? run.handovers : history.handovers,
     arrivals,
     outcome: isLast ? frame : run.outcome,
   };
@@ -28,7 +29,7 @@ export function runsAfter(earlier: Earlier[], report: Report) {
 
 export function runsAtStart(loaded: Loaded) {
   return runsAfter(
-    loaded.runs.map((run) => ({ ...run, samples: [], events: [] })),
+    loaded.runs.map((run) => ({ ...run, samples: [], events: [], handovers: [] })),
     loaded.report,
   );
 }

@@ -3,19 +3,21 @@ import { computed, signal } from '@preact/signals';
 import { Outline } from '../document/edit';
 import { sceneFromText, type Layer, type Scene } from '../document/scene';
 import type { Body } from '../engine/layout';
-import type { ContactEvent, Description, Example, Frame, Problem, Source } from '../engine/types';
+import type { ContactEvent, Description, Example, Frame, Handover, Problem, Source } from '../engine/types';
 
 export interface Snapshot {
   frame: Frame;
   bodies: Body[];
 }
 
-/** One model's run, as far as the page has been told. */
+/** One run, as far as the page has been told. */
 export interface RunView extends Snapshot {
   description: Description;
   samples: Float64Array[];
   events: ContactEvent[];
   eventsComplete: boolean;
+  /** As far as the run has ever been. The frame has those up to the clock. */
+  handovers: Handover[];
   arrivals: ContactEvent[];
   /** At the end of the timeline, once that has been reached. */
   outcome: Frame | null;

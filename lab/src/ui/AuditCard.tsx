@@ -5,11 +5,11 @@ import type { RunView } from '../state/store';
 import { Icon } from './Icon';
 import { Fact } from './parts';
 
-export function AuditCard({ run: { frame, description }, isNamed }: { run: RunView; isNamed: boolean }) {
+export function AuditCard({ run: { frame }, isNamed }: { run: RunView; isNamed: boolean }) {
   const { audit, failure, warnings } = frame;
   const isSound = audit.passed && failure === null;
   const verdict = failure !== null ? t().runFailed : audit.passed ? t().auditPassed : t().auditFailed;
-  const model = t().models[description.model];
+  const model = t().models[frame.model];
   return (
     <section
       class={isSound ? 'card audit' : 'card audit alarm'}
@@ -29,7 +29,7 @@ export function AuditCard({ run: { frame, description }, isNamed }: { run: RunVi
         <Fact label={t().collisions}>{formatCount(frame.collisions)}</Fact>
         <Fact label={t().energyError}>{formatNumber(audit.energy_error, 2)}</Fact>
         <Fact label={t().momentumError}>{formatNumber(audit.momentum_error, 2)}</Fact>
-        {description.step !== null && <Fact label={t().deepestOverlap}>{formatNumber(audit.max_overlap, 2)} ⌀</Fact>}
+        {frame.isStepped && <Fact label={t().deepestOverlap}>{formatNumber(audit.max_overlap, 2)} ⌀</Fact>}
         {audit.tunnelled > 0 && <Fact label={t().tunnelled}>{formatCount(audit.tunnelled)}</Fact>}
       </dl>
       {warnings.map((warning) => (

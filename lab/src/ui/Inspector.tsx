@@ -1,7 +1,7 @@
 import { useComputed } from '@preact/signals';
-import type { Candidate, Subject } from '../engine/types';
+import type { Candidate, Handover, Subject } from '../engine/types';
 import { t } from '../i18n';
-import { formatNumber } from '../i18n/numbers';
+import { formatNumber, typeset } from '../i18n/numbers';
 import { clock, futureHidden, latestEvents, playing, runs, type RunView } from '../state/store';
 import { AuditCard } from './AuditCard';
 import { EventCard, eventTitle } from './EventCard';
@@ -69,6 +69,18 @@ function SubjectCard({ run: { description, frame }, subject }: { run: RunView; s
   );
 }
 
+function HandoverCard({ handover: { time, from, to, reason } }: { handover: Handover }) {
+  return (
+    <section class="card" aria-label={t().handover}>
+      <header>
+        <h2>{t().handover}</h2>
+        <span class="when">t = {formatNumber(time)} s</span>
+      </header>
+      <p role="status">{t().handedOver(t().models[from], t().models[to], typeset(reason))}</p>
+    </section>
+  );
+}
+
 /** Tells a screen reader where a step has landed. */
 function Announcer() {
   const text = useComputed(() => {
@@ -97,6 +109,9 @@ function Readings() {
   return (
     <>
       {audits(false)}
+      {first.frame.handovers.map((handover, index) => (
+        <HandoverCard key={index} handover={handover} />
+      ))}
       {subject && <SubjectCard run={first} subject={subject} />}
       {isNamed && states}
       {candidates && !stoppedBy && !futureHidden.value && <CandidateCard candidates={candidates} />}

@@ -16,6 +16,8 @@ function chooseModel(model: Model, current: Model) {
   }));
 }
 
+const freeModel = () => editText('model', (text) => without(text, ['model']));
+
 function Switch({ label, isOn, onChange }: { label: string; isOn: boolean; onChange: (isOn: boolean) => void }) {
   return (
     <label class="switch">
@@ -102,6 +104,11 @@ export function ModelControls({ setup: { description, descriptions } }: { setup:
       <h2>{t().model}</h2>
       <ModelChoice description={description} />
       <p class="note">{t().modelAbout[description.model]}</p>
+      <Switch
+        label={t().automaticModel}
+        isOn={description.isAutomatic}
+        onChange={(isOn) => (isOn ? freeModel() : chooseModel(description.model, description.model))}
+      />
       {(others.length > 0 || scene.value.beside) && (
         <label class="choice">
           {t().beside}

@@ -36,11 +36,11 @@ function CrowdCard({ count }: { count: number }) {
 }
 
 export function NowCard({ run: { description, bodies, frame }, isNamed }: { run: RunView; isNamed: boolean }) {
-  const { dimension, tracked, model } = description;
+  const { dimension, tracked } = description;
   if (tracked.length === 0) return isNamed ? null : <CrowdCard count={bodies.length} />;
   if (tracked.length > MOST_BODIES_SHOWN) return null;
   const origin = inCentreFrame.value ? frame.centre : { position: ZERO, velocity: ZERO };
-  const title = isNamed ? `${t().now}: ${t().models[model]}` : t().now;
+  const title = isNamed ? `${t().now}: ${t().models[frame.model]}` : t().now;
   const columns = COLUMNS[dimension - 1] ?? [];
   const speed = framing.peek()?.speed ?? 1;
   const reading = (body: Body, [key, axis]: Column) => {

@@ -6,7 +6,7 @@ import { composeShot } from '../draw/shot';
 import { paintStage } from '../draw/stage';
 import type { Description } from '../engine/types';
 import { t } from '../i18n';
-import { formatCount } from '../i18n/numbers';
+import { formatCount, formatNumber } from '../i18n/numbers';
 import { clock, horizon, layers, runs, type Setup } from '../state/store';
 import { fitView, framing, toggleLayer, viewpoint, zoomBy } from '../state/view';
 import { useCanvas, type Surface } from './canvas';
@@ -20,6 +20,11 @@ function shotOf(index: number, surface: Surface | null) {
   return composeShot(run, staging, surface.size, surface.unit);
 }
 
+/** The name of the model that a run is under now. */
+function useModelName(index: number, description: Description) {
+  return t().models[useComputed(() => runs.value[index]?.frame.model).value ?? description.model];
+}
+
 function Badges({ index, description }: { index: number; description: Description }) {
   const status = useComputed(() => runs.value[index]?.frame);
   const stage = useComputed(() => !status.value?.stoppedBy && status.value?.subject?.stage).value;
@@ -27,9 +32,11 @@ function Badges({ index, description }: { index: number; description: Descriptio
   const hasFailed = useComputed(() => status.value?.audit.passed === false).value;
   const collisions = useComputed(() => status.value?.collisions ?? 0).value;
   const hasBegun = useComputed(() => clock.value > 0).value;
+  const since = useComputed(() => status.value?.handovers.at(-1)?.time).value;
+  const model = useModelName(index, description);
   return (
     <div class="badges">
-      <span class="badge">{t().models[description.model]}</span>
+      <span class="badge">{since === undefined ? model : t().modelSince(model, formatNumber(since, 3))}</span>
       {stage && <span class="badge accent">{t().stages[stage]}</span>}
       {collisions > 0 && (
         <span class="badge minor">
@@ -59,15 +66,10 @@ function View({ index, description }: { index: number; description: Description 
   });
   const gestures = useMemo(() => stageGestures(() => shotOf(index, surface.value)), []);
   const summary = t().stageSummary(formatCount(description.bodyCount), description.dimension);
+  const model = useModelName(index, description);
   return (
-    <div class="view" data-caption={t().models[description.model]}>
-      <canvas
-        ref={ref}
-        role="img"
-        tabIndex={0}
-        aria-label={`${t().models[description.model]}. ${summary}`}
-        {...gestures}
-      />
+    <div class="view" data-caption={model}>
+      <canvas ref={ref} role="img" tabIndex={0} aria-label={`${model}. ${summary}`} {...gestures} />
       <Badges index={index} description={description} />
     </div>
   );

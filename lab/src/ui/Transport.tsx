@@ -12,14 +12,15 @@ const MOST_MARKS = 120;
 function Marks() {
   const events = useComputed(() => runs.value[0]?.events ?? []).value;
   const shownUntil = useComputed(() => (futureHidden.value ? clock.value : Infinity)).value;
-  if (events.length > MOST_MARKS) return null;
+  const handovers = useComputed(() => runs.value[0]?.handovers ?? []).value;
+  const marks = (things: { time: number }[], look?: string) =>
+    things
+      .filter(({ time }) => time <= shownUntil)
+      .map(({ time }, index) => <i key={index} class={look} style={{ left: `${(100 * time) / horizon.value}%` }} />);
   return (
     <div class="marks" aria-hidden="true">
-      {events
-        .filter(({ time }) => time <= shownUntil)
-        .map(({ time }, index) => (
-          <i key={index} style={{ left: `${(100 * time) / horizon.value}%` }} />
-        ))}
+      {events.length <= MOST_MARKS && marks(events)}
+      {marks(handovers, 'handover')}
     </div>
   );
 }

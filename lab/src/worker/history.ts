@@ -1,5 +1,5 @@
 /** What a run leaves for the plots and the timeline, in bounded memory: samples, and its first events. */
-import type { ContactEvent, HistoryUpdate } from '../engine/types';
+import type { ContactEvent, Handover, HistoryUpdate } from '../engine/types';
 import type { World } from './world';
 
 const SAMPLES_TO_HORIZON = 480;
@@ -14,6 +14,7 @@ export class History {
   private eventCount = 0;
   private lastEventAt = -1;
   private sentSamples = 0;
+  private handovers: Handover[] = [];
 
   constructor(
     world: World,
@@ -57,10 +58,16 @@ export class History {
     this.sentSamples = 0;
   }
 
+  /** A world that has gone back knows fewer than one that has been further. */
+  noteHandovers(known: Handover[]) {
+    if (known.length > this.handovers.length) this.handovers = known;
+  }
+
   takeUpdate(): HistoryUpdate {
     const keptSamples = this.sentSamples;
     this.sentSamples = this.samples.length;
     const events = this.unsentEvents.splice(0);
-    return { keptSamples, samples: this.samples.slice(keptSamples), events, complete: this.listsEvents };
+    const { handovers, listsEvents: complete } = this;
+    return { keptSamples, samples: this.samples.slice(keptSamples), events, complete, handovers };
   }
 }

@@ -1,4 +1,4 @@
-/** One model's run, which can be taken to any time.
+/** One run, which can be taken to any time.
  *
  * Going back restores a checkpoint and replays, which gives the same bits at any restitution. Each movement is a
  * generator that yields every few milliseconds, so that its caller can report, or drop it, at any point. */
@@ -35,6 +35,12 @@ export class Run {
 
   get isAtItsEnd() {
     return this.endedAt !== null && this.clock >= this.endedAt;
+  }
+
+  frame() {
+    const frame = this.world.frame();
+    this.history.noteHandovers(frame.handovers);
+    return frame;
   }
 
   /** Time 0 is the scene as it was written, before any impact that it starts with. */

@@ -64,8 +64,10 @@ export class Session {
   /** Runs a small scene ahead, so that the timeline and the plots can show what is to come. */
   preview(): Loaded {
     const runs = this.runs.map((run) => {
-      const arrived = run.description.bodyCount <= SMALL_SCENE && workFor(PREVIEW_MS, run.seek(this.horizon));
-      return { description: run.description, outcome: arrived ? run.world.frame() : null };
+      if (run.description.bodyCount > SMALL_SCENE) return { description: run.description, outcome: null };
+      const arrived = workFor(PREVIEW_MS, run.seek(this.horizon));
+      const frame = run.frame();
+      return { description: run.description, outcome: arrived ? frame : null };
     });
     return { runs, report: this.perform({ kind: 'seek', time: 0 }) };
   }
@@ -88,7 +90,7 @@ export class Session {
       openEnded: this.openEnded,
       done: this.work === null,
       runs: this.runs.map((run, index) => ({
-        frame: run.world.frame(),
+        frame: run.frame(),
         history: run.history.takeUpdate(),
         arrivals: index === 0 ? this.arrivals : [],
       })),

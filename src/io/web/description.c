@@ -112,6 +112,7 @@ void emit_description(const carom_scene *scene, carom_world *world, Emitter *emi
     emit_text(emitter, "title", setup->title ? setup->title : "");
     emit_integer(emitter, "dimension", setup->dimension);
     emit_text(emitter, "model", model_name(setup->model));
+    emit_flag(emitter, "isAutomatic", setup->automatic);
     emit_number(emitter, "until", setup->until);
     emit_number(emitter, "step", step > 0 ? step : NAN);
     emit_flag(emitter, "overlapDetection", setup->impulse.overlap_detection);

@@ -93,6 +93,9 @@ static void emit_progress(carom_world *world, Emitter *emitter)
     const double time = carom_world_time(world);
     const bool may_go_on = world->ending == ENDING_UNTIL || world->ending == ENDING_FINISHED;
     emit_number(emitter, "time", time);
+    emit_text(emitter, "model", model_name(setup->model));
+    emit_flag(emitter, "isStepped", world_step(world) > 0);
+    result_emit_handovers(world, emitter);
     emit_text(emitter, "stoppedBy", may_go_on ? NULL : carom_world_stopped_by(world));
     emit_text(emitter, "failure", world->ending == ENDING_FAILURE ? world->failure.message : NULL);
     emit_list(emitter, "warnings");
