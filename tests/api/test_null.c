@@ -180,6 +180,7 @@ TEST(functions_without_a_status_give_nothing)
     assert_null(carom_example_text(NULL));
     assert_null(carom_world_stopped_by(NULL));
     assert_null(carom_world_model(NULL));
+    assert_null(carom_world_handover(NULL, 0));
     assert_null(carom_world_name(NULL, 0));
     assert_null(carom_world_poll_event(NULL));
     assert_null(carom_event_party(NULL, 0));

@@ -112,3 +112,17 @@ carom_world *through_checkpoint(carom_world *world)
     text_release(&bytes);
     return world;
 }
+
+void assert_same_report(carom_world *a, carom_world *b)
+{
+    Text reports[2] = {{0}};
+    carom_error error;
+    for (int k = 0; k < 2; k++) {
+        carom_world *world = k == 0 ? a : b;
+        world->setup_seconds = world->run_seconds = 0;
+        assert_ok(carom_world_report(world, CAROM_JSON, text_write, &reports[k], &error), error);
+    }
+    assert_int_equal(state_hash(a), state_hash(b));
+    assert_string_equal(reports[0].bytes, reports[1].bytes);
+    for (int k = 0; k < 2; k++) text_release(&reports[k]);
+}

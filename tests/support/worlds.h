@@ -22,5 +22,8 @@ void assert_audit_passes(carom_world *world);
 /* A hash of the time and of every body's state, for showing that two runs have the same bits. */
 uint64_t state_hash(carom_world *world);
 
+/* The two have the same bits, and the same JSON result but for its timing. */
+void assert_same_report(carom_world *a, carom_world *b);
+
 /* Saves the world, destroys it, and returns the one restored from those bytes. */
 carom_world *through_checkpoint(carom_world *world);

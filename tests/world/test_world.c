@@ -67,20 +67,6 @@ TEST(a_refused_change_leaves_the_world_as_it_was)
     carom_world_destroy(world);
 }
 
-static void assert_same_report(carom_world *a, carom_world *b)
-{
-    Text reports[2] = {{0}};
-    carom_error error;
-    for (int k = 0; k < 2; k++) {
-        carom_world *world = k == 0 ? a : b;
-        world->setup_seconds = world->run_seconds = 0;
-        assert_ok(carom_world_report(world, CAROM_JSON, text_write, &reports[k], &error), error);
-    }
-    assert_int_equal(state_hash(a), state_hash(b));
-    assert_string_equal(reports[0].bytes, reports[1].bytes);
-    for (int k = 0; k < 2; k++) text_release(&reports[k]);
-}
-
 TEST(the_whole_result_is_the_same_however_the_run_is_broken_up)
 {
     for (size_t m = 0; m < COUNT_OF(models); m++) {
@@ -128,6 +114,21 @@ TEST(an_endless_scene_stops_at_the_cap_and_says_so)
     carom_world_destroy(world);
 }
 
+/* A ball between two walls has an impact each second, from t = 0.5 on. */
+TEST(a_result_says_whether_it_lists_every_event)
+{
+    for (size_t m = 0; m < COUNT_OF(models); m++) {
+        carom_world *world = world_from(
+            "model: %s\nbox: {min: 0, max: 2}\nbodies: [{position: 1, velocity: 1, radius: 0.5}]", models[m]);
+        for (uint64_t impacts = JOURNAL_HISTORY; impacts <= JOURNAL_HISTORY + 1; impacts++) {
+            while (world->tally.collisions < impacts) advance_to(world, carom_world_time(world) + 0.4);
+            assert_int_equal(world->journal.history_count, JOURNAL_HISTORY);
+            assert_int_equal(world->journal.history_cut, impacts > JOURNAL_HISTORY);
+        }
+        carom_world_destroy(world);
+    }
+}
+
 TEST(the_checksum_is_the_standard_one)
 {
     assert_int_equal(checksum_update(checksum_update(0, "1", 1), "23456789", 8), 0xCBF43926);
@@ -167,6 +168,7 @@ int main(void)
         cmocka_unit_test(the_whole_result_is_the_same_however_the_run_is_broken_up),
         cmocka_unit_test(a_monitor_pauses_the_run_and_changes_nothing),
         cmocka_unit_test(an_endless_scene_stops_at_the_cap_and_says_so),
+        cmocka_unit_test(a_result_says_whether_it_lists_every_event),
         cmocka_unit_test(the_checksum_is_the_standard_one),
         cmocka_unit_test(every_cut_and_every_flipped_byte_of_a_checkpoint_is_refused),
     };

@@ -1,6 +1,7 @@
 #include "io/output/schedule.h"
 
 #include "math/elementary.h"
+#include "world/trial.h"
 
 /* The trial run that foresees the end may take this much effort, and this much more for each body. */
 enum { TRIAL_EFFORT = 4000000, TRIAL_EFFORT_PER_BODY = 10 };
@@ -65,19 +66,15 @@ static carom_status foresee_end(carom_world *world, double *end, Fault *fault)
     TRY(carom_world_copy(world, &trial, &fault->error));
     carom_world_record(trial, CAROM_RECORD_NONE);
     carom_world_set_monitor(trial, NULL, NULL);
-    const uint64_t allowed = trial->tally.effort + TRIAL_EFFORT + TRIAL_EFFORT_PER_BODY * carom_world_body_count(world);
-    Fault ignored = {0};
-    carom_status status = CAROM_OK;
-    bool done = false;
-    while (status == CAROM_OK && !done && trial->tally.effort < allowed)
-        status = world_work(trial, &(Target){.time = INFINITY}, &done, &ignored);
+    const carom_status status =
+        trial_run(trial, TRIAL_EFFORT + TRIAL_EFFORT_PER_BODY * carom_world_body_count(world), fault);
     *end = carom_world_time(trial);
-    if (status == CAROM_OK && !done) {
+    if (trial->ending == ENDING_NONE) {
         const double fraction = world_progress(trial);
         *end = lesser(fraction > 0 ? *end / fraction : *end * 10, world->setup.until);
     }
     carom_world_destroy(trial);
-    return status == CAROM_NO_MEMORY ? fail_memory(fault) : CAROM_OK;
+    return status;
 }
 
 carom_status schedule_plan(Schedule *schedule, carom_world *world, Fault *fault)

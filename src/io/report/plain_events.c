@@ -192,7 +192,7 @@ void plain_events(const carom_world *world, Text *text)
 {
     const size_t known = world->journal.history_count;
     const size_t shown = known <= MOST_EVENTS ? known : FIRST_EVENTS;
-    const bool has_more = shown < known || result_has_more_events(world);
+    const bool has_more = shown < known || world->journal.history_cut;
     plain_heading(text, PHRASE("Events"));
     if (known == 0 && !has_more) text_say(text, "  There were none.\n");
     event_table(world, shown, text);
@@ -232,6 +232,6 @@ void plain_explanations(const carom_world *world, Text *text)
         plain_event(world, event, k + 1, text);
         any = true;
     }
-    if (any && result_has_more_events(world))
+    if (any && world->journal.history_cut)
         text_say(text, "\nOnly the first %d events of a run are explained.\n", JOURNAL_HISTORY);
 }

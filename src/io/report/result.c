@@ -9,16 +9,6 @@ bool body_is_top_up(const Body *body)
     return portable_cos(body->angle) >= 0;
 }
 
-bool result_has_more_events(const carom_world *world)
-{
-    const Journal *journal = &world->journal;
-    if (journal->history_cut) return true;
-    if (journal->history_count < JOURNAL_HISTORY) return false;
-    uint64_t impacts = 0;
-    for (size_t k = 0; k < journal->history_count; k++) impacts += journal->history[k]->event.kind == CAROM_IMPACT;
-    return world->tally.collisions > impacts;
-}
-
 static void emit_state(Emitter *emitter, const carom_state *state, int dimension)
 {
     emit_vector(emitter, "position", state->position, dimension);
@@ -76,7 +66,7 @@ static void emit_events(Emitter *emitter, const carom_world *world)
         }
         emit_end(emitter);
     }
-    emit_flag(emitter, "events_truncated", result_has_more_events(world));
+    emit_flag(emitter, "events_truncated", world->journal.history_cut);
 }
 
 typedef struct {

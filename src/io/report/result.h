@@ -16,9 +16,6 @@ void result_emit_event(const Setup *setup, const carom_event *event, Emitter *em
 /* For a body given by `size`: whether the side that faces +y at angle 0 still faces upwards. */
 bool body_is_top_up(const Body *body);
 
-/* Whether there were events beyond those that the world's history holds. */
-bool result_has_more_events(const carom_world *world);
-
 /* The members `audit`; and `handovers` with `exact_until`. */
 void result_emit_audit(const carom_audit *audit, Emitter *emitter);
 void result_emit_handovers(const carom_world *world, Emitter *emitter);

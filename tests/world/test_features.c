@@ -1,0 +1,182 @@
+/* Every feature under every model: it works, is refused, or is warned of, just as the table and the manual say. */
+#include "support/check.h"
+#include "support/worlds.h"
+#include "world/world.h"
+#include <stdio.h>
+#include <string.h>
+
+/* Three touching disks that strike a fourth, and a floor. The two %s take keys of the first body and of the scene. */
+#define DISKS                                                                                              \
+    "until: 1.5\nbox: {min: [-4, 0], max: [4, 4], boundary: [periodic, wall]}\nbodies:\n"                  \
+    "  - {position: [-2, 0.6], velocity: [2, -0.2], spin: 5, %s}\n  - {position: [0, 0.6], radius: 0.5}\n" \
+    "  - {position: [2, 0.6], velocity: [-2, -0.2], radius: 0.5}\n%s\n"
+
+#define ROUGH "material: {restitution: 0.7, friction: 0.3"
+#define PLAIN "radius: 0.5"
+
+/* A scene with the feature, and the word that a refusal or warning must hold. */
+static const struct {
+    const char *body, *scene, *word;
+} uses[FEATURE_ROUGH_SLIDING] = {
+    [FEATURE_NONE] = {PLAIN, ROUGH "}", ""},
+    [FEATURE_POLYGONS] = {"size: [0.6, 0.4]", ROUGH "}", "round"},
+    [FEATURE_THREE_DIMENSIONS] = {NULL, "until: 1\nbodies: [{position: [0, 0, 0], velocity: [0, 0, 1], radius: 1}]",
+                                  "3D"},
+    [FEATURE_MANY_BODIES] = {NULL, "until: 0\nbodies: [{fill: {lattice: line, count: 2001, packing: 0.1}}]", "2000"},
+    [FEATURE_FORCE] = {PLAIN ", force: [1, 0]", ROUGH "}", "force"},
+    [FEATURE_DRAG] = {PLAIN ", drag: 0.1", ROUGH "}", "drag"},
+    [FEATURE_GROWTH] = {PLAIN ", growth: 0.01", ROUGH "}", "growth"},
+    [FEATURE_SHRINKING] = {PLAIN ", growth: -0.01", ROUGH "}", "growth"},
+    [FEATURE_SOURCES] = {PLAIN, ROUGH "}\nsource: {min: [0, 3], max: [1, 3], rate: 1, radius: 0.4}", "source"},
+    [FEATURE_SINKS] = {PLAIN, ROUGH "}\nsink: {min: [-1.5, 0], max: [-0.5, 1]}", "sink"},
+    [FEATURE_WALL_ACROSS_PERIOD] = {PLAIN, ROUGH "}\nwalls: [{point: [2.6, 0], normal: [-1, 0], velocity: [-2, 0]}]",
+                                    "periodic"},
+    [FEATURE_STOP_AT_PRESSURE] = {NULL,
+                                  "stop: {pressure: 1e-3}\nbodies: [{fill: {lattice: square, count: 16, packing: 0.3}, "
+                                  "temperature: 1}]",
+                                  "pressure"},
+    [FEATURE_STOP_AT_PACKING] = {PLAIN, ROUGH "}\nstop: {packing: 0.01}", "packing"},
+    [FEATURE_THERMOSTAT] = {NULL,
+                            "until: 9\nevents: {thermostat: 2}\nbodies: [{fill: {lattice: square, count: 16, packing: "
+                            "0.3}, temperature: 1}]",
+                            "thermostat"},
+    [FEATURE_ROLLING_FRICTION] = {PLAIN, ROUGH ", rolling_friction: 0.2}", "rolling_friction"},
+    [FEATURE_COLLAPSE_TIME] = {PLAIN, ROUGH "}\nevents: {collapse_time: 1}", "collapse_time"},
+    [FEATURE_PAIRS_IN_ORDER] = {PLAIN, ROUGH "}\nevents: {simultaneous: in_order}", "simultaneous"},
+    [FEATURE_DAMPING] = {PLAIN, ROUGH ", damping: 10}", "damping"},
+    [FEATURE_STIFFNESS] = {PLAIN, ROUGH ", stiffness: 1e4}", "stiffness"},
+};
+
+static Text scene_with(SceneFeature feature, Model model)
+{
+    Text scene = {0};
+    assert_non_null(uses[feature].scene);
+    text_format(&scene, "model: %s\n", model_name(model));
+    if (uses[feature].body != NULL) {
+        text_format(&scene, DISKS, uses[feature].body, uses[feature].scene);
+    } else {
+        text_format(&scene, "%s\n", uses[feature].scene);
+    }
+    return scene;
+}
+
+static bool warns_of(const carom_world *world, const char *word)
+{
+    for (size_t k = 0; carom_world_warning(world, k) != NULL; k++) {
+        if (strstr(carom_world_warning(world, k), word) && strstr(carom_world_warning(world, k), "no effect"))
+            return true;
+    }
+    return false;
+}
+
+/* A scene of its own has nothing to be compared with, so it must show the feature in its outcome. */
+static bool shows_by_itself(SceneFeature feature, carom_world *world)
+{
+    if (feature == FEATURE_THREE_DIMENSIONS) return fabs(body_of(world, 0).position.z - 1) < 1e-9;
+    if (feature == FEATURE_MANY_BODIES) return carom_world_body_count(world) == 2001;
+    if (feature == FEATURE_STOP_AT_PRESSURE) return world->ending == ENDING_PRESSURE;
+    return audit_of(world).work > 1;
+}
+
+static void check_feature(SceneFeature feature, Model model, uint64_t hash_without)
+{
+    const Support support = feature_support(feature, model);
+    Text scene = scene_with(feature, model);
+    if (support == SUPPORT_NONE) {
+        const carom_error error = refusal_of("%s", scene.bytes);
+        assert_contains(error.message, uses[feature].word);
+        assert_contains(error.message, model_name(model));
+    } else {
+        carom_world *world = world_after_run("%s", scene.bytes);
+        assert_true(features_of(&world->setup) & feature_bit(feature));
+        const bool acts = uses[feature].body ? state_hash(world) != hash_without : shows_by_itself(feature, world);
+        if (acts != (support == SUPPORT_FULL) || warns_of(world, uses[feature].word) != (support == SUPPORT_IGNORED))
+            fail_msg("%s under %s is not as the table says", feature_name(feature), model_name(model));
+        carom_world_destroy(world);
+    }
+    text_release(&scene);
+}
+
+TEST(each_key_acts_or_is_refused_or_is_warned_of)
+{
+    for (Model model = 0; model < (Model)MODEL_COUNT; model++) {
+        Text scene = scene_with(FEATURE_NONE, model);
+        carom_world *plain = world_after_run("%s", scene.bytes);
+        assert_null(carom_world_warning(plain, 0));
+        for (SceneFeature feature = FEATURE_NONE + 1; feature < COUNT_OF(uses); feature++)
+            check_feature(feature, model, state_hash(plain));
+        carom_world_destroy(plain);
+        text_release(&scene);
+    }
+}
+
+TEST(auto_picks_the_most_exact_model_that_has_the_feature)
+{
+    static const Model expected[COUNT_OF(uses)] = {
+        [FEATURE_POLYGONS] = MODEL_RIGID,         [FEATURE_FORCE] = MODEL_RIGID,     [FEATURE_DRAG] = MODEL_RIGID,
+        [FEATURE_SHRINKING] = MODEL_IMPULSE,      [FEATURE_SOURCES] = MODEL_IMPULSE, [FEATURE_SINKS] = MODEL_IMPULSE,
+        [FEATURE_ROLLING_FRICTION] = MODEL_SPRING};
+    for (SceneFeature feature = FEATURE_NONE; feature < COUNT_OF(uses); feature++) {
+        Text scene = scene_with(feature, MODEL_AUTO);
+        if (feature == FEATURE_WALL_ACROSS_PERIOD) {
+            assert_contains(refusal_of("%s", scene.bytes).message, "periodic axis");
+        } else {
+            carom_world *world = world_from("%s", scene.bytes);
+            assert_string_equal(carom_world_model(world), model_name(expected[feature]));
+            carom_world_destroy(world);
+        }
+        text_release(&scene);
+    }
+}
+
+TEST(the_stiffness_among_the_settings_of_spring_acts_there_and_troubles_no_other_model)
+{
+    carom_world *hard = world_after_run(DISKS, PLAIN, "spring: {stiffness: 1e4}");
+    carom_world *soft = world_after_run(DISKS, PLAIN, "model: spring\nspring: {stiffness: 1e4}");
+    carom_world *same = world_after_run(DISKS, PLAIN, "model: spring\nmaterial: {stiffness: 1e4}");
+    assert_null(carom_world_warning(hard, 0));
+    assert_int_equal(state_hash(soft), state_hash(same));
+    carom_world *const worlds[] = {hard, soft, same};
+    for (size_t k = 0; k < COUNT_OF(worlds); k++) carom_world_destroy(worlds[k]);
+}
+
+static void write_matrix(Text *matrix)
+{
+    static const char *const words[] = {[SUPPORT_FULL] = "yes",
+                                        [SUPPORT_APPROXIMATE] = "in small steps",
+                                        [SUPPORT_IGNORED] = "warns",
+                                        [SUPPORT_NONE] = "no"};
+    for (SceneFeature feature = FEATURE_NONE + 1; feature < FEATURE_COUNT; feature++) {
+        text_format(matrix, "| %s%s |", feature < COUNT_OF(uses) ? "" : "In a run: ", feature_name(feature));
+        for (Model model = 0; model < (Model)MODEL_COUNT; model++)
+            text_format(matrix, " %s |", words[feature_support(feature, model)]);
+        text_format(matrix, "\n");
+    }
+}
+
+TEST(the_manual_has_the_table)
+{
+    static char page[1 << 16];
+    FILE *file = fopen(PROJECT_ROOT "/docs/choosing-a-model.md", "r");
+    assert_non_null(file);
+    page[fread(page, 1, sizeof page - 1, file)] = '\0';
+    fclose(file);
+    Text matrix = {0};
+    write_matrix(&matrix);
+    if (strstr(page, matrix.bytes) == NULL) {
+        fputs(matrix.bytes, stderr);
+        fail_msg("docs/choosing-a-model.md lacks the rows above");
+    }
+    text_release(&matrix);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_key_acts_or_is_refused_or_is_warned_of),
+        cmocka_unit_test(auto_picks_the_most_exact_model_that_has_the_feature),
+        cmocka_unit_test(the_stiffness_among_the_settings_of_spring_acts_there_and_troubles_no_other_model),
+        cmocka_unit_test(the_manual_has_the_table),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
