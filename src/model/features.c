@@ -94,7 +94,6 @@ static void note_lists(Findings *findings, const Setup *setup)
         note(findings, FEATURE_FORCE, !vec3_is_zero(kind->force), kind->place);
         note(findings, FEATURE_DRAG, kind->linear_drag != 0 || kind->quadratic_drag != 0, kind->place);
         note(findings, FEATURE_GROWTH, kind->growth > 0, kind->place);
-        note(findings, FEATURE_SHRINKING, kind->growth < 0, kind->place);
     }
     for (size_t i = 0; i < setup->wall_count; i++)
         note(findings, FEATURE_WALL_ACROSS_PERIOD, cuts_a_period(setup, &setup->walls[i]), setup->walls[i].place);
@@ -156,9 +155,6 @@ static const struct {
     [FEATURE_GROWTH] = {"`growth`",
                         {YES, NO, NO, YES},
                         PHRASE("bodies cannot grow under the %s model; remove `growth`, or use another model")},
-    [FEATURE_SHRINKING] = {"A negative `growth`",
-                           {NO, NO, NO, YES},
-                           PHRASE("bodies cannot shrink under the %s model; remove `growth`, or use another model")},
     [FEATURE_SOURCES] = {"`source`",
                          {NO, NO, YES, YES},
                          PHRASE("the %s model has no sources or sinks; take them out, or use another model")},

@@ -39,7 +39,7 @@ static bool kind_is_sound(const BodyKind *kind, const Setup *setup)
     for (size_t i = 0; i < kind->vertex_count; i++) {
         if (!vec3_is_finite(kind->vertices[i])) return false;
     }
-    return kind->material < setup->material_count && is_size(kind->inertia) && isfinite(kind->growth) &&
+    return kind->material < setup->material_count && is_size(kind->inertia) && is_size(kind->growth) &&
            vec3_is_finite(kind->force) && is_size(kind->linear_drag) && is_size(kind->quadratic_drag) &&
            kind->vertex_count != 1;
 }

@@ -26,7 +26,6 @@ static const struct {
     [FEATURE_FORCE] = {PLAIN ", force: [1, 0]", ROUGH "}", "force"},
     [FEATURE_DRAG] = {PLAIN ", drag: 0.1", ROUGH "}", "drag"},
     [FEATURE_GROWTH] = {PLAIN ", growth: 0.01", ROUGH "}", "growth"},
-    [FEATURE_SHRINKING] = {PLAIN ", growth: -0.01", ROUGH "}", "growth"},
     [FEATURE_SOURCES] = {PLAIN, ROUGH "}\nsource: {min: [0, 3], max: [1, 3], rate: 1, radius: 0.4}", "source"},
     [FEATURE_SINKS] = {PLAIN, ROUGH "}\nsink: {min: [-1.5, 0], max: [-0.5, 1]}", "sink"},
     [FEATURE_WALL_ACROSS_PERIOD] = {PLAIN, ROUGH "}\nwalls: [{point: [2.6, 0], normal: [-1, 0], velocity: [-2, 0]}]",
@@ -114,7 +113,7 @@ TEST(auto_picks_the_most_exact_model_that_has_the_feature)
 {
     static const Model expected[COUNT_OF(uses)] = {
         [FEATURE_POLYGONS] = MODEL_RIGID,         [FEATURE_FORCE] = MODEL_RIGID,     [FEATURE_DRAG] = MODEL_RIGID,
-        [FEATURE_SHRINKING] = MODEL_IMPULSE,      [FEATURE_SOURCES] = MODEL_IMPULSE, [FEATURE_SINKS] = MODEL_IMPULSE,
+        [FEATURE_SOURCES] = MODEL_IMPULSE, [FEATURE_SINKS] = MODEL_IMPULSE,
         [FEATURE_ROLLING_FRICTION] = MODEL_SPRING};
     for (SceneFeature feature = FEATURE_NONE; feature < COUNT_OF(uses); feature++) {
         Text scene = scene_with(feature, MODEL_AUTO);
