@@ -3,6 +3,8 @@
 #include "base/memory.h"
 #include <string.h>
 
+enum { PASSES_PER_EFFORT = 2 };
+
 ClusterSolver *cluster_solver_create(void)
 {
     ClusterSolver *solver = allocate(1, sizeof *solver);
@@ -12,12 +14,13 @@ ClusterSolver *cluster_solver_create(void)
 
 void cluster_solver_start_count(ClusterSolver *solver, uint64_t limit)
 {
-    solver->effort = (SolverEffort){.limit = limit};
+    solver->effort =
+        (SolverEffort){.limit = limit < UINT64_MAX / PASSES_PER_EFFORT ? PASSES_PER_EFFORT * limit : UINT64_MAX};
 }
 
 uint64_t cluster_solver_effort(const ClusterSolver *solver)
 {
-    return solver->effort.spent;
+    return (solver->effort.spent + PASSES_PER_EFFORT - 1) / PASSES_PER_EFFORT;
 }
 
 static void release_arrays(ClusterSolver *solver)

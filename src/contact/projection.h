@@ -16,7 +16,7 @@ typedef struct {
     double input, output; /* Of the product with the mobility matrix. */
 } ProjectionRow;
 
-/* One unit is about one pass over one contact. */
+/* In passes over one contact. */
 typedef struct {
     uint64_t spent, limit;
 } SolverEffort;

@@ -7,8 +7,8 @@
 
 enum { MAX_FRICTION_PASSES = 2000 };
 
-/* To resolve one pair and look at its neighbours again. */
-enum { EFFORT_PER_PAIR = 2 };
+/* What SolverEffort counts for resolving one pair and looking at its neighbours again. */
+enum { PASSES_PER_PAIR = 2 };
 
 typedef enum {
     PASS_TOGETHER,
@@ -245,7 +245,7 @@ static bool sweep_together(Impact *impact)
     for (uint32_t i = 0; i < impact->cluster->pair_count; i++) append_to_queue(impact, i);
     for (size_t count; !impact->outcome->wedged && (count = pick_approaching(impact)) > 0; impact->outcome->sweeps++) {
         if (count > impact->budget || is_over_limit(&solver->effort)) return false;
-        solver->effort.spent += EFFORT_PER_PAIR * count;
+        solver->effort.spent += PASSES_PER_PAIR * count;
         impact->budget -= count;
         for (size_t i = 0; i < count; i++) {
             if (solver->states[solver->waiting[i]] != PAIR_WAITING) continue;
@@ -293,7 +293,7 @@ static bool sweep_in_order(Impact *impact)
         const uint32_t pair = pop_lowest(impact->solver);
         if (!approaches(impact, pair)) continue;
         if (impact->budget-- == 0 || is_over_limit(&impact->solver->effort)) return false;
-        impact->solver->effort.spent += EFFORT_PER_PAIR;
+        impact->solver->effort.spent += PASSES_PER_PAIR;
         resolve_pair(impact, pair);
         impact->outcome->sweeps++;
         revisit_around(impact, pair, push_if_approaching);

@@ -64,12 +64,23 @@ static bool is_trigger(const Gathering *gathering, uint32_t body, uint32_t partn
     return (body == pair[0] && partner == pair[1]) || (body == pair[1] && partner == pair[0]);
 }
 
+/* A column that moves sideways gets round-off in its offsets, which every bounce would amplify until it toppled.
+ * So where contacts can last, an offset that is too small to tell from 0 counts as 0. */
+static Vec3 normal_of(const Simulation *sim, const Encounter *encounter)
+{
+    if (encounter->obstacle.flat) return encounter->obstacle.normal;
+    Vec3 separation = path_at(&encounter->path, 0).position;
+    const double least = lesser(encounter->touching, LARGEST_STRAIGHTENING * encounter->obstacle.reach);
+    for (int k = 0; k < 3 && sim->presses; k++)
+        if (separation.axis[k] != 0 && fabs(separation.axis[k]) < least) separation.axis[k] = 0;
+    return vec3_scale(separation, 1 / vec3_length(separation));
+}
+
 static Touch touch_of(const Simulation *sim, const Encounter *encounter, double gap)
 {
     const Obstacle *obstacle = &encounter->obstacle;
-    const Vec3 separation = path_at(&encounter->path, 0).position;
     const double now = encounter->origin;
-    const Vec3 normal = obstacle->flat ? obstacle->normal : vec3_scale(separation, 1 / vec3_length(separation));
+    const Vec3 normal = normal_of(sim, encounter);
     return (Touch){
         .body = encounter->body,
         .partner = encounter->partner,
@@ -193,7 +204,7 @@ bool group_gather(Simulation *sim, uint32_t body, uint32_t partner, double time)
     Gathering gathering = {.sim = sim, .group = group, .trigger = {body, partner}};
     group->time = time;
     group->member_count = group->touch_count = 0;
-    group->found_trigger = group->out_of_memory = group->impact = group->order_dependent = false;
+    group->found_trigger = group->out_of_memory = group->impact = group->order_dependent = group->unsolved = false;
     group->outcome = (ClusterOutcome){0};
     group->review = INFINITY;
 

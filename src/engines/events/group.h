@@ -6,6 +6,9 @@
 
 /* The pair that sets an event off is found by a root, whose round-off can be this many touching distances. */
 #define TRIGGER_SLACK 1e4
+#define LARGEST_STRAIGHTENING 1e-9
+#define UNSOLVED_ACCELERATION 1e-4
+#define UNSOLVED_CLOSING 1e-10
 
 /* A free body, or a fixed body or wall that one touches. */
 typedef struct {
@@ -42,6 +45,7 @@ struct Group {
     size_t member_count, touch_count;
     bool found_trigger, out_of_memory;
     bool impact, order_dependent;
+    bool unsolved; /* The solver found no impulses or forces that satisfy the contacts. */
     ClusterOutcome outcome;
     double review;
     uint32_t sway_wall;

@@ -53,6 +53,12 @@ ALWAYS_INLINE bool meet(const Simulation *sim, const Appointment *event, Meeting
                  touching = greater(TOUCHING_DISTANCE * diameter, round_off);
     *meeting = (Meeting){a, b, axis, sums[0], sums[1], reach, diameter, touching, sums[2]};
 
+    /* The general path straightens a normal that is upright but for round-off. */
+    if (variant.dimension > 1 && variant.motion != MOTION_STRAIGHT && sim->presses &&
+        UNLIKELY(lanes_bits(lanes_below(lanes_all(0), lanes_abs(axis)) &
+                            lanes_below(lanes_abs(axis), lanes_all(touching))) != 0))
+        return false;
+
     const bool touch =
         variant.dimension == 1 ? fabs(gap) <= touching : fabs(sums[0] - reach * reach) <= 2 * reach * touching;
     const double closing = variant.motion == MOTION_GROWING ? (growth_a + growth_b) * length - sums[1] : -sums[1];

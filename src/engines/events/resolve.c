@@ -37,8 +37,17 @@ static void take_outcomes(Group *group)
     for (size_t k = 0; k < group->touch_count; k++) outcome_add(&group->touches[k].impact, &group->pairs[k].outcome);
 }
 
-/* The sweeps stop at 1e-12 of the first closing speed, which in a long run would grow into an overlap. */
-static carom_status remove_creep(Simulation *sim, Cluster *cluster, Fault *fault)
+static double fastest_closing(const Group *group, const ImpactBody *bodies)
+{
+    double fastest = 0;
+    for (size_t k = 0; k < group->touch_count; k++)
+        fastest = greater(touch_closing(&group->touches[k], bodies), fastest);
+    return fastest;
+}
+
+/* The sweeps leave closing speeds of up to RESIDUAL_CLOSING, which in a long run would grow into an overlap.
+ * In a row that just fits between two walls no impulse can remove them, and the attempt is thrown away. */
+static carom_status remove_creep(Simulation *sim, Fault *fault)
 {
     Group *group = sim->group;
     bool creeps = false;
@@ -48,10 +57,26 @@ static carom_status remove_creep(Simulation *sim, Cluster *cluster, Fault *fault
                   closing_round_off(&group->bodies[touch->a], &group->bodies[touch->b], &touch->law);
     }
     if (!creeps) return CAROM_OK;
+    Cluster cluster = whole_cluster(group);
+    cluster.bodies = memcpy(group->trial, group->bodies, group->member_count * sizeof *group->bodies);
     ClusterOutcome outcome;
-    TRY(cluster_project(sim->solver, cluster, &outcome, fault));
+    TRY(cluster_project(sim->solver, &cluster, &outcome, fault));
+    if (!(fastest_closing(group, group->trial) <= fastest_closing(group, group->bodies))) return CAROM_OK;
+    memcpy(group->bodies, group->trial, group->member_count * sizeof *group->bodies);
     take_outcomes(group);
     return CAROM_OK;
+}
+
+static bool still_closes(const Group *group)
+{
+    double speed = 0;
+    for (size_t k = 0; k < group->member_count; k++)
+        speed = greater(taxicab_length(group->members[k].before.velocity) + taxicab_length(group->bodies[k].velocity),
+                        speed);
+    for (const Touch *touch = group->touches; touch < group->touches + group->touch_count; touch++)
+        if (!(touch_closing(touch, group->bodies) <= UNSOLVED_CLOSING * (speed + touch->law.growth) + touch->stillness))
+            return true;
+    return false;
 }
 
 /* The sweeps would find this out too, but only at their cap. */
@@ -81,7 +106,9 @@ static carom_status resolve_together(Simulation *sim, Fault *fault)
     const SweepOrder order = sim->setup->events.in_order ? SWEEP_IN_ORDER : SWEEP_TOGETHER;
     TRY(cluster_resolve(sim->solver, &cluster, order, &group->outcome, fault));
     take_outcomes(group);
-    return remove_creep(sim, &cluster, fault);
+    TRY(remove_creep(sim, fault));
+    group->unsolved = still_closes(group);
+    return CAROM_OK;
 }
 
 static carom_status resolve_impact(Simulation *sim, Fault *fault)
@@ -291,6 +318,19 @@ static carom_status refuse_wedge(const Simulation *sim, Fault *fault)
                 absolute_time(sim, group->time), NAME_OF(sim->setup, group->touches[0].body));
 }
 
+static carom_status refuse_lock(const Simulation *sim, Fault *fault)
+{
+    return fail(fault, lacking(sim, FEATURE_PILE),
+                "at t = %.9g the bodies around %s lock one another in place, which the events model cannot follow; "
+                "leave them a little room",
+                absolute_time(sim, sim->group->time), NAME_OF(sim->setup, sim->group->touches[0].body));
+}
+
+static bool is_solved(const Simulation *sim)
+{
+    return !sim->group->outcome.wedged && !sim->group->unsolved && !stall_is_over_limit(sim);
+}
+
 carom_status resolve_event(Simulation *sim, const Appointment *event, Halt *halt, Fault *fault)
 {
     Group *group = sim->group;
@@ -306,9 +346,10 @@ carom_status resolve_event(Simulation *sim, const Appointment *event, Halt *halt
         *halt = HALT_CONTACT;
         return CAROM_OK;
     }
-    if (sim->presses && !group->outcome.wedged && !stall_is_over_limit(sim)) TRY(settle_group(sim, fault));
+    if (sim->presses && is_solved(sim)) TRY(settle_group(sim, fault));
     if (group->outcome.wedged) return refuse_wedge(sim, fault);
     TRY(stall_check_event(sim, fault));
+    if (group->unsolved) return refuse_lock(sim, fault);
 
     TRY(commit(sim, fault));
     count_event(sim);
@@ -339,7 +380,7 @@ static carom_status settle_at_start(Simulation *sim, uint32_t body, Fault *fault
     const carom_status status = settle_group(sim, fault);
     sim->host->journal->lacking = lacked;
     if (status != CAROM_OK && status != CAROM_RUN_FAILED) return status;
-    if (status == CAROM_OK && !group->outcome.wedged && !stall_is_over_limit(sim)) return commit(sim, fault);
+    if (status == CAROM_OK && is_solved(sim)) return commit(sim, fault);
 
     if (!struck && sim->blocked == sim->nobody) sim->blocked = body;
     sim->serial++;

@@ -77,11 +77,12 @@ static void load_trial(const Settling *settling, Vec3 of_free_bodies, bool with_
     }
 }
 
-static carom_status project(const Settling *settling, Cluster *cluster)
+/* Forces have no solution where redundant contacts lock the bodies. */
+static carom_status project_accelerations(const Settling *settling, Cluster *cluster)
 {
     ClusterOutcome outcome;
     TRY(cluster_project(settling->sim->solver, cluster, &outcome, settling->fault));
-    settling->group->outcome.wedged |= outcome.wedged;
+    settling->group->unsolved |= outcome.wedged;
     return CAROM_OK;
 }
 
@@ -99,7 +100,7 @@ static carom_status choose_lasting(const Settling *settling, size_t *count)
     *count = 0;
     if (cluster.pair_count == 0) return CAROM_OK;
     load_trial(settling, settling->sim->setup->gravity, true, false);
-    TRY(project(settling, &cluster));
+    TRY(project_accelerations(settling, &cluster));
     for (size_t k = 0; k < cluster.pair_count; k++) {
         Touch *touch = &group->touches[group->touch_of_pair[k]];
         const double mobility = group->bodies[touch->a].inverse_mass + group->bodies[touch->b].inverse_mass;
@@ -121,7 +122,9 @@ static carom_status capture(const Settling *settling)
         if (touch->lasting || touch_closing(touch, group->bodies) <= capture_speed(settling, touch))
             cluster_add_touch(&cluster, group, k)->bilateral = touch->lasting;
     }
-    TRY(project(settling, &cluster));
+    ClusterOutcome outcome;
+    TRY(cluster_project(settling->sim->solver, &cluster, &outcome, settling->fault));
+    group->outcome.wedged |= outcome.wedged;
     for (size_t k = 0; k < cluster.pair_count; k++)
         group->touches[group->touch_of_pair[k]].capture = cluster.pairs[k].outcome;
     return CAROM_OK;
@@ -144,13 +147,17 @@ static carom_status solve_forces(const Settling *settling, Cluster *cluster, dou
 {
     Group *group = settling->group;
     for (int pass = 0; pass < (cluster->pair_count > 1 ? 2 : 1); pass++) {
-        TRY(project(settling, cluster));
+        TRY(project_accelerations(settling, cluster));
         for (size_t k = 0; k < cluster->pair_count; k++) {
             Link *link = &group->touches[group->touch_of_pair[k]].link;
             double *force = swaying ? &link->sway_force : &link->force;
             *force = (pass > 0 ? *force : 0) + scale * cluster->pairs[k].outcome.normal_impulse;
             link->normal = cluster->pairs[k].law.normal;
         }
+    }
+    for (const TouchingPair *pair = cluster->pairs; pair < cluster->pairs + cluster->pair_count; pair++) {
+        const double left = scale * closing_speed(&cluster->bodies[pair->a], &cluster->bodies[pair->b], &pair->law);
+        group->unsolved |= !(fabs(left) <= UNSOLVED_ACCELERATION * settling->pressing);
     }
     return CAROM_OK;
 }
@@ -285,18 +292,16 @@ static void aim_along_chords(const Settling *settling, Cluster *cluster, double 
     for (size_t k = 0; k < cluster->pair_count; k++) {
         const Touch *touch = &group->touches[group->touch_of_pair[k]];
         ImpactLaw *law = &cluster->pairs[k].law;
+        /* A flat contact keeps its gap. To correct its round-off would ask the impossible of redundant walls. */
+        if (!touch->curved) continue;
         const Vec3 velocity = relative(touch, group->bodies);
-        const double opening = touch->law.growth * step - touch->gap;
-        double mean_rate = opening / step;
-        if (touch->curved) {
-            const Vec3 acceleration =
-                vec3_sub(group->members[touch->a].acceleration, group->members[touch->b].acceleration);
-            const double distance = touch->reach + touch->gap;
-            const Vec3 chord = vec3_scale(vec3_add_scaled(velocity, acceleration, step / 2), step);
-            const Vec3 aim = vec3_add_scaled(chord, touch->normal, 2 * distance);
-            law->normal = vec3_scale(aim, 1 / vec3_length(aim));
-            mean_rate *= (2 * distance + opening) / vec3_length(aim);
-        }
+        const Vec3 acceleration =
+            vec3_sub(group->members[touch->a].acceleration, group->members[touch->b].acceleration);
+        const double opening = touch->law.growth * step - touch->gap, distance = touch->reach + touch->gap;
+        const Vec3 chord = vec3_scale(vec3_add_scaled(velocity, acceleration, step / 2), step);
+        const Vec3 aim = vec3_add_scaled(chord, touch->normal, 2 * distance);
+        const double mean_rate = opening / step * ((2 * distance + opening) / vec3_length(aim));
+        law->normal = vec3_scale(aim, 1 / vec3_length(aim));
         law->growth = (mean_rate - vec3_dot(velocity, law->normal)) * 2 / step;
     }
 }
