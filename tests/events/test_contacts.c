@@ -24,8 +24,9 @@ static void close_world(carom_world *world)
 
 TEST(a_ball_leaves_a_dome_where_its_weight_no_longer_bends_its_path)
 {
-    carom_world *world = world_from("gravity: [0, -9.8]\nbodies: [{position: [0, 0], radius: 1, fixed: true},"
-                                    "{position: [0, 1.5], velocity: [1, 0], radius: 0.5}]");
+    carom_world *world =
+        world_from("model: events\ngravity: [0, -9.8]\nbodies: [{position: [0, 0], radius: 1, fixed: true},"
+                   "{position: [0, 1.5], velocity: [1, 0], radius: 0.5}]");
     time_of_first(world, CAROM_LIFTOFF);
     assert_near(body_of(world, 1).position.y / 1.5, (2 + 1 / (9.8 * 1.5)) / 3, 1e-3);
     close_world(world);
@@ -90,7 +91,7 @@ TEST(what_cannot_be_followed_stops_with_the_reason)
     };
     for (size_t k = 0; k < COUNT_OF(cases); k++) {
         carom_error error;
-        carom_world *world = world_from("until: 20\n%s", cases[k][0]);
+        carom_world *world = world_from("model: events\nuntil: 20\n%s", cases[k][0]);
         assert_int_equal(carom_world_run(world, &error), CAROM_RUN_FAILED);
         assert_contains(error.message, cases[k][1]);
         close_world(world);

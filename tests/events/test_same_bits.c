@@ -53,7 +53,7 @@ static Result finish(carom_world *world, double until)
 static void compare_with_plain_run(Result (*run)(const char *yaml, double until))
 {
     for (size_t k = 0; k < COUNT_OF(scenes); k++) {
-        const Result plain = finish(world_from("%s", scenes[k].yaml), scenes[k].until);
+        const Result plain = finish(world_from("model: events\n%s", scenes[k].yaml), scenes[k].until);
         const Result other = run(scenes[k].yaml, scenes[k].until);
         assert_true(plain.collisions > 5);
         if (plain.state != other.state || plain.collisions != other.collisions ||
@@ -65,14 +65,14 @@ static void compare_with_plain_run(Result (*run)(const char *yaml, double until)
 static Result run_on_baseline(const char *yaml, double until)
 {
     setenv("CAROM_SIMD", "baseline", 1);
-    carom_world *world = world_from("%s", yaml);
+    carom_world *world = world_from("model: events\n%s", yaml);
     unsetenv("CAROM_SIMD");
     return finish(world, until);
 }
 
 static Result run_explained_and_sampled(const char *yaml, double until)
 {
-    carom_world *world = world_from("%s", yaml);
+    carom_world *world = world_from("model: events\n%s", yaml);
     for (int sample = 1; sample < 37; sample++) {
         carom_world_record(world, sample % 12 == 0 ? CAROM_RECORD_EXPLANATIONS : (carom_recording)(sample % 2));
         advance_to(world, until * sample / 37);
@@ -86,7 +86,7 @@ static Result run_explained_and_sampled(const char *yaml, double until)
 static Result run_through_checkpoints(const char *yaml, double until)
 {
     carom_error error;
-    carom_world *world = world_from("%s", yaml);
+    carom_world *world = world_from("model: events\n%s", yaml);
     for (int event = 0; event < 3; event++) {
         assert_ok(carom_world_advance_event(world, &error), error);
         world = through_checkpoint(world);

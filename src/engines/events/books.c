@@ -148,3 +148,15 @@ Books books_at_clock(const Simulation *sim, double *wall_impulses)
     }
     return books;
 }
+
+Tally books_tally(const Simulation *sim, const Books *books)
+{
+    return (Tally){.time = sim->absolute_clock,
+                   .collisions = books->collisions,
+                   .body_collisions = books->collisions - books->wall_collisions,
+                   .steps = books->steps,
+                   .effort = books_effort(books),
+                   .idle_effort = books->idle_effort,
+                   .kinetic_integral = sum_value(books->kinetic_integral),
+                   .virial_integral = sum_value(books->virial)};
+}

@@ -30,3 +30,6 @@ void books_add_impulse(Simulation *sim, uint32_t partner, Vec3 point, double rea
 Books books_at_clock(const Simulation *sim, double *wall_impulses);
 
 uint64_t books_effort(const Books *books);
+
+/* From books_at_clock. */
+Tally books_tally(const Simulation *sim, const Books *books);

@@ -103,7 +103,7 @@ void check_group(Simulation *sim)
 
 static double overlap_allowed(const Books *books)
 {
-    return EXACT_RUN_TOLERANCE + 16 * books->coarsest_touch;
+    return EXACT_RUN_TOLERANCE + greater(16 * books->coarsest_touch, books->earlier_allowance);
 }
 
 void check_touches(Simulation *sim, const Appointment *event)
@@ -168,6 +168,11 @@ static double creep_so_far(const Simulation *sim)
     return creep;
 }
 
+double overlap_allowance(const Simulation *sim)
+{
+    return greater(16 * sim->books.coarsest_touch + creep_so_far(sim), sim->books.earlier_allowance);
+}
+
 double travel_so_far(const Simulation *sim)
 {
     double mass = 0;
@@ -182,7 +187,7 @@ carom_status inspect_simulation(Simulation *sim, Inspection *inspection, Fault *
     inspection->ledger.tunnelled += watch_all_flights(sim, sim->clock);
     inspection->tolerances = (Tolerances){.energy = EXACT_RUN_TOLERANCE,
                                           .momentum = EXACT_RUN_TOLERANCE,
-                                          .overlap = overlap_allowed(&sim->books) + creep_so_far(sim)};
+                                          .overlap = EXACT_RUN_TOLERANCE + overlap_allowance(sim)};
 
     /* The world has just looked for overlaps in the start. */
     if (sim->absolute_clock == 0 && event_count(sim) == 0) return CAROM_OK;

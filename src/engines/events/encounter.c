@@ -137,6 +137,17 @@ void visit_encounters(const Simulation *sim, uint32_t body, uint32_t partner, do
     }
 }
 
+bool are_clearly_apart(const Simulation *sim, uint32_t body, Vec3 position, uint32_t partner, double now)
+{
+    if (!is_body(partner) || sim->dimension == 1) return false;
+    const PathPoint other = point_of(sim, partner, now);
+    const Lanes separation = nearest_copy(sim, lanes_of(vec3_sub(position, other.position)));
+    const double size =
+        taxicab_length(other.position) + sim->extent + (taxicab_length(other.velocity) + sim->gravity_size * now) * now;
+    const double reach = radius_at(sim, body, now) + radius_at(sim, partner, now);
+    return lanes_sum(separation * separation) > square(1.001 * reach + 1e-9 * size);
+}
+
 bool are_linked(const Simulation *sim, uint32_t body, uint32_t partner)
 {
     const bool swapped = is_free(sim, partner) && (partner < body || !is_free(sim, body));
@@ -165,11 +176,16 @@ bool encounter_is_nearest(const Encounter *encounter)
            vec3_dot(encounter->path.position, encounter->obstacle.normal) >= 0;
 }
 
+double lasting_gap(const Encounter *encounter)
+{
+    return LASTING_GAP * encounter->obstacle.reach + LASTING_SLACK * encounter->touching;
+}
+
 bool encounter_is_lasting(const Simulation *sim, const Encounter *encounter)
 {
     if (!are_linked(sim, encounter->body, encounter->partner)) return false;
     const double gap = path_clearance(&encounter->path, &encounter->obstacle, 0).gap;
-    return fabs(gap) <= LASTING_GAP * encounter->obstacle.reach + 1e3 * encounter->touching;
+    return fabs(gap) <= lasting_gap(encounter);
 }
 
 /* For a contact that touches, but that nothing holds shut yet. It counts once it has been pressed measurably deeper;

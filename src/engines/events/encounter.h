@@ -3,6 +3,9 @@
 
 #include "engines/events/simulation.h"
 
+#define LASTING_SLACK 1e3
+#define SLIP_SLACK 10
+
 typedef enum { NOT_A_SEGMENT, SEGMENT_START, SEGMENT_FACE, SEGMENT_END } SegmentPart;
 
 typedef struct {
@@ -25,6 +28,12 @@ void visit_encounters(const Simulation *sim, uint32_t body, uint32_t partner, do
 
 /* The time from which neither has changed course. */
 double shared_origin(const Simulation *sim, uint32_t body, uint32_t partner);
+
+/* A quick test that spares most neighbours the full one. The body is at `position`. */
+bool are_clearly_apart(const Simulation *sim, uint32_t body, Vec3 position, uint32_t partner, double now);
+
+/* The widest gap that a lasting contact can have. */
+double lasting_gap(const Encounter *encounter);
 
 /* Whether the pair has a lasting contact. */
 bool are_linked(const Simulation *sim, uint32_t body, uint32_t partner);

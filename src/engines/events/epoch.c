@@ -74,7 +74,8 @@ static void restart_flight(Simulation *sim, uint32_t body, double time)
     sim->rotations[body].time = 0;
 }
 
-void epoch_close(Simulation *sim, double time)
+/* Closes every flight at `time`, and restarts the clock there. */
+static void epoch_close(Simulation *sim, double time)
 {
     sim->books.ledger.tunnelled += is_watched(sim) ? watch_all_flights(sim, time) : 0;
     books_advance(sim, &sim->books, time);

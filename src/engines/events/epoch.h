@@ -10,9 +10,6 @@ uint64_t epoch_last_event(const Simulation *sim);
  */
 bool epoch_turn(Simulation *sim);
 
-/* Closes every flight at `time`, and restarts the clock there. */
-void epoch_close(Simulation *sim, double time);
-
 /* Opens every flight at the start of the epoch. */
 void epoch_open(Simulation *sim);
 

@@ -123,28 +123,15 @@ static void take_encounter(void *context, const Encounter *encounter)
     group->found_trigger |= trigger;
 }
 
-/* A quick test that spares most neighbours the full one. */
-static bool is_clearly_apart(const Gathering *gathering, uint32_t body, uint32_t partner)
-{
-    const Simulation *sim = gathering->sim;
-    if (!is_body(partner) || sim->dimension == 1) return false;
-    const double now = gathering->group->time;
-    const PathPoint other = point_of(sim, partner, now);
-    const Lanes separation = nearest_copy(sim, lanes_of(vec3_sub(gathering->position, other.position)));
-    const double size =
-        taxicab_length(other.position) + sim->extent + (taxicab_length(other.velocity) + sim->gravity_size * now) * now;
-    const double reach = radius_at(sim, body, now) + radius_at(sim, partner, now);
-    return lanes_sum(separation * separation) > square(1.001 * reach + 1e-9 * size) &&
-           !is_trigger(gathering, body, partner);
-}
-
 static void try_partner(void *context, uint32_t body, uint32_t partner)
 {
     Gathering *gathering = context;
     const Simulation *sim = gathering->sim;
     const bool free = is_free(sim, partner), swapped = free && partner < body;
-    if ((free && sim->marks[partner] == EXPLORED) || is_clearly_apart(gathering, body, partner)) return;
     const double now = gathering->group->time;
+    if (free && sim->marks[partner] == EXPLORED) return;
+    if (are_clearly_apart(sim, body, gathering->position, partner, now) && !is_trigger(gathering, body, partner))
+        return;
     visit_encounters(sim, swapped ? partner : body, swapped ? body : partner, now, now, take_encounter, gathering);
 }
 
@@ -204,7 +191,8 @@ bool group_gather(Simulation *sim, uint32_t body, uint32_t partner, double time)
     Gathering gathering = {.sim = sim, .group = group, .trigger = {body, partner}};
     group->time = time;
     group->member_count = group->touch_count = 0;
-    group->found_trigger = group->out_of_memory = group->impact = group->order_dependent = group->unsolved = false;
+    group->found_trigger = group->out_of_memory = group->impact = group->order_dependent = group->unsolved =
+        group->at_start = false;
     group->outcome = (ClusterOutcome){0};
     group->review = INFINITY;
 

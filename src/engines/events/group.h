@@ -45,6 +45,7 @@ struct Group {
     size_t member_count, touch_count;
     bool found_trigger, out_of_memory;
     bool impact, order_dependent;
+    bool at_start; /* It is being settled as the engine starts, which is no event. */
     bool unsolved; /* The solver found no impulses or forces that satisfy the contacts. */
     ClusterOutcome outcome;
     double review;

@@ -1,18 +1,11 @@
 #include "engines/events/lifetime.h"
 
 #include "base/memory.h"
-#include "engines/events/epoch.h"
+#include "engines/events/effort.h"
 #include "engines/events/group.h"
 #include "engines/events/loop.h"
 #include "engines/events/motion.h"
-#include "engines/events/resolve.h"
 #include "engines/events/shells.h"
-#include "engines/events/stall.h"
-#include "engines/events/tuning.h"
-#include "engines/events/watch.h"
-
-/* A box is tight if two radii can make up more than this share of a period. */
-#define TIGHT_SHARE 0.4
 
 static void read_space(Simulation *sim)
 {
@@ -80,7 +73,7 @@ static bool allocate_arrays(Simulation *sim)
     return calendar_create(&sim->calendar, sim->count, (Stamps){&sim->shells->changed, sizeof *sim->shells});
 }
 
-Simulation *simulation_allocate(const Host *host, size_t count)
+static Simulation *allocate_simulation(const Host *host, size_t count)
 {
     Simulation *sim = count < FIRST_WALL ? allocate(1, sizeof *sim) : NULL;
     if (sim == NULL) return NULL;
@@ -124,68 +117,6 @@ void simulation_destroy(Simulation *sim)
     for (size_t k = 0; k < COUNT_OF(blocks); k++) release(blocks[k]);
 }
 
-void simulation_set_body(Simulation *sim, uint32_t index, uint32_t kind, double mass, double radius)
-{
-    const BodyKind *traits = &sim->setup->kinds[kind];
-    if (kind != 0) sim->kinds[index] = kind;
-    if (traits->growth != 0) sim->growths[index] = traits->growth;
-    sim->shells[index].mass = mass;
-    sim->shells[index].flags = (traits->fixed ? BODY_FIXED : 0) | (radius == 0 && traits->growth == 0 ? BODY_POINT : 0);
-    sim->flights[index].radius = radius;
-    flag_flight(sim, index);
-}
-
-static double packing_at(const Simulation *sim, double time)
-{
-    double volume = 0;
-    for (uint32_t body = 0; body < sim->count; body++)
-        volume += ball_volume(radius_at(sim, body, time), sim->dimension);
-    return volume / setup_volume(sim->setup);
-}
-
-/* INFINITY if growth never gets there. The volume is a polynomial that only rises, so bisection is safe. */
-static double time_of_packing(const Simulation *sim, double packing)
-{
-    if (packing_at(sim, 0) >= packing) return 0;
-    if (!(sim->epoch.fastest_growth > 0 && setup_volume(sim->setup) > 0)) return INFINITY;
-    double early = 0,
-           late = vec3_length(vec3_sub(sim->setup->box.max, sim->setup->box.min)) / sim->epoch.fastest_growth;
-    for (double middle; (middle = (early + late) / 2) > early && middle < late;)
-        *(packing_at(sim, middle) >= packing ? &late : &early) = middle;
-    return late;
-}
-
-/* The sum of the two largest radii. */
-static double longest_reach_at(const Simulation *sim, double time)
-{
-    double largest = 0, second = 0;
-    for (uint32_t body = 0; body < sim->count; body++) {
-        const double radius = radius_at(sim, body, time);
-        second = greater(lesser(radius, largest), second);
-        largest = greater(radius, largest);
-    }
-    return largest + second;
-}
-
-/* The bodies' sizes must be as they were at time 0. */
-static void size_up(Simulation *sim)
-{
-    double shortest = INFINITY;
-    for (int k = 0; k < sim->dimension; k++)
-        if (sim->period[k] > 0) shortest = lesser(sim->period[k], shortest);
-    sim->packing_time = sim->setup->stop.packing > 0 ? time_of_packing(sim, sim->setup->stop.packing) : INFINITY;
-    sim->outgrown_time = INFINITY;
-    for (uint32_t body = 0; body < sim->count && sim->motion == MOTION_GROWING; body++)
-        if (growth_of(sim, body) > 0)
-            sim->outgrown_time =
-                lesser((shortest / 2 - radius_at(sim, body, 0)) / growth_of(sim, body), sim->outgrown_time);
-
-    const bool grows = sim->epoch.fastest_growth > 0 && sim->extent > 0;
-    const double last = grows ? lesser(time_of_packing(sim, 1), sim->outgrown_time) : 0;
-    sim->longest_reach = longest_reach_at(sim, last);
-    sim->tight = sim->dimension == 1 ? sim->extent > 0 && sim->count <= 2 : sim->longest_reach > TIGHT_SHARE * shortest;
-}
-
 void simulation_guard_bodies(Simulation *sim)
 {
     const StopRule *stop = &sim->setup->stop;
@@ -207,22 +138,17 @@ static void set_state(Simulation *sim, uint32_t index, const Body *body)
     if (sim->spins) sim->rotations[index] = (Rotation){body->spin, body->angle, 0};
 }
 
-/* From flights that all start with the epoch, and have no lasting contacts. */
-static carom_status launch(Simulation *sim, Fault *fault)
+static void set_traits(Simulation *sim, uint32_t body, double mass)
 {
-    epoch_open(sim);
-    stall_start(sim);
-    if (sim->dimension == 1 && !shells_line_up(sim)) sim->out_of_memory = true;
-    if (!sim->out_of_memory) tuning_start(sim);
-    if (sim->out_of_memory) return fail_memory(fault);
-    const carom_status status = resolve_start(sim, fault);
-    schedule_all(sim);
-    watch_start(sim);
-    return status;
+    const BodyKind *kind = kind_of(sim, body);
+    const bool point = sim->flights[body].radius == 0 && kind->growth == 0;
+    if (kind->growth != 0) sim->growths[body] = kind->growth;
+    sim->shells[body].mass = mass;
+    sim->shells[body].flags = (kind->fixed ? BODY_FIXED : 0) | (point ? BODY_POINT : 0);
+    flag_flight(sim, body);
 }
 
-/* The scene's list is given back before the shells are first written, as the two together would set the peak of memory.
- */
+/* The list is released before the shells are first written, as the two together would set the peak of memory. */
 static bool take_bodies(Simulation *sim, BodyList *bodies)
 {
     double *masses = allocate_aligned(sim->count, sizeof *masses);
@@ -235,36 +161,50 @@ static bool take_bodies(Simulation *sim, BodyList *bodies)
         masses[index] = body->mass;
     }
     body_list_release(bodies);
-    for (uint32_t index = 0; index < sim->count; index++) {
-        simulation_set_body(sim, index, sim->kinds[index], masses[index], sim->flights[index].radius);
-        if (sim->setup->events.collapse_time > 0) sim->last_impacts[index] = -INFINITY;
-    }
+    for (uint32_t index = 0; index < sim->count; index++) set_traits(sim, index, masses[index]);
     release_aligned(masses);
     return true;
 }
 
-carom_status simulation_create(const Host *host, BodyList *bodies, Simulation **created, Fault *fault)
+static void take_totals(Simulation *sim, const State *state)
 {
-    Simulation *sim = simulation_allocate(host, bodies->count);
-    carom_status status = sim != NULL && take_bodies(sim, bodies) ? CAROM_OK : fail_memory(fault);
-    if (status == CAROM_OK) {
-        epoch_derive(sim);
-        size_up(sim);
-        simulation_guard_bodies(sim);
-        status = launch(sim, fault);
-    }
-    if (status != CAROM_OK) simulation_destroy(sim);
-    *created = status == CAROM_OK ? sim : NULL;
-    return status;
+    const Totals *totals = &state->totals;
+    const Tally *tally = &totals->tally;
+    const ModelRecord *record = &state->record;
+    double *wall_impulses = sim->books.wall_impulses;
+    for (size_t k = 0; k < sim->setup->wall_count; k++) wall_impulses[k] = state->wall_impulses[k];
+    sim->books = (Books){
+        .ledger = totals->ledger,
+        .kinetic_integral = {tally->kinetic_integral, 0},
+        .virial = {tally->virial_integral, 0},
+        .wall_impulses = wall_impulses,
+        .collisions = tally->collisions,
+        .wall_collisions = tally->collisions - tally->body_collisions,
+        /* After a model whose impacts are cheaper this wraps around, and books_effort wraps it back. */
+        .extra_effort = tally->effort - EFFORT_PER_IMPACT * tally->collisions,
+        .idle_effort = tally->idle_effort,
+        .steps = tally->steps,
+        .simultaneous = record->simultaneous_impacts,
+        .capped = record->capped_impacts,
+        .softened = record->collapse_time_uses,
+        .peak_energy = totals->peak_energy,
+        .peak_momentum = totals->peak_momentum,
+        .max_overlap = totals->max_overlap,
+        .earlier_allowance = record->overlap_allowance,
+        .overlap_pair = {totals->overlap_pair[0], totals->overlap_pair[1]},
+    };
+    sim->gauge = (Gauge){record->pressure_window.time, record->pressure_window.kinetic_integral,
+                         record->pressure_window.virial, record->pressure_window.collisions};
+    sim->absolute_clock = tally->time;
 }
 
-carom_status simulation_write(Simulation *sim, const BodyList *bodies, Fault *fault)
+Simulation *simulation_create(const Host *host, State *state)
 {
-    epoch_close(sim, sim->clock);
-    for (uint32_t index = 0; index < sim->count; index++) {
-        drop_hold(sim, index);
-        sim->shells[index].flags &= (uint8_t)~BODY_NOISY;
-        set_state(sim, index, &bodies->items[index]);
+    Simulation *sim = allocate_simulation(host, state->bodies.count);
+    if (sim == NULL || !take_bodies(sim, &state->bodies)) {
+        simulation_destroy(sim);
+        return NULL;
     }
-    return launch(sim, fault);
+    take_totals(sim, state);
+    return sim;
 }

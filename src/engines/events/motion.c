@@ -1,5 +1,6 @@
 #include "engines/events/motion.h"
 
+#include "base/memory.h"
 #include "space/geometry.h"
 
 static Wave wave_of(const Simulation *sim, size_t wall, Vec3 amplitude, double origin)
@@ -102,4 +103,22 @@ void flag_flight(Simulation *sim, uint32_t body)
 {
     const bool apart = sim->presses && has_flag(sim, body, BODY_FIXED | BODY_HELD);
     sim->flights[body].radius = copysign(sim->flights[body].radius, apart ? -1 : 1);
+}
+
+void set_hold(Simulation *sim, uint32_t body, Hold *hold)
+{
+    sim->holds[body] = hold;
+    sim->held_count++;
+    sim->shells[body].flags |= BODY_HELD;
+    flag_flight(sim, body);
+}
+
+void drop_hold(Simulation *sim, uint32_t body)
+{
+    if (!has_flag(sim, body, BODY_HELD)) return;
+    release(sim->holds[body]);
+    sim->holds[body] = NULL;
+    sim->held_count--;
+    sim->shells[body].flags &= (uint8_t)~BODY_HELD;
+    flag_flight(sim, body);
 }

@@ -1,4 +1,4 @@
-/* Where bodies and walls are at a given time in the epoch. Nothing here changes a flight. */
+/* Where bodies and walls are at a given time in the epoch. */
 #pragma once
 
 #include "engines/events/simulation.h"
@@ -52,3 +52,13 @@ ImpactLaw impact_law_at(const Simulation *sim, uint32_t body, uint32_t partner, 
 
 /* Marks in its flight whether the body falls as the others do. */
 void flag_flight(Simulation *sim, uint32_t body);
+
+/* Gives a body that has none its lasting contacts, or frees them. Its flight must be closed in the books. */
+void set_hold(Simulation *sim, uint32_t body, Hold *hold);
+void drop_hold(Simulation *sim, uint32_t body);
+
+/* The peak acceleration of a wall's vibration. */
+static inline double wall_shaking(const Wall *wall)
+{
+    return fabs(wall->amplitude) * square(2 * PI * wall->frequency);
+}

@@ -205,16 +205,6 @@ static bool prepare_holds(Simulation *sim)
     return prepared;
 }
 
-void drop_hold(Simulation *sim, uint32_t body)
-{
-    if (!has_flag(sim, body, BODY_HELD)) return;
-    release(sim->holds[body]);
-    sim->holds[body] = NULL;
-    sim->held_count--;
-    sim->shells[body].flags &= (uint8_t)~BODY_HELD;
-    flag_flight(sim, body);
-}
-
 static void start_flight(Simulation *sim, const Member *member, const ImpactBody *after)
 {
     const uint32_t body = member->code;
@@ -230,10 +220,7 @@ static void start_flight(Simulation *sim, const Member *member, const ImpactBody
     if (member->took_part && sim->setup->events.collapse_time > 0) sim->last_impacts[body] = now;
     if (member->hold == NULL) return;
 
-    sim->holds[body] = member->hold;
-    sim->held_count++;
-    shell->flags |= BODY_HELD;
-    flag_flight(sim, body);
+    set_hold(sim, body, member->hold);
     /* A flight holds the middle of the sway. */
     Path sway = path_of(sim, body, now);
     sway.position = sway.velocity = vec3(0, 0, 0);
@@ -375,6 +362,7 @@ static carom_status settle_at_start(Simulation *sim, uint32_t body, Fault *fault
     Group *group = sim->group;
     if (!group_gather(sim, body, REVIEW_CONTACTS, 0)) return fail_memory(fault);
     if (group->touch_count == 0 && !has_flag(sim, body, BODY_HELD)) return CAROM_OK;
+    group->at_start = true;
     const bool struck = starts_with_impact(group);
     const SceneFeature lacked = sim->host->journal->lacking;
     const carom_status status = settle_group(sim, fault);

@@ -8,6 +8,3 @@ carom_status resolve_event(Simulation *sim, const Appointment *event, Halt *halt
 
 /* Makes lasting contacts, as no event, wherever a body starts at rest on something. Fails only for memory. */
 carom_status resolve_start(Simulation *sim, Fault *fault);
-
-/* Takes away a body's lasting contacts. Its flight must be closed. */
-void drop_hold(Simulation *sim, uint32_t body);

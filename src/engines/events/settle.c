@@ -35,8 +35,7 @@ static double largest_pressing(const Simulation *sim, const Group *group)
         const uint32_t code = group->members[k].code;
         supported |= !is_free(sim, code);
         if (is_body(code)) continue;
-        const Wall *wall = wall_of(sim, code);
-        shaking = greater(fabs(wall->amplitude) * square(2 * PI * wall->frequency), shaking);
+        shaking = greater(wall_shaking(wall_of(sim, code)), shaking);
     }
     return supported ? sim->gravity_size + shaking : 0;
 }
@@ -121,6 +120,10 @@ static carom_status capture(const Settling *settling)
         const Touch *touch = &group->touches[k];
         if (touch->lasting || touch_closing(touch, group->bodies) <= capture_speed(settling, touch))
             cluster_add_touch(&cluster, group, k)->bilateral = touch->lasting;
+        /* A start within a step along a curve leaves the velocities as it found them. */
+        if (group->at_start && touch->was_lasting && touch->lasting &&
+            swerve_of(touch, group->bodies) * touch->reach > square(capture_speed(settling, touch)))
+            cluster.pairs[cluster.pair_count - 1].law.growth -= touch_closing(touch, group->bodies);
     }
     ClusterOutcome outcome;
     TRY(cluster_project(settling->sim->solver, &cluster, &outcome, settling->fault));
@@ -247,7 +250,7 @@ static carom_status refuse_friction(const Settling *settling)
         const ContactLaw *law = law_between(sim, touch->body, touch->partner);
         if (!touch->lasting || (law->friction == 0 && law->static_friction == 0)) continue;
         const Vec3 slip = slip_velocity(&group->bodies[touch->a], &group->bodies[touch->b], touch->normal);
-        if (slides(settling, touch, slip, 10 * capture_speed(settling, touch)))
+        if (slides(settling, touch, slip, SLIP_SLACK * capture_speed(settling, touch)))
             return fail(settling->fault, lacking(sim, FEATURE_ROUGH_SLIDING),
                         "at t = %.9g body %s stops bouncing on %s and would slide or roll with friction, which the "
                         "events model cannot follow",

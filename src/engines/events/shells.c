@@ -3,13 +3,12 @@
 #include "base/memory.h"
 #include "engines/events/motion.h"
 #include "space/geometry.h"
-#include <stdlib.h>
 
 enum { CROWDED_LIST = 48, MOST_THINNINGS = 40 };
 
 /* ---- Lists that do not fit in their shell ---- */
 
-static void clear_list(const Simulation *sim, Shell *shell)
+void clear_list(const Simulation *sim, Shell *shell)
 {
     if (shell->count == LONG_LIST) release(shell->spilled.neighbours);
     shell->count = 0;
@@ -212,67 +211,4 @@ void shells_release(Simulation *sim)
         if (sim->shells[body].count == LONG_LIST) release(sim->shells[body].spilled.neighbours);
     cells_clear(&sim->cells);
     release_aligned(sim->shells);
-}
-
-/* ---- On a line ---- */
-
-typedef struct {
-    double position, radius;
-    uint32_t body;
-} Station;
-
-static int compare_stations(const void *left, const void *right)
-{
-    const Station *a = left, *b = right;
-    if (a->position != b->position) return a->position < b->position ? -1 : 1;
-    return a->body < b->body ? -1 : 1;
-}
-
-/* Walks the line once, or a ring twice, giving each free body the one whose near edge it faces.
- * That is not always the last one passed, as fixed bodies may lie within one another. */
-static void face_neighbours(Simulation *sim, const Station *stations, int side)
-{
-    const double direction = side == 0 ? 1 : -1;
-    uint32_t faced = sim->nobody;
-    double faced_edge = -INFINITY;
-    for (int lap = sim->extent > 0 ? 0 : 1, faced_lap = 1; lap < 2; lap++) {
-        for (uint32_t k = 0; k < sim->count; k++) {
-            const Station *station = &stations[side == 0 ? k : sim->count - 1 - k];
-            const double edge = direction * station->position + lap * sim->extent + station->radius;
-            Shell *shell = &sim->shells[station->body];
-            if (is_free(sim, station->body)) {
-                shell->neighbours[side] = faced != station->body ? faced : sim->nobody;
-                shell->laps[side] = direction * (lap - faced_lap);
-                shell->count = 2;
-            } else if (faced != sim->nobody && !is_free(sim, faced) && edge < faced_edge) {
-                continue;
-            }
-            faced = station->body;
-            faced_edge = edge;
-            faced_lap = lap;
-        }
-    }
-}
-
-bool shells_line_up(Simulation *sim)
-{
-    Station *stations = allocate(sim->count, sizeof *stations);
-    if (stations == NULL) return false;
-    for (uint32_t body = 0; body < sim->count; body++) {
-        stations[body] = (Station){sim->flights[body].position.x, radius_at(sim, body, 0), body};
-        clear_list(sim, &sim->shells[body]);
-        sim->shells[body].near_walls = 0;
-    }
-    qsort(stations, sim->count, sizeof *stations, compare_stations);
-    for (int side = 0; side < 2; side++) {
-        face_neighbours(sim, stations, side);
-        /* Only the outermost free bodies can reach a wall. */
-        for (uint32_t k = 0; k < sim->count; k++) {
-            const uint32_t body = stations[side == 0 ? k : sim->count - 1 - k].body;
-            shell_note_walls(sim, body);
-            if (is_free(sim, body)) break;
-        }
-    }
-    release(stations);
-    return true;
 }

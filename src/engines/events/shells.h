@@ -9,16 +9,15 @@ DECLARE_KERNEL(renew_shell, ShellRenewal);
 void shells_rebuild(Simulation *sim);
 void shells_release(Simulation *sim);
 
-/* On a line: makes neighbours of the bodies that are next to each other. That order never changes. */
-bool shells_line_up(Simulation *sim);
-
 bool shell_reaches_wall(const Simulation *sim, uint32_t body, uint32_t wall);
 void shell_note_walls(Simulation *sim, uint32_t body);
 
 /* The level for a body's shell, with room for it. NULL when out of memory. */
 Level *shell_level(Simulation *sim, const Shell *shell);
 
-/* For lists that do not fit in their shell. Running out of memory is noted in the simulation. */
+/* A list that does not fit in its shell is long, and has a block of its own. Running out of memory is noted in the
+ * simulation. */
+void clear_list(const Simulation *sim, Shell *shell);
 void long_list_set(Simulation *sim, Shell *shell, const uint32_t *bodies, uint32_t count);
 void long_list_add(Simulation *sim, Shell *shell, uint32_t body);
 void long_list_remove(const Simulation *sim, Shell *shell, uint32_t body);

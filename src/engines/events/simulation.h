@@ -25,6 +25,9 @@
 /* Below this restitution a pair may part at a speed that is lost in round-off. */
 #define NEARLY_PLASTIC 0.01
 
+/* A box is tight if two radii can make up more than this share of a period. */
+#define TIGHT_SHARE 0.4
+
 /* One cache line: all that a neighbour needs to forecast a contact. Times count from the start of the epoch. */
 typedef struct {
     Vec3 position;
@@ -107,9 +110,11 @@ typedef struct {
     uint64_t collisions, wall_collisions, other_events;
     uint64_t extra_effort; /* All but EFFORT_PER_IMPACT for each impact, which the fast loop does not stop to add. */
     uint64_t idle_effort;
+    uint64_t steps; /* Of the models that ran before. */
     uint64_t simultaneous, capped, softened;
     double peak_energy, peak_momentum;
     double max_overlap, coarsest_touch; /* In diameters. */
+    double earlier_allowance;           /* For overlap, as the audit had it when this engine started. */
     int64_t overlap_pair[2];
 } Books;
 
@@ -248,6 +253,11 @@ static inline bool is_body(uint32_t partner)
 static inline int64_t partner_id(uint32_t partner)
 {
     return is_body(partner) ? (int64_t)partner : wall_id(partner - FIRST_WALL);
+}
+
+static inline uint32_t partner_of_id(int64_t id)
+{
+    return id >= 0 ? (uint32_t)id : FIRST_WALL + (uint32_t)wall_index(id);
 }
 
 static inline bool has_flag(const Simulation *sim, uint32_t body, unsigned flags)

@@ -1,0 +1,258 @@
+#include "engines/events/cache.h"
+
+#include "base/memory.h"
+#include "engines/events/epoch.h"
+#include "engines/events/lifetime.h"
+#include "engines/events/motion.h"
+#include "engines/events/shells.h"
+#include "engines/events/tuning.h"
+#include "space/geometry.h"
+
+enum { LINK_BYTES = 84, ROWS_PER_BLOCK = 128, LONGEST_ROW = 12 };
+
+static void transfer_finite(Archive *archive, double *values, size_t count)
+{
+    archive_doubles(archive, values, count);
+    bool finite = true;
+    for (size_t k = 0; k < count && archive->loading; k++) finite &= isfinite(values[k]) != 0;
+    archive_require(archive, finite);
+}
+
+static void transfer_sum(Archive *archive, Sum *sum)
+{
+    archive_double(archive, &sum->rounded);
+    archive_double(archive, &sum->remainder);
+}
+
+static void transfer_doubles(Archive *archive, double *const *values, size_t count)
+{
+    for (size_t k = 0; k < count; k++) archive_double(archive, values[k]);
+}
+
+/* The state has these sums at the clock. The engine has them at the last event. */
+static void transfer_books(Simulation *sim, Archive *archive)
+{
+    Books *books = &sim->books;
+    Swarm *swarm = &books->swarm;
+    Sum *const sums[] = {&books->ledger.dissipated, &books->ledger.work, &books->kinetic_integral, &books->virial};
+    for (size_t k = 0; k < COUNT_OF(sums); k++) transfer_sum(archive, sums[k]);
+    for (int k = 0; k < 3; k++) {
+        transfer_sum(archive, &books->ledger.impulse.axis[k]);
+        transfer_sum(archive, &books->ledger.angular_impulse.axis[k]);
+    }
+    archive_doubles(archive, books->wall_impulses, sim->setup->wall_count);
+    archive_doubles(archive, swarm->moment.axis, 3);
+    archive_doubles(archive, swarm->momentum.axis, 3);
+    double *const numbers[] = {
+        &swarm->time,          &swarm->mass,        &swarm->kinetic,       &swarm->change,
+        &swarm->change_moment, &books->peak_energy, &books->peak_momentum, &books->earlier_allowance,
+        &books->coarsest_touch};
+    transfer_doubles(archive, numbers, COUNT_OF(numbers));
+    archive_u64(archive, &books->other_events);
+    archive_require(archive, books->other_events < UINT64_C(1) << 60);
+}
+
+/* An epoch that is already over comes from a version with longer ones. */
+static bool run_fits(const Simulation *sim)
+{
+    bool fits = isfinite(absolute_time(sim, sim->clock)) && sim->last_event >= 0 && sim->clock >= sim->last_event &&
+                sim->epoch.first_event <= event_count(sim) && event_count(sim) < epoch_last_event(sim) &&
+                (sim->blocked == sim->nobody || (sim->blocked < sim->count && is_free(sim, sim->blocked)));
+    for (int k = 0; k < sim->dimension && sim->dimension > 1 && !sim->tight; k++)
+        fits &= sim->period[k] == 0 || (sim->longest_reach >= 0 && sim->longest_reach <= TIGHT_SHARE * sim->period[k]);
+    return fits;
+}
+
+static void transfer_run(Simulation *sim, Archive *archive)
+{
+    transfer_sum(archive, &sim->epoch.start);
+    archive_u64(archive, &sim->epoch.first_event);
+    archive_u64(archive, &sim->progress.events_at_instant);
+    archive_u32(archive, &sim->blocked);
+    archive_bool(archive, &sim->spins);
+    archive_bool(archive, &sim->tight);
+    archive_doubles(archive, sim->watch.momentum.axis, 3);
+    double *const numbers[] = {&sim->clock,
+                               &sim->last_event,
+                               &sim->packing_time,
+                               &sim->outgrown_time,
+                               &sim->longest_reach,
+                               &sim->progress.instant,
+                               &sim->progress.backlog,
+                               &sim->progress.backlog_time,
+                               &sim->progress.first_energy,
+                               &sim->watch.energy,
+                               &sim->watch.energy_scale,
+                               &sim->watch.momentum_scale};
+    transfer_doubles(archive, numbers, COUNT_OF(numbers));
+    archive_doubles(archive, sim->last_impacts, last_impact_count(sim->setup));
+    if (archive->loading) archive_require(archive, run_fits(sim));
+}
+
+/* ---- Every body ---- */
+
+/* One of the numbers that every body has in the cache. */
+typedef struct {
+    double *first;
+    size_t stride; /* In bytes. */
+} Column;
+
+static double *cell_of(Column column, uint32_t body)
+{
+    return (double *)((char *)column.first + body * column.stride);
+}
+
+/* The state has the velocities exactly if nothing accelerates, and the radii if nothing grows. */
+static size_t list_columns(Simulation *sim, Column columns[LONGEST_ROW])
+{
+    size_t count = 0;
+    columns[count++] = (Column){&sim->flights->time, sizeof(Flight)};
+    for (int k = 0; k < sim->dimension; k++) {
+        columns[count++] = (Column){&sim->flights->position.axis[k], sizeof(Flight)};
+        if (sim->presses) columns[count++] = (Column){&sim->flights->velocity.axis[k], sizeof(Flight)};
+    }
+    if (sim->motion == MOTION_GROWING) columns[count++] = (Column){&sim->flights->radius, sizeof(Flight)};
+    if (sim->spins && sim->dimension == 2) {
+        columns[count++] = (Column){&sim->rotations->angle, sizeof(Rotation)};
+        columns[count++] = (Column){&sim->rotations->time, sizeof(Rotation)};
+    }
+    for (int side = 0; side < 2 && sim->dimension == 1 && sim->extent > 0; side++)
+        columns[count++] = (Column){&sim->shells->laps[side], sizeof(Shell)};
+    return count;
+}
+
+static void transfer_flights(Simulation *sim, Archive *archive)
+{
+    Column columns[LONGEST_ROW];
+    const size_t width = list_columns(sim, columns);
+    double block[LONGEST_ROW * ROWS_PER_BLOCK];
+    for (uint32_t first = 0; first < sim->count && archive_good(archive); first += ROWS_PER_BLOCK) {
+        const uint32_t rows = sim->count - first < ROWS_PER_BLOCK ? sim->count - first : ROWS_PER_BLOCK;
+        for (size_t c = 0; c < width && !archive->loading; c++)
+            for (uint32_t row = 0; row < rows; row++) block[c * rows + row] = *cell_of(columns[c], first + row);
+        transfer_finite(archive, block, width * rows);
+        for (size_t c = 0; c < width && archive->loading; c++)
+            for (uint32_t row = 0; row < rows; row++) *cell_of(columns[c], first + row) = block[c * rows + row];
+    }
+}
+
+static void transfer_line(Simulation *sim, Archive *archive, uint32_t body)
+{
+    Shell *shell = &sim->shells[body];
+    uint32_t row[3] = {shell->neighbours[0], shell->neighbours[1], shell->near_walls != 0};
+    archive_u32s(archive, row, COUNT_OF(row));
+    if (!archive->loading) return;
+    for (int side = 0; side < 2; side++)
+        if (archive_require(archive, row[side] <= sim->nobody && row[side] != body))
+            shell->neighbours[side] = row[side];
+    shell->count = is_free(sim, body) ? 2 : 0;
+    if (row[2] != 0) shell_note_walls(sim, body);
+}
+
+/* ---- The few bodies with round-off or lasting contacts ---- */
+
+static void transfer_noise(Simulation *sim, Archive *archive, uint32_t body)
+{
+    transfer_finite(archive, &sim->noise[body], 1);
+    sim->shells[body].flags |= BODY_NOISY;
+}
+
+static void transfer_link(const Simulation *sim, Archive *archive, Link *link)
+{
+    archive_u32(archive, &link->partner);
+    archive_require(archive, is_body(link->partner) ? link->partner < sim->count
+                                                    : link->partner - FIRST_WALL < sim->setup->wall_count);
+    archive_doubles(archive, link->normal.axis, 3);
+    double *const numbers[] = {&link->force,          &link->sway_force, &link->reach,    &link->push,
+                               &link->push_amplitude, &link->leak,       &link->leak_rate};
+    transfer_doubles(archive, numbers, COUNT_OF(numbers));
+}
+
+static void transfer_hold(Simulation *sim, Archive *archive, uint32_t body)
+{
+    size_t link_count = archive->loading ? 0 : sim->holds[body]->link_count;
+    archive_count(archive, &link_count, LINK_BYTES);
+    if (archive->loading) {
+        if (!archive_require(archive, sim->presses && is_free(sim, body))) return;
+        Hold *made = allocate(1, sizeof(Hold) + link_count * sizeof(Link));
+        if (!archive_allocated(archive, made != NULL)) return;
+        made->link_count = link_count;
+        set_hold(sim, body, made);
+    }
+    Hold *hold = sim->holds[body];
+    transfer_finite(archive, hold->acceleration.axis, (size_t)sim->dimension);
+    transfer_finite(archive, hold->sway.axis, (size_t)sim->dimension);
+    archive_bool(archive, &hold->sways);
+    archive_u32(archive, &hold->sway_wall);
+    archive_double(archive, &hold->review);
+    archive_require(archive, hold->review >= 0 && (!hold->sways || hold->sway_wall < sim->setup->wall_count));
+    for (size_t k = 0; k < link_count; k++) transfer_link(sim, archive, &hold->links[k]);
+}
+
+typedef void BodyTransfer(Simulation *sim, Archive *archive, uint32_t body);
+
+/* The bodies that have a flag, in ascending order and each after its number. `nobody` ends the list. */
+static void transfer_flagged(Simulation *sim, Archive *archive, unsigned flag, BodyTransfer *transfer)
+{
+    for (uint32_t least = 0;;) {
+        uint32_t body = least;
+        while (!archive->loading && body < sim->count && !has_flag(sim, body, flag)) body++;
+        archive_u32(archive, &body);
+        if (!archive_require(archive, body >= least && body <= sim->nobody) || body == sim->nobody) return;
+        transfer(sim, archive, body);
+        least = body + 1;
+    }
+}
+
+static void transfer_simulation(Simulation *sim, Archive *archive)
+{
+    transfer_books(sim, archive);
+    transfer_run(sim, archive);
+    transfer_flights(sim, archive);
+    for (uint32_t body = 0; body < sim->count && sim->dimension == 1; body++) transfer_line(sim, archive, body);
+    transfer_flagged(sim, archive, BODY_NOISY, transfer_noise);
+    if (sim->presses) transfer_flagged(sim, archive, BODY_HELD, transfer_hold);
+}
+
+void simulation_save_cache(Simulation *sim, Archive *cache)
+{
+    transfer_simulation(sim, cache);
+}
+
+/* ---- Resuming ---- */
+
+/* The state counts the laps up to the clock, and a flight only those before its epoch. */
+static void take_back_laps(Simulation *sim, uint32_t index)
+{
+    Body body = {.position = point_of(sim, index, sim->clock).position};
+    wrap_into_box(&sim->setup->box, &body);
+    for (int k = 0; k < 3; k++)
+        if (body.image[k] != 0)
+            sim->images[index][k] = (int32_t)clamp((double)sim->images[index][k] - body.image[k], INT32_MIN, INT32_MAX);
+}
+
+static void complete_flights(Simulation *sim, Archive *cache)
+{
+    epoch_derive(sim);
+    for (uint32_t body = 0; body < sim->count; body++) {
+        archive_require(cache, sim->flights[body].time >= 0 && sim->flights[body].time <= sim->clock);
+        flag_flight(sim, body);
+        if (sim->extent > 0) take_back_laps(sim, body);
+    }
+}
+
+Simulation *simulation_resume(const Host *host, State *state, Archive *cache)
+{
+    Simulation *sim = simulation_create(host, state);
+    if (archive_allocated(cache, sim != NULL)) transfer_simulation(sim, cache);
+    if (archive_good(cache)) complete_flights(sim, cache);
+    if (archive_good(cache)) {
+        sim->frontier = sim->clock;
+        simulation_guard_bodies(sim);
+        tuning_start(sim);
+        schedule_all(sim);
+        if (archive_allocated(cache, !sim->out_of_memory)) return sim;
+    }
+    simulation_destroy(sim);
+    return NULL;
+}

@@ -1,0 +1,107 @@
+#include "engines/events/inherit.h"
+
+#include "base/memory.h"
+#include "engines/events/books.h"
+#include "engines/events/encounter.h"
+#include "engines/events/motion.h"
+
+/* ---- Lasting contacts ---- */
+
+/* The most that gravity and a vibrating wall can press a contact shut with. */
+static double strongest_pressing(const Simulation *sim)
+{
+    double shaking = 0;
+    for (size_t k = 0; k < sim->setup->wall_count; k++) shaking = greater(wall_shaking(&sim->setup->walls[k]), shaking);
+    return sim->gravity_size + shaking;
+}
+
+typedef struct {
+    double pressing;
+    bool closed;
+} ClosedTest;
+
+/* An edit may have moved the pair apart, or set it moving. Within a step along a curve, neither its gap nor its
+ * closing speed is quite 0. */
+static void test_closed(void *context, const Encounter *encounter)
+{
+    ClosedTest *test = context;
+    const Clearance now = path_clearance(&encounter->path, &encounter->obstacle, 0);
+    const double widest = encounter->obstacle.flat ? LASTING_SLACK * encounter->touching : lasting_gap(encounter);
+    const double slowest = sqrt(2 * test->pressing * greater(fabs(now.gap), encounter->touching));
+    test->closed |= fabs(now.gap) <= widest && fabs(now.rate) <= SLIP_SLACK * slowest + encounter->stillness &&
+                    encounter_is_nearest(encounter);
+}
+
+/* Until its island is settled the body falls freely, and its review is due at once. */
+static bool add_link(Simulation *sim, uint32_t body, Link link)
+{
+    Hold *old = sim->holds[body];
+    const size_t count = old != NULL ? old->link_count : 0;
+    Hold *hold = allocate(1, sizeof(Hold) + (count + 1) * sizeof(Link));
+    if (hold == NULL) return false;
+    *hold = (Hold){.acceleration = sim->setup->gravity, .link_count = count + 1};
+    for (size_t k = 0; k < count; k++) hold->links[k] = old->links[k];
+    hold->links[count] = link;
+    if (old == NULL) books_close_flight(sim, &sim->books, body);
+    drop_hold(sim, body);
+    set_hold(sim, body, hold);
+    return true;
+}
+
+static bool inherit_lasting(Simulation *sim, const ContactHistory *contact, double pressing)
+{
+    const uint32_t a = (uint32_t)contact->a, b = partner_of_id(contact->b);
+    const bool swapped = is_free(sim, b) && (b < a || !is_free(sim, a));
+    const uint32_t body = swapped ? b : a, partner = swapped ? a : b;
+    if (!is_free(sim, body) || are_linked(sim, body, partner)) return true;
+    ClosedTest test = {pressing, false};
+    visit_encounters(sim, body, partner, 0, 0, test_closed, &test);
+    if (!test.closed) return true;
+    const Link link = {.partner = partner,
+                       .normal = vec3_scale(contact->normal, swapped ? -1 : 1),
+                       .force = vec3_dot(contact->force, contact->normal)};
+    return add_link(sim, body, link);
+}
+
+/* ---- Pairs that a plastic impact left touching ---- */
+
+/* Only these impacts can leave a pair with no speed of parting. */
+static bool may_have_left_round_off(const Simulation *sim)
+{
+    const Setup *setup = sim->setup;
+    bool plastic = false;
+    for (size_t k = 0; k < setup->material_count * setup->material_count; k++)
+        plastic |= setup->laws[k].restitution < NEARLY_PLASTIC;
+    return sim->books.simultaneous > 0 || (plastic && sim->books.collisions > 0);
+}
+
+/* A closing speed is round-off if it is that of the fastest that the body can ever have moved. */
+static void note_creep(void *context, const Encounter *encounter)
+{
+    Simulation *sim = context;
+    const uint32_t body = encounter->body;
+    const Clearance now = path_clearance(&encounter->path, &encounter->obstacle, 0);
+    if (now.gap > encounter->touching || -now.rate <= encounter->stillness / 2) return;
+    const double fastest = sqrt(2 * greater(sim->books.peak_energy, sim->books.swarm.kinetic) / sim->shells[body].mass);
+    if (-now.rate > SPEED_ROUND_OFF * fastest || !encounter_is_nearest(encounter)) return;
+    sim->noise[body] = -4 * now.rate;
+    sim->shells[body].flags |= BODY_NOISY;
+}
+
+static void look_for_creep(void *context, uint32_t body, uint32_t partner)
+{
+    const Simulation *sim = context;
+    if (!are_clearly_apart(sim, body, sim->flights[body].position, partner, 0))
+        visit_encounters(sim, body, partner, 0, 0, note_creep, context);
+}
+
+bool inherit_contacts(Simulation *sim, const State *state)
+{
+    if (may_have_left_round_off(sim))
+        for (uint32_t body = 0; body < sim->count; body++)
+            if (is_free(sim, body)) visit_near_partners(sim, body, look_for_creep, sim);
+    const double pressing = strongest_pressing(sim);
+    for (size_t k = 0; k < state->contact_count && sim->presses; k++)
+        if (state->contacts[k].lasting && !inherit_lasting(sim, &state->contacts[k], pressing)) return false;
+    return true;
+}

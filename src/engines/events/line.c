@@ -1,0 +1,107 @@
+#include "engines/events/line.h"
+
+#include "base/memory.h"
+#include "engines/events/group.h"
+#include "engines/events/motion.h"
+#include "engines/events/shells.h"
+#include <stdlib.h>
+
+typedef struct {
+    double position, radius;
+    uint32_t body;
+    uint32_t rank; /* Among points that coincide. */
+    uint32_t next; /* The point that coincides with it on its right, or `nobody`. */
+    bool follows;  /* It is another's `next`. */
+} Station;
+
+static int compare_stations(const void *left, const void *right)
+{
+    const Station *a = left, *b = right;
+    if (a->position != b->position) return a->position < b->position ? -1 : 1;
+    if (a->rank != b->rank) return a->rank < b->rank ? -1 : 1;
+    return a->body < b->body ? -1 : 1;
+}
+
+/* Walks the line once, or a ring twice, giving each free body the one whose near edge it faces.
+ * That is not always the last one passed, as fixed bodies may lie within one another. */
+static void face_neighbours(Simulation *sim, const Station *stations, int side)
+{
+    const double direction = side == 0 ? 1 : -1;
+    uint32_t faced = sim->nobody;
+    double faced_edge = -INFINITY;
+    for (int lap = sim->extent > 0 ? 0 : 1, faced_lap = 1; lap < 2; lap++) {
+        for (uint32_t k = 0; k < sim->count; k++) {
+            const Station *station = &stations[side == 0 ? k : sim->count - 1 - k];
+            const double edge = direction * station->position + lap * sim->extent + station->radius;
+            Shell *shell = &sim->shells[station->body];
+            if (is_free(sim, station->body)) {
+                shell->neighbours[side] = faced != station->body ? faced : sim->nobody;
+                shell->laps[side] = direction * (lap - faced_lap);
+                shell->count = 2;
+            } else if (faced != sim->nobody && !is_free(sim, faced) && edge < faced_edge) {
+                continue;
+            }
+            faced = station->body;
+            faced_edge = edge;
+            faced_lap = lap;
+        }
+    }
+}
+
+bool points_coincide(const Simulation *sim, uint32_t body, uint32_t other)
+{
+    if (!has_flag(sim, body, BODY_POINT) || !has_flag(sim, other, BODY_POINT)) return false;
+    const PathPoint a = point_of(sim, body, sim->clock), b = point_of(sim, other, sim->clock);
+    const double travel = (fabs(a.velocity.x) + fabs(b.velocity.x)) * sim->absolute_clock;
+    const double size = fabs(a.position.x) + fabs(b.position.x) + travel + sim->extent;
+    const double separation = nearest_copy(sim, lanes_of(vec3_sub(a.position, b.position)))[0];
+    return fabs(separation) <= TRIGGER_SLACK * DISTANCE_ROUND_OFF * size;
+}
+
+/* Gives each chain of coinciding points one position to be sorted by, and ranks in the order of their contacts. */
+static void rank_points(const Simulation *sim, const State *state, Station *stations)
+{
+    for (size_t k = 0; k < state->contact_count; k++) {
+        const ContactHistory *contact = &state->contacts[k];
+        if (contact->b < 0 || contact->normal.x == 0 ||
+            !points_coincide(sim, (uint32_t)contact->a, (uint32_t)contact->b))
+            continue;
+        Station *left = &stations[contact->normal.x > 0 ? contact->b : contact->a];
+        Station *right = &stations[contact->normal.x > 0 ? contact->a : contact->b];
+        const bool across_period = sim->extent > 0 && fabs(left->position - right->position) > sim->extent / 2;
+        if (left->next != sim->nobody || right->follows || across_period) continue;
+        left->next = right->body;
+        right->follows = true;
+    }
+    for (uint32_t first = 0; first < sim->count && state->contact_count > 0; first++) {
+        if (stations[first].follows) continue;
+        for (const Station *left = &stations[first]; left->next != sim->nobody; left = &stations[left->next]) {
+            stations[left->next].position = left->position;
+            stations[left->next].rank = left->rank + 1;
+        }
+    }
+}
+
+bool line_up(Simulation *sim, const State *state)
+{
+    Station *stations = allocate(sim->count, sizeof *stations);
+    if (stations == NULL) return false;
+    for (uint32_t body = 0; body < sim->count; body++) {
+        stations[body] = (Station){sim->flights[body].position.x, radius_at(sim, body, 0), body, 0, sim->nobody, false};
+        clear_list(sim, &sim->shells[body]);
+        sim->shells[body].near_walls = 0;
+    }
+    rank_points(sim, state, stations);
+    qsort(stations, sim->count, sizeof *stations, compare_stations);
+    for (int side = 0; side < 2; side++) {
+        face_neighbours(sim, stations, side);
+        /* Only the outermost free bodies can reach a wall. */
+        for (uint32_t k = 0; k < sim->count; k++) {
+            const uint32_t body = stations[side == 0 ? k : sim->count - 1 - k].body;
+            shell_note_walls(sim, body);
+            if (is_free(sim, body)) break;
+        }
+    }
+    release(stations);
+    return true;
+}

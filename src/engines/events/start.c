@@ -1,0 +1,101 @@
+#include "engines/events/start.h"
+
+#include "engines/events/epoch.h"
+#include "engines/events/inherit.h"
+#include "engines/events/lifetime.h"
+#include "engines/events/line.h"
+#include "engines/events/resolve.h"
+#include "engines/events/stall.h"
+#include "engines/events/tuning.h"
+#include "engines/events/watch.h"
+
+static double packing_at(const Simulation *sim, double time)
+{
+    double volume = 0;
+    for (uint32_t body = 0; body < sim->count; body++)
+        volume += ball_volume(radius_at(sim, body, time), sim->dimension);
+    return volume / setup_volume(sim->setup);
+}
+
+/* INFINITY if growth never gets there. The volume is a polynomial that only rises, so bisection is safe. */
+static double time_of_packing(const Simulation *sim, double packing)
+{
+    if (packing_at(sim, 0) >= packing) return 0;
+    if (!(sim->epoch.fastest_growth > 0 && setup_volume(sim->setup) > 0)) return INFINITY;
+    double early = 0,
+           late = vec3_length(vec3_sub(sim->setup->box.max, sim->setup->box.min)) / sim->epoch.fastest_growth;
+    for (double middle; (middle = (early + late) / 2) > early && middle < late;)
+        *(packing_at(sim, middle) >= packing ? &late : &early) = middle;
+    return late;
+}
+
+/* The sum of the two largest radii. */
+static double longest_reach_at(const Simulation *sim, double time)
+{
+    double largest = 0, second = 0;
+    for (uint32_t body = 0; body < sim->count; body++) {
+        const double radius = radius_at(sim, body, time);
+        second = greater(lesser(radius, largest), second);
+        largest = greater(radius, largest);
+    }
+    return largest + second;
+}
+
+/* Finds when growth will stop the run, and how large the bodies can get until then. */
+static void size_up(Simulation *sim)
+{
+    double shortest = INFINITY;
+    for (int k = 0; k < sim->dimension; k++)
+        if (sim->period[k] > 0) shortest = lesser(sim->period[k], shortest);
+    sim->packing_time = sim->setup->stop.packing > 0 ? time_of_packing(sim, sim->setup->stop.packing) : INFINITY;
+    sim->outgrown_time = INFINITY;
+    for (uint32_t body = 0; body < sim->count && sim->motion == MOTION_GROWING; body++)
+        if (growth_of(sim, body) > 0)
+            sim->outgrown_time =
+                lesser((shortest / 2 - radius_at(sim, body, 0)) / growth_of(sim, body), sim->outgrown_time);
+
+    const bool grows = sim->epoch.fastest_growth > 0 && sim->extent > 0;
+    const double last = grows ? lesser(time_of_packing(sim, 1), sim->outgrown_time) : 0;
+    sim->longest_reach = longest_reach_at(sim, last);
+    sim->tight = sim->dimension == 1 ? sim->extent > 0 && sim->count <= 2 : sim->longest_reach > TIGHT_SHARE * shortest;
+    sim->packing_time += sim->absolute_clock;
+    sim->outgrown_time += sim->absolute_clock;
+}
+
+/* The first epoch is short of the events that the state has counted towards the next reading. */
+static void begin_epoch(Simulation *sim, const State *state)
+{
+    sim->epoch.start = (Sum){sim->absolute_clock, 0};
+    sim->epoch.first_event = event_count(sim);
+    const uint64_t most = epoch_last_event(sim) - sim->epoch.first_event - 1;
+    sim->books.other_events = state->record.events_since_reading < most ? state->record.events_since_reading : most;
+    for (size_t body = 0; body < last_impact_count(sim->setup); body++)
+        sim->last_impacts[body] =
+            state->last_impacts != NULL ? state->last_impacts[body] - sim->absolute_clock : -INFINITY;
+    epoch_derive(sim);
+}
+
+static carom_status launch(Simulation *sim, const State *state, Fault *fault)
+{
+    begin_epoch(sim, state);
+    size_up(sim);
+    simulation_guard_bodies(sim);
+    epoch_open(sim);
+    stall_start(sim);
+    if (sim->dimension == 1 && !line_up(sim, state)) return fail_memory(fault);
+    tuning_start(sim);
+    if (sim->out_of_memory || (state->under_way && !inherit_contacts(sim, state))) return fail_memory(fault);
+    TRY(resolve_start(sim, fault));
+    schedule_all(sim);
+    watch_start(sim);
+    return CAROM_OK;
+}
+
+carom_status simulation_start(const Host *host, State *state, Simulation **started, Fault *fault)
+{
+    Simulation *sim = simulation_create(host, state);
+    const carom_status status = sim != NULL ? launch(sim, state, fault) : fail_memory(fault);
+    if (status != CAROM_OK) simulation_destroy(sim);
+    *started = status == CAROM_OK ? sim : NULL;
+    return status;
+}
