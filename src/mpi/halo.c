@@ -184,6 +184,7 @@ static void swap_buffers(Halo *halo, const HaloList *out, const HaloList *in, si
     MPI_Waitall((int)(request - halo->requests), halo->requests, MPI_STATUSES_IGNORE);
 }
 
+/* An event gives the angles of its parties, ghosts included. In 2D the spin has no x, so the angle travels there. */
 static void refresh_ghosts(Team *team, Grains *grains)
 {
     Halo *halo = (Halo *)team;
@@ -192,14 +193,17 @@ static void refresh_ghosts(Team *team, Grains *grains)
          grain++) {
         *out++ = grains->balls[*grain].centre;
         *out++ = grains->motions[*grain].velocity;
-        *out++ = grains->motions[*grain].spin;
+        const Vec3 spin = grains->motions[*grain].spin;
+        *out++ = grains->has_angles ? vec3(grains->angles[*grain], 0, spin.z) : spin;
     }
     swap_buffers(halo, &halo->originals, &halo->ghosts, STATE_VECTORS, TAG_STATES);
     const Vec3 *in = (const Vec3 *)halo->ghosts.buffer;
     for (const uint32_t *grain = halo->ghosts.grains; grain < halo->ghosts.grains + halo->ghosts.count; grain++) {
         grains->balls[*grain].centre = *in++;
         grains->motions[*grain].velocity = *in++;
-        grains->motions[*grain].spin = *in++;
+        const Vec3 spin = *in++;
+        grains->motions[*grain].spin = grains->has_angles ? vec3(0, 0, spin.z) : spin;
+        if (grains->has_angles) grains->angles[*grain] = spin.x;
     }
 }
 
