@@ -4,6 +4,7 @@
  * For the linear law the scale is 1. */
 #pragma once
 
+#include "math/scalar.h"
 #include "model/material.h"
 #include <math.h>
 
@@ -45,4 +46,26 @@ static inline double dashpot_coefficient(Dashpot dashpot, double mass, double sc
 static inline double spring_energy(const SpringLaw *law, bool hertz, double overlap, double scale)
 {
     return (hertz ? 0.4 : 0.5) * law->stiffness * scale * overlap * overlap;
+}
+
+/* A soft contact is the linear one behind a lever: its spring is compressed by only `scale` times each change of the
+ * overlap, and its forces are scaled to match. Whatever the scale does, energy is conserved as before, and an impact
+ * has the same outcome and only takes longer. The scale starts at what gives `frequency`, and rises as 1 / (1 - overlap
+ * / depth)^2 until it is 1. So no load makes the overlap more than `depth` deeper than it would be. */
+typedef struct {
+    double frequency, depth;
+} SoftLaw;
+
+typedef struct {
+    double scale, compression;
+    double frequency_share; /* Small oscillations have at most this share of the linear contact's frequency. */
+} Softness;
+
+/* `frequency` is that of the linear contact. */
+static inline Softness spring_softness(const SoftLaw *law, double frequency, double overlap)
+{
+    const double first = lesser(law->frequency / frequency, 1);
+    const double soft_part = lesser(overlap, law->depth * (1 - sqrt(first)));
+    const double growth = law->depth / (law->depth - soft_part), scale = first * growth * growth;
+    return (Softness){scale, first * growth * soft_part + (overlap - soft_part), scale * sqrt(3 - 2 / growth)};
 }

@@ -9,6 +9,7 @@ typedef struct {
     bool hertz, attraction;
     bool root_damping; /* Some dashpot has a per_root_mass. */
     bool friction, static_friction, rolling;
+    bool soft; /* Some contacts may be. */
 } SpringTerms;
 
 typedef struct {
@@ -43,9 +44,10 @@ typedef struct {
     Vec3Lanes normal;   /* From b to a. */
     Vec3Lanes velocity; /* Of a's surface relative to b's. */
     Lanes overlap;
-    Lanes mass;      /* Reduced. */
-    Lanes scale;     /* See spring.h. It is 0 where the two no longer touch. */
-    Lanes root_mass; /* sqrt(mass / scale) */
+    Lanes compression; /* Of the normal spring. It is the overlap, unless the contact is soft. */
+    Lanes mass;        /* Reduced. */
+    Lanes scale;       /* See spring.h. It is 0 where the two no longer touch. */
+    Lanes root_mass;   /* sqrt(mass / scale) */
 } SpringTouch;
 
 /* Sets the scale, which comes as 1 or 0, and root_mass. The overlap must be positive even where the scale is 0. */
@@ -60,6 +62,18 @@ ALWAYS_INLINE void spring_scale_touch(SpringTerms terms, SpringTouch *touch, Lan
     if (terms.root_damping) touch->root_mass = lanes_sqrt(mass);
 }
 
+/* As spring_softness, for the lanes in `soft`. The others keep their scale and compression. */
+ALWAYS_INLINE void spring_soften_touch(const SoftLaw *law, Lanes stiffness, LaneMask soft, SpringTouch *touch)
+{
+    const Lanes one = lanes_all(1);
+    const Lanes first =
+        lanes_select(soft, lanes_lesser(law->frequency * lanes_sqrt(touch->mass / stiffness), one), one);
+    const Lanes soft_part = lanes_lesser(touch->overlap, law->depth * (1 - lanes_sqrt(first)));
+    const Lanes growth = law->depth / (law->depth - soft_part);
+    touch->scale *= first * growth * growth;
+    touch->compression = first * growth * soft_part + (touch->overlap - soft_part);
+}
+
 ALWAYS_INLINE Lanes dashpot_lanes(SpringTerms terms, const DashpotLanes *dashpot, const SpringTouch *touch)
 {
     const Lanes given = dashpot->per_mass * touch->mass;
@@ -70,7 +84,8 @@ ALWAYS_INLINE Lanes dashpot_lanes(SpringTerms terms, const DashpotLanes *dashpot
 ALWAYS_INLINE Lanes spring_normal_force(SpringTerms terms, const SpringLawLanes *law, const SpringTouch *touch,
                                         Lanes parting_speed)
 {
-    const Lanes force = law->stiffness * touch->overlap - dashpot_lanes(terms, &law->damping, touch) * parting_speed;
+    const Lanes force =
+        law->stiffness * touch->compression - dashpot_lanes(terms, &law->damping, touch) * parting_speed;
     return terms.attraction ? force : lanes_greater(force, lanes_all(0));
 }
 
@@ -83,7 +98,8 @@ typedef struct {
 ALWAYS_INLINE Shear shear_trial(SpringTerms terms, const SpringLawLanes *law, const SpringTouch *touch,
                                 Vec3Lanes stretch, Vec3Lanes slip, double step)
 {
-    stretch = vec3_lanes_across(vec3_lanes_add_scaled(stretch, slip, lanes_all(step)), touch->normal);
+    const Lanes per_slip = terms.soft ? touch->scale * step : lanes_all(step);
+    stretch = vec3_lanes_across(vec3_lanes_add_scaled(stretch, slip, per_slip), touch->normal);
     Shear shear = {.viscous = vec3_lanes_scale(slip, dashpot_lanes(terms, &law->tangential_damping, touch))};
     shear.total = vec3_lanes_add_scaled(shear.viscous, stretch, law->tangential_stiffness);
     shear.size_squared = vec3_lanes_dot(shear.total, shear.total);

@@ -51,7 +51,7 @@ def run_lammps(folder, law):
         write_dump all custom end.dump x y z vx vy vz omegax omegay omegaz modify sort id format float %.17g
     """
     (folder / "in.bed").write_text(script)
-    subprocess.run(["lmp", "-in", "in.bed", "-log", "none", "-screen", "none"], cwd=folder, check=True, timeout=100)
+    subprocess.run(["lmp", "-in", "in.bed", "-log", "none", "-screen", "none"], cwd=folder, check=True, timeout=600)
     return np.loadtxt(folder / "end.dump", skiprows=9)
 
 

@@ -1,7 +1,9 @@
 /* Stepping and leaping towards a goal, and the rules that end a run. */
+#include "engines/spring/facts.h"
 #include "engines/spring/flight.h"
 #include "engines/spring/layout.h"
 #include "engines/spring/step.h"
+#include "engines/spring/stride.h"
 
 enum { MOST_LEAPING_BODIES = 400 }; /* With more, a leap is seldom long enough to pay for the search. */
 static const double longest_leap = 0x1p52, most_steps = 0x1p62;
@@ -62,38 +64,63 @@ static bool may_leap(const Spring *spring)
 
 static bool may_try_flight(const Spring *spring)
 {
-    return spring->contact_count == 0 && spring->tally.steps >= spring->flight.next_try && may_leap(spring);
+    const uint64_t now = is_adaptive(spring) ? spring->tally.effort : spring->tally.steps;
+    return spring->contact_count == 0 && now >= spring->flight.next_try && may_leap(spring);
 }
 
 /* Looking changes nothing, so it does not matter whether the goal asks for it. */
-static bool has_ended(const Spring *spring, const Goal *goal, Halt *halt)
+static bool has_ended(Spring *spring, const Goal *goal, Halt *halt)
 {
     const StopRule *stop = &spring->setup->stop;
     if (stop->on_contact && is_about_to_stop_on_contact(spring)) {
         *halt = HALT_CONTACT;
         return true;
     }
-    /* A free flight knows for itself when it is the last, unless drag bends it. */
-    const bool unsure = spring->contact_count > 0 || spring->team != NULL || spring->has_applied_forces;
-    const bool is_due = spring->tally.steps % spring->settings.patience == 0 || may_try_flight(spring);
-    if (!is_due || !(stop->rest || (goal->may_finish && unsure))) return false;
-    const Calm calm = find_calm(spring);
-    if (calm == CALM_NOT || has_impact_under_way(spring)) return false;
-    if (goal->may_finish && unsure) *halt = HALT_FINISHED;
-    if (calm == CALM_STILL && stop->rest) *halt = HALT_REST;
+    if (!(stop->rest || goal->may_finish) || !(is_review_due(spring) || may_try_flight(spring))) return false;
+    if (stop->rest && spring_is_at_rest(spring)) {
+        *halt = HALT_REST;
+    } else if (goal->may_finish && spring_has_finished(spring, 0)) {
+        *halt = HALT_FINISHED;
+    }
     return *halt != HALT_PAUSED;
+}
+
+/* An impact that should leave a body at rest leaves it creeping by the step's error. Nobody waits for that to arrive.
+ */
+static bool is_last_flight(Spring *spring, double time_to_touch)
+{
+    const Settings *settings = &spring->settings;
+    const double creep = square(settings->frequency * settings->step) * settings->speed / 4;
+    const bool far_off = time_to_touch * creep > DEFAULT_OVERLAP * settings->smallest_radius;
+    return time_to_touch == INFINITY ||
+           spring_has_finished(spring, far_off && spring->tally.collisions > 0 ? creep : 0);
+}
+
+/* The search for a leap tries every pair, so a shorter leap than this does not pay for it. */
+static double shortest_leap(const Spring *spring)
+{
+    const double count = (double)spring->grains.count, by_steps = (8 + count / 2) * spring->settings.step;
+    return is_adaptive(spring) ? greater(count / 4 * spring->skin / spring->settings.speed, by_steps) : by_steps;
+}
+
+static void put_off_flight(Spring *spring)
+{
+    const uint64_t count = spring->grains.count;
+    const uint64_t wait = 8 + (count <= MOST_LEAPING_BODIES ? count / 2 : 16 * count);
+    spring->flight.next_try = is_adaptive(spring) ? spring->tally.effort + 16 * wait : spring->tally.steps + wait;
 }
 
 static bool take_off(Spring *spring)
 {
     const uint64_t count = spring->grains.count, now = spring->tally.steps;
-    bool endless;
-    const double steps = steps_of_free_flight(spring, &endless);
+    double time_to_touch;
+    const double steps = steps_of_free_flight(spring, shortest_leap(spring), &time_to_touch);
     spring->tally.effort += 4 + count;
     if (steps == 0) {
-        spring->flight.next_try = now + 8 + (count <= MOST_LEAPING_BODIES ? count / 2 : 16 * count);
+        put_off_flight(spring);
         return false;
     }
+    const bool endless = is_last_flight(spring, time_to_touch);
     catch_up(spring);
     spring->tally.effort += 20 + count * count / 8;
     spring->flight = (Flight){.from = now, .to = now + (uint64_t)lesser(steps, longest_leap), .endless = endless};
@@ -104,9 +131,9 @@ static bool take_off(Spring *spring)
 static bool fall_asleep(Spring *spring)
 {
     const uint64_t now = spring->tally.steps;
-    if (now % spring->settings.patience != 0 || !may_leap(spring) || spring->setup->spring.step > 0) return false;
+    if (!is_review_due(spring) || !may_leap(spring) || spring->setup->spring.step > 0) return false;
     if (spring->contact_count == 0 || !is_at_rest_to_round_off(spring) || has_impact_under_way(spring)) return false;
-    spring->flight = (Flight){.from = now, .to = now + (uint64_t)longest_leap, .endless = true, .asleep = true};
+    spring->flight = (Flight){.from = now, .to = now + (uint64_t)longest_leap, .kind = FLIGHT_ASLEEP, .endless = true};
     return true;
 }
 
@@ -123,6 +150,14 @@ static uint64_t first_step_reaching(const Spring *spring, double time)
     return low;
 }
 
+static carom_status complete_stride(Spring *spring, Fault *fault)
+{
+    const Flight flight = spring->flight;
+    spring->flight = (Flight){.next_try = flight.next_try};
+    spring->tally.steps = flight.from;
+    return take_step(spring, flight.to - flight.from, fault);
+}
+
 static carom_status fly_towards(Spring *spring, double time, Fault *fault)
 {
     const uint64_t to = spring->flight.to;
@@ -137,11 +172,25 @@ static carom_status fly_towards(Spring *spring, double time, Fault *fault)
     spring->tally.steps = wanted < to ? wanted : to;
     spring->tally.time = time_of_step(spring, spring->tally.steps);
     if (spring->tally.steps < to) return CAROM_OK;
-    const bool asleep = spring->flight.asleep;
+    if (spring->flight.kind == FLIGHT_STRIDE) return complete_stride(spring, fault);
+    const bool asleep = spring->flight.kind == FLIGHT_ASLEEP;
     land(spring);
     if (asleep) return CAROM_OK;
     pose_walls(spring, spring->tally.time);
-    return find_forces(spring, 0) ? CAROM_OK : spring_fail_memory(spring, fault);
+    /* A stride is planned from the lists, so they must be good before it. */
+    const bool listed = !is_adaptive(spring) || lay_out(spring);
+    return listed && find_forces(spring, 0) ? CAROM_OK : spring_fail_memory(spring, fault);
+}
+
+/* A stride that would pass the goal waits, as a flight, until a later goal asks for its end. */
+static carom_status step_towards(Spring *spring, double time, Fault *fault)
+{
+    const uint64_t now = spring->tally.steps, stride = next_stride(spring);
+    if (stride == 1 || !step_reaches(time_of_step(spring, now + stride - 1), spring->settings.step, time))
+        return take_step(spring, stride, fault);
+    spring->flight =
+        (Flight){.from = now, .to = now + stride, .next_try = spring->flight.next_try, .kind = FLIGHT_STRIDE};
+    return fly_towards(spring, time, fault);
 }
 
 static bool should_pause(Spring *spring, const Goal *goal, uint64_t recorded)
@@ -174,7 +223,7 @@ static carom_status pursue(Spring *spring, const Goal *goal, Halt *halt, Fault *
         } else if (has_ended(spring, goal, halt)) {
             break;
         } else if (!(may_try_flight(spring) ? take_off(spring) : fall_asleep(spring))) {
-            TRY(take_step(spring, fault));
+            TRY(step_towards(spring, goal->time, fault));
         }
     }
     return CAROM_OK;

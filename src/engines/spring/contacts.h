@@ -13,7 +13,8 @@ enum {
     CONTACT_LASTING = 8, /* And another. */
     CONTACT_AWAITED =
         16, /* It was lasting under a hard model, so it may not have been pressed in. See holds_across_gap. */
-    CONTACT_FLAG_BITS = 5,
+    CONTACT_SOFT = 32, /* See SoftLaw. */
+    CONTACT_FLAG_BITS = 6,
     CONTACT_FLAGS = (1 << CONTACT_FLAG_BITS) - 1
 };
 

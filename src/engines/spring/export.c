@@ -7,10 +7,13 @@
 static Ledger present_ledger(const Spring *spring)
 {
     Ledger ledger = spring->ledger;
-    book_rates(&ledger, &spring->rates, spring->lag);
+    book_rates(&ledger, &spring->rates, spring->lag + time_in_stride(spring));
     for (size_t i = 0; (spring->lag > 0 || is_flying(spring)) && i < spring->grains.count; i++)
         if (is_own(spring, i)) present_body(spring, i, &ledger);
-    if (spring->terms.friction || spring->terms.rolling) sum_add(&ledger.dissipated, -elastic_energy(spring).shear);
+    if (spring->terms.friction || spring->terms.rolling || time_in_stride(spring) > 0) {
+        const ElasticEnergy elastic = elastic_energy(spring);
+        sum_add(&ledger.dissipated, elastic.lost_in_stride - elastic.shear);
+    }
     return ledger;
 }
 
@@ -24,8 +27,11 @@ void spring_export_totals(const Spring *spring, State *state)
                              .max_overlap = deepest.depth,
                              .overlap_pair = {deepest.pair[0], deepest.pair[1]}};
     spring_tally(spring, &state->totals.tally, state->wall_impulses);
-    state->record = (ModelRecord){
-        .step = settings->step, .stiffness = settings->default_stiffness, .initial_overlap = settings->initial_overlap};
+    state->record = (ModelRecord){.step = settings->step,
+                                  .stiffness = settings->default_stiffness,
+                                  .soft_frequency = settings->soft.frequency,
+                                  .initial_overlap = settings->initial_overlap,
+                                  .step_error = spring_tolerances(spring).energy};
     flow_copy(&state->flow, &spring->flow, spring->setup);
 }
 
@@ -34,6 +40,7 @@ void spring_import_totals(Spring *spring, const State *state)
     const Totals *totals = &state->totals;
     spring->settings.step = state->record.step;
     spring->settings.default_stiffness = state->record.stiffness;
+    spring->settings.soft.frequency = state->record.soft_frequency;
     spring->tally = totals->tally;
     spring->ledger = totals->ledger;
     spring->peak_kinetic = totals->peak_energy;
@@ -99,6 +106,7 @@ static void export_contact(void *context, const Contact *contact)
                                     .roll = contact->history.roll,
                                     .lasting = flags & CONTACT_LASTING,
                                     .aged = flags & CONTACT_AGED,
+                                    .soft = flags & CONTACT_SOFT,
                                     .slipping = flags & CONTACT_SLIPPING,
                                     .in_impact = flags & CONTACT_IMPACT};
     if (contact->watch == NULL) {
@@ -116,9 +124,9 @@ void spring_export_contacts(const Spring *spring, HistoryVisitor *visit, void *c
 
 static uint32_t flags_of(const ContactHistory *history)
 {
-    const uint32_t slipping = history->slipping ? CONTACT_SLIPPING : 0;
-    if (history->lasting) return slipping | CONTACT_AGED | CONTACT_LASTING;
-    return slipping | (history->aged ? CONTACT_AGED : 0) | (history->in_impact ? CONTACT_IMPACT : 0);
+    const uint32_t law = (history->slipping ? CONTACT_SLIPPING : 0) | (history->soft ? CONTACT_SOFT : 0);
+    if (history->lasting) return law | CONTACT_AGED | CONTACT_LASTING;
+    return law | (history->aged ? CONTACT_AGED : 0) | (history->in_impact ? CONTACT_IMPACT : 0);
 }
 
 Contact spring_import_contact(const ContactHistory *history)

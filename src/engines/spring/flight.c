@@ -1,15 +1,6 @@
 #include "engines/spring/flight.h"
 
-#include "engines/spring/survey.h"
 #include <float.h>
-
-enum { MOST_GLIDING_BODIES = 400 };
-
-/* Below this share of the scene's speed, and of what presses a body, it counts as being at rest. */
-static const double resting_speed = 1e-5, resting_acceleration = 1e-4;
-
-/* The share of its speed that drag may take in one leap. */
-static const double drag_per_leap = 0.02;
 
 /* One step of classical Runge-Kutta, which is exact without drag. It integrates the ledger's terms too. */
 static void fly(const Spring *spring, Body *body, double time, Rates *mean, double *mean_kinetic)
@@ -41,11 +32,64 @@ double time_in_flight(const Spring *spring)
     return !is_flying(spring) ? 0 : (double)(spring->tally.steps - spring->flight.from) * spring->settings.step;
 }
 
+double time_in_stride(const Spring *spring)
+{
+    return spring->flight.kind == FLIGHT_STRIDE ? time_in_flight(spring) : 0;
+}
+
+/* The means over the part of a stride that has passed. Outside a stride they are the stored values. */
+static double time_to_midway(const Spring *spring)
+{
+    return time_in_stride(spring) > 0 ? spring->lag + time_in_stride(spring) / 2 : 0;
+}
+
+static Vec3 midway_velocity(const Spring *spring, size_t grain)
+{
+    return vec3_add_scaled(spring->grains.motions[grain].velocity, grain_acceleration(spring, grain),
+                           time_to_midway(spring));
+}
+
+static Vec3 midway_spin(const Spring *spring, size_t grain)
+{
+    const Grains *grains = &spring->grains;
+    if (time_in_stride(spring) == 0 || !is_own_and_free(spring, grain)) return grains->motions[grain].spin;
+    return vec3_add_scaled(grains->motions[grain].spin, grains->loads[grain].twist,
+                           time_to_midway(spring) * grains->anchors[grain].spin_response);
+}
+
+/* The body has its present velocity already. The rates were found where the stride began, so this books what the
+ * loads do beyond them as the body moves and gains speed. */
+static void move_within_stride(const Spring *spring, size_t grain, Body *body, Ledger *ledger)
+{
+    const double time = time_in_stride(spring);
+    const Vec3 travel = vec3_scale(midway_velocity(spring, grain), time);
+    const Vec3 gain = vec3_scale(grain_acceleration(spring, grain), time);
+    body->position = vec3_add(body->position, travel);
+    if (ledger == NULL) return;
+    vector_sum_add(&ledger->angular_impulse, vec3_scale(vec3_cross(travel, gain), body->mass / 2));
+    sum_add(&ledger->work, vec3_dot(kind_of(spring, grain)->force, gain) * time / 2);
+}
+
+StrideWork work_within_stride(const Spring *spring, const Contact *contact, const Touch *touch)
+{
+    const double time = time_in_stride(spring);
+    const Ball *balls = spring->grains.balls;
+    const int64_t a = contact->a, b = contact->b;
+    const Vec3 other = b < 0 ? spring->poses[wall_index(b)].velocity : midway_velocity(spring, b);
+    const Vec3 other_spin = b < 0 ? vec3(0, 0, 0) : midway_spin(spring, b), spin = midway_spin(spring, a);
+    const Vec3 rim = vec3_add_scaled(vec3_scale(spin, balls[a].radius), other_spin, b < 0 ? 0 : balls[b].radius);
+    const Vec3 slip = vec3_sub(vec3_sub(midway_velocity(spring, a), other), vec3_cross(rim, touch->normal));
+    const Vec3 rolling = vec3_scale(vec3_cross(vec3_sub(spin, other_spin), touch->normal), touch->radius);
+    const History *history = &contact->history;
+    return (StrideWork){-elastic_force(spring, touch) * vec3_dot(slip, touch->normal) * time,
+                        -(vec3_dot(history->last_force, slip) + vec3_dot(history->last_roll_force, rolling)) * time};
+}
+
 Body present_body(const Spring *spring, size_t grain, Ledger *ledger)
 {
     const Grains *grains = &spring->grains;
-    const bool flying = is_flying(spring) && !spring->flight.asleep;
-    const double duration = flying ? time_in_flight(spring) : spring->lag;
+    const bool flying = is_flying(spring) && spring->flight.kind == FLIGHT_FREE;
+    const double ahead = time_in_stride(spring), duration = flying ? time_in_flight(spring) : spring->lag + ahead;
     Body body = grains_body(grains, grain);
     Rates rates = {0};
     if (grains->roles[grain] & ROLE_FIXED) {
@@ -60,19 +104,32 @@ Body present_body(const Spring *spring, size_t grain, Ledger *ledger)
         body.spin = vec3_add_scaled(body.spin, load->twist, duration * grains->anchors[grain].spin_response);
         rates.force = vec3_scale(spring->setup->gravity, body.mass);
         rates.torque = vec3_cross(body.position, rates.force);
+        if (ahead > 0) move_within_stride(spring, grain, &body, ledger);
     }
-    if (is_flying(spring) && grains->has_angles) body.angle += body.spin.z * time_in_flight(spring);
+    if (is_flying(spring) && grains->has_angles) body.angle += midway_spin(spring, grain).z * time_in_flight(spring);
     if (ledger != NULL) book_rates(ledger, &rates, duration);
     wrap_into_box(&spring->setup->box, &body);
     return body;
 }
 
+static double mean_kinetic_in_stride(const Spring *spring, size_t grain)
+{
+    const Vec3 velocity = midway_velocity(spring, grain);
+    const Vec3 gain = vec3_scale(grain_acceleration(spring, grain), time_in_stride(spring));
+    return spring->grains.identities[grain].mass * (vec3_dot(velocity, velocity) + vec3_dot(gain, gain) / 12) / 2;
+}
+
 double flight_kinetic_integral(const Spring *spring)
 {
     double mean_kinetic = 0;
-    for (size_t i = 0; is_flying(spring) && !spring->flight.asleep && i < spring->grains.count; i++) {
+    for (size_t i = 0; is_flying(spring) && spring->flight.kind != FLIGHT_ASLEEP && i < spring->grains.count; i++) {
+        if (!is_own_and_free(spring, i)) continue;
         Body body = grains_body(&spring->grains, i);
-        if (is_own_and_free(spring, i)) fly(spring, &body, time_in_flight(spring), &(Rates){0}, &mean_kinetic);
+        if (spring->flight.kind == FLIGHT_STRIDE) {
+            mean_kinetic += mean_kinetic_in_stride(spring, i);
+        } else {
+            fly(spring, &body, time_in_flight(spring), &(Rates){0}, &mean_kinetic);
+        }
     }
     return mean_kinetic * time_in_flight(spring);
 }
@@ -103,8 +160,9 @@ static void alight(Spring *spring)
 
 void land(Spring *spring)
 {
-    (spring->flight.asleep ? wake : alight)(spring);
-    spring->flight = (Flight){.next_try = spring->tally.steps};
+    (spring->flight.kind == FLIGHT_ASLEEP ? wake : alight)(spring);
+    spring->flight = (Flight){0};
+    spring->plan.until = 0;
 }
 
 /* A body's course. Drag may change its acceleration by up to `doubt`. */
@@ -113,85 +171,66 @@ typedef struct {
     double radius, doubt;
 } Course;
 
-typedef struct {
-    const Spring *spring;
-    bool steady;  /* Contacts hold every body to the velocity that it has. */
-    double slack; /* Slower than this is not moving. */
-} Outlook;
-
-/* When gap + rate t + acceleration t^2 / 2 first falls to 0. */
-static double time_to_close(double gap, double rate, double acceleration)
-{
-    gap = greater(gap, 0);
-    const double discriminant = square(rate) - 2 * acceleration * gap;
-    if (discriminant < 0) return INFINITY;
-    if (rate < 0) return 2 * gap / (sqrt(discriminant) - rate);
-    return acceleration < 0 ? (rate + sqrt(discriminant)) / -acceleration : INFINITY;
-}
-
 /* A convex thing lies behind the plane at its nearest point, so it is reached no sooner than that plane. */
-static double time_to_plane(const Outlook *outlook, const Course *course, double gap, Vec3 normal)
+static double time_to_plane(const Course *course, double gap, Vec3 normal)
 {
     const double rate = vec3_dot(course->velocity, normal);
-    return time_to_close(gap, fabs(rate) < outlook->slack ? 0 : rate,
-                         vec3_dot(course->acceleration, normal) - course->doubt);
+    return time_to_close(gap, rate, vec3_dot(course->acceleration, normal) - course->doubt);
 }
 
-static double time_to_travel(const Outlook *outlook, const Course *course, double distance)
+static double time_to_travel(const Course *course, double distance)
 {
     const double speed = vec3_length(course->velocity);
-    return time_to_close(distance, speed < outlook->slack ? 0 : -speed,
-                         -vec3_length(course->acceleration) - course->doubt);
+    return time_to_close(distance, -speed, -vec3_length(course->acceleration) - course->doubt);
 }
 
-static double time_to_pair(const Outlook *outlook, const Course *a, const Course *b)
+static double time_to_pair(const Spring *spring, const Course *a, const Course *b)
 {
-    const Box *box = &outlook->spring->setup->box;
+    const Box *box = &spring->setup->box;
     const Course relative = {nearest_image(box, vec3_sub(a->position, b->position)), vec3_sub(a->velocity, b->velocity),
                              vec3_sub(a->acceleration, b->acceleration), a->radius + b->radius, a->doubt + b->doubt};
     const double distance = vec3_length(relative.position), gap = distance - relative.radius;
     if (relative.radius == 0) return INFINITY;
-    if (gap < -2 * outlook->spring->settings.blur) return time_to_travel(outlook, &relative, 0);
-    double time = time_to_plane(outlook, &relative, gap, vec3_scale(relative.position, 1 / distance));
+    if (gap < -2 * spring->settings.blur) return time_to_travel(&relative, 0);
+    double time = time_to_plane(&relative, gap, vec3_scale(relative.position, 1 / distance));
     for (int k = 0; k < 3; k++) {
         const double length = box->max.axis[k] - box->min.axis[k];
         for (int side = -1; side <= 1 && box->boundary[k] == BOUNDARY_PERIODIC; side += 2) {
             Vec3 normal = vec3(0, 0, 0);
             normal.axis[k] = side;
             const double to_image = length + side * relative.position.axis[k] - relative.radius;
-            time = lesser(time_to_plane(outlook, &relative, to_image, normal), time);
+            time = lesser(time_to_plane(&relative, to_image, normal), time);
         }
     }
     return time;
 }
 
-static double time_to_wall(const Outlook *outlook, const Course *course, size_t index)
+static double time_to_wall(const Spring *spring, const Course *course, size_t index)
 {
-    const Spring *spring = outlook->spring;
     const Wall *wall = &spring->setup->walls[index];
     const WallDistance from = distance_to_wall(spring, index, course->position);
     const double gap = from.distance - course->radius;
     if (wall->shape == WALL_SEGMENT) {
         const bool repeats = spring->grid.periods.repeats[0] || spring->grid.periods.repeats[1];
-        return repeats || gap < -2 * spring->settings.blur ? time_to_travel(outlook, course, gap)
-                                                           : time_to_plane(outlook, course, gap, from.normal);
+        return repeats || gap < -2 * spring->settings.blur ? time_to_travel(course, gap)
+                                                           : time_to_plane(course, gap, from.normal);
     }
     /* A shaking wall is reached no sooner than its full stroke allows, nor than its greatest acceleration does. */
     Course relative = *course;
     relative.velocity = vec3_sub(course->velocity, wall->velocity);
-    if (wall->amplitude == 0) return time_to_plane(outlook, &relative, gap, from.normal);
+    if (wall->amplitude == 0) return time_to_plane(&relative, gap, from.normal);
     const Vec3 centre = vec3_add_scaled(wall->point, wall->velocity, spring->tally.time);
     const double clear =
         vec3_dot(vec3_sub(course->position, centre), wall->normal) - course->radius - fabs(wall->amplitude);
-    const double to_stroke = clear > 0 ? time_to_plane(outlook, &relative, clear, from.normal) : 0;
+    const double to_stroke = clear > 0 ? time_to_plane(&relative, clear, from.normal) : 0;
     relative.velocity = vec3_sub(course->velocity, spring->poses[index].velocity);
     relative.doubt += fabs(wall->amplitude) * square(2 * PI * wall->frequency);
-    return greater(time_to_plane(outlook, &relative, gap, from.normal), to_stroke);
+    return greater(time_to_plane(&relative, gap, from.normal), to_stroke);
 }
 
-static double time_to_sink(const Outlook *outlook, const Course *course, const Sink *sink)
+static double time_to_sink(const Spring *spring, const Course *course, const Sink *sink)
 {
-    const Setup *setup = outlook->spring->setup;
+    const Setup *setup = spring->setup;
     Vec3 offset = vec3(0, 0, 0);
     for (int k = 0; k < setup->dimension; k++) {
         const double coordinate = course->position.axis[k];
@@ -199,7 +238,7 @@ static double time_to_sink(const Outlook *outlook, const Course *course, const S
             offset.axis[k] = coordinate - clamp(coordinate, sink->min.axis[k], sink->max.axis[k]);
     }
     const double distance = vec3_length(offset);
-    return distance > 0 ? time_to_plane(outlook, course, distance, vec3_scale(offset, 1 / distance)) : 0;
+    return distance > 0 ? time_to_plane(course, distance, vec3_scale(offset, 1 / distance)) : 0;
 }
 
 static double drag_rate(const Spring *spring, size_t grain, double speed)
@@ -211,26 +250,23 @@ static double drag_rate(const Spring *spring, size_t grain, double speed)
 }
 
 /* Lowers `*longest` to the time for which the course holds. */
-static Course course_of(const Outlook *outlook, size_t grain, double *longest)
+static Course course_of(const Spring *spring, size_t grain, double *longest)
 {
-    const Spring *spring = outlook->spring;
     const Body body = present_body(spring, grain, NULL);
     Course course = {.position = body.position, .velocity = body.velocity, .radius = body.radius};
-    if (outlook->steady) return course;
     course.acceleration = steady_acceleration(spring, grain);
     const double speed = vec3_length(body.velocity),
                  rate = spring->has_applied_forces ? drag_rate(spring, grain, speed) : 0;
     if (rate == 0) return course;
-    const double time = drag_per_leap / rate, fastest = speed + vec3_length(course.acceleration) * time;
+    const double time = DRAG_PER_LEAP / rate, fastest = speed + vec3_length(course.acceleration) * time;
     course.doubt = vec3_length(drag_force(kind_of(spring, grain), vec3(fastest, 0, 0))) / body.mass;
     *longest = lesser(time, *longest);
     return course;
 }
 
 /* The least time until anything can touch, arrive or leave. It gives up with 0 as soon as that is below `least`. */
-static double horizon(const Outlook *outlook, double least, double *longest)
+static double horizon(const Spring *spring, double least, double *longest)
 {
-    const Spring *spring = outlook->spring;
     const Setup *setup = spring->setup;
     const size_t count = spring->grains.count;
     Course *courses = allocate(count, sizeof *courses);
@@ -238,55 +274,26 @@ static double horizon(const Outlook *outlook, double least, double *longest)
     if (courses == NULL) spring->host->journal->out_of_memory = true;
     double time = courses != NULL ? flow_next_turn(&spring->flow, setup) - spring->tally.time : 0;
     for (size_t i = 0; i < count && time >= least; i++) {
-        courses[i] = course_of(outlook, i, longest);
+        courses[i] = course_of(spring, i, longest);
         const bool free = is_own_and_free(spring, i);
         for (size_t w = 0; free && w < setup->wall_count; w++)
-            time = lesser(time_to_wall(outlook, &courses[i], w), time);
+            time = lesser(time_to_wall(spring, &courses[i], w), time);
         for (size_t s = 0; free && s < setup->sink_count; s++)
-            time = lesser(time_to_sink(outlook, &courses[i], &setup->sinks[s]), time);
+            time = lesser(time_to_sink(spring, &courses[i], &setup->sinks[s]), time);
         for (size_t j = 0; j < i; j++)
-            if (free || is_own_and_free(spring, j))
-                time = lesser(time_to_pair(outlook, &courses[i], &courses[j]), time);
+            if (free || is_own_and_free(spring, j)) time = lesser(time_to_pair(spring, &courses[i], &courses[j]), time);
     }
     release(courses);
     return time >= least ? time : 0;
 }
 
-double steps_of_free_flight(const Spring *spring, bool *endless)
+double steps_of_free_flight(const Spring *spring, double least, double *time_to_touch)
 {
-    const double step = spring->settings.step, least = (8 + (double)spring->grains.count / 2) * step;
+    const double step = spring->settings.step;
     double longest = INFINITY;
-    const double time = horizon(&(Outlook){.spring = spring}, least, &longest);
-    *endless = time == INFINITY;
-    /* An impact that should leave a body at rest leaves it creeping, and nobody is waiting for it to arrive. */
-    const double creep = square(spring->settings.frequency * step) * spring->settings.speed / 4;
-    const bool far_off = time * creep > DEFAULT_OVERLAP * spring->settings.smallest_radius;
-    if (!*endless && far_off && spring->tally.collisions > 0)
-        *endless = horizon(&(Outlook){.spring = spring, .slack = creep}, INFINITY, &(double){INFINITY}) == INFINITY;
-    const double steps = floor(lesser(time, longest) * (1 - 1e-9) / step) - 1;
+    *time_to_touch = horizon(spring, least, &longest);
+    const double steps = floor(lesser(*time_to_touch, longest) * (1 - 1e-9) / step) - 1;
     return steps >= 4 ? steps : 0;
-}
-
-Calm find_calm(const Spring *spring)
-{
-    const Grains *grains = &spring->grains;
-    const double slack = resting_speed * spring->settings.speed;
-    const bool may_glide = spring->team == NULL && grains->count <= MOST_GLIDING_BODIES;
-    bool steady = flow_next_turn(&spring->flow, spring->setup) == INFINITY, still = !spring->has_moving_walls;
-    for (size_t i = 0; i < grains->count && steady && (still || may_glide); i++) {
-        if (!is_own_and_free(spring, i)) continue;
-        const Vec3 net =
-            vec3_add_scaled(spring->setup->gravity, grains->loads[i].force, grains->motions[i].inverse_mass);
-        const double pressing = vec3_length(steady_acceleration(spring, i));
-        steady = vec3_length(net) <= (pressing > 0 ? resting_acceleration * pressing
-                                                   : slack * spring->settings.speed / spring->settings.smallest_radius);
-        still &= vec3_length(grains->motions[i].velocity) < slack &&
-                 !flow_is_in_sink(spring->setup, grains->balls[i].centre);
-    }
-    if (team_sum(spring->team, !(steady && still)) == 0) return CALM_STILL;
-    const Outlook outlook = {.spring = spring, .steady = true, .slack = slack};
-    return steady && may_glide && horizon(&outlook, INFINITY, &(double){INFINITY}) == INFINITY ? CALM_GLIDING
-                                                                                               : CALM_NOT;
 }
 
 bool is_at_rest_to_round_off(const Spring *spring)
@@ -294,18 +301,21 @@ bool is_at_rest_to_round_off(const Spring *spring)
     const Grains *grains = &spring->grains;
     const Settings *settings = &spring->settings;
     if (spring->has_moving_walls || flow_next_turn(&spring->flow, spring->setup) < INFINITY) return false;
+    const double stride = (double)spring->plan.last_stride, step = stride * settings->step;
+    const double frequency = is_adaptive(spring) ? settings->quiet_phase / step : settings->frequency;
+    const double damping_rate =
+        is_adaptive(spring) ? settings->damping_per_frequency * frequency : settings->damping_rate;
     for (size_t i = 0; i < grains->count; i++) {
         if (!is_own_and_free(spring, i)) continue;
         const Ball *ball = &grains->balls[i];
         const Load *load = &grains->loads[i];
         const double blur = 8 * DBL_EPSILON * (vec3_length(ball->centre) + ball->radius);
-        const double noise = square(settings->frequency) * blur + settings->damping_rate * blur / settings->step;
+        const double noise = square(frequency) * blur + damping_rate * blur / step;
         const Vec3 net = vec3_add_scaled(spring->setup->gravity, load->force, grains->motions[i].inverse_mass);
         const double turning = vec3_length(load->twist) * grains->anchors[i].spin_response * ball->radius;
         const bool rolls = (spring->terms.friction || spring->terms.rolling) &&
-                           vec3_length(grains->motions[i].spin) * ball->radius * settings->step > blur;
-        if (vec3_length(grains->motions[i].velocity) * settings->step > blur || vec3_length(net) + turning > noise ||
-            rolls)
+                           vec3_length(grains->motions[i].spin) * ball->radius * step > blur;
+        if (vec3_length(grains->motions[i].velocity) * step > blur || vec3_length(net) + turning > noise || rolls)
             return false;
     }
     return true;

@@ -1,6 +1,7 @@
 #include "engines/spring/impacts.h"
 
 #include "base/memory.h"
+#include "engines/spring/stride.h"
 #include <float.h>
 #include <stdlib.h>
 
@@ -79,18 +80,25 @@ static Watch *start_watch(const Spring *spring, Slab *slab, int64_t a, int64_t b
     return slab->begun.items[slab->begun.count++] = watch;
 }
 
+/* Of two that touch when the engine starts: whether they are deeper than the first step of an impact would take them.
+ */
+static bool is_pressed_in(const Spring *spring, const Touch *touch)
+{
+    const double step = step_for_impact(spring, stiff_frequency(touch));
+    return touch->overlap > touch->closing_speed * step + spring->settings.blur;
+}
+
 Contact contact_begin(const Spring *spring, Slab *slab, int64_t a, int64_t b, double step)
 {
     Contact contact = {.a = a, .b = b};
     const Touch touch = touch_between(spring, a, b);
-    if (step == 0 && touch.overlap > touch.closing_speed * spring->settings.step + spring->settings.blur) {
-        contact.history.flags = CONTACT_AGED | CONTACT_LASTING;
-        return contact;
-    }
-    /* A body that is laid down gains this much as it sinks in, and that is no impact. */
-    const double pressing = vec3_length(steady_acceleration(spring, spring->grains.roles[a] & ROLE_FIXED ? b : a));
-    if (touch.closing_speed <= pressing * spring->settings.contact_time) return contact;
-    contact.history.flags = CONTACT_IMPACT;
+    const bool pressed_in = step == 0 && is_pressed_in(spring, &touch);
+    const bool soft = pressed_in ? is_adaptive(spring) : !begins_stiff(spring, a, b, &touch, step);
+    slab->forces.any_begun = true;
+    contact.history.flags = soft ? CONTACT_SOFT : 0;
+    if (pressed_in) contact.history.flags |= CONTACT_AGED | CONTACT_LASTING;
+    if (pressed_in || touch.closing_speed <= gentle_speed(spring, a, b, soft)) return contact;
+    contact.history.flags |= CONTACT_IMPACT;
     if (wants_event(spring, slab)) contact.watch = start_watch(spring, slab, a, b, &touch, step);
     return contact;
 }
@@ -98,7 +106,8 @@ Contact contact_begin(const Spring *spring, Slab *slab, int64_t a, int64_t b, do
 /* How far the step, round-off and pushes from elsewhere, can take the restitution from what was asked. */
 static double restitution_allowance(const Spring *spring, int64_t grain, const Watch *watch, const Touch *touch)
 {
-    const double step = spring->settings.step, scale = touch_scale(spring, touch, watch->notice.event.peak_overlap);
+    const double scale = touch_scale(spring, touch, watch->notice.event.peak_overlap);
+    const double step = step_for_impact(spring, stiff_frequency(touch));
     const double damping = dashpot_coefficient(touch->law->damping, touch->mass, scale) * step / touch->mass;
     const double phase_squared = 1.5 * touch->law->stiffness * scale * square(step) / touch->mass;
     const double position = vec3_length(spring->grains.balls[grain].centre);

@@ -8,18 +8,19 @@
 struct Watch {
     Notice notice;
     double last_closing_speed;
-    double last_slowing; /* What the last force alone takes off the closing speed in a step. */
+    double last_slowing; /* What the last force alone takes off the closing speed in a base step. */
     double disturbance;  /* The sum of all other changes to it. */
     double step_per_mass;
 };
 
-static inline void watch_step(Watch *watch, double overlap, double closing_speed, double force, double loss)
+static inline void watch_step(const Spring *spring, Watch *watch, double overlap, double closing_speed, double force,
+                              double loss)
 {
     carom_event *event = &watch->notice.event;
     event->peak_overlap = greater(overlap, event->peak_overlap);
     event->peak_force = greater(force, event->peak_force);
     event->energy_lost += loss;
-    watch->disturbance += fabs(watch->last_closing_speed - watch->last_slowing - closing_speed);
+    watch->disturbance += fabs(watch->last_closing_speed - watch->last_slowing * spring->kick_in_steps - closing_speed);
     watch->last_closing_speed = closing_speed;
     watch->last_slowing = force * watch->step_per_mass;
 }

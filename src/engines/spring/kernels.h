@@ -61,7 +61,7 @@ ALWAYS_INLINE Response apply_law(SpringTerms terms, const SpringLawLanes *law, c
                                  const Trial *trial, Vec3Lanes *stretch, Vec3Lanes *last_force)
 {
     Response response = {.push = trial->push * touch->scale};
-    const Lanes elastic = law->stiffness * touch->overlap * touch->scale;
+    const Lanes elastic = law->stiffness * touch->compression * touch->scale;
     Vec3Lanes inelastic = vec3_lanes_scale(touch->normal, response.push - elastic);
     response.force = vec3_lanes_scale(touch->normal, response.push);
     if (terms.friction) {

@@ -192,6 +192,7 @@ bool lay_out(Spring *spring)
     contacts_release(&arrivals);
     contacts_release(&loose);
     spring->anchored_at = spring->tally.steps;
+    spring->plan.until = spring->plan.since_sort = 0;
     if (good) spring->drift_velocity = middle_velocity(spring);
     return good;
 }
@@ -233,8 +234,8 @@ void tune_skin(Spring *spring)
     }
     team_reduce(spring->team, counts, COUNT_OF(counts), 0);
     const double building = overhead + per_grain * counts[0] + per_contact * counts[1] + per_pair * counts[2];
-    const double checking =
-        (double)(spring->tally.steps - spring->anchored_at) * (1 + counts[2] + per_wall * counts[3]);
+    const uint64_t checks = is_adaptive(spring) ? spring->plan.since_sort : spring->tally.steps - spring->anchored_at;
+    const double checking = (double)checks * (1 + counts[2] + per_wall * counts[3]);
     const bool crowded = counts[2] > 4 * counts[0];
     const double diameter = 2 * spring->settings.typical_radius;
     const double factor = clamp(sqrt(sqrt(building / checking)), 0.7, crowded ? 1 : 1.6);

@@ -147,7 +147,7 @@ ALWAYS_INLINE void measure_touch(const Pass *pass, const Pair pairs[LANE_COUNT],
     SpringTouch *touch = &stage->touch;
     touch->mass = 1 / inverse_mass;
     touch->normal = normal;
-    touch->overlap = overlap;
+    touch->overlap = touch->compression = overlap;
     touch->velocity = vec3_lanes_sub(velocity, vec3_lanes_cross(rim, normal));
     touch->scale = lanes_keep(touching, lanes_all(1));
     stage->reach = reach;
@@ -160,6 +160,15 @@ ALWAYS_INLINE const SpringLawLanes *law_of(const Pass *pass, const Pair pairs[LA
     for (int k = 0; k < LANE_COUNT; k++) laws[k] = law_between(pass->spring, pairs[k].a, pairs[k].b);
     *mixed = spring_law_lanes(laws);
     return mixed;
+}
+
+/* Every law has the default stiffness where contacts may be soft. */
+ALWAYS_INLINE void soften_block(const Pass *pass, const ContactBlock *block, Stage *stage)
+{
+    const Settings *settings = &pass->spring->settings;
+    LaneMask soft;
+    for (int k = 0; k < LANE_COUNT; k++) soft[k] = -(int64_t)((block->tags[k] & CONTACT_SOFT) != 0);
+    spring_soften_touch(&settings->soft, lanes_all(settings->default_stiffness), soft, &stage->touch);
 }
 
 ALWAYS_INLINE void try_block(SpringTerms terms, const Pass *pass, const ContactBlock *block, Stage *stage)
@@ -221,7 +230,7 @@ static NEVER_INLINE void attend(const Pass *pass, size_t index, const Stage *sta
     for (size_t lane = 0; lane < LANE_COUNT && index * LANE_COUNT + lane < slab->contacts.count; lane++) {
         Watch *watch = contact_watch(&slab->contacts, block->tags[lane]);
         if (watch != NULL)
-            watch_step(watch, touch->overlap[lane], closing_speed[lane], (*push)[lane],
+            watch_step(pass->spring, watch, touch->overlap[lane], closing_speed[lane], (*push)[lane],
                        (*work)[lane] * -pass->step / 2);
         const Pair pair = block->pairs[lane];
         if (!(stage->touching >> lane & 1) && has_parted(pass->spring, pair, block->tags[lane]))
@@ -296,6 +305,7 @@ ALWAYS_INLINE void add_forces(SpringTerms terms, Pass *pass)
             measure_touch(pass, block[k].pairs, first + k + 1 < blocks ? all : in_last, &stages[k]);
         for (size_t k = 0; k < count && (terms.hertz || terms.root_damping); k++)
             spring_scale_touch(terms, &stages[k].touch, reduced_radius(stages[k].reach, stages[k].radius_difference));
+        for (size_t k = 0; k < count && terms.soft; k++) soften_block(pass, &block[k], &stages[k]);
         for (size_t k = 0; k < count; k++) try_block(terms, pass, &block[k], &stages[k]);
         for (size_t k = 0; k < count && terms.friction; k++) limit_block(terms, pass, &block[k], &stages[k]);
         for (size_t k = 0; k < count; k++) apply_block(terms, pass, first + k, &stages[k]);

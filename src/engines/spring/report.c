@@ -14,14 +14,17 @@ void spring_tally(const Spring *spring, Tally *tally, double *wall_impulses)
 
 typedef struct {
     const Spring *spring;
-    Sum normal, shear;
+    Sum normal, shear, in_stride;
 } EnergySums;
 
 static void add_energy(void *context, const Contact *contact)
 {
     EnergySums *sums = context;
-    const Touch touch = touch_between(sums->spring, contact->a, contact->b);
-    sum_add(&sums->normal, normal_energy(sums->spring, &touch));
+    const Touch touch = touch_of_contact(sums->spring, contact);
+    const StrideWork work =
+        time_in_stride(sums->spring) > 0 ? work_within_stride(sums->spring, contact, &touch) : (StrideWork){0};
+    sum_add(&sums->normal, greater(normal_energy(sums->spring, &touch) + work.stored, 0));
+    sum_add(&sums->in_stride, work.dissipated);
     sum_add(&sums->shear, shear_energy(sums->spring, &touch, &contact->history));
 }
 
@@ -29,23 +32,24 @@ ElasticEnergy elastic_energy(const Spring *spring)
 {
     EnergySums sums = {.spring = spring};
     each_contact(spring, add_energy, &sums);
-    return (ElasticEnergy){sum_value(sums.normal), sum_value(sums.shear)};
+    return (ElasticEnergy){sum_value(sums.normal), sum_value(sums.shear), sum_value(sums.in_stride)};
 }
 
 /* Verlet's energy is off by about (rate x step)^2 / 4 in mid-contact. An impact leaves up to as much behind,
  * of either sign, as it begins and ends between steps; over very many, those errors add up to a slow warming. */
-static Tolerances tolerances_of(const Spring *spring)
+Tolerances spring_tolerances(const Spring *spring)
 {
     const double never_more = 0.05, single_precision = 1e-6;
     const Settings *settings = &spring->settings;
     const double impacts = team_sum(spring->team, (double)spring->tally.collisions) / settings->lively_bodies;
     const double elastic = square(settings->frequency * settings->step);
-    const double damped = square(settings->damping_rate * settings->step);
+    const double damped = square(
+        greater(settings->damping_rate * settings->step, settings->damping_per_frequency * settings->impact_phase));
     const double energy =
         (elastic * (1 + sqrt(impacts)) + damped) / 2 + square(elastic) * impacts / 8 + single_precision;
     const double steps = lesser((double)spring->tally.steps, (double)spring->tally.effort);
     const double round_off = 1e-10 + 1e-15 * steps;
-    return (Tolerances){.energy = lesser(energy, never_more),
+    return (Tolerances){.energy = greater(lesser(energy, never_more), settings->earlier_tolerance),
                         .momentum = round_off,
                         .angular_momentum = spring->has_applied_forces ? 1e-7 + round_off : round_off,
                         .overlap = greater(1, 2 * settings->initial_overlap)};
@@ -55,7 +59,7 @@ void spring_inspect(const Spring *spring, Inspection *inspection)
 {
     Ledger *ledger = &inspection->ledger;
     *ledger = spring->ledger;
-    book_rates(ledger, &spring->rates, spring->lag);
+    book_rates(ledger, &spring->rates, spring->lag + time_in_stride(spring));
     for (size_t i = 0; i < spring->grains.count; i++) {
         if (!is_own(spring, i)) continue;
         const Body body = present_body(spring, i, ledger);
@@ -63,7 +67,7 @@ void spring_inspect(const Spring *spring, Inspection *inspection)
     }
     const ElasticEnergy elastic = elastic_energy(spring);
     inspection->elastic = elastic.normal + elastic.shear;
-    sum_add(&ledger->dissipated, -elastic.shear);
+    sum_add(&ledger->dissipated, elastic.lost_in_stride - elastic.shear);
 
     const Deepest deepest = deepest_overall(spring, spring->deepest);
     inspection->max_overlap = deepest.depth;
@@ -72,7 +76,7 @@ void spring_inspect(const Spring *spring, Inspection *inspection)
     inspection->peak_momentum = sqrt(2 * spring->settings.lightest_mass * spring->peak_kinetic);
     inspection->poured = spring->flow.poured;
     inspection->removed = spring->flow.removed;
-    inspection->tolerances = tolerances_of(spring);
+    inspection->tolerances = spring_tolerances(spring);
     inspection->advised_step = spring->settings.advised_step;
 }
 

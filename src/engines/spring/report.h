@@ -9,13 +9,15 @@ void spring_tally(const Spring *spring, Tally *tally, double *wall_impulses);
 /* The tolerances and the deepest overlap are the whole run's. */
 void spring_inspect(const Spring *spring, Inspection *inspection);
 
-/* Of the whole run. */
+/* Both are of the whole run. */
+Tolerances spring_tolerances(const Spring *spring);
 size_t spring_figures(const Spring *spring, Figure figures[MAX_FIGURES]);
 
 void spring_visit_contacts(const Spring *spring, ContactVisitor *visit, void *context);
 
 typedef struct {
     double normal, shear;
+    double lost_in_stride; /* Dissipated in the part of a stride that has passed, and not in the ledger yet. */
 } ElasticEnergy;
 
 ElasticEnergy elastic_energy(const Spring *spring);

@@ -10,15 +10,28 @@ static void transfer_settings(Archive *archive, Settings *settings)
     double *const positive[] = {&settings->advised_step,   &settings->stiffness,     &settings->smallest_radius,
                                 &settings->typical_radius, &settings->lightest_mass, &settings->speed,
                                 &settings->contact_time,   &settings->lively_bodies, &settings->force_unit};
-    double *const others[] = {&settings->largest_radius, &settings->frequency, &settings->damping_rate,
-                              &settings->initial_overlap, &settings->blur};
+    double *const others[] = {&settings->largest_radius,
+                              &settings->frequency,
+                              &settings->damping_rate,
+                              &settings->initial_overlap,
+                              &settings->blur,
+                              &settings->earlier_tolerance,
+                              &settings->soft.depth,
+                              &settings->soft_speed,
+                              &settings->impact_phase,
+                              &settings->quiet_phase,
+                              &settings->damping_per_frequency,
+                              &settings->longest_step,
+                              &settings->weight,
+                              &settings->wall_speed};
     transfer_all(archive, positive, COUNT_OF(positive));
     transfer_all(archive, others, COUNT_OF(others));
     archive_u64(archive, &settings->patience);
     for (size_t k = 0; k < COUNT_OF(positive); k++)
         archive_require(archive, *positive[k] > 0 && isfinite(*positive[k]));
     for (size_t k = 0; k < COUNT_OF(others); k++) archive_require(archive, *others[k] >= 0 && isfinite(*others[k]));
-    archive_require(archive, settings->patience > 0 && settings->step > 0 && settings->default_stiffness > 0);
+    archive_require(archive, settings->patience > 0 && settings->soft.frequency >= 0 && settings->step > 0 &&
+                                 settings->default_stiffness > 0);
 }
 
 static void transfer_clock(Archive *archive, Spring *spring)
@@ -34,7 +47,18 @@ static void transfer_clock(Archive *archive, Spring *spring)
     archive_require(archive, clock->start_time >= 0 && isfinite(clock->start_multiple) && steps < UINT64_MAX / 2);
     archive_require(archive, clock->start_steps <= spring->anchored_at && spring->anchored_at <= steps);
     archive_require(archive, spring->tally.time == time_of_step(spring, steps));
-    archive_require(archive, spring->lag == 0 || spring->lag == length_of_step(spring, steps - 1) / 2);
+    archive_require(archive,
+                    spring->lag >= 0 && spring->lag <= (double)spring->plan.last_stride * spring->settings.step);
+}
+
+static void transfer_plan(Archive *archive, Spring *spring)
+{
+    StepPlan *plan = &spring->plan;
+    uint64_t *const counts[] = {&plan->stride, &plan->last_stride, &plan->until, &plan->since_sort};
+    for (size_t k = 0; k < COUNT_OF(counts); k++) archive_u64(archive, counts[k]);
+    for (size_t k = 0; k < COUNT_OF(plan->struck); k++) archive_u64(archive, &plan->struck[k]);
+    for (size_t k = 0; k < 2; k++) archive_require(archive, *counts[k] >= 1 && *counts[k] <= LONGEST_STRIDE);
+    archive_require(archive, plan->until <= spring->tally.steps + LONGEST_STRIDE);
 }
 
 static void transfer_flight(Archive *archive, Spring *spring)
@@ -44,9 +68,13 @@ static void transfer_flight(Archive *archive, Spring *spring)
     archive_u64(archive, &flight->to);
     archive_u64(archive, &flight->next_try);
     archive_bool(archive, &flight->endless);
-    archive_bool(archive, &flight->asleep);
+    archive_u32(archive, &flight->kind);
+    archive_require(archive, flight->kind < FLIGHT_KINDS);
     const uint64_t steps = spring->tally.steps;
-    archive_require(archive, !is_flying(spring) || (flight->from <= steps && steps < flight->to));
+    archive_require(archive, !is_flying(spring) ||
+                                 (spring->anchored_at <= flight->from && flight->from <= steps && steps < flight->to));
+    archive_require(archive, flight->kind != FLIGHT_STRIDE ||
+                                 (is_adaptive(spring) && flight->to - flight->from <= LONGEST_STRIDE));
 }
 
 static void transfer_sum(Archive *archive, Sum *sum)
@@ -82,6 +110,8 @@ static void transfer_rates(Archive *archive, Spring *spring)
 void spring_transfer_scalars(Archive *archive, Spring *spring)
 {
     transfer_settings(archive, &spring->settings);
+    spring->terms.soft = spring->settings.soft.frequency > 0;
+    transfer_plan(archive, spring);
     transfer_clock(archive, spring);
     transfer_flight(archive, spring);
     transfer_totals(archive, spring);

@@ -5,13 +5,16 @@
 enum {
     STEPS_PER_CONTACT = 50,
     FEW_BODIES = 32, /* So few can afford twice the steps, unless heavy damping has made those short already. */
-    COARSE_STEPS_PER_CONTACT = 15
+    COARSE_STEPS_PER_CONTACT = 15,
+    MOST_ADAPTIVE_BODIES = 1000 /* With more, some impact is nearly always under way, and planning gains nothing. */
 };
 
 /* The extremes over every contact that the scene could have. */
 typedef struct {
     double stable_step, shortest, longest;
     double frequency, damping_rate, stiffness;
+    double shortest_phase, stable_phase,
+        damping_per_frequency; /* The first two are `shortest` and `stable_step` in radians. */
     double least_restitution;
     bool ignores_young;
 } Extremes;
@@ -19,6 +22,10 @@ typedef struct {
 typedef struct {
     double scale, frequency, damping_rate;
 } Oscillator;
+
+typedef struct {
+    double duration, stable_step, frequency, damping_rate;
+} Oscillation;
 
 static double stable_step(double frequency, double damping_rate)
 {
@@ -47,20 +54,25 @@ static void add_quickest(const Spring *spring, const Survey *survey, const Sprin
     const Oscillator normal = oscillator(spring, survey, law, mass, light->most_hertz * light->lightest[0] * mass);
     const double phase = spring_loaded_phase(normal.damping_rate / normal.frequency / 2, spring->terms.attraction);
     const double at_peak = sqrt((spring->terms.hertz ? 1.5 : 1) * law->stiffness * normal.scale / mass);
-    extremes->shortest = lesser(phase / normal.frequency, extremes->shortest);
-    extremes->stable_step = lesser(stable_step(at_peak, normal.damping_rate), extremes->stable_step);
-    extremes->frequency = greater(at_peak, extremes->frequency);
-    extremes->damping_rate = greater(normal.damping_rate, extremes->damping_rate);
+    Oscillation quickest = {phase / normal.frequency, stable_step(at_peak, normal.damping_rate), at_peak,
+                            normal.damping_rate};
+    if (spring->setup->dimension > 1 && (law->static_friction != 0 || law->rolling_friction != 0)) {
+        const double shear_mass = mass / (1 + spin_ratio);
+        const double frequency = sqrt(law->tangential_stiffness * normal.scale / shear_mass);
+        const double damping_rate = dashpot_coefficient(law->tangential_damping, mass, normal.scale) / shear_mass;
+        quickest = (Oscillation){lesser(1.25 * PI / frequency, quickest.duration),
+                                 lesser(stable_step(frequency, damping_rate), quickest.stable_step),
+                                 greater(frequency, quickest.frequency), greater(damping_rate, quickest.damping_rate)};
+    }
+    extremes->shortest = lesser(quickest.duration, extremes->shortest);
+    extremes->stable_step = lesser(quickest.stable_step, extremes->stable_step);
+    extremes->frequency = greater(quickest.frequency, extremes->frequency);
+    extremes->damping_rate = greater(quickest.damping_rate, extremes->damping_rate);
     extremes->stiffness = greater(law->stiffness, extremes->stiffness);
-    if (spring->setup->dimension == 1 || (law->static_friction == 0 && law->rolling_friction == 0)) return;
-
-    const double shear_mass = mass / (1 + spin_ratio);
-    const double frequency = sqrt(law->tangential_stiffness * normal.scale / shear_mass);
-    const double damping_rate = dashpot_coefficient(law->tangential_damping, mass, normal.scale) / shear_mass;
-    extremes->shortest = lesser(1.25 * PI / frequency, extremes->shortest);
-    extremes->stable_step = lesser(stable_step(frequency, damping_rate), extremes->stable_step);
-    extremes->frequency = greater(frequency, extremes->frequency);
-    extremes->damping_rate = greater(damping_rate, extremes->damping_rate);
+    extremes->shortest_phase = lesser(quickest.duration * normal.frequency, extremes->shortest_phase);
+    extremes->stable_phase = lesser(quickest.stable_step * normal.frequency, extremes->stable_phase);
+    extremes->damping_per_frequency =
+        greater(quickest.damping_rate / normal.frequency, extremes->damping_per_frequency);
 }
 
 /* Free bodies of material `p`, against those of `q` that are no lighter and against its walls. */
@@ -82,7 +94,11 @@ static void add_materials(const Spring *spring, const Survey *survey, size_t p, 
 
 static Extremes find_extremes(const Spring *spring, const Survey *survey)
 {
-    Extremes extremes = {.stable_step = INFINITY, .shortest = INFINITY, .least_restitution = 1};
+    Extremes extremes = {.stable_step = INFINITY,
+                         .shortest = INFINITY,
+                         .shortest_phase = INFINITY,
+                         .stable_phase = INFINITY,
+                         .least_restitution = 1};
     for (size_t p = 0; p < spring->setup->material_count; p++)
         for (size_t q = 0; q < spring->setup->material_count; q++) add_materials(spring, survey, p, q, &extremes);
     if (survey->drag_rate > 0) extremes.stable_step = lesser(1 / survey->drag_rate, extremes.stable_step);
@@ -113,11 +129,16 @@ static double step_for_flight(const Spring *spring, const Survey *survey, double
     return time / steps;
 }
 
-static double default_step(const Spring *spring, const Survey *survey, const Extremes *extremes)
+static double steps_per_contact(const Spring *spring, const Extremes *extremes)
 {
     const bool few = spring->setup->initial_body_count <= FEW_BODIES && spring->setup->source_count == 0 &&
                      extremes->least_restitution > 0.1;
-    const double steps = few ? 2 * STEPS_PER_CONTACT : STEPS_PER_CONTACT;
+    return few ? 2 * STEPS_PER_CONTACT : STEPS_PER_CONTACT;
+}
+
+static double default_step(const Spring *spring, const Survey *survey, const Extremes *extremes)
+{
+    const double steps = steps_per_contact(spring, extremes);
     const double for_contacts = lesser(extremes->shortest / steps, extremes->stable_step / 6);
     const double step = round_step_down(lesser(for_contacts, step_for_flight(spring, survey, steps)));
     /* Where nothing can touch, steps are leapt, so they may as well land on times as people type them. */
@@ -156,9 +177,55 @@ static void warn(const Spring *spring, const Survey *survey, const Extremes *ext
     }
 }
 
-static double default_stiffness(const Spring *spring, const Survey *survey)
+/* Only a scene that leaves its springs and its step to the defaults gets soft contacts and the adaptive step. */
+static bool may_adapt(const Spring *spring)
 {
-    const double radius = spring->settings.smallest_radius, overlap = DEFAULT_OVERLAP * radius;
+    const Setup *setup = spring->setup;
+    bool may = !(setup->spring.step > 0) && !setup->spring.hertz && !setup->spring.attraction &&
+               setup->initial_body_count <= MOST_ADAPTIVE_BODIES && setup->source_count + setup->sink_count == 0;
+    for (const ContactLaw *law = setup->laws; law < setup->laws + setup->material_count * setup->material_count; law++)
+        may &= isnan(law->stiffness) && isnan(law->tangential_stiffness) && isnan(law->damping) &&
+               isnan(law->tangential_damping);
+    return may;
+}
+
+/* Softer contacts allow longer strides, and make a resting body ring more. Few bodies can afford stiffer ones. */
+static double soft_frequency(const Spring *spring, const Survey *survey, const Extremes *extremes)
+{
+    const double depth = spring->settings.soft.depth, undamped_stable_phase = 2;
+    const double under_weight = greater(sqrt(survey->pull / depth), 1e-3 * survey->speed / depth);
+    const double affordable = 120 / (survey->count + 4) * extremes->stable_phase / undamped_stable_phase;
+    return round_up(greater(affordable, 1) * under_weight);
+}
+
+static void adopt_adaptive_step(Spring *spring, const Survey *survey, const Extremes *extremes, bool is_new)
+{
+    Settings *settings = &spring->settings;
+    settings->soft.depth = SOFT_SHARE_OF_OVERLAP * DEFAULT_OVERLAP * settings->smallest_radius;
+    if (is_new) settings->soft.frequency = soft_frequency(spring, survey, extremes);
+    settings->damping_per_frequency = extremes->damping_per_frequency;
+    settings->soft_speed =
+        settings->soft.depth * settings->soft.frequency * greater(extremes->damping_per_frequency, 1);
+    settings->quiet_phase = extremes->stable_phase / 6;
+    settings->impact_phase =
+        lesser(lesser(extremes->shortest_phase / steps_per_contact(spring, extremes), settings->quiet_phase),
+               extremes->frequency * settings->step);
+    settings->weight = survey->weight;
+    settings->wall_speed = survey->wall_speed;
+    settings->longest_step = lesser(DRAG_PER_STEP / survey->drag_rate, (double)LONGEST_STRIDE * settings->step);
+    for (const Wall *wall = spring->setup->walls; wall < spring->setup->walls + spring->setup->wall_count; wall++)
+        if (wall->amplitude != 0)
+            settings->longest_step =
+                lesser(WALL_PHASE_PER_STEP / fabs(2 * PI * wall->frequency), settings->longest_step);
+    const double patience = 8 * (PI + extremes->damping_per_frequency) / settings->soft.frequency / settings->step;
+    settings->patience = (uint64_t)clamp(ceil(patience), (double)settings->patience, 0x1p40);
+    spring->terms.soft = true;
+}
+
+static double default_stiffness(const Spring *spring, const Survey *survey, bool adapts)
+{
+    const double radius = spring->settings.smallest_radius;
+    const double overlap = DEFAULT_OVERLAP * radius * (adapts ? 1 - SOFT_SHARE_OF_OVERLAP : 1);
     const double scale = spring->terms.hertz ? sqrt(overlap * radius / 2) : 1;
     return round_up(survey->contact_energy /
                     spring_energy(&(SpringLaw){.stiffness = 1}, spring->terms.hertz, overlap, scale));
@@ -209,7 +276,8 @@ carom_status choose_settings(Spring *spring, const Survey *survey, Fault *fault)
 {
     Settings *settings = &spring->settings;
     const bool is_new = !(settings->step > 0);
-    if (!(settings->default_stiffness > 0)) settings->default_stiffness = default_stiffness(spring, survey);
+    const bool adapts = may_adapt(spring) && (is_new ? spring->team == NULL : settings->soft.frequency > 0);
+    if (!(settings->default_stiffness > 0)) settings->default_stiffness = default_stiffness(spring, survey, adapts);
     spring_derive_laws(spring);
     const Extremes extremes = find_extremes(spring, survey);
     const double sound_step = default_step(spring, survey, &extremes);
@@ -220,6 +288,11 @@ carom_status choose_settings(Spring *spring, const Survey *survey, Fault *fault)
     set_clock(spring, spring->tally.time, spring->tally.steps);
     settings->advised_step = lesser(isnormal(sound_step) ? sound_step : INFINITY, round_step_down(settings->step / 2));
     adopt(spring, survey, &extremes);
+    if (adapts && isfinite(extremes.shortest)) {
+        adopt_adaptive_step(spring, survey, &extremes, is_new);
+    } else {
+        settings->soft.frequency = 0;
+    }
     if (is_new) warn(spring, survey, &extremes, sound_step);
     return CAROM_OK;
 }

@@ -23,27 +23,35 @@ static carom_status find_settings(Spring *spring, const ModelRecord *record, Fau
     const carom_status status =
         survey_bodies(spring, &survey) ? choose_settings(spring, &survey, fault) : spring_fail_memory(spring, fault);
     release(survey.materials.items);
-    if (record->step > 0) spring->settings.initial_overlap = record->initial_overlap;
+    if (record->step > 0) {
+        spring->settings.initial_overlap = record->initial_overlap;
+        spring->settings.earlier_tolerance = record->step_error;
+    }
     return status;
 }
 
-/* Under a hard model, two in lasting contact do not overlap. They wait in the list while their load presses them in. */
-static uint32_t awaited_flag(const Spring *spring, int64_t a, int64_t b, uint32_t flags)
+/* Under a hard model, two in lasting contact do not overlap. They wait in the list while their load presses them in.
+ * `added` is for every contact. */
+static uint32_t starting_flags(const Spring *spring, int64_t a, int64_t b, uint32_t flags, uint32_t added)
 {
     const bool is_awaited = flags & CONTACT_LASTING && touch_between(spring, a, b).overlap <= 2 * spring->settings.blur;
-    return is_awaited ? CONTACT_AWAITED : 0;
+    return flags | added | (is_awaited ? CONTACT_AWAITED : 0);
 }
 
-static void mark_awaited_contacts(Spring *spring)
+/* Another model's overlaps mean nothing to the stiff spring, which would throw the bodies apart. */
+static void take_up_contacts(Spring *spring, const ModelRecord *record)
 {
+    const uint32_t added = is_adaptive(spring) && !(record->step > 0) ? CONTACT_SOFT : 0;
     for (Slab *slab = spring->slabs; slab < spring->slabs + spring->slab_count; slab++) {
         for (size_t k = 0; k < slab->contacts.count; k++) {
             const Pair pair = *contact_pair(&slab->contacts, k);
             uint32_t *tag = contact_tag(&slab->contacts, k);
-            *tag |= awaited_flag(spring, pair.a, pair.b, *tag);
+            *tag = starting_flags(spring, pair.a, pair.b, *tag, added);
         }
-        for (WallContact *wall = slab->walls.items; wall < slab->walls.items + slab->walls.count; wall++)
-            wall->history.flags |= awaited_flag(spring, wall->grain, wall_id(wall->wall), wall->history.flags);
+        for (WallContact *near = slab->walls.items; near < slab->walls.items + slab->walls.count; near++)
+            if (near->touching)
+                near->history.flags =
+                    starting_flags(spring, near->grain, wall_id(near->wall), near->history.flags, added);
     }
 }
 
@@ -99,7 +107,7 @@ carom_status start_after_lists(Spring *spring, const State *state, Fault *fault)
 {
     TRY(find_settings(spring, &state->record, fault));
     if (state->under_way) {
-        mark_awaited_contacts(spring);
+        take_up_contacts(spring, &state->record);
         take_up_impacts(spring);
     }
     if (!find_forces(spring, 0)) return spring_fail_memory(spring, fault);

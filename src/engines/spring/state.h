@@ -8,7 +8,9 @@
 #include "contact/spring_lanes.h"
 #include "engines/spring/clock.h"
 #include "engines/spring/team.h"
+#include "engines/spring/tolerances.h"
 #include "model/engine.h"
+#include "rules/ending.h"
 #include "space/flow.h"
 #include "space/slabs.h"
 
@@ -24,9 +26,28 @@ typedef struct {
     double frequency, damping_rate; /* The highest in any contact. */
     double lively_bodies;           /* How many share the energy. */
     double force_unit;
-    double initial_overlap; /* In diameters. */
-    uint64_t patience;      /* Steps for which a contact must hold to be a lasting one. */
+    double initial_overlap;   /* In diameters. */
+    uint64_t patience;        /* Steps for which a contact must hold to be a lasting one. */
+    double earlier_tolerance; /* Of the energy, for the steps before this engine started. */
+
+    /* For the adaptive step. The frequency is 0 in a run that has none. */
+    SoftLaw soft;
+    double soft_speed;                /* A contact that begins slower than this is soft. */
+    double impact_phase, quiet_phase; /* A step, times a contact's undamped frequency, may be this much. */
+    double damping_per_frequency;     /* The highest in any contact. */
+    double longest_step;              /* That drag and vibrating walls allow. */
+    double weight, wall_speed;        /* Of all free bodies together, and the highest. */
 } Settings;
+
+enum { STRUCK_BITS = 256 };
+#define LONGEST_STRIDE ((uint64_t)1 << 40)
+
+/* The strides that come next. See stride.h. */
+typedef struct {
+    uint64_t stride, until;            /* The plan holds until the tally has that many steps. */
+    uint64_t last_stride, since_sort;  /* The second counts strides. */
+    uint64_t struck[STRUCK_BITS / 64]; /* The bodies in a stiff contact, by id modulo STRUCK_BITS. */
+} StepPlan;
 
 /* What flows each second at the present step. */
 typedef struct {
@@ -61,6 +82,7 @@ typedef struct {
     double inelastic_work;
     Deepest deepest;
     uint64_t collisions, body_collisions, crossings;
+    bool any_begun;
 } ForceSums;
 
 /* And in a pass over its grains. */
@@ -102,12 +124,19 @@ typedef struct {
     Vec3 step_velocity; /* Half a step ago, like the grains'. */
 } WallPose;
 
-/* While nothing can touch, the grains stay as they were at step `from`, and only the clock moves. */
+typedef enum {
+    FLIGHT_FREE,   /* Nothing can touch. */
+    FLIGHT_ASLEEP, /* Everything is at rest to round-off, and stays where it is. */
+    FLIGHT_STRIDE, /* A goal has fallen inside a stride. Until that is taken, the loads count as constant. */
+    FLIGHT_KINDS
+} FlightKind;
+
+/* A stretch of steps over which only the clock moves. The grains are stored as they were at step `from`. */
 typedef struct {
     uint64_t from, to; /* Equal when there is none. */
-    uint64_t next_try;
+    uint64_t next_try; /* For a free flight: a count of steps, or under the adaptive step of effort. */
+    uint32_t kind;
     bool endless; /* Nothing will touch again, unless by the step's error. */
-    bool asleep;  /* Not a flight but its like: everything is at rest to round-off, and stays as it is. */
 } Flight;
 
 struct Spring {
@@ -132,7 +161,10 @@ struct Spring {
     Flow flow;
     Clock clock;
     Flight flight;
+    StepPlan plan;
     double lag;
+    double kick_in_steps; /* The length of the last kick, in base steps. Watches read it in the same step. */
+    Witness witness;
 
     /* This rank's share. The clock, the effort and all after `deepest` are the whole run's. */
     Tally tally;
@@ -154,6 +186,7 @@ static inline void set_clock(Spring *spring, double time, uint64_t steps)
 {
     const double step = spring->settings.step;
     spring->clock = step > 0 ? clock_starting_at(time, steps, step) : (Clock){.start_time = time, .start_steps = steps};
+    spring->plan = (StepPlan){.stride = 1, .last_stride = 1};
     spring->tally.time = time;
     spring->tally.steps = spring->anchored_at = steps;
 }
@@ -168,6 +201,17 @@ static inline double time_of_step(const Spring *spring, uint64_t steps)
 static inline double length_of_step(const Spring *spring, uint64_t steps)
 {
     return steps == spring->clock.start_steps ? spring->clock.first_step : spring->settings.step;
+}
+
+static inline bool is_adaptive(const Spring *spring)
+{
+    return spring->terms.soft && spring->team == NULL;
+}
+
+/* Whether the last step reached a multiple of the patience. */
+static inline bool is_review_due(const Spring *spring)
+{
+    return spring->tally.steps % spring->settings.patience < spring->plan.last_stride;
 }
 
 static inline bool is_flying(const Spring *spring)
@@ -233,14 +277,19 @@ static inline Vec3 steady_acceleration(const Spring *spring, size_t grain)
                            spring->grains.motions[grain].inverse_mass);
 }
 
+/* From gravity and the loads, which include the steady force and drag. */
+static inline Vec3 grain_acceleration(const Spring *spring, size_t grain)
+{
+    if (spring->grains.roles[grain] & ROLE_FIXED) return vec3(0, 0, 0);
+    return vec3_add_scaled(spring->setup->gravity, spring->grains.loads[grain].force,
+                           spring->grains.motions[grain].inverse_mass);
+}
+
 /* An engine with no grains and no settings. Returns NULL when out of memory. */
 Spring *spring_allocate(const Host *host, Team *team);
 void spring_destroy(Spring *spring);
 
 /* Makes the laws from the setup and the default stiffness. */
 void spring_derive_laws(Spring *spring);
-
-/* `bodies` are this rank's share, from anywhere in space. */
-carom_status spring_create(const Host *host, Team *team, BodyList *bodies, Spring **spring, Fault *fault);
 
 carom_status spring_fail_memory(Spring *spring, Fault *fault);

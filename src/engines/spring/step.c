@@ -2,9 +2,8 @@
 
 #include "engines/spring/kernels.h"
 #include "engines/spring/layout.h"
-
-/* Each body that comes or goes costs a sort, so they do it together. */
-enum { STEPS_PER_POUR = 20 };
+#include "engines/spring/stride.h"
+#include "engines/spring/traffic.h"
 
 typedef struct {
     Spring *spring;
@@ -29,9 +28,9 @@ typedef union {
 } Progress;
 
 /* Books all that flows in during the kick, at the rates of the step that is ending. */
-static Progress move(Spring *spring, double kick, double drift)
+static Progress move(Spring *spring, double kick, double drift, uint64_t stride)
 {
-    Movement movement = {spring, kick, drift, anchor_shift(spring, spring->tally.steps + (drift > 0))};
+    Movement movement = {spring, kick, drift, anchor_shift(spring, spring->tally.steps + stride)};
     each_slab(spring, move_task, &movement);
 
     const Vec3 gravity = spring->setup->gravity;
@@ -58,7 +57,7 @@ static Progress move(Spring *spring, double kick, double drift)
 
 void catch_up(Spring *spring)
 {
-    move(spring, spring->lag, 0);
+    move(spring, spring->lag, 0, 0);
     spring->lag = 0;
 }
 
@@ -75,7 +74,7 @@ static void force_task(void *context, size_t index)
     slab->forces.deepest = spring->deepest;
     PICK_KERNEL(spring->host->simd, spring_pair_forces)(spring, slab, forcing->step);
     if (slab->walls.count > 0) PICK_KERNEL(spring->host->simd, spring_wall_forces)(spring, slab, forcing->step);
-    if (forcing->step > 0 && spring->tally.steps % spring->settings.patience == 0) review_ages(spring, slab);
+    if (forcing->step > 0 && is_review_due(spring)) review_ages(spring, slab);
 }
 
 /* These come last, so that drag can act on the velocity of this step rather than that of half a step ago. */
@@ -112,6 +111,7 @@ static void collect(Spring *spring, Slab *slab)
     spring->tally.collisions += sums->collisions;
     spring->tally.body_collisions += sums->body_collisions;
     spring->ledger.tunnelled += sums->crossings;
+    if (sums->any_begun) spring->plan.until = 0;
     slab->forces = (ForceSums){0};
     spring->contact_count += slab->contacts.count;
     for (const WallContact *wall = slab->walls.items; wall < slab->walls.items + slab->walls.count; wall++) {
@@ -162,25 +162,44 @@ static bool has_blown_up(Spring *spring, const Progress *progress)
     return false;
 }
 
-carom_status take_step(Spring *spring, Fault *fault)
+/* A long stride in free fall, or under a steady force, gains what the values at its middle do not show. */
+static void add_gain_of_stride(Spring *spring, double step)
+{
+    double gain = 0;
+    for (size_t i = 0; i < spring->grains.count; i++) {
+        const Vec3 change = vec3_scale(steady_acceleration(spring, i), step);
+        gain += spring->grains.identities[i].mass * vec3_dot(change, change) / 2;
+    }
+    if (spring->contact_count == 0) spring->tally.kinetic_integral += gain * step / 12;
+    if (spring->has_applied_forces) spring->greatest_supply = greater(gain, spring->greatest_supply);
+}
+
+carom_status take_step(Spring *spring, uint64_t stride, Fault *fault)
 {
     const Setup *setup = spring->setup;
-    const double step = length_of_step(spring, spring->tally.steps);
-    Progress progress = move(spring, spring->lag + step / 2, step);
+    const double base_step = length_of_step(spring, spring->tally.steps), step = (double)stride * base_step;
+    const double kick = spring->lag + step / 2;
+    const bool adaptive = is_adaptive(spring);
+    if (stride > 1 && (spring->contact_count == 0 || spring->has_applied_forces)) add_gain_of_stride(spring, step);
+    Progress progress = move(spring, kick, step, stride);
     team_reduce(spring->team, progress.values, 4, 2);
+    spring->kick_in_steps = adaptive ? kick / spring->settings.step : 1;
     spring->lag = step / 2;
-    spring->tally.time = time_of_step(spring, ++spring->tally.steps);
+    spring->plan.last_stride = stride;
+    spring->plan.since_sort++;
+    spring->tally.time = time_of_step(spring, spring->tally.steps += stride);
     spring->tally.effort += 3 + (uint64_t)(progress.grains + 2 * progress.contacts) / 8;
     if (spring->has_moving_walls) pose_walls(spring, spring->tally.time);
     if (UNLIKELY(has_blown_up(spring, &progress))) return report_blow_up(spring, fault);
     if (spring->team != NULL) spring->team->refresh_ghosts(spring->team, &spring->grains);
 
-    if (UNLIKELY(4 * progress.speed_squared * square(step) > square(spring->settings.smallest_radius)))
+    if (UNLIKELY(4 * progress.speed_squared * square(base_step) > square(spring->settings.smallest_radius)))
         look_for_jumps(spring);
     bool changed = false;
     const bool flows = setup->source_count + setup->sink_count > 0 && spring->tally.steps % STEPS_PER_POUR == 0;
     if (flows && !pour_and_drain(spring, &changed)) return spring_fail_memory(spring, fault);
-    if (changed || lists_are_stale(spring, sqrt(progress.travel_squared))) {
+    if (changed ||
+        lists_are_stale(spring, sqrt(progress.travel_squared) + (adaptive ? SKIN_PER_STRIDE * spring->skin : 0))) {
         tune_skin(spring);
         if (!lay_out(spring)) return spring_fail_memory(spring, fault);
     }

@@ -3,7 +3,7 @@
 
 #include "engines/spring/touch.h"
 
-carom_status take_step(Spring *spring, Fault *fault);
+carom_status take_step(Spring *spring, uint64_t stride, Fault *fault);
 
 /* Finds the loads, which must be clear. `step` is how far the grains have just moved. */
 bool find_forces(Spring *spring, double step);

@@ -203,9 +203,9 @@ typedef struct {
     union {
         struct {
             double count, energy, weight;
-            double most_energy, speed, drag_rate, heaviest;
+            double most_energy, speed, drag_rate, heaviest, pull;
         };
-        double values[7];
+        double values[8];
     };
 } Census;
 
@@ -249,6 +249,7 @@ static void add_to_census(void *context, const Body *body, double count)
     census->weight += count * mass * pull;
     census->most_energy = greater(energy, census->most_energy);
     census->speed = greater(speed, census->speed);
+    census->pull = greater(pull, census->pull);
     census->heaviest = greater(mass, census->heaviest);
     const double drag_rate = (kind->linear_drag + 2 * kind->quadratic_drag * speed) / mass;
     census->drag_rate = greater(drag_rate + sqrt(kind->quadratic_drag * pull / mass), census->drag_rate);
@@ -286,6 +287,10 @@ static void conclude(const Spring *spring, const Census *census, Survey *survey)
     survey->contact_energy = round_up(still ? (census->heaviest > 0 ? census->heaviest : 1) / 2 : energy);
     survey->speed = still ? 1 : greater(census->speed, sqrt(2 * energy / census->heaviest / census->count));
     survey->drag_rate = census->drag_rate;
+    survey->count = census->count;
+    survey->weight = census->weight;
+    survey->pull = census->pull;
+    survey->wall_speed = census->wall_speed;
     survey->lively_bodies = census->most_energy > 0 ? census->energy / census->most_energy : greater(census->count, 1);
 }
 
@@ -306,7 +311,7 @@ bool survey_bodies(const Spring *spring, Survey *survey)
         census.materials[wall->material].immovable = true;
     }
     each_body(spring, add_to_census, &census);
-    team_reduce(spring->team, census.values, 3, 4);
+    team_reduce(spring->team, census.values, 3, 5);
     TEAM_GATHER(spring->team, survey->materials);
     for (size_t k = count; k < survey->materials.count; k++)
         merge_material(&survey->materials.items[k % count], &survey->materials.items[k]);

@@ -18,12 +18,10 @@ typedef struct {
     } materials;
     double contact_energy; /* The most that one contact should have to hold. */
     double speed, drag_rate, lively_bodies;
-    Deepest overlap;       /* At the start. */
-    double overlap_length; /* The greatest, which need not be that pair's. */
+    double count, weight, pull, wall_speed; /* Of free bodies. The pull is the greatest steady acceleration. */
+    Deepest overlap;                        /* At the start. */
+    double overlap_length;                  /* The greatest, which need not be that pair's. */
 } Survey;
-
-/* An overlap that the default stiffness stays under, in units of the smallest radius. */
-#define DEFAULT_OVERLAP 9e-4
 
 /* To two digits, so that the order in which a sum was taken all but never shows. */
 double round_up(double value);

@@ -31,10 +31,37 @@ Touch touch_between(const Spring *spring, int64_t a, int64_t b)
     return touch;
 }
 
-double normal_energy(const Spring *spring, const Touch *touch)
+Touch touch_of_contact(const Spring *spring, const Contact *contact)
+{
+    Touch touch = touch_between(spring, contact->a, contact->b);
+    touch.soft = spring->terms.soft && contact->history.flags & CONTACT_SOFT;
+    return touch;
+}
+
+double gentle_speed(const Spring *spring, int64_t a, int64_t b, bool soft)
+{
+    const Settings *settings = &spring->settings;
+    const double pressing = vec3_length(steady_acceleration(spring, spring->grains.roles[a] & ROLE_FIXED ? b : a));
+    return pressing * (soft ? PI / settings->soft.frequency : settings->contact_time);
+}
+
+static Softness softness_of(const Spring *spring, const Touch *touch)
 {
     const double overlap = greater(touch->overlap, 0);
-    return spring_energy(touch->law, spring->terms.hertz, overlap, touch_scale(spring, touch, overlap));
+    if (!touch->soft) return (Softness){1, overlap, 1};
+    return spring_softness(&spring->settings.soft, sqrt(touch->law->stiffness / touch->mass), overlap);
+}
+
+double elastic_force(const Spring *spring, const Touch *touch)
+{
+    const Softness softness = softness_of(spring, touch);
+    return touch->law->stiffness * touch_scale(spring, touch, touch->overlap) * softness.compression * softness.scale;
+}
+
+double normal_energy(const Spring *spring, const Touch *touch)
+{
+    const double compression = softness_of(spring, touch).compression;
+    return spring_energy(touch->law, spring->terms.hertz, compression, touch_scale(spring, touch, compression));
 }
 
 static Vec3 across(Vec3 force, Vec3 normal)
@@ -52,16 +79,16 @@ static double held_in(double stiffness, Vec3 stretch, Vec3 force)
 double shear_energy(const Spring *spring, const Touch *touch, const History *history)
 {
     const double stiffness = touch->law->tangential_stiffness * touch_scale(spring, touch, touch->overlap);
-    return held_in(stiffness, history->stretch, across(history->last_force, touch->normal)) +
-           held_in(stiffness, history->roll, history->last_roll_force);
+    const double lever = 1 / softness_of(spring, touch).scale;
+    return held_in(stiffness, history->stretch, vec3_scale(across(history->last_force, touch->normal), lever)) +
+           held_in(stiffness, history->roll, vec3_scale(history->last_roll_force, lever));
 }
 
 ContactForce contact_force(const Spring *spring, const Contact *contact)
 {
-    const Touch touch = touch_between(spring, contact->a, contact->b);
+    const Touch touch = touch_of_contact(spring, contact);
     const Ball *ball = &spring->grains.balls[contact->a];
-    const double elastic =
-        touch.law->stiffness * touch_scale(spring, &touch, touch.overlap) * greater(touch.overlap, 0);
+    const double elastic = elastic_force(spring, &touch);
     Body at = {.position = vec3_add_scaled(ball->centre, touch.normal, touch.overlap / 2 - ball->radius)};
     wrap_into_box(&spring->setup->box, &at);
     ContactForce force = {.a = id_of(spring, contact->a),

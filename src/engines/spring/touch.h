@@ -10,9 +10,19 @@ typedef struct {
     double closing_speed;
     double mass, radius; /* Reduced. */
     double diameter;     /* The smaller that is not 0. */
+    bool soft;
 } Touch;
 
 Touch touch_between(const Spring *spring, int64_t a, int64_t b);
+
+/* The same, and it knows whether the contact is soft. */
+Touch touch_of_contact(const Spring *spring, const Contact *contact);
+
+/* The closing speed that a body gains as it sinks in when it is laid down. Up to that there is no impact. */
+double gentle_speed(const Spring *spring, int64_t a, int64_t b, bool soft);
+
+/* The normal spring's force. */
+double elastic_force(const Spring *spring, const Touch *touch);
 
 /* See contact/spring.h. */
 static inline double touch_scale(const Spring *spring, const Touch *touch, double overlap)
@@ -24,8 +34,7 @@ static inline double touch_scale(const Spring *spring, const Touch *touch, doubl
  * pressing them in is no new event. */
 static inline bool holds_across_gap(const Spring *spring, uint32_t flags, const Touch *touch)
 {
-    const double widest_gap = 1e-6; /* In diameters. */
-    return flags & CONTACT_AWAITED && touch->overlap > -widest_gap * touch->diameter &&
+    return flags & CONTACT_AWAITED && touch->overlap > -AWAITED_GAP * touch->diameter &&
            touch->overlap <= 2 * spring->settings.blur;
 }
 

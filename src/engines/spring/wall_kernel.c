@@ -89,10 +89,16 @@ ALWAYS_INLINE void try_block(const Spring *spring, WallBlock *block, double step
     block->radius = radius;
     touch->normal = vec3_lanes_from_rows(ROWS_OF(block->contacts, from.normal), &unused);
     touch->velocity = vec3_lanes_sub(velocity, vec3_lanes_cross(vec3_lanes_scale(block->spin, radius), touch->normal));
-    touch->overlap = lanes_greater(radius - distance, radius * 0x1p-60);
+    touch->overlap = touch->compression = lanes_greater(radius - distance, radius * 0x1p-60);
     touch->mass = 1 / inverse_mass;
     touch->scale = lanes_keep(touching, lanes_all(1));
     spring_scale_touch(spring->terms, touch, radius);
+    if (spring->terms.soft) {
+        LaneMask soft;
+        for (int k = 0; k < LANE_COUNT; k++)
+            soft[k] = -(int64_t)((block->contacts[k]->history.flags & CONTACT_SOFT) != 0);
+        spring_soften_touch(&spring->settings.soft, block->law.stiffness, soft, touch);
+    }
     try_law(spring->terms, &block->law, touch, block->stretch, step, &block->trial);
     if (spring->terms.friction)
         limit_friction(spring->terms, &block->law, &block->stretch, &slipping, step, &block->trial);
@@ -128,7 +134,8 @@ static NEVER_INLINE void attend(const Spring *spring, Slab *slab, WallContact *c
 {
     const int64_t wall = wall_id(contact->wall);
     const Touch touch = touch_between(spring, contact->grain, wall);
-    if (contact->watch != NULL) watch_step(contact->watch, touch.overlap, touch.closing_speed, contact->push, loss);
+    if (contact->watch != NULL)
+        watch_step(spring, contact->watch, touch.overlap, touch.closing_speed, contact->push, loss);
     note_depth(spring, &slab->forces.deepest, contact->grain, wall, touch.overlap / touch.diameter);
     if (contact->reaches || holds_across_gap(spring, contact->history.flags, &touch)) return;
     const Contact ended = wall_contact_take(contact);

@@ -1,0 +1,84 @@
+#include "engines/spring/facts.h"
+
+#include "engines/spring/impacts.h"
+
+typedef struct {
+    const Spring *spring;
+    double least_speed;
+} Reader;
+
+static void read_body(void *context, size_t grain, BodyFacts *body)
+{
+    const Reader *source = context;
+    const Spring *spring = source->spring;
+    const Grains *grains = &spring->grains;
+    const Motion *motion = &grains->motions[grain];
+    body->position = grains->balls[grain].centre;
+    body->radius = grains->balls[grain].radius;
+    body->mass = grains->identities[grain].mass;
+    body->kind = grains->identities[grain].kind;
+    body->spin = motion->spin;
+    body->ghost = !is_own(spring, grain);
+    if (!is_own_and_free(spring, grain)) return;
+
+    const Vec3 acceleration = grain_acceleration(spring, grain);
+    body->velocity = vec3_add_scaled(motion->velocity, acceleration, spring->lag);
+    const Vec3 drag = drag_force(kind_of(spring, grain), body->velocity);
+    body->acceleration = vec3_add_scaled(acceleration, drag, -motion->inverse_mass);
+    body->spin_rate = vec3_scale(grains->loads[grain].twist, grains->anchors[grain].spin_response);
+    body->spin = vec3_add_scaled(motion->spin, body->spin_rate, spring->lag);
+
+    const Settings *settings = &spring->settings;
+    const double pressing = vec3_length(steady_acceleration(spring, grain));
+    body->least_speed = source->least_speed;
+    body->least_acceleration = pressing > 0 ? RESTING_ACCELERATION * pressing
+                                            : RESTING_SPEED * square(settings->speed) / settings->smallest_radius;
+}
+
+typedef struct {
+    const Spring *spring;
+    ContactTest *test;
+    const void *test_context;
+    bool passed;
+} Testing;
+
+static void test_contact(void *context, const Contact *contact)
+{
+    Testing *testing = context;
+    if (!testing->passed) return;
+    const ContactFacts facts = {contact->a, contact->b, contact_force(testing->spring, contact).slipping};
+    testing->passed = testing->test(testing->test_context, &facts);
+}
+
+static bool all_contacts(void *context, ContactTest *test, const void *test_context)
+{
+    Testing testing = {((const Reader *)context)->spring, test, test_context, true};
+    each_contact(testing.spring, test_contact, &testing);
+    return testing.passed;
+}
+
+static bool ask(Spring *spring, bool (*rule)(const RunFacts *), double creep)
+{
+    Reader source = {spring, greater(RESTING_SPEED * spring->settings.speed, creep)};
+    const RunFacts facts = {.setup = spring->setup,
+                            .time = spring->tally.time,
+                            .will_pour = flow_next_turn(&spring->flow, spring->setup) < INFINITY,
+                            .resists_rolling = true,
+                            .partial = spring->team != NULL,
+                            .body_count = spring->grains.count,
+                            .engine = &source,
+                            .read_body = read_body,
+                            .all_contacts = all_contacts,
+                            .witness = &spring->witness};
+    return team_sum(spring->team, !rule(&facts)) == 0 && !has_impact_under_way(spring);
+}
+
+bool spring_is_at_rest(Spring *spring)
+{
+    return ask(spring, run_is_at_rest, 0);
+}
+
+bool spring_has_finished(Spring *spring, double creep)
+{
+    return ask(spring, run_has_finished, creep);
+}

@@ -1,0 +1,296 @@
+#include "engines/spring/stride.h"
+
+#include "base/random.h"
+#include "engines/spring/flight.h"
+
+/* Planning costs about as much as two steps, so a plan holds for several strides and looks that far ahead. */
+enum { STRIDES_PER_PLAN = 8 };
+
+static const double longest_stride = (double)LONGEST_STRIDE;
+
+/* Two bodies, or a body and a wall, along their normal. Speed and acceleration are positive towards each other. */
+typedef struct {
+    Touch touch;
+    double speed, acceleration;
+    double frequency; /* On the stiff spring. */
+} Approach;
+
+typedef struct {
+    Spring *spring;
+    double step;   /* The longest that suits all that has been looked at. */
+    double window; /* For how long the plan may hold. */
+    double reach;  /* The most that any gap can close in that time. */
+    double quiet_energy;
+    size_t near_pairs;
+} Planner;
+
+/* ---- Which contacts are stiff ---- */
+
+static bool is_struck(const Spring *spring, int64_t party)
+{
+    const uint64_t bit = (uint64_t)id_of(spring, party) % STRUCK_BITS;
+    return party >= 0 && spring->plan.struck[bit / 64] >> bit % 64 & 1;
+}
+
+static void mark_struck(Spring *spring, int64_t party)
+{
+    const uint64_t bit = (uint64_t)id_of(spring, party) % STRUCK_BITS;
+    if (party >= 0 && is_own_and_free(spring, party)) spring->plan.struck[bit / 64] |= (uint64_t)1 << bit % 64;
+}
+
+/* An impact that runs along a row of touching bodies begins each contact at almost no speed, and must stay stiff. */
+static bool would_be_stiff(const Spring *spring, int64_t a, int64_t b, double speed)
+{
+    return speed > spring->settings.soft_speed || is_struck(spring, a) || is_struck(spring, b);
+}
+
+bool begins_stiff(const Spring *spring, int64_t a, int64_t b, const Touch *touch, double step)
+{
+    if (!is_adaptive(spring)) return true;
+    /* An impact that the plan did not foresee has sunk in too far for the stiff spring. */
+    const bool foreseen = step <= (1 + 1e-9) * step_for_impact(spring, stiff_frequency(touch));
+    return foreseen && would_be_stiff(spring, a, b, touch->closing_speed);
+}
+
+/* ---- One pair ---- */
+
+static double wall_swing(const Wall *wall)
+{
+    return square(2 * PI * wall->frequency);
+}
+
+static double wall_acceleration(const Spring *spring, size_t index)
+{
+    const Wall *wall = &spring->setup->walls[index];
+    if (wall->amplitude == 0) return 0;
+    const Vec3 centre = vec3_add_scaled(wall->point, wall->velocity, spring->tally.time);
+    return wall_swing(wall) * vec3_dot(vec3_sub(centre, spring->poses[index].point), wall->normal);
+}
+
+static Approach approach_between(const Spring *spring, int64_t a, int64_t b)
+{
+    Approach approach = {.touch = touch_between(spring, a, b)};
+    const Vec3 normal = approach.touch.normal;
+    const double other =
+        b < 0 ? wall_acceleration(spring, wall_index(b)) : vec3_dot(grain_acceleration(spring, b), normal);
+    approach.acceleration = other - vec3_dot(grain_acceleration(spring, a), normal);
+    approach.speed = approach.touch.closing_speed + approach.acceleration * spring->lag;
+    approach.frequency = stiff_frequency(&approach.touch);
+    return approach;
+}
+
+/* Of small oscillations about the deepest overlap that the next `time` could bring. */
+static double soft_frequency_ahead(const Spring *spring, const Approach *approach, double time)
+{
+    const double closing = greater(approach->speed, 0) + greater(approach->acceleration, 0) * time / 2;
+    const Softness softness = spring_softness(&spring->settings.soft, approach->frequency,
+                                              greater(approach->touch.overlap + closing * time, 0));
+    return approach->frequency * softness.frequency_share;
+}
+
+static bool is_quiet(const Planner *planner, const Approach *approach, double frequency)
+{
+    const double amplitude_squared = square(approach->speed) + square(approach->acceleration / frequency);
+    return approach->touch.mass * amplitude_squared / 2 < planner->quiet_energy;
+}
+
+static double step_for_soft(const Planner *planner, const Approach *approach, bool in_impact, double step)
+{
+    const Settings *settings = &planner->spring->settings;
+    const double now = soft_frequency_ahead(planner->spring, approach, 0);
+    const double phase =
+        !in_impact && is_quiet(planner, approach, now) ? settings->quiet_phase : settings->impact_phase;
+    step = lesser(phase / now, step);
+    while (step > settings->step &&
+           step * soft_frequency_ahead(planner->spring, approach, STRIDES_PER_PLAN * step) > phase)
+        step *= 0.8;
+    return step;
+}
+
+/* ---- Contacts ---- */
+
+/* Others press the two together, they hardly move, and the spring holds next to no energy. */
+static bool bears_steady_load(const Spring *spring, const Approach *approach)
+{
+    const Settings *settings = &spring->settings;
+    const Touch *touch = &approach->touch;
+    const double force = touch->law->stiffness * touch->overlap;
+    if (fabs(approach->speed) > settings->soft_speed / 2 || touch->overlap > settings->soft.depth / 8) return false;
+    return fabs(approach->acceleration) * touch->mass <= force / 2 &&
+           (force < 2 * settings->weight || approach->frequency * touch->overlap < settings->soft_speed / 10);
+}
+
+/* With much damping the force ends long before the overlap does, and the two coast apart. */
+static bool coasts_apart(const Approach *approach, double time)
+{
+    const Touch *touch = &approach->touch;
+    const double damping = dashpot_coefficient(touch->law->damping, touch->mass, 1);
+    const double slowest = -approach->speed - 2 * fabs(approach->acceleration) * time;
+    return damping > 2 * touch->mass * approach->frequency &&
+           damping * slowest > touch->law->stiffness * touch->overlap;
+}
+
+/* The old force has yet to act for half a step, so the lost energy is booked now and the loads are left alone. */
+static void soften(Spring *spring, Touch *touch, uint32_t *flags)
+{
+    const double before = normal_energy(spring, touch);
+    touch->soft = true;
+    *flags |= CONTACT_SOFT;
+    sum_add(&spring->ledger.dissipated, before - normal_energy(spring, touch));
+}
+
+static void plan_for_contact(Planner *planner, int64_t a, int64_t b, uint32_t *flags)
+{
+    Spring *spring = planner->spring;
+    Approach approach = approach_between(spring, a, b);
+    if (*flags & CONTACT_SOFT) {
+        planner->step = step_for_soft(planner, &approach, *flags & CONTACT_IMPACT, planner->step);
+        return;
+    }
+    double step = step_for_impact(spring, approach.frequency);
+    const double coasting = 0.2 / approach.frequency;
+    if (bears_steady_load(spring, &approach)) {
+        soften(spring, &approach.touch, flags);
+    } else if (coasts_apart(&approach, STRIDES_PER_PLAN * coasting)) {
+        step = greater(coasting, step);
+    } else {
+        mark_struck(spring, a);
+        mark_struck(spring, b);
+    }
+    planner->step = lesser(step, planner->step);
+}
+
+static void plan_for_contacts(Planner *planner)
+{
+    Spring *spring = planner->spring;
+    memset(spring->plan.struck, 0, sizeof spring->plan.struck);
+    for (Slab *slab = spring->slabs; slab < spring->slabs + spring->slab_count; slab++) {
+        for (size_t k = 0; k < slab->contacts.count; k++) {
+            const Pair pair = *contact_pair(&slab->contacts, k);
+            plan_for_contact(planner, pair.a, pair.b, contact_tag(&slab->contacts, k));
+        }
+        for (WallContact *near = slab->walls.items; near < slab->walls.items + slab->walls.count; near++)
+            if (near->touching) plan_for_contact(planner, near->grain, wall_id(near->wall), &near->history.flags);
+    }
+}
+
+/* ---- Pairs that do not touch yet ---- */
+
+static bool ends_the_run(const Spring *spring, int64_t a, int64_t b)
+{
+    const StopRule *stop = &spring->setup->stop;
+    const int64_t one = id_of(spring, a), other = id_of(spring, b);
+    return stop->on_contact && ((stop->contact[0] == one && stop->contact[1] == other) ||
+                                (stop->contact[1] == one && stop->contact[0] == other));
+}
+
+/* The neighbour list has no fixed order, so each pair is judged against `given`, and only minima are kept.
+ * A stride that always ended just at the first touch would give every impact the same error, so it ends at a random
+ * part of a step before. */
+static void plan_for_neighbours(Planner *planner, const Planner *given, int64_t a, int64_t b)
+{
+    const Spring *spring = planner->spring;
+    Approach approach = approach_between(spring, a, b);
+    planner->near_pairs++;
+    if (b < 0) {
+        const Wall *wall = &spring->setup->walls[wall_index(b)];
+        approach.acceleration += fabs(wall->amplitude) * wall_swing(wall) * STRIDES_PER_PLAN * WALL_PHASE_PER_STEP;
+    }
+    const double gap = -approach.touch.overlap;
+    const bool abuts = gap <= 1e-6 * spring->settings.soft.depth && (is_struck(spring, a) || is_struck(spring, b));
+    const double time = abuts ? 0 : time_to_close(gap + spring->settings.blur, -approach.speed, -approach.acceleration);
+    if (time >= given->window) return;
+
+    approach.speed += approach.acceleration * time;
+    approach.touch.overlap = 0;
+    const double step =
+        ends_the_run(spring, a, b) ? spring->settings.step
+        : would_be_stiff(spring, a, b, approach.speed)
+            ? step_for_impact(spring, approach.frequency)
+            : step_for_soft(given, &approach, approach.speed > gentle_speed(spring, a, b, true), given->step);
+    if (step >= given->step) return;
+    const double dither = (double)(random_mix(spring->tally.steps) >> 11) * 0x1p-53;
+    if (time < 2 * step) {
+        planner->step = lesser(step, planner->step);
+    } else {
+        planner->window = lesser(time - dither * step, planner->window);
+    }
+}
+
+static void plan_for_all_neighbours(Planner *planner)
+{
+    const Planner given = *planner;
+    const Spring *spring = planner->spring;
+    const Ball *balls = spring->grains.balls;
+    for (const Slab *slab = spring->slabs; slab < spring->slabs + spring->slab_count; slab++) {
+        for (const Pair *pair = slab->waiting.items; pair < slab->waiting.items + slab->waiting.count; pair++) {
+            const Vec3 apart =
+                nearest_image(&spring->setup->box, vec3_sub(balls[pair->a].centre, balls[pair->b].centre));
+            if (vec3_dot(apart, apart) < square(balls[pair->a].radius + balls[pair->b].radius + given.reach))
+                plan_for_neighbours(planner, &given, pair->a, pair->b);
+        }
+        for (const WallContact *near = slab->walls.items; near < slab->walls.items + slab->walls.count; near++) {
+            if (near->touching) continue;
+            const Ball *ball = &balls[near->grain];
+            if (distance_to_wall(spring, near->wall, ball->centre).distance < ball->radius + given.reach)
+                plan_for_neighbours(planner, &given, near->grain, wall_id(near->wall));
+        }
+    }
+}
+
+/* ---- The plan ---- */
+
+/* No pair that the lists leave out may touch within a stride. */
+static void plan_for_travel(Planner *planner)
+{
+    const Spring *spring = planner->spring;
+    double speed = 0, acceleration = 0;
+    for (size_t i = 0; i < spring->grains.count; i++) {
+        const Vec3 velocity = spring->grains.motions[i].velocity, change = grain_acceleration(spring, i);
+        speed = greater(vec3_dot(velocity, velocity), speed);
+        acceleration = greater(vec3_dot(change, change), acceleration);
+    }
+    acceleration = sqrt(acceleration);
+    speed = sqrt(speed) + acceleration * spring->lag + spring->settings.wall_speed;
+    const double to_skin = time_to_close(SKIN_PER_STRIDE * spring->skin, -speed, -acceleration);
+    planner->step = lesser(to_skin, planner->step);
+    const double window = planner->window = lesser(STRIDES_PER_PLAN * planner->step, to_skin);
+    planner->reach = 2 * (speed + acceleration * window / 2) * window + 1e-6 * spring->settings.soft.depth;
+}
+
+/* Each change of step disturbs the energy of a contact a little, so strides keep to 1, 2, 3, 4, 6, 8, 12 and so on. */
+static uint64_t round_stride_down(double steps)
+{
+    const uint64_t whole = (uint64_t)clamp(steps, 1, longest_stride);
+    const int spare_bits = 62 - __builtin_clzll(whole | 2);
+    return whole >> spare_bits << spare_bits;
+}
+
+static void make_plan(Spring *spring)
+{
+    const double base = spring->settings.step;
+    Planner planner = {.spring = spring,
+                       .step = lesser(spring->settings.longest_step, longest_stride * base),
+                       .quiet_energy =
+                           QUIET_SHARE_OF_ENERGY * spring->peak_kinetic / (1 + (double)spring->contact_count)};
+    plan_for_contacts(&planner);
+    plan_for_travel(&planner);
+    plan_for_all_neighbours(&planner);
+
+    StepPlan *plan = &spring->plan;
+    const uint64_t window = (uint64_t)clamp(planner.window / base, 1, longest_stride);
+    const uint64_t stride = spring->contact_count == 0 && planner.step >= planner.window
+                                ? window
+                                : round_stride_down(planner.step / base * (1 + 1e-12));
+    plan->stride = stride < window ? stride : window;
+    const uint64_t strides = window / plan->stride;
+    plan->until = spring->tally.steps + plan->stride * (strides < STRIDES_PER_PLAN ? strides : STRIDES_PER_PLAN);
+    spring->tally.effort += 1 + spring->grains.count / 8 + (spring->contact_count + planner.near_pairs) / 2;
+}
+
+uint64_t next_stride(Spring *spring)
+{
+    if (!is_adaptive(spring) || length_of_step(spring, spring->tally.steps) != spring->settings.step) return 1;
+    if (spring->tally.steps >= spring->plan.until) make_plan(spring);
+    return spring->plan.stride;
+}
