@@ -46,7 +46,8 @@ double flow_next_turn(const Flow *flow, const Setup *setup)
     return earliest;
 }
 
-bool flow_is_near_source(const Setup *setup, Vec3 centre, double radius)
+/* Whether a ball could be in the way of a body that is about to be poured. */
+static bool is_near_source(const Setup *setup, Vec3 centre, double radius)
 {
     for (size_t s = 0; s < setup->source_count; s++) {
         const Source *source = &setup->sources[s];
@@ -245,7 +246,9 @@ static size_t most_at_once(const Setup *setup, const Source *source)
     return (size_t)lesser(most, MOST_AT_ONCE);
 }
 
-bool flow_pour(Flow *flow, const Setup *setup, Journal *journal, double time, BodyList *bodies)
+/* Takes every turn that is due by `time`. `bodies` comes with the position and radius of all that are near a source,
+ * in any order, and the new ones are appended with the next ids. */
+static bool take_turns(Flow *flow, const Setup *setup, Journal *journal, double time, BodyList *bodies)
 {
     for (size_t s = 0; s < setup->source_count; s++) {
         const Source *source = &setup->sources[s];
@@ -312,7 +315,7 @@ static bool sort_bodies(const FlowAccess *access, bool pours, Traffic *traffic)
         access->view(access->engine, i, &view);
         if (!view.fixed && (view.entered_sink || flow_path_enters_sink(setup, &view.path))) {
             if (!note_leaving(access, traffic, i, view.ghost)) return false;
-        } else if (pours && !view.ghost && flow_is_near_source(setup, view.path.position, view.radius)) {
+        } else if (pours && !view.ghost && is_near_source(setup, view.path.position, view.radius)) {
             if (!note_near(setup, &traffic->near, &view)) return false;
         }
     }
@@ -335,7 +338,7 @@ static bool pour(const FlowAccess *access, BodyList *bodies, bool *changed)
     const Setup *setup = access->setup;
     if (access->gather != NULL) access->gather(access->engine, bodies);
     const size_t first = bodies->count;
-    if (!flow_pour(access->flow, setup, access->journal, access->time, bodies)) return false;
+    if (!take_turns(access->flow, setup, access->journal, access->time, bodies)) return false;
     if (bodies->count == first) return true;
     for (size_t i = first; i < bodies->count; i++) {
         Body *body = &bodies->items[i];

@@ -9,7 +9,7 @@ enum { LANDING_DEPTH = 4 };
 ALWAYS_INLINE double reach_within(const Stepper *stepper, Party index, double speed, double span)
 {
     const double travel = (speed + growth_of(stepper, index) + stepper->scales.acceleration * span / 2) * span;
-    return (stepper->bodies.items[index].radius + travel) * (1 + 1e-9) + point_skin * stepper->scales.length;
+    return (stepper->bodies.items[index].radius + travel) * (1 + 1e-9) + POINT_SKIN * stepper->scales.length;
 }
 
 static void bound_paths(Stepper *stepper, size_t first, size_t end, Share *share)
@@ -85,7 +85,7 @@ static void drop_distant_pairs(const void *context, PairChunk *chunk)
 {
     const Stepper *stepper = context;
     const Body *bodies = stepper->bodies.items;
-    const double twice_the_step = 2 * (1 + 1e-6) * stepper->scales.step, skin = point_skin * stepper->scales.length;
+    const double twice_the_step = 2 * (1 + 1e-6) * stepper->scales.step, skin = POINT_SKIN * stepper->scales.length;
     size_t kept = 0;
     for (size_t i = 0; i < chunk->count; i++) {
         const IndexPair pair = chunk->items[i];
@@ -172,6 +172,7 @@ void impulse_visit_pairs(Stepper *stepper, PairAction *action)
 
 static void hold_if_resting(Stepper *stepper, Pair pair)
 {
+    if (find_contact(stepper, pair) != NULL) return;
     const Approach approach = impulse_approach(stepper, pair, 0);
     const Touch touch = impulse_touch(&stepper->setup->box, &approach, 0);
     const double slack = touching_gap(stepper, pair);
@@ -201,13 +202,13 @@ static bool hold_if_landing(Stepper *stepper, Pair pair)
     const double own = -vec3_dot(stepper->bodies.items[pair.a].velocity, touch.normal);
     const double travel =
         (greater(own, 0) + greater(touch.closing - own, 0) + stepper->scales.acceleration * step) * step;
-    if (touch.gap > travel + gentle_overlap * size || travel > size / 2 || touch.curving * square(step) > size / 4) {
+    if (touch.gap > travel + GENTLE_OVERLAP * size || travel > size / 2 || touch.curving * square(step) > size / 4) {
         return false;
     }
     if (setup_stops_on_contact(stepper->setup, id_of(stepper, pair.a), id_of(stepper, pair.b))) return false;
     Contact *contact = impulse_set_contact(stepper, pair, CONTACT_HELD);
     if (contact == NULL) return false;
-    contact->landing = touch.gap > 0.1 * gentle_overlap * size || touch.closing > gentle_speed(stepper, pair);
+    contact->landing = touch.gap > 0.1 * GENTLE_OVERLAP * size || touch.closing > gentle_speed(stepper, pair);
     contact->slipping = true;
     return true;
 }

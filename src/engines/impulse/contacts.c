@@ -78,7 +78,7 @@ double impulse_capture_speed(const Stepper *stepper, Pair pair, const Touch *tou
     if (!supported) speed *= greater(1 - square(restitution), 1.0 / 32);
 
     /* What is let through must not add up, step after step, to a deep overlap. */
-    const double room = clamp(1 + touch->gap / (3 * gentle_overlap * size_of(stepper, pair)), 0.1, 1);
+    const double room = clamp(1 + touch->gap / (3 * GENTLE_OVERLAP * size_of(stepper, pair)), 0.1, 1);
     const double gentle = room * gentle_speed(stepper, pair);
     const bool again = contact != NULL && contact->state != CONTACT_LOOSE && (!is_held(contact) || contact->captured);
     if (supported ? again || restitution == 0 : again && restitution < 1) {

@@ -21,6 +21,20 @@ static inline bool bears_load(const Contact *contact)
     return is_held(contact) && (contact->lasting || (contact->since_the_start && contact->loaded));
 }
 
+/* On `a`, friction included. */
+static inline Vec3 contact_force(const Stepper *stepper, const Contact *contact)
+{
+    return vec3_scale(contact->impulse, 2 / stepper->scales.step);
+}
+
+/* A held contact opens beyond this gap. One that can bounce is let go as soon as it is clear of the hop that a step
+ * makes, or the solver would stop a fall from that height dead. */
+static inline double widest_held_gap(const Stepper *stepper, double size, bool plastic)
+{
+    const double hop = stepper->scales.acceleration * square(stepper->scales.step);
+    return plastic ? OPEN_GAP * size : clamp(hop, LEAST_OPEN_GAP * size, OPEN_GAP * size);
+}
+
 static inline Contact new_contact(const Stepper *stepper, Pair pair)
 {
     return (Contact){
@@ -35,7 +49,7 @@ Contact *impulse_set_contact(Stepper *stepper, Pair pair, ContactState state);
 static inline double gentle_speed(const Stepper *stepper, Pair pair)
 {
     const Scales *scales = &stepper->scales;
-    const double speed = gentle_overlap * size_of(stepper, pair) / scales->step;
+    const double speed = GENTLE_OVERLAP * size_of(stepper, pair) / scales->step;
     return scales->acceleration > 0 ? lesser(4 * scales->acceleration * scales->step, speed) : speed;
 }
 

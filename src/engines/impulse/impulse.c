@@ -3,10 +3,12 @@
 
 #include "base/memory.h"
 #include "engines/impulse/archive.h"
+#include "engines/impulse/cache.h"
 #include "engines/impulse/cluster.h"
 #include "engines/impulse/contacts.h"
 #include "engines/impulse/scales.h"
 #include "engines/impulse/solver.h"
+#include "engines/impulse/start.h"
 #include "engines/impulse/step.h"
 #include "engines/impulse/swept.h"
 #include "space/overlap.h"
@@ -45,26 +47,54 @@ static Stepper *empty_stepper(const Host *host)
     return NULL;
 }
 
-static carom_status start(Stepper *stepper, Fault *fault)
-{
-    TRY(impulse_choose_scales(stepper, fault));
-    if (!impulse_admit_bodies(stepper, 0)) return fail_memory(fault);
-    impulse_start_contacts(stepper);
-    return stepper->out_of_memory ? fail_memory(fault) : CAROM_OK;
-}
-
-static carom_status create(const Host *host, BodyList *bodies, Engine **engine, Fault *fault)
+static carom_status start(const Host *host, State *state, Engine **engine, Fault *fault)
 {
     Stepper *stepper = empty_stepper(host);
     if (stepper == NULL) return fail_memory(fault);
-    stepper->bodies = *bodies;
-    *bodies = (BodyList){0};
-    const carom_status status = start(stepper, fault);
+    const carom_status status = impulse_start(stepper, state, fault);
     if (status == CAROM_OK) {
         *engine = (Engine *)stepper;
     } else {
         destroy((Engine *)stepper);
     }
+    return status;
+}
+
+static void export_totals(Engine *engine, State *state)
+{
+    impulse_export_totals((Stepper *)engine, state);
+}
+
+static void export_contacts(Engine *engine, HistoryVisitor *visit, void *context)
+{
+    impulse_export_contacts((Stepper *)engine, visit, context);
+}
+
+static void save_cache(Engine *engine, Archive *cache)
+{
+    impulse_save_cache((Stepper *)engine, cache);
+}
+
+static Engine *resume(const Host *host, State *state, Archive *cache)
+{
+    Stepper *stepper = empty_stepper(host);
+    if (archive_allocated(cache, stepper != NULL)) impulse_resume(stepper, state, cache);
+    if (archive_good(cache)) return (Engine *)stepper;
+    destroy((Engine *)stepper);
+    return NULL;
+}
+
+static carom_status create(const Host *host, BodyList *bodies, Engine **engine, Fault *fault)
+{
+    State state;
+    if (!state_init(&state, host->setup)) {
+        state_release(&state);
+        return fail_memory(fault);
+    }
+    state.bodies = *bodies;
+    *bodies = (BodyList){0};
+    const carom_status status = start(host, &state, engine, fault);
+    state_release(&state);
     return status;
 }
 
@@ -84,11 +114,8 @@ static void tally(const Engine *engine, Tally *totals, double *wall_impulses)
 static carom_status inspect(Engine *engine, Inspection *inspection, Fault *fault)
 {
     const Stepper *stepper = (Stepper *)engine;
-    double free_mass = 0;
-    for (size_t i = 0; i < stepper->bodies.count; i++) {
+    for (size_t i = 0; i < stepper->bodies.count; i++)
         inspection_add_body(inspection, stepper->setup, &stepper->bodies.items[i]);
-        if (is_free(stepper, (Party)i)) free_mass += stepper->bodies.items[i].mass;
-    }
     Overlap now = {0};
     const BodySet set = body_set_of(&stepper->bodies);
     if (inspection->not_finite == 0 && !overlap_deepest(stepper->setup, &set, stepper->tally.time, &now))
@@ -99,10 +126,10 @@ static carom_status inspect(Engine *engine, Inspection *inspection, Fault *fault
     inspection->overlap_pair[1] = deepest_now ? now.b : stepper->overlap_pair[1];
     inspection->ledger = stepper->ledger;
     inspection->peak_energy = stepper->peak_kinetic;
-    inspection->peak_momentum = sqrt(2 * stepper->peak_kinetic * free_mass);
+    inspection->peak_momentum = impulse_peak_momentum(stepper);
     inspection->poured = stepper->flow.poured;
     inspection->removed = stepper->flow.removed;
-    inspection->tolerances = (Tolerances){.energy = 1e-6, .momentum = 1e-6, .overlap = overlap_limit * (1 + 1e-9)};
+    inspection->tolerances = (Tolerances){.energy = 1e-6, .momentum = 1e-6, .overlap = OVERLAP_LIMIT * (1 + 1e-9)};
     inspection->advised_step = impulse_advised_step(stepper);
     return CAROM_OK;
 }
@@ -170,8 +197,7 @@ static void visit_contacts(Engine *engine, ContactVisitor *visit, void *context)
         const Contact *contact = &stepper->contacts.items[i];
         if (!is_held(contact) || !contact->lasting) continue;
         const Body *body = &stepper->bodies.items[contact->pair.a];
-        const Vec3 normal = touch_at(stepper, contact->pair, 0).normal,
-                   force = vec3_scale(contact->impulse, 2 / stepper->scales.step);
+        const Vec3 normal = touch_at(stepper, contact->pair, 0).normal, force = contact_force(stepper, contact);
         const double pressing = vec3_dot(force, normal);
         visit(context, &(ContactForce){body->id, id_of(stepper, contact->pair.b),
                                        vec3_add_scaled(body->position, normal, -body->radius), normal, pressing,
@@ -201,7 +227,13 @@ static void visit_candidates(Engine *engine, CandidateVisitor *visit, void *cont
 const EngineType impulse_engine = {
     .accepts = impulse_accepts,
     .create = create,
+    .start = start,
     .destroy = destroy,
+    .export_totals = export_totals,
+    .export_contacts = export_contacts,
+    .revision = 2,
+    .save_cache = save_cache,
+    .resume = resume,
     .advance = advance,
     .tally = tally,
     .inspect = inspect,

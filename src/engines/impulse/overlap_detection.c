@@ -54,7 +54,7 @@ static bool goes_deeper(const Stepper *stepper, Pair pair, double depth, double 
     Approach approach = impulse_approach(stepper, pair, from);
     const bool solid = pair.b < 0 && approach.wall->shape == WALL_HALF_SPACE;
     approach.reach -= depth * size_of(stepper, pair);
-    if (!solid) approach.reach = greater(approach.reach, point_skin * stepper->scales.length / 2);
+    if (!solid) approach.reach = greater(approach.reach, POINT_SKIN * stepper->scales.length / 2);
     return impulse_first_touch(stepper, &approach, to - from) < INFINITY;
 }
 
@@ -63,11 +63,11 @@ static void audit_miss(Stepper *stepper, Pair pair, double from, double to)
     const char *a = NAME_OF(stepper->setup, id_of(stepper, pair.a)),
                *b = NAME_OF(stepper->setup, id_of(stepper, pair.b));
     const double time = stepper->tally.time + from;
-    if (goes_deeper(stepper, pair, overlap_limit, from, to)) {
+    if (goes_deeper(stepper, pair, OVERLAP_LIMIT, from, to)) {
         stepper->ledger.tunnelled++;
         journal_fail_audit(stepper->journal, "%s passed through %s at t = %.9g, between the ends of a step", a, b,
                            time);
-    } else if (!stepper->warned_of_miss && goes_deeper(stepper, pair, negligible_overlap, from, to)) {
+    } else if (!stepper->warned_of_miss && goes_deeper(stepper, pair, NEGLIGIBLE_OVERLAP, from, to)) {
         stepper->warned_of_miss = true;
         journal_warn(stepper->journal,
                      "%s grazed %s at t = %.9g, between the ends of a step, and did not bounce; use `detection: swept`",

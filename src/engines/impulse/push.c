@@ -21,7 +21,7 @@ bool impulse_push_converges(const Stepper *stepper)
  * loosen the pile at every step, and it would never stand still. */
 static double overlap_left(const Stepper *stepper)
 {
-    return impulse_push_converges(stepper) ? 0 : gentle_overlap;
+    return impulse_push_converges(stepper) ? 0 : GENTLE_OVERLAP;
 }
 
 static void aim_at_gaps(Stepper *stepper, size_t first, size_t end, Share *share)
@@ -57,7 +57,7 @@ static void shorten_pushes(Stepper *stepper, size_t first, size_t end, Share *sh
     (void)share;
     for (Party i = (Party)first; i < (Party)end; i++) {
         const Vec3 shift = recorded_velocity(stepper->solver, i);
-        const double longest = gentle_overlap * stepper->scales.length;
+        const double longest = GENTLE_OVERLAP * stepper->scales.length;
         if (vec3_dot(shift, shift) <= square(longest)) continue;
         write_record(stepper->solver, i, vec3_scale(shift, longest / vec3_length(shift)), vec3(0, 0, 0), 0);
     }
@@ -81,14 +81,14 @@ static void move_bodies(Stepper *stepper, size_t first, size_t end, Share *share
 
 void impulse_push_apart(Stepper *stepper, double deepest)
 {
-    if (deepest <= 1.5 * overlap_left(stepper) + negligible_overlap) return;
+    if (deepest <= 1.5 * overlap_left(stepper) + NEGLIGIBLE_OVERLAP) return;
     Solver *solver = stepper->solver;
     impulse_share_out(stepper, stepper->bodies.count, BODY_SHARE, clear_records);
     for (size_t w = 0; w < stepper->setup->wall_count; w++)
         write_record(solver, (Party)wall_id(w), vec3(0, 0, 0), vec3(0, 0, 0), 0);
     impulse_share_out(stepper, solver->colour_start[COLOUR_COUNT], BATCH_SHARE, aim_at_gaps);
     solver->with_friction = false;
-    impulse_relax(stepper, 1e-3 * negligible_overlap * stepper->scales.length, impulse_sweeps_allowed(stepper) / 2);
+    impulse_relax(stepper, 1e-3 * NEGLIGIBLE_OVERLAP * stepper->scales.length, impulse_sweeps_allowed(stepper) / 2);
     impulse_share_out(stepper, stepper->bodies.count, BODY_SHARE, shorten_pushes);
     solver->push_part = pay_for_push(stepper);
     impulse_share_out(stepper, stepper->bodies.count, BODY_SHARE, move_bodies);

@@ -1,6 +1,7 @@
 #include "engines/impulse/report.h"
 
 #include "base/memory.h"
+#include "engines/impulse/contacts.h"
 #include <stdlib.h>
 
 ImpactBody impulse_impact_body(const Stepper *stepper, Party party, double t)
@@ -50,7 +51,7 @@ static void explain_finding(Stepper *stepper, const Impact *impact)
     Text *text = &stepper->journal->explanation;
     const Setup *setup = stepper->setup;
     const char *a = NAME_OF(setup, id_of(stepper, impact->pair.a)), *b = NAME_OF(setup, id_of(stepper, impact->pair.b));
-    const double start = stepper->tally.time, step = stepper->scales.step, left = step - impact->t;
+    const double start = stepper->tally.time, step = stepper->span, left = step - impact->t;
     if (setup->impulse.overlap_detection) {
         text_say(text, "Detect: the step from t = %.6g to %.6g s ends with %s and %s overlapping.\n", start,
                  start + step, a, b);
@@ -122,7 +123,7 @@ void impulse_report_change(Stepper *stepper, const Contact *contact, carom_event
     change.before[0] = change.after[0] = impulse_impact_body(stepper, contact->pair.a, change.t);
     change.before[1] = change.after[1] = impulse_impact_body(stepper, contact->pair.b, change.t);
     if (journal_wants_explanations(stepper->journal)) {
-        const double force = kind == CAROM_LIFTOFF ? 0 : 2 * vec3_length(contact->impulse) / stepper->scales.step;
+        const double force = kind == CAROM_LIFTOFF ? 0 : vec3_length(contact_force(stepper, contact));
         text_say(&stepper->journal->explanation, reasons[kind], force);
     }
     add_pair_event(stepper, &change, kind);

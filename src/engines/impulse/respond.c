@@ -72,7 +72,7 @@ void impulse_note_bounce(Stepper *stepper, Pair pair, double exit_speed)
  * makes a hop that ends where it began, as it would have under the steady force. */
 static void give_hop(Stepper *stepper, const Impact *impact, Contact *contact)
 {
-    const double speed = impact->touch.pressing * (stepper->scales.step - impact->t) / 2;
+    const double speed = impact->touch.pressing * (stepper->span - impact->t) / 2;
     if (!(speed > 0)) return;
     ImpactBody a = impact->after[0], b = impact->after[1];
     const double mass = 1 / (a.inverse_mass + b.inverse_mass), push = mass * speed;
@@ -135,8 +135,8 @@ void impulse_commit(Stepper *stepper, const Impact *impact)
         check_restitution(stepper, impact);
         impulse_note_bounce(stepper, pair, exit_speed);
         /* What would remain of an overlap is for the solver to push out. */
-        const double remains = depth - exit_speed * (stepper->scales.step - impact->t);
-        if (remains > negligible_overlap * size_of(stepper, pair)) impulse_set_contact(stepper, pair, CONTACT_HELD);
+        const double remains = depth - exit_speed * (stepper->span - impact->t);
+        if (remains > NEGLIGIBLE_OVERLAP * size_of(stepper, pair)) impulse_set_contact(stepper, pair, CONTACT_HELD);
     }
     Contact *contact = find_contact(stepper, pair);
     if (is_held(contact) && exit_speed == 0 && (rests || contact->lasting)) give_hop(stepper, impact, contact);

@@ -7,6 +7,9 @@
 /* In one step, in units of the smallest diameter: how far the fastest body may go, and how far one may fall. */
 static const double swept_travel = 0.25, overlap_travel = 0.02, fall = 1e-3;
 
+/* Beyond this many steps, a double no longer tells the end of one from the next. */
+static const double most_steps = 1e15;
+
 /* Few bodies cost little. They get a finer step under gravity, and one that lands on times as people type them. */
 enum { FEW_BODIES = 100 };
 static const double everyday_step = 0.01;
@@ -179,6 +182,12 @@ double impulse_advised_step(const Stepper *stepper)
     return round_down(greater(step, 1e-300));
 }
 
+bool impulse_clock_is_sound(const Stepper *stepper)
+{
+    const double step = stepper->scales.step;
+    return step > 0 && isfinite(square(step)) && stepper->tally.time <= most_steps * step;
+}
+
 static carom_status check_step(Stepper *stepper, double advised, Fault *fault)
 {
     const Setup *setup = stepper->setup;
@@ -191,10 +200,10 @@ static carom_status check_step(Stepper *stepper, double advised, Fault *fault)
         return refuse(fault, setup->impulse.step_place,
                       "a wall shakes %.3g times in a step of %g s; use a step of %.3g s", cycles, step, advised);
     }
-    if (setup->until / step > 1e15 && isfinite(setup->until)) {
+    const double steps = greater(isfinite(setup->until) ? setup->until : 0, stepper->tally.time) / step;
+    if (steps > most_steps) {
         return refuse(fault, setup->impulse.step_place,
-                      "the run would take %.3g steps of %g s; use a longer step or an earlier end", setup->until / step,
-                      step);
+                      "the run would take %.3g steps of %g s; use a longer step or an earlier end", steps, step);
     }
     if (step > setup->until * (1 + 1e-9) && setup->until > 0) {
         journal_warn(stepper->journal, "the step of %g s is longer than the whole run; use a step of %.3g s", step,
@@ -207,7 +216,7 @@ static carom_status check_step(Stepper *stepper, double advised, Fault *fault)
     return CAROM_OK;
 }
 
-carom_status impulse_choose_scales(Stepper *stepper, Fault *fault)
+carom_status impulse_choose_scales(Stepper *stepper, bool under_way, Fault *fault)
 {
     const Setup *setup = stepper->setup;
     const Extremes extremes = find_extremes(setup, &stepper->bodies);
@@ -215,6 +224,7 @@ carom_status impulse_choose_scales(Stepper *stepper, Fault *fault)
     scales->length = length_of(&extremes);
     scales->acceleration = extremes.acceleration;
     scales->has_points = extremes.has_points;
+    if (under_way && impulse_clock_is_sound(stepper)) return CAROM_OK;
     if (!isfinite(square(extremes.speed)) || !isfinite(span_of(&extremes) + extremes.acceleration)) {
         return refuse(fault, setup->model_place,
                       "the speeds, forces or distances are too large to compute with; use smaller units");

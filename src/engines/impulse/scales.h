@@ -5,8 +5,11 @@
 
 carom_status impulse_accepts(const Setup *setup, Fault *fault);
 
-/* Measures the starting bodies, chooses or checks the step, and warns if it is coarse. */
-carom_status impulse_choose_scales(Stepper *stepper, Fault *fault);
+/* Measures the bodies. Unless the stepper has a step already, chooses one or checks the scene's. */
+carom_status impulse_choose_scales(Stepper *stepper, bool under_way, Fault *fault);
+
+/* Whether the step can be computed with, and is long enough to move the clock. */
+bool impulse_clock_is_sound(const Stepper *stepper);
 
 /* Sets the flags, which follow from the setup alone. */
 void impulse_note_features(Stepper *stepper);

@@ -54,9 +54,8 @@ static bool prepare(Stepper *stepper, bool at_start)
 ALWAYS_INLINE Vec3 solved_velocity(const Stepper *stepper, Party body)
 {
     const Vec3 velocity = stepper->bodies.items[body].velocity;
-    return stepper->solver->at_start
-               ? vec3_add_scaled(velocity, acceleration_of(stepper, body), stepper->scales.step / 2)
-               : velocity;
+    return stepper->solver->at_start ? vec3_add_scaled(velocity, acceleration_of(stepper, body), stepper->span / 2)
+                                     : velocity;
 }
 
 static void record_bodies(Stepper *stepper, size_t first, size_t end, Share *share)
@@ -180,7 +179,7 @@ static void book_outside(Stepper *stepper)
 
 static double converge(Stepper *stepper, double speed)
 {
-    const double urgent = gentle_overlap / 2 * stepper->scales.length / stepper->scales.step;
+    const double urgent = GENTLE_OVERLAP / 2 * stepper->scales.length / stepper->scales.step;
     double change = impulse_relax(stepper, 1e-12 * speed, impulse_sweeps_allowed(stepper));
     for (int round = 0; round < EXTRA_ROUNDS && change > urgent; round++)
         change = impulse_relax(stepper, urgent, FEWEST_SWEEPS);
@@ -218,7 +217,7 @@ void impulse_hold_gaps(Stepper *stepper)
 {
     Share deepest;
     stepper->unconverged = prepare(stepper, true) &&
-                           solve(stepper, &deepest) * stepper->scales.step > overlap_limit * stepper->scales.length;
+                           solve(stepper, &deepest) * stepper->scales.step > OVERLAP_LIMIT * stepper->scales.length;
 }
 
 void impulse_hold_velocities(Stepper *stepper)

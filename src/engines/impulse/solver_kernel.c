@@ -96,7 +96,7 @@ ALWAYS_INLINE ContactGeometry measure_balls(const Stepper *stepper, const Body *
     ContactGeometry geometry = {
         .normal = vec3_lanes_scale(apart, inverse),
         .distance = distance,
-        .gap = distance - lanes_greater(radius_a + radius_b, lanes_all(point_skin * stepper->scales.length)),
+        .gap = distance - lanes_greater(radius_a + radius_b, lanes_all(POINT_SKIN * stepper->scales.length)),
         .size = lanes_select(lanes_below(zero, radius), 2 * radius, lanes_all(stepper->scales.length)),
     };
     if (stepper->solver->at_start) {
@@ -169,15 +169,14 @@ ALWAYS_INLINE void warm_start(const Solver *solver, const Batch *batch, double *
     store_side(solver->records, batch->b, &b, batch->anchored, spatial);
 }
 
-/* Notes which contacts have opened, and the deepest overlap. One that can bounce is let go as soon as it is clear
- * of its hop, or the solver would stop a fall from that height dead. */
+/* Notes which contacts have opened, by the rule of widest_held_gap, and the deepest overlap. */
 ALWAYS_INLINE void note_gaps(const Stepper *stepper, const ContactGeometry *geometry,
                              Contact *const contacts[LANE_COUNT], Share *share)
 {
-    const Lanes widest = 3 * gentle_overlap * geometry->size,
+    const Lanes widest = OPEN_GAP * geometry->size,
                 hop = lanes_all(stepper->scales.acceleration * square(stepper->scales.step));
     const unsigned far = lanes_bits(lanes_below(widest, geometry->gap));
-    const unsigned clear = lanes_bits(lanes_below(lanes_greater(hop, 1e-9 * geometry->size), geometry->gap));
+    const unsigned clear = lanes_bits(lanes_below(lanes_greater(hop, LEAST_OPEN_GAP * geometry->size), geometry->gap));
     for (int k = 0; k < LANE_COUNT; k++) contacts[k]->open = (far | (contacts[k]->plastic ? 0 : clear)) >> k & 1;
     if (LIKELY(lanes_bits(lanes_below(share->largest * geometry->size, -geometry->gap)) == 0)) return;
     for (int k = 0; k < LANE_COUNT; k++) {
@@ -199,12 +198,12 @@ ALWAYS_INLINE void load_batch(const Stepper *stepper, size_t index, Share *share
         impulses[k] = (const double *)contacts[k];
     }
     const ContactGeometry geometry = measure(stepper, batch);
-    const double step = stepper->scales.step;
+    const double step = solver->at_start ? stepper->span : stepper->scales.step;
     Lanes room = lanes_greater(geometry.gap, lanes_all(0));
     if (solver->at_start) {
         /* A body that rolls round another must fall inside the tangent to stay on it. */
         const Lanes lasting = {contacts[0]->lasting, contacts[1]->lasting, contacts[2]->lasting, contacts[3]->lasting};
-        room += lasting * lanes_lesser(geometry.curving * (step * step / 2), gentle_overlap / 4 * geometry.size);
+        room += lasting * lanes_lesser(geometry.curving * (step * step / 2), GENTLE_OVERLAP / 4 * geometry.size);
     } else {
         note_gaps(stepper, &geometry, contacts, share);
     }

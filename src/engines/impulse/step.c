@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "engines/impulse/contacts.h"
-#include "engines/impulse/ending.h"
+#include "engines/impulse/facts.h"
 #include "engines/impulse/flight.h"
 #include "engines/impulse/population.h"
 #include "engines/impulse/scales.h"
@@ -22,6 +22,19 @@ void impulse_start_contacts(Stepper *stepper)
     stepper->eventful = true;
 }
 
+static bool is_on_the_step(const Stepper *stepper)
+{
+    const double time = stepper->tally.time, step = stepper->scales.step;
+    return fabs(time - rint(time / step) * step) <= ON_THE_STEP * step;
+}
+
+/* Steps end on whole multiples of the step, wherever the run started. */
+static double end_of_step(const Stepper *stepper)
+{
+    const double steps = stepper->tally.time / stepper->scales.step;
+    return ((is_on_the_step(stepper) ? rint(steps) : floor(steps)) + 1) * stepper->scales.step;
+}
+
 static void book_step(Stepper *stepper)
 {
     const Sums *sums = &stepper->sums;
@@ -32,10 +45,10 @@ static void book_step(Stepper *stepper)
     vector_sum_add(&stepper->ledger.angular_impulse, sums->angular_impulse);
     tally->kinetic_integral += sums->kinetic_integral;
     tally->virial_integral += sums->virial;
-    stepper->peak_kinetic = greater(sums->kinetic_integral / stepper->scales.step, stepper->peak_kinetic);
-    const bool whole = stepper->duration == stepper->scales.step;
+    stepper->peak_kinetic = greater(sums->kinetic_integral / stepper->span, stepper->peak_kinetic);
+    const bool whole = stepper->duration == stepper->span;
     tally->steps += whole;
-    tally->time = whole ? (double)tally->steps * stepper->scales.step : tally->time + stepper->duration;
+    tally->time = whole ? end_of_step(stepper) : tally->time + stepper->duration;
     tally->effort += 8 + stepper->bodies.count;
 }
 
@@ -95,7 +108,8 @@ static carom_status fail_wedged(const Stepper *stepper, Fault *fault)
 static carom_status take_step(Stepper *stepper, Fault *fault)
 {
     stepper->sums = (Sums){0};
-    stepper->duration = stepper->scales.step;
+    stepper->span = is_on_the_step(stepper) ? stepper->scales.step : end_of_step(stepper) - stepper->tally.time;
+    stepper->duration = stepper->span;
     stepper->eventful = false;
     if (stepper->scales.has_drag) impulse_apply_drag(stepper);
     impulse_find_pairs(stepper);
@@ -132,15 +146,14 @@ carom_status impulse_advance(Stepper *stepper, const Goal *goal, Halt *halt, Fau
     for (;;) {
         if (stepper->stopped || stepper->tally.collisions >= goal->collisions) {
             *halt = stepper->stopped ? HALT_CONTACT : HALT_PAUSED;
-        } else if (stepper->setup->stop.rest && stepper->tally.steps > 0 && impulse_at_rest(stepper)) {
+        } else if (stepper->setup->stop.rest && impulse_at_rest(stepper)) {
             *halt = HALT_REST;
         } else if (step_reaches(stepper->tally.time, stepper->scales.step, goal->time)) {
             *halt = HALT_ARRIVED;
         } else if (stepper->tally.effort >= goal->effort ||
                    (goal->one_event && stepper->journal->recorded != recorded)) {
             *halt = HALT_PAUSED;
-        } else if (goal->may_finish && is_time_to_look_for_the_end(stepper) && impulse_has_finished(stepper) &&
-                   !(stepper->setup->stop.rest && impulse_at_rest(stepper))) {
+        } else if (goal->may_finish && is_time_to_look_for_the_end(stepper) && impulse_has_finished(stepper)) {
             *halt = HALT_FINISHED;
         } else {
             TRY(take_step(stepper, fault));

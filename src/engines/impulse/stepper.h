@@ -5,7 +5,9 @@
 #pragma once
 
 #include "contact/simultaneous.h"
+#include "engines/impulse/tolerances.h"
 #include "model/engine.h"
+#include "rules/ending.h"
 #include "space/flow.h"
 #include "space/grid.h"
 
@@ -125,9 +127,10 @@ typedef struct {
     double *wall_impulses;
     uint64_t sweeps;
     double peak_speed, peak_kinetic;
-    double speed_noise;  /* What simultaneous impacts may have left unresolved. */
-    double contact_loss; /* The part of the dissipated energy that lasting contacts took. */
-    double recent_loss;  /* Dissipated while contacts have lasted, and not yet spent on a push. */
+    double earlier_peak_momentum; /* Before this engine started. */
+    double speed_noise;           /* What simultaneous impacts may have left unresolved. */
+    double contact_loss;          /* The part of the dissipated energy that lasting contacts took. */
+    double recent_loss;           /* Dissipated while contacts have lasted, and not yet spent on a push. */
     double max_overlap;
     int64_t overlap_pair[2];
     bool eventful; /* The last step had an impact or a change of contacts. */
@@ -146,23 +149,18 @@ typedef struct {
     PartyList escapees, near_box;
     EventList events;
     Sums sums;         /* Of the step so far. */
-    double duration;   /* Of the step: less than `step` only once it has stopped. */
+    double span;       /* From the clock to the next multiple of the step. */
+    double duration;   /* Of this step: less than `span` only once it has stopped. */
     bool had_contacts; /* The step began with contacts, so `loose_pairs` is in use. */
     bool unconverged;  /* The solver was left so far from its answer that held pairs may yet collide. */
     bool wedged;
     int64_t wedged_pair[2];
+    Witness witness;
     Solver *solver;
     ImpactCluster *cluster;
     OverlapPasses *passes;
     bool out_of_memory;
 } Stepper;
-
-/* Points touch at this part of the scene's length, so that round-off cannot take one past another. */
-static const double point_skin = 1e-10;
-
-/* In units of the smaller diameter: what is not worth a push, how far a slow contact may close in one step, and
- * what fails the audit. */
-static const double negligible_overlap = 1e-5, gentle_overlap = 0.01, overlap_limit = 0.1;
 
 static inline bool is_free(const Stepper *stepper, Party party)
 {

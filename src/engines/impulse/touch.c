@@ -22,7 +22,7 @@ Approach impulse_approach(const Stepper *stepper, Pair pair, double t)
         approach.wall = &stepper->setup->walls[wall_index(pair.b)];
     }
     if (approach.wall == NULL || approach.wall->shape == WALL_SEGMENT) {
-        approach.reach = greater(approach.reach, point_skin * stepper->scales.length);
+        approach.reach = greater(approach.reach, POINT_SKIN * stepper->scales.length);
     }
     approach.noise = 1e-14 * speeds + stepper->speed_noise;
     return approach;

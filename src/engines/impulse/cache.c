@@ -1,0 +1,101 @@
+#include "engines/impulse/cache.h"
+
+#include "base/memory.h"
+#include "engines/impulse/contacts.h"
+#include "engines/impulse/scales.h"
+#include "engines/impulse/start.h"
+
+/* Each contact begins with one byte of these. Between steps `loaded` is the same as `lasting`, and
+ * `reported_slipping` as `slipping`. */
+enum { STATE_BITS = 3, BIT_LASTING = 4, BIT_SLIPPING = 8, BIT_SINCE_THE_START = 16, FLAG_VALUES = 32 };
+
+static void transfer_scalars(Archive *cache, Stepper *stepper)
+{
+    Scales *scales = &stepper->scales;
+    double *const sizes[] = {&scales->length,       &scales->acceleration, &stepper->peak_speed,
+                             &stepper->speed_noise, &stepper->recent_loss, &stepper->earlier_peak_momentum};
+    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+        archive_double(cache, sizes[i]);
+        archive_require(cache, !cache->loading || (*sizes[i] >= 0 && isfinite(*sizes[i])));
+    }
+    archive_double(cache, &stepper->contact_loss);
+    bool *const flags[] = {&scales->has_points,      &stepper->eventful,       &stepper->stopped,
+                           &stepper->warned_of_step, &stepper->warned_of_drag, &stepper->warned_of_miss};
+    for (size_t i = 0; i < COUNT_OF(flags); i++) archive_bool(cache, flags[i]);
+}
+
+/* The order of the contacts is the solver's, and so is part of the run. The state has the pairs of those with a
+ * history, but their impulses only as forces, which do not give back the last bit. */
+void impulse_save_cache(Stepper *stepper, Archive *cache)
+{
+    transfer_scalars(cache, stepper);
+    archive_count(cache, &stepper->contacts.count, 1);
+    for (size_t i = 0; i < stepper->contacts.count; i++) {
+        Contact *contact = &stepper->contacts.items[i];
+        const int flags = contact->state | (contact->lasting ? BIT_LASTING : 0) |
+                          (contact->slipping ? BIT_SLIPPING : 0) | (contact->since_the_start ? BIT_SINCE_THE_START : 0);
+        archive_choice(cache, flags, FLAG_VALUES);
+        if (has_history(contact)) {
+            archive_doubles(cache, contact->impulse.axis, (size_t)stepper->setup->dimension);
+        } else {
+            archive_u32(cache, (uint32_t *)&contact->pair.a);
+            archive_u32(cache, (uint32_t *)&contact->pair.b);
+        }
+    }
+}
+
+static bool load_pair(Archive *cache, const Stepper *stepper, Pair *pair)
+{
+    archive_u32(cache, (uint32_t *)&pair->a);
+    archive_u32(cache, (uint32_t *)&pair->b);
+    const Party count = (Party)stepper->bodies.count;
+    return pair->a < count && pair->b < count && pair->a != pair->b && is_free(stepper, pair->a) &&
+           (pair->b >= 0 || wall_index(pair->b) < stepper->setup->wall_count);
+}
+
+/* `*histories` counts those of the state that have been used. */
+static void load_contact(Archive *cache, const Stepper *stepper, const State *state, size_t *histories,
+                         Contact *contact)
+{
+    const int flags = archive_choice(cache, 0, FLAG_VALUES);
+    Contact loaded = {.state = (uint8_t)(flags & STATE_BITS), .lasting = (flags & BIT_LASTING) != 0};
+    bool good;
+    if (has_history(&loaded)) {
+        archive_doubles(cache, loaded.impulse.axis, (size_t)stepper->setup->dimension);
+        good = *histories < state->contact_count && vec3_is_finite(loaded.impulse) &&
+               impulse_pair_of_history(stepper, &state->contacts[(*histories)++], &loaded.pair);
+    } else {
+        good = load_pair(cache, stepper, &loaded.pair);
+    }
+    if (!archive_require(cache, good)) return;
+    *contact = new_contact(stepper, loaded.pair);
+    contact->impulse = loaded.impulse;
+    contact->state = loaded.state;
+    contact->lasting = contact->loaded = loaded.lasting;
+    contact->slipping = contact->reported_slipping = (flags & BIT_SLIPPING) != 0;
+    contact->since_the_start = (flags & BIT_SINCE_THE_START) != 0;
+}
+
+static void load_cache(Stepper *stepper, const State *state, Archive *cache)
+{
+    ContactList *contacts = &stepper->contacts;
+    transfer_scalars(cache, stepper);
+    archive_require(cache,
+                    stepper->scales.length > 0 && isfinite(stepper->contact_loss) && impulse_clock_is_sound(stepper));
+    ARCHIVE_ARRAY(cache, contacts->items, contacts->count, 9);
+    contacts->capacity = contacts->count;
+    size_t histories = 0;
+    for (size_t i = 0; i < contacts->count && archive_good(cache); i++)
+        load_contact(cache, stepper, state, &histories, &contacts->items[i]);
+    if (archive_require(cache, histories == state->contact_count && contacts->count < NO_CONTACT))
+        impulse_link_contacts(stepper);
+}
+
+void impulse_resume(Stepper *stepper, State *state, Archive *cache)
+{
+    if (archive_allocated(cache, impulse_take_state(stepper, state))) load_cache(stepper, state, cache);
+    if (archive_good(cache)) return;
+    /* The world will start from the state alone. */
+    state->bodies = stepper->bodies;
+    stepper->bodies = (BodyList){0};
+}

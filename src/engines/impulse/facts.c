@@ -1,0 +1,128 @@
+#include "engines/impulse/facts.h"
+
+#include "engines/impulse/contacts.h"
+
+/* What its contacts do to a body. In 1D and 2D only the first is stored, with the torque in its z. */
+typedef struct {
+    Vec3 force, torque;
+} Load;
+
+static Load load_of(const Stepper *stepper, Party body)
+{
+    const Vec3 *loads = stepper->scratch;
+    if (stepper->setup->dimension == 3) return (Load){loads[2 * (size_t)body], loads[2 * (size_t)body + 1]};
+    return (Load){vec3(loads[body].x, loads[body].y, 0), vec3(0, 0, loads[body].z)};
+}
+
+static void add_load(Stepper *stepper, Party body, Vec3 force, Vec3 outwards)
+{
+    Vec3 *loads = stepper->scratch;
+    const bool spatial = stepper->setup->dimension == 3;
+    const size_t first = spatial ? 2 * (size_t)body : (size_t)body, second = first + spatial;
+    loads[first] = vec3_add(loads[first], force);
+    loads[second] = vec3_add_scaled(loads[second], vec3_cross(outwards, force), stepper->bodies.items[body].radius);
+}
+
+/* Leaves them in the stepper's scratch space. */
+static void sum_loads(Stepper *stepper)
+{
+    Vec3 *loads = stepper->scratch;
+    const size_t count = stepper->bodies.count * (stepper->setup->dimension == 3 ? 2 : 1);
+    for (size_t i = 0; i < count; i++) loads[i] = vec3(0, 0, 0);
+    for (size_t i = 0; i < stepper->contacts.count; i++) {
+        const Contact *contact = &stepper->contacts.items[i];
+        if (!contact->loaded) continue;
+        const Pair pair = contact->pair;
+        const Vec3 force = contact_force(stepper, contact), normal = touch_at(stepper, pair, 0).normal;
+        add_load(stepper, pair.a, force, vec3_scale(normal, -1));
+        if (is_free(stepper, pair.b)) add_load(stepper, pair.b, vec3_scale(force, -1), normal);
+    }
+}
+
+static bool is_noisy(const Stepper *stepper, Party body)
+{
+    return is_supported(stepper, body) || stepper->scales.has_drag;
+}
+
+static double least_speed(const Stepper *stepper, Party body)
+{
+    const Scales *scales = &stepper->scales;
+    const double round_off = STILL_ROUND_OFF * stepper->peak_speed;
+    if (!is_noisy(stepper, body)) return round_off;
+    return greater(STILL_SHARE * scales->acceleration * scales->step,
+                   scales->has_drag ? STILL_UNDER_DRAG * stepper->peak_speed : round_off);
+}
+
+/* The loads take a pass over all contacts, so they wait until a supported body is asked about. */
+typedef struct {
+    Stepper *stepper;
+    bool has_loads;
+} Reader;
+
+static void read_body(void *context, size_t index, BodyFacts *facts)
+{
+    Reader *reader = context;
+    Stepper *stepper = reader->stepper;
+    const Party party = (Party)index;
+    const Body *body = &stepper->bodies.items[index];
+    *facts = (BodyFacts){.position = body->position,
+                         .velocity = body->velocity,
+                         .spin = body->spin,
+                         .acceleration = acceleration_of(stepper, party),
+                         .mass = body->mass,
+                         .radius = body->radius,
+                         .kind = body->kind,
+                         .least_speed = least_speed(stepper, party)};
+    if (!is_supported(stepper, party)) return;
+    if (!reader->has_loads) sum_loads(stepper);
+    reader->has_loads = true;
+    const Load load = load_of(stepper, party);
+    const double inertia = body_inertia(body, kind_of(stepper, party), stepper->setup->dimension);
+    facts->acceleration = vec3_add_scaled(facts->acceleration, load.force, 1 / body->mass);
+    if (inertia > 0) facts->spin_rate = vec3_scale(load.torque, 1 / inertia);
+    facts->least_acceleration = 2 * STILL_SHARE * stepper->scales.acceleration;
+}
+
+/* A contact that has yet to be solved has no force, so nothing can be told of it. */
+static bool all_contacts(void *context, ContactTest *test, const void *test_context)
+{
+    const Stepper *stepper = ((const Reader *)context)->stepper;
+    for (size_t i = 0; i < stepper->contacts.count; i++) {
+        const Contact *contact = &stepper->contacts.items[i];
+        if (contact->since_the_start) return false;
+        if (contact->loaded &&
+            !test(test_context, &(ContactFacts){contact->pair.a, contact->pair.b, contact->slipping}))
+            return false;
+    }
+    return true;
+}
+
+static RunFacts facts_of(Reader *reader)
+{
+    Stepper *stepper = reader->stepper;
+    return (RunFacts){.setup = stepper->setup,
+                      .time = stepper->tally.time,
+                      .will_pour = flow_next_turn(&stepper->flow, stepper->setup) < INFINITY,
+                      .body_count = stepper->bodies.count,
+                      .engine = reader,
+                      .read_body = read_body,
+                      .all_contacts = all_contacts,
+                      .witness = &stepper->witness};
+}
+
+bool impulse_at_rest(Stepper *stepper)
+{
+    /* This is asked at every step, and one moving body saves the pass over the contacts. */
+    for (Party i = 0; i < (Party)stepper->bodies.count; i++) {
+        if (is_free(stepper, i) && vec3_length(stepper->bodies.items[i].velocity) > least_speed(stepper, i))
+            return false;
+    }
+    const RunFacts facts = facts_of(&(Reader){.stepper = stepper});
+    return run_is_at_rest(&facts);
+}
+
+bool impulse_has_finished(Stepper *stepper)
+{
+    const RunFacts facts = facts_of(&(Reader){.stepper = stepper});
+    return run_has_finished(&facts);
+}

@@ -1,0 +1,112 @@
+#include "engines/impulse/start.h"
+
+#include "base/memory.h"
+#include "engines/impulse/broad_phase.h"
+#include "engines/impulse/contacts.h"
+#include "engines/impulse/scales.h"
+
+bool impulse_take_state(Stepper *stepper, State *state)
+{
+    const Totals *totals = &state->totals;
+    stepper->tally = totals->tally;
+    stepper->ledger = totals->ledger;
+    stepper->peak_kinetic = totals->peak_energy;
+    stepper->earlier_peak_momentum = totals->peak_momentum;
+    stepper->max_overlap = totals->max_overlap;
+    for (int i = 0; i < 2; i++) stepper->overlap_pair[i] = totals->overlap_pair[i];
+    stepper->sweeps = state->record.sweeps;
+    stepper->scales.step = state->record.step;
+    for (size_t w = 0; w < stepper->setup->wall_count; w++) stepper->wall_impulses[w] = state->wall_impulses[w];
+    flow_copy(&stepper->flow, &state->flow, stepper->setup);
+    stepper->bodies = state->bodies;
+    state->bodies = (BodyList){0};
+    return impulse_admit_bodies(stepper, 0);
+}
+
+static bool find_party(const Stepper *stepper, int64_t id, Party *party)
+{
+    const int64_t place = id < 0 ? id : state_find_body(&(State){.bodies = stepper->bodies}, id);
+    *party = (Party)place;
+    return id < 0 ? wall_index(id) < stepper->setup->wall_count : place >= 0;
+}
+
+bool impulse_pair_of_history(const Stepper *stepper, const ContactHistory *history, Pair *pair)
+{
+    Party a, b;
+    if (!find_party(stepper, history->a, &a) || !find_party(stepper, history->b, &b) || a == b) return false;
+    *pair = pair_of(stepper, a, b);
+    return is_free(stepper, pair->a);
+}
+
+/* A pair that closes too fast to be held has an impact coming, and the sweep must see it. */
+static void import_contact(Stepper *stepper, const ContactHistory *history)
+{
+    Pair pair;
+    if (!impulse_pair_of_history(stepper, history, &pair) || find_contact(stepper, pair) != NULL) return;
+    const bool plastic = law_of(stepper, pair)->restitution == 0;
+    const Touch touch = touch_at(stepper, pair, 0);
+    if (touch.gap > widest_held_gap(stepper, size_of(stepper, pair), plastic)) return;
+    const bool fast = touch.closing > greater(gentle_speed(stepper, pair), touch.pressing * stepper->scales.step);
+    const bool held = !fast || (plastic && history->lasting);
+    if (!held && !history->lasting) return;
+
+    Contact *contact = impulse_set_contact(stepper, pair, CONTACT_LOOSE);
+    if (contact == NULL) return;
+    contact->lasting = contact->loaded = history->lasting;
+    contact->slipping = contact->reported_slipping = history->slipping;
+    if (!held) return;
+    const double sign = id_of(stepper, pair.a) == history->a ? 1 : -1;
+    contact->impulse = vec3_scale(history->force, sign * stepper->scales.step / 2);
+    /* Where the last model had no force for it, the first solve decides whether it bears load, with no event. */
+    contact->since_the_start = history->lasting && vec3_is_zero(history->force);
+    impulse_set_contact(stepper, pair, CONTACT_HELD);
+}
+
+carom_status impulse_start(Stepper *stepper, State *state, Fault *fault)
+{
+    if (!impulse_take_state(stepper, state)) return fail_memory(fault);
+    TRY(impulse_choose_scales(stepper, state->under_way, fault));
+    if (state->contact_count > 0 && !RESERVE(stepper->contacts.items, stepper->contacts.capacity, state->contact_count))
+        return fail_memory(fault);
+    for (size_t i = 0; i < state->contact_count; i++) import_contact(stepper, &state->contacts[i]);
+    impulse_find_pairs(stepper);
+    if (!stepper->out_of_memory) impulse_hold_resting_pairs(stepper);
+    stepper->eventful = true;
+    return stepper->out_of_memory ? fail_memory(fault) : CAROM_OK;
+}
+
+double impulse_peak_momentum(const Stepper *stepper)
+{
+    double free_mass = 0;
+    for (size_t i = 0; i < stepper->bodies.count; i++) {
+        if (is_free(stepper, (Party)i)) free_mass += stepper->bodies.items[i].mass;
+    }
+    return greater(sqrt(2 * stepper->peak_kinetic * free_mass), stepper->earlier_peak_momentum);
+}
+
+void impulse_export_totals(const Stepper *stepper, State *state)
+{
+    state->totals = (Totals){.tally = stepper->tally,
+                             .ledger = stepper->ledger,
+                             .peak_energy = stepper->peak_kinetic,
+                             .peak_momentum = impulse_peak_momentum(stepper),
+                             .max_overlap = stepper->max_overlap,
+                             .overlap_pair = {stepper->overlap_pair[0], stepper->overlap_pair[1]}};
+    state->record = (ModelRecord){.step = stepper->scales.step, .sweeps = stepper->sweeps};
+    for (size_t w = 0; w < stepper->setup->wall_count; w++) state->wall_impulses[w] = stepper->wall_impulses[w];
+    flow_copy(&state->flow, &stepper->flow, stepper->setup);
+}
+
+void impulse_export_contacts(const Stepper *stepper, HistoryVisitor *visit, void *context)
+{
+    for (size_t i = 0; i < stepper->contacts.count; i++) {
+        const Contact *contact = &stepper->contacts.items[i];
+        if (!has_history(contact)) continue;
+        const ContactHistory history = {.a = id_of(stepper, contact->pair.a),
+                                        .b = id_of(stepper, contact->pair.b),
+                                        .force = contact_force(stepper, contact),
+                                        .lasting = contact->lasting || contact->since_the_start,
+                                        .slipping = contact->slipping};
+        visit(context, &history, NULL);
+    }
+}

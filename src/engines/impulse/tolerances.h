@@ -1,0 +1,46 @@
+/* The tolerances of the impulse engine. A diameter is the smaller non-zero one of the pair, or of the scene. */
+#pragma once
+
+#include "contact/tolerances.h"
+
+/* ---- Distances, in diameters ---- */
+
+/* Points touch at this distance. If it were smaller, round-off could take one point past another. */
+#define POINT_SKIN 1e-10
+
+/* An overlap that is not worth a push. If it were smaller, the push would run at every step and keep piles astir. */
+#define NEGLIGIBLE_OVERLAP 1e-5
+
+/* How far a slow contact may close in one step, and how far one push may move a body. If it were larger, real bounces
+ * would be captured. If it were smaller, a collapse would take many more impacts to end. */
+#define GENTLE_OVERLAP 0.01
+
+/* A held contact opens at a gap between these two. If the first were smaller, round-off would open contacts where
+ * nothing presses. If the second were larger, the solver would carry many pairs that never touch. */
+#define LEAST_OPEN_GAP 1e-9
+#define OPEN_GAP (3 * GENTLE_OVERLAP)
+
+/* The overlap that fails the audit. */
+#define OVERLAP_LIMIT 0.1
+
+/* ---- Time, in steps ---- */
+
+/* A clock this near to a multiple of the step is on it. It must be the slack of step_reaches, or a run could arrive
+ * at a time from which it then takes a sliver of a step. */
+#define ON_THE_STEP 1e-9
+
+/* The impulses of a step that is shorter than this are too noisy to be scaled up as a warm start for the next. */
+#define SLIVER_OF_A_STEP 0.125
+
+/* ---- Rest ---- */
+
+/* A supported body is still below this share of the speed that the largest acceleration gives in a step, and balanced
+ * below twice this share of that acceleration. If it were smaller, a large pile, which is never solved exactly, would
+ * not come to rest. If it were larger, a ball on a very slight slope would. */
+#define STILL_SHARE 1e-3
+
+/* Any body is still below this share of the greatest speed so far, which is the round-off that impacts leave. */
+#define STILL_ROUND_OFF 1e-11
+
+/* The same where there is drag, which only slows a body and would never bring it to rest. */
+#define STILL_UNDER_DRAG 1e-6
