@@ -94,39 +94,3 @@ Share impulse_run_colours(Stepper *stepper, ShareTask *task)
     }
     return most;
 }
-
-/* Over-relaxation carries a load through a pile many times faster, but leaves neighbours ringing. So a round of
- * sweeps is as bold as its length can damp, and ends with a plain one. */
-static double sweep_round(Stepper *stepper, int length)
-{
-    Solver *solver = stepper->solver;
-    const SolverKernel *kernel = PICK_KERNEL(stepper->host->simd, impulse_solver_kernel);
-    const double excess = greater(1 - 3.0 / length, 0);
-    double change = 0;
-    for (int left = length - 1; left >= 0; left--) {
-        solver->relaxation = 1 + (left == 0 ? 0 : left == 1 ? 0.7 * excess : excess);
-        solver->friction_relaxation = 1 + 0.5 * (solver->relaxation - 1);
-        change = impulse_run_colours(stepper, kernel->sweep).largest;
-    }
-    stepper->sweeps += length;
-    stepper->tally.effort += length * (solver->colour_start[COLOUR_COUNT] + 4) / 4;
-    return change;
-}
-
-int impulse_sweeps_allowed(const Stepper *stepper)
-{
-    return (int)clamp(BATCH_SWEEP_BUDGET / (double)stepper->solver->colour_start[COLOUR_COUNT], FEWEST_SWEEPS,
-                      MOST_SWEEPS);
-}
-
-double impulse_relax(Stepper *stepper, double tolerance, int most)
-{
-    const int longest = 48;
-    if (most <= longest) return sweep_round(stepper, most);
-    double change = INFINITY;
-    for (int done = 0, length = 2; done < most && change > tolerance;
-         done += length, length = done < longest ? done : longest) {
-        change = sweep_round(stepper, length);
-    }
-    return change;
-}

@@ -68,6 +68,7 @@ ALWAYS_INLINE void fly_to_the_end(const Stepper *stepper, size_t first, size_t e
     for (size_t i = first; i < end; i++) {
         fly(stepper, (Party)i, duration, &sums, accelerates);
         stepper->motions[i].clock = 0;
+        stepper->motions[i].version = 0;
     }
     *total = sums;
 }

@@ -23,7 +23,7 @@ static void destroy(Engine *engine)
     void *const arrays[] = {stepper->contacts.items,   stepper->wall_impulses,    stepper->motions,
                             stepper->shares,           stepper->wall_pairs.items, stepper->loose_pairs.items,
                             stepper->neighbours.items, stepper->found.items,      stepper->escapees.items,
-                            stepper->near_box.items,   stepper->events.items};
+                            stepper->near_box.items,   stepper->island.items,     stepper->events.items};
     for (size_t i = 0; i < COUNT_OF(arrays); i++) release(arrays[i]);
     body_list_release(&stepper->bodies);
     flow_release(&stepper->flow);

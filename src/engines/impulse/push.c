@@ -1,6 +1,6 @@
 #include "engines/impulse/push.h"
 
-#include "engines/impulse/batches.h"
+#include "engines/impulse/iteration.h"
 #include "space/geometry.h"
 
 /* For the push the records hold displacements, and each contact is to be brought to a gap of zero. */
@@ -10,11 +10,6 @@ static void clear_records(Stepper *stepper, size_t first, size_t end, Share *sha
     for (Party i = (Party)first; i < (Party)end; i++) {
         write_record(stepper->solver, i, vec3(0, 0, 0), vec3(0, 0, 0), stepper->motions[i].inverse_mass);
     }
-}
-
-bool impulse_push_converges(const Stepper *stepper)
-{
-    return impulse_sweeps_allowed(stepper) >= 100;
 }
 
 /* The overlap that the push leaves alone, in diameters. Where the solver cannot converge, taking it all out would
@@ -88,7 +83,7 @@ void impulse_push_apart(Stepper *stepper, double deepest)
         write_record(solver, (Party)wall_id(w), vec3(0, 0, 0), vec3(0, 0, 0), 0);
     impulse_share_out(stepper, solver->colour_start[COLOUR_COUNT], BATCH_SHARE, aim_at_gaps);
     solver->with_friction = false;
-    impulse_relax(stepper, 1e-3 * NEGLIGIBLE_OVERLAP * stepper->scales.length, impulse_sweeps_allowed(stepper) / 2);
+    impulse_iterate_push(stepper, 1e-3 * NEGLIGIBLE_OVERLAP * stepper->scales.length);
     impulse_share_out(stepper, stepper->bodies.count, BODY_SHARE, shorten_pushes);
     solver->push_part = pay_for_push(stepper);
     impulse_share_out(stepper, stepper->bodies.count, BODY_SHARE, move_bodies);

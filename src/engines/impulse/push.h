@@ -5,6 +5,3 @@
 
 /* Uses the batches of the solve that has just ended, which found no overlap beyond `deepest` diameters. */
 void impulse_push_apart(Stepper *stepper, double deepest);
-
-/* Whether the contacts are few enough for the push to take out all of their overlap. */
-bool impulse_push_converges(const Stepper *stepper);

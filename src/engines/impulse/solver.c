@@ -2,16 +2,15 @@
 
 #include "base/memory.h"
 #include "engines/impulse/batches.h"
+#include "engines/impulse/iteration.h"
 #include "engines/impulse/push.h"
 #include "engines/impulse/report.h"
-
-/* A large pile gets further rounds while a sweep still changes a gap visibly. */
-enum { EXTRA_ROUNDS = 4 };
 
 void impulse_solver_destroy(Solver *solver)
 {
     if (solver == NULL) return;
     release(solver->batches);
+    release(solver->unknowns);
     release_aligned(solver->fields);
     release(solver);
 }
@@ -177,15 +176,6 @@ static void book_outside(Stepper *stepper)
     }
 }
 
-static double converge(Stepper *stepper, double speed)
-{
-    const double urgent = GENTLE_OVERLAP / 2 * stepper->scales.length / stepper->scales.step;
-    double change = impulse_relax(stepper, 1e-12 * speed, impulse_sweeps_allowed(stepper));
-    for (int round = 0; round < EXTRA_ROUNDS && change > urgent; round++)
-        change = impulse_relax(stepper, urgent, FEWEST_SWEEPS);
-    return change;
-}
-
 /* Returns the last sweep's change, and in `deepest` the worst overlap. */
 static double solve(Stepper *stepper, Share *deepest)
 {
@@ -197,7 +187,7 @@ static double solve(Stepper *stepper, Share *deepest)
     }
     record_walls(stepper);
     *deepest = impulse_run_colours(stepper, kernel->load);
-    const double change = converge(stepper, speed);
+    const double change = impulse_iterate(stepper, speed);
     if (journal_wants_events(stepper->journal)) report_landings(stepper);
 
     const double dissipated = stepper->sums.dissipated;

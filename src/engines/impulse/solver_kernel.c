@@ -1,13 +1,17 @@
 #include "engines/impulse/solver_lanes.h"
 #include "engines/impulse/touch.h"
 
+/* Friction also turns the bodies, so for uniform disks it moves their surfaces this much more than a push does. */
+static const double friction_weight = 3;
+
 ALWAYS_INLINE double lanes_largest(Lanes values)
 {
     return greater(greater(values[0], values[1]), greater(values[2], values[3]));
 }
 
 /* For round bodies neither impulse changes the motion along the other, so both come from one reading. */
-ALWAYS_INLINE double sweep_batches(const Solver *shared, size_t first, size_t end, const bool spatial, const bool rough)
+ALWAYS_INLINE SweepChange sweep_batches(const Solver *shared, size_t first, size_t end, const bool spatial,
+                                        const bool rough)
 {
     const Solver solver = {.fields = shared->fields,
                            .batches = shared->batches,
@@ -17,7 +21,7 @@ ALWAYS_INLINE double sweep_batches(const Solver *shared, size_t first, size_t en
                            .friction = shared->friction,
                            .turning = shared->turning};
     const Lanes relaxation = lanes_all(shared->relaxation);
-    Lanes largest = lanes_all(0);
+    Lanes largest = lanes_all(0), energy = lanes_all(0);
     for (size_t i = first; i < end; i++) {
         const Batch *batch = &solver.batches[i];
         double *fields = solver.fields + i * solver.stride;
@@ -28,7 +32,7 @@ ALWAYS_INLINE double sweep_batches(const Solver *shared, size_t first, size_t en
         Vec3Lanes slip, friction_change = {0};
         const Lanes shortfall = field(fields, FIELD_TARGET) - relative_motion(&a, &b, normal, &slip, spatial);
         const Lanes pressure = lanes_greater(had + relaxation / mobility * shortfall, lanes_all(0));
-        Lanes change = lanes_abs(pressure - had);
+        Lanes change = lanes_abs(pressure - had), squares = change * change;
         set_field(fields, FIELD_PRESSURE, pressure);
         if (rough) {
             const Lanes rim_mobility =
@@ -40,9 +44,12 @@ ALWAYS_INLINE double sweep_batches(const Solver *shared, size_t first, size_t en
             set_friction(fields, friction, spatial);
             friction_change = vec3_lanes_sub(friction, held);
             change += lanes_abs(friction_change.x);
+            squares += friction_weight * (spatial ? vec3_lanes_dot(friction_change, friction_change)
+                                                  : friction_change.x * friction_change.x);
             if (spatial) change += lanes_abs(friction_change.y) + lanes_abs(friction_change.z);
         }
         largest = lanes_greater(change * mobility, largest);
+        energy += squares * mobility;
         apply(&a, &b, &coefficients, normal, pressure - had, friction_change, spatial);
         store_side(solver.records, batch->a, &a, 0, spatial);
         if (LIKELY(batch->anchored == 0)) {
@@ -51,20 +58,37 @@ ALWAYS_INLINE double sweep_batches(const Solver *shared, size_t first, size_t en
             store_side(solver.records, batch->b, &b, batch->anchored, spatial);
         }
     }
-    return lanes_largest(largest);
+    return (SweepChange){lanes_largest(largest), lanes_sum(energy)};
+}
+
+ALWAYS_INLINE SweepChange sweep_range(const Solver *solver, size_t first, size_t end)
+{
+    if (solver->spatial)
+        return solver->with_friction ? sweep_batches(solver, first, end, true, true)
+                                     : sweep_batches(solver, first, end, true, false);
+    return solver->with_friction ? sweep_batches(solver, first, end, false, true)
+                                 : sweep_batches(solver, first, end, false, false);
 }
 
 static void sweep(Stepper *stepper, size_t first, size_t end, Share *share)
 {
     const Solver *solver = stepper->solver;
-    first += solver->first_batch;
-    end += solver->first_batch;
-    if (solver->spatial) {
-        share->largest = solver->with_friction ? sweep_batches(solver, first, end, true, true)
-                                               : sweep_batches(solver, first, end, true, false);
-    } else {
-        share->largest = solver->with_friction ? sweep_batches(solver, first, end, false, true)
-                                               : sweep_batches(solver, first, end, false, false);
+    share->largest = sweep_range(solver, solver->first_batch + first, solver->first_batch + end).largest;
+}
+
+static SweepChange sweep_all(const Solver *solver)
+{
+    return sweep_range(solver, 0, solver->colour_start[COLOUR_COUNT]);
+}
+
+static void extrapolate(const Solver *solver, double momentum)
+{
+    Unknown *const end = solver->unknowns + solver->unknown_count;
+    for (Unknown *unknown = solver->unknowns; unknown < end; unknown++) {
+        const Lanes next = lanes_load(unknown->lanes) + momentum * lanes_load(unknown->direction);
+        lanes_store(unknown->direction, next - lanes_load(unknown->previous));
+        lanes_store(unknown->previous, next);
+        lanes_store(unknown->lanes, next);
     }
 }
 
@@ -285,4 +309,4 @@ static void store(Stepper *stepper, size_t first, size_t end, Share *share)
     }
 }
 
-const SolverKernel KERNEL(impulse_solver_kernel) = {load, sweep, store};
+const SolverKernel KERNEL(impulse_solver_kernel) = {load, sweep, store, sweep_all, extrapolate};

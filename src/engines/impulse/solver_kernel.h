@@ -22,6 +22,18 @@ typedef struct {
 enum { FIELD_GAP, FIELD_TARGET, FIELD_PRESSURE, FIELD_NORMAL, PLANAR_FIELDS = 6, SPATIAL_FIELDS = 9 };
 enum { MIXED_FRICTION, MIXED_TURNING_A, MIXED_TURNING_B, MIXED_FIELDS };
 
+/* Four impulses, or a body's record, with what the accelerated iteration keeps for them. */
+typedef struct {
+    double *lanes;
+    double previous[LANE_COUNT], direction[LANE_COUNT];
+} Unknown;
+
+/* What one sweep changed. */
+typedef struct {
+    double largest; /* Of the changes in a relative velocity. */
+    double energy;  /* The sum of their squares, each times the pair's reduced mass. */
+} SweepChange;
+
 struct Solver {
     Batch *batches;
     double *fields;
@@ -33,6 +45,9 @@ struct Solver {
     double *records;
     bool spatial, mixed;
     double friction, turning; /* Unless mixed. Turning is m r^2 / I. */
+
+    Unknown *unknowns;
+    size_t unknown_count, unknown_capacity;
 
     bool at_start; /* Of the step. */
     double relaxation, friction_relaxation, push_part;
@@ -72,11 +87,15 @@ static inline double turning_of(const Stepper *stepper, Party party)
     return inertia > 0 ? body->mass * square(body->radius) / inertia : stepper->setup->dimension == 2 ? 2 : 2.5;
 }
 
-/* Each works on batches from first_batch + `first`. */
+/* Each task works on batches from first_batch + `first`. */
 typedef struct {
     ShareTask *load;  /* Measures the contacts and applies their last impulses. `largest` is the deepest overlap. */
     ShareTask *sweep; /* `largest` is the greatest change in a relative velocity. */
     ShareTask *store; /* Keeps and books the impulses. The records must hold the mean of before and after. */
+
+    /* For few contacts: a sweep of all colours on this thread, and a step of `momentum` times the last direction. */
+    SweepChange (*sweep_all)(const Solver *solver);
+    void (*extrapolate)(const Solver *solver, double momentum);
 } SolverKernel;
 
 DECLARE_KERNEL(impulse_solver_kernel, const SolverKernel);

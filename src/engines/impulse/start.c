@@ -52,13 +52,13 @@ static void import_contact(Stepper *stepper, const ContactHistory *history)
 
     Contact *contact = impulse_set_contact(stepper, pair, CONTACT_LOOSE);
     if (contact == NULL) return;
-    contact->lasting = contact->loaded = history->lasting;
+    /* Where the last model had no force for it, the first solve decides whether it bears load, with no event. */
+    contact->since_the_start = history->lasting && vec3_is_zero(history->force);
+    contact->lasting = contact->loaded = history->lasting && !contact->since_the_start;
     contact->slipping = contact->reported_slipping = history->slipping;
     if (!held) return;
     const double sign = id_of(stepper, pair.a) == history->a ? 1 : -1;
     contact->impulse = vec3_scale(history->force, sign * stepper->scales.step / 2);
-    /* Where the last model had no force for it, the first solve decides whether it bears load, with no event. */
-    contact->since_the_start = history->lasting && vec3_is_zero(history->force);
     impulse_set_contact(stepper, pair, CONTACT_HELD);
 }
 

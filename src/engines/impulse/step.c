@@ -1,6 +1,7 @@
 #include "engines/impulse/step.h"
 
 #include "base/memory.h"
+#include "engines/impulse/collapse.h"
 #include "engines/impulse/contacts.h"
 #include "engines/impulse/facts.h"
 #include "engines/impulse/flight.h"
@@ -8,6 +9,9 @@
 #include "engines/impulse/scales.h"
 #include "engines/impulse/solver.h"
 #include "engines/impulse/swept.h"
+
+/* A step that has to be cut for more collapses than this, beside one for each body, shows that bodies are wedged. */
+enum { MOST_CUTS = 64 };
 
 /* A lasting contact is coarse if a body would fall this part of its diameter in one step, or if its wall goes
  * through this part of a cycle. */
@@ -49,7 +53,6 @@ static void book_step(Stepper *stepper)
     const bool whole = stepper->duration == stepper->span;
     tally->steps += whole;
     tally->time = whole ? end_of_step(stepper) : tally->time + stepper->duration;
-    tally->effort += 8 + stepper->bodies.count;
 }
 
 static bool is_coarse(const Stepper *stepper, const Contact *contact)
@@ -98,39 +101,133 @@ static carom_status fail_overflow(const Stepper *stepper, Fault *fault)
 
 static carom_status fail_wedged(const Stepper *stepper, Fault *fault)
 {
-    return fail(
-        fault, CAROM_RUN_FAILED,
-        "%s and %s are wedged at t = %.9g, and their impacts do not end; give them room, or use the spring model",
-        NAME_OF(stepper->setup, stepper->wedged_pair[0]), NAME_OF(stepper->setup, stepper->wedged_pair[1]),
-        stepper->tally.time);
+    stepper->journal->lacking = FEATURE_CRUSHING;
+    return fail(fault, CAROM_RUN_FAILED, "%s and %s are wedged at t = %.9g, and have no room left; give them room",
+                NAME_OF(stepper->setup, id_of(stepper, stepper->culprit.a)),
+                NAME_OF(stepper->setup, id_of(stepper, stepper->culprit.b)), stepper->tally.time);
 }
 
-static carom_status take_step(Stepper *stepper, Fault *fault)
-{
-    stepper->sums = (Sums){0};
-    stepper->span = is_on_the_step(stepper) ? stepper->scales.step : end_of_step(stepper) - stepper->tally.time;
-    stepper->duration = stepper->span;
-    stepper->eventful = false;
-    if (stepper->scales.has_drag) impulse_apply_drag(stepper);
-    impulse_find_pairs(stepper);
-    if (stepper->out_of_memory) return fail_memory(fault);
-    if (stepper->peak_speed == INFINITY) return fail_overflow(stepper, fault);
+/* The impulses that the contacts had at some point in a step. Later contacts come after them in the list. */
+typedef struct {
+    Vec3 *impulses;
+    size_t count;
+} KeptImpulses;
 
-    stepper->had_contacts = stepper->contacts.count > 0;
-    if (stepper->had_contacts) {
+static void scale_impulses(Stepper *stepper, double factor)
+{
+    for (size_t i = 0; i < stepper->contacts.count; i++)
+        stepper->contacts.items[i].impulse = vec3_scale(stepper->contacts.items[i].impulse, factor);
+}
+
+static KeptImpulses keep_impulses(Stepper *stepper)
+{
+    KeptImpulses kept = {allocate(stepper->contacts.count, sizeof *kept.impulses), 0};
+    stepper->out_of_memory |= kept.impulses == NULL;
+    for (; kept.impulses != NULL && kept.count < stepper->contacts.count; kept.count++)
+        kept.impulses[kept.count] = stepper->contacts.items[kept.count].impulse;
+    return kept;
+}
+
+static void restore_impulses(Stepper *stepper, KeptImpulses kept)
+{
+    for (size_t i = 0; i < stepper->contacts.count; i++)
+        stepper->contacts.items[i].impulse = i < kept.count ? kept.impulses[i] : vec3(0, 0, 0);
+    release(kept.impulses);
+}
+
+/* The contacts have had their first impulses for this step, so these come on top, and are no guide to the next. */
+static void stop_collapse(Stepper *stepper)
+{
+    impulse_hold_collapse(stepper, stepper->culprit);
+    impulse_hold_landings(stepper);
+    const KeptImpulses kept = keep_impulses(stepper);
+    scale_impulses(stepper, 0);
+    impulse_hold_gaps(stepper);
+    for (size_t i = 0; i < stepper->contacts.count; i++) {
+        const Contact *contact = &stepper->contacts.items[i];
+        if (contact->pair.b < 0) continue;
+        stepper->sums.virial += vec3_dot(impulse_approach(stepper, contact->pair, 0).offset, contact->impulse);
+    }
+    restore_impulses(stepper, kept);
+}
+
+/* Takes the bodies to the end of the step, or to where the sweep ends it early. */
+static void move_bodies(Stepper *stepper)
+{
+    const bool collapsing = stepper->collapsing;
+    stepper->collapsing = false;
+    impulse_find_pairs(stepper);
+    if (stepper->out_of_memory || stepper->peak_speed == INFINITY) return;
+    stepper->had_contacts = collapsing || stepper->contacts.count > 0;
+    if (collapsing) {
+        stop_collapse(stepper);
+    } else if (stepper->had_contacts) {
         impulse_hold_landings(stepper);
         impulse_hold_gaps(stepper);
     }
     (stepper->setup->impulse.overlap_detection ? impulse_resolve_overlaps : impulse_sweep)(stepper);
     impulse_fly_all(stepper);
+    stepper->tally.effort += 8 + stepper->bodies.count;
+}
+
+/* Afterwards the clock, `span` and `duration` are again those of the whole step. */
+static void move_through_collapses(Stepper *stepper)
+{
+    const double start = stepper->tally.time, span = stepper->span;
+    double done = 0;
+    move_bodies(stepper);
+    for (size_t cuts = 0; stepper->collapsing && !stepper->wedged; cuts++) {
+        stepper->wedged = cuts > MOST_CUTS + stepper->bodies.count;
+        if (stepper->wedged) break;
+        done += stepper->duration;
+        stepper->tally.time = start + done;
+        stepper->duration = stepper->span = greater(span - done, LEAST_REMAINDER * span);
+        move_bodies(stepper);
+    }
+    stepper->duration =
+        stepper->duration == stepper->span && !stepper->wedged ? span : lesser(done + stepper->duration, span);
+    stepper->tally.time = start;
+    stepper->span = span;
+}
+
+static void move_and_hold(Stepper *stepper)
+{
+    if (stepper->scales.has_drag) impulse_apply_drag(stepper);
+    move_through_collapses(stepper);
+    if (stepper->out_of_memory || stepper->peak_speed == INFINITY) return;
     impulse_hold_velocities(stepper);
     if (stepper->scales.has_drag) impulse_apply_drag(stepper);
+}
+
+/* Between steps, an impulse is always that of half a whole step. */
+static void move_in_a_short_step(Stepper *stepper)
+{
+    const double share = stepper->span / stepper->scales.step;
+    const KeptImpulses kept = share < SLIVER_OF_A_STEP ? keep_impulses(stepper) : (KeptImpulses){0};
+    scale_impulses(stepper, share);
+    move_and_hold(stepper);
+    if (share < SLIVER_OF_A_STEP) {
+        restore_impulses(stepper, kept);
+    } else {
+        scale_impulses(stepper, 1 / share);
+    }
+}
+
+static carom_status take_step(Stepper *stepper, Fault *fault)
+{
+    const bool whole = is_on_the_step(stepper);
+    stepper->sums = (Sums){0};
+    stepper->duration = stepper->span = whole ? stepper->scales.step : end_of_step(stepper) - stepper->tally.time;
+    stepper->eventful = false;
+    (whole ? move_and_hold : move_in_a_short_step)(stepper);
+    if (stepper->out_of_memory) return fail_memory(fault);
+    if (stepper->peak_speed == INFINITY) return fail_overflow(stepper, fault);
     impulse_review_contacts(stepper);
     book_step(stepper);
     audit_step(stepper);
+    if (stepper->wedged) return fail_wedged(stepper, fault);
     impulse_drain_and_pour(stepper);
-    if (stepper->out_of_memory) return fail_memory(fault);
-    return stepper->wedged ? fail_wedged(stepper, fault) : CAROM_OK;
+    return stepper->out_of_memory ? fail_memory(fault) : CAROM_OK;
 }
 
 /* The proof may look at every pair, so a larger scene tries it less often. */

@@ -29,12 +29,13 @@ typedef struct {
 } PartyList;
 
 enum { NO_CONTACT = UINT32_MAX / 2 };
+enum { EFFORT_OF_AN_IMPACT = 10 };
 
 /* What a step keeps for each body. */
 typedef struct {
     double clock;        /* The `t` at which its Body is valid. */
     double inverse_mass; /* 0 if it is fixed. */
-    uint32_t version;    /* Goes up when its path changes, which voids what was foreseen for it. */
+    uint32_t version;    /* Counts the changes of its path in the step. Each voids its queued events. */
     uint32_t first_contact;
     uint32_t colours;      /* Those that its contacts have in the solver. */
     bool supported;        /* It has a held contact. */
@@ -131,6 +132,8 @@ typedef struct {
     double speed_noise;           /* What simultaneous impacts may have left unresolved. */
     double contact_loss;          /* The part of the dissipated energy that lasting contacts took. */
     double recent_loss;           /* Dissipated while contacts have lasted, and not yet spent on a push. */
+    double solver_debt;           /* How far the solver's work has run ahead of its allowance; see iteration.c. */
+    double impact_debt;           /* The same for the effort of impacts; see collapse.c. */
     double max_overlap;
     int64_t overlap_pair[2];
     bool eventful; /* The last step had an impact or a change of contacts. */
@@ -146,15 +149,16 @@ typedef struct {
     Grid grid;
     PairList wall_pairs, loose_pairs, neighbours;
     IndexList found;
-    PartyList escapees, near_box;
+    PartyList escapees, near_box, island;
     EventList events;
     Sums sums;         /* Of the step so far. */
     double span;       /* From the clock to the next multiple of the step. */
     double duration;   /* Of this step: less than `span` only once it has stopped. */
     bool had_contacts; /* The step began with contacts, so `loose_pairs` is in use. */
     bool unconverged;  /* The solver was left so far from its answer that held pairs may yet collide. */
-    bool wedged;
-    int64_t wedged_pair[2];
+    bool collapsing;   /* The sweep ended early, and the solver is to take over from `culprit`. */
+    bool wedged;       /* The run cannot go on, because of `culprit`. */
+    Pair culprit;
     Witness witness;
     Solver *solver;
     ImpactCluster *cluster;

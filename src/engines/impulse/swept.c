@@ -2,10 +2,12 @@
 
 #include "base/memory.h"
 #include "engines/impulse/cluster.h"
+#include "engines/impulse/collapse.h"
 #include "engines/impulse/contacts.h"
 #include "engines/impulse/respond.h"
 
-enum { EFFORT_OF_AN_IMPACT = 10 };
+/* Impacts that are no collapse, but go on beyond this many in one step, show that the bodies are being crushed. */
+enum { MOST_IMPACTS = 1000000, MOST_IMPACTS_FOR_A_BODY = 1000 };
 
 static bool comes_before(const PairEvent *one, const PairEvent *other)
 {
@@ -175,10 +177,17 @@ static bool still_meets(Stepper *stepper, const PairEvent *event)
     return touch.closing > impulse_capture_speed(stepper, event->pair, &touch, contact);
 }
 
+static void end_sweep_at(Stepper *stepper, const PairEvent *event)
+{
+    stepper->culprit = event->pair;
+    stepper->duration = lesser(event->t, stepper->duration);
+}
+
 void impulse_sweep(Stepper *stepper)
 {
+    const uint64_t effort = stepper->tally.effort, allowance = impulse_impact_allowance(stepper);
     const uint64_t limit =
-        stepper->tally.effort + EFFORT_OF_AN_IMPACT * (4000000 + 1000 * (uint64_t)stepper->bodies.count);
+        EFFORT_OF_AN_IMPACT * (MOST_IMPACTS + MOST_IMPACTS_FOR_A_BODY * (uint64_t)stepper->bodies.count);
     EventList *heap = &stepper->events;
     heap->count = 0;
     impulse_offer_pairs(stepper, consider);
@@ -189,13 +198,16 @@ void impulse_sweep(Stepper *stepper)
             if (heap->items[0].pair.b >= 0) prefetch_body(stepper, heap->items[0].pair.b);
         }
         if (!still_meets(stepper, &event)) continue;
-        meet(stepper, event.pair, lesser(event.t, stepper->duration));
-        stepper->tally.effort += EFFORT_OF_AN_IMPACT;
-        if (stepper->tally.effort <= limit && !stepper->wedged) continue;
-        stepper->wedged = true;
-        stepper->wedged_pair[0] = id_of(stepper, event.pair.a);
-        stepper->wedged_pair[1] = id_of(stepper, event.pair.b);
-        stepper->duration = event.t;
-        return;
+        if (stepper->tally.effort - effort > allowance && impulse_is_collapsing(stepper, &event)) {
+            stepper->collapsing = true;
+        } else {
+            meet(stepper, event.pair, lesser(event.t, stepper->duration));
+            stepper->tally.effort += EFFORT_OF_AN_IMPACT;
+            stepper->wedged |= stepper->tally.effort - effort > limit;
+        }
+        if (!stepper->collapsing && !stepper->wedged) continue;
+        end_sweep_at(stepper, &event);
+        break;
     }
+    impulse_charge_impacts(stepper, stepper->tally.effort - effort);
 }

@@ -20,6 +20,11 @@
 #define LEAST_OPEN_GAP 1e-9
 #define OPEN_GAP (3 * GENTLE_OVERLAP)
 
+/* A body whose mean free path is below this rattles, and a collapse stops all pairs this near. If it were larger, a
+ * dense gas would be taken for a collapse. If it were smaller, a light body under a heavy one would cost many more
+ * impacts in every step. */
+#define RATTLING_GAP 1e-3
+
 /* The overlap that fails the audit. */
 #define OVERLAP_LIMIT 0.1
 
@@ -31,6 +36,23 @@
 
 /* The impulses of a step that is shorter than this are too noisy to be scaled up as a warm start for the next. */
 #define SLIVER_OF_A_STEP 0.125
+
+/* A collapse leaves at least this much of the step to follow. In less, the mean velocity of a wall would be noise. */
+#define LEAST_REMAINDER 1e-6
+
+/* ---- The solver ---- */
+
+/* A solve is exact once a sweep changes no relative velocity by this share of the greatest speed. If it were smaller,
+ * the sweeps would chase round-off. */
+#define PRECISE_SOLVE 1e-12
+
+/* Where that costs too much, the share of the speed that the largest acceleration gives in a step. It must be below
+ * STILL_SHARE, or piles would not come to rest. If it were smaller, a rough pile would take hundreds of sweeps a step.
+ */
+#define COARSE_SOLVE 1e-4
+
+/* The share of the greatest speed that stands in for that speed where little or nothing accelerates the bodies. */
+#define UNPRESSED_SPEED 1e-3
 
 /* ---- Rest ---- */
 

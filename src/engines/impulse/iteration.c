@@ -1,0 +1,150 @@
+#include "engines/impulse/iteration.h"
+
+#include "base/memory.h"
+#include "engines/impulse/batches.h"
+
+/* Up to this many batches are solved to a tolerance. More get a fixed number of sweeps. */
+enum { FEW_BATCHES = 128, FEW_BATCHES_FOR_A_PUSH = 20 };
+
+/* Work is counted in sweeps of one batch. A large pile gets a round of at least FEWEST_SWEEPS, and further rounds
+ * while a sweep still changes a gap visibly. */
+enum { FEWEST_SWEEPS = 10, EXTRA_ROUNDS = 4, WORK_OF_A_ROUND = 2000 };
+
+/* Few contacts are solved to round-off for as long as the run has work in hand, and each solve earns some back.
+ * Otherwise a solve stops at a coarse tolerance, which it widens beyond COARSE_WORK. */
+enum { WORK_IN_HAND = 200000, WORK_EARNED = 100, COARSE_WORK = 200, MOST_WORK = 200000, MOST_WORK_OF_A_PUSH = 300 };
+
+static size_t batch_count(const Stepper *stepper)
+{
+    return stepper->solver->colour_start[COLOUR_COUNT];
+}
+
+/* ---- Many contacts ---- */
+
+static int sweeps_in_a_round(const Stepper *stepper)
+{
+    return (int)greater(WORK_OF_A_ROUND / (double)batch_count(stepper), FEWEST_SWEEPS);
+}
+
+/* Over-relaxation carries a load through a pile many times faster, but leaves neighbours ringing. So a longer round,
+ * which damps more of that, is relaxed further, and each round ends with a plain sweep. */
+static double sweep_round(Stepper *stepper, int length)
+{
+    Solver *solver = stepper->solver;
+    const SolverKernel *kernel = PICK_KERNEL(stepper->host->simd, impulse_solver_kernel);
+    const double excess = greater(1 - 3.0 / length, 0);
+    double change = 0;
+    for (int left = length - 1; left >= 0; left--) {
+        solver->relaxation = 1 + (left == 0 ? 0 : left == 1 ? 0.7 * excess : excess);
+        solver->friction_relaxation = 1 + 0.5 * (solver->relaxation - 1);
+        change = impulse_run_colours(stepper, kernel->sweep).largest;
+    }
+    stepper->sweeps += length;
+    stepper->tally.effort += length * (batch_count(stepper) + 4) / 4;
+    return change;
+}
+
+static double iterate_many(Stepper *stepper)
+{
+    const double visible = GENTLE_OVERLAP / 2 * stepper->scales.length / stepper->scales.step;
+    double change = sweep_round(stepper, sweeps_in_a_round(stepper));
+    for (int round = 0; round < EXTRA_ROUNDS && change > visible; round++) change = sweep_round(stepper, FEWEST_SWEEPS);
+    return change;
+}
+
+/* ---- Few contacts ---- */
+
+static void add_unknown(Solver *solver, double *lanes)
+{
+    Unknown *unknown = &solver->unknowns[solver->unknown_count++];
+    unknown->lanes = lanes;
+    lanes_store(unknown->previous, lanes_load(lanes));
+    lanes_store(unknown->direction, lanes_all(0));
+}
+
+/* The velocities are linear in the impulses, so extrapolating both alike keeps them in step. */
+static bool list_unknowns(Stepper *stepper)
+{
+    Solver *solver = stepper->solver;
+    const size_t most_to_a_batch = 4 + 2 * 2 * LANE_COUNT;
+    const int end = solver->spatial ? SPATIAL_FIELDS : PLANAR_FIELDS, friction = end - (solver->spatial ? 3 : 1);
+    solver->unknown_count = 0;
+    if (!RESERVE(solver->unknowns, solver->unknown_capacity, most_to_a_batch * batch_count(stepper))) return false;
+    for (size_t i = 0; i < batch_count(stepper); i++) {
+        double *fields = solver->fields + i * solver->stride;
+        add_unknown(solver, fields + FIELD_PRESSURE * LANE_COUNT);
+        for (int k = friction; k < end && solver->with_friction; k++) add_unknown(solver, fields + k * LANE_COUNT);
+    }
+    for (Party i = 0; i < (Party)stepper->bodies.count; i++) {
+        if (stepper->motions[i].colours == 0) continue;
+        add_unknown(solver, record_of(solver, i));
+        if (solver->spatial && solver->with_friction) add_unknown(solver, record_of(solver, i) + LANE_COUNT);
+    }
+    return true;
+}
+
+/* When to stop. */
+typedef struct {
+    double precise, precise_work; /* The tolerance, for as long as the work is below this. */
+    double coarse, most_work;
+} Target;
+
+/* A second sweep is always worth its cost: from step to step it brings a pile that stands ever nearer to its answer. */
+static bool is_met(const Target *target, double change, double work, uint64_t sweeps)
+{
+    if (!(change > target->precise) || work >= target->most_work) return true;
+    return sweeps > 1 && work >= target->precise_work &&
+           change <= target->coarse * greater(square(work / COARSE_WORK), 1);
+}
+
+/* Plain sweeps need about as many rounds as the ratio of a load's mass to its support's. With momentum between them,
+ * by the nonsmooth conjugate gradient method (Silcowitz-Hansen, Niebe and Erleben 2010), they need about its square
+ * root. The last sweep gets no momentum, so every impulse ends within its limits. */
+static double iterate_few(Stepper *stepper, const Target *target, double *work)
+{
+    const SolverKernel *kernel = PICK_KERNEL(stepper->host->simd, impulse_solver_kernel);
+    const double work_of_a_sweep = (double)batch_count(stepper) + 1;
+    stepper->solver->relaxation = stepper->solver->friction_relaxation = 1;
+    SweepChange change, last = {0};
+    uint64_t sweeps = 0;
+    for (;; last = change) {
+        change = kernel->sweep_all(stepper->solver);
+        *work = (double)++sweeps * work_of_a_sweep;
+        if (is_met(target, change.largest, *work, sweeps)) break;
+        if (sweeps == 1) {
+            stepper->out_of_memory |= !list_unknowns(stepper);
+            if (stepper->out_of_memory) break;
+        } else {
+            kernel->extrapolate(stepper->solver, change.energy < last.energy ? change.energy / last.energy : 0);
+        }
+    }
+    stepper->sweeps += sweeps;
+    stepper->tally.effort += (uint64_t)(*work * (stepper->solver->spatial ? 1 : 0.5));
+    return change.largest;
+}
+
+double impulse_iterate(Stepper *stepper, double speed)
+{
+    if (batch_count(stepper) > FEW_BATCHES) return iterate_many(stepper);
+    const double scale = greater(stepper->scales.acceleration * stepper->scales.step, UNPRESSED_SPEED * speed);
+    const Target target = {PRECISE_SOLVE * speed, (WORK_IN_HAND - stepper->solver_debt) / 2, COARSE_SOLVE * scale,
+                           MOST_WORK};
+    double work;
+    const double change = iterate_few(stepper, &target, &work);
+    stepper->solver_debt = clamp(stepper->solver_debt + work - WORK_EARNED, 0, WORK_IN_HAND);
+    return change;
+}
+
+bool impulse_push_converges(const Stepper *stepper)
+{
+    return batch_count(stepper) <= FEW_BATCHES_FOR_A_PUSH;
+}
+
+void impulse_iterate_push(Stepper *stepper, double tolerance)
+{
+    if (batch_count(stepper) > FEW_BATCHES) {
+        sweep_round(stepper, sweeps_in_a_round(stepper) / 2);
+    } else {
+        iterate_few(stepper, &(Target){tolerance, 0, tolerance, MOST_WORK_OF_A_PUSH}, &(double){0});
+    }
+}

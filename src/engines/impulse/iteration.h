@@ -1,0 +1,14 @@
+/* How long the solver's sweeps go on, and how they are accelerated. */
+#pragma once
+
+#include "engines/impulse/solver_kernel.h"
+
+/* Solves for the contacts' impulses. `speed` is the scale of the velocities. Returns the last sweep's greatest change
+ * in a relative velocity. */
+double impulse_iterate(Stepper *stepper, double speed);
+
+/* Solves for the displacements of a push, to within `tolerance`, but with a fixed limit on the work. */
+void impulse_iterate_push(Stepper *stepper, double tolerance);
+
+/* Whether the contacts are few enough for the push to take out all of their overlap. */
+bool impulse_push_converges(const Stepper *stepper);
