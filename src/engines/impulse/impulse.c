@@ -2,7 +2,6 @@
 #include "engines/impulse/impulse.h"
 
 #include "base/memory.h"
-#include "engines/impulse/archive.h"
 #include "engines/impulse/cache.h"
 #include "engines/impulse/cluster.h"
 #include "engines/impulse/contacts.h"
@@ -84,20 +83,6 @@ static Engine *resume(const Host *host, State *state, Archive *cache)
     return NULL;
 }
 
-static carom_status create(const Host *host, BodyList *bodies, Engine **engine, Fault *fault)
-{
-    State state;
-    if (!state_init(&state, host->setup)) {
-        state_release(&state);
-        return fail_memory(fault);
-    }
-    state.bodies = *bodies;
-    *bodies = (BodyList){0};
-    const carom_status status = start(host, &state, engine, fault);
-    state_release(&state);
-    return status;
-}
-
 static carom_status advance(Engine *engine, const Goal *goal, Halt *halt, Fault *fault)
 {
     return impulse_advance((Stepper *)engine, goal, halt, fault);
@@ -142,38 +127,6 @@ static size_t body_count(const Engine *engine)
 static void read_bodies(Engine *engine, size_t first, size_t count, Body *bodies)
 {
     if (count > 0) memcpy(bodies, ((Stepper *)engine)->bodies.items + first, count * sizeof *bodies);
-}
-
-/* Writing back what was read changes nothing, not even the contacts. */
-static carom_status write_bodies(Engine *engine, const BodyList *bodies, Fault *fault)
-{
-    Stepper *stepper = (Stepper *)engine;
-    const size_t bytes = bodies->count * sizeof *bodies->items;
-    if (bytes == 0 || memcmp(stepper->bodies.items, bodies->items, bytes) == 0) return CAROM_OK;
-    for (size_t i = 0; i < bodies->count; i++) {
-        const Body *body = &bodies->items[i];
-        if (isfinite(vec3_dot(body->velocity, body->velocity) + vec3_dot(body->position, body->position))) continue;
-        return fail(fault, CAROM_BAD_INPUT,
-                    "body %s would be too fast or too far away to compute with; use smaller numbers",
-                    NAME_OF(stepper->setup, body->id));
-    }
-    memcpy(stepper->bodies.items, bodies->items, bytes);
-    impulse_start_contacts(stepper);
-    return stepper->out_of_memory ? fail_memory(fault) : CAROM_OK;
-}
-
-static void save(Engine *engine, Archive *archive)
-{
-    impulse_transfer(archive, (Stepper *)engine);
-}
-
-static Engine *restore(const Host *host, Archive *archive)
-{
-    Stepper *stepper = empty_stepper(host);
-    if (archive_allocated(archive, stepper != NULL)) impulse_transfer(archive, stepper);
-    if (archive_good(archive)) return (Engine *)stepper;
-    destroy((Engine *)stepper);
-    return NULL;
 }
 
 static size_t figures(Engine *engine, Figure list[MAX_FIGURES])
@@ -225,8 +178,6 @@ static void visit_candidates(Engine *engine, CandidateVisitor *visit, void *cont
 }
 
 const EngineType impulse_engine = {
-    .accepts = impulse_accepts,
-    .create = create,
     .start = start,
     .destroy = destroy,
     .export_totals = export_totals,
@@ -239,9 +190,6 @@ const EngineType impulse_engine = {
     .inspect = inspect,
     .body_count = body_count,
     .read = read_bodies,
-    .write = write_bodies,
-    .save = save,
-    .restore = restore,
     .figures = figures,
     .visit_contacts = visit_contacts,
     .visit_candidates = visit_candidates,

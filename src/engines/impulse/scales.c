@@ -17,19 +17,6 @@ static const double everyday_step = 0.01;
 /* In one step: the part of a wall's cycle, and of the time that drag takes to act. */
 static const double shake = 0.01, slowing = 0.005;
 
-carom_status impulse_accepts(const Setup *setup, Fault *fault)
-{
-    for (size_t i = 0; i < setup->kind_count; i++) {
-        if (setup->kinds[i].vertex_count == 0) continue;
-        return refuse(fault, setup->kinds[i].place, "the impulse model has only round bodies; give this one a radius");
-    }
-    if (setup->stop.pressure > 0 || setup->stop.packing > 0) {
-        return refuse(fault, setup->model_place,
-                      "the impulse model cannot stop at a pressure or a packing; give an end time");
-    }
-    return CAROM_OK;
-}
-
 void impulse_note_features(Stepper *stepper)
 {
     const Setup *setup = stepper->setup;
@@ -84,8 +71,7 @@ static Extremes find_extremes(const Setup *setup, const BodyList *bodies)
 {
     Extremes extremes = {
         .diameter = INFINITY, .low = vec3(INFINITY, INFINITY, INFINITY), .high = vec3(-INFINITY, -INFINITY, -INFINITY)};
-    for (size_t i = 0; i < setup->material_count * setup->material_count; i++)
-        extremes.has_friction |= setup->laws[i].friction > 0;
+    extremes.has_friction = scene_has_friction(setup);
     for (size_t i = 0; i < bodies->count; i++) include_body(&extremes, setup, &bodies->items[i]);
     for (size_t i = 0; i < setup->source_count; i++) {
         Body body = source_body(setup, &setup->sources[i], setup->sources[i].min_radius);
@@ -208,10 +194,6 @@ static carom_status check_step(Stepper *stepper, double advised, Fault *fault)
     if (step > setup->until * (1 + 1e-9) && setup->until > 0) {
         journal_warn(stepper->journal, "the step of %g s is longer than the whole run; use a step of %.3g s", step,
                      advised);
-    }
-    for (size_t i = 0; i < setup->material_count * setup->material_count; i++) {
-        if (setup->laws[i].rolling_friction > 0)
-            journal_warn(stepper->journal, "the impulse model has no rolling friction; use the spring model for that");
     }
     return CAROM_OK;
 }

@@ -1,9 +1,7 @@
-/* What the engine accepts, the scales of a scene, and the choice of a step. */
+/* The scales of a scene, and the choice of a step. */
 #pragma once
 
 #include "engines/impulse/stepper.h"
-
-carom_status impulse_accepts(const Setup *setup, Fault *fault);
 
 /* Measures the bodies. Unless the stepper has a step already, chooses one or checks the scene's. */
 carom_status impulse_choose_scales(Stepper *stepper, bool under_way, Fault *fault);

@@ -17,15 +17,6 @@ enum { MOST_CUTS = 64 };
  * through this part of a cycle. */
 static const double coarse_fall = 0.1, coarse_shake = 0.05;
 
-void impulse_start_contacts(Stepper *stepper)
-{
-    stepper->contacts.count = 0;
-    impulse_unlink_contacts(stepper);
-    impulse_find_pairs(stepper);
-    if (!stepper->out_of_memory) impulse_hold_resting_pairs(stepper);
-    stepper->eventful = true;
-}
-
 static bool is_on_the_step(const Stepper *stepper)
 {
     const double time = stepper->tally.time, step = stepper->scales.step;

@@ -4,6 +4,3 @@
 #include "engines/impulse/stepper.h"
 
 carom_status impulse_advance(Stepper *stepper, const Goal *goal, Halt *halt, Fault *fault);
-
-/* Forgets all contacts, and holds the pairs that now rest on each other. */
-void impulse_start_contacts(Stepper *stepper);

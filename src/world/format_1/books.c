@@ -99,8 +99,6 @@ void format_1_read_books(Archive *archive, carom_world *world)
     if (world->ending == ENDING_FAILURE) read_failure(archive, &world->failure);
 }
 
-#pragma weak format_1_read_impulse
-
 void format_1_read_state(Archive *archive, const Setup *setup, State *state, double *saved_at)
 {
     *saved_at = 0;
