@@ -7,7 +7,14 @@
 
 /* Each contact begins with one byte of these. Between steps `loaded` is the same as `lasting`, and
  * `reported_slipping` as `slipping`. */
-enum { STATE_BITS = 3, BIT_LASTING = 4, BIT_SLIPPING = 8, BIT_SINCE_THE_START = 16, FLAG_VALUES = 32 };
+enum {
+    STATE_BITS = 3,
+    BIT_LASTING = 4,
+    BIT_SLIPPING = 8,
+    BIT_SINCE_THE_START = 16,
+    ONE_BOUNCE = 32,
+    FLAG_VALUES = 256
+};
 
 static void transfer_scalars(Archive *cache, Stepper *stepper)
 {
@@ -34,7 +41,8 @@ void impulse_save_cache(Stepper *stepper, Archive *cache)
     for (size_t i = 0; i < stepper->contacts.count; i++) {
         Contact *contact = &stepper->contacts.items[i];
         const int flags = contact->state | (contact->lasting ? BIT_LASTING : 0) |
-                          (contact->slipping ? BIT_SLIPPING : 0) | (contact->since_the_start ? BIT_SINCE_THE_START : 0);
+                          (contact->slipping ? BIT_SLIPPING : 0) |
+                          (contact->since_the_start ? BIT_SINCE_THE_START : 0) | contact->bounces * ONE_BOUNCE;
         archive_choice(cache, flags, FLAG_VALUES);
         if (has_history(contact)) {
             archive_doubles(cache, contact->impulse.axis, (size_t)stepper->setup->dimension);
@@ -72,6 +80,7 @@ static void load_contact(Archive *cache, const Stepper *stepper, const State *st
     *contact = new_contact(stepper, loaded.pair);
     contact->impulse = loaded.impulse;
     contact->state = loaded.state;
+    contact->bounces = (flags / ONE_BOUNCE) & MOST_BOUNCES;
     contact->lasting = contact->loaded = loaded.lasting;
     contact->slipping = contact->reported_slipping = (flags & BIT_SLIPPING) != 0;
     contact->since_the_start = (flags & BIT_SINCE_THE_START) != 0;

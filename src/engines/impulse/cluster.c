@@ -2,11 +2,15 @@
 
 #include "base/memory.h"
 #include "engines/impulse/broad_phase.h"
+#include "engines/impulse/collapse.h"
 #include "engines/impulse/contacts.h"
 #include "engines/impulse/flight.h"
 #include "engines/impulse/respond.h"
 
 enum { MOST_MEMBERS = 128, MOST_PAIRS = 8 * MOST_MEMBERS };
+
+/* About a tenth of a second. Only elastic bodies that are wedged need more. */
+enum { MOST_EFFORT = 2000000 };
 
 struct ImpactCluster {
     ClusterSolver *solver;
@@ -138,19 +142,23 @@ static void commit(Stepper *stepper, carom_event event)
 
 const Party *impulse_resolve_cluster(Stepper *stepper, Pair pair, double t, size_t *count)
 {
-    if (!prepare(stepper) || !gather(stepper, pair, t)) return NULL;
+    if (stepper->pairs_only || !prepare(stepper) || !gather(stepper, pair, t)) return NULL;
     ImpactCluster *cluster = stepper->cluster;
     carom_event event = event_at(stepper->tally.time + t, CAROM_IMPACT);
     const ImpactBody *forward, *reverse;
     ClusterOutcome outcome;
     Fault fault = {0};
+    cluster_solver_start_count(cluster->solver, MOST_EFFORT);
     if (cluster_compare_orders(cluster->solver, &cluster->problem, &event.order_dependent, &forward, &reverse,
                                &fault) != CAROM_OK ||
         cluster_resolve(cluster->solver, &cluster->problem, SWEEP_TOGETHER, &outcome, &fault) != CAROM_OK) {
         stepper->out_of_memory = true;
         return NULL;
     }
-    stepper->tally.effort += 10 * (outcome.sweeps + cluster->problem.pair_count);
+    stepper->tally.effort += cluster_solver_effort(cluster->solver) + EFFORT_OF_AN_IMPACT * cluster->problem.pair_count;
+    stepper->pairs_only = cluster_solver_effort(cluster->solver) > MOST_EFFORT;
+    if (stepper->pairs_only) return NULL;
+    if (outcome.capped) impulse_warn_of_collapse(stepper, pair);
     stepper->wedged |= outcome.wedged;
     if (outcome.wedged || cluster->pairs[0].outcome.normal_impulse <= 0) return NULL;
     *count = 0;

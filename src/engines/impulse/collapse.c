@@ -39,6 +39,13 @@ bool impulse_is_collapsing(const Stepper *stepper, const PairEvent *event)
     return mean_free_path <= rattling_gap(stepper, event->pair);
 }
 
+void impulse_warn_of_collapse(Stepper *stepper, Pair pair)
+{
+    if (law_of(stepper, pair)->restitution < 1) return;
+    journal_warn(stepper->journal, "elastic bodies rattled with no room between them, and were stopped, which took "
+                                   "their energy; give them room, or a restitution below 1");
+}
+
 static Contact *hold(Stepper *stepper, Pair pair)
 {
     Contact *contact = impulse_set_contact(stepper, pair, CONTACT_HELD);
@@ -61,10 +68,7 @@ void impulse_hold_collapse(Stepper *stepper, Pair pair)
     Contact *first = hold(stepper, pair);
     if (first == NULL) return;
     first->landing = true;
-    if (law_of(stepper, pair)->restitution == 1) {
-        journal_warn(stepper->journal, "elastic bodies rattled with no room between them, and were stopped, which "
-                                       "took their energy; give them room, or a restitution below 1");
-    }
+    impulse_warn_of_collapse(stepper, pair);
     for (size_t i = 0; i < stepper->bodies.count; i++) stepper->motions[i].ring = 0;
     stepper->island.count = 0;
     add_to_island(stepper, pair.a);

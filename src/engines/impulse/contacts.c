@@ -66,6 +66,8 @@ double impulse_pressing(const Stepper *stepper, Pair pair, const Touch *touch)
     if (is_supported(stepper, pair.a) && pair.b >= 0) {
         pressing = greater(vec3_dot(acceleration_of(stepper, pair.b), touch->normal) - touch->curving, pressing);
     }
+    /* The end of a segment is round, but where it joins the one that bears the body it is part of a flat floor. */
+    if (is_supported(stepper, pair.a) && pair.b < 0) pressing += touch->curving;
     return greater(pressing, 0);
 }
 
@@ -81,7 +83,10 @@ double impulse_capture_speed(const Stepper *stepper, Pair pair, const Touch *tou
     const double room = clamp(1 + touch->gap / (3 * GENTLE_OVERLAP * size_of(stepper, pair)), 0.1, 1);
     const double gentle = room * gentle_speed(stepper, pair);
     const bool again = contact != NULL && contact->state != CONTACT_LOOSE && (!is_held(contact) || contact->captured);
-    if (supported ? again || restitution == 0 : again && restitution < 1) {
+    /* Without an acceleration the gentle speed grows as the step shrinks, so only a long run of bounces is chatter. */
+    const bool chatters = again && (stepper->scales.acceleration > 0 || restitution == 0 || is_held(contact) ||
+                                    contact->bounces == MOST_BOUNCES);
+    if (supported ? chatters || restitution == 0 : chatters && restitution < 1) {
         return greater(gentle, speed);
     }
     if (!is_held(contact)) return speed;

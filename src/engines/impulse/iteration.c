@@ -19,6 +19,11 @@ static size_t batch_count(const Stepper *stepper)
     return stepper->solver->colour_start[COLOUR_COUNT];
 }
 
+bool impulse_solves_to_a_tolerance(const Stepper *stepper)
+{
+    return batch_count(stepper) <= FEW_BATCHES;
+}
+
 /* ---- Many contacts ---- */
 
 static int sweeps_in_a_round(const Stepper *stepper)
@@ -125,7 +130,7 @@ static double iterate_few(Stepper *stepper, const Target *target, double *work)
 
 double impulse_iterate(Stepper *stepper, double speed)
 {
-    if (batch_count(stepper) > FEW_BATCHES) return iterate_many(stepper);
+    if (!impulse_solves_to_a_tolerance(stepper)) return iterate_many(stepper);
     const double scale = greater(stepper->scales.acceleration * stepper->scales.step, UNPRESSED_SPEED * speed);
     const Target target = {PRECISE_SOLVE * speed, (WORK_IN_HAND - stepper->solver_debt) / 2, COARSE_SOLVE * scale,
                            MOST_WORK};
@@ -142,7 +147,7 @@ bool impulse_push_converges(const Stepper *stepper)
 
 void impulse_iterate_push(Stepper *stepper, double tolerance)
 {
-    if (batch_count(stepper) > FEW_BATCHES) {
+    if (!impulse_solves_to_a_tolerance(stepper)) {
         sweep_round(stepper, sweeps_in_a_round(stepper) / 2);
     } else {
         iterate_few(stepper, &(Target){tolerance, 0, tolerance, MOST_WORK_OF_A_PUSH}, &(double){0});

@@ -10,5 +10,8 @@ double impulse_iterate(Stepper *stepper, double speed);
 /* Solves for the displacements of a push, to within `tolerance`, but with a fixed limit on the work. */
 void impulse_iterate_push(Stepper *stepper, double tolerance);
 
+/* Whether the contacts are few enough to get as many sweeps as they need. */
+bool impulse_solves_to_a_tolerance(const Stepper *stepper);
+
 /* Whether the contacts are few enough for the push to take out all of their overlap. */
 bool impulse_push_converges(const Stepper *stepper);

@@ -62,7 +62,9 @@ void impulse_note_bounce(Stepper *stepper, Pair pair, double exit_speed)
     const bool supported = is_supported(stepper, pair.a) || is_supported(stepper, pair.b);
     const double restitution = law_of(stepper, pair)->restitution;
     if ((supported || restitution < 1) && exit_speed <= gentle_speed(stepper, pair)) {
-        impulse_set_contact(stepper, pair, supported && restitution == 0 ? CONTACT_HELD : CONTACT_BOUNCED);
+        Contact *contact =
+            impulse_set_contact(stepper, pair, supported && restitution == 0 ? CONTACT_HELD : CONTACT_BOUNCED);
+        if (contact != NULL && contact->bounces < MOST_BOUNCES) contact->bounces++;
     } else if (find_contact(stepper, pair) != NULL) {
         impulse_set_contact(stepper, pair, CONTACT_LOOSE);
     }
@@ -113,6 +115,20 @@ static void check_restitution(Stepper *stepper, const Impact *impact)
                        exit_speed, wanted);
 }
 
+/* A held body hops, on energy that the first impulse of a step lends it and the second takes back. An impact in between
+ * takes it instead, so that much of the impact's loss is the contacts'. */
+static void return_hop_energy(Stepper *stepper, const Impact *impact)
+{
+    const Party parties[2] = {impact->pair.a, impact->pair.b};
+    double lent = 0;
+    for (int i = 0; i < 2; i++) {
+        if (!is_supported(stepper, parties[i])) continue;
+        const Vec3 hop = vec3_scale(acceleration_of(stepper, parties[i]), stepper->span / 2);
+        lent += stepper->bodies.items[parties[i]].mass * vec3_dot(hop, hop) / 2;
+    }
+    stepper->contact_loss += lesser(lent, impact->outcome.dissipated);
+}
+
 void impulse_commit(Stepper *stepper, const Impact *impact)
 {
     const Pair pair = impact->pair;
@@ -120,6 +136,7 @@ void impulse_commit(Stepper *stepper, const Impact *impact)
     const bool rests = is_capture(impact) && impulse_pressing(stepper, pair, &impact->touch) > 0;
     const bool is_news = !rests || earlier == NULL || !earlier->lasting;
     impulse_book(stepper, pair, impact->law.normal, &impact->outcome);
+    if (stepper->had_contacts) return_hop_energy(stepper, impact);
     if (is_news && journal_wants_events(stepper->journal))
         impulse_report_impact(stepper, impact, rests ? CAROM_REST : CAROM_IMPACT);
     stepper->tally.collisions += !rests;

@@ -210,13 +210,27 @@ void impulse_hold_gaps(Stepper *stepper)
                            solve(stepper, &deepest) * stepper->scales.step > OVERLAP_LIMIT * stepper->scales.length;
 }
 
+/* Only a moving wall or growth can ask the impossible of the contacts. It shows as an overlap that goes on deepening
+ * while the solver, which has all the sweeps it needs, cannot meet them all. */
+static bool is_crushed(const Stepper *stepper, double overlap, double change)
+{
+    const Scales *scales = &stepper->scales;
+    const double limit = host_hands_over(stepper->host, FEATURE_CRUSHING) ? CRUSHED_OVERLAP : OVERLAP_LIMIT;
+    return (scales->has_moving_walls || scales->has_growth) && overlap > greater(limit, stepper->max_overlap) &&
+           impulse_solves_to_a_tolerance(stepper) && change * scales->step > PRECISE_SOLVE * scales->length;
+}
+
 void impulse_hold_velocities(Stepper *stepper)
 {
     Share deepest;
     const double remembered = stepper->recent_loss;
     stepper->recent_loss = 0;
     if (!prepare(stepper, false)) return;
-    solve(stepper, &deepest);
+    const double change = solve(stepper, &deepest);
+    if (!stepper->wedged && is_crushed(stepper, deepest.largest, change)) {
+        stepper->wedged = true;
+        stepper->culprit = deepest.deepest;
+    }
     /* A push that converges ends by itself, so it may take its time. Any other would keep a pile astir. */
     const double kept = impulse_push_converges(stepper) ? 1 : 0.8;
     stepper->recent_loss = greater(kept * remembered + stepper->sums.dissipated, 0);

@@ -29,7 +29,7 @@ typedef struct {
 } PartyList;
 
 enum { NO_CONTACT = UINT32_MAX / 2 };
-enum { EFFORT_OF_AN_IMPACT = 10 };
+enum { EFFORT_OF_AN_IMPACT = 10, MOST_BOUNCES = 7 };
 
 /* What a step keeps for each body. */
 typedef struct {
@@ -59,6 +59,7 @@ typedef struct {
     uint32_t next; /* The next contact with the same `a`. */
     uint8_t state;
     uint8_t colour;             /* From 1, or 0 before the solver has given it one. */
+    uint8_t bounces : 3;        /* Slow ones, each within a step of the last, up to MOST_BOUNCES. */
     bool plastic : 1;           /* Its restitution is 0. */
     bool anchored : 1;          /* Its `b` cannot move. */
     bool captured : 1;          /* Held since an impact in this step. */
@@ -107,7 +108,7 @@ typedef struct {
     double length;                /* The smallest diameter, or the spacing where all bodies are points. */
     double acceleration;          /* The largest from gravity and steady forces. */
     Vec3 walled_low, walled_high; /* The box where it has walls, and else infinite. */
-    bool has_points, has_forces, has_drag, has_growth, periodic;
+    bool has_points, has_forces, has_drag, has_growth, has_moving_walls, periodic;
 } Scales;
 
 typedef struct Solver Solver;
@@ -156,6 +157,7 @@ typedef struct {
     double duration;   /* Of this step: less than `span` only once it has stopped. */
     bool had_contacts; /* The step began with contacts, so `loose_pairs` is in use. */
     bool unconverged;  /* The solver was left so far from its answer that held pairs may yet collide. */
+    bool pairs_only;   /* A cluster took too long, so the rest of this step goes pair by pair. */
     bool collapsing;   /* The sweep ended early, and the solver is to take over from `culprit`. */
     bool wedged;       /* The run cannot go on, because of `culprit`. */
     Pair culprit;

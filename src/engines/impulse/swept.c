@@ -190,6 +190,7 @@ void impulse_sweep(Stepper *stepper)
         EFFORT_OF_AN_IMPACT * (MOST_IMPACTS + MOST_IMPACTS_FOR_A_BODY * (uint64_t)stepper->bodies.count);
     EventList *heap = &stepper->events;
     heap->count = 0;
+    stepper->pairs_only = false;
     impulse_offer_pairs(stepper, consider);
     while (heap->count > 0 && !stepper->stopped && !stepper->out_of_memory) {
         const PairEvent event = take_earliest(heap);

@@ -28,6 +28,10 @@
 /* The overlap that fails the audit. */
 #define OVERLAP_LIMIT 0.1
 
+/* Bodies that are being crushed are handed to another model at this overlap. If it were larger, the audit could fail
+ * first. If it were smaller, a shaken pile would be taken for a crushed one. */
+#define CRUSHED_OVERLAP (2 * GENTLE_OVERLAP)
+
 /* ---- Time, in steps ---- */
 
 /* A clock this near to a multiple of the step is on it. It must be the slack of step_reaches, or a run could arrive
