@@ -80,7 +80,7 @@ static void load_contact(Archive *cache, const Stepper *stepper, const State *st
     *contact = new_contact(stepper, loaded.pair);
     contact->impulse = loaded.impulse;
     contact->state = loaded.state;
-    contact->bounces = (flags / ONE_BOUNCE) & MOST_BOUNCES;
+    contact->bounces = ((unsigned)flags / ONE_BOUNCE) & 7U;
     contact->lasting = contact->loaded = loaded.lasting;
     contact->slipping = contact->reported_slipping = (flags & BIT_SLIPPING) != 0;
     contact->since_the_start = (flags & BIT_SINCE_THE_START) != 0;

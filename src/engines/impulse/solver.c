@@ -185,6 +185,7 @@ static double solve(Stepper *stepper, Share *deepest)
     for (size_t i = impulse_share_out(stepper, stepper->bodies.count, BODY_SHARE, record_bodies); i-- > 0;) {
         speed = greater(stepper->shares[i].largest, speed);
     }
+    stepper->solver->least_load = LEAST_LOAD * speed;
     record_walls(stepper);
     *deepest = impulse_run_colours(stepper, kernel->load);
     const double change = impulse_iterate(stepper, speed);

@@ -293,8 +293,10 @@ ALWAYS_INLINE void store_batches(const Stepper *stepper, size_t first, size_t en
         couple = vec3_lanes_add_scaled(
             couple, spatial ? vec3_lanes_cross(normal, friction) : (Vec3Lanes){.z = friction.x}, arm);
         const Vec3Lanes impulse = whole_impulse(normal, pressure, friction, spatial);
-        keep_impulses(stepper, batch, &impulse, lanes_bits(lanes_below(lanes_all(0), pressure)),
-                      lanes_bits(lanes_below((1 - 1e-12) * limit, friction_size(friction, spatial))), share);
+        keep_impulses(
+            stepper, batch, &impulse,
+            lanes_bits(lanes_below(lanes_all(solver->least_load), pressure * (a.inverse_mass + b.inverse_mass))),
+            lanes_bits(lanes_below((1 - 1e-12) * limit, friction_size(friction, spatial))), share);
     }
     share->sums.dissipated = -lanes_sum(gained);
     share->sums.angular_impulse = vec3_lanes_sum(&couple);

@@ -51,6 +51,7 @@ struct Solver {
 
     bool at_start; /* Of the step. */
     double relaxation, friction_relaxation, push_part;
+    double least_load; /* An impulse that changes the closing speed by less than this is round-off. */
     bool with_friction;
     size_t first_batch; /* Of the colour being swept. */
 };

@@ -50,8 +50,13 @@
  * the sweeps would chase round-off. */
 #define PRECISE_SOLVE 1e-12
 
-/* Where that costs too much, the share of the speed that the largest acceleration gives in a step. It must be below
- * STILL_SHARE, or piles would not come to rest. If it were smaller, a rough pile would take hundreds of sweeps a step.
+/* A contact bears load if its impulse changes the closing speed by this share of the greatest speed. If it were below
+ * what a solve leaves, round-off would decide when two that fly together lift off each other. */
+#define LEAST_LOAD (10 * PRECISE_SOLVE)
+
+/* Where an exact solve costs too much, the share of the speed that the largest acceleration gives in a step. It must be
+ * below STILL_SHARE, or piles would not come to rest. If it were smaller, a rough pile would take hundreds of sweeps a
+ * step.
  */
 #define COARSE_SOLVE 1e-4
 
