@@ -22,6 +22,7 @@ class Case:
     ranks: int = 0  # Of carom-mpi, if that saved it.
     file: str = "run.carom"
     tolerance: float | None = None  # After resuming, where that of the model will not do.
+    mended_event: tuple[int, float] | None = None  # The place and true time of one that a release had wrong.
 
 
 CARTS = """
@@ -242,7 +243,8 @@ IMPULSE = {
     "overlap-2d": Case(
         0.7, 1, PERIODIC_2D + "impulse: {detection: overlap, step: 0.002}\nmaterial: {restitution: 0.9, friction: 0.3}"
     ),
-    "shaken": Case(0.42, 0.9, SHAKEN + "material: {restitution: 0.2}"),
+    # Both contacts open in the step in which the plate's acceleration passes -10, at 0.4365 s.
+    "shaken": Case(0.42, 0.9, SHAKEN + "material: {restitution: 0.2}", mended_event=(11, 0.437)),
     "growing": Case(0.6, 0.9, GROWING),
     "logs": Case(0.2, 0.4, LOGS + "material: {restitution: 0, friction: 0.1}"),
     "sliding": Case(0.3, 0.7, SLOPE_3D + "material: {restitution: 0.3, friction: 0.3, static_friction: 0.4}"),

@@ -92,6 +92,10 @@ def check_goes_on(stored, folder, run):
     result = run("resume", case.file, "--until", case.until, "--language", "en")
     model = answers["resumed"]["model"]
     tolerance = case.tolerance or AFTER_RESUMING[model]
+    if case.mended_event:
+        place, time = case.mended_event
+        events = answers["resumed"]["events"]
+        events[place] = {"time": time, "kind": events[place]["kind"], "between": events[place]["between"]}
     # An adaptive integrator chooses its steps anew.
     assert_same_result(result, answers["resumed"], tolerance, RETUNED | ({"steps"} if model == "rigid" else set()))
     for name, text in answers["tables"].items():
