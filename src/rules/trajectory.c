@@ -21,7 +21,7 @@ static double rolling_share(const Trajectory *one, Vec3 pull, double drag)
     return level && share > 0 && share < 1 ? share : 0;
 }
 
-/* At its terminal velocity a body moves as if there were neither drag nor force. */
+/* At its terminal velocity, to within noise, a body moves as if there were neither drag nor force. */
 static void add_drag(Trajectory *one, Vec3 pull, double mass)
 {
     const BodyKind *kind = one->kind;
@@ -30,7 +30,8 @@ static void add_drag(Trajectory *one, Vec3 pull, double mass)
     const Vec3 net = vec3_add_scaled(one->acceleration, one->velocity, -rate);
     const double share = rolling_share(one, pull, rate * vec3_length(one->velocity));
     one->rolls_to_a_stop = share > 0;
-    one->dragged = share > 0 || vec3_is_zero(one->acceleration) || vec3_length(net) > one->least_acceleration;
+    const bool terminal = vec3_length(net) <= one->least_acceleration + 2 * rate * one->least_speed;
+    one->dragged = share > 0 || vec3_is_zero(one->acceleration) || !terminal;
     one->coasting_time = kind->linear_drag > 0 ? mass / kind->linear_drag / (1 - share) : INFINITY;
     if (share > 0 || !one->dragged) one->acceleration = vec3(0, 0, 0);
 }
