@@ -41,9 +41,8 @@ typedef struct {
 
 void body_list_release(BodyList *bodies);
 
-/* Leaves it to the caller to check `kind` against the setup. */
+/* For an output that keeps bodies in a checkpoint. It leaves it to the caller to check `kind` against the setup. */
 void body_transfer(Archive *archive, Body *body);
-enum { BODY_ARCHIVE_BYTES = 120 };
 
 double body_inertia(const Body *body, const BodyKind *kind, int dimension);
 

@@ -1,6 +1,7 @@
 /* The interface that each contact model implements. The world drives an engine through this table alone.
  *
- * Pausing, reading, inspecting, recording, saving and restoring must never change a later bit of the run. */
+ * Pausing, reading, inspecting, recording, exporting and resuming from a cache must never change a later bit of the
+ * run. */
 #pragma once
 
 #include "math/simd.h"
@@ -85,13 +86,6 @@ typedef void CandidateVisitor(void *context, const Candidate *candidate);
 typedef struct Engine Engine; /* Opaque to the world. Each engine casts it to its own state. */
 
 typedef struct {
-    /* Refuses a scene that this model cannot express, with the reason. The world adds which models can. */
-    carom_status (*accepts)(const Setup *setup, Fault *fault);
-
-    /* Starts at time 0. The world has already refused round bodies that overlap too much for the model.
-     * May call body_list_release as soon as it has its own copy, to keep the peak of memory low. */
-    carom_status (*create)(const Host *host, BodyList *bodies, Engine **engine, Fault *fault);
-
     /* Starts from a state at any time, and counts on from its totals. The world has checked the scene against the
      * table of features, and has refused round bodies that overlap too much for the model.
      * Contacts in the state that still touch keep their history and cause no new event; the others are dropped.
@@ -125,15 +119,6 @@ typedef struct {
     /* `read` gives bodies first to first + count - 1 in order of id, all at the engine's present time. */
     size_t (*body_count)(const Engine *engine);
     void (*read)(Engine *engine, size_t first, size_t count, Body *bodies);
-
-    /* Gives all bodies a new position, velocity, spin and angle; if it refuses them, nothing has changed.
-     * The world books the difference, so the ledger must read the same before and after. */
-    carom_status (*write)(Engine *engine, const BodyList *bodies, Fault *fault);
-
-    /* `restore` returns NULL only if the archive is no longer good. The bytes are a stored format: keep them
-     * to what the physics needs, in order of id, and free of the layout that this version happens to use. */
-    void (*save)(Engine *engine, Archive *archive);
-    Engine *(*restore)(const Host *host, Archive *archive);
 
     /* Returns how many. A fixed step is reported as settings.step. */
     size_t (*figures)(Engine *engine, Figure figures[MAX_FIGURES]);

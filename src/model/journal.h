@@ -33,7 +33,6 @@ typedef struct {
 
 void journal_init(Journal *journal, Language language);
 void journal_release(Journal *journal);
-void journal_transfer(Archive *archive, Journal *journal, const Setup *setup);
 
 /* For loading: appends an event to the history, with zeroed parties. Returns NULL when out of memory. */
 Entry *journal_restore_event(Journal *journal, const carom_event *event);

@@ -56,31 +56,3 @@ void ledger_book_body(Ledger *ledger, const Setup *setup, const Body *body, doub
     vector_sum_add(&ledger->impulse, vec3_scale(vector_sum_value(&held.momentum), sign));
     vector_sum_add(&ledger->angular_impulse, vec3_scale(vector_sum_value(&held.angular_momentum), sign));
 }
-
-static void transfer_sum(Archive *archive, Sum *sum)
-{
-    archive_double(archive, &sum->rounded);
-    archive_double(archive, &sum->remainder);
-}
-
-void ledger_transfer(Archive *archive, Ledger *ledger)
-{
-    transfer_sum(archive, &ledger->dissipated);
-    transfer_sum(archive, &ledger->work);
-    for (int k = 0; k < 3; k++) transfer_sum(archive, &ledger->impulse.axis[k]);
-    for (int k = 0; k < 3; k++) transfer_sum(archive, &ledger->angular_impulse.axis[k]);
-    archive_u64(archive, &ledger->tunnelled);
-    archive_u64(archive, &ledger->order_dependent);
-}
-
-void tally_transfer(Archive *archive, Tally *tally)
-{
-    archive_double(archive, &tally->time);
-    archive_u64(archive, &tally->collisions);
-    archive_u64(archive, &tally->body_collisions);
-    archive_u64(archive, &tally->steps);
-    archive_u64(archive, &tally->effort);
-    archive_double(archive, &tally->kinetic_integral);
-    archive_double(archive, &tally->virial_integral);
-    archive_require(archive, tally->time >= 0 && isfinite(tally->time) && tally->effort < UINT64_MAX / 2);
-}

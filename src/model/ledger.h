@@ -75,6 +75,3 @@ void inspection_add_body(Inspection *inspection, const Setup *setup, const Body 
 
 /* Books a body that enters (sign +1) or leaves (-1) as work and impulse from outside. */
 void ledger_book_body(Ledger *ledger, const Setup *setup, const Body *body, double sign);
-
-void ledger_transfer(Archive *archive, Ledger *ledger);
-void tally_transfer(Archive *archive, Tally *tally);

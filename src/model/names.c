@@ -107,21 +107,6 @@ static bool in_range(int64_t value, int64_t least)
     return value >= least && value <= largest_number;
 }
 
-void names_transfer(Archive *archive, Names *names)
-{
-    ARCHIVE_ARRAY(archive, names->runs, names->count, 32);
-    if (archive->loading) names->capacity = names->count;
-    for (size_t i = 0; i < names->count; i++) {
-        NameRun *run = &names->runs[i];
-        archive_i64(archive, &run->first_id);
-        archive_i64(archive, &run->count);
-        archive_i64(archive, &run->first_number);
-        archive_text(archive, &run->text);
-        archive_require(archive, in_range(run->first_id, 0) && in_range(run->count, 1) &&
-                                     in_range(run->first_number, -largest_number));
-    }
-}
-
 bool names_are_sound(const Names *names)
 {
     for (size_t i = 0; i < names->count; i++) {

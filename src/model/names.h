@@ -1,7 +1,7 @@
 /* Bodies' names, stored so that a million numbered bodies cost nothing. */
 #pragma once
 
-#include "base/archive.h"
+#include <carom/base.h>
 
 enum { NAME_NUMBER_SIZE = 24 };
 
@@ -28,7 +28,6 @@ const char *names_get(const Names *names, int64_t id, char buffer[NAME_NUMBER_SI
 int64_t names_find(const Names *names, int64_t body_count, const char *name);
 
 void names_release(Names *names);
-void names_transfer(Archive *archive, Names *names);
 
 /* Whether names that were loaded can be used safely. */
 bool names_are_sound(const Names *names);

@@ -108,7 +108,6 @@ typedef struct {
 
 /* Safe on a zeroed or half-built setup, provided that each count fits its array. */
 void setup_release(Setup *setup);
-void setup_transfer(Archive *archive, Setup *setup);
 
 /* Whether a setup that was loaded, and may be hostile, is one that a scene could have given. */
 bool setup_is_sound(const Setup *setup);

@@ -230,36 +230,3 @@ carom_audit auditor_report(const Auditor *auditor, const Setup *setup, const Jou
     }
     return audit;
 }
-
-static void transfer_moment(Archive *archive, Moment *moment)
-{
-    archive_double(archive, &moment->time);
-    archive_u64(archive, &moment->collisions);
-}
-
-static void transfer_balance(Archive *archive, Balance *balance)
-{
-    archive_double(archive, &balance->worst);
-    archive_double(archive, &balance->scale);
-    archive_bool(archive, &balance->failing);
-    transfer_moment(archive, &balance->since);
-}
-
-void auditor_transfer(Archive *archive, Auditor *auditor)
-{
-    archive_double(archive, &auditor->initial_energy);
-    archive_double(archive, &auditor->initial_potential);
-    archive_doubles(archive, auditor->initial_momentum.axis, 3);
-    archive_doubles(archive, auditor->initial_angular_momentum.axis, 3);
-    archive_u64(archive, &auditor->initial_bodies);
-    archive_u64(archive, &auditor->fixed_bodies);
-    ledger_transfer(archive, &auditor->edits);
-    transfer_balance(archive, &auditor->energy);
-    transfer_balance(archive, &auditor->momentum);
-    transfer_balance(archive, &auditor->angular_momentum);
-    archive_double(archive, &auditor->max_overlap);
-    archive_i64(archive, &auditor->overlap_pair[0]);
-    archive_i64(archive, &auditor->overlap_pair[1]);
-    transfer_moment(archive, &auditor->overlap_seen);
-    archive_u64(archive, &auditor->inspected_at_effort);
-}

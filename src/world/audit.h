@@ -42,5 +42,3 @@ void auditor_book_handover(Auditor *auditor, const Inspection *before, const Ins
 /* The audit as of `inspection`, the last one checked. Its first_failure points into `failure`. */
 carom_audit auditor_report(const Auditor *auditor, const Setup *setup, const Journal *journal, const Tally *tally,
                            const Inspection *inspection, Text *failure);
-
-void auditor_transfer(Archive *archive, Auditor *auditor);

@@ -3,7 +3,6 @@
 
 #include "base/clock.h"
 #include "world/checkpoint_contents.h"
-#include "world/legacy.h"
 #include <string.h>
 
 /* New sections and columns need no new version. Raise it only if older releases could not skip them safely. */
@@ -51,18 +50,9 @@ carom_status checkpoint_save(carom_world *world, Attachment attachment, carom_wr
 {
     Outlet outlet = {write, context, 0};
     Archive archive = archive_writer(write_checksummed, &outlet);
-    if (world->type->start == NULL) {
-        archive_bytes(&archive, (void *)opening_mark, MARK_SIZE);
-        archive_u32(&archive, &(uint32_t){1});
-        transfer_books(&archive, world);
-        world->type->save(world->engine, &archive);
-        archive_count(&archive, &attachment.length, 1);
-        archive_bytes(&archive, (void *)attachment.bytes, attachment.length);
-    } else {
-        checkpoint_write_header(&archive);
-        checkpoint_write_head(&archive, world, attachment);
-        checkpoint_write_lists(&archive, world);
-    }
+    checkpoint_write_header(&archive);
+    checkpoint_write_head(&archive, world, attachment);
+    checkpoint_write_lists(&archive, world);
     archive_close(&archive);
 
     char trailer[TRAILER_SIZE];

@@ -149,12 +149,7 @@ Attachment checkpoint_read(Archive *archive, uint32_t version, const Restorer *r
     if (stored.sections != NULL) drop_cache_of_other_revision(&sections.parts[SECTION_OF_CACHE], world->type->revision);
     handover_prepare(world);
     bool from_cache = false;
-    if (world->type->start == NULL) {
-        world->engine = version == 1 ? world->type->restore(&world->host, archive) : NULL;
-        from_cache = true;
-    } else {
-        world->engine = (restorer != NULL ? restorer->load : load_engine)(&world->host, &stored, &from_cache);
-    }
+    world->engine = (restorer != NULL ? restorer->load : load_engine)(&world->host, &stored, &from_cache);
     if (!archive_require(archive, world->engine != NULL)) return (Attachment){0};
 
     world_take_tally(world, false);

@@ -126,16 +126,9 @@ static carom_status apply_edit(carom_world *world, carom_field field, const doub
     if (changes_nothing(setup, field, values, &state->bodies)) return CAROM_OK;
     TRY(change_bodies(setup, field, values, state, fault));
 
-    Inspection before, after = {0};
+    Inspection before, after;
     TRY(world_inspect(world, &world->auditor, &before, fault));
-    if (world->type->start) {
-        TRY(world_restart(world, setup->model, state, &after, fault));
-    } else {
-        world->inspection_is_current = false;
-        TRY(world->type->write(world->engine, &state->bodies, fault));
-        TRY(world->type->inspect(world->engine, &after, fault));
-        world_take_tally(world, false);
-    }
+    TRY(world_restart(world, setup->model, state, &after, fault));
     auditor_book_edit(&world->auditor, &before, &after);
     auditor_check(&world->auditor, setup, &world->tally, &after);
     if (world->ending == ENDING_FINISHED || world->ending == ENDING_REST) world->ending = ENDING_NONE;

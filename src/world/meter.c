@@ -37,15 +37,6 @@ void meter_release(Meter *meter)
     meter->rows = NULL;
 }
 
-void meter_transfer(Archive *archive, Meter *meter, const Setup *setup)
-{
-    if (archive->loading && !archive_allocated(archive, meter_init(meter, setup, 0))) return;
-    archive_double(archive, &meter->spacing);
-    archive_require(archive, meter->spacing > 0);
-    meter->mark_count = archive_choice(archive, (int)meter->mark_count, METER_MAX_BLOCKS + 1);
-    archive_doubles(archive, meter->rows, (meter->mark_count + 1) * meter->columns);
-}
-
 double meter_next_mark(const Meter *meter)
 {
     return meter->start + (double)meter->mark_count * meter->spacing;

@@ -29,7 +29,6 @@ typedef struct {
 
 bool meter_init(Meter *meter, const Setup *setup, double spacing);
 void meter_release(Meter *meter);
-void meter_transfer(Archive *archive, Meter *meter, const Setup *setup);
 
 double meter_next_mark(const Meter *meter);
 

@@ -6,8 +6,7 @@ carom_status world_export_totals(carom_world *world, State *state, Fault *fault)
 {
     if (!state_init(state, &world->setup)) return fail_memory(fault);
     state->under_way = true;
-    state->totals.tally = world->tally;
-    if (world->type->export_totals) world->type->export_totals(world->engine, state);
+    world->type->export_totals(world->engine, state);
     return CAROM_OK;
 }
 
@@ -33,7 +32,7 @@ carom_status world_export(carom_world *world, State *state, Fault *fault)
     world->type->read(world->engine, 0, count, bodies->items);
 
     Collector collector = {.state = state};
-    if (world->type->export_contacts) world->type->export_contacts(world->engine, collect_contact, &collector);
+    world->type->export_contacts(world->engine, collect_contact, &collector);
     return collector.out_of_memory ? fail_memory(fault) : CAROM_OK;
 }
 

@@ -107,10 +107,7 @@ static carom_status start_engine(carom_world *world, BodyList *bodies, Fault *fa
     carom_status status = state_init(&state, &world->setup) ? CAROM_OK : fail_memory(fault);
     state.bodies = *bodies;
     *bodies = (BodyList){0};
-    if (status == CAROM_OK) {
-        status = world->type->start ? world->type->start(&world->host, &state, &engine, fault)
-                                    : world->type->create(&world->host, &state.bodies, &engine, fault);
-    }
+    if (status == CAROM_OK) status = world->type->start(&world->host, &state, &engine, fault);
     if (status == CAROM_OK) world->engine = engine;
     state_release(&state);
     return status;
