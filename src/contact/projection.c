@@ -114,6 +114,7 @@ static void find_newton_step(Projection *projection, double tolerance)
     factorise(projection);
     const double enough = greater(1e-11 * largest, tolerance / 2);
     for (size_t iteration = 0; iteration < 3 * projection->count + 20 && largest > enough; iteration++) {
+        projection->effort->spent += 2 * projection->count;
         const double product = precondition(projection);
         if (!(product > 0)) return;
         for (size_t i = 0; i < projection->count; i++) {

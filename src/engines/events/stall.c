@@ -11,7 +11,7 @@ typedef struct {
 } WorkLimits;
 
 /* When no other model waits: about half a second for one event, and a second or two in all. */
-static const WorkLimits patient = {1e5, 1.5e7, 3e7, 3e6};
+static const WorkLimits patient = {1e5, 8e6, 3e7, 3e6};
 
 /* When one does: about 0.03 s. A stepped model pays for every body at every step, so more bodies raise both the
  * backlog and what is forgiven, up to the patient limits. */
