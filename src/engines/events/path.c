@@ -3,7 +3,7 @@
 #include "math/elementary.h"
 #include <float.h>
 
-enum { MOST_STEPS = 20000 };
+enum { CREEPING_STEPS = 32, MOST_STEPS = 20000 };
 
 /* Two accelerations that agree this closely differ only by round-off. */
 #define SAME_ACCELERATION (64 * DBL_EPSILON)
@@ -130,15 +130,20 @@ static double straight_arrival(Vec3 separation, Vec3 velocity, double reach, dou
     return discriminant > 0 ? greater(0, excess / (sqrt(discriminant) - approach)) : INFINITY;
 }
 
+/* The gap to a ball is at least its part along any one direction, and that part is a parabola with this acceleration.
+ */
+static double pull_along_normal(const Path *path, PathPoint point)
+{
+    return vec3_dot(path->acceleration, point.position) / vec3_length(point.position);
+}
+
 /* How long the parabola alone is sure to stay out of the waves' reach of the obstacle; 0 if it is within it. */
 static double time_out_of_reach(const Path *path, const Obstacle *obstacle, double time, double bending, double reach)
 {
     const PathPoint point = parabola_at(path, time);
     const Clearance clearance = clearance_of(point, obstacle, time);
     if (clearance.gap <= reach) return 0;
-    /* The gap is at least its part along any one direction, and that part is a parabola. */
-    const double pull =
-        obstacle->flat ? bending : vec3_dot(path->acceleration, point.position) / vec3_length(point.position);
+    const double pull = obstacle->flat ? bending : pull_along_normal(path, point);
     return gap_closing_time(clearance.gap - reach, clearance.rate, pull);
 }
 
@@ -156,7 +161,11 @@ static Arrival curved_arrival(const Path *path, const Obstacle *obstacle, double
         if (step == 0 || reach > 0) {
             const Clearance clearance = path_clearance(path, obstacle, time);
             if (clearance.gap <= 0 && clearance.rate <= 0) return (Arrival){time, false};
-            step = greater(step, gap_closing_time(clearance.gap, clearance.rate, sharpest));
+            /* A pair that parts very slowly from a slight overlap would creep on by the bound that holds in every
+             * direction. The bound along its present normal lets it go. */
+            const bool creeps = steps >= CREEPING_STEPS && reach == 0;
+            const double pull = creeps ? pull_along_normal(path, path_at(path, time)) : sharpest;
+            step = greater(step, gap_closing_time(clearance.gap, clearance.rate, pull));
         }
         if (!(time + step <= limit) || step == INFINITY) return (Arrival){INFINITY, false};
         if (step <= 2 * DBL_EPSILON * time) return (Arrival){time + step, false};
