@@ -180,8 +180,14 @@ static Engine *load_cluster(const Host *host, StoredState *stored, bool *from_ca
     resumption->refusal = check_model(host->setup, host->setup->model, &resumption->fault);
     if (resumption->refusal == CAROM_OK) cluster_command(cluster, (Command){.kind = COMMAND_RESTORE}, &restore);
     *from_cache = restore.from_cache;
-    const bool loaded = archive_require(stored->archive, resumption->refusal == CAROM_OK && cluster->spring != NULL);
-    return loaded ? (Engine *)cluster : NULL;
+    if (!archive_require(stored->archive, resumption->refusal == CAROM_OK && cluster->spring != NULL)) return NULL;
+    if (cluster->spring->terms.soft) {
+        journal_warn(host->journal, "ranks cannot adapt the step as this run did, so they take its shortest step "
+                                    "throughout; resume it with carom, which may be far faster");
+        /* That is why its cache may not have fitted, so the world need not blame another version. */
+        *from_cache = stored->sections != NULL && archive_left(&stored->sections->parts[SECTION_OF_CACHE]) > 0;
+    }
+    return (Engine *)cluster;
 }
 
 static carom_status refuse_unreadable(const char *path, Fault *fault)

@@ -146,6 +146,24 @@ def test_a_run_that_was_saved_in_a_leap_resumes_on_ranks(carom, cluster):
     assert motion(result) == pytest.approx([3.5, 3.1, 5, 1, 0, 3.5, 23.1, 5, 1, 0])
 
 
+def test_a_run_with_an_adaptive_step_resumes_on_ranks(carom, cluster):
+    """Both balls have come to rest on the floor, and slide on at their first speed."""
+    scene = carom.scene("""
+        model: spring
+        gravity: [0, -10]
+        material: {restitution: 0.2}
+        walls: [{point: [0, 0], normal: [0, 1]}]
+        bodies:
+          - {position: [0, 0.6], velocity: [1, 0], radius: 0.5}
+          - {position: [4, 0.7], velocity: [1, 0], radius: 0.5}
+    """)
+    carom("run", scene, "--until", 1.23456, "--save", "run.carom")
+    result = cluster.json(2, "resume", "run.carom", "--until", 1.24)
+    assert result["audit"]["passed"]
+    assert motion(result) == pytest.approx([1.24, 0.5, 1, 0, 0, 5.24, 0.5, 1, 0, 0], abs=1e-3)
+    assert ["cannot adapt the step" in warning for warning in result["warnings"]] == [True]
+
+
 @pytest.mark.parametrize(
     ("section", "column", "value"),
     [
