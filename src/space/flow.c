@@ -14,20 +14,6 @@ enum { MOST_LAPS = 64 };
 /* Apart from the purposes of a scene's fills, which count from 0. */
 static const uint64_t POURING_PURPOSE = UINT64_C(1) << 62;
 
-void flow_transfer(Archive *archive, Flow *flow, const Setup *setup)
-{
-    flow->poured = 0;
-    for (size_t s = 0; s < setup->source_count; s++) {
-        SourceProgress *progress = &flow->sources[s];
-        archive_u64(archive, &progress->turns);
-        archive_u64(archive, &progress->poured);
-        flow->poured += progress->poured;
-        archive_require(archive, progress->poured <= progress->turns && progress->turns < UINT64_C(1) << 62);
-        archive_require(archive, flow->poured < UINT64_C(1) << 62);
-    }
-    archive_u64(archive, &flow->removed);
-}
-
 static bool has_finished(const Source *source, const SourceProgress *progress)
 {
     return source->count > 0 && progress->poured >= source->count;

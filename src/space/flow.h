@@ -51,9 +51,6 @@ bool flow_apply(const FlowAccess *access, bool *changed);
 /* Whether any point of the path is in a sink. */
 bool flow_path_enters_sink(const Setup *setup, const FlowPath *path);
 
-/* Loads into a flow that flow_init has made. */
-void flow_transfer(Archive *archive, Flow *flow, const Setup *setup);
-
 /* When a source next has a turn, or INFINITY if all have finished. */
 double flow_next_turn(const Flow *flow, const Setup *setup);
 

@@ -115,7 +115,7 @@ static void drop_bystanders(ImpactCluster *cluster)
     cluster->problem.body_count = kept;
 }
 
-static void commit(Stepper *stepper, carom_event event)
+static void commit(Stepper *stepper, carom_event event, double t)
 {
     ImpactCluster *cluster = stepper->cluster;
     bool between_bodies = false;
@@ -124,7 +124,7 @@ static void commit(Stepper *stepper, carom_event event)
         if (touching->outcome.normal_impulse <= 0) continue;
         const Pair pair = pair_at(cluster, i);
         impulse_book(stepper, pair, touching->law.normal, &touching->outcome);
-        impulse_note_bounce(stepper, pair,
+        impulse_note_bounce(stepper, pair, t, touch_at(stepper, pair, t).gap,
                             -closing_speed(&cluster->after[touching->a], &cluster->after[touching->b], &touching->law));
         between_bodies |= pair.b >= 0;
     }
@@ -167,7 +167,7 @@ const Party *impulse_resolve_cluster(Stepper *stepper, Pair pair, double t, size
             return cluster->members;
     }
     event.energy_lost = outcome.dissipated;
-    commit(stepper, event);
+    commit(stepper, event, t);
     *count = cluster->problem.body_count;
     return cluster->members;
 }

@@ -34,8 +34,10 @@ void impulse_unlink_contacts(Stepper *stepper)
 {
     for (size_t i = 0; i < stepper->bodies.count; i++) {
         Motion *motion = &stepper->motions[i];
-        *motion = (Motion){
-            .inverse_mass = motion->inverse_mass, .first_contact = NO_CONTACT, .entered_sink = motion->entered_sink};
+        *motion = (Motion){.inverse_mass = motion->inverse_mass,
+                           .first_contact = NO_CONTACT,
+                           .entered_sink = motion->entered_sink,
+                           .was_supported = motion->supported};
     }
 }
 
@@ -104,12 +106,22 @@ static void report_changes(Stepper *stepper, Contact *contact, bool loaded)
     }
 }
 
+/* A slow bounce is remembered through the next step. That of a supported body is remembered for as long as the pair
+ * stays within a hop, as the body's hops could otherwise feed such bounces for ever. */
+static bool is_worth_remembering(const Stepper *stepper, const Contact *contact)
+{
+    if (contact->state != CONTACT_BOUNCED_EARLIER) return contact->state == CONTACT_BOUNCED;
+    const Pair pair = contact->pair;
+    const bool hops = stepper->motions[pair.a].was_supported || (pair.b >= 0 && stepper->motions[pair.b].was_supported);
+    return hops && touch_at(stepper, pair, 0).gap < stepper->scales.acceleration * square(stepper->scales.step);
+}
+
 /* Returns whether to keep it. One that has just opened stays for a step, so that a body stays supported
  * while it rolls from one obstacle to the next. */
 static bool review_contact(Stepper *stepper, Contact *contact)
 {
     const bool held = is_held(contact), loaded = held && contact->loaded;
-    const bool keep = held ? loaded || contact->lasting || !contact->open : contact->state == CONTACT_BOUNCED;
+    const bool keep = held ? loaded || contact->lasting || !contact->open : is_worth_remembering(stepper, contact);
     stepper->eventful |= loaded != contact->lasting;
     if (journal_wants_events(stepper->journal)) report_changes(stepper, contact, loaded);
     if (!held) {

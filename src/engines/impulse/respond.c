@@ -57,17 +57,36 @@ void impulse_book(Stepper *stepper, Pair pair, Vec3 normal, const ImpactOutcome 
     sums->angular_impulse = vec3_add(sums->angular_impulse, vec3_cross(lever, outcome->impulse));
 }
 
-void impulse_note_bounce(Stepper *stepper, Pair pair, double exit_speed)
+/* A held pair that is knocked only slightly apart stays held. Were it let go, the contacts of a wedged body would take
+ * turns with the solver, which would never see them all at once, and the body would rattle for ever. */
+static void note_exit_speed(Stepper *stepper, Pair pair, double exit_speed)
 {
     const bool supported = is_supported(stepper, pair.a) || is_supported(stepper, pair.b);
     const double restitution = law_of(stepper, pair)->restitution;
+    Contact *contact = find_contact(stepper, pair);
     if ((supported || restitution < 1) && exit_speed <= gentle_speed(stepper, pair)) {
-        Contact *contact =
-            impulse_set_contact(stepper, pair, supported && restitution == 0 ? CONTACT_HELD : CONTACT_BOUNCED);
+        const bool held = supported && (restitution == 0 || (is_held(contact) && stepper->scales.acceleration > 0));
+        contact = impulse_set_contact(stepper, pair, held ? CONTACT_HELD : CONTACT_BOUNCED);
         if (contact != NULL && contact->bounces < MOST_BOUNCES) contact->bounces++;
-    } else if (find_contact(stepper, pair) != NULL) {
+    } else if (contact != NULL) {
         impulse_set_contact(stepper, pair, CONTACT_LOOSE);
     }
+}
+
+/* Returns how deep it is, beyond round-off. */
+static double note_depth(Stepper *stepper, Pair pair, double gap)
+{
+    const double depth = -gap - touching_gap(stepper, pair);
+    if (depth > 0) impulse_note_overlap(stepper, pair, -gap / size_of(stepper, pair));
+    return depth;
+}
+
+void impulse_note_bounce(Stepper *stepper, Pair pair, double t, double gap, double exit_speed)
+{
+    note_exit_speed(stepper, pair, exit_speed);
+    /* What would remain of an overlap is for the solver to push out. */
+    const double remains = note_depth(stepper, pair, gap) - exit_speed * (stepper->span - t);
+    if (remains > NEGLIGIBLE_OVERLAP * size_of(stepper, pair)) impulse_set_contact(stepper, pair, CONTACT_HELD);
 }
 
 /* A held pair gets half of its force's impulse now, and half from the solver at the end of the step. In between it
@@ -144,16 +163,12 @@ void impulse_commit(Stepper *stepper, const Impact *impact)
     stepper->eventful = true;
 
     const double exit_speed = impact->law.restitution * impact->touch.closing;
-    const double depth = -impact->touch.gap - touching_gap(stepper, pair);
-    if (depth > 0) impulse_note_overlap(stepper, pair, -impact->touch.gap / size_of(stepper, pair));
     if (is_capture(impact)) {
+        note_depth(stepper, pair, impact->touch.gap);
         capture(stepper, impact, rests);
     } else {
         check_restitution(stepper, impact);
-        impulse_note_bounce(stepper, pair, exit_speed);
-        /* What would remain of an overlap is for the solver to push out. */
-        const double remains = depth - exit_speed * (stepper->span - impact->t);
-        if (remains > NEGLIGIBLE_OVERLAP * size_of(stepper, pair)) impulse_set_contact(stepper, pair, CONTACT_HELD);
+        impulse_note_bounce(stepper, pair, impact->t, impact->touch.gap, exit_speed);
     }
     Contact *contact = find_contact(stepper, pair);
     if (is_held(contact) && exit_speed == 0 && (rests || contact->lasting)) give_hop(stepper, impact, contact);

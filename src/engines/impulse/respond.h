@@ -21,4 +21,4 @@ void impulse_commit(Stepper *stepper, const Impact *impact);
 
 /* The two halves of that, for each pair in a simultaneous impact. */
 void impulse_book(Stepper *stepper, Pair pair, Vec3 normal, const ImpactOutcome *outcome);
-void impulse_note_bounce(Stepper *stepper, Pair pair, double exit_speed);
+void impulse_note_bounce(Stepper *stepper, Pair pair, double t, double gap, double exit_speed);

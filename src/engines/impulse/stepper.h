@@ -37,12 +37,13 @@ typedef struct {
     double inverse_mass; /* 0 if it is fixed. */
     uint32_t version;    /* Counts the changes of its path in the step. Each voids its queued events. */
     uint32_t first_contact;
-    uint32_t colours;      /* Those that its contacts have in the solver. */
-    bool supported;        /* It has a held contact. */
-    bool stacked;          /* It has a lasting contact with another free body. */
-    bool escaped : 1;      /* It has outrun its ball in the grid. */
-    bool entered_sink : 1; /* In this step. */
-    uint8_t ring;          /* How near it is to a supported body; see broad_phase.c. */
+    uint32_t colours;       /* Those that its contacts have in the solver. */
+    bool supported;         /* It has a held contact. */
+    bool stacked;           /* It has a lasting contact with another free body. */
+    bool escaped : 1;       /* It has outrun its ball in the grid. */
+    bool was_supported : 1; /* Before its contacts were last unlinked. */
+    bool entered_sink : 1;  /* In this step. */
+    uint8_t ring;           /* How near it is to a supported body; see broad_phase.c. */
 } Motion;
 
 typedef enum {
