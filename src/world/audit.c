@@ -196,7 +196,8 @@ static void describe_failure(const Auditor *auditor, const Setup *setup, const J
                  NAME_OF(setup, auditor->overlap_pair[0]), NAME_OF(setup, auditor->overlap_pair[1]),
                  auditor->max_overlap, auditor->overlap_seen.time, (long long)auditor->overlap_seen.collisions);
     }
-    if (text->length > 0 && seen->advised_step > 0) text_say(text, "; try a step of %.3g s", seen->advised_step);
+    if (text->length > 0 && seen->advised_step > 0 && !auditor->failed_earlier)
+        text_say(text, "; try a step of %.3g s", seen->advised_step);
 }
 
 carom_audit auditor_report(const Auditor *auditor, const Setup *setup, const Journal *journal, const Tally *tally,

@@ -23,6 +23,7 @@ typedef struct {
     uint64_t initial_bodies, fixed_bodies;
     Ledger edits;         /* What the user changed between advances, and what a change of model did. */
     Tolerances inherited; /* Those of the models that ran before, whose errors stay in the books. */
+    bool failed_earlier;  /* Under one of those models, so the present one's step is not to blame. */
     Balance energy, momentum, angular_momentum;
     double max_overlap;
     int64_t overlap_pair[2];

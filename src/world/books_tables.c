@@ -53,6 +53,7 @@ static const Column books_columns[] = {
     PLAIN_COLUMN(carom_world, auditor.inherited.momentum, "audit.inherited.momentum"),
     PLAIN_COLUMN(carom_world, auditor.inherited.angular_momentum, "audit.inherited.angular_momentum"),
     PLAIN_COLUMN(carom_world, auditor.inherited.overlap, "audit.inherited.overlap"),
+    FLAG_COLUMN(carom_world, auditor.failed_earlier, "audit.failed_earlier"),
     PLAIN_COLUMN(carom_world, meter.spacing, "meter.spacing"),
     LIST_COLUMN(carom_world, journal.warnings, journal.warning_count, text_schema, "warnings"),
     LIST_COLUMN(carom_world, handovers, handover_count, handover_schema, "handovers"),

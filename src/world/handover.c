@@ -68,6 +68,7 @@ static carom_status close_audit(carom_world *world, Inspection *inspection, Faul
     Text failure = {.language = world->setup.language};
     auditor_report(&world->auditor, &world->setup, &world->journal, &world->tally, inspection, &failure);
     if (failure.length > 0) journal_fail_audit(&world->journal, "%s", failure.bytes);
+    world->auditor.failed_earlier = failure.length > 0;
     const bool had_memory = !failure.failed;
     text_release(&failure);
     return had_memory ? CAROM_OK : fail_memory(fault);

@@ -252,6 +252,10 @@ TEST(every_engine)
         "{model: spring, material: {stiffness: 1e4}, " GAS "}",
         "{model: spring, " PILE ", friction: 0.3, stiffness: 1e5}" FLOW "}",
         "{model: impulse, " GAS "}",
+        "{until: 0.3, gravity: [0, 0, -10], material: {restitution: 0, friction: 0.2}, walls: [{point: [0, 0, 0], "
+        "normal: [0, 0, 1]}], bodies: [{position: [0, 0, 0.6], velocity: [2, 0, 0], radius: 0.5}]}",
+        "{until: 0.3, gravity: [0, -10], bodies: [{position: [0, 0], radius: 0.9, fixed: true}, "
+        "{position: [0, 1], velocity: [1, 0], radius: 0.1}]}",
         "{model: impulse, " PILE "}" FLOW "}",
     };
     for (size_t k = 0; k < COUNT_OF(scenes); k++) fail_each_allocation(drive_world, scenes[k]);

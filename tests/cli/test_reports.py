@@ -110,6 +110,44 @@ def test_names_stay_text(carom):
     assert "\x1b" not in text
 
 
+SKID = """
+until: 1
+gravity: [0, 0, -10]
+material: {restitution: 0, friction: 0.1}
+walls: [{point: [0, 0, 0], normal: [0, 0, 1]}]
+bodies: [{position: [0, 0, 0.3], velocity: [3, 0, 0], radius: 0.1}]
+"""
+
+
+@pytest.mark.parametrize(
+    ("language", "sentence"),
+    [
+        ("en", "At t = 0.2 s the impulse model takes over: the events model cannot follow sliding or rolling"),
+        ("es", "En t = 0.2 s toma el relevo el modelo impulse: el modelo events no puede seguir el deslizamiento"),
+    ],
+)
+def test_the_report_and_check_say_when_and_why_a_run_is_handed_over(carom, language, sentence):
+    for command in ("run", "check"):
+        assert sentence in " ".join(carom(command, carom.scene(SKID), "--language", language).stdout.split())
+
+
+def test_check_foretells_what_each_run_does(carom):
+    scene = carom.scene(SKID)
+    checked, result = carom.json("check", scene), carom.json("run", scene)
+    assert checked["forecast"] == {key: result[key] for key in checked["forecast"]}
+    assert (checked["model"], result["model"], result["exact_until"]) == ("events", "impulse", pytest.approx(0.2))
+    for model, status in zip(checked["models"], (1, 2, 0, 0), strict=True):
+        done = carom("run", scene, "--model", model["name"], "--quiet", status=status)
+        assert model["can_run"] == (status == 0)
+        assert status == 0 or model["reason"].split(": ", 1)[-1] in done.stderr
+
+
+def test_the_events_file_keeps_its_columns_across_a_handover(carom):
+    carom("run", carom.scene(SKID), "--events", "events.csv", "--quiet")
+    rows = (carom.folder / "events.csv").read_text().splitlines()
+    assert len(rows) > 2 and len({row.count(",") for row in rows}) == 1
+
+
 def test_check_says_which_models_can_run_a_scene(carom):
     scene = carom.scene(PLANK.replace("SPIN", "1"))
     result = carom.json("check", scene)

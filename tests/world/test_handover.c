@@ -2,6 +2,7 @@
 #include "support/check.h"
 #include "support/worlds.h"
 #include "world/restart.h"
+#include <string.h>
 
 #define FLOOR_3D "gravity: [0, 0, -10]\nwalls: [{name: floor, point: [0, 0, 0], normal: [0, 0, 1]}]\n"
 
@@ -109,6 +110,7 @@ TEST(an_error_of_the_exact_model_fails_the_audit_after_the_handover_too)
     assert_string_equal(carom_world_model(world), "impulse");
     assert_false(audit_of(world).passed);
     assert_contains(audit_of(world).first_failure, "energy");
+    assert_null(strstr(audit_of(world).first_failure, "step"));
     carom_world_destroy(world);
 }
 
