@@ -5,8 +5,17 @@
 
 void body_list_release(BodyList *bodies)
 {
-    release(bodies->items);
+    if (!bodies->lent) release(bodies->items);
     *bodies = (BodyList){0};
+}
+
+bool body_list_take(BodyList *from, BodyList *to)
+{
+    Body *items = from->lent ? duplicate(from->items, from->count, sizeof *items) : from->items;
+    if (from->lent && items == NULL) return false;
+    *to = (BodyList){.items = items, .count = from->count, .capacity = from->lent ? from->count : from->capacity};
+    *from = (BodyList){0};
+    return true;
 }
 
 void body_transfer(Archive *archive, Body *body)

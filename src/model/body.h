@@ -37,9 +37,13 @@ typedef struct {
 typedef struct {
     Body *items;
     size_t count, capacity;
+    bool lent; /* The items are someone else's, so releasing the list only forgets them. */
 } BodyList;
 
 void body_list_release(BodyList *bodies);
+
+/* Moves a list to a new owner, or copies it if it was lent. Returns false when out of memory. */
+bool body_list_take(BodyList *from, BodyList *to);
 
 /* For an output that keeps bodies in a checkpoint. It leaves it to the caller to check `kind` against the setup. */
 void body_transfer(Archive *archive, Body *body);

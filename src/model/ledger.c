@@ -56,3 +56,17 @@ void ledger_book_body(Ledger *ledger, const Setup *setup, const Body *body, doub
     vector_sum_add(&ledger->impulse, vec3_scale(vector_sum_value(&held.momentum), sign));
     vector_sum_add(&ledger->angular_impulse, vec3_scale(vector_sum_value(&held.angular_momentum), sign));
 }
+
+void ledger_book_change(Ledger *ledger, const Setup *setup, const Body *before, const Body *after)
+{
+    const double mass = after->mass, inertia = body_inertia(after, setup_kind(setup, after), setup->dimension);
+    const Vec3 from = unwrapped_position(&setup->box, before), to = unwrapped_position(&setup->box, after);
+    const Vec3 impulse = vec3_scale(vec3_sub(after->velocity, before->velocity), mass);
+    const Vec3 twist = vec3_scale(vec3_sub(after->spin, before->spin), inertia);
+    const Vec3 orbit = vec3_sub(vec3_cross(to, after->velocity), vec3_cross(from, before->velocity));
+    sum_add(&ledger->work, vec3_dot(impulse, vec3_add(after->velocity, before->velocity)) / 2 +
+                               vec3_dot(twist, vec3_add(after->spin, before->spin)) / 2 -
+                               mass * vec3_dot(setup->gravity, vec3_sub(to, from)));
+    vector_sum_add(&ledger->impulse, impulse);
+    vector_sum_add(&ledger->angular_impulse, vec3_add_scaled(twist, orbit, mass));
+}

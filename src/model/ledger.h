@@ -73,5 +73,8 @@ typedef struct {
 /* Potential energy is taken at the body's unwrapped position. */
 void inspection_add_body(Inspection *inspection, const Setup *setup, const Body *body);
 
+/* Books a change of a free body's position or motion as work and impulse from outside. */
+void ledger_book_change(Ledger *ledger, const Setup *setup, const Body *before, const Body *after);
+
 /* Books a body that enters (sign +1) or leaves (-1) as work and impulse from outside. */
 void ledger_book_body(Ledger *ledger, const Setup *setup, const Body *body, double sign);
