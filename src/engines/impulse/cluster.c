@@ -156,11 +156,12 @@ const Party *impulse_resolve_cluster(Stepper *stepper, Pair pair, double t, size
         return NULL;
     }
     stepper->tally.effort += cluster_solver_effort(cluster->solver) + EFFORT_OF_AN_IMPACT * cluster->problem.pair_count;
-    stepper->pairs_only = cluster_solver_effort(cluster->solver) > MOST_EFFORT;
+    /* Unless something drives them, bodies can always stand still, so the projection has only failed to converge. */
+    stepper->wedged |= outcome.wedged && is_driven(&stepper->scales);
+    stepper->pairs_only = outcome.wedged || cluster_solver_effort(cluster->solver) > MOST_EFFORT;
     if (stepper->pairs_only) return NULL;
     if (outcome.capped) impulse_warn_of_collapse(stepper, pair);
-    stepper->wedged |= outcome.wedged;
-    if (outcome.wedged || cluster->pairs[0].outcome.normal_impulse <= 0) return NULL;
+    if (cluster->pairs[0].outcome.normal_impulse <= 0) return NULL;
     *count = 0;
     for (size_t i = 0; i < cluster->problem.pair_count; i++) {
         if (cluster->pairs[i].outcome.normal_impulse > 0 && impulse_stops_before(stepper, pair_at(cluster, i), t))

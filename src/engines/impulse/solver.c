@@ -217,7 +217,7 @@ static bool is_crushed(const Stepper *stepper, double overlap, double change)
 {
     const Scales *scales = &stepper->scales;
     const double limit = host_hands_over(stepper->host, FEATURE_CRUSHING) ? CRUSHED_OVERLAP : OVERLAP_LIMIT;
-    return (scales->has_moving_walls || scales->has_growth) && overlap > greater(limit, stepper->max_overlap) &&
+    return is_driven(scales) && overlap > greater(limit, stepper->max_overlap) &&
            impulse_solves_to_a_tolerance(stepper) && change * scales->step > PRECISE_SOLVE * scales->length;
 }
 

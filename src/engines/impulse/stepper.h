@@ -169,6 +169,12 @@ typedef struct {
     bool out_of_memory;
 } Stepper;
 
+/* Whether anything could force bodies into each other. */
+static inline bool is_driven(const Scales *scales)
+{
+    return scales->has_moving_walls || scales->has_growth;
+}
+
 static inline bool is_free(const Stepper *stepper, Party party)
 {
     return party >= 0 && stepper->motions[party].inverse_mass > 0;
