@@ -83,6 +83,9 @@ double impulse_capture_speed(const Stepper *stepper, Pair pair, const Touch *tou
 
     /* What is let through must not add up, step after step, to a deep overlap. */
     const double room = clamp(1 + touch->gap / (3 * GENTLE_OVERLAP * size_of(stepper, pair)), 0.1, 1);
+    /* After a collapse, the solver's error and the sliding of round surfaces must not set off another. */
+    if (stepper->cuts > 0 && is_held(contact))
+        return greater(room * GENTLE_OVERLAP * size_of(stepper, pair) / stepper->scales.step, speed);
     const double gentle = room * gentle_speed(stepper, pair);
     const bool again = contact != NULL && contact->state != CONTACT_LOOSE && (!is_held(contact) || contact->captured);
     /* Without an acceleration the gentle speed grows as the step shrinks, so only a long run of bounces is chatter. */

@@ -14,6 +14,13 @@ enum { FEWEST_SWEEPS = 10, EXTRA_ROUNDS = 4, WORK_OF_A_ROUND = 2000 };
  * Otherwise a solve stops at a coarse tolerance, which it widens beyond COARSE_WORK. */
 enum { WORK_IN_HAND = 200000, WORK_EARNED = 100, COARSE_WORK = 200, MOST_WORK = 200000, MOST_WORK_OF_A_PUSH = 300 };
 
+/* In a scene where nothing has moved yet, the solver's error would be all the motion there is. So it may draw on this
+ * much more work before it widens its tolerance, a share of what is left in each solve. */
+enum { WORK_IN_RESERVE = 8000000, SHARES_OF_THE_RESERVE = 128 };
+
+/* The momentum is dropped when a sweep's change has grown to this many times the least since it was last dropped. */
+enum { MOST_GROWTH = 4 };
+
 static size_t batch_count(const Stepper *stepper)
 {
     return stepper->solver->colour_start[COLOUR_COUNT];
@@ -80,6 +87,7 @@ static bool list_unknowns(Stepper *stepper)
         add_unknown(solver, fields + FIELD_PRESSURE * LANE_COUNT);
         for (int k = friction; k < end && solver->with_friction; k++) add_unknown(solver, fields + k * LANE_COUNT);
     }
+    solver->impulse_unknowns = solver->unknown_count;
     for (Party i = 0; i < (Party)stepper->bodies.count; i++) {
         if (stepper->motions[i].colours == 0) continue;
         add_unknown(solver, record_of(solver, i));
@@ -91,7 +99,8 @@ static bool list_unknowns(Stepper *stepper)
 /* When to stop. */
 typedef struct {
     double precise, precise_work; /* The tolerance, for as long as the work is below this. */
-    double coarse, most_work;
+    double coarse, coarse_work;   /* The tolerance after that, which grows as the square of the work beyond this. */
+    double most_work;
 } Target;
 
 /* A second sweep is always worth its cost: from step to step it brings a pile that stands ever nearer to its answer. */
@@ -99,18 +108,30 @@ static bool is_met(const Target *target, double change, double work, uint64_t sw
 {
     if (!(change > target->precise) || work >= target->most_work) return true;
     return sweeps > 1 && work >= target->precise_work &&
-           change <= target->coarse * greater(square(work / COARSE_WORK), 1);
+           change <= target->coarse * greater(square(work / target->coarse_work), 1);
+}
+
+/* The weight of the last direction in the next, as Fletcher and Reeves give it. Friction makes the change of a sweep
+ * ragged, so a small rise is no reason to lose the momentum. Going against the last sweep is. */
+static double choose_momentum(const Stepper *stepper, double change, double last, double *least)
+{
+    const SolverKernel *kernel = PICK_KERNEL(stepper->host->simd, impulse_solver_kernel);
+    *least = lesser(change, *least);
+    if (change <= MOST_GROWTH * *least && kernel->alignment(stepper->solver) >= 0) return lesser(change / last, 1);
+    *least = change;
+    return 0;
 }
 
 /* Plain sweeps need about as many rounds as the ratio of a load's mass to its support's. With momentum between them,
- * by the nonsmooth conjugate gradient method (Silcowitz-Hansen, Niebe and Erleben 2010), they need about its square
- * root. The last sweep gets no momentum, so every impulse ends within its limits. */
+ * as in the nonsmooth nonlinear conjugate gradient method, they need about its square root. The last sweep gets no
+ * momentum, so every impulse ends within its limits. */
 static double iterate_few(Stepper *stepper, const Target *target, double *work)
 {
     const SolverKernel *kernel = PICK_KERNEL(stepper->host->simd, impulse_solver_kernel);
     const double work_of_a_sweep = (double)batch_count(stepper) + 1;
     stepper->solver->relaxation = stepper->solver->friction_relaxation = 1;
     SweepChange change, last = {0};
+    double least = INFINITY;
     uint64_t sweeps = 0;
     for (;; last = change) {
         change = kernel->sweep_all(stepper->solver);
@@ -120,7 +141,7 @@ static double iterate_few(Stepper *stepper, const Target *target, double *work)
             stepper->out_of_memory |= !list_unknowns(stepper);
             if (stepper->out_of_memory) break;
         } else {
-            kernel->extrapolate(stepper->solver, change.energy < last.energy ? change.energy / last.energy : 0);
+            kernel->extrapolate(stepper->solver, choose_momentum(stepper, change.energy, last.energy, &least));
         }
     }
     stepper->sweeps += sweeps;
@@ -132,11 +153,17 @@ double impulse_iterate(Stepper *stepper, double speed)
 {
     if (!impulse_solves_to_a_tolerance(stepper)) return iterate_many(stepper);
     const double scale = greater(stepper->scales.acceleration * stepper->scales.step, UNPRESSED_SPEED * speed);
-    const Target target = {PRECISE_SOLVE * speed, (WORK_IN_HAND - stepper->solver_debt) / 2, COARSE_SOLVE * scale,
-                           MOST_WORK};
+    const bool quiet = stepper->peak_speed <= QUIET_SPEED * scale;
+    const double most_debt = greater(quiet ? WORK_IN_RESERVE : WORK_IN_HAND, stepper->solver_debt);
+    const Target target = {.precise = PRECISE_SOLVE * speed,
+                           .precise_work = (WORK_IN_HAND - stepper->solver_debt) / 2,
+                           .coarse = COARSE_SOLVE * scale,
+                           .coarse_work =
+                               COARSE_WORK + (quiet ? (most_debt - stepper->solver_debt) / SHARES_OF_THE_RESERVE : 0),
+                           .most_work = MOST_WORK};
     double work;
     const double change = iterate_few(stepper, &target, &work);
-    stepper->solver_debt = clamp(stepper->solver_debt + work - WORK_EARNED, 0, WORK_IN_HAND);
+    stepper->solver_debt = clamp(stepper->solver_debt + work - WORK_EARNED, 0, most_debt);
     return change;
 }
 
@@ -150,6 +177,6 @@ void impulse_iterate_push(Stepper *stepper, double tolerance)
     if (!impulse_solves_to_a_tolerance(stepper)) {
         sweep_round(stepper, sweeps_in_a_round(stepper) / 2);
     } else {
-        iterate_few(stepper, &(Target){tolerance, 0, tolerance, MOST_WORK_OF_A_PUSH}, &(double){0});
+        iterate_few(stepper, &(Target){tolerance, 0, tolerance, COARSE_WORK, MOST_WORK_OF_A_PUSH}, &(double){0});
     }
 }

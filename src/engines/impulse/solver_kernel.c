@@ -81,6 +81,16 @@ static SweepChange sweep_all(const Solver *solver)
     return sweep_range(solver, 0, solver->colour_start[COLOUR_COUNT]);
 }
 
+static double alignment(const Solver *solver)
+{
+    Lanes sum = lanes_all(0);
+    for (size_t i = 0; i < solver->impulse_unknowns; i++) {
+        const Unknown *unknown = &solver->unknowns[i];
+        sum += (lanes_load(unknown->lanes) - lanes_load(unknown->previous)) * lanes_load(unknown->direction);
+    }
+    return lanes_sum(sum);
+}
+
 static void extrapolate(const Solver *solver, double momentum)
 {
     Unknown *const end = solver->unknowns + solver->unknown_count;
@@ -311,4 +321,4 @@ static void store(Stepper *stepper, size_t first, size_t end, Share *share)
     }
 }
 
-const SolverKernel KERNEL(impulse_solver_kernel) = {load, sweep, store, sweep_all, extrapolate};
+const SolverKernel KERNEL(impulse_solver_kernel) = {load, sweep, store, sweep_all, alignment, extrapolate};

@@ -48,6 +48,7 @@ struct Solver {
 
     Unknown *unknowns;
     size_t unknown_count, unknown_capacity;
+    size_t impulse_unknowns; /* They come first. */
 
     bool at_start; /* Of the step. */
     double relaxation, friction_relaxation, push_part;
@@ -94,9 +95,10 @@ typedef struct {
     ShareTask *sweep; /* `largest` is the greatest change in a relative velocity. */
     ShareTask *store; /* Keeps and books the impulses. The records must hold the mean of before and after. */
 
-    /* For few contacts: a sweep of all colours on this thread, and a step of `momentum` times the last direction. */
+    /* For few contacts, on one thread. */
     SweepChange (*sweep_all)(const Solver *solver);
-    void (*extrapolate)(const Solver *solver, double momentum);
+    double (*alignment)(const Solver *solver); /* The dot product of the last sweep's change and the direction. */
+    void (*extrapolate)(const Solver *solver, double momentum); /* Goes on by that many times the direction. */
 } SolverKernel;
 
 DECLARE_KERNEL(impulse_solver_kernel, const SolverKernel);

@@ -166,9 +166,10 @@ static void move_through_collapses(Stepper *stepper)
 {
     const double start = stepper->tally.time, span = stepper->span;
     double done = 0;
+    stepper->cuts = 0;
     move_bodies(stepper);
-    for (size_t cuts = 0; stepper->collapsing && !stepper->wedged; cuts++) {
-        stepper->wedged = cuts > MOST_CUTS + stepper->bodies.count;
+    while (stepper->collapsing && !stepper->wedged) {
+        stepper->wedged = stepper->cuts++ > MOST_CUTS + stepper->bodies.count;
         if (stepper->wedged) break;
         done += stepper->duration;
         stepper->tally.time = start + done;

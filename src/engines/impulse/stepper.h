@@ -158,6 +158,7 @@ typedef struct {
     double duration;   /* Of this step: less than `span` only once it has stopped. */
     bool had_contacts; /* The step began with contacts, so `loose_pairs` is in use. */
     bool unconverged;  /* The solver was left so far from its answer that held pairs may yet collide. */
+    size_t cuts;       /* How often this step has been cut for a collapse. */
     bool pairs_only;   /* A cluster took too long, so the rest of this step goes pair by pair. */
     bool collapsing;   /* The sweep ended early, and the solver is to take over from `culprit`. */
     bool wedged;       /* The run cannot go on, because of `culprit`. */

@@ -63,6 +63,10 @@
 /* The share of the greatest speed that stands in for that speed where little or nothing accelerates the bodies. */
 #define UNPRESSED_SPEED 1e-3
 
+/* A scene is quiet until a body has had this many times that speed. If it were larger, more scenes would pay for
+ * solves that are far finer than their motion. */
+#define QUIET_SPEED 10
+
 /* ---- Rest ---- */
 
 /* A supported body is still below this share of the speed that the largest acceleration gives in a step, and balanced
