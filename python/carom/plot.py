@@ -124,19 +124,18 @@ def bodies(world: World | Result, *, ax: "Axes | None" = None) -> "Axes":
     return ax
 
 
-def _mark_handover(handover: Record, axes: "Axes") -> None:
-    axes.axvline(handover.time, color="0.5", linestyle="--", linewidth=1)
-    words = textwrap.fill(f"{handover['from']} → {handover.to}: {handover.reason}", 40)
-    is_early = handover.time < np.mean(axes.get_xlim())
-    place = {"xycoords": ("data", "axes fraction"), "xytext": (4 if is_early else -4, 0), "textcoords": "offset points"}
-    style = {"ha": "left" if is_early else "right", "va": "center", "fontsize": "small", "color": "0.3"}
-    axes.annotate(words, (handover.time, 0.5), parse_math=False, **place, **style)
+def _mark_handovers(handovers: list[Record], axes: "Axes") -> None:
+    reasons = []
+    for handover in handovers:
+        axes.axvline(handover.time, color="0.5", linestyle="--", linewidth=1)
+        reasons += textwrap.wrap(f"At t = {handover.time:.4g} s, {handover.to} takes over: {handover.reason}.", 95)
+    axes.set_title("\n".join(reasons), loc="left", fontsize="small", parse_math=False)
 
 
 def series(table: Table | Result, *columns: str, x: str | None = None, ax: "Axes | None" = None) -> "Axes":
     """Plot columns of a table against `x`, or its first. By default they are a series' energies that are not all 0.
 
-    A result's hand-overs are marked on the axis of time, each with its reason.
+    A result's hand-overs are marked on the axis of time, with their reasons above.
     """
     rows = table.series if isinstance(table, Result) else table
     headings = rows.dtype.names or ()
@@ -149,9 +148,8 @@ def series(table: Table | Result, *columns: str, x: str | None = None, ax: "Axes
     # matplotlib would set what lies between two dollar signs as a formula.
     ax.legend(lines, [name.replace("$", r"\$") for name in columns])
     ax.set_xlabel(x, parse_math=False)
-    if isinstance(table, Result) and x == "time":
-        for handover in table.handovers:
-            _mark_handover(handover, ax)
+    if isinstance(table, Result) and table.handovers and x == "time":
+        _mark_handovers(table.handovers, ax)
     return ax
 
 

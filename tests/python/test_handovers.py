@@ -41,12 +41,17 @@ def test_a_live_world_learns_of_it_as_it_passes():
     assert "under impulse (since t = 0.5)" in repr(world)
 
 
+def test_going_to_the_event_that_causes_it_goes_no_further():
+    world = carom.World(SKID)
+    assert (world.advance_event().time, world.time) == approx((0.5, 0.5))
+
+
 def test_pictures_mark_it():
     result = carom.run(SKID, series=True)
     axes = carom.plot.series(result)
     assert list(axes.lines[-1].get_xdata()) == approx([0.5, 0.5])
-    assert axes.texts[0].get_text().split() == f"events → impulse: {result.handovers[0].reason}".split()
-    assert not carom.plot.series(result, "ball.z", x="ball.x").texts
+    assert axes.get_title("left").split() == f"At t = 0.5 s, impulse takes over: {result.handovers[0].reason}.".split()
+    assert len(carom.plot.series(result, "ball.z", x="ball.x").lines) == 1
     assert carom.plot.bodies(result).get_title().endswith("under impulse since 0.5 s")
     assert carom.plot.bodies(carom.World(SKID)).get_title() == "t = 0 s"
     plt.close("all")

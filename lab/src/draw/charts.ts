@@ -89,8 +89,14 @@ function speedCurves({ bodies, description }: RunView): Curve[] {
   return [{ label: '', colour: BLUE, points }];
 }
 
+/** Exact events have few lasting contacts, but a run under gravity may be handed over to a model that has them. */
+export function mayHaveForces({ description: { tracked, isAutomatic, gravity }, descriptions }: Setup) {
+  const maySettle = isAutomatic && gravity.some((part) => part !== 0);
+  return tracked.length > 0 && (maySettle || descriptions.some(({ model }) => model !== 'events'));
+}
+
 export function chartsFor(setup: Setup, inCentreFrame: boolean): Chart[] {
-  const { dimension, tracked, model } = setup.description;
+  const { dimension, tracked } = setup.description;
   const charts: Chart[] = [];
   if (tracked.length > 0) {
     for (let axis = 0; axis < dimension; axis++) charts.push(...motionCharts(setup, axis, inCentreFrame));
@@ -100,10 +106,7 @@ export function chartsFor(setup: Setup, inCentreFrame: boolean): Chart[] {
       (numberAt(sample, trackColumn(track, TRACK.angle)) * 180) / Math.PI;
     charts.push({ id: 'angle', title: t().angle, unit: '°', curves: (run) => perBody(run, degrees) });
   }
-  if (
-    tracked.length > 0 &&
-    setup.descriptions.some((description) => description.model !== 'events' || model !== 'events')
-  ) {
+  if (mayHaveForces(setup)) {
     const curves = (run: RunView) => [
       curve(run, t().normalForce, PURPLE, column(SAMPLE.normalForce)),
       curve(run, t().frictionForce, ORANGE, column(SAMPLE.frictionForce)),

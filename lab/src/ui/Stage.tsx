@@ -1,6 +1,7 @@
 import { useComputed } from '@preact/signals';
 import { useMemo } from 'preact/hooks';
 import { LAYERS, type Layer } from '../document/scene';
+import { mayHaveForces } from '../draw/charts';
 import { Pen } from '../draw/pen';
 import { composeShot } from '../draw/shot';
 import { paintStage } from '../draw/stage';
@@ -75,8 +76,9 @@ function View({ index, description }: { index: number; description: Description 
   );
 }
 
-function isOffered(layer: Layer, { description, descriptions }: Setup) {
-  if (layer === 'forces') return description.tracked.length > 0 && descriptions.some(({ model }) => model !== 'events');
+function isOffered(layer: Layer, setup: Setup) {
+  const { description } = setup;
+  if (layer === 'forces') return mayHaveForces(setup);
   if (layer === 'trails') return description.tracked.length > 0 && description.dimension > 1;
   return layer !== 'strobe' || description.tracked.length > 0;
 }

@@ -55,7 +55,7 @@ typedef struct {
     bool has_legend;
 
     Rectangle area;
-    int legend_rows;
+    int legend_rows, rules;
     bool pen_is_down;
     double last_x, last_y;
 } Chart;
