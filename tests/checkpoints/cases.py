@@ -262,8 +262,17 @@ bodies:
     ),
 }
 
-CASES = {
-    f"{model}-{name}": case
-    for model, cases in (("events", EVENTS), ("rigid", RIGID), ("spring", SPRING), ("impulse", IMPULSE))
-    for name, case in cases.items()
+# The ball lands at 0.37 s and slides, so the run is handed over then. Format 1 had no such runs.
+LANDING = """
+gravity: [0, 0, -10]
+material: {restitution: 0, friction: 0.2}
+walls: [{name: floor, point: [0, 0, 0], normal: [0, 0, 1]}]
+bodies: [{name: ball, position: [0, 0, 0.8], velocity: [7, 0, 0], radius: 0.1}]
+"""
+AUTO = {
+    "before-handover": Case(0.3, 1.2, LANDING, OUTPUTS),
+    "after-handover": Case(0.5, 1.2, LANDING, OUTPUTS),
 }
+
+MODELS = {"events": EVENTS, "rigid": RIGID, "spring": SPRING, "impulse": IMPULSE, "auto": AUTO}
+CASES = {f"{model}-{name}": case for model, cases in MODELS.items() for name, case in cases.items()}

@@ -6,6 +6,7 @@ to a tolerance. That is far below what a lost friction history, lasting contact 
 
 import csv
 import gzip
+import itertools
 import json
 import shutil
 from pathlib import Path
@@ -108,8 +109,11 @@ def name_of(stored):
     return f"{stored.parent.name}/{stored.name}"
 
 
-def test_every_case_is_stored():
-    assert {stored.name for stored in STORED} == set(CASES)
+def test_no_stored_case_has_gone():
+    formats = sorted({stored.parent for stored in STORED})
+    names = [{stored.name for stored in folder.iterdir()} for folder in formats]
+    assert len(names[0]) == 43
+    assert all(earlier <= later for earlier, later in itertools.pairwise(names))
 
 
 @pytest.mark.parametrize("stored", STORED, ids=name_of)

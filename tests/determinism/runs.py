@@ -29,6 +29,8 @@ ROW = (
 )
 SAND = "{stiffness: 1e5, restitution: 0.3, friction: 0.4, rolling_friction: 0.1}"
 SCENES = {
+    "auto-rough-pile": f"until: 4, material: {{restitution: 0.7, friction: 0.4}}, {PILE}",
+    "auto-smooth-pile": f"until: 4, material: {{restitution: 0.5}}, {PILE}",
     "events-gas": f"until: 3, {GAS}",
     "events-rough-mixture": f"until: 10, material: {{restitution: 0.95, friction: 0.2}}, {MIXTURE}",
     "events-shaken": f"until: 3, {SHAKEN}",
@@ -58,6 +60,7 @@ def hash_of(program: str, name: str) -> str:
     assert done.returncode == 0, done.stderr
     result = json.loads(done.stdout)
     assert result["counts"]["collisions"] >= 5
+    assert not name.startswith("auto-") or result["handovers"]
     bits = [
         result["time"],
         result["counts"]["collisions"],

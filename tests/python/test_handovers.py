@@ -41,9 +41,11 @@ def test_a_live_world_learns_of_it_as_it_passes():
     assert "under impulse (since t = 0.5)" in repr(world)
 
 
-def test_going_to_the_event_that_causes_it_goes_no_further():
+def test_the_impact_that_causes_it_comes_in_the_new_models_first_step():
     world = carom.World(SKID)
-    assert (world.advance_event().time, world.time) == approx((0.5, 0.5))
+    event = world.advance_event()
+    assert (event.kind, event.time) == ("impact", approx(0.5))
+    assert world.time == approx(0.5 + world.report().settings.step)
 
 
 def test_pictures_mark_it():

@@ -1,0 +1,48 @@
+"""A slice of the ordinary scenes, held to the targets of `make ordinary` by counted work instead of the clock."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+from tests.ordinary.families import FAMILIES
+from tests.ordinary.runner import run_seed
+from tests.ordinary.scenes import scene_of
+
+WORK_IN_A_SECOND = 2e7
+# Of processor time. It only ends a run that hangs, or that is far over its work on any machine.
+GIVE_UP_SECONDS = 60
+AUTOMATIC_SEEDS, SPRING_SEEDS = range(1, 201), range(1, 41)
+
+
+def run_slice(carom, seeds, *flags):
+    with ThreadPoolExecutor(2) as pool:
+        return list(pool.map(lambda seed: run_seed(carom.path, seed, flags, GIVE_UP_SECONDS), seeds))
+
+
+def seeds_over(seconds, outcomes):
+    return [one.seed for one in outcomes if one.timed_out or one.result["counts"]["work"] > seconds * WORK_IN_A_SECOND]
+
+
+def test_with_no_model_named_all_finish_soon(carom):
+    outcomes = run_slice(carom, AUTOMATIC_SEEDS)
+    assert {one.seed: one.fault for one in outcomes if one.fault} == {}
+    assert seeds_over(5, outcomes) == []
+    assert len(seeds_over(1, outcomes)) <= 0.01 * len(outcomes), seeds_over(1, outcomes)
+    # The slice would prove little if all of it were exact, or if none were.
+    assert 0.1 < sum(bool(one.result["handovers"]) for one in outcomes) / len(outcomes) < 0.9
+
+
+def test_under_spring_nearly_all_finish_soon(carom):
+    outcomes = run_slice(carom, SPRING_SEEDS, "--model", "spring")
+    assert {one.seed: one.fault for one in outcomes if one.fault and not one.timed_out} == {}
+    assert len(seeds_over(5, outcomes)) <= 0.05 * len(outcomes), seeds_over(5, outcomes)
+
+
+def test_the_slice_has_every_kind_of_scene():
+    families, scenes = zip(*map(scene_of, AUTOMATIC_SEEDS), strict=True)
+    assert set(families) == {family.__name__ for family in FAMILIES}
+    assert {scene["dimension"] for scene in scenes} == {1, 2, 3}
+    assert {0, 1} < {scene["material"]["restitution"] for scene in scenes}
+    counts = [len(scene["bodies"]) for scene in scenes]
+    assert min(counts) == 2 and 50 < max(counts) <= 60
+    masses = [[body["mass"] for body in scene["bodies"] if "mass" in body] for scene in scenes]
+    assert 9900 < max(max(each) / min(each) for each in masses) < 10100
+    assert {"spin", "force", "drag", "material", "fixed"} < {k for s in scenes for body in s["bodies"] for k in body}
