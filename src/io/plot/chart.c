@@ -2,6 +2,7 @@
 
 #include "io/xml.h"
 #include "math/elementary.h"
+#include <stdio.h>
 #include <string.h>
 
 enum { LEFT_MARGIN = 82, RIGHT_MARGIN = 22, LEGEND_WIDTH = 150, TOP_MARGIN = 28, BOTTOM_MARGIN = 50 };
@@ -111,8 +112,8 @@ double page_note(Stream *stream, double top, const char *text)
         }
         height += LINE_HEIGHT;
         if (stream != NULL) {
-            char line[LONGEST_LINE + 1] = "";
-            memcpy(line, text, length);
+            char line[LONGEST_LINE + 1];
+            snprintf(line, sizeof line, "%.*s", (int)length, text);
             open_text(stream, LEFT_MARGIN, top + height - 4, "font-size=\"12\"");
             write_short_text(stream, line, LONGEST_LINE);
         }
