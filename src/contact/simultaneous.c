@@ -8,7 +8,7 @@
 enum { MAX_FRICTION_PASSES = 2000 };
 
 /* What SolverEffort counts for resolving one pair and looking at its neighbours again. */
-enum { PASSES_PER_PAIR = 2 };
+enum { PASSES_PER_PAIR = 3 };
 
 typedef enum {
     PASS_TOGETHER,

@@ -7,7 +7,7 @@
 /* The pair that sets an event off is found by a root, whose round-off can be this many touching distances. */
 #define TRIGGER_SLACK 1e4
 #define LARGEST_STRAIGHTENING 1e-9
-#define UNSOLVED_ACCELERATION 1e-8
+#define UNSOLVED_ACCELERATION 1e-11
 #define UNSOLVED_CLOSING 1e-10
 
 /* A free body, or a fixed body or wall that one touches. */

@@ -296,21 +296,27 @@ static void count_event(Simulation *sim)
                                          "finished as plastic; counts.capped_impacts says how many");
 }
 
-static carom_status refuse_wedge(const Simulation *sim, Fault *fault)
-{
-    const Group *group = sim->group;
-    return fail(fault, lacking(sim, FEATURE_CRUSHING),
-                "at t = %.9g body %s is crushed by moving walls or by growth, and has no way out; end the run "
-                "sooner",
-                absolute_time(sim, group->time), NAME_OF(sim->setup, group->touches[0].body));
-}
-
 static carom_status refuse_lock(const Simulation *sim, Fault *fault)
 {
     return fail(fault, lacking(sim, FEATURE_PILE),
                 "at t = %.9g the bodies around %s lock one another in place, which the events model cannot follow; "
                 "leave them a little room",
                 absolute_time(sim, sim->group->time), NAME_OF(sim->setup, sim->group->touches[0].body));
+}
+
+/* Whether the walls and growth leave any velocities possible does not depend on how the free bodies move now.
+ * If they do, it was only contacts that nearly lock that defeated the solver. */
+static carom_status refuse_wedge(Simulation *sim, Fault *fault)
+{
+    Group *group = sim->group;
+    for (size_t k = 0; k < group->member_count; k++)
+        if (is_free(sim, group->members[k].code)) group->bodies[k].velocity = vec3(0, 0, 0);
+    group->outcome.wedged = false;
+    TRY(test_for_wedge(sim, fault));
+    if (!group->outcome.wedged) return refuse_lock(sim, fault);
+    return fail(fault, lacking(sim, FEATURE_CRUSHING),
+                "at t = %.9g body %s is crushed by moving walls or by growth, and has no way out; end the run sooner",
+                absolute_time(sim, group->time), NAME_OF(sim->setup, group->touches[0].body));
 }
 
 static bool is_solved(const Simulation *sim)

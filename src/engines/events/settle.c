@@ -145,11 +145,28 @@ static Cluster lasting_cluster(Group *group)
     return cluster;
 }
 
-/* Solves for the lasting contacts' forces. A second pass mends what unequal masses lose to round-off. */
+/* The forces on a body low in a column nearly cancel, so they are added up before they are divided by its mass. */
+static void apply_net_forces(Cluster *cluster, Vec3 unforced)
+{
+    ImpactBody *bodies = cluster->bodies;
+    for (size_t k = 0; k < cluster->body_count; k++)
+        if (bodies[k].inverse_mass > 0) bodies[k].velocity = vec3(0, 0, 0);
+    for (const TouchingPair *pair = cluster->pairs; pair < cluster->pairs + cluster->pair_count; pair++) {
+        ImpactBody *a = &bodies[pair->a], *b = &bodies[pair->b];
+        a->velocity = vec3_add(a->velocity, pair->outcome.impulse);
+        if (b->inverse_mass > 0) b->velocity = vec3_sub(b->velocity, pair->outcome.impulse);
+    }
+    for (size_t k = 0; k < cluster->body_count; k++)
+        if (bodies[k].inverse_mass > 0)
+            bodies[k].velocity = vec3_add_scaled(unforced, bodies[k].velocity, bodies[k].inverse_mass);
+}
+
+/* Solves for the lasting contacts' forces. A second pass mends what the first lost to round-off. */
 static carom_status solve_forces(const Settling *settling, Cluster *cluster, double scale, bool swaying)
 {
     Group *group = settling->group;
     for (int pass = 0; pass < (cluster->pair_count > 1 ? 2 : 1); pass++) {
+        if (pass > 0) apply_net_forces(cluster, swaying ? vec3(0, 0, 0) : settling->sim->setup->gravity);
         TRY(project_accelerations(settling, cluster));
         for (size_t k = 0; k < cluster->pair_count; k++) {
             Link *link = &group->touches[group->touch_of_pair[k]].link;
