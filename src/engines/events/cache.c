@@ -102,10 +102,14 @@ static double *cell_of(Column column, uint32_t body)
     return (double *)((char *)column.first + body * column.stride);
 }
 
-/* The state has the velocities exactly if nothing accelerates, and the radii if nothing grows. */
-static size_t list_columns(Simulation *sim, Column columns[LONGEST_ROW])
+/* The state has the velocities exactly if nothing accelerates, and the radii if nothing grows. Until the epoch's clock
+ * has moved, it has the whole of every free flight. */
+static size_t list_columns(Simulation *sim, bool unmoved, Column columns[LONGEST_ROW])
 {
     size_t count = 0;
+    for (int side = 0; side < 2 && sim->dimension == 1 && sim->extent > 0; side++)
+        columns[count++] = (Column){&sim->shells->laps[side], sizeof(Shell)};
+    if (unmoved) return count;
     columns[count++] = (Column){&sim->flights->time, sizeof(Flight)};
     for (int k = 0; k < sim->dimension; k++) {
         columns[count++] = (Column){&sim->flights->position.axis[k], sizeof(Flight)};
@@ -116,15 +120,15 @@ static size_t list_columns(Simulation *sim, Column columns[LONGEST_ROW])
         columns[count++] = (Column){&sim->rotations->angle, sizeof(Rotation)};
         columns[count++] = (Column){&sim->rotations->time, sizeof(Rotation)};
     }
-    for (int side = 0; side < 2 && sim->dimension == 1 && sim->extent > 0; side++)
-        columns[count++] = (Column){&sim->shells->laps[side], sizeof(Shell)};
     return count;
 }
 
 static void transfer_flights(Simulation *sim, Archive *archive)
 {
     Column columns[LONGEST_ROW];
-    const size_t width = list_columns(sim, columns);
+    bool unmoved = sim->clock == 0 && sim->held_count == 0;
+    archive_bool(archive, &unmoved);
+    const size_t width = list_columns(sim, unmoved, columns);
     double block[LONGEST_ROW * ROWS_PER_BLOCK];
     for (uint32_t first = 0; first < sim->count && archive_good(archive); first += ROWS_PER_BLOCK) {
         const uint32_t rows = sim->count - first < ROWS_PER_BLOCK ? sim->count - first : ROWS_PER_BLOCK;

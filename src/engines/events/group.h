@@ -8,6 +8,7 @@
 #define TRIGGER_SLACK 1e4
 #define LARGEST_STRAIGHTENING 1e-9
 #define UNSOLVED_ACCELERATION 1e-11
+#define LARGEST_LEVERAGE 1e6
 #define UNSOLVED_CLOSING 1e-10
 
 /* A free body, or a fixed body or wall that one touches. */

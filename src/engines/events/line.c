@@ -10,8 +10,6 @@ typedef struct {
     double position, radius;
     uint32_t body;
     uint32_t rank; /* Among points that coincide. */
-    uint32_t next; /* The point that coincides with it on its right, or `nobody`. */
-    bool follows;  /* It is another's `next`. */
 } Station;
 
 static int compare_stations(const void *left, const void *right)
@@ -59,27 +57,34 @@ bool points_coincide(const Simulation *sim, uint32_t body, uint32_t other)
 }
 
 /* Gives each chain of coinciding points one position to be sorted by, and ranks in the order of their contacts. */
-static void rank_points(const Simulation *sim, const State *state, Station *stations)
+static bool rank_points(const Simulation *sim, const State *state, Station *stations)
 {
+    if (state->contact_count == 0) return true;
+    struct {
+        uint32_t next;
+        bool has_next, has_previous;
+    } *chains = allocate(sim->count, sizeof *chains);
+    if (chains == NULL) return false;
     for (size_t k = 0; k < state->contact_count; k++) {
         const ContactHistory *contact = &state->contacts[k];
-        if (contact->b < 0 || contact->normal.x == 0 ||
-            !points_coincide(sim, (uint32_t)contact->a, (uint32_t)contact->b))
+        if (contact->b < 0 || contact->normal.x == 0) continue;
+        const uint32_t left = (uint32_t)(contact->normal.x > 0 ? contact->b : contact->a);
+        const uint32_t right = (uint32_t)(contact->normal.x > 0 ? contact->a : contact->b);
+        const bool across_period =
+            sim->extent > 0 && fabs(stations[left].position - stations[right].position) > sim->extent / 2;
+        if (chains[left].has_next || chains[right].has_previous || across_period || !points_coincide(sim, left, right))
             continue;
-        Station *left = &stations[contact->normal.x > 0 ? contact->b : contact->a];
-        Station *right = &stations[contact->normal.x > 0 ? contact->a : contact->b];
-        const bool across_period = sim->extent > 0 && fabs(left->position - right->position) > sim->extent / 2;
-        if (left->next != sim->nobody || right->follows || across_period) continue;
-        left->next = right->body;
-        right->follows = true;
+        chains[left].next = right;
+        chains[left].has_next = chains[right].has_previous = true;
     }
-    for (uint32_t first = 0; first < sim->count && state->contact_count > 0; first++) {
-        if (stations[first].follows) continue;
-        for (const Station *left = &stations[first]; left->next != sim->nobody; left = &stations[left->next]) {
-            stations[left->next].position = left->position;
-            stations[left->next].rank = left->rank + 1;
+    for (uint32_t first = 0; first < sim->count; first++) {
+        for (uint32_t left = first; !chains[first].has_previous && chains[left].has_next; left = chains[left].next) {
+            stations[chains[left].next].position = stations[left].position;
+            stations[chains[left].next].rank = stations[left].rank + 1;
         }
     }
+    release(chains);
+    return true;
 }
 
 bool line_up(Simulation *sim, const State *state)
@@ -87,11 +92,14 @@ bool line_up(Simulation *sim, const State *state)
     Station *stations = allocate(sim->count, sizeof *stations);
     if (stations == NULL) return false;
     for (uint32_t body = 0; body < sim->count; body++) {
-        stations[body] = (Station){sim->flights[body].position.x, radius_at(sim, body, 0), body, 0, sim->nobody, false};
+        stations[body] = (Station){sim->flights[body].position.x, radius_at(sim, body, 0), body, 0};
         clear_list(sim, &sim->shells[body]);
         sim->shells[body].near_walls = 0;
     }
-    rank_points(sim, state, stations);
+    if (!rank_points(sim, state, stations)) {
+        release(stations);
+        return false;
+    }
     qsort(stations, sim->count, sizeof *stations, compare_stations);
     for (int side = 0; side < 2; side++) {
         face_neighbours(sim, stations, side);

@@ -67,15 +67,21 @@ static carom_status remove_creep(Simulation *sim, Fault *fault)
     return CAROM_OK;
 }
 
-static bool still_closes(const Group *group)
+/* Whether a contact still closes, or took an impulse so large that its round-off matters. */
+static bool is_locked(const Group *group)
 {
-    double speed = 0;
-    for (size_t k = 0; k < group->member_count; k++)
-        speed = greater(taxicab_length(group->members[k].before.velocity) + taxicab_length(group->bodies[k].velocity),
-                        speed);
-    for (const Touch *touch = group->touches; touch < group->touches + group->touch_count; touch++)
-        if (!(touch_closing(touch, group->bodies) <= UNSOLVED_CLOSING * (speed + touch->law.growth) + touch->stillness))
-            return true;
+    double speed = 0, momentum = 0;
+    for (size_t k = 0; k < group->member_count; k++) {
+        const ImpactBody *after = &group->bodies[k];
+        const double own = taxicab_length(group->members[k].before.velocity) + taxicab_length(after->velocity);
+        speed = greater(own, speed);
+        if (after->inverse_mass > 0) momentum += own / after->inverse_mass;
+    }
+    for (const Touch *touch = group->touches; touch < group->touches + group->touch_count; touch++) {
+        const double allowed = UNSOLVED_CLOSING * (speed + touch->law.growth) + touch->stillness;
+        if (!(touch_closing(touch, group->bodies) <= allowed)) return true;
+        if (touch->law.growth == 0 && touch->impact.normal_impulse > LARGEST_LEVERAGE * momentum) return true;
+    }
     return false;
 }
 
@@ -107,7 +113,7 @@ static carom_status resolve_together(Simulation *sim, Fault *fault)
     TRY(cluster_resolve(sim->solver, &cluster, order, &group->outcome, fault));
     take_outcomes(group);
     TRY(remove_creep(sim, fault));
-    group->unsolved = still_closes(group);
+    group->unsolved = is_locked(group);
     return CAROM_OK;
 }
 

@@ -24,6 +24,7 @@
 
 /* Below this restitution a pair may part at a speed that is lost in round-off. */
 #define NEARLY_PLASTIC 0.01
+#define NEARLY_ELASTIC 0.999
 
 /* A box is tight if two radii can make up more than this share of a period. */
 #define TIGHT_SHARE 0.4

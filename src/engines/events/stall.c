@@ -111,6 +111,16 @@ static bool backlog_overflows(Simulation *sim)
     return progress->backlog >= limits.backlog;
 }
 
+/* At the cap on sweeps an impact is finished as plastic. That is the limit of an inelastic collapse, but it would take
+ * energy from contacts that lose none. */
+static bool is_elastic_at_cap(const Group *group)
+{
+    for (size_t k = 0; k < group->touch_count; k++)
+        if (group->touches[k].impact.normal_impulse > 0 && group->touches[k].law.restitution < NEARLY_ELASTIC)
+            return false;
+    return group->outcome.capped;
+}
+
 static carom_status stop_at_collapse(const Simulation *sim, Fault *fault)
 {
     const double now = absolute_time(sim, sim->group->time);
@@ -129,7 +139,9 @@ static carom_status stop_at_collapse(const Simulation *sim, Fault *fault)
 carom_status stall_check_event(Simulation *sim, Fault *fault)
 {
     TRY(check_instant(sim, fault));
-    return stall_is_over_limit(sim) || backlog_overflows(sim) ? stop_at_collapse(sim, fault) : CAROM_OK;
+    const bool better_elsewhere = host_hands_over(sim->host, FEATURE_PILE) && is_elastic_at_cap(sim->group);
+    return better_elsewhere || stall_is_over_limit(sim) || backlog_overflows(sim) ? stop_at_collapse(sim, fault)
+                                                                                  : CAROM_OK;
 }
 
 /* Elastic bodies that are squeezed speed up without bound, and have endless impacts before their room is gone. */
