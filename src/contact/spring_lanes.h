@@ -63,15 +63,18 @@ ALWAYS_INLINE void spring_scale_touch(SpringTerms terms, SpringTouch *touch, Lan
 }
 
 /* As spring_softness, for the lanes in `soft`. The others keep their scale and compression. */
-ALWAYS_INLINE void spring_soften_touch(const SoftLaw *law, Lanes stiffness, LaneMask soft, SpringTouch *touch)
+ALWAYS_INLINE void spring_soften_touch(SpringTerms terms, const SoftLaw *law, Lanes stiffness, LaneMask soft,
+                                       double step, SpringTouch *touch)
 {
-    const Lanes one = lanes_all(1);
-    const Lanes first =
-        lanes_select(soft, lanes_lesser(law->frequency * lanes_sqrt(touch->mass / stiffness), one), one);
+    const Lanes one = lanes_all(1), per_radian = lanes_sqrt(touch->mass / stiffness);
+    const Lanes first = lanes_select(soft, lanes_lesser(law->frequency * per_radian, one), one);
     const Lanes soft_part = lanes_lesser(touch->overlap, law->depth * (1 - lanes_sqrt(first)));
-    const Lanes growth = law->depth / (law->depth - soft_part);
-    touch->scale *= first * growth * growth;
+    const Lanes growth = law->depth / (law->depth - soft_part), scale = first * growth * growth;
+    const Lanes damped_step = law->damped_phase * per_radian;
+    touch->scale *= scale;
     touch->compression = first * growth * soft_part + (touch->overlap - soft_part);
+    if (terms.root_damping)
+        touch->root_mass *= lanes_select(soft, damped_step / lanes_greater(scale * step, damped_step), one);
 }
 
 ALWAYS_INLINE Lanes dashpot_lanes(SpringTerms terms, const DashpotLanes *dashpot, const SpringTouch *touch)

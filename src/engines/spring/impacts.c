@@ -88,6 +88,16 @@ static bool is_pressed_in(const Spring *spring, const Touch *touch)
     return touch->overlap > touch->closing_speed * step + spring->settings.blur;
 }
 
+/* In a pile that rings, the plan can miss a slow impact, whose first step is then a long one. The dashpot acts for the
+ * wrong part of that step, which is a disturbance like any other. */
+static double disturbance_of_first_step(const Spring *spring, const Touch *touch, double step)
+{
+    const Settings *settings = &spring->settings;
+    const double phase = step * lesser(settings->soft.frequency, stiff_frequency(touch));
+    if (phase <= settings->impact_phase) return 0;
+    return touch->closing_speed * (settings->damping_per_frequency + phase) * phase / 4;
+}
+
 Contact contact_begin(const Spring *spring, Slab *slab, int64_t a, int64_t b, double step)
 {
     Contact contact = {.a = a, .b = b};
@@ -100,6 +110,7 @@ Contact contact_begin(const Spring *spring, Slab *slab, int64_t a, int64_t b, do
     if (pressed_in || touch.closing_speed <= gentle_speed(spring, a, b, soft)) return contact;
     contact.history.flags |= CONTACT_IMPACT;
     if (wants_event(spring, slab)) contact.watch = start_watch(spring, slab, a, b, &touch, step);
+    if (contact.watch != NULL && soft) contact.watch->disturbance = disturbance_of_first_step(spring, &touch, step);
     return contact;
 }
 

@@ -168,7 +168,8 @@ ALWAYS_INLINE void soften_block(const Pass *pass, const ContactBlock *block, Sta
     const Settings *settings = &pass->spring->settings;
     LaneMask soft;
     for (int k = 0; k < LANE_COUNT; k++) soft[k] = -(int64_t)((block->tags[k] & CONTACT_SOFT) != 0);
-    spring_soften_touch(&settings->soft, lanes_all(settings->default_stiffness), soft, &stage->touch);
+    spring_soften_touch(pass->spring->terms, &settings->soft, lanes_all(settings->default_stiffness), soft, pass->step,
+                        &stage->touch);
 }
 
 ALWAYS_INLINE void try_block(SpringTerms terms, const Pass *pass, const ContactBlock *block, Stage *stage)

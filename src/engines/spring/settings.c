@@ -13,8 +13,8 @@ enum {
 typedef struct {
     double stable_step, shortest, longest;
     double frequency, damping_rate, stiffness;
-    double shortest_phase, stable_phase,
-        damping_per_frequency; /* The first two are `shortest` and `stable_step` in radians. */
+    /* In radians of a contact's own normal spring. */
+    double shortest_phase, undamped_stable_phase, stable_phase, damping_per_frequency;
     double least_restitution;
     bool ignores_young;
 } Extremes;
@@ -71,6 +71,8 @@ static void add_quickest(const Spring *spring, const Survey *survey, const Sprin
     extremes->stiffness = greater(law->stiffness, extremes->stiffness);
     extremes->shortest_phase = lesser(quickest.duration * normal.frequency, extremes->shortest_phase);
     extremes->stable_phase = lesser(quickest.stable_step * normal.frequency, extremes->stable_phase);
+    extremes->undamped_stable_phase =
+        lesser(2 * normal.frequency / quickest.frequency, extremes->undamped_stable_phase);
     extremes->damping_per_frequency =
         greater(quickest.damping_rate / normal.frequency, extremes->damping_per_frequency);
 }
@@ -98,6 +100,7 @@ static Extremes find_extremes(const Spring *spring, const Survey *survey)
                          .shortest = INFINITY,
                          .shortest_phase = INFINITY,
                          .stable_phase = INFINITY,
+                         .undamped_stable_phase = INFINITY,
                          .least_restitution = 1};
     for (size_t p = 0; p < spring->setup->material_count; p++)
         for (size_t q = 0; q < spring->setup->material_count; q++) add_materials(spring, survey, p, q, &extremes);
@@ -139,7 +142,7 @@ static double steps_per_contact(const Spring *spring, const Extremes *extremes)
 static double default_step(const Spring *spring, const Survey *survey, const Extremes *extremes)
 {
     const double steps = steps_per_contact(spring, extremes);
-    const double for_contacts = lesser(extremes->shortest / steps, extremes->stable_step / 6);
+    const double for_contacts = lesser(extremes->shortest / steps, extremes->stable_step / STABILITY_MARGIN);
     const double step = round_step_down(lesser(for_contacts, step_for_flight(spring, survey, steps)));
     /* Where nothing can touch, steps are leapt, so they may as well land on times as people type them. */
     const double everyday_step = 1e-3, longest_everyday_step = 1e3;
@@ -192,9 +195,9 @@ static bool may_adapt(const Spring *spring)
 /* Softer contacts allow longer strides, and make a resting body ring more. Few bodies can afford stiffer ones. */
 static double soft_frequency(const Spring *spring, const Survey *survey, const Extremes *extremes)
 {
-    const double depth = spring->settings.soft.depth, undamped_stable_phase = 2;
+    const double depth = spring->settings.soft.depth;
     const double under_weight = greater(sqrt(survey->pull / depth), 1e-3 * survey->speed / depth);
-    const double affordable = 120 / (survey->count + 4) * extremes->stable_phase / undamped_stable_phase;
+    const double affordable = 120 / (survey->count + 4) * sqrt(extremes->stable_phase / 2);
     return round_up(greater(affordable, 1) * under_weight);
 }
 
@@ -205,11 +208,13 @@ static void adopt_adaptive_step(Spring *spring, const Survey *survey, const Extr
     if (is_new) settings->soft.frequency = soft_frequency(spring, survey, extremes);
     settings->damping_per_frequency = extremes->damping_per_frequency;
     settings->soft_speed =
-        settings->soft.depth * settings->soft.frequency * greater(extremes->damping_per_frequency, 1);
-    settings->quiet_phase = extremes->stable_phase / 6;
-    settings->impact_phase =
-        lesser(lesser(extremes->shortest_phase / steps_per_contact(spring, extremes), settings->quiet_phase),
-               extremes->frequency * settings->step);
+        settings->soft.depth * settings->soft.frequency * greater(extremes->damping_per_frequency / 2, 1);
+    settings->quiet_phase = extremes->undamped_stable_phase / STABILITY_MARGIN;
+    settings->impact_phase = lesser(lesser(extremes->shortest_phase / steps_per_contact(spring, extremes),
+                                           extremes->stable_phase / STABILITY_MARGIN),
+                                    extremes->frequency * settings->step);
+    settings->soft.damped_phase =
+        clamp(MOST_DAMPING_PER_STEP / extremes->damping_per_frequency, settings->impact_phase, 1);
     settings->weight = survey->weight;
     settings->wall_speed = survey->wall_speed;
     settings->longest_step = lesser(DRAG_PER_STEP / survey->drag_rate, (double)LONGEST_STRIDE * settings->step);

@@ -79,13 +79,11 @@ static Approach approach_between(const Spring *spring, int64_t a, int64_t b)
     return approach;
 }
 
-/* Of small oscillations about the deepest overlap that the next `time` could bring. */
-static double soft_frequency_ahead(const Spring *spring, const Approach *approach, double time)
+static Softness softness_ahead(const Spring *spring, const Approach *approach, double time)
 {
     const double closing = greater(approach->speed, 0) + greater(approach->acceleration, 0) * time / 2;
-    const Softness softness = spring_softness(&spring->settings.soft, approach->frequency,
-                                              greater(approach->touch.overlap + closing * time, 0));
-    return approach->frequency * softness.frequency_share;
+    return spring_softness(&spring->settings.soft, approach->frequency,
+                           greater(approach->touch.overlap + closing * time, 0));
 }
 
 static bool is_quiet(const Planner *planner, const Approach *approach, double frequency)
@@ -94,15 +92,37 @@ static bool is_quiet(const Planner *planner, const Approach *approach, double fr
     return approach->touch.mass * amplitude_squared / 2 < planner->quiet_energy;
 }
 
+/* Other forces press the two together, and now count for more than the contact's own force and speed. An impact that
+ * has come to this has no restitution left to get right. */
+static bool is_held_shut(const Approach *approach, const Softness *softness)
+{
+    const Touch *touch = &approach->touch;
+    const double damping = dashpot_coefficient(touch->law->damping, touch->mass, 1) * approach->speed;
+    const double own =
+        greater(touch->law->stiffness * softness->compression + damping, 0) * softness->scale / touch->mass;
+    const double others = approach->acceleration + own;
+    return others > own / 2 && others > fabs(approach->speed) * approach->frequency * softness->frequency_share;
+}
+
 static double step_for_soft(const Planner *planner, const Approach *approach, bool in_impact, double step)
 {
-    const Settings *settings = &planner->spring->settings;
-    const double now = soft_frequency_ahead(planner->spring, approach, 0);
-    const double phase =
-        !in_impact && is_quiet(planner, approach, now) ? settings->quiet_phase : settings->impact_phase;
-    step = lesser(phase / now, step);
+    const Spring *spring = planner->spring;
+    const Settings *settings = &spring->settings;
+    const Softness now = softness_ahead(spring, approach, 0);
+    const double frequency = approach->frequency * now.frequency_share;
+    const bool quiet = is_quiet(planner, approach, frequency) && (!in_impact || is_held_shut(approach, &now));
+    const double phase = quiet ? settings->quiet_phase : settings->impact_phase;
+    /* The dashpots were weakened for the last step, and their force acts for half of the next one too. */
+    const double damped_step = settings->soft.damped_phase / (approach->frequency * now.scale);
+    step = lesser(lesser(phase / frequency, greater(damped_step, 4 * spring->lag)), step);
+
+    /* Most contacts are far from setting the step: even twice their frequency would allow it. */
+    const double time = STRIDES_PER_PLAN * step, room = settings->soft.depth - approach->touch.overlap;
+    const double closing = (greater(approach->speed, 0) + greater(approach->acceleration, 0) * time / 2) * time;
+    if (2 * frequency * step <= phase && closing < room / 8) return step;
     while (step > settings->step &&
-           step * soft_frequency_ahead(planner->spring, approach, STRIDES_PER_PLAN * step) > phase)
+           step * approach->frequency * softness_ahead(spring, approach, STRIDES_PER_PLAN * step).frequency_share >
+               phase)
         step *= 0.8;
     return step;
 }
@@ -207,7 +227,7 @@ static void plan_for_neighbours(Planner *planner, const Planner *given, int64_t 
         ends_the_run(spring, a, b) ? spring->settings.step
         : would_be_stiff(spring, a, b, approach.speed)
             ? step_for_impact(spring, approach.frequency)
-            : step_for_soft(given, &approach, approach.speed > gentle_speed(spring, a, b, true), given->step);
+            : step_for_soft(given, &approach, approach.speed > gentle_speed(spring, a, b, true) / 2, given->step);
     if (step >= given->step) return;
     const double dither = (double)(random_mix(spring->tally.steps) >> 11) * 0x1p-53;
     if (time < 2 * step) {

@@ -11,7 +11,14 @@
  * makes resting contacts cheaper, and the base step shorter. */
 #define SOFT_SHARE_OF_OVERLAP 0.5
 
+/* How many times shorter a default step is than the longest at which a single contact is stable. A body with twelve
+ * damped contacts needs about 6. */
+#define STABILITY_MARGIN 6
+
 /* ---- The adaptive step ---- */
+
+/* The most that a quiet contact's damping rate, times the step, may be. Above 0.28 a dense pile is unstable. */
+#define MOST_DAMPING_PER_STEP 0.2
 
 /* A contact is quiet while its oscillation, times the number of contacts, holds less than this share of the peak
  * kinetic energy. Steps near the stability limit can then spoil no more than that. Larger fails the energy audit;

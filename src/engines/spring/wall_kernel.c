@@ -97,7 +97,7 @@ ALWAYS_INLINE void try_block(const Spring *spring, WallBlock *block, double step
         LaneMask soft;
         for (int k = 0; k < LANE_COUNT; k++)
             soft[k] = -(int64_t)((block->contacts[k]->history.flags & CONTACT_SOFT) != 0);
-        spring_soften_touch(&spring->settings.soft, block->law.stiffness, soft, touch);
+        spring_soften_touch(spring->terms, &spring->settings.soft, block->law.stiffness, soft, step, touch);
     }
     try_law(spring->terms, &block->law, touch, block->stretch, step, &block->trial);
     if (spring->terms.friction)
