@@ -136,6 +136,12 @@ ALWAYS_INLINE void copy_contact(const ContactList *source, size_t from, const Co
     vec3_lanes_set(&roll_out->last_force, to_lane, vec3_lanes_get(&roll_in->last_force, from_lane));
 }
 
+void contact_list_add_last_force(ContactList *list, size_t index, Vec3 force)
+{
+    FloatLanes *stored = list->blocks[index / LANE_COUNT].last_force;
+    for (int k = 0; k < 3; k++) stored[k][index % LANE_COUNT] += (float)(force.axis[k] / list->force_unit);
+}
+
 Watch *contact_list_take_watch(ContactList *list, size_t index)
 {
     uint32_t *tag = contact_tag(list, index);

@@ -90,6 +90,8 @@ bool contact_list_add(ContactList *list, const Contact *contact);
 /* The list keeps the watch. */
 Contact contact_list_get(const ContactList *list, size_t index);
 
+void contact_list_add_last_force(ContactList *list, size_t index, Vec3 force);
+
 /* Hands over the watch, or NULL. */
 Watch *contact_list_take_watch(ContactList *list, size_t index);
 

@@ -92,15 +92,19 @@ static bool is_quiet(const Planner *planner, const Approach *approach, double fr
     return approach->touch.mass * amplitude_squared / 2 < planner->quiet_energy;
 }
 
+/* What the contact's own force takes off the closing speed each second. */
+static double own_deceleration(const Approach *approach, const Softness *softness)
+{
+    const Touch *touch = &approach->touch;
+    const double damping = dashpot_coefficient(touch->law->damping, touch->mass, 1) * approach->speed;
+    return greater(touch->law->stiffness * softness->compression + damping, 0) * softness->scale / touch->mass;
+}
+
 /* Other forces press the two together, and now count for more than the contact's own force and speed. An impact that
  * has come to this has no restitution left to get right. */
 static bool is_held_shut(const Approach *approach, const Softness *softness)
 {
-    const Touch *touch = &approach->touch;
-    const double damping = dashpot_coefficient(touch->law->damping, touch->mass, 1) * approach->speed;
-    const double own =
-        greater(touch->law->stiffness * softness->compression + damping, 0) * softness->scale / touch->mass;
-    const double others = approach->acceleration + own;
+    const double own = own_deceleration(approach, softness), others = approach->acceleration + own;
     return others > own / 2 && others > fabs(approach->speed) * approach->frequency * softness->frequency_share;
 }
 
@@ -129,68 +133,73 @@ static double step_for_soft(const Planner *planner, const Approach *approach, bo
 
 /* ---- Contacts ---- */
 
-/* Others press the two together, they hardly move, and the spring holds next to no energy. */
-static bool bears_steady_load(const Spring *spring, const Approach *approach)
+/* Whether a stiff contact has done its part in an impact, so that making it soft changes next to nothing. */
+static bool is_spent(const Spring *spring, const Approach *approach)
 {
     const Settings *settings = &spring->settings;
     const Touch *touch = &approach->touch;
-    const double force = touch->law->stiffness * touch->overlap;
-    if (fabs(approach->speed) > settings->soft_speed / 2 || touch->overlap > settings->soft.depth / 8) return false;
-    return fabs(approach->acceleration) * touch->mass <= force / 2 &&
-           (force < 2 * settings->weight || approach->frequency * touch->overlap < settings->soft_speed / 10);
+    if (touch->overlap > settings->soft.depth / 8) return false;
+    const double stored_speed = approach->frequency * touch->overlap, elastic = approach->frequency * stored_speed;
+    const double own = own_deceleration(approach, &(Softness){1, touch->overlap, 1});
+
+    /* An overdamped contact creeps open long after its force has ended, and the dashpot takes all that it holds. */
+    const bool overdamped =
+        dashpot_coefficient(touch->law->damping, touch->mass, 1) > 2 * touch->mass * approach->frequency;
+    if (overdamped && approach->speed < 0 && greater(own, fabs(approach->acceleration)) <= elastic / 20) return true;
+
+    const bool bears_steady_load = fabs(approach->speed) < settings->soft_speed / 2 &&
+                                   fabs(approach->acceleration) <= elastic / 2 &&
+                                   approach->acceleration + own >= elastic / 2;
+    return bears_steady_load &&
+           (stored_speed < settings->soft_speed / 10 || elastic * touch->mass < 2 * settings->weight);
 }
 
-/* With much damping the force ends long before the overlap does, and the two coast apart. */
-static bool coasts_apart(const Approach *approach, double time)
+/* Returns the part of the force that the soft spring no longer accounts for. It acts for half a step more, so the
+ * contact's last force must include it for the ledger to balance. */
+static Vec3 soften(Spring *spring, Touch *touch, uint32_t *flags)
 {
-    const Touch *touch = &approach->touch;
-    const double damping = dashpot_coefficient(touch->law->damping, touch->mass, 1);
-    const double slowest = -approach->speed - 2 * fabs(approach->acceleration) * time;
-    return damping > 2 * touch->mass * approach->frequency &&
-           damping * slowest > touch->law->stiffness * touch->overlap;
-}
-
-/* The old force has yet to act for half a step, so the lost energy is booked now and the loads are left alone. */
-static void soften(Spring *spring, Touch *touch, uint32_t *flags)
-{
-    const double before = normal_energy(spring, touch);
+    const double energy = normal_energy(spring, touch), force = elastic_force(spring, touch);
     touch->soft = true;
     *flags |= CONTACT_SOFT;
-    sum_add(&spring->ledger.dissipated, before - normal_energy(spring, touch));
+    sum_add(&spring->ledger.dissipated, energy - normal_energy(spring, touch));
+    return vec3_scale(touch->normal, force - elastic_force(spring, touch));
 }
 
-static void plan_for_contact(Planner *planner, int64_t a, int64_t b, uint32_t *flags)
+/* Returns true if it has softened the contact, with what to add to its last force. */
+static bool plan_for_contact(Planner *planner, int64_t a, int64_t b, uint32_t *flags, Vec3 *force)
 {
     Spring *spring = planner->spring;
     Approach approach = approach_between(spring, a, b);
     if (*flags & CONTACT_SOFT) {
         planner->step = step_for_soft(planner, &approach, *flags & CONTACT_IMPACT, planner->step);
-        return;
+        return false;
     }
-    double step = step_for_impact(spring, approach.frequency);
-    const double coasting = 0.2 / approach.frequency;
-    if (bears_steady_load(spring, &approach)) {
-        soften(spring, &approach.touch, flags);
-    } else if (coasts_apart(&approach, STRIDES_PER_PLAN * coasting)) {
-        step = greater(coasting, step);
-    } else {
-        mark_struck(spring, a);
-        mark_struck(spring, b);
+    planner->step = lesser(step_for_impact(spring, approach.frequency), planner->step);
+    if (is_spent(spring, &approach)) {
+        *force = soften(spring, &approach.touch, flags);
+        return true;
     }
-    planner->step = lesser(step, planner->step);
+    mark_struck(spring, a);
+    mark_struck(spring, b);
+    return false;
 }
 
 static void plan_for_contacts(Planner *planner)
 {
     Spring *spring = planner->spring;
+    Vec3 force;
     memset(spring->plan.struck, 0, sizeof spring->plan.struck);
     for (Slab *slab = spring->slabs; slab < spring->slabs + spring->slab_count; slab++) {
         for (size_t k = 0; k < slab->contacts.count; k++) {
             const Pair pair = *contact_pair(&slab->contacts, k);
-            plan_for_contact(planner, pair.a, pair.b, contact_tag(&slab->contacts, k));
+            if (plan_for_contact(planner, pair.a, pair.b, contact_tag(&slab->contacts, k), &force))
+                contact_list_add_last_force(&slab->contacts, k, force);
         }
-        for (WallContact *near = slab->walls.items; near < slab->walls.items + slab->walls.count; near++)
-            if (near->touching) plan_for_contact(planner, near->grain, wall_id(near->wall), &near->history.flags);
+        for (WallContact *near = slab->walls.items; near < slab->walls.items + slab->walls.count; near++) {
+            History *history = &near->history;
+            if (near->touching && plan_for_contact(planner, near->grain, wall_id(near->wall), &history->flags, &force))
+                history->last_force = vec3_add(history->last_force, force);
+        }
     }
 }
 
