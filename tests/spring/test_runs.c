@@ -1,6 +1,8 @@
 /* Whole runs: the same bits, the lists, sources and sinks, endings, and refusals. */
 #include "engines/spring/touch.h"
 #include "springs.h"
+#include <stdio.h>
+#include <stdlib.h>
 
 /* Enough grains for several slabs, and something of every kind. */
 static carom_world *busy_world(int variant)
@@ -258,6 +260,48 @@ TEST(steps_are_judged)
     }
 }
 
+#define HEAP                                                            \
+    "model: spring\nuntil: %g\ngravity: [0, -10]\nbox: {max: [2, 4]}\n" \
+    "material: {restitution: 0.5, friction: 0.3%s}\n"                   \
+    "bodies: [{fill: {lattice: random, count: 40}, radius: 0.1}]"
+
+TEST(a_long_run_is_announced_with_a_remedy_that_works)
+{
+    carom_world *world = world_from(HEAP, 5.0, ", stiffness: 1e13");
+    assert_true(has_warning(world, "will be long") && has_warning(world, "the impulse model"));
+    const char *const advice = strstr(world->journal.warnings[0], "`stiffness` of ");
+    assert_non_null(advice);
+    char softer[64];
+    snprintf(softer, sizeof softer, ", stiffness: %g", strtod(advice + strlen("`stiffness` of "), NULL));
+    const double first_step = spring_of(world)->settings.step;
+    finish(world);
+
+    world = world_from(HEAP, 5.0, softer);
+    assert_int_equal(world->journal.warning_count, 0);
+    assert_below(3 * first_step, spring_of(world)->settings.step);
+    advance_to(world, 1);
+    assert_below(audit_of(world).max_overlap, 0.03);
+    finish(world);
+
+    for (int is_long = 0; is_long < 2; is_long++) {
+        world = world_from(HEAP, is_long ? 1e4 : 10, "");
+        assert_int_equal(has_warning(world, "end it sooner"), is_long);
+        finish(world);
+    }
+}
+
+TEST(a_large_scene_in_which_nothing_touches_does_not_try_every_pair)
+{
+    for (int moving = 0; moving < 2; moving++) {
+        carom_world *world =
+            world_after_run("model: spring\nuntil: 1e-4\nbox: {max: [0.5, 0.5, 0.5]}\nmaterial: {stiffness: 1000}\n"
+                            "bodies: [{fill: {count: 5000}, radius: 0.002, density: 2500, temperature: %g}]",
+                            moving * 1e-16);
+        assert_below((double)spring_of(world)->tally.effort, 1e5);
+        finish(world);
+    }
+}
+
 TEST(what_springs_cannot_do_is_refused)
 {
     assert_contains(refusal_of("model: spring\nbodies: [{position: [0, 0], size: [1, 1]}]").message, "round");
@@ -301,6 +345,8 @@ int main(void)
         cmocka_unit_test(a_run_with_drag_finishes),
         cmocka_unit_test(bodies_that_are_placed_side_by_side_do_not_push_each_other),
         cmocka_unit_test(steps_are_judged),
+        cmocka_unit_test(a_long_run_is_announced_with_a_remedy_that_works),
+        cmocka_unit_test(a_large_scene_in_which_nothing_touches_does_not_try_every_pair),
         cmocka_unit_test(what_springs_cannot_do_is_refused),
         cmocka_unit_test(a_run_that_blows_up_stops_at_once),
     };

@@ -1,11 +1,11 @@
 /* Stepping and leaping towards a goal, and the rules that end a run. */
 #include "engines/spring/facts.h"
 #include "engines/spring/flight.h"
+#include "engines/spring/horizon.h"
 #include "engines/spring/layout.h"
 #include "engines/spring/step.h"
 #include "engines/spring/stride.h"
 
-enum { MOST_LEAPING_BODIES = 400 }; /* With more, a leap is seldom long enough to pay for the search. */
 static const double longest_leap = 0x1p52, most_steps = 0x1p62;
 
 /* Where a party to the scene's `stop: {contact}` is, and where the next step will take it. */
@@ -92,7 +92,7 @@ static bool is_last_flight(Spring *spring, double time_to_touch)
     const Settings *settings = &spring->settings;
     const double creep = square(settings->frequency * settings->step) * settings->speed / 4;
     const bool far_off = time_to_touch * creep > DEFAULT_OVERLAP * settings->smallest_radius;
-    return time_to_touch == INFINITY ||
+    return (time_to_touch == INFINITY && !spring->has_applied_forces) ||
            spring_has_finished(spring, far_off && spring->tally.collisions > 0 ? creep : 0);
 }
 
@@ -113,17 +113,17 @@ static void put_off_flight(Spring *spring)
 static bool take_off(Spring *spring)
 {
     const uint64_t count = spring->grains.count, now = spring->tally.steps;
-    double time_to_touch;
-    const double steps = steps_of_free_flight(spring, shortest_leap(spring), &time_to_touch);
-    spring->tally.effort += 4 + count;
-    if (steps == 0) {
+    const Horizon horizon = find_horizon(spring, shortest_leap(spring));
+    spring->tally.effort += 4 + count + horizon.pairs_tried / 4;
+    if (horizon.steps == 0) {
         put_off_flight(spring);
         return false;
     }
-    const bool endless = is_last_flight(spring, time_to_touch);
+    const bool endless = is_last_flight(spring, horizon.time_to_touch);
     catch_up(spring);
-    spring->tally.effort += 20 + count * count / 8;
-    spring->flight = (Flight){.from = now, .to = now + (uint64_t)lesser(steps, longest_leap), .endless = endless};
+    spring->tally.effort += 20;
+    spring->flight =
+        (Flight){.from = now, .to = now + (uint64_t)lesser(horizon.steps, longest_leap), .endless = endless};
     return true;
 }
 

@@ -28,11 +28,18 @@ static void read_body(void *context, size_t grain, BodyFacts *body)
     body->spin_rate = vec3_scale(grains->loads[grain].twist, grains->anchors[grain].spin_response);
     body->spin = vec3_add_scaled(motion->spin, body->spin_rate, spring->lag);
 
-    const Settings *settings = &spring->settings;
-    const double pressing = vec3_length(steady_acceleration(spring, grain));
     body->least_speed = source->least_speed;
-    body->least_acceleration = pressing > 0 ? RESTING_ACCELERATION * pressing
-                                            : RESTING_SPEED * square(settings->speed) / settings->smallest_radius;
+
+    /* Only contacts bring noise. A body that none pushes has its acceleration exactly, however small. */
+    const Settings *settings = &spring->settings;
+    const Vec3 steady = steady_acceleration(spring, grain);
+    const double pressing = vec3_length(steady), from_contacts = vec3_length(vec3_sub(body->acceleration, steady));
+    if (spring->contact_count == 0 || from_contacts <= 1e-12 * pressing) {
+        body->acceleration = steady;
+    } else {
+        body->least_acceleration = pressing > 0 ? RESTING_ACCELERATION * pressing
+                                                : RESTING_SPEED * square(settings->speed) / settings->smallest_radius;
+    }
 }
 
 typedef struct {

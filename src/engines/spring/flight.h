@@ -1,4 +1,4 @@
-/* Looking ahead: leaping over steps in which nothing can touch, and seeing that a run is over. */
+/* Stretches of steps that are leapt, and reading the grains in the middle of one. */
 #pragma once
 
 #include "engines/spring/touch.h"
@@ -21,21 +21,6 @@ StrideWork work_within_stride(const Spring *spring, const Contact *contact, cons
 
 /* The integral of the kinetic energy over the flight so far. */
 double flight_kinetic_integral(const Spring *spring);
-
-/* When gap + rate t + acceleration t^2 / 2 first falls to 0. */
-static inline double time_to_close(double gap, double rate, double acceleration)
-{
-    gap = greater(gap, 0);
-    const double discriminant = square(rate) - 2 * acceleration * gap;
-    if (discriminant < 0) return INFINITY;
-    if (rate < 0) return 2 * gap / (sqrt(discriminant) - rate);
-    return acceleration < 0 ? (rate + sqrt(discriminant)) / -acceleration : INFINITY;
-}
-
-/* The number of steps for which nothing can touch, which may be infinite, or 0 if something may touch within
- * the time `least`.
- * Drag may make it less than `*time_to_touch`. There must be no contact now. */
-double steps_of_free_flight(const Spring *spring, double least, double *time_to_touch);
 
 /* Moves the grains to the present step, and ends the flight. */
 void land(Spring *spring);

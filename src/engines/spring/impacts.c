@@ -144,8 +144,11 @@ static void finish_impact(const Spring *spring, Slab *slab, const Contact *conta
         notice->due_restitution = touch->law->restitution;
         notice->allowance = restitution_allowance(spring, contact->a, contact->watch, touch);
     }
-    /* Pressed together by others, as in a chain, two bodies have no restitution of their own. */
-    if (parted && !(contact->watch->disturbance < 10 * notice->closing_speed)) notice->event.restitution = NAN;
+    /* Two that others press together, as in a chain, have no restitution of their own. Nor have two that meet so slowly
+     * that the force at the first touch, which is that of a rounding error, outweighs their speed. */
+    const double rounding = spring->settings.blur * spring->settings.frequency;
+    if (parted && !(contact->watch->disturbance < 10 * notice->closing_speed && notice->closing_speed > 10 * rounding))
+        notice->event.restitution = NAN;
     send(slab, notice);
 }
 

@@ -1,5 +1,5 @@
 /* Choosing the stiffness and the step, and judging a step that was given. */
-#include "engines/spring/survey.h"
+#include "engines/spring/forecast.h"
 #include "math/elementary.h"
 
 enum {
@@ -227,10 +227,9 @@ static void adopt_adaptive_step(Spring *spring, const Survey *survey, const Extr
     spring->terms.soft = true;
 }
 
-static double default_stiffness(const Spring *spring, const Survey *survey, bool adapts)
+double stiffness_for_overlap(const Spring *spring, const Survey *survey, double share)
 {
-    const double radius = spring->settings.smallest_radius;
-    const double overlap = DEFAULT_OVERLAP * radius * (adapts ? 1 - SOFT_SHARE_OF_OVERLAP : 1);
+    const double radius = spring->settings.smallest_radius, overlap = share * radius;
     const double scale = spring->terms.hertz ? sqrt(overlap * radius / 2) : 1;
     return round_up(survey->contact_energy /
                     spring_energy(&(SpringLaw){.stiffness = 1}, spring->terms.hertz, overlap, scale));
@@ -282,7 +281,9 @@ carom_status choose_settings(Spring *spring, const Survey *survey, Fault *fault)
     Settings *settings = &spring->settings;
     const bool is_new = !(settings->step > 0);
     const bool adapts = may_adapt(spring) && (is_new ? spring->team == NULL : settings->soft.frequency > 0);
-    if (!(settings->default_stiffness > 0)) settings->default_stiffness = default_stiffness(spring, survey, adapts);
+    if (!(settings->default_stiffness > 0))
+        settings->default_stiffness =
+            stiffness_for_overlap(spring, survey, DEFAULT_OVERLAP * (adapts ? 1 - SOFT_SHARE_OF_OVERLAP : 1));
     spring_derive_laws(spring);
     const Extremes extremes = find_extremes(spring, survey);
     const double sound_step = default_step(spring, survey, &extremes);
@@ -298,6 +299,8 @@ carom_status choose_settings(Spring *spring, const Survey *survey, Fault *fault)
     } else {
         settings->soft.frequency = 0;
     }
-    if (is_new) warn(spring, survey, &extremes, sound_step);
+    if (!is_new) return CAROM_OK;
+    warn(spring, survey, &extremes, sound_step);
+    warn_of_long_run(spring, survey);
     return CAROM_OK;
 }

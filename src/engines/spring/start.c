@@ -94,12 +94,20 @@ static double first_work_of_forces(const Spring *spring)
     return work;
 }
 
-static void count_supply(Spring *spring)
+static void count_supply(Spring *spring, const ElasticEnergy *elastic)
 {
-    Inspection held = {0};
-    spring_inspect(spring, &held);
-    const double energy = sum_value(held.kinetic) + sum_value(held.rotational) + held.elastic;
-    spring->supply = team_sum(spring->team, energy + first_work_of_forces(spring));
+    const Grains *grains = &spring->grains;
+    double energy = elastic->normal + elastic->shear + first_work_of_forces(spring);
+    for (size_t i = 0; i < grains->count; i++) {
+        if (!is_own_and_free(spring, i)) continue;
+        const Motion *motion = &grains->motions[i];
+        const double response = grains->anchors[i].spin_response;
+        const double inertia = response > 0 ? grains->balls[i].radius / response : 0;
+        energy += (grains->identities[i].mass * vec3_dot(motion->velocity, motion->velocity) +
+                   inertia * vec3_dot(motion->spin, motion->spin)) /
+                  2;
+    }
+    spring->supply = team_sum(spring->team, energy);
     spring->greatest_supply = spring->peak_kinetic;
 }
 
@@ -111,9 +119,10 @@ carom_status start_after_lists(Spring *spring, const State *state, Fault *fault)
         take_up_impacts(spring);
     }
     if (!find_forces(spring, 0)) return spring_fail_memory(spring, fault);
-    count_supply(spring);
+    const ElasticEnergy elastic = elastic_energy(spring);
+    count_supply(spring, &elastic);
     /* The engine's ledger counts what the stretches hold as dissipated, and takes it off when it is read. */
-    if (!state->dissipated_holds_stretches) sum_add(&spring->ledger.dissipated, elastic_energy(spring).shear);
+    if (!state->dissipated_holds_stretches) sum_add(&spring->ledger.dissipated, elastic.shear);
     return CAROM_OK;
 }
 

@@ -188,8 +188,7 @@ carom_status take_step(Spring *spring, uint64_t stride, Fault *fault)
     spring->plan.last_stride = stride;
     spring->plan.since_sort++;
     spring->tally.time = time_of_step(spring, spring->tally.steps += stride);
-    const double work = progress.grains + 2 * progress.contacts;
-    spring->tally.effort += adaptive ? 5 + (uint64_t)work / 6 : 3 + (uint64_t)work / 8;
+    spring->tally.effort += effort_of_step(spring, progress.grains, progress.contacts);
     if (spring->has_moving_walls) pose_walls(spring, spring->tally.time);
     if (UNLIKELY(has_blown_up(spring, &progress))) return report_blow_up(spring, fault);
     if (spring->team != NULL) spring->team->refresh_ghosts(spring->team, &spring->grains);

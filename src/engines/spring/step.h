@@ -3,6 +3,13 @@
 
 #include "engines/spring/touch.h"
 
+static inline uint64_t effort_of_step(const Spring *spring, double grains, double contacts)
+{
+    const uint64_t items = (uint64_t)(grains + 2 * contacts);
+    return is_adaptive(spring) ? 5 + items / 6 : 3 + items / 8;
+}
+
+/* `stride` is its length in base steps. */
 carom_status take_step(Spring *spring, uint64_t stride, Fault *fault);
 
 /* Finds the loads, which must be clear. `step` is how far the grains have just moved. */

@@ -1,7 +1,7 @@
 #include "engines/spring/stride.h"
 
 #include "base/random.h"
-#include "engines/spring/flight.h"
+#include "engines/spring/horizon.h"
 
 /* Planning costs about as much as two steps, so a plan holds for several strides and looks that far ahead. */
 enum { STRIDES_PER_PLAN = 8 };

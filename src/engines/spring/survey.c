@@ -287,6 +287,7 @@ static void conclude(const Spring *spring, const Census *census, Survey *survey)
     survey->contact_energy = round_up(still ? (census->heaviest > 0 ? census->heaviest : 1) / 2 : energy);
     survey->speed = still ? 1 : greater(census->speed, sqrt(2 * energy / census->heaviest / census->count));
     survey->drag_rate = census->drag_rate;
+    survey->moves = !still;
     survey->count = census->count;
     survey->weight = census->weight;
     survey->pull = census->pull;

@@ -19,6 +19,7 @@ typedef struct {
     double contact_energy; /* The most that one contact should have to hold. */
     double speed, drag_rate, lively_bodies;
     double count, weight, pull, wall_speed; /* Of free bodies. The pull is the greatest steady acceleration. */
+    bool moves;                             /* Something does at the start, or is pulled. */
     Deepest overlap;                        /* At the start. */
     double overlap_length;                  /* The greatest, which need not be that pair's. */
 } Survey;
@@ -31,6 +32,9 @@ carom_status survey_sizes(Spring *spring, Fault *fault);
 
 /* Needs the lists. Returns false when out of memory; release survey->materials.items either way. */
 bool survey_bodies(const Spring *spring, Survey *survey);
+
+/* The stiffness that keeps the hardest contact to that overlap, in units of the smallest radius. */
+double stiffness_for_overlap(const Spring *spring, const Survey *survey, double share);
 
 /* Chooses the rest of the settings, and refuses a step that is unstable. A step or a default stiffness that the
  * settings have already is kept, and with such a step nothing is refused or warned of. */
