@@ -59,6 +59,12 @@ Contact *impulse_set_contact(Stepper *stepper, Pair pair, ContactState state)
     return contact;
 }
 
+void impulse_scale_impulses(Stepper *stepper, double factor)
+{
+    for (size_t i = 0; i < stepper->contacts.count; i++)
+        stepper->contacts.items[i].impulse = vec3_scale(stepper->contacts.items[i].impulse, factor);
+}
+
 double impulse_pressing(const Stepper *stepper, Pair pair, const Touch *touch)
 {
     double pressing = touch->pressing;

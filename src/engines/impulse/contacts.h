@@ -59,6 +59,8 @@ double impulse_pressing(const Stepper *stepper, Pair pair, const Touch *touch);
 /* A pair that closes no faster than this does not bounce. `contact` may be NULL. */
 double impulse_capture_speed(const Stepper *stepper, Pair pair, const Touch *touch, const Contact *contact);
 
+void impulse_scale_impulses(Stepper *stepper, double factor);
+
 /* Sets the bodies' links to their contacts, which must all be clear. */
 void impulse_link_contacts(Stepper *stepper);
 void impulse_unlink_contacts(Stepper *stepper);

@@ -21,6 +21,8 @@ enum { WORK_IN_RESERVE = 8000000, SHARES_OF_THE_RESERVE = 128 };
 /* The momentum is dropped when a sweep's change has grown to this many times the least since it was last dropped. */
 enum { MOST_GROWTH = 4 };
 
+enum { SWEEPS_BETWEEN_CHECKS = 32 };
+
 static size_t batch_count(const Stepper *stepper)
 {
     return stepper->solver->colour_start[COLOUR_COUNT];
@@ -101,6 +103,7 @@ typedef struct {
     double precise, precise_work; /* The tolerance, for as long as the work is below this. */
     double coarse, coarse_work;   /* The tolerance after that, which grows as the square of the work beyond this. */
     double most_work;
+    double most_impulse; /* Impulses that pass this are growing without bound. */
 } Target;
 
 /* A second sweep is always worth its cost: from step to step it brings a pile that stands ever nearer to its answer. */
@@ -109,6 +112,16 @@ static bool is_met(const Target *target, double change, double work, uint64_t sw
     if (!(change > target->precise) || work >= target->most_work) return true;
     return sweeps > 1 && work >= target->precise_work &&
            change <= target->coarse * greater(square(work / target->coarse_work), 1);
+}
+
+static double greatest_impulse(const Stepper *stepper)
+{
+    double greatest = 0;
+    for (size_t i = 0; i < batch_count(stepper); i++) {
+        const double *normal = stepper->solver->fields + i * stepper->solver->stride + FIELD_PRESSURE * LANE_COUNT;
+        for (int k = 0; k < LANE_COUNT; k++) greatest = greater(normal[k], greatest);
+    }
+    return greatest;
 }
 
 /* The weight of the last direction in the next, as Fletcher and Reeves give it. Friction makes the change of a sweep
@@ -137,6 +150,9 @@ static double iterate_few(Stepper *stepper, const Target *target, double *work)
         change = kernel->sweep_all(stepper->solver);
         *work = (double)++sweeps * work_of_a_sweep;
         if (is_met(target, change.largest, *work, sweeps)) break;
+        stepper->solver->diverged =
+            sweeps % SWEEPS_BETWEEN_CHECKS == 0 && greatest_impulse(stepper) > target->most_impulse;
+        if (stepper->solver->diverged) break;
         if (sweeps == 1) {
             stepper->out_of_memory |= !list_unknowns(stepper);
             if (stepper->out_of_memory) break;
@@ -147,6 +163,20 @@ static double iterate_few(Stepper *stepper, const Target *target, double *work)
     stepper->sweeps += sweeps;
     stepper->tally.effort += (uint64_t)(*work * (stepper->solver->spatial ? 1 : 0.5));
     return change.largest;
+}
+
+/* Unless something drives the bodies they can always stand still, so there is always an answer. */
+static double most_impulse(const Stepper *stepper, double speed)
+{
+    if (!is_driven(&stepper->scales)) return INFINITY;
+    double mass = 0;
+    for (size_t i = 0; i < stepper->bodies.count; i++) {
+        if (stepper->motions[i].colours != 0) mass += stepper->bodies.items[i].mass;
+    }
+    for (size_t w = 0; w < stepper->setup->wall_count; w++)
+        speed = greater(vec3_length(recorded_velocity(stepper->solver, (Party)wall_id(w))), speed);
+    for (size_t k = 0; k < stepper->setup->kind_count; k++) speed = greater(stepper->setup->kinds[k].growth, speed);
+    return MOST_LEVERAGE * mass * speed;
 }
 
 double impulse_iterate(Stepper *stepper, double speed)
@@ -160,7 +190,8 @@ double impulse_iterate(Stepper *stepper, double speed)
                            .coarse = COARSE_SOLVE * scale,
                            .coarse_work =
                                COARSE_WORK + (quiet ? (most_debt - stepper->solver_debt) / SHARES_OF_THE_RESERVE : 0),
-                           .most_work = MOST_WORK};
+                           .most_work = MOST_WORK,
+                           .most_impulse = most_impulse(stepper, speed)};
     double work;
     const double change = iterate_few(stepper, &target, &work);
     stepper->solver_debt = clamp(stepper->solver_debt + work - WORK_EARNED, 0, most_debt);
@@ -177,6 +208,7 @@ void impulse_iterate_push(Stepper *stepper, double tolerance)
     if (!impulse_solves_to_a_tolerance(stepper)) {
         sweep_round(stepper, sweeps_in_a_round(stepper) / 2);
     } else {
-        iterate_few(stepper, &(Target){tolerance, 0, tolerance, COARSE_WORK, MOST_WORK_OF_A_PUSH}, &(double){0});
+        iterate_few(stepper, &(Target){tolerance, 0, tolerance, COARSE_WORK, MOST_WORK_OF_A_PUSH, INFINITY},
+                    &(double){0});
     }
 }

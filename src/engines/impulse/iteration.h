@@ -4,7 +4,7 @@
 #include "engines/impulse/solver_kernel.h"
 
 /* Solves for the contacts' impulses. `speed` is the scale of the velocities. Returns the last sweep's greatest change
- * in a relative velocity. */
+ * in a relative velocity. Sets `diverged` if there seems to be no answer. */
 double impulse_iterate(Stepper *stepper, double speed);
 
 /* Solves for the displacements of a push, to within `tolerance`, but with a fixed limit on the work. */

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "engines/impulse/batches.h"
+#include "engines/impulse/contacts.h"
 #include "engines/impulse/iteration.h"
 #include "engines/impulse/push.h"
 #include "engines/impulse/report.h"
@@ -38,14 +39,13 @@ static bool prepare(Stepper *stepper, bool at_start)
         if (stepper->solver == NULL) return false;
         *stepper->solver = (Solver){.spatial = setup->dimension == 3,
                                     .mixed = has_mixed_laws(setup) || stepper->scales.has_points,
-                                    .friction = setup->laws->friction,
                                     .turning = setup->dimension == 2 ? 2 : 2.5};
     }
     Solver *solver = stepper->solver;
     solver->records = stepper->scratch;
     solver->records = record_of(solver, (Party)setup->wall_count);
     solver->at_start = at_start;
-    solver->with_friction = setup->dimension > 1 && (solver->mixed || solver->friction > 0);
+    solver->with_friction = setup->dimension > 1 && (solver->mixed || setup->laws->friction > 0);
     return impulse_make_batches(stepper);
 }
 
@@ -176,19 +176,45 @@ static void book_outside(Stepper *stepper)
     }
 }
 
+/* Finds the impulses, and gives them to the records. Returns the last sweep's change. */
+static double find_impulses(Stepper *stepper, double friction_share, Share *deepest)
+{
+    Solver *solver = stepper->solver;
+    double speed = stepper->scales.acceleration * stepper->scales.step;
+    for (size_t i = impulse_share_out(stepper, stepper->bodies.count, BODY_SHARE, record_bodies); i-- > 0;) {
+        speed = greater(stepper->shares[i].largest, speed);
+    }
+    record_walls(stepper);
+    solver->least_load = LEAST_LOAD * speed;
+    solver->friction_share = friction_share;
+    solver->friction = friction_share * stepper->setup->laws->friction;
+    solver->diverged = false;
+    *deepest = impulse_run_colours(stepper, PICK_KERNEL(stepper->host->simd, impulse_solver_kernel)->load);
+    return impulse_iterate(stepper, speed);
+}
+
+/* Friction can lock hard bodies between a wall that moves and one that does not, and then no impulses obey Coulomb's
+ * law. Real bodies would judder free. These get less friction in this solve, until they slip. */
+static double find_impulses_that_slip(Stepper *stepper, Share *deepest)
+{
+    static const double shares[] = {1, 0.5, 0.25, 0};
+    double change = find_impulses(stepper, shares[0], deepest);
+    for (size_t i = 1; i < COUNT_OF(shares) && stepper->solver->diverged && stepper->solver->with_friction; i++) {
+        impulse_scale_impulses(stepper, 0);
+        change = find_impulses(stepper, shares[i], deepest);
+        if (stepper->solver->diverged) continue;
+        journal_warn(stepper->journal, "friction locked hard bodies against a moving wall or a growing body, and was "
+                                       "lowered until they slipped; use less friction, or softer bodies under spring");
+    }
+    return change;
+}
+
 /* Returns the last sweep's change, and in `deepest` the worst overlap. */
 static double solve(Stepper *stepper, Share *deepest)
 {
     const SolverKernel *kernel = PICK_KERNEL(stepper->host->simd, impulse_solver_kernel);
     const size_t batches = stepper->solver->colour_start[COLOUR_COUNT];
-    double speed = stepper->scales.acceleration * stepper->scales.step;
-    for (size_t i = impulse_share_out(stepper, stepper->bodies.count, BODY_SHARE, record_bodies); i-- > 0;) {
-        speed = greater(stepper->shares[i].largest, speed);
-    }
-    stepper->solver->least_load = LEAST_LOAD * speed;
-    record_walls(stepper);
-    *deepest = impulse_run_colours(stepper, kernel->load);
-    const double change = impulse_iterate(stepper, speed);
+    const double change = find_impulses_that_slip(stepper, deepest);
     if (journal_wants_events(stepper->journal)) report_landings(stepper);
 
     const double dissipated = stepper->sums.dissipated;

@@ -180,7 +180,8 @@ static void load_lane_by_lane(const Stepper *stepper, const Batch *batch, double
         if (!solver->mixed) continue;
         const ContactLaw *law = empty ? stepper->setup->laws : law_of(stepper, pair);
         const bool slipping = empty || stepper->contacts.items[batch->contact[k]].slipping;
-        mixed[MIXED_FRICTION * LANE_COUNT + k] = slipping ? law->friction : law->static_friction;
+        mixed[MIXED_FRICTION * LANE_COUNT + k] =
+            solver->friction_share * (slipping ? law->friction : law->static_friction);
         mixed[MIXED_TURNING_A * LANE_COUNT + k] = turning_of(stepper, pair.a);
         mixed[MIXED_TURNING_B * LANE_COUNT + k] = turning_of(stepper, pair.b);
     }

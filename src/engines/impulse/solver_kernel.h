@@ -52,8 +52,9 @@ struct Solver {
 
     bool at_start; /* Of the step. */
     double relaxation, friction_relaxation, push_part;
-    double least_load; /* An impulse that changes the closing speed by less than this is round-off. */
-    bool with_friction;
+    double least_load;     /* An impulse that changes the closing speed by less than this is round-off. */
+    double friction_share; /* Of each coefficient. It is 1 unless friction has locked the bodies. */
+    bool with_friction, diverged;
     size_t first_batch; /* Of the colour being swept. */
 };
 

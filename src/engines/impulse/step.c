@@ -104,12 +104,6 @@ typedef struct {
     size_t count;
 } KeptImpulses;
 
-static void scale_impulses(Stepper *stepper, double factor)
-{
-    for (size_t i = 0; i < stepper->contacts.count; i++)
-        stepper->contacts.items[i].impulse = vec3_scale(stepper->contacts.items[i].impulse, factor);
-}
-
 static KeptImpulses keep_impulses(Stepper *stepper)
 {
     KeptImpulses kept = {allocate(stepper->contacts.count, sizeof *kept.impulses), 0};
@@ -132,7 +126,7 @@ static void stop_collapse(Stepper *stepper)
     impulse_hold_collapse(stepper, stepper->culprit);
     impulse_hold_landings(stepper);
     const KeptImpulses kept = keep_impulses(stepper);
-    scale_impulses(stepper, 0);
+    impulse_scale_impulses(stepper, 0);
     impulse_hold_gaps(stepper);
     for (size_t i = 0; i < stepper->contacts.count; i++) {
         const Contact *contact = &stepper->contacts.items[i];
@@ -196,12 +190,12 @@ static void move_in_a_short_step(Stepper *stepper)
 {
     const double share = stepper->span / stepper->scales.step;
     const KeptImpulses kept = share < SLIVER_OF_A_STEP ? keep_impulses(stepper) : (KeptImpulses){0};
-    scale_impulses(stepper, share);
+    impulse_scale_impulses(stepper, share);
     move_and_hold(stepper);
     if (share < SLIVER_OF_A_STEP) {
         restore_impulses(stepper, kept);
     } else {
-        scale_impulses(stepper, 1 / share);
+        impulse_scale_impulses(stepper, 1 / share);
     }
 }
 

@@ -67,6 +67,11 @@
  * solves that are far finer than their motion. */
 #define QUIET_SPEED 10
 
+/* A solve has no answer if it is still going when an impulse is this many times the momentum that all its bodies would
+ * have at the greatest speed. If it were smaller, a shallow arch would count as locked. If it were larger, a lock would
+ * take longer to find, and its impulses would leave more round-off in the ledger. */
+#define MOST_LEVERAGE 100
+
 /* ---- Rest ---- */
 
 /* A supported body is still below this share of the speed that the largest acceleration gives in a step, and balanced
