@@ -18,9 +18,7 @@ bool impulse_take_state(Stepper *stepper, State *state)
     stepper->scales.step = state->record.step;
     for (size_t w = 0; w < stepper->setup->wall_count; w++) stepper->wall_impulses[w] = state->wall_impulses[w];
     flow_copy(&stepper->flow, &state->flow, stepper->setup);
-    stepper->bodies = state->bodies;
-    state->bodies = (BodyList){0};
-    return impulse_admit_bodies(stepper, 0);
+    return body_list_take(&state->bodies, &stepper->bodies) && impulse_admit_bodies(stepper, 0);
 }
 
 static bool find_party(const Stepper *stepper, int64_t id, Party *party)
