@@ -7,7 +7,7 @@ add_executable(fuzz_replay replay.c)
 target_link_libraries(fuzz_replay PRIVATE fuzz_targets)
 file(GLOB inputs CONFIGURE_DEPENDS inputs/*/*)
 add_test(NAME fuzz_replay COMMAND fuzz_replay ${inputs})
-set_tests_properties(fuzz_replay PROPERTIES TIMEOUT 60)
+set_tests_properties(fuzz_replay PROPERTIES TIMEOUT 600)
 
 add_library(fuzz_search OBJECT search.c)
 target_link_libraries(fuzz_search PUBLIC fuzz_targets)

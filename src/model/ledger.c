@@ -6,15 +6,6 @@ static bool is_finite(const Body *body)
            isfinite(body->angle) && isfinite(body->radius);
 }
 
-static Vec3 unwrapped_position(const Box *box, const Body *body)
-{
-    Vec3 position = body->position;
-    for (int k = 0; k < 3; k++) {
-        if (body->image[k] != 0) position.axis[k] += body->image[k] * (box->max.axis[k] - box->min.axis[k]);
-    }
-    return position;
-}
-
 static void add_motion(Inspection *inspection, const Setup *setup, const Body *body)
 {
     const double inertia = body_inertia(body, setup_kind(setup, body), setup->dimension);
@@ -55,18 +46,4 @@ void ledger_book_body(Ledger *ledger, const Setup *setup, const Body *body, doub
     sum_add(&ledger->work, sign * (sum_value(held.kinetic) + sum_value(held.rotational) + sum_value(held.potential)));
     vector_sum_add(&ledger->impulse, vec3_scale(vector_sum_value(&held.momentum), sign));
     vector_sum_add(&ledger->angular_impulse, vec3_scale(vector_sum_value(&held.angular_momentum), sign));
-}
-
-void ledger_book_change(Ledger *ledger, const Setup *setup, const Body *before, const Body *after)
-{
-    const double mass = after->mass, inertia = body_inertia(after, setup_kind(setup, after), setup->dimension);
-    const Vec3 from = unwrapped_position(&setup->box, before), to = unwrapped_position(&setup->box, after);
-    const Vec3 impulse = vec3_scale(vec3_sub(after->velocity, before->velocity), mass);
-    const Vec3 twist = vec3_scale(vec3_sub(after->spin, before->spin), inertia);
-    const Vec3 orbit = vec3_sub(vec3_cross(to, after->velocity), vec3_cross(from, before->velocity));
-    sum_add(&ledger->work, vec3_dot(impulse, vec3_add(after->velocity, before->velocity)) / 2 +
-                               vec3_dot(twist, vec3_add(after->spin, before->spin)) / 2 -
-                               mass * vec3_dot(setup->gravity, vec3_sub(to, from)));
-    vector_sum_add(&ledger->impulse, impulse);
-    vector_sum_add(&ledger->angular_impulse, vec3_add_scaled(twist, orbit, mass));
 }

@@ -70,11 +70,18 @@ typedef struct {
     double advised_step; /* A step that would do if this one fails the audit, or 0. */
 } Inspection;
 
+/* Where a body would be, had it never been wrapped into a periodic box. */
+static inline Vec3 unwrapped_position(const Box *box, const Body *body)
+{
+    Vec3 position = body->position;
+    for (int k = 0; k < 3; k++) {
+        if (body->image[k] != 0) position.axis[k] += body->image[k] * (box->max.axis[k] - box->min.axis[k]);
+    }
+    return position;
+}
+
 /* Potential energy is taken at the body's unwrapped position. */
 void inspection_add_body(Inspection *inspection, const Setup *setup, const Body *body);
-
-/* Books a change of a free body's position or motion as work and impulse from outside. */
-void ledger_book_change(Ledger *ledger, const Setup *setup, const Body *before, const Body *after);
 
 /* Books a body that enters (sign +1) or leaves (-1) as work and impulse from outside. */
 void ledger_book_body(Ledger *ledger, const Setup *setup, const Body *body, double sign);

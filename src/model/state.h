@@ -43,7 +43,7 @@ typedef struct {
 /* Two that touch, by id. A vector is 0 where the model that ran had no such thing. */
 typedef struct {
     int64_t a, b; /* `a` is a body. `b` is a body or a wall. */
-    Vec3 normal;  /* From b to a. Only `rigid` needs it, to know which side of a thin rod is touched. */
+    Vec3 normal;  /* From b to a. It tells which side of a thin rod is touched, and the order of two points in 1D. */
     Vec3 force;   /* On `a`, friction included. */
     Vec3 stretch; /* Of the spring that resists sliding, as `a` has moved over `b`. */
     Vec3 roll;    /* The same for the spring that resists rolling. */

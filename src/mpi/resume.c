@@ -1,41 +1,16 @@
 /* Resuming a checkpoint that any number of ranks saved, or none.
  *
  * Each rank maps the file for its totals and headings, and reads a share of the rows through MPI-IO. */
+#include "base/mapping.h"
 #include "io/file.h"
 #include "io/output/run.h"
 #include "mpi/cluster.h"
 #include "mpi/load.h"
 #include "mpi/shared_file.h"
 #include "world/setup_table.h"
-#include <fcntl.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 enum { READ_SIZE = 1 << 22 };
-
-typedef struct {
-    const unsigned char *bytes; /* NULL if the file could not be mapped. */
-    size_t length;
-} Mapping;
-
-static Mapping map_file(const char *path)
-{
-    struct stat about;
-    const int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    const bool is_plain =
-        descriptor >= 0 && fstat(descriptor, &about) == 0 && S_ISREG(about.st_mode) && about.st_size > 0;
-    void *bytes = is_plain ? mmap(NULL, (size_t)about.st_size, PROT_READ, MAP_PRIVATE, descriptor, 0) : NULL;
-    if (descriptor >= 0) close(descriptor);
-    if (bytes == NULL || bytes == MAP_FAILED) /* NOLINT(performance-no-int-to-ptr): the system's own constant */
-        return (Mapping){0};
-    return (Mapping){bytes, (size_t)about.st_size};
-}
-
-static void unmap_file(Mapping mapping)
-{
-    if (mapping.bytes != NULL) munmap((void *)mapping.bytes, mapping.length);
-}
 
 struct Resumption {
     char path[FILE_PATH_SIZE];
@@ -160,12 +135,12 @@ void handle_restore(Cluster *cluster, const Command *command, void *task)
 
     size_t length = resumption->mapping.length;
     ranks_broadcast(ranks, &length, sizeof length);
-    if (task == NULL) ignored.mapping = map_file(ignored.path);
+    if (task == NULL) ignored.mapping = mapping_open(ignored.path);
     run.bytes = resumption->mapping.bytes;
     resumption->is_readable = ranks_all(ranks, resumption->mapping.length == length);
     if (resumption->is_readable) load_stored_run(cluster, &run, restore);
     MPI_File_close(&run.file);
-    unmap_file(ignored.mapping);
+    mapping_close(ignored.mapping);
 
     if (cluster->spring == NULL) return;
     resumption->refusal = check_room(cluster, cluster->spring, &resumption->fault);
@@ -199,7 +174,7 @@ static carom_status open_checkpoint(Cluster *cluster, const char *path, Fault *f
 {
     const Place place = {.file = path};
     struct Resumption *resumption = cluster->resumption;
-    if (file_resolve(path, resumption->path)) resumption->mapping = map_file(path);
+    if (file_resolve(path, resumption->path)) resumption->mapping = mapping_open(path);
     if (resumption->mapping.bytes == NULL)
         return refuse(fault, place, "this is not a file that can be read; give a checkpoint that --save wrote");
     if (file_is_gzip(path))
@@ -238,6 +213,6 @@ carom_status cluster_run_resume(Cluster *cluster, const char *path, const char *
     cluster->resumption = &resumption;
     const carom_status status = resume(cluster, path, world, run, &fault);
     cluster->resumption = NULL;
-    unmap_file(resumption.mapping);
+    mapping_close(resumption.mapping);
     return fault_publish(&fault, run_settle_resumed(status, &cluster->ranks.language, world, run), error);
 }

@@ -31,29 +31,14 @@ static Vec3 growth_of(const VectorSum *before, const VectorSum *after)
     return vec3_sub(vector_sum_value(after), vector_sum_value(before));
 }
 
-/* What the bodies hold, less what the ledger says has flowed in. No step of a right run changes it. */
-typedef struct {
-    double energy;
-    Vec3 momentum, angular_momentum;
-} Conserved;
-
-static Conserved conserved_of(const Inspection *seen)
-{
-    const Ledger *ledger = &seen->ledger;
-    return (Conserved){total_energy(seen) + sum_value(ledger->dissipated) - sum_value(ledger->work),
-                       growth_of(&ledger->impulse, &seen->momentum),
-                       growth_of(&ledger->angular_impulse, &seen->angular_momentum)};
-}
-
 /* Anything that an engine books before its first advance is part of how the run starts. */
 void auditor_start(Auditor *auditor, const Inspection *first)
 {
-    const Conserved initial = conserved_of(first);
     *auditor = (Auditor){
-        .initial_energy = initial.energy,
+        .initial_energy = total_energy(first) + sum_value(first->ledger.dissipated) - sum_value(first->ledger.work),
         .initial_potential = sum_value(first->potential),
-        .initial_momentum = initial.momentum,
-        .initial_angular_momentum = initial.angular_momentum,
+        .initial_momentum = growth_of(&first->ledger.impulse, &first->momentum),
+        .initial_angular_momentum = growth_of(&first->ledger.angular_impulse, &first->angular_momentum),
         .initial_bodies = first->bodies + first->removed - first->poured,
         .fixed_bodies = first->bodies - first->free_bodies,
     };
@@ -139,17 +124,43 @@ void auditor_check(Auditor *auditor, const Setup *setup, const Tally *tally, con
     auditor->inspected_at_effort = tally->effort;
 }
 
-void auditor_book_edit(Auditor *auditor, const Inspection *before, const Inspection *after)
+void edit_add_change(Edit *edit, const Setup *setup, const Body *before, const Body *after)
 {
-    const Conserved old = conserved_of(before), new = conserved_of(after);
-    sum_add(&auditor->edits.work, new.energy - old.energy);
-    vector_sum_add(&auditor->edits.impulse, vec3_sub(new.momentum, old.momentum));
-    vector_sum_add(&auditor->edits.angular_impulse, vec3_sub(new.angular_momentum, old.angular_momentum));
+    const double mass = after->mass, inertia = body_inertia(after, setup_kind(setup, after), setup->dimension);
+    const Vec3 from = unwrapped_position(&setup->box, before), to = unwrapped_position(&setup->box, after);
+    const Vec3 impulse = vec3_scale(vec3_sub(after->velocity, before->velocity), mass);
+    const Vec3 twist = vec3_scale(vec3_sub(after->spin, before->spin), inertia);
+    const Vec3 orbit = vec3_sub(vec3_cross(to, after->velocity), vec3_cross(from, before->velocity));
+    const Vec3 angular_impulse = vec3_add_scaled(twist, orbit, mass);
+    const double work = vec3_dot(impulse, vec3_add(after->velocity, before->velocity)) / 2 +
+                        vec3_dot(twist, vec3_add(after->spin, before->spin)) / 2 -
+                        mass * vec3_dot(setup->gravity, vec3_sub(to, from));
+    sum_add(&edit->ledger.work, work);
+    vector_sum_add(&edit->ledger.impulse, impulse);
+    vector_sum_add(&edit->ledger.angular_impulse, angular_impulse);
+    edit->energy += fabs(work);
+    edit->momentum += vec3_length(impulse);
+    edit->angular_momentum += vec3_length(angular_impulse);
+}
+
+void auditor_book_edit(Auditor *auditor, const Edit *edit)
+{
+    sum_add(&auditor->edits.work, sum_value(edit->ledger.work));
+    vector_sum_add(&auditor->edits.impulse, vector_sum_value(&edit->ledger.impulse));
+    vector_sum_add(&auditor->edits.angular_impulse, vector_sum_value(&edit->ledger.angular_impulse));
+    auditor->energy.scale = greater(edit->energy, auditor->energy.scale);
+    auditor->momentum.scale = greater(edit->momentum, auditor->momentum.scale);
+    auditor->angular_momentum.scale = greater(edit->angular_momentum, auditor->angular_momentum.scale);
+}
+
+void auditor_book_elastic(Auditor *auditor, const Inspection *before, const Inspection *after)
+{
+    sum_add(&auditor->edits.work, after->elastic - before->elastic);
 }
 
 void auditor_book_handover(Auditor *auditor, const Inspection *before, const Inspection *after)
 {
-    sum_add(&auditor->edits.work, after->elastic - before->elastic);
+    auditor_book_elastic(auditor, before, after);
     auditor->inherited = tolerances_of(auditor, before);
 }
 

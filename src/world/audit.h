@@ -34,10 +34,19 @@ typedef struct {
 void auditor_start(Auditor *auditor, const Inspection *first);
 void auditor_check(Auditor *auditor, const Setup *setup, const Tally *tally, const Inspection *inspection);
 
-/* Books the difference between two inspections at one instant as coming from outside. */
-void auditor_book_edit(Auditor *auditor, const Inspection *before, const Inspection *after);
+/* What a change of bodies from outside brings in. It starts zeroed. */
+typedef struct {
+    Ledger ledger;
+    double energy, momentum, angular_momentum; /* The sums of the sizes of its terms, which count as having moved. */
+} Edit;
 
-/* The same across a change of model, which may alter the elastic energy and nothing else. */
+void edit_add_change(Edit *edit, const Setup *setup, const Body *before, const Body *after);
+void auditor_book_edit(Auditor *auditor, const Edit *edit);
+
+/* Books the elastic energy that came or went between two inspections at one instant. */
+void auditor_book_elastic(Auditor *auditor, const Inspection *before, const Inspection *after);
+
+/* The same across a change of model, which may alter nothing else. The old model's limits are kept. */
 void auditor_book_handover(Auditor *auditor, const Inspection *before, const Inspection *after);
 
 /* The audit as of `inspection`, the last one checked. Its first_failure points into `failure`. */

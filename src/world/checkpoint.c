@@ -92,25 +92,20 @@ static carom_status check_envelope(const Restorer *restorer, const char *bytes, 
     return CAROM_OK;
 }
 
-carom_status checkpoint_restore(const void *bytes, size_t length, const char *name, carom_world **world,
-                                Attachment *attachment, Fault *fault)
-{
-    return checkpoint_restore_with(NULL, bytes, length, name, world, attachment, fault);
-}
-
-carom_status checkpoint_restore_with(const Restorer *restorer, const void *bytes, size_t length, const char *name,
-                                     carom_world **world, Attachment *attachment, Fault *fault)
+static carom_status restore(const Restorer *restorer, Mapping file, const void *bytes, size_t length, const char *name,
+                            carom_world **world, Attachment *attachment, Fault *fault)
 {
     const double began = clock_seconds();
     const Place place = {.file = name};
     uint32_t version = 0;
     *world = NULL;
     TRY(check_envelope(restorer, bytes, length, place, &version, fault));
+    mapping_forget(file);
     carom_world *made = world_allocate();
     if (made == NULL) return fail_memory(fault);
 
     Archive archive = archive_reader((const char *)bytes + HEADER_SIZE, length - HEADER_SIZE - TRAILER_SIZE);
-    const Attachment attached = checkpoint_read(&archive, version, restorer, made);
+    const Attachment attached = checkpoint_read(&archive, version, file, restorer, made);
     if (!archive_good(&archive)) {
         carom_world_destroy(made);
         if (archive.state == ARCHIVE_NO_MEMORY) return fail_memory(fault);
@@ -120,6 +115,24 @@ carom_status checkpoint_restore_with(const Restorer *restorer, const void *bytes
     made->setup_seconds = clock_seconds() - began;
     *world = made;
     return CAROM_OK;
+}
+
+carom_status checkpoint_restore(const void *bytes, size_t length, const char *name, carom_world **world,
+                                Attachment *attachment, Fault *fault)
+{
+    return restore(NULL, (Mapping){0}, bytes, length, name, world, attachment, fault);
+}
+
+carom_status checkpoint_restore_mapped(Mapping file, const char *name, carom_world **world, Attachment *attachment,
+                                       Fault *fault)
+{
+    return restore(NULL, file, file.bytes, file.length, name, world, attachment, fault);
+}
+
+carom_status checkpoint_restore_with(const Restorer *restorer, const void *bytes, size_t length, const char *name,
+                                     carom_world **world, Attachment *attachment, Fault *fault)
+{
+    return restore(restorer, (Mapping){0}, bytes, length, name, world, attachment, fault);
 }
 
 carom_status carom_world_save(carom_world *world, carom_write_fn *write, void *context, carom_error *error)

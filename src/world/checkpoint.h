@@ -6,6 +6,7 @@
  * that fits, the run goes on with the same bits. With any other it starts from the state, and says so. */
 #pragma once
 
+#include "base/mapping.h"
 #include "world/sections.h"
 #include "world/world.h"
 
@@ -25,6 +26,10 @@ bool checkpoint_is_signed(const void *bytes, size_t length);
 carom_status checkpoint_restore(const void *bytes, size_t length, const char *name, carom_world **world,
                                 Attachment *attachment, Fault *fault);
 
+/* The same for a mapped file, whose pages are given back as they are read, to leave room for the engine. */
+carom_status checkpoint_restore_mapped(Mapping file, const char *name, carom_world **world, Attachment *attachment,
+                                       Fault *fault);
+
 /* ---- For a run whose lists are shared among ranks ---- */
 
 enum { CHECKPOINT_TRAILER_SIZE = 12 };
@@ -41,6 +46,7 @@ carom_status checkpoint_save_status(const Archive *archive, Fault *fault);
 typedef struct {
     Archive *archive;   /* Takes any fault. In format 1 it is at the engine's part, which must be read or passed. */
     Sections *sections; /* NULL in format 1. The cache is past its revision, and has no bytes if that is another. */
+    Mapping file;       /* Where the bytes are, if that is a mapped file. */
 } StoredState;
 
 /* Starts an engine, or marks the archive and returns NULL. `*from_cache` says that the same bits will follow. */

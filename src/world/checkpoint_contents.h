@@ -7,4 +7,5 @@
 void checkpoint_write_lists(Archive *archive, carom_world *world);
 
 /* Fills a world from world_allocate, which is fit only to be destroyed if the archive fails. `restorer` may be NULL. */
-Attachment checkpoint_read(Archive *archive, uint32_t version, const Restorer *restorer, carom_world *world);
+Attachment checkpoint_read(Archive *archive, uint32_t version, Mapping file, const Restorer *restorer,
+                           carom_world *world);

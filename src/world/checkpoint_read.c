@@ -25,6 +25,7 @@ static void read_state(const StoredState *stored, const Setup *setup, State *sta
     state->contact_capacity = state->contact_count;
     state->impact_capacity = state->impact_count;
     for (int kind = SECTION_OF_TOTALS; kind <= SECTION_OF_IMPACTS; kind++) archive_rejoin(stored->archive, &part[kind]);
+    mapping_forget(stored->file);
 }
 
 static bool is_usable(Archive *archive, const State *state, const Setup *setup)
@@ -56,6 +57,7 @@ static Engine *start_from_state(const Host *host, const StoredState *stored)
         read_state(stored, host->setup, &state);
     } else {
         format_1_read_state(stored->archive, host->setup, &state, &saved_at);
+        mapping_forget(stored->file);
     }
     Engine *engine = NULL;
     Fault fault = {0};
@@ -135,10 +137,11 @@ static Attachment read_attachment(Archive *archive, const Sections *sections)
     return (Attachment){part.next, archive_left(&part)};
 }
 
-Attachment checkpoint_read(Archive *archive, uint32_t version, const Restorer *restorer, carom_world *world)
+Attachment checkpoint_read(Archive *archive, uint32_t version, Mapping file, const Restorer *restorer,
+                           carom_world *world)
 {
     Sections sections;
-    StoredState stored = {archive, version > 1 ? &sections : NULL};
+    StoredState stored = {archive, version > 1 ? &sections : NULL, file};
     if (stored.sections != NULL) sections_find(archive, &sections);
     read_setup_and_books(archive, stored.sections, world);
     if (!archive_good(archive)) return (Attachment){0};

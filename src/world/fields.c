@@ -2,6 +2,7 @@
 #include "space/geometry.h"
 #include "world/placement.h"
 #include "world/restart.h"
+#include "world/stranded.h"
 #include <string.h>
 
 enum { BATCH = 256 };
@@ -95,44 +96,45 @@ static carom_status check_edit(const Setup *setup, const Body *body, Fault *faul
     return CAROM_OK;
 }
 
-static carom_status change_bodies(const Setup *setup, carom_field field, const double *values, State *state,
-                                  Fault *fault)
+/* `*changed` is false if the values are, bit for bit, those that the bodies have. */
+static carom_status change_bodies(const Setup *setup, carom_field field, const double *values, BodyList *bodies,
+                                  Edit *edit, bool *changed, Fault *fault)
 {
     const Layout layout = layout_of(field, setup->dimension);
-    for (size_t i = 0; i < state->bodies.count; i++) {
-        Body *body = &state->bodies.items[i];
-        memcpy((char *)body + layout.offset, values + i * layout.width, layout.width * sizeof *values);
+    const size_t bytes = layout.width * sizeof *values;
+    for (size_t i = 0; i < bodies->count; i++, values += layout.width) {
+        Body *body = &bodies->items[i];
+        if (memcmp((char *)body + layout.offset, values, bytes) == 0) continue;
+        const Body before = *body;
+        memcpy((char *)body + layout.offset, values, bytes);
         TRY(check_edit(setup, body, fault));
         wrap_into_box(&setup->box, body);
+        if (!setup_kind(setup, body)->fixed) edit_add_change(edit, setup, &before, body);
+        *changed = true;
     }
-    return field == CAROM_POSITION ? check_placement(setup, &state->bodies, state->totals.tally.time, fault) : CAROM_OK;
-}
-
-/* Whether the values are, bit for bit, those that the bodies have. */
-static bool changes_nothing(const Setup *setup, carom_field field, const double *values, const BodyList *bodies)
-{
-    const Layout layout = layout_of(field, setup->dimension);
-    for (size_t i = 0; i < bodies->count; i++) {
-        const char *own = (const char *)&bodies->items[i] + layout.offset;
-        if (memcmp(own, values + i * layout.width, layout.width * sizeof *values) != 0) return false;
-    }
-    return true;
+    return CAROM_OK;
 }
 
 static carom_status apply_edit(carom_world *world, carom_field field, const double *values, State *state, Fault *fault)
 {
     const Setup *setup = &world->setup;
+    Edit edit = {0};
+    bool changed = false;
     TRY(world_export(world, state, fault));
-    if (changes_nothing(setup, field, values, &state->bodies)) return CAROM_OK;
-    TRY(change_bodies(setup, field, values, state, fault));
+    TRY(change_bodies(setup, field, values, &state->bodies, &edit, &changed, fault));
+    if (!changed) return CAROM_OK;
+    if (field == CAROM_POSITION) TRY(check_placement(setup, &state->bodies, world->tally.time, fault));
 
+    /* Moving soft bodies presses or relaxes their contacts, by an energy that only the engine can tell. */
+    const bool presses = field == CAROM_POSITION && setup->model == MODEL_SPRING;
     Inspection before, after;
-    TRY(world_inspect(world, &world->auditor, &before, fault));
-    TRY(world_restart(world, setup->model, state, &after, fault));
-    auditor_book_edit(&world->auditor, &before, &after);
-    auditor_check(&world->auditor, setup, &world->tally, &after);
+    if (presses) TRY(world_inspect(world, &world->auditor, &before, fault));
+    const carom_status status = world_restart(world, setup->model, state, presses ? &after : NULL, fault);
+    if (status != CAROM_OK && world->type != &stranded_engine) return status;
+    auditor_book_edit(&world->auditor, &edit);
+    if (status == CAROM_OK && presses) auditor_book_elastic(&world->auditor, &before, &after);
     if (world->ending == ENDING_FINISHED || world->ending == ENDING_REST) world->ending = ENDING_NONE;
-    return CAROM_OK;
+    return status;
 }
 
 static carom_status write_field(carom_world *world, carom_field field, const double *values, size_t count, Fault *fault)

@@ -1,6 +1,10 @@
 #include "world/restart.h"
 
 #include "base/memory.h"
+#include "world/stranded.h"
+
+/* Above the most that `rigid` takes, as it alone may refuse an edited state. */
+enum { MOST_BODIES_FOR_TWO_ENGINES = 2 * MOST_RIGID_BODIES };
 
 carom_status world_export_totals(carom_world *world, State *state, Fault *fault)
 {
@@ -36,27 +40,52 @@ carom_status world_export(carom_world *world, State *state, Fault *fault)
     return collector.out_of_memory ? fail_memory(fault) : CAROM_OK;
 }
 
-carom_status world_restart(carom_world *world, Model model, State *state, Inspection *inspection, Fault *fault)
+static carom_status start_and_inspect(const Host *host, State *state, Engine **engine, Inspection *inspection,
+                                      Fault *fault)
 {
-    const Model old_model = world->setup.model;
-    const EngineType *type = engine_type(model);
-    Engine *engine = NULL;
-    if (model != old_model) state->record = (ModelRecord){0};
-    world->setup.model = model;
+    const EngineType *type = engine_type(host->setup->model);
+    TRY(type->start(host, state, engine, fault));
+    if (inspection == NULL) return CAROM_OK;
     *inspection = (Inspection){0};
-    carom_status status = type->start(&world->host, state, &engine, fault);
-    if (status == CAROM_OK) {
-        status = type->inspect(engine, inspection, fault);
-        if (status != CAROM_OK) type->destroy(engine);
-    }
-    if (status != CAROM_OK) {
-        world->setup.model = old_model;
-        return status;
-    }
+    const carom_status status = type->inspect(*engine, inspection, fault);
+    if (status != CAROM_OK) type->destroy(*engine);
+    return status;
+}
+
+static void replace_engine(carom_world *world, const EngineType *type, Engine *engine)
+{
     world->type->destroy(world->engine);
     world->type = type;
     world->engine = engine;
     world->inspection_is_current = false;
+}
+
+/* Gives up the engine, and leaves a state whose bodies are only lent, so that the world can keep them. */
+static carom_status strand(carom_world *world, State *state, State *lent, Fault *fault)
+{
+    *lent = *state;
+    lent->bodies.lent = true;
+    Engine *stranded = stranded_create(&world->setup, state);
+    if (stranded == NULL) return fail_memory(fault);
+    replace_engine(world, &stranded_engine, stranded);
+    return CAROM_OK;
+}
+
+carom_status world_restart(carom_world *world, Model model, State *state, Inspection *inspection, Fault *fault)
+{
+    const Model old_model = world->setup.model;
+    const bool is_large = model == old_model && state->bodies.count > MOST_BODIES_FOR_TWO_ENGINES;
+    State lent;
+    if (is_large) TRY(strand(world, state, &lent, fault));
+    if (model != old_model) state->record = (ModelRecord){0};
+    world->setup.model = model;
+    Engine *engine = NULL;
+    const carom_status status = start_and_inspect(&world->host, is_large ? &lent : state, &engine, inspection, fault);
+    if (status != CAROM_OK) {
+        world->setup.model = old_model;
+        return status;
+    }
+    replace_engine(world, engine_type(model), engine);
     world_take_tally(world, false);
     return CAROM_OK;
 }

@@ -8,6 +8,7 @@
 carom_status world_export_totals(carom_world *world, State *state, Fault *fault);
 carom_status world_export(carom_world *world, State *state, Fault *fault);
 
-/* Replaces the engine by one of that model, and inspects it. It may use up the state's bodies.
- * If it fails, the world keeps the engine that it had. */
+/* Replaces the engine by one of that model, and inspects it unless `inspection` is NULL. It may use up the state.
+ * If it fails, the world keeps the engine that it had. The exception is a large world that keeps its model, which has
+ * no room for two engines: it is then left stranded with the new state (world/stranded.h). */
 carom_status world_restart(carom_world *world, Model model, State *state, Inspection *inspection, Fault *fault);

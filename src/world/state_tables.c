@@ -160,7 +160,7 @@ const Schema *narrow_contact_schema(const Setup *setup, NarrowSchema *narrow)
     narrow->schema = (Schema){narrow->columns, 0, sizeof(ContactHistory)};
     keep(narrow, contact_columns[FIRST]);
     keep(narrow, contact_columns[SECOND]);
-    if (setup->model == MODEL_RIGID) keep_vector(narrow, contact_columns[NORMAL], setup->dimension);
+    if (model_is_exact(setup->model)) keep_vector(narrow, contact_columns[NORMAL], setup->dimension);
     keep_vector(narrow, contact_columns[soft ? STRETCH : FORCE], setup->dimension);
     /* In 2D, rolling may be told by its axis. */
     if (rolls) keep(narrow, contact_columns[ROLL]);

@@ -176,6 +176,32 @@ static carom_status drive_world(Made *made, const char *text)
     return carom_world_report(made->world, CAROM_JSON, keep, &scratch, error);
 }
 
+enum { MANY = 4096 };
+
+/* A large world gives up its engine for an edit. If the next cannot start, the bodies must still be there to save. */
+static carom_status edit_large_world(Made *made, const char *text)
+{
+    static double velocities[MANY];
+    carom_error *error = &made->error;
+    TRY(start_world(made, text));
+    for (size_t i = 0; i < MANY; i++) velocities[i] = 2;
+    const carom_status status = carom_world_write(made->world, CAROM_VELOCITY, velocities, MANY, error);
+    const long failing = heap.failing;
+    heap.failing = 0;
+    const long asked = heap.asked;
+    carom_error unexpected;
+    const carom_audit *audit;
+    assert_ok(carom_world_copy(made->world, &made->world_copy, &unexpected), unexpected);
+    assert_ok(carom_world_advance(made->world_copy, 0.01, &unexpected), unexpected);
+    assert_ok(carom_world_audit(made->world_copy, &audit, &unexpected), unexpected);
+    assert_true(audit->passed && audit->work == audit->kinetic - MANY / 2.0);
+    assert_true(audit->kinetic == 2 * MANY || (status != CAROM_OK && audit->kinetic == MANY / 2.0));
+    heap.asked = asked;
+    heap.failing = failing;
+    keep(&output, "done", 4);
+    return status;
+}
+
 static void keep_file(const char *path)
 {
     FILE *file = fopen(path, "rb");
@@ -254,12 +280,23 @@ TEST(every_engine)
         "{model: impulse, " GAS "}",
         "{until: 0.3, gravity: [0, 0, -10], material: {restitution: 0, friction: 0.2}, walls: [{point: [0, 0, 0], "
         "normal: [0, 0, 1]}], bodies: [{position: [0, 0, 0.6], velocity: [2, 0, 0], radius: 0.5}]}",
-        "{until: 0.3, gravity: [0, -10], bodies: [{position: [0, 0], radius: 0.9, fixed: true}, "
+        "{until: 1, gravity: [0, -10], bodies: [{position: [0, 0], radius: 0.9, fixed: true}, "
         "{position: [0, 1], velocity: [1, 0], radius: 0.1}]}",
         "{model: impulse, " PILE "}" FLOW "}",
     };
     for (size_t k = 0; k < COUNT_OF(scenes); k++) fail_each_allocation(drive_world, scenes[k]);
     fail_each_allocation(drive_world, carom_example_text("board"));
+}
+
+TEST(editing_a_large_world)
+{
+    static const char *const models[] = {"events", "spring", "impulse"};
+    for (size_t k = 0; k < COUNT_OF(models); k++) {
+        char scene[128];
+        snprintf(scene, sizeof scene,
+                 "{model: %s, bodies: {fill: {lattice: line, count: %d, packing: 0.5}, velocity: 1}}", models[k], MANY);
+        fail_each_allocation(edit_large_world, scene);
+    }
 }
 
 TEST(outputs_checkpoints_and_body_files)
@@ -317,6 +354,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(building_a_scene),
         cmocka_unit_test(every_engine),
+        cmocka_unit_test(editing_a_large_world),
         cmocka_unit_test(outputs_checkpoints_and_body_files),
         cmocka_unit_test(studies),
     };

@@ -229,6 +229,25 @@ carom_status run_settle_resumed(carom_status status, const Language *language, c
     return status;
 }
 
+/* A plain checkpoint is read in place. One that is compressed or comes through a pipe is read into memory first. */
+static carom_status resume(const char *path, carom_world **world, carom_run **run, Fault *fault)
+{
+    const Mapping file = strcmp(path, "-") != 0 ? mapping_open(path) : (Mapping){0};
+    Text bytes = {0};
+    Attachment note;
+    carom_status status;
+    if (file.bytes != NULL && checkpoint_is_signed(file.bytes, file.length)) {
+        status = checkpoint_restore_mapped(file, path, world, &note, fault);
+    } else {
+        status = read_bytes(path, &bytes, fault);
+        if (status == CAROM_OK) status = checkpoint_restore(bytes.bytes, bytes.length, path, world, &note, fault);
+    }
+    if (status == CAROM_OK) status = run_take_up(*world, path, note, run, fault);
+    text_release(&bytes);
+    mapping_close(file);
+    return status;
+}
+
 carom_status carom_run_resume(const char *path, const char *language, carom_world **world, carom_run **run,
                               carom_error *error)
 {
@@ -236,11 +255,6 @@ carom_status carom_run_resume(const char *path, const char *language, carom_worl
     *world = NULL;
     *run = NULL;
     Fault fault = {.language = language && strcmp(language, "es") == 0 ? LANGUAGE_SPANISH : LANGUAGE_ENGLISH};
-    Text bytes = {0};
-    Attachment note;
-    carom_status status = read_bytes(path, &bytes, &fault);
-    if (status == CAROM_OK) status = checkpoint_restore(bytes.bytes, bytes.length, path, world, &note, &fault);
-    if (status == CAROM_OK) status = run_take_up(*world, path, note, run, &fault);
-    text_release(&bytes);
+    const carom_status status = resume(path, world, run, &fault);
     return fault_publish(&fault, run_settle_resumed(status, language ? &fault.language : NULL, world, run), error);
 }
