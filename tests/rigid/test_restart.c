@@ -102,7 +102,7 @@ static State exported(const Setup *setup, Engine *engine)
     State state;
     const size_t count = rigid_engine.body_count(engine);
     assert_true(state_init(&state, setup));
-    state.bodies = (BodyList){allocate(count, sizeof(Body)), count, count};
+    state.bodies = (BodyList){.items = allocate(count, sizeof(Body)), .count = count, .capacity = count};
     state.under_way = true;
     rigid_engine.read(engine, 0, count, state.bodies.items);
     rigid_engine.export_totals(engine, &state);
