@@ -12,6 +12,21 @@ enum { MAX_ROUNDS = 400, MAX_HALVINGS = 60 };
 /* Added to the diagonal, in proportion, so that a group with no solution gives a large step and not a NaN. */
 static const double softening = 1e-14;
 
+/* A pivot below this share of its diagonal entry, or a step below this share of the largest, is round-off. If it were
+ * smaller, a chain that is wedged at both ends would be divided by noise. */
+static const double negligible = 1e-13;
+
+/* Conjugate gradients stop at this share of the first residual. The next round mends the rest, so it only sets the
+ * pace. */
+static const double step_accuracy = 1e-11;
+
+/* An impulse that a step takes to within this share of 0 becomes 0. Otherwise its remnant would block the next step. */
+static const double remnant = 1e-12;
+
+/* Driven contacts have no solution if one impulse alone would give this many times the fastest closing speed. It must
+ * stay below 1 / softening, and above the mass ratios that are to be solved. */
+static const double runaway = 1e11;
+
 static const TouchingPair *pair_of(const Projection *projection, size_t row)
 {
     return &projection->cluster->pairs[projection->rows[row].pair];
@@ -57,7 +72,7 @@ static void factorise(Projection *projection)
         const double entry = coupling(projection->cluster->bodies, pair_of(projection, i), pair_of(projection, i - 1));
         const double link = entry / rows[i - 1].pivot, pivot = rows[i].mobility - link * entry;
         /* A chain that is wedged at both ends has no last pivot. */
-        if (pivot < 1e-13 * rows[i].mobility) continue;
+        if (pivot < negligible * rows[i].mobility) continue;
         rows[i].link = link;
         rows[i].pivot = pivot;
     }
@@ -112,7 +127,7 @@ static void find_newton_step(Projection *projection, double tolerance)
         largest = greater(fabs(rows[i].remainder), largest);
     }
     factorise(projection);
-    const double enough = greater(1e-11 * largest, tolerance / 2);
+    const double enough = greater(step_accuracy * largest, tolerance / 2);
     for (size_t iteration = 0; iteration < 3 * projection->count + 20 && largest > enough; iteration++) {
         projection->effort->spent += 2 * projection->count;
         const double product = precondition(projection);
@@ -133,7 +148,7 @@ static bool hold_pulling_rows(Projection *projection)
     for (size_t i = 0; i < projection->count; i++) largest = greater(fabs(projection->rows[i].step), largest);
     for (size_t i = 0; i < projection->count; i++) {
         ProjectionRow *row = &projection->rows[i];
-        if (!row->is_free || row->may_pull || row->impulse > 0 || row->step >= -1e-13 * largest) continue;
+        if (!row->is_free || row->may_pull || row->impulse > 0 || row->step >= -negligible * largest) continue;
         row->is_free = false;
         any = true;
     }
@@ -146,7 +161,7 @@ static bool try_step(Projection *projection, double fraction)
     ProjectionRow *rows = projection->rows;
     for (size_t i = 0; i < projection->count; i++) {
         const double change = fraction * rows[i].step;
-        rows[i].input = rows[i].may_pull || change > -rows[i].impulse * (1 - 1e-12) ? change : -rows[i].impulse;
+        rows[i].input = rows[i].may_pull || change > -rows[i].impulse * (1 - remnant) ? change : -rows[i].impulse;
     }
     multiply(projection);
     double gain = 0;
@@ -229,9 +244,9 @@ bool projection_solve(Projection *projection)
         driven |= pair->law.growth != 0 || driven_work(a, b, pair->law.normal) != 0;
     }
     for (int round = 0; round < MAX_ROUNDS && !is_over_limit(projection->effort); round++) {
-        const double strain = update_residuals(projection);
-        if (driven && strain > 1e11 * fastest) return false;
-        const double tolerance = 16 * DBL_EPSILON * (fastest + strain) + lesser(round_off, fastest) / 2;
+        const double largest_kick = update_residuals(projection);
+        if (driven && largest_kick > runaway * fastest) return false;
+        const double tolerance = 16 * DBL_EPSILON * (fastest + largest_kick) + lesser(round_off, fastest) / 2;
         if (!free_rows_unless_solved(projection, tolerance)) break;
         do {
             find_newton_step(projection, tolerance);

@@ -7,6 +7,15 @@
 
 enum { MAX_FRICTION_PASSES = 2000 };
 
+/* Friction has converged when a pass changes the slip by this share of what the first did. If it were smaller,
+ * round-off would keep the passes going to their cap. */
+#define FRICTION_CONVERGED 1e-14
+
+/* Two orders give different outcomes if velocities differ by the first share of their change, plus the second of
+ * their size. If these were smaller, what the sweeps leave would be reported as dependence on the order. */
+#define ORDER_MATTERS 1e-7
+#define ORDER_ROUND_OFF 1e-12
+
 /* What SolverEffort counts for resolving one pair and looking at its neighbours again. */
 enum { PASSES_PER_PAIR = 3 };
 
@@ -157,7 +166,7 @@ static void add_group_friction(Impact *impact, const Projection *group, double e
     }
     if (!rough) return;
 
-    const double settled = greater(1e-14 * grip_each(impact, group), impact->threshold / 100);
+    const double settled = greater(FRICTION_CONVERGED * grip_each(impact, group), impact->threshold / 100);
     for (int pass = 0; pass < MAX_FRICTION_PASSES && grip_each(impact, group) > settled; pass++) continue;
 
     for (size_t i = 0; i < group->count; i++) {
@@ -364,7 +373,7 @@ static bool outcomes_differ(const Cluster *cluster, const ImpactBody *one, const
         change = greater(vec3_length(vec3_sub(one[i].velocity, cluster->bodies[i].velocity)), change);
         speed = greater(vec3_length(one[i].velocity), speed);
     }
-    return difference > 1e-7 * change + 1e-12 * speed;
+    return difference > ORDER_MATTERS * change + ORDER_ROUND_OFF * speed;
 }
 
 carom_status cluster_compare_orders(ClusterSolver *solver, const Cluster *cluster, bool *differ,

@@ -113,7 +113,7 @@ static Leash leash_of(const Leg *leg)
 {
     const Simulation *sim = leg->sim;
     const Books *books = &sim->books;
-    const double end = epoch_time(sim, leg->end), doubt = 1e-15 * fabs(leg->end);
+    const double end = epoch_time(sim, leg->end), doubt = TIME_ROUND_OFF * fabs(leg->end);
     const uint64_t effort_left = leg->goal->effort - books_effort(books);
     const uint64_t by_effort = effort_left / EFFORT_PER_IMPACT + (effort_left % EFFORT_PER_IMPACT != 0);
     const uint64_t allowed = fewer(by_effort, epoch_last_event(sim) - event_count(sim));

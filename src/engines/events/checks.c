@@ -103,7 +103,7 @@ void check_group(Simulation *sim)
 
 static double overlap_allowed(const Books *books)
 {
-    return EXACT_RUN_TOLERANCE + greater(16 * books->coarsest_touch, books->earlier_allowance);
+    return EXACT_RUN_TOLERANCE + greater(OVERLAP_SLACK * books->coarsest_touch, books->earlier_allowance);
 }
 
 void check_touches(Simulation *sim, const Appointment *event)
@@ -170,7 +170,7 @@ static double creep_so_far(const Simulation *sim)
 
 double overlap_allowance(const Simulation *sim)
 {
-    return greater(16 * sim->books.coarsest_touch + creep_so_far(sim), sim->books.earlier_allowance);
+    return greater(OVERLAP_SLACK * sim->books.coarsest_touch + creep_so_far(sim), sim->books.earlier_allowance);
 }
 
 double travel_so_far(const Simulation *sim)

@@ -3,9 +3,6 @@
 
 #include "engines/events/simulation.h"
 
-/* Relative to the speeds, energy and momentum of the bodies in one impact. */
-#define IMPACT_TOLERANCE 1e-12
-
 /* These two are called once the impact has been counted. */
 void check_blow(Simulation *sim, const Appointment *event, const Blow *blow);
 void check_group(Simulation *sim);

@@ -3,9 +3,6 @@
 #include "engines/events/motion.h"
 #include "engines/events/shells.h"
 
-/* A contact that lasts stays far closer than this, relative to its reach, and another image stays far outside it. */
-#define LASTING_GAP 1e-6
-
 double shared_origin(const Simulation *sim, uint32_t body, uint32_t partner)
 {
     const double own = sim->flights[body].time;
@@ -145,7 +142,7 @@ bool are_clearly_apart(const Simulation *sim, uint32_t body, Vec3 position, uint
     const double size =
         taxicab_length(other.position) + sim->extent + (taxicab_length(other.velocity) + sim->gravity_size * now) * now;
     const double reach = radius_at(sim, body, now) + radius_at(sim, partner, now);
-    return lanes_sum(separation * separation) > square(1.001 * reach + 1e-9 * size);
+    return lanes_sum(separation * separation) > square((1 + CLEAR_GAP) * reach + CLEAR_OF_COORDINATES * size);
 }
 
 bool are_linked(const Simulation *sim, uint32_t body, uint32_t partner)
@@ -246,8 +243,7 @@ static void search_encounter(void *context, const Encounter *encounter)
     } else if (encounter_is_lasting(sim, encounter)) {
         return;
     }
-    /* The margin keeps a root that rounds to the limit. */
-    const double limit = lesser(search->limit, search->first.time) * (1 + 1e-12) - encounter->origin;
+    const double limit = lesser(search->limit, search->first.time) * (1 + SEARCH_MARGIN) - encounter->origin;
     const Clearance start = path_clearance(&encounter->path, &encounter->obstacle, 0);
     const Arrival arrival = encounter_arrival(encounter, start, limit);
     if (start.gap < search->first.first_gap && encounter_is_nearest(encounter)) search->first.first_gap = start.gap;

@@ -3,9 +3,6 @@
 
 #include "engines/events/simulation.h"
 
-#define LASTING_SLACK 1e3
-#define SLIP_SLACK 10
-
 typedef enum { NOT_A_SEGMENT, SEGMENT_START, SEGMENT_FACE, SEGMENT_END } SegmentPart;
 
 typedef struct {

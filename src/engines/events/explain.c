@@ -14,7 +14,7 @@ static const char *vector_text(const Simulation *sim, Vec3 vector, char text[VEC
     static const char *const formats[] = {"%.6g", "(%.6g, %.6g)", "(%.6g, %.6g, %.6g)"};
     /* What is left of a sum that cancels is not worth a reader's time. */
     const double size = taxicab_length(vector);
-    for (int k = 0; k < 3; k++) vector.axis[k] = fabs(vector.axis[k]) > 1e-13 * size ? vector.axis[k] : 0;
+    for (int k = 0; k < 3; k++) vector.axis[k] = fabs(vector.axis[k]) > PRINTED_AS_ZERO * size ? vector.axis[k] : 0;
     snprintf(text, VECTOR_TEXT_SIZE, formats[sim->dimension - 1], vector.x, vector.y, vector.z);
     return text;
 }
@@ -123,7 +123,8 @@ static void account_for_outcome(Account *account, const ImpactOutcome *outcome, 
 static void say_account(const Simulation *sim, Text *text, Account account)
 {
     for (int k = 0; k < 2; k++)
-        if (taxicab_length(account.momentum[k]) < 1e-13 * account.momentum_scale) account.momentum[k] = vec3(0, 0, 0);
+        if (taxicab_length(account.momentum[k]) < PRINTED_AS_ZERO * account.momentum_scale)
+            account.momentum[k] = vec3(0, 0, 0);
     const char *before = VECTOR_TEXT(sim, account.momentum[0]), *after = VECTOR_TEXT(sim, account.momentum[1]);
     if (vec3_is_zero(account.outside))
         text_say(text, "Momentum: %s kg m/s before, %s after.\n", before, after);
@@ -144,7 +145,7 @@ static void say_velocity(const Simulation *sim, Text *text, uint32_t body, const
     if (before->inverse_mass == 0) return;
     const double mass = 1 / before->inverse_mass;
     const Vec3 impulse = vec3_scale(vec3_sub(after->velocity, before->velocity), mass);
-    const bool stops = taxicab_length(after->velocity) < 1e-13 * taxicab_length(impulse) / mass;
+    const bool stops = taxicab_length(after->velocity) < PRINTED_AS_ZERO * taxicab_length(impulse) / mass;
     text_say(text, "  %s: velocity + impulse / mass = %s + %s / %.6g = %s m/s\n", PARTNER_NAME(sim, body),
              VECTOR_TEXT(sim, before->velocity), VECTOR_TEXT(sim, impulse), mass,
              VECTOR_TEXT(sim, stops ? vec3(0, 0, 0) : after->velocity));

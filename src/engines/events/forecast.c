@@ -28,7 +28,7 @@ static double time_of_renewal(const Simulation *sim, uint32_t body)
     const Lanes offset = nearest_copy(sim, lanes_of(vec3_sub(point.position, shell->centre)));
     const double room = shell->radius - radius_at(sim, body, sim->frontier);
     if (sim->motion == MOTION_STRAIGHT)
-        return sim->frontier + time_within(offset, lanes_of(point.velocity), 0.999 * room);
+        return sim->frontier + time_within(offset, lanes_of(point.velocity), STRAIGHT_SHARE * room);
     /* A wave strays from the tangent, not from the chord, and so four times as far. */
     const double bending = vec3_length(path.acceleration) + 4 * path_wobble(&path);
     return sim->frontier + time_within_bent(offset, lanes_of(point.velocity), lanes_of(path.acceleration), bending,

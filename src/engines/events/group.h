@@ -4,13 +4,6 @@
 
 #include "engines/events/encounter.h"
 
-/* The pair that sets an event off is found by a root, whose round-off can be this many touching distances. */
-#define TRIGGER_SLACK 1e4
-#define LARGEST_STRAIGHTENING 1e-9
-#define UNSOLVED_ACCELERATION 1e-11
-#define LARGEST_LEVERAGE 1e6
-#define UNSOLVED_CLOSING 1e-10
-
 /* A free body, or a fixed body or wall that one touches. */
 typedef struct {
     uint32_t code;             /* As for a partner. */

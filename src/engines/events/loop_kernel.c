@@ -4,15 +4,11 @@
 #include "engines/events/books.h"
 #include "engines/events/checks.h"
 #include "engines/events/outlook_lanes.h"
-#include <float.h>
 
 enum { BODIES_AHEAD = 8, NEIGHBOURS_AHEAD = 3, PREFETCHED_NEIGHBOURS = 16 };
 
 /* Fewer bodies than this stay in the nearer caches by themselves. */
 enum { FEWEST_TO_PREFETCH = 2000, FEWEST_TO_PREFETCH_CELLS = 20000 };
-
-/* A closing speed below this share of the two speeds needs the care of the general path. */
-#define SLOWEST_PLAIN_IMPACT 1e-10
 
 /* Two bodies at the instant of an impact. */
 typedef struct {
@@ -69,7 +65,7 @@ ALWAYS_INLINE bool meet(const Simulation *sim, const Appointment *event, Meeting
 ALWAYS_INLINE Lanes add_cleanly(Lanes velocity, Lanes change)
 {
     const Lanes sum = velocity + change;
-    return lanes_keep(lanes_below(4 * DBL_EPSILON * lanes_abs(change), lanes_abs(sum)), sum);
+    return lanes_keep(lanes_below(CANCELLED_VELOCITY * lanes_abs(change), lanes_abs(sum)), sum);
 }
 
 /* The velocities after an impact, and what it adds to the books. */

@@ -5,9 +5,6 @@
 
 enum { CREEPING_STEPS = 32, MOST_STEPS = 20000 };
 
-/* Two accelerations that agree this closely differ only by round-off. */
-#define SAME_ACCELERATION (64 * DBL_EPSILON)
-
 static PathPoint parabola_at(const Path *path, double time)
 {
     const Vec3 mean_velocity = vec3_add_scaled(path->velocity, path->acceleration, 0.5 * time);

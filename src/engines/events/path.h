@@ -1,6 +1,7 @@
 /* Motion between events, and the first time that it meets a plane or a ball. */
 #pragma once
 
+#include "engines/events/tolerances.h"
 #include "math/scalar.h"
 #include "math/vec3.h"
 
@@ -27,9 +28,6 @@ typedef struct {
     Vec3 normal;
     double reach, growth;
 } Obstacle;
-
-/* Beyond this many squared reaches, b^2 - a c has lost too many digits, and the cross product takes over. */
-#define FAR_EXCESS 1024.0
 
 PathPoint path_at(const Path *path, double time);
 /* At the path's time 0, waves included. */

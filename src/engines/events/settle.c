@@ -1,31 +1,10 @@
 #include "engines/events/settle.h"
 
+#include "engines/events/forces.h"
 #include "engines/events/motion.h"
 #include "math/elementary.h"
 
 enum { MOST_SLIDING_BODIES = 3, CHORD_ROUNDS = 3 };
-
-/* The angle of one step along a curve. The gap strays from 0 by about a tenth of its cube. */
-#define STEP_ANGLE 1e-3
-
-/* Forces are judged this much later in a wall's phase, so that one which is just reaching 0 lets go. */
-#define PHASE_LEAD 1e-7
-
-/* An acceleration below this share of the largest is round-off. */
-#define NEGLIGIBLE 1e-12
-
-typedef struct {
-    Simulation *sim;
-    Group *group;
-    Fault *fault;
-    double pressing; /* No contact is pressed shut by more than this acceleration. */
-} Settling;
-
-static Wave wall_wave(const Settling *settling, uint32_t code)
-{
-    if (is_body(code)) return (Wave){0};
-    return path_of(settling->sim, code, settling->group->time).waves[0];
-}
 
 static double largest_pressing(const Simulation *sim, const Group *group)
 {
@@ -63,28 +42,6 @@ static double swerve_of(const Touch *touch, const ImpactBody *bodies)
     return touch->curved ? vec3_dot(sliding, sliding) / touch->reach : 0;
 }
 
-/* The solver projects velocities. Given accelerations in their place, its impulses are forces. */
-static void load_trial(const Settling *settling, Vec3 of_free_bodies, bool with_waves, bool as_amplitudes)
-{
-    Group *group = settling->group;
-    for (size_t k = 0; k < group->member_count; k++) {
-        const uint32_t code = group->members[k].code;
-        const Wave wave = with_waves ? wall_wave(settling, code) : (Wave){0};
-        const double factor = as_amplitudes ? 1 : -square(wave.pulsation) * portable_sin(wave.phase + PHASE_LEAD);
-        group->trial[k] = group->bodies[k];
-        group->trial[k].velocity = is_free(settling->sim, code) ? of_free_bodies : vec3_scale(wave.amplitude, factor);
-    }
-}
-
-/* Forces have no solution where redundant contacts lock the bodies. */
-static carom_status project_accelerations(const Settling *settling, Cluster *cluster)
-{
-    ClusterOutcome outcome;
-    TRY(cluster_project(settling->sim->solver, cluster, &outcome, settling->fault));
-    settling->group->unsolved |= outcome.wedged;
-    return CAROM_OK;
-}
-
 /* Of the contacts that barely move, those last which carry force. Returns their number in `count`. */
 static carom_status choose_lasting(const Settling *settling, size_t *count)
 {
@@ -103,7 +60,8 @@ static carom_status choose_lasting(const Settling *settling, size_t *count)
     for (size_t k = 0; k < cluster.pair_count; k++) {
         Touch *touch = &group->touches[group->touch_of_pair[k]];
         const double mobility = group->bodies[touch->a].inverse_mass + group->bodies[touch->b].inverse_mass;
-        touch->lasting = cluster.pairs[k].outcome.normal_impulse * mobility > NEGLIGIBLE * settling->pressing;
+        touch->lasting =
+            cluster.pairs[k].outcome.normal_impulse * mobility > NEGLIGIBLE_ACCELERATION * settling->pressing;
         group->members[touch->a].held |= touch->lasting;
         group->members[touch->b].held |= touch->lasting && is_free(settling->sim, touch->partner);
         *count += touch->lasting;
@@ -133,59 +91,10 @@ static carom_status capture(const Settling *settling)
     return CAROM_OK;
 }
 
-static Cluster lasting_cluster(Group *group)
-{
-    Cluster cluster = empty_cluster(group, group->trial);
-    for (size_t k = 0; k < group->touch_count; k++) {
-        if (!group->touches[k].lasting) continue;
-        TouchingPair *pair = cluster_add_touch(&cluster, group, k);
-        pair->bilateral = true;
-        pair->law.growth = 0;
-    }
-    return cluster;
-}
-
-/* The forces on a body low in a column nearly cancel, so they are added up before they are divided by its mass. */
-static void apply_net_forces(Cluster *cluster, Vec3 unforced)
-{
-    ImpactBody *bodies = cluster->bodies;
-    for (size_t k = 0; k < cluster->body_count; k++)
-        if (bodies[k].inverse_mass > 0) bodies[k].velocity = vec3(0, 0, 0);
-    for (const TouchingPair *pair = cluster->pairs; pair < cluster->pairs + cluster->pair_count; pair++) {
-        ImpactBody *a = &bodies[pair->a], *b = &bodies[pair->b];
-        a->velocity = vec3_add(a->velocity, pair->outcome.impulse);
-        if (b->inverse_mass > 0) b->velocity = vec3_sub(b->velocity, pair->outcome.impulse);
-    }
-    for (size_t k = 0; k < cluster->body_count; k++)
-        if (bodies[k].inverse_mass > 0)
-            bodies[k].velocity = vec3_add_scaled(unforced, bodies[k].velocity, bodies[k].inverse_mass);
-}
-
-/* Solves for the lasting contacts' forces. A second pass mends what the first lost to round-off. */
-static carom_status solve_forces(const Settling *settling, Cluster *cluster, double scale, bool swaying)
-{
-    Group *group = settling->group;
-    for (int pass = 0; pass < (cluster->pair_count > 1 ? 2 : 1); pass++) {
-        if (pass > 0) apply_net_forces(cluster, swaying ? vec3(0, 0, 0) : settling->sim->setup->gravity);
-        TRY(project_accelerations(settling, cluster));
-        for (size_t k = 0; k < cluster->pair_count; k++) {
-            Link *link = &group->touches[group->touch_of_pair[k]].link;
-            double *force = swaying ? &link->sway_force : &link->force;
-            *force = (pass > 0 ? *force : 0) + scale * cluster->pairs[k].outcome.normal_impulse;
-            link->normal = cluster->pairs[k].law.normal;
-        }
-    }
-    for (const TouchingPair *pair = cluster->pairs; pair < cluster->pairs + cluster->pair_count; pair++) {
-        const double left = scale * closing_speed(&cluster->bodies[pair->a], &cluster->bodies[pair->b], &pair->law);
-        group->unsolved |= !(fabs(left) <= UNSOLVED_ACCELERATION * settling->pressing);
-    }
-    return CAROM_OK;
-}
-
 static Vec3 without_round_off(Vec3 vector, double size)
 {
     for (int k = 0; k < 3; k++)
-        if (fabs(vector.axis[k]) <= NEGLIGIBLE * size) vector.axis[k] = 0;
+        if (fabs(vector.axis[k]) <= NEGLIGIBLE_ACCELERATION * size) vector.axis[k] = 0;
     return vector;
 }
 
@@ -254,8 +163,8 @@ static bool slides(const Settling *settling, const Touch *touch, Vec3 slip, doub
     const Member *a = &settling->group->members[touch->a], *b = &settling->group->members[touch->b];
     const Vec3 acceleration = across(vec3_sub(a->acceleration, b->acceleration), touch->normal);
     const Vec3 sway = across(vec3_sub(a->sway, b->sway), touch->normal);
-    return vec3_length(slip) > slowest || vec3_length(acceleration) > NEGLIGIBLE * settling->pressing ||
-           vec3_length(sway) > NEGLIGIBLE * (vec3_length(a->sway) + vec3_length(b->sway));
+    return vec3_length(slip) > slowest || vec3_length(acceleration) > NEGLIGIBLE_ACCELERATION * settling->pressing ||
+           vec3_length(sway) > NEGLIGIBLE_ACCELERATION * (vec3_length(a->sway) + vec3_length(b->sway));
 }
 
 static carom_status refuse_friction(const Settling *settling)

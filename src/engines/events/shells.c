@@ -75,7 +75,7 @@ bool shell_reaches_wall(const Simulation *sim, uint32_t body, uint32_t wall_numb
     const double distance = wall->shape == WALL_HALF_SPACE
                                 ? vec3_dot(vec3_sub(shell->centre, wall->point), wall->normal) - fabs(wall->amplitude)
                                 : wall_distance(&sim->setup->box, wall, shell->centre, 0).distance;
-    return distance <= shell->radius * (1 + 1e-6);
+    return distance <= shell->radius * (1 + NEAR_WALL_MARGIN);
 }
 
 void shell_note_walls(Simulation *sim, uint32_t body)

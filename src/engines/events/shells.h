@@ -22,9 +22,6 @@ void long_list_set(Simulation *sim, Shell *shell, const uint32_t *bodies, uint32
 void long_list_add(Simulation *sim, Shell *shell, uint32_t body);
 void long_list_remove(const Simulation *sim, Shell *shell, uint32_t body);
 
-/* The share of a shell's skin that a bent path may use; the rest allows for bending and growth. */
-#define BENT_SHARE 0.8
-
 ALWAYS_INLINE Lanes nearest_copy(const Simulation *sim, Lanes separation)
 {
     return separation - lanes_round(separation * lanes_load(sim->inverse_period)) * lanes_load(sim->period);

@@ -2,9 +2,6 @@
 #include "engines/events/motion.h"
 #include "engines/events/shells.h"
 
-/* Far from the origin, or late in an epoch, a thinner skin than this would be lost in round-off. */
-#define THINNEST_SKIN 0x1p-32
-
 enum { CELLS_PER_APPOINTMENT = 64 };
 
 /* A sketch misplaces a centre by up to half a step on each axis. */

@@ -6,7 +6,6 @@
 #pragma once
 
 #include "contact/simultaneous.h"
-#include "contact/tolerances.h"
 #include "engines/events/calendar.h"
 #include "engines/events/cells.h"
 #include "engines/events/path.h"
@@ -17,17 +16,6 @@
 #define FIRST_WALL 0x80000000U
 #define REVIEW_CONTACTS 0xfffffffeU
 #define RENEW_SHELL 0xffffffffU
-
-/* Relative to the size of the numbers that a distance or a speed came from. */
-#define DISTANCE_ROUND_OFF 0x1p-50
-#define SPEED_ROUND_OFF 0x1p-46
-
-/* Below this restitution a pair may part at a speed that is lost in round-off. */
-#define NEARLY_PLASTIC 0.01
-#define NEARLY_ELASTIC 0.999
-
-/* A box is tight if two radii can make up more than this share of a period. */
-#define TIGHT_SHARE 0.4
 
 /* One cache line: all that a neighbour needs to forecast a contact. Times count from the start of the epoch. */
 typedef struct {

@@ -5,11 +5,6 @@
 #include "engines/events/encounter.h"
 #include "engines/events/motion.h"
 
-#define BALANCE_TOLERANCE 1e-8
-
-/* As a share of the reach: far beyond round-off, and far short of a real miss. */
-#define PASSAGE_DEPTH 1e-6
-
 static Watch take_totals(const Simulation *sim)
 {
     Inspection seen = {0};
@@ -70,8 +65,9 @@ static void look_for_passage(void *context, const Encounter *encounter)
     const PathPoint point = path_at(&encounter->path, time);
     const double gap = path_clearance(&encounter->path, obstacle, time).gap;
     const double travel = (taxicab_length(point.velocity) + encounter->stillness / SPEED_ROUND_OFF) * time;
-    if (!(gap < -(PASSAGE_DEPTH * obstacle->reach + 1e4 * encounter->touching + 1e-12 * travel))) return;
-    if (obstacle->reach == 0 && gap >= -1e-12 * travel_so_far(passage->sim)) return;
+    if (!(gap < -(PASSAGE_DEPTH * obstacle->reach + TRIGGER_SLACK * encounter->touching + PASSAGE_OF_TRAVEL * travel)))
+        return;
+    if (obstacle->reach == 0 && gap >= -PASSAGE_OF_TRAVEL * travel_so_far(passage->sim)) return;
     if (encounter->part == SEGMENT_FACE) {
         const double along = encounter_along(encounter, time);
         if (gap < -1.5 * obstacle->reach || along < 0 || along > encounter->length) return;

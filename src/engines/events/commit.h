@@ -1,0 +1,9 @@
+/* Applying an island's event, once it has been worked out in full. */
+#pragma once
+
+#include "engines/events/simulation.h"
+
+/* Starts the new flights and books the impulses. It fails only for memory, and then no flight has changed. */
+carom_status commit_group(Simulation *sim, Fault *fault);
+
+void count_group_event(Simulation *sim);
