@@ -28,7 +28,7 @@ static void release_arrays(ClusterSolver *solver)
     void *const arrays[] = {solver->first_incident,  solver->incident,        solver->kicks,
                             solver->trial_bodies[0], solver->trial_bodies[1], solver->states,
                             solver->queue,           solver->waiting,         solver->rows,
-                            solver->grips,           solver->trial_pairs};
+                            solver->friction_rows,   solver->trial_pairs};
     for (size_t i = 0; i < COUNT_OF(arrays); i++) release(arrays[i]);
 }
 
@@ -54,12 +54,12 @@ static bool make_room(ClusterSolver *solver, const Cluster *cluster)
         .queue = allocate(pairs, sizeof(uint32_t)),
         .waiting = allocate(pairs, sizeof(uint32_t)),
         .rows = allocate(pairs, sizeof(ProjectionRow)),
-        .grips = allocate(pairs, sizeof(Grip)),
+        .friction_rows = allocate(pairs, sizeof(FrictionRow)),
         .trial_pairs = allocate(pairs, sizeof(TouchingPair)),
     };
     if (!(solver->first_incident && solver->incident && solver->kicks && solver->trial_bodies[0] &&
           solver->trial_bodies[1] && solver->states && solver->queue && solver->waiting && solver->rows &&
-          solver->grips && solver->trial_pairs)) {
+          solver->friction_rows && solver->trial_pairs)) {
         return false;
     }
     solver->body_capacity = bodies;

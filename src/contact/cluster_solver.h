@@ -10,7 +10,7 @@ typedef enum { PAIR_IDLE, PAIR_QUEUED, PAIR_WAITING, PAIR_GROUPED } PairState;
 typedef struct {
     Vec3 first_slip, impulse;
     double limit;
-} Grip;
+} FrictionRow;
 
 struct ClusterSolver {
     SolverEffort effort;
@@ -26,7 +26,7 @@ struct ClusterSolver {
     uint32_t *queue, *waiting;
     size_t queue_length;
     ProjectionRow *rows;
-    Grip *grips;
+    FrictionRow *friction_rows;
     TouchingPair *trial_pairs;
 };
 

@@ -200,7 +200,8 @@ static double update_residuals(Projection *projection)
     return largest;
 }
 
-/* Rows that merely touch are freed too, so that a push reaches the end of a long chain in one round. */
+/* Chooses the rows whose impulses may change, and returns whether any is unsolved. Rows that only touch are among
+ * them, so that a push reaches the end of a long chain in one round. */
 static bool free_rows_unless_solved(Projection *projection, double tolerance)
 {
     bool unsolved = false;

@@ -33,7 +33,7 @@ typedef struct {
     double threshold; /* A pair that closes no faster does not approach. */
     double first_closing;
     size_t budget;   /* How many more times a pair may be resolved before the cap. */
-    bool had_choice; /* Taken one at a time, two pairs once approached together. */
+    bool had_choice; /* While pairs were taken one at a time, two approached at once. */
 } Impact;
 
 static double closing_of(const Cluster *cluster, const TouchingPair *pair)
@@ -67,8 +67,8 @@ static void book(Impact *impact, TouchingPair *pair, ImpactOutcome part)
     impact->outcome->work += part.work;
 }
 
-/* Elastic impacts end unless the bodies are wedged, so they get room for every pair to meet every other.
- * A trial of an order only says whether order matters, so it is not followed far into a collapse. */
+/* How many times a pair may be resolved before the cap. Elastic impacts end unless the bodies are wedged, so they get
+ * room for every pair to meet every other. A trial only tells whether the order matters, so it gets far less. */
 static size_t budget_of(const Cluster *cluster, bool is_trial)
 {
     bool elastic = true;
@@ -101,7 +101,8 @@ static void resolve_pair(Impact *impact, uint32_t index)
     book(impact, pair, impact_resolve(&bodies[pair->a], &bodies[pair->b], &pair->law));
 }
 
-/* Each contact weighs by the energy that it would take in a plastic impact. */
+/* The restitution of a coupled group: the root mean square of its contacts', each weighted by the energy that it would
+ * take in a plastic impact. */
 static double group_restitution(const Projection *group)
 {
     const double first = group->cluster->pairs[group->rows[0].pair].law.restitution;
@@ -133,19 +134,19 @@ static void apply_group(Impact *impact, const Projection *group, double e)
 }
 
 /* Lets each contact in turn stop as much slip as it can, and returns the largest change of slip. */
-static double grip_each(Impact *impact, const Projection *group)
+static double relax_friction(Impact *impact, const Projection *group)
 {
     double largest = 0;
     group->effort->spent += group->count;
     for (size_t i = 0; i < group->count; i++) {
         const TouchingPair *pair = &impact->cluster->pairs[group->rows[i].pair];
         ImpactBody *a = &impact->cluster->bodies[pair->a], *b = &impact->cluster->bodies[pair->b];
-        Grip *grip = &impact->solver->grips[i];
+        FrictionRow *row = &impact->solver->friction_rows[i];
         const double mobility = tangential_mobility(a, b);
-        const Vec3 wanted = vec3_add_scaled(grip->impulse, slip_velocity(a, b, pair->law.normal), -1 / mobility);
-        const Vec3 change = vec3_sub(within_friction_limit(wanted, grip->limit), grip->impulse);
+        const Vec3 wanted = vec3_add_scaled(row->impulse, slip_velocity(a, b, pair->law.normal), -1 / mobility);
+        const Vec3 change = vec3_sub(within_friction_limit(wanted, row->limit), row->impulse);
         apply_tangential_impulse(a, b, pair->law.normal, change);
-        grip->impulse = vec3_add(grip->impulse, change);
+        row->impulse = vec3_add(row->impulse, change);
         largest = greater(mobility * vec3_length(change), largest);
     }
     return largest;
@@ -156,27 +157,28 @@ static double grip_each(Impact *impact, const Projection *group)
 static void add_group_friction(Impact *impact, const Projection *group, double e)
 {
     const ImpactBody *bodies = impact->cluster->bodies;
-    Grip *grips = impact->solver->grips;
+    FrictionRow *friction_rows = impact->solver->friction_rows;
     bool rough = false;
     for (size_t i = 0; i < group->count; i++) {
         const TouchingPair *pair = &impact->cluster->pairs[group->rows[i].pair];
-        grips[i] = (Grip){.limit = pair->law.friction * (1 + e) * group->rows[i].impulse};
-        grips[i].first_slip = slip_velocity(&bodies[pair->a], &bodies[pair->b], pair->law.normal);
-        rough |= grips[i].limit > 0;
+        friction_rows[i] = (FrictionRow){.limit = pair->law.friction * (1 + e) * group->rows[i].impulse};
+        friction_rows[i].first_slip = slip_velocity(&bodies[pair->a], &bodies[pair->b], pair->law.normal);
+        rough |= friction_rows[i].limit > 0;
     }
     if (!rough) return;
 
-    const double settled = greater(FRICTION_CONVERGED * grip_each(impact, group), impact->threshold / 100);
-    for (int pass = 0; pass < MAX_FRICTION_PASSES && grip_each(impact, group) > settled; pass++) continue;
+    const double settled = greater(FRICTION_CONVERGED * relax_friction(impact, group), impact->threshold / 100);
+    for (int pass = 0; pass < MAX_FRICTION_PASSES && relax_friction(impact, group) > settled; pass++) continue;
 
     for (size_t i = 0; i < group->count; i++) {
         TouchingPair *pair = &impact->cluster->pairs[group->rows[i].pair];
         const ImpactBody *a = &bodies[pair->a], *b = &bodies[pair->b];
-        const Vec3 mean_slip = vec3_scale(vec3_add(grips[i].first_slip, slip_velocity(a, b, pair->law.normal)), 0.5);
+        const Vec3 mean_slip =
+            vec3_scale(vec3_add(friction_rows[i].first_slip, slip_velocity(a, b, pair->law.normal)), 0.5);
         book(impact, pair,
-             (ImpactOutcome){.impulse = grips[i].impulse,
-                             .dissipated = -vec3_dot(grips[i].impulse, mean_slip),
-                             .work = driven_work(a, b, grips[i].impulse)});
+             (ImpactOutcome){.impulse = friction_rows[i].impulse,
+                             .dissipated = -vec3_dot(friction_rows[i].impulse, mean_slip),
+                             .work = driven_work(a, b, friction_rows[i].impulse)});
     }
 }
 

@@ -18,11 +18,10 @@ static Simulation *simulation_of(carom_world *world)
 
 static void drop_next_impact(Simulation *sim)
 {
-    const Appointment *first = calendar_first(&sim->calendar);
+    const Event *first = queue_first(&sim->queue);
     const double time = first->time;
-    /* Each of the pair holds the appointment. */
-    for (; first != NULL && first->time == time; first = calendar_first(&sim->calendar))
-        calendar_remove(&sim->calendar, first);
+    /* Each of the pair has the event in the queue. */
+    for (; first != NULL && first->time == time; first = queue_first(&sim->queue)) queue_remove(&sim->queue, first);
 }
 
 static carom_audit audit_after_run(carom_world *world)
@@ -127,5 +126,5 @@ int main(void)
         cmocka_unit_test(a_stale_velocity_is_named),
         cmocka_unit_test(a_stale_velocity_shows_in_a_gas),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_island_tests(tests, NULL, NULL);
 }

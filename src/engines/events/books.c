@@ -10,37 +10,37 @@ uint64_t books_effort(const Books *books)
 
 void books_advance(const Simulation *sim, Books *books, double time)
 {
-    Swarm *swarm = &books->swarm;
-    const Vec3 gravity = sim->setup->gravity, weight = vec3_scale(gravity, swarm->mass);
-    const double span = time - swarm->time;
-    const double power = vec3_dot(swarm->momentum, gravity), power_rate = vec3_dot(weight, gravity);
+    FreeTotals *flying = &books->flying;
+    const Vec3 gravity = sim->setup->gravity, weight = vec3_scale(gravity, flying->mass);
+    const double span = time - flying->time;
+    const double power = vec3_dot(flying->momentum, gravity), power_rate = vec3_dot(weight, gravity);
 
-    sum_add(&books->kinetic_integral, span * (swarm->kinetic + span * (power / 2 + span * power_rate / 6)) +
-                                          (swarm->change * time - swarm->change_moment));
-    swarm->kinetic += span * (power + span * power_rate / 2) + swarm->change;
-    swarm->change = swarm->change_moment = 0;
-    swarm->time = time;
-    books->peak_energy = greater(swarm->kinetic, books->peak_energy);
+    sum_add(&books->kinetic_integral, span * (flying->kinetic + span * (power / 2 + span * power_rate / 6)) +
+                                          (flying->change * time - flying->change_moment));
+    flying->kinetic += span * (power + span * power_rate / 2) + flying->change;
+    flying->change = flying->change_moment = 0;
+    flying->time = time;
+    books->peak_energy = greater(flying->kinetic, books->peak_energy);
     if (sim->gravity_size == 0) return;
 
-    const Vec3 mean_moment = vec3_add_scaled(swarm->moment, swarm->momentum, span / 2);
+    const Vec3 mean_moment = vec3_add_scaled(flying->moment, flying->momentum, span / 2);
     vector_sum_add(&books->ledger.impulse, vec3_scale(weight, span));
     vector_sum_add(&books->ledger.angular_impulse, vec3_scale(vec3_cross(mean_moment, gravity), span));
-    swarm->moment = vec3_add_scaled(swarm->moment, vec3_add_scaled(swarm->momentum, weight, span / 2), span);
-    swarm->momentum = vec3_add_scaled(swarm->momentum, weight, span);
+    flying->moment = vec3_add_scaled(flying->moment, vec3_add_scaled(flying->momentum, weight, span / 2), span);
+    flying->momentum = vec3_add_scaled(flying->momentum, weight, span);
 }
 
-static void add_to_swarm(const Simulation *sim, Swarm *swarm, uint32_t body, double sign)
+static void add_to_free_totals(const Simulation *sim, FreeTotals *flying, uint32_t body, double sign)
 {
-    const PathPoint point = drift_of(sim, body, swarm->time);
+    const PathPoint point = drift_of(sim, body, flying->time);
     const double mass = sign * sim->shells[body].mass;
-    swarm->mass += mass;
-    swarm->kinetic += 0.5 * mass * vec3_dot(point.velocity, point.velocity);
-    swarm->moment = vec3_add_scaled(swarm->moment, point.position, mass);
-    swarm->momentum = vec3_add_scaled(swarm->momentum, point.velocity, mass);
+    flying->mass += mass;
+    flying->kinetic += 0.5 * mass * vec3_dot(point.velocity, point.velocity);
+    flying->moment = vec3_add_scaled(flying->moment, point.position, mass);
+    flying->momentum = vec3_add_scaled(flying->momentum, point.velocity, mass);
 }
 
-/* Integrals over a held flight of its wave's sine s and cosine c, with t counted from the flight's start. */
+/* Integrals over a supported body's flight of its wave's sine s and cosine c. Time t counts from the flight's start. */
 typedef struct {
     double s, ts, tts, c, tc, cc;
     double sine_change, square_change; /* Of s and of s squared, from end to end. */
@@ -49,7 +49,7 @@ typedef struct {
 static WaveIntegrals integrate_wave(const Path *path, double span)
 {
     if (path->wave_count == 0) return (WaveIntegrals){0};
-    const double w = path->waves[0].pulsation;
+    const double w = path->waves[0].angular_frequency;
     double s0, c0, s1, c1;
     portable_sincos(path->waves[0].phase, &s0, &c0);
     portable_sincos(path->waves[0].phase + w * span, &s1, &c1);
@@ -62,61 +62,66 @@ static WaveIntegrals integrate_wave(const Path *path, double span)
     return of;
 }
 
-static void book_link(Books *books, const Simulation *sim, const Link *link, double span, const WaveIntegrals *of)
+static void book_constraint(Books *books, const Simulation *sim, const Constraint *constraint, double span,
+                            const WaveIntegrals *of)
 {
-    const double impulse = link->force * span + link->sway_force * of->s;
-    const double swayed = link->force * of->sine_change + link->sway_force * of->square_change / 2;
-    sum_add(&books->ledger.work, link->push * impulse + link->push_amplitude * swayed);
-    sum_add(&books->ledger.dissipated, span * (link->leak + span * link->leak_rate / 2));
-    if (!is_free(sim, link->partner)) vector_sum_add(&books->ledger.impulse, vec3_scale(link->normal, impulse));
-    if (is_body(link->partner))
-        sum_add(&books->virial, link->reach * impulse);
+    const double impulse = constraint->force * span + constraint->force_amplitude * of->s;
+    const double oscillated = constraint->force * of->sine_change + constraint->force_amplitude * of->square_change / 2;
+    sum_add(&books->ledger.work, constraint->drive_speed * impulse + constraint->drive_amplitude * oscillated);
+    sum_add(&books->ledger.dissipated, span * (constraint->loss + span * constraint->loss_rate / 2));
+    if (!is_free(sim, constraint->partner))
+        vector_sum_add(&books->ledger.impulse, vec3_scale(constraint->normal, impulse));
+    if (is_body(constraint->partner))
+        sum_add(&books->virial, constraint->reach * impulse);
     else if (books->wall_impulses != NULL)
-        books->wall_impulses[link->partner - FIRST_WALL] += impulse;
+        books->wall_impulses[constraint->partner - FIRST_WALL] += impulse;
 }
 
 /* The integral of position x acceleration: the torque of all the forces on the body, per unit mass. */
-static Vec3 integrate_turning(const Path *path, Vec3 sway, double pulsation, double span, const WaveIntegrals *of)
+static Vec3 integrate_turning(const Path *path, Vec3 amplitude, double angular_frequency, double span,
+                              const WaveIntegrals *of)
 {
     const Vec3 steady = vec3_add_scaled(
-        vec3_add_scaled(vec3_scale(path->position, span), path->velocity, span * span / 2), sway, of->s);
+        vec3_add_scaled(vec3_scale(path->position, span), path->velocity, span * span / 2), amplitude, of->s);
     const Vec3 weighted = vec3_add_scaled(vec3_add_scaled(vec3_scale(path->position, of->s), path->velocity, of->ts),
                                           path->acceleration, of->tts / 2);
-    return vec3_add_scaled(vec3_cross(steady, path->acceleration), vec3_cross(weighted, sway), -square(pulsation));
+    return vec3_add_scaled(vec3_cross(steady, path->acceleration), vec3_cross(weighted, amplitude),
+                           -square(angular_frequency));
 }
 
-static void book_held_flight(const Simulation *sim, Books *books, uint32_t body)
+static void book_supported_flight(const Simulation *sim, Books *books, uint32_t body)
 {
-    const Hold *hold = sim->holds[body];
-    const double start = sim->flights[body].time, span = books->swarm.time - start, mass = sim->shells[body].mass;
+    const SupportedMotion *support = sim->supports[body];
+    const double start = sim->flights[body].time, span = books->flying.time - start, mass = sim->shells[body].mass;
     const Path path = path_of(sim, body, start);
     const WaveIntegrals of = integrate_wave(&path, span);
-    const double pulsation = path.waves[0].pulsation;
-    const Vec3 v = path.velocity, a = path.acceleration, swing = vec3_scale(hold->sway, pulsation);
+    const double angular_frequency = path.waves[0].angular_frequency;
+    const Vec3 v = path.velocity, a = path.acceleration, swing = vec3_scale(support->amplitude, angular_frequency);
 
     const double steady = span * (vec3_dot(v, v) + span * (vec3_dot(v, a) + span * vec3_dot(a, a) / 3));
-    const double swaying =
+    const double oscillating =
         2 * (vec3_dot(v, swing) * of.c + vec3_dot(a, swing) * of.tc) + vec3_dot(swing, swing) * of.cc;
-    sum_add(&books->kinetic_integral, 0.5 * mass * (steady + swaying));
+    sum_add(&books->kinetic_integral, 0.5 * mass * (steady + oscillating));
     vector_sum_add(&books->ledger.impulse, vec3_scale(sim->setup->gravity, mass * span));
     vector_sum_add(&books->ledger.angular_impulse,
-                   vec3_scale(integrate_turning(&path, hold->sway, pulsation, span, &of), mass));
-    for (size_t k = 0; k < hold->link_count; k++) book_link(books, sim, &hold->links[k], span, &of);
+                   vec3_scale(integrate_turning(&path, support->amplitude, angular_frequency, span, &of), mass));
+    for (size_t k = 0; k < support->constraint_count; k++)
+        book_constraint(books, sim, &support->constraints[k], span, &of);
     books->peak_energy = greater(0.5 * mass * vec3_dot(swing, swing), books->peak_energy);
     books->peak_momentum = greater(mass * vec3_length(swing), books->peak_momentum);
 }
 
 void books_close_flight(const Simulation *sim, Books *books, uint32_t body)
 {
-    if (has_flag(sim, body, BODY_HELD))
-        book_held_flight(sim, books, body);
+    if (has_flag(sim, body, BODY_SUPPORTED))
+        book_supported_flight(sim, books, body);
     else
-        add_to_swarm(sim, &books->swarm, body, -1);
+        add_to_free_totals(sim, &books->flying, body, -1);
 }
 
 void books_open_flight(const Simulation *sim, Books *books, uint32_t body)
 {
-    if (!has_flag(sim, body, BODY_HELD)) add_to_swarm(sim, &books->swarm, body, 1);
+    if (!has_flag(sim, body, BODY_SUPPORTED)) add_to_free_totals(sim, &books->flying, body, 1);
 }
 
 void books_add_impulse(Simulation *sim, uint32_t partner, Vec3 point, double reach, const ImpactOutcome *outcome)
@@ -141,9 +146,9 @@ Books books_at_clock(const Simulation *sim, double *wall_impulses)
     for (size_t k = 0; wall_impulses != NULL && k < sim->setup->wall_count; k++)
         wall_impulses[k] = sim->books.wall_impulses[k];
     books_advance(sim, &books, sim->clock);
-    for (uint32_t body = 0, seen = 0; seen < sim->held_count; body++) {
-        if (sim->holds[body] == NULL) continue;
-        book_held_flight(sim, &books, body);
+    for (uint32_t body = 0, seen = 0; seen < sim->supported_count; body++) {
+        if (sim->supports[body] == NULL) continue;
+        book_supported_flight(sim, &books, body);
         seen++;
     }
     return books;

@@ -4,26 +4,26 @@
 #include "engines/events/effort.h"
 #include "engines/events/simulation.h"
 
-static inline void swarm_gain(Swarm *swarm, double kinetic, double time)
+static inline void free_totals_gain(FreeTotals *flying, double kinetic, double time)
 {
-    swarm->change += kinetic;
-    swarm->change_moment += kinetic * time;
+    flying->change += kinetic;
+    flying->change_moment += kinetic * time;
 }
 
 static inline void book_loss(Books *books, double dissipated, double time)
 {
     sum_add(&books->ledger.dissipated, dissipated);
-    swarm_gain(&books->swarm, -dissipated, time);
+    free_totals_gain(&books->flying, -dissipated, time);
 }
 
-/* Brings the swarm up to `time`. It must be there before any flight is closed or opened. */
+/* Brings the free totals up to `time`. It must be there before any flight is closed or opened. */
 void books_advance(const Simulation *sim, Books *books, double time);
 
-/* Books a free body's flight up to the swarm's time, and takes it off the books until it is opened again. */
+/* Books a free body's flight up to the time of the free totals, and takes it off the books until it is opened again. */
 void books_close_flight(const Simulation *sim, Books *books, uint32_t body);
 void books_open_flight(const Simulation *sim, Books *books, uint32_t body);
 
-/* Books an impulse on a body at `position` from its partner. */
+/* Books an impulse on a body from its partner, at that point of contact. */
 void books_add_impulse(Simulation *sim, uint32_t partner, Vec3 point, double reach, const ImpactOutcome *outcome);
 
 /* The books as they stand at the clock, with the walls' impulses in `wall_impulses` unless that is NULL. */

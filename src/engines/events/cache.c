@@ -8,7 +8,7 @@
 #include "engines/events/tuning.h"
 #include "space/geometry.h"
 
-enum { LINK_BYTES = 84, ROWS_PER_BLOCK = 128, LONGEST_ROW = 12 };
+enum { CONSTRAINT_BYTES = 84, ROWS_PER_BLOCK = 128, LONGEST_ROW = 12 };
 
 static void transfer_finite(Archive *archive, double *values, size_t count)
 {
@@ -33,7 +33,7 @@ static void transfer_doubles(Archive *archive, double *const *values, size_t cou
 static void transfer_books(Simulation *sim, Archive *archive)
 {
     Books *books = &sim->books;
-    Swarm *swarm = &books->swarm;
+    FreeTotals *flying = &books->flying;
     Sum *const sums[] = {&books->ledger.dissipated, &books->ledger.work, &books->kinetic_integral, &books->virial};
     for (size_t k = 0; k < COUNT_OF(sums); k++) transfer_sum(archive, sums[k]);
     for (int k = 0; k < 3; k++) {
@@ -41,11 +41,11 @@ static void transfer_books(Simulation *sim, Archive *archive)
         transfer_sum(archive, &books->ledger.angular_impulse.axis[k]);
     }
     archive_doubles(archive, books->wall_impulses, sim->setup->wall_count);
-    archive_doubles(archive, swarm->moment.axis, 3);
-    archive_doubles(archive, swarm->momentum.axis, 3);
+    archive_doubles(archive, flying->moment.axis, 3);
+    archive_doubles(archive, flying->momentum.axis, 3);
     double *const numbers[] = {
-        &swarm->time,          &swarm->mass,        &swarm->kinetic,       &swarm->change,
-        &swarm->change_moment, &books->peak_energy, &books->peak_momentum, &books->earlier_allowance,
+        &flying->time,          &flying->mass,       &flying->kinetic,      &flying->change,
+        &flying->change_moment, &books->peak_energy, &books->peak_momentum, &books->earlier_allowance,
         &books->coarsest_touch};
     transfer_doubles(archive, numbers, COUNT_OF(numbers));
     archive_u64(archive, &books->other_events);
@@ -67,23 +67,23 @@ static void transfer_run(Simulation *sim, Archive *archive)
 {
     transfer_sum(archive, &sim->epoch.start);
     archive_u64(archive, &sim->epoch.first_event);
-    archive_u64(archive, &sim->progress.events_at_instant);
+    archive_u64(archive, &sim->stall.events_at_instant);
     archive_u32(archive, &sim->blocked);
     archive_bool(archive, &sim->spins);
     archive_bool(archive, &sim->tight);
-    archive_doubles(archive, sim->watch.momentum.axis, 3);
+    archive_doubles(archive, sim->invariants.momentum.axis, 3);
     double *const numbers[] = {&sim->clock,
                                &sim->last_event,
                                &sim->packing_time,
                                &sim->outgrown_time,
                                &sim->longest_reach,
-                               &sim->progress.instant,
-                               &sim->progress.backlog,
-                               &sim->progress.backlog_time,
-                               &sim->progress.first_energy,
-                               &sim->watch.energy,
-                               &sim->watch.energy_scale,
-                               &sim->watch.momentum_scale};
+                               &sim->stall.instant,
+                               &sim->stall.backlog,
+                               &sim->stall.backlog_time,
+                               &sim->stall.first_energy,
+                               &sim->invariants.energy,
+                               &sim->invariants.energy_scale,
+                               &sim->invariants.momentum_scale};
     transfer_doubles(archive, numbers, COUNT_OF(numbers));
     archive_doubles(archive, sim->last_impacts, last_impact_count(sim->setup));
     if (archive->loading) archive_require(archive, run_fits(sim));
@@ -126,7 +126,7 @@ static size_t list_columns(Simulation *sim, bool unmoved, Column columns[LONGEST
 static void transfer_flights(Simulation *sim, Archive *archive)
 {
     Column columns[LONGEST_ROW];
-    bool unmoved = sim->clock == 0 && sim->held_count == 0;
+    bool unmoved = sim->clock == 0 && sim->supported_count == 0;
     archive_bool(archive, &unmoved);
     const size_t width = list_columns(sim, unmoved, columns);
     double block[LONGEST_ROW * ROWS_PER_BLOCK];
@@ -161,36 +161,38 @@ static void transfer_noise(Simulation *sim, Archive *archive, uint32_t body)
     sim->shells[body].flags |= BODY_NOISY;
 }
 
-static void transfer_link(const Simulation *sim, Archive *archive, Link *link)
+static void transfer_constraint(const Simulation *sim, Archive *archive, Constraint *constraint)
 {
-    archive_u32(archive, &link->partner);
-    archive_require(archive, is_body(link->partner) ? link->partner < sim->count
-                                                    : link->partner - FIRST_WALL < sim->setup->wall_count);
-    archive_doubles(archive, link->normal.axis, 3);
-    double *const numbers[] = {&link->force,          &link->sway_force, &link->reach,    &link->push,
-                               &link->push_amplitude, &link->leak,       &link->leak_rate};
+    archive_u32(archive, &constraint->partner);
+    archive_require(archive, is_body(constraint->partner) ? constraint->partner < sim->count
+                                                          : constraint->partner - FIRST_WALL < sim->setup->wall_count);
+    archive_doubles(archive, constraint->normal.axis, 3);
+    double *const numbers[] = {&constraint->force,       &constraint->force_amplitude, &constraint->reach,
+                               &constraint->drive_speed, &constraint->drive_amplitude, &constraint->loss,
+                               &constraint->loss_rate};
     transfer_doubles(archive, numbers, COUNT_OF(numbers));
 }
 
-static void transfer_hold(Simulation *sim, Archive *archive, uint32_t body)
+static void transfer_support(Simulation *sim, Archive *archive, uint32_t body)
 {
-    size_t link_count = archive->loading ? 0 : sim->holds[body]->link_count;
-    archive_count(archive, &link_count, LINK_BYTES);
+    size_t constraint_count = archive->loading ? 0 : sim->supports[body]->constraint_count;
+    archive_count(archive, &constraint_count, CONSTRAINT_BYTES);
     if (archive->loading) {
         if (!archive_require(archive, sim->presses && is_free(sim, body))) return;
-        Hold *made = allocate(1, sizeof(Hold) + link_count * sizeof(Link));
+        SupportedMotion *made = allocate(1, sizeof(SupportedMotion) + constraint_count * sizeof(Constraint));
         if (!archive_allocated(archive, made != NULL)) return;
-        made->link_count = link_count;
-        set_hold(sim, body, made);
+        made->constraint_count = constraint_count;
+        set_support(sim, body, made);
     }
-    Hold *hold = sim->holds[body];
-    transfer_finite(archive, hold->acceleration.axis, (size_t)sim->dimension);
-    transfer_finite(archive, hold->sway.axis, (size_t)sim->dimension);
-    archive_bool(archive, &hold->sways);
-    archive_u32(archive, &hold->sway_wall);
-    archive_double(archive, &hold->review);
-    archive_require(archive, hold->review >= 0 && (!hold->sways || hold->sway_wall < sim->setup->wall_count));
-    for (size_t k = 0; k < link_count; k++) transfer_link(sim, archive, &hold->links[k]);
+    SupportedMotion *support = sim->supports[body];
+    transfer_finite(archive, support->acceleration.axis, (size_t)sim->dimension);
+    transfer_finite(archive, support->amplitude.axis, (size_t)sim->dimension);
+    archive_bool(archive, &support->rides_wave);
+    archive_u32(archive, &support->driving_wall);
+    archive_double(archive, &support->review);
+    archive_require(archive,
+                    support->review >= 0 && (!support->rides_wave || support->driving_wall < sim->setup->wall_count));
+    for (size_t k = 0; k < constraint_count; k++) transfer_constraint(sim, archive, &support->constraints[k]);
 }
 
 typedef void BodyTransfer(Simulation *sim, Archive *archive, uint32_t body);
@@ -215,7 +217,7 @@ static void transfer_simulation(Simulation *sim, Archive *archive)
     transfer_flights(sim, archive);
     for (uint32_t body = 0; body < sim->count && sim->dimension == 1; body++) transfer_line(sim, archive, body);
     transfer_flagged(sim, archive, BODY_NOISY, transfer_noise);
-    if (sim->presses) transfer_flagged(sim, archive, BODY_HELD, transfer_hold);
+    if (sim->presses) transfer_flagged(sim, archive, BODY_SUPPORTED, transfer_support);
 }
 
 void simulation_save_cache(Simulation *sim, Archive *cache)

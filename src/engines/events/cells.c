@@ -75,7 +75,7 @@ bool level_make_room(const Cells *cells, Level *level, size_t room)
         level->inverse_width.axis[k] = 1 / width;
         widest = greater(widest, width);
     }
-    level->inverse_step = SKETCH_STEPS / widest;
+    level->inverse_step = QUANTIZED_STEPS / widest;
     level->cells = allocate_aligned((size_t)(level->size[0] * level->size[1] * level->size[2]), sizeof(Cell));
     if (level->cells == NULL) level->room = 0;
     return level->cells != NULL;
@@ -103,10 +103,10 @@ bool level_insert(Level *level, const CellPlace *place, double radius, uint32_t 
     if (cell == NULL) cell = add_spare(level, head);
     if (cell == NULL) return false;
 
-    uint32_t sketch = (uint32_t)(radius * level->inverse_step + 1) << 24;
-    for (int k = 0; k < 3; k++) sketch |= (uint32_t)(place->offset[k] + 0.5F) << 8 * k;
+    uint32_t packed = (uint32_t)(radius * level->inverse_step + 1) << 24;
+    for (int k = 0; k < 3; k++) packed |= (uint32_t)(place->offset[k] + 0.5F) << 8 * k;
     cell->bodies[cell->count] = body;
-    cell->sketches[cell->count++] = sketch;
+    cell->quantized[cell->count++] = packed;
     level->population++;
     level->strays += (place->stray - level->strays) / 64;
     return true;
@@ -123,7 +123,7 @@ void level_remove(Level *level, const CellPlace *place, uint32_t body)
     const int slot = __builtin_ctz(found);
     cell->count--;
     cell->bodies[slot] = cell->bodies[cell->count];
-    cell->sketches[slot] = cell->sketches[cell->count];
+    cell->quantized[slot] = cell->quantized[cell->count];
     level->population--;
     if (previous == NULL || cell->count > 0) return;
     const uint32_t number = previous->overflow;

@@ -7,19 +7,19 @@
 #include "math/words.h"
 #include "model/wall.h"
 
-enum { CELL_SLOTS = 7, SKETCH_STEPS = 255 };
+enum { CELL_SLOTS = 7, QUANTIZED_STEPS = 255 };
 
-/* One cache line. A sketch is x, y and z within the cell, and the radius, a byte each. */
+/* One cache line. A quantized shell is x, y and z within the cell, and the radius, a byte each. */
 typedef struct {
     uint32_t bodies[CELL_SLOTS], count;
-    uint32_t sketches[CELL_SLOTS], overflow; /* The number, from 1, of a spare cell that holds more. */
+    uint32_t quantized[CELL_SLOTS], overflow; /* The number, from 1, of a spare cell that holds more. */
 } Cell;
 
 typedef struct {
     double radius; /* No shell here is larger. */
     bool points;   /* Its bodies have no size, so they cannot meet one another. */
     Vec3 width, inverse_width;
-    double inverse_step; /* Of a sketch. */
+    double inverse_step; /* Of a quantized shell. */
     int64_t size[3];
     bool folded;   /* The grid is smaller than the space that it covers. */
     double strays; /* The share of recent shells that lay beyond it on an open axis. */
@@ -63,7 +63,7 @@ Level *cells_add_level(Cells *cells, double shell_radius, bool points);
 bool level_make_room(const Cells *cells, Level *level, size_t room);
 void cells_drop_level(Cells *cells, Level *level);
 
-/* A point's cell, and its place there in steps of a sketch. */
+/* A point's cell, and its place there in steps of a quantized shell. */
 typedef struct {
     int64_t index[3];
     float offset[3];

@@ -1,9 +1,9 @@
 #include "engines/events/checks.h"
 
 #include "engines/events/books.h"
-#include "engines/events/group.h"
+#include "engines/events/event_audit.h"
+#include "engines/events/island.h"
 #include "engines/events/motion.h"
-#include "engines/events/watch.h"
 #include "space/geometry.h"
 #include "space/overlap.h"
 
@@ -39,8 +39,7 @@ static void weigh_outcome(Imbalance *imbalance, const ImpactOutcome *outcome, bo
     imbalance->momentum_scale += fabs(outcome->normal_impulse);
 }
 
-static void judge(Simulation *sim, const Appointment *event, const Imbalance *imbalance, double dissipated,
-                  double tolerance)
+static void judge(Simulation *sim, const Event *event, const Imbalance *imbalance, double dissipated, double tolerance)
 {
     const char *format = NULL;
     double amount = 0;
@@ -60,43 +59,44 @@ static void judge(Simulation *sim, const Appointment *event, const Imbalance *im
                            absolute_time(sim, event->time), amount);
 }
 
-void check_blow(Simulation *sim, const Appointment *event, const Blow *blow)
+void check_pair_impact(Simulation *sim, const Event *event, const PairImpact *impact)
 {
-    const double closing = closing_speed(&blow->before[0], &blow->before[1], &blow->law);
-    const double parting = -closing_speed(&blow->after[0], &blow->after[1], &blow->law);
-    const double speeds = taxicab_length(blow->before[0].velocity) + taxicab_length(blow->before[1].velocity) +
-                          taxicab_length(blow->after[0].velocity) + taxicab_length(blow->after[1].velocity) + closing;
-    if (!(fabs(parting - blow->law.restitution * closing) <= IMPACT_TOLERANCE * speeds))
+    const double closing = closing_speed(&impact->before[0], &impact->before[1], &impact->law);
+    const double parting = -closing_speed(&impact->after[0], &impact->after[1], &impact->law);
+    const double speeds = taxicab_length(impact->before[0].velocity) + taxicab_length(impact->before[1].velocity) +
+                          taxicab_length(impact->after[0].velocity) + taxicab_length(impact->after[1].velocity) +
+                          closing;
+    if (!(fabs(parting - impact->law.restitution * closing) <= IMPACT_TOLERANCE * speeds))
         journal_fail_audit(sim->host->journal,
                            "impact %lld, of %s and %s at t = %.9g, had a restitution of %.9g and not %.9g",
                            (long long)sim->books.collisions, NAME_OF(sim->setup, event->owner),
                            NAME_OF(sim->setup, partner_id(event->partner)), absolute_time(sim, event->time),
-                           parting / closing, blow->law.restitution);
+                           parting / closing, impact->law.restitution);
     Imbalance imbalance = {0};
-    for (int k = 0; k < 2; k++) weigh_body(&imbalance, &blow->before[k], &blow->after[k]);
-    weigh_outcome(&imbalance, &blow->outcome, blow->before[1].inverse_mass == 0);
-    judge(sim, event, &imbalance, blow->outcome.dissipated, IMPACT_TOLERANCE);
+    for (int k = 0; k < 2; k++) weigh_body(&imbalance, &impact->before[k], &impact->after[k]);
+    weigh_outcome(&imbalance, &impact->outcome, impact->before[1].inverse_mass == 0);
+    judge(sim, event, &imbalance, impact->outcome.dissipated, IMPACT_TOLERANCE);
 }
 
-void check_group(Simulation *sim)
+void check_island_impact(Simulation *sim)
 {
-    const Group *group = sim->group;
-    const Touch *first = group->touches;
-    while (first->impact.normal_impulse == 0 && first + 1 < group->touches + group->touch_count) first++;
-    const Appointment event = {group->time, first->body, first->partner, 0};
-    if (group->touch_count == 1) {
-        const Blow blow = touch_blow(group, first);
-        check_blow(sim, &event, &blow);
+    const Island *island = sim->island;
+    const Contact *first = island->contacts;
+    while (first->impact.normal_impulse == 0 && first + 1 < island->contacts + island->contact_count) first++;
+    const Event event = {island->time, first->body, first->partner, 0};
+    if (island->contact_count == 1) {
+        const PairImpact impact = contact_pair_impact(island, first);
+        check_pair_impact(sim, &event, &impact);
         return;
     }
     Imbalance imbalance = {0};
     double dissipated = 0;
-    for (size_t k = 0; k < group->member_count; k++)
-        weigh_body(&imbalance, &group->members[k].before, &group->members[k].struck);
-    for (size_t k = 0; k < group->touch_count; k++) {
-        const Touch *touch = &group->touches[k];
-        weigh_outcome(&imbalance, &touch->impact, !is_free(sim, touch->partner));
-        dissipated += touch->impact.dissipated;
+    for (size_t k = 0; k < island->member_count; k++)
+        weigh_body(&imbalance, &island->members[k].before, &island->members[k].struck);
+    for (size_t k = 0; k < island->contact_count; k++) {
+        const Contact *contact = &island->contacts[k];
+        weigh_outcome(&imbalance, &contact->impact, !is_free(sim, contact->partner));
+        dissipated += contact->impact.dissipated;
     }
     judge(sim, &event, &imbalance, dissipated, EXACT_RUN_TOLERANCE);
 }
@@ -106,29 +106,29 @@ static double overlap_allowed(const Books *books)
     return EXACT_RUN_TOLERANCE + greater(OVERLAP_SLACK * books->coarsest_touch, books->earlier_allowance);
 }
 
-void check_touches(Simulation *sim, const Appointment *event)
+void check_contacts(Simulation *sim, const Event *event)
 {
-    const Group *group = sim->group;
+    const Island *island = sim->island;
     Books *books = &sim->books;
     const double now = absolute_time(sim, event->time);
     const long long number = (long long)books->collisions + 1;
-    if (event->partner != REVIEW_CONTACTS && !group->found_trigger)
+    if (event->partner != REVIEW_CONTACTS && !island->found_trigger)
         journal_fail_audit(sim->host->journal,
                            "impact %lld was due for %s and %s at t = %.9g, but they were not in touch", number,
                            NAME_OF(sim->setup, event->owner), NAME_OF(sim->setup, partner_id(event->partner)), now);
-    for (size_t k = 0; k < group->touch_count; k++) {
-        const Touch *touch = &group->touches[k];
-        if (touch->diameter == 0) continue;
-        const double depth = -touch->gap / touch->diameter;
-        books->coarsest_touch = greater(touch->touching / touch->diameter, books->coarsest_touch);
-        if (-touch->gap <= touch->touching || depth <= books->max_overlap) continue;
+    for (size_t k = 0; k < island->contact_count; k++) {
+        const Contact *contact = &island->contacts[k];
+        if (contact->diameter == 0) continue;
+        const double depth = -contact->gap / contact->diameter;
+        books->coarsest_touch = greater(contact->touching / contact->diameter, books->coarsest_touch);
+        if (-contact->gap <= contact->touching || depth <= books->max_overlap) continue;
         books->max_overlap = depth;
-        books->overlap_pair[0] = touch->body;
-        books->overlap_pair[1] = partner_id(touch->partner);
+        books->overlap_pair[0] = contact->body;
+        books->overlap_pair[1] = partner_id(contact->partner);
         if (depth > overlap_allowed(books))
             journal_fail_audit(
                 sim->host->journal, "before impact %lld, at t = %.9g, %s and %s overlapped by %.3g diameters", number,
-                now, NAME_OF(sim->setup, touch->body), NAME_OF(sim->setup, partner_id(touch->partner)), depth);
+                now, NAME_OF(sim->setup, contact->body), NAME_OF(sim->setup, partner_id(contact->partner)), depth);
     }
 }
 
@@ -184,7 +184,7 @@ double travel_so_far(const Simulation *sim)
 carom_status inspect_simulation(Simulation *sim, Inspection *inspection, Fault *fault)
 {
     inspect_balances(sim, inspection);
-    inspection->ledger.tunnelled += watch_all_flights(sim, sim->clock);
+    inspection->ledger.tunnelled += count_all_passages(sim, sim->clock);
     inspection->tolerances = (Tolerances){.energy = EXACT_RUN_TOLERANCE,
                                           .momentum = EXACT_RUN_TOLERANCE,
                                           .overlap = EXACT_RUN_TOLERANCE + overlap_allowance(sim)};

@@ -4,11 +4,11 @@
 #include "engines/events/simulation.h"
 
 /* These two are called once the impact has been counted. */
-void check_blow(Simulation *sim, const Appointment *event, const Blow *blow);
-void check_group(Simulation *sim);
+void check_pair_impact(Simulation *sim, const Event *event, const PairImpact *impact);
+void check_island_impact(Simulation *sim);
 
-/* Holds a gathered group to having an event in it, and no overlap. */
-void check_touches(Simulation *sim, const Appointment *event);
+/* Checks that the pair which set the event off is in the gathered island, and that no contact overlaps. */
+void check_contacts(Simulation *sim, const Event *event);
 
 /* All but the overlap, at the clock. */
 void inspect_balances(const Simulation *sim, Inspection *inspection);
@@ -17,6 +17,6 @@ carom_status inspect_simulation(Simulation *sim, Inspection *inspection, Fault *
 /* What the audit adds to its limit on overlap, in diameters, for the round-off of coordinates and speeds. */
 double overlap_allowance(const Simulation *sim);
 
-/* How far the hardest blow so far would have carried the free bodies. A point that comes to rest at the origin has
- * no size, place or speed by which to judge its round-off, so this serves. */
+/* A length against which to judge round-off: how far the hardest impact so far would have carried the free bodies.
+ * A point that comes to rest at the origin has no size, position or speed that could serve. */
 double travel_so_far(const Simulation *sim);

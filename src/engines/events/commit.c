@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "engines/events/books.h"
-#include "engines/events/group.h"
+#include "engines/events/island.h"
 #include "engines/events/motion.h"
 
 static void raise_noise(Member *member, double noise)
@@ -12,59 +12,60 @@ static void raise_noise(Member *member, double noise)
 
 /* Where velocities have all but cancelled, what is left of them is round-off. Each body remembers how much of that
  * it may have, so that it is not taken for a new approach. */
-static void note_noise(Group *group)
+static void note_noise(Island *island)
 {
-    const bool clean = group->impact && group->touch_count == 1 && !group->touches[0].lasting &&
-                       group->touches[0].law.restitution >= NEARLY_PLASTIC;
-    for (size_t k = 0; k < group->member_count; k++)
-        if (group->members[k].took_part) group->members[k].noise = 0;
-    for (size_t k = 0; k < group->touch_count && !clean; k++) {
-        const Touch *touch = &group->touches[k];
-        if (touch->impact.normal_impulse == 0 && touch->capture.normal_impulse == 0) continue;
-        const ImpactBody *a = &group->members[touch->a].before, *b = &group->members[touch->b].before;
-        const double kick = (touch->impact.normal_impulse + fabs(touch->capture.normal_impulse));
+    const bool clean = island->impact && island->contact_count == 1 && !island->contacts[0].lasting &&
+                       island->contacts[0].law.restitution >= NEARLY_PLASTIC;
+    for (size_t k = 0; k < island->member_count; k++)
+        if (island->members[k].took_part) island->members[k].noise = 0;
+    for (size_t k = 0; k < island->contact_count && !clean; k++) {
+        const Contact *contact = &island->contacts[k];
+        if (contact->impact.normal_impulse == 0 && contact->capture.normal_impulse == 0) continue;
+        const ImpactBody *a = &island->members[contact->a].before, *b = &island->members[contact->b].before;
+        const double kick = (contact->impact.normal_impulse + fabs(contact->capture.normal_impulse));
         const double speeds = taxicab_length(a->velocity) + taxicab_length(b->velocity);
-        raise_noise(&group->members[touch->a],
+        raise_noise(&island->members[contact->a],
                     SPEED_ROUND_OFF * lesser(kick * a->inverse_mass, speeds + kick * b->inverse_mass));
-        raise_noise(&group->members[touch->b],
+        raise_noise(&island->members[contact->b],
                     SPEED_ROUND_OFF * lesser(kick * b->inverse_mass, speeds + kick * a->inverse_mass));
     }
-    for (size_t k = 0; k < group->member_count; k++) {
-        const Member *member = &group->members[k];
+    for (size_t k = 0; k < island->member_count; k++) {
+        const Member *member = &island->members[k];
         for (int axis = 0; axis < 3; axis++) {
-            double *velocity = &group->bodies[k].velocity.axis[axis];
+            double *velocity = &island->bodies[k].velocity.axis[axis];
             const double cancelled = CANCELLED_VELOCITY * fabs(*velocity - member->before.velocity.axis[axis]);
             if (fabs(*velocity) <= greater(cancelled, member->noise / 4) && (cancelled > 0 || *velocity == 0))
                 *velocity = 0;
         }
     }
-    for (size_t k = 0; k < group->touch_count && group->impact && !clean; k++) {
-        const Touch *touch = &group->touches[k];
-        const double left = touch_closing(touch, group->bodies);
-        if (!touch->lasting && left > 0) raise_noise(&group->members[touch->a], 2 * left);
+    for (size_t k = 0; k < island->contact_count && island->impact && !clean; k++) {
+        const Contact *contact = &island->contacts[k];
+        const double left = contact_closing(contact, island->bodies);
+        if (!contact->lasting && left > 0) raise_noise(&island->members[contact->a], 2 * left);
     }
 }
 
-static bool prepare_holds(Simulation *sim)
+static bool prepare_supports(Simulation *sim)
 {
-    Group *group = sim->group;
+    Island *island = sim->island;
     bool prepared = true;
-    for (size_t k = 0; k < group->touch_count; k++)
-        group->members[group->touches[k].a].link_count += group->touches[k].lasting;
-    for (size_t k = 0; k < group->member_count && prepared; k++) {
-        Member *member = &group->members[k];
-        if (!member->held) continue;
-        member->hold = allocate(1, sizeof(Hold) + member->link_count * sizeof(Link));
-        prepared = member->hold != NULL;
+    for (size_t k = 0; k < island->contact_count; k++)
+        island->members[island->contacts[k].a].constraint_count += island->contacts[k].lasting;
+    for (size_t k = 0; k < island->member_count && prepared; k++) {
+        Member *member = &island->members[k];
+        if (!member->supported) continue;
+        member->support = allocate(1, sizeof(SupportedMotion) + member->constraint_count * sizeof(Constraint));
+        prepared = member->support != NULL;
         if (prepared)
-            *member->hold = (Hold){member->acceleration, member->sway,  member->sways ? group->sway_wall : 0,
-                                   member->sways,        group->review, 0};
+            *member->support = (SupportedMotion){
+                member->acceleration, member->amplitude, member->rides_wave ? island->driving_wall : 0,
+                member->rides_wave,   island->review,    0};
     }
-    for (size_t k = 0; k < group->member_count && !prepared; k++) release(group->members[k].hold);
-    for (size_t k = 0; k < group->touch_count && prepared; k++) {
-        const Touch *touch = &group->touches[k];
-        Hold *hold = group->members[touch->a].hold;
-        if (touch->lasting) hold->links[hold->link_count++] = touch->link;
+    for (size_t k = 0; k < island->member_count && !prepared; k++) release(island->members[k].support);
+    for (size_t k = 0; k < island->contact_count && prepared; k++) {
+        const Contact *contact = &island->contacts[k];
+        SupportedMotion *support = island->members[contact->a].support;
+        if (contact->lasting) support->constraints[support->constraint_count++] = contact->constraint;
     }
     return prepared;
 }
@@ -72,90 +73,90 @@ static bool prepare_holds(Simulation *sim)
 static void start_flight(Simulation *sim, const Member *member, const ImpactBody *after)
 {
     const uint32_t body = member->code;
-    const double now = sim->group->time;
+    const double now = sim->island->time;
     Shell *shell = &sim->shells[body];
     Flight *flight = &sim->flights[body];
-    drop_hold(sim, body);
+    drop_support(sim, body);
     *flight = (Flight){member->start.position, now, after->velocity, flight->radius};
     shell->flags = (uint8_t)((shell->flags & ~BODY_NOISY) | (member->noise > 0 ? BODY_NOISY : 0));
     shell->changed = sim->serial;
     if (member->noise > 0) sim->noise[body] = member->noise;
     if (member->took_part) set_spin(sim, body, after->spin, now);
     if (member->took_part && sim->setup->events.collapse_time > 0) sim->last_impacts[body] = now;
-    if (member->hold == NULL) return;
+    if (member->support == NULL) return;
 
-    set_hold(sim, body, member->hold);
-    /* A flight holds the middle of the sway. */
-    Path sway = path_of(sim, body, now);
-    sway.position = sway.velocity = vec3(0, 0, 0);
-    const PathPoint offset = path_at(&sway, 0);
+    set_support(sim, body, member->support);
+    /* A flight holds only the parabola, so the oscillation is taken off the body's position and velocity. */
+    Path wave = path_of(sim, body, now);
+    wave.position = wave.velocity = vec3(0, 0, 0);
+    const PathPoint offset = path_at(&wave, 0);
     flight->position = vec3_sub(flight->position, offset.position);
     flight->velocity = vec3_sub(flight->velocity, offset.velocity);
 }
 
-static void book_touches(Simulation *sim)
+static void book_contacts(Simulation *sim)
 {
-    const Group *group = sim->group;
-    for (size_t k = 0; k < group->touch_count; k++) {
-        const Touch *touch = &group->touches[k];
-        const Body *body = &group->members[touch->a].start;
-        ImpactOutcome outcome = touch->impact;
-        outcome_add(&outcome, &touch->capture);
-        books_add_impulse(sim, touch->partner, vec3_add_scaled(body->position, touch->normal, -body->radius),
-                          touch->reach, &outcome);
+    const Island *island = sim->island;
+    for (size_t k = 0; k < island->contact_count; k++) {
+        const Contact *contact = &island->contacts[k];
+        const Body *body = &island->members[contact->a].start;
+        ImpactOutcome outcome = contact->impact;
+        outcome_add(&outcome, &contact->capture);
+        books_add_impulse(sim, contact->partner, vec3_add_scaled(body->position, contact->normal, -body->radius),
+                          contact->reach, &outcome);
     }
 }
 
-/* A point has no diameter to measure round-off against, so what little has put it behind a surface is taken back. */
-static void lift_points(Group *group)
+/* Round-off can leave a point just behind a surface. It has no diameter to excuse that, so it is moved back. */
+static void lift_points(Island *island)
 {
-    for (size_t k = 0; k < group->touch_count; k++) {
-        const Touch *touch = &group->touches[k];
-        if (touch->diameter > 0 || touch->gap >= 0 || -touch->gap > TRIGGER_SLACK * touch->touching) continue;
-        Vec3 *position = &group->members[touch->a].start.position;
-        *position = vec3_add_scaled(*position, touch->normal, -touch->gap);
+    for (size_t k = 0; k < island->contact_count; k++) {
+        const Contact *contact = &island->contacts[k];
+        if (contact->diameter > 0 || contact->gap >= 0 || -contact->gap > TRIGGER_SLACK * contact->touching) continue;
+        Vec3 *position = &island->members[contact->a].start.position;
+        *position = vec3_add_scaled(*position, contact->normal, -contact->gap);
     }
 }
 
-carom_status commit_group(Simulation *sim, Fault *fault)
+carom_status commit_island(Simulation *sim, Fault *fault)
 {
-    Group *group = sim->group;
-    note_noise(group);
-    lift_points(group);
-    if (!prepare_holds(sim)) return fail_memory(fault);
-    books_advance(sim, &sim->books, group->time);
-    book_touches(sim);
+    Island *island = sim->island;
+    note_noise(island);
+    lift_points(island);
+    if (!prepare_supports(sim)) return fail_memory(fault);
+    books_advance(sim, &sim->books, island->time);
+    book_contacts(sim);
     sim->serial++;
-    for (size_t k = 0; k < group->member_count && is_body(group->members[k].code); k++) {
-        const Member *member = &group->members[k];
+    for (size_t k = 0; k < island->member_count && is_body(island->members[k].code); k++) {
+        const Member *member = &island->members[k];
         if (!is_free(sim, member->code)) continue;
         books_close_flight(sim, &sim->books, member->code);
-        start_flight(sim, member, &group->bodies[k]);
+        start_flight(sim, member, &island->bodies[k]);
         books_open_flight(sim, &sim->books, member->code);
     }
     return CAROM_OK;
 }
 
-void count_group_event(Simulation *sim)
+void count_island_event(Simulation *sim)
 {
-    const Group *group = sim->group;
+    const Island *island = sim->island;
     Books *books = &sim->books;
     bool between_bodies = false;
-    for (size_t k = 0; k < group->touch_count; k++) {
-        const Touch *touch = &group->touches[k];
-        if (touch->impact.normal_impulse == 0) continue;
-        between_bodies |= is_body(touch->partner);
-        books->softened += touch->law.restitution != law_between(sim, touch->body, touch->partner)->restitution;
+    for (size_t k = 0; k < island->contact_count; k++) {
+        const Contact *contact = &island->contacts[k];
+        if (contact->impact.normal_impulse == 0) continue;
+        between_bodies |= is_body(contact->partner);
+        books->softened += contact->law.restitution != law_between(sim, contact->body, contact->partner)->restitution;
     }
-    books->collisions += group->impact;
-    books->other_events += !group->impact;
-    books->wall_collisions += group->impact && !between_bodies;
-    books->simultaneous += group->impact && group->touch_count > 1;
-    books->ledger.order_dependent += group->order_dependent;
-    books->capped += group->outcome.capped;
-    books->extra_effort += group_effort(sim);
-    sim->last_event = group->time;
-    if (group->outcome.capped)
+    books->collisions += island->impact;
+    books->other_events += !island->impact;
+    books->wall_collisions += island->impact && !between_bodies;
+    books->simultaneous += island->impact && island->contact_count > 1;
+    books->ledger.order_dependent += island->order_dependent;
+    books->capped += island->outcome.capped;
+    books->extra_effort += island_effort(sim);
+    sim->last_event = island->time;
+    if (island->outcome.capped)
         journal_warn(sim->host->journal, "some simultaneous impacts did not end within the cap on sweeps, and were "
                                          "finished as plastic; counts.capped_impacts says how many");
 }

@@ -4,6 +4,6 @@
 #include "engines/events/simulation.h"
 
 /* Starts the new flights and books the impulses. It fails only for memory, and then no flight has changed. */
-carom_status commit_group(Simulation *sim, Fault *fault);
+carom_status commit_island(Simulation *sim, Fault *fault);
 
-void count_group_event(Simulation *sim);
+void count_island_event(Simulation *sim);

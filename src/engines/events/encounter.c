@@ -20,7 +20,7 @@ static Magnitudes magnitudes_of(const Path *path, double origin)
     for (int k = 0; k < path->wave_count; k++) {
         const double amplitude = taxicab_length(path->waves[k].amplitude);
         sizes.coordinates += amplitude * 8;
-        sizes.speed += amplitude * path->waves[k].pulsation;
+        sizes.speed += amplitude * path->waves[k].angular_frequency;
     }
     sizes.coordinates += (sizes.speed + taxicab_length(path->acceleration) * origin) * origin;
     return sizes;
@@ -41,8 +41,8 @@ static Encounter begin_encounter(const Simulation *sim, uint32_t body, uint32_t 
         .path = path_difference(&own, &other),
         .obstacle = {.reach = reach, .growth = growth},
         .touching = greater(TOUCHING_DISTANCE * diameter, DISTANCE_ROUND_OFF * size),
-        .stillness = SPEED_ROUND_OFF * (own_sizes.speed + other_sizes.speed + fabs(growth)) +
-                     greater(noise_of(sim, body), noise_of(sim, partner)),
+        .least_speed = SPEED_ROUND_OFF * (own_sizes.speed + other_sizes.speed + fabs(growth)) +
+                       greater(noise_of(sim, body), noise_of(sim, partner)),
     };
 }
 
@@ -145,14 +145,14 @@ bool are_clearly_apart(const Simulation *sim, uint32_t body, Vec3 position, uint
     return lanes_sum(separation * separation) > square((1 + CLEAR_GAP) * reach + CLEAR_OF_COORDINATES * size);
 }
 
-bool are_linked(const Simulation *sim, uint32_t body, uint32_t partner)
+bool are_constrained(const Simulation *sim, uint32_t body, uint32_t partner)
 {
     const bool swapped = is_free(sim, partner) && (partner < body || !is_free(sim, body));
     const uint32_t lister = swapped ? partner : body, listed = swapped ? body : partner;
-    if (!has_flag(sim, lister, BODY_HELD)) return false;
-    const Hold *hold = sim->holds[lister];
-    for (size_t k = 0; k < hold->link_count; k++)
-        if (hold->links[k].partner == listed) return true;
+    if (!has_flag(sim, lister, BODY_SUPPORTED)) return false;
+    const SupportedMotion *support = sim->supports[lister];
+    for (size_t k = 0; k < support->constraint_count; k++)
+        if (support->constraints[k].partner == listed) return true;
     return false;
 }
 
@@ -180,21 +180,22 @@ double lasting_gap(const Encounter *encounter)
 
 bool encounter_is_lasting(const Simulation *sim, const Encounter *encounter)
 {
-    if (!are_linked(sim, encounter->body, encounter->partner)) return false;
+    if (!are_constrained(sim, encounter->body, encounter->partner)) return false;
     const double gap = path_clearance(&encounter->path, &encounter->obstacle, 0).gap;
     return fabs(gap) <= lasting_gap(encounter);
 }
 
-/* For a contact that touches, but that nothing holds shut yet. It counts once it has been pressed measurably deeper;
- * if instead it opens and comes back with speed, one step of Newton's method takes that extra depth off again. */
-static Arrival arrival_from_stillness(const Encounter *encounter, Clearance start, double limit)
+/* The time of impact of a pair that touches, is still, and has no lasting contact. It is when the pair has been pressed
+ * one touching distance deeper. If the pair instead parts and comes back with speed, one step of Newton's method
+ * takes that extra depth off again. */
+static Arrival arrival_from_touching(const Encounter *encounter, Clearance start, double limit)
 {
     Obstacle deeper = encounter->obstacle;
     deeper.reach += lesser(start.gap, 0) - encounter->touching;
     Arrival arrival = path_arrival(&encounter->path, &deeper, 2 * limit);
     if (arrival.time == INFINITY || arrival.unsettled) return arrival;
     const Clearance end = path_clearance(&encounter->path, &encounter->obstacle, arrival.time);
-    const double bending = vec3_length(encounter->path.acceleration) + path_wobble(&encounter->path);
+    const double bending = vec3_length(encounter->path.acceleration) + wave_acceleration(&encounter->path);
     const double excess = end.gap / end.rate;
     if (end.rate < 0 && square(end.rate) > 100 * bending * -end.gap && excess < arrival.time / 4)
         arrival.time -= excess;
@@ -205,7 +206,7 @@ static Arrival encounter_arrival(const Encounter *encounter, Clearance start, do
 {
     const Arrival never = {INFINITY, false};
     const Obstacle *obstacle = &encounter->obstacle;
-    const bool touches = start.gap <= encounter->touching, closes = start.rate < -encounter->stillness;
+    const bool touches = start.gap <= encounter->touching, closes = start.rate < -encounter->least_speed;
     if (!closes && (touches || obstacle->flat || obstacle->growth == 0) && path_is_straight(&encounter->path, obstacle))
         return never;
     if (encounter->part == SEGMENT_FACE && start.gap < -encounter->touching) {
@@ -214,8 +215,8 @@ static Arrival encounter_arrival(const Encounter *encounter, Clearance start, do
         const bool rises = start.rate > 0 && square(start.rate) > 2 * pull * start.gap;
         if (!rises && !encounter_is_nearest(encounter)) return never;
     }
-    const Arrival arrival = touches && fabs(start.rate) <= encounter->stillness
-                                ? arrival_from_stillness(encounter, start, limit)
+    const Arrival arrival = touches && fabs(start.rate) <= encounter->least_speed
+                                ? arrival_from_touching(encounter, start, limit)
                                 : path_arrival(&encounter->path, obstacle, limit);
     if (encounter->part != SEGMENT_FACE || arrival.time == INFINITY) return arrival;
     const double along = encounter_along(encounter, arrival.time);
@@ -225,7 +226,7 @@ static Arrival encounter_arrival(const Encounter *encounter, Clearance start, do
 typedef struct {
     const Simulation *sim;
     double limit;
-    Contact first;
+    TimeOfImpact first;
 } Search;
 
 static void search_encounter(void *context, const Encounter *encounter)
@@ -233,9 +234,9 @@ static void search_encounter(void *context, const Encounter *encounter)
     Search *search = context;
     const Simulation *sim = search->sim;
     Encounter rounded_off;
-    if (has_flag(sim, encounter->body, BODY_HELD) && !is_body(encounter->partner)) {
+    if (has_flag(sim, encounter->body, BODY_SUPPORTED) && !is_body(encounter->partner)) {
         /* The review of a lasting contact follows it from a segment's face to its end. */
-        if (are_linked(sim, encounter->body, encounter->partner)) return;
+        if (are_constrained(sim, encounter->body, encounter->partner)) return;
         /* A body that glides over the seam of two segments must not trip on round-off. */
         rounded_off = *encounter;
         if (!encounter->obstacle.flat) rounded_off.obstacle.reach -= 2 * encounter->touching;
@@ -252,7 +253,7 @@ static void search_encounter(void *context, const Encounter *encounter)
     search->first.unsettled = arrival.unsettled;
 }
 
-Contact next_contact(const Simulation *sim, uint32_t body, uint32_t partner, double limit)
+TimeOfImpact time_of_impact(const Simulation *sim, uint32_t body, uint32_t partner, double limit)
 {
     /* Either of a pair may ask, and both must get the same bits. */
     const bool swapped = partner < body;

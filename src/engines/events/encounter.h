@@ -10,8 +10,8 @@ typedef struct {
     double origin; /* The path's time 0. */
     Path path;     /* Of the body relative to the partner. */
     Obstacle obstacle;
-    double touching;  /* The gap at or below which they touch. */
-    double stillness; /* The speed at or below which they neither approach nor part. */
+    double touching;    /* The gap at or below which they touch. */
+    double least_speed; /* The speed at or below which they neither approach nor part. */
     SegmentPart part;
     double length; /* Of a segment, along `tangent`. */
     Vec3 tangent;
@@ -33,9 +33,9 @@ bool are_clearly_apart(const Simulation *sim, uint32_t body, Vec3 position, uint
 double lasting_gap(const Encounter *encounter);
 
 /* Whether the pair has a lasting contact. */
-bool are_linked(const Simulation *sim, uint32_t body, uint32_t partner);
+bool are_constrained(const Simulation *sim, uint32_t body, uint32_t partner);
 
-/* Whether this is the encounter in which a linked pair touches. */
+/* Whether this is the encounter in which a pair with a lasting contact touches. */
 bool encounter_is_lasting(const Simulation *sim, const Encounter *encounter);
 
 /* How far along a segment the body is, at a time counted from the origin. */
@@ -48,11 +48,11 @@ typedef struct {
     double time;
     bool unsettled;   /* As in Arrival. */
     double first_gap; /* At their shared origin. */
-} Contact;
+} TimeOfImpact;
 
-/* The next contact of a body with a partner, by the images near the frontier. Approaches that are lost in
- * round-off, and contacts that last, do not count. */
-Contact next_contact(const Simulation *sim, uint32_t body, uint32_t partner, double limit);
+/* When a body next meets a partner, among the periodic images that are near at the frontier. Approaches that are
+ * lost in round-off, and contacts that last, do not count. */
+TimeOfImpact time_of_impact(const Simulation *sim, uint32_t body, uint32_t partner, double limit);
 
 /* The smallest gap between the two at `time`. */
 Clearance clearance_between(const Simulation *sim, uint32_t body, uint32_t partner, double time);

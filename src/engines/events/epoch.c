@@ -1,17 +1,17 @@
 #include "engines/events/epoch.h"
 
 #include "engines/events/books.h"
+#include "engines/events/event_audit.h"
 #include "engines/events/motion.h"
-#include "engines/events/watch.h"
 #include "space/geometry.h"
 
 /* In events for each body. */
-enum { EPOCH_LENGTH = 64, GAUGE_LENGTH = 8, SHORTEST_EPOCH = 8, SHORTEST_GAUGE = 256 };
+enum { EPOCH_LENGTH = 64, PRESSURE_WINDOW = 8, SHORTEST_EPOCH = 8, SHORTEST_PRESSURE_WINDOW = 256 };
 
 uint64_t epoch_last_event(const Simulation *sim)
 {
     const uint64_t bodies = sim->count;
-    uint64_t length = (sim->setup->stop.pressure > 0 ? GAUGE_LENGTH : EPOCH_LENGTH) * bodies;
+    uint64_t length = (sim->setup->stop.pressure > 0 ? PRESSURE_WINDOW : EPOCH_LENGTH) * bodies;
     /* Losses cool a gas within a few impacts; slow growth heats it far more gently. */
     if (sim->setup->events.thermostat > 0) length = sim->motion == MOTION_GROWING ? 2 * bodies : bodies / 2;
     return sim->epoch.first_event + (length > SHORTEST_EPOCH ? length : SHORTEST_EPOCH);
@@ -36,7 +36,8 @@ void epoch_derive(Simulation *sim)
     }
 }
 
-/* On a ring, the laps between neighbours follow the laps that each has made. */
+/* On a ring, wrapping a body into the box changes the periods between it and its neighbours. This takes off the laps
+ * that each has made (sign -1) before they are wrapped, and adds them again after. */
 static void count_laps(Simulation *sim, double sign)
 {
     for (uint32_t body = 0; body < sim->count && sim->dimension == 1 && sim->extent > 0; body++) {
@@ -60,11 +61,11 @@ static void restart_flight(Simulation *sim, uint32_t body, double time)
 {
     Flight *flight = &sim->flights[body];
     const PathPoint drift = drift_of(sim, body, time);
-    if (has_flag(sim, body, BODY_HELD)) {
-        Hold *hold = sim->holds[body];
-        hold->review -= time;
-        for (size_t k = 0; k < hold->link_count; k++)
-            hold->links[k].leak += hold->links[k].leak_rate * (time - flight->time);
+    if (has_flag(sim, body, BODY_SUPPORTED)) {
+        SupportedMotion *support = sim->supports[body];
+        support->review -= time;
+        for (size_t k = 0; k < support->constraint_count; k++)
+            support->constraints[k].loss += support->constraints[k].loss_rate * (time - flight->time);
     }
     *flight = (Flight){drift.position, 0, drift.velocity, copysign(radius_at(sim, body, time), flight->radius)};
     if (sim->extent > 0) wrap_flight(sim, body);
@@ -77,11 +78,11 @@ static void restart_flight(Simulation *sim, uint32_t body, double time)
 /* Closes every flight at `time`, and restarts the clock there. */
 static void epoch_close(Simulation *sim, double time)
 {
-    sim->books.ledger.tunnelled += is_watched(sim) ? watch_all_flights(sim, time) : 0;
+    sim->books.ledger.tunnelled += audits_each_event(sim) ? count_all_passages(sim, time) : 0;
     books_advance(sim, &sim->books, time);
     count_laps(sim, -1);
     for (uint32_t body = 0; body < sim->count; body++) {
-        if (has_flag(sim, body, BODY_HELD)) books_close_flight(sim, &sim->books, body);
+        if (has_flag(sim, body, BODY_SUPPORTED)) books_close_flight(sim, &sim->books, body);
         restart_flight(sim, body, time);
     }
     count_laps(sim, 1);
@@ -94,7 +95,7 @@ static void epoch_close(Simulation *sim, double time)
 
 void epoch_open(Simulation *sim)
 {
-    sim->books.swarm = (Swarm){0};
+    sim->books.flying = (FreeTotals){0};
     for (uint32_t body = 0; body < sim->count; body++)
         if (is_free(sim, body)) books_open_flight(sim, &sim->books, body);
 }
@@ -104,15 +105,15 @@ static void hold_temperature(Simulation *sim)
 {
     Ledger *ledger = &sim->books.ledger;
     size_t flying = 0;
-    for (uint32_t body = 0; body < sim->count; body++) flying += !has_flag(sim, body, BODY_FIXED | BODY_HELD);
+    for (uint32_t body = 0; body < sim->count; body++) flying += !has_flag(sim, body, BODY_FIXED | BODY_SUPPORTED);
     const double wanted = 0.5 * sim->dimension * (double)flying * sim->setup->events.thermostat;
-    const double kinetic = sim->books.swarm.kinetic, factor = sqrt(wanted / kinetic);
+    const double kinetic = sim->books.flying.kinetic, factor = sqrt(wanted / kinetic);
     if (!(kinetic > 0) || !isfinite(factor)) return;
 
     Vec3 momentum = {0}, angular_momentum = {0};
     for (uint32_t body = 0; body < sim->count; body++) {
         Flight *flight = &sim->flights[body];
-        if (has_flag(sim, body, BODY_FIXED | BODY_HELD)) continue;
+        if (has_flag(sim, body, BODY_FIXED | BODY_SUPPORTED)) continue;
         const Vec3 own = vec3_scale(flight->velocity, sim->shells[body].mass);
         momentum = vec3_add(momentum, own);
         angular_momentum = vec3_add(angular_momentum, vec3_cross(flight->position, own));
@@ -126,14 +127,14 @@ static void hold_temperature(Simulation *sim)
 }
 
 /* The mean pressure since the last reading, by the virial theorem; 0 if it is too soon for another. */
-static double read_gauge(Simulation *sim)
+static double read_pressure(Simulation *sim)
 {
     const Books *books = &sim->books;
-    const Gauge last = sim->gauge, now = {absolute_time(sim, 0), sum_value(books->kinetic_integral),
-                                          sum_value(books->virial), books->collisions};
+    const PressureWindow last = sim->pressure_window, now = {absolute_time(sim, 0), sum_value(books->kinetic_integral),
+                                                             sum_value(books->virial), books->collisions};
     const uint64_t impacts = now.collisions - last.collisions;
-    if (impacts < (uint64_t)GAUGE_LENGTH * sim->count || impacts < SHORTEST_GAUGE) return 0;
-    sim->gauge = now;
+    if (impacts < (uint64_t)PRESSURE_WINDOW * sim->count || impacts < SHORTEST_PRESSURE_WINDOW) return 0;
+    sim->pressure_window = now;
     return (2 * (now.kinetic_integral - last.kinetic_integral) + (now.virial - last.virial)) /
            (sim->dimension * setup_volume(sim->setup) * (now.time - last.time));
 }
@@ -143,5 +144,5 @@ bool epoch_turn(Simulation *sim)
     epoch_close(sim, sim->last_event);
     epoch_open(sim);
     if (sim->setup->events.thermostat > 0) hold_temperature(sim);
-    return sim->setup->stop.pressure > 0 && read_gauge(sim) >= sim->setup->stop.pressure;
+    return sim->setup->stop.pressure > 0 && read_pressure(sim) >= sim->setup->stop.pressure;
 }

@@ -6,8 +6,7 @@
 /* The count of events at which the present epoch ends. */
 uint64_t epoch_last_event(const Simulation *sim);
 
-/* Starts a new epoch at the last event, without making any forecast. Returns whether the pressure has reached its stop.
- */
+/* Starts a new epoch at the last event, with no predictions. Returns whether the pressure has reached its stop. */
 bool epoch_turn(Simulation *sim);
 
 /* Opens every flight at the start of the epoch. */
@@ -16,5 +15,5 @@ void epoch_open(Simulation *sim);
 /* Works out what follows from the epoch's start and the radii, as after a checkpoint is read. */
 void epoch_derive(Simulation *sim);
 
-/* A time as users count it, in the epoch's terms. */
+/* Converts a time since 0 to one since the start of the epoch. */
 double epoch_time(const Simulation *sim, double absolute);

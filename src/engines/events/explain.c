@@ -1,6 +1,6 @@
 #include "engines/events/explain.h"
 
-#include "engines/events/group.h"
+#include "engines/events/island.h"
 #include <stdio.h>
 
 enum { MOST_LISTED_BODIES = 12, MOST_LISTED_CONTACTS = 24, VECTOR_TEXT_SIZE = 64 };
@@ -29,11 +29,11 @@ static Text *wanted_text(const Simulation *sim)
 static void visit_candidate(const Simulation *sim, uint32_t body, uint32_t partner, double time,
                             CandidateVisitor *visit, void *context)
 {
-    if ((!is_free(sim, body) && !is_free(sim, partner)) || are_linked(sim, body, partner)) return;
+    if ((!is_free(sim, body) && !is_free(sim, partner)) || are_constrained(sim, body, partner)) return;
     if (sim->dimension == 1 && !is_body(partner) && sim->shells[body].near_walls == 0) return;
     const Clearance clearance = clearance_between(sim, body, partner, time);
     if (clearance.gap == INFINITY) return;
-    const double contact = next_contact(sim, body, partner, INFINITY).time;
+    const double contact = time_of_impact(sim, body, partner, INFINITY).time;
     const Candidate candidate = {body, partner_id(partner), greater(clearance.gap, 0), 0 - clearance.rate,
                                  contact < INFINITY ? absolute_time(sim, contact) : INFINITY};
     visit(context, &candidate);
@@ -72,7 +72,7 @@ static void say_candidate(void *context, const Candidate *candidate)
                  candidate->gap, candidate->closing_speed);
 }
 
-void explain_choice(const Simulation *sim, const Appointment *event)
+void explain_choice(const Simulation *sim, const Event *event)
 {
     Text *text = wanted_text(sim);
     if (text == NULL) return;
@@ -151,12 +151,12 @@ static void say_velocity(const Simulation *sim, Text *text, uint32_t body, const
              VECTOR_TEXT(sim, stops ? vec3(0, 0, 0) : after->velocity));
 }
 
-static void say_friction(const Simulation *sim, Text *text, const Blow *blow)
+static void say_friction(const Simulation *sim, Text *text, const PairImpact *impact)
 {
-    const double slip = vec3_length(slip_velocity(&blow->before[0], &blow->before[1], blow->law.normal));
-    const double needed = slip / tangential_mobility(&blow->before[0], &blow->before[1]);
-    const double limit = blow->law.friction * blow->outcome.normal_impulse;
-    if (sim->dimension == 1 || blow->law.friction == 0 || slip == 0) return;
+    const double slip = vec3_length(slip_velocity(&impact->before[0], &impact->before[1], impact->law.normal));
+    const double needed = slip / tangential_mobility(&impact->before[0], &impact->before[1]);
+    const double limit = impact->law.friction * impact->outcome.normal_impulse;
+    if (sim->dimension == 1 || impact->law.friction == 0 || slip == 0) return;
     if (needed <= limit)
         text_say(
             text,
@@ -168,19 +168,20 @@ static void say_friction(const Simulation *sim, Text *text, const Blow *blow)
                  slip, needed, limit);
 }
 
-void explain_blow(const Simulation *sim, uint32_t body, uint32_t partner, const Blow *blow)
+void explain_pair_impact(const Simulation *sim, uint32_t body, uint32_t partner, const PairImpact *impact)
 {
     Text *text = wanted_text(sim);
     if (text == NULL) return;
     const int first = partner < body && is_free(sim, partner), second = 1 - first;
     const uint32_t codes[2] = {body, partner};
-    const double reduced = 1 / (blow->before[0].inverse_mass + blow->before[1].inverse_mass), e = blow->law.restitution;
-    const double closing = closing_speed(&blow->before[0], &blow->before[1], &blow->law);
+    const double reduced = 1 / (impact->before[0].inverse_mass + impact->before[1].inverse_mass),
+                 e = impact->law.restitution;
+    const double closing = closing_speed(&impact->before[0], &impact->before[1], &impact->law);
     if (sim->dimension > 1)
         text_say(text, "Along the normal n = %s they close at u = %.6g m/s.\n",
-                 VECTOR_TEXT(sim, vec3_scale(blow->law.normal, first ? -1 : 1)), closing);
+                 VECTOR_TEXT(sim, vec3_scale(impact->law.normal, first ? -1 : 1)), closing);
     if (is_free(sim, partner)) {
-        const double masses[2] = {1 / blow->before[first].inverse_mass, 1 / blow->before[second].inverse_mass};
+        const double masses[2] = {1 / impact->before[first].inverse_mass, 1 / impact->before[second].inverse_mass};
         text_say(text, "Reduced mass: m* = %.6g x %.6g / (%.6g + %.6g) = %.6g kg.\n", masses[0], masses[1], masses[0],
                  masses[1], reduced);
     } else {
@@ -190,65 +191,65 @@ void explain_blow(const Simulation *sim, uint32_t body, uint32_t partner, const 
     if (e != law_between(sim, body, partner)->restitution)
         text_say(text, "One of them had an impact less than the collapse time ago, so e = 1.\n");
     text_say(text, "Impulse: J = (1 + e) m* u = (1 + %.6g) x %.6g x %.6g = %.6g kg m/s.\n", e, reduced, closing,
-             blow->outcome.normal_impulse);
-    say_friction(sim, text, blow);
+             impact->outcome.normal_impulse);
+    say_friction(sim, text, impact);
     Account account = {0};
     for (int k = 0; k < 2; k++) {
         const int which = k == 0 ? first : second;
-        say_velocity(sim, text, codes[which], &blow->before[which], &blow->after[which]);
-        account_for_body(&account, &blow->before[which], &blow->after[which]);
+        say_velocity(sim, text, codes[which], &impact->before[which], &impact->after[which]);
+        account_for_body(&account, &impact->before[which], &impact->after[which]);
     }
     text_say(text, "Lost along the normal: m* (1 - e^2) u^2 / 2 = %.6g J.\n",
              reduced * (1 - e * e) * closing * closing / 2);
-    account_for_outcome(&account, &blow->outcome, !is_free(sim, partner));
+    account_for_outcome(&account, &impact->outcome, !is_free(sim, partner));
     say_account(sim, text, account);
 }
 
 void explain_orders(const Simulation *sim, const ImpactBody *forward, const ImpactBody *reverse)
 {
     Text *text = wanted_text(sim);
-    const Group *group = sim->group;
+    const Island *island = sim->island;
     if (text == NULL) return;
     text_say(text, "Several contacts close at this instant, and taken one pair at a time their order would matter:\n");
-    for (size_t k = 0; k < group->member_count && k < MOST_LISTED_CONTACTS; k++)
-        if (is_free(sim, group->members[k].code))
+    for (size_t k = 0; k < island->member_count && k < MOST_LISTED_CONTACTS; k++)
+        if (is_free(sim, island->members[k].code))
             text_say(text, "  %s would leave at %s m/s with the pairs in order, and at %s m/s in reverse order\n",
-                     PARTNER_NAME(sim, group->members[k].code), VECTOR_TEXT(sim, forward[k].velocity),
+                     PARTNER_NAME(sim, island->members[k].code), VECTOR_TEXT(sim, forward[k].velocity),
                      VECTOR_TEXT(sim, reverse[k].velocity));
 }
 
-void explain_group(const Simulation *sim)
+void explain_island(const Simulation *sim)
 {
     Text *text = wanted_text(sim);
-    const Group *group = sim->group;
+    const Island *island = sim->island;
     if (text == NULL) return;
     if (sim->setup->events.in_order)
         text_say(text, "The %lld contacts in touch are taken one at a time, by body number, until none closes:\n",
-                 (long long)group->touch_count);
+                 (long long)island->contact_count);
     else
         text_say(
             text,
             "The %lld contacts in touch are resolved together: all that close get (1 + e) times the impulse that would "
             "stop them, again and again until none closes:\n",
-            (long long)group->touch_count);
+            (long long)island->contact_count);
     Account account = {0};
-    for (size_t k = 0; k < group->touch_count; k++) {
-        const Touch *touch = &group->touches[k];
-        const Blow blow = touch_blow(group, touch);
-        account_for_outcome(&account, &touch->impact, !is_free(sim, touch->partner));
+    for (size_t k = 0; k < island->contact_count; k++) {
+        const Contact *contact = &island->contacts[k];
+        const PairImpact impact = contact_pair_impact(island, contact);
+        account_for_outcome(&account, &contact->impact, !is_free(sim, contact->partner));
         if (k < MOST_LISTED_CONTACTS)
             text_say(text, "  %s and %s: closing at %.6g m/s with e = %.6g, impulse in all %.6g kg m/s\n",
-                     PARTNER_NAME(sim, touch->body), PARTNER_NAME(sim, touch->partner),
-                     closing_speed(&blow.before[0], &blow.before[1], &blow.law), blow.law.restitution,
-                     blow.outcome.normal_impulse);
+                     PARTNER_NAME(sim, contact->body), PARTNER_NAME(sim, contact->partner),
+                     closing_speed(&impact.before[0], &impact.before[1], &impact.law), impact.law.restitution,
+                     impact.outcome.normal_impulse);
     }
-    if (group->touch_count > MOST_LISTED_CONTACTS)
-        text_say(text, "  and %lld more\n", (long long)group->touch_count - MOST_LISTED_CONTACTS);
-    for (size_t k = 0; k < group->member_count; k++) {
-        const Member *member = &group->members[k];
+    if (island->contact_count > MOST_LISTED_CONTACTS)
+        text_say(text, "  and %lld more\n", (long long)island->contact_count - MOST_LISTED_CONTACTS);
+    for (size_t k = 0; k < island->member_count; k++) {
+        const Member *member = &island->members[k];
         account_for_body(&account, &member->before, &member->struck);
         if (member->took_part && k < MOST_LISTED_CONTACTS)
-            say_velocity(sim, text, member->code, &member->before, &group->bodies[k]);
+            say_velocity(sim, text, member->code, &member->before, &island->bodies[k]);
     }
     say_account(sim, text, account);
 }

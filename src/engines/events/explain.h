@@ -7,11 +7,11 @@
 void visit_candidates_at(const Simulation *sim, double time, CandidateVisitor *visit, void *context);
 
 /* Starts a new explanation, before the event is applied. */
-void explain_choice(const Simulation *sim, const Appointment *event);
+void explain_choice(const Simulation *sim, const Event *event);
 
-/* For a group that has not yet been resolved. */
+/* For an island that has not yet been resolved. */
 void explain_orders(const Simulation *sim, const ImpactBody *forward, const ImpactBody *reverse);
 
-void explain_blow(const Simulation *sim, uint32_t body, uint32_t partner, const Blow *blow);
-void explain_group(const Simulation *sim);
+void explain_pair_impact(const Simulation *sim, uint32_t body, uint32_t partner, const PairImpact *impact);
+void explain_island(const Simulation *sim);
 void explain_change(const Simulation *sim, uint32_t body, uint32_t partner, bool closes, double force);

@@ -11,7 +11,7 @@ void simulation_export_totals(const Simulation *sim, State *state)
 {
     const Setup *setup = sim->setup;
     const Books books = books_at_clock(sim, state->wall_impulses);
-    const Gauge *gauge = &sim->gauge;
+    const PressureWindow *pressure_window = &sim->pressure_window;
     const bool takes_readings = setup->events.thermostat > 0 || setup->stop.pressure > 0;
     state->totals = (Totals){.tally = books_tally(sim, &books),
                              .ledger = books.ledger,
@@ -22,7 +22,8 @@ void simulation_export_totals(const Simulation *sim, State *state)
     state->record = (ModelRecord){
         .overlap_allowance = overlap_allowance(sim),
         .events_since_reading = takes_readings ? event_count(sim) - sim->epoch.first_event : 0,
-        .pressure_window = {gauge->time, gauge->kinetic_integral, gauge->virial, gauge->collisions},
+        .pressure_window = {pressure_window->time, pressure_window->kinetic_integral, pressure_window->virial,
+                            pressure_window->collisions},
         .simultaneous_impacts = books.simultaneous,
         .capped_impacts = books.capped,
         .collapse_time_uses = books.softened,
@@ -35,18 +36,18 @@ void simulation_export_totals(const Simulation *sim, State *state)
 
 void visit_lasting_contacts(const Simulation *sim, ContactVisitor *visit, void *context)
 {
-    for (uint32_t index = 0; index < sim->count && sim->held_count > 0; index++) {
-        const Hold *hold = sim->holds[index];
-        if (hold == NULL) continue;
+    for (uint32_t index = 0; index < sim->count && sim->supported_count > 0; index++) {
+        const SupportedMotion *support = sim->supports[index];
+        if (support == NULL) continue;
         const Body body = body_in_box(sim, index, sim->clock);
         const double sine = portable_sin(path_of(sim, index, sim->clock).waves[0].phase);
-        for (size_t k = 0; k < hold->link_count; k++) {
-            const Link *link = &hold->links[k];
+        for (size_t k = 0; k < support->constraint_count; k++) {
+            const Constraint *constraint = &support->constraints[k];
             const ContactForce contact = {.a = index,
-                                          .b = partner_id(link->partner),
-                                          .point = vec3_add_scaled(body.position, link->normal, -body.radius),
-                                          .normal = link->normal,
-                                          .normal_force = link->force + link->sway_force * sine};
+                                          .b = partner_id(constraint->partner),
+                                          .point = vec3_add_scaled(body.position, constraint->normal, -body.radius),
+                                          .normal = constraint->normal,
+                                          .normal_force = constraint->force + constraint->force_amplitude * sine};
             visit(context, &contact);
         }
     }
@@ -73,7 +74,7 @@ static void export_coinciding_points(const Simulation *sim, uint32_t body, const
     for (int side = 0; side < 2; side++) {
         const uint32_t other = sim->shells[body].neighbours[side];
         if (other == sim->nobody || (is_free(sim, other) && other < body)) continue;
-        if (!points_coincide(sim, body, other) || are_linked(sim, body, other)) continue;
+        if (!points_coincide(sim, body, other) || are_constrained(sim, body, other)) continue;
         const ContactHistory history = {.a = body, .b = other, .normal = vec3(side == 0 ? 1 : -1, 0, 0)};
         exporter->visit(exporter->context, &history, NULL);
     }

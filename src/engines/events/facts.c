@@ -25,10 +25,11 @@ static void read_body(void *context, size_t index, BodyFacts *facts)
 static bool all_contacts(void *context, ContactTest *test, const void *test_context)
 {
     const Simulation *sim = ((const Instant *)context)->sim;
-    for (uint32_t body = 0; body < sim->count && sim->held_count > 0; body++) {
-        const Hold *hold = sim->holds[body];
-        for (size_t k = 0; hold != NULL && k < hold->link_count; k++)
-            if (!test(test_context, &(ContactFacts){.a = body, .b = partner_id(hold->links[k].partner)})) return false;
+    for (uint32_t body = 0; body < sim->count && sim->supported_count > 0; body++) {
+        const SupportedMotion *support = sim->supports[body];
+        for (size_t k = 0; support != NULL && k < support->constraint_count; k++)
+            if (!test(test_context, &(ContactFacts){.a = body, .b = partner_id(support->constraints[k].partner)}))
+                return false;
     }
     return true;
 }

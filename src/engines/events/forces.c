@@ -6,18 +6,19 @@
 Wave wall_wave(const Settling *settling, uint32_t code)
 {
     if (is_body(code)) return (Wave){0};
-    return path_of(settling->sim, code, settling->group->time).waves[0];
+    return path_of(settling->sim, code, settling->island->time).waves[0];
 }
 
 void load_trial(const Settling *settling, Vec3 of_free_bodies, bool with_waves, bool as_amplitudes)
 {
-    Group *group = settling->group;
-    for (size_t k = 0; k < group->member_count; k++) {
-        const uint32_t code = group->members[k].code;
+    Island *island = settling->island;
+    for (size_t k = 0; k < island->member_count; k++) {
+        const uint32_t code = island->members[k].code;
         const Wave wave = with_waves ? wall_wave(settling, code) : (Wave){0};
-        const double factor = as_amplitudes ? 1 : -square(wave.pulsation) * portable_sin(wave.phase + PHASE_LEAD);
-        group->trial[k] = group->bodies[k];
-        group->trial[k].velocity = is_free(settling->sim, code) ? of_free_bodies : vec3_scale(wave.amplitude, factor);
+        const double factor =
+            as_amplitudes ? 1 : -square(wave.angular_frequency) * portable_sin(wave.phase + PHASE_LEAD);
+        island->trial[k] = island->bodies[k];
+        island->trial[k].velocity = is_free(settling->sim, code) ? of_free_bodies : vec3_scale(wave.amplitude, factor);
     }
 }
 
@@ -26,16 +27,16 @@ carom_status project_accelerations(const Settling *settling, Cluster *cluster)
 {
     ClusterOutcome outcome;
     TRY(cluster_project(settling->sim->solver, cluster, &outcome, settling->fault));
-    settling->group->unsolved |= outcome.wedged;
+    settling->island->unsolved |= outcome.wedged;
     return CAROM_OK;
 }
 
-Cluster lasting_cluster(Group *group)
+Cluster lasting_cluster(Island *island)
 {
-    Cluster cluster = empty_cluster(group, group->trial);
-    for (size_t k = 0; k < group->touch_count; k++) {
-        if (!group->touches[k].lasting) continue;
-        TouchingPair *pair = cluster_add_touch(&cluster, group, k);
+    Cluster cluster = empty_cluster(island, island->trial);
+    for (size_t k = 0; k < island->contact_count; k++) {
+        if (!island->contacts[k].lasting) continue;
+        TouchingPair *pair = cluster_add_contact(&cluster, island, k);
         pair->bilateral = true;
         pair->law.growth = 0;
     }
@@ -58,23 +59,23 @@ static void apply_net_forces(Cluster *cluster, Vec3 unforced)
             bodies[k].velocity = vec3_add_scaled(unforced, bodies[k].velocity, bodies[k].inverse_mass);
 }
 
-carom_status solve_forces(const Settling *settling, Cluster *cluster, double scale, bool swaying)
+carom_status solve_forces(const Settling *settling, Cluster *cluster, double scale, bool oscillating)
 {
-    Group *group = settling->group;
+    Island *island = settling->island;
     /* A second pass mends what the first lost to round-off. */
     for (int pass = 0; pass < (cluster->pair_count > 1 ? 2 : 1); pass++) {
-        if (pass > 0) apply_net_forces(cluster, swaying ? vec3(0, 0, 0) : settling->sim->setup->gravity);
+        if (pass > 0) apply_net_forces(cluster, oscillating ? vec3(0, 0, 0) : settling->sim->setup->gravity);
         TRY(project_accelerations(settling, cluster));
         for (size_t k = 0; k < cluster->pair_count; k++) {
-            Link *link = &group->touches[group->touch_of_pair[k]].link;
-            double *force = swaying ? &link->sway_force : &link->force;
+            Constraint *constraint = &island->contacts[island->contact_of_pair[k]].constraint;
+            double *force = oscillating ? &constraint->force_amplitude : &constraint->force;
             *force = (pass > 0 ? *force : 0) + scale * cluster->pairs[k].outcome.normal_impulse;
-            link->normal = cluster->pairs[k].law.normal;
+            constraint->normal = cluster->pairs[k].law.normal;
         }
     }
     for (const TouchingPair *pair = cluster->pairs; pair < cluster->pairs + cluster->pair_count; pair++) {
         const double left = scale * closing_speed(&cluster->bodies[pair->a], &cluster->bodies[pair->b], &pair->law);
-        group->unsolved |= !(fabs(left) <= UNSOLVED_ACCELERATION * settling->pressing);
+        island->unsolved |= !(fabs(left) <= UNSOLVED_ACCELERATION * settling->pressing);
     }
     return CAROM_OK;
 }

@@ -2,11 +2,11 @@
  * impulses are forces. The island's `trial` bodies hold those accelerations. */
 #pragma once
 
-#include "engines/events/group.h"
+#include "engines/events/island.h"
 
 typedef struct {
     Simulation *sim;
-    Group *group;
+    Island *island;
     Fault *fault;
     double pressing; /* No contact is pressed shut by more than this acceleration. */
 } Settling;
@@ -20,7 +20,7 @@ void load_trial(const Settling *settling, Vec3 of_free_bodies, bool with_waves, 
 carom_status project_accelerations(const Settling *settling, Cluster *cluster);
 
 /* The lasting contacts, as constraints that may neither open nor close. */
-Cluster lasting_cluster(Group *group);
+Cluster lasting_cluster(Island *island);
 
 /* Sets each lasting contact's steady force, or the amplitude of its oscillating one, to `scale` times the solver's. */
-carom_status solve_forces(const Settling *settling, Cluster *cluster, double scale, bool swaying);
+carom_status solve_forces(const Settling *settling, Cluster *cluster, double scale, bool oscillating);

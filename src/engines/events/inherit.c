@@ -28,23 +28,23 @@ static void test_closed(void *context, const Encounter *encounter)
     const Clearance now = path_clearance(&encounter->path, &encounter->obstacle, 0);
     const double widest = encounter->obstacle.flat ? LASTING_SLACK * encounter->touching : lasting_gap(encounter);
     const double slowest = sqrt(2 * test->pressing * greater(fabs(now.gap), encounter->touching));
-    test->closed |= fabs(now.gap) <= widest && fabs(now.rate) <= SLIP_SLACK * slowest + encounter->stillness &&
+    test->closed |= fabs(now.gap) <= widest && fabs(now.rate) <= SLIP_SLACK * slowest + encounter->least_speed &&
                     encounter_is_nearest(encounter);
 }
 
 /* Until its island is settled the body falls freely, and its review is due at once. */
-static bool add_link(Simulation *sim, uint32_t body, Link link)
+static bool add_constraint(Simulation *sim, uint32_t body, Constraint constraint)
 {
-    Hold *old = sim->holds[body];
-    const size_t count = old != NULL ? old->link_count : 0;
-    Hold *hold = allocate(1, sizeof(Hold) + (count + 1) * sizeof(Link));
-    if (hold == NULL) return false;
-    *hold = (Hold){.acceleration = sim->setup->gravity, .link_count = count + 1};
-    for (size_t k = 0; k < count; k++) hold->links[k] = old->links[k];
-    hold->links[count] = link;
+    SupportedMotion *old = sim->supports[body];
+    const size_t count = old != NULL ? old->constraint_count : 0;
+    SupportedMotion *support = allocate(1, sizeof(SupportedMotion) + (count + 1) * sizeof(Constraint));
+    if (support == NULL) return false;
+    *support = (SupportedMotion){.acceleration = sim->setup->gravity, .constraint_count = count + 1};
+    for (size_t k = 0; k < count; k++) support->constraints[k] = old->constraints[k];
+    support->constraints[count] = constraint;
     if (old == NULL) books_close_flight(sim, &sim->books, body);
-    drop_hold(sim, body);
-    set_hold(sim, body, hold);
+    drop_support(sim, body);
+    set_support(sim, body, support);
     return true;
 }
 
@@ -53,14 +53,14 @@ static bool inherit_lasting(Simulation *sim, const ContactHistory *contact, doub
     const uint32_t a = (uint32_t)contact->a, b = partner_of_id(contact->b);
     const bool swapped = is_free(sim, b) && (b < a || !is_free(sim, a));
     const uint32_t body = swapped ? b : a, partner = swapped ? a : b;
-    if (!is_free(sim, body) || are_linked(sim, body, partner)) return true;
+    if (!is_free(sim, body) || are_constrained(sim, body, partner)) return true;
     ClosedTest test = {pressing, false};
     visit_encounters(sim, body, partner, 0, 0, test_closed, &test);
     if (!test.closed) return true;
-    const Link link = {.partner = partner,
-                       .normal = vec3_scale(contact->normal, swapped ? -1 : 1),
-                       .force = vec3_dot(contact->force, contact->normal)};
-    return add_link(sim, body, link);
+    const Constraint constraint = {.partner = partner,
+                                   .normal = vec3_scale(contact->normal, swapped ? -1 : 1),
+                                   .force = vec3_dot(contact->force, contact->normal)};
+    return add_constraint(sim, body, constraint);
 }
 
 /* ---- Pairs that a plastic impact left touching ---- */
@@ -75,14 +75,16 @@ static bool may_have_left_round_off(const Simulation *sim)
     return sim->books.simultaneous > 0 || (plastic && sim->books.collisions > 0);
 }
 
-/* A closing speed is round-off if it is that of the fastest that the body can ever have moved. */
+/* A closing speed is taken for round-off if it is as small as the round-off of the body's fastest possible speed so
+ * far. */
 static void note_creep(void *context, const Encounter *encounter)
 {
     Simulation *sim = context;
     const uint32_t body = encounter->body;
     const Clearance now = path_clearance(&encounter->path, &encounter->obstacle, 0);
-    if (now.gap > encounter->touching || -now.rate <= encounter->stillness / 2) return;
-    const double fastest = sqrt(2 * greater(sim->books.peak_energy, sim->books.swarm.kinetic) / sim->shells[body].mass);
+    if (now.gap > encounter->touching || -now.rate <= encounter->least_speed / 2) return;
+    const double fastest =
+        sqrt(2 * greater(sim->books.peak_energy, sim->books.flying.kinetic) / sim->shells[body].mass);
     if (-now.rate > SPEED_ROUND_OFF * fastest || !encounter_is_nearest(encounter)) return;
     sim->noise[body] = -4 * now.rate;
     sim->shells[body].flags |= BODY_NOISY;

@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "engines/events/effort.h"
-#include "engines/events/group.h"
+#include "engines/events/island.h"
 #include "engines/events/loop.h"
 #include "engines/events/motion.h"
 #include "engines/events/shells.h"
@@ -57,7 +57,7 @@ static bool allocate_arrays(Simulation *sim)
         sim->kinds = allocate(count, sizeof *sim->kinds),
         sim->images = allocate(count, sizeof *sim->images),
         sim->rotations = allocate(count, sizeof *sim->rotations),
-        sim->holds = allocate(count, sizeof *sim->holds),
+        sim->supports = allocate(count, sizeof *sim->supports),
         sim->growths = allocate(count, sizeof *sim->growths),
         sim->noise = allocate(count, sizeof *sim->noise),
         sim->last_impacts = allocate(count, sizeof *sim->last_impacts),
@@ -65,12 +65,12 @@ static bool allocate_arrays(Simulation *sim)
         sim->found = allocate(count + SHORT_LIST + WORD_COUNT, sizeof *sim->found),
         sim->books.wall_impulses = allocate(walls, sizeof(double)),
         sim->epoch.wall_phases = allocate(walls, sizeof(double)),
-        sim->group = allocate(1, sizeof *sim->group),
+        sim->island = allocate(1, sizeof *sim->island),
         sim->solver = cluster_solver_create(),
     };
     for (size_t k = 0; k < COUNT_OF(blocks); k++)
         if (blocks[k] == NULL) return false;
-    return calendar_create(&sim->calendar, sim->count, (Stamps){&sim->shells->changed, sizeof *sim->shells});
+    return queue_create(&sim->queue, sim->count, (Stamps){&sim->shells->changed, sizeof *sim->shells});
 }
 
 static Simulation *allocate_simulation(const Host *host, size_t count)
@@ -96,16 +96,16 @@ static Simulation *allocate_simulation(const Host *host, size_t count)
 void simulation_destroy(Simulation *sim)
 {
     if (sim == NULL) return;
-    for (uint32_t body = 0; body < sim->count && sim->held_count > 0; body++) drop_hold(sim, body);
+    for (uint32_t body = 0; body < sim->count && sim->supported_count > 0; body++) drop_support(sim, body);
     shells_release(sim);
-    calendar_destroy(&sim->calendar);
-    group_destroy(sim->group);
+    queue_destroy(&sim->queue);
+    island_destroy(sim->island);
     cluster_solver_destroy(sim->solver);
     release_aligned(sim->flights);
     void *const blocks[] = {sim->kinds,
                             sim->images,
                             sim->rotations,
-                            sim->holds,
+                            sim->supports,
                             sim->growths,
                             sim->noise,
                             sim->last_impacts,
@@ -125,7 +125,7 @@ void simulation_guard_bodies(Simulation *sim)
             sim->shells[body].flags |= BODY_GUARDED;
 }
 
-/* Adding 0 turns -0 into 0, so that the copies of the fast loop that add other zeros agree with those that do not. */
+/* Adding 0 turns -0 into 0. Some copies of the fast loop add a gravity of 0 and others do not, and all must agree. */
 static void set_state(Simulation *sim, uint32_t index, const Body *body)
 {
     const Vec3 zero = {0};
@@ -193,8 +193,8 @@ static void take_totals(Simulation *sim, const State *state)
         .earlier_allowance = record->overlap_allowance,
         .overlap_pair = {totals->overlap_pair[0], totals->overlap_pair[1]},
     };
-    sim->gauge = (Gauge){record->pressure_window.time, record->pressure_window.kinetic_integral,
-                         record->pressure_window.virial, record->pressure_window.collisions};
+    sim->pressure_window = (PressureWindow){record->pressure_window.time, record->pressure_window.kinetic_integral,
+                                            record->pressure_window.virial, record->pressure_window.collisions};
     sim->absolute_clock = tally->time;
 }
 

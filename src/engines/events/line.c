@@ -1,7 +1,7 @@
 #include "engines/events/line.h"
 
 #include "base/memory.h"
-#include "engines/events/group.h"
+#include "engines/events/island.h"
 #include "engines/events/motion.h"
 #include "engines/events/shells.h"
 #include <stdlib.h>
@@ -10,11 +10,11 @@ typedef struct {
     double position, radius;
     uint32_t body;
     uint32_t rank; /* Among points that coincide. */
-} Station;
+} LinePlace;
 
-static int compare_stations(const void *left, const void *right)
+static int compare_places(const void *left, const void *right)
 {
-    const Station *a = left, *b = right;
+    const LinePlace *a = left, *b = right;
     if (a->position != b->position) return a->position < b->position ? -1 : 1;
     if (a->rank != b->rank) return a->rank < b->rank ? -1 : 1;
     return a->body < b->body ? -1 : 1;
@@ -22,24 +22,24 @@ static int compare_stations(const void *left, const void *right)
 
 /* Walks the line once, or a ring twice, giving each free body the one whose near edge it faces.
  * That is not always the last one passed, as fixed bodies may lie within one another. */
-static void face_neighbours(Simulation *sim, const Station *stations, int side)
+static void face_neighbours(Simulation *sim, const LinePlace *places, int side)
 {
     const double direction = side == 0 ? 1 : -1;
     uint32_t faced = sim->nobody;
     double faced_edge = -INFINITY;
     for (int lap = sim->extent > 0 ? 0 : 1, faced_lap = 1; lap < 2; lap++) {
         for (uint32_t k = 0; k < sim->count; k++) {
-            const Station *station = &stations[side == 0 ? k : sim->count - 1 - k];
-            const double edge = direction * station->position + lap * sim->extent + station->radius;
-            Shell *shell = &sim->shells[station->body];
-            if (is_free(sim, station->body)) {
-                shell->neighbours[side] = faced != station->body ? faced : sim->nobody;
+            const LinePlace *place = &places[side == 0 ? k : sim->count - 1 - k];
+            const double edge = direction * place->position + lap * sim->extent + place->radius;
+            Shell *shell = &sim->shells[place->body];
+            if (is_free(sim, place->body)) {
+                shell->neighbours[side] = faced != place->body ? faced : sim->nobody;
                 shell->laps[side] = direction * (lap - faced_lap);
                 shell->count = 2;
             } else if (faced != sim->nobody && !is_free(sim, faced) && edge < faced_edge) {
                 continue;
             }
-            faced = station->body;
+            faced = place->body;
             faced_edge = edge;
             faced_lap = lap;
         }
@@ -57,7 +57,7 @@ bool points_coincide(const Simulation *sim, uint32_t body, uint32_t other)
 }
 
 /* Gives each chain of coinciding points one position to be sorted by, and ranks in the order of their contacts. */
-static bool rank_points(const Simulation *sim, const State *state, Station *stations)
+static bool rank_points(const Simulation *sim, const State *state, LinePlace *places)
 {
     if (state->contact_count == 0) return true;
     struct {
@@ -71,7 +71,7 @@ static bool rank_points(const Simulation *sim, const State *state, Station *stat
         const uint32_t left = (uint32_t)(contact->normal.x > 0 ? contact->b : contact->a);
         const uint32_t right = (uint32_t)(contact->normal.x > 0 ? contact->a : contact->b);
         const bool across_period =
-            sim->extent > 0 && fabs(stations[left].position - stations[right].position) > sim->extent / 2;
+            sim->extent > 0 && fabs(places[left].position - places[right].position) > sim->extent / 2;
         if (chains[left].has_next || chains[right].has_previous || across_period || !points_coincide(sim, left, right))
             continue;
         chains[left].next = right;
@@ -79,8 +79,8 @@ static bool rank_points(const Simulation *sim, const State *state, Station *stat
     }
     for (uint32_t first = 0; first < sim->count; first++) {
         for (uint32_t left = first; !chains[first].has_previous && chains[left].has_next; left = chains[left].next) {
-            stations[chains[left].next].position = stations[left].position;
-            stations[chains[left].next].rank = stations[left].rank + 1;
+            places[chains[left].next].position = places[left].position;
+            places[chains[left].next].rank = places[left].rank + 1;
         }
     }
     release(chains);
@@ -89,27 +89,27 @@ static bool rank_points(const Simulation *sim, const State *state, Station *stat
 
 bool line_up(Simulation *sim, const State *state)
 {
-    Station *stations = allocate(sim->count, sizeof *stations);
-    if (stations == NULL) return false;
+    LinePlace *places = allocate(sim->count, sizeof *places);
+    if (places == NULL) return false;
     for (uint32_t body = 0; body < sim->count; body++) {
-        stations[body] = (Station){sim->flights[body].position.x, radius_at(sim, body, 0), body, 0};
+        places[body] = (LinePlace){sim->flights[body].position.x, radius_at(sim, body, 0), body, 0};
         clear_list(sim, &sim->shells[body]);
         sim->shells[body].near_walls = 0;
     }
-    if (!rank_points(sim, state, stations)) {
-        release(stations);
+    if (!rank_points(sim, state, places)) {
+        release(places);
         return false;
     }
-    qsort(stations, sim->count, sizeof *stations, compare_stations);
+    qsort(places, sim->count, sizeof *places, compare_places);
     for (int side = 0; side < 2; side++) {
-        face_neighbours(sim, stations, side);
+        face_neighbours(sim, places, side);
         /* Only the outermost free bodies can reach a wall. */
         for (uint32_t k = 0; k < sim->count; k++) {
-            const uint32_t body = stations[side == 0 ? k : sim->count - 1 - k].body;
+            const uint32_t body = places[side == 0 ? k : sim->count - 1 - k].body;
             shell_note_walls(sim, body);
             if (is_free(sim, body)) break;
         }
     }
-    release(stations);
+    release(places);
     return true;
 }

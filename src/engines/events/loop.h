@@ -5,8 +5,8 @@
 
 DECLARE_KERNEL(fast_loop, const FastLoop);
 
-/* Stale appointments are left where they are, so the calendar has to be cleared out when they pile up. */
-static inline bool calendar_is_cluttered(const Simulation *sim)
+/* Stale entries stay in the event queue until they are due, so it has to be rebuilt when they pile up. */
+static inline bool queue_is_cluttered(const Simulation *sim)
 {
-    return sim->calendar.count > 3 * (size_t)sim->count + 128;
+    return sim->queue.count > 3 * (size_t)sim->count + 128;
 }

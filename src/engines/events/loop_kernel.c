@@ -1,9 +1,9 @@
 #include "engines/events/loop.h"
 
-#include "engines/events/blow.h"
 #include "engines/events/books.h"
 #include "engines/events/checks.h"
-#include "engines/events/outlook_lanes.h"
+#include "engines/events/pair_impact.h"
+#include "engines/events/predict_lanes.h"
 
 enum { BODIES_AHEAD = 8, NEIGHBOURS_AHEAD = 3, PREFETCHED_NEIGHBOURS = 16 };
 
@@ -16,10 +16,10 @@ typedef struct {
     Lanes axis;                      /* From b to a; on a line, a unit vector. */
     double length_squared, approach; /* axis . axis, and axis . relative velocity */
     double reach, diameter, touching, speeds;
-} Meeting;
+} ClosingPair;
 
-/* Returns false unless the two plainly touch and plainly approach. */
-ALWAYS_INLINE bool meet(const Simulation *sim, const Appointment *event, Meeting *meeting, const Variant variant)
+/* Returns false unless the two touch and approach by a clear margin over round-off. */
+ALWAYS_INLINE bool pose_pair(const Simulation *sim, const Event *event, ClosingPair *pair, const Variant variant)
 {
     const double now = event->time;
     const Flight *flight_a = &sim->flights[event->owner], *flight_b = &sim->flights[event->partner];
@@ -47,7 +47,7 @@ ALWAYS_INLINE bool meet(const Simulation *sim, const Appointment *event, Meeting
     const double round_off = DISTANCE_ROUND_OFF * (sums[3] + travel + (reach + sim->extent));
     const double diameter = smaller_diameter(radius_a, radius_b),
                  touching = greater(TOUCHING_DISTANCE * diameter, round_off);
-    *meeting = (Meeting){a, b, axis, sums[0], sums[1], reach, diameter, touching, sums[2]};
+    *pair = (ClosingPair){a, b, axis, sums[0], sums[1], reach, diameter, touching, sums[2]};
 
     /* The general path straightens a normal that is upright but for round-off. */
     if (variant.dimension > 1 && variant.motion != MOTION_STRAIGHT && sim->presses &&
@@ -61,7 +61,7 @@ ALWAYS_INLINE bool meet(const Simulation *sim, const Appointment *event, Meeting
     return touch & (closing > SLOWEST_PLAIN_IMPACT * sums[2] * length);
 }
 
-/* What is left when two speeds cancel is round-off, and would send a body at rest on a journey of ages. */
+/* Sets to 0 a component that cancels. Its round-off would keep a stopped body creeping, and the run from finishing. */
 ALWAYS_INLINE Lanes add_cleanly(Lanes velocity, Lanes change)
 {
     const Lanes sum = velocity + change;
@@ -74,27 +74,27 @@ typedef struct {
     double impulse_per_length, dissipated;
 } Rebound;
 
-ALWAYS_INLINE Rebound rebound_plainly(const Simulation *sim, const Meeting *meeting, double mass_a, double mass_b)
+ALWAYS_INLINE Rebound rebound_plainly(const Simulation *sim, const ClosingPair *pair, double mass_a, double mass_b)
 {
-    const double stopping = -meeting->approach / (meeting->length_squared * (mass_a + mass_b));
+    const double stopping = -pair->approach / (pair->length_squared * (mass_a + mass_b));
     const double kick = sim->rebound * stopping, product = mass_a * mass_b;
-    return (Rebound){add_cleanly(meeting->a.velocity, meeting->axis * (kick * mass_b)),
-                     add_cleanly(meeting->b.velocity, meeting->axis * -(kick * mass_a)), kick * product,
-                     0.5 * (1 - square(sim->restitution)) * product * stopping * -meeting->approach};
+    return (Rebound){add_cleanly(pair->a.velocity, pair->axis * (kick * mass_b)),
+                     add_cleanly(pair->b.velocity, pair->axis * -(kick * mass_a)), kick * product,
+                     0.5 * (1 - square(sim->restitution)) * product * stopping * -pair->approach};
 }
 
-/* Holds the new velocities to the restitution, the energy balance and the momentum balance. */
-ALWAYS_INLINE bool is_sound(const Simulation *sim, const Meeting *meeting, const Rebound *rebound, double mass_a,
+/* Checks the new velocities against the restitution, the energy balance and the momentum balance. */
+ALWAYS_INLINE bool is_sound(const Simulation *sim, const ClosingPair *pair, const Rebound *rebound, double mass_a,
                             double mass_b)
 {
-    const Lanes a = meeting->a.velocity, b = meeting->b.velocity;
+    const Lanes a = pair->a.velocity, b = pair->b.velocity;
     const Lanes doubled_energy = mass_a * (a * a) + mass_b * (b * b);
     const Lanes momentum_gain = mass_a * (rebound->a - a) + mass_b * (rebound->b - b);
-    const Lanes sums = four_sums(meeting->axis * (rebound->a - rebound->b), doubled_energy,
+    const Lanes sums = four_sums(pair->axis * (rebound->a - rebound->b), doubled_energy,
                                  mass_a * (rebound->a * rebound->a) + mass_b * (rebound->b * rebound->b),
                                  momentum_gain * momentum_gain);
-    const double parting_error = sums[0] + sim->restitution * meeting->approach;
-    return square(parting_error) <= square(IMPACT_TOLERANCE * meeting->speeds) * meeting->length_squared &&
+    const double parting_error = sums[0] + sim->restitution * pair->approach;
+    return square(parting_error) <= square(IMPACT_TOLERANCE * pair->speeds) * pair->length_squared &&
            fabs(sums[2] - sums[1] + 2 * rebound->dissipated) <= IMPACT_TOLERANCE * sums[1] &&
            sums[3] <= square(IMPACT_TOLERANCE) * (mass_a + mass_b) * sums[1];
 }
@@ -107,27 +107,27 @@ ALWAYS_INLINE void set_flight(Flight *flight, Lanes position, Lanes velocity, do
     lanes_store((double *)&flight->velocity, lanes_select(last, radius, velocity));
 }
 
-/* Starts both new flights and forecasts them. If that shows a third party in touch, it puts the old flights back. */
-ALWAYS_INLINE bool take_off(Simulation *sim, const Appointment *event, const Meeting *meeting, const Rebound *rebound,
-                            const Variant variant)
+/* Starts both new flights and predicts them. If that shows a third party in contact, it puts the old flights back. */
+ALWAYS_INLINE bool start_flights(Simulation *sim, const Event *event, const ClosingPair *pair, const Rebound *rebound,
+                                 const Variant variant)
 {
     const uint32_t bodies[2] = {event->owner, event->partner};
     Flight *flight_a = &sim->flights[bodies[0]], *flight_b = &sim->flights[bodies[1]];
     const Flight old_a = *flight_a, old_b = *flight_b;
-    set_flight(flight_a, meeting->a.position, rebound->a, event->time);
-    set_flight(flight_b, meeting->b.position, rebound->b, event->time);
+    set_flight(flight_a, pair->a.position, rebound->a, event->time);
+    set_flight(flight_b, pair->b.position, rebound->b, event->time);
 
     const double largest = sim->epoch.largest_radius + sim->epoch.fastest_growth * event->time;
-    const double gap = 2 * meeting->touching + 8 * DISTANCE_ROUND_OFF * largest;
-    const Crowding crowding = {gap, gap * (2 * (meeting->reach + largest) + gap)};
+    const double gap = 2 * pair->touching + 8 * DISTANCE_ROUND_OFF * largest;
+    const TouchLimits touch_limit = {gap, gap * (2 * (pair->reach + largest) + gap)};
     Sieve sieves[2];
-    Forecast forecasts[2];
+    Prediction predictions[2];
     int64_t touching = 0;
-    for (int k = 0; k < 2; k++) begin_looking(sim, bodies[k], crowding, &sieves[k], true, variant);
+    for (int k = 0; k < 2; k++) begin_scan(sim, bodies[k], touch_limit, &sieves[k], true, variant);
     for (int k = 0; k < 2; k++) {
-        const Prospect prospect = end_looking(sim, bodies[k], crowding, &sieves[k], true, variant);
-        forecasts[k] = prospect.forecast;
-        touching += prospect.touching;
+        const Scan scan = end_scan(sim, bodies[k], touch_limit, &sieves[k], true, variant);
+        predictions[k] = scan.prediction;
+        touching += scan.touching;
     }
     if (UNLIKELY(touching > 2)) {
         *flight_a = old_a;
@@ -135,79 +135,79 @@ ALWAYS_INLINE bool take_off(Simulation *sim, const Appointment *event, const Mee
         return false;
     }
     sim->shells[bodies[0]].changed = sim->shells[bodies[1]].changed = ++sim->serial;
-    for (int k = 0; k < 2; k++) make_appointment(sim, bodies[k], forecasts[k]);
+    for (int k = 0; k < 2; k++) enqueue(sim, bodies[k], predictions[k]);
     return true;
 }
 
-ALWAYS_INLINE Blow blow_of(const Simulation *sim, const Appointment *event, const Meeting *meeting)
+ALWAYS_INLINE PairImpact pair_impact_of(const Simulation *sim, const Event *event, const ClosingPair *pair)
 {
-    return blow_begin(sim, event, vec3_of(meeting->a.velocity), vec3_of(meeting->b.velocity),
-                      vec3_of(meeting->axis / sqrt(meeting->length_squared)));
+    return pair_impact_begin(sim, event, vec3_of(pair->a.velocity), vec3_of(pair->b.velocity),
+                             vec3_of(pair->axis / sqrt(pair->length_squared)));
 }
 
 /* For the record and the audit's message. */
-ALWAYS_INLINE Blow plain_blow(const Simulation *sim, const Appointment *event, const Meeting *meeting,
-                              const Rebound *rebound)
+ALWAYS_INLINE PairImpact plain_pair_impact(const Simulation *sim, const Event *event, const ClosingPair *pair,
+                                           const Rebound *rebound)
 {
-    Blow blow = blow_of(sim, event, meeting);
-    blow.after[0].velocity = vec3_of(rebound->a);
-    blow.after[1].velocity = vec3_of(rebound->b);
-    blow.outcome = (ImpactOutcome){.impulse = vec3_of(meeting->axis * rebound->impulse_per_length),
-                                   .normal_impulse = rebound->impulse_per_length * sqrt(meeting->length_squared),
-                                   .dissipated = rebound->dissipated};
-    return blow;
+    PairImpact impact = pair_impact_of(sim, event, pair);
+    impact.after[0].velocity = vec3_of(rebound->a);
+    impact.after[1].velocity = vec3_of(rebound->b);
+    impact.outcome = (ImpactOutcome){.impulse = vec3_of(pair->axis * rebound->impulse_per_length),
+                                     .normal_impulse = rebound->impulse_per_length * sqrt(pair->length_squared),
+                                     .dissipated = rebound->dissipated};
+    return impact;
 }
 
 /* `record` may be NULL. */
-ALWAYS_INLINE bool strike_pair(Simulation *sim, const Appointment *event, Blow *record, const Variant variant)
+ALWAYS_INLINE bool collide_pair(Simulation *sim, const Event *event, PairImpact *record, const Variant variant)
 {
     const Shell *shell_a = &sim->shells[event->owner], *shell_b = &sim->shells[event->partner];
-    Meeting meeting;
+    ClosingPair pair;
     if (UNLIKELY(((shell_a->flags | shell_b->flags) & BODY_SPECIAL) != 0)) return false;
-    if (UNLIKELY(!meet(sim, event, &meeting, variant))) return false;
+    if (UNLIKELY(!pose_pair(sim, event, &pair, variant))) return false;
 
-    Blow blow;
+    PairImpact impact;
     Rebound rebound;
     if (LIKELY(sim->plain_law)) {
-        rebound = rebound_plainly(sim, &meeting, shell_a->mass, shell_b->mass);
+        rebound = rebound_plainly(sim, &pair, shell_a->mass, shell_b->mass);
     } else {
-        blow = blow_of(sim, event, &meeting);
-        if (blow.law.restitution < NEARLY_PLASTIC) return false;
-        blow.outcome = impact_resolve(&blow.after[0], &blow.after[1], &blow.law);
-        const Lanes a = meeting.a.velocity, b = meeting.b.velocity;
-        rebound = (Rebound){add_cleanly(a, lanes_of(blow.outcome.impulse) * blow.before[0].inverse_mass),
-                            add_cleanly(b, lanes_of(blow.outcome.impulse) * -blow.before[1].inverse_mass), 0, 0};
+        impact = pair_impact_of(sim, event, &pair);
+        if (impact.law.restitution < NEARLY_PLASTIC) return false;
+        impact.outcome = impact_resolve(&impact.after[0], &impact.after[1], &impact.law);
+        const Lanes a = pair.a.velocity, b = pair.b.velocity;
+        rebound = (Rebound){add_cleanly(a, lanes_of(impact.outcome.impulse) * impact.before[0].inverse_mass),
+                            add_cleanly(b, lanes_of(impact.outcome.impulse) * -impact.before[1].inverse_mass), 0, 0};
     }
-    const bool sound = !sim->plain_law || is_sound(sim, &meeting, &rebound, shell_a->mass, shell_b->mass);
-    if (UNLIKELY(!take_off(sim, event, &meeting, &rebound, variant))) return false;
+    const bool sound = !sim->plain_law || is_sound(sim, &pair, &rebound, shell_a->mass, shell_b->mass);
+    if (UNLIKELY(!start_flights(sim, event, &pair, &rebound, variant))) return false;
 
     Books *books = &sim->books;
     books->collisions++;
     sim->last_event = event->time;
-    if (UNLIKELY(meeting.touching > books->coarsest_touch * meeting.diameter) && meeting.diameter > 0)
-        books->coarsest_touch = meeting.touching / meeting.diameter;
+    if (UNLIKELY(pair.touching > books->coarsest_touch * pair.diameter) && pair.diameter > 0)
+        books->coarsest_touch = pair.touching / pair.diameter;
     if (LIKELY(sim->plain_law)) {
         sum_add(&books->virial,
-                rebound.impulse_per_length * (variant.dimension == 1 ? meeting.reach : meeting.length_squared));
+                rebound.impulse_per_length * (variant.dimension == 1 ? pair.reach : pair.length_squared));
         if (sim->restitution != 1) book_loss(books, rebound.dissipated, event->time);
-        if (UNLIKELY(!sound) || record != NULL) blow = plain_blow(sim, event, &meeting, &rebound);
-        if (UNLIKELY(!sound)) check_blow(sim, event, &blow);
+        if (UNLIKELY(!sound) || record != NULL) impact = plain_pair_impact(sim, event, &pair, &rebound);
+        if (UNLIKELY(!sound)) check_pair_impact(sim, event, &impact);
     } else {
-        blow_finish(sim, event, &blow);
+        pair_impact_finish(sim, event, &impact);
     }
-    if (record != NULL) *record = blow;
+    if (record != NULL) *record = impact;
     return true;
 }
 
 ALWAYS_INLINE void schedule_body(Simulation *sim, uint32_t body, const Variant variant)
 {
     if (UNLIKELY(has_flag(sim, body, BODY_SPECIAL))) {
-        make_appointment(sim, body, forecast_carefully(sim, body));
+        enqueue(sim, body, predict_carefully(sim, body));
         return;
     }
     Sieve sieve;
-    begin_looking(sim, body, (Crowding){0}, &sieve, false, variant);
-    make_appointment(sim, body, end_looking(sim, body, (Crowding){0}, &sieve, false, variant).forecast);
+    begin_scan(sim, body, (TouchLimits){0}, &sieve, false, variant);
+    enqueue(sim, body, end_scan(sim, body, (TouchLimits){0}, &sieve, false, variant).prediction);
 }
 
 ALWAYS_INLINE void prefetch_body(const Simulation *sim, uint32_t body, const Variant variant)
@@ -226,7 +226,7 @@ ALWAYS_INLINE void prefetch_neighbours(const Simulation *sim, uint32_t body, con
 }
 
 /* The cells that the renewal of a shell will most likely search. */
-ALWAYS_INLINE void prefetch_cells(const Simulation *sim, const Appointment *renewal, const Variant variant)
+ALWAYS_INLINE void prefetch_cells(const Simulation *sim, const Event *renewal, const Variant variant)
 {
     const Vec3 position = vec3_of(state_at(sim, &sim->flights[renewal->owner], renewal->time, variant).position);
     const CellPlace place = level_locate(sim->cells.levels, &sim->cells, position, variant.dimension);
@@ -234,10 +234,10 @@ ALWAYS_INLINE void prefetch_cells(const Simulation *sim, const Appointment *rene
     level_fetch_adjacent(sim->cells.levels, &place, cells, variant.dimension);
 }
 
-/* Past its end the sorted bucket holds older appointments, which are harmless to fetch. */
+/* Past its end the sorted bucket holds older entries, which are harmless to fetch. */
 ALWAYS_INLINE void prefetch_coming(const Simulation *sim, const Variant variant)
 {
-    const Appointment *later = sim->calendar.next_due + BODIES_AHEAD, *soon = sim->calendar.next_due + NEIGHBOURS_AHEAD;
+    const Event *later = sim->queue.next_due + BODIES_AHEAD, *soon = sim->queue.next_due + NEIGHBOURS_AHEAD;
     if (sim->count < FEWEST_TO_PREFETCH) return;
     prefetch_body(sim, later->owner, variant);
     prefetch_body(sim, later->partner < sim->nobody ? later->partner : sim->nobody, variant);
@@ -249,13 +249,13 @@ ALWAYS_INLINE void prefetch_coming(const Simulation *sim, const Variant variant)
     }
 }
 
-ALWAYS_INLINE bool run_variant(Simulation *sim, const Leash *leash, Appointment *handed_back, const Variant variant)
+ALWAYS_INLINE bool run_variant(Simulation *sim, const LoopLimits *limits, Event *handed_back, const Variant variant)
 {
     for (; sim->tuning.countdown > 0; sim->tuning.countdown--) {
-        const Appointment *first = calendar_first(&sim->calendar);
-        if (UNLIKELY(first == NULL || first->time > leash->horizon)) return false;
-        const Appointment event = *first;
-        calendar_remove(&sim->calendar, first);
+        const Event *first = queue_first(&sim->queue);
+        if (UNLIKELY(first == NULL || first->time > limits->horizon)) return false;
+        const Event event = *first;
+        queue_remove(&sim->queue, first);
         prefetch_coming(sim, variant);
         if (sim->shells[event.owner].changed > event.serial) continue;
 
@@ -264,12 +264,12 @@ ALWAYS_INLINE bool run_variant(Simulation *sim, const Leash *leash, Appointment 
             sim->renew_shell(sim, event.owner, false);
             if (UNLIKELY(sim->out_of_memory)) return false;
         } else if (!is_body(event.partner) || sim->shells[event.partner].changed <= event.serial) {
-            if (UNLIKELY(!is_body(event.partner) || event.time > leash->latest ||
-                         !strike_pair(sim, &event, NULL, variant))) {
+            if (UNLIKELY(!is_body(event.partner) || event.time > limits->latest ||
+                         !collide_pair(sim, &event, NULL, variant))) {
                 *handed_back = event;
                 return true;
             }
-            if (UNLIKELY(sim->books.collisions >= leash->collisions || calendar_is_cluttered(sim))) return false;
+            if (UNLIKELY(sim->books.collisions >= limits->collisions || queue_is_cluttered(sim))) return false;
             continue;
         }
         schedule_body(sim, event.owner, variant);
@@ -277,27 +277,27 @@ ALWAYS_INLINE bool run_variant(Simulation *sim, const Leash *leash, Appointment 
     return false;
 }
 
-ALWAYS_INLINE bool run_dimension(Simulation *sim, const Leash *leash, Appointment *event, const int dimension)
+ALWAYS_INLINE bool run_dimension(Simulation *sim, const LoopLimits *limits, Event *event, const int dimension)
 {
-    if (sim->motion == MOTION_STRAIGHT) return run_variant(sim, leash, event, (Variant){dimension, MOTION_STRAIGHT});
+    if (sim->motion == MOTION_STRAIGHT) return run_variant(sim, limits, event, (Variant){dimension, MOTION_STRAIGHT});
     if (sim->motion == MOTION_FALLING && dimension > 1)
-        return run_variant(sim, leash, event, (Variant){dimension, MOTION_FALLING});
-    return run_variant(sim, leash, event, (Variant){dimension, MOTION_GROWING});
+        return run_variant(sim, limits, event, (Variant){dimension, MOTION_FALLING});
+    return run_variant(sim, limits, event, (Variant){dimension, MOTION_GROWING});
 }
 
-static bool run(Simulation *sim, const Leash *leash, Appointment *event)
+static bool run(Simulation *sim, const LoopLimits *limits, Event *event)
 {
     switch (sim->dimension) {
-    case 1: return run_dimension(sim, leash, event, 1);
-    case 2: return run_dimension(sim, leash, event, 2);
-    default: return run_dimension(sim, leash, event, 3);
+    case 1: return run_dimension(sim, limits, event, 1);
+    case 2: return run_dimension(sim, limits, event, 2);
+    default: return run_dimension(sim, limits, event, 3);
     }
 }
 
-static bool strike(Simulation *sim, const Appointment *event, Blow *blow)
+static bool collide(Simulation *sim, const Event *event, PairImpact *impact)
 {
-    return sim->dimension == 1 ? strike_pair(sim, event, blow, (Variant){1, MOTION_GROWING})
-                               : strike_pair(sim, event, blow, (Variant){3, MOTION_GROWING});
+    return sim->dimension == 1 ? collide_pair(sim, event, impact, (Variant){1, MOTION_GROWING})
+                               : collide_pair(sim, event, impact, (Variant){3, MOTION_GROWING});
 }
 
 static void schedule(Simulation *sim, uint32_t body)
@@ -310,4 +310,4 @@ static void schedule(Simulation *sim, uint32_t body)
         schedule_body(sim, body, (Variant){3, MOTION_GROWING});
 }
 
-const FastLoop KERNEL(fast_loop) = {run, strike, schedule};
+const FastLoop KERNEL(fast_loop) = {run, collide, schedule};

@@ -5,8 +5,8 @@
 
 static Wave wave_of(const Simulation *sim, size_t wall, Vec3 amplitude, double origin)
 {
-    const double pulsation = 2 * PI * sim->setup->walls[wall].frequency;
-    return (Wave){amplitude, pulsation, sim->epoch.wall_phases[wall] + pulsation * origin};
+    const double angular_frequency = 2 * PI * sim->setup->walls[wall].frequency;
+    return (Wave){amplitude, angular_frequency, sim->epoch.wall_phases[wall] + angular_frequency * origin};
 }
 
 static PathPoint wall_drift(const Simulation *sim, uint32_t code, double time)
@@ -20,15 +20,16 @@ static PathPoint wall_drift(const Simulation *sim, uint32_t code, double time)
 Path path_of(const Simulation *sim, uint32_t partner, double origin)
 {
     Path path;
-    const bool held = is_body(partner) && has_flag(sim, partner, BODY_HELD);
+    const bool supported = is_body(partner) && has_flag(sim, partner, BODY_SUPPORTED);
     const PathPoint middle = is_body(partner) ? drift_of(sim, partner, origin) : wall_drift(sim, partner, origin);
     path.position = middle.position;
     path.velocity = middle.velocity;
     path.acceleration = is_free(sim, partner) ? acceleration_of(sim, partner) : vec3(0, 0, 0);
     path.wave_count = 0;
     path.waves[0] = path.waves[1] = (Wave){0};
-    if (held && sim->holds[partner]->sways) {
-        path.waves[path.wave_count++] = wave_of(sim, sim->holds[partner]->sway_wall, sim->holds[partner]->sway, origin);
+    if (supported && sim->supports[partner]->rides_wave) {
+        path.waves[path.wave_count++] =
+            wave_of(sim, sim->supports[partner]->driving_wall, sim->supports[partner]->amplitude, origin);
     } else if (!is_body(partner)) {
         const Wall *wall = wall_of(sim, partner);
         if (wall->amplitude != 0 && wall->frequency != 0)
@@ -38,7 +39,7 @@ Path path_of(const Simulation *sim, uint32_t partner, double origin)
     return path;
 }
 
-PathPoint swaying_point_of(const Simulation *sim, uint32_t body, double time)
+PathPoint oscillating_point_of(const Simulation *sim, uint32_t body, double time)
 {
     const Path path = path_of(sim, body, time);
     return path_at(&path, 0);
@@ -101,24 +102,24 @@ ImpactLaw impact_law_at(const Simulation *sim, uint32_t body, uint32_t partner, 
 
 void flag_flight(Simulation *sim, uint32_t body)
 {
-    const bool apart = sim->presses && has_flag(sim, body, BODY_FIXED | BODY_HELD);
+    const bool apart = sim->presses && has_flag(sim, body, BODY_FIXED | BODY_SUPPORTED);
     sim->flights[body].radius = copysign(sim->flights[body].radius, apart ? -1 : 1);
 }
 
-void set_hold(Simulation *sim, uint32_t body, Hold *hold)
+void set_support(Simulation *sim, uint32_t body, SupportedMotion *support)
 {
-    sim->holds[body] = hold;
-    sim->held_count++;
-    sim->shells[body].flags |= BODY_HELD;
+    sim->supports[body] = support;
+    sim->supported_count++;
+    sim->shells[body].flags |= BODY_SUPPORTED;
     flag_flight(sim, body);
 }
 
-void drop_hold(Simulation *sim, uint32_t body)
+void drop_support(Simulation *sim, uint32_t body)
 {
-    if (!has_flag(sim, body, BODY_HELD)) return;
-    release(sim->holds[body]);
-    sim->holds[body] = NULL;
-    sim->held_count--;
-    sim->shells[body].flags &= (uint8_t)~BODY_HELD;
+    if (!has_flag(sim, body, BODY_SUPPORTED)) return;
+    release(sim->supports[body]);
+    sim->supports[body] = NULL;
+    sim->supported_count--;
+    sim->shells[body].flags &= (uint8_t)~BODY_SUPPORTED;
     flag_flight(sim, body);
 }

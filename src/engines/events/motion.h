@@ -3,11 +3,12 @@
 
 #include "engines/events/simulation.h"
 
-/* Of a body, sway aside. The flight's sign bit saves a look at the shell, which is in another cache line. */
+/* Of a body, without its oscillation. The flight's sign bit saves a look at the shell, which is in another cache line.
+ */
 static inline Vec3 acceleration_of(const Simulation *sim, uint32_t body)
 {
     if (LIKELY(!signbit(sim->flights[body].radius))) return sim->setup->gravity;
-    return sim->holds[body] != NULL ? sim->holds[body]->acceleration : vec3(0, 0, 0);
+    return sim->supports[body] != NULL ? sim->supports[body]->acceleration : vec3(0, 0, 0);
 }
 
 static inline PathPoint drift_of(const Simulation *sim, uint32_t body, double time)
@@ -20,17 +21,17 @@ static inline PathPoint drift_of(const Simulation *sim, uint32_t body, double ti
                        vec3_add_scaled(flight->velocity, acceleration, elapsed)};
 }
 
-static inline bool is_swaying(const Simulation *sim, uint32_t body)
+static inline bool oscillates(const Simulation *sim, uint32_t body)
 {
-    return signbit(sim->flights[body].radius) && sim->holds[body] != NULL && sim->holds[body]->sways;
+    return signbit(sim->flights[body].radius) && sim->supports[body] != NULL && sim->supports[body]->rides_wave;
 }
 
-PathPoint swaying_point_of(const Simulation *sim, uint32_t body, double time);
+PathPoint oscillating_point_of(const Simulation *sim, uint32_t body, double time);
 
 /* Where a body is and how fast it moves. */
 static inline PathPoint point_of(const Simulation *sim, uint32_t body, double time)
 {
-    return UNLIKELY(is_swaying(sim, body)) ? swaying_point_of(sim, body, time) : drift_of(sim, body, time);
+    return UNLIKELY(oscillates(sim, body)) ? oscillating_point_of(sim, body, time) : drift_of(sim, body, time);
 }
 
 /* The path of a body or wall, with time counted from `origin`. A segment's path is that of its `from` end. */
@@ -53,9 +54,9 @@ ImpactLaw impact_law_at(const Simulation *sim, uint32_t body, uint32_t partner, 
 /* Marks in its flight whether the body falls as the others do. */
 void flag_flight(Simulation *sim, uint32_t body);
 
-/* Gives a body that has none its lasting contacts, or frees them. Its flight must be closed in the books. */
-void set_hold(Simulation *sim, uint32_t body, Hold *hold);
-void drop_hold(Simulation *sim, uint32_t body);
+/* The first gives a body its lasting contacts, and the second frees them. Its flight must be closed in the books. */
+void set_support(Simulation *sim, uint32_t body, SupportedMotion *support);
+void drop_support(Simulation *sim, uint32_t body);
 
 /* The peak acceleration of a wall's vibration. */
 static inline double wall_shaking(const Wall *wall)

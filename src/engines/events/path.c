@@ -18,9 +18,9 @@ PathPoint path_at(const Path *path, double time)
     for (int k = 0; k < path->wave_count; k++) {
         const Wave *wave = &path->waves[k];
         double sine, cosine;
-        portable_sincos(wave->phase + wave->pulsation * time, &sine, &cosine);
+        portable_sincos(wave->phase + wave->angular_frequency * time, &sine, &cosine);
         point.position = vec3_add_scaled(point.position, wave->amplitude, sine);
-        point.velocity = vec3_add_scaled(point.velocity, wave->amplitude, wave->pulsation * cosine);
+        point.velocity = vec3_add_scaled(point.velocity, wave->amplitude, wave->angular_frequency * cosine);
     }
     return point;
 }
@@ -29,8 +29,8 @@ Vec3 path_acceleration(const Path *path)
 {
     Vec3 acceleration = path->acceleration;
     for (const Wave *wave = path->waves; wave < path->waves + path->wave_count; wave++)
-        acceleration =
-            vec3_add_scaled(acceleration, wave->amplitude, -square(wave->pulsation) * portable_sin(wave->phase));
+        acceleration = vec3_add_scaled(acceleration, wave->amplitude,
+                                       -square(wave->angular_frequency) * portable_sin(wave->phase));
     return acceleration;
 }
 
@@ -50,12 +50,12 @@ Path path_difference(const Path *a, const Path *b)
 
     Wave *first = &difference.waves[0];
     const Wave *other = &b->waves[0];
-    if (a->wave_count > 0 && first->pulsation == other->pulsation) {
+    if (a->wave_count > 0 && first->angular_frequency == other->angular_frequency) {
         first->amplitude = difference_beyond_round_off(first->amplitude, other->amplitude);
         difference.wave_count = !vec3_is_zero(first->amplitude);
     } else {
         difference.waves[difference.wave_count++] =
-            (Wave){vec3_scale(other->amplitude, -1), other->pulsation, other->phase};
+            (Wave){vec3_scale(other->amplitude, -1), other->angular_frequency, other->phase};
     }
     return difference;
 }
@@ -66,12 +66,12 @@ static double size_towards(const Obstacle *obstacle, Vec3 vector)
     return obstacle->flat ? fabs(vec3_dot(vector, obstacle->normal)) : vec3_length(vector);
 }
 
-double path_wobble(const Path *path)
+double wave_acceleration(const Path *path)
 {
-    double wobble = 0;
+    double largest = 0;
     for (int k = 0; k < path->wave_count; k++)
-        wobble += vec3_length(path->waves[k].amplitude) * square(path->waves[k].pulsation);
-    return wobble;
+        largest += vec3_length(path->waves[k].amplitude) * square(path->waves[k].angular_frequency);
+    return largest;
 }
 
 /* A lower bound on the gap's second derivative, waves aside. Distance is convex, so turning only adds to it. */
@@ -111,7 +111,7 @@ Clearance path_clearance(const Path *path, const Obstacle *obstacle, double time
     return clearance_of(path_at(path, time), obstacle, time);
 }
 
-/* This form of the root stays accurate as the gap closes. outlook_lanes.h does the same sums, four at a time. */
+/* This form of the root stays accurate as the gap closes. predict_lanes.h does the same sums, four at a time. */
 static double straight_arrival(Vec3 separation, Vec3 velocity, double reach, double growth)
 {
     const double along = vec3_dot(separation, velocity), speed_squared = vec3_dot(velocity, velocity);
@@ -151,15 +151,15 @@ static Arrival curved_arrival(const Path *path, const Obstacle *obstacle, double
     const double bending = least_bending(path, obstacle), reach = wave_reach(path, obstacle);
     double sharpest = bending, time = 0;
     for (int k = 0; k < path->wave_count; k++)
-        sharpest -= size_towards(obstacle, path->waves[k].amplitude) * square(path->waves[k].pulsation);
+        sharpest -= size_towards(obstacle, path->waves[k].amplitude) * square(path->waves[k].angular_frequency);
 
     for (int steps = 0; steps < MOST_STEPS; steps++) {
         double step = time_out_of_reach(path, obstacle, time, bending, reach);
         if (step == 0 || reach > 0) {
             const Clearance clearance = path_clearance(path, obstacle, time);
             if (clearance.gap <= 0 && clearance.rate <= 0) return (Arrival){time, false};
-            /* A pair that parts very slowly from a slight overlap would creep on by the bound that holds in every
-             * direction. The bound along its present normal lets it go. */
+            /* A pair that parts very slowly from a slight overlap takes tiny steps under the bound that holds in every
+             * direction. The bound along its present normal gives long ones. */
             const bool creeps = steps >= CREEPING_STEPS && reach == 0;
             const double pull = creeps ? pull_along_normal(path, path_at(path, time)) : sharpest;
             step = greater(step, gap_closing_time(clearance.gap, clearance.rate, pull));

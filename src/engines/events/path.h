@@ -5,10 +5,10 @@
 #include "math/scalar.h"
 #include "math/vec3.h"
 
-/* amplitude sin(phase + pulsation t) */
+/* amplitude sin(phase + angular_frequency t) */
 typedef struct {
     Vec3 amplitude;
-    double pulsation, phase;
+    double angular_frequency, phase;
 } Wave;
 
 /* A parabola plus waves. One body or wall has at most one wave, so their difference has at most two. */
@@ -36,7 +36,7 @@ Vec3 path_acceleration(const Path *path);
 Path path_difference(const Path *a, const Path *b);
 
 /* The most that the waves can add to the acceleration. */
-double path_wobble(const Path *path);
+double wave_acceleration(const Path *path);
 
 /* Whether the gap to the obstacle changes as it does for motion in a straight line. */
 bool path_is_straight(const Path *path, const Obstacle *obstacle);

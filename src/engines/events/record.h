@@ -3,7 +3,7 @@
 
 #include "engines/events/simulation.h"
 
-void record_blow(Simulation *sim, const Appointment *event, const Blow *blow);
+void record_pair_impact(Simulation *sim, const Event *event, const PairImpact *impact);
 
-/* The group's impact, and the lasting contacts that it opened or closed. */
-void record_group(Simulation *sim);
+/* The island's impact, and the lasting contacts that it opened or closed. */
+void record_island(Simulation *sim);

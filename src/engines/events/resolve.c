@@ -7,36 +7,37 @@
 #include "engines/events/settle.h"
 #include "engines/events/stall.h"
 
-/* Half of what next_contact calls still, so that round-off cannot make the two disagree. */
-static bool approaches(const Touch *touch, const ImpactBody *bodies)
+/* The limit is half of what time_of_impact takes for round-off, so every impact that it predicts counts here too. */
+static bool approaches(const Contact *contact, const ImpactBody *bodies)
 {
-    return touch_closing(touch, bodies) > touch->stillness / 2;
+    return contact_closing(contact, bodies) > contact->least_speed / 2;
 }
 
-static bool starts_with_impact(const Group *group)
+static bool starts_with_impact(const Island *island)
 {
-    for (size_t k = 0; k < group->touch_count; k++)
-        if (!group->touches[k].was_lasting && approaches(&group->touches[k], group->bodies)) return true;
+    for (size_t k = 0; k < island->contact_count; k++)
+        if (!island->contacts[k].was_lasting && approaches(&island->contacts[k], island->bodies)) return true;
     return false;
 }
 
-static Cluster whole_cluster(Group *group)
+static Cluster whole_cluster(Island *island)
 {
-    Cluster cluster = empty_cluster(group, group->bodies);
-    for (size_t k = 0; k < group->touch_count; k++) cluster_add_touch(&cluster, group, k);
+    Cluster cluster = empty_cluster(island, island->bodies);
+    for (size_t k = 0; k < island->contact_count; k++) cluster_add_contact(&cluster, island, k);
     return cluster;
 }
 
-static void take_outcomes(Group *group)
+static void take_outcomes(Island *island)
 {
-    for (size_t k = 0; k < group->touch_count; k++) outcome_add(&group->touches[k].impact, &group->pairs[k].outcome);
+    for (size_t k = 0; k < island->contact_count; k++)
+        outcome_add(&island->contacts[k].impact, &island->pairs[k].outcome);
 }
 
-static double fastest_closing(const Group *group, const ImpactBody *bodies)
+static double fastest_closing(const Island *island, const ImpactBody *bodies)
 {
     double fastest = 0;
-    for (size_t k = 0; k < group->touch_count; k++)
-        fastest = greater(touch_closing(&group->touches[k], bodies), fastest);
+    for (size_t k = 0; k < island->contact_count; k++)
+        fastest = greater(contact_closing(&island->contacts[k], bodies), fastest);
     return fastest;
 }
 
@@ -44,97 +45,97 @@ static double fastest_closing(const Group *group, const ImpactBody *bodies)
  * In a row that just fits between two walls no impulse can remove them, and the attempt is thrown away. */
 static carom_status remove_creep(Simulation *sim, Fault *fault)
 {
-    Group *group = sim->group;
+    Island *island = sim->island;
     bool creeps = false;
-    for (size_t k = 0; k < group->touch_count; k++) {
-        const Touch *touch = &group->touches[k];
-        creeps |= touch_closing(touch, group->bodies) >
-                  closing_round_off(&group->bodies[touch->a], &group->bodies[touch->b], &touch->law);
+    for (size_t k = 0; k < island->contact_count; k++) {
+        const Contact *contact = &island->contacts[k];
+        creeps |= contact_closing(contact, island->bodies) >
+                  closing_round_off(&island->bodies[contact->a], &island->bodies[contact->b], &contact->law);
     }
     if (!creeps) return CAROM_OK;
-    Cluster cluster = whole_cluster(group);
-    cluster.bodies = memcpy(group->trial, group->bodies, group->member_count * sizeof *group->bodies);
+    Cluster cluster = whole_cluster(island);
+    cluster.bodies = memcpy(island->trial, island->bodies, island->member_count * sizeof *island->bodies);
     ClusterOutcome outcome;
     TRY(cluster_project(sim->solver, &cluster, &outcome, fault));
-    if (!(fastest_closing(group, group->trial) <= fastest_closing(group, group->bodies))) return CAROM_OK;
-    memcpy(group->bodies, group->trial, group->member_count * sizeof *group->bodies);
-    take_outcomes(group);
+    if (!(fastest_closing(island, island->trial) <= fastest_closing(island, island->bodies))) return CAROM_OK;
+    memcpy(island->bodies, island->trial, island->member_count * sizeof *island->bodies);
+    take_outcomes(island);
     return CAROM_OK;
 }
 
 /* Whether a contact still closes, or took an impulse so large that its round-off matters. */
-static bool is_locked(const Group *group)
+static bool is_locked(const Island *island)
 {
     double speed = 0, momentum = 0;
-    for (size_t k = 0; k < group->member_count; k++) {
-        const ImpactBody *after = &group->bodies[k];
-        const double own = taxicab_length(group->members[k].before.velocity) + taxicab_length(after->velocity);
+    for (size_t k = 0; k < island->member_count; k++) {
+        const ImpactBody *after = &island->bodies[k];
+        const double own = taxicab_length(island->members[k].before.velocity) + taxicab_length(after->velocity);
         speed = greater(own, speed);
         if (after->inverse_mass > 0) momentum += own / after->inverse_mass;
     }
-    for (const Touch *touch = group->touches; touch < group->touches + group->touch_count; touch++) {
-        const double allowed = UNSOLVED_CLOSING * (speed + touch->law.growth) + touch->stillness;
-        if (!(touch_closing(touch, group->bodies) <= allowed)) return true;
-        if (touch->law.growth == 0 && touch->impact.normal_impulse > LARGEST_LEVERAGE * momentum) return true;
+    for (const Contact *contact = island->contacts; contact < island->contacts + island->contact_count; contact++) {
+        const double allowed = UNSOLVED_CLOSING * (speed + contact->law.growth) + contact->least_speed;
+        if (!(contact_closing(contact, island->bodies) <= allowed)) return true;
+        if (contact->law.growth == 0 && contact->impact.normal_impulse > LARGEST_LEVERAGE * momentum) return true;
     }
     return false;
 }
 
-/* The sweeps would find this out too, but only at their cap. */
+/* Finds out whether moving walls or growth leave the bodies no way out. The sweeps would too, but only at their cap. */
 static carom_status test_for_wedge(Simulation *sim, Fault *fault)
 {
-    Group *group = sim->group;
+    Island *island = sim->island;
     bool driven = sim->motion == MOTION_GROWING;
-    for (size_t k = 0; k < group->member_count; k++) {
-        group->trial[k] = group->bodies[k];
-        driven |= group->bodies[k].inverse_mass == 0 && !vec3_is_zero(group->bodies[k].velocity);
+    for (size_t k = 0; k < island->member_count; k++) {
+        island->trial[k] = island->bodies[k];
+        driven |= island->bodies[k].inverse_mass == 0 && !vec3_is_zero(island->bodies[k].velocity);
     }
     if (!driven) return CAROM_OK;
-    Cluster cluster = whole_cluster(group);
-    cluster.bodies = group->trial;
-    return cluster_project(sim->solver, &cluster, &group->outcome, fault);
+    Cluster cluster = whole_cluster(island);
+    cluster.bodies = island->trial;
+    return cluster_project(sim->solver, &cluster, &island->outcome, fault);
 }
 
 static carom_status resolve_together(Simulation *sim, Fault *fault)
 {
-    Group *group = sim->group;
+    Island *island = sim->island;
     TRY(test_for_wedge(sim, fault));
-    if (group->outcome.wedged) return CAROM_OK;
-    Cluster cluster = whole_cluster(group);
+    if (island->outcome.wedged) return CAROM_OK;
+    Cluster cluster = whole_cluster(island);
     const ImpactBody *forward, *reverse;
-    TRY(cluster_compare_orders(sim->solver, &cluster, &group->order_dependent, &forward, &reverse, fault));
-    if (group->order_dependent) explain_orders(sim, forward, reverse);
+    TRY(cluster_compare_orders(sim->solver, &cluster, &island->order_dependent, &forward, &reverse, fault));
+    if (island->order_dependent) explain_orders(sim, forward, reverse);
     const SweepOrder order = sim->setup->events.in_order ? SWEEP_IN_ORDER : SWEEP_TOGETHER;
-    TRY(cluster_resolve(sim->solver, &cluster, order, &group->outcome, fault));
-    take_outcomes(group);
+    TRY(cluster_resolve(sim->solver, &cluster, order, &island->outcome, fault));
+    take_outcomes(island);
     TRY(remove_creep(sim, fault));
-    group->unsolved = is_locked(group);
+    island->unsolved = is_locked(island);
     return CAROM_OK;
 }
 
 static carom_status resolve_impact(Simulation *sim, Fault *fault)
 {
-    Group *group = sim->group;
-    Touch *first = &group->touches[0];
-    if (group->touch_count == 1)
-        first->impact = impact_resolve(&group->bodies[first->a], &group->bodies[first->b], &first->law);
+    Island *island = sim->island;
+    Contact *first = &island->contacts[0];
+    if (island->contact_count == 1)
+        first->impact = impact_resolve(&island->bodies[first->a], &island->bodies[first->b], &first->law);
     else
         TRY(resolve_together(sim, fault));
-    for (size_t k = 0; k < group->member_count; k++) group->members[k].struck = group->bodies[k];
-    for (size_t k = 0; k < group->touch_count; k++) {
-        const Touch *touch = &group->touches[k];
-        if (touch->impact.normal_impulse > 0)
-            group->members[touch->a].took_part = group->members[touch->b].took_part = true;
+    for (size_t k = 0; k < island->member_count; k++) island->members[k].struck = island->bodies[k];
+    for (size_t k = 0; k < island->contact_count; k++) {
+        const Contact *contact = &island->contacts[k];
+        if (contact->impact.normal_impulse > 0)
+            island->members[contact->a].took_part = island->members[contact->b].took_part = true;
     }
     return CAROM_OK;
 }
 
 static bool meets_stop(const Simulation *sim)
 {
-    for (size_t k = 0; sim->setup->stop.on_contact && k < sim->group->touch_count; k++) {
-        const Touch *touch = &sim->group->touches[k];
-        if (touch->impact.normal_impulse > 0 &&
-            setup_stops_on_contact(sim->setup, touch->body, partner_id(touch->partner)))
+    for (size_t k = 0; sim->setup->stop.on_contact && k < sim->island->contact_count; k++) {
+        const Contact *contact = &sim->island->contacts[k];
+        if (contact->impact.normal_impulse > 0 &&
+            setup_stops_on_contact(sim->setup, contact->body, partner_id(contact->partner)))
             return true;
     }
     return false;
@@ -145,55 +146,55 @@ static carom_status refuse_lock(const Simulation *sim, Fault *fault)
     return fail(fault, lacking(sim, FEATURE_PILE),
                 "at t = %.9g the bodies around %s lock one another in place, which the events model cannot follow; "
                 "leave them a little room",
-                absolute_time(sim, sim->group->time), NAME_OF(sim->setup, sim->group->touches[0].body));
+                absolute_time(sim, sim->island->time), NAME_OF(sim->setup, sim->island->contacts[0].body));
 }
 
 /* Whether the walls and growth leave any velocities possible does not depend on how the free bodies move now.
  * If they do, it was only contacts that nearly lock that defeated the solver. */
 static carom_status refuse_wedge(Simulation *sim, Fault *fault)
 {
-    Group *group = sim->group;
-    for (size_t k = 0; k < group->member_count; k++)
-        if (is_free(sim, group->members[k].code)) group->bodies[k].velocity = vec3(0, 0, 0);
-    group->outcome.wedged = false;
+    Island *island = sim->island;
+    for (size_t k = 0; k < island->member_count; k++)
+        if (is_free(sim, island->members[k].code)) island->bodies[k].velocity = vec3(0, 0, 0);
+    island->outcome.wedged = false;
     TRY(test_for_wedge(sim, fault));
-    if (!group->outcome.wedged) return refuse_lock(sim, fault);
+    if (!island->outcome.wedged) return refuse_lock(sim, fault);
     return fail(fault, lacking(sim, FEATURE_CRUSHING),
                 "at t = %.9g body %s is crushed by moving walls or by growth, and has no way out; end the run sooner",
-                absolute_time(sim, group->time), NAME_OF(sim->setup, group->touches[0].body));
+                absolute_time(sim, island->time), NAME_OF(sim->setup, island->contacts[0].body));
 }
 
 static bool is_solved(const Simulation *sim)
 {
-    return !sim->group->outcome.wedged && !sim->group->unsolved && !stall_is_over_limit(sim);
+    return !sim->island->outcome.wedged && !sim->island->unsolved && !stall_is_over_limit(sim);
 }
 
-carom_status resolve_event(Simulation *sim, const Appointment *event, Halt *halt, Fault *fault)
+carom_status resolve_event(Simulation *sim, const Event *event, Halt *halt, Fault *fault)
 {
-    Group *group = sim->group;
+    Island *island = sim->island;
     const bool swapped = !is_free(sim, event->owner) && is_body(event->partner);
-    if (!group_gather(sim, swapped ? event->partner : event->owner, swapped ? event->owner : event->partner,
-                      event->time))
+    if (!island_gather(sim, swapped ? event->partner : event->owner, swapped ? event->owner : event->partner,
+                       event->time))
         return fail_memory(fault);
-    check_touches(sim, event);
+    check_contacts(sim, event);
 
-    group->impact = starts_with_impact(group);
-    if (group->impact) TRY(resolve_impact(sim, fault));
+    island->impact = starts_with_impact(island);
+    if (island->impact) TRY(resolve_impact(sim, fault));
     if (meets_stop(sim)) {
         *halt = HALT_CONTACT;
         return CAROM_OK;
     }
-    if (sim->presses && is_solved(sim)) TRY(settle_group(sim, fault));
-    if (group->outcome.wedged) return refuse_wedge(sim, fault);
+    if (sim->presses && is_solved(sim)) TRY(settle_island(sim, fault));
+    if (island->outcome.wedged) return refuse_wedge(sim, fault);
     TRY(stall_check_event(sim, fault));
-    if (group->unsolved) return refuse_lock(sim, fault);
+    if (island->unsolved) return refuse_lock(sim, fault);
 
-    TRY(commit_group(sim, fault));
-    count_group_event(sim);
-    if (group->impact) check_group(sim);
-    record_group(sim);
-    for (size_t k = 0; k < group->member_count; k++)
-        if (is_free(sim, group->members[k].code)) sim->loop->schedule(sim, group->members[k].code);
+    TRY(commit_island(sim, fault));
+    count_island_event(sim);
+    if (island->impact) check_island_impact(sim);
+    record_island(sim);
+    for (size_t k = 0; k < island->member_count; k++)
+        if (is_free(sim, island->members[k].code)) sim->loop->schedule(sim, island->members[k].code);
     if (!is_free(sim, event->owner)) sim->loop->schedule(sim, event->owner);
     return CAROM_OK;
 }
@@ -209,21 +210,21 @@ static bool is_near_support(const Simulation *sim, uint32_t body)
 /* An island that cannot be held is left as it is. Unless an impact is about to change it, the run cannot begin. */
 static carom_status settle_at_start(Simulation *sim, uint32_t body, Fault *fault)
 {
-    Group *group = sim->group;
-    if (!group_gather(sim, body, REVIEW_CONTACTS, 0)) return fail_memory(fault);
-    if (group->touch_count == 0 && !has_flag(sim, body, BODY_HELD)) return CAROM_OK;
-    group->at_start = true;
-    const bool struck = starts_with_impact(group);
+    Island *island = sim->island;
+    if (!island_gather(sim, body, REVIEW_CONTACTS, 0)) return fail_memory(fault);
+    if (island->contact_count == 0 && !has_flag(sim, body, BODY_SUPPORTED)) return CAROM_OK;
+    island->at_start = true;
+    const bool struck = starts_with_impact(island);
     const SceneFeature lacked = sim->host->journal->lacking;
-    const carom_status status = settle_group(sim, fault);
+    const carom_status status = settle_island(sim, fault);
     sim->host->journal->lacking = lacked;
     if (status != CAROM_OK && status != CAROM_RUN_FAILED) return status;
-    if (status == CAROM_OK && is_solved(sim)) return commit_group(sim, fault);
+    if (status == CAROM_OK && is_solved(sim)) return commit_island(sim, fault);
 
     if (!struck && sim->blocked == sim->nobody) sim->blocked = body;
     sim->serial++;
-    for (size_t k = 0; k < group->member_count; k++)
-        if (is_free(sim, group->members[k].code)) sim->shells[group->members[k].code].changed = sim->serial;
+    for (size_t k = 0; k < island->member_count; k++)
+        if (is_free(sim, island->members[k].code)) sim->shells[island->members[k].code].changed = sim->serial;
     return CAROM_OK;
 }
 
@@ -233,7 +234,7 @@ carom_status resolve_start(Simulation *sim, Fault *fault)
     sim->blocked = sim->nobody;
     for (uint32_t body = 0; body < sim->count && sim->presses; body++) {
         if (!is_free(sim, body) || sim->shells[body].changed > before) continue;
-        if (has_flag(sim, body, BODY_HELD) || is_near_support(sim, body)) TRY(settle_at_start(sim, body, fault));
+        if (has_flag(sim, body, BODY_SUPPORTED) || is_near_support(sim, body)) TRY(settle_at_start(sim, body, fault));
     }
     return CAROM_OK;
 }

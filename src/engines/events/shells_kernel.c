@@ -2,10 +2,10 @@
 #include "engines/events/motion.h"
 #include "engines/events/shells.h"
 
-enum { CELLS_PER_APPOINTMENT = 64 };
+enum { CELLS_PER_ENTRY = 64 };
 
-/* A sketch misplaces a centre by up to half a step on each axis. */
-#define SKETCH_ERROR 1.0
+/* Quantizing misplaces a centre by up to half a step on each axis. */
+#define QUANTIZING_ERROR 1.0
 
 ALWAYS_INLINE bool shells_overlap(const Simulation *sim, const Shell *a, const Shell *b)
 {
@@ -16,11 +16,11 @@ ALWAYS_INLINE bool shells_overlap(const Simulation *sim, const Shell *a, const S
 /* Which of a cell's shells may overlap the searcher's, whose `place` is in steps from the corner of that cell. */
 ALWAYS_INLINE unsigned near_in_cell(const Cell *cell, const float place[3], float radius, const int dimension)
 {
-    const Words sketches = words_load(cell->sketches);
-    const Floats reach = words_to_floats((sketches >> 24) & 255) + radius;
+    const Words quantized = words_load(cell->quantized);
+    const Floats reach = words_to_floats((quantized >> 24) & 255) + radius;
     Floats excess = -(reach * reach);
     for (int k = 0; k < dimension; k++) {
-        const Floats apart = words_to_floats((sketches >> 8 * k) & 255) - place[k];
+        const Floats apart = words_to_floats((quantized >> 8 * k) & 255) - place[k];
         excess += apart * apart;
     }
     return words_signs((Words)excess) & ((1U << cell->count) - 1);
@@ -134,7 +134,7 @@ ALWAYS_INLINE uint32_t *search_level(Simulation *sim, const Level *level, const 
                                      const int dimension)
 {
     Searcher searcher = {.own = level_locate(level, &sim->cells, shell->centre, dimension),
-                         .radius = (float)(shell->radius * level->inverse_step + SKETCH_ERROR)};
+                         .radius = (float)(shell->radius * level->inverse_step + QUANTIZING_ERROR)};
     double span = 0, fewest = INFINITY;
     for (int k = 0; k < dimension; k++) {
         searcher.width[k] = (float)(level->width.axis[k] * level->inverse_step);
@@ -146,10 +146,10 @@ ALWAYS_INLINE uint32_t *search_level(Simulation *sim, const Level *level, const 
         end = search_adjacent(sim, level, &searcher, found, dimension);
         return level_is_aliased(level) ? keep_overlapping(sim, shell, found, end) : end;
     }
-    /* A wide search counts as many appointments, so that a review comes as soon in real time. */
+    /* A wide search counts as many entries of the queue, so that a review comes as soon in real time. */
     double cell_count = 1;
     for (int k = 0; k < dimension; k++) cell_count *= lesser(2 * ceil(span) + 1, (double)level->size[k]);
-    sim->tuning.countdown -= (int64_t)cell_count / CELLS_PER_APPOINTMENT;
+    sim->tuning.countdown -= (int64_t)cell_count / CELLS_PER_ENTRY;
     end = 2 * ceil(span) + 1 <= fewest ? search_widely(sim, level, &searcher, (int)ceil(span), found, dimension)
                                        : list_cells(sim, level, &searcher.own, ceil(span), found);
     return keep_overlapping(sim, shell, found, end);
@@ -232,14 +232,15 @@ static void relink_long(Simulation *sim, uint32_t body, uint32_t count)
 typedef struct {
     Lanes position, velocity;
     double speed, radius;
-} Traveller;
+} Kinematics;
 
-ALWAYS_INLINE Traveller traveller_of(const Simulation *sim, uint32_t body)
+ALWAYS_INLINE Kinematics kinematics_of(const Simulation *sim, uint32_t body)
 {
     const PathPoint point = point_of(sim, body, sim->frontier);
-    Traveller traveller = {lanes_of(point.position), lanes_of(point.velocity), 0, radius_at(sim, body, sim->frontier)};
-    traveller.speed = sqrt(lanes_sum(traveller.velocity * traveller.velocity));
-    return traveller;
+    Kinematics kinematics = {lanes_of(point.position), lanes_of(point.velocity), 0,
+                             radius_at(sim, body, sim->frontier)};
+    kinematics.speed = sqrt(lanes_sum(kinematics.velocity * kinematics.velocity));
+    return kinematics;
 }
 
 ALWAYS_INLINE double skin_of(const Simulation *sim, const Shell *shell)
@@ -249,31 +250,31 @@ ALWAYS_INLINE double skin_of(const Simulation *sim, const Shell *shell)
 }
 
 /* A shell that is centred ahead of its body lasts up to twice as long. */
-ALWAYS_INLINE void place_shell(const Simulation *sim, Shell *shell, const Traveller *traveller)
+ALWAYS_INLINE void place_shell(const Simulation *sim, Shell *shell, const Kinematics *kinematics)
 {
-    const double size = lanes_sum(lanes_abs(traveller->position)) + traveller->speed * sim->frontier;
-    const double skin = greater(skin_of(sim, shell), THINNEST_SKIN * (size + traveller->radius));
+    const double size = lanes_sum(lanes_abs(kinematics->position)) + kinematics->speed * sim->frontier;
+    const double skin = greater(skin_of(sim, shell), THINNEST_SKIN * (size + kinematics->radius));
     const double farthest = (sim->motion == MOTION_STRAIGHT ? 0.95 : 0.95 * BENT_SHARE) * skin;
     const double lead =
-        traveller->speed > 0 && skin < INFINITY
-            ? lesser(farthest / traveller->speed, shell->doublings > 0 ? INFINITY : sim->tuning.lead_time)
+        kinematics->speed > 0 && skin < INFINITY
+            ? lesser(farthest / kinematics->speed, shell->doublings > 0 ? INFINITY : sim->tuning.lead_time)
             : 0;
-    shell->centre = vec3_of(traveller->position + traveller->velocity * lead);
-    shell->radius = traveller->radius + skin;
+    shell->centre = vec3_of(kinematics->position + kinematics->velocity * lead);
+    shell->radius = kinematics->radius + skin;
 }
 
 /* A body that has flown far without company takes a thicker skin, so that empty space costs only its logarithm.
  * The first doubling comes late, as it gives everyone another level to search. */
-ALWAYS_INLINE bool is_lonely(const Simulation *sim, uint32_t body, const Traveller *traveller, const int dimension)
+ALWAYS_INLINE bool is_isolated(const Simulation *sim, uint32_t body, const Kinematics *kinematics, const int dimension)
 {
     const Shell *shell = &sim->shells[body];
     if (LIKELY(shell->count > dimension - 1)) return false;
-    const double flown = traveller->speed * (sim->frontier - sim->flights[body].time), skin = skin_of(sim, shell);
+    const double flown = kinematics->speed * (sim->frontier - sim->flights[body].time), skin = skin_of(sim, shell);
     return flown > (shell->doublings > 0 ? 8 : 256) * skin && skin < sim->tuning.thickest_skin &&
            shell->doublings < UINT8_MAX;
 }
 
-ALWAYS_INLINE void move_shell(Simulation *sim, uint32_t body, const Traveller *traveller, bool fresh,
+ALWAYS_INLINE void move_shell(Simulation *sim, uint32_t body, const Kinematics *kinematics, bool fresh,
                               const int dimension)
 {
     Shell *shell = &sim->shells[body];
@@ -282,11 +283,11 @@ ALWAYS_INLINE void move_shell(Simulation *sim, uint32_t body, const Traveller *t
         const CellPlace place = level_locate(level, &sim->cells, shell->centre, dimension);
         level_remove(level, &place, body);
         if (UNLIKELY(level->population == 0)) cells_drop_level(&sim->cells, level);
-        shell->doublings += is_lonely(sim, body, traveller, dimension);
+        shell->doublings += is_isolated(sim, body, kinematics, dimension);
     }
     uint32_t count;
     for (;; shell->doublings--) {
-        place_shell(sim, shell, traveller);
+        place_shell(sim, shell, kinematics);
         count = find_neighbours(sim, shell, dimension);
         if (LIKELY(shell->doublings == 0) || count <= 5U * dimension) break;
     }
@@ -302,13 +303,13 @@ ALWAYS_INLINE void move_shell(Simulation *sim, uint32_t body, const Traveller *t
 
 void KERNEL(renew_shell)(Simulation *sim, uint32_t body, bool fresh)
 {
-    const Traveller traveller = traveller_of(sim, body);
+    const Kinematics kinematics = kinematics_of(sim, body);
     sim->tuning.renewals++;
     if (sim->tuning.all_pairs)
-        place_shell(sim, &sim->shells[body], &traveller);
+        place_shell(sim, &sim->shells[body], &kinematics);
     else if (sim->dimension == 3)
-        move_shell(sim, body, &traveller, fresh, 3);
+        move_shell(sim, body, &kinematics, fresh, 3);
     else
-        move_shell(sim, body, &traveller, fresh, 2);
+        move_shell(sim, body, &kinematics, fresh, 2);
     if (sim->setup->wall_count > 0) shell_note_walls(sim, body);
 }

@@ -1,23 +1,24 @@
 /* The state of the events engine.
  *
  * One rule shapes all of it: a body's flight changes only at its own events and at the end of an epoch, and a
- * contact time is a function of two flights alone. Shells, cells and the calendar only decide which of those times
+ * contact time is a function of two flights alone. Shells, cells and the event queue only decide which of those times
  * are worked out, so they can be tuned, rebuilt or left out of a checkpoint without changing a bit of the run. */
 #pragma once
 
 #include "contact/simultaneous.h"
-#include "engines/events/calendar.h"
 #include "engines/events/cells.h"
 #include "engines/events/path.h"
+#include "engines/events/queue.h"
 #include "model/engine.h"
 #include "rules/ending.h"
 
-/* A partner is a body's number, FIRST_WALL plus a wall's, or one of the two errands. */
+/* A partner is a body's number, or FIRST_WALL plus a wall's. In the event queue it may instead be a task for the
+ * owner: to work out its lasting contacts again, or to renew its shell. */
 #define FIRST_WALL 0x80000000U
 #define REVIEW_CONTACTS 0xfffffffeU
 #define RENEW_SHELL 0xffffffffU
 
-/* One cache line: all that a neighbour needs to forecast a contact. Times count from the start of the epoch. */
+/* One cache line: all that a neighbour needs to predict a contact. Times count from the start of the epoch. */
 typedef struct {
     Vec3 position;
     double time;
@@ -29,10 +30,10 @@ enum { SHORT_LIST = 20, LONG_LIST = 255 };
 
 enum {
     BODY_FIXED = 1,
-    BODY_HELD = 2,    /* It has lasting contacts. */
-    BODY_NOISY = 4,   /* It has an entry in `noise`. */
-    BODY_GUARDED = 8, /* The scene stops on its contact, or it can meet two images of one body. */
-    BODY_SPECIAL = 15,
+    BODY_SUPPORTED = 2, /* It has lasting contacts. */
+    BODY_NOISY = 4,     /* It has an entry in `noise`. */
+    BODY_GUARDED = 8,   /* The scene stops on its contact, or it can meet two images of one body. */
+    BODY_SPECIAL = 15,  /* Any of those keeps it out of the fast loop. */
     BODY_POINT = 16
 };
 
@@ -49,7 +50,7 @@ typedef struct {
     uint8_t count;    /* Or LONG_LIST. */
     uint8_t flags;
     uint8_t near_walls; /* Bit k stands for the walls whose number is k modulo 8. */
-    uint8_t doublings;  /* Of the skin, for a body far from the crowd. */
+    uint8_t doublings;  /* Of the skin, for a body that is far from all others. */
     union {
         uint32_t neighbours[SHORT_LIST]; /* Lists are padded with `nobody`. */
         struct {
@@ -64,36 +65,37 @@ typedef struct {
     double angle, time;
 } Rotation;
 
-/* A lasting contact. The force on its body is normal (force + sway_force sin(phase)), in the phase of its hold. */
+/* A lasting contact. The force on its body is normal (force + force_amplitude sin(phase)), in the driving wall's phase.
+ */
 typedef struct {
     uint32_t partner;
     Vec3 normal;
-    double force, sway_force;
-    double reach;
-    double push, push_amplitude; /* The speed at which a wall or growth drives it, and a wall's amplitude. */
-    double leak, leak_rate;      /* The power that a step along a curve takes from the bodies. */
-} Link;
+    double force, force_amplitude;
+    double reach;                        /* The sum of the two radii. */
+    double drive_speed, drive_amplitude; /* The speed at which a wall or growth drives it, and a wall's amplitude. */
+    double loss, loss_rate;              /* The power that a step along a curve takes from the bodies. */
+} Constraint;
 
-/* How a body with lasting contacts moves, from the time of its flight. */
+/* How a body with lasting contacts moves: a parabola from its flight, plus amplitude sin(phase). */
 typedef struct {
-    Vec3 acceleration, sway;
-    uint32_t sway_wall; /* The wall that sets the phase, if `sways`. */
-    bool sways;
+    Vec3 acceleration, amplitude;
+    uint32_t driving_wall; /* The wall that sets the phase, if `rides_wave`. */
+    bool rides_wave;
     double review; /* When the contacts have to be looked at again. */
-    size_t link_count;
-    Link links[]; /* A pair of free bodies is listed by the first of them. */
-} Hold;
+    size_t constraint_count;
+    Constraint constraints[]; /* A pair of free bodies is listed by the first of them. */
+} SupportedMotion;
 
 /* The bodies in free flight, taken together, so that gravity's part in the ledger costs nothing per event. */
 typedef struct {
     double time, mass, kinetic;
     Vec3 moment, momentum;
     double change, change_moment; /* Of kinetic energy by impacts since `time`, and its sum weighted by their times. */
-} Swarm;
+} FreeTotals;
 
 typedef struct {
     Ledger ledger;
-    Swarm swarm;
+    FreeTotals flying;
     Sum kinetic_integral, virial;
     double *wall_impulses;
     uint64_t collisions, wall_collisions, other_events;
@@ -119,62 +121,62 @@ typedef struct {
 typedef struct {
     double time, kinetic_integral, virial;
     uint64_t collisions;
-} Gauge;
+} PressureWindow;
 
-/* What keeps a run from going on for ever without getting anywhere. */
+/* Counts that notice a run which works on and gets nowhere. */
 typedef struct {
     double instant;
     uint64_t events_at_instant;
-    double backlog, backlog_time; /* Effort on islands that the motion of the bodies has not yet paid for. */
+    double backlog, backlog_time; /* Effort on islands, less what is forgiven as time passes. */
     double first_energy;
-} Progress;
+} StallGuard;
 
-/* What the speed of the run is tuned by. None of it affects a result. */
+/* Settings and counts that tune the speed of the run. None of them affects a result. */
 typedef struct {
     double skin, thickest_skin; /* How far a shell reaches beyond its body. */
     double lead_time;           /* A new shell is centred where its body will be this much later. */
-    double rate;                /* Appointments per unit time. */
+    double rate;                /* Entries taken from the event queue per unit time. */
     bool all_pairs;             /* The bodies are so few that all are neighbours. */
     double mean_radius;         /* When the shells were last built. */
 
-    /* The run is reviewed after each window of appointments. */
+    /* The settings are reviewed after each window of this many entries. */
     int64_t window, countdown;
     uint64_t renewals, first_event;
     double window_start;
-    uint64_t quiet, next_survey; /* Appointments since the last event. */
+    uint64_t quiet, next_lookahead; /* In entries since the last event. */
 } Tuning;
 
-/* The totals that a small scene is held to after each event. */
+/* The totals that must stay the same, in a scene small enough to check at each event. */
 typedef struct {
     double energy, energy_scale, momentum_scale;
     Vec3 momentum;
-} Watch;
+} Invariants;
 
 typedef enum { MOTION_STRAIGHT, MOTION_FALLING, MOTION_GROWING } MotionKind;
 
 typedef struct Simulation Simulation;
-typedef struct Group Group;
+typedef struct Island Island;
 
 /* One impact of two bodies. */
 typedef struct {
     ImpactBody before[2], after[2]; /* Owner and partner. */
     ImpactLaw law;
     ImpactOutcome outcome;
-} Blow;
+} PairImpact;
 
 /* How far the fast loop may go. */
 typedef struct {
-    double horizon;      /* It keeps no appointment after this. */
+    double horizon;      /* It takes no entry later than this from the queue. */
     double latest;       /* It hands back the impacts after this, instead of resolving them. */
     uint64_t collisions; /* It returns when there have been this many. */
-} Leash;
+} LoopLimits;
 
 typedef struct {
-    /* Works through the calendar. Returns true with an event that it has taken out and left to the caller. */
-    bool (*run)(Simulation *sim, const Leash *leash, Appointment *event);
+    /* Works through the event queue. Returns true with an event that it has taken out and left to the caller. */
+    bool (*run)(Simulation *sim, const LoopLimits *limits, Event *event);
     /* Resolves a plain impact of two bodies, or returns false with nothing changed. */
-    bool (*strike)(Simulation *sim, const Appointment *event, Blow *blow);
-    /* Puts a body's next event in the calendar. */
+    bool (*collide)(Simulation *sim, const Event *event, PairImpact *impact);
+    /* Puts a body's next event in the event queue. */
     void (*schedule)(Simulation *sim, uint32_t body);
 } FastLoop;
 
@@ -182,11 +184,11 @@ typedef struct {
 typedef void ShellRenewal(Simulation *sim, uint32_t body, bool fresh);
 
 struct Simulation {
-    Flight *flights; /* With one more for `nobody`, who is nowhere. */
+    Flight *flights; /* With one more for `nobody`, whose NaN position never gives an impact. */
     Shell *shells;
     uint32_t count, nobody;
-    uint32_t serial;
-    double frontier; /* Every appointment before this has been kept. */
+    uint32_t serial; /* Of the last event. It tells stale entries in the event queue. */
+    double frontier; /* The time up to which the event queue has been worked through. */
     double last_event;
     double period[LANE_COUNT], inverse_period[LANE_COUNT], gravity[LANE_COUNT]; /* 0 on other axes. */
     double extent;                                                              /* The sum of the periods. */
@@ -200,7 +202,7 @@ struct Simulation {
     bool out_of_memory;
     MotionKind motion;
     int dimension;
-    Calendar calendar;
+    EventQueue queue;
     Books books;
     Tuning tuning;
 
@@ -208,30 +210,30 @@ struct Simulation {
     const Setup *setup;
     const FastLoop *loop;
     ShellRenewal *renew_shell;
-    double clock, absolute_clock; /* What a reader sees. */
-    double packing_time;          /* When growth reaches the scene's stop; like the next, not relative to the epoch. */
-    double outgrown_time;         /* When a body would touch its own periodic image. */
+    double clock, absolute_clock; /* The present time: in the epoch, and since time 0. */
+    double packing_time;          /* Since time 0: when growth reaches the scene's stop. */
+    double outgrown_time;         /* Since time 0: when a body would touch its own periodic image. */
     Epoch epoch;
-    Gauge gauge;
-    Progress progress;
-    Watch watch;
+    PressureWindow pressure_window;
+    StallGuard stall;
+    Invariants invariants;
     Witness witness;
     uint32_t blocked; /* A body whose contacts at the start this model cannot follow, or `nobody`. */
     Cells cells;
-    Group *group;
+    Island *island;
     ClusterSolver *solver;
-    size_t held_count;
+    size_t supported_count;
 
     /* One for each body. Most scenes never touch most of them, and so never pay for their pages. */
     uint32_t *kinds;
     int32_t (*images)[3];
     Rotation *rotations;
-    Hold **holds;
+    SupportedMotion **supports;
     double *growths;
     double *noise; /* The round-off in its velocity, where that comes from far larger speeds. */
     double *last_impacts;
-    uint8_t *marks; /* Scratch, all 0 between uses. */
-    uint32_t *found;
+    uint8_t *marks;  /* Scratch, all 0 between uses. */
+    uint32_t *found; /* Scratch for a search of neighbours. */
 };
 
 static inline bool is_body(uint32_t partner)

@@ -1,6 +1,6 @@
 #include "engines/events/stall.h"
 
-#include "engines/events/group.h"
+#include "engines/events/island.h"
 
 /* How much work an inelastic collapse or a pile may take before the run stops. All effort is that of Tally.effort. */
 typedef struct {
@@ -37,7 +37,7 @@ static WorkLimits work_limits(const Simulation *sim)
 
 uint64_t stall_event_limit(const Simulation *sim)
 {
-    const double by_size = EVENT_EFFORT_PER_SQUARED_CONTACT * square((double)sim->group->touch_count);
+    const double by_size = EVENT_EFFORT_PER_SQUARED_CONTACT * square((double)sim->island->contact_count);
     return (uint64_t)lesser(work_limits(sim).event_effort + by_size, 0x1p62);
 }
 
@@ -60,71 +60,71 @@ static double squeezing_speed(const Simulation *sim)
 
 void stall_start(Simulation *sim)
 {
-    const Swarm *swarm = &sim->books.swarm;
+    const FreeTotals *flying = &sim->books.flying;
     const double speed_squared = square(squeezing_speed(sim)) + sim->gravity_size * sim->epoch.largest_radius;
-    sim->progress =
-        (Progress){.backlog_time = sim->absolute_clock, .first_energy = swarm->kinetic + swarm->mass * speed_squared};
+    sim->stall = (StallGuard){.backlog_time = sim->absolute_clock,
+                              .first_energy = flying->kinetic + flying->mass * speed_squared};
 }
 
 static carom_status check_instant(Simulation *sim, Fault *fault)
 {
-    const Group *group = sim->group;
-    Progress *progress = &sim->progress;
+    const Island *island = sim->island;
+    StallGuard *stall = &sim->stall;
     const uint64_t cap =
         (uint64_t)work_limits(sim).events_at_one_instant + (uint64_t)EVENTS_AT_ONE_INSTANT_PER_BODY * sim->count;
-    const double now = absolute_time(sim, group->time);
-    progress->events_at_instant = now == progress->instant ? progress->events_at_instant + 1 : 0;
-    progress->instant = now;
-    if (progress->events_at_instant < cap) return CAROM_OK;
+    const double now = absolute_time(sim, island->time);
+    stall->events_at_instant = now == stall->instant ? stall->events_at_instant + 1 : 0;
+    stall->instant = now;
+    if (stall->events_at_instant < cap) return CAROM_OK;
     return fail(fault, lacking(sim, FEATURE_PILE),
                 "the clock cannot get past t = %.9g: %lld events at that instant, the last with body %s; set "
                 "events.collapse_time",
-                now, (long long)cap, NAME_OF(sim->setup, group->members[0].code));
+                now, (long long)cap, NAME_OF(sim->setup, island->members[0].code));
 }
 
 static bool has_several_free_bodies(const Simulation *sim)
 {
-    const Group *group = sim->group;
+    const Island *island = sim->island;
     size_t free_bodies = 0;
-    for (size_t k = 0; k < group->member_count; k++) free_bodies += is_free(sim, group->members[k].code);
+    for (size_t k = 0; k < island->member_count; k++) free_bodies += is_free(sim, island->members[k].code);
     return free_bodies > 1;
 }
 
 /* Counts the work spent on islands, and says whether it has grown much faster than the simulated time.
- * On a line every collapse ends in the end, so there the run stops only if another model waits. */
+ * On a line no pile can form, so there the run stops only if another model waits. */
 static bool backlog_overflows(Simulation *sim)
 {
-    const Group *group = sim->group;
-    const Swarm *swarm = &sim->books.swarm;
-    Progress *progress = &sim->progress;
-    if (group->touch_count < 2 || !has_several_free_bodies(sim) || group->touches[0].diameter == 0) return false;
+    const Island *island = sim->island;
+    const FreeTotals *flying = &sim->books.flying;
+    StallGuard *stall = &sim->stall;
+    if (island->contact_count < 2 || !has_several_free_bodies(sim) || island->contacts[0].diameter == 0) return false;
     if (sim->dimension == 1 && !host_hands_over(sim->host, FEATURE_PILE)) return false;
 
     const WorkLimits limits = work_limits(sim);
-    const double diameter = group->touches[0].diameter, now = absolute_time(sim, group->time);
-    const double thermal = swarm->mass > 0 ? greater(2 * (swarm->kinetic + swarm->change) / swarm->mass, 0) : 0;
-    const double travelled = (now - progress->backlog_time) * sqrt(thermal + sim->gravity_size * diameter) / diameter;
+    const double diameter = island->contacts[0].diameter, now = absolute_time(sim, island->time);
+    const double thermal = flying->mass > 0 ? greater(2 * (flying->kinetic + flying->change) / flying->mass, 0) : 0;
+    const double travelled = (now - stall->backlog_time) * sqrt(thermal + sim->gravity_size * diameter) / diameter;
     /* One costly impact, such as a pulse through a long chain, is no collapse. */
-    const double effort = lesser((double)group_effort(sim), limits.backlog / 4);
-    progress->backlog = greater(progress->backlog - limits.forgiven_per_diameter * travelled, 0) + effort;
-    progress->backlog_time = now;
-    return progress->backlog >= limits.backlog;
+    const double effort = lesser((double)island_effort(sim), limits.backlog / 4);
+    stall->backlog = greater(stall->backlog - limits.forgiven_per_diameter * travelled, 0) + effort;
+    stall->backlog_time = now;
+    return stall->backlog >= limits.backlog;
 }
 
 /* At the cap on sweeps an impact is finished as plastic. That is the limit of an inelastic collapse, but it would take
  * energy from contacts that lose none. */
-static bool is_elastic_at_cap(const Group *group)
+static bool is_elastic_at_cap(const Island *island)
 {
-    for (size_t k = 0; k < group->touch_count; k++)
-        if (group->touches[k].impact.normal_impulse > 0 && group->touches[k].law.restitution < NEARLY_ELASTIC)
+    for (size_t k = 0; k < island->contact_count; k++)
+        if (island->contacts[k].impact.normal_impulse > 0 && island->contacts[k].law.restitution < NEARLY_ELASTIC)
             return false;
-    return group->outcome.capped;
+    return island->outcome.capped;
 }
 
 static carom_status stop_at_collapse(const Simulation *sim, Fault *fault)
 {
-    const double now = absolute_time(sim, sim->group->time);
-    const char *name = NAME_OF(sim->setup, sim->group->members[0].code);
+    const double now = absolute_time(sim, sim->island->time);
+    const char *name = NAME_OF(sim->setup, sim->island->members[0].code);
     if (sim->epoch.fastest_growth > 0)
         return fail(
             fault, lacking(sim, FEATURE_CRUSHING),
@@ -139,7 +139,7 @@ static carom_status stop_at_collapse(const Simulation *sim, Fault *fault)
 carom_status stall_check_event(Simulation *sim, Fault *fault)
 {
     TRY(check_instant(sim, fault));
-    const bool better_elsewhere = host_hands_over(sim->host, FEATURE_PILE) && is_elastic_at_cap(sim->group);
+    const bool better_elsewhere = host_hands_over(sim->host, FEATURE_PILE) && is_elastic_at_cap(sim->island);
     return better_elsewhere || stall_is_over_limit(sim) || backlog_overflows(sim) ? stop_at_collapse(sim, fault)
                                                                                   : CAROM_OK;
 }
@@ -147,7 +147,7 @@ carom_status stall_check_event(Simulation *sim, Fault *fault)
 /* Elastic bodies that are squeezed speed up without bound, and have endless impacts before their room is gone. */
 carom_status stall_check_epoch(const Simulation *sim, Fault *fault)
 {
-    const double kinetic = sim->books.swarm.kinetic, now = absolute_time(sim, 0);
+    const double kinetic = sim->books.flying.kinetic, now = absolute_time(sim, 0);
     const double gain = greater(CRUSHING_GAIN / square(sim->count) / sim->count, LEAST_CRUSHING_GAIN);
     if (!isfinite(kinetic))
         return fail(fault, CAROM_RUN_FAILED,
@@ -155,10 +155,10 @@ carom_status stall_check_epoch(const Simulation *sim, Fault *fault)
     const StopRule *stop = &sim->setup->stop;
     const bool will_stop = stop->collisions > 0 || stop->pressure > 0;
     if (squeezing_speed(sim) == 0 || will_stop || sim->setup->events.thermostat > 0 ||
-        kinetic <= gain * sim->progress.first_energy)
+        kinetic <= gain * sim->stall.first_energy)
         return CAROM_OK;
     return fail(fault, lacking(sim, FEATURE_CRUSHING),
                 "at t = %.9g moving walls or growth are crushing the bodies, whose energy has grown %.3g times; end "
                 "the run sooner, or set events.thermostat",
-                now, kinetic / sim->progress.first_energy);
+                now, kinetic / sim->stall.first_energy);
 }

@@ -11,7 +11,7 @@ uint64_t stall_event_limit(const Simulation *sim);
 /* Whether the solver has passed that limit, so that its answers are unfinished. */
 bool stall_is_over_limit(const Simulation *sim);
 
-/* For each event on the general path, which is in the group and not yet applied. */
+/* For each event on the general path, which is in the island and not yet applied. */
 carom_status stall_check_event(Simulation *sim, Fault *fault);
 
 /* At the start of an epoch. */

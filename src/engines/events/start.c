@@ -1,13 +1,13 @@
 #include "engines/events/start.h"
 
 #include "engines/events/epoch.h"
+#include "engines/events/event_audit.h"
 #include "engines/events/inherit.h"
 #include "engines/events/lifetime.h"
 #include "engines/events/line.h"
 #include "engines/events/resolve.h"
 #include "engines/events/stall.h"
 #include "engines/events/tuning.h"
-#include "engines/events/watch.h"
 
 static double packing_at(const Simulation *sim, double time)
 {
@@ -62,7 +62,8 @@ static void size_up(Simulation *sim)
     sim->outgrown_time += sim->absolute_clock;
 }
 
-/* The first epoch is short of the events that the state has counted towards the next reading. */
+/* The first epoch is shortened by the events already counted, so that the thermostat and the pressure keep their
+ * rhythm. */
 static void begin_epoch(Simulation *sim, const State *state)
 {
     sim->epoch.start = (Sum){sim->absolute_clock, 0};
@@ -87,7 +88,7 @@ static carom_status launch(Simulation *sim, const State *state, Fault *fault)
     if (sim->out_of_memory || (state->under_way && !inherit_contacts(sim, state))) return fail_memory(fault);
     TRY(resolve_start(sim, fault));
     schedule_all(sim);
-    watch_start(sim);
+    event_audit_start(sim);
     return CAROM_OK;
 }
 

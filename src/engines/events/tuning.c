@@ -1,15 +1,15 @@
 #include "engines/events/tuning.h"
 
+#include "engines/events/lookahead.h"
 #include "engines/events/motion.h"
 #include "engines/events/shells.h"
-#include "engines/events/survey.h"
 #include "math/elementary.h"
 
 enum { FEW_BODIES = 16, SAMPLE_SIZE = 256, SHORTEST_WINDOW = 256, LONGEST_WINDOW = 64 /* for each body */ };
 
 /* Rough costs in nanoseconds, of which only the ratios matter. */
-#define FORECAST_COST 70.0
-#define FORECAST_COST_PER_NEIGHBOUR 4.0
+#define PREDICTION_COST 70.0
+#define PREDICTION_COST_PER_NEIGHBOUR 4.0
 #define RENEWAL_COST 150.0
 #define RENEWAL_COST_PER_CELL 7.0
 #define RENEWAL_COST_PER_NEIGHBOUR 10.0
@@ -83,22 +83,21 @@ void tuning_start(Simulation *sim)
 
 static void schedule_from(Simulation *sim, uint32_t stride)
 {
-    calendar_reset(&sim->calendar, sim->frontier, sim->tuning.rate);
+    queue_reset(&sim->queue, sim->frontier, sim->tuning.rate);
     for (uint32_t body = 0; body < sim->count; body += stride) sim->loop->schedule(sim, body);
 }
 
 /* With no history to go by, the rate comes from the median wait in a sample. */
 static double guess_rate(Simulation *sim)
 {
-    Calendar *calendar = &sim->calendar;
+    EventQueue *queue = &sim->queue;
     const uint32_t stride = sim->count / SAMPLE_SIZE | 1;
     schedule_from(sim, stride);
-    const size_t sampled = calendar->count;
+    const size_t sampled = queue->count;
     double wait = 0;
-    for (const Appointment *first;
-         (first = calendar_first(calendar)) != NULL && (wait == 0 || calendar->count > sampled / 2);) {
+    for (const Event *first; (first = queue_first(queue)) != NULL && (wait == 0 || queue->count > sampled / 2);) {
         wait = first->time - sim->frontier;
-        calendar_remove(calendar, first);
+        queue_remove(queue, first);
     }
     return wait > 0 ? (double)sampled * stride / wait : 0;
 }
@@ -108,7 +107,7 @@ void schedule_all(Simulation *sim)
     if (sim->out_of_memory) return;
     sim->serial = 0;
     for (uint32_t body = 0; body < sim->count; body++) sim->shells[body].changed = 0;
-    if (sim->tuning.rate == 0 && sim->calendar.ring_size > 0) sim->tuning.rate = guess_rate(sim);
+    if (sim->tuning.rate == 0 && sim->queue.ring_size > 0) sim->tuning.rate = guess_rate(sim);
     schedule_from(sim, 1);
 }
 
@@ -129,8 +128,8 @@ static double estimate_cost(const Simulation *sim, double listed, double factor)
     const double neighbours = listed * widening * widening * (sim->dimension == 3 ? widening : 1);
     const double renewals = (double)tuning->renewals / (factor * sqrt(sqrt(factor)));
     const double cells = adjacent_count(sim->dimension);
-    const double forecasts = 2.5 * (double)(event_count(sim) - tuning->first_event) + renewals;
-    return forecasts * (FORECAST_COST + FORECAST_COST_PER_NEIGHBOUR * neighbours) +
+    const double predictions = 2.5 * (double)(event_count(sim) - tuning->first_event) + renewals;
+    return predictions * (PREDICTION_COST + PREDICTION_COST_PER_NEIGHBOUR * neighbours) +
            renewals * (RENEWAL_COST + RENEWAL_COST_PER_CELL * cells + RENEWAL_COST_PER_NEIGHBOUR * neighbours);
 }
 
@@ -171,14 +170,14 @@ void tuning_review(Simulation *sim)
     const uint64_t events = event_count(sim) - tuning->first_event;
     const double elapsed = sim->frontier - tuning->window_start, rate = (double)tuning->window / elapsed;
     const bool paced = elapsed > 0 && isfinite(rate);
-    bool stale = paced && sim->calendar.ring_size > 0 && (rate > 2 * tuning->rate || rate < tuning->rate / 2);
+    bool stale = paced && sim->queue.ring_size > 0 && (rate > 2 * tuning->rate || rate < tuning->rate / 2);
     if (paced) tuning->rate = rate;
     if (paced) stale |= review_shells(sim, elapsed, events);
     if (stale) schedule_all(sim);
 
     tuning->quiet = events > 0 ? 0 : tuning->quiet + (uint64_t)tuning->window;
-    if (tuning->quiet == 0) tuning->next_survey = 0;
-    if (tuning->quiet > 0 && !sim->out_of_memory) survey_if_due(sim);
+    if (tuning->quiet == 0) tuning->next_lookahead = 0;
+    if (tuning->quiet > 0 && !sim->out_of_memory) look_ahead_if_due(sim);
     const int64_t longest = (int64_t)(events > 0 ? LONGEST_WINDOW : 4) * sim->count;
     start_window(sim, 2 * tuning->window < longest ? 2 * tuning->window : longest);
 }

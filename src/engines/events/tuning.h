@@ -1,4 +1,4 @@
-/* Choosing the skin and the calendar's pace from how the run goes. Nothing here can change a result. */
+/* Choosing the skin and the event queue's pace from how the run goes. Nothing here can change a result. */
 #pragma once
 
 #include "engines/events/simulation.h"
@@ -6,8 +6,8 @@
 /* Builds the shells from nothing, at the frontier. */
 void tuning_start(Simulation *sim);
 
-/* Empties the calendar and forecasts every body again. */
+/* Empties the event queue and predicts every body again. */
 void schedule_all(Simulation *sim);
 
-/* When the countdown has run out. */
+/* Retunes the skin and the event queue. Call it when the countdown has run out. */
 void tuning_review(Simulation *sim);

@@ -1,4 +1,4 @@
-#include "engines/events/group.h"
+#include "engines/events/island.h"
 
 #include "base/memory.h"
 #include "engines/events/effort.h"
@@ -11,22 +11,22 @@ enum { UNSEEN, LISTED, EXPLORED };
 
 typedef struct {
     Simulation *sim;
-    Group *group;
+    Island *island;
     uint32_t trigger[2];
     Vec3 position; /* Of the body being explored. */
 } Gathering;
 
-void group_destroy(Group *group)
+void island_destroy(Island *island)
 {
-    if (group == NULL) return;
-    release(group->members);
-    release(group->touches);
-    release(group->bodies);
-    release(group->trial);
-    release(group->pairs);
-    release(group->touch_of_pair);
-    release(group->parties);
-    release(group);
+    if (island == NULL) return;
+    release(island->members);
+    release(island->contacts);
+    release(island->bodies);
+    release(island->trial);
+    release(island->pairs);
+    release(island->contact_of_pair);
+    release(island->parties);
+    release(island);
 }
 
 void outcome_add(ImpactOutcome *sum, const ImpactOutcome *part)
@@ -39,23 +39,23 @@ void outcome_add(ImpactOutcome *sum, const ImpactOutcome *part)
 
 static void add_member(Simulation *sim, uint32_t code)
 {
-    Group *group = sim->group;
+    Island *island = sim->island;
     uint8_t *mark = &sim->marks[is_body(code) ? code : sim->count + (code - FIRST_WALL)];
     if (*mark != UNSEEN) return;
-    if (!RESERVE(group->members, group->member_capacity, group->member_count + 1)) {
-        group->out_of_memory = true;
+    if (!RESERVE(island->members, island->member_capacity, island->member_count + 1)) {
+        island->out_of_memory = true;
         return;
     }
     *mark = LISTED;
-    Member *member = &group->members[group->member_count++];
+    Member *member = &island->members[island->member_count++];
     *member = (Member){.code = code, .noise = noise_of(sim, code)};
     if (is_body(code)) {
-        member->start = body_in_flight(sim, code, group->time);
+        member->start = body_in_flight(sim, code, island->time);
     } else {
-        const Path path = path_of(sim, code, group->time);
+        const Path path = path_of(sim, code, island->time);
         member->start.velocity = path_at(&path, 0).velocity;
     }
-    member->before = member->struck = impact_body_of(sim, code, member->start.velocity, group->time);
+    member->before = member->struck = impact_body_of(sim, code, member->start.velocity, island->time);
 }
 
 static bool is_trigger(const Gathering *gathering, uint32_t body, uint32_t partner)
@@ -76,12 +76,12 @@ static Vec3 normal_of(const Simulation *sim, const Encounter *encounter)
     return vec3_scale(separation, 1 / vec3_length(separation));
 }
 
-static Touch touch_of(const Simulation *sim, const Encounter *encounter, double gap)
+static Contact contact_of(const Simulation *sim, const Encounter *encounter, double gap)
 {
     const Obstacle *obstacle = &encounter->obstacle;
     const double now = encounter->origin;
     const Vec3 normal = normal_of(sim, encounter);
-    return (Touch){
+    return (Contact){
         .body = encounter->body,
         .partner = encounter->partner,
         .normal = normal,
@@ -89,7 +89,7 @@ static Touch touch_of(const Simulation *sim, const Encounter *encounter, double 
         .reach = obstacle->reach,
         .diameter = smaller_diameter(radius_at(sim, encounter->body, now), radius_at(sim, encounter->partner, now)),
         .touching = encounter->touching,
-        .stillness = encounter->stillness,
+        .least_speed = encounter->least_speed,
         .curved = !obstacle->flat,
         .part = encounter->part,
         .along = encounter->part != NOT_A_SEGMENT ? encounter_along(encounter, 0) : 0,
@@ -103,7 +103,7 @@ static void take_encounter(void *context, const Encounter *encounter)
 {
     Gathering *gathering = context;
     Simulation *sim = gathering->sim;
-    Group *group = gathering->group;
+    Island *island = gathering->island;
     const double gap = path_clearance(&encounter->path, &encounter->obstacle, 0).gap;
     const bool trigger = is_trigger(gathering, encounter->body, encounter->partner);
     const bool lasting = encounter_is_lasting(sim, encounter);
@@ -113,14 +113,14 @@ static void take_encounter(void *context, const Encounter *encounter)
     if (!encounter->obstacle.flat && encounter->obstacle.reach == 0) return;
 
     add_member(sim, encounter->partner);
-    if (group->out_of_memory || !RESERVE(group->touches, group->touch_capacity, group->touch_count + 1)) {
-        group->out_of_memory = true;
+    if (island->out_of_memory || !RESERVE(island->contacts, island->contact_capacity, island->contact_count + 1)) {
+        island->out_of_memory = true;
         return;
     }
     add_member(sim, encounter->body);
-    group->touches[group->touch_count] = touch_of(sim, encounter, gap);
-    group->touches[group->touch_count++].was_lasting = lasting;
-    group->found_trigger |= trigger;
+    island->contacts[island->contact_count] = contact_of(sim, encounter, gap);
+    island->contacts[island->contact_count++].was_lasting = lasting;
+    island->found_trigger |= trigger;
 }
 
 static void try_partner(void *context, uint32_t body, uint32_t partner)
@@ -128,7 +128,7 @@ static void try_partner(void *context, uint32_t body, uint32_t partner)
     Gathering *gathering = context;
     const Simulation *sim = gathering->sim;
     const bool free = is_free(sim, partner), swapped = free && partner < body;
-    const double now = gathering->group->time;
+    const double now = gathering->island->time;
     if (free && sim->marks[partner] == EXPLORED) return;
     if (are_clearly_apart(sim, body, gathering->position, partner, now) && !is_trigger(gathering, body, partner))
         return;
@@ -141,9 +141,9 @@ static int compare_members(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
-static int compare_touches(const void *left, const void *right)
+static int compare_contacts(const void *left, const void *right)
 {
-    const Touch *a = left, *b = right;
+    const Contact *a = left, *b = right;
     const double keys[][2] = {{lesser(a->body, a->partner), lesser(b->body, b->partner)},
                               {greater(a->body, a->partner), greater(b->body, b->partner)},
                               {a->normal.x, b->normal.x},
@@ -156,63 +156,63 @@ static int compare_touches(const void *left, const void *right)
     return 0;
 }
 
-static uint32_t member_index(const Group *group, uint32_t code)
+static uint32_t member_index(const Island *island, uint32_t code)
 {
     size_t low = 0;
-    for (size_t span = group->member_count; span > 1; span -= span / 2)
-        if (group->members[low + span / 2].code <= code) low += span / 2;
+    for (size_t span = island->member_count; span > 1; span -= span / 2)
+        if (island->members[low + span / 2].code <= code) low += span / 2;
     return (uint32_t)low;
 }
 
 /* The order of discovery follows the neighbour lists, on which no result may depend. */
-static bool put_in_order(Group *group)
+static bool put_in_order(Island *island)
 {
-    const size_t members = group->member_count, touches = group->touch_count;
-    if (!RESERVE(group->bodies, group->body_capacity, members) ||
-        !RESERVE(group->trial, group->trial_capacity, members) ||
-        !RESERVE(group->parties, group->party_capacity, members) ||
-        !RESERVE(group->pairs, group->pair_capacity, touches) ||
-        !RESERVE(group->touch_of_pair, group->index_capacity, touches))
+    const size_t members = island->member_count, touches = island->contact_count;
+    if (!RESERVE(island->bodies, island->body_capacity, members) ||
+        !RESERVE(island->trial, island->trial_capacity, members) ||
+        !RESERVE(island->parties, island->party_capacity, members) ||
+        !RESERVE(island->pairs, island->pair_capacity, touches) ||
+        !RESERVE(island->contact_of_pair, island->index_capacity, touches))
         return false;
-    if (members > 2 || group->members[0].code > group->members[members - 1].code)
-        qsort(group->members, members, sizeof *group->members, compare_members);
-    if (touches > 1) qsort(group->touches, touches, sizeof *group->touches, compare_touches);
-    for (size_t k = 0; k < members; k++) group->bodies[k] = group->members[k].before;
+    if (members > 2 || island->members[0].code > island->members[members - 1].code)
+        qsort(island->members, members, sizeof *island->members, compare_members);
+    if (touches > 1) qsort(island->contacts, touches, sizeof *island->contacts, compare_contacts);
+    for (size_t k = 0; k < members; k++) island->bodies[k] = island->members[k].before;
     for (size_t k = 0; k < touches; k++) {
-        group->touches[k].a = member_index(group, group->touches[k].body);
-        group->touches[k].b = member_index(group, group->touches[k].partner);
+        island->contacts[k].a = member_index(island, island->contacts[k].body);
+        island->contacts[k].b = member_index(island, island->contacts[k].partner);
     }
     return true;
 }
 
-bool group_gather(Simulation *sim, uint32_t body, uint32_t partner, double time)
+bool island_gather(Simulation *sim, uint32_t body, uint32_t partner, double time)
 {
-    Group *group = sim->group;
-    Gathering gathering = {.sim = sim, .group = group, .trigger = {body, partner}};
-    group->time = time;
-    group->member_count = group->touch_count = 0;
-    group->found_trigger = group->out_of_memory = group->impact = group->order_dependent = group->unsolved =
-        group->at_start = false;
-    group->outcome = (ClusterOutcome){0};
-    group->review = INFINITY;
+    Island *island = sim->island;
+    Gathering gathering = {.sim = sim, .island = island, .trigger = {body, partner}};
+    island->time = time;
+    island->member_count = island->contact_count = 0;
+    island->found_trigger = island->out_of_memory = island->impact = island->order_dependent = island->unsolved =
+        island->at_start = false;
+    island->outcome = (ClusterOutcome){0};
+    island->review = INFINITY;
 
     add_member(sim, body);
-    for (size_t k = 0; k < group->member_count; k++) {
-        const uint32_t code = group->members[k].code;
+    for (size_t k = 0; k < island->member_count; k++) {
+        const uint32_t code = island->members[k].code;
         if (!is_free(sim, code)) continue;
-        gathering.position = group->members[k].start.position;
+        gathering.position = island->members[k].start.position;
         visit_near_partners(sim, code, try_partner, &gathering);
         sim->marks[code] = EXPLORED;
     }
-    for (size_t k = 0; k < group->member_count; k++) {
-        const uint32_t code = group->members[k].code;
+    for (size_t k = 0; k < island->member_count; k++) {
+        const uint32_t code = island->members[k].code;
         sim->marks[is_body(code) ? code : sim->count + (code - FIRST_WALL)] = UNSEEN;
     }
     cluster_solver_start_count(sim->solver, stall_event_limit(sim));
-    return !group->out_of_memory && put_in_order(group);
+    return !island->out_of_memory && put_in_order(island);
 }
 
-uint64_t group_effort(const Simulation *sim)
+uint64_t island_effort(const Simulation *sim)
 {
-    return EFFORT_PER_ISLAND + EFFORT_PER_CONTACT * sim->group->touch_count + cluster_solver_effort(sim->solver);
+    return EFFORT_PER_ISLAND + EFFORT_PER_CONTACT * sim->island->contact_count + cluster_solver_effort(sim->solver);
 }

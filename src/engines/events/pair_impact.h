@@ -4,8 +4,8 @@
 #include "engines/events/simulation.h"
 
 /* The state before it and its law; `after` starts as a copy of `before`. */
-Blow blow_begin(const Simulation *sim, const Appointment *event, Vec3 owner_velocity, Vec3 partner_velocity,
-                Vec3 normal);
+PairImpact pair_impact_begin(const Simulation *sim, const Event *event, Vec3 owner_velocity, Vec3 partner_velocity,
+                             Vec3 normal);
 
 /* Sets the spins, books it and checks it. The caller has started the new flights. */
-void blow_finish(Simulation *sim, const Appointment *event, const Blow *blow);
+void pair_impact_finish(Simulation *sim, const Event *event, const PairImpact *impact);

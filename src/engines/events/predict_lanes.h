@@ -1,10 +1,10 @@
 /* A body's next event, found four neighbours at a time and without branches. For the fast loop only.
  *
- * The contact times have the same bits as next_contact's. They include the approaches that it leaves out as
+ * The contact times have the same bits as time_of_impact's. They include the approaches that it leaves out as
  * round-off; those are weeded out when they come due. */
 #pragma once
 
-#include "engines/events/forecast.h"
+#include "engines/events/predict.h"
 #include "engines/events/shells.h"
 
 /* What a copy of the fast loop is compiled for. A more general one gives the same bits, as it only adds zeros. */
@@ -146,8 +146,8 @@ ALWAYS_INLINE unsigned sift_pairs(const PairLanes *pair, Sieve *sieve, uint32_t 
     return lanes_bits(closing & lanes_below(zero, discriminant));
 }
 
-/* Sifts a body's neighbours from `first` on, as many as fit. `crowding` is the excess below which they touch. */
-ALWAYS_INLINE void sift(const Simulation *sim, uint32_t body, uint32_t first, double crowding, Sieve *sieve,
+/* Sifts a body's neighbours from `first` on, as many as fit. `touch_limit` is the excess below which they touch. */
+ALWAYS_INLINE void sift(const Simulation *sim, uint32_t body, uint32_t first, double touch_limit, Sieve *sieve,
                         const bool fresh, const Variant variant)
 {
     const NeighbourList list = neighbours_of(&sim->shells[body]);
@@ -164,7 +164,7 @@ ALWAYS_INLINE void sift(const Simulation *sim, uint32_t body, uint32_t first, do
         const PairLanes pair = pair_up(sim, own, others, fresh, variant);
         on_course |= (uint64_t)sift_pairs(&pair, sieve, slot, variant) << slot;
         if (fresh)
-            touching -= lanes_below(lanes_load(sieve->excess + slot), lanes_all(crowding));
+            touching -= lanes_below(lanes_load(sieve->excess + slot), lanes_all(touch_limit));
         else
             lanes_store(sieve->origin + slot, pair.origin);
     }
@@ -207,21 +207,20 @@ ALWAYS_INLINE double renewal_time(const Simulation *sim, uint32_t body, const Va
                                             room - growth * sim->frontier);
 }
 
-/* A forecast, and how many partners are as good as touching the body. */
+/* A prediction, and how many partners are as good as touching the body. */
 typedef struct {
-    Forecast forecast;
+    Prediction prediction;
     int64_t touching;
     bool tied, obstacles; /* Two neighbours come at once; some neighbours do not fall freely. */
-} Prospect;
+} Scan;
 
 ALWAYS_INLINE Lanes gather(const double *values, const size_t slots[LANE_COUNT])
 {
     return (Lanes){values[slots[0]], values[slots[1]], values[slots[2]], values[slots[3]]};
 }
 
-/* Solves for the neighbours that were sifted out, and keeps the earliest if it beats the prospect's. */
-ALWAYS_INLINE void solve_sifted(const Sieve *sieve, const uint32_t *bodies, double now, Prospect *prospect,
-                                const bool fresh)
+/* Solves for the neighbours that were sifted out, and keeps the earliest if it beats the scan's. */
+ALWAYS_INLINE void solve_sifted(const Sieve *sieve, const uint32_t *bodies, double now, Scan *scan, const bool fresh)
 {
     uint64_t left = sieve->on_course;
     do {
@@ -237,36 +236,36 @@ ALWAYS_INLINE void solve_sifted(const Sieve *sieve, const uint32_t *bodies, doub
         const unsigned winners = lanes_bits(lanes_equal(times, first));
         const uint32_t winner = bodies[slots[__builtin_ctz(winners | 1U << (LANE_COUNT - 1))] % SIEVE_SIZE];
 
-        Forecast *best = &prospect->forecast;
-        prospect->tied |= (first[0] < INFINITY) & (((winners & (winners - 1)) != 0) | (first[0] == best->time));
+        Prediction *best = &scan->prediction;
+        scan->tied |= (first[0] < INFINITY) & (((winners & (winners - 1)) != 0) | (first[0] == best->time));
         best->partner ^= (best->partner ^ winner) & -(uint32_t)(first[0] < best->time);
         best->time = lesser(first[0], best->time);
     } while (UNLIKELY(left != 0));
-    prospect->touching += sieve->touching;
-    prospect->obstacles |= sieve->obstacles;
+    scan->touching += sieve->touching;
+    scan->obstacles |= sieve->obstacles;
 }
 
 /* Goes on from a sieve that holds the first of the body's neighbours. */
-ALWAYS_INLINE Prospect scan_neighbours(const Simulation *sim, uint32_t body, double crowding, Sieve *sieve,
-                                       const bool fresh, const Variant variant)
+ALWAYS_INLINE Scan scan_neighbours(const Simulation *sim, uint32_t body, double touch_limit, Sieve *sieve,
+                                   const bool fresh, const Variant variant)
 {
     const NeighbourList list = neighbours_of(&sim->shells[body]);
-    Prospect prospect = {.forecast = {renewal_time(sim, body, variant), RENEW_SHELL}};
+    Scan scan = {.prediction = {renewal_time(sim, body, variant), RENEW_SHELL}};
     for (uint32_t first = 0;;) {
-        solve_sifted(sieve, list.bodies + first, sim->flights[body].time, &prospect, fresh);
+        solve_sifted(sieve, list.bodies + first, sim->flights[body].time, &scan, fresh);
         first += SIEVE_SIZE;
-        if (LIKELY(first >= list.count)) return prospect;
-        sift(sim, body, first, crowding, sieve, fresh, variant);
+        if (LIKELY(first >= list.count)) return scan;
+        sift(sim, body, first, touch_limit, sieve, fresh, variant);
     }
 }
 
 /* The gap to a neighbour on a line, and the time at which it closes. */
-ALWAYS_INLINE Prospect scan_line(const Simulation *sim, uint32_t body, double crowding, const Variant variant)
+ALWAYS_INLINE Scan scan_line(const Simulation *sim, uint32_t body, double touch_limit, const Variant variant)
 {
     const Shell *shell = &sim->shells[body];
     const Flight *own = &sim->flights[body];
     double times[2];
-    Prospect prospect = {0};
+    Scan scan = {0};
     for (int side = 0; side < 2; side++) {
         const Flight *other = &sim->flights[shell->neighbours[side]];
         const double origin = greater(own->time, other->time), normal = side == 0 ? 1 : -1;
@@ -278,36 +277,37 @@ ALWAYS_INLINE Prospect scan_line(const Simulation *sim, uint32_t body, double cr
         const bool falls = variant.motion == MOTION_STRAIGHT || !signbit(other->radius);
         const LaneMask closes = lanes_below(lanes_all(0), lanes_all(falls ? closing : 0));
         times[side] = lanes_select(closes, lanes_all(origin + greater(0, gap / closing)), lanes_all(INFINITY))[0];
-        prospect.touching += falls && gap < crowding;
-        prospect.obstacles |= !falls;
+        scan.touching += falls && gap < touch_limit;
+        scan.obstacles |= !falls;
     }
-    prospect.forecast = (Forecast){lesser(times[0], times[1]), shell->neighbours[times[1] < times[0]]};
-    prospect.tied = (times[0] == times[1]) & (times[0] < INFINITY);
-    return prospect;
+    scan.prediction = (Prediction){lesser(times[0], times[1]), shell->neighbours[times[1] < times[0]]};
+    scan.tied = (times[0] == times[1]) & (times[0] < INFINITY);
+    return scan;
 }
 
-/* Below what gap, and what excess, a partner counts as touching. Only a fresh forecast counts them. */
+/* A partner counts as touching below this gap, or this excess of squared distance over squared reach.
+ * Only a fresh prediction counts them. */
 typedef struct {
     double gap, excess;
-} Crowding;
+} TouchLimits;
 
-/* The first half of a forecast. The two after an impact overlap better if both are begun before either is ended. */
-ALWAYS_INLINE void begin_looking(const Simulation *sim, uint32_t body, Crowding crowding, Sieve *sieve,
-                                 const bool fresh, const Variant variant)
+/* The first half of a prediction. The two after an impact overlap better if both are begun before either is ended. */
+ALWAYS_INLINE void begin_scan(const Simulation *sim, uint32_t body, TouchLimits touch_limit, Sieve *sieve,
+                              const bool fresh, const Variant variant)
 {
-    if (variant.dimension > 1) sift(sim, body, 0, crowding.excess, sieve, fresh, variant);
+    if (variant.dimension > 1) sift(sim, body, 0, touch_limit.excess, sieve, fresh, variant);
 }
 
-ALWAYS_INLINE Prospect end_looking(const Simulation *sim, uint32_t body, Crowding crowding, Sieve *sieve,
-                                   const bool fresh, const Variant variant)
+ALWAYS_INLINE Scan end_scan(const Simulation *sim, uint32_t body, TouchLimits touch_limit, Sieve *sieve,
+                            const bool fresh, const Variant variant)
 {
-    Prospect prospect = variant.dimension == 1 ? scan_line(sim, body, crowding.gap, variant)
-                                               : scan_neighbours(sim, body, crowding.excess, sieve, fresh, variant);
-    if (UNLIKELY(prospect.obstacles || sim->shells[body].near_walls != 0)) {
-        Forecast forecast = prospect.forecast;
-        prospect.touching += forecast_obstacles(sim, body, prospect.obstacles, crowding.gap, &forecast);
-        prospect.forecast = forecast;
+    Scan scan = variant.dimension == 1 ? scan_line(sim, body, touch_limit.gap, variant)
+                                       : scan_neighbours(sim, body, touch_limit.excess, sieve, fresh, variant);
+    if (UNLIKELY(scan.obstacles || sim->shells[body].near_walls != 0)) {
+        Prediction prediction = scan.prediction;
+        scan.touching += predict_obstacles(sim, body, scan.obstacles, touch_limit.gap, &prediction);
+        scan.prediction = prediction;
     }
-    if (UNLIKELY(prospect.tied)) prospect.forecast = forecast_carefully(sim, body);
-    return prospect;
+    if (UNLIKELY(scan.tied)) scan.prediction = predict_carefully(sim, body);
+    return scan;
 }

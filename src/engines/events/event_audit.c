@@ -1,18 +1,18 @@
-#include "engines/events/watch.h"
+#include "engines/events/event_audit.h"
 
 #include "engines/events/checks.h"
 #include "engines/events/effort.h"
 #include "engines/events/encounter.h"
 #include "engines/events/motion.h"
 
-static Watch take_totals(const Simulation *sim)
+static Invariants take_totals(const Simulation *sim)
 {
     Inspection seen = {0};
     inspect_balances(sim, &seen);
     const double dissipated = sum_value(seen.ledger.dissipated), work = sum_value(seen.ledger.work);
     const double motion = sum_value(seen.kinetic) + sum_value(seen.rotational);
     const Vec3 impulse = vector_sum_value(&seen.ledger.impulse);
-    return (Watch){
+    return (Invariants){
         .energy = motion + sum_value(seen.potential) + dissipated - work,
         .energy_scale = motion + seen.peak_energy + seen.potential_scale + fabs(dissipated) + fabs(work),
         .momentum = vec3_sub(vector_sum_value(&seen.momentum), impulse),
@@ -20,15 +20,15 @@ static Watch take_totals(const Simulation *sim)
     };
 }
 
-void watch_start(Simulation *sim)
+void event_audit_start(Simulation *sim)
 {
-    if (is_watched(sim)) sim->watch = take_totals(sim);
+    if (audits_each_event(sim)) sim->invariants = take_totals(sim);
 }
 
-static void check_totals(Simulation *sim, const Appointment *event)
+static void check_totals(Simulation *sim, const Event *event)
 {
-    Watch *kept = &sim->watch;
-    const Watch now = take_totals(sim);
+    Invariants *kept = &sim->invariants;
+    const Invariants now = take_totals(sim);
     kept->energy_scale = greater(now.energy_scale, kept->energy_scale);
     kept->momentum_scale = greater(now.momentum_scale, kept->momentum_scale);
     const double energy = now.energy - kept->energy, momentum = vec3_length(vec3_sub(now.momentum, kept->momentum));
@@ -64,7 +64,7 @@ static void look_for_passage(void *context, const Encounter *encounter)
     const double time = most_suspect_time(encounter, passage->span);
     const PathPoint point = path_at(&encounter->path, time);
     const double gap = path_clearance(&encounter->path, obstacle, time).gap;
-    const double travel = (taxicab_length(point.velocity) + encounter->stillness / SPEED_ROUND_OFF) * time;
+    const double travel = (taxicab_length(point.velocity) + encounter->least_speed / SPEED_ROUND_OFF) * time;
     if (!(gap < -(PASSAGE_DEPTH * obstacle->reach + TRIGGER_SLACK * encounter->touching + PASSAGE_OF_TRAVEL * travel)))
         return;
     if (obstacle->reach == 0 && gap >= -PASSAGE_OF_TRAVEL * travel_so_far(passage->sim)) return;
@@ -86,7 +86,7 @@ static bool are_adjacent(const Simulation *sim, uint32_t body, uint32_t other)
 static bool were_always_apart(const Simulation *sim, uint32_t body, uint32_t other, double now)
 {
     if (sim->dimension == 1) return !are_adjacent(sim, body, other);
-    if (is_swaying(sim, body) || is_swaying(sim, other)) return false;
+    if (oscillates(sim, body) || oscillates(sim, other)) return false;
     const PathPoint a = drift_of(sim, body, now), b = drift_of(sim, other, now);
     const double span = now - shared_origin(sim, body, other);
     const double acceleration = taxicab_length(vec3_sub(acceleration_of(sim, body), acceleration_of(sim, other)));
@@ -121,7 +121,7 @@ static uint64_t count_passages(const Simulation *sim, uint32_t body, uint32_t fi
     return count;
 }
 
-uint64_t watch_event(Simulation *sim, const Appointment *event)
+uint64_t audit_before_event(Simulation *sim, const Event *event)
 {
     if (event->partner == REVIEW_CONTACTS) return 0;
     sim->books.ledger.tunnelled += count_passages(sim, event->owner, 0, event->time);
@@ -131,10 +131,10 @@ uint64_t watch_event(Simulation *sim, const Appointment *event)
     return EFFORT_PER_AUDITED_PARTY * (sim->count + sim->setup->wall_count);
 }
 
-uint64_t watch_all_flights(const Simulation *sim, double time)
+uint64_t count_all_passages(const Simulation *sim, double time)
 {
     uint64_t count = 0;
-    for (uint32_t body = 0; body < sim->count && sim->count <= WATCHED_BODIES; body++)
+    for (uint32_t body = 0; body < sim->count && sim->count <= AUDITED_BODIES; body++)
         count += count_passages(sim, body, body + 1, time);
     return count;
 }

@@ -1,0 +1,34 @@
+#include "engines/events/pair_impact.h"
+
+#include "engines/events/books.h"
+#include "engines/events/checks.h"
+#include "engines/events/motion.h"
+
+PairImpact pair_impact_begin(const Simulation *sim, const Event *event, Vec3 owner_velocity, Vec3 partner_velocity,
+                             Vec3 normal)
+{
+    const ImpactBody a = impact_body_of(sim, event->owner, owner_velocity, event->time);
+    const ImpactBody b = impact_body_of(sim, event->partner, partner_velocity, event->time);
+    return (PairImpact){
+        {a, b}, {a, b}, impact_law_at(sim, event->owner, event->partner, normal, event->time), {.work = 0}};
+}
+
+void pair_impact_finish(Simulation *sim, const Event *event, const PairImpact *impact)
+{
+    const uint32_t bodies[2] = {event->owner, event->partner};
+    Books *books = &sim->books;
+    double doubled_gain[2];
+    for (int k = 0; k < 2; k++) {
+        const Vec3 before = impact->before[k].velocity, after = impact->after[k].velocity;
+        doubled_gain[k] = sim->shells[bodies[k]].mass * vec3_dot(vec3_sub(after, before), vec3_add(after, before));
+        if (impact->law.friction > 0) set_spin(sim, bodies[k], impact->after[k].spin, event->time);
+        if (sim->setup->events.collapse_time > 0) sim->last_impacts[bodies[k]] = event->time;
+    }
+    if (sim->setup->events.collapse_time > 0)
+        books->softened += impact->law.restitution != law_between(sim, bodies[0], bodies[1])->restitution;
+    free_totals_gain(&books->flying, 0.5 * (doubled_gain[0] + doubled_gain[1]), event->time);
+    sum_add(&books->ledger.dissipated, impact->outcome.dissipated);
+    sum_add(&books->ledger.work, impact->outcome.work);
+    sum_add(&books->virial, (impact->before[0].radius + impact->before[1].radius) * impact->outcome.normal_impulse);
+    check_pair_impact(sim, event, impact);
+}
