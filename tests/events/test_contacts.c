@@ -61,6 +61,33 @@ TEST(a_point_comes_to_rest_on_the_floor)
     close_world(world);
 }
 
+TEST(a_column_comes_to_rest_on_a_moving_floor_as_on_a_still_one)
+{
+    static const double restitutions[] = {0, 0.3, 0.6, 0.8};
+    for (size_t k = 0; k < COUNT_OF(restitutions); k++) {
+        carom_world *world =
+            world_after_run("model: events\nuntil: 6\ngravity: [0, 0, -9.81]\nmaterial: {restitution: %g}\n"
+                            "walls: [{point: [0, 0, 0], normal: [0, 0, 1], velocity: [3, -2, 1]}]\nbodies:\n"
+                            "- {position: [0, 0, 1.03], radius: 0.03, velocity: [3, -2, 1]}\n"
+                            "- {position: [0, 0, 1.091], radius: 0.03, velocity: [3, -2, 1]}\n"
+                            "- {position: [0, 0, 1.172], radius: 0.05, velocity: [3, -2, 1]}\n"
+                            "- {position: [0, 0, 1.273], radius: 0.05, velocity: [3, -2, 1]}",
+                            restitutions[k]);
+        assert_below(vec3_length(vec3_sub(body_of(world, 3).position, vec3(18, -12, 6.27))), 1e-10);
+        close_world(world);
+    }
+}
+
+TEST(the_floor_bears_a_tall_column_to_round_off)
+{
+    carom_world *world =
+        world_after_run("until: 1\n" ON_A_FLOOR
+                        "bodies: [{fill: {lattice: line, count: 5000, min: 0, max: 5000}, radius: 0.5, mass: 1.3}]",
+                        "");
+    assert_near(audit_of(world).external_impulse[0], 0, 1e-14 * 5000 * 1.3 * 9.8);
+    close_world(world);
+}
+
 TEST(a_pulse_crosses_a_long_chain_in_space_and_the_run_finishes)
 {
     carom_world *world =
@@ -128,6 +155,8 @@ int main(void)
         cmocka_unit_test(a_fast_ball_flies_off_the_end_of_a_segment_and_over_no_seam),
         cmocka_unit_test(a_vibrating_floor_lets_go_when_it_falls_faster_than_gravity),
         cmocka_unit_test(a_point_comes_to_rest_on_the_floor),
+        cmocka_unit_test(a_column_comes_to_rest_on_a_moving_floor_as_on_a_still_one),
+        cmocka_unit_test(the_floor_bears_a_tall_column_to_round_off),
         cmocka_unit_test(a_pulse_crosses_a_long_chain_in_space_and_the_run_finishes),
         cmocka_unit_test(a_ball_from_far_away_is_not_lost),
         cmocka_unit_test(what_cannot_be_followed_stops_with_the_reason),
