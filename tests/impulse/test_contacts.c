@@ -231,6 +231,111 @@ TEST(a_coarse_step_is_warned_of)
     }
 }
 
+TEST(no_joint_in_a_floor_is_an_impact_wherever_a_step_ends)
+{
+    for (int i = 0; i < 12; i++) {
+        const double speed = 1 + i % 3, early = (double[]){0, 1e-9, -1e-9, 0.003}[i / 3];
+        carom_world *world = world_after_run(
+            "model: impulse\nuntil: 1\nimpulse: {step: 1/60}\ngravity: [0, -9.8]\nmaterial: {restitution: 0.9}\n"
+            "walls: [{from: [-9, 0], to: [0, 0]}, {from: [0, 0], to: [9, 0]}]\n"
+            "bodies: [{position: [%.17g, 0.1], velocity: [%g, 0], radius: 0.1}]",
+            early - speed / 2, speed);
+        assert_int_equal(audit_of(world).collisions, 0);
+        assert_near(body_of(world, 0).velocity.x, speed, 1e-6);
+        finish(world);
+    }
+}
+
+/* It jams where its centre is r / sin(angle) above the apex. */
+TEST(a_rough_ball_comes_to_rest_in_any_wedge)
+{
+    for (int i = 0; i < 12; i++) {
+        const double angle = (double[]){5, 10, 30, 60}[i % 4] * PI / 180, height = 0.1 / sin(angle);
+        carom_world *world = world_after_run(
+            "model: impulse\nuntil: 30\nstop: {rest: true}\ngravity: [0, -9.8]\nparameters: {a: %.17g}\n"
+            "material: {restitution: %g, friction: 0.3}\nbodies: [{position: [0.005, %.17g], radius: 0.1}]\n"
+            "walls: [{point: [0, 0], normal: [cos(a), sin(a)]}, {point: [0, 0], normal: [-cos(a), sin(a)]}]",
+            angle, 0.5 + 0.2 * (i / 4), height + 0.5);
+        assert_string_equal(carom_world_stopped_by(world), "rest");
+        assert_near(body_of(world, 0).position.y, height, 1e-3);
+        finish(world);
+    }
+}
+
+TEST(a_sticky_collision_on_a_table_is_one_whole_impact)
+{
+    carom_world *world = world_after_run(
+        FLOOR_2D "until: 1\nmaterial: {restitution: 0}\nbodies: [{position: [0, 0.5], velocity: [4, 0], radius: 0.5}, "
+                 "{position: [2.01, 0.5], radius: 0.5, mass: 3}]");
+    assert_int_equal(audit_of(world).collisions, 1);
+    assert_near(time_of_first(world, CAROM_IMPACT), 1.01 / 4, 1e-9);
+    assert_near(world->journal.history[0]->event.energy_lost, 6, 1e-9);
+    assert_near(body_of(world, 1).velocity.x, 1, 1e-9);
+    finish(world);
+}
+
+/* Five logs in a row, then four, and so on, between two walls. `top` is the rest of the top one's entry. */
+static carom_world *pyramid_after_run(const char *material, const char *top, const char *more)
+{
+    Text logs = {0};
+    for (int row = 0; row < 4; row++) {
+        for (int i = 0; i < 5 - row; i++)
+            text_format(&logs, "  - {position: [%g, 0.5 + %d*sqrt(3)/2], radius: 0.5}\n", 0.5 + i + row / 2.0, row);
+    }
+    carom_world *world =
+        world_after_run("model: impulse\nuntil: 2\ngravity: [0, -10]\nbox: {max: [5, 9]}\nmaterial: {%s}\n"
+                        "bodies:\n  - {position: [2.5, 0.5 + 2*sqrt(3)], radius: 0.5%s}\n%s%s",
+                        material, top, logs.bytes, more);
+    text_release(&logs);
+    return world;
+}
+
+TEST(a_pyramid_bears_ten_thousand_times_the_mass_of_a_log)
+{
+    carom_world *world = pyramid_after_run("restitution: 0.5, friction: 0.5", ", mass: 1e4", "");
+    assert_near(body_of(world, 0).position.y, 0.5 + 2 * sqrt(3), 1e-4);
+    assert_below(vec3_length(body_of(world, 0).velocity), 1e-5);
+    finish(world);
+}
+
+/* The bottom row has no room at all, so its elastic impacts would never end. */
+TEST(an_elastic_row_between_two_walls_is_stopped_with_a_warning)
+{
+    carom_world *world = pyramid_after_run("restitution: 1", "", "  - {position: [2.6, 6], radius: 0.5}");
+    assert_near(carom_world_time(world), 2, 1e-12);
+    assert_below(0, audit_of(world).dissipated);
+    assert_below(audit_of(world).max_overlap, 0.01);
+    assert_contains(world->journal.warnings[0], "rattled");
+    assert_audit_passes(world);
+    carom_world_destroy(world);
+}
+
+/* The light ball rattles between the floor and the heavy one, with no end of impacts, until both have stopped. */
+TEST(a_heavy_ball_that_falls_on_a_light_one_loses_all_its_speed)
+{
+    carom_world *world = world_after_run(
+        "model: impulse\nuntil: 2\ngravity: -10\nwalls: [{point: 0, normal: 1}]\nmaterial: {restitution: 0.5}\n"
+        "bodies: [{position: 0.5, radius: 0.5}, {position: 2.5, radius: 0.5, mass: 1e6}]");
+    assert_near(body_of(world, 1).position.x, 1.5, 1e-3);
+    assert_near(audit_of(world).dissipated / 1e7, 1, 1e-3);
+    assert_below((double)audit_of(world).collisions, 1e5);
+    finish(world);
+}
+
+/* The two rough balls lean from one wall to the other, and wedge tighter the harder the floor lifts the lower. */
+TEST(friction_that_locks_bodies_against_a_rising_floor_is_lowered_with_a_warning)
+{
+    carom_world *world = world_after_run(
+        "model: impulse\nuntil: 1\ngravity: [0, -10]\nmaterial: {restitution: 0, friction: 1.5}\n"
+        "walls: [{point: [0, -0.1], normal: [0, 1], velocity: [0, 0.5]}, {point: [0, 0], normal: [1, 0]}, "
+        "{point: [1.96, 0], normal: [-1, 0]}]\n"
+        "bodies: [{position: [0.5, 0.5], radius: 0.5}, {position: [1.46, 0.78], radius: 0.5}]");
+    assert_near(body_of(world, 0).position.y, 0.9, 0.01);
+    assert_contains(world->journal.warnings[0], "friction locked");
+    assert_audit_passes(world);
+    carom_world_destroy(world);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -248,6 +353,13 @@ int main(void)
         cmocka_unit_test(a_steady_force_does_work_and_presses_a_train_along),
         cmocka_unit_test(drag_follows_its_closed_forms_to_second_order),
         cmocka_unit_test(a_coarse_step_is_warned_of),
+        cmocka_unit_test(no_joint_in_a_floor_is_an_impact_wherever_a_step_ends),
+        cmocka_unit_test(a_rough_ball_comes_to_rest_in_any_wedge),
+        cmocka_unit_test(a_sticky_collision_on_a_table_is_one_whole_impact),
+        cmocka_unit_test(a_pyramid_bears_ten_thousand_times_the_mass_of_a_log),
+        cmocka_unit_test(an_elastic_row_between_two_walls_is_stopped_with_a_warning),
+        cmocka_unit_test(a_heavy_ball_that_falls_on_a_light_one_loses_all_its_speed),
+        cmocka_unit_test(friction_that_locks_bodies_against_a_rising_floor_is_lowered_with_a_warning),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -245,6 +245,22 @@ TEST(an_impact_explains_its_three_phases)
     carom_world_destroy(world);
 }
 
+/* The first two balls meet twice within 0.2 ms. */
+TEST(a_second_bounce_soon_after_the_first_is_a_bounce_at_any_step)
+{
+    static const char *const scene = "until: 0.3\nmaterial: {restitution: 0.3, friction: 0.5}\nbodies:\n"
+                                     "  - {position: [0.6, 0.635], radius: 0.0286, velocity: [5.113, 0.032]}\n  - "
+                                     "{position: [1.8, 0.635], radius: 0.0286}\n"
+                                     "  - {position: [1.8496232556368484, 0.60635], radius: 0.0286}\n";
+    carom_world *exact = world_after_run("model: events\n%s", scene);
+    for (int i = 0; i < 8; i++) {
+        carom_world *world = world_after_run("model: impulse\nimpulse: {step: 0.002 / %d}\n%s", 1 << i, scene);
+        assert_near(body_of(world, 0).velocity.x, body_of(exact, 0).velocity.x, 1e-9);
+        carom_world_destroy(world);
+    }
+    carom_world_destroy(exact);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -262,6 +278,7 @@ int main(void)
         cmocka_unit_test(points_on_a_line_keep_their_order),
         cmocka_unit_test(random_scenes_converge_on_the_events_model),
         cmocka_unit_test(an_impact_explains_its_three_phases),
+        cmocka_unit_test(a_second_bounce_soon_after_the_first_is_a_bounce_at_any_step),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

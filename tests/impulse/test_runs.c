@@ -143,7 +143,7 @@ TEST(a_run_stops_at_rest_and_not_at_the_top_of_a_flight)
     carom_world_destroy(world);
 }
 
-TEST(a_body_crushed_by_a_piston_ends_the_run_or_fails_the_audit)
+TEST(a_body_crushed_by_a_piston_ends_the_run)
 {
     for (int elastic = 0; elastic <= 1; elastic++) {
         carom_error error;
@@ -151,11 +151,10 @@ TEST(a_body_crushed_by_a_piston_ends_the_run_or_fails_the_audit)
             world_from("model: impulse\nuntil: 3\nmaterial: {restitution: %d}\nbodies: [{position: 1, radius: 0.5}]\n"
                        "walls: [{point: 0, normal: 1, velocity: 0.7}, {point: 2, normal: -1}]",
                        elastic);
-        if (carom_world_run(world, &error) == CAROM_OK) {
-            assert_false(audit_of(world).passed);
-        } else {
-            assert_contains(error.message, "wedged");
-        }
+        assert_int_equal(carom_world_run(world, &error), CAROM_RUN_FAILED);
+        assert_contains(error.message, "wedged");
+        assert_contains(error.message, "model: spring");
+        assert_near(carom_world_time(world), 1 / 0.7, 0.3);
         carom_world_destroy(world);
     }
 }
@@ -171,6 +170,38 @@ TEST(what_it_cannot_run_is_refused)
     assert_contains(error.message, "only round bodies");
 }
 
+/* The exact model gives way where the ball lands, which is a varying part of a step before the step's end. Friction
+ * keeps the angular momentum about the point of contact, so the ball ends rolling at 5/7 of its speed. */
+TEST(a_run_that_starts_between_steps_ends_on_one)
+{
+    static const double shares[] = {0, 1e-12, 1e-7, 0.01, 0.5, 1 - 1e-7};
+    for (size_t i = 0; i < COUNT_OF(shares); i++) {
+        const double landing = 0.2 - 0.01 * shares[i];
+        carom_world *world = world_after_run(
+            "until: 2\nimpulse: {step: 0.01}\ngravity: [0, 0, -10]\nwalls: [{point: [0, 0, 0], normal: [0, 0, 1]}]\n"
+            "material: {restitution: 0, friction: 0.1}\n"
+            "bodies: [{position: [0, 0, %.17g], velocity: [3.5, 0, 0], radius: 0.5}]",
+            0.5 + 5 * landing * landing);
+        assert_near(carom_world_handover(world, 0)->time, landing, 1e-12);
+        assert_near(carom_world_time(world), 2, 1e-14);
+        assert_near(body_of(world, 0).velocity.x, 2.5, 1e-9);
+        assert_near(world->wall_impulses[0], 20, 1e-9);
+        assert_int_equal(audit_of(world).collisions, 1);
+        assert_audit_passes(world);
+        carom_world_destroy(world);
+    }
+}
+
+/* The rim moves at 1000 m/s, so it goes a quarter of a diameter in 2.5e-4 s. */
+TEST(the_default_step_sees_the_friction_of_a_named_material)
+{
+    carom_world *world = world_from("model: impulse\nuntil: 2\nmaterials: {rough: {friction: 0.5}}\nbodies:\n"
+                                    "  - {position: [0, 0], spin: 2000, radius: 0.5, material: rough}\n  - {position: "
+                                    "[2, 0], radius: 0.5, material: rough}");
+    assert_near(((Stepper *)world->engine)->scales.step, 2e-4, 1e-18);
+    carom_world_destroy(world);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -181,8 +212,10 @@ int main(void)
         cmocka_unit_test(a_ball_that_is_lifted_out_of_contact_falls_again),
         cmocka_unit_test(a_run_stops_just_before_a_named_contact),
         cmocka_unit_test(a_run_stops_at_rest_and_not_at_the_top_of_a_flight),
-        cmocka_unit_test(a_body_crushed_by_a_piston_ends_the_run_or_fails_the_audit),
+        cmocka_unit_test(a_body_crushed_by_a_piston_ends_the_run),
         cmocka_unit_test(what_it_cannot_run_is_refused),
+        cmocka_unit_test(a_run_that_starts_between_steps_ends_on_one),
+        cmocka_unit_test(the_default_step_sees_the_friction_of_a_named_material),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -9,7 +9,7 @@ enum { LANDING_DEPTH = 4 };
 ALWAYS_INLINE double reach_within(const Stepper *stepper, Party index, double speed, double span)
 {
     const double travel = (speed + growth_of(stepper, index) + stepper->scales.acceleration * span / 2) * span;
-    return (stepper->bodies.items[index].radius + travel) * (1 + 1e-9) + POINT_SKIN * stepper->scales.length;
+    return (stepper->bodies.items[index].radius + travel) * (1 + SEARCH_MARGIN) + POINT_SKIN * stepper->scales.length;
 }
 
 static void bound_paths(Stepper *stepper, size_t first, size_t end, Share *share)
@@ -21,7 +21,7 @@ static void bound_paths(Stepper *stepper, size_t first, size_t end, Share *share
         const Body *body = &stepper->bodies.items[i];
         const double speed = vec3_length(body->velocity);
         /* The solver is about to change the path of a supported body a little. */
-        const double leeway = stepper->motions[i].supported ? hop + 0.02 * body->radius : 0;
+        const double leeway = stepper->motions[i].supported ? hop + 2 * GENTLE_OVERLAP * body->radius : 0;
         balls[i] = (Ball){body->position, reach_within(stepper, (Party)i, speed, step) + leeway};
         fastest = greater(speed, fastest);
         total += balls[i].radius + body->position.x + body->position.y + body->position.z;
@@ -57,7 +57,7 @@ static void pair_with_half_space(Stepper *stepper, size_t index)
     const Ball *balls = stepper->scratch;
     const Vec3 normal = wall->normal;
     const double level = vec3_dot(wall_point_at(wall, stepper->tally.time), normal);
-    const double limit = level + 1e-14 * fabs(level) + wall_travel(wall, stepper->scales.step);
+    const double limit = level + SUM_ROUND_OFF * fabs(level) + wall_travel(wall, stepper->scales.step);
     const bool boxed = wall->of_box;
     for (size_t n = 0, count = boxed ? stepper->near_box.count : stepper->bodies.count; n < count; n++) {
         const Party i = boxed ? stepper->near_box.items[n] : (Party)n;
@@ -85,7 +85,8 @@ static void drop_distant_pairs(const void *context, PairChunk *chunk)
 {
     const Stepper *stepper = context;
     const Body *bodies = stepper->bodies.items;
-    const double twice_the_step = 2 * (1 + 1e-6) * stepper->scales.step, skin = POINT_SKIN * stepper->scales.length;
+    const double twice_the_step = 2 * (1 + STEP_GRACE) * stepper->scales.step,
+                 skin = POINT_SKIN * stepper->scales.length;
     size_t kept = 0;
     for (size_t i = 0; i < chunk->count; i++) {
         const IndexPair pair = chunk->items[i];
@@ -94,8 +95,8 @@ static void drop_distant_pairs(const void *context, PairChunk *chunk)
         if (stepper->scales.periodic) offset = nearest_image(&stepper->setup->box, offset);
         const double along = greater(vec3_dot(offset, vec3_sub(b->velocity, a->velocity)), 0);
         chunk->items[kept] = pair;
-        kept +=
-            vec3_dot(offset, offset) - twice_the_step * along <= square((1 + 1e-9) * (a->radius + b->radius + skin));
+        kept += vec3_dot(offset, offset) - twice_the_step * along <=
+                square((1 + SEARCH_MARGIN) * (a->radius + b->radius + skin));
     }
     chunk->count = kept;
 }
@@ -193,6 +194,15 @@ static void list_if_loose(Stepper *stepper, Pair pair)
     if (pair.b >= 0 || !is_held(find_contact(stepper, pair))) impulse_add_pair(stepper, &stepper->loose_pairs, pair);
 }
 
+/* Whether it is a sideways impact outside any pile, as of two carts on a table. The sweep gives that exactly. */
+static bool is_plain_impact(const Stepper *stepper, Pair pair, const Touch *touch)
+{
+    if (stepper->motions[pair.a].stacked || (pair.b >= 0 && stepper->motions[pair.b].stacked)) return false;
+    const Vec3 acceleration = acceleration_of(stepper, pair.a);
+    return touch->closing > gentle_speed(stepper, pair) &&
+           2 * fabs(vec3_dot(acceleration, touch->normal)) < vec3_length(acceleration);
+}
+
 /* A body or wall may be stopped within the step, so each one's own speed counts and not only their difference. */
 static bool hold_if_landing(Stepper *stepper, Pair pair)
 {
@@ -205,10 +215,11 @@ static bool hold_if_landing(Stepper *stepper, Pair pair)
     if (touch.gap > travel + GENTLE_OVERLAP * size || travel > size / 2 || touch.curving * square(step) > size / 4) {
         return false;
     }
+    if (is_plain_impact(stepper, pair, &touch)) return false;
     if (setup_stops_on_contact(stepper->setup, id_of(stepper, pair.a), id_of(stepper, pair.b))) return false;
     Contact *contact = impulse_set_contact(stepper, pair, CONTACT_HELD);
     if (contact == NULL) return false;
-    contact->landing = touch.gap > 0.1 * GENTLE_OVERLAP * size || touch.closing > gentle_speed(stepper, pair);
+    contact->landing = touch.gap > LANDING_GAP * size || touch.closing > gentle_speed(stepper, pair);
     contact->slipping = true;
     return true;
 }
@@ -218,8 +229,19 @@ static uint8_t ring_of(const Stepper *stepper, Party party)
     return party >= 0 ? stepper->motions[party].ring : 0;
 }
 
+/* A pair that was held a step too early, and took no load then, still has its impact to come if it closes fast. */
+static void renew_landings(Stepper *stepper)
+{
+    for (size_t i = 0; i < stepper->contacts.count; i++) {
+        Contact *contact = &stepper->contacts.items[i];
+        if (contact->landing)
+            contact->landing = touch_at(stepper, contact->pair, 0).closing > gentle_speed(stepper, contact->pair);
+    }
+}
+
 void impulse_hold_landings(Stepper *stepper)
 {
+    if (stepper->cuts == 0) renew_landings(stepper);
     PairList *loose = &stepper->loose_pairs;
     loose->count = 0;
     impulse_visit_pairs(stepper, list_if_loose);

@@ -5,16 +5,18 @@
 #include "engines/impulse/scales.h"
 #include "engines/impulse/start.h"
 
-/* Each contact begins with one byte of these. Between steps `loaded` is the same as `lasting`, and
- * `reported_slipping` as `slipping`. */
+/* Each contact begins with one byte of these, and one for its bounces. Between steps `loaded` is the same as `lasting`,
+ * and `reported_slipping` as `slipping`. */
 enum {
     STATE_BITS = 3,
     BIT_LASTING = 4,
     BIT_SLIPPING = 8,
     BIT_SINCE_THE_START = 16,
-    ONE_BOUNCE = 32,
-    FLAG_VALUES = 256
+    BIT_LANDING = 32,
+    FLAG_VALUES = 64
 };
+
+enum { LEAST_CONTACT_BYTES = 10 };
 
 static void transfer_scalars(Archive *cache, Stepper *stepper)
 {
@@ -42,8 +44,9 @@ void impulse_save_cache(Stepper *stepper, Archive *cache)
         Contact *contact = &stepper->contacts.items[i];
         const int flags = contact->state | (contact->lasting ? BIT_LASTING : 0) |
                           (contact->slipping ? BIT_SLIPPING : 0) |
-                          (contact->since_the_start ? BIT_SINCE_THE_START : 0) | contact->bounces * ONE_BOUNCE;
+                          (contact->since_the_start ? BIT_SINCE_THE_START : 0) | (contact->landing ? BIT_LANDING : 0);
         archive_choice(cache, flags, FLAG_VALUES);
+        archive_choice(cache, contact->bounces, MOST_BOUNCES + 1);
         if (has_history(contact)) {
             archive_doubles(cache, contact->impulse.axis, (size_t)stepper->setup->dimension);
         } else {
@@ -67,6 +70,7 @@ static void load_contact(Archive *cache, const Stepper *stepper, const State *st
                          Contact *contact)
 {
     const int flags = archive_choice(cache, 0, FLAG_VALUES);
+    const unsigned bounces = (unsigned)archive_choice(cache, 0, MOST_BOUNCES + 1);
     Contact loaded = {.state = (uint8_t)(flags & STATE_BITS), .lasting = (flags & BIT_LASTING) != 0};
     bool good;
     if (has_history(&loaded)) {
@@ -80,7 +84,8 @@ static void load_contact(Archive *cache, const Stepper *stepper, const State *st
     *contact = new_contact(stepper, loaded.pair);
     contact->impulse = loaded.impulse;
     contact->state = loaded.state;
-    contact->bounces = ((unsigned)flags / ONE_BOUNCE) & 7U;
+    contact->bounces = bounces & 7U;
+    contact->landing = (flags & BIT_LANDING) != 0;
     contact->lasting = contact->loaded = loaded.lasting;
     contact->slipping = contact->reported_slipping = (flags & BIT_SLIPPING) != 0;
     contact->since_the_start = (flags & BIT_SINCE_THE_START) != 0;
@@ -92,7 +97,7 @@ static void load_cache(Stepper *stepper, const State *state, Archive *cache)
     transfer_scalars(cache, stepper);
     archive_require(cache,
                     stepper->scales.length > 0 && isfinite(stepper->contact_loss) && impulse_clock_is_sound(stepper));
-    ARCHIVE_ARRAY(cache, contacts->items, contacts->count, 9);
+    ARCHIVE_ARRAY(cache, contacts->items, contacts->count, LEAST_CONTACT_BYTES);
     contacts->capacity = contacts->count;
     size_t histories = 0;
     for (size_t i = 0; i < contacts->count && archive_good(cache); i++)

@@ -136,7 +136,7 @@ static void commit(Stepper *stepper, carom_event event, double t)
     stepper->tally.collisions++;
     stepper->tally.body_collisions += between_bodies;
     stepper->ledger.order_dependent += event.order_dependent;
-    stepper->speed_noise = greater(2e-12 * cluster->fastest_closing, stepper->speed_noise);
+    stepper->speed_noise = greater(2 * RESIDUAL_CLOSING * cluster->fastest_closing, stepper->speed_noise);
     stepper->eventful = true;
 }
 

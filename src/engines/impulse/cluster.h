@@ -1,4 +1,4 @@
-/* An impact that finds more than two bodies touching, as in a cradle or a corner. */
+/* A simultaneous impact: one that finds more than two bodies touching, as in a cradle or a corner. */
 #pragma once
 
 #include "engines/impulse/stepper.h"

@@ -84,11 +84,11 @@ double impulse_capture_speed(const Stepper *stepper, Pair pair, const Touch *tou
     const double restitution = law_of(stepper, pair)->restitution;
     const bool supported = is_supported(stepper, pair.a) || is_supported(stepper, pair.b);
     double speed = impulse_pressing(stepper, pair, touch) * stepper->scales.step;
-    /* A lively ball has many bounces left at that speed, so it is let go on. */
-    if (!supported) speed *= greater(1 - square(restitution), 1.0 / 32);
+    /* A nearly elastic ball has many bounces left at that speed, so it is captured later. */
+    if (!supported) speed *= greater(1 - square(restitution), LEAST_CAPTURE);
 
-    /* What is let through must not add up, step after step, to a deep overlap. */
-    const double room = clamp(1 + touch->gap / (3 * GENTLE_OVERLAP * size_of(stepper, pair)), 0.1, 1);
+    /* A captured pair may close a little in each step, so one that overlaps already is allowed less. */
+    const double room = clamp(1 + touch->gap / (OPEN_GAP * size_of(stepper, pair)), LEAST_ROOM, 1);
     /* After a collapse, the solver's error and the sliding of round surfaces must not set off another. */
     if (stepper->cuts > 0 && is_held(contact))
         return greater(room * GENTLE_OVERLAP * size_of(stepper, pair) / stepper->scales.step, speed);
@@ -101,7 +101,7 @@ double impulse_capture_speed(const Stepper *stepper, Pair pair, const Touch *tou
         return greater(gentle, speed);
     }
     if (!is_held(contact)) return speed;
-    /* Deep in a pile it is the load that presses. */
+    /* Deep in a pile, the contact's own load presses harder than the body's weight. */
     const double mobility = inverse_mass_of(stepper, pair.a) + inverse_mass_of(stepper, pair.b);
     return greater(lesser(2 * vec3_dot(contact->impulse, touch->normal) * mobility, gentle), speed);
 }
@@ -139,7 +139,8 @@ static bool review_contact(Stepper *stepper, Contact *contact)
     }
     contact->lasting = contact->loaded = loaded;
     contact->reported_slipping = contact->slipping;
-    contact->captured = contact->landing = contact->since_the_start = contact->open = false;
+    contact->landing &= held;
+    contact->captured = contact->since_the_start = contact->open = false;
     contact->colour = 0;
     return keep;
 }

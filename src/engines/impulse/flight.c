@@ -111,7 +111,7 @@ static double speed_kept(double linear, double quadratic)
 {
     if (linear == 0) return 1 / (1 + quadratic);
     const double decay = portable_exp(-linear);
-    const double mean_decay = linear < 1e-4 ? 1 - linear / 2 + square(linear) / 6 : (1 - decay) / linear;
+    const double mean_decay = linear < SLIGHT_DRAG ? 1 - linear / 2 + square(linear) / 6 : (1 - decay) / linear;
     return decay / (1 + quadratic * mean_decay);
 }
 
@@ -136,12 +136,11 @@ static void drag_share(Stepper *stepper, size_t first, size_t end, Share *share)
 
 void impulse_apply_drag(Stepper *stepper)
 {
-    const double coarse = 0.25; /* Of the time that drag takes to act. Terminal speeds are then off by 0.3%. */
     const size_t shares = impulse_share_out(stepper, stepper->bodies.count, BODY_SHARE, drag_share);
     double stiffest = 0;
     for (size_t i = 0; i < shares; i++) stiffest = greater(stepper->shares[i].largest, stiffest);
-    if (stiffest <= coarse || stepper->warned_of_drag) return;
+    if (stiffest <= COARSE_DRAG || stepper->warned_of_drag) return;
     stepper->warned_of_drag = true;
     journal_warn(stepper->journal, "the step of %g s is too coarse for the drag; use a step of at most %.2g s",
-                 stepper->scales.step, 0.05 * stepper->scales.step / stiffest);
+                 stepper->scales.step, COARSE_DRAG / 5 * stepper->scales.step / stiffest);
 }

@@ -114,7 +114,8 @@ static carom_status inspect(Engine *engine, Inspection *inspection, Fault *fault
     inspection->peak_momentum = impulse_peak_momentum(stepper);
     inspection->poured = stepper->flow.poured;
     inspection->removed = stepper->flow.removed;
-    inspection->tolerances = (Tolerances){.energy = 1e-6, .momentum = 1e-6, .overlap = OVERLAP_LIMIT * (1 + 1e-9)};
+    inspection->tolerances = (Tolerances){
+        .energy = LEDGER_TOLERANCE, .momentum = LEDGER_TOLERANCE, .overlap = OVERLAP_LIMIT * (1 + SEARCH_MARGIN)};
     inspection->advised_step = impulse_advised_step(stepper);
     return CAROM_OK;
 }

@@ -12,7 +12,8 @@ enum { FEWEST_SWEEPS = 10, EXTRA_ROUNDS = 4, WORK_OF_A_ROUND = 2000 };
 
 /* Few contacts are solved to round-off for as long as the run has work in hand, and each solve earns some back.
  * Otherwise a solve stops at a coarse tolerance, which it widens beyond COARSE_WORK. */
-enum { WORK_IN_HAND = 200000, WORK_EARNED = 100, COARSE_WORK = 200, MOST_WORK = 200000, MOST_WORK_OF_A_PUSH = 300 };
+enum { WORK_IN_HAND = 200000, WORK_EARNED = 100, COARSE_WORK = 200, MOST_WORK = 200000 };
+enum { WORK_OF_A_PUSH = 300, WORK_OF_AN_URGENT_PUSH = 20000 };
 
 /* In a scene where nothing has moved yet, the solver's error would be all the motion there is. So it may draw on this
  * much more work before it widens its tolerance, a share of what is left in each solve. */
@@ -203,12 +204,12 @@ bool impulse_push_converges(const Stepper *stepper)
     return batch_count(stepper) <= FEW_BATCHES_FOR_A_PUSH;
 }
 
-void impulse_iterate_push(Stepper *stepper, double tolerance)
+void impulse_iterate_push(Stepper *stepper, double tolerance, bool urgent)
 {
     if (!impulse_solves_to_a_tolerance(stepper)) {
         sweep_round(stepper, sweeps_in_a_round(stepper) / 2);
     } else {
-        iterate_few(stepper, &(Target){tolerance, 0, tolerance, COARSE_WORK, MOST_WORK_OF_A_PUSH, INFINITY},
-                    &(double){0});
+        const double most = urgent ? WORK_OF_AN_URGENT_PUSH : WORK_OF_A_PUSH;
+        iterate_few(stepper, &(Target){tolerance, 0, tolerance, most, most, INFINITY}, &(double){0});
     }
 }

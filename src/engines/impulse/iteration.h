@@ -7,8 +7,9 @@
  * in a relative velocity. Sets `diverged` if there seems to be no answer. */
 double impulse_iterate(Stepper *stepper, double speed);
 
-/* Solves for the displacements of a push, to within `tolerance`, but with a fixed limit on the work. */
-void impulse_iterate_push(Stepper *stepper, double tolerance);
+/* Solves for the displacements of a push, to within `tolerance`, with a limit on the work that is far higher if
+ * it is `urgent`. */
+void impulse_iterate_push(Stepper *stepper, double tolerance, bool urgent);
 
 /* Whether the contacts are few enough to get as many sweeps as they need. */
 bool impulse_solves_to_a_tolerance(const Stepper *stepper);

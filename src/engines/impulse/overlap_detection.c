@@ -82,7 +82,8 @@ static bool closes_in_overlap(const Stepper *stepper, Pair pair, double t)
            (touch.closing > 0 || touch.pressing * stepper->scales.step > -touch.closing);
 }
 
-/* A body is about to be deflected at `t`. Whatever it met before then has lost its turn. */
+/* A body is about to be deflected at `t`. Audits the impacts that it should have had before then, and now never will.
+ */
 static void audit_overtaken(Stepper *stepper, Party body, Pair met, double t)
 {
     if (!is_free(stepper, body)) return;

@@ -39,7 +39,7 @@ static double pay_for_push(Stepper *stepper)
         const double term = stepper->bodies.items[i].mass *
                             vec3_dot(acceleration_of(stepper, i), recorded_velocity(stepper->solver, i));
         lift -= term;
-        round_off += 1e-12 * fabs(term);
+        round_off += NEGLIGIBLE_SHARE * fabs(term);
     }
     const double funds = stepper->recent_loss + round_off;
     stepper->recent_loss = greater(stepper->recent_loss - lift, 0);
@@ -74,7 +74,7 @@ static void move_bodies(Stepper *stepper, size_t first, size_t end, Share *share
     share->sums = sums;
 }
 
-void impulse_push_apart(Stepper *stepper, double deepest)
+void impulse_push_apart(Stepper *stepper, double deepest, bool deepest_yet)
 {
     if (deepest <= 1.5 * overlap_left(stepper) + NEGLIGIBLE_OVERLAP) return;
     Solver *solver = stepper->solver;
@@ -83,7 +83,8 @@ void impulse_push_apart(Stepper *stepper, double deepest)
         write_record(solver, (Party)wall_id(w), vec3(0, 0, 0), vec3(0, 0, 0), 0);
     impulse_share_out(stepper, solver->colour_start[COLOUR_COUNT], BATCH_SHARE, aim_at_gaps);
     solver->with_friction = false;
-    impulse_iterate_push(stepper, 1e-3 * NEGLIGIBLE_OVERLAP * stepper->scales.length);
+    /* A short push moves only the light bodies, so one that is pinched between heavy ones can go on sinking. */
+    impulse_iterate_push(stepper, PRECISE_PUSH * stepper->scales.length, deepest_yet && deepest > 2 * GENTLE_OVERLAP);
     impulse_share_out(stepper, stepper->bodies.count, BODY_SHARE, shorten_pushes);
     solver->push_part = pay_for_push(stepper);
     impulse_share_out(stepper, stepper->bodies.count, BODY_SHARE, move_bodies);

@@ -4,4 +4,4 @@
 #include "engines/impulse/stepper.h"
 
 /* Uses the batches of the solve that has just ended, which found no overlap beyond `deepest` diameters. */
-void impulse_push_apart(Stepper *stepper, double deepest);
+void impulse_push_apart(Stepper *stepper, double deepest, bool deepest_yet);

@@ -83,7 +83,7 @@ static void explain_response(Stepper *stepper, const Impact *impact)
              "the impulse is (1 + e) m u = %.6g N s, and they part at e u = %.6g m/s.\n",
              closing, restitution, mass, impact->outcome.normal_impulse, restitution * closing);
     const double friction = vec3_length(vec3_cross(impact->outcome.impulse, impact->law.normal));
-    if (impact->law.friction > 0 && friction > 1e-12 * impact->outcome.normal_impulse) {
+    if (impact->law.friction > 0 && friction > NEGLIGIBLE_SHARE * impact->outcome.normal_impulse) {
         text_say(text, "Friction adds %.6g N s across the normal, of at most %.6g N s.\n", friction,
                  impact->law.friction * impact->outcome.normal_impulse);
     }

@@ -127,7 +127,7 @@ static void check_restitution(Stepper *stepper, const Impact *impact)
     const double exit_speed = -closing_speed(&now[0], &now[1], &impact->law);
     const double wanted = impact->law.restitution * impact->touch.closing;
     const double speeds = vec3_size(impact->before[0].velocity) + vec3_size(impact->before[1].velocity);
-    if (fabs(exit_speed - wanted) <= 1e-9 * (speeds + impact->law.growth)) return;
+    if (fabs(exit_speed - wanted) <= EXACT_RUN_TOLERANCE * (speeds + impact->law.growth)) return;
     journal_fail_audit(stepper->journal, "the impact of %s and %s at t = %.9g parts them at %.9g m/s and not %.9g m/s",
                        NAME_OF(stepper->setup, id_of(stepper, impact->pair.a)),
                        NAME_OF(stepper->setup, id_of(stepper, impact->pair.b)), stepper->tally.time + impact->t,

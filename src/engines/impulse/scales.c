@@ -4,7 +4,8 @@
 #include "math/elementary.h"
 #include "space/flow.h"
 
-/* In one step, in units of the smallest diameter: how far the fastest body may go, and how far one may fall. */
+/* The default step. In units of the smallest diameter, how far the fastest body may go in it under each way of
+ * detection, and the most that acceleration times its square may be. */
 static const double swept_travel = 0.25, overlap_travel = 0.02, fall = 1e-3;
 
 /* Beyond this many steps, a double no longer tells the end of one from the next. */
@@ -192,7 +193,7 @@ static carom_status check_step(Stepper *stepper, double advised, Fault *fault)
         return refuse(fault, setup->impulse.step_place,
                       "the run would take %.3g steps of %g s; use a longer step or an earlier end", steps, step);
     }
-    if (step > setup->until * (1 + 1e-9) && setup->until > 0) {
+    if (step > setup->until * (1 + ON_THE_STEP) && setup->until > 0) {
         journal_warn(stepper->journal, "the step of %g s is longer than the whole run; use a step of %.3g s", step,
                      advised);
     }

@@ -258,10 +258,11 @@ void impulse_hold_velocities(Stepper *stepper)
         stepper->wedged = true;
         stepper->culprit = deepest.deepest;
     }
-    /* A push that converges ends by itself, so it may take its time. Any other would keep a pile astir. */
-    const double kept = impulse_push_converges(stepper) ? 1 : 0.8;
+    /* A push that can converge ends by itself, so it may save up its energy. Any other would keep a pile astir. */
+    const double kept = impulse_solves_to_a_tolerance(stepper) ? 1 : LOSS_REMEMBERED;
     stepper->recent_loss = greater(kept * remembered + stepper->sums.dissipated, 0);
 
-    if (deepest.largest > 1e-12) impulse_note_overlap(stepper, deepest.deepest, deepest.largest);
-    if (!stepper->out_of_memory) impulse_push_apart(stepper, deepest.largest);
+    const bool deepest_yet = deepest.largest > greater(stepper->max_overlap, TOUCHING_DISTANCE);
+    if (deepest_yet) impulse_note_overlap(stepper, deepest.deepest, deepest.largest);
+    if (!stepper->out_of_memory) impulse_push_apart(stepper, deepest.largest, deepest_yet);
 }

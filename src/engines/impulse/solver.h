@@ -1,4 +1,4 @@
-/* The solver of lasting contacts: projected Gauss-Seidel with over-relaxation, warm starts and Coulomb friction.
+/* The solver of lasting contacts: projected Gauss-Seidel with warm starts and Coulomb friction.
  *
  * A step gives each held contact two impulses, as RATTLE does (Andersen 1983): one at its start, such that the gap
  * is not negative at its end, and one at its end, such that the pair is not closing then. */

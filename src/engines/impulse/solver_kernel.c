@@ -9,7 +9,8 @@ ALWAYS_INLINE double lanes_largest(Lanes values)
     return greater(greater(values[0], values[1]), greater(values[2], values[3]));
 }
 
-/* For round bodies neither impulse changes the motion along the other, so both come from one reading. */
+/* For round bodies the normal impulse changes no slip, and friction no closing speed, so one reading of the
+ * velocities serves both. */
 ALWAYS_INLINE SweepChange sweep_batches(const Solver *shared, size_t first, size_t end, const bool spatial,
                                         const bool rough)
 {
@@ -250,7 +251,7 @@ ALWAYS_INLINE void load_batch(const Stepper *stepper, size_t index, Share *share
     if (solver->mixed || stepper->scales.has_growth) load_lane_by_lane(stepper, batch, fields);
     Lanes unused;
     warm_start(solver, batch, fields, gather(impulses, offsetof(Contact, impulse) / sizeof(double), &unused), spatial);
-    /* Each impulse comes back once as a warm start, which is the cheapest place to meet its lever. */
+    /* The virial takes each impulse when it comes back as a warm start, as the distance is at hand here. */
     share->sums.virial += lanes_sum(geometry.distance * field(fields, FIELD_PRESSURE));
 }
 
@@ -307,7 +308,7 @@ ALWAYS_INLINE void store_batches(const Stepper *stepper, size_t first, size_t en
         keep_impulses(
             stepper, batch, &impulse,
             lanes_bits(lanes_below(lanes_all(solver->least_load), pressure * (a.inverse_mass + b.inverse_mass))),
-            lanes_bits(lanes_below((1 - 1e-12) * limit, friction_size(friction, spatial))), share);
+            lanes_bits(lanes_below((1 - NEGLIGIBLE_SHARE) * limit, friction_size(friction, spatial))), share);
     }
     share->sums.dissipated = -lanes_sum(gained);
     share->sums.angular_impulse = vec3_lanes_sum(&couple);

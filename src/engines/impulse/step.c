@@ -13,10 +13,6 @@
 /* A step that has to be cut for more collapses than this, beside one for each body, shows that bodies are wedged. */
 enum { MOST_CUTS = 64 };
 
-/* A lasting contact is coarse if a body would fall this part of its diameter in one step, or if its wall goes
- * through this part of a cycle. */
-static const double coarse_fall = 0.1, coarse_shake = 0.05;
-
 static bool is_on_the_step(const Stepper *stepper)
 {
     const double time = stepper->tally.time, step = stepper->scales.step;
@@ -51,15 +47,15 @@ static bool is_coarse(const Stepper *stepper, const Contact *contact)
     const double step = stepper->scales.step;
     const Pair pair = contact->pair;
     if (!is_held(contact)) return false;
-    if (stepper->scales.acceleration * square(step) / 2 > coarse_fall * size_of(stepper, pair)) return true;
+    if (stepper->scales.acceleration * square(step) / 2 > COARSE_FALL * size_of(stepper, pair)) return true;
     const Wall *wall = pair.b < 0 ? &stepper->setup->walls[wall_index(pair.b)] : NULL;
-    return wall != NULL && wall->amplitude != 0 && fabs(wall->frequency) * step > coarse_shake;
+    return wall != NULL && wall->amplitude != 0 && fabs(wall->frequency) * step > COARSE_SHAKE;
 }
 
 /* The ledger balances at any step, so a step that is too coarse has to show in other ways. */
 static void audit_step(Stepper *stepper)
 {
-    if (stepper->contact_loss < -0.02 * stepper->peak_kinetic) {
+    if (stepper->contact_loss < -ADDED_ENERGY_LIMIT * stepper->peak_kinetic) {
         journal_fail_audit(stepper->journal, "lasting contacts had added %.3g J of energy by t = %.9g",
                            -stepper->contact_loss, stepper->tally.time);
     }
@@ -216,7 +212,7 @@ static carom_status take_step(Stepper *stepper, Fault *fault)
     return stepper->out_of_memory ? fail_memory(fault) : CAROM_OK;
 }
 
-/* The proof may look at every pair, so a larger scene tries it less often. */
+/* Showing that a run has finished may take a look at every pair, so a larger scene tries it less often. */
 static bool is_time_to_look_for_the_end(const Stepper *stepper)
 {
     const size_t count = stepper->bodies.count;

@@ -1,7 +1,10 @@
 /* The state of the impulse engine.
  *
- * Between steps the run is its bodies, its contacts and its totals. All the rest is worked out afresh from those,
- * which is why saving and restoring changes no bit. Times called `t` count from the start of the step. */
+ * Between steps the run is its bodies, its contacts, its totals and the few numbers in cache.c. The rest is worked out
+ * afresh in each step. Times called `t` count from the start of the step.
+ *
+ * A "held" contact is one that the solver keeps from closing, and a "lasting" one is held and bears load. A held body
+ * gets half of its support at each end of a step, so in between it makes a "hop" that ends where it began. */
 #pragma once
 
 #include "contact/simultaneous.h"
@@ -40,18 +43,17 @@ typedef struct {
     uint32_t colours;       /* Those that its contacts have in the solver. */
     bool supported;         /* It has a held contact. */
     bool stacked;           /* It has a lasting contact with another free body. */
-    bool escaped : 1;       /* It has outrun its ball in the grid. */
+    bool escaped : 1;       /* Its new path leaves the ball that the grid has for it. */
     bool was_supported : 1; /* Before its contacts were last unlinked. */
     bool entered_sink : 1;  /* In this step. */
-    uint8_t ring;           /* How near it is to a supported body; see broad_phase.c. */
+    uint8_t ring;           /* A mark for searches that spread from body to body. */
 } Motion;
 
 typedef enum {
     CONTACT_LOOSE,           /* To be forgotten at the end of the step. */
-    CONTACT_BOUNCED_EARLIER, /* As the next, in the step before. */
+    CONTACT_BOUNCED_EARLIER, /* It parted slowly in an earlier step, and is still remembered. */
     CONTACT_BOUNCED,         /* It parted slowly in this step, so another slow impact would be chatter. */
-    CONTACT_HELD,            /* The solver keeps it from closing. */
-    CONTACT_STATE_COUNT
+    CONTACT_HELD             /* The solver keeps it from closing. */
 } ContactState;
 
 typedef struct {
@@ -65,12 +67,12 @@ typedef struct {
     bool anchored : 1;          /* Its `b` cannot move. */
     bool captured : 1;          /* Held since an impact in this step. */
     bool landing : 1;           /* Held ahead of time across a gap; it is an impact if it takes load. */
-    bool loaded : 1;            /* As the last solve left it, like the next two. */
+    bool loaded : 1;            /* The last solve gave it an impulse. */
     bool slipping : 1;          /* Friction is at its limit. */
     bool open : 1;              /* Too far apart to keep. */
-    bool lasting : 1;           /* As last told in an event, like the next. */
-    bool reported_slipping : 1; /* See `lasting`. */
-    bool since_the_start : 1;   /* How a scene starts is no event. */
+    bool lasting : 1;           /* It bore load at the last review, and events have said so. */
+    bool reported_slipping : 1; /* Whether it slipped at the last review. */
+    bool since_the_start : 1;   /* Held at the start and not yet solved, so taking load is no event. */
 } Contact;
 
 typedef struct {
@@ -103,7 +105,7 @@ typedef struct {
     uint64_t landings, body_landings;
 } Share;
 
-/* The scales of a scene, and what it has that costs time. They are settled when the run starts. */
+/* The scales of a scene, and flags for the features that a step can otherwise skip. They are set at the start. */
 typedef struct {
     double step;
     double length;                /* The smallest diameter, or the spacing where all bodies are points. */

@@ -15,7 +15,7 @@ static bool comes_before(const PairEvent *one, const PairEvent *other)
     return one->pair.a != other->pair.a ? one->pair.a < other->pair.a : one->pair.b < other->pair.b;
 }
 
-/* The events are a binary heap. */
+/* The event queue is a binary heap. */
 static void schedule(Stepper *stepper, PairEvent event)
 {
     EventList *heap = &stepper->events;
@@ -45,8 +45,8 @@ static PairEvent take_earliest(EventList *heap)
 
 double impulse_time_of_impact(Stepper *stepper, Pair pair, const Approach *approach, double t)
 {
-    /* A hop ends with the step, and round-off must not hide that it ends on the next segment of a floor. */
-    const double grace = is_supported(stepper, pair.a) && pair.b < 0 ? 1e-6 * stepper->scales.step : 0;
+    /* A hop ends exactly with the step, maybe on the next segment of a floor. */
+    const double grace = is_supported(stepper, pair.a) && pair.b < 0 ? STEP_GRACE * stepper->scales.step : 0;
     const double wait = impulse_first_touch(stepper, approach, stepper->duration - t + grace);
     Contact *contact = stepper->contacts.count > 0 ? find_contact(stepper, pair) : NULL;
     if (!is_held(contact) || (wait == INFINITY && contact->plastic)) return t + wait;
@@ -157,7 +157,7 @@ static void meet(Stepper *stepper, Pair pair, double t)
     if (!is_capture(&impact) && !in_pile) {
         const bool touches_a_third = follow_paths(stepper, parties, 2, pair, t);
         if (touches_a_third && meet_in_cluster(stepper, &impact)) return;
-        /* What was foreseen stands, unless the solver's hold on the pair is about to change. */
+        /* The events just queued stay valid, unless the commit is about to change a held contact. */
         if (!touches_a_third && !is_held(find_contact(stepper, pair))) {
             impulse_commit(stepper, &impact);
             return;
@@ -167,7 +167,7 @@ static void meet(Stepper *stepper, Pair pair, double t)
     follow_paths(stepper, parties, 2, pair, t);
 }
 
-/* What has happened since it was foreseen, such as a capture, may have left a event to the solver. */
+/* An event is void if a path has changed since it was queued, or if the solver now holds the pair and will stop it. */
 static bool still_meets(Stepper *stepper, const PairEvent *event)
 {
     if (!is_current(stepper, event)) return false;

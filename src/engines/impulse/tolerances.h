@@ -3,6 +3,23 @@
 
 #include "contact/tolerances.h"
 
+/* ---- Round-off, as a share of the numbers that went in ---- */
+
+/* Of a coordinate or a time, and of a sum of a few products. If they were smaller, a pair that has just parted would
+ * meet again at once. If they were larger, real slow impacts would be lost far from the origin. */
+#define ROUND_OFF 1e-15
+#define SUM_ROUND_OFF 1e-14
+
+/* A slip, an impulse or an energy below this share of its scale counts as none. If it were smaller, round-off would
+ * decide between sticking and slipping. */
+#define NEGLIGIBLE_SHARE 1e-12
+
+/* Bounds are widened by this, so that round-off drops no pair from a search. It costs only time. */
+#define SEARCH_MARGIN 1e-9
+
+/* Below this exponent the decay by drag comes from its series, as the closed form would cancel. */
+#define SLIGHT_DRAG 1e-4
+
 /* ---- Distances, in diameters ---- */
 
 /* Points touch at this distance. If it were smaller, round-off could take one point past another. */
@@ -20,13 +37,17 @@
 #define LEAST_OPEN_GAP 1e-9
 #define OPEN_GAP (3 * GENTLE_OVERLAP)
 
+/* A plastic pair that closes a wider gap than this has an impact, however slowly. If it were smaller, the jostling in
+ * a pile would count as impacts. */
+#define LANDING_GAP (0.1 * GENTLE_OVERLAP)
+
+/* A push is solved to this. It must be well below NEGLIGIBLE_OVERLAP, or the next step would need another. */
+#define PRECISE_PUSH (1e-3 * NEGLIGIBLE_OVERLAP)
+
 /* A body whose mean free path is below this rattles, and a collapse stops all pairs this near. If it were larger, a
  * dense gas would be taken for a collapse. If it were smaller, a light body under a heavy one would cost many more
  * impacts in every step. */
 #define RATTLING_GAP 1e-3
-
-/* The overlap that fails the audit. */
-#define OVERLAP_LIMIT 0.1
 
 /* Bodies that are being crushed are handed to another model at this overlap. If it were larger, the audit could fail
  * first. If it were smaller, a shaken pile would be taken for a crushed one. */
@@ -38,11 +59,24 @@
  * at a time from which it then takes a sliver of a step. */
 #define ON_THE_STEP 1e-9
 
+/* Searches look this far past the end of a step. If it were smaller, round-off could hide that a hop ends on the next
+ * segment of a floor. */
+#define STEP_GRACE 1e-6
+
 /* The impulses of a step that is shorter than this are too noisy to be scaled up as a warm start for the next. */
 #define SLIVER_OF_A_STEP 0.125
 
 /* A collapse leaves at least this much of the step to follow. In less, the mean velocity of a wall would be noise. */
 #define LEAST_REMAINDER 1e-6
+
+/* ---- Capture ---- */
+
+/* However elastic a ball is, it is captured below this share of the speed that it gains in a step. If it were smaller,
+ * a step could hold any number of bounces. */
+#define LEAST_CAPTURE (1.0 / 32)
+
+/* The capture speed falls as a pair's overlap grows, but to no less than this share. At 0 it would chatter for ever. */
+#define LEAST_ROOM 0.1
 
 /* ---- The solver ---- */
 
@@ -71,6 +105,27 @@
  * have at the greatest speed. If it were smaller, a shallow arch would count as locked. If it were larger, a lock would
  * take longer to find, and its impulses would leave more round-off in the ledger. */
 #define MOST_LEVERAGE 100
+
+/* The share of its unspent dissipated energy that a large pile keeps from step to step, for lifting bodies in a push.
+ * At 1 the push would keep the pile astir. If it were smaller, overlaps from an impact would stay. */
+#define LOSS_REMEMBERED 0.8
+
+/* ---- The audit, and warnings. A larger value lets more errors pass, and a smaller one fails right runs. ---- */
+
+/* The deepest overlap, in diameters. */
+#define OVERLAP_LIMIT 0.1
+
+/* The error in energy and momentum, as a share of the most that moved. */
+#define LEDGER_TOLERANCE 1e-6
+
+/* The energy that lasting contacts may add, as a share of the greatest kinetic energy. */
+#define ADDED_ENERGY_LIMIT 0.02
+
+/* A step is too coarse if in it a body in lasting contact would fall this many diameters, its wall goes through this
+ * share of a cycle, or drag takes this share of a speed. Terminal speeds are then off by 0.3%. */
+#define COARSE_FALL 0.1
+#define COARSE_SHAKE 0.05
+#define COARSE_DRAG 0.25
 
 /* ---- Rest ---- */
 

@@ -2,6 +2,9 @@
 
 #include "math/elementary.h"
 
+/* A body that laps the box more than a quarter this often in a step may miss a periodic image. */
+enum { MOST_LEGS = 1000000 };
+
 static const Box open_space = {0};
 
 Approach impulse_approach(const Stepper *stepper, Pair pair, double t)
@@ -24,7 +27,7 @@ Approach impulse_approach(const Stepper *stepper, Pair pair, double t)
     if (approach.wall == NULL || approach.wall->shape == WALL_SEGMENT) {
         approach.reach = greater(approach.reach, POINT_SKIN * stepper->scales.length);
     }
-    approach.noise = 1e-14 * speeds + stepper->speed_noise;
+    approach.noise = SUM_ROUND_OFF * speeds + stepper->speed_noise;
     return approach;
 }
 
@@ -77,8 +80,9 @@ static double straight_touch(const Approach *approach, double horizon)
     const double along = -vec3_dot(approach->offset, approach->velocity);
     const double reach_squared = square(approach->reach),
                  excess = vec3_dot(approach->offset, approach->offset) - reach_squared;
-    /* No path closes the excess faster than at first. One test for both is one branch that is easy to guess. */
-    if ((along <= approach->noise * approach->reach) | (excess > 2.000001 * along * horizon)) return INFINITY;
+    /* The squared distance never falls faster than at first. Joining both tests gives one predictable branch. */
+    if ((along <= approach->noise * approach->reach) | (excess > 2 * (1 + STEP_GRACE) * along * horizon))
+        return INFINITY;
     const Vec3 moment = vec3_cross(approach->offset, approach->velocity);
 
     const double discriminant =
@@ -102,7 +106,7 @@ static double curved_touch(const Approach *approach, double horizon)
     const Wall *wall = approach->wall;
     double extent = vec3_size(approach->offset) + approach->reach;
     if (wall != NULL) extent += vec3_size(wall->point) + vec3_size(wall->from) + fabs(wall->amplitude);
-    const double round_off = 1e-15 * extent;
+    const double round_off = ROUND_OFF * extent;
     for (double t = 0; t <= horizon && t < INFINITY;) {
         const Touch touch = impulse_touch(&open_space, approach, t);
         double gap = greater(touch.gap, 0), closing = touch.closing;
@@ -114,7 +118,7 @@ static double curved_touch(const Approach *approach, double horizon)
         const double hardest = fabs(peak_acceleration(wall)) - vec3_dot(approach->acceleration, touch.normal);
         const double wait = time_to_close(gap, closing, hardest);
         if (t + wait == t && closing > 0) return t;
-        t += greater(1e-15 * t, wait);
+        t += greater(ROUND_OFF * t, wait);
     }
     return INFINITY;
 }
@@ -160,7 +164,7 @@ static double touch_in_periodic_space(const Box *box, const Approach *approach, 
     const double travel = (speed + approach->growth) * horizon;
     if (approach->wall == NULL && travel + approach->reach < shortest / 2) return impulse_open_touch(approach, horizon);
 
-    const int legs = (int)clamp(ceil(4 * travel / shortest), 1, 1e6);
+    const int legs = (int)clamp(ceil(4 * travel / shortest), 1, MOST_LEGS);
     for (int leg = 0; leg < legs; leg++) {
         const double start = horizon * leg / legs;
         Approach later = *approach;
@@ -192,5 +196,5 @@ bool impulse_is_sliding(const Stepper *stepper, Pair pair, Vec3 normal)
         velocity = vec3_sub(velocity, stepper->setup->walls[wall_index(pair.b)].velocity);
     }
     const Vec3 slip = vec3_cross(vec3_sub(velocity, vec3_cross(rim, normal)), normal);
-    return vec3_size(slip) > 1e-12 * (vec3_size(velocity) + vec3_size(rim));
+    return vec3_size(slip) > NEGLIGIBLE_SHARE * (vec3_size(velocity) + vec3_size(rim));
 }

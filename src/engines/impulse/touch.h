@@ -71,5 +71,5 @@ bool impulse_is_sliding(const Stepper *stepper, Pair pair, Vec3 normal);
 static inline double touching_gap(const Stepper *stepper, Pair pair)
 {
     const Body *body = &stepper->bodies.items[pair.a];
-    return 1e-12 * body->radius + 4e-15 * vec3_size(body->position);
+    return TOUCHING_DISTANCE * body->radius + 4 * ROUND_OFF * vec3_size(body->position);
 }
