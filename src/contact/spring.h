@@ -54,10 +54,16 @@ static inline double spring_energy(const SpringLaw *law, bool hertz, double over
  * / depth)^2 until it is 1. So no load makes the overlap more than `depth` deeper than it would be.
  *
  * Strong dashpots are unstable at a step that the spring could take. So where the step times the frequency is above
- * `damped_phase`, a soft contact's dashpots are weakened in proportion. No impact is taken in such long steps. */
+ * `damped_phase`, a soft contact's dashpots are weakened in proportion. No impact is taken in such long steps.
+ *
+ * A body that is laid down sinks in, and with no damping it would ring for ever where a hard one lies still. So a soft
+ * contact that is no impact has a damping ratio of at least SPRING_SETTLING_RATIO. That force stops growing at
+ * `settling_speed`, so all that it can take from an impact that passes through is about weight times depth. */
 typedef struct {
-    double frequency, depth, damped_phase;
+    double frequency, depth, damped_phase, settling_speed;
 } SoftLaw;
+
+#define SPRING_SETTLING_RATIO 0.1
 
 typedef struct {
     double scale, compression;

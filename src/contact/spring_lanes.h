@@ -3,6 +3,7 @@
 
 #include "contact/spring.h"
 #include "math/vec3_lanes.h"
+#include <float.h>
 
 /* Which terms a run has. The others are skipped. */
 typedef struct {
@@ -44,10 +45,11 @@ typedef struct {
     Vec3Lanes normal;   /* From b to a. */
     Vec3Lanes velocity; /* Of a's surface relative to b's. */
     Lanes overlap;
-    Lanes compression; /* Of the normal spring. It is the overlap, unless the contact is soft. */
-    Lanes mass;        /* Reduced. */
-    Lanes scale;       /* See spring.h. It is 0 where the two no longer touch. */
-    Lanes root_mass;   /* sqrt(mass / scale) */
+    Lanes compression;   /* Of the normal spring. It is the overlap, unless the contact is soft. */
+    Lanes mass;          /* Reduced. */
+    Lanes scale;         /* See spring.h. It is 0 where the two no longer touch. */
+    Lanes root_mass;     /* sqrt(mass / scale) */
+    Lanes least_damping; /* Set only if some contacts may be soft. */
 } SpringTouch;
 
 /* Sets the scale, which comes as 1 or 0, and root_mass. The overlap must be positive even where the scale is 0. */
@@ -62,25 +64,31 @@ ALWAYS_INLINE void spring_scale_touch(SpringTerms terms, SpringTouch *touch, Lan
     if (terms.root_damping) touch->root_mass = lanes_sqrt(mass);
 }
 
-/* As spring_softness, for the lanes in `soft`. The others keep their scale and compression. */
+/* As spring_softness, for the lanes in `soft`. The others keep their scale and compression. Those in `settles` are
+ * soft and no impact. */
 ALWAYS_INLINE void spring_soften_touch(SpringTerms terms, const SoftLaw *law, Lanes stiffness, LaneMask soft,
-                                       double step, SpringTouch *touch)
+                                       LaneMask settles, double step, SpringTouch *touch)
 {
     const Lanes one = lanes_all(1), per_radian = lanes_sqrt(touch->mass / stiffness);
     const Lanes first = lanes_select(soft, lanes_lesser(law->frequency * per_radian, one), one);
     const Lanes soft_part = lanes_lesser(touch->overlap, law->depth * (1 - lanes_sqrt(first)));
     const Lanes growth = law->depth / (law->depth - soft_part), scale = first * growth * growth;
     const Lanes damped_step = law->damped_phase * per_radian;
+    const Lanes speed = lanes_sqrt(vec3_lanes_dot(touch->velocity, touch->velocity));
+    const Lanes fading = lanes_lesser(law->settling_speed / lanes_greater(speed, lanes_all(DBL_MIN)), one);
+    touch->least_damping = lanes_keep(settles, 2 * SPRING_SETTLING_RATIO * stiffness * per_radian * fading);
     touch->scale *= scale;
     touch->compression = first * growth * soft_part + (touch->overlap - soft_part);
     if (terms.root_damping)
         touch->root_mass *= lanes_select(soft, damped_step / lanes_greater(scale * step, damped_step), one);
 }
 
-ALWAYS_INLINE Lanes dashpot_lanes(SpringTerms terms, const DashpotLanes *dashpot, const SpringTouch *touch)
+ALWAYS_INLINE Lanes dashpot_lanes(SpringTerms terms, const DashpotLanes *dashpot, const SpringTouch *touch,
+                                  double share_of_least)
 {
     const Lanes given = dashpot->per_mass * touch->mass;
-    return terms.root_damping ? given + dashpot->per_root_mass * touch->root_mass : given;
+    const Lanes whole = terms.root_damping ? given + dashpot->per_root_mass * touch->root_mass : given;
+    return UNLIKELY(terms.soft) ? lanes_greater(share_of_least * touch->least_damping, whole) : whole;
 }
 
 /* Forces here and below are per unit scale. This one pushes `a` along the normal. */
@@ -88,7 +96,7 @@ ALWAYS_INLINE Lanes spring_normal_force(SpringTerms terms, const SpringLawLanes 
                                         Lanes parting_speed)
 {
     const Lanes force =
-        law->stiffness * touch->compression - dashpot_lanes(terms, &law->damping, touch) * parting_speed;
+        law->stiffness * touch->compression - dashpot_lanes(terms, &law->damping, touch, 1) * parting_speed;
     return terms.attraction ? force : lanes_greater(force, lanes_all(0));
 }
 
@@ -103,7 +111,7 @@ ALWAYS_INLINE Shear shear_trial(SpringTerms terms, const SpringLawLanes *law, co
 {
     const Lanes per_slip = terms.soft ? touch->scale * step : lanes_all(step);
     stretch = vec3_lanes_across(vec3_lanes_add_scaled(stretch, slip, per_slip), touch->normal);
-    Shear shear = {.viscous = vec3_lanes_scale(slip, dashpot_lanes(terms, &law->tangential_damping, touch))};
+    Shear shear = {.viscous = vec3_lanes_scale(slip, dashpot_lanes(terms, &law->tangential_damping, touch, 0.5))};
     shear.total = vec3_lanes_add_scaled(shear.viscous, stretch, law->tangential_stiffness);
     shear.size_squared = vec3_lanes_dot(shear.total, shear.total);
     return shear;

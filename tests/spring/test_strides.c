@@ -108,6 +108,19 @@ TEST(a_light_ball_bears_one_that_is_ten_thousand_times_heavier)
     finish_within(world, 3e7);
 }
 
+/* Hard balls would lie still. Soft ones may lose no more than their fall into the promised overlap. */
+TEST(an_elastic_stack_that_is_laid_down_comes_to_rest)
+{
+    carom_world *world = world_after_run(
+        "model: spring\nuntil: 10\ngravity: [0, -10]\nbox: {max: [0.2, 1]}\nmaterial: {friction: 0.9}\nbodies:\n"
+        "- {position: [0.05, 0.05], radius: 0.05}\n- {position: [0.15, 0.05], radius: 0.05}\n"
+        "- {position: [0.1, 0.05 + 0.05 * sqrt(3)], radius: 0.05}");
+    assert_below(audit_of(world).kinetic, 1e-15);
+    assert_below(audit_of(world).dissipated, 3 * 10 * 5e-5);
+    assert_int_equal(audit_of(world).collisions, 0);
+    finish_within(world, 1e6);
+}
+
 static carom_world *small_pile(void)
 {
     return world_from("model: spring\nuntil: 1\ngravity: [0, -10]\nbox: {max: [0.62, 1]}\n"
@@ -163,6 +176,7 @@ int main(void)
         cmocka_unit_test(a_sliding_sphere_rolls_at_five_sevenths_of_its_speed),
         cmocka_unit_test(a_dropped_ball_bounces_on_time_and_stops_a_run_before_it_touches),
         cmocka_unit_test(a_light_ball_bears_one_that_is_ten_thousand_times_heavier),
+        cmocka_unit_test(an_elastic_stack_that_is_laid_down_comes_to_rest),
         cmocka_unit_test(a_pause_or_a_checkpoint_inside_a_stride_changes_nothing),
         cmocka_unit_test(edits_leave_soft_contacts_soft),
     };

@@ -22,6 +22,17 @@ typedef struct {
     Lanes work;      /* Twice the power of all but the normal spring over the last step. */
 } Response;
 
+ALWAYS_INLINE void soften(const Spring *spring, const uint32_t flags[LANE_COUNT], Lanes stiffness, double step,
+                          SpringTouch *touch)
+{
+    LaneMask soft, settles;
+    for (int k = 0; k < LANE_COUNT; k++) {
+        soft[k] = -(int64_t)((flags[k] & CONTACT_SOFT) != 0);
+        settles[k] = -(int64_t)((flags[k] & (CONTACT_SOFT | CONTACT_IMPACT)) == CONTACT_SOFT);
+    }
+    spring_soften_touch(spring->terms, &spring->settings.soft, stiffness, soft, settles, step, touch);
+}
+
 /* The law comes in three parts, so that other contacts can fill the wait for each root and division. */
 typedef struct {
     Shear shear;

@@ -165,11 +165,8 @@ ALWAYS_INLINE const SpringLawLanes *law_of(const Pass *pass, const Pair pairs[LA
 /* Every law has the default stiffness where contacts may be soft. */
 ALWAYS_INLINE void soften_block(const Pass *pass, const ContactBlock *block, Stage *stage)
 {
-    const Settings *settings = &pass->spring->settings;
-    LaneMask soft;
-    for (int k = 0; k < LANE_COUNT; k++) soft[k] = -(int64_t)((block->tags[k] & CONTACT_SOFT) != 0);
-    spring_soften_touch(pass->spring->terms, &settings->soft, lanes_all(settings->default_stiffness), soft, pass->step,
-                        &stage->touch);
+    const Spring *spring = pass->spring;
+    soften(spring, block->tags, lanes_all(spring->settings.default_stiffness), pass->step, &stage->touch);
 }
 
 ALWAYS_INLINE void try_block(SpringTerms terms, const Pass *pass, const ContactBlock *block, Stage *stage)

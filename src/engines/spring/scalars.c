@@ -10,13 +10,21 @@ static void transfer_settings(Archive *archive, Settings *settings)
     double *const positive[] = {&settings->advised_step,   &settings->stiffness,     &settings->smallest_radius,
                                 &settings->typical_radius, &settings->lightest_mass, &settings->speed,
                                 &settings->contact_time,   &settings->lively_bodies, &settings->force_unit};
-    double *const others[] = {&settings->largest_radius, &settings->frequency,
-                              &settings->damping_rate,   &settings->initial_overlap,
-                              &settings->blur,           &settings->earlier_tolerance,
-                              &settings->soft.depth,     &settings->soft.damped_phase,
-                              &settings->soft_speed,     &settings->impact_phase,
-                              &settings->quiet_phase,    &settings->damping_per_frequency,
-                              &settings->longest_step,   &settings->weight,
+    double *const others[] = {&settings->largest_radius,
+                              &settings->frequency,
+                              &settings->damping_rate,
+                              &settings->initial_overlap,
+                              &settings->blur,
+                              &settings->earlier_tolerance,
+                              &settings->soft.depth,
+                              &settings->soft.damped_phase,
+                              &settings->soft.settling_speed,
+                              &settings->soft_speed,
+                              &settings->impact_phase,
+                              &settings->quiet_phase,
+                              &settings->damping_per_frequency,
+                              &settings->longest_step,
+                              &settings->weight,
                               &settings->wall_speed};
     transfer_all(archive, positive, COUNT_OF(positive));
     transfer_all(archive, others, COUNT_OF(others));

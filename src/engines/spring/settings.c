@@ -215,6 +215,7 @@ static void adopt_adaptive_step(Spring *spring, const Survey *survey, const Extr
                                     extremes->frequency * settings->step);
     settings->soft.damped_phase =
         clamp(MOST_DAMPING_PER_STEP / extremes->damping_per_frequency, settings->impact_phase, 1);
+    settings->soft.settling_speed = PI * survey->pull / settings->soft.frequency;
     settings->weight = survey->weight;
     settings->wall_speed = survey->wall_speed;
     settings->longest_step = lesser(DRAG_PER_STEP / survey->drag_rate, (double)LONGEST_STRIDE * settings->step);

@@ -94,10 +94,9 @@ ALWAYS_INLINE void try_block(const Spring *spring, WallBlock *block, double step
     touch->scale = lanes_keep(touching, lanes_all(1));
     spring_scale_touch(spring->terms, touch, radius);
     if (spring->terms.soft) {
-        LaneMask soft;
-        for (int k = 0; k < LANE_COUNT; k++)
-            soft[k] = -(int64_t)((block->contacts[k]->history.flags & CONTACT_SOFT) != 0);
-        spring_soften_touch(spring->terms, &spring->settings.soft, block->law.stiffness, soft, step, touch);
+        uint32_t flags[LANE_COUNT];
+        for (int k = 0; k < LANE_COUNT; k++) flags[k] = block->contacts[k]->history.flags;
+        soften(spring, flags, block->law.stiffness, step, touch);
     }
     try_law(spring->terms, &block->law, touch, block->stretch, step, &block->trial);
     if (spring->terms.friction)
