@@ -1,6 +1,6 @@
 #include "mpi/by_id.h"
 
-#include "engines/spring/flight.h"
+#include "engines/spring/leap.h"
 
 void chunks_rewind(Cluster *cluster)
 {

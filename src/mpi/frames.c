@@ -1,5 +1,5 @@
 /* A frame of a trajectory, with each rank formatting its share of the ids. The bytes are those of a serial run. */
-#include "engines/spring/flight.h"
+#include "engines/spring/leap.h"
 #include "mpi/by_id.h"
 #include "mpi/shared_file.h"
 

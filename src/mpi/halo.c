@@ -8,26 +8,26 @@ enum { STATE_VECTORS = 3, LOAD_VECTORS = 2 };
 void contact_send_list_add(const Ranks *ranks, ContactSendList *outgoing, int rank, const RoutedContact *routed)
 {
     outgoing->contacts.size = sizeof(RoutedContact);
-    outgoing->watches.size = sizeof(Watch);
+    outgoing->traces.size = sizeof(ImpactTrace);
     send_list_add(ranks, &outgoing->contacts, rank, routed);
-    if (routed->contact.watch != NULL) send_list_add(ranks, &outgoing->watches, rank, routed->contact.watch);
-    release(routed->contact.watch);
+    if (routed->contact.trace != NULL) send_list_add(ranks, &outgoing->traces, rank, routed->contact.trace);
+    release(routed->contact.trace);
 }
 
-/* Watches arrive in the order of their contacts. The pointer in a received contact is the sender's, and tells only
- * whether it has a watch. */
+/* Traces arrive in the order of their contacts. The pointer in a received contact is the sender's, and tells only
+ * whether it has a trace. */
 Received exchange_contacts(const Ranks *ranks, ContactSendList *outgoing)
 {
     outgoing->contacts.size = sizeof(RoutedContact);
-    outgoing->watches.size = sizeof(Watch);
-    Received contacts = exchange_items(ranks, &outgoing->contacts), watches = exchange_items(ranks, &outgoing->watches);
-    const Watch *next = watches.items;
+    outgoing->traces.size = sizeof(ImpactTrace);
+    Received contacts = exchange_items(ranks, &outgoing->contacts), traces = exchange_items(ranks, &outgoing->traces);
+    const ImpactTrace *next = traces.items;
     for (RoutedContact *routed = contacts.items; routed < (RoutedContact *)contacts.items + contacts.count; routed++) {
-        if (routed->contact.watch == NULL) continue;
-        routed->contact.watch = ranks_allocate(ranks, 1, sizeof(Watch));
-        *routed->contact.watch = *next++;
+        if (routed->contact.trace == NULL) continue;
+        routed->contact.trace = ranks_allocate(ranks, 1, sizeof(ImpactTrace));
+        *routed->contact.trace = *next++;
     }
-    received_release(&watches);
+    received_release(&traces);
     return contacts;
 }
 
@@ -87,7 +87,7 @@ static void move_contacts(const Halo *halo, Spring *spring, Contacts *arrivals)
         const Vec3 a = balls[contact->a].centre, b = contact->b < 0 ? a : balls[contact->b].centre;
         const int rank = domain_of_pair(&halo->domains, pair_reach(spring), a, b);
         const RoutedContact routed = {
-            .contact = {id_of(spring, contact->a), id_of(spring, contact->b), contact->history, contact->watch}};
+            .contact = {id_of(spring, contact->a), id_of(spring, contact->b), contact->history, contact->trace}};
         contact_send_list_add(halo->ranks, &outgoing, rank, &routed);
     }
     release(taken.items);

@@ -44,11 +44,11 @@ typedef struct {
     Vec3 anchor;     /* Of `a`, for finding the rank that it belongs on. */
 } RoutedContact;
 
-/* Contacts to send, and the watches of those that have one. Starts zeroed. */
+/* Contacts to send, and the traces of those that have one. Starts zeroed. */
 typedef struct {
-    SendList contacts, watches;
+    SendList contacts, traces;
 } ContactSendList;
 
-/* Takes over the watch. */
+/* Takes over the trace. */
 void contact_send_list_add(const Ranks *ranks, ContactSendList *outgoing, int rank, const RoutedContact *routed);
 Received exchange_contacts(const Ranks *ranks, ContactSendList *outgoing);

@@ -17,7 +17,7 @@ typedef struct {
     Cluster *cluster;
     const Ranks *ranks;
     const StoredRun *run;
-    StoredList grain_rows, contact_rows, watch_rows; /* Of the cache. They are empty without one. */
+    StoredList grain_rows, contact_rows, trace_rows; /* Of the cache. They are empty without one. */
     Restoring restoring;
     DirectoryEntry *directory; /* Of the grains that this rank read, by ascending id. */
     size_t directory_count;
@@ -67,7 +67,7 @@ static bool load_totals(Loading *loading)
         const GrainRow row = grain_row(spring);
         loading->grain_rows = stored_list_pass(run, &cache, run->bodies.count, grain_row_bytes(&row));
         loading->contact_rows = stored_list_pass(run, &cache, run->contacts.count, contact_row_bytes(spring));
-        loading->watch_rows = stored_list_pass(run, &cache, run->impacts.count, WATCH_ROW_BYTES);
+        loading->trace_rows = stored_list_pass(run, &cache, run->impacts.count, TRACE_ROW_BYTES);
         if (!archive_require(&cache, archive_left(&cache) == 0)) return false;
     }
     if (!cluster_leads(loading->cluster)) spring_clear_share(spring);
@@ -170,20 +170,20 @@ static Vec3 anchor_of(Loading *loading, int64_t id)
 
 typedef struct {
     uint64_t contact;
-    Watch watch;
-} NumberedWatch;
+    ImpactTrace trace;
+} NumberedTrace;
 
 /* Brings each open impact to the rank that reads its contact. */
 static Received read_impacts(Loading *loading)
 {
     const Ranks *ranks = loading->ranks;
     const StoredRun *run = loading->run;
-    Rows rows = rows_open(loading, run->impacts, loading->watch_rows);
-    SendList outgoing = {.size = sizeof(NumberedWatch)};
+    Rows rows = rows_open(loading, run->impacts, loading->trace_rows);
+    SendList outgoing = {.size = sizeof(NumberedTrace)};
     for (int rank = 0; rows_next(&rows);) {
         const OpenImpact impact = stored_impact(run, &rows.state.archive);
-        NumberedWatch numbered = {impact.contact, spring_import_impact(&impact)};
-        if (loading->restoring.has_cache) cache_read_watch(&rows.cache.archive, &numbered.watch);
+        NumberedTrace numbered = {impact.contact, spring_import_impact(&impact)};
+        if (loading->restoring.has_cache) cache_read_trace(&rows.cache.archive, &numbered.trace);
         while (rank + 1 < ranks->size && impact.contact >= share_start(run->contacts.count, rank + 1, ranks->size))
             rank++;
         send_list_add(ranks, &outgoing, rank, &numbered);
@@ -195,8 +195,8 @@ static Received read_impacts(Loading *loading)
 static Received read_contacts(Loading *loading)
 {
     const Ranks *ranks = loading->ranks;
-    Received watches = read_impacts(loading);
-    const NumberedWatch *next = watches.items, *end = next + watches.count;
+    Received traces = read_impacts(loading);
+    const NumberedTrace *next = traces.items, *end = next + traces.count;
     Rows rows = rows_open(loading, loading->run->contacts, loading->contact_rows);
     ContactSendList outgoing = {0};
     while (rows_next(&rows)) {
@@ -206,14 +206,14 @@ static Received read_contacts(Loading *loading)
             cache_read_contact(&rows.cache.archive, loading->restoring.spring, &routed.contact.history);
         if (!rows_are_good(&rows)) break;
         if (next < end && next->contact == routed.number) {
-            routed.contact.watch = ranks_allocate(ranks, 1, sizeof(Watch));
-            *routed.contact.watch = next++->watch;
+            routed.contact.trace = ranks_allocate(ranks, 1, sizeof(ImpactTrace));
+            *routed.contact.trace = next++->trace;
         }
         contact_send_list_add(ranks, &outgoing, reader_of_id(loading, routed.contact.a), &routed);
     }
     rows_close(loading, &rows);
     loading->is_sound &= next == end;
-    received_release(&watches);
+    received_release(&traces);
     return exchange_contacts(ranks, &outgoing);
 }
 

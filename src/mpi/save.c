@@ -89,7 +89,7 @@ static void count_contact(void *context, const Contact *contact)
 {
     Counts *counts = context;
     counts->contacts++;
-    counts->impacts += contact->watch != NULL;
+    counts->impacts += contact->trace != NULL;
 }
 
 static void put_contact(void *context, const ContactHistory *contact, const OpenImpact *impact)
@@ -180,7 +180,7 @@ static void put_cache(Writer *writer, Counts own)
     }
     cache_write_contacts(begin_rows(writer, own.contacts * contact_row_bytes(spring)), spring);
     end_rows(writer);
-    cache_write_watches(begin_rows(writer, own.impacts * WATCH_ROW_BYTES), spring);
+    cache_write_traces(begin_rows(writer, own.impacts * TRACE_ROW_BYTES), spring);
     end_rows(writer);
 }
 

@@ -165,7 +165,7 @@ TEST(the_audit_catches_a_skipped_contact)
 {
     carom_world *world = in_mid_impact();
     advance_to(world, 0.115);
-    release(contact_list_take(&spring_of(world)->slabs[0].contacts, 0).watch);
+    release(contact_list_take(&spring_of(world)->slabs[0].contacts, 0).trace);
     spring_of(world)->contact_count = 0;
     assert_audit_catches(world, "energy");
 }

@@ -138,7 +138,7 @@ TEST(a_pause_or_a_checkpoint_inside_a_stride_changes_nothing)
         advance_to(paused, 0.0101 * pause);
         const Spring *spring = spring_of(paused);
         assert_near(carom_world_time(paused), 0.0101 * pause, spring->settings.step);
-        inside += is_flying(spring) && spring->flight.kind == FLIGHT_STRIDE && spring->contact_count > 0;
+        inside += is_leaping(spring) && spring->leap.kind == LEAP_STRIDE && spring->contact_count > 0;
         assert_audit_passes(paused);
         paused = through_checkpoint(paused);
     }

@@ -1,8 +1,8 @@
 /* Stepping and leaping towards a goal, and the rules that end a run. */
 #include "engines/spring/facts.h"
-#include "engines/spring/flight.h"
 #include "engines/spring/horizon.h"
 #include "engines/spring/layout.h"
+#include "engines/spring/leap.h"
 #include "engines/spring/step.h"
 #include "engines/spring/stride.h"
 
@@ -62,10 +62,10 @@ static bool may_leap(const Spring *spring)
     return spring->team == NULL && length_of_step(spring, spring->tally.steps) == spring->settings.step;
 }
 
-static bool may_try_flight(const Spring *spring)
+static bool may_try_free_flight(const Spring *spring)
 {
     const uint64_t now = is_adaptive(spring) ? spring->tally.effort : spring->tally.steps;
-    return spring->contact_count == 0 && now >= spring->flight.next_try && may_leap(spring);
+    return spring->contact_count == 0 && now >= spring->leap.next_try && may_leap(spring);
 }
 
 /* Looking changes nothing, so it does not matter whether the goal asks for it. */
@@ -76,7 +76,7 @@ static bool has_ended(Spring *spring, const Goal *goal, Halt *halt)
         *halt = HALT_CONTACT;
         return true;
     }
-    if (!(stop->rest || goal->may_finish) || !(is_review_due(spring) || may_try_flight(spring))) return false;
+    if (!(stop->rest || goal->may_finish) || !(is_review_due(spring) || may_try_free_flight(spring))) return false;
     if (stop->rest && spring_is_at_rest(spring)) {
         *halt = HALT_REST;
     } else if (goal->may_finish && spring_has_finished(spring, 0)) {
@@ -103,27 +103,26 @@ static double shortest_leap(const Spring *spring)
     return is_adaptive(spring) ? greater(count / 4 * spring->skin / spring->settings.speed, by_steps) : by_steps;
 }
 
-static void put_off_flight(Spring *spring)
+static void put_off_free_flight(Spring *spring)
 {
     const uint64_t count = spring->grains.count;
     const uint64_t wait = 8 + (count <= MOST_LEAPING_BODIES ? count / 2 : 16 * count);
-    spring->flight.next_try = is_adaptive(spring) ? spring->tally.effort + 16 * wait : spring->tally.steps + wait;
+    spring->leap.next_try = is_adaptive(spring) ? spring->tally.effort + 16 * wait : spring->tally.steps + wait;
 }
 
-static bool take_off(Spring *spring)
+static bool start_free_flight(Spring *spring)
 {
     const uint64_t count = spring->grains.count, now = spring->tally.steps;
     const Horizon horizon = find_horizon(spring, shortest_leap(spring));
     spring->tally.effort += 4 + count + horizon.pairs_tried / 4;
     if (horizon.steps == 0) {
-        put_off_flight(spring);
+        put_off_free_flight(spring);
         return false;
     }
     const bool endless = is_last_flight(spring, horizon.time_to_touch);
     catch_up(spring);
     spring->tally.effort += 20;
-    spring->flight =
-        (Flight){.from = now, .to = now + (uint64_t)lesser(horizon.steps, longest_leap), .endless = endless};
+    spring->leap = (Leap){.from = now, .to = now + (uint64_t)lesser(horizon.steps, longest_leap), .endless = endless};
     return true;
 }
 
@@ -133,7 +132,7 @@ static bool fall_asleep(Spring *spring)
     const uint64_t now = spring->tally.steps;
     if (!is_review_due(spring) || !may_leap(spring) || spring->setup->spring.step > 0) return false;
     if (spring->contact_count == 0 || !is_at_rest_to_round_off(spring) || has_impact_under_way(spring)) return false;
-    spring->flight = (Flight){.from = now, .to = now + (uint64_t)longest_leap, .kind = FLIGHT_ASLEEP, .endless = true};
+    spring->leap = (Leap){.from = now, .to = now + (uint64_t)longest_leap, .kind = LEAP_ASLEEP, .endless = true};
     return true;
 }
 
@@ -152,15 +151,15 @@ static uint64_t first_step_reaching(const Spring *spring, double time)
 
 static carom_status complete_stride(Spring *spring, Fault *fault)
 {
-    const Flight flight = spring->flight;
-    spring->flight = (Flight){.next_try = flight.next_try};
-    spring->tally.steps = flight.from;
-    return take_step(spring, flight.to - flight.from, fault);
+    const Leap leap = spring->leap;
+    spring->leap = (Leap){.next_try = leap.next_try};
+    spring->tally.steps = leap.from;
+    return take_step(spring, leap.to - leap.from, fault);
 }
 
-static carom_status fly_towards(Spring *spring, double time, Fault *fault)
+static carom_status leap_towards(Spring *spring, double time, Fault *fault)
 {
-    const uint64_t to = spring->flight.to;
+    const uint64_t to = spring->leap.to;
     if ((double)to > most_steps) {
         return fail(fault, CAROM_RUN_FAILED,
                     "the run has taken more steps than can be counted, at t = %.9g; "
@@ -172,9 +171,9 @@ static carom_status fly_towards(Spring *spring, double time, Fault *fault)
     spring->tally.steps = wanted < to ? wanted : to;
     spring->tally.time = time_of_step(spring, spring->tally.steps);
     if (spring->tally.steps < to) return CAROM_OK;
-    if (spring->flight.kind == FLIGHT_STRIDE) return complete_stride(spring, fault);
-    const bool asleep = spring->flight.kind == FLIGHT_ASLEEP;
-    land(spring);
+    if (spring->leap.kind == LEAP_STRIDE) return complete_stride(spring, fault);
+    const bool asleep = spring->leap.kind == LEAP_ASLEEP;
+    end_leap(spring);
     if (asleep) return CAROM_OK;
     pose_walls(spring, spring->tally.time);
     /* A stride is planned from the lists, so they must be good before it. */
@@ -188,14 +187,13 @@ static carom_status step_towards(Spring *spring, double time, Fault *fault)
     const uint64_t now = spring->tally.steps, stride = next_stride(spring);
     if (stride == 1 || !step_reaches(time_of_step(spring, now + stride - 1), spring->settings.step, time))
         return take_step(spring, stride, fault);
-    spring->flight =
-        (Flight){.from = now, .to = now + stride, .next_try = spring->flight.next_try, .kind = FLIGHT_STRIDE};
-    return fly_towards(spring, time, fault);
+    spring->leap = (Leap){.from = now, .to = now + stride, .next_try = spring->leap.next_try, .kind = LEAP_STRIDE};
+    return leap_towards(spring, time, fault);
 }
 
 static bool should_pause(Spring *spring, const Goal *goal, uint64_t recorded)
 {
-    if (goal->one_event) deliver_notices(spring);
+    if (goal->one_event) deliver_events(spring);
     return spring->tally.effort >= goal->effort || (goal->one_event && spring->host->journal->recorded != recorded);
 }
 
@@ -214,15 +212,15 @@ static carom_status pursue(Spring *spring, const Goal *goal, Halt *halt, Fault *
             break;
         }
         if (should_pause(spring, goal, recorded)) break;
-        if (is_flying(spring) && spring->flight.endless && goal->may_finish) {
+        if (is_leaping(spring) && spring->leap.endless && goal->may_finish) {
             *halt = HALT_FINISHED;
             break;
         }
-        if (is_flying(spring)) {
-            TRY(fly_towards(spring, goal->time, fault));
+        if (is_leaping(spring)) {
+            TRY(leap_towards(spring, goal->time, fault));
         } else if (has_ended(spring, goal, halt)) {
             break;
-        } else if (!(may_try_flight(spring) ? take_off(spring) : fall_asleep(spring))) {
+        } else if (!(may_try_free_flight(spring) ? start_free_flight(spring) : fall_asleep(spring))) {
             TRY(step_towards(spring, goal->time, fault));
         }
     }
@@ -234,7 +232,7 @@ carom_status spring_advance(Spring *spring, const Goal *goal, Halt *halt, Fault 
     const double soft = 0.1;
     if (spring->out_of_memory) return fail_memory(fault);
     const carom_status status = pursue(spring, goal, halt, fault);
-    deliver_notices(spring);
+    deliver_events(spring);
     if (team_greatest(spring->team, spring->deepest.depth) > greater(soft, 1.5 * spring->settings.initial_overlap))
         journal_warn(spring->host->journal, "bodies have overlapped by more than a tenth of a diameter, so they behave "
                                             "as soft ones; if they should not, raise the stiffness");

@@ -19,7 +19,7 @@ static void add_component(GrainRow *row, size_t offset, int axis)
 GrainRow grain_row(const Spring *spring)
 {
     const Setup *setup = spring->setup;
-    const bool flying = is_flying(spring), velocities_differ = flying || spring->lag > 0;
+    const bool flying = is_leaping(spring), velocities_differ = flying || spring->lag > 0;
     GrainRow row = {.has_image = flying};
     for (int k = 0; k < setup->dimension; k++) {
         add_component(&row, offsetof(CachedGrain, anchor), k);
@@ -107,16 +107,16 @@ void cache_read_contact(Archive *cache, const Spring *spring, History *history)
     archive_require(cache, history->flags <= CONTACT_FLAGS);
 }
 
-static void transfer_watch(Archive *cache, Watch *watch)
+static void transfer_trace(Archive *cache, ImpactTrace *trace)
 {
-    archive_double(cache, &watch->last_closing_speed);
-    archive_double(cache, &watch->last_slowing);
-    archive_double(cache, &watch->step_per_mass);
+    archive_double(cache, &trace->last_closing_speed);
+    archive_double(cache, &trace->last_slowing);
+    archive_double(cache, &trace->step_per_mass);
 }
 
-void cache_read_watch(Archive *cache, Watch *watch)
+void cache_read_trace(Archive *cache, ImpactTrace *trace)
 {
-    transfer_watch(cache, watch);
+    transfer_trace(cache, trace);
 }
 
 typedef struct {
@@ -136,14 +136,14 @@ void cache_write_contacts(Archive *cache, const Spring *spring)
     each_contact(spring, write_contact, &(Saving){spring, cache});
 }
 
-static void write_watch(void *cache, const Contact *contact)
+static void write_trace(void *cache, const Contact *contact)
 {
-    if (contact->watch != NULL) transfer_watch(cache, contact->watch);
+    if (contact->trace != NULL) transfer_trace(cache, contact->trace);
 }
 
-void cache_write_watches(Archive *cache, const Spring *spring)
+void cache_write_traces(Archive *cache, const Spring *spring)
 {
-    each_contact(spring, write_watch, cache);
+    each_contact(spring, write_trace, cache);
 }
 
 void spring_save_cache(Spring *spring, Archive *cache)
@@ -158,5 +158,5 @@ void spring_save_cache(Spring *spring, Archive *cache)
         cache_write_grain(cache, &row, &grain);
     }
     cache_write_contacts(cache, spring);
-    cache_write_watches(cache, spring);
+    cache_write_traces(cache, spring);
 }

@@ -27,17 +27,17 @@ GrainRow grain_row(const Spring *spring);
 
 size_t grain_row_bytes(const GrainRow *row);
 size_t contact_row_bytes(const Spring *spring);
-enum { WATCH_ROW_BYTES = 24 };
+enum { TRACE_ROW_BYTES = 24 };
 
 void cache_write_grain(Archive *cache, const GrainRow *row, const CachedGrain *grain);
 
 /* The rows of all that this rank has. */
 void cache_write_contacts(Archive *cache, const Spring *spring);
-void cache_write_watches(Archive *cache, const Spring *spring);
+void cache_write_traces(Archive *cache, const Spring *spring);
 
 /* Each completes what the state has given. */
 CachedGrain cache_read_grain(Archive *cache, const Spring *spring, const GrainRow *row, const Body *present);
 void cache_read_contact(Archive *cache, const Spring *spring, History *history);
-void cache_read_watch(Archive *cache, Watch *watch);
+void cache_read_trace(Archive *cache, ImpactTrace *trace);
 
 void spring_save_cache(Spring *spring, Archive *cache);

@@ -7,7 +7,7 @@ enum { CACHE_LINE = 64 };
 bool contacts_add(Contacts *contacts, const Contact *contact)
 {
     if (!RESERVE(contacts->items, contacts->capacity, contacts->count + 1)) {
-        release(contact->watch);
+        release(contact->trace);
         return false;
     }
     contacts->items[contacts->count++] = *contact;
@@ -16,7 +16,7 @@ bool contacts_add(Contacts *contacts, const Contact *contact)
 
 void contacts_release(Contacts *contacts)
 {
-    for (size_t k = 0; k < contacts->count; k++) release(contacts->items[k].watch);
+    for (size_t k = 0; k < contacts->count; k++) release(contacts->items[k].trace);
     release(contacts->items);
     *contacts = (Contacts){0};
 }
@@ -53,32 +53,32 @@ bool contact_list_reserve(ContactList *list, size_t count)
 
 void contact_list_release(ContactList *list)
 {
-    for (size_t k = 0; k < list->watch_count; k++) release(list->watches[k]);
-    release(list->watches);
+    for (size_t k = 0; k < list->trace_count; k++) release(list->traces[k]);
+    release(list->traces);
     release(list->storage);
     *list = (ContactList){.force_unit = list->force_unit, .rolling = list->rolling};
 }
 
 /* Returns 1 + where it was put, or 0 for lack of memory. */
-static size_t keep_watch(ContactList *list, Watch *watch)
+static size_t keep_trace(ContactList *list, ImpactTrace *trace)
 {
-    if (2 * list->watches_alive < list->watch_count) {
-        while (list->watches[list->next_gap] != NULL) list->next_gap = (list->next_gap + 1) % list->watch_count;
+    if (2 * list->traces_alive < list->trace_count) {
+        while (list->traces[list->next_gap] != NULL) list->next_gap = (list->next_gap + 1) % list->trace_count;
     } else {
-        if (!RESERVE(list->watches, list->watch_capacity, list->watch_count + 1)) return 0;
-        list->next_gap = list->watch_count++;
+        if (!RESERVE(list->traces, list->trace_capacity, list->trace_count + 1)) return 0;
+        list->next_gap = list->trace_count++;
     }
-    list->watches[list->next_gap] = watch;
-    list->watches_alive++;
+    list->traces[list->next_gap] = trace;
+    list->traces_alive++;
     return list->next_gap + 1;
 }
 
-static void put(ContactList *list, size_t index, Pair pair, const History *history, size_t watch)
+static void put(ContactList *list, size_t index, Pair pair, const History *history, size_t trace)
 {
     const size_t block = index / LANE_COUNT, lane = index % LANE_COUNT;
     ContactBlock *to = &list->blocks[block];
     to->pairs[lane] = pair;
-    to->tags[lane] = history->flags | (uint32_t)watch << CONTACT_FLAG_BITS;
+    to->tags[lane] = history->flags | (uint32_t)trace << CONTACT_FLAG_BITS;
     vec3_lanes_set(&to->stretch, lane, history->stretch);
     for (int k = 0; k < 3; k++) to->last_force[k][lane] = (float)(history->last_force.axis[k] / list->force_unit);
     if (list->rolling) {
@@ -90,12 +90,12 @@ static void put(ContactList *list, size_t index, Pair pair, const History *histo
 bool contact_list_add(ContactList *list, const Contact *contact)
 {
     const bool has_room = contact_list_reserve(list, list->count + 1);
-    const size_t watch = has_room && contact->watch != NULL ? keep_watch(list, contact->watch) : 0;
-    if (!has_room || (contact->watch != NULL && watch == 0)) {
-        release(contact->watch);
+    const size_t trace = has_room && contact->trace != NULL ? keep_trace(list, contact->trace) : 0;
+    if (!has_room || (contact->trace != NULL && trace == 0)) {
+        release(contact->trace);
         return false;
     }
-    put(list, list->count++, (Pair){(uint32_t)contact->a, (uint32_t)contact->b}, &contact->history, watch);
+    put(list, list->count++, (Pair){(uint32_t)contact->a, (uint32_t)contact->b}, &contact->history, trace);
     return true;
 }
 
@@ -109,7 +109,7 @@ Contact contact_list_get(const ContactList *list, size_t index)
     const size_t block = index / LANE_COUNT, lane = index % LANE_COUNT;
     const ContactBlock *from = &list->blocks[block];
     Contact contact = {.a = from->pairs[lane].a, .b = from->pairs[lane].b};
-    contact.watch = contact_watch(list, from->tags[lane]);
+    contact.trace = contact_trace(list, from->tags[lane]);
     contact.history.flags = from->tags[lane] & CONTACT_FLAGS;
     contact.history.stretch = vec3_lanes_get(&from->stretch, lane);
     for (int k = 0; k < 3; k++) contact.history.last_force.axis[k] = from->last_force[k][lane] * list->force_unit;
@@ -142,21 +142,21 @@ void contact_list_add_last_force(ContactList *list, size_t index, Vec3 force)
     for (int k = 0; k < 3; k++) stored[k][index % LANE_COUNT] += (float)(force.axis[k] / list->force_unit);
 }
 
-Watch *contact_list_take_watch(ContactList *list, size_t index)
+ImpactTrace *contact_list_take_trace(ContactList *list, size_t index)
 {
     uint32_t *tag = contact_tag(list, index);
-    Watch *watch = contact_watch(list, *tag);
-    if (watch == NULL) return NULL;
-    list->watches[(*tag >> CONTACT_FLAG_BITS) - 1] = NULL;
-    list->watches_alive--;
+    ImpactTrace *trace = contact_trace(list, *tag);
+    if (trace == NULL) return NULL;
+    list->traces[(*tag >> CONTACT_FLAG_BITS) - 1] = NULL;
+    list->traces_alive--;
     *tag &= CONTACT_FLAGS;
-    return watch;
+    return trace;
 }
 
 Contact contact_list_take(ContactList *list, size_t index)
 {
     Contact contact = contact_list_get(list, index);
-    contact.watch = contact_list_take_watch(list, index);
+    contact.trace = contact_list_take_trace(list, index);
     copy_contact(list, --list->count, list, index);
     return contact;
 }
@@ -212,7 +212,7 @@ WallContact *wall_contacts_find(const WallContacts *contacts, uint32_t grain, si
 
 void wall_contacts_release(WallContacts *contacts)
 {
-    for (size_t k = 0; k < contacts->count; k++) release(contacts->items[k].watch);
+    for (size_t k = 0; k < contacts->count; k++) release(contacts->items[k].trace);
     release(contacts->items);
     *contacts = (WallContacts){0};
 }

@@ -4,7 +4,7 @@
 #include "space/ball_lanes.h"
 #include "space/geometry.h"
 
-typedef struct Watch Watch; /* See impacts.h. */
+typedef struct ImpactTrace ImpactTrace; /* See impacts.h. */
 
 enum {
     CONTACT_SLIPPING = 1,
@@ -29,7 +29,7 @@ typedef struct {
 typedef struct {
     int64_t a, b;
     History history;
-    Watch *watch; /* Owned, or NULL. */
+    ImpactTrace *trace; /* Owned, or NULL. */
 } Contact;
 
 typedef struct {
@@ -37,7 +37,7 @@ typedef struct {
     size_t count, capacity;
 } Contacts;
 
-/* Takes over the watch, even when it returns false for lack of memory. */
+/* Takes over the trace, even when it returns false for lack of memory. */
 bool contacts_add(Contacts *contacts, const Contact *contact);
 void contacts_release(Contacts *contacts);
 
@@ -48,7 +48,7 @@ typedef struct {
     Pair pairs[LANE_COUNT];
     Vec3Lanes stretch;
     FloatLanes last_force[3];  /* Single precision serves the audit, in multiples of the list's force_unit. */
-    uint32_t tags[LANE_COUNT]; /* The flags, and above them 1 + the index of the watch, or 0. */
+    uint32_t tags[LANE_COUNT]; /* The flags, and above them 1 + the index of the trace, or 0. */
 } ContactBlock;
 
 typedef struct {
@@ -60,8 +60,8 @@ typedef struct {
     RollBlock *rolls; /* NULL unless `rolling`. */
     void *storage;
     size_t count, capacity;
-    Watch **watches; /* With gaps. */
-    size_t watch_count, watch_capacity, watches_alive, next_gap;
+    ImpactTrace **traces; /* With gaps. */
+    size_t trace_count, trace_capacity, traces_alive, next_gap;
     double force_unit; /* A power of two. */
     bool rolling;
 } ContactList;
@@ -76,24 +76,24 @@ static inline uint32_t *contact_tag(const ContactList *list, size_t index)
     return &list->blocks[index / LANE_COUNT].tags[index % LANE_COUNT];
 }
 
-static inline Watch *contact_watch(const ContactList *list, uint32_t tag)
+static inline ImpactTrace *contact_trace(const ContactList *list, uint32_t tag)
 {
-    return tag > CONTACT_FLAGS ? list->watches[(tag >> CONTACT_FLAG_BITS) - 1] : NULL;
+    return tag > CONTACT_FLAGS ? list->traces[(tag >> CONTACT_FLAG_BITS) - 1] : NULL;
 }
 
 bool contact_list_reserve(ContactList *list, size_t count);
 void contact_list_release(ContactList *list);
 
-/* Takes over the watch, even when it returns false for lack of memory. */
+/* Takes over the trace, even when it returns false for lack of memory. */
 bool contact_list_add(ContactList *list, const Contact *contact);
 
-/* The list keeps the watch. */
+/* The list keeps the trace. */
 Contact contact_list_get(const ContactList *list, size_t index);
 
 void contact_list_add_last_force(ContactList *list, size_t index, Vec3 force);
 
-/* Hands over the watch, or NULL. */
-Watch *contact_list_take_watch(ContactList *list, size_t index);
+/* Hands over the trace, or NULL. */
+ImpactTrace *contact_list_take_trace(ContactList *list, size_t index);
 
 /* Hands over the contact, and moves the last one into its place. */
 Contact contact_list_take(ContactList *list, size_t index);
@@ -116,7 +116,7 @@ typedef struct {
     double push;       /* The last normal force. */
     WallDistance from; /* At the present position. */
     History history;
-    Watch *watch;
+    ImpactTrace *trace;
 } WallContact;
 
 /* In order of grain, and then of wall. */
@@ -127,7 +127,7 @@ typedef struct {
 
 static inline Contact wall_contact_get(const WallContact *contact)
 {
-    return (Contact){contact->grain, wall_id(contact->wall), contact->history, contact->watch};
+    return (Contact){contact->grain, wall_id(contact->wall), contact->history, contact->trace};
 }
 
 /* Hands over the contact, and leaves the two only near. */

@@ -1,6 +1,6 @@
 #include "engines/spring/export.h"
 
-#include "engines/spring/flight.h"
+#include "engines/spring/leap.h"
 #include "engines/spring/report.h"
 
 /* The engine's own ledger lags with the velocities, and counts what the stretches hold as dissipated. */
@@ -8,7 +8,7 @@ static Ledger present_ledger(const Spring *spring)
 {
     Ledger ledger = spring->ledger;
     book_rates(&ledger, &spring->rates, spring->lag + time_in_stride(spring));
-    for (size_t i = 0; (spring->lag > 0 || is_flying(spring)) && i < spring->grains.count; i++)
+    for (size_t i = 0; (spring->lag > 0 || is_leaping(spring)) && i < spring->grains.count; i++)
         if (is_own(spring, i)) present_body(spring, i, &ledger);
     if (spring->terms.friction || spring->terms.rolling || time_in_stride(spring) > 0) {
         const ElasticEnergy elastic = elastic_energy(spring);
@@ -58,36 +58,36 @@ void spring_clear_share(Spring *spring)
     for (size_t w = 0; w < spring->setup->wall_count; w++) spring->wall_impulses[w] = spring->wall_forces[w] = 0;
 }
 
-static OpenImpact impact_of(const Watch *watch)
+static OpenImpact impact_of(const ImpactTrace *trace)
 {
-    const Notice *notice = &watch->notice;
-    return (OpenImpact){.time = notice->event.time,
-                        .closing_speed = notice->closing_speed,
-                        .energy_lost = notice->event.energy_lost,
-                        .peak_force = notice->event.peak_force,
-                        .peak_overlap = notice->event.peak_overlap,
-                        .disturbance = watch->disturbance,
-                        .ids = {notice->parties[0].id, notice->parties[1].id},
-                        .before = {notice->parties[0].before, notice->parties[1].before},
-                        .listed = notice->listed};
+    const PendingEvent *pending = &trace->pending;
+    return (OpenImpact){.time = pending->event.time,
+                        .closing_speed = pending->closing_speed,
+                        .energy_lost = pending->event.energy_lost,
+                        .peak_force = pending->event.peak_force,
+                        .peak_overlap = pending->event.peak_overlap,
+                        .disturbance = trace->disturbance,
+                        .ids = {pending->parties[0].id, pending->parties[1].id},
+                        .before = {pending->parties[0].before, pending->parties[1].before},
+                        .listed = pending->listed};
 }
 
-Watch spring_import_impact(const OpenImpact *impact)
+ImpactTrace spring_import_impact(const OpenImpact *impact)
 {
-    Watch watch = {.disturbance = impact->disturbance};
-    Notice *notice = &watch.notice;
-    *notice = (Notice){.event = event_at(impact->time, CAROM_IMPACT),
-                       .closing_speed = impact->closing_speed,
-                       .due_restitution = NAN,
-                       .allowance = NAN,
-                       .listed = impact->listed};
-    notice->event.energy_lost = impact->energy_lost;
-    notice->event.peak_force = impact->peak_force;
-    notice->event.peak_overlap = impact->peak_overlap;
-    notice->event.party_count = 2;
+    ImpactTrace trace = {.disturbance = impact->disturbance};
+    PendingEvent *pending = &trace.pending;
+    *pending = (PendingEvent){.event = event_at(impact->time, CAROM_IMPACT),
+                              .closing_speed = impact->closing_speed,
+                              .due_restitution = NAN,
+                              .allowance = NAN,
+                              .listed = impact->listed};
+    pending->event.energy_lost = impact->energy_lost;
+    pending->event.peak_force = impact->peak_force;
+    pending->event.peak_overlap = impact->peak_overlap;
+    pending->event.party_count = 2;
     for (int k = 0; k < 2; k++)
-        notice->parties[k] = (carom_party){impact->ids[k], impact->before[k], impact->before[k]};
-    return watch;
+        pending->parties[k] = (carom_party){impact->ids[k], impact->before[k], impact->before[k]};
+    return trace;
 }
 
 typedef struct {
@@ -109,11 +109,11 @@ static void export_contact(void *context, const Contact *contact)
                                     .soft = flags & CONTACT_SOFT,
                                     .slipping = flags & CONTACT_SLIPPING,
                                     .in_impact = flags & CONTACT_IMPACT};
-    if (contact->watch == NULL) {
+    if (contact->trace == NULL) {
         exporting->visit(exporting->context, &history, NULL);
         return;
     }
-    const OpenImpact impact = impact_of(contact->watch);
+    const OpenImpact impact = impact_of(contact->trace);
     exporting->visit(exporting->context, &history, &impact);
 }
 

@@ -13,6 +13,6 @@ void spring_clear_share(Spring *spring);
 /* This rank's, in the order in which their forces are added. */
 void spring_export_contacts(const Spring *spring, HistoryVisitor *visit, void *context);
 
-/* The contact is by id, and has no watch. */
+/* The contact is by id, and has no trace. */
 Contact spring_import_contact(const ContactHistory *history);
-Watch spring_import_impact(const OpenImpact *impact);
+ImpactTrace spring_import_impact(const OpenImpact *impact);

@@ -18,26 +18,26 @@ static bool is_elastic(const Spring *spring)
 }
 
 /* Whether bodies will come to lie on something, so that no step can be leapt. */
-static bool will_have_lasting_contacts(const Spring *spring, const Survey *survey)
+static bool will_have_lasting_contacts(const Spring *spring, const Scales *scales)
 {
     bool has_support = false;
-    for (size_t p = 0; p < spring->setup->material_count; p++) has_support |= survey->materials.items[p].immovable;
-    return survey->pull > 0 && has_support && !is_elastic(spring);
+    for (size_t p = 0; p < spring->setup->material_count; p++) has_support |= scales->materials.items[p].immovable;
+    return scales->pull > 0 && has_support && !is_elastic(spring);
 }
 
 /* A run that comes to rest is not stepped any further. Among more than a few bodies, some roll or rattle for ever. */
-static double time_to_step(const Spring *spring, const Survey *survey)
+static double time_to_step(const Spring *spring, const Scales *scales)
 {
     const Setup *setup = spring->setup;
     const double left = setup->until - spring->tally.time, falls_until_rest = 20, few = 3;
     const bool may_sleep = !(setup->spring.step > 0) && spring->team == NULL && !spring->has_moving_walls &&
-                           setup->source_count == 0 && will_have_lasting_contacts(spring, survey);
-    const bool comes_to_rest = setup->dimension == 1 || spring->terms.rolling || survey->count <= few;
-    return may_sleep && comes_to_rest ? lesser(falls_until_rest * survey->speed / survey->pull, left) : left;
+                           setup->source_count == 0 && will_have_lasting_contacts(spring, scales);
+    const bool comes_to_rest = setup->dimension == 1 || spring->terms.rolling || scales->count <= few;
+    return may_sleep && comes_to_rest ? lesser(falls_until_rest * scales->speed / scales->pull, left) : left;
 }
 
 /* Of a gas in a closed box, each second. It is 0 in open space, where bodies soon part for good. */
-static double impact_rate(const Spring *spring, const Survey *survey)
+static double impact_rate(const Spring *spring, const Scales *scales)
 {
     const Setup *setup = spring->setup;
     double volume = 1, free_path = INFINITY;
@@ -48,49 +48,49 @@ static double impact_rate(const Spring *spring, const Survey *survey)
         if (setup->box.boundary[k] == BOUNDARY_WALL) free_path = lesser(side, free_path);
     }
     const double cross_section = portable_pow(4 * spring->settings.typical_radius, setup->dimension - 1);
-    free_path = lesser(volume / (greater(survey->count - 1, 0) * cross_section), free_path);
-    const double typical_speed = survey->speed * sqrt(lesser(survey->lively_bodies / survey->count, 1));
-    return survey->count * typical_speed / free_path / 2;
+    free_path = lesser(volume / (greater(scales->count - 1, 0) * cross_section), free_path);
+    const double typical_speed = scales->speed * sqrt(lesser(scales->bodies_sharing_energy / scales->count, 1));
+    return scales->count * typical_speed / free_path / 2;
 }
 
 /* Steps that are really taken, each second. */
-static double step_rate(const Spring *spring, const Survey *survey, bool lasting)
+static double step_rate(const Spring *spring, const Scales *scales, bool lasting)
 {
     const Settings *settings = &spring->settings;
     const double every_step = 1 / settings->step;
     if (lasting && is_adaptive(spring)) {
         /* The soft contacts at the foot of a heap, at a step between that of an impact and the quiet one. */
-        const double layers = portable_pow(survey->count, 1.0 / spring->setup->dimension);
+        const double layers = portable_pow(scales->count, 1.0 / spring->setup->dimension);
         const double frequency =
-            greater(sqrt(10 * layers * survey->pull / settings->soft.depth), settings->soft.frequency);
+            greater(sqrt(10 * layers * scales->pull / settings->soft.depth), settings->soft.frequency);
         return lesser(2 * frequency / settings->quiet_phase, every_step);
     }
     if (lasting || spring->team != NULL) return every_step;
-    const bool leaps = is_adaptive(spring) || survey->count <= MOST_LEAPING_BODIES;
-    const double impacts = impact_rate(spring, survey);
-    if (!leaps && impacts > 0 && survey->moves) return every_step;
-    if (!is_elastic(spring) || !survey->moves) return 0;
+    const bool leaps = is_adaptive(spring) || scales->count <= MOST_LEAPING_BODIES;
+    const double impacts = impact_rate(spring, scales);
+    if (!leaps && impacts > 0 && scales->moves) return every_step;
+    if (!is_elastic(spring) || !scales->moves) return 0;
     return lesser(impacts * settings->contact_time, 1) * every_step;
 }
 
-void warn_of_long_run(const Spring *spring, const Survey *survey)
+void warn_of_long_run(const Spring *spring, const Scales *scales)
 {
     const Setup *setup = spring->setup;
     const StopRule *stop = &setup->stop;
     if (!isfinite(setup->until) || stop->collisions > 0 || stop->on_contact || stop->rest) return;
-    const bool lasting = will_have_lasting_contacts(spring, survey);
+    const bool lasting = will_have_lasting_contacts(spring, scales);
     /* Sinks take out most of what an endless source pours. */
     const double bodies = setup->sink_count > 0     ? (double)setup->initial_body_count
-                          : setup->source_count > 0 ? ((double)setup->initial_body_count + survey->count) / 2
-                                                    : survey->count;
-    const double steps = step_rate(spring, survey, lasting) * time_to_step(spring, survey);
+                          : setup->source_count > 0 ? ((double)setup->initial_body_count + scales->count) / 2
+                                                    : scales->count;
+    const double steps = step_rate(spring, scales, lasting) * time_to_step(spring, scales);
     const double effort = steps * (double)effort_of_step(spring, bodies, lasting ? setup->dimension * bodies : 0);
     const double seconds = effort * seconds_per_effort / (spring->team != NULL ? spring->team->size : 1);
     if (!(seconds > long_run_seconds)) return;
 
     Journal *journal = spring->host->journal;
     const double minutes = ceil(round_up(seconds / 60)),
-                 softer = stiffness_for_overlap(spring, survey, advised_overlap);
+                 softer = stiffness_for_overlap(spring, scales, advised_overlap);
     const char *const model = lasting || setup->source_count > 0 ? "impulse" : "events";
     if (!is_adaptive(spring) && softer < spring->settings.stiffness / 10) {
         journal_warn(journal,

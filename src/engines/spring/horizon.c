@@ -1,35 +1,36 @@
 #include "engines/spring/horizon.h"
 
-#include "engines/spring/flight.h"
-#include "engines/spring/traffic.h"
+#include "engines/spring/leap.h"
+#include "engines/spring/sources.h"
 
 /* A body's course. Drag may change its acceleration by up to `doubt`. */
 typedef struct {
     Vec3 position, velocity, acceleration;
-    double radius, doubt;
-} Course;
+    double radius, acceleration_error;
+} Parabola;
 
 /* A convex thing lies behind the plane at its nearest point, so it is reached no sooner than that plane. */
-static double time_to_plane(const Course *course, double gap, Vec3 normal)
+static double time_to_plane(const Parabola *path, double gap, Vec3 normal)
 {
-    const double rate = vec3_dot(course->velocity, normal);
-    return time_to_close(gap, rate, vec3_dot(course->acceleration, normal) - course->doubt);
+    const double rate = vec3_dot(path->velocity, normal);
+    return time_to_close(gap, rate, vec3_dot(path->acceleration, normal) - path->acceleration_error);
 }
 
-static double time_to_travel(const Course *course, double distance)
+static double time_to_travel(const Parabola *path, double distance)
 {
-    const double speed = vec3_length(course->velocity);
-    return time_to_close(distance, -speed, -vec3_length(course->acceleration) - course->doubt);
+    const double speed = vec3_length(path->velocity);
+    return time_to_close(distance, -speed, -vec3_length(path->acceleration) - path->acceleration_error);
 }
 
-static double time_to_pair(const Spring *spring, const Course *a, const Course *b)
+static double time_to_pair(const Spring *spring, const Parabola *a, const Parabola *b)
 {
     const Box *box = &spring->setup->box;
-    const Course relative = {nearest_image(box, vec3_sub(a->position, b->position)), vec3_sub(a->velocity, b->velocity),
-                             vec3_sub(a->acceleration, b->acceleration), a->radius + b->radius, a->doubt + b->doubt};
+    const Parabola relative = {nearest_image(box, vec3_sub(a->position, b->position)),
+                               vec3_sub(a->velocity, b->velocity), vec3_sub(a->acceleration, b->acceleration),
+                               a->radius + b->radius, a->acceleration_error + b->acceleration_error};
     const double distance = vec3_length(relative.position), gap = distance - relative.radius;
     if (relative.radius == 0) return INFINITY;
-    if (gap < -2 * spring->settings.blur) return time_to_travel(&relative, 0);
+    if (gap < -2 * spring->settings.touch_tolerance) return time_to_travel(&relative, 0);
     double time = time_to_plane(&relative, gap, vec3_scale(relative.position, 1 / distance));
     for (int k = 0; k < 3; k++) {
         const double length = box->max.axis[k] - box->min.axis[k];
@@ -43,43 +44,43 @@ static double time_to_pair(const Spring *spring, const Course *a, const Course *
     return time;
 }
 
-static double time_to_wall(const Spring *spring, const Course *course, size_t index)
+static double time_to_wall(const Spring *spring, const Parabola *path, size_t index)
 {
     const Wall *wall = &spring->setup->walls[index];
-    const WallDistance from = distance_to_wall(spring, index, course->position);
-    const double gap = from.distance - course->radius;
+    const WallDistance from = distance_to_wall(spring, index, path->position);
+    const double gap = from.distance - path->radius;
     if (wall->shape == WALL_SEGMENT) {
         const bool repeats = spring->grid.periods.repeats[0] || spring->grid.periods.repeats[1];
-        return repeats || gap < -2 * spring->settings.blur ? time_to_travel(course, gap)
-                                                           : time_to_plane(course, gap, from.normal);
+        return repeats || gap < -2 * spring->settings.touch_tolerance ? time_to_travel(path, gap)
+                                                                      : time_to_plane(path, gap, from.normal);
     }
     /* A shaking wall is reached no sooner than its full stroke allows, nor than its greatest acceleration does. */
-    Course relative = *course;
-    relative.velocity = vec3_sub(course->velocity, wall->velocity);
+    Parabola relative = *path;
+    relative.velocity = vec3_sub(path->velocity, wall->velocity);
     if (wall->amplitude == 0) return time_to_plane(&relative, gap, from.normal);
     const Vec3 centre = vec3_add_scaled(wall->point, wall->velocity, spring->tally.time);
     const double clear =
-        vec3_dot(vec3_sub(course->position, centre), wall->normal) - course->radius - fabs(wall->amplitude);
+        vec3_dot(vec3_sub(path->position, centre), wall->normal) - path->radius - fabs(wall->amplitude);
     const double to_stroke = clear > 0 ? time_to_plane(&relative, clear, from.normal) : 0;
-    relative.velocity = vec3_sub(course->velocity, spring->poses[index].velocity);
-    relative.doubt += fabs(wall->amplitude) * square(2 * PI * wall->frequency);
+    relative.velocity = vec3_sub(path->velocity, spring->poses[index].velocity);
+    relative.acceleration_error += fabs(wall->amplitude) * square(2 * PI * wall->frequency);
     return greater(time_to_plane(&relative, gap, from.normal), to_stroke);
 }
 
-static double time_to_sink(const Spring *spring, const Course *course, const Sink *sink)
+static double time_to_sink(const Spring *spring, const Parabola *path, const Sink *sink)
 {
     const Setup *setup = spring->setup;
     /* A body that has crossed a sink since sinks last acted must not leap past their next turn. */
     const double unseen = (double)(spring->tally.steps % STEPS_PER_POUR) * spring->settings.step;
-    if (flow_path_enters_sink(setup, &(FlowPath){course->position, course->velocity, .duration = unseen})) return 0;
+    if (flow_path_enters_sink(setup, &(FlowPath){path->position, path->velocity, .duration = unseen})) return 0;
     Vec3 offset = vec3(0, 0, 0);
     for (int k = 0; k < setup->dimension; k++) {
-        const double coordinate = course->position.axis[k];
+        const double coordinate = path->position.axis[k];
         if (setup->box.boundary[k] != BOUNDARY_PERIODIC)
             offset.axis[k] = coordinate - clamp(coordinate, sink->min.axis[k], sink->max.axis[k]);
     }
     const double distance = vec3_length(offset);
-    return distance > 0 ? time_to_plane(course, distance, vec3_scale(offset, 1 / distance)) : 0;
+    return distance > 0 ? time_to_plane(path, distance, vec3_scale(offset, 1 / distance)) : 0;
 }
 
 static double drag_rate(const Spring *spring, size_t grain, double speed)
@@ -91,23 +92,24 @@ static double drag_rate(const Spring *spring, size_t grain, double speed)
 }
 
 /* Lowers `*longest` to the time for which the course holds. */
-static Course course_of(const Spring *spring, size_t grain, double *longest)
+static Parabola path_of(const Spring *spring, size_t grain, double *longest)
 {
     const Body body = present_body(spring, grain, NULL);
-    Course course = {.position = body.position, .velocity = body.velocity, .radius = body.radius};
-    course.acceleration = steady_acceleration(spring, grain);
+    Parabola path = {.position = body.position, .velocity = body.velocity, .radius = body.radius};
+    path.acceleration = steady_acceleration(spring, grain);
     const double speed = vec3_length(body.velocity),
                  rate = spring->has_applied_forces ? drag_rate(spring, grain, speed) : 0;
-    if (rate == 0) return course;
-    const double time = DRAG_PER_LEAP / rate, fastest = speed + vec3_length(course.acceleration) * time;
-    course.doubt = vec3_length(drag_force(kind_of(spring, grain), vec3(fastest, 0, 0))) / body.mass;
+    if (rate == 0) return path;
+    const double time = DRAG_PER_LEAP / rate, fastest = speed + vec3_length(path.acceleration) * time;
+    path.acceleration_error = vec3_length(drag_force(kind_of(spring, grain), vec3(fastest, 0, 0))) / body.mass;
     *longest = lesser(time, *longest);
-    return course;
+    return path;
 }
 
-static bool keeps_pace(const Course *one, const Course *other)
+static bool keeps_pace(const Parabola *one, const Parabola *other)
 {
-    return one->doubt == 0 && other->doubt == 0 && vec3_is_zero(vec3_sub(one->velocity, other->velocity)) &&
+    return one->acceleration_error == 0 && other->acceleration_error == 0 &&
+           vec3_is_zero(vec3_sub(one->velocity, other->velocity)) &&
            vec3_is_zero(vec3_sub(one->acceleration, other->acceleration));
 }
 
@@ -125,26 +127,25 @@ static double search(const Spring *spring, double least, Horizon *found)
 {
     const Setup *setup = spring->setup;
     const size_t count = spring->grains.count;
-    Course *courses = allocate(count, sizeof *courses);
+    Parabola *paths = allocate(count, sizeof *paths);
     /* Taking every step instead would give other bits. */
-    if (courses == NULL) spring->host->journal->out_of_memory = true;
-    double time = courses != NULL ? flow_next_turn(&spring->flow, setup) - spring->tally.time : 0;
+    if (paths == NULL) spring->host->journal->out_of_memory = true;
+    double time = paths != NULL ? flow_next_turn(&spring->flow, setup) - spring->tally.time : 0;
     bool as_one = true; /* All the bodies so far move alike, so that none of them can meet. */
     for (size_t i = 0; i < count && time >= least; i++) {
-        courses[i] = course_of(spring, i, &found->longest_leap);
+        paths[i] = path_of(spring, i, &found->longest_leap);
         const bool free = is_own_and_free(spring, i);
-        for (size_t w = 0; free && w < setup->wall_count; w++)
-            time = lesser(time_to_wall(spring, &courses[i], w), time);
+        for (size_t w = 0; free && w < setup->wall_count; w++) time = lesser(time_to_wall(spring, &paths[i], w), time);
         for (size_t s = 0; free && s < setup->sink_count; s++)
-            time = lesser(time_to_sink(spring, &courses[i], &setup->sinks[s]), time);
-        as_one &= keeps_pace(&courses[i], &courses[0]);
+            time = lesser(time_to_sink(spring, &paths[i], &setup->sinks[s]), time);
+        as_one &= keeps_pace(&paths[i], &paths[0]);
         if (as_one) continue;
         if (!may_try_every_pair(spring)) time = 0;
         for (size_t j = 0; j < i && time > 0; j++)
-            if (free || is_own_and_free(spring, j)) time = lesser(time_to_pair(spring, &courses[i], &courses[j]), time);
+            if (free || is_own_and_free(spring, j)) time = lesser(time_to_pair(spring, &paths[i], &paths[j]), time);
         found->pairs_tried += i;
     }
-    release(courses);
+    release(paths);
     return time >= least ? time : 0;
 }
 

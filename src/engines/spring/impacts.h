@@ -1,28 +1,28 @@
 /* The lives of contacts: which are impacts, what each achieved, and the events that tell of them.
  *
- * Every impact is counted. Only those that someone will read are watched from step to step. */
+ * Every impact is counted. Only those that someone will read are traced from step to step. */
 #pragma once
 
 #include "engines/spring/touch.h"
 
-struct Watch {
-    Notice notice;
+struct ImpactTrace {
+    PendingEvent pending;
     double last_closing_speed;
     double last_slowing; /* What the last force alone takes off the closing speed in a base step. */
     double disturbance;  /* The sum of all other changes to it. */
     double step_per_mass;
 };
 
-static inline void watch_step(const Spring *spring, Watch *watch, double overlap, double closing_speed, double force,
-                              double loss)
+static inline void trace_step(const Spring *spring, ImpactTrace *trace, double overlap, double closing_speed,
+                              double force, double loss)
 {
-    carom_event *event = &watch->notice.event;
+    carom_event *event = &trace->pending.event;
     event->peak_overlap = greater(overlap, event->peak_overlap);
     event->peak_force = greater(force, event->peak_force);
     event->energy_lost += loss;
-    watch->disturbance += fabs(watch->last_closing_speed - watch->last_slowing * spring->kick_in_steps - closing_speed);
-    watch->last_closing_speed = closing_speed;
-    watch->last_slowing = force * watch->step_per_mass;
+    trace->disturbance += fabs(trace->last_closing_speed - trace->last_slowing * spring->kick_in_steps - closing_speed);
+    trace->last_closing_speed = closing_speed;
+    trace->last_slowing = force * trace->step_per_mass;
 }
 
 /* These four may run in any slab's task. `step` is how far the grains have just moved, which may be 0. */
@@ -37,7 +37,7 @@ void review_ages(const Spring *spring, Slab *slab);
 bool has_impact_under_way(const Spring *spring);
 
 /* After the tasks: moves a slab's news to the outbox, and decides which events a result will list. */
-void collect_notices(Spring *spring, Slab *slab);
+void collect_events(Spring *spring, Slab *slab);
 
 /* Gives the outboxes of all ranks to the journal, and audits each impact. */
-void deliver_notices(Spring *spring);
+void deliver_events(Spring *spring);

@@ -47,11 +47,11 @@ static bool is_indexed(const ContactIndex *index, Pair pair)
 }
 
 /* In a block of just their size. */
-static bool set_waiting(Slab *slab, const Pair *pairs, size_t count)
+static bool set_neighbours(Slab *slab, const Pair *pairs, size_t count)
 {
     Pair *copy = duplicate(pairs, count, sizeof *pairs);
-    release(slab->waiting.items);
-    slab->waiting = copy != NULL ? (PairList){copy, count, count} : (PairList){0};
+    release(slab->neighbours.items);
+    slab->neighbours = copy != NULL ? (PairList){copy, count, count} : (PairList){0};
     return copy != NULL;
 }
 
@@ -60,15 +60,15 @@ bool slab_trim(Slab *slab)
     release(slab->marked.items);
     slab->marked.items = NULL;
     slab->marked.count = slab->marked.capacity = 0;
-    return set_waiting(slab, slab->waiting.items, slab->waiting.count);
+    return set_neighbours(slab, slab->neighbours.items, slab->neighbours.count);
 }
 
-static bool list_waiting(const Spring *spring, size_t number, const ContactIndex *index)
+static bool list_neighbours(const Spring *spring, size_t number, const ContactIndex *index)
 {
     Slab *slab = &spring->slabs[number];
     const uint8_t *roles = spring->grains.roles;
     PairList close = {0};
-    bool good = RESERVE(close.items, close.capacity, slab->contacts.count + slab->waiting.count) &&
+    bool good = RESERVE(close.items, close.capacity, slab->contacts.count + slab->neighbours.count) &&
                 PICK_KERNEL(spring->host->simd, slab_search)(&spring->grid, spring->grains.balls, number, &close);
     size_t kept = 0;
     for (size_t k = 0; k < close.count && good; k++) {
@@ -76,7 +76,7 @@ static bool list_waiting(const Spring *spring, size_t number, const ContactIndex
         close.items[kept] = pair;
         kept += ((roles[pair.a] & roles[pair.b]) == 0) & (slab->contacts.count == 0 || !is_indexed(index, pair));
     }
-    good &= set_waiting(slab, close.items, kept);
+    good &= set_neighbours(slab, close.items, kept);
     release(close.items);
     return good;
 }
@@ -126,7 +126,7 @@ static void list_task(void *context, size_t number)
     const bool any = slab->contacts.count > 0;
     const bool good = (!any || index_contacts(&index, &slab->contacts, end - first)) &&
                       (!any || !listing->tidy || contact_list_permute(&slab->contacts, index.place_of)) &&
-                      list_waiting(spring, number, &index) && list_walls(spring, number);
+                      list_neighbours(spring, number, &index) && list_walls(spring, number);
     slab->out_of_memory |= !good;
     release(index.start);
     release(index.place_of);
@@ -143,7 +143,7 @@ static void rejoin_wall(Spring *spring, const Contact *contact)
     }
     near->touching = true;
     near->history = contact->history;
-    near->watch = contact->watch;
+    near->trace = contact->trace;
 }
 
 static void find_stop_grains(Spring *spring)
@@ -229,7 +229,7 @@ void tune_skin(Spring *spring)
     double counts[4] = {(double)spring->grains.count};
     for (const Slab *slab = spring->slabs; slab < spring->slabs + spring->slab_count; slab++) {
         counts[1] += (double)slab->contacts.count;
-        counts[2] += (double)slab->waiting.count;
+        counts[2] += (double)slab->neighbours.count;
         for (size_t k = 0; k < slab->walls.count; k++) counts[3] += !slab->walls.items[k].touching;
     }
     team_reduce(spring->team, counts, COUNT_OF(counts), 0);
@@ -309,8 +309,8 @@ void slab_release(Slab *slab)
 {
     contact_list_release(&slab->contacts);
     wall_contacts_release(&slab->walls);
-    release(slab->waiting.items);
+    release(slab->neighbours.items);
     release(slab->marked.items);
     release(slab->begun.items);
-    release(slab->notices.items);
+    release(slab->events.items);
 }

@@ -25,15 +25,15 @@ typedef struct {
     const Ball *balls;
     const Motion *motions;
     Periods periods;
-    double step, per_force_unit, deepest, blur;
+    double step, per_force_unit, deepest, touch_tolerance;
     SpringLawLanes law; /* If there is only one. */
     Lanes work, virial;
     Vec3Lanes couple;
 } Pass;
 
-ALWAYS_INLINE LaneMask are_touching(Lanes distance_squared, Lanes reach, double blur)
+ALWAYS_INLINE LaneMask are_touching(Lanes distance_squared, Lanes reach, double touch_tolerance)
 {
-    return lanes_below(distance_squared, reach * (reach - 2 * blur));
+    return lanes_below(distance_squared, reach * (reach - 2 * touch_tolerance));
 }
 
 /* No two are equal. */
@@ -46,14 +46,14 @@ static int compare_pairs(const void *first, const void *second)
 /* New contacts are added in order of index, so the order of the waiting list plays no part in any result. */
 static NEVER_INLINE void begin_marked(const Spring *spring, Slab *slab, double step)
 {
-    PairList *waiting = &slab->waiting;
+    PairList *neighbours = &slab->neighbours;
     const size_t count = slab->marked.count;
     for (size_t k = count; k-- > 0;) {
-        const Pair pair = waiting->items[slab->marked.items[k]];
-        waiting->items[slab->marked.items[k]] = waiting->items[--waiting->count];
-        waiting->items[waiting->count] = pair;
+        const Pair pair = neighbours->items[slab->marked.items[k]];
+        neighbours->items[slab->marked.items[k]] = neighbours->items[--neighbours->count];
+        neighbours->items[neighbours->count] = pair;
     }
-    Pair *touching = waiting->items + waiting->count;
+    Pair *touching = neighbours->items + neighbours->count;
     if (count > 1) qsort(touching, count, sizeof *touching, compare_pairs);
     slab->out_of_memory |= !contact_list_reserve(&slab->contacts, slab->contacts.count + count);
     for (size_t k = 0; k < count && !slab->out_of_memory; k++) {
@@ -67,17 +67,18 @@ ALWAYS_INLINE void begin_contacts(const Pass *pass)
 {
     Slab *slab = pass->slab;
     const Ball *balls = pass->balls;
-    const Pair *waiting = slab->waiting.items;
-    const size_t count = slab->waiting.count, whole = count - count % LANE_COUNT;
+    const Pair *neighbours = slab->neighbours.items;
+    const size_t count = slab->neighbours.count, whole = count - count % LANE_COUNT;
     const Periods periods = pass->periods;
-    const double blur = pass->blur;
+    const double touch_tolerance = pass->touch_tolerance;
     Pair last[LANE_COUNT] = {0};
-    for (size_t k = whole; k < count; k++) last[k - whole] = waiting[k];
+    for (size_t k = whole; k < count; k++) last[k - whole] = neighbours[k];
     slab->marked.count = 0;
     for (size_t k = 0; k < count; k += LANE_COUNT) {
         Lanes reach;
-        const Lanes distance_squared = pair_distances_squared(balls, &periods, k < whole ? waiting + k : last, &reach);
-        unsigned bits = lanes_bits(are_touching(distance_squared, reach, blur));
+        const Lanes distance_squared =
+            pair_distances_squared(balls, &periods, k < whole ? neighbours + k : last, &reach);
+        unsigned bits = lanes_bits(are_touching(distance_squared, reach, touch_tolerance));
         for (; UNLIKELY(bits != 0); bits &= bits - 1)
             if (k + __builtin_ctz(bits) < count) slab_mark(slab, k + __builtin_ctz(bits));
     }
@@ -86,11 +87,11 @@ ALWAYS_INLINE void begin_contacts(const Pass *pass)
 
 static NEVER_INLINE void end_marked(const Spring *spring, Slab *slab, double step)
 {
-    PairList *waiting = &slab->waiting;
-    slab->out_of_memory |= !RESERVE(waiting->items, waiting->capacity, waiting->count + slab->marked.count);
+    PairList *neighbours = &slab->neighbours;
+    slab->out_of_memory |= !RESERVE(neighbours->items, neighbours->capacity, neighbours->count + slab->marked.count);
     for (size_t k = slab->marked.count; k-- > 0 && !slab->out_of_memory;) {
         const Contact contact = contact_list_take(&slab->contacts, slab->marked.items[k]);
-        waiting->items[waiting->count++] = (Pair){(uint32_t)contact.a, (uint32_t)contact.b};
+        neighbours->items[neighbours->count++] = (Pair){(uint32_t)contact.a, (uint32_t)contact.b};
         contact_end(spring, slab, &contact, step);
     }
 }
@@ -138,7 +139,7 @@ ALWAYS_INLINE void measure_touch(const Pass *pass, const Pair pairs[LANE_COUNT],
                     rim = vec3_lanes_from_rows(rims, &reach);
     const Vec3Lanes normal = vec3_lanes_scale(stage->separation, stage->inverse_distance);
     const Lanes overlap = lanes_greater(reach - stage->distance, reach * 0x1p-60);
-    const LaneMask touching = are_touching(stage->distance_squared, reach, pass->blur) & present;
+    const LaneMask touching = are_touching(stage->distance_squared, reach, pass->touch_tolerance) & present;
     const LaneMask deeper = lanes_below((reach - lanes_abs(stage->radius_difference)) * pass->deepest, overlap);
     const LaneMask crossed = lanes_below(stage->distance, vec3_lanes_dot(normal, velocity) * pass->step);
     stage->touching = lanes_bits(touching);
@@ -217,18 +218,18 @@ static bool has_parted(const Spring *spring, Pair pair, uint32_t tag)
     return !holds_across_gap(spring, tag, &touch);
 }
 
-/* Contacts that have parted, are watched, or may be the deepest yet. */
-static NEVER_INLINE void attend(const Pass *pass, size_t index, const Stage *stage, const Lanes *push,
-                                const Lanes *work)
+/* Contacts that have parted, are traced, or may be the deepest yet. */
+static NEVER_INLINE void examine(const Pass *pass, size_t index, const Stage *stage, const Lanes *push,
+                                 const Lanes *work)
 {
     Slab *slab = pass->slab;
     const ContactBlock *block = &slab->contacts.blocks[index];
     const SpringTouch *touch = &stage->touch;
     const Lanes closing_speed = -vec3_lanes_dot(touch->velocity, touch->normal);
     for (size_t lane = 0; lane < LANE_COUNT && index * LANE_COUNT + lane < slab->contacts.count; lane++) {
-        Watch *watch = contact_watch(&slab->contacts, block->tags[lane]);
-        if (watch != NULL)
-            watch_step(pass->spring, watch, touch->overlap[lane], closing_speed[lane], (*push)[lane],
+        ImpactTrace *trace = contact_trace(&slab->contacts, block->tags[lane]);
+        if (trace != NULL)
+            trace_step(pass->spring, trace, touch->overlap[lane], closing_speed[lane], (*push)[lane],
                        (*work)[lane] * -pass->step / 2);
         const Pair pair = block->pairs[lane];
         if (!(stage->touching >> lane & 1) && has_parted(pass->spring, pair, block->tags[lane]))
@@ -281,9 +282,9 @@ ALWAYS_INLINE void apply_block(SpringTerms terms, Pass *pass, size_t index, cons
     pass->work += response.work;
 
     const uint32_t *tags = block->tags;
-    const bool watched = (tags[0] | tags[1] | tags[2] | tags[3]) > CONTACT_FLAGS;
-    if (UNLIKELY(((stage->touching ^ 0xf) | stage->deeper | watched) != 0))
-        attend(pass, index, stage, &(Lanes[]){response.push}[0], &(Lanes[]){response.work}[0]);
+    const bool traced = (tags[0] | tags[1] | tags[2] | tags[3]) > CONTACT_FLAGS;
+    if (UNLIKELY(((stage->touching ^ 0xf) | stage->deeper | traced) != 0))
+        examine(pass, index, stage, &(Lanes[]){response.push}[0], &(Lanes[]){response.work}[0]);
 }
 
 ALWAYS_INLINE void add_forces(SpringTerms terms, Pass *pass)
@@ -312,9 +313,9 @@ ALWAYS_INLINE void add_forces(SpringTerms terms, Pass *pass)
 
 void KERNEL(spring_pair_forces)(const Spring *spring, Slab *slab, double step)
 {
-    if (slab->waiting.count == 0 && slab->contacts.count == 0) return;
+    if (slab->neighbours.count == 0 && slab->contacts.count == 0) return;
     Pass pass = {.spring = spring, .slab = slab, .periods = spring->grid.periods, .step = step};
-    pass.blur = spring->settings.blur;
+    pass.touch_tolerance = spring->settings.touch_tolerance;
     pass.balls = spring->grains.balls;
     pass.motions = spring->grains.motions;
     pass.deepest = slab->forces.deepest.depth;

@@ -1,12 +1,12 @@
 #include "engines/spring/report.h"
 
-#include "engines/spring/flight.h"
+#include "engines/spring/leap.h"
 
 void spring_tally(const Spring *spring, Tally *tally, double *wall_impulses)
 {
-    const double since_booked = spring->lag + time_in_flight(spring);
+    const double since_booked = spring->lag + time_in_leap(spring);
     *tally = spring->tally;
-    tally->kinetic_integral += flight_kinetic_integral(spring);
+    tally->kinetic_integral += leap_kinetic_integral(spring);
     tally->virial_integral += spring->rates.virial * since_booked;
     for (size_t w = 0; w < spring->setup->wall_count; w++)
         wall_impulses[w] = spring->wall_impulses[w] + spring->wall_forces[w] * since_booked;
@@ -41,7 +41,7 @@ Tolerances spring_tolerances(const Spring *spring)
 {
     const double never_more = 0.05, single_precision = 1e-6;
     const Settings *settings = &spring->settings;
-    const double impacts = team_sum(spring->team, (double)spring->tally.collisions) / settings->lively_bodies;
+    const double impacts = team_sum(spring->team, (double)spring->tally.collisions) / settings->bodies_sharing_energy;
     const double elastic = square(settings->frequency * settings->step);
     const double damped = square(
         greater(settings->damping_rate * settings->step, settings->damping_per_frequency * settings->impact_phase));

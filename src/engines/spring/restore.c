@@ -118,10 +118,10 @@ static bool take_state_contacts(Restoring *restoring, const State *state, Archiv
             if (!archive_require(cache, archive_good(&rows))) break;
         }
         if (next_impact < state->impact_count && state->impacts[next_impact].contact == k) {
-            Watch watch = spring_import_impact(&state->impacts[next_impact++]);
-            if (cache != NULL) cache_read_watch(cache, &watch);
-            contact.watch = duplicate(&watch, 1, sizeof watch);
-            if (contact.watch == NULL) return false;
+            ImpactTrace trace = spring_import_impact(&state->impacts[next_impact++]);
+            if (cache != NULL) cache_read_trace(cache, &trace);
+            contact.trace = duplicate(&trace, 1, sizeof trace);
+            if (contact.trace == NULL) return false;
         }
         if (!restore_contact(restoring, &contact)) return false;
     }

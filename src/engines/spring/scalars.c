@@ -7,14 +7,15 @@ static void transfer_all(Archive *archive, double *const *values, size_t count)
 
 static void transfer_settings(Archive *archive, Settings *settings)
 {
-    double *const positive[] = {&settings->advised_step,   &settings->stiffness,     &settings->smallest_radius,
-                                &settings->typical_radius, &settings->lightest_mass, &settings->speed,
-                                &settings->contact_time,   &settings->lively_bodies, &settings->force_unit};
+    double *const positive[] = {
+        &settings->advised_step,  &settings->stiffness, &settings->smallest_radius, &settings->typical_radius,
+        &settings->lightest_mass, &settings->speed,     &settings->contact_time,    &settings->bodies_sharing_energy,
+        &settings->force_unit};
     double *const others[] = {&settings->largest_radius,
                               &settings->frequency,
                               &settings->damping_rate,
                               &settings->initial_overlap,
-                              &settings->blur,
+                              &settings->touch_tolerance,
                               &settings->earlier_tolerance,
                               &settings->soft.depth,
                               &settings->soft.damped_phase,
@@ -28,11 +29,11 @@ static void transfer_settings(Archive *archive, Settings *settings)
                               &settings->wall_speed};
     transfer_all(archive, positive, COUNT_OF(positive));
     transfer_all(archive, others, COUNT_OF(others));
-    archive_u64(archive, &settings->patience);
+    archive_u64(archive, &settings->review_interval);
     for (size_t k = 0; k < COUNT_OF(positive); k++)
         archive_require(archive, *positive[k] > 0 && isfinite(*positive[k]));
     for (size_t k = 0; k < COUNT_OF(others); k++) archive_require(archive, *others[k] >= 0 && isfinite(*others[k]));
-    archive_require(archive, settings->patience > 0 && settings->soft.frequency >= 0 && settings->step > 0 &&
+    archive_require(archive, settings->review_interval > 0 && settings->soft.frequency >= 0 && settings->step > 0 &&
                                  settings->default_stiffness > 0);
 }
 
@@ -63,20 +64,20 @@ static void transfer_plan(Archive *archive, Spring *spring)
     archive_require(archive, plan->until <= spring->tally.steps + LONGEST_STRIDE);
 }
 
-static void transfer_flight(Archive *archive, Spring *spring)
+static void transfer_leap(Archive *archive, Spring *spring)
 {
-    Flight *flight = &spring->flight;
-    archive_u64(archive, &flight->from);
-    archive_u64(archive, &flight->to);
-    archive_u64(archive, &flight->next_try);
-    archive_bool(archive, &flight->endless);
-    archive_u32(archive, &flight->kind);
-    archive_require(archive, flight->kind < FLIGHT_KINDS);
+    Leap *leap = &spring->leap;
+    archive_u64(archive, &leap->from);
+    archive_u64(archive, &leap->to);
+    archive_u64(archive, &leap->next_try);
+    archive_bool(archive, &leap->endless);
+    archive_u32(archive, &leap->kind);
+    archive_require(archive, leap->kind < LEAP_KINDS);
     const uint64_t steps = spring->tally.steps;
-    archive_require(archive, !is_flying(spring) ||
-                                 (spring->anchored_at <= flight->from && flight->from <= steps && steps < flight->to));
-    archive_require(archive, flight->kind != FLIGHT_STRIDE ||
-                                 (is_adaptive(spring) && flight->to - flight->from <= LONGEST_STRIDE));
+    archive_require(archive, !is_leaping(spring) ||
+                                 (spring->anchored_at <= leap->from && leap->from <= steps && steps < leap->to));
+    archive_require(archive,
+                    leap->kind != LEAP_STRIDE || (is_adaptive(spring) && leap->to - leap->from <= LONGEST_STRIDE));
 }
 
 static void transfer_sum(Archive *archive, Sum *sum)
@@ -115,7 +116,7 @@ void spring_transfer_scalars(Archive *archive, Spring *spring)
     spring->terms.soft = spring->settings.soft.frequency > 0;
     transfer_plan(archive, spring);
     transfer_clock(archive, spring);
-    transfer_flight(archive, spring);
+    transfer_leap(archive, spring);
     transfer_totals(archive, spring);
     transfer_rates(archive, spring);
     transfer_all(archive, (double *const[]){&spring->skin, &spring->supply, &spring->greatest_supply}, 3);

@@ -33,25 +33,25 @@ static double stable_step(double frequency, double damping_rate)
 }
 
 /* For Hertz's law, the linear spring that takes as long over the hardest impact. */
-static Oscillator oscillator(const Spring *spring, const Survey *survey, const SpringLaw *law, double mass,
+static Oscillator oscillator(const Spring *spring, const Scales *scales, const SpringLaw *law, double mass,
                              double radius)
 {
     const double hertz_time_factor = 0.9115; /* 0.8 (pi / 2.9433)^2 */
     double scale = 1;
     if (spring->terms.hertz) {
-        const double overlap = portable_pow(2.5 * survey->contact_energy / (law->stiffness * sqrt(radius)), 0.4);
-        scale = sqrt(greater(overlap, survey->overlap_length) * radius);
+        const double overlap = portable_pow(2.5 * scales->contact_energy / (law->stiffness * sqrt(radius)), 0.4);
+        scale = sqrt(greater(overlap, scales->overlap_length) * radius);
     }
     return (Oscillator){scale, sqrt((spring->terms.hertz ? hertz_time_factor : 1) * law->stiffness * scale / mass),
                         dashpot_coefficient(law->damping, mass, scale) / mass};
 }
 
 /* `light` is the material of the lighter body. The other's mass is infinite for a wall. */
-static void add_quickest(const Spring *spring, const Survey *survey, const SpringLaw *law, const MaterialSurvey *light,
+static void add_quickest(const Spring *spring, const Scales *scales, const SpringLaw *law, const MaterialScales *light,
                          double other_mass, double spin_ratio, Extremes *extremes)
 {
     const double mass = 1 / (1 / light->lightest[0] + 1 / other_mass);
-    const Oscillator normal = oscillator(spring, survey, law, mass, light->most_hertz * light->lightest[0] * mass);
+    const Oscillator normal = oscillator(spring, scales, law, mass, light->most_hertz * light->lightest[0] * mass);
     const double phase = spring_loaded_phase(normal.damping_rate / normal.frequency / 2, spring->terms.attraction);
     const double at_peak = sqrt((spring->terms.hertz ? 1.5 : 1) * law->stiffness * normal.scale / mass);
     Oscillation quickest = {phase / normal.frequency, stable_step(at_peak, normal.damping_rate), at_peak,
@@ -78,23 +78,23 @@ static void add_quickest(const Spring *spring, const Survey *survey, const Sprin
 }
 
 /* Free bodies of material `p`, against those of `q` that are no lighter and against its walls. */
-static void add_materials(const Spring *spring, const Survey *survey, size_t p, size_t q, Extremes *extremes)
+static void add_materials(const Spring *spring, const Scales *scales, size_t p, size_t q, Extremes *extremes)
 {
-    const MaterialSurvey *own = &survey->materials.items[p], *other = &survey->materials.items[q];
+    const MaterialScales *own = &scales->materials.items[p], *other = &scales->materials.items[q];
     const double other_mass = other->lightest[p == q];
     if (!isfinite(own->lightest[0]) || (!isfinite(other_mass) && !other->immovable)) return;
     const SpringLaw *law = &spring->laws[p * spring->setup->material_count + q];
     const double spin_ratio = greater(own->spin_ratio, other->spin_ratio);
-    if (other_mass >= own->lightest[0]) add_quickest(spring, survey, law, own, other_mass, spin_ratio, extremes);
+    if (other_mass >= own->lightest[0]) add_quickest(spring, scales, law, own, other_mass, spin_ratio, extremes);
 
-    const Oscillator slowest = oscillator(spring, survey, law, own->heaviest, own->least_hertz * square(own->heaviest));
+    const Oscillator slowest = oscillator(spring, scales, law, own->heaviest, own->least_hertz * square(own->heaviest));
     extremes->longest = greater((PI + slowest.damping_rate / slowest.frequency) / slowest.frequency, extremes->longest);
     const ContactLaw *given = setup_law(spring->setup, (uint32_t)p, (uint32_t)q);
     if (isnan(given->damping)) extremes->least_restitution = lesser(given->restitution, extremes->least_restitution);
     extremes->ignores_young |= !spring->terms.hertz && isnan(given->stiffness) && !isnan(given->effective_young);
 }
 
-static Extremes find_extremes(const Spring *spring, const Survey *survey)
+static Extremes find_extremes(const Spring *spring, const Scales *scales)
 {
     Extremes extremes = {.stable_step = INFINITY,
                          .shortest = INFINITY,
@@ -103,8 +103,8 @@ static Extremes find_extremes(const Spring *spring, const Survey *survey)
                          .undamped_stable_phase = INFINITY,
                          .least_restitution = 1};
     for (size_t p = 0; p < spring->setup->material_count; p++)
-        for (size_t q = 0; q < spring->setup->material_count; q++) add_materials(spring, survey, p, q, &extremes);
-    if (survey->drag_rate > 0) extremes.stable_step = lesser(1 / survey->drag_rate, extremes.stable_step);
+        for (size_t q = 0; q < spring->setup->material_count; q++) add_materials(spring, scales, p, q, &extremes);
+    if (scales->drag_rate > 0) extremes.stable_step = lesser(1 / scales->drag_rate, extremes.stable_step);
     return extremes;
 }
 
@@ -123,10 +123,10 @@ static double round_step_down(double step)
 }
 
 /* The longest step that follows all that happens between contacts with `steps` steps. */
-static double step_for_flight(const Spring *spring, const Survey *survey, double steps)
+static double step_for_flight(const Spring *spring, const Scales *scales, double steps)
 {
-    double time = 2.5 * spring->settings.smallest_radius / survey->speed;
-    if (survey->drag_rate > 0) time = lesser(1 / survey->drag_rate, time);
+    double time = 2.5 * spring->settings.smallest_radius / scales->speed;
+    if (scales->drag_rate > 0) time = lesser(1 / scales->drag_rate, time);
     for (const Wall *wall = spring->setup->walls; wall < spring->setup->walls + spring->setup->wall_count; wall++)
         if (wall->amplitude != 0 && wall->frequency != 0) time = lesser(0.5 / fabs(wall->frequency), time);
     return time / steps;
@@ -139,17 +139,17 @@ static double steps_per_contact(const Spring *spring, const Extremes *extremes)
     return few ? 2 * STEPS_PER_CONTACT : STEPS_PER_CONTACT;
 }
 
-static double default_step(const Spring *spring, const Survey *survey, const Extremes *extremes)
+static double default_step(const Spring *spring, const Scales *scales, const Extremes *extremes)
 {
     const double steps = steps_per_contact(spring, extremes);
     const double for_contacts = lesser(extremes->shortest / steps, extremes->stable_step / STABILITY_MARGIN);
-    const double step = round_step_down(lesser(for_contacts, step_for_flight(spring, survey, steps)));
+    const double step = round_step_down(lesser(for_contacts, step_for_flight(spring, scales, steps)));
     /* Where nothing can touch, steps are leapt, so they may as well land on times as people type them. */
     const double everyday_step = 1e-3, longest_everyday_step = 1e3;
     return !isfinite(extremes->shortest) && step < longest_everyday_step ? lesser(everyday_step, step) : step;
 }
 
-static void warn(const Spring *spring, const Survey *survey, const Extremes *extremes, double sound_step)
+static void warn(const Spring *spring, const Scales *scales, const Extremes *extremes, double sound_step)
 {
     const Setup *setup = spring->setup;
     Journal *journal = spring->host->journal;
@@ -159,7 +159,7 @@ static void warn(const Spring *spring, const Survey *survey, const Extremes *ext
                      "the step of %.3g s is coarse, as the shortest contact lasts %.3g s, so impacts will be "
                      "inexact; a step of %.3g s would do",
                      step, extremes->shortest, sound_step);
-    } else if (isfinite(extremes->shortest) && step > step_for_flight(spring, survey, 5)) {
+    } else if (isfinite(extremes->shortest) && step > step_for_flight(spring, scales, 5)) {
         journal_warn(journal,
                      "the step of %.3g s is coarse for the speeds in this scene, so contacts may be missed; "
                      "a step of %.3g s would do",
@@ -171,12 +171,12 @@ static void warn(const Spring *spring, const Survey *survey, const Extremes *ext
     if (extremes->ignores_young)
         journal_warn(journal,
                      "`young` has no effect under the linear law; add `spring: {law: hertz}`, or give a `stiffness`");
-    if (survey->overlap.depth > 0.01 && extremes->stiffness == spring->settings.default_stiffness) {
+    if (scales->overlap.depth > 0.01 && extremes->stiffness == spring->settings.default_stiffness) {
         journal_warn(journal,
                      "%s and %s start %.3g diameters into each other, so the default stiffness will throw them "
                      "apart; move them, or give a `stiffness`",
-                     NAME_OF(setup, survey->overlap.pair[0]), NAME_OF(setup, survey->overlap.pair[1]),
-                     survey->overlap.depth);
+                     NAME_OF(setup, scales->overlap.pair[0]), NAME_OF(setup, scales->overlap.pair[1]),
+                     scales->overlap.depth);
     }
 }
 
@@ -193,19 +193,19 @@ static bool may_adapt(const Spring *spring)
 }
 
 /* Softer contacts allow longer strides, and make a resting body ring more. Few bodies can afford stiffer ones. */
-static double soft_frequency(const Spring *spring, const Survey *survey, const Extremes *extremes)
+static double soft_frequency(const Spring *spring, const Scales *scales, const Extremes *extremes)
 {
     const double depth = spring->settings.soft.depth;
-    const double under_weight = greater(sqrt(survey->pull / depth), 1e-3 * survey->speed / depth);
-    const double affordable = 120 / (survey->count + 4) * sqrt(extremes->stable_phase / 2);
+    const double under_weight = greater(sqrt(scales->pull / depth), 1e-3 * scales->speed / depth);
+    const double affordable = 120 / (scales->count + 4) * sqrt(extremes->stable_phase / 2);
     return round_up(greater(affordable, 1) * under_weight);
 }
 
-static void adopt_adaptive_step(Spring *spring, const Survey *survey, const Extremes *extremes, bool is_new)
+static void adopt_adaptive_step(Spring *spring, const Scales *scales, const Extremes *extremes, bool is_new)
 {
     Settings *settings = &spring->settings;
     settings->soft.depth = SOFT_SHARE_OF_OVERLAP * DEFAULT_OVERLAP * settings->smallest_radius;
-    if (is_new) settings->soft.frequency = soft_frequency(spring, survey, extremes);
+    if (is_new) settings->soft.frequency = soft_frequency(spring, scales, extremes);
     settings->damping_per_frequency = extremes->damping_per_frequency;
     settings->soft_speed =
         settings->soft.depth * settings->soft.frequency * greater(extremes->damping_per_frequency / 2, 1);
@@ -215,44 +215,45 @@ static void adopt_adaptive_step(Spring *spring, const Survey *survey, const Extr
                                     extremes->frequency * settings->step);
     settings->soft.damped_phase =
         clamp(MOST_DAMPING_PER_STEP / extremes->damping_per_frequency, settings->impact_phase, 1);
-    settings->soft.settling_speed = PI * survey->pull / settings->soft.frequency;
-    settings->weight = survey->weight;
-    settings->wall_speed = survey->wall_speed;
-    settings->longest_step = lesser(DRAG_PER_STEP / survey->drag_rate, (double)LONGEST_STRIDE * settings->step);
+    settings->soft.settling_speed = PI * scales->pull / settings->soft.frequency;
+    settings->weight = scales->weight;
+    settings->wall_speed = scales->wall_speed;
+    settings->longest_step = lesser(DRAG_PER_STEP / scales->drag_rate, (double)LONGEST_STRIDE * settings->step);
     for (const Wall *wall = spring->setup->walls; wall < spring->setup->walls + spring->setup->wall_count; wall++)
         if (wall->amplitude != 0)
             settings->longest_step =
                 lesser(WALL_PHASE_PER_STEP / fabs(2 * PI * wall->frequency), settings->longest_step);
-    const double patience = 8 * (PI + extremes->damping_per_frequency) / settings->soft.frequency / settings->step;
-    settings->patience = (uint64_t)clamp(ceil(patience), (double)settings->patience, 0x1p40);
+    const double review_interval =
+        8 * (PI + extremes->damping_per_frequency) / settings->soft.frequency / settings->step;
+    settings->review_interval = (uint64_t)clamp(ceil(review_interval), (double)settings->review_interval, 0x1p40);
     spring->terms.soft = true;
 }
 
-double stiffness_for_overlap(const Spring *spring, const Survey *survey, double share)
+double stiffness_for_overlap(const Spring *spring, const Scales *scales, double share)
 {
     const double radius = spring->settings.smallest_radius, overlap = share * radius;
     const double scale = spring->terms.hertz ? sqrt(overlap * radius / 2) : 1;
-    return round_up(survey->contact_energy /
+    return round_up(scales->contact_energy /
                     spring_energy(&(SpringLaw){.stiffness = 1}, spring->terms.hertz, overlap, scale));
 }
 
-static void adopt(Spring *spring, const Survey *survey, const Extremes *extremes)
+static void adopt(Spring *spring, const Scales *scales, const Extremes *extremes)
 {
     Settings *settings = &spring->settings;
     const bool can_touch = isfinite(extremes->shortest);
     settings->stiffness = can_touch ? extremes->stiffness : spring->laws[0].stiffness;
     settings->contact_time = can_touch ? extremes->shortest : STEPS_PER_CONTACT * settings->step;
     settings->frequency = extremes->frequency;
-    settings->damping_rate = greater(extremes->damping_rate, survey->drag_rate);
-    settings->speed = survey->speed;
-    settings->lively_bodies = survey->lively_bodies;
-    settings->initial_overlap = survey->overlap.depth;
+    settings->damping_rate = greater(extremes->damping_rate, scales->drag_rate);
+    settings->speed = scales->speed;
+    settings->bodies_sharing_energy = scales->bodies_sharing_energy;
+    settings->initial_overlap = scales->overlap.depth;
     /* Hertz's contacts last longer the gentler they are. */
-    const double patience = (spring->terms.hertz ? 16 : 8) * extremes->longest / settings->step;
-    settings->patience = (uint64_t)clamp(ceil(patience), 64, 0x1p40);
+    const double review_interval = (spring->terms.hertz ? 16 : 8) * extremes->longest / settings->step;
+    settings->review_interval = (uint64_t)clamp(ceil(review_interval), 64, 0x1p40);
     settings->lightest_mass = INFINITY;
     for (size_t p = 0; p < spring->setup->material_count; p++)
-        settings->lightest_mass = lesser(survey->materials.items[p].lightest[0], settings->lightest_mass);
+        settings->lightest_mass = lesser(scales->materials.items[p].lightest[0], settings->lightest_mass);
     if (!isfinite(settings->lightest_mass)) settings->lightest_mass = 1;
 
     int exponent;
@@ -277,31 +278,31 @@ static carom_status check_choice(const Spring *spring, const Extremes *extremes,
     return CAROM_OK;
 }
 
-carom_status choose_settings(Spring *spring, const Survey *survey, Fault *fault)
+carom_status choose_settings(Spring *spring, const Scales *scales, Fault *fault)
 {
     Settings *settings = &spring->settings;
     const bool is_new = !(settings->step > 0);
     const bool adapts = may_adapt(spring) && (is_new ? spring->team == NULL : settings->soft.frequency > 0);
     if (!(settings->default_stiffness > 0))
         settings->default_stiffness =
-            stiffness_for_overlap(spring, survey, DEFAULT_OVERLAP * (adapts ? 1 - SOFT_SHARE_OF_OVERLAP : 1));
+            stiffness_for_overlap(spring, scales, DEFAULT_OVERLAP * (adapts ? 1 - SOFT_SHARE_OF_OVERLAP : 1));
     spring_derive_laws(spring);
-    const Extremes extremes = find_extremes(spring, survey);
-    const double sound_step = default_step(spring, survey, &extremes);
+    const Extremes extremes = find_extremes(spring, scales);
+    const double sound_step = default_step(spring, scales, &extremes);
     if (is_new) {
         TRY(check_choice(spring, &extremes, sound_step, fault));
         settings->step = spring->setup->spring.step > 0 ? spring->setup->spring.step : sound_step;
     }
     set_clock(spring, spring->tally.time, spring->tally.steps);
     settings->advised_step = lesser(isnormal(sound_step) ? sound_step : INFINITY, round_step_down(settings->step / 2));
-    adopt(spring, survey, &extremes);
+    adopt(spring, scales, &extremes);
     if (adapts && isfinite(extremes.shortest)) {
-        adopt_adaptive_step(spring, survey, &extremes, is_new);
+        adopt_adaptive_step(spring, scales, &extremes, is_new);
     } else {
         settings->soft.frequency = 0;
     }
     if (!is_new) return CAROM_OK;
-    warn(spring, survey, &extremes, sound_step);
-    warn_of_long_run(spring, survey);
+    warn(spring, scales, &extremes, sound_step);
+    warn_of_long_run(spring, scales);
     return CAROM_OK;
 }

@@ -155,7 +155,7 @@ static bool could_touch(const Spring *spring, Pair pair, size_t slab)
 }
 
 /* A pair that has leapt far apart ends here. */
-static bool house(Spring *spring, Contact *contact)
+static bool place_contact(Spring *spring, Contact *contact)
 {
     Pair pair = {(uint32_t)contact->a, (uint32_t)contact->b};
     const size_t slab = slab_of_pair(&spring->grid, &pair);
@@ -165,7 +165,7 @@ static bool house(Spring *spring, Contact *contact)
     return true;
 }
 
-static bool rehouse_contacts(Spring *spring, Sorting *sorting)
+static bool move_contacts_to_their_slabs(Spring *spring, Sorting *sorting)
 {
     each_slab(spring, renumber_task, sorting);
     bool good = true;
@@ -175,7 +175,7 @@ static bool rehouse_contacts(Spring *spring, Sorting *sorting)
         /* Those that arrive are added at the end, so none of them is among the marked. */
         for (size_t k = slab->marked.count; k-- > 0 && good;) {
             Contact contact = contact_list_take(&slab->contacts, slab->marked.items[k]);
-            good = house(spring, &contact);
+            good = place_contact(spring, &contact);
         }
     }
     while (good && spring->slab_count > spring->grid.slab_count) slab_release(&spring->slabs[--spring->slab_count]);
@@ -196,7 +196,8 @@ bool layout_sort(Spring *spring, Contacts *loose)
     uint32_t *scratch = (void *)spring->grains.anchors;
     const size_t count = spring->grains.count;
     Sorting sorting = {.spring = spring, .order = scratch, .place_of = scratch + count, .cells = scratch + 2 * count};
-    if (!sort_grains(&sorting) || !provide_slabs(spring) || !rehouse_contacts(spring, &sorting)) return false;
+    if (!sort_grains(&sorting) || !provide_slabs(spring) || !move_contacts_to_their_slabs(spring, &sorting))
+        return false;
     for (size_t k = 0; k < loose->count; k++) loose->items[k].a = sorting.place_of[loose->items[k].a];
     if (spring->team != NULL) spring->team->renumber(spring->team, sorting.place_of);
     return true;
@@ -264,8 +265,8 @@ bool layout_place(Spring *spring, Contacts *by_id, Contacts *loose)
     for (size_t k = 0; k < by_id->count && good; k++) {
         Contact contact = by_id->items[k];
         if (contact.a == NO_GRAIN || contact.b == NO_GRAIN) continue;
-        by_id->items[k].watch = NULL;
-        good = contact.b < 0 ? contacts_add(loose, &contact) : house(spring, &contact);
+        by_id->items[k].trace = NULL;
+        good = contact.b < 0 ? contacts_add(loose, &contact) : place_contact(spring, &contact);
     }
     contacts_release(by_id);
     return good;

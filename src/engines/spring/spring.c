@@ -2,8 +2,8 @@
 #include "engines/spring/spring.h"
 
 #include "engines/spring/export.h"
-#include "engines/spring/flight.h"
 #include "engines/spring/layout.h"
+#include "engines/spring/leap.h"
 #include "engines/spring/report.h"
 #include "engines/spring/restore.h"
 #include "engines/spring/start.h"

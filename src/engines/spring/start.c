@@ -3,14 +3,14 @@
 #include "engines/spring/export.h"
 #include "engines/spring/layout.h"
 #include "engines/spring/report.h"
+#include "engines/spring/scales.h"
 #include "engines/spring/step.h"
-#include "engines/spring/survey.h"
 
 carom_status start_before_lists(Spring *spring, Fault *fault)
 {
     const double first_skin = 0.2; /* In radii. */
     set_clock(spring, spring->tally.time, spring->tally.steps);
-    TRY(survey_sizes(spring, fault));
+    TRY(measure_sizes(spring, fault));
     spring->skin = first_skin * spring->settings.typical_radius;
     spring->settings.force_unit = 1; /* Any will do for contacts that have no last force. */
     pose_walls(spring, spring->tally.time);
@@ -19,10 +19,10 @@ carom_status start_before_lists(Spring *spring, Fault *fault)
 
 static carom_status find_settings(Spring *spring, const ModelRecord *record, Fault *fault)
 {
-    Survey survey = {0};
+    Scales scales = {0};
     const carom_status status =
-        survey_bodies(spring, &survey) ? choose_settings(spring, &survey, fault) : spring_fail_memory(spring, fault);
-    release(survey.materials.items);
+        measure_scales(spring, &scales) ? choose_settings(spring, &scales, fault) : spring_fail_memory(spring, fault);
+    release(scales.materials.items);
     if (record->step > 0) {
         spring->settings.initial_overlap = record->initial_overlap;
         spring->settings.earlier_tolerance = record->step_error;
@@ -34,7 +34,8 @@ static carom_status find_settings(Spring *spring, const ModelRecord *record, Fau
  * `added` is for every contact. */
 static uint32_t starting_flags(const Spring *spring, int64_t a, int64_t b, uint32_t flags, uint32_t added)
 {
-    const bool is_awaited = flags & CONTACT_LASTING && touch_between(spring, a, b).overlap <= 2 * spring->settings.blur;
+    const bool is_awaited =
+        flags & CONTACT_LASTING && touch_between(spring, a, b).overlap <= 2 * spring->settings.touch_tolerance;
     return flags | added | (is_awaited ? CONTACT_AWAITED : 0);
 }
 
@@ -65,13 +66,13 @@ typedef struct {
 static void take_up_impact(void *context, const Contact *contact)
 {
     OpenImpacts *open = context;
-    Watch *watch = contact->watch;
-    if (watch == NULL) return;
+    ImpactTrace *trace = contact->trace;
+    if (trace == NULL) return;
     const Touch touch = touch_between(open->spring, contact->a, contact->b);
-    watch->last_closing_speed = touch.closing_speed;
-    watch->step_per_mass = open->spring->settings.step / touch.mass;
-    watch->disturbance = greater(watch->disturbance, fabs(watch->notice.closing_speed));
-    open->listed += watch->notice.listed;
+    trace->last_closing_speed = touch.closing_speed;
+    trace->step_per_mass = open->spring->settings.step / touch.mass;
+    trace->disturbance = greater(trace->disturbance, fabs(trace->pending.closing_speed));
+    open->listed += trace->pending.listed;
 }
 
 /* An event has its place in a result's list from when it begins. Only the leader's journal has the earlier ones. */

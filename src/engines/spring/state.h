@@ -19,15 +19,15 @@ typedef struct {
     double step, advised_step;
     double default_stiffness, stiffness;                    /* The second is the highest in use. */
     double smallest_radius, typical_radius, largest_radius; /* The first two are never 0. */
-    double blur; /* Bodies that are placed side by side may overlap by this much, and do not touch yet. */
+    double touch_tolerance; /* Bodies that are placed side by side may overlap by this much, and do not touch yet. */
     double lightest_mass;
     double speed;                   /* The highest. */
     double contact_time;            /* The shortest. */
     double frequency, damping_rate; /* The highest in any contact. */
-    double lively_bodies;           /* How many share the energy. */
+    double bodies_sharing_energy;   /* How many share the energy. */
     double force_unit;
     double initial_overlap;   /* In diameters. */
-    uint64_t patience;        /* Steps for which a contact must hold to be a lasting one. */
+    uint64_t review_interval; /* Steps for which a contact must hold to be a lasting one. */
     double earlier_tolerance; /* Of the energy, for the steps before this engine started. */
 
     /* For the adaptive step. The frequency is 0 in a run that has none. */
@@ -69,12 +69,12 @@ typedef struct {
     double due_restitution, allowance; /* NaN where no value is due. */
     bool listed;                       /* It is among the first events, which a result lists. */
     bool is_crossing;                  /* No event, but two that passed through each other. */
-} Notice;
+} PendingEvent;
 
 typedef struct {
-    Notice *items;
+    PendingEvent *items;
     size_t count, capacity;
-} Notices;
+} PendingEvents;
 
 /* What one slab adds to the totals in a pass over its contacts. */
 typedef struct {
@@ -96,17 +96,17 @@ typedef struct {
 
 typedef struct {
     ContactList contacts;
-    PairList waiting; /* Close pairs that do not touch. */
+    PairList neighbours; /* Close pairs that do not touch. */
     WallContacts walls;
     struct {
         uint32_t *items;
         size_t count, capacity;
     } marked; /* Scratch. */
     struct {
-        Watch **items;
+        ImpactTrace **items;
         size_t count, capacity;
     } begun; /* In this step. Their contacts own them. */
-    Notices notices;
+    PendingEvents events;
     ForceSums forces;
     MotionSums motion;
     bool out_of_memory;
@@ -125,11 +125,11 @@ typedef struct {
 } WallPose;
 
 typedef enum {
-    FLIGHT_FREE,   /* Nothing can touch. */
-    FLIGHT_ASLEEP, /* Everything is at rest to round-off, and stays where it is. */
-    FLIGHT_STRIDE, /* A goal has fallen inside a stride. Until that is taken, the loads count as constant. */
-    FLIGHT_KINDS
-} FlightKind;
+    LEAP_FREE_FLIGHT, /* Nothing can touch. */
+    LEAP_ASLEEP,      /* Everything is at rest to round-off, and stays where it is. */
+    LEAP_STRIDE,      /* A goal has fallen inside a stride. Until that is taken, the loads count as constant. */
+    LEAP_KINDS
+} LeapKind;
 
 /* A stretch of steps over which only the clock moves. The grains are stored as they were at step `from`. */
 typedef struct {
@@ -137,7 +137,7 @@ typedef struct {
     uint64_t next_try; /* For a free flight: a count of steps, or under the adaptive step of effort. */
     uint32_t kind;
     bool endless; /* Nothing will touch again, unless by the step's error. */
-} Flight;
+} Leap;
 
 struct Spring {
     const Host *host;
@@ -160,10 +160,10 @@ struct Spring {
     WallPose *poses;
     Flow flow;
     Clock clock;
-    Flight flight;
+    Leap leap;
     StepPlan plan;
     double lag;
-    double kick_in_steps; /* The length of the last kick, in base steps. Watches read it in the same step. */
+    double kick_in_steps; /* The length of the last kick, in base steps. Traces read it in the same step. */
     Witness witness;
 
     /* This rank's share. The clock, the effort and all after `deepest` are the whole run's. */
@@ -172,7 +172,7 @@ struct Spring {
     Rates rates;   /* Of walls, applied forces and contacts. Gravity and fixed grains are found with each kick. */
     double *wall_impulses, *wall_forces;
     size_t contact_count;
-    Notices outbox;
+    PendingEvents outbox;
     Deepest deepest;
     double peak_kinetic;
     double supply, greatest_supply; /* All the energy that could have become kinetic. Far more is a blow-up. */
@@ -211,12 +211,12 @@ static inline bool is_adaptive(const Spring *spring)
 /* Whether the last step reached a multiple of the patience. */
 static inline bool is_review_due(const Spring *spring)
 {
-    return spring->tally.steps % spring->settings.patience < spring->plan.last_stride;
+    return spring->tally.steps % spring->settings.review_interval < spring->plan.last_stride;
 }
 
-static inline bool is_flying(const Spring *spring)
+static inline bool is_leaping(const Spring *spring)
 {
-    return spring->flight.from != spring->flight.to;
+    return spring->leap.from != spring->leap.to;
 }
 
 static inline const BodyKind *kind_of(const Spring *spring, size_t grain)

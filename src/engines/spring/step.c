@@ -2,8 +2,8 @@
 
 #include "engines/spring/kernels.h"
 #include "engines/spring/layout.h"
+#include "engines/spring/sources.h"
 #include "engines/spring/stride.h"
-#include "engines/spring/traffic.h"
 
 typedef struct {
     Spring *spring;
@@ -118,7 +118,7 @@ static void collect(Spring *spring, Slab *slab)
         spring->contact_count += wall->touching;
         spring->wall_forces[wall->wall] += wall->push;
     }
-    if (slab->begun.count > 0 || slab->notices.count > 0 || slab->out_of_memory) collect_notices(spring, slab);
+    if (slab->begun.count > 0 || slab->events.count > 0 || slab->out_of_memory) collect_events(spring, slab);
 }
 
 bool find_forces(Spring *spring, double step)

@@ -227,7 +227,8 @@ static void plan_for_neighbours(Planner *planner, const Planner *given, int64_t 
     }
     const double gap = -approach.touch.overlap;
     const bool abuts = gap <= 1e-6 * spring->settings.soft.depth && (is_struck(spring, a) || is_struck(spring, b));
-    const double time = abuts ? 0 : time_to_close(gap + spring->settings.blur, -approach.speed, -approach.acceleration);
+    const double time =
+        abuts ? 0 : time_to_close(gap + spring->settings.touch_tolerance, -approach.speed, -approach.acceleration);
     if (time >= given->window) return;
 
     approach.speed += approach.acceleration * time;
@@ -252,7 +253,8 @@ static void plan_for_all_neighbours(Planner *planner)
     const Spring *spring = planner->spring;
     const Ball *balls = spring->grains.balls;
     for (const Slab *slab = spring->slabs; slab < spring->slabs + spring->slab_count; slab++) {
-        for (const Pair *pair = slab->waiting.items; pair < slab->waiting.items + slab->waiting.count; pair++) {
+        for (const Pair *pair = slab->neighbours.items; pair < slab->neighbours.items + slab->neighbours.count;
+             pair++) {
             const Vec3 apart =
                 nearest_image(&spring->setup->box, vec3_sub(balls[pair->a].centre, balls[pair->b].centre));
             if (vec3_dot(apart, apart) < square(balls[pair->a].radius + balls[pair->b].radius + given.reach))

@@ -35,7 +35,7 @@ static inline double touch_scale(const Spring *spring, const Touch *touch, doubl
 static inline bool holds_across_gap(const Spring *spring, uint32_t flags, const Touch *touch)
 {
     return flags & CONTACT_AWAITED && touch->overlap > -AWAITED_GAP * touch->diameter &&
-           touch->overlap <= 2 * spring->settings.blur;
+           touch->overlap <= 2 * spring->settings.touch_tolerance;
 }
 
 /* The energy in the normal spring, and that in the two springs across it. */

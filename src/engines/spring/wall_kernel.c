@@ -28,7 +28,7 @@ static NEVER_INLINE void join_seams(const Spring *spring, WallContact *near, siz
             const Contact taken = wall_contact_take(other);
             one->touching = true;
             one->history = taken.history;
-            one->watch = taken.watch;
+            one->trace = taken.trace;
         }
     }
 }
@@ -42,7 +42,7 @@ static void find_reach(const Spring *spring, WallContacts *walls)
         for (; end < walls->count && walls->items[end].grain == grain; end++) {
             WallContact *contact = &walls->items[end];
             contact->from = distance_to_wall(spring, contact->wall, ball.centre);
-            contact->reaches = contact->from.distance < ball.radius - spring->settings.blur;
+            contact->reaches = contact->from.distance < ball.radius - spring->settings.touch_tolerance;
             reached += contact->reaches;
         }
         if (reached > 1) join_seams(spring, walls->items + first, end - first);
@@ -128,13 +128,13 @@ ALWAYS_INLINE void book(const Spring *spring, ForceSums *sums, WallContact *cont
     rates->torque = vec3_add(rates->torque, vec3_add(vec3_cross(ball->centre, outcome->force), torque));
 }
 
-/* A contact that has parted, is watched, or may be the deepest yet. */
-static NEVER_INLINE void attend(const Spring *spring, Slab *slab, WallContact *contact, double loss, double step)
+/* A contact that has parted, is traced, or may be the deepest yet. */
+static NEVER_INLINE void examine(const Spring *spring, Slab *slab, WallContact *contact, double loss, double step)
 {
     const int64_t wall = wall_id(contact->wall);
     const Touch touch = touch_between(spring, contact->grain, wall);
-    if (contact->watch != NULL)
-        watch_step(spring, contact->watch, touch.overlap, touch.closing_speed, contact->push, loss);
+    if (contact->trace != NULL)
+        trace_step(spring, contact->trace, touch.overlap, touch.closing_speed, contact->push, loss);
     note_depth(spring, &slab->forces.deepest, contact->grain, wall, touch.overlap / touch.diameter);
     if (contact->reaches || holds_across_gap(spring, contact->history.flags, &touch)) return;
     const Contact ended = wall_contact_take(contact);
@@ -172,8 +172,8 @@ ALWAYS_INLINE void apply_block(const Spring *spring, Slab *slab, WallBlock *bloc
                                  vec3_lanes_get(&torque, k), response.push[k], response.work[k] * -step / 2};
         book(spring, &slab->forces, contact, &outcome);
         const bool deeper = block->touch.overlap[k] > 2 * block->radius[k] * slab->forces.deepest.depth;
-        if (UNLIKELY(!contact->reaches || contact->watch != NULL || deeper))
-            attend(spring, slab, contact, outcome.loss, step);
+        if (UNLIKELY(!contact->reaches || contact->trace != NULL || deeper))
+            examine(spring, slab, contact, outcome.loss, step);
     }
 }
 
@@ -209,7 +209,7 @@ void KERNEL(spring_wall_forces)(const Spring *spring, Slab *slab, double step)
             const Contact begun = contact_begin(spring, slab, contact->grain, wall_id(contact->wall), step);
             contact->touching = true;
             contact->history = begun.history;
-            contact->watch = begun.watch;
+            contact->trace = begun.trace;
         }
         blocks[count / LANE_COUNT].contacts[count % LANE_COUNT] = contact;
         if (++count < BATCH) continue;

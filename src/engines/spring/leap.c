@@ -1,4 +1,4 @@
-#include "engines/spring/flight.h"
+#include "engines/spring/leap.h"
 
 #include <float.h>
 
@@ -27,14 +27,14 @@ static void fly(const Spring *spring, Body *body, double time, Rates *mean, doub
     body->velocity = vec3_add_scaled(body->velocity, mean->force, time / body->mass);
 }
 
-double time_in_flight(const Spring *spring)
+double time_in_leap(const Spring *spring)
 {
-    return !is_flying(spring) ? 0 : (double)(spring->tally.steps - spring->flight.from) * spring->settings.step;
+    return !is_leaping(spring) ? 0 : (double)(spring->tally.steps - spring->leap.from) * spring->settings.step;
 }
 
 double time_in_stride(const Spring *spring)
 {
-    return spring->flight.kind == FLIGHT_STRIDE ? time_in_flight(spring) : 0;
+    return spring->leap.kind == LEAP_STRIDE ? time_in_leap(spring) : 0;
 }
 
 /* The means over the part of a stride that has passed. Outside a stride they are the stored values. */
@@ -88,8 +88,8 @@ StrideWork work_within_stride(const Spring *spring, const Contact *contact, cons
 Body present_body(const Spring *spring, size_t grain, Ledger *ledger)
 {
     const Grains *grains = &spring->grains;
-    const bool flying = is_flying(spring) && spring->flight.kind == FLIGHT_FREE;
-    const double ahead = time_in_stride(spring), duration = flying ? time_in_flight(spring) : spring->lag + ahead;
+    const bool flying = is_leaping(spring) && spring->leap.kind == LEAP_FREE_FLIGHT;
+    const double ahead = time_in_stride(spring), duration = flying ? time_in_leap(spring) : spring->lag + ahead;
     Body body = grains_body(grains, grain);
     Rates rates = {0};
     if (grains->roles[grain] & ROLE_FIXED) {
@@ -106,7 +106,7 @@ Body present_body(const Spring *spring, size_t grain, Ledger *ledger)
         rates.torque = vec3_cross(body.position, rates.force);
         if (ahead > 0) move_within_stride(spring, grain, &body, ledger);
     }
-    if (is_flying(spring) && grains->has_angles) body.angle += midway_spin(spring, grain).z * time_in_flight(spring);
+    if (is_leaping(spring) && grains->has_angles) body.angle += midway_spin(spring, grain).z * time_in_leap(spring);
     if (ledger != NULL) book_rates(ledger, &rates, duration);
     wrap_into_box(&spring->setup->box, &body);
     return body;
@@ -119,25 +119,25 @@ static double mean_kinetic_in_stride(const Spring *spring, size_t grain)
     return spring->grains.identities[grain].mass * (vec3_dot(velocity, velocity) + vec3_dot(gain, gain) / 12) / 2;
 }
 
-double flight_kinetic_integral(const Spring *spring)
+double leap_kinetic_integral(const Spring *spring)
 {
     double mean_kinetic = 0;
-    for (size_t i = 0; is_flying(spring) && spring->flight.kind != FLIGHT_ASLEEP && i < spring->grains.count; i++) {
+    for (size_t i = 0; is_leaping(spring) && spring->leap.kind != LEAP_ASLEEP && i < spring->grains.count; i++) {
         if (!is_own_and_free(spring, i)) continue;
         Body body = grains_body(&spring->grains, i);
-        if (spring->flight.kind == FLIGHT_STRIDE) {
+        if (spring->leap.kind == LEAP_STRIDE) {
             mean_kinetic += mean_kinetic_in_stride(spring, i);
         } else {
-            fly(spring, &body, time_in_flight(spring), &(Rates){0}, &mean_kinetic);
+            fly(spring, &body, time_in_leap(spring), &(Rates){0}, &mean_kinetic);
         }
     }
-    return mean_kinetic * time_in_flight(spring);
+    return mean_kinetic * time_in_leap(spring);
 }
 
 /* The contacts have borne their loads all the while. */
 static void wake(Spring *spring)
 {
-    const double slept = time_in_flight(spring);
+    const double slept = time_in_leap(spring);
     Grains *grains = &spring->grains;
     spring->tally.virial_integral += spring->rates.virial * slept;
     for (size_t w = 0; w < spring->setup->wall_count; w++) spring->wall_impulses[w] += spring->wall_forces[w] * slept;
@@ -145,9 +145,9 @@ static void wake(Spring *spring)
         grains->angles[i] += grains->motions[i].spin.z * slept;
 }
 
-static void alight(Spring *spring)
+static void end_free_flight(Spring *spring)
 {
-    spring->tally.kinetic_integral += flight_kinetic_integral(spring);
+    spring->tally.kinetic_integral += leap_kinetic_integral(spring);
     double gained = 0;
     for (size_t i = 0; i < spring->grains.count; i++) {
         const Vec3 before = spring->grains.motions[i].velocity;
@@ -158,10 +158,10 @@ static void alight(Spring *spring)
     spring->supply += team_sum(spring->team, gained);
 }
 
-void land(Spring *spring)
+void end_leap(Spring *spring)
 {
-    (spring->flight.kind == FLIGHT_ASLEEP ? wake : alight)(spring);
-    spring->flight = (Flight){0};
+    (spring->leap.kind == LEAP_ASLEEP ? wake : end_free_flight)(spring);
+    spring->leap = (Leap){0};
     spring->plan.until = 0;
 }
 
@@ -178,13 +178,14 @@ bool is_at_rest_to_round_off(const Spring *spring)
         if (!is_own_and_free(spring, i)) continue;
         const Ball *ball = &grains->balls[i];
         const Load *load = &grains->loads[i];
-        const double blur = 8 * DBL_EPSILON * (vec3_length(ball->centre) + ball->radius);
-        const double noise = square(frequency) * blur + damping_rate * blur / step;
+        const double touch_tolerance = 8 * DBL_EPSILON * (vec3_length(ball->centre) + ball->radius);
+        const double noise = square(frequency) * touch_tolerance + damping_rate * touch_tolerance / step;
         const Vec3 net = vec3_add_scaled(spring->setup->gravity, load->force, grains->motions[i].inverse_mass);
         const double turning = vec3_length(load->twist) * grains->anchors[i].spin_response * ball->radius;
         const bool rolls = (spring->terms.friction || spring->terms.rolling) &&
-                           vec3_length(grains->motions[i].spin) * ball->radius * step > blur;
-        if (vec3_length(grains->motions[i].velocity) * step > blur || vec3_length(net) + turning > noise || rolls)
+                           vec3_length(grains->motions[i].spin) * ball->radius * step > touch_tolerance;
+        if (vec3_length(grains->motions[i].velocity) * step > touch_tolerance || vec3_length(net) + turning > noise ||
+            rolls)
             return false;
     }
     return true;

@@ -1,5 +1,5 @@
 /* Grains that come and go, and those that jump over what they should have hit. */
-#include "engines/spring/traffic.h"
+#include "engines/spring/sources.h"
 
 #include "engines/spring/layout.h"
 #include "engines/spring/step.h"

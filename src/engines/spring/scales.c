@@ -1,4 +1,4 @@
-#include "engines/spring/survey.h"
+#include "engines/spring/scales.h"
 
 #include "math/elementary.h"
 #include <float.h>
@@ -8,10 +8,10 @@
 enum { ENDLESS_SOURCE_COUNT = 10000, ENDLESS_FALL_LAPS = 10 };
 
 /* `count` is how many bodies this one stands for. */
-typedef void Surveyor(void *context, const Body *body, double count);
+typedef void BodyVisitor(void *context, const Body *body, double count);
 
 /* A source is stood for by its smallest and largest bodies, at two corners of its region. */
-static void each_body(const Spring *spring, Surveyor *visit, void *context)
+static void each_body(const Spring *spring, BodyVisitor *visit, void *context)
 {
     const Setup *setup = spring->setup;
     for (size_t i = 0; i < spring->grains.count; i++) {
@@ -96,11 +96,11 @@ static carom_status check_sizes(const Spring *spring, const Sizes *sizes, double
 
 typedef struct {
     double largest, as_large, next;
-} RunnerUp;
+} SecondLargest;
 
-static void add_runner_up(void *context, const Body *body, double count)
+static void find_second_largest(void *context, const Body *body, double count)
 {
-    RunnerUp *search = context;
+    SecondLargest *search = context;
     if (body->radius == search->largest) search->as_large += count;
     if (body->radius < search->largest) search->next = greater(body->radius, search->next);
 }
@@ -111,13 +111,13 @@ double round_up(double value)
     return ceil(value / unit * (1 - 1e-9)) * unit;
 }
 
-carom_status survey_sizes(Spring *spring, Fault *fault)
+carom_status measure_sizes(Spring *spring, Fault *fault)
 {
     Sizes sizes = {.setup = spring->setup, .less_smallest = -INFINITY};
     each_body(spring, add_size, &sizes);
     team_reduce(spring->team, sizes.values, 4, 4);
-    RunnerUp second = {.largest = sizes.largest};
-    each_body(spring, add_runner_up, &second);
+    SecondLargest second = {.largest = sizes.largest};
+    each_body(spring, find_second_largest, &second);
     const bool tied = team_sum(spring->team, second.as_large) > 1;
     TRY(check_sizes(spring, &sizes, team_greatest(spring->team, tied ? sizes.largest : second.next), fault));
 
@@ -128,7 +128,8 @@ carom_status survey_sizes(Spring *spring, Fault *fault)
     settings->smallest_radius = sizes.largest > 0 ? -sizes.less_smallest : borrowed;
     settings->typical_radius = sizes.largest > 0 ? round_up(sizes.radius_sum / sizes.count) : borrowed;
     /* One body that is far away must not blur all the others. */
-    settings->blur = lesser(4 * DBL_EPSILON * (sizes.extent + sizes.largest), 1e-9 * settings->smallest_radius);
+    settings->touch_tolerance =
+        lesser(4 * DBL_EPSILON * (sizes.extent + sizes.largest), 1e-9 * settings->smallest_radius);
     return CAROM_OK;
 }
 
@@ -197,7 +198,7 @@ static double drop_along(const Spring *spring, const Bounds *bounds, const Body 
 
 typedef struct {
     const Spring *spring;
-    MaterialSurvey *materials;
+    MaterialScales *materials;
     Bounds bounds;
     double wall_speed;
     union {
@@ -207,9 +208,9 @@ typedef struct {
         };
         double values[8];
     };
-} Census;
+} BodySums;
 
-static void merge_material(MaterialSurvey *material, const MaterialSurvey *more)
+static void merge_material(MaterialScales *material, const MaterialScales *more)
 {
     for (int k = 0; k < 2; k++) {
         material->lightest[1] = lesser(greater(more->lightest[k], material->lightest[0]), material->lightest[1]);
@@ -222,101 +223,101 @@ static void merge_material(MaterialSurvey *material, const MaterialSurvey *more)
     material->immovable |= more->immovable;
 }
 
-static void add_to_census(void *context, const Body *body, double count)
+static void add_to_sums(void *context, const Body *body, double count)
 {
-    Census *census = context;
-    const Setup *setup = census->spring->setup;
+    BodySums *sums = context;
+    const Setup *setup = sums->spring->setup;
     const BodyKind *kind = setup_kind(setup, body);
-    census->materials[kind->material].immovable |= kind->fixed;
+    sums->materials[kind->material].immovable |= kind->fixed;
     if (kind->fixed) return;
     const double mass = body->mass, inertia = body_inertia(body, kind, setup->dimension),
                  hertz = body->radius / square(mass);
     const double spin_ratio = inertia > 0 ? mass * square(body->radius) / inertia : 0;
-    const MaterialSurvey own = {{mass, count == 1 ? INFINITY : mass}, mass, hertz, hertz, spin_ratio, false};
-    merge_material(&census->materials[kind->material], &own);
+    const MaterialScales own = {{mass, count == 1 ? INFINITY : mass}, mass, hertz, hertz, spin_ratio, false};
+    merge_material(&sums->materials[kind->material], &own);
 
     /* A wall can add twice its speed at one blow, and more at several. */
     const Vec3 acceleration = vec3_add_scaled(setup->gravity, kind->force, 1 / mass);
-    const double pull = vec3_length(acceleration), start = vec3_length(body->velocity) + 4 * census->wall_speed;
+    const double pull = vec3_length(acceleration), start = vec3_length(body->velocity) + 4 * sums->wall_speed;
     double speed = start;
     if (pull > 0) {
-        const double drop = drop_along(census->spring, &census->bounds, body, vec3_scale(acceleration, 1 / pull));
+        const double drop = drop_along(sums->spring, &sums->bounds, body, vec3_scale(acceleration, 1 / pull));
         speed = sqrt(square(start) + 2 * pull * drop);
     }
     const double energy = (mass * square(speed) + inertia * vec3_dot(body->spin, body->spin)) / 2;
-    census->count += count;
-    census->energy += count * energy;
-    census->weight += count * mass * pull;
-    census->most_energy = greater(energy, census->most_energy);
-    census->speed = greater(speed, census->speed);
-    census->pull = greater(pull, census->pull);
-    census->heaviest = greater(mass, census->heaviest);
+    sums->count += count;
+    sums->energy += count * energy;
+    sums->weight += count * mass * pull;
+    sums->most_energy = greater(energy, sums->most_energy);
+    sums->speed = greater(speed, sums->speed);
+    sums->pull = greater(pull, sums->pull);
+    sums->heaviest = greater(mass, sums->heaviest);
     const double drag_rate = (kind->linear_drag + 2 * kind->quadratic_drag * speed) / mass;
-    census->drag_rate = greater(drag_rate + sqrt(kind->quadratic_drag * pull / mass), census->drag_rate);
+    sums->drag_rate = greater(drag_rate + sqrt(kind->quadratic_drag * pull / mass), sums->drag_rate);
 }
 
-static void note_overlap(const Spring *spring, Survey *survey, int64_t a, int64_t b)
+static void note_overlap(const Spring *spring, Scales *scales, int64_t a, int64_t b)
 {
     const Touch touch = touch_between(spring, a, b);
-    note_depth(spring, &survey->overlap, a, b, touch.overlap / touch.diameter);
-    survey->overlap_length = greater(touch.overlap, survey->overlap_length);
+    note_depth(spring, &scales->overlap, a, b, touch.overlap / touch.diameter);
+    scales->overlap_length = greater(touch.overlap, scales->overlap_length);
 }
 
-static void survey_overlaps(const Spring *spring, Survey *survey)
+static void measure_overlaps(const Spring *spring, Scales *scales)
 {
     for (const Slab *slab = spring->slabs; slab < spring->slabs + spring->slab_count; slab++) {
         for (size_t k = 0; k < slab->contacts.count; k++)
-            note_overlap(spring, survey, contact_pair(&slab->contacts, k)->a, contact_pair(&slab->contacts, k)->b);
-        for (size_t k = 0; k < slab->waiting.count; k++)
-            note_overlap(spring, survey, slab->waiting.items[k].a, slab->waiting.items[k].b);
+            note_overlap(spring, scales, contact_pair(&slab->contacts, k)->a, contact_pair(&slab->contacts, k)->b);
+        for (size_t k = 0; k < slab->neighbours.count; k++)
+            note_overlap(spring, scales, slab->neighbours.items[k].a, slab->neighbours.items[k].b);
         for (size_t k = 0; k < slab->walls.count; k++)
-            note_overlap(spring, survey, slab->walls.items[k].grain, wall_id(slab->walls.items[k].wall));
+            note_overlap(spring, scales, slab->walls.items[k].grain, wall_id(slab->walls.items[k].wall));
     }
-    survey->overlap = deepest_overall(spring, survey->overlap);
-    survey->overlap_length = team_greatest(spring->team, survey->overlap_length);
+    scales->overlap = deepest_overall(spring, scales->overlap);
+    scales->overlap_length = team_greatest(spring->team, scales->overlap_length);
 }
 
-static void conclude(const Spring *spring, const Census *census, Survey *survey)
+static void conclude(const Spring *spring, const BodySums *sums, Scales *scales)
 {
     /* A heap shares its weight among the bodies at its foot, and a load that comes on at once counts double. */
     const double overlap = DEFAULT_OVERLAP * spring->settings.smallest_radius;
-    const double at_foot = portable_pow(greater(census->count, 1), 1 - 1.0 / spring->setup->dimension);
-    const double load = census->weight * lesser(8 / at_foot, 1);
-    const double energy = lesser(census->energy, 3 * census->most_energy) + 2 * load * overlap;
+    const double at_foot = portable_pow(greater(sums->count, 1), 1 - 1.0 / spring->setup->dimension);
+    const double load = sums->weight * lesser(8 / at_foot, 1);
+    const double energy = lesser(sums->energy, 3 * sums->most_energy) + 2 * load * overlap;
     const bool still = !(energy > 0);
-    survey->contact_energy = round_up(still ? (census->heaviest > 0 ? census->heaviest : 1) / 2 : energy);
-    survey->speed = still ? 1 : greater(census->speed, sqrt(2 * energy / census->heaviest / census->count));
-    survey->drag_rate = census->drag_rate;
-    survey->moves = !still;
-    survey->count = census->count;
-    survey->weight = census->weight;
-    survey->pull = census->pull;
-    survey->wall_speed = census->wall_speed;
-    survey->lively_bodies = census->most_energy > 0 ? census->energy / census->most_energy : greater(census->count, 1);
+    scales->contact_energy = round_up(still ? (sums->heaviest > 0 ? sums->heaviest : 1) / 2 : energy);
+    scales->speed = still ? 1 : greater(sums->speed, sqrt(2 * energy / sums->heaviest / sums->count));
+    scales->drag_rate = sums->drag_rate;
+    scales->moves = !still;
+    scales->count = sums->count;
+    scales->weight = sums->weight;
+    scales->pull = sums->pull;
+    scales->wall_speed = sums->wall_speed;
+    scales->bodies_sharing_energy = sums->most_energy > 0 ? sums->energy / sums->most_energy : greater(sums->count, 1);
 }
 
-bool survey_bodies(const Spring *spring, Survey *survey)
+bool measure_scales(const Spring *spring, Scales *scales)
 {
     const Setup *setup = spring->setup;
     const size_t count = setup->material_count;
-    *survey = (Survey){0};
-    if (!RESERVE(survey->materials.items, survey->materials.capacity, count)) return false;
-    while (survey->materials.count < count)
-        survey->materials.items[survey->materials.count++] =
-            (MaterialSurvey){.lightest = {INFINITY, INFINITY}, .least_hertz = INFINITY};
+    *scales = (Scales){0};
+    if (!RESERVE(scales->materials.items, scales->materials.capacity, count)) return false;
+    while (scales->materials.count < count)
+        scales->materials.items[scales->materials.count++] =
+            (MaterialScales){.lightest = {INFINITY, INFINITY}, .least_hertz = INFINITY};
 
-    Census census = {.spring = spring, .materials = survey->materials.items, .bounds = bounds_of(spring)};
+    BodySums sums = {.spring = spring, .materials = scales->materials.items, .bounds = bounds_of(spring)};
     for (const Wall *wall = setup->walls; wall < setup->walls + setup->wall_count; wall++) {
         const double speed = vec3_length(wall->velocity) + fabs(2 * PI * wall->frequency * wall->amplitude);
-        census.wall_speed = greater(speed, census.wall_speed);
-        census.materials[wall->material].immovable = true;
+        sums.wall_speed = greater(speed, sums.wall_speed);
+        sums.materials[wall->material].immovable = true;
     }
-    each_body(spring, add_to_census, &census);
-    team_reduce(spring->team, census.values, 3, 5);
-    TEAM_GATHER(spring->team, survey->materials);
-    for (size_t k = count; k < survey->materials.count; k++)
-        merge_material(&survey->materials.items[k % count], &survey->materials.items[k]);
-    conclude(spring, &census, survey);
-    survey_overlaps(spring, survey);
+    each_body(spring, add_to_sums, &sums);
+    team_reduce(spring->team, sums.values, 3, 5);
+    TEAM_GATHER(spring->team, scales->materials);
+    for (size_t k = count; k < scales->materials.count; k++)
+        merge_material(&scales->materials.items[k % count], &scales->materials.items[k]);
+    conclude(spring, &sums, scales);
+    measure_overlaps(spring, scales);
     return true;
 }

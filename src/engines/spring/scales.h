@@ -9,33 +9,33 @@ typedef struct {
     double most_hertz, least_hertz; /* radius / mass^2, which orders Hertz's contact times. */
     double spin_ratio;              /* The greatest mass radius^2 / inertia. */
     bool immovable;                 /* A wall or a fixed body is made of it. */
-} MaterialSurvey;
+} MaterialScales;
 
 typedef struct {
     struct {
-        MaterialSurvey *items;
+        MaterialScales *items;
         size_t count, capacity;
     } materials;
     double contact_energy; /* The most that one contact should have to hold. */
-    double speed, drag_rate, lively_bodies;
+    double speed, drag_rate, bodies_sharing_energy;
     double count, weight, pull, wall_speed; /* Of free bodies. The pull is the greatest steady acceleration. */
     bool moves;                             /* Something does at the start, or is pulled. */
     Deepest overlap;                        /* At the start. */
     double overlap_length;                  /* The greatest, which need not be that pair's. */
-} Survey;
+} Scales;
 
 /* To two digits, so that the order in which a sum was taken all but never shows. */
 double round_up(double value);
 
 /* Sets the three radii of the settings, and refuses sizes that springs cannot work with. */
-carom_status survey_sizes(Spring *spring, Fault *fault);
+carom_status measure_sizes(Spring *spring, Fault *fault);
 
 /* Needs the lists. Returns false when out of memory; release survey->materials.items either way. */
-bool survey_bodies(const Spring *spring, Survey *survey);
+bool measure_scales(const Spring *spring, Scales *scales);
 
 /* The stiffness that keeps the hardest contact to that overlap, in units of the smallest radius. */
-double stiffness_for_overlap(const Spring *spring, const Survey *survey, double share);
+double stiffness_for_overlap(const Spring *spring, const Scales *scales, double share);
 
 /* Chooses the rest of the settings, and refuses a step that is unstable. A step or a default stiffness that the
  * settings have already is kept, and with such a step nothing is refused or warned of. */
-carom_status choose_settings(Spring *spring, const Survey *survey, Fault *fault);
+carom_status choose_settings(Spring *spring, const Scales *scales, Fault *fault);

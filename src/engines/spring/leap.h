@@ -7,7 +7,7 @@
  * `ledger`, which may be NULL. */
 Body present_body(const Spring *spring, size_t grain, Ledger *ledger);
 
-double time_in_flight(const Spring *spring);
+double time_in_leap(const Spring *spring);
 
 /* The same if the flight is part of a stride, and else 0. */
 double time_in_stride(const Spring *spring);
@@ -20,10 +20,10 @@ typedef struct {
 StrideWork work_within_stride(const Spring *spring, const Contact *contact, const Touch *touch);
 
 /* The integral of the kinetic energy over the flight so far. */
-double flight_kinetic_integral(const Spring *spring);
+double leap_kinetic_integral(const Spring *spring);
 
 /* Moves the grains to the present step, and ends the flight. */
-void land(Spring *spring);
+void end_leap(Spring *spring);
 
 /* Whether every velocity and net force is down to what the rounding of the positions leaves. */
 bool is_at_rest_to_round_off(const Spring *spring);
