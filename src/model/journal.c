@@ -5,7 +5,6 @@
 
 enum {
     MAX_HISTORY_PARTIES = 200000, /* An impact in a long chain names every body in it. */
-    MAX_WARNINGS = 32,
     EVENT_KIND_COUNT = CAROM_LIFTOFF + 1
 };
 
@@ -134,22 +133,54 @@ static bool has_warning(const Journal *journal, const char *warning)
     return false;
 }
 
-void journal_warn(Journal *journal, const char *format, ...)
+/* Returns whether it was added. */
+static bool add_warning(Journal *journal, const char *format, va_list arguments)
 {
-    if (journal->warning_count >= MAX_WARNINGS) return;
+    if (journal->warning_count >= JOURNAL_WARNINGS) return false;
     if (!RESERVE(journal->warnings, journal->warning_capacity, journal->warning_count + 1)) {
         journal->out_of_memory = true;
-        return;
+        return false;
     }
-    va_list arguments;
-    va_start(arguments, format);
     char *warning = compose(journal, format, arguments);
-    va_end(arguments);
     if (warning == NULL || has_warning(journal, warning)) {
         release(warning);
-    } else {
-        journal->warnings[journal->warning_count++] = warning;
+        return false;
     }
+    journal->warnings[journal->warning_count++] = warning;
+    return true;
+}
+
+void journal_warn(Journal *journal, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    add_warning(journal, format, arguments);
+    va_end(arguments);
+}
+
+void journal_warn_ahead(Journal *journal, const char *format, ...)
+{
+    journal_withdraw_outlook(journal);
+    va_list arguments;
+    va_start(arguments, format);
+    if (add_warning(journal, format, arguments)) journal->outlook = journal->warnings[journal->warning_count - 1];
+    va_end(arguments);
+}
+
+void journal_withdraw_outlook(Journal *journal)
+{
+    journal->warning_count = journal_lasting_warnings(journal, journal->warnings);
+    release(journal->outlook);
+    journal->outlook = NULL;
+}
+
+size_t journal_lasting_warnings(const Journal *journal, char **lasting)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < journal->warning_count; i++) {
+        if (journal->warnings[i] != journal->outlook) lasting[count++] = journal->warnings[i];
+    }
+    return count;
 }
 
 void journal_fail_audit(Journal *journal, const char *format, ...)
@@ -172,7 +203,7 @@ Entry *journal_restore_event(Journal *journal, const carom_event *event)
 
 bool journal_is_sound(const Journal *journal, const Setup *setup)
 {
-    bool sound = journal->history_count <= JOURNAL_HISTORY;
+    bool sound = journal->history_count <= JOURNAL_HISTORY && journal->warning_count <= JOURNAL_WARNINGS;
     for (size_t i = 0; i < journal->warning_count; i++) sound &= journal->warnings[i] != NULL;
     for (size_t i = 0; i < journal->history_count; i++) {
         const Entry *entry = journal->history[i];

@@ -5,8 +5,8 @@
 #include "model/features.h"
 #include <carom/world.h>
 
-/* How many of the first events a result lists. */
-enum { JOURNAL_HISTORY = 1000 };
+/* How many of the first events, and of the first warnings, a result lists. */
+enum { JOURNAL_HISTORY = 1000, JOURNAL_WARNINGS = 32 };
 
 /* One allocation, with its parties and explanation behind it. */
 typedef struct Entry {
@@ -26,6 +26,7 @@ typedef struct {
     Text explanation;  /* For the next event; write to it with text_say, in whole lines. */
     char **warnings;
     size_t warning_count, warning_capacity;
+    char *outlook; /* The one among them that is about the run ahead, or NULL. */
     char *first_failure;
     SceneFeature lacking; /* Set with CAROM_RUN_FAILED, if the engine stopped at something that it cannot follow. */
     bool out_of_memory;   /* The world checks this after each advance, so engines need not. */
@@ -65,3 +66,11 @@ const carom_event *journal_poll(Journal *journal);
  * The first failure fails the audit; it should name the event, its time and its bodies. */
 COLD void journal_warn(Journal *journal, const char *format, ...) PRINTF_LIKE(2);
 COLD void journal_fail_audit(Journal *journal, const char *format, ...) PRINTF_LIKE(2);
+
+/* A warning about the run ahead, such as how long it will take. It holds only for the present end time, so it is
+ * withdrawn when that changes, and left out of checkpoints. A new one replaces the last. */
+COLD void journal_warn_ahead(Journal *journal, const char *format, ...) PRINTF_LIKE(2);
+void journal_withdraw_outlook(Journal *journal);
+
+/* Lists all the other warnings in `lasting`, and returns how many. */
+size_t journal_lasting_warnings(const Journal *journal, char **lasting);

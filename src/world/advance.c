@@ -177,6 +177,7 @@ carom_status world_work(carom_world *world, const Target *target, bool *done, Fa
 
 void world_set_until(carom_world *world, double until)
 {
+    if (until != world->setup.until) journal_withdraw_outlook(&world->journal);
     world->setup.until = until;
     if (world->ending != ENDING_FAILURE && !has_met_its_stop(world->ending)) world->ending = ENDING_NONE;
 }

@@ -140,6 +140,9 @@ void books_write_sections(Archive *archive, const carom_world *world)
     /* A signal ends the process, not the run. */
     carom_world stored = *world;
     if (stored.ending == ENDING_SIGNAL) stored.ending = ENDING_NONE;
+    char *warnings[JOURNAL_WARNINGS];
+    stored.journal.warning_count = journal_lasting_warnings(&world->journal, warnings);
+    stored.journal.warnings = warnings;
     section_write_table(archive, SECTION_OF_BOOKS, &books_schema, &stored, 1);
     if (stored.ending == ENDING_FAILURE) {
         const StoredFailure failure = {stored.failure.status, stored.failure.message};
