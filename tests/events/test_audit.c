@@ -126,5 +126,5 @@ int main(void)
         cmocka_unit_test(a_stale_velocity_is_named),
         cmocka_unit_test(a_stale_velocity_shows_in_a_gas),
     };
-    return cmocka_run_island_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, NULL, NULL);
 }
