@@ -3,6 +3,9 @@
 
 #include <stddef.h>
 
+/* The largest number in a scene or a file of bodies. Squares and products of two such numbers stay finite. */
+#define MAX_MAGNITUDE 1e100
+
 enum { NUMBER_TEXT_SIZE = 32 };
 
 /* Writes the shortest text that reads back as `value`, and a NUL. Returns its length.

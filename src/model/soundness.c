@@ -1,4 +1,5 @@
 /* Checks of a setup and a state that came from a checkpoint. They keep hostile bytes from reaching an engine. */
+#include "base/number.h"
 #include "model/state.h"
 
 /* Far enough from the end of 64 bits that counting on cannot overflow. */
@@ -7,6 +8,17 @@ static const uint64_t largest_count = UINT64_C(1) << 60;
 static bool is_size(double value)
 {
     return value >= 0 && isfinite(value);
+}
+
+/* What a scene may give. A run with larger numbers in its setup might never get past one instant. */
+static bool is_in_range(double value)
+{
+    return fabs(value) <= MAX_MAGNITUDE;
+}
+
+static bool vector_is_in_range(Vec3 vector)
+{
+    return is_in_range(vector.x) && is_in_range(vector.y) && is_in_range(vector.z);
 }
 
 /* NaN stands for a value that the scene did not give. */
@@ -40,7 +52,7 @@ static bool kind_is_sound(const BodyKind *kind, const Setup *setup)
         if (!vec3_is_finite(kind->vertices[i])) return false;
     }
     return kind->material < setup->material_count && is_size(kind->inertia) && is_size(kind->growth) &&
-           vec3_is_finite(kind->force) && is_size(kind->linear_drag) && is_size(kind->quadratic_drag) &&
+           vector_is_in_range(kind->force) && is_size(kind->linear_drag) && is_size(kind->quadratic_drag) &&
            kind->vertex_count != 1;
 }
 
@@ -48,8 +60,8 @@ static bool wall_is_sound(const Wall *wall, const Setup *setup)
 {
     return wall->name != NULL && (unsigned)wall->shape < WALL_SHAPE_COUNT && wall->material < setup->material_count &&
            vec3_is_finite(wall->point) && vec3_is_finite(wall->normal) && vec3_is_finite(wall->from) &&
-           vec3_is_finite(wall->to) && vec3_is_finite(wall->velocity) && isfinite(wall->amplitude) &&
-           isfinite(wall->frequency);
+           vec3_is_finite(wall->to) && vector_is_in_range(wall->velocity) && is_in_range(wall->amplitude) &&
+           is_size(wall->frequency) && is_in_range(wall->frequency);
 }
 
 static bool source_is_sound(const Source *source, const Setup *setup)
@@ -88,7 +100,7 @@ bool setup_is_sound(const Setup *setup)
 {
     return (unsigned)setup->language < LANGUAGE_COUNT && setup->dimension >= 1 && setup->dimension <= 3 &&
            (unsigned)setup->model < MODEL_COUNT && setup->until >= 0 && is_size(setup->measure_after) &&
-           (uint64_t)setup->initial_body_count < largest_count && vec3_is_finite(setup->gravity) &&
+           (uint64_t)setup->initial_body_count < largest_count && vector_is_in_range(setup->gravity) &&
            box_is_sound(&setup->box, setup->dimension) && stop_is_sound(&setup->stop, setup) &&
            options_are_sound(setup) && lists_are_sound(setup);
 }

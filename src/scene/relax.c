@@ -22,7 +22,7 @@ typedef struct {
 } Grain;
 
 typedef struct {
-    Crowd *crowd;
+    Scatter *scatter;
     const Setup *setup;
     Grain *grains;
     double swelling, least_skin;
@@ -37,24 +37,25 @@ static double skin_of(const Relaxation *relaxation, const Grain *grain)
 
 static carom_status list_neighbours(Relaxation *relaxation)
 {
-    Crowd *crowd = relaxation->crowd;
-    for (size_t i = 0; i < crowd->count; i++) {
+    Scatter *scatter = relaxation->scatter;
+    for (size_t i = 0; i < scatter->count; i++) {
         Grain *grain = &relaxation->grains[i];
         Body wrapped = {.position = grain->position};
         wrap_into_box(&relaxation->setup->box, &wrapped);
         grain->position = wrapped.position;
         grain->mobility = 2;
-        crowd->balls[i] =
+        scatter->balls[i] =
             (Ball){grain->position, grain->radius * (1 + relaxation->swelling) + skin_of(relaxation, grain)};
     }
-    TRY(crowd_find_pairs(crowd));
-    for (const PairChunk *chunk = crowd->grid.chunks; chunk < crowd->grid.chunks + crowd->grid.chunk_count; chunk++) {
+    TRY(scatter_find_pairs(scatter));
+    for (const PairChunk *chunk = scatter->grid.chunks; chunk < scatter->grid.chunks + scatter->grid.chunk_count;
+         chunk++) {
         for (const IndexPair *pair = chunk->items; pair < chunk->items + chunk->count; pair++) {
             relaxation->grains[pair->a].mobility++;
             relaxation->grains[pair->b].mobility++;
         }
     }
-    for (size_t i = 0; i < crowd->count; i++) relaxation->grains[i].mobility = 1.4 / relaxation->grains[i].mobility;
+    for (size_t i = 0; i < scatter->count; i++) relaxation->grains[i].mobility = 1.4 / relaxation->grains[i].mobility;
     return CAROM_OK;
 }
 
@@ -81,7 +82,7 @@ static void press_pair(Relaxation *relaxation, IndexPair pair)
     const double contact = a->radius + b->radius, squared = vec3_dot(separation, separation);
     if (squared >= square(contact * (1 + relaxation->swelling)) || (a->is_obstacle && b->is_obstacle)) return;
     if (a->is_polygon || b->is_polygon) {
-        const Body *polygon = relaxation->crowd->members[a->is_polygon ? pair.a : pair.b].body;
+        const Body *polygon = relaxation->scatter->members[a->is_polygon ? pair.a : pair.b].body;
         Grain *grain = a->is_polygon ? b : a;
         press_on_surface(relaxation, grain, body_distance(relaxation->setup, polygon, grain->position));
         return;
@@ -95,14 +96,15 @@ static void press_pair(Relaxation *relaxation, IndexPair pair)
 /* Returns the power of the forces, which is negative when the bodies are running uphill. */
 static double find_forces(Relaxation *relaxation)
 {
-    const Crowd *crowd = relaxation->crowd;
+    const Scatter *scatter = relaxation->scatter;
     const Setup *setup = relaxation->setup;
     relaxation->energy = 0;
     relaxation->springs = relaxation->overlaps = 0;
-    for (const PairChunk *chunk = crowd->grid.chunks; chunk < crowd->grid.chunks + crowd->grid.chunk_count; chunk++)
+    for (const PairChunk *chunk = scatter->grid.chunks; chunk < scatter->grid.chunks + scatter->grid.chunk_count;
+         chunk++)
         for (size_t i = 0; i < chunk->count; i++) press_pair(relaxation, chunk->items[i]);
     double power = 0;
-    for (Grain *grain = relaxation->grains; grain < relaxation->grains + crowd->count; grain++) {
+    for (Grain *grain = relaxation->grains; grain < relaxation->grains + scatter->count; grain++) {
         for (size_t i = 0; !grain->is_obstacle && i < setup->wall_count && !setup->walls[i].of_box; i++)
             press_on_surface(relaxation, grain, wall_distance(&setup->box, &setup->walls[i], grain->position, 0));
         power += vec3_dot(grain->force, grain->velocity);
@@ -125,9 +127,9 @@ static void keep_in_region(Grain *grain, const Fill *fill, int dimension)
 /* Returns whether a body has left its skin. */
 static bool move(Relaxation *relaxation, double momentum)
 {
-    const Crowd *crowd = relaxation->crowd;
+    const Scatter *scatter = relaxation->scatter;
     bool strayed = false;
-    for (size_t i = 0; i < crowd->count; i++) {
+    for (size_t i = 0; i < scatter->count; i++) {
         Grain *grain = &relaxation->grains[i];
         if (grain->is_obstacle) continue;
         const double skin = skin_of(relaxation, grain);
@@ -136,8 +138,8 @@ static bool move(Relaxation *relaxation, double momentum)
         if (vec3_dot(grain->velocity, grain->velocity) > square(skin))
             grain->velocity = vec3_scale(grain->velocity, skin / vec3_length(grain->velocity));
         grain->position = vec3_add(grain->position, grain->velocity);
-        keep_in_region(grain, &crowd->members[i].entry->fill, relaxation->setup->dimension);
-        const Vec3 drift = vec3_sub(grain->position, crowd->balls[i].centre);
+        keep_in_region(grain, &scatter->members[i].entry->fill, relaxation->setup->dimension);
+        const Vec3 drift = vec3_sub(grain->position, scatter->balls[i].centre);
         strayed |= vec3_dot(drift, drift) > square(skin);
     }
     return strayed;
@@ -165,37 +167,37 @@ static carom_status descend(Relaxation *relaxation)
         if (step % STEPS_PER_CHECK == 0 && !may_yet_part(relaxation, &earlier_energy)) break;
         if (move(relaxation, steps_downhill / (steps_downhill + 3))) TRY(list_neighbours(relaxation));
     }
-    return refuse_fill(relaxation->crowd->build, relaxation->crowd->fullest);
+    return refuse_fill(relaxation->scatter->build, relaxation->scatter->fullest);
 }
 
 /* Neighbours in space become neighbours in memory. */
-static carom_status sort_members(Crowd *crowd)
+static carom_status sort_members(Scatter *scatter)
 {
-    const Setup *setup = crowd->build->setup;
-    Member *sorted = allocate(crowd->count, sizeof *sorted);
-    if (!sorted || !grid_build(&crowd->grid, crowd->balls, crowd->count, &setup->box, setup->dimension)) {
+    const Setup *setup = scatter->build->setup;
+    Member *sorted = allocate(scatter->count, sizeof *sorted);
+    if (!sorted || !grid_build(&scatter->grid, scatter->balls, scatter->count, &setup->box, setup->dimension)) {
         release(sorted);
-        return fail_memory(crowd->build->fault);
+        return fail_memory(scatter->build->fault);
     }
-    for (size_t slot = 0; slot < crowd->count; slot++) sorted[slot] = crowd->members[crowd->grid.index_of[slot]];
-    release(crowd->members);
-    crowd->members = sorted;
+    for (size_t slot = 0; slot < scatter->count; slot++) sorted[slot] = scatter->members[scatter->grid.index_of[slot]];
+    release(scatter->members);
+    scatter->members = sorted;
     return CAROM_OK;
 }
 
-carom_status crowd_relax(Crowd *crowd)
+carom_status scatter_relax(Scatter *scatter)
 {
-    const Setup *setup = crowd->build->setup;
-    TRY(sort_members(crowd));
-    const double room = (jamming_packing[setup->dimension] / crowd->packing - 1) / setup->dimension;
-    Relaxation relaxation = {.crowd = crowd,
+    const Setup *setup = scatter->build->setup;
+    TRY(sort_members(scatter));
+    const double room = (jamming_packing[setup->dimension] / scatter->packing - 1) / setup->dimension;
+    Relaxation relaxation = {.scatter = scatter,
                              .setup = setup,
-                             .grains = allocate(crowd->count, sizeof(Grain)),
+                             .grains = allocate(scatter->count, sizeof(Grain)),
                              .swelling = clamp(room / 2, most_swelling / 8, most_swelling)};
-    if (!relaxation.grains) return fail_memory(crowd->build->fault);
-    for (size_t i = 0; i < crowd->count; i++) {
-        const Body *body = crowd->members[i].body;
-        const bool placed = crowd->members[i].entry->placed;
+    if (!relaxation.grains) return fail_memory(scatter->build->fault);
+    for (size_t i = 0; i < scatter->count; i++) {
+        const Body *body = scatter->members[i].body;
+        const bool placed = scatter->members[i].entry->placed;
         relaxation.grains[i] = (Grain){.position = body->position,
                                        .radius = body->radius,
                                        .is_obstacle = placed,
@@ -203,10 +205,10 @@ carom_status crowd_relax(Crowd *crowd)
         if (!placed) relaxation.least_skin = greater(relaxation.least_skin, body->radius / 100);
     }
     const carom_status status = descend(&relaxation);
-    for (size_t i = 0; i < crowd->count; i++) {
+    for (size_t i = 0; i < scatter->count; i++) {
         if (relaxation.grains[i].is_obstacle) continue;
-        crowd->members[i].body->position = relaxation.grains[i].position;
-        wrap_into_box(&setup->box, crowd->members[i].body);
+        scatter->members[i].body->position = relaxation.grains[i].position;
+        wrap_into_box(&setup->box, scatter->members[i].body);
     }
     release(relaxation.grains);
     return status;

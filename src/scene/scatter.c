@@ -20,18 +20,18 @@ bool same_region(const Fill *a, const Fill *b)
     return vec3_is_zero(vec3_sub(a->min, b->min)) && vec3_is_zero(vec3_sub(a->max, b->max));
 }
 
-carom_status crowd_find_pairs(Crowd *crowd)
+carom_status scatter_find_pairs(Scatter *scatter)
 {
-    const Setup *setup = crowd->build->setup;
-    const bool found = grid_build(&crowd->grid, crowd->balls, crowd->count, &setup->box, setup->dimension) &&
-                       grid_find_pairs(&crowd->grid, simd_detect(), 1);
-    return found ? CAROM_OK : fail_memory(crowd->build->fault);
+    const Setup *setup = scatter->build->setup;
+    const bool found = grid_build(&scatter->grid, scatter->balls, scatter->count, &setup->box, setup->dimension) &&
+                       grid_find_pairs(&scatter->grid, simd_detect(), 1);
+    return found ? CAROM_OK : fail_memory(scatter->build->fault);
 }
 
-static Random stream_of(const Crowd *crowd, const Member *member, int round)
+static Random stream_of(const Scatter *scatter, const Member *member, int round)
 {
     const uint64_t row = (uint64_t)(member->body - member->entry->bodies);
-    return random_stream(crowd->build->setup->seed, purpose_of(crowd->build, member->entry, DRAW_POSITION),
+    return random_stream(scatter->build->setup->seed, purpose_of(scatter->build, member->entry, DRAW_POSITION),
                          (uint64_t)round << 32 | row);
 }
 
@@ -72,17 +72,18 @@ static bool really_overlaps(const Setup *setup, const Body *body, const Member *
 }
 
 /* Of two that overlap, an obstacle stays, or else the larger, or else the earlier. */
-static size_t mark_losers(const Crowd *crowd, bool *loses)
+static size_t mark_losers(const Scatter *scatter, bool *loses)
 {
     size_t losers = 0;
-    for (const PairChunk *chunk = crowd->grid.chunks; chunk < crowd->grid.chunks + crowd->grid.chunk_count; chunk++) {
+    for (const PairChunk *chunk = scatter->grid.chunks; chunk < scatter->grid.chunks + scatter->grid.chunk_count;
+         chunk++) {
         for (const IndexPair *pair = chunk->items; pair < chunk->items + chunk->count; pair++) {
-            const Member *a = &crowd->members[pair->a], *b = &crowd->members[pair->b];
-            const bool a_stays =
-                a->entry->placed || (!b->entry->placed && crowd->balls[pair->a].radius >= crowd->balls[pair->b].radius);
+            const Member *a = &scatter->members[pair->a], *b = &scatter->members[pair->b];
+            const bool a_stays = a->entry->placed || (!b->entry->placed &&
+                                                      scatter->balls[pair->a].radius >= scatter->balls[pair->b].radius);
             const Member *loser = a_stays ? b : a;
-            bool *mark = &loses[loser - crowd->members];
-            if (*mark || loser->entry->placed || !really_overlaps(crowd->build->setup, loser->body, a_stays ? a : b))
+            bool *mark = &loses[loser - scatter->members];
+            if (*mark || loser->entry->placed || !really_overlaps(scatter->build->setup, loser->body, a_stays ? a : b))
                 continue;
             *mark = true;
             losers++;
@@ -92,75 +93,76 @@ static size_t mark_losers(const Crowd *crowd, bool *loses)
 }
 
 /* Much smaller bodies are ignored: they will give way in the next round. */
-static bool is_free(const Crowd *crowd, const Body *body, const IndexList *near, const bool *loses)
+static bool is_free(const Scatter *scatter, const Body *body, const IndexList *near, const bool *loses)
 {
     for (const uint32_t *index = near->items; index < near->items + near->count; index++) {
-        const Member *other = &crowd->members[*index];
+        const Member *other = &scatter->members[*index];
         const bool gives_way =
-            loses[*index] || (!other->entry->placed && 2 * crowd->balls[*index].radius < body->radius);
-        if (!gives_way && really_overlaps(crowd->build->setup, body, other)) return false;
+            loses[*index] || (!other->entry->placed && 2 * scatter->balls[*index].radius < body->radius);
+        if (!gives_way && really_overlaps(scatter->build->setup, body, other)) return false;
     }
     return true;
 }
 
-static carom_status draw_losers_again(Crowd *crowd, bool *loses, int round)
+static carom_status draw_losers_again(Scatter *scatter, bool *loses, int round)
 {
     const Simd simd = simd_detect();
     IndexList near = {0};
     bool has_memory = true;
-    for (size_t i = 0; i < crowd->count && has_memory; i++) {
+    for (size_t i = 0; i < scatter->count && has_memory; i++) {
         if (!loses[i]) continue;
-        Body *body = crowd->members[i].body;
-        Random random = stream_of(crowd, &crowd->members[i], round);
+        Body *body = scatter->members[i].body;
+        Random random = stream_of(scatter, &scatter->members[i], round);
         for (int tries = 0; tries < TRIES_AMONG_BODIES; tries++) {
-            if (!draw_position(crowd->build, &crowd->members[i], &random)) body->position = crowd->balls[i].centre;
-            has_memory = grid_find_near(&crowd->grid, simd, (Ball){body->position, body->radius}, &near);
-            if (!has_memory || is_free(crowd, body, &near, loses)) break;
+            if (!draw_position(scatter->build, &scatter->members[i], &random))
+                body->position = scatter->balls[i].centre;
+            has_memory = grid_find_near(&scatter->grid, simd, (Ball){body->position, body->radius}, &near);
+            if (!has_memory || is_free(scatter, body, &near, loses)) break;
         }
-        crowd->balls[i].centre = body->position;
+        scatter->balls[i].centre = body->position;
     }
     release(near.items);
-    return has_memory ? CAROM_OK : fail_memory(crowd->build->fault);
+    return has_memory ? CAROM_OK : fail_memory(scatter->build->fault);
 }
 
-static carom_status draw_until_apart(Crowd *crowd, bool *loses, bool *apart)
+static carom_status draw_until_apart(Scatter *scatter, bool *loses, bool *apart)
 {
     size_t before = SIZE_MAX;
     for (int round = 1; round <= MOST_ROUNDS; round++) {
-        TRY(crowd_find_pairs(crowd));
-        for (size_t i = 0; i < crowd->count; i++) loses[i] = false;
-        const size_t losers = mark_losers(crowd, loses);
+        TRY(scatter_find_pairs(scatter));
+        for (size_t i = 0; i < scatter->count; i++) loses[i] = false;
+        const size_t losers = mark_losers(scatter, loses);
         *apart = losers == 0;
         if (*apart || (round > 3 && losers > before - before / 4)) break;
         before = losers;
-        TRY(draw_losers_again(crowd, loses, round));
+        TRY(draw_losers_again(scatter, loses, round));
     }
     return CAROM_OK;
 }
 
-static carom_status place_crowd(Crowd *crowd, bool *loses)
+static carom_status place_members(Scatter *scatter, bool *loses)
 {
-    const Build *build = crowd->build;
+    const Build *build = scatter->build;
     bool apart = false;
     int stranded = 0;
     for (const Entry *entry = build->entries; entry < build->entries + build->entry_count; entry++) {
         for (int64_t row = 0; (entry->placed || is_unplaced_random(entry)) && row < entry->count; row++) {
             const Member member = {&entry->bodies[row], entry};
-            Random random = stream_of(crowd, &member, 0);
+            Random random = stream_of(scatter, &member, 0);
             stranded += !entry->placed && !draw_position(build, &member, &random);
             if (stranded > FEW_BODIES) return refuse_fill(build, entry);
-            crowd->balls[crowd->count] = (Ball){member.body->position, member.body->radius};
-            crowd->members[crowd->count++] = member;
+            scatter->balls[scatter->count] = (Ball){member.body->position, member.body->radius};
+            scatter->members[scatter->count++] = member;
         }
     }
-    if (crowd->packing < too_full_to_draw[build->setup->dimension]) TRY(draw_until_apart(crowd, loses, &apart));
-    return apart && stranded == 0 ? CAROM_OK : crowd_relax(crowd);
+    if (scatter->packing < too_full_to_draw[build->setup->dimension]) TRY(draw_until_apart(scatter, loses, &apart));
+    return apart && stranded == 0 ? CAROM_OK : scatter_relax(scatter);
 }
 
 /* Refuses at once what is sure to fail, which for a large count would take long to find out. */
-static carom_status weigh_region(Crowd *crowd, const Entry *entry)
+static carom_status weigh_region(Scatter *scatter, const Entry *entry)
 {
-    const Build *build = crowd->build;
+    const Build *build = scatter->build;
     const int dimension = build->setup->dimension;
     double volume = 0, count = 0, region = 1, least = INFINITY, greatest = 0;
     for (const Entry *other = build->entries; other < build->entries + build->entry_count; other++) {
@@ -173,9 +175,9 @@ static carom_status weigh_region(Crowd *crowd, const Entry *entry)
     for (int k = 0; k < dimension; k++)
         region *= greater(entry->fill.max.axis[k] - entry->fill.min.axis[k], 2 * entry->body.radius);
     const double packing = volume > 0 ? volume / region : 0;
-    if (!crowd->fullest || packing > crowd->packing) {
-        crowd->fullest = entry;
-        crowd->packing = packing;
+    if (!scatter->fullest || packing > scatter->packing) {
+        scatter->fullest = entry;
+        scatter->packing = packing;
     }
     size_t bound = count > FEW_BODIES ? 0 : COUNT_OF(jam_bounds) - 1;
     while (greatest > jam_bounds[bound].ratio * least) bound++;
@@ -184,18 +186,18 @@ static carom_status weigh_region(Crowd *crowd, const Entry *entry)
 
 static carom_status scatter_in_space(Build *build)
 {
-    Crowd crowd = {.build = build};
+    Scatter scatter = {.build = build};
     for (const Entry *entry = build->entries; entry < build->entries + build->entry_count; entry++)
-        if (is_unplaced_random(entry)) TRY(weigh_region(&crowd, entry));
-    crowd.members = allocate(build->bodies->count, sizeof *crowd.members);
-    crowd.balls = allocate(build->bodies->count, sizeof *crowd.balls);
+        if (is_unplaced_random(entry)) TRY(weigh_region(&scatter, entry));
+    scatter.members = allocate(build->bodies->count, sizeof *scatter.members);
+    scatter.balls = allocate(build->bodies->count, sizeof *scatter.balls);
     bool *loses = allocate(build->bodies->count, sizeof *loses);
     const carom_status status =
-        crowd.members && crowd.balls && loses ? place_crowd(&crowd, loses) : fail_memory(build->fault);
+        scatter.members && scatter.balls && loses ? place_members(&scatter, loses) : fail_memory(build->fault);
     release(loses);
-    release(crowd.members);
-    release(crowd.balls);
-    grid_release(&crowd.grid);
+    release(scatter.members);
+    release(scatter.balls);
+    grid_release(&scatter.grid);
     return status;
 }
 

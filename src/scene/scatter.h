@@ -18,7 +18,7 @@ typedef struct {
     Grid grid;
     const Entry *fullest; /* The fill that gets the blame if there is no room. */
     double packing;       /* Of its region, with the other fills of that region. */
-} Crowd;
+} Scatter;
 
 static inline bool is_unplaced_random(const Entry *entry)
 {
@@ -43,7 +43,7 @@ carom_status scatter_fills(Build *build);
 carom_status scatter_on_line(Build *build, const Entry *first);
 
 /* Lists the pairs of `balls` that touch, in the grid's chunks. */
-carom_status crowd_find_pairs(Crowd *crowd);
+carom_status scatter_find_pairs(Scatter *scatter);
 
 /* Moves the bodies until none overlaps anything, or refuses if they jam first. */
-carom_status crowd_relax(Crowd *crowd);
+carom_status scatter_relax(Scatter *scatter);

@@ -1,6 +1,8 @@
 /* The limits that docs/scenes.md states. */
 #pragma once
 
+#include "base/number.h"
+
 enum {
     MAX_SCENE_MEGABYTES = 32,
     MAX_SCENE_VALUES = 2000000,
@@ -15,6 +17,3 @@ enum {
     MAX_BODIES = 2000000000,
     LEAST_BYTES_PER_BODY = 256 /* No engine runs in less, so a count that needs more memory is refused at once. */
 };
-
-/* Squares and products of two such numbers stay finite. */
-#define MAX_MAGNITUDE 1e100

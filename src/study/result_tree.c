@@ -258,6 +258,8 @@ static bool has_step(const char *path, const char *step, bool last_only)
 
 size_t result_tree_expand(const ResultTree *tree, const char *path, int dimension, Text *paths)
 {
+    /* Like events, hand-overs are not there at the start. */
+    if (after_step(path, "handovers") != NULL) return add_path(paths, path);
     if (path_is_of_events(path)) {
         const bool is_vector = has_step(path, "position", true) || has_step(path, "velocity", true) ||
                                (dimension == 3 && has_step(path, "spin", true));

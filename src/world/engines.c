@@ -15,10 +15,12 @@ const EngineType *engine_type(Model model)
     return types[model];
 }
 
-/* The other keys that a model can ignore are settings of one model's own law, and choose no model. */
-bool model_drops_physics(FeatureSet features, Model model)
+/* The other keys that a model can ignore are settings of one model's own law, and choose no model. Nor does rolling
+ * friction where nothing presses bodies together, so that none can roll. */
+bool model_drops_physics(const Setup *setup, FeatureSet features, Model model)
 {
-    const FeatureSet binding = feature_bit(FEATURE_THERMOSTAT) | feature_bit(FEATURE_ROLLING_FRICTION);
+    const bool pressed = !vec3_is_zero(setup->gravity) || features & feature_bit(FEATURE_FORCE);
+    const FeatureSet binding = feature_bit(FEATURE_THERMOSTAT) | (pressed ? feature_bit(FEATURE_ROLLING_FRICTION) : 0);
     return features_with(features & binding, model, SUPPORT_IGNORED) != 0;
 }
 
@@ -33,7 +35,7 @@ Model model_by_default(const Setup *setup)
     /* Such a wall is nearly always a slip, which a refusal points out. */
     if (features & feature_bit(FEATURE_WALL_ACROSS_PERIOD)) return order[0];
     for (size_t k = 0; k < COUNT_OF(order); k++) {
-        if (features_with(features, order[k], SUPPORT_NONE) == 0 && !model_drops_physics(features, order[k]))
+        if (features_with(features, order[k], SUPPORT_NONE) == 0 && !model_drops_physics(setup, features, order[k]))
             return order[k];
     }
     /* None has it all. The first runs the scene with a warning, or says what it lacks. */

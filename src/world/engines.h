@@ -9,7 +9,7 @@ const EngineType *engine_type(Model model);
 Model model_by_default(const Setup *setup);
 
 /* Whether the model would leave out a key that `auto` must honour. */
-bool model_drops_physics(FeatureSet features, Model model);
+bool model_drops_physics(const Setup *setup, FeatureSet features, Model model);
 
 /* Adds the models that can express the scene to the message of a refusal. */
 void suggest_models(const Setup *setup, Fault *fault);

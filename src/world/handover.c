@@ -12,6 +12,9 @@ enum { FEW_BODIES = 32 };
  * about a fifth of a second for a small scene. Raising either keeps runs exact for longer, and makes piles slower. */
 enum { STEP_WORTH = 40, ALLOWANCE = 4000000, ALLOWANCE_PER_BODY = 10000, REVIEWS_PER_ALLOWANCE = 32 };
 
+/* Above this ratio of masses, fixed steps get a light body between a heavy one and a wall wrong at any cost. */
+static const double most_stepped_mass_ratio = 1e5;
+
 /* ---- Who can take over ---- */
 
 /* From the most exact to the most forgiving. A run only ever moves along it. */
@@ -25,6 +28,8 @@ typedef struct {
 static Successors successors_for(const carom_world *world, FeatureSet features, SceneFeature lacking)
 {
     const Setup *setup = &world->setup;
+    /* No model has both a thermostat and rough sliding. A run that meets both goes on without it, and warns. */
+    if (lacking == FEATURE_ROUGH_SLIDING) features &= ~feature_bit(FEATURE_THERMOSTAT);
     const bool few = (uint64_t)setup->initial_body_count <= world->auditor.fixed_bodies + FEW_BODIES;
     Successors found = {0};
     size_t k = 0;
@@ -32,7 +37,7 @@ static Successors successors_for(const carom_world *world, FeatureSet features, 
     while (++k < MODEL_COUNT) {
         const Model model = succession[k];
         if (feature_support(lacking, model) == SUPPORT_FULL && features_with(features, model, SUPPORT_NONE) == 0 &&
-            !model_drops_physics(features, model) && (few || model != MODEL_RIGID))
+            !model_drops_physics(setup, features, model) && (few || model != MODEL_RIGID))
             found.models[found.count++] = model;
     }
     return found;
@@ -97,6 +102,9 @@ static carom_status hand_over(carom_world *world, Model model, SceneFeature lack
     Text reason = {.language = world->setup.language};
     if (lacking == FEATURE_NONE) {
         text_say(&reason, "the %s model would need far more work than fixed steps, as its events come so fast",
+                 model_name(handover.from));
+    } else if (lacking == FEATURE_PILE) {
+        text_say(&reason, "the %s model cannot follow a pile or a collapsing cluster at a reasonable cost",
                  model_name(handover.from));
     } else {
         text_say(&reason, "the %s model cannot follow %s", model_name(handover.from),
@@ -171,9 +179,21 @@ carom_status handover_choose_start(carom_world *world, Fault *fault)
 
 /* ---- When it costs too much ---- */
 
+static double mass_ratio(const Setup *setup, const BodyList *bodies)
+{
+    double lightest = INFINITY, heaviest = 0;
+    for (const Body *body = bodies->items; body < bodies->items + bodies->count; body++) {
+        if (setup_kind(setup, body)->fixed) continue;
+        lightest = lesser(body->mass, lightest);
+        heaviest = greater(body->mass, heaviest);
+    }
+    return heaviest / lightest;
+}
+
 void handover_open_budget(carom_world *world, const BodyList *bodies)
 {
     if (!host_hands_over(&world->host, FEATURE_PILE)) return;
+    if (mass_ratio(&world->setup, bodies) > most_stepped_mass_ratio) return;
     /* A run that is resumed with a later end must be handed over where an unbroken one is. */
     Setup endless = world->setup;
     endless.until = INFINITY;

@@ -62,6 +62,17 @@ def test_vectors_objects_and_events_become_columns(carom):
     assert result["rows"] == [[0.5, 3, 0.5, 6, 0.5, 1, "ok", None]]
 
 
+def test_the_time_of_a_handover_can_be_reported(carom):
+    scene = carom.scene("""
+        until: 0.5
+        gravity: [0, 0, -10]
+        material: {restitution: 0}
+        walls: [{point: [0, 0, 0], normal: [0, 0, 1]}]
+        bodies: [{position: [0, 0, 0.3], velocity: [3, 0, 0], radius: 0.1}]""")
+    result = carom.json("sweep", scene, "--vary", "material.friction=0,0.1", "--report", "handovers.0.time")
+    assert [row[1] for row in result["rows"]] == [None, pytest.approx(0.2)]
+
+
 def test_a_key_that_is_also_reported_has_a_column_of_its_own(carom):
     (row,) = table(
         carom("sweep", "three-carts", "--vary", "bodies.A.velocity=4", "--report", "bodies.A.velocity").stdout

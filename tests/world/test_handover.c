@@ -114,6 +114,38 @@ TEST(an_error_of_the_exact_model_fails_the_audit_after_the_handover_too)
     carom_world_destroy(world);
 }
 
+/* The count of impacts is close to pi times the root of the mass ratio, and so little is lost that B comes back. */
+TEST(a_burst_of_impacts_between_very_unequal_masses_stays_exact)
+{
+    carom_world *world = world_after_run(
+        "until: 1.9\nmaterial: {restitution: 0.9999999}\nwalls: [{point: 0, normal: 1}]\nbodies: [{radius: 0.1, "
+        "position: 0.5}, {mass: 1e10, radius: 0.1, position: 1.5, velocity: -1}]");
+    assert_null(carom_world_handover(world, 0));
+    assert_near((double)audit_of(world).collisions, PI * 1e5, 10);
+    assert_near(body_of(world, 1).velocity.x, 1, 0.02);
+    carom_world_destroy(world);
+}
+
+TEST(rough_sliding_under_a_thermostat_goes_on_with_a_warning)
+{
+    carom_world *world = world_after_run("events: {thermostat: 1}\n" BALL_LANDS);
+    assert_string_equal(carom_world_model(world), "impulse");
+    assert_contains(world->journal.warnings[0], "thermostat has no effect");
+    assert_near(body_of(world, 0).velocity.x, 2.5, 1e-9);
+    carom_world_destroy(world);
+}
+
+TEST(rolling_friction_chooses_springs_only_where_something_can_roll)
+{
+    carom_world *flying = world_from("material: {rolling_friction: 0.1}\nbodies: [{position: [0, 0], radius: 1}]");
+    carom_world *pressed =
+        world_from(FLOOR_3D "material: {rolling_friction: 0.1}\nbodies: [{position: [0, 0, 1], radius: 1}]");
+    assert_string_equal(carom_world_model(flying), "events");
+    assert_string_equal(carom_world_model(pressed), "spring");
+    carom_world_destroy(flying);
+    carom_world_destroy(pressed);
+}
+
 TEST(a_gas_is_never_handed_over_however_long_it_runs)
 {
     carom_world *world =
@@ -170,6 +202,9 @@ int main(void)
         cmocka_unit_test(a_change_between_exact_models_keeps_the_run_exact),
         cmocka_unit_test(sampling_saving_threads_and_the_end_time_do_not_move_a_handover),
         cmocka_unit_test(an_error_of_the_exact_model_fails_the_audit_after_the_handover_too),
+        cmocka_unit_test(a_burst_of_impacts_between_very_unequal_masses_stays_exact),
+        cmocka_unit_test(rough_sliding_under_a_thermostat_goes_on_with_a_warning),
+        cmocka_unit_test(rolling_friction_chooses_springs_only_where_something_can_roll),
         cmocka_unit_test(a_gas_is_never_handed_over_however_long_it_runs),
         cmocka_unit_test(every_engine_goes_on_from_the_state_of_every_other),
     };
