@@ -1,4 +1,4 @@
-/* The coefficients of a soft contact, and what follows from them. The force itself is in spring_lanes.h.
+/* The coefficients of a spring contact, and what follows from them. The force itself is in spring_lanes.h.
  *
  * Hertz's law is the linear one with every force multiplied by a `scale` of sqrt(overlap x reduced radius).
  * For the linear law the scale is 1. */
@@ -50,8 +50,8 @@ static inline double spring_energy(const SpringLaw *law, bool hertz, double over
 
 /* A soft contact is the linear one behind a lever: its spring is compressed by only `scale` times each change of the
  * overlap, and its forces are scaled to match. Whatever the scale does, energy is conserved as before, and an impact
- * has the same outcome and only takes longer. The scale starts at what gives `frequency`, and rises as 1 / (1 - overlap
- * / depth)^2 until it is 1. So no load makes the overlap more than `depth` deeper than it would be.
+ * has the same outcome and only takes longer. The scale starts at what gives `frequency`, and rises as
+ * 1 / (1 - overlap / depth)^2 until it is 1. So no load makes the overlap more than `depth` deeper than it would be.
  *
  * Strong dashpots are unstable at a step that the spring could take. So where the step times the frequency is above
  * `damped_phase`, a soft contact's dashpots are weakened in proportion. No impact is taken in such long steps.

@@ -1,4 +1,4 @@
-/* The force in a soft contact, four contacts at a time. */
+/* The force in a spring contact, four contacts at a time. */
 #pragma once
 
 #include "contact/spring.h"
@@ -10,7 +10,7 @@ typedef struct {
     bool hertz, attraction;
     bool root_damping; /* Some dashpot has a per_root_mass. */
     bool friction, static_friction, rolling;
-    bool soft; /* Some contacts may be. */
+    bool soft; /* Some contacts may follow the SoftLaw. */
 } SpringTerms;
 
 typedef struct {

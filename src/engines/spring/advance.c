@@ -68,7 +68,7 @@ static bool may_try_free_flight(const Spring *spring)
     return spring->contact_count == 0 && now >= spring->leap.next_try && may_leap(spring);
 }
 
-/* Looking changes nothing, so it does not matter whether the goal asks for it. */
+/* Asking the rules changes no state, so a run has the same bits whether or not its goal may finish. */
 static bool has_ended(Spring *spring, const Goal *goal, Halt *halt)
 {
     const StopRule *stop = &spring->setup->stop;
@@ -85,7 +85,8 @@ static bool has_ended(Spring *spring, const Goal *goal, Halt *halt)
     return *halt != HALT_PAUSED;
 }
 
-/* An impact that should leave a body at rest leaves it creeping by the step's error. Nobody waits for that to arrive.
+/* Whether the run has finished. The step's error leaves a body creeping after an impact that should have stopped it,
+ * so a contact that only such a speed would bring about does not count.
  */
 static bool is_last_flight(Spring *spring, double time_to_touch)
 {
@@ -126,7 +127,7 @@ static bool start_free_flight(Spring *spring)
     return true;
 }
 
-/* A given step asks for every step to be taken. */
+/* A scene that gives its own step is never put to sleep. */
 static bool fall_asleep(Spring *spring)
 {
     const uint64_t now = spring->tally.steps;
@@ -140,7 +141,7 @@ static uint64_t first_step_reaching(const Spring *spring, double time)
 {
     const double step = spring->settings.step;
     if (!(time / step < most_steps)) return UINT64_MAX;
-    uint64_t low = spring->tally.steps, high = low + (uint64_t)(time / step * (1 + 1e-9)) + 2;
+    uint64_t low = spring->tally.steps, high = low + (uint64_t)(time / step * (1 + TIME_ROUND_OFF)) + 2;
     while (low < high) {
         const uint64_t middle = low + (high - low) / 2;
         const bool reaches = step_reaches(time_of_step(spring, middle), step, time);
@@ -181,7 +182,8 @@ static carom_status leap_towards(Spring *spring, double time, Fault *fault)
     return listed && find_forces(spring, 0) ? CAROM_OK : spring_fail_memory(spring, fault);
 }
 
-/* A stride that would pass the goal waits, as a flight, until a later goal asks for its end. */
+/* A stride that would pass the goal is not taken yet. The clock moves into it as into a leap, and a later goal
+ * completes it. */
 static carom_status step_towards(Spring *spring, double time, Fault *fault)
 {
     const uint64_t now = spring->tally.steps, stride = next_stride(spring);
@@ -229,11 +231,11 @@ static carom_status pursue(Spring *spring, const Goal *goal, Halt *halt, Fault *
 
 carom_status spring_advance(Spring *spring, const Goal *goal, Halt *halt, Fault *fault)
 {
-    const double soft = 0.1;
     if (spring->out_of_memory) return fail_memory(fault);
     const carom_status status = pursue(spring, goal, halt, fault);
     deliver_events(spring);
-    if (team_greatest(spring->team, spring->deepest.depth) > greater(soft, 1.5 * spring->settings.initial_overlap))
+    if (team_greatest(spring->team, spring->deepest.depth) >
+        greater(WARNED_OVERLAP, 1.5 * spring->settings.initial_overlap))
         journal_warn(spring->host->journal, "bodies have overlapped by more than a tenth of a diameter, so they behave "
                                             "as soft ones; if they should not, raise the stiffness");
     return status;

@@ -9,8 +9,8 @@ typedef struct ImpactTrace ImpactTrace; /* See impacts.h. */
 enum {
     CONTACT_SLIPPING = 1,
     CONTACT_IMPACT = 2,  /* It began with an impact that has not been counted yet. */
-    CONTACT_AGED = 4,    /* It has outlived one review of ages. */
-    CONTACT_LASTING = 8, /* And another. */
+    CONTACT_AGED = 4,    /* It was there at the last review of ages. */
+    CONTACT_LASTING = 8, /* It was there at two reviews, so it carries a load. */
     CONTACT_AWAITED =
         16, /* It was lasting under a hard model, so it may not have been pressed in. See holds_across_gap. */
     CONTACT_SOFT = 32, /* See SoftLaw. */

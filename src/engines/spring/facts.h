@@ -1,4 +1,4 @@
-/* What the rules of rest and of the end of a run need to know of this engine. There must be no flight under way. */
+/* What the rules of rest and of the end of a run need to know of this engine. There must be no leap under way. */
 #pragma once
 
 #include "engines/spring/state.h"

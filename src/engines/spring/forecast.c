@@ -93,13 +93,13 @@ void warn_of_long_run(const Spring *spring, const Scales *scales)
                  softer = stiffness_for_overlap(spring, scales, advised_overlap);
     const char *const model = lasting || setup->source_count > 0 ? "impulse" : "events";
     if (!is_adaptive(spring) && softer < spring->settings.stiffness / 10) {
-        journal_warn(journal,
-                     "this run will be long, about %.0f minutes for %.2g steps; a `stiffness` of %.2g, with no "
-                     "`spring.step`, is much faster and allows overlaps of a few percent; or use the %s model",
-                     minutes, steps, softer, model);
+        journal_warn_ahead(journal,
+                           "this run will be long, about %.0f minutes for %.2g steps; a `stiffness` of %.2g, with no "
+                           "`spring.step`, is much faster and allows overlaps of a few percent; or use the %s model",
+                           minutes, steps, softer, model);
     } else {
-        journal_warn(journal,
-                     "this run will be long, about %.0f minutes for %.2g steps; end it sooner, or use the %s model",
-                     minutes, steps, model);
+        journal_warn_ahead(
+            journal, "this run will be long, about %.0f minutes for %.2g steps; end it sooner, or use the %s model",
+            minutes, steps, model);
     }
 }

@@ -3,7 +3,7 @@
 #include "engines/spring/leap.h"
 #include "engines/spring/sources.h"
 
-/* A body's course. Drag may change its acceleration by up to `doubt`. */
+/* A body's path in free flight. Drag may change its acceleration by up to `acceleration_error`. */
 typedef struct {
     Vec3 position, velocity, acceleration;
     double radius, acceleration_error;
@@ -91,7 +91,7 @@ static double drag_rate(const Spring *spring, size_t grain, double speed)
            sqrt(kind->quadratic_drag * inverse_mass * vec3_length(steady_acceleration(spring, grain)));
 }
 
-/* Lowers `*longest` to the time for which the course holds. */
+/* Lowers `*longest` to the time for which the path is accurate. */
 static Parabola path_of(const Spring *spring, size_t grain, double *longest)
 {
     const Body body = present_body(spring, grain, NULL);
@@ -114,7 +114,8 @@ static bool keeps_pace(const Parabola *one, const Parabola *other)
 }
 
 /* In a large scene, trying every pair costs as much as a step for each body. A run that is over sooner should not pay
- * that, so it takes those steps first. With a given step the search comes at once, which fixes such a run's bits. */
+ * that, so it takes those steps first. A scene that gives its step always searches, so that its bits stay as released.
+ */
 static bool may_try_every_pair(const Spring *spring)
 {
     const size_t count = spring->grains.count;
@@ -128,7 +129,7 @@ static double search(const Spring *spring, double least, Horizon *found)
     const Setup *setup = spring->setup;
     const size_t count = spring->grains.count;
     Parabola *paths = allocate(count, sizeof *paths);
-    /* Taking every step instead would give other bits. */
+    /* Stepping instead of leaping would change the bits, so a lack of memory must fail the run. */
     if (paths == NULL) spring->host->journal->out_of_memory = true;
     double time = paths != NULL ? flow_next_turn(&spring->flow, setup) - spring->tally.time : 0;
     bool as_one = true; /* All the bodies so far move alike, so that none of them can meet. */
@@ -154,7 +155,7 @@ Horizon find_horizon(const Spring *spring, double least)
     Horizon found = {.longest_leap = INFINITY};
     found.time_to_touch = search(spring, least, &found);
     const double steps =
-        floor(lesser(found.time_to_touch, found.longest_leap) * (1 - 1e-9) / spring->settings.step) - 1;
+        floor(lesser(found.time_to_touch, found.longest_leap) * (1 - TIME_ROUND_OFF) / spring->settings.step) - 1;
     found.steps = steps >= 4 ? steps : 0;
     return found;
 }

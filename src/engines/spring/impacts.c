@@ -125,7 +125,7 @@ static double restitution_allowance(const Spring *spring, int64_t grain, const I
     const double position = vec3_length(spring->grains.balls[grain].centre);
     const double rounding =
         (spring->settings.touch_tolerance + DBL_EPSILON * position) / trace->pending.event.peak_overlap;
-    return 1e-4 + 100 * rounding + damping + phase_squared +
+    return RESTITUTION_TOLERANCE + 100 * rounding + damping + phase_squared +
            4 * trace->disturbance / fabs(trace->pending.closing_speed);
 }
 
@@ -138,7 +138,7 @@ static void finish_impact(const Spring *spring, Slab *slab, const Contact *conta
 
     const PendingEvent end = pending_event(spring, CAROM_REST, contact->a, contact->b, touch->normal, ago);
     PendingEvent *pending = &contact->trace->pending;
-    const bool same_parties = end.parties[1].id == pending->parties[1].id; /* Not so after a seam between walls. */
+    const bool same_parties = end.parties[1].id == pending->parties[1].id; /* A seam may change the wall. */
     for (int k = 0; k < 1 + same_parties; k++) pending->parties[k].after = end.parties[k].after;
     pending->event.duration = end.event.time - pending->event.time;
     pending->event.restitution = parted ? -end.closing_speed / pending->closing_speed : 0;
@@ -150,8 +150,8 @@ static void finish_impact(const Spring *spring, Slab *slab, const Contact *conta
     /* Two that others press together, as in a chain, have no restitution of their own. Nor have two that meet so slowly
      * that the force at the first touch, which is that of a rounding error, outweighs their speed. */
     const double rounding = spring->settings.touch_tolerance * spring->settings.frequency;
-    if (parted &&
-        !(contact->trace->disturbance < 10 * pending->closing_speed && pending->closing_speed > 10 * rounding))
+    if (parted && !(contact->trace->disturbance < MEANINGLESS_RESTITUTION * pending->closing_speed &&
+                    pending->closing_speed > MEANINGLESS_RESTITUTION * rounding))
         pending->event.restitution = NAN;
     send(slab, pending);
 }
@@ -310,7 +310,7 @@ static void explain(const Spring *spring, const PendingEvent *pending, Text *tex
     }
 }
 
-/* By when they ended. No two share that and their parties and kind. */
+/* By end time, then parties, then kind. No two events tie, so the order is the same on every rank. */
 static int compare_events(const void *first, const void *second)
 {
     const PendingEvent *events[2] = {first, second};

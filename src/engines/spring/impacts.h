@@ -1,6 +1,6 @@
-/* The lives of contacts: which are impacts, what each achieved, and the events that tell of them.
+/* The beginning and end of contacts: which of them are impacts, their outcomes, and their events.
  *
- * Every impact is counted. Only those that someone will read are traced from step to step. */
+ * Every impact is counted. Only those that will be reported or audited are traced from step to step. */
 #pragma once
 
 #include "engines/spring/touch.h"
@@ -36,7 +36,7 @@ void review_ages(const Spring *spring, Slab *slab);
 /* On any rank. */
 bool has_impact_under_way(const Spring *spring);
 
-/* After the tasks: moves a slab's news to the outbox, and decides which events a result will list. */
+/* After the tasks: moves a slab's events to the outbox, and decides which events a result will list. */
 void collect_events(Spring *spring, Slab *slab);
 
 /* Gives the outboxes of all ranks to the journal, and audits each impact. */

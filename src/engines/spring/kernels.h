@@ -33,7 +33,8 @@ ALWAYS_INLINE void soften(const Spring *spring, const uint32_t flags[LANE_COUNT]
     spring_soften_touch(spring->terms, &spring->settings.soft, stiffness, soft, settles, step, touch);
 }
 
-/* The law comes in three parts, so that other contacts can fill the wait for each root and division. */
+/* The law comes in three parts, so that the processor can work on other contacts while it waits for a square root
+ * or a division. */
 typedef struct {
     Shear shear;
     Lanes push, share;

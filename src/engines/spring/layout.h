@@ -12,8 +12,8 @@ bool layout_sort(Spring *spring, Contacts *loose);
 /* Takes over contacts that are given by id, and drops any whose two parties are not here and close. */
 bool layout_place(Spring *spring, Contacts *by_id, Contacts *loose);
 
-/* With `tidy` it also sorts the contacts, which changes the order in which forces are added. */
-bool layout_list(Spring *spring, Contacts *loose, bool tidy);
+/* With `sort_contacts` it also sorts the contacts, which changes the order in which forces are added. */
+bool layout_list(Spring *spring, Contacts *loose, bool sort_contacts);
 
 /* All three. */
 bool lay_out(Spring *spring);
@@ -36,7 +36,7 @@ void each_slab(const Spring *spring, SlabTask *task, void *context);
 /* The same for a task that also writes to the next slab. Each odd slab comes after the even ones beside it. */
 void each_slab_by_colour(const Spring *spring, SlabTask *task, void *context);
 
-/* Gives back the room that many pairs left behind as they became contacts, as at the start. */
+/* Shrinks the neighbour list after many of its pairs have become contacts at once, as they do at the start. */
 bool slab_trim(Slab *slab);
 
 void slab_release(Slab *slab);

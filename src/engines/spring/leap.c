@@ -134,7 +134,7 @@ double leap_kinetic_integral(const Spring *spring)
     return mean_kinetic * time_in_leap(spring);
 }
 
-/* The contacts have borne their loads all the while. */
+/* The contacts carried their loads during the sleep, so their impulses are booked now. */
 static void wake(Spring *spring)
 {
     const double slept = time_in_leap(spring);

@@ -3,13 +3,14 @@
 
 #include "engines/spring/touch.h"
 
-/* A grain at the engine's present time, inside the box. What has flowed to it and is not yet in the ledger is added to
+/* A grain at the engine's present time, inside the box. The impulse and work that it has had since the ledger was
+ * last brought up to date are added to
  * `ledger`, which may be NULL. */
 Body present_body(const Spring *spring, size_t grain, Ledger *ledger);
 
 double time_in_leap(const Spring *spring);
 
-/* The same if the flight is part of a stride, and else 0. */
+/* The same if the leap is part of a stride, and else 0. */
 double time_in_stride(const Spring *spring);
 
 /* What a contact has taken from its bodies in that time. */
@@ -19,10 +20,10 @@ typedef struct {
 
 StrideWork work_within_stride(const Spring *spring, const Contact *contact, const Touch *touch);
 
-/* The integral of the kinetic energy over the flight so far. */
+/* The integral of the kinetic energy over the leap so far. */
 double leap_kinetic_integral(const Spring *spring);
 
-/* Moves the grains to the present step, and ends the flight. */
+/* Moves the grains to the present step, and ends the leap. */
 void end_leap(Spring *spring);
 
 /* Whether every velocity and net force is down to what the rounding of the positions leaves. */

@@ -1,4 +1,4 @@
-/* The lists of what is near enough to touch before long, and when to build them again. */
+/* The neighbour lists of pairs and of walls, and when to build them again. */
 #include "base/parallel.h"
 #include "engines/spring/layout.h"
 
@@ -46,7 +46,7 @@ static bool is_indexed(const ContactIndex *index, Pair pair)
     return found;
 }
 
-/* In a block of just their size. */
+/* Copies the pairs into a block of exactly their size, to save memory. */
 static bool set_neighbours(Slab *slab, const Pair *pairs, size_t count)
 {
     Pair *copy = duplicate(pairs, count, sizeof *pairs);
@@ -110,7 +110,7 @@ static bool list_walls(const Spring *spring, size_t number)
 
 typedef struct {
     Spring *spring;
-    bool tidy;
+    bool sort_contacts;
 } Listing;
 
 static void list_task(void *context, size_t number)
@@ -125,7 +125,7 @@ static void list_task(void *context, size_t number)
     ContactIndex index = {.first_grain = first};
     const bool any = slab->contacts.count > 0;
     const bool good = (!any || index_contacts(&index, &slab->contacts, end - first)) &&
-                      (!any || !listing->tidy || contact_list_permute(&slab->contacts, index.place_of)) &&
+                      (!any || !listing->sort_contacts || contact_list_permute(&slab->contacts, index.place_of)) &&
                       list_neighbours(spring, number, &index) && list_walls(spring, number);
     slab->out_of_memory |= !good;
     release(index.start);
@@ -156,9 +156,9 @@ static void find_stop_grains(Spring *spring)
     }
 }
 
-bool layout_list(Spring *spring, Contacts *loose, bool tidy)
+bool layout_list(Spring *spring, Contacts *loose, bool sort_contacts)
 {
-    each_slab(spring, list_task, &(Listing){spring, tidy});
+    each_slab(spring, list_task, &(Listing){spring, sort_contacts});
     for (size_t k = 0; k < loose->count; k++) rejoin_wall(spring, &loose->items[k]);
     loose->count = 0;
     find_stop_grains(spring);
@@ -204,7 +204,7 @@ Vec3 anchor_shift(const Spring *spring, uint64_t step)
 
 bool lists_are_stale(const Spring *spring, double travel)
 {
-    const double skin = spring->skin * (1 - 1e-6);
+    const double skin = spring->skin * (1 - SKIN_MARGIN);
     if (2 * travel >= skin) return true;
     const Vec3 shift = anchor_shift(spring, spring->tally.steps);
     if (!spring->has_moving_walls && square(skin - travel) > vec3_dot(shift, shift)) return false;
@@ -224,7 +224,7 @@ bool lists_are_stale(const Spring *spring, double travel)
 /* A wider skin is rebuilt less often and checked at more cost. The sum is least when the two are about equal. */
 void tune_skin(Spring *spring)
 {
-    /* In units of the cost of checking one waiting pair. */
+    /* In units of the cost of checking one pair of neighbours. */
     const double per_grain = 50, per_contact = 12, per_pair = 8, per_wall = 4, overhead = 2000;
     double counts[4] = {(double)spring->grains.count};
     for (const Slab *slab = spring->slabs; slab < spring->slabs + spring->slab_count; slab++) {

@@ -36,14 +36,14 @@ ALWAYS_INLINE LaneMask are_touching(Lanes distance_squared, Lanes reach, double 
     return lanes_below(distance_squared, reach * (reach - 2 * touch_tolerance));
 }
 
-/* No two are equal. */
+/* No two pairs are equal, so an unstable sort gives one order. */
 static int compare_pairs(const void *first, const void *second)
 {
     const Pair *one = first, *other = second;
     return one->a != other->a ? (one->a > other->a) - (one->a < other->a) : (one->b > other->b) - (one->b < other->b);
 }
 
-/* New contacts are added in order of index, so the order of the waiting list plays no part in any result. */
+/* New contacts are added in order of index, so the order of the neighbour list plays no part in any result. */
 static NEVER_INLINE void begin_marked(const Spring *spring, Slab *slab, double step)
 {
     PairList *neighbours = &slab->neighbours;

@@ -39,19 +39,19 @@ ElasticEnergy elastic_energy(const Spring *spring)
  * of either sign, as it begins and ends between steps; over very many, those errors add up to a slow warming. */
 Tolerances spring_tolerances(const Spring *spring)
 {
-    const double never_more = 0.05, single_precision = 1e-6;
     const Settings *settings = &spring->settings;
     const double impacts = team_sum(spring->team, (double)spring->tally.collisions) / settings->bodies_sharing_energy;
     const double elastic = square(settings->frequency * settings->step);
     const double damped = square(
         greater(settings->damping_rate * settings->step, settings->damping_per_frequency * settings->impact_phase));
     const double energy =
-        (elastic * (1 + sqrt(impacts)) + damped) / 2 + square(elastic) * impacts / 8 + single_precision;
+        (elastic * (1 + sqrt(impacts)) + damped) / 2 + square(elastic) * impacts / 8 + LEAST_ENERGY_TOLERANCE;
     const double steps = lesser((double)spring->tally.steps, (double)spring->tally.effort);
-    const double round_off = 1e-10 + 1e-15 * steps;
-    return (Tolerances){.energy = greater(lesser(energy, never_more), settings->earlier_tolerance),
+    const double round_off = MOMENTUM_TOLERANCE + MOMENTUM_TOLERANCE_PER_STEP * steps;
+    return (Tolerances){.energy = greater(lesser(energy, MOST_ENERGY_TOLERANCE), settings->earlier_tolerance),
                         .momentum = round_off,
-                        .angular_momentum = spring->has_applied_forces ? 1e-7 + round_off : round_off,
+                        .angular_momentum =
+                            spring->has_applied_forces ? APPLIED_TORQUE_TOLERANCE + round_off : round_off,
                         .overlap = greater(1, 2 * settings->initial_overlap)};
 }
 

@@ -10,7 +10,7 @@ enum { ENDLESS_SOURCE_COUNT = 10000, ENDLESS_FALL_LAPS = 10 };
 /* `count` is how many bodies this one stands for. */
 typedef void BodyVisitor(void *context, const Body *body, double count);
 
-/* A source is stood for by its smallest and largest bodies, at two corners of its region. */
+/* A source counts as its smallest and its largest body, each placed at two corners of its region. */
 static void each_body(const Spring *spring, BodyVisitor *visit, void *context)
 {
     const Setup *setup = spring->setup;
@@ -121,15 +121,14 @@ carom_status measure_sizes(Spring *spring, Fault *fault)
     const bool tied = team_sum(spring->team, second.as_large) > 1;
     TRY(check_sizes(spring, &sizes, team_greatest(spring->team, tied ? sizes.largest : second.next), fault));
 
-    /* Points alone meet only walls, and borrow a size from the scene. */
+    /* If every body is a point, a hundredth of the scene's extent stands in for the radius. */
     const double borrowed = round_up(sizes.extent > 0 ? sizes.extent / 100 : 0.01);
     Settings *settings = &spring->settings;
     settings->largest_radius = sizes.largest;
     settings->smallest_radius = sizes.largest > 0 ? -sizes.less_smallest : borrowed;
     settings->typical_radius = sizes.largest > 0 ? round_up(sizes.radius_sum / sizes.count) : borrowed;
-    /* One body that is far away must not blur all the others. */
     settings->touch_tolerance =
-        lesser(4 * DBL_EPSILON * (sizes.extent + sizes.largest), 1e-9 * settings->smallest_radius);
+        lesser(4 * DBL_EPSILON * (sizes.extent + sizes.largest), MOST_TOUCH_TOLERANCE * settings->smallest_radius);
     return CAROM_OK;
 }
 
@@ -168,7 +167,7 @@ static Bounds bounds_of(const Spring *spring)
     return bounds;
 }
 
-/* How far a body could go in a direction before it has met all that it is going to. */
+/* An estimate of the longest fall that a body can have in a direction. */
 static double drop_along(const Spring *spring, const Bounds *bounds, const Body *body, Vec3 direction)
 {
     const Setup *setup = spring->setup;
@@ -236,7 +235,7 @@ static void add_to_sums(void *context, const Body *body, double count)
     const MaterialScales own = {{mass, count == 1 ? INFINITY : mass}, mass, hertz, hertz, spin_ratio, false};
     merge_material(&sums->materials[kind->material], &own);
 
-    /* A wall can add twice its speed at one blow, and more at several. */
+    /* A wall can add twice its speed in one impact, and more in several. */
     const Vec3 acceleration = vec3_add_scaled(setup->gravity, kind->force, 1 / mass);
     const double pull = vec3_length(acceleration), start = vec3_length(body->velocity) + 4 * sums->wall_speed;
     double speed = start;

@@ -24,13 +24,13 @@ typedef struct {
     double overlap_length;                  /* The greatest, which need not be that pair's. */
 } Scales;
 
-/* To two digits, so that the order in which a sum was taken all but never shows. */
+/* Rounds up to two digits, so that ranks which add a sum in another order almost always choose the same settings. */
 double round_up(double value);
 
 /* Sets the three radii of the settings, and refuses sizes that springs cannot work with. */
 carom_status measure_sizes(Spring *spring, Fault *fault);
 
-/* Needs the lists. Returns false when out of memory; release survey->materials.items either way. */
+/* Needs the lists. Returns false when out of memory; release scales->materials.items either way. */
 bool measure_scales(const Spring *spring, Scales *scales);
 
 /* The stiffness that keeps the hardest contact to that overlap, in units of the smallest radius. */

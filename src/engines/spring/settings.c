@@ -4,7 +4,7 @@
 
 enum {
     STEPS_PER_CONTACT = 50,
-    FEW_BODIES = 32, /* So few can afford twice the steps, unless heavy damping has made those short already. */
+    FEW_BODIES = 32, /* Up to this many get twice the steps, unless heavy damping has shortened the step already. */
     COARSE_STEPS_PER_CONTACT = 15,
     MOST_ADAPTIVE_BODIES = 1000 /* With more, some impact is nearly always under way, and planning gains nothing. */
 };
@@ -108,7 +108,7 @@ static Extremes find_extremes(const Spring *spring, const Scales *scales)
     return extremes;
 }
 
-/* To a step that a second, or a round part of one, holds a whole number of times. */
+/* Rounds down to a step such as 1/1250 s, so that round times fall on whole steps. */
 static double round_step_down(double step)
 {
     static const double rates[] = {1, 1.25, 1.6, 2, 2.5, 3.2, 4, 5, 6.25, 8, 10};
@@ -122,7 +122,8 @@ static double round_step_down(double step)
     return step;
 }
 
-/* The longest step that follows all that happens between contacts with `steps` steps. */
+/* The step that divides the quickest change in free flight into `steps`: a body's travel past its own size, drag, or a
+ * wall's vibration. */
 static double step_for_flight(const Spring *spring, const Scales *scales, double steps)
 {
     double time = 2.5 * spring->settings.smallest_radius / scales->speed;
@@ -171,7 +172,7 @@ static void warn(const Spring *spring, const Scales *scales, const Extremes *ext
     if (extremes->ignores_young)
         journal_warn(journal,
                      "`young` has no effect under the linear law; add `spring: {law: hertz}`, or give a `stiffness`");
-    if (scales->overlap.depth > 0.01 && extremes->stiffness == spring->settings.default_stiffness) {
+    if (scales->overlap.depth > WARNED_INITIAL_OVERLAP && extremes->stiffness == spring->settings.default_stiffness) {
         journal_warn(journal,
                      "%s and %s start %.3g diameters into each other, so the default stiffness will throw them "
                      "apart; move them, or give a `stiffness`",
@@ -196,7 +197,7 @@ static bool may_adapt(const Spring *spring)
 static double soft_frequency(const Spring *spring, const Scales *scales, const Extremes *extremes)
 {
     const double depth = spring->settings.soft.depth;
-    const double under_weight = greater(sqrt(scales->pull / depth), 1e-3 * scales->speed / depth);
+    const double under_weight = greater(sqrt(scales->pull / depth), SOFT_SHARE_OF_SPEED * scales->speed / depth);
     const double affordable = 120 / (scales->count + 4) * sqrt(extremes->stable_phase / 2);
     return round_up(greater(affordable, 1) * under_weight);
 }

@@ -154,7 +154,7 @@ static bool could_touch(const Spring *spring, Pair pair, size_t slab)
            (slab_holds(grid, slab, pair.b) || slab_holds(grid, (slab + 1) % grid->slab_count, pair.b));
 }
 
-/* A pair that has leapt far apart ends here. */
+/* Adds a contact to its slab, or ends it if the two are now too far apart to share one. */
 static bool place_contact(Spring *spring, Contact *contact)
 {
     Pair pair = {(uint32_t)contact->a, (uint32_t)contact->b};

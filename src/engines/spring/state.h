@@ -24,8 +24,8 @@ typedef struct {
     double speed;                   /* The highest. */
     double contact_time;            /* The shortest. */
     double frequency, damping_rate; /* The highest in any contact. */
-    double bodies_sharing_energy;   /* How many share the energy. */
-    double force_unit;
+    double bodies_sharing_energy;   /* The total energy over the most that one body has. */
+    double force_unit;        /* A power of two near a typical contact force, which keeps single precision in range. */
     double initial_overlap;   /* In diameters. */
     uint64_t review_interval; /* Steps for which a contact must hold to be a lasting one. */
     double earlier_tolerance; /* Of the energy, for the steps before this engine started. */
@@ -49,7 +49,7 @@ typedef struct {
     uint64_t struck[STRUCK_BITS / 64]; /* The bodies in a stiff contact, by id modulo STRUCK_BITS. */
 } StepPlan;
 
-/* What flows each second at the present step. */
+/* The impulse and energy that enter the ledger each second, at the present step. */
 typedef struct {
     Vec3 force, torque; /* From outside. */
     double power, drag_power, virial;
@@ -68,7 +68,7 @@ typedef struct {
     double closing_speed;
     double due_restitution, allowance; /* NaN where no value is due. */
     bool listed;                       /* It is among the first events, which a result lists. */
-    bool is_crossing;                  /* No event, but two that passed through each other. */
+    bool is_crossing;                  /* It is only for the audit: two have passed through each other. */
 } PendingEvent;
 
 typedef struct {
@@ -96,7 +96,7 @@ typedef struct {
 
 typedef struct {
     ContactList contacts;
-    PairList neighbours; /* Close pairs that do not touch. */
+    PairList neighbours; /* The neighbour list: pairs within the skin that do not touch. */
     WallContacts walls;
     struct {
         uint32_t *items;
@@ -162,7 +162,7 @@ struct Spring {
     Clock clock;
     Leap leap;
     StepPlan plan;
-    double lag;
+    double lag;           /* How far the velocities are behind the positions: half of the last step, or 0. */
     double kick_in_steps; /* The length of the last kick, in base steps. Traces read it in the same step. */
     Witness witness;
 
@@ -208,7 +208,7 @@ static inline bool is_adaptive(const Spring *spring)
     return spring->terms.soft && spring->team == NULL;
 }
 
-/* Whether the last step reached a multiple of the patience. */
+/* Whether the last step reached a multiple of the review interval. */
 static inline bool is_review_due(const Spring *spring)
 {
     return spring->tally.steps % spring->settings.review_interval < spring->plan.last_stride;

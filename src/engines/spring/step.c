@@ -27,7 +27,8 @@ typedef union {
     double values[6];
 } Progress;
 
-/* Books all that flows in during the kick, at the rates of the step that is ending. */
+/* Kicks and drifts the grains. The ledger gets the impulse and work of the kick, at the rates of the step that is
+ * ending. */
 static Progress move(Spring *spring, double kick, double drift, uint64_t stride)
 {
     Movement movement = {spring, kick, drift, anchor_shift(spring, spring->tally.steps + stride)};
@@ -154,15 +155,15 @@ static COLD carom_status report_blow_up(Spring *spring, Fault *fault)
 
 static bool has_blown_up(Spring *spring, const Progress *progress)
 {
-    const double far_more = 4;
     spring->supply += progress->supplied;
     spring->greatest_supply = greater(spring->supply, spring->greatest_supply);
-    if (!(progress->kinetic <= far_more * spring->greatest_supply) || !isfinite(progress->kinetic)) return true;
+    if (!(progress->kinetic <= BLOW_UP_FACTOR * spring->greatest_supply) || !isfinite(progress->kinetic)) return true;
     spring->peak_kinetic = greater(progress->kinetic, spring->peak_kinetic);
     return false;
 }
 
-/* A long stride in free fall, or under a steady force, gains what the values at its middle do not show. */
+/* The kinetic integral and the supply of energy are found from a step's mean velocity. That misses a term in the
+ * square of the acceleration, which matters in a long stride. */
 static void add_gain_of_stride(Spring *spring, double step)
 {
     double gain = 0;

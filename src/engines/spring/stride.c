@@ -2,6 +2,7 @@
 
 #include "base/random.h"
 #include "engines/spring/horizon.h"
+#include "engines/spring/impacts.h"
 
 /* Planning costs about as much as two steps, so a plan holds for several strides and looks that far ahead. */
 enum { STRIDES_PER_PLAN = 8 };
@@ -48,7 +49,7 @@ bool begins_stiff(const Spring *spring, int64_t a, int64_t b, const Touch *touch
 {
     if (!is_adaptive(spring)) return true;
     /* An impact that the plan did not foresee has sunk in too far for the stiff spring. */
-    const bool foreseen = step <= (1 + 1e-9) * step_for_impact(spring, stiff_frequency(touch));
+    const bool foreseen = step <= (1 + TIME_ROUND_OFF) * step_for_impact(spring, stiff_frequency(touch));
     return foreseen && would_be_stiff(spring, a, b, touch->closing_speed);
 }
 
@@ -138,14 +139,15 @@ static bool is_spent(const Spring *spring, const Approach *approach)
 {
     const Settings *settings = &spring->settings;
     const Touch *touch = &approach->touch;
-    if (touch->overlap > settings->soft.depth / 8) return false;
+    if (touch->overlap > DEEPEST_SOFTENED * settings->soft.depth) return false;
     const double stored_speed = approach->frequency * touch->overlap, elastic = approach->frequency * stored_speed;
     const double own = own_deceleration(approach, &(Softness){1, touch->overlap, 1});
 
     /* An overdamped contact creeps open long after its force has ended, and the dashpot takes all that it holds. */
     const bool overdamped =
         dashpot_coefficient(touch->law->damping, touch->mass, 1) > 2 * touch->mass * approach->frequency;
-    if (overdamped && approach->speed < 0 && greater(own, fabs(approach->acceleration)) <= elastic / 20) return true;
+    if (overdamped && approach->speed < 0 && greater(own, fabs(approach->acceleration)) <= SPENT_FORCE * elastic)
+        return true;
 
     const bool bears_steady_load = fabs(approach->speed) < settings->soft_speed / 2 &&
                                    fabs(approach->acceleration) <= elastic / 2 &&
@@ -154,19 +156,22 @@ static bool is_spent(const Spring *spring, const Approach *approach)
            (stored_speed < settings->soft_speed / 10 || elastic * touch->mass < 2 * settings->weight);
 }
 
-/* Returns the part of the force that the soft spring no longer accounts for. It acts for half a step more, so the
+/* The energy that the soft spring does not hold is lost, to the ledger and to the contact's impact, if it has one.
+ * Returns the part of the force that the soft spring does not account for. It acts for half a step more, so the
  * contact's last force must include it for the ledger to balance. */
-static Vec3 soften(Spring *spring, Touch *touch, uint32_t *flags)
+static Vec3 soften(Spring *spring, Touch *touch, uint32_t *flags, ImpactTrace *trace)
 {
     const double energy = normal_energy(spring, touch), force = elastic_force(spring, touch);
     touch->soft = true;
     *flags |= CONTACT_SOFT;
-    sum_add(&spring->ledger.dissipated, energy - normal_energy(spring, touch));
+    const double lost = energy - normal_energy(spring, touch);
+    sum_add(&spring->ledger.dissipated, lost);
+    if (trace != NULL) trace->pending.event.energy_lost += lost;
     return vec3_scale(touch->normal, force - elastic_force(spring, touch));
 }
 
 /* Returns true if it has softened the contact, with what to add to its last force. */
-static bool plan_for_contact(Planner *planner, int64_t a, int64_t b, uint32_t *flags, Vec3 *force)
+static bool plan_for_contact(Planner *planner, int64_t a, int64_t b, uint32_t *flags, ImpactTrace *trace, Vec3 *force)
 {
     Spring *spring = planner->spring;
     Approach approach = approach_between(spring, a, b);
@@ -176,7 +181,7 @@ static bool plan_for_contact(Planner *planner, int64_t a, int64_t b, uint32_t *f
     }
     planner->step = lesser(step_for_impact(spring, approach.frequency), planner->step);
     if (is_spent(spring, &approach)) {
-        *force = soften(spring, &approach.touch, flags);
+        *force = soften(spring, &approach.touch, flags, trace);
         return true;
     }
     mark_struck(spring, a);
@@ -192,12 +197,14 @@ static void plan_for_contacts(Planner *planner)
     for (Slab *slab = spring->slabs; slab < spring->slabs + spring->slab_count; slab++) {
         for (size_t k = 0; k < slab->contacts.count; k++) {
             const Pair pair = *contact_pair(&slab->contacts, k);
-            if (plan_for_contact(planner, pair.a, pair.b, contact_tag(&slab->contacts, k), &force))
+            uint32_t *tag = contact_tag(&slab->contacts, k);
+            if (plan_for_contact(planner, pair.a, pair.b, tag, contact_trace(&slab->contacts, *tag), &force))
                 contact_list_add_last_force(&slab->contacts, k, force);
         }
         for (WallContact *near = slab->walls.items; near < slab->walls.items + slab->walls.count; near++) {
             History *history = &near->history;
-            if (near->touching && plan_for_contact(planner, near->grain, wall_id(near->wall), &history->flags, &force))
+            if (near->touching &&
+                plan_for_contact(planner, near->grain, wall_id(near->wall), &history->flags, near->trace, &force))
                 history->last_force = vec3_add(history->last_force, force);
         }
     }
@@ -226,7 +233,8 @@ static void plan_for_neighbours(Planner *planner, const Planner *given, int64_t 
         approach.acceleration += fabs(wall->amplitude) * wall_swing(wall) * STRIDES_PER_PLAN * WALL_PHASE_PER_STEP;
     }
     const double gap = -approach.touch.overlap;
-    const bool abuts = gap <= 1e-6 * spring->settings.soft.depth && (is_struck(spring, a) || is_struck(spring, b));
+    const bool abuts =
+        gap <= ABUTTING_GAP * spring->settings.soft.depth && (is_struck(spring, a) || is_struck(spring, b));
     const double time =
         abuts ? 0 : time_to_close(gap + spring->settings.touch_tolerance, -approach.speed, -approach.acceleration);
     if (time >= given->window) return;
@@ -286,7 +294,7 @@ static void plan_for_travel(Planner *planner)
     const double to_skin = time_to_close(SKIN_PER_STRIDE * spring->skin, -speed, -acceleration);
     planner->step = lesser(to_skin, planner->step);
     const double window = planner->window = lesser(STRIDES_PER_PLAN * planner->step, to_skin);
-    planner->reach = 2 * (speed + acceleration * window / 2) * window + 1e-6 * spring->settings.soft.depth;
+    planner->reach = 2 * (speed + acceleration * window / 2) * window + ABUTTING_GAP * spring->settings.soft.depth;
 }
 
 /* Each change of step disturbs the energy of a contact a little, so strides keep to 1, 2, 3, 4, 6, 8, 12 and so on. */

@@ -25,6 +25,3 @@ uint64_t next_stride(Spring *spring);
 
 /* Whether a contact that begins with this touch, after a step of that length, is on the stiff spring. */
 bool begins_stiff(const Spring *spring, int64_t a, int64_t b, const Touch *touch, double step);
-
-/* A stride moves a grain by at most this share of the skin, so the lists must be rebuilt that much sooner. */
-#define SKIN_PER_STRIDE 0.25

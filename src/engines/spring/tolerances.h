@@ -31,7 +31,32 @@
 /* The share of its speed that drag may take from a body in one step. The error in its path goes as the square. */
 #define DRAG_PER_STEP 2e-3
 
+/* A stride moves a grain by at most this share of the skin, and the lists are rebuilt that much sooner. At 0.5 they
+ * would be rebuilt at every stride; smaller shortens the strides of fast bodies. */
+#define SKIN_PER_STRIDE 0.25
+
+/* Without gravity, contacts that begin slower than about this share of the scene's highest speed are soft, and more in
+ * a scene of few bodies. Smaller makes clusters slow to step; larger takes main impacts off the linear spring. */
+#define SOFT_SHARE_OF_SPEED 1e-3
+
+/* A struck body's impact passes on to a neighbour that is this close, in units of the soft depth. Below round-off, a
+ * touching row would turn soft in the middle of a blow; larger shortens the step for neighbours that are never reached.
+ */
+#define ABUTTING_GAP 1e-6
+
+/* A stiff contact is not softened while it is deeper than this share of the soft depth. What its spring holds is then
+ * booked as dissipated, and that goes as the square. */
+#define DEEPEST_SOFTENED 0.125
+
+/* An overdamped impact is over when its force has fallen to this share of its spring's. Larger cuts the rebound short;
+ * smaller keeps the step short while the two creep apart. */
+#define SPENT_FORCE 0.05
+
 /* ---- Leaps ---- */
+
+/* The relative error to allow for when a time is compared with a whole number of steps. Below round-off, a leap could
+ * end one step after a contact has begun. */
+#define TIME_ROUND_OFF 1e-9
 
 /* The share of its speed that drag may take in one leap. The error of the leap goes as the fifth power. */
 #define DRAG_PER_LEAP 0.02
@@ -50,3 +75,55 @@
 /* The gap across which a lasting contact from a hard model is kept, in diameters. Below what those models leave, a
  * change of model would report a liftoff and a new rest. */
 #define AWAITED_GAP 1e-6
+
+/* The most that round-off in the positions may count as no overlap, in units of the smallest radius. Larger would let
+ * one distant body hide the contacts of all the others. */
+#define MOST_TOUCH_TOLERANCE 1e-9
+
+/* Two walls form a seam if the cosine between their normals is above this, which is 2.5 degrees. Higher makes a body
+ * feel two springs where it crosses a slight bend; lower loses the second contact in a shallow corner. */
+#define SEAM_COSINE 0.999
+
+/* They also do if one's point of contact is this close to the other, in radii. It must be above round-off. */
+#define SEAM_DISTANCE 1e-6
+
+/* A contact is reported as slipping when friction is within this share of its limit. It must be above the error of the
+ * last force, which is stored in single precision. */
+#define SLIPPING_MARGIN 1e-5
+
+/* The lists are rebuilt this share of the skin early, so that round-off in the travel cannot hide a contact. */
+#define SKIN_MARGIN 1e-6
+
+/* ---- The audit and the warnings ---- */
+
+/* The limit for energy, relative to the most that moved, is between these. The first covers last forces in single
+ * precision. Above the second a run is wrong however coarse its step. */
+#define LEAST_ENERGY_TOLERANCE 1e-6
+#define MOST_ENERGY_TOLERANCE 0.05
+
+/* The limit for momentum, relative to the most that moved, and what each step adds. Smaller fails on round-off alone.
+ */
+#define MOMENTUM_TOLERANCE 1e-10
+#define MOMENTUM_TOLERANCE_PER_STEP 1e-15
+
+/* What a force or drag adds for angular momentum, as a leap integrates their torque only approximately. */
+#define APPLIED_TORQUE_TOLERANCE 1e-7
+
+/* The least error in an impact's restitution that fails the audit. The step and other forces add to it. */
+#define RESTITUTION_TOLERANCE 1e-4
+
+/* An impact has no restitution of its own if other forces changed its closing speed by this many times the first value,
+ * or if that value is under this many times what round-off gives. Larger reports restitutions that mean nothing. */
+#define MEANINGLESS_RESTITUTION 10
+
+/* A run has blown up when its kinetic energy is this many times all that was supplied. Near 1, a coarse step that is
+ * still stable would stop a run. */
+#define BLOW_UP_FACTOR 4
+
+/* A body has jumped through another if its path came within this share of their contact distance. At 1, a graze between
+ * two steps would fail the audit. */
+#define TUNNELLING_DEPTH 0.9
+
+/* Overlaps that earn a warning, in diameters: at any time, and at the start with the default stiffness. */
+#define WARNED_OVERLAP 0.1
+#define WARNED_INITIAL_OVERLAP 0.01

@@ -99,12 +99,11 @@ ContactForce contact_force(const Spring *spring, const Contact *contact)
     if (!spring->terms.attraction) force.normal_force = greater(force.normal_force, 0);
     if (touch.law->static_friction == 0) return force;
 
-    const double single_precision = 1 - 1e-5;
     force.friction_force = across(contact->history.last_force, touch.normal);
-    force.slipping =
-        spring->terms.static_friction
-            ? contact->history.flags & CONTACT_SLIPPING
-            : vec3_length(force.friction_force) > single_precision * touch.law->friction * fabs(force.normal_force);
+    force.slipping = spring->terms.static_friction
+                         ? contact->history.flags & CONTACT_SLIPPING
+                         : vec3_length(force.friction_force) >
+                               (1 - SLIPPING_MARGIN) * touch.law->friction * fabs(force.normal_force);
     return force;
 }
 

@@ -7,14 +7,13 @@ enum { BLOCKS_AT_ONCE = 8, BATCH = BLOCKS_AT_ONCE * LANE_COUNT };
  * is the deeper, and they are nearly in line or the other's point of contact lies on this wall too. */
 static bool stands_in_for(const Spring *spring, const WallContact *one, const WallContact *other)
 {
-    const double in_line = 0.999, on_wall = 1e-6;
     const Ball *ball = &spring->grains.balls[one->grain];
     if (one->from.distance > other->from.distance) return false;
     if (one->from.distance == other->from.distance && one->wall >= other->wall) return false;
-    if (vec3_dot(one->from.normal, other->from.normal) > in_line) return true;
+    if (vec3_dot(one->from.normal, other->from.normal) > SEAM_COSINE) return true;
     if (other->from.distance <= 0) return false;
     const Vec3 point = vec3_add_scaled(ball->centre, other->from.normal, -other->from.distance);
-    return distance_to_wall(spring, one->wall, point).distance <= on_wall * ball->radius;
+    return distance_to_wall(spring, one->wall, point).distance <= SEAM_DISTANCE * ball->radius;
 }
 
 /* For the walls near one grain. A contact that crosses a seam goes on, with all that it remembers. */
