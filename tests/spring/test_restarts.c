@@ -63,6 +63,24 @@ TEST(a_damped_impact_keeps_its_restitution_and_its_loss)
     }
 }
 
+/* The row collapses between 0.75 s and 1.06 s, in ever slower impacts, of which the last are soft and overlap in time.
+ */
+TEST(a_restart_in_a_collapsing_row_raises_no_false_alarm)
+{
+    const int times = 100;
+    for (int k = 0; k < times; k++) {
+        carom_world *world =
+            world_from("model: spring\nmaterial: {restitution: 0.0729}\nbodies:\n"
+                       "- {position: [-2.5, 0], velocity: [2, 0], radius: 0.5}\n- {position: [0, 0], radius: 0.5}\n"
+                       "- {position: [1.05, 0], radius: 0.5}\n- {position: [2.1, 0], radius: 0.5}\n"
+                       "- {position: [3 * 1.05, 0], radius: 0.5}");
+        advance_to(world, 0.74 + 0.4 * k / times);
+        restart(world);
+        advance_to(world, 3);
+        finish(world);
+    }
+}
+
 /* The later survey finds slower bodies, and so longer contacts, than those which left their error in the ledger. */
 TEST(the_audit_still_allows_for_the_steps_before_a_restart)
 {
@@ -215,6 +233,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_impact_that_spans_restarts_is_listed_whole),
         cmocka_unit_test(a_damped_impact_keeps_its_restitution_and_its_loss),
+        cmocka_unit_test(a_restart_in_a_collapsing_row_raises_no_false_alarm),
         cmocka_unit_test(the_audit_still_allows_for_the_steps_before_a_restart),
         cmocka_unit_test(a_restart_keeps_the_step_and_the_stiffness),
         cmocka_unit_test(friction_and_rolling_friction_hold_through_restarts),

@@ -4,8 +4,7 @@
 #include "engines/spring/touch.h"
 
 /* A grain at the engine's present time, inside the box. The impulse and work that it has had since the ledger was
- * last brought up to date are added to
- * `ledger`, which may be NULL. */
+ * last brought up to date are added to `ledger`, which may be NULL. */
 Body present_body(const Spring *spring, size_t grain, Ledger *ledger);
 
 double time_in_leap(const Spring *spring);
