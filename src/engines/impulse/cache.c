@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "engines/impulse/contacts.h"
+#include "engines/impulse/leap.h"
 #include "engines/impulse/scales.h"
 #include "engines/impulse/start.h"
 
@@ -29,6 +30,7 @@ static void transfer_scalars(Archive *cache, Stepper *stepper)
         archive_require(cache, !cache->loading || (*sizes[i] >= 0 && isfinite(*sizes[i])));
     }
     archive_double(cache, &stepper->contact_loss);
+    archive_double(cache, &stepper->resting_since);
     bool *const flags[] = {&scales->has_points,      &stepper->eventful,       &stepper->stopped,
                            &stepper->warned_of_step, &stepper->warned_of_drag, &stepper->warned_of_miss};
     for (size_t i = 0; i < COUNT_OF(flags); i++) archive_bool(cache, flags[i]);
@@ -39,6 +41,7 @@ static void transfer_scalars(Archive *cache, Stepper *stepper)
 void impulse_save_cache(Stepper *stepper, Archive *cache)
 {
     transfer_scalars(cache, stepper);
+    impulse_transfer_leap(cache, stepper);
     archive_count(cache, &stepper->contacts.count, 1);
     for (size_t i = 0; i < stepper->contacts.count; i++) {
         Contact *contact = &stepper->contacts.items[i];
@@ -95,6 +98,7 @@ static void load_cache(Stepper *stepper, const State *state, Archive *cache)
 {
     ContactList *contacts = &stepper->contacts;
     transfer_scalars(cache, stepper);
+    impulse_transfer_leap(cache, stepper);
     archive_require(cache,
                     stepper->scales.length > 0 && isfinite(stepper->contact_loss) && impulse_clock_is_sound(stepper));
     ARCHIVE_ARRAY(cache, contacts->items, contacts->count, LEAST_CONTACT_BYTES);

@@ -53,15 +53,15 @@ static double least_speed(const Stepper *stepper, Party body)
                    scales->has_drag ? STILL_UNDER_DRAG * stepper->peak_speed : round_off);
 }
 
-/* The loads take a pass over all contacts, so they wait until a supported body is asked about. */
-typedef struct {
-    Stepper *stepper;
-    bool has_loads;
-} Reader;
+static double speed_round_off(const Stepper *stepper, Party body)
+{
+    const double hop = is_supported(stepper, body) ? stepper->scales.acceleration * stepper->scales.step : 0;
+    return STILL_ROUND_OFF * greater(stepper->peak_speed, hop);
+}
 
 static void read_body(void *context, size_t index, BodyFacts *facts)
 {
-    Reader *reader = context;
+    FactReader *reader = context;
     Stepper *stepper = reader->stepper;
     const Party party = (Party)index;
     const Body *body = &stepper->bodies.items[index];
@@ -72,7 +72,7 @@ static void read_body(void *context, size_t index, BodyFacts *facts)
                          .mass = body->mass,
                          .radius = body->radius,
                          .kind = body->kind,
-                         .least_speed = least_speed(stepper, party)};
+                         .least_speed = (reader->to_round_off ? speed_round_off : least_speed)(stepper, party)};
     if (!is_supported(stepper, party)) return;
     if (!reader->has_loads) sum_loads(stepper);
     reader->has_loads = true;
@@ -80,13 +80,13 @@ static void read_body(void *context, size_t index, BodyFacts *facts)
     const double inertia = body_inertia(body, kind_of(stepper, party), stepper->setup->dimension);
     facts->acceleration = vec3_add_scaled(facts->acceleration, load.force, 1 / body->mass);
     if (inertia > 0) facts->spin_rate = vec3_scale(load.torque, 1 / inertia);
-    facts->least_acceleration = 2 * STILL_SHARE * stepper->scales.acceleration;
+    facts->least_acceleration = 2 * (reader->to_round_off ? facts->least_speed / stepper->scales.step : STILL_SHARE * stepper->scales.acceleration);
 }
 
 /* A contact that has yet to be solved has no force, so nothing can be told of it. */
 static bool all_contacts(void *context, ContactTest *test, const void *test_context)
 {
-    const Stepper *stepper = ((const Reader *)context)->stepper;
+    const Stepper *stepper = ((const FactReader *)context)->stepper;
     for (size_t i = 0; i < stepper->contacts.count; i++) {
         const Contact *contact = &stepper->contacts.items[i];
         if (contact->since_the_start) return false;
@@ -97,7 +97,7 @@ static bool all_contacts(void *context, ContactTest *test, const void *test_cont
     return true;
 }
 
-static RunFacts facts_of(Reader *reader)
+RunFacts impulse_facts(FactReader *reader)
 {
     Stepper *stepper = reader->stepper;
     return (RunFacts){.setup = stepper->setup,
@@ -117,12 +117,12 @@ bool impulse_at_rest(Stepper *stepper)
         if (is_free(stepper, i) && vec3_length(stepper->bodies.items[i].velocity) > least_speed(stepper, i))
             return false;
     }
-    const RunFacts facts = facts_of(&(Reader){.stepper = stepper});
+    const RunFacts facts = impulse_facts(&(FactReader){.stepper = stepper});
     return run_is_at_rest(&facts);
 }
 
 bool impulse_has_finished(Stepper *stepper)
 {
-    const RunFacts facts = facts_of(&(Reader){.stepper = stepper});
+    const RunFacts facts = impulse_facts(&(FactReader){.stepper = stepper});
     return run_has_finished(&facts);
 }

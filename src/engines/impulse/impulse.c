@@ -5,6 +5,7 @@
 #include "engines/impulse/cache.h"
 #include "engines/impulse/cluster.h"
 #include "engines/impulse/contacts.h"
+#include "engines/impulse/leap.h"
 #include "engines/impulse/scales.h"
 #include "engines/impulse/solver.h"
 #include "engines/impulse/start.h"
@@ -28,6 +29,7 @@ static void destroy(Engine *engine)
     flow_release(&stepper->flow);
     grid_release(&stepper->grid);
     release_aligned(stepper->scratch);
+    impulse_leap_destroy(stepper->leap);
     impulse_solver_destroy(stepper->solver);
     impulse_cluster_destroy(stepper->cluster);
     impulse_overlap_passes_destroy(stepper->passes);
@@ -38,7 +40,7 @@ static Stepper *empty_stepper(const Host *host)
 {
     Stepper *stepper = allocate(1, sizeof *stepper);
     if (stepper == NULL) return NULL;
-    *stepper = (Stepper){.host = host, .setup = host->setup, .journal = host->journal};
+    *stepper = (Stepper){.host = host, .setup = host->setup, .journal = host->journal, .resting_since = INFINITY};
     impulse_note_features(stepper);
     stepper->wall_impulses = allocate(host->setup->wall_count, sizeof *stepper->wall_impulses);
     if (stepper->wall_impulses != NULL && flow_init(&stepper->flow, host->setup)) return stepper;

@@ -8,8 +8,9 @@
  * detection, and the most that acceleration times its square may be. */
 static const double swept_travel = 0.25, overlap_travel = 0.02, fall = 1e-3;
 
-/* Beyond this many steps, a double no longer tells the end of one from the next. */
-static const double most_steps = 1e15;
+/* A step is lengthened by this factor, and to no more than this share of the time so far. So an end time of three
+ * digits still falls on a step. */
+static const double lengthening = 10, share_of_the_past = 1e-3;
 
 /* Few bodies cost little. They get a finer step under gravity, and one that lands on times as people type them. */
 enum { FEW_BODIES = 100 };
@@ -42,7 +43,7 @@ typedef struct {
     double diameter, speed, acceleration, linear_drag, quadratic_drag;
     Vec3 low, high;
     size_t count;
-    bool has_points, has_friction;
+    bool has_points, counts_spin;
 } Extremes;
 
 static void include_point(Extremes *extremes, Vec3 point)
@@ -62,18 +63,18 @@ static void include_body(Extremes *extremes, const Setup *setup, const Body *bod
     if (body->radius > 0) extremes->diameter = lesser(2 * body->radius, extremes->diameter);
     extremes->speed = greater(vec3_length(body->velocity) + kind->growth, extremes->speed);
     if (kind->fixed) return;
-    if (extremes->has_friction) extremes->speed = greater(vec3_length(body->spin) * body->radius, extremes->speed);
+    if (extremes->counts_spin) extremes->speed = greater(vec3_length(body->spin) * body->radius, extremes->speed);
     extremes->acceleration =
         greater(vec3_length(vec3_add_scaled(setup->gravity, kind->force, 1 / body->mass)), extremes->acceleration);
     extremes->linear_drag = greater(kind->linear_drag / body->mass, extremes->linear_drag);
     extremes->quadratic_drag = greater(kind->quadratic_drag / body->mass, extremes->quadratic_drag);
 }
 
-static Extremes find_extremes(const Setup *setup, const BodyList *bodies)
+static Extremes find_extremes(const Setup *setup, const BodyList *bodies, bool counts_spin)
 {
     Extremes extremes = {
         .diameter = INFINITY, .low = vec3(INFINITY, INFINITY, INFINITY), .high = vec3(-INFINITY, -INFINITY, -INFINITY)};
-    extremes.has_friction = scene_has_friction(setup);
+    extremes.counts_spin = counts_spin;
     for (size_t i = 0; i < bodies->count; i++) include_body(&extremes, setup, &bodies->items[i]);
     for (size_t i = 0; i < setup->source_count; i++) {
         Body body = source_body(setup, &setup->sources[i], setup->sources[i].min_radius);
@@ -158,8 +159,20 @@ static double default_step(const Setup *setup, const Extremes *extremes)
 double impulse_default_step(const Setup *setup, const BodyList *bodies)
 {
     if (setup->impulse.step != 0) return setup->impulse.step;
-    const Extremes extremes = find_extremes(setup, bodies);
+    const Extremes extremes = find_extremes(setup, bodies, scene_has_friction(setup));
     return default_step(setup, &extremes);
+}
+
+/* Spin does not count: with nothing to press them, slow bodies meet too gently for friction to make them fast. */
+void impulse_lengthen_step(Stepper *stepper)
+{
+    Scales *scales = &stepper->scales;
+    const double longer = round_down(lengthening * scales->step);
+    if (scales->acceleration > 0 || is_driven(scales) || longer > share_of_the_past * stepper->tally.time) return;
+    Setup endless = *stepper->setup;
+    endless.until = INFINITY;
+    const Extremes extremes = find_extremes(&endless, &stepper->bodies, false);
+    if (default_step(&endless, &extremes) >= longer) scales->step = longer;
 }
 
 double impulse_advised_step(const Stepper *stepper)
@@ -173,7 +186,7 @@ double impulse_advised_step(const Stepper *stepper)
 bool impulse_clock_is_sound(const Stepper *stepper)
 {
     const double step = stepper->scales.step;
-    return step > 0 && isfinite(square(step)) && stepper->tally.time <= most_steps * step;
+    return step > 0 && isfinite(square(step)) && stepper->tally.time <= MOST_STEPS * step;
 }
 
 static carom_status check_step(Stepper *stepper, double advised, Fault *fault)
@@ -189,7 +202,7 @@ static carom_status check_step(Stepper *stepper, double advised, Fault *fault)
                       "a wall shakes %.3g times in a step of %g s; use a step of %.3g s", cycles, step, advised);
     }
     const double steps = greater(isfinite(setup->until) ? setup->until : 0, stepper->tally.time) / step;
-    if (steps > most_steps) {
+    if (steps > MOST_STEPS) {
         return refuse(fault, setup->impulse.step_place,
                       "the run would take %.3g steps of %g s; use a longer step or an earlier end", steps, step);
     }
@@ -203,7 +216,7 @@ static carom_status check_step(Stepper *stepper, double advised, Fault *fault)
 carom_status impulse_choose_scales(Stepper *stepper, bool under_way, Fault *fault)
 {
     const Setup *setup = stepper->setup;
-    const Extremes extremes = find_extremes(setup, &stepper->bodies);
+    const Extremes extremes = find_extremes(setup, &stepper->bodies, scene_has_friction(setup));
     Scales *scales = &stepper->scales;
     scales->length = length_of(&extremes);
     scales->acceleration = extremes.acceleration;

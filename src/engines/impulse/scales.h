@@ -6,6 +6,9 @@
 /* Measures the bodies. Unless the stepper has a step already, chooses one or checks the scene's. */
 carom_status impulse_choose_scales(Stepper *stepper, bool under_way, Fault *fault);
 
+/* Where nothing drives the bodies, and they have all become far slower than the step was chosen for. */
+void impulse_lengthen_step(Stepper *stepper);
+
 /* Whether the step can be computed with, and is long enough to move the clock. */
 bool impulse_clock_is_sound(const Stepper *stepper);
 

@@ -5,6 +5,7 @@
 #include "engines/impulse/contacts.h"
 #include "engines/impulse/facts.h"
 #include "engines/impulse/flight.h"
+#include "engines/impulse/leap.h"
 #include "engines/impulse/population.h"
 #include "engines/impulse/scales.h"
 #include "engines/impulse/solver.h"
@@ -12,6 +13,9 @@
 
 /* A step that has to be cut for more collapses than this, beside one for each body, shows that bodies are wedged. */
 enum { MOST_CUTS = 64 };
+
+/* A leap or a longer step is tried at every so many looks for the end, which keeps its cost to about 1% of a run. */
+enum { LOOKS_TO_A_SHORT_CUT = 8 };
 
 static bool is_on_the_step(const Stepper *stepper)
 {
@@ -213,10 +217,48 @@ static carom_status take_step(Stepper *stepper, Fault *fault)
 }
 
 /* Showing that a run has finished may take a look at every pair, so a larger scene tries it less often. */
-static bool is_time_to_look_for_the_end(const Stepper *stepper)
+static uint64_t steps_between_looks(const Stepper *stepper)
 {
-    const size_t count = stepper->bodies.count;
-    return stepper->tally.steps % (16 + count / 4) == 0 || (count <= 32 && stepper->eventful);
+    return 16 + stepper->bodies.count / 4;
+}
+
+static bool has_finished(Stepper *stepper)
+{
+    const bool due = stepper->tally.steps % steps_between_looks(stepper) == 0;
+    if (stepper->leap != NULL) return due;
+    return (due || (stepper->bodies.count <= 32 && stepper->eventful)) && impulse_has_finished(stepper);
+}
+
+/* A scene that gives its own step gets every one of them. */
+static void look_for_a_short_cut(Stepper *stepper)
+{
+    const uint64_t steps = stepper->tally.steps;
+    if (stepper->setup->impulse.step != 0 || steps == 0 ||
+        steps % (LOOKS_TO_A_SHORT_CUT * steps_between_looks(stepper)) != 0 || !is_on_the_step(stepper))
+        return;
+    if (!impulse_try_leap(stepper) && stepper->setup->automatic) impulse_lengthen_step(stepper);
+}
+
+/* A run that may finish does so at its next look, as it would if it stepped. */
+static carom_status leap_towards(Stepper *stepper, const Goal *goal, Fault *fault)
+{
+    const double step = stepper->scales.step;
+    const uint64_t interval = steps_between_looks(stepper), to_look = interval - stepper->tally.steps % interval;
+    const double look = (rint(stepper->tally.time / step) + (double)to_look) * step;
+    const double time = goal->may_finish ? lesser(look, goal->time) : goal->time;
+    if (time > MOST_STEPS * step) {
+        return fail(fault, CAROM_RUN_FAILED, "the run would take %.3g steps of %g s; use a longer step or an earlier end",
+                    time / step, step);
+    }
+    impulse_leap_to(stepper, time);
+    return CAROM_OK;
+}
+
+static carom_status go_on(Stepper *stepper, const Goal *goal, Fault *fault)
+{
+    if (stepper->leap == NULL) look_for_a_short_cut(stepper);
+    if (stepper->out_of_memory) return fail_memory(fault);
+    return stepper->leap != NULL ? leap_towards(stepper, goal, fault) : take_step(stepper, fault);
 }
 
 carom_status impulse_advance(Stepper *stepper, const Goal *goal, Halt *halt, Fault *fault)
@@ -225,17 +267,17 @@ carom_status impulse_advance(Stepper *stepper, const Goal *goal, Halt *halt, Fau
     for (;;) {
         if (stepper->stopped || stepper->tally.collisions >= goal->collisions) {
             *halt = stepper->stopped ? HALT_CONTACT : HALT_PAUSED;
-        } else if (stepper->setup->stop.rest && impulse_at_rest(stepper)) {
+        } else if (stepper->setup->stop.rest && stepper->leap == NULL && impulse_at_rest(stepper)) {
             *halt = HALT_REST;
         } else if (step_reaches(stepper->tally.time, stepper->scales.step, goal->time)) {
             *halt = HALT_ARRIVED;
         } else if (stepper->tally.effort >= goal->effort ||
                    (goal->one_event && stepper->journal->recorded != recorded)) {
             *halt = HALT_PAUSED;
-        } else if (goal->may_finish && is_time_to_look_for_the_end(stepper) && impulse_has_finished(stepper)) {
+        } else if (goal->may_finish && has_finished(stepper)) {
             *halt = HALT_FINISHED;
         } else {
-            TRY(take_step(stepper, fault));
+            TRY(go_on(stepper, goal, fault));
             continue;
         }
         return CAROM_OK;

@@ -115,6 +115,7 @@ typedef struct {
 } Scales;
 
 typedef struct Solver Solver;
+typedef struct Leap Leap;
 typedef struct ImpactCluster ImpactCluster;
 typedef struct OverlapPasses OverlapPasses;
 
@@ -138,6 +139,7 @@ typedef struct {
     double recent_loss;           /* Dissipated while contacts have lasted, and not yet spent on a push. */
     double solver_debt;           /* How far the solver's work has run ahead of its allowance; see iteration.c. */
     double impact_debt;           /* The same for the effort of impacts; see collapse.c. */
+    double resting_since;         /* The first of an unbroken run of looks that found rest, or INFINITY. */
     double max_overlap;
     int64_t overlap_pair[2];
     bool eventful; /* The last step had an impact or a change of contacts. */
@@ -166,6 +168,7 @@ typedef struct {
     bool wedged;       /* The run cannot go on, because of `culprit`. */
     Pair culprit;
     Witness witness;
+    Leap *leap; /* NULL while it steps. */
     Solver *solver;
     ImpactCluster *cluster;
     OverlapPasses *passes;

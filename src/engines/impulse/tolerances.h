@@ -59,6 +59,9 @@
  * at a time from which it then takes a sliver of a step. */
 #define ON_THE_STEP 1e-9
 
+/* Beyond this many, a double cannot tell the end of one step from the next. */
+#define MOST_STEPS 1e15
+
 /* Searches look this far past the end of a step. If it were smaller, round-off could hide that a hop ends on the next
  * segment of a floor. */
 #define STEP_GRACE 1e-6
@@ -133,6 +136,10 @@
  * below twice this share of that acceleration. If it were smaller, a large pile, which is never solved exactly, would
  * not come to rest. If it were larger, a ball on a very slight slope would. */
 #define STILL_SHARE 1e-3
+
+/* In steps: how long a rest must last before the run leaps, unless it is rest to round-off. A ball on a slope of more
+ * than STILL_SHARE over this gets going in that time. If it were larger, piles would be stepped for longer. */
+#define LASTING_REST 1000
 
 /* Any body is still below this share of the greatest speed so far, which is the round-off that impacts leave. */
 #define STILL_ROUND_OFF 1e-11
