@@ -151,6 +151,8 @@ Books books_at_clock(const Simulation *sim, double *wall_impulses)
         book_supported_flight(sim, &books, body);
         seen++;
     }
+    for (uint32_t body = 0; sim->spins && sim->motion == MOTION_GROWING && body < sim->count; body++)
+        book_spinning_growth(sim, &books.ledger, body, sim->clock);
     return books;
 }
 

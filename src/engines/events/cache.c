@@ -116,10 +116,9 @@ static size_t list_columns(Simulation *sim, bool unmoved, Column columns[LONGEST
         if (sim->presses) columns[count++] = (Column){&sim->flights->velocity.axis[k], sizeof(Flight)};
     }
     if (sim->motion == MOTION_GROWING) columns[count++] = (Column){&sim->flights->radius, sizeof(Flight)};
-    if (sim->spins && sim->dimension == 2) {
-        columns[count++] = (Column){&sim->rotations->angle, sizeof(Rotation)};
+    if (sim->spins && sim->dimension == 2) columns[count++] = (Column){&sim->rotations->angle, sizeof(Rotation)};
+    if (sim->spins && (sim->dimension == 2 || sim->motion == MOTION_GROWING))
         columns[count++] = (Column){&sim->rotations->time, sizeof(Rotation)};
-    }
     return count;
 }
 

@@ -34,6 +34,9 @@ static Encounter begin_encounter(const Simulation *sim, uint32_t body, uint32_t 
     const double growth = growth_of(sim, body) + growth_of(sim, partner), reach = bare_reach + growth * origin;
     const double diameter = smaller_diameter(radius_at(sim, body, origin), radius_at(sim, partner, origin));
     const double size = own_sizes.coordinates + other_sizes.coordinates + reach + sim->extent;
+    /* Points that collapse at the origin have no size to end their bouncing. What they gain in a tick of the clock
+     * does. */
+    const double fall = diameter == 0 ? sim->gravity_size * absolute_time(sim, origin) : 0;
     return (Encounter){
         .body = body,
         .partner = partner,
@@ -41,7 +44,7 @@ static Encounter begin_encounter(const Simulation *sim, uint32_t body, uint32_t 
         .path = path_difference(&own, &other),
         .obstacle = {.reach = reach, .growth = growth},
         .touching = greater(TOUCHING_DISTANCE * diameter, DISTANCE_ROUND_OFF * size),
-        .least_speed = SPEED_ROUND_OFF * (own_sizes.speed + other_sizes.speed + fabs(growth)) +
+        .least_speed = SPEED_ROUND_OFF * (own_sizes.speed + other_sizes.speed + fabs(growth) + fall) +
                        greater(noise_of(sim, body), noise_of(sim, partner)),
     };
 }
@@ -182,6 +185,10 @@ bool encounter_is_lasting(const Simulation *sim, const Encounter *encounter)
 {
     if (!are_constrained(sim, encounter->body, encounter->partner)) return false;
     const double gap = path_clearance(&encounter->path, &encounter->obstacle, 0).gap;
+    /* Points have no diameter to allow for the gap that they came to rest with. On a ring they also face each other the
+     * long way round. */
+    if (encounter->obstacle.reach == 0 && encounter->part == NOT_A_SEGMENT)
+        return sim->extent == 0 || fabs(gap) < sim->extent / 2;
     return fabs(gap) <= lasting_gap(encounter);
 }
 

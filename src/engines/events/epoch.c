@@ -67,12 +67,13 @@ static void restart_flight(Simulation *sim, uint32_t body, double time)
         for (size_t k = 0; k < support->constraint_count; k++)
             support->constraints[k].loss += support->constraints[k].loss_rate * (time - flight->time);
     }
+    if (sim->spins) {
+        set_spin(sim, body, sim->rotations[body].spin, time);
+        sim->rotations[body].time = 0;
+    }
     *flight = (Flight){drift.position, 0, drift.velocity, copysign(radius_at(sim, body, time), flight->radius)};
     if (sim->extent > 0) wrap_flight(sim, body);
     if (sim->setup->events.collapse_time > 0) sim->last_impacts[body] -= time;
-    if (!sim->spins) return;
-    set_spin(sim, body, sim->rotations[body].spin, time);
-    sim->rotations[body].time = 0;
 }
 
 /* Closes every flight at `time`, and restarts the clock there. */

@@ -80,9 +80,25 @@ ImpactBody impact_body_of(const Simulation *sim, uint32_t partner, Vec3 velocity
     return party;
 }
 
+static double inertia_at(const Simulation *sim, uint32_t index, double time)
+{
+    const Body body = {.radius = radius_at(sim, index, time), .mass = sim->shells[index].mass};
+    return body_inertia(&body, kind_of(sim, index), sim->dimension);
+}
+
+void book_spinning_growth(const Simulation *sim, Ledger *ledger, uint32_t body, double time)
+{
+    const Rotation *rotation = &sim->rotations[body];
+    if (!is_free(sim, body) || vec3_is_zero(rotation->spin)) return;
+    const double gained = inertia_at(sim, body, time) - inertia_at(sim, body, rotation->time);
+    sum_add(&ledger->work, gained * vec3_dot(rotation->spin, rotation->spin) / 2);
+    vector_sum_add(&ledger->angular_impulse, vec3_scale(rotation->spin, gained));
+}
+
 void set_spin(Simulation *sim, uint32_t body, Vec3 spin, double time)
 {
     if (!sim->spins) return;
+    if (sim->motion == MOTION_GROWING) book_spinning_growth(sim, &sim->books.ledger, body, time);
     Rotation *rotation = &sim->rotations[body];
     if (sim->dimension == 2) rotation->angle += rotation->spin.z * (time - rotation->time);
     rotation->spin = spin;

@@ -104,7 +104,8 @@ static carom_status inspect(Engine *engine, Inspection *inspection, Fault *fault
     for (size_t i = 0; i < stepper->bodies.count; i++)
         inspection_add_body(inspection, stepper->setup, &stepper->bodies.items[i]);
     Overlap now = {0};
-    const BodySet set = body_set_of(&stepper->bodies);
+    BodySet set = body_set_of(&stepper->bodies);
+    set.travel = stepper->scales.length;
     if (inspection->not_finite == 0 && !overlap_deepest(stepper->setup, &set, stepper->tally.time, &now))
         return fail_memory(fault);
     const bool deepest_now = now.relative > stepper->max_overlap;

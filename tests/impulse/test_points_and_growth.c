@@ -1,0 +1,67 @@
+/* Bodies of no size, and bodies that grow as they spin, under each model that `auto` may give them. */
+#include "support/check.h"
+#include "support/worlds.h"
+#include "world/world.h"
+
+static const char *const models[] = {"auto", "impulse"};
+
+/* They end on the floor, which has then taken their weight for the whole run. */
+TEST(points_that_fall_on_one_another_come_to_rest_on_the_floor)
+{
+    for (int i = 0; i < 40; i++) {
+        const int tenths = i / 2 % 10;
+        const double restitution = 0.1 * tenths, mass = i < 20 ? 1 : 2.5;
+        carom_world *world = world_after_run(
+            "model: %s\nuntil: 30\ngravity: -9.81\nmaterial: {restitution: %g}\nwalls: [{point: 0, normal: 1}]\n"
+            "bodies: [{position: 1, radius: 0}, {position: 2, radius: 0, mass: %g}, {position: 3, radius: 0}, "
+            "{position: 4, radius: 0}]",
+            models[i % 2], restitution, mass);
+        for (size_t k = 0; k < 4; k++) assert_near(body_of(world, k).position.x, 0, 1e-5);
+        assert_near(world->wall_impulses[0], (3 + mass) * 9.81 * 30, 1e-6);
+        assert_audit_passes(world);
+        carom_world_destroy(world);
+    }
+}
+
+/* Its spin stays at 4 as its radius doubles, so the work is the gain in I w^2 / 2. */
+TEST(growth_does_work_on_a_body_that_spins)
+{
+    for (size_t i = 0; i < COUNT_OF(models); i++) {
+        carom_world *world = world_after_run(
+            "model: %s\nuntil: 5\nbodies: [{position: [0, 0], spin: 4, radius: 0.5, growth: 0.1}]", models[i]);
+        assert_near(audit_of(world).work, 0.5 * (1 - 0.25) * 16 / 2, 1e-9);
+        assert_audit_passes(world);
+        carom_world_destroy(world);
+    }
+}
+
+TEST(rough_growing_bodies_balance_their_books_and_resume_to_the_bit)
+{
+    static const char *const scenes[] = {
+        "gravity: [0, -10]\nmaterial: {restitution: 0.5, friction: 0.3}\nwalls: [{point: [0, 0], normal: [0, 1]}]\n"
+        "bodies: [{position: [0, 0.5], velocity: [1, 0], radius: 0.5, growth: 0.1}]",
+        "box: {max: [3, 3, 3]}\nmaterial: {friction: 0.3}\n"
+        "bodies: [{fill: {count: 6}, radius: 0.4, growth: 0.02, temperature: 1000}]"};
+    for (size_t i = 0; i < COUNT_OF(scenes); i++) {
+        carom_world *plain = world_from("%s", scenes[i]), *resumed = world_from("%s", scenes[i]);
+        advance_to(plain, 4);
+        for (int leg = 1; leg <= 4; leg++) {
+            advance_to(resumed, leg);
+            resumed = through_checkpoint(resumed);
+        }
+        assert_audit_passes(plain);
+        assert_same_report(plain, resumed);
+        carom_world_destroy(plain);
+        carom_world_destroy(resumed);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(points_that_fall_on_one_another_come_to_rest_on_the_floor),
+        cmocka_unit_test(growth_does_work_on_a_body_that_spins),
+        cmocka_unit_test(rough_growing_bodies_balance_their_books_and_resume_to_the_bit),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
