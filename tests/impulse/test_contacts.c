@@ -299,6 +299,28 @@ TEST(a_pyramid_bears_ten_thousand_times_the_mass_of_a_log)
 }
 
 /* The bottom row has no room at all, so its elastic impacts would never end. */
+/* On a smooth floor it loses all of its kinetic energy. The slower ones close at less than a step's fall. */
+TEST(a_sticky_ball_that_glides_into_a_wall_has_an_impact_however_slowly)
+{
+    static const double speeds[] = {1, 0.05, 0.001};
+    for (size_t i = 0; i < COUNT_OF(speeds); i++) {
+        carom_error error;
+        carom_world *world =
+            world_from("model: impulse\nimpulse: {step: 0.01}\ngravity: [0, -10]\nmaterial: {restitution: 0}\n"
+                       "walls: [{point: [0, 0], normal: [0, 1]}, {point: [0.6003, 0], normal: [-1, 0]}]\n"
+                       "bodies: [{position: [0, 0.5], velocity: [%g, 0], radius: 0.5}]",
+                       speeds[i]);
+        carom_world_record(world, CAROM_RECORD_EVENTS);
+        assert_ok(carom_world_advance_event(world, &error), error);
+        const carom_event *event = carom_world_poll_event(world);
+        assert_int_equal(event->kind, CAROM_IMPACT);
+        assert_near(event->time, 0.1003 / speeds[i], 1e-8);
+        assert_near(event->energy_lost, square(speeds[i]) / 2, 1e-12);
+        assert_audit_passes(world);
+        carom_world_destroy(world);
+    }
+}
+
 TEST(an_elastic_row_between_two_walls_is_stopped_with_a_warning)
 {
     carom_world *world = pyramid_after_run("restitution: 1", "", "  - {position: [2.6, 6], radius: 0.5}");
@@ -357,6 +379,7 @@ int main(void)
         cmocka_unit_test(a_rough_ball_comes_to_rest_in_any_wedge),
         cmocka_unit_test(a_sticky_collision_on_a_table_is_one_whole_impact),
         cmocka_unit_test(a_pyramid_bears_ten_thousand_times_the_mass_of_a_log),
+        cmocka_unit_test(a_sticky_ball_that_glides_into_a_wall_has_an_impact_however_slowly),
         cmocka_unit_test(an_elastic_row_between_two_walls_is_stopped_with_a_warning),
         cmocka_unit_test(a_heavy_ball_that_falls_on_a_light_one_loses_all_its_speed),
         cmocka_unit_test(friction_that_locks_bodies_against_a_rising_floor_is_lowered_with_a_warning),

@@ -199,7 +199,7 @@ static bool is_plain_impact(const Stepper *stepper, Pair pair, const Touch *touc
 {
     if (stepper->motions[pair.a].stacked || (pair.b >= 0 && stepper->motions[pair.b].stacked)) return false;
     const Vec3 acceleration = acceleration_of(stepper, pair.a);
-    return touch->closing > gentle_speed(stepper, pair) &&
+    return touch->closing > STILL_SHARE * stepper->scales.acceleration * stepper->scales.step &&
            2 * fabs(vec3_dot(acceleration, touch->normal)) < vec3_length(acceleration);
 }
 

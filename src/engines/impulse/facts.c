@@ -80,7 +80,8 @@ static void read_body(void *context, size_t index, BodyFacts *facts)
     const double inertia = body_inertia(body, kind_of(stepper, party), stepper->setup->dimension);
     facts->acceleration = vec3_add_scaled(facts->acceleration, load.force, 1 / body->mass);
     if (inertia > 0) facts->spin_rate = vec3_scale(load.torque, 1 / inertia);
-    facts->least_acceleration = 2 * (reader->to_round_off ? facts->least_speed / stepper->scales.step : STILL_SHARE * stepper->scales.acceleration);
+    facts->least_acceleration = 2 * (reader->to_round_off ? facts->least_speed / stepper->scales.step
+                                                          : STILL_SHARE * stepper->scales.acceleration);
 }
 
 /* A contact that has yet to be solved has no force, so nothing can be told of it. */

@@ -290,7 +290,8 @@ static void follow_course(const Stepper *stepper, const Course *course, double t
         vec3_add_scaled(course->position, vec3_add_scaled(course->velocity, course->acceleration, t / 2), t);
     body->velocity = vec3_add_scaled(course->velocity, course->acceleration, t);
     body->spin = vec3_add_scaled(course->spin, course->spin_rate, t);
-    if (stepper->setup->dimension == 2) body->angle = course->angle + (course->spin.z + course->spin_rate.z * t / 2) * t;
+    if (stepper->setup->dimension == 2)
+        body->angle = course->angle + (course->spin.z + course->spin_rate.z * t / 2) * t;
     for (int k = 0; k < 3; k++) body->image[k] = 0;
     wrap_into_box(&stepper->setup->box, body);
 }

@@ -247,8 +247,8 @@ static carom_status leap_towards(Stepper *stepper, const Goal *goal, Fault *faul
     const double look = (rint(stepper->tally.time / step) + (double)to_look) * step;
     const double time = goal->may_finish ? lesser(look, goal->time) : goal->time;
     if (time > MOST_STEPS * step) {
-        return fail(fault, CAROM_RUN_FAILED, "the run would take %.3g steps of %g s; use a longer step or an earlier end",
-                    time / step, step);
+        return fail(fault, CAROM_RUN_FAILED,
+                    "the run would take %.3g steps of %g s; use a longer step or an earlier end", time / step, step);
     }
     impulse_leap_to(stepper, time);
     return CAROM_OK;
