@@ -128,7 +128,7 @@ void handle_restore(Cluster *cluster, const Command *command, void *task)
     struct Resumption ignored = {0}, *resumption = task != NULL ? cluster->resumption : &ignored;
     Archive archive;
     Sections sections;
-    Restore own = {.stored = {&archive, &sections}}, *restore = task != NULL ? task : &own;
+    Restore own = {.stored = {.archive = &archive, .sections = &sections}}, *restore = task != NULL ? task : &own;
     share_setup(cluster, restore->host);
     StoredRun run = {.setup = cluster->host->setup};
     if (!open_together(ranks, resumption->path, &run.file)) return;

@@ -255,7 +255,7 @@ TEST(a_rough_ball_comes_to_rest_in_any_wedge)
             "model: impulse\nuntil: 30\nstop: {rest: true}\ngravity: [0, -9.8]\nparameters: {a: %.17g}\n"
             "material: {restitution: %g, friction: 0.3}\nbodies: [{position: [0.005, %.17g], radius: 0.1}]\n"
             "walls: [{point: [0, 0], normal: [cos(a), sin(a)]}, {point: [0, 0], normal: [-cos(a), sin(a)]}]",
-            angle, 0.5 + 0.2 * (i / 4), height + 0.5);
+            angle, 0.5 + 0.2 * floor(i / 4.0), height + 0.5);
         assert_string_equal(carom_world_stopped_by(world), "rest");
         assert_near(body_of(world, 0).position.y, height, 1e-3);
         finish(world);
