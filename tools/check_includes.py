@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-LAYERS = ["base", "math", "model", "space", "contact", "rules", "engines", "world", "scene", "io", "study", "mpi"]
+LAYERS = ["base", "math", "model", "audit", "space", "contact", "rules", "engines", "world", "scene", "io", "study", "mpi"]
+JUDGED = ["space", "contact", "rules", "engines"]
 CLIENTS = ["cli", "python", "lab", "examples"]
 # These need nothing of the library, so clients may include them too.
 STANDALONE = ["base/suggestion.h"]
@@ -37,6 +38,8 @@ def objection(source: str, header: str) -> str | None:
         return "only the library may include its private headers"
     if LAYERS.index(there[0]) > LAYERS.index(here[1]):
         return f"{there[0]}/ is built on {here[1]}/"
+    if there[0] == "audit" and here[1] in JUDGED:
+        return "the auditor shares no search, geometry or law with an engine"
     if here[1] == there[0] == "engines" and here[2] != there[1]:
         return "no engine includes another"
     return None

@@ -1,0 +1,239 @@
+/* Two convex shapes are apart while a slab fits between them. The search takes the slab at one end of a span of time,
+ * bounds its width over the span, and halves the span where that does not settle it. */
+#include "audit/intrusion.h"
+
+#include "audit/tolerances.h"
+#include "math/scalar.h"
+
+/* These bound the cost of a pair. What is left when they run out is not seen. */
+enum { MOST_SAMPLES = 200, MOST_IMAGES_ON_AXIS = 6, WRAP_BISECTIONS = 60 };
+
+typedef struct {
+    const Leg *a, *b;
+    Vec3 shift;        /* Added to b, for a periodic image. */
+    double order;      /* On a line, the side of b that a must stay on, or 0. */
+    double allowed;    /* A length. */
+    double resolution; /* A span in which polygons move less than this is not halved. */
+    int samples_left;
+    Intrusion *found;
+} Search;
+
+typedef struct {
+    double time;
+    Solid a, b;
+    Separation separation;
+} Sample;
+
+static Sample sample_at(const Search *search, double time)
+{
+    Sample sample = {.time = time, .a = leg_solid_at(search->a, time), .b = leg_solid_at(search->b, time)};
+    sample.b.centre = vec3_add(sample.b.centre, search->shift);
+    const Vec3 line = vec3(search->order, 0, 0);
+    sample.separation = search->order != 0 ? (Separation){solid_gap_along(&sample.a, &sample.b, line), line}
+                                           : solid_separation(&sample.a, &sample.b);
+    return sample;
+}
+
+static double uncertainty_at(const Leg *leg, double time)
+{
+    return time > leg->start && time < leg->end ? leg->uncertainty : 0;
+}
+
+static double allowed_at(const Search *search, double time)
+{
+    return search->allowed + uncertainty_at(search->a, time) + uncertainty_at(search->b, time);
+}
+
+static double allowed_between_ends(const Search *search)
+{
+    return search->allowed + search->a->uncertainty + search->b->uncertainty;
+}
+
+static bool intrudes(const Search *search, const Sample *sample)
+{
+    if (!(sample->separation.gap < -allowed_at(search, sample->time))) return false;
+    const bool swapped = search->order * (sample->a.centre.x - sample->b.centre.x) < 0;
+    *search->found =
+        (Intrusion){swapped ? INTRUSION_CROSSING : INTRUSION_OVERLAP, sample->time, -sample->separation.gap};
+    return true;
+}
+
+/* How far the gap across a normal can dip below its chord. */
+static double sag_along(const Search *search, Vec3 normal, double from, double to)
+{
+    const double acceleration = leg_acceleration_along(search->a, normal, from, to) +
+                                leg_acceleration_along(search->b, vec3_scale(normal, -1), from, to);
+    return greater(acceleration, 0) * square(to - from) / 8;
+}
+
+static bool stay_apart(const Search *search, const Sample *first, const Sample *last)
+{
+    const bool first_is_nearer = first->separation.gap < last->separation.gap;
+    const Sample *nearer = first_is_nearer ? first : last, *farther = first_is_nearer ? last : first;
+    const Vec3 normal = nearer->separation.normal;
+    const double least = lesser(nearer->separation.gap, solid_gap_along(&farther->a, &farther->b, normal));
+    return !(least - sag_along(search, normal, first->time, last->time) < -allowed_between_ends(search));
+}
+
+/* A point in the axes of a thin shape: x from its middle towards an end, less its half length, and y across. */
+static Vec3 beside(const Solid *thin, Vec3 point)
+{
+    const Vec3 start = solid_vertex(thin, 0), edge = vec3_sub(solid_vertex(thin, 1), start);
+    const double length = vec3_length(edge);
+    const Vec3 offset = vec3_sub(point, start);
+    return vec3(fabs(vec3_dot(offset, edge) / length - length / 2) - length / 2, vec3_cross(edge, offset).z / length,
+                0);
+}
+
+static double travel_between(const Sample *first, const Sample *last)
+{
+    return vec3_length(vec3_sub(vec3_sub(last->a.centre, last->b.centre), vec3_sub(first->a.centre, first->b.centre)));
+}
+
+/* Thin shapes can pass through each other with no depth to show for it. */
+static bool crosses(const Search *search, const Sample *first, const Sample *last, bool through_b)
+{
+    const Solid *thin[] = {through_b ? &first->b : &first->a, through_b ? &last->b : &last->a};
+    if (solid_vertex_count(thin[0]) != 2 || first->b.shape == SOLID_HALF_SPACE) return false;
+    if (!through_b && search->b->wall != NULL) return false;
+    const Vec3 before = beside(thin[0], (through_b ? first->a : first->b).centre);
+    const Vec3 after = beside(thin[1], (through_b ? last->a : last->b).centre);
+    if (!(before.y * after.y < 0) || fabs(before.y) <= allowed_at(search, first->time) ||
+        fabs(after.y) <= allowed_at(search, last->time))
+        return false;
+
+    /* The path must stay clear of both ends. */
+    const Leg *leg = through_b ? search->b : search->a;
+    const double turn = leg_spin_bound(leg) * (last->time - first->time);
+    double margin = allowed_between_ends(search) + turn * (travel_between(first, last) + leg->radius);
+    for (int k = 0; k < 4; k++)
+        margin += sag_along(search, vec3((k == 0) - (k == 1), (k == 2) - (k == 3), 0), first->time, last->time);
+    if (!(greater(before.x, after.x) < -margin)) return false;
+    const double share = before.y / (before.y - after.y);
+    *search->found = (Intrusion){INTRUSION_CROSSING, first->time + share * (last->time - first->time), 0};
+    return true;
+}
+
+/* Polygons that touch as they turn have no slab between them for any length of time. */
+static bool is_resolved(const Search *search, const Sample *first, const Sample *last)
+{
+    const double span = last->time - first->time;
+    const double sweep =
+        span * (search->a->radius * leg_spin_bound(search->a) + search->b->radius * leg_spin_bound(search->b));
+    return sweep > 0 && sweep + travel_between(first, last) < search->resolution;
+}
+
+static bool search_between(Search *search, const Sample *first, const Sample *last)
+{
+    const double time = first->time + (last->time - first->time) / 2;
+    if (!(time > first->time && time < last->time) || stay_apart(search, first, last)) return false;
+    if (crosses(search, first, last, true) || crosses(search, first, last, false)) return true;
+    if (is_resolved(search, first, last) || search->samples_left-- <= 0) return false;
+    const Sample middle = sample_at(search, time);
+    return intrudes(search, &middle) || search_between(search, first, &middle) || search_between(search, &middle, last);
+}
+
+/* On a periodic line, a leg that is very uncertain may have been given the wrong number of laps. */
+static double order_on_line(const Search *search, const Box *box, const Sample *first)
+{
+    const double offset = first->a.centre.x - first->b.centre.x;
+    const bool laps_are_known =
+        box->boundary[0] != BOUNDARY_PERIODIC || 8 * allowed_between_ends(search) < box->max.x - box->min.x;
+    return laps_are_known && fabs(offset) > allowed_at(search, first->time) ? copysign(1, offset) : 0;
+}
+
+static bool search_span(Search search, const Setup *setup, double start, double end)
+{
+    Sample first = sample_at(&search, start);
+    if (setup->dimension == 1 && search.b->wall == NULL) search.order = order_on_line(&search, &setup->box, &first);
+    const Sample last = end > start ? sample_at(&search, end) : first;
+    return intrudes(&search, &first) || search_between(&search, &first, &last) || intrudes(&search, &last);
+}
+
+static bool search_images(Search search, const Setup *setup, double start, double end)
+{
+    const Box *box = &setup->box;
+    const Bounds *a = &search.a->bounds, *b = &search.b->bounds;
+    Vec3 period = vec3(0, 0, 0), first = period;
+    int counts[3] = {1, 1, 1};
+    for (int k = 0; k < 3; k++) {
+        if (box->boundary[k] != BOUNDARY_PERIODIC) continue;
+        period.axis[k] = box->max.axis[k] - box->min.axis[k];
+        first.axis[k] = ceil((a->min.axis[k] - b->max.axis[k]) / period.axis[k]);
+        const double last = floor((a->max.axis[k] - b->min.axis[k]) / period.axis[k]);
+        counts[k] = (int)clamp(last - first.axis[k] + 1, 0, MOST_IMAGES_ON_AXIS);
+    }
+    for (int n = 0; n < counts[0] * counts[1] * counts[2]; n++) {
+        const int image[3] = {n % counts[0], n / counts[0] % counts[1], n / (counts[0] * counts[1])};
+        for (int k = 0; k < 3; k++) search.shift.axis[k] = (first.axis[k] + image[k]) * period.axis[k];
+        if (search_span(search, setup, start, end)) return true;
+    }
+    return false;
+}
+
+/* The shift to the copy of the box that the body is in, along the periodic axes that the half-space cuts. */
+static Vec3 shift_to_cell(const Search *search, const Box *box, double time)
+{
+    Vec3 shift = vec3(0, 0, 0);
+    for (int k = 0; k < 3; k++) {
+        if (box->boundary[k] != BOUNDARY_PERIODIC || search->b->wall->normal.axis[k] == 0) continue;
+        const double period = box->max.axis[k] - box->min.axis[k];
+        shift.axis[k] = period * floor((leg_solid_at(search->a, time).centre.axis[k] - box->min.axis[k]) / period);
+    }
+    return shift;
+}
+
+/* A half-space has no images, so one that cuts a periodic axis must be looked at where the body comes round. */
+static bool search_half_space(Search search, const Setup *setup, double start, double end)
+{
+    search.shift = shift_to_cell(&search, &setup->box, start);
+    double inside = start, outside = end;
+    if (vec3_is_zero(vec3_sub(shift_to_cell(&search, &setup->box, end), search.shift)))
+        return search_span(search, setup, start, end);
+    for (int n = 0; n < WRAP_BISECTIONS; n++) {
+        const double time = inside + (outside - inside) / 2;
+        *(vec3_is_zero(vec3_sub(shift_to_cell(&search, &setup->box, time), search.shift)) ? &inside : &outside) = time;
+    }
+    if (search_span(search, setup, start, inside)) return true;
+    search.shift = shift_to_cell(&search, &setup->box, outside);
+    if (!search_span(search, setup, outside, outside)) return false;
+    search.found->kind = INTRUSION_WRAPPED;
+    return true;
+}
+
+double legs_diameter(const Leg *a, const Leg *b)
+{
+    return 2 * (a->radius > 0 && b->radius > 0 ? lesser(a->radius, b->radius) : greater(a->radius, b->radius));
+}
+
+static double taxicab_size(Vec3 vector)
+{
+    return fabs(vector.x) + fabs(vector.y) + fabs(vector.z);
+}
+
+/* The rounding of a time moves a body by its speed times that. */
+static double round_off_of(const Leg *leg)
+{
+    if (leg->wall != NULL) {
+        const Wall *wall = leg->wall;
+        const double speed = taxicab_size(wall->velocity) + 2 * PI * fabs(wall->amplitude) * wall->frequency;
+        return POSITION_ROUND_OFF * (taxicab_size(wall->point) + taxicab_size(wall->from) + speed * fabs(leg->end));
+    }
+    const double travel = taxicab_size(leg->position[1]) + 2 * taxicab_size(leg->position[2]);
+    const double speed = travel > 0 ? travel / (leg->end - leg->start) : 0;
+    return POSITION_ROUND_OFF * (taxicab_size(leg->position[0]) + travel + speed * fabs(leg->end));
+}
+
+bool find_intrusion(const Setup *setup, const Leg *a, const Leg *b, double allowed, Intrusion *found)
+{
+    const double start = greater(a->start, b->start), end = lesser(a->end, b->end), diameter = legs_diameter(a, b);
+    if (start > end || (a->kind->fixed && (b->wall != NULL || b->kind->fixed))) return false;
+    const Search search = {.a = a,
+                           .b = b,
+                           .allowed = allowed * diameter + round_off_of(a) + round_off_of(b),
+                           .resolution = POLYGON_RESOLUTION * diameter,
+                           .samples_left = MOST_SAMPLES,
+                           .found = found};
+    if (b->wall != NULL && b->wall->shape == WALL_HALF_SPACE) return search_half_space(search, setup, start, end);
+    return bounds_meet(&setup->box, &a->bounds, &b->bounds) && search_images(search, setup, start, end);
+}

@@ -1,0 +1,150 @@
+#include "audit/leg.h"
+
+#include "audit/tolerances.h"
+#include "math/scalar.h"
+
+PathRules path_rules(const Setup *setup, bool knows_every_impact)
+{
+    double amplitude = 0;
+    for (size_t w = 0; w < setup->wall_count; w++) amplitude = greater(fabs(setup->walls[w].amplitude), amplitude);
+    return (PathRules){setup, knows_every_impact, 4 * amplitude};
+}
+
+/* Hermite's cubic, from the change over the leg and from the two rates times its duration. */
+static void fit_cubic(double first, double change, double first_rate, double last_rate, double coefficients[4])
+{
+    coefficients[0] = first;
+    coefficients[1] = first_rate;
+    coefficients[2] = 3 * change - 2 * first_rate - last_rate;
+    coefficients[3] = first_rate + last_rate - 2 * change;
+}
+
+static void fit_position(Leg *leg, const Box *box, const Knot *from, const Knot *to)
+{
+    const double span = to->time - from->time;
+    const Vec3 first_rate = vec3_scale(from->velocity, span), last_rate = vec3_scale(to->velocity, span);
+    const Vec3 expected = vec3_scale(vec3_add(first_rate, last_rate), 0.5);
+    const Vec3 change = vec3_sub(to->position, from->position), surplus = vec3_sub(change, expected);
+    const Vec3 wraps = vec3_sub(surplus, shortest_image(box, surplus));
+    for (int k = 0; k < 3; k++) {
+        double cubic[4];
+        fit_cubic(from->position.axis[k], change.axis[k] - wraps.axis[k], first_rate.axis[k], last_rate.axis[k], cubic);
+        for (int n = 0; n < 4; n++) leg->position[n].axis[k] = cubic[n];
+    }
+}
+
+static void fit_angle(Leg *leg, const Knot *from, const Knot *to)
+{
+    const double span = to->time - from->time, change = to->angle - from->angle;
+    const double turns = rint((change - (from->spin + to->spin) * span / 2) / (2 * PI));
+    fit_cubic(from->angle, change - 2 * PI * turns, from->spin * span, to->spin * span, leg->angle);
+}
+
+/* The cubic term shows an acceleration that changed. A kick in the very middle leaves none, and shows only in the
+ * velocity, where it would take the body up to a quarter of kick x duration from the cubic. */
+static void judge_uncertainty(Leg *leg, const PathRules *rules, const Body *body, const Knot *from, const Knot *to)
+{
+    const double span = to->time - from->time, reach = leg->kind->vertex_count > 0 ? leg->radius : 0;
+    const Vec3 pull = vec3_add_scaled(rules->setup->gravity, leg->kind->force, 1 / body->mass);
+    const Vec3 change = vec3_sub(to->velocity, from->velocity);
+    const double twist = reach * fabs(to->spin - from->spin);
+    const double unexplained = vec3_length(vec3_add_scaled(change, pull, -span)) + twist;
+    const double kick = lesser(unexplained, vec3_length(change) + twist) * span;
+    const double bend = vec3_length(leg->position[3]) + reach * fabs(leg->angle[3]);
+    const bool is_parabola = rules->knows_every_impact && bend <= PARABOLA_TOLERANCE * kick;
+    leg->in_free_flight = leg->kind->fixed || unexplained <= PARABOLA_TOLERANCE * vec3_length(change);
+    leg->uncertainty = bend + (is_parabola ? 0 : kick / 4) + (leg->in_free_flight ? 0 : rules->shaking);
+}
+
+/* A cubic stays within its Bezier points. */
+static Bounds bounds_of(const Leg *leg)
+{
+    Bounds bounds;
+    for (int k = 0; k < 3; k++) {
+        const double first = leg->position[0].axis[k], rate = leg->position[1].axis[k], bend = leg->position[2].axis[k];
+        const double points[] = {rate / 3, (2 * rate + bend) / 3, rate + bend + leg->position[3].axis[k]};
+        bounds.min.axis[k] = first + lesser(lesser(points[0], points[1]), lesser(points[2], 0)) - leg->radius;
+        bounds.max.axis[k] = first + greater(greater(points[0], points[1]), greater(points[2], 0)) + leg->radius;
+    }
+    return bounds;
+}
+
+Leg leg_between(const PathRules *rules, const Body *body, const Knot *from, const Knot *to)
+{
+    const Box *box = &rules->setup->box;
+    Leg leg = {.id = body->id,
+               .kind = setup_kind(rules->setup, body),
+               .start = from->time,
+               .end = to->time,
+               .radius = body->radius};
+    if (vec3_is_finite(from->velocity) && vec3_is_finite(to->velocity)) {
+        fit_position(&leg, box, from, to);
+        if (leg.kind->vertex_count > 0) fit_angle(&leg, from, to);
+        judge_uncertainty(&leg, rules, body, from, to);
+    } else {
+        leg.position[0] = from->position;
+        leg.position[1] = shortest_image(box, vec3_sub(to->position, from->position));
+        leg.angle[0] = from->angle;
+        leg.angle[1] = to->angle - from->angle;
+        leg.uncertainty = INFINITY;
+    }
+    leg.bounds = bounds_of(&leg);
+    return leg;
+}
+
+Leg leg_of_wall(const Setup *setup, size_t wall, double start, double end)
+{
+    const Wall *shape = &setup->walls[wall];
+    Leg leg = {.id = wall_id(wall), .wall = shape, .start = start, .end = end, .in_free_flight = true};
+    for (int k = 0; k < 3; k++) {
+        const bool is_segment = shape->shape == WALL_SEGMENT;
+        leg.bounds.min.axis[k] = is_segment ? lesser(shape->from.axis[k], shape->to.axis[k]) : -INFINITY;
+        leg.bounds.max.axis[k] = is_segment ? greater(shape->from.axis[k], shape->to.axis[k]) : INFINITY;
+    }
+    return leg;
+}
+
+static double share_at(const Leg *leg, double time)
+{
+    return leg->end > leg->start ? (time - leg->start) / (leg->end - leg->start) : 0;
+}
+
+Solid leg_solid_at(const Leg *leg, double time)
+{
+    if (leg->wall != NULL) return solid_of_wall(leg->wall, time);
+    const double share = share_at(leg, time);
+    Vec3 centre = leg->position[3];
+    double angle = leg->angle[3];
+    for (int n = 2; n >= 0; n--) {
+        centre = vec3_add_scaled(leg->position[n], centre, share);
+        angle = leg->angle[n] + angle * share;
+    }
+    return solid_of_body(leg->kind, centre, angle, leg->radius - leg->kind->growth * (leg->end - time));
+}
+
+double leg_spin_bound(const Leg *leg)
+{
+    const double turn = fabs(leg->angle[1]) + 2 * fabs(leg->angle[2]) + 3 * fabs(leg->angle[3]);
+    return turn > 0 ? turn / (leg->end - leg->start) : 0;
+}
+
+double leg_acceleration_along(const Leg *leg, Vec3 direction, double from, double to)
+{
+    if (leg->wall != NULL) return fabs(leg->wall->amplitude) * square(2 * PI * leg->wall->frequency);
+    const double steady = 2 * vec3_dot(leg->position[2], direction), rise = 6 * vec3_dot(leg->position[3], direction);
+    const double of_centre = steady + rise * share_at(leg, rise > 0 ? to : from);
+    const double of_turning = leg->radius * (2 * fabs(leg->angle[2]) + 6 * fabs(leg->angle[3]));
+    return (of_centre + of_turning) / square(leg->end - leg->start) + leg->radius * square(leg_spin_bound(leg));
+}
+
+bool bounds_meet(const Box *box, const Bounds *a, const Bounds *b)
+{
+    for (int k = 0; k < 3; k++) {
+        const double least = a->min.axis[k] - b->max.axis[k], most = a->max.axis[k] - b->min.axis[k];
+        if (least <= 0 && most >= 0) continue;
+        if (box->boundary[k] != BOUNDARY_PERIODIC) return false;
+        const double period = box->max.axis[k] - box->min.axis[k];
+        if (floor(most / period) * period < least) return false;
+    }
+    return true;
+}

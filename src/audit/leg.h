@@ -1,0 +1,58 @@
+/* A leg is the path of a body between two known states: the cubic through them, and how far the truth may be from it.
+ * In free flight the cubic is the exact parabola. The more the states show of unknown forces, the less it claims. */
+#pragma once
+
+#include "audit/solid.h"
+
+typedef struct {
+    Vec3 min, max;
+} Bounds;
+
+/* One known state. Give a velocity of NaN where there is none, and the leg claims nothing between its ends. */
+typedef struct {
+    double time;
+    Vec3 position, velocity;
+    double angle, spin; /* Of a polygon. */
+} Knot;
+
+typedef struct {
+    int64_t id;
+    const BodyKind *kind; /* NULL for a wall. */
+    const Wall *wall;
+    double start, end;
+    Vec3 position[4]; /* Coefficients of powers of the share of the leg that has passed. They ignore periodic sides. */
+    double angle[4];
+    double radius;      /* At the end. */
+    double uncertainty; /* A distance. It holds between the ends, which are exact. */
+    bool in_free_flight;
+    Bounds bounds; /* Of all that the body covers along the cubic. */
+} Leg;
+
+/* What is known of a run beyond its states. */
+typedef struct {
+    const Setup *setup;
+    bool knows_every_impact; /* Each has a knot, so a leg that looks like a parabola is one. */
+    double shaking;          /* How far vibrating walls can move a body and bring it back. */
+} PathRules;
+
+PathRules path_rules(const Setup *setup, bool knows_every_impact);
+
+static inline Knot knot_of(const Body *body, double time)
+{
+    return (Knot){time, body->position, body->velocity, body->angle, body->spin.z};
+}
+
+/* `body` gives the id, kind and mass, and the radius at `to`. The two knots may be the same. */
+Leg leg_between(const PathRules *rules, const Body *body, const Knot *from, const Knot *to);
+Leg leg_of_wall(const Setup *setup, size_t wall, double start, double end);
+
+Solid leg_solid_at(const Leg *leg, double time);
+
+/* A bound on the acceleration of its points along a direction, between two times. */
+double leg_acceleration_along(const Leg *leg, Vec3 direction, double from, double to);
+
+/* The angle through which it may turn in a unit of time. */
+double leg_spin_bound(const Leg *leg);
+
+/* Whether any periodic images of the two meet. */
+bool bounds_meet(const Box *box, const Bounds *a, const Bounds *b);
