@@ -15,6 +15,7 @@ class Result(Record):
 
     It prints as the command line's report. `bodies` holds the first 1,000, and `world` has them all as arrays.
     `model` is the last that ran, and `handovers` says when and why it changed.
+    `fallbacks` counts what the solvers did where their usual method found no answer.
     """
 
     world: "World"

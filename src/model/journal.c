@@ -158,6 +158,22 @@ void journal_warn(Journal *journal, const char *format, ...)
     va_end(arguments);
 }
 
+void journal_note_fallback(Journal *journal, FallbackKind kind)
+{
+    const char *warning = fallback_of(kind)->warning;
+    if (journal->fallbacks[kind]++ == 0 && warning != NULL)
+        journal_warn(journal, "%s", translate(journal->explanation.language, warning));
+}
+
+uint64_t journal_fallbacks_changing_physics(const Journal *journal)
+{
+    uint64_t total = 0;
+    for (FallbackKind kind = 0; kind < FALLBACK_COUNT; kind++) {
+        if (fallback_of(kind)->warning != NULL) total += journal->fallbacks[kind];
+    }
+    return total;
+}
+
 void journal_warn_ahead(Journal *journal, const char *format, ...)
 {
     journal_withdraw_outlook(journal);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/text.h"
+#include "model/fallbacks.h"
 #include "model/features.h"
 #include <carom/world.h>
 
@@ -28,6 +29,7 @@ typedef struct {
     size_t warning_count, warning_capacity;
     char *outlook; /* The one among them that is about the run ahead, or NULL. */
     char *first_failure;
+    uint64_t fallbacks[FALLBACK_COUNT];
     SceneFeature lacking; /* Set with CAROM_RUN_FAILED, if the engine stopped at something that it cannot follow. */
     bool out_of_memory;   /* The world checks this after each advance, so engines need not. */
 } Journal;
@@ -66,6 +68,11 @@ const carom_event *journal_poll(Journal *journal);
  * The first failure fails the audit; it should name the event, its time and its bodies. */
 COLD void journal_warn(Journal *journal, const char *format, ...) PRINTF_LIKE(2);
 COLD void journal_fail_audit(Journal *journal, const char *format, ...) PRINTF_LIKE(2);
+
+/* Counts a fallback, and warns if it changes the physics. Call it only for a solve whose answer the run keeps, and at a
+ * point that the run alone fixes: never for a trial, or while the world is only being read. */
+void journal_note_fallback(Journal *journal, FallbackKind kind);
+uint64_t journal_fallbacks_changing_physics(const Journal *journal);
 
 /* A warning about the run ahead, such as how long it will take. It holds only for the present end time, so it is
  * withdrawn when that changes, and left out of checkpoints. A new one replaces the last. */

@@ -119,7 +119,26 @@ static const Schema *meter_schema(const Meter *meter, MeterSchema *made)
     return &made->schema;
 }
 
+/* Fills in a column for each kind of fallback, or for each that has a count. */
+static Schema fallback_schema(const Journal *journal, bool only_used, Column columns[FALLBACK_COUNT])
+{
+    size_t count = 0;
+    for (FallbackKind kind = 0; kind < FALLBACK_COUNT; kind++) {
+        if (only_used && journal->fallbacks[kind] == 0) continue;
+        columns[count++] =
+            (Column){.name = fallback_of(kind)->key, .offset = kind * sizeof(uint64_t), .width = sizeof(uint64_t)};
+    }
+    return (Schema){columns, count, sizeof journal->fallbacks};
+}
+
 /* ---- Writing ---- */
+
+static void write_fallbacks(Archive *archive, const Journal *journal)
+{
+    Column columns[FALLBACK_COUNT];
+    const Schema schema = fallback_schema(journal, true, columns);
+    if (schema.column_count > 0) section_write_table(archive, SECTION_OF_FALLBACKS, &schema, journal->fallbacks, 1);
+}
 
 static void write_events(Archive *archive, const Journal *journal)
 {
@@ -148,6 +167,7 @@ void books_write_sections(Archive *archive, const carom_world *world)
         const StoredFailure failure = {stored.failure.status, stored.failure.message};
         section_write_table(archive, SECTION_OF_FAILURE, &failure_schema, &failure, 1);
     }
+    write_fallbacks(archive, &world->journal);
     MeterSchema schema;
     const Meter *meter = &world->meter;
     section_write_table(archive, SECTION_OF_METER, meter_schema(meter, &schema), meter->rows, meter->mark_count + 1);
@@ -164,6 +184,13 @@ static void read_failure(Archive *archive, carom_error *failure)
     if (archive_require(archive, fits) && fits) memcpy(failure->message, stored.message, strlen(stored.message) + 1);
     failure->status = stored.status;
     release(stored.message);
+}
+
+static void read_fallbacks(Archive *archive, Journal *journal)
+{
+    Column columns[FALLBACK_COUNT];
+    const Schema schema = fallback_schema(journal, false, columns);
+    if (archive_left(archive) > 0) table_read_record(archive, &schema, journal->fallbacks);
 }
 
 static void read_meter(Archive *archive, Meter *meter, const Setup *setup)
@@ -203,6 +230,7 @@ void books_read_sections(Sections *sections, carom_world *world)
     world->journal.warning_capacity = world->journal.warning_count;
     world->handover_capacity = world->handover_count;
     if (world->ending == ENDING_FAILURE) read_failure(&part[SECTION_OF_FAILURE], &world->failure);
+    read_fallbacks(&part[SECTION_OF_FALLBACKS], &world->journal);
     read_meter(&part[SECTION_OF_METER], &world->meter, &world->setup);
     read_events(&part[SECTION_OF_EVENTS], &part[SECTION_OF_PARTIES], &world->journal);
 }

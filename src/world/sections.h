@@ -7,7 +7,8 @@
 typedef enum {
     SECTION_OF_SETUP,
     SECTION_OF_BOOKS,
-    SECTION_OF_FAILURE, /* Only if the run has failed. */
+    SECTION_OF_FAILURE,   /* Only if the run has failed. */
+    SECTION_OF_FALLBACKS, /* Only if there were any. */
     SECTION_OF_METER,
     SECTION_OF_EVENTS,
     SECTION_OF_PARTIES,    /* Of all the events, in their order. */

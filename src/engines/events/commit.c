@@ -156,7 +156,5 @@ void count_island_event(Simulation *sim)
     books->capped += island->outcome.capped;
     books->extra_effort += island_effort(sim);
     sim->last_event = island->time;
-    if (island->outcome.capped)
-        journal_warn(sim->host->journal, "some simultaneous impacts did not end within the cap on sweeps, and were "
-                                         "finished as plastic; counts.capped_impacts says how many");
+    if (island->outcome.capped) journal_note_fallback(sim->host->journal, FALLBACK_CAPPED_IMPACT);
 }

@@ -138,6 +138,15 @@ static void write_counts(const carom_world *world, const Summary *summary, Text 
     table_finish(&list, text);
 }
 
+static void write_fallbacks(const Journal *journal, Text *text)
+{
+    Table list = start_list(text);
+    for (FallbackKind kind = 0; kind < FALLBACK_COUNT; kind++) {
+        if (journal->fallbacks[kind] > 0) list_count(&list, fallback_of(kind)->label, (double)journal->fallbacks[kind]);
+    }
+    finish_list(&list, PHRASE("Fallbacks of the solver"), text);
+}
+
 static const char *pressure_unit(int dimension)
 {
     return dimension == 1 ? "N" : dimension == 2 ? "N/m" : "Pa";
@@ -267,6 +276,7 @@ carom_status plain_report(carom_world *world, Text *text, Fault *fault)
     }
     write_energy(&summary.audit, text);
     write_momentum(world, &summary.audit, text);
+    write_fallbacks(&world->journal, text);
     plain_warnings(world, text);
     write_verdict(&summary.audit, text);
     return CAROM_OK;

@@ -156,6 +156,16 @@ static void emit_counts(Emitter *emitter, const carom_world *world, const Summar
     emit_end(emitter);
 }
 
+static void emit_fallbacks(Emitter *emitter, const Journal *journal)
+{
+    if (!emit_object(emitter, "fallbacks")) return;
+    for (FallbackKind kind = 0; kind < FALLBACK_COUNT; kind++) {
+        if (journal->fallbacks[kind] > 0)
+            emit_integer(emitter, fallback_of(kind)->key, (int64_t)journal->fallbacks[kind]);
+    }
+    emit_end(emitter);
+}
+
 static void emit_ledger(Emitter *emitter, const carom_audit *audit, int dimension)
 {
     if (emit_object(emitter, "energy")) {
@@ -266,6 +276,7 @@ carom_status result_emit(carom_world *world, Emitter *emitter, Fault *fault)
     emit_text(emitter, "failure", world->ending == ENDING_FAILURE ? world->failure.message : NULL);
     emit_settings(emitter, setup, &summary);
     emit_counts(emitter, world, &summary);
+    emit_fallbacks(emitter, &world->journal);
     emit_bodies(emitter, world);
     emit_events(emitter, world);
     emit_ledger(emitter, &summary.audit, setup->dimension);
