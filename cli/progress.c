@@ -10,7 +10,7 @@ enum { BAR_WIDTH = 24, SECONDS_TO_INSIST = 2 };
 
 static const double FIRST_DRAWN_AFTER = 0.5, REDRAWN_AFTER = 0.1;
 
-static volatile sig_atomic_t was_signalled, signalled_at;
+static volatile sig_atomic_t was_signalled, signalled_at, may_insist;
 
 static double now(void)
 {
@@ -25,13 +25,16 @@ static void on_signal(int number)
     const sig_atomic_t second = (sig_atomic_t)now();
     if (!was_signalled) signalled_at = second;
     was_signalled = 1;
-    if (second - signalled_at < SECONDS_TO_INSIST) return;
+    if (!may_insist || second - signalled_at < SECONDS_TO_INSIST) return;
     signal(number, SIG_DFL);
     raise(number);
 }
 
 static void catch_signals(void)
 {
+    /* On a cluster one request arrives many times: from the scheduler, from the launcher, and through each other rank,
+     * however late. The launcher insists with SIGKILL. */
+    may_insist = current_backend()->create_world == NULL;
     struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESTART}, hangup;
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);

@@ -199,6 +199,28 @@ def children_of(process):
     return sorted(int(word) for word in Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split())
 
 
+def test_a_signal_to_every_rank_saves_though_one_is_slow(carom, cluster):
+    flags = ["--until", 1e4, "--save", "run.carom", "--series", "series.csv", "--every", 0.1]
+    command = cluster.command(2, "run", carom.scene(HOPPER), *flags)
+    with subprocess.Popen(command, cwd=carom.folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+        try:
+            series, deadline = carom.folder / "series.csv", time.monotonic() + 600
+            while not series.exists() or series.stat().st_size == 0:
+                assert time.monotonic() < deadline
+                time.sleep(0.02)
+            ranks = children_of(process)
+            os.kill(ranks[-1], signal.SIGSTOP)
+            for rank in ranks:
+                os.kill(rank, signal.SIGTERM)
+            time.sleep(2.1)  # A serial run would take another signal, this late, as an order to end at once.
+            os.kill(ranks[-1], signal.SIGCONT)
+            assert process.wait(600) == 1
+        finally:
+            process.terminate()
+    reached = float(series.read_text().splitlines()[-1].split(",")[0])
+    assert carom.json("resume", "run.carom", "--until", reached + 0.05)["stopped_by"] == "until"
+
+
 @pytest.mark.parametrize("blow", [signal.SIGKILL, signal.SIGTERM], ids=["killed", "warned"])
 def test_a_run_resumes_after_a_rank_is_struck(carom, cluster, blow):
     scene = carom.scene(HOPPER)
