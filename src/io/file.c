@@ -12,6 +12,8 @@
 /* One fixed name, so that a save that was killed leaves nothing that the next one does not clear away. */
 static const char PARTIAL_SUFFIX[] = ".carom-partial";
 
+enum { COPY_SIZE = 1 << 14 };
+
 struct File {
     int descriptor;
     int error; /* The errno of the first failure. */
@@ -212,5 +214,34 @@ carom_status file_close(File *file, carom_status status, Fault *fault)
     stream_release(file->stream);
     release(file->path);
     release(file);
+    return status;
+}
+
+static void copy_into(File *file, const char *path)
+{
+    const int source = open(path, O_RDONLY | O_CLOEXEC);
+    if (!succeeded(file, source >= 0)) return;
+    char bytes[COPY_SIZE];
+    ssize_t length;
+    do length = read(source, bytes, sizeof bytes);
+    while (succeeded(file, length >= 0) && length > 0 && write_bytes(file, bytes, (size_t)length));
+    close(source);
+}
+
+carom_status file_keep_copy(const char *path, char **copy, Fault *fault)
+{
+    Text name = {0};
+    text_format(&name, "%s.kept", path);
+    for (int number = 2; !name.failed && file_exists(name.bytes); number++) {
+        text_clear(&name);
+        text_format(&name, "%s.kept-%d", path, number);
+    }
+    File *file = NULL;
+    Stream stream;
+    carom_status status = name.failed ? fail_memory(fault) : file_open(name.bytes, FILE_REPLACE, &file, &stream, fault);
+    if (status == CAROM_OK) copy_into(file, path);
+    status = file_close(file, status, fault);
+    if (status != CAROM_OK) text_release(&name);
+    *copy = name.bytes;
     return status;
 }

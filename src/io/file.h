@@ -38,6 +38,12 @@ carom_status file_spare_inputs(const char *path, char *const *inputs, size_t cou
 
 bool file_exists(const char *path);
 
+/* 0 unless it is a regular file. */
+uint64_t file_length(const char *path);
+
+/* Makes a durable copy of a file as PATH.kept, or PATH.kept-2 and so on if that is taken. Release `*copy`. */
+carom_status file_keep_copy(const char *path, char **copy, Fault *fault);
+
 enum { FILE_PATH_SIZE = 4096 };
 
 /* If the stream goes straight to a plain file: flushes it, and says where other processes can write on. */

@@ -57,6 +57,12 @@ bool file_exists(const char *path)
     return access(path, F_OK) == 0;
 }
 
+uint64_t file_length(const char *path)
+{
+    struct stat about;
+    return stat(path, &about) == 0 && S_ISREG(about.st_mode) ? (uint64_t)about.st_size : 0;
+}
+
 carom_status file_spare_inputs(const char *path, char *const *inputs, size_t count, Fault *fault)
 {
     struct stat output, standard_input;

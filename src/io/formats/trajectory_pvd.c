@@ -62,4 +62,5 @@ static carom_status end(Output *output, Fault *fault)
     return CAROM_OK;
 }
 
-const OutputType pvd_trajectory = {.accepts = accepts, .begin = begin, .sample = sample, .end = end};
+const OutputType pvd_trajectory = {
+    .has_side_files = true, .accepts = accepts, .begin = begin, .sample = sample, .end = end};

@@ -1,6 +1,7 @@
 #include "io/output/run.h"
 
 #include "base/memory.h"
+#include <stdio.h>
 #include <string.h>
 
 bool channel_set_path(Channel *channel, const char *path)
@@ -36,6 +37,7 @@ void channel_remove(carom_run *run, Channel *channel)
     stream_release(&output->stream);
     if (output->state && output->type->release) output->type->release(output);
     release(output->state);
+    release(channel->kept_copy);
     release(channel->path);
     release(channel);
 }
@@ -96,6 +98,20 @@ static void drop_unwanted(carom_run *run)
     }
 }
 
+static void leave_finished_files(carom_run *run)
+{
+    for (Channel *channel = run->channels, *next; channel; channel = next) {
+        next = channel->next;
+        double finished_at;
+        if (receipt_judge_tail(run, channel, &finished_at) != TAIL_BEYOND) continue;
+        journal_warn(&run->world->journal,
+                     "%s holds a finished run up to t = %.6g s, and is left as it is; for this run's output, name "
+                     "another file with --%s",
+                     channel->path, finished_at, channel->kind->kind);
+        channel_remove(run, channel);
+    }
+}
+
 carom_status channels_open(carom_run *run, Fault *fault)
 {
     drop_unwanted(run);
@@ -103,6 +119,7 @@ carom_status channels_open(carom_run *run, Fault *fault)
         if (channel->output.type->accepts) TRY(channel->output.type->accepts(&channel->output, fault));
         if (channel->path) TRY(check_path(run, channel, fault));
     }
+    leave_finished_files(run);
     for (Channel *channel = run->channels; channel; channel = channel->next) {
         Stream *stream = &channel->output.stream;
         if (channel->path)
@@ -121,10 +138,31 @@ static carom_status check_stream(Channel *channel, Fault *fault)
     return channel->file ? file_flush(channel->file, fault) : stream_check(stream, fault);
 }
 
+static void tell_of_copy(Channel *channel)
+{
+    journal_warn(&channel->output.world->journal, "what %s held before is kept as %s", channel->path,
+                 channel->kept_copy);
+    release(channel->kept_copy);
+    channel->kept_copy = NULL;
+}
+
+/* Even a run that will write the same again may be stopped before it has. */
+static carom_status keep_finished_work(const carom_run *run, Channel *channel, Fault *fault)
+{
+    const Tail tail = receipt_judge_tail(run, channel, &channel->kept_until);
+    if (tail == TAIL_SPARE) return CAROM_OK;
+    TRY(file_keep_copy(channel->path, &channel->kept_copy, fault));
+    if (tail != TAIL_REPEATED) tell_of_copy(channel);
+    return CAROM_OK;
+}
+
 carom_status channels_begin(carom_run *run, Fault *fault)
 {
+    for (Channel *channel = run->channels; channel; channel = channel->next)
+        TRY(keep_finished_work(run, channel, fault));
     for (Channel *channel = run->channels; channel; channel = channel->next) {
         Output *output = &channel->output;
+        channel->had_receipt = channel->file && receipt_withdraw(channel);
         if (channel->file) TRY(file_cut(channel->file, channel->length, fault));
         if (channel->is_restored) continue;
         if (output->type->begin) TRY(output->type->begin(output, fault));
@@ -174,12 +212,24 @@ static carom_status end(Channel *channel, Fault *fault)
     return status;
 }
 
+/* The output of a run that failed counts as the tail of a crash, to be cut back when it is resumed. */
+static void settle(const carom_run *run, Channel *channel, bool is_finished)
+{
+    if (is_finished && (run->saver.path || run->resumed_from || channel->had_receipt)) receipt_issue(run, channel);
+    if (!channel->kept_copy) return;
+    if (is_finished && carom_world_time(run->world) >= channel->kept_until)
+        remove(channel->kept_copy);
+    else
+        tell_of_copy(channel);
+}
+
 carom_status channels_end(carom_run *run, Fault *fault)
 {
     carom_status first = CAROM_OK;
     for (Channel *channel = run->channels; channel; channel = channel->next) {
         Fault later = {.language = fault->language};
         const carom_status status = end(channel, first == CAROM_OK ? fault : &later);
+        if (channel->path) settle(run, channel, status == CAROM_OK && run->world->ending != ENDING_FAILURE);
         if (first == CAROM_OK) first = status;
     }
     return first;

@@ -4,7 +4,8 @@
  *     a resumed one:  transfer  (sample | event)...  [transfer]  sample if due  end  release
  *
  * A checkpoint notes how long the stream is, and a resumed run cuts the file back to that. So whatever the closing
- * sample and `end` wrote is gone, and the output carries on as if it had never stopped. */
+ * sample and `end` wrote is gone, and the output carries on as if it had never stopped. receipt.c says
+ * when a file is not cut. */
 #pragma once
 
 #include "io/stream.h"
@@ -25,6 +26,7 @@ typedef struct {
 /* Any function may be NULL. */
 struct OutputType {
     size_t state_size;
+    bool has_side_files; /* It writes other files beside its own. */
 
     /* Refuses a world or a path that it cannot serve. It is called before any file is touched, and has no stream. */
     carom_status (*accepts)(const Output *output, Fault *fault);

@@ -21,6 +21,9 @@ typedef struct Channel {
     bool is_named;                /* By the caller, and not only by a checkpoint. */
     bool is_restored;             /* From a checkpoint, which found its file with this length and fingerprint. */
     uint64_t length, fingerprint; /* See is_restored. */
+    bool had_receipt;             /* So some checkpoint knows of the file. */
+    char *kept_copy;              /* Of the finished file that this run is writing again, or NULL. */
+    double kept_until;            /* The time that the copy reaches. */
 } Channel;
 
 typedef struct {
@@ -70,6 +73,25 @@ carom_status channels_take_events(carom_run *run, Fault *fault);
 
 /* Ends and closes them all, even if some fail. */
 carom_status channels_end(carom_run *run, Fault *fault);
+
+/* ---- receipt.c ---- */
+
+/* What a restored channel's file holds past the checkpoint. */
+typedef enum {
+    TAIL_SPARE,     /* Nothing, what a crash left, or the ending of the run that saved. */
+    TAIL_REPEATED,  /* Finished work, which this run will write again. */
+    TAIL_DIFFERENT, /* Finished work, which this run will replace with something else. */
+    TAIL_BEYOND     /* Finished work that this run must leave alone, as it will not get that far. */
+} Tail;
+
+/* Sets `*finished_at` unless the tail is spare. */
+Tail receipt_judge_tail(const carom_run *run, const Channel *channel, double *finished_at);
+
+/* Returns whether the file had one. */
+bool receipt_withdraw(const Channel *channel);
+
+/* Notes that the channel's file, which is closed, is finished. */
+void receipt_issue(const carom_run *run, const Channel *channel);
 
 /* ---- saver.c ---- */
 
