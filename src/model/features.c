@@ -131,7 +131,7 @@ FeatureSet features_of(const Setup *setup)
 #define WARNS SUPPORT_IGNORED
 #define NO SUPPORT_NONE
 
-/* A refusal or warning has one %s, for the model's name. */
+/* A refusal or warning has one %s, for the model's name. It names no other model: the world adds those that help. */
 static const struct {
     const char *name;
     Support support[MODEL_COUNT]; /* events, rigid, spring, impulse */
@@ -139,31 +139,28 @@ static const struct {
 } table[FEATURE_COUNT] = {
     [FEATURE_POLYGONS] = {.name = "Polygons and rods",
                           .support = {NO, YES, NO, NO},
-                          .refusal = PHRASE(
-                              "the %s model has only round bodies; give this one a radius, or use another model")},
+                          .refusal = PHRASE("the %s model has only round bodies; give this one a radius")},
     [FEATURE_THREE_DIMENSIONS] = {.name = "3D",
                                   .support = {YES, NO, YES, YES},
-                                  .refusal = PHRASE("the %s model is planar, and this scene is 3D; use another model")},
+                                  .refusal = PHRASE("the %s model is planar, and this scene is 3D")},
     [FEATURE_MANY_BODIES] = {.name = "More than 2,000 bodies",
                              .support = {YES, NO, YES, YES},
-                             .refusal = PHRASE("the %s model takes up to 2000 bodies; use fewer, or another model")},
+                             .refusal = PHRASE("the %s model takes up to 2000 bodies; use fewer")},
     [FEATURE_FORCE] = {.name = "`force`",
                        .support = {NO, YES, YES, YES},
-                       .refusal = PHRASE("the %s model has no force but gravity; take it out, or use another model")},
+                       .refusal = PHRASE("the %s model has no force but gravity; take it out")},
     [FEATURE_DRAG] = {.name = "`drag`",
                       .support = {NO, YES, YES, YES},
-                      .refusal = PHRASE("the %s model has no drag; take it out, or use another model")},
+                      .refusal = PHRASE("the %s model has no drag; take it out")},
     [FEATURE_GROWTH] = {.name = "`growth`",
                         .support = {YES, NO, NO, YES},
-                        .refusal =
-                            PHRASE("bodies cannot grow under the %s model; remove `growth`, or use another model")},
+                        .refusal = PHRASE("bodies cannot grow under the %s model; remove `growth`")},
     [FEATURE_SOURCES] = {.name = "`source`",
                          .support = {NO, NO, YES, YES},
-                         .refusal =
-                             PHRASE("the %s model has no sources or sinks; take them out, or use another model")},
+                         .refusal = PHRASE("the %s model has no sources or sinks; take them out")},
     [FEATURE_SINKS] = {.name = "`sink`",
                        .support = {NO, NO, YES, YES},
-                       .refusal = PHRASE("the %s model has no sources or sinks; take them out, or use another model")},
+                       .refusal = PHRASE("the %s model has no sources or sinks; take them out")},
     [FEATURE_WALL_ACROSS_PERIOD] = {.name = "A half-space across a periodic axis",
                                     .support = {NO, YES, YES, YES},
                                     .refusal =
@@ -179,12 +176,12 @@ static const struct {
                                      PHRASE("the %s model cannot stop at a pressure or a packing; give an `until`")},
     [FEATURE_THERMOSTAT] = {.name = "`events.thermostat`",
                             .support = {YES, WARNS, NO, WARNS},
-                            .refusal = PHRASE("the %s model has no thermostat; remove it, or use another model"),
+                            .refusal = PHRASE("the %s model has no thermostat; remove it"),
                             .warning = PHRASE("the %s model has no thermostat, so events.thermostat has no effect")},
     [FEATURE_ROLLING_FRICTION] = {.name = "`rolling_friction`",
                                   .support = {WARNS, WARNS, YES, WARNS},
                                   .warning = PHRASE("the %s model has no rolling friction, so rolling_friction has no "
-                                                    "effect; the spring model has it")},
+                                                    "effect")},
     [FEATURE_COLLAPSE_TIME] = {.name = "`events.collapse_time`",
                                .support = {YES, WARNS, WARNS, WARNS},
                                .warning = PHRASE("events.collapse_time has no effect under the %s model")},
@@ -194,11 +191,11 @@ static const struct {
     [FEATURE_DAMPING] = {.name = "`damping`, `tangential_damping`",
                          .support = {WARNS, WARNS, YES, WARNS},
                          .warning = PHRASE("damping has no effect on the hard bodies of the %s model; give a "
-                                           "restitution, or use the spring model")},
+                                           "restitution")},
     [FEATURE_STIFFNESS] = {.name = "`stiffness`, `tangential_stiffness`, `young`",
                            .support = {WARNS, WARNS, YES, WARNS},
                            .warning = PHRASE("a material's stiffness or young has no effect on the hard bodies of the "
-                                             "%s model; the spring model has soft ones")},
+                                             "%s model")},
 
     [FEATURE_ROUGH_SLIDING] = {.name = PHRASE("sliding or rolling with friction"), .support = {NO, YES, YES, YES}},
     [FEATURE_CURVED_SLIDING] = {.name = PHRASE("smooth sliding on a curve"), .support = {ROUGHLY, YES, YES, YES}},

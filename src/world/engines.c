@@ -3,6 +3,7 @@
 #include "engines/impulse/impulse.h"
 #include "engines/rigid/rigid.h"
 #include "engines/spring/spring.h"
+#include "model/advice.h"
 
 const EngineType *engine_type(Model model)
 {
@@ -13,15 +14,6 @@ const EngineType *engine_type(Model model)
         [MODEL_IMPULSE] = &impulse_engine,
     };
     return types[model];
-}
-
-/* The other keys that a model can ignore are settings of one model's own law, and choose no model. Nor does rolling
- * friction where nothing presses bodies together, so that none can roll. */
-bool model_drops_physics(const Setup *setup, FeatureSet features, Model model)
-{
-    const bool pressed = !vec3_is_zero(setup->gravity) || features & feature_bit(FEATURE_FORCE);
-    const FeatureSet binding = feature_bit(FEATURE_THERMOSTAT) | (pressed ? feature_bit(FEATURE_ROLLING_FRICTION) : 0);
-    return features_with(features & binding, model, SUPPORT_IGNORED) != 0;
 }
 
 Model model_by_default(const Setup *setup)
@@ -59,10 +51,22 @@ void suggest_models(const Setup *setup, Fault *fault)
     text_release(&able);
 }
 
+static void warn_of_ignored_key(const Setup *setup, SceneFeature feature, Journal *journal)
+{
+    Text warning = {.language = setup->language};
+    text_say(&warning, feature_warning(feature), model_name(setup->model));
+    for (Model model = 0; model < (Model)MODEL_COUNT; model++) {
+        if (model_would_help(setup, model, feature)) text_say(&warning, " (the %s model has it)", model_name(model));
+    }
+    journal_warn(journal, "%s", text_string(&warning));
+    journal->out_of_memory |= warning.failed;
+    text_release(&warning);
+}
+
 void warn_of_ignored_keys(const Setup *setup, Journal *journal)
 {
     const FeatureSet ignored = features_with(features_of(setup), setup->model, SUPPORT_IGNORED);
     for (SceneFeature feature = FEATURE_NONE; feature < FEATURE_COUNT; feature++) {
-        if (ignored & feature_bit(feature)) journal_warn(journal, feature_warning(feature), model_name(setup->model));
+        if (ignored & feature_bit(feature)) warn_of_ignored_key(setup, feature, journal);
     }
 }

@@ -8,9 +8,6 @@ const EngineType *engine_type(Model model);
 /* The model that `model: auto` starts with: the most exact one that can express the scene. */
 Model model_by_default(const Setup *setup);
 
-/* Whether the model would leave out a key that `auto` must honour. */
-bool model_drops_physics(const Setup *setup, FeatureSet features, Model model);
-
 /* Adds the models that can express the scene to the message of a refusal. */
 void suggest_models(const Setup *setup, Fault *fault);
 

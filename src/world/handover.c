@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "engines/impulse/impulse.h"
+#include "model/advice.h"
 #include "world/restart.h"
 
 /* With more free bodies than this, `rigid` is too slow to be worth taking over from `events`. */
@@ -17,9 +18,6 @@ static const double most_stepped_mass_ratio = 1e5;
 
 /* ---- Who can take over ---- */
 
-/* From the most exact to the most forgiving. A run only ever moves along it. */
-static const Model succession[MODEL_COUNT] = {MODEL_EVENTS, MODEL_RIGID, MODEL_IMPULSE, MODEL_SPRING};
-
 typedef struct {
     Model models[MODEL_COUNT];
     size_t count;
@@ -33,9 +31,9 @@ static Successors successors_for(const carom_world *world, FeatureSet features, 
     const bool few = (uint64_t)setup->initial_body_count <= world->auditor.fixed_bodies + FEW_BODIES;
     Successors found = {0};
     size_t k = 0;
-    while (succession[k] != setup->model) k++;
+    while (model_succession[k] != setup->model) k++;
     while (++k < MODEL_COUNT) {
-        const Model model = succession[k];
+        const Model model = model_succession[k];
         if (feature_support(lacking, model) == SUPPORT_FULL && features_with(features, model, SUPPORT_NONE) == 0 &&
             !model_drops_physics(setup, features, model) && (few || model != MODEL_RIGID))
             found.models[found.count++] = model;
@@ -133,15 +131,23 @@ static bool is_beyond_rescue(const Setup *setup, SceneFeature lacking)
     return lacking == FEATURE_CRUSHING && squeezed && model_is_exact(setup->model);
 }
 
-static void advise(const Successors *successors, Fault *fault)
+/* The table of features cannot tell every refusal, such as that of two points by `spring`, so a copy tries. */
+static bool refuses_to_start(carom_world *world, Model model)
 {
-    Text models = {.language = fault->language};
+    carom_world *trial;
+    if (carom_world_copy(world, &trial, NULL) != CAROM_OK) return false;
+    const carom_status status = change_model(trial, model, &(Fault){0});
+    carom_world_destroy(trial);
+    return status == CAROM_BAD_INPUT;
+}
+
+static void advise(carom_world *world, const Successors *successors, Fault *fault)
+{
+    unsigned models = 0;
     for (size_t k = 0; k < successors->count; k++) {
-        if (k > 0) text_say(&models, " or ");
-        text_format(&models, "model: %s", model_name(successors->models[k]));
+        if (!refuses_to_start(world, successors->models[k])) models |= 1U << successors->models[k];
     }
-    if (models.length > 0) fail(fault, CAROM_RUN_FAILED, "%s (to go on, use %s)", fault->error.message, models.bytes);
-    text_release(&models);
+    advise_models(models, fault);
 }
 
 carom_status handover_rescue(carom_world *world, Fault *fault)
@@ -157,7 +163,7 @@ carom_status handover_rescue(carom_world *world, Fault *fault)
         if (status == CAROM_NO_MEMORY) return fail_memory(fault);
         if (status == CAROM_OK) return CAROM_OK;
     }
-    advise(&successors, fault);
+    advise(world, &successors, fault);
     return CAROM_RUN_FAILED;
 }
 

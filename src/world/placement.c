@@ -1,5 +1,6 @@
 #include "world/placement.h"
 
+#include "model/advice.h"
 #include "space/overlap.h"
 
 /* In diameters. For the exact models it is what twelve typed digits leave, and far below their audits' limits. */
@@ -15,10 +16,11 @@ static carom_status refuse_overlap(const Setup *setup, const Overlap *overlap, P
                       NAME_OF(setup, overlap->a), NAME_OF(setup, overlap->b), overlap->depth);
     }
     if (setup->kinds[overlap->kind].from_file && place.line > 0) {
-        return refuse(fault, place,
-                      "bodies %s and %s overlap by %.6g m; if the file's numbers were rounded, add `repair: true` to "
-                      "this entry to shrink its radii just enough, or use the spring model",
-                      NAME_OF(setup, overlap->a), NAME_OF(setup, overlap->b), overlap->depth);
+        refuse(fault, place,
+               "bodies %s and %s overlap by %.6g m; if the file's numbers were rounded, add `repair: true` to "
+               "this entry to shrink its radii just enough",
+               NAME_OF(setup, overlap->a), NAME_OF(setup, overlap->b), overlap->depth);
+        return advise_model(setup, MODEL_SPRING, FEATURE_NONE, fault);
     }
     return refuse(fault, place, "bodies %s and %s overlap by %.6g m; move them apart or make them smaller",
                   NAME_OF(setup, overlap->a), NAME_OF(setup, overlap->b), overlap->depth);

@@ -18,7 +18,7 @@ static carom_status check_periodic_room(const Rigid *rigid, Fault *fault)
         if (4.04 * part->shape.reach <= shortest_period(rigid->setup)) continue;
         return refuse(fault, place_of(part),
                       "%s spans half of the periodic box or more, which the rigid model cannot follow; use a larger "
-                      "box, or another model",
+                      "box",
                       NAME_OF(rigid->setup, part->body.id));
     }
     return CAROM_OK;

@@ -249,9 +249,13 @@ carom_status step_plan(Rigid *rigid, Fault *fault)
         step->planned = step->cause == CAUSE_JAM;
         if (step->planned) return CAROM_OK;
         rigid->journal->lacking = FEATURE_DRAG;
-        return fail(fault, CAROM_RUN_FAILED,
-                    "at t = %.12g the motion can no longer be integrated; use less drag, or a shorter step",
-                    rigid->tally.time);
+        /* The adaptive integrator has no step to set. */
+        return fail(
+            fault, CAROM_RUN_FAILED,
+            rigid->setup->rigid.rk4
+                ? PHRASE("at t = %.12g the motion can no longer be integrated; use less drag, or a shorter step")
+                : PHRASE("at t = %.12g the motion can no longer be integrated; use less drag"),
+            rigid->tally.time);
     }
     bound_speeds(rigid);
     if (rigid->periodic) keep_to_nearest_images(rigid);

@@ -1,0 +1,42 @@
+#include "model/advice.h"
+
+const Model model_succession[MODEL_COUNT] = {MODEL_EVENTS, MODEL_RIGID, MODEL_IMPULSE, MODEL_SPRING};
+
+/* The other keys that a model can ignore are settings of one model's own law, and choose no model. Nor does rolling
+ * friction where nothing presses bodies together, so that none can roll. */
+bool model_drops_physics(const Setup *setup, FeatureSet features, Model model)
+{
+    const bool pressed = !vec3_is_zero(setup->gravity) || features & feature_bit(FEATURE_FORCE);
+    const FeatureSet binding = feature_bit(FEATURE_THERMOSTAT) | (pressed ? feature_bit(FEATURE_ROLLING_FRICTION) : 0);
+    return features_with(features & binding, model, SUPPORT_IGNORED) != 0;
+}
+
+bool model_would_help(const Setup *setup, Model model, SceneFeature need)
+{
+    const FeatureSet features = features_of(setup);
+    return model != setup->model && feature_support(need, model) == SUPPORT_FULL &&
+           features_with(features, model, SUPPORT_NONE) == 0 && !model_drops_physics(setup, features, model);
+}
+
+void advise_models(unsigned models, Fault *fault)
+{
+    Text names = {.language = fault->language};
+    for (size_t k = 0; k < MODEL_COUNT; k++) {
+        if ((models >> model_succession[k] & 1) == 0) continue;
+        if (names.length > 0) text_say(&names, " or ");
+        text_format(&names, "model: %s", model_name(model_succession[k]));
+    }
+    const carom_error plain = fault->error;
+    if (names.length > 0) {
+        fail(fault, plain.status, "%s (to go on, use %s)", plain.message, names.bytes);
+        fault->error.line = plain.line;
+        fault->error.column = plain.column;
+    }
+    text_release(&names);
+}
+
+carom_status advise_model(const Setup *setup, Model model, SceneFeature need, Fault *fault)
+{
+    if (model_would_help(setup, model, need)) advise_models(1U << model, fault);
+    return fault->error.status;
+}
