@@ -1,0 +1,348 @@
+"""The planted errors. One that is "cooked" also changes the ledger or the engine's own checks to match."""
+
+from .edits import Edit, Mutation, before, on_entry, swap, swap_member
+
+ALL = "events rigid spring impulse"
+EVENTS, RIGID, SPRING, IMPULSE = (f"engines/{model}/" for model in ALL.split())
+
+
+def hide_pairs(condition: str) -> list[Edit]:
+    """Keep from each engine's search the pairs whose ids {a} and {b} meet a condition. A wall's id is negative."""
+
+    def hidden(a: str, b: str) -> str:
+        return f"(({condition.format(a=a, b=b)}) || ({condition.format(a=b, b=a)}))"
+
+    in_lanes = hidden("(int64_t)body", "(int64_t)list.bodies[first + k]")
+    on_line = hidden("(int64_t)body", "(int64_t)shell->neighbours[side]")
+    in_events = hidden("partner_id(body)", "partner_id(partner)")
+    in_rigid = hidden("rigid->parts[a].body.id", "rigid->parts[b].body.id")
+    in_spring = hidden("id_of(spring, pair.a)", "id_of(spring, pair.b)")
+    at_wall = hidden("id_of(spring, i)", "wall_id(w)")
+    in_impulse = hidden("id_of(stepper, pair.a)", "id_of(stepper, pair.b)")
+    return [
+        before(
+            EVENTS + "predict_lanes.h",
+            "sieve->on_course = on_course;",
+            f"for (uint32_t k = 0; k < count; k++) on_course &= ~((uint64_t){in_lanes} << k);",
+        ),
+        swap(EVENTS + "predict_lanes.h", "falls ? `closing` : 0", f"{on_line} ? 0 : $"),
+        on_entry(EVENTS + "predict.c", "offer_partner", f"if {in_events} return;"),
+        before(RIGID + "contacts.c", "if (!pair_can_touch(rigid, a, b)) return;", f"if {in_rigid} return;"),
+        before(SPRING + "lists.c", "close.items[kept] = pair;", f"if {in_spring} continue;"),
+        before(SPRING + "lists.c", "if (is_beyond_ends(", f"if {at_wall} continue;"),
+        before(IMPULSE + "broad_phase.c", "if (is_free(stepper, pair.a)) action(", f"if {in_impulse} continue;"),
+        on_entry(IMPULSE + "stepper.c", "impulse_add_pair", f"if {in_impulse} return;"),
+    ]
+
+
+def on_start(statements: str) -> list[Edit]:
+    """Change the `state` as each engine takes it in."""
+    return [
+        on_entry(EVENTS + "start.c", "simulation_start", statements),
+        on_entry(RIGID + "start.c", "rigid_take_state", f"State *taken = (State *)state, *state = taken; {statements}"),
+        on_entry(SPRING + "start.c", "set_up_scene", statements),
+        on_entry(IMPULSE + "start.c", "impulse_take_state", statements),
+    ]
+
+
+def at_handover(name: str, summary: str, statements: str) -> Mutation:
+    """Change the `state` between two models. `body` is its first body."""
+    anchor = "if (status == CAROM_OK) status = world_restart("
+    edit = before("world/handover.c", anchor, f"Body *body = state.bodies.items; {statements}")
+    return Mutation(name, summary, "auto", [edit])
+
+
+SPRING_SHEAR = "shear_yield(terms, &trial->shear, law, trial->share, stretch), `touch->scale`"
+
+RESTITUTION = [
+    Mutation("restitution-low", "The law of impact uses 0.9 of the restitution.", ALL, [
+        swap("contact/impact.c", "e = `law->restitution`", "0.9 * $"),
+        swap(EVENTS + "lifetime.c", "1 + `common->restitution`", "0.9 * $"),
+        swap(RIGID + "impact.c", ".restitution = `law->restitution`", "0.9 * $"),
+        swap("contact/spring.c", "spring_damping_ratio(`law.restitution`,", "0.9 * $"),
+    ]),
+    Mutation("restitution-low-cooked", "The engine reads 0.9 of the restitution, for its checks too.", ALL, [
+        swap(EVENTS + "motion.c", "recent ? 1 : `law->restitution`", "0.9 * $"),
+        swap_member(EVENTS + "lifetime.c", "common->restitution", "0.9 * $"),
+        swap(RIGID + "impact.c", ".restitution = `law->restitution`", "0.9 * $"),
+        swap(RIGID + "impact.c", "`contact_law(impact->rigid, contact)->restitution`", "0.9 * $"),
+        swap("contact/spring.c", "greater(`contact->restitution`,", "0.9 * $"),
+        swap(IMPULSE + "respond.c", "? 0 : `law->restitution`", "0.9 * $"),
+    ]),
+    Mutation("restitution-high", "A bounce is 1.05 times too fast, and its gain is booked as a negative loss.", ALL, [
+        swap(EVENTS + "motion.c", "recent ? 1 : `law->restitution`", "1.05 * $"),
+        swap_member(EVENTS + "lifetime.c", "common->restitution", "1.05 * $"),
+        swap(RIGID + "impact.c", ".restitution = `law->restitution`", "1.05 * $"),
+        swap("contact/spring.c", "greater(`contact->restitution`,", "1.05 * $"),
+        swap(IMPULSE + "respond.c", "? 0 : `law->restitution`", "1.05 * $"),
+    ]),
+    Mutation("restitution-low-together", "A simultaneous impact uses 0.9 of the restitution.", "rigid", [
+        swap(RIGID + "impact.c", "plastic ? 0 : `mixed_restitution(rigid)`", "0.9 * $"),
+    ]),
+]  # fmt: skip
+
+MATERIALS = [
+    Mutation("mixed-restitution-low", "Materials mix to 0.9 of the restitution.", ALL, [
+        swap("model/material.c", "`lesser(a->restitution, b->restitution)`", "0.9 * $"),
+    ]),
+    Mutation("mixed-friction-halved", "Materials mix to half the friction.", ALL, [
+        swap("model/material.c", "`lesser(a->friction, b->friction)`", "$ / 2"),
+        swap("model/material.c", "`lesser(a->static_friction, b->static_friction)`", "$ / 2"),
+    ]),
+    Mutation("mixed-to-the-greater", "Materials mix to the greater restitution.", ALL, [
+        swap("model/material.c", "`lesser(a->restitution, b->restitution)`", "greater(a->restitution, b->restitution)"),
+    ]),
+    Mutation("pair-rule-one-way", "An item of `pairs` holds for only one order of its materials.", ALL, [
+        swap("scene/materials.c", "laws[back] = `build->setup->laws[forth]`", "build->setup->laws[back]"),
+    ]),
+    Mutation("wall-material-ignored", "A wall is taken to be of the default material.", ALL, [
+        swap(EVENTS + "simulation.h", "`wall_of(sim, partner)->material`", "0"),
+        swap(RIGID + "parts.c", "`wall->material`", "0"),
+        swap(SPRING + "state.h", "`setup->walls[wall_index(b)].material`", "0"),
+        swap(IMPULSE + "stepper.h", "`setup->walls[wall_index(pair.b)].material`", "0"),
+    ]),
+    Mutation("stiffness-halved", "A spring has half the stiffness that was given.", "spring", [
+        swap("contact/spring.c", "default_stiffness : `given`", "$ / 2"),
+    ]),
+]  # fmt: skip
+
+FRICTION = [
+    Mutation("friction-flipped-in-impacts", "Friction in an impact pushes along the slip.", ALL, [
+        swap("contact/impact.c", "vec3_scale(slip, `-1 / mobility`)", "-$"),
+        swap("contact/routh.c", "`-copysign(impact->friction, sliding_speed)`", "-$"),
+        swap(SPRING + "kernels.h", SPRING_SHEAR, "-$"),
+    ]),
+    Mutation("friction-flipped-in-sliding", "Friction pushes a sliding contact along.", "rigid spring impulse", [
+        swap(RIGID + "roles.c", "contact->ratio = `-contact->sliding`", "-$"),
+        swap(SPRING + "kernels.h", SPRING_SHEAR, "lanes_select(lanes_below(trial->share, lanes_all(1)), -$, $)"),
+        swap(IMPULSE + "solver_kernel.c", "vec3_lanes_scale(`slip`,", "vec3_lanes_scale($, lanes_all(-1))"),
+    ]),
+    Mutation("friction-halved-in-impacts", "An impact gets half the friction.", ALL, [
+        swap("contact/impact.c", "`law->friction` * outcome", "$ / 2"),
+        swap(RIGID + "impact.c", "rough ? `law->friction`", "$ / 2"),
+        swap("contact/spring.c", ".friction = `contact->friction`", "$ / 2"),
+        swap("contact/spring.c", "`greater(contact->static_friction, contact->friction)`", "$ / 2"),
+    ]),
+    Mutation("friction-halved-in-sliding", "A sliding contact gets half the friction.", "rigid spring impulse", [
+        swap(RIGID + "roles.c", "contact->ratio = `-contact->sliding`", "0.5 * $"),
+        swap("contact/spring.c", ".friction = `contact->friction`", "$ / 2"),
+        swap(IMPULSE + "solver.c", "`friction_share` * stepper", "$ / 2"),
+        swap(IMPULSE + "solver_kernel.c", "slipping ? `law->friction`", "$ / 2"),
+    ]),
+    Mutation("friction-unlimited", "Friction stops any slip, with no regard to its cone.", ALL, [
+        swap("contact/impact.c", "`law->friction` * outcome", "100 * $"),
+        swap(RIGID + "impact.c", "rough ? `law->friction`", "100 * $"),
+        swap(SPRING + "kernels.h", "load = `lanes_abs(trial->push)`", "100 * $"),
+        swap(IMPULSE + "solver_kernel.c", "wanted, `coefficients.friction`", "100 * $"),
+    ]),
+    Mutation("static-for-kinetic", "A slip meets the static friction.", ALL, [
+        swap(EVENTS + "motion.c", "`law->friction`", "law->static_friction"),
+        swap(RIGID + "impact.c", "rough ? `law->friction`", "law->static_friction"),
+        swap(RIGID + "roles.c", "sliding * `contact_law(rigid, contact)->friction`",
+             "contact_law(rigid, contact)->static_friction"),
+        swap("contact/spring_lanes.h", "`law->friction` * load", "law->static_friction"),
+        swap(IMPULSE + "respond.c", "`law->friction`", "law->static_friction"),
+        swap(IMPULSE + "solver_kernel.c", "slipping ? `law->friction`", "law->static_friction"),
+    ]),
+    Mutation("kinetic-for-static", "A contact at rest holds only up to the kinetic friction.", "rigid spring impulse", [
+        swap(RIGID + "roles.c", ": `contact_law(rigid, contact)->static_friction`",
+             "contact_law(rigid, contact)->friction"),
+        swap("contact/spring_lanes.h", "`law->static_friction`", "law->friction"),
+        swap(IMPULSE + "solver_kernel.c", "`law->static_friction`", "law->friction"),
+    ]),
+    Mutation("spin-left-out-of-slip", "The slip is that of the centres, without the spins.", ALL, [
+        swap("contact/impact.c", "vec3_cross(`turning`, normal)", "vec3(0, 0, 0)"),
+        swap(RIGID + "impact.c", "slip = `row_rate(tangent, rigid->twists)`",
+             "vec2_dot(row_axis(tangent)->direction, "
+             "vec2_sub(rigid->twists[contact->part[0]].linear, rigid->twists[contact->part[1]].linear))"),
+        swap(SPRING + "pair_kernel.c", "vec3_lanes_cross(`rim`, normal)", "(Vec3Lanes){0}"),
+        swap(SPRING + "wall_kernel.c", "vec3_lanes_scale(block->spin, `radius`)", "lanes_all(0)"),
+        swap(IMPULSE + "solver_lanes.h", "`vec3_lanes_add(a->rim, b->rim)`", "(Vec3Lanes){0}"),
+    ]),
+    Mutation("friction-history-lost", "A contact forgets its friction from one step to the next.", "spring impulse", [
+        on_entry("contact/spring_lanes.h", "shear_trial", "stretch = (Vec3Lanes){0};"),
+        swap(IMPULSE + "solver_kernel.c", "limit_friction(`across`,", "(Vec3Lanes){0}"),
+    ]),
+    Mutation("rolling-friction-flipped", "Rolling friction drives the rolling.", "spring", [
+        swap(SPRING + "kernels.h", "&roll->stretch), `-touch->scale`", "-$"),
+    ]),
+    Mutation("rolling-friction-halved", "Rolling meets half its friction.", "spring", [
+        swap("contact/spring.c", "`contact->rolling_friction`", "$ / 2"),
+    ]),
+]  # fmt: skip
+
+CONTACTS = [
+    Mutation("no-reaction", "The second body of a pair does not get the opposite push.", ALL, [
+        swap("contact/impact.c", "impulse, `-b->inverse_mass`", "0"),
+        swap(EVENTS + "loop_kernel.c", "`-(kick * mass_a)`", "0"),
+        swap(EVENTS + "loop_kernel.c", "`-impact.before[1].inverse_mass`", "0"),
+        swap(RIGID + "rows.h", "side == 0 ? amount : `-amount`", "0"),
+        swap(SPRING + "pair_kernel.c", "load_row(&b->force) - `forces[k]`", "lanes_all(0)"),
+        swap(IMPULSE + "solver_lanes.h", "vec3_lanes_scale(impulse, `b->inverse_mass`)", "lanes_all(0)"),
+    ]),
+    Mutation("torque-flipped", "Friction turns the second body of a pair the wrong way.", ALL, [
+        swap("contact/impact.c", "turn, `b->radius`", "-$"),
+        swap(RIGID + "rows.h", "+= `axis->arm[side]`", "side == 1 ? -$ : $"),
+        swap(SPRING + "pair_kernel.c", "&b->twist, `twists[k]`", "-$"),
+        swap(IMPULSE + "solver_lanes.h", "`coefficients->turning_b`", "-$"),
+    ]),
+    Mutation("lever-arm-short", "A contact's torque has 0.9 of its lever arm.", ALL, [
+        swap("contact/impact.c", "turn = `vec3_cross(impulse, normal)`", "vec3_scale($, 0.9)"),
+        swap(RIGID + "rows.h", "+= `axis->arm[side]`", "0.9 * $"),
+        swap(SPRING + "kernels.h", "`vec3_lanes_cross(touch->normal, held)`", "vec3_lanes_scale($, lanes_all(0.9))"),
+        swap(IMPULSE + "solver_lanes.h", "`coefficients->turning_a`", "0.9 * $"),
+    ]),
+    Mutation("contacts-pull", "A lasting contact holds on where it should open.", ALL, [
+        on_entry(EVENTS + "settle.c", "time_to_unload", "return INFINITY;"),
+        swap(RIGID + "dynamics.c", "return `force[slot]`;", "fabs($) + 1"),
+        swap("contact/spring_lanes.h", "`terms.attraction` ? force", "true"),
+        swap(IMPULSE + "solver_kernel.c", "* shortfall, `lanes_all(0)`", "lanes_all(-INFINITY)"),
+    ]),
+    Mutation("wall-velocity-ignored", "A contact takes a moving wall to be at rest.", ALL, [
+        swap(EVENTS + "motion.c", "party = {.velocity = `velocity`", "is_body(partner) ? $ : vec3(0, 0, 0)"),
+        swap(RIGID + "parts.c", "`wall_velocity_at(wall, time)`", "vec3(0, 0, 0)"),
+        swap(SPRING + "wall_kernel.c", "`spring->poses[contact->wall].step_velocity`", "vec3(0, 0, 0)"),
+        swap(IMPULSE + "report.c", "`wall_velocity_at(wall, stepper->tally.time + t)`", "vec3(0, 0, 0)"),
+        swap(IMPULSE + "solver.c", "wall_id(w), `velocity`", "vec3(0, 0, 0)"),
+    ]),
+    Mutation("radius-small", "Contacts are found with 0.95 of the radius.", ALL, [
+        swap(EVENTS + "lifetime.c", "radius = `body->radius`", "0.95 * $"),
+        swap(EVENTS + "motion.c", ".radius = `radius_at(sim, body, time)`", "$ / 0.95"),
+        swap(RIGID + "parts.c", "&part->shape, `body->radius`", "0.95 * $"),
+        swap(SPRING + "grains.c", "radius = `body->radius`", "0.95 * $"),
+        swap(SPRING + "grains.c", ".radius = `grains->balls[index].radius`", "$ / 0.95"),
+        swap(IMPULSE + "touch.h", ".reach = `body->radius`", "0.95 * $"),
+    ]),
+    Mutation("radius-large", "Bodies bounce before they touch, as if the radius were 1.05 times as large.", ALL, [
+        swap(EVENTS + "lifetime.c", "radius = `body->radius`", "1.05 * $"),
+        swap(EVENTS + "motion.c", ".radius = `radius_at(sim, body, time)`", "$ / 1.05"),
+        swap(RIGID + "parts.c", "&part->shape, `body->radius`", "1.05 * $"),
+        swap(SPRING + "grains.c", "radius = `body->radius`", "1.05 * $"),
+        swap(SPRING + "grains.c", ".radius = `grains->balls[index].radius`", "$ / 1.05"),
+        swap(IMPULSE + "touch.h", ".reach = `body->radius`", "1.05 * $"),
+    ]),
+]  # fmt: skip
+
+SEARCH = [
+    Mutation("pair-missed", "The search misses the first two bodies' pair.", ALL,
+             hide_pairs("{a} == 0 && {b} == 1"), large=True),
+    Mutation("many-pairs-missed", "The search misses one pair in 16.", ALL,
+             hide_pairs("{a} >= 0 && {b} > {a} && ({a} + {b}) % 16 == 1"), large=True),
+    Mutation("wall-missed-by-one", "The search misses the first wall for the first body.", ALL,
+             hide_pairs("{a} == 0 && {b} == -1"), large=True),
+    Mutation("wall-missed", "The search misses the first wall.", ALL,
+             hide_pairs("{b} == -1"), large=True),
+    Mutation("periodic-image-missed", "The search does not look across a periodic side.", ALL, [
+        swap(EVENTS + "predict_lanes.h", "at_frontier * `sim->inverse_period[k]`", "0"),
+        swap(RIGID + "contacts.c", "&balls, `&rigid->setup->box`", "&(Box){0}"),
+        on_entry("space/ball_lanes.h", "nearest_along", "return separation;"),
+        swap(IMPULSE + "broad_phase.c", "stepper->bodies.count, `&setup->box`", "({ static Box open; &open; })"),
+    ], large=True),
+    Mutation("search-stale", "The search is not renewed when paths change.", ALL, [
+        swap(EVENTS + "loop_kernel.c", "bodies[k], `predictions[k]`", "(Prediction){INFINITY, RENEW_SHELL}"),
+        on_entry(RIGID + "contacts.c", "find_near_pairs", "if (rigid->tally.collisions > 0) return true;"),
+        on_entry(SPRING + "lists.c", "lists_are_stale", "travel /= 10;"),
+        on_entry(IMPULSE + "swept.c", "look_ahead", "return false;"),
+    ], large=True),
+    Mutation("event-skipped", "The first impact that is found is dropped.", "events rigid impulse", [
+        before(EVENTS + "loop_kernel.c", "sim->frontier = greater(event.time",
+               "static double dropped = -1; if (dropped < 0 && is_body(event.partner)) dropped = event.time;"
+               "if (event.time == dropped) continue;"),
+        before(RIGID + "time_of_impact.c", "step_end_at(step, scan.from, CAUSE_GEOMETRY, part);",
+               "static int found; if (found++ == 0) return;"),
+        before(IMPULSE + "swept.c", "if (!still_meets(", "static int found; if (found++ == 0) continue;"),
+    ], large=True),
+]  # fmt: skip
+
+BODIES = [
+    Mutation("mass-wrong", "Contacts move the first body as if it were 1.1 times as heavy.", ALL, [
+        swap(EVENTS + "motion.c", "1 / `body.mass`", "partner == 0 ? 1.1 * $ : $"),
+        swap(EVENTS + "loop_kernel.c", "&pair, `shell_a->mass`", "event->owner == 0 ? 1.1 * $ : $"),
+        swap(RIGID + "parts.c", "1 / `body->mass`", "index == 0 ? 1.1 * $ : $"),
+        swap(SPRING + "grains.c", "1 / `body->mass`", "index == 0 ? 1.1 * $ : $"),
+        swap(IMPULSE + "stepper.c", "1 / `body->mass`", "i == 0 ? 1.1 * $ : $"),
+    ]),
+    Mutation("mass-wrong-cooked", "The engine takes in the first body 1.1 times as heavy.", ALL,
+             on_start("state->bodies.items[0].mass *= 1.1;")),
+    Mutation("inertia-wrong", "The engine turns bodies as if they had 1.25 times their inertia.", ALL, [
+        swap(EVENTS + "motion.c", "1 / `inertia`", "1.25 * $"),
+        swap(RIGID + "parts.c", "1 / `part->inertia`", "1.25 * $"),
+        swap(SPRING + "grains.c", "body.radius / `inertia`", "1.25 * $"),
+        swap(IMPULSE + "report.c", "1 / `inertia`", "1.25 * $"),
+        swap(IMPULSE + "solver.c", ".turning = `setup->dimension == 2 ? 2 : 2.5`", "$ / 1.25"),
+    ]),
+    Mutation("inertia-wrong-cooked", "Disks and spheres have each other's inertia, in the ledger too.", ALL, [
+        swap("model/body.c", "(`dimension == 2` ? 0.5 : 0.4)", "!$"),
+        swap(IMPULSE + "solver.c", ".turning = `setup->dimension == 2`", "!$"),
+        swap(IMPULSE + "solver_kernel.h", "`stepper->setup->dimension == 2` ? 2", "!$"),
+    ]),
+    Mutation("body-lost", "The engine takes in all bodies but the last.", ALL,
+             on_start("state->bodies.count -= state->bodies.count > 1;")),
+    Mutation("spin-lost", "The engine takes in the first body without its spin.", ALL,
+             on_start("state->bodies.items[0].spin = vec3(0, 0, 0);")),
+    Mutation("sink-too-large", "A sink takes, and books, bodies that pass beside it.", "spring impulse", [
+        swap("space/flow.c", "x >= `sink->min.axis[k]` &&", "$ - 0.5"),
+        on_entry("space/flow.c", "is_far_from", "return false;"),
+    ]),
+]  # fmt: skip
+
+FLIGHT = [
+    Mutation("gravity-low", "The engine has 0.95 of the gravity.", ALL, [
+        swap_member("engines/*/*", "setup->gravity", "vec3_scale($, 0.95)"),
+    ]),
+    Mutation("gravity-low-cooked", "The engine and the potential energy have 0.95 of the gravity.", ALL, [
+        swap_member("engines/*/*", "setup->gravity", "vec3_scale($, 0.95)"),
+        swap_member("model/ledger.c", "setup->gravity", "vec3_scale($, 0.95)"),
+    ]),
+    Mutation("force-low-cooked", "A steady force has 0.9 of its size, as its work does.", "rigid spring impulse", [
+        swap_member("engines/*/*", "kind->force", "vec3_scale($, 0.9)"),
+        swap_member(IMPULSE + "*", "kind_of(stepper, body)->force", "vec3_scale($, 0.9)"),
+        swap_member(IMPULSE + "*", "kind_of(stepper, index)->force", "vec3_scale($, 0.9)"),
+    ]),
+    Mutation("drag-halved-cooked", "Drag has half its size, as its loss does.", "rigid spring impulse", [
+        swap_member("engines/*/*", "kind->linear_drag", "$ / 2"),
+        swap_member("engines/*/*", "kind->quadratic_drag", "$ / 2"),
+    ]),
+    Mutation("stale-velocity-in-flight", "A body moves on at the velocity with which its step or flight began.", ALL, [
+        swap(EVENTS + "motion.h", "flight->position, `mean_velocity`", "flight->velocity"),
+        swap(RIGID + "parts.c", "part->pull, `time / 2`", "0"),
+        swap(SPRING + "motion_kernel.c", "from + `velocity` * advance", "load_row(&motion->velocity)"),
+        swap(IMPULSE + "flight.c", "body->position, `mean_velocity`", "body->velocity"),
+    ]),
+    Mutation("stale-velocity-in-impact", "An impact starts from the velocity of an earlier time.", "events impulse", [
+        swap(EVENTS + "motion.c", "party = {.velocity = `velocity`",
+             "is_body(partner) ? sim->flights[partner].velocity : $"),
+        swap(IMPULSE + "respond.c", "if (`pair.b >= 0`) impulse_fly(", "false"),
+    ]),
+]  # fmt: skip
+
+LEDGER = [
+    Mutation("loss-booked-twice", "What a contact dissipates is booked twice.", ALL, [
+        swap("contact/impact.c", ".dissipated = `(1 - e * e)`", "2 * $"),
+        swap(RIGID + "impact.c", "`path.crushing_loss`", "2 * $"),
+        swap(SPRING + "pair_kernel.c", "`lanes_sum(pass.work)`", "2 * $"),
+    ]),
+    Mutation("wall-work-as-loss", "A moving wall's work is booked as a negative loss.", "events spring impulse", [
+        before("contact/impact.c", "return outcome;", "outcome.dissipated -= outcome.work; outcome.work = 0;"),
+        before(SPRING + "wall_kernel.c", "if (spring->has_moving_walls)",
+               "const double power = vec3_dot(outcome->force, spring->poses[contact->wall].velocity);"
+               "rates->power -= power; rates->drag_power -= power;"),
+    ]),
+]  # fmt: skip
+
+HANDOVERS = [
+    at_handover("handover-loses-spin", "A hand-over forgets a spin.", "body->spin = vec3(0, 0, 0);"),
+    at_handover(
+        "handover-slows", "A hand-over slows a body by 5%.", "body->velocity = vec3_scale(body->velocity, 0.95);"
+    ),
+    at_handover("handover-moves", "A hand-over moves a body along the floor.", "body->position.x += 2 * body->radius;"),
+    at_handover("handover-loses-body", "A hand-over loses the last body.", "state.bodies.count--;"),
+    at_handover(
+        "handover-loses-ledger", "A hand-over forgets the losses.", "state.totals.ledger.dissipated = (Sum){0};"
+    ),
+    at_handover(
+        "handover-resets-clock", "A hand-over puts the clock back by a tenth.", "state.totals.tally.time *= 0.9;"
+    ),
+]
+
+MUTATIONS = RESTITUTION + MATERIALS + FRICTION + CONTACTS + SEARCH + BODIES + FLIGHT + LEDGER + HANDOVERS
