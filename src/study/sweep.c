@@ -137,7 +137,7 @@ static carom_status fill_table(Sweep *sweep, SweepRunner *runner, Report *report
     if (status == CAROM_OUTPUT_FAILED && file != NULL && stream.status != CAROM_OK) file_flush(file, fault);
     status = file_close(file, status, fault);
     sweep->out = NULL;
-    if (status == CAROM_OK) sweep_file_complete(path);
+    sweep_file_settle(sweep, path, status == CAROM_OK);
     if (status != CAROM_PAUSED) return status;
     return fail(fault, status, "interrupted after %zu of %zu runs; the same command goes on from there",
                 sweep->runs_done, sweep->grid.run_count);

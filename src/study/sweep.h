@@ -32,8 +32,8 @@ typedef struct {
     const char *paths[MOST_REPORTED];
     size_t path_count;
     bool wants_events;
-    Setup setup; /* Of the first run that could start, for its title, dimension and inputs. */
-    uint32_t fingerprint;
+    Setup setup;     /* Of the first run that could start, for its title, dimension and inputs. */
+    char *kept_copy; /* Of what the output held before, or NULL. */
 
     Text table; /* The header and the rows so far. */
     size_t runs_done;
@@ -80,8 +80,18 @@ static inline size_t sweep_column(const Sweep *sweep, size_t path)
 /* Opens the output. If it holds the start of this same sweep, takes those rows over and goes on after them. */
 carom_status sweep_file_open(Sweep *sweep, const char *path, File **file, Stream *stream, Fault *fault);
 
-/* Notes that the output is complete. */
-void sweep_file_complete(const char *path);
+/* Once the output is closed: clears away what only an incomplete one needs. */
+void sweep_file_settle(Sweep *sweep, const char *path, bool is_complete);
+
+/* ---- sweep_fingerprint.c ---- */
+
+uint64_t sweep_fingerprint(const Sweep *sweep);
+
+/* ---- sweep_held.c ---- */
+
+/* Adds the whole rows of a file's text to the table, for as long as they are the ones that are due, and returns whether
+ * all were. A kill may have left half a line at the end, which does not count. */
+bool sweep_take_over_rows(Sweep *sweep, Span rest);
 
 /* ---- sweep_plot.c ---- */
 

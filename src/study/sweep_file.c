@@ -1,64 +1,78 @@
-/* While a sweep's output is incomplete, a small file beside it holds the sweep's fingerprint. */
+/* While a sweep's output is incomplete, a small file beside it holds the sweep's fingerprint, and a copy is kept
+ * of whatever the output replaced. */
 #include "io/formats/input_file.h"
 #include "io/output/output.h"
 #include "study/sweep.h"
 #include <stdio.h>
 
 static const size_t largest_table = (size_t)1 << 30;
+static const char MARKER_OPENING[] = "Run the same carom sweep again to finish it. ";
+enum { FIRST_RELEASE_DIGITS = 8 };
 
 static bool name_marker(const char *path, char marker[FILE_PATH_SIZE])
 {
     return snprintf(marker, FILE_PATH_SIZE, "%s.unfinished", path) < FILE_PATH_SIZE;
 }
 
-void sweep_file_complete(const char *path)
+static carom_status replace_file(const char *path, const char *text, Fault *fault)
 {
-    char marker[FILE_PATH_SIZE];
-    if (name_marker(path, marker)) remove(marker);
+    File *file;
+    Stream stream;
+    TRY(file_open(path, FILE_REPLACE, &file, &stream, fault));
+    stream_string(&stream, text);
+    return file_close(file, CAROM_OK, fault);
 }
 
-/* Takes whole rows for as long as they are the ones that are due; a kill may have left half a line. */
-static void take_over_rows(Sweep *sweep, Span rest)
+static carom_status refuse_other_sweep(const char *path, const char *marker, Fault *fault)
 {
-    Text keys = {0};
-    if (span_length(rest) < sweep->table.length || memcmp(rest.start, sweep->table.bytes, sweep->table.length) != 0)
-        return;
-    rest.start += sweep->table.length;
-    while (span_holds(rest, '\n') && sweep->runs_done < sweep->grid.run_count) {
-        const Span row = span_take_until(&rest, '\n');
-        text_clear(&keys);
-        sweep_write_keys(sweep, sweep->runs_done, &keys);
-        if (span_length(row) <= keys.length || memcmp(row.start, text_string(&keys), keys.length) != 0) break;
-        text_append(&sweep->table, row.start, span_length(row) + 1);
-        sweep->runs_done += sweep->replicas;
-    }
-    sweep->table.failed |= keys.failed;
-    text_release(&keys);
+    return fail(fault, CAROM_BAD_INPUT,
+                "'%s' holds part of a different sweep; name another output, or delete '%s' to start afresh", path,
+                marker);
+}
+
+/* The fingerprint of 1.0.0 was made of the bytes of its engines, and cannot be found again. */
+static bool is_of_first_release(const Text *marker)
+{
+    const size_t opening = strlen(MARKER_OPENING);
+    return marker->length == opening + FIRST_RELEASE_DIGITS + 1 && memcmp(marker->bytes, MARKER_OPENING, opening) == 0;
+}
+
+static carom_status keep_copy(Sweep *sweep, const char *path, Fault *fault)
+{
+    return sweep->kept_copy == NULL ? file_keep_copy(path, &sweep->kept_copy, fault) : CAROM_OK;
+}
+
+/* Leaves the file with the sweep's table at its start, if any rows were taken over. */
+static carom_status take_over(Sweep *sweep, const char *path, const char *marker, bool is_proven, Text *held,
+                              Fault *fault)
+{
+    TRY(input_file_read_text(path, (Place){0}, largest_table, held, fault));
+    const bool all_fit = sweep_take_over_rows(sweep, (Span){text_string(held), text_string(held) + held->length});
+    const Text *table = &sweep->table;
+    if (table->failed) return fail_memory(fault);
+    if (!all_fit && !is_proven) return refuse_other_sweep(path, marker, fault);
+    if (!all_fit) TRY(keep_copy(sweep, path, fault));
+    if (sweep->runs_done == 0) return CAROM_OK;
+    Journal *journal = &sweep->study->journal;
+    journal_warn(journal, "went on from the %zu runs that '%s' already held", sweep->runs_done, path);
+    if (!is_proven)
+        journal_warn(journal, "Carom 1.0.0 began this sweep, so only its columns and varied values could be checked; "
+                              "if the scene has changed since, run the sweep again");
+    const bool is_in_place = held->length >= table->length && memcmp(held->bytes, table->bytes, table->length) == 0;
+    return is_in_place ? CAROM_OK : replace_file(path, table->bytes, fault);
 }
 
 static carom_status continue_from(Sweep *sweep, const char *path, const char *marker, const char *note, Fault *fault)
 {
     Text found = {0};
     carom_status status = input_file_read_text(marker, (Place){0}, FILE_PATH_SIZE, &found, fault);
-    if (status == CAROM_OK && strcmp(text_string(&found), note) != 0) {
-        status = fail(fault, CAROM_BAD_INPUT,
-                      "'%s' holds part of a different sweep; name another output, or delete '%s' to start afresh", path,
-                      marker);
-    }
+    const bool is_proven = strcmp(text_string(&found), note) == 0;
+    if (status == CAROM_OK && !is_proven && !is_of_first_release(&found))
+        status = refuse_other_sweep(path, marker, fault);
     text_clear(&found);
-    if (status == CAROM_OK) status = input_file_read_text(path, (Place){0}, largest_table, &found, fault);
-    if (status == CAROM_OK) take_over_rows(sweep, (Span){text_string(&found), text_string(&found) + found.length});
+    if (status == CAROM_OK) status = take_over(sweep, path, marker, is_proven, &found, fault);
     text_release(&found);
-    return status == CAROM_OK && sweep->table.failed ? fail_memory(fault) : status;
-}
-
-static carom_status write_marker(const char *marker, const char *note, Fault *fault)
-{
-    File *file;
-    Stream stream;
-    TRY(file_open(marker, FILE_REPLACE, &file, &stream, fault));
-    stream_string(&stream, note);
-    return file_close(file, CAROM_OK, fault);
+    return status;
 }
 
 static carom_status check_format(const char *path, Fault *fault)
@@ -73,19 +87,28 @@ static carom_status check_format(const char *path, Fault *fault)
 carom_status sweep_file_open(Sweep *sweep, const char *path, File **file, Stream *stream, Fault *fault)
 {
     char marker[FILE_PATH_SIZE], note[96];
-    snprintf(note, sizeof note, "Run the same carom sweep again to finish it. %08x\n", (unsigned)sweep->fingerprint);
     TRY(study_spare_inputs(sweep->study, &sweep->setup, path, fault));
     TRY(check_format(path, fault));
+    snprintf(note, sizeof note, "%s%016llx\n", MARKER_OPENING, (unsigned long long)sweep_fingerprint(sweep));
     const bool can_continue = name_marker(path, marker) && !file_is_gzip(path);
-    if (can_continue && file_exists(marker) && file_exists(path)) TRY(continue_from(sweep, path, marker, note, fault));
+    if (can_continue && file_exists(marker) && file_exists(path))
+        TRY(continue_from(sweep, path, marker, note, fault));
+    else if (file_length(path) > 0)
+        TRY(keep_copy(sweep, path, fault));
 
     TRY(file_open(path, FILE_KEEP, file, stream, fault));
     TRY(file_cut(*file, sweep->runs_done > 0 ? sweep->table.length : 0, fault));
-    if (sweep->runs_done > 0) {
-        journal_warn(&sweep->study->journal, "went on from the %zu runs that '%s' already held", sweep->runs_done,
-                     path);
-        return CAROM_OK;
-    }
-    stream_text(stream, &sweep->table);
-    return can_continue && file_is_regular(*file) ? write_marker(marker, note, fault) : CAROM_OK;
+    if (sweep->runs_done == 0) stream_text(stream, &sweep->table);
+    return can_continue && file_is_regular(*file) ? replace_file(marker, note, fault) : CAROM_OK;
+}
+
+void sweep_file_settle(Sweep *sweep, const char *path, bool is_complete)
+{
+    char marker[FILE_PATH_SIZE];
+    if (is_complete && name_marker(path, marker)) remove(marker);
+    if (sweep->kept_copy == NULL) return;
+    if (is_complete)
+        remove(sweep->kept_copy);
+    else
+        journal_warn(&sweep->study->journal, "what %s held before is kept as %s", path, sweep->kept_copy);
 }

@@ -1,6 +1,6 @@
+#include "base/memory.h"
 #include "study/result_tree.h"
 #include "study/sweep.h"
-#include "world/checkpoint.h"
 
 /* Runs, spread over the grid, whose starts are looked at for a path that some runs lack. */
 enum { MOST_PROBES = 12 };
@@ -35,14 +35,6 @@ static carom_status read_grid(Sweep *sweep, Fault *fault)
     return CAROM_OK;
 }
 
-static bool add_to_fingerprint(void *context, const char *bytes, size_t length)
-{
-    uint32_t *fingerprint = context;
-    /* A checkpoint ends with its own CRC, which would cancel a running one. */
-    *fingerprint = *fingerprint * 0x01000193U + checksum_update(0, bytes, length);
-    return true;
-}
-
 /* Refuses the first path that this start does not have. */
 static carom_status expand_paths(Sweep *sweep, const ResultTree *start, int dimension, Fault *fault)
 {
@@ -69,7 +61,6 @@ static carom_status find_columns(Sweep *sweep, carom_world *world, Fault *fault)
     return status;
 }
 
-/* The world that gives the columns gives the fingerprint, which so covers the scene and every file that it reads. */
 static carom_status probe(Sweep *sweep, size_t run, bool *started, Fault *fault)
 {
     carom_scene *scene;
@@ -84,7 +75,6 @@ static carom_status probe(Sweep *sweep, size_t run, bool *started, Fault *fault)
         carom_world_destroy(world);
         return status;
     }
-    status = checkpoint_save(world, (Attachment){0}, add_to_fingerprint, &sweep->fingerprint, fault);
     world_destroy_but_setup(world, &sweep->setup);
     return status;
 }
@@ -122,12 +112,7 @@ carom_status sweep_plan(Sweep *sweep, carom_study *study, Fault *fault)
     const char *path = sweep->path_bytes.bytes;
     for (size_t i = 0; i < sweep->path_count; i++, path += strlen(path) + 1) sweep->paths[i] = path;
 
-    for (size_t i = 0; study_setting(study, "vary", i) != NULL; i++) {
-        add_to_fingerprint(&sweep->fingerprint, study_setting(study, "vary", i),
-                           strlen(study_setting(study, "vary", i)));
-    }
     sweep_write_header(sweep, &sweep->table);
-    add_to_fingerprint(&sweep->fingerprint, text_string(&sweep->table), sweep->table.length);
     return sweep->table.failed ? fail_memory(fault) : CAROM_OK;
 }
 
@@ -138,5 +123,6 @@ void sweep_release(Sweep *sweep)
     text_release(&sweep->path_bytes);
     text_release(&sweep->table);
     text_release(&sweep->pool.reason);
+    release(sweep->kept_copy);
     cells_release(&sweep->cells);
 }

@@ -115,6 +115,51 @@ def test_an_interrupted_sweep_goes_on_to_the_same_table(carom, stop):
     assert sorted(path.name for path in carom.folder.iterdir()) == ["scene.yaml", "table.csv"]
 
 
+def test_an_interrupted_sweep_keeps_the_table_that_it_replaces(carom):
+    output = carom.scene("an earlier table\n", "table.csv")
+    command = ("sweep", carom.scene(GAS), "--vary", "seed=1:3000", "--report", "time", "--output", output)
+    interrupt(carom, command, output, signal.SIGINT)
+    assert (carom.folder / "table.csv.kept").read_text() == "an earlier table\n"
+    carom("sweep", "three-carts", "--vary", "seed=1,2", "--report", "time", "--output", carom.scene("old", "other.csv"))
+    assert not (carom.folder / "other.csv.kept").exists()
+
+
+# The fingerprints are those that each version wrote. The rows are marked by values that no run gives.
+STORED_FINGERPRINTS = {"1.0.0": "c2ad32ee", "later": "2e435744130e1f6a"}
+STORED_SCENE = "until: 1\nbodies: [{name: A, position: 0, velocity: 1, mass: 2, radius: 1}]\n"
+STORED_SWEEP = ("--vary", "bodies.A.velocity=1:4:4", "--report", "energy", "--output", "table.csv")
+STORED_ROWS = 'bodies.A.velocity,energy.kinetic,energy.work,status,reason\n1,-1,7,ok,"a, b"\n2,-2,7,ok,\n3,9'
+
+
+def store_sweep(carom, version):
+    carom.scene(
+        f"Run the same carom sweep again to finish it. {STORED_FINGERPRINTS[version]}\n", "table.csv.unfinished"
+    )
+    return carom.scene(STORED_SCENE), carom.scene(STORED_ROWS, "table.csv")
+
+
+@pytest.mark.parametrize("version", STORED_FINGERPRINTS)
+def test_a_sweep_that_another_version_began_goes_on_with_the_new_columns(carom, version):
+    scene, output = store_sweep(carom, version)
+    said = carom("sweep", scene, *STORED_SWEEP).stderr
+    assert "went on from the 2 runs" in said
+    assert ("1.0.0" in said) == (version == "1.0.0")
+    rows = table(output.read_text())
+    assert [row["energy.kinetic"] for row in rows] == ["-1", "-2", "9", "16"]
+    assert [row["energy.potential"] for row in rows] == ["", "", "0", "0"]
+    assert rows[0]["reason"] == "a, b"
+    assert sorted(path.name for path in carom.folder.iterdir()) == ["scene.yaml", "table.csv"]
+
+
+@pytest.mark.parametrize("version", STORED_FINGERPRINTS)
+@pytest.mark.parametrize(("place", "other"), [(1, "bodies.A.velocity=1,3"), (1, "until=1:4:4"), (3, "energy.kinetic")])
+def test_a_sweep_that_another_version_began_is_not_mixed_with_a_different_one(carom, version, place, other):
+    scene, output = store_sweep(carom, version)
+    flags = (*STORED_SWEEP[:place], other, *STORED_SWEEP[place + 1 :])
+    assert "different sweep" in carom("sweep", scene, *flags, status=2).stderr
+    assert output.read_text() == STORED_ROWS
+
+
 @pytest.mark.parametrize(
     ("flags", "words"),
     [
