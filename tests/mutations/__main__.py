@@ -13,7 +13,7 @@ from pathlib import Path
 from .catalogue import MUTATIONS
 from .edits import Mutation, StaleEditError
 from .planting import build
-from .runs import Case, Run, all_cases, run
+from .runs import Case, Run, all_cases, run, run_mutated
 from .verdicts import Finding, Verdict, judge
 
 
@@ -45,7 +45,7 @@ def run_unmutated(pool: Executor, program: Path, cases: list[Case]) -> dict[Case
 
 def try_mutation(program: Path, mutation: Mutation, model: str, sound: dict[Case, Run]) -> list[Finding]:
     cases = [case for case in sound if case.model == model and (mutation.large or not case.is_large)]
-    return [judge(case, sound[case], run(program, case, mutation.name)) for case in cases]
+    return [judge(case, sound[case], run_mutated(program, case, mutation.name, sound[case])) for case in cases]
 
 
 def report(program: Path, mutation: Mutation, model: str, findings: list[Finding], verbose: bool) -> Verdict:

@@ -104,6 +104,9 @@ MATERIALS = [
     Mutation("stiffness-halved", "A spring has half the stiffness that was given.", "spring", [
         swap("contact/spring.c", "default_stiffness : `given`", "$ / 2"),
     ]),
+    Mutation("hertz-modulus-wrong", "Hertz's modulus is that of one body, and not of the pair.", "spring", [
+        swap("model/material.c", "`1 / normal_compliance`", "2 * $"),
+    ]),
 ]  # fmt: skip
 
 FRICTION = [
@@ -221,6 +224,14 @@ CONTACTS = [
         swap(SPRING + "grains.c", ".radius = `grains->balls[index].radius`", "$ / 1.05"),
         swap(IMPULSE + "touch.h", ".reach = `body->radius`", "1.05 * $"),
     ]),
+    Mutation("growth-ignored", "An impact takes growing bodies to keep their size.", "events impulse", [
+        swap(EVENTS + "motion.c", "normal, `growth_of(sim, body) + growth_of(sim, partner)`", "0"),
+        swap(IMPULSE + "respond.c", "`growth_of(stepper, pair.a) + growth_of(stepper, pair.b)`", "0"),
+    ]),
+    Mutation("curvature-ignored", "The force on a curve leaves out the centripetal part.", "events rigid", [
+        on_entry(EVENTS + "settle.c", "centripetal_of", "return 0;"),
+        swap("space/shape.c", "`turning * passing`", "0"),
+    ]),
 ]  # fmt: skip
 
 SEARCH = [
@@ -284,6 +295,13 @@ BODIES = [
         swap("space/flow.c", "x >= `sink->min.axis[k]` &&", "$ - 0.5"),
         on_entry("space/flow.c", "is_far_from", "return false;"),
     ]),
+    Mutation("polygon-inertia-cooked", "A polygon has the inertia of a disk, in the ledger too.", "rigid", [
+        swap("model/body.c", "`kind->inertia > 0`", "$ && kind->vertex_count == 0"),
+    ]),
+    Mutation("last-body-not-moved", "The loop that moves the bodies ends one early.", "spring impulse", [
+        before(SPRING + "motion_kernel.c", "Motion *motion = ", "if (i > 0 && i + 1 == grains.count) continue;"),
+        on_entry(IMPULSE + "flight.c", "fly", "if (index > 0 && (size_t)index + 1 == stepper->bodies.count) return;"),
+    ]),
 ]  # fmt: skip
 
 FLIGHT = [
@@ -313,6 +331,12 @@ FLIGHT = [
         swap(EVENTS + "motion.c", "party = {.velocity = `velocity`",
              "is_body(partner) ? sim->flights[partner].velocity : $"),
         swap(IMPULSE + "respond.c", "if (`pair.b >= 0`) impulse_fly(", "false"),
+    ]),
+    Mutation("angle-turns-back", "A body's angle runs against its spin.", ALL, [
+        swap(EVENTS + "motion.c", "? `rotation.spin.z`", "-$"),
+        swap(RIGID + "parts.c", "pose.angle += `pose.velocity.angular`", "-$"),
+        swap(SPRING + "motion_kernel.c", "`grains.motions[i].spin.z`", "-$"),
+        swap(IMPULSE + "flight.c", "angle += `body->spin.z`", "-$"),
     ]),
 ]  # fmt: skip
 

@@ -10,9 +10,11 @@ from pathlib import Path
 
 SCENES = Path(__file__).parent / "scenes"
 
-# Of processor time, which a busy machine does not use up. A mutation can make a run endless.
-SMALL_SCENE_SECONDS = 1
-LARGE_SCENE_SECONDS = 5
+# Of processor time, which a busy machine does not use up.
+SOUND_RUN_SECONDS = 60
+
+# A mutation can make a run endless. It gets a second more than this many times what the sound run took.
+MUTATED_RUN_FACTOR = 4
 
 
 @dataclass(frozen=True)
@@ -46,10 +48,9 @@ def all_cases() -> list[Case]:
     return cases
 
 
-def run(program: Path, case: Case, mutation: str = "") -> Run:
+def run(program: Path, case: Case, mutation: str = "", seconds: int = SOUND_RUN_SECONDS) -> Run:
     command = [str(program), *case.arguments(), "--json", "--language", "en"]
     environment = {**os.environ, "CAROM_MUTATION": mutation}
-    seconds = LARGE_SCENE_SECONDS if case.is_large else SMALL_SCENE_SECONDS
     with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         resource.prlimit(process.pid, resource.RLIMIT_CPU, (seconds, seconds))
         resource.prlimit(process.pid, resource.RLIMIT_CORE, (0, 0))
@@ -63,3 +64,7 @@ def run(program: Path, case: Case, mutation: str = "") -> Run:
     result = json.loads(output)
     audit = result["audit"]
     return Run(result, "" if audit["passed"] else audit["first_failure"] or "failed", result["failure"] or "")
+
+
+def run_mutated(program: Path, case: Case, mutation: str, sound: Run) -> Run:
+    return run(program, case, mutation, 1 + round(MUTATED_RUN_FACTOR * sum(sound.result["timing"].values())))

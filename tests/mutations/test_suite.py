@@ -60,7 +60,7 @@ def test_an_edit_that_is_absent_ambiguous_or_unguarded_is_an_error(planted, edit
     ],
 )
 def test_verdicts(model, speed, failure, breakdown, verdict):
-    body = {"name": "A", "position": [1], "velocity": [2], "spin": 0, "radius": 1}
+    body = {"name": "A", "position": [1], "velocity": [2], "angle": 0, "spin": 0, "radius": 1}
     sound = {"model": model, "time": 1, "counts": {"bodies": 1}, "bodies": [body], "events": [], "energy": {"work": 2}}
     mutated = copy.deepcopy(sound)
     mutated["bodies"][0]["velocity"] = [speed]

@@ -66,6 +66,8 @@ def largest_change(sound: dict, mutated: dict) -> tuple[float, str]:
     ]
     for right, wrong in zip(sound["bodies"], mutated["bodies"], strict=True):
         scales = {"position": speed * sound["time"], "velocity": speed, "spin": speed / right["radius"]}
+        if right["angle"] is not None:
+            scales["angle"] = scales["spin"] * sound["time"]
         for key, scale in scales.items():
             changes.append((_distance(right[key], wrong[key]) / scale, f"the {key} of {right['name']}"))
     return max(changes)
