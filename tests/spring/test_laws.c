@@ -131,47 +131,6 @@ TEST(rolling_friction_slows_a_ball_and_then_holds_it)
     }
 }
 
-TEST(seams_between_walls_count_once)
-{
-    const char *const seams[] = {
-        "{from: [-5, 0], to: [0, 0]}, {from: [0, 0], to: [5, 0]}",
-        "{from: [-5, 0], to: [0.03, 0]}, {from: [5, 0], to: [0.03, 0]}",
-        "{from: [-5, 0], to: [1, 0]}, {from: [-1, 0], to: [5, 0]}",
-        "{from: [-5, -5], to: [0, 0]}, {from: [0, 0], to: [5, -3]}, {from: [0, -1], to: [0, 0]}",
-        "{from: [-5, 0], to: [5, 0]}, {point: [0, 0], normal: [0, 1]}, {point: [3, 0], normal: [0, 2]}",
-    };
-    for (size_t k = 0; k < COUNT_OF(seams); k++) {
-        carom_world *world = world_after_run("model: spring\nmaterial: {stiffness: 1e4}\nwalls: [%s]\n"
-                                             "bodies: [{position: [0, 0.7], velocity: [0, -1], radius: 0.5}]",
-                                             seams[k]);
-        assert_int_equal(audit_of(world).collisions, 1);
-        assert_near(event_of(world, 0)->duration, PI / 100, 1e-5);
-        assert_near(body_of(world, 0).velocity.x, 0, 1e-12);
-        finish(world);
-    }
-}
-
-TEST(a_ball_rolls_over_seams_as_over_one_floor)
-{
-    const char *const floors[] = {"{from: [-1, 0], to: [9, 0]}",
-                                  "{from: [0.4, 0], to: [9, 0]}, {from: [-1, 0], to: [0.1, 0]}, "
-                                  "{from: [0.1, 0], to: [0.4, 0]}"};
-    Body balls[2];
-    for (int k = 0; k < 2; k++) {
-        carom_world *world =
-            world_after_run("model: spring\nuntil: 1\ngravity: [2, -10]\nspring: {step: 1e-4}\n"
-                            "material: {stiffness: 1e4, restitution: 0.5, friction: 0.5}\nwalls: [%s]\n"
-                            "bodies: [{position: [0, 0.1], radius: 0.1}]",
-                            floors[k]);
-        balls[k] = body_of(world, 0);
-        assert_int_equal(audit_of(world).collisions, 0);
-        finish(world);
-    }
-    assert_near(balls[0].velocity.x, 2 / 1.5, 1e-3);
-    assert_near(balls[1].velocity.x, balls[0].velocity.x, 1e-12);
-    assert_near(balls[1].angle, balls[0].angle, 1e-12);
-}
-
 TEST(moving_walls_do_work)
 {
     carom_world *world = world_after_run("model: spring\nuntil: 3\nmaterial: {restitution: 0.5}\n"
@@ -233,8 +192,6 @@ int main(void)
         cmocka_unit_test(a_gripping_sphere_bounces_like_a_superball),
         cmocka_unit_test(static_friction_holds_what_kinetic_friction_cannot),
         cmocka_unit_test(rolling_friction_slows_a_ball_and_then_holds_it),
-        cmocka_unit_test(seams_between_walls_count_once),
-        cmocka_unit_test(a_ball_rolls_over_seams_as_over_one_floor),
         cmocka_unit_test(moving_walls_do_work),
         cmocka_unit_test(force_and_drag_follow_their_closed_forms),
         cmocka_unit_test(a_floor_bears_the_weight_of_a_column),

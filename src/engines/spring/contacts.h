@@ -25,11 +25,18 @@ typedef struct {
     uint32_t flags;
 } History;
 
+/* The shares of a wall contact's force and energy that a neighbouring contact accounts for. They are 0 unless the two
+ * press one dent into the grain. See places.c. */
+typedef struct {
+    double force, energy;
+} CommonShare;
+
 /* One contact on its own. `a` and `b` are indices, or ids where that is said. A negative `b` is a wall's id. */
 typedef struct {
     int64_t a, b;
     History history;
     ImpactTrace *trace; /* Owned, or NULL. */
+    CommonShare common;
 } Contact;
 
 typedef struct {
@@ -112,9 +119,10 @@ bool contact_list_permute(ContactList *list, const uint32_t *place_of);
 typedef struct {
     uint32_t grain, wall;
     bool touching;     /* As of the last forces. */
-    bool reaches;      /* At the present position, and no other wall stands in for this one. */
+    bool reaches;      /* At the present position, and no other wall hides this one. */
     double push;       /* The last normal force. */
     WallDistance from; /* At the present position. */
+    CommonShare common;
     History history;
     ImpactTrace *trace;
 } WallContact;
@@ -127,7 +135,7 @@ typedef struct {
 
 static inline Contact wall_contact_get(const WallContact *contact)
 {
-    return (Contact){contact->grain, wall_id(contact->wall), contact->history, contact->trace};
+    return (Contact){contact->grain, wall_id(contact->wall), contact->history, contact->trace, contact->common};
 }
 
 /* Hands over the contact, and leaves the two only near. */

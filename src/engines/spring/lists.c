@@ -311,6 +311,8 @@ void slab_release(Slab *slab)
     wall_contacts_release(&slab->walls);
     release(slab->neighbours.items);
     release(slab->marked.items);
+    release(slab->piece_touches.items);
+    release(slab->piece_contacts.items);
     release(slab->begun.items);
     release(slab->events.items);
 }

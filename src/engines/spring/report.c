@@ -15,6 +15,7 @@ void spring_tally(const Spring *spring, Tally *tally, double *wall_impulses)
 typedef struct {
     const Spring *spring;
     Sum normal, shear, in_stride;
+    double momentum_squared;
 } EnergySums;
 
 static void add_energy(void *context, const Contact *contact)
@@ -23,7 +24,9 @@ static void add_energy(void *context, const Contact *contact)
     const Touch touch = touch_of_contact(sums->spring, contact);
     const StrideWork work =
         time_in_stride(sums->spring) > 0 ? work_within_stride(sums->spring, contact, &touch) : (StrideWork){0};
-    sum_add(&sums->normal, greater(normal_energy(sums->spring, &touch) + work.stored, 0));
+    const double stored = greater(normal_energy(sums->spring, &touch) + work.stored, 0);
+    sum_add(&sums->normal, stored);
+    sums->momentum_squared += 2 * touch.mass * stored;
     sum_add(&sums->in_stride, work.dissipated);
     sum_add(&sums->shear, shear_energy(sums->spring, &touch, &contact->history));
 }
@@ -32,7 +35,8 @@ ElasticEnergy elastic_energy(const Spring *spring)
 {
     EnergySums sums = {.spring = spring};
     each_contact(spring, add_energy, &sums);
-    return (ElasticEnergy){sum_value(sums.normal), sum_value(sums.shear), sum_value(sums.in_stride)};
+    return (ElasticEnergy){sum_value(sums.normal), sum_value(sums.shear), sum_value(sums.in_stride),
+                           sqrt(sums.momentum_squared)};
 }
 
 /* Verlet's energy is off by about (rate x step)^2 / 4 in mid-contact. An impact leaves up to as much behind,
@@ -73,7 +77,9 @@ void spring_inspect(const Spring *spring, Inspection *inspection)
     inspection->max_overlap = deepest.depth;
     memcpy(inspection->overlap_pair, deepest.pair, sizeof deepest.pair);
     inspection->peak_energy = spring->peak_kinetic;
-    inspection->peak_momentum = sqrt(2 * spring->settings.lightest_mass * spring->peak_kinetic);
+    /* Springs that balance pass momentum to and fro, with round-off, though nothing moves. */
+    inspection->peak_momentum =
+        greater(sqrt(2 * spring->settings.lightest_mass * spring->peak_kinetic), elastic.momentum);
     inspection->poured = spring->flow.poured;
     inspection->removed = spring->flow.removed;
     inspection->tolerances = spring_tolerances(spring);

@@ -18,6 +18,7 @@ void spring_visit_contacts(const Spring *spring, ContactVisitor *visit, void *co
 typedef struct {
     double normal, shear;
     double lost_in_stride; /* Dissipated in the part of a stride that has passed, and not in the ledger yet. */
+    double momentum;       /* What the normal springs could give their bodies, as the root of a sum of squares. */
 } ElasticEnergy;
 
 ElasticEnergy elastic_energy(const Spring *spring);

@@ -2,6 +2,7 @@
 
 #include "engines/spring/export.h"
 #include "engines/spring/layout.h"
+#include "engines/spring/places.h"
 #include "engines/spring/scalars.h"
 #include "engines/spring/start.h"
 
@@ -76,6 +77,10 @@ carom_status restore_end(Restoring *restoring, const State *state, Fault *fault)
         return spring_fail_memory(spring, fault);
     if (!restoring->has_cache) return start_after_lists(spring, state, fault);
     move_on_from_anchors(restoring);
+    for (Slab *slab = spring->slabs; slab < spring->slabs + spring->slab_count; slab++) {
+        find_reach(spring, slab, 0);
+        if (slab->out_of_memory) return spring_fail_memory(spring, fault);
+    }
     return CAROM_OK;
 }
 

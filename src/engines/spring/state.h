@@ -12,6 +12,7 @@
 #include "model/engine.h"
 #include "rules/ending.h"
 #include "space/flow.h"
+#include "space/seams.h"
 #include "space/slabs.h"
 
 /* What was chosen at the start, and what the scene was then expected to do. */
@@ -102,6 +103,14 @@ typedef struct {
         uint32_t *items;
         size_t count, capacity;
     } marked; /* Scratch. */
+    struct {
+        PieceTouch *items;
+        size_t capacity;
+    } piece_touches; /* Scratch, for one grain. */
+    struct {
+        WallContact **items;
+        size_t capacity;
+    } piece_contacts; /* The same. */
     struct {
         ImpactTrace **items;
         size_t count, capacity;

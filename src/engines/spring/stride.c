@@ -98,7 +98,8 @@ static double own_deceleration(const Approach *approach, const Softness *softnes
 {
     const Touch *touch = &approach->touch;
     const double damping = dashpot_coefficient(touch->law->damping, touch->mass, 1) * approach->speed;
-    return greater(touch->law->stiffness * softness->compression + damping, 0) * softness->scale / touch->mass;
+    return greater(touch->law->stiffness * softness->compression + damping, 0) * softness->scale *
+           (1 - touch->common.force) / touch->mass;
 }
 
 /* Other forces press the two together, and now count for more than the contact's own force and speed. An impact that
@@ -140,7 +141,8 @@ static bool is_spent(const Spring *spring, const Approach *approach)
     const Settings *settings = &spring->settings;
     const Touch *touch = &approach->touch;
     if (touch->overlap > DEEPEST_SOFTENED * settings->soft.depth) return false;
-    const double stored_speed = approach->frequency * touch->overlap, elastic = approach->frequency * stored_speed;
+    const double stored_speed = approach->frequency * touch->overlap;
+    const double elastic = approach->frequency * stored_speed * (1 - touch->common.force);
     const double own = own_deceleration(approach, &(Softness){1, touch->overlap, 1});
 
     /* An overdamped contact creeps open long after its force has ended, and the dashpot takes all that it holds. */
@@ -171,10 +173,12 @@ static Vec3 soften(Spring *spring, Touch *touch, uint32_t *flags, ImpactTrace *t
 }
 
 /* Returns true if it has softened the contact, with what to add to its last force. */
-static bool plan_for_contact(Planner *planner, int64_t a, int64_t b, uint32_t *flags, ImpactTrace *trace, Vec3 *force)
+static bool plan_for_contact(Planner *planner, int64_t a, int64_t b, CommonShare common, uint32_t *flags,
+                             ImpactTrace *trace, Vec3 *force)
 {
     Spring *spring = planner->spring;
     Approach approach = approach_between(spring, a, b);
+    approach.touch.common = common;
     if (*flags & CONTACT_SOFT) {
         planner->step = step_for_soft(planner, &approach, *flags & CONTACT_IMPACT, planner->step);
         return false;
@@ -198,13 +202,14 @@ static void plan_for_contacts(Planner *planner)
         for (size_t k = 0; k < slab->contacts.count; k++) {
             const Pair pair = *contact_pair(&slab->contacts, k);
             uint32_t *tag = contact_tag(&slab->contacts, k);
-            if (plan_for_contact(planner, pair.a, pair.b, tag, contact_trace(&slab->contacts, *tag), &force))
+            if (plan_for_contact(planner, pair.a, pair.b, (CommonShare){0}, tag, contact_trace(&slab->contacts, *tag),
+                                 &force))
                 contact_list_add_last_force(&slab->contacts, k, force);
         }
         for (WallContact *near = slab->walls.items; near < slab->walls.items + slab->walls.count; near++) {
             History *history = &near->history;
-            if (near->touching &&
-                plan_for_contact(planner, near->grain, wall_id(near->wall), &history->flags, near->trace, &force))
+            if (near->touching && plan_for_contact(planner, near->grain, wall_id(near->wall), near->common,
+                                                   &history->flags, near->trace, &force))
                 history->last_force = vec3_add(history->last_force, force);
         }
     }

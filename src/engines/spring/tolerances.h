@@ -80,12 +80,11 @@
  * one distant body hide the contacts of all the others. */
 #define MOST_TOUCH_TOLERANCE 1e-9
 
-/* Two walls form a seam if the cosine between their normals is above this, which is 2.5 degrees. Higher makes a body
- * feel two springs where it crosses a slight bend; lower loses the second contact in a shallow corner. */
-#define SEAM_COSINE 0.999
-
-/* They also do if one's point of contact is this close to the other, in radii. It must be above round-off. */
-#define SEAM_DISTANCE 1e-6
+/* Pieces of wall are equally near if their distances differ by less than this many radii, plus this share of the
+ * body's distance from the origin. Below round-off, a contact would pass to and fro between pieces that lie on each
+ * other. Near the overlap of a light body at rest, a piece could hide one that bears the load. */
+#define SEAM_TOLERANCE 1e-12
+#define SEAM_ROUND_OFF 1e-14
 
 /* A contact is reported as slipping when friction is within this share of its limit. It must be above the error of the
  * last force, which is stored in single precision. */

@@ -35,6 +35,7 @@ Touch touch_of_contact(const Spring *spring, const Contact *contact)
 {
     Touch touch = touch_between(spring, contact->a, contact->b);
     touch.soft = spring->terms.soft && contact->history.flags & CONTACT_SOFT;
+    touch.common = contact->common;
     return touch;
 }
 
@@ -55,13 +56,15 @@ static Softness softness_of(const Spring *spring, const Touch *touch)
 double elastic_force(const Spring *spring, const Touch *touch)
 {
     const Softness softness = softness_of(spring, touch);
-    return touch->law->stiffness * touch_scale(spring, touch, touch->overlap) * softness.compression * softness.scale;
+    return touch->law->stiffness * touch_scale(spring, touch, touch->overlap) * softness.compression * softness.scale *
+           (1 - touch->common.force);
 }
 
 double normal_energy(const Spring *spring, const Touch *touch)
 {
     const double compression = softness_of(spring, touch).compression;
-    return spring_energy(touch->law, spring->terms.hertz, compression, touch_scale(spring, touch, compression));
+    return spring_energy(touch->law, spring->terms.hertz, compression, touch_scale(spring, touch, compression)) *
+           (1 - touch->common.energy);
 }
 
 static Vec3 across(Vec3 force, Vec3 normal)
@@ -78,7 +81,8 @@ static double held_in(double stiffness, Vec3 stretch, Vec3 force)
 
 double shear_energy(const Spring *spring, const Touch *touch, const History *history)
 {
-    const double stiffness = touch->law->tangential_stiffness * touch_scale(spring, touch, touch->overlap);
+    const double stiffness =
+        touch->law->tangential_stiffness * touch_scale(spring, touch, touch->overlap) * (1 - touch->common.force);
     const double lever = 1 / softness_of(spring, touch).scale;
     return held_in(stiffness, history->stretch, vec3_scale(across(history->last_force, touch->normal), lever)) +
            held_in(stiffness, history->roll, vec3_scale(history->last_roll_force, lever));

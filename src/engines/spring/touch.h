@@ -11,11 +11,12 @@ typedef struct {
     double mass, radius; /* Reduced. */
     double diameter;     /* The smaller that is not 0. */
     bool soft;
+    CommonShare common;
 } Touch;
 
 Touch touch_between(const Spring *spring, int64_t a, int64_t b);
 
-/* The same, and it knows whether the contact is soft. */
+/* The same, and it knows whether the contact is soft, and what it has in common with another. */
 Touch touch_of_contact(const Spring *spring, const Contact *contact);
 
 /* The closing speed that a body gains as it sinks in when it is laid down. Up to that there is no impact. */

@@ -1,52 +1,8 @@
 /* Forces between grains and walls. */
 #include "engines/spring/kernels.h"
+#include "engines/spring/places.h"
 
 enum { BLOCKS_AT_ONCE = 8, BATCH = BLOCKS_AT_ONCE * LANE_COUNT };
-
-/* Whether a grain's contact with one wall stands in for that with another, as where they meet in a seam. It does if it
- * is the deeper, and they are nearly in line or the other's point of contact lies on this wall too. */
-static bool stands_in_for(const Spring *spring, const WallContact *one, const WallContact *other)
-{
-    const Ball *ball = &spring->grains.balls[one->grain];
-    if (one->from.distance > other->from.distance) return false;
-    if (one->from.distance == other->from.distance && one->wall >= other->wall) return false;
-    if (vec3_dot(one->from.normal, other->from.normal) > SEAM_COSINE) return true;
-    if (other->from.distance <= 0) return false;
-    const Vec3 point = vec3_add_scaled(ball->centre, other->from.normal, -other->from.distance);
-    return distance_to_wall(spring, one->wall, point).distance <= SEAM_DISTANCE * ball->radius;
-}
-
-/* For the walls near one grain. A contact that crosses a seam goes on, with all that it remembers. */
-static NEVER_INLINE void join_seams(const Spring *spring, WallContact *near, size_t count)
-{
-    for (WallContact *other = near; other < near + count; other++) {
-        for (WallContact *one = near; one < near + count && other->reaches; one++) {
-            if (!one->reaches || !stands_in_for(spring, one, other)) continue;
-            other->reaches = false;
-            if (!other->touching || one->touching) continue;
-            const Contact taken = wall_contact_take(other);
-            one->touching = true;
-            one->history = taken.history;
-            one->trace = taken.trace;
-        }
-    }
-}
-
-static void find_reach(const Spring *spring, WallContacts *walls)
-{
-    for (size_t first = 0, end = 0; first < walls->count; first = end) {
-        const uint32_t grain = walls->items[first].grain;
-        const Ball ball = spring->grains.balls[grain];
-        size_t reached = 0;
-        for (; end < walls->count && walls->items[end].grain == grain; end++) {
-            WallContact *contact = &walls->items[end];
-            contact->from = distance_to_wall(spring, contact->wall, ball.centre);
-            contact->reaches = contact->from.distance < ball.radius - spring->settings.touch_tolerance;
-            reached += contact->reaches;
-        }
-        if (reached > 1) join_seams(spring, walls->items + first, end - first);
-    }
-}
 
 typedef struct {
     WallContact *contacts[LANE_COUNT];
@@ -67,7 +23,7 @@ ALWAYS_INLINE void try_block(const Spring *spring, WallBlock *block, double step
 {
     const Grains *grains = &spring->grains;
     const SpringLaw *laws[LANE_COUNT];
-    Lanes velocities[LANE_COUNT], spins[LANE_COUNT], distance, inverse_mass, radius, unused;
+    Lanes velocities[LANE_COUNT], spins[LANE_COUNT], distance, inverse_mass, radius, common, unused;
     LaneMask touching, slipping;
     for (int k = 0; k < LANE_COUNT; k++) {
         const WallContact *contact = block->contacts[k];
@@ -77,6 +33,7 @@ ALWAYS_INLINE void try_block(const Spring *spring, WallBlock *block, double step
         laws[k] = law_between(spring, contact->grain, wall_id(contact->wall));
         radius[k] = grains->balls[contact->grain].radius;
         distance[k] = contact->from.distance;
+        common[k] = contact->common.force;
         touching[k] = -(int64_t)contact->reaches;
         slipping[k] = -(int64_t)(contact->history.flags & CONTACT_SLIPPING);
     }
@@ -101,6 +58,7 @@ ALWAYS_INLINE void try_block(const Spring *spring, WallBlock *block, double step
     if (spring->terms.friction)
         limit_friction(spring->terms, &block->law, &block->stretch, &slipping, step, &block->trial);
     block->slipping = slipping;
+    touch->scale *= 1 - common;
 }
 
 /* One lane of what the law gave. */
@@ -198,18 +156,13 @@ void KERNEL(spring_wall_forces)(const Spring *spring, Slab *slab, double step)
 {
     WallBlock blocks[BLOCKS_AT_ONCE];
     size_t count = 0;
-    find_reach(spring, &slab->walls);
+    find_reach(spring, slab, step);
     for (size_t k = 0; k < slab->walls.count; k++) {
         WallContact *contact = &slab->walls.items[k];
         if (!contact->reaches && !contact->touching) continue;
         if (UNLIKELY(has_crossed(spring, contact, step)))
             note_crossing(spring, slab, contact->grain, wall_id(contact->wall));
-        if (UNLIKELY(!contact->touching)) {
-            const Contact begun = contact_begin(spring, slab, contact->grain, wall_id(contact->wall), step);
-            contact->touching = true;
-            contact->history = begun.history;
-            contact->trace = begun.trace;
-        }
+        if (UNLIKELY(!contact->touching)) begin_wall_contact(spring, slab, contact, step);
         blocks[count / LANE_COUNT].contacts[count % LANE_COUNT] = contact;
         if (++count < BATCH) continue;
         add_forces(spring, slab, blocks, count, step);

@@ -1,0 +1,132 @@
+#include "engines/spring/places.h"
+
+/* Walls of different stiffness count as layers of springs. All are in the first layer, which is as stiff as the
+ * softest. Each further layer holds the walls that are stiffer still, and makes up the difference. The edge of a stiff
+ * wall in a soft floor is then a bump, and crossing it keeps the energy. */
+typedef struct {
+    double below, stiffness; /* The layer's springs have the difference of these. */
+    PieceTouch *touches;
+    WallContact **contacts;
+    size_t count;
+} Layer;
+
+static double stiffness_of(const Spring *spring, const WallContact *contact)
+{
+    return law_between(spring, contact->grain, wall_id(contact->wall))->stiffness;
+}
+
+static double share_in_layer(const Spring *spring, const Layer *layer, const WallContact *contact)
+{
+    return (layer->stiffness - layer->below) / stiffness_of(spring, contact);
+}
+
+/* Moves up to the next layer, and finds its places. Returns false if there is none. */
+static bool next_layer(const Spring *spring, Layer *layer)
+{
+    const size_t count = layer->count;
+    layer->below = layer->stiffness;
+    layer->stiffness = INFINITY;
+    layer->count = 0;
+    for (size_t k = 0; k < count; k++) {
+        WallContact *contact = layer->contacts[k];
+        if (stiffness_of(spring, contact) <= layer->below) continue;
+        layer->stiffness = lesser(stiffness_of(spring, contact), layer->stiffness);
+        layer->touches[layer->count] = piece_touch(&spring->setup->walls[contact->wall], contact->from);
+        layer->contacts[layer->count++] = contact;
+    }
+    if (layer->count == 0) return false;
+    const Ball *ball = &spring->grains.balls[layer->contacts[0]->grain];
+    find_places(layer->touches, layer->count,
+                SEAM_TOLERANCE * ball->radius + SEAM_ROUND_OFF * vec3_length(ball->centre));
+    find_creases(layer->touches, layer->count);
+    return true;
+}
+
+/* If both have a contact already, the hidden one ends in this step. That is no liftoff, as the grain is still there. */
+static void hand_over(WallContact *hidden, WallContact *heir)
+{
+    hidden->reaches = false;
+    if (!hidden->touching) return;
+    if (!heir->touching) {
+        const Contact taken = wall_contact_take(hidden);
+        heir->touching = true;
+        heir->history = taken.history;
+        heir->trace = taken.trace;
+        return;
+    }
+    hidden->history.flags &= ~(uint32_t)(CONTACT_LASTING | CONTACT_AWAITED);
+    if (!(hidden->history.flags & CONTACT_IMPACT) || heir->history.flags & (CONTACT_IMPACT | CONTACT_LASTING)) return;
+    hidden->history.flags &= ~(uint32_t)CONTACT_IMPACT;
+    heir->history.flags |= CONTACT_IMPACT;
+    heir->trace = hidden->trace;
+    hidden->trace = NULL;
+}
+
+/* A place that comes into view inside another's dent is the same contact, spreading. Its share of the force starts at
+ * 0.
+ */
+static void spread(Slab *slab, const WallContact *from, WallContact *to)
+{
+    const History *history = &from->history;
+    to->touching = true;
+    to->history =
+        (History){.stretch = history->stretch, .roll = history->roll, .flags = history->flags & ~CONTACT_IMPACT};
+    slab->forces.any_begun = true;
+}
+
+static void settle_piece(const Spring *spring, Slab *slab, const Layer *layer, size_t index)
+{
+    WallContact *own = layer->contacts[index], *place = layer->contacts[layer->touches[index].place];
+    if (own == place) return;
+    const double share = share_in_layer(spring, layer, own);
+    if (stiffness_of(spring, own) == layer->stiffness) {
+        hand_over(own, place);
+    } else {
+        own->common = (CommonShare){own->common.force + share, own->common.energy + share};
+        if (own->touching && !place->touching) spread(slab, own, place);
+    }
+}
+
+/* The spring at a crease is taken off the two contacts beside it: its force by the crease's slope, and its energy in
+ * the same proportion. */
+static void take_off_crease(const Spring *spring, const Layer *layer, const Crease *crease, int side, WallContact *wall)
+{
+    Contact contact = wall_contact_get(wall);
+    contact.common = (CommonShare){0};
+    const Touch whole = touch_of_contact(spring, &contact);
+    Touch at_crease = whole;
+    at_crease.overlap -= crease->distance - whole.distance;
+    const double slope = crease->slope[side] * share_in_layer(spring, layer, wall);
+    const double force = slope * elastic_force(spring, &at_crease) / elastic_force(spring, &whole);
+    const double energy = slope * normal_energy(spring, &at_crease) / normal_energy(spring, &whole);
+    wall->common.force = lesser(wall->common.force + force, 1);
+    wall->common.energy += energy / (crease->slope[0] + crease->slope[1]);
+}
+
+static void merge_dents(const Spring *spring, Slab *slab, const Layer *layer, size_t index, double step)
+{
+    const Crease *crease = &layer->touches[index].crease;
+    WallContact *own = layer->contacts[index], *other = layer->contacts[crease->other];
+    const double reach = spring->grains.balls[own->grain].radius - spring->settings.touch_tolerance;
+    if (!(crease->distance < reach) || !own->reaches || !other->reaches) return;
+    if (!own->touching && !other->touching) begin_wall_contact(spring, slab, other, step);
+    if (!own->touching) spread(slab, other, own);
+    if (!other->touching) spread(slab, own, other);
+    take_off_crease(spring, layer, crease, 0, own);
+    take_off_crease(spring, layer, crease, 1, other);
+}
+
+/* A wall that the grain has just left takes part too, as a fast grain can cross a seam within one step. */
+void join_seams(const Spring *spring, Slab *slab, WallContact *near, size_t count, double step)
+{
+    slab->out_of_memory |= !RESERVE(slab->piece_touches.items, slab->piece_touches.capacity, count) ||
+                           !RESERVE(slab->piece_contacts.items, slab->piece_contacts.capacity, count);
+    if (slab->out_of_memory) return;
+    Layer layer = {.touches = slab->piece_touches.items, .contacts = slab->piece_contacts.items};
+    for (WallContact *contact = near; contact < near + count; contact++)
+        if (contact->reaches || contact->touching) layer.contacts[layer.count++] = contact;
+    while (next_layer(spring, &layer)) {
+        for (size_t k = 0; k < layer.count; k++) settle_piece(spring, slab, &layer, k);
+        for (size_t k = 0; k < layer.count; k++) merge_dents(spring, slab, &layer, k, step);
+    }
+}
