@@ -109,10 +109,15 @@ static Estimate estimate(const Meter *meter, Ratio ratio)
     return result;
 }
 
+Interval meter_interval(const Meter *meter)
+{
+    return (Interval){.from = row(meter, 0)[METER_TIME], .to = row(meter, meter->mark_count)[METER_TIME]};
+}
+
 Averages meter_averages(const Meter *meter, const Setup *setup)
 {
     /* The virial theorem: dimension P V = 2 K + the sum of separation . force. */
-    const double dimension = setup->dimension, volume = setup_volume(setup);
+    const double dimension = setup->dimension, volume = enclosure_volume(setup, meter_interval(meter));
     const Term twice_kinetic = {METER_KINETIC, 2}, virial = {METER_VIRIAL, 1};
     Averages averages = {
         .temperature = estimate(meter, (Ratio){{twice_kinetic}, {METER_BODY_TIME, dimension}}),

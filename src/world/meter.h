@@ -4,6 +4,7 @@
  * other one, so its memory is bounded and the marks do not depend on when the run will end. */
 #pragma once
 
+#include "model/enclosure.h"
 #include "model/ledger.h"
 
 /* NaN where there is no such quantity, or for the error too little data. */
@@ -34,6 +35,9 @@ double meter_next_mark(const Meter *meter);
 
 /* Notes the present totals, and if `is_mark` keeps them. */
 void meter_note(Meter *meter, const Tally *tally, const double *wall_impulses, double free_bodies, bool is_mark);
+
+/* The time that the averages are over. */
+Interval meter_interval(const Meter *meter);
 
 Averages meter_averages(const Meter *meter, const Setup *setup);
 Estimate meter_wall_force(const Meter *meter, size_t wall);

@@ -22,11 +22,12 @@ carom_status carom_world_audit(carom_world *world, const carom_audit **audit, ca
     return fault_publish(&fault, status, error);
 }
 
-static double box_volume(const Setup *setup)
+/* Where the room is open, packing is taken over its part within the box. */
+static double packing_volume(const Setup *setup, double time)
 {
-    double volume = setup->box.present ? 1 : NAN;
-    for (int k = 0; k < setup->dimension; k++) volume *= setup->box.max.axis[k] - setup->box.min.axis[k];
-    return volume > 0 && isfinite(volume) ? volume : NAN;
+    double volume = enclosure_volume(setup, instant(time));
+    if (isnan(volume)) volume = enclosure_volume_within(setup, setup->box.min, setup->box.max, instant(time));
+    return volume > 0 ? volume : NAN;
 }
 
 carom_status world_summarise(carom_world *world, Summary *summary, Fault *fault)
@@ -39,7 +40,7 @@ carom_status world_summarise(carom_world *world, Summary *summary, Fault *fault)
         .poured = inspection.poured,
         .removed = inspection.removed,
         .mass = sum_value(inspection.mass),
-        .packing = sum_value(inspection.volume) / box_volume(&world->setup),
+        .packing = sum_value(inspection.volume) / packing_volume(&world->setup, world->tally.time),
         .instant_temperature = degrees_of_freedom > 0 ? 2 * world->audit.kinetic / degrees_of_freedom : NAN,
         .averages = meter_averages(&world->meter, &world->setup),
     };
@@ -50,12 +51,7 @@ carom_status world_summarise(carom_world *world, Summary *summary, Fault *fault)
 
 void world_wall_load(const carom_world *world, size_t wall, Estimate *force, Estimate *pressure)
 {
-    const Setup *setup = &world->setup;
-    double area = setup->walls[wall].of_box ? 1 : NAN;
-    for (int k = 0; k < setup->dimension; k++) {
-        if (setup->walls[wall].normal.axis[k] != 0) continue;
-        area *= setup->box.boundary[k] == BOUNDARY_OPEN ? NAN : setup->box.max.axis[k] - setup->box.min.axis[k];
-    }
+    const double area = enclosure_wall_area(&world->setup, wall, meter_interval(&world->meter));
     *force = meter_wall_force(&world->meter, wall);
     *pressure = (Estimate){force->mean / area, force->error / area};
 }

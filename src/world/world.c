@@ -4,6 +4,7 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "base/parallel.h"
+#include "space/compartments.h"
 #include "world/handover.h"
 #include "world/placement.h"
 #include <string.h>
@@ -124,6 +125,7 @@ static carom_status start(carom_world *world, BodyList *bodies, const EngineType
     TRY(accepted);
     TRY(check_placement(setup, bodies, 0, fault));
     warn_of_ignored_keys(setup, &world->journal);
+    warn_of_compartments(setup, &world->journal);
 
     world->type = type != NULL ? type : engine_type(setup->model);
     world->time_scale = time_scale_of(setup, bodies);

@@ -130,5 +130,5 @@ typedef struct {
 
 carom_status world_summarise(carom_world *world, Summary *summary, Fault *fault);
 
-/* The mean normal force on a wall, and that per unit area; the pressure is NaN unless it is a side of the box. */
+/* The mean normal force on a wall, and that per unit area; the pressure is NaN unless its face has an area. */
 void world_wall_load(const carom_world *world, size_t wall, Estimate *force, Estimate *pressure);

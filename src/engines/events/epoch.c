@@ -3,6 +3,7 @@
 #include "engines/events/books.h"
 #include "engines/events/event_audit.h"
 #include "engines/events/motion.h"
+#include "model/enclosure.h"
 #include "space/geometry.h"
 
 /* In events for each body. */
@@ -136,8 +137,9 @@ static double read_pressure(Simulation *sim)
     const uint64_t impacts = now.collisions - last.collisions;
     if (impacts < (uint64_t)PRESSURE_WINDOW * sim->count || impacts < SHORTEST_PRESSURE_WINDOW) return 0;
     sim->pressure_window = now;
+    const double volume = enclosure_volume(sim->setup, (Interval){.from = last.time, .to = now.time});
     return (2 * (now.kinetic_integral - last.kinetic_integral) + (now.virial - last.virial)) /
-           (sim->dimension * setup_volume(sim->setup) * (now.time - last.time));
+           (sim->dimension * volume * (now.time - last.time));
 }
 
 bool epoch_turn(Simulation *sim)

@@ -68,8 +68,11 @@ static void put_slice(Output *output, int axis, int index)
     const Profile *profile = output->state;
     const Slice *slice = &profile->slices[axis][index];
     const Vec3 sides = vec3_sub(setup->box.max, setup->box.min);
-    double space = profile->samples / SLICES;
-    for (int k = 0; k < setup->dimension; k++) space *= sides.axis[k];
+    Vec3 min = setup->box.min, max = setup->box.max;
+    min.axis[axis] += index * sides.axis[axis] / SLICES;
+    max.axis[axis] = min.axis[axis] + sides.axis[axis] / SLICES;
+    const double space =
+        profile->samples * enclosure_volume_within(setup, min, max, meter_interval(&output->world->meter));
 
     /* The flow was taken from the same bodies, which uses up one of them. */
     const double temperature = slice->count > 1 ? slice->heat / (setup->dimension * (slice->count - 1)) : NAN;

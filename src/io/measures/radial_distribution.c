@@ -21,6 +21,7 @@ typedef struct {
 typedef struct {
     const Setup *setup;
     const RadialDistribution *distribution;
+    double time;
     Vec3 *centres;
     size_t count;
     Sum diameters;
@@ -51,15 +52,24 @@ static double mean_diameter(const Sample *sample)
 static double measure_region(Sample *sample)
 {
     const Box *box = &sample->setup->box;
-    double volume = 1;
+    Vec3 min, max;
+    enclosure_bounds(sample->setup, sample->time, &min, &max);
+    double volume = 1, bounded = 1;
     for (int k = 0; k < sample->setup->dimension; k++) {
-        const double length = box->max.axis[k] - box->min.axis[k];
+        if (box->boundary[k] == BOUNDARY_OPEN) {
+            min.axis[k] = sample->lowest.axis[k];
+            max.axis[k] = sample->highest.axis[k];
+        }
+        const double length = max.axis[k] - min.axis[k];
+        bounded *= length;
         double side = sample->highest.axis[k] - sample->lowest.axis[k];
         if (box->boundary[k] == BOUNDARY_WALL) side = greater(side, length - mean_diameter(sample));
         sample->sides.axis[k] = box->boundary[k] == BOUNDARY_PERIODIC ? length : side;
         volume *= sample->sides.axis[k];
     }
-    return volume;
+    /* A slanted wall cuts a corner off. */
+    const double share = enclosure_volume_within(sample->setup, min, max, instant(sample->time)) / bounded;
+    return share > 0 ? volume * share : volume;
 }
 
 /* Where bins are finer than bodies, one starts exactly at the mean diameter, so that the peak at contact is sharp. */
@@ -117,7 +127,7 @@ static carom_status add_sample(RadialDistribution *distribution, Sample *sample,
 static carom_status take_sample(Output *output, Fault *fault)
 {
     if (!measure_counts_sample(output)) return CAROM_OK;
-    Sample sample = {.setup = &output->world->setup, .distribution = output->state};
+    Sample sample = {.setup = &output->world->setup, .distribution = output->state, .time = output->world->tally.time};
     sample.centres = allocate(carom_world_body_count(output->world), sizeof *sample.centres);
     if (sample.centres == NULL) return fail_memory(fault);
     measure_visit_bodies(output->world, gather, &sample);
