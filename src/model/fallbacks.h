@@ -2,7 +2,22 @@
  * warns. docs/fallbacks.md says what each means. */
 #pragma once
 
-typedef enum { FALLBACK_CAPPED_IMPACT, FALLBACK_COUNT } FallbackKind;
+typedef enum {
+    FALLBACK_CAPPED_IMPACT,
+
+    /* The impulse model. */
+    FALLBACK_ELASTIC_COLLAPSE,
+    FALLBACK_LOWERED_FRICTION,
+    FALLBACK_PAIRWISE_IMPACT,
+    FALLBACK_HEAVY_LOAD,
+    FALLBACK_ONE_SIDED_CONTACT,
+    FALLBACK_STOPPED_COLLAPSE,
+    FALLBACK_DROPPED_BOUNCE,
+    FALLBACK_CAPPED_SOLVE,
+    FALLBACK_CAPPED_PASSES,
+    FALLBACK_POSITION_CORRECTION,
+    FALLBACK_COUNT
+} FallbackKind;
 
 typedef struct {
     const char *key;     /* In results and checkpoints, so it never changes. */

@@ -15,6 +15,17 @@ static inline Vec3 nearest_image(const Box *box, Vec3 separation)
     return separation;
 }
 
+/* INFINITY if no axis is periodic. */
+static inline double box_shortest_period(const Box *box)
+{
+    double shortest = INFINITY;
+    for (int k = 0; k < 3; k++) {
+        const double length = box->max.axis[k] - box->min.axis[k];
+        if (box->boundary[k] == BOUNDARY_PERIODIC && length < shortest) shortest = length;
+    }
+    return shortest;
+}
+
 /* Brings a body into [min, max) along the periodic axes, and counts the laps in its image. */
 void wrap_into_box(const Box *box, Body *body);
 

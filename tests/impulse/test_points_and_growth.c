@@ -2,6 +2,8 @@
 #include "support/check.h"
 #include "support/worlds.h"
 #include "world/world.h"
+#include <stdio.h>
+#include <string.h>
 
 static const char *const models[] = {"auto", "impulse"};
 
@@ -56,12 +58,51 @@ TEST(rough_growing_bodies_balance_their_books_and_resume_to_the_bit)
     }
 }
 
+static carom_world *world_that_jams(const char *scene, const char *reason)
+{
+    carom_error error;
+    carom_world *world = world_from("model: impulse\nuntil: 3\n%s", scene);
+    assert_int_equal(carom_world_run(world, &error), CAROM_RUN_FAILED);
+    assert_contains(error.message, reason);
+    assert_null(strstr(error.message, "spring"));
+    return world;
+}
+
+/* In a periodic box each of the four touches its neighbour on both sides. */
+TEST(four_growing_disks_jam_when_they_fill_a_square)
+{
+    static const char *const settings[] = {
+        "box: {max: [1, 1], boundary: periodic}",
+        "box: {max: [1, 1], boundary: periodic}\nmaterial: {restitution: 0}",
+        "box: {max: [1, 1]}",
+        "box: {max: [1, 1]}\ngravity: [0, -10]\nmaterial: {restitution: 0.3, friction: 0.3}",
+    };
+    for (size_t i = 0; i < COUNT_OF(settings); i++) {
+        char scene[256];
+        snprintf(scene, sizeof scene, "%s\nbodies: [{fill: {lattice: square, count: 4}, radius: 0.1, growth: 0.1}]",
+                 settings[i]);
+        carom_world *world = world_that_jams(scene, "wedged");
+        assert_near(carom_world_time(world), (0.25 - 0.1) / 0.1, 0.011);
+        assert_audit_passes(world);
+        carom_world_destroy(world);
+    }
+}
+
+TEST(a_body_cannot_outgrow_a_periodic_box)
+{
+    carom_world_destroy(world_that_jams(
+        "box: {max: [1, 2], boundary: periodic}\nbodies: [{position: [0.5, 0.5], radius: 0.1, growth: 0.2}]",
+        "at t = 2 body 1 has grown as wide"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(points_that_fall_on_one_another_come_to_rest_on_the_floor),
         cmocka_unit_test(growth_does_work_on_a_body_that_spins),
         cmocka_unit_test(rough_growing_bodies_balance_their_books_and_resume_to_the_bit),
+        cmocka_unit_test(four_growing_disks_jam_when_they_fill_a_square),
+        cmocka_unit_test(a_body_cannot_outgrow_a_periodic_box),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

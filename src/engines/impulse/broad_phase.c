@@ -113,20 +113,22 @@ static void drop_held_pairs(const void *context, PairChunk *chunk)
     chunk->count = kept;
 }
 
+bool impulse_box_is_narrow(const Stepper *stepper)
+{
+    const double period = box_shortest_period(&stepper->setup->box);
+    for (int l = 0; l < stepper->grid.level_count; l++) {
+        if (4 * stepper->grid.levels[l].reach >= period) return true;
+    }
+    return false;
+}
+
 static bool has_straight_pairs(const Stepper *stepper)
 {
     const Scales *scales = &stepper->scales;
     for (size_t i = 0; scales->acceleration > 0 && i < stepper->setup->kind_count; i++) {
         if (stepper->setup->kinds[i].fixed || scales->has_forces) return false;
     }
-    /* Nor may a pair be near in two periodic images. */
-    for (int k = 0; k < 3; k++) {
-        const double period = stepper->grid.period.axis[k];
-        for (int l = 0; period > 0 && l < stepper->grid.level_count; l++) {
-            if (4 * stepper->grid.levels[l].reach >= period) return false;
-        }
-    }
-    return !scales->has_growth;
+    return !scales->has_growth && !impulse_box_is_narrow(stepper);
 }
 
 /* Where there are contacts, the solver is yet to change the paths. */

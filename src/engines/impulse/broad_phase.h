@@ -7,6 +7,9 @@
  * the grid's chunks. */
 void impulse_find_pairs(Stepper *stepper);
 
+/* Whether a pair that was found could be near in two periodic images. */
+bool impulse_box_is_narrow(const Stepper *stepper);
+
 /* Hands to the solver the pairs that start the run at rest against each other. */
 void impulse_hold_resting_pairs(Stepper *stepper);
 

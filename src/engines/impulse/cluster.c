@@ -2,7 +2,6 @@
 
 #include "base/memory.h"
 #include "engines/impulse/broad_phase.h"
-#include "engines/impulse/collapse.h"
 #include "engines/impulse/contacts.h"
 #include "engines/impulse/flight.h"
 #include "engines/impulse/respond.h"
@@ -92,6 +91,11 @@ static bool gather(Stepper *stepper, Pair first, double t)
     return true;
 }
 
+static bool is_full(const ImpactCluster *cluster)
+{
+    return cluster->problem.body_count == MOST_MEMBERS || cluster->problem.pair_count == MOST_PAIRS;
+}
+
 static Pair pair_at(const ImpactCluster *cluster, size_t index)
 {
     return (Pair){cluster->members[cluster->pairs[index].a], cluster->members[cluster->pairs[index].b]};
@@ -142,8 +146,12 @@ static void commit(Stepper *stepper, carom_event event, double t)
 
 const Party *impulse_resolve_cluster(Stepper *stepper, Pair pair, double t, size_t *count)
 {
-    if (stepper->pairs_only || !prepare(stepper) || !gather(stepper, pair, t)) return NULL;
+    if (stepper->pairs_only || !prepare(stepper)) return NULL;
     ImpactCluster *cluster = stepper->cluster;
+    if (!gather(stepper, pair, t)) {
+        if (is_full(cluster)) journal_note_fallback(stepper->journal, FALLBACK_PAIRWISE_IMPACT);
+        return NULL;
+    }
     carom_event event = event_at(stepper->tally.time + t, CAROM_IMPACT);
     const ImpactBody *forward, *reverse;
     ClusterOutcome outcome;
@@ -159,8 +167,8 @@ const Party *impulse_resolve_cluster(Stepper *stepper, Pair pair, double t, size
     /* Unless something drives them, bodies can always stand still, so the projection has only failed to converge. */
     stepper->wedged |= outcome.wedged && is_driven(&stepper->scales);
     stepper->pairs_only = outcome.wedged || cluster_solver_effort(cluster->solver) > MOST_EFFORT;
+    if (stepper->pairs_only && !stepper->wedged) journal_note_fallback(stepper->journal, FALLBACK_PAIRWISE_IMPACT);
     if (stepper->pairs_only) return NULL;
-    if (outcome.capped) impulse_warn_of_collapse(stepper, pair);
     if (cluster->pairs[0].outcome.normal_impulse <= 0) return NULL;
     *count = 0;
     for (size_t i = 0; i < cluster->problem.pair_count; i++) {
@@ -168,6 +176,7 @@ const Party *impulse_resolve_cluster(Stepper *stepper, Pair pair, double t, size
             return cluster->members;
     }
     event.energy_lost = outcome.dissipated;
+    if (outcome.capped) journal_note_fallback(stepper->journal, FALLBACK_CAPPED_IMPACT);
     commit(stepper, event, t);
     *count = cluster->problem.body_count;
     return cluster->members;

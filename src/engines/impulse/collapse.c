@@ -39,13 +39,6 @@ bool impulse_is_collapsing(const Stepper *stepper, const PairEvent *event)
     return mean_free_path <= rattling_gap(stepper, event->pair);
 }
 
-void impulse_warn_of_collapse(Stepper *stepper, Pair pair)
-{
-    if (law_of(stepper, pair)->restitution < 1) return;
-    journal_warn(stepper->journal, "elastic bodies rattled with no room between them, and were stopped, which took "
-                                   "their energy; give them room, or a restitution below 1");
-}
-
 static Contact *hold(Stepper *stepper, Pair pair)
 {
     Contact *contact = impulse_set_contact(stepper, pair, CONTACT_HELD);
@@ -68,7 +61,9 @@ void impulse_hold_collapse(Stepper *stepper, Pair pair)
     Contact *first = hold(stepper, pair);
     if (first == NULL) return;
     first->landing = true;
-    impulse_warn_of_collapse(stepper, pair);
+    /* Inelastic bodies would have lost their energy in any case. */
+    const bool elastic = law_of(stepper, pair)->restitution == 1;
+    journal_note_fallback(stepper->journal, elastic ? FALLBACK_ELASTIC_COLLAPSE : FALLBACK_STOPPED_COLLAPSE);
     for (size_t i = 0; i < stepper->bodies.count; i++) stepper->motions[i].ring = 0;
     stepper->island.count = 0;
     add_to_island(stepper, pair.a);

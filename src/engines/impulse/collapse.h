@@ -18,6 +18,3 @@ bool impulse_is_collapsing(const Stepper *stepper, const PairEvent *event);
 
 /* Holds the pair, and all that touch it through others. The bodies must be at t = 0, with their pairs found. */
 void impulse_hold_collapse(Stepper *stepper, Pair pair);
-
-/* Inelastic bodies would have lost their energy in any case, so this warns only if the pair is elastic. */
-void impulse_warn_of_collapse(Stepper *stepper, Pair pair);

@@ -62,6 +62,7 @@ static double sweep_round(Stepper *stepper, int length)
 static double iterate_many(Stepper *stepper)
 {
     const double visible = GENTLE_OVERLAP / 2 * stepper->scales.length / stepper->scales.step;
+    stepper->solver->tolerance = visible;
     double change = sweep_round(stepper, sweeps_in_a_round(stepper));
     for (int round = 0; round < EXTRA_ROUNDS && change > visible; round++) change = sweep_round(stepper, FEWEST_SWEEPS);
     return change;
@@ -193,10 +194,29 @@ double impulse_iterate(Stepper *stepper, double speed)
                                COARSE_WORK + (quiet ? (most_debt - stepper->solver_debt) / SHARES_OF_THE_RESERVE : 0),
                            .most_work = MOST_WORK,
                            .most_impulse = most_impulse(stepper, speed)};
+    stepper->solver->tolerance = greater(target.precise, target.coarse);
     double work;
     const double change = iterate_few(stepper, &target, &work);
     stepper->solver_debt = clamp(stepper->solver_debt + work - WORK_EARNED, 0, most_debt);
     return change;
+}
+
+static double solved_mass_ratio(const Stepper *stepper)
+{
+    double least = INFINITY, most = 0;
+    for (size_t i = 0; i < stepper->bodies.count; i++) {
+        if (stepper->motions[i].colours == 0) continue;
+        least = lesser(stepper->motions[i].inverse_mass, least);
+        most = greater(stepper->motions[i].inverse_mass, most);
+    }
+    return most / least;
+}
+
+void impulse_note_shortfall(Stepper *stepper, double change)
+{
+    if (change <= stepper->solver->tolerance) return;
+    const bool heavy = !stepper->solver->diverged && solved_mass_ratio(stepper) > HEAVY_LOAD;
+    journal_note_fallback(stepper->journal, heavy ? FALLBACK_HEAVY_LOAD : FALLBACK_CAPPED_SOLVE);
 }
 
 bool impulse_push_converges(const Stepper *stepper)

@@ -16,3 +16,6 @@ bool impulse_solves_to_a_tolerance(const Stepper *stepper);
 
 /* Whether the contacts are few enough for the push to take out all of their overlap. */
 bool impulse_push_converges(const Stepper *stepper);
+
+/* Counts the last solve as a fallback if its last sweep, which made that change, was short of its tolerance. */
+void impulse_note_shortfall(Stepper *stepper, double change);

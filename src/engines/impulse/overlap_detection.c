@@ -153,4 +153,5 @@ void impulse_resolve_overlaps(Stepper *stepper)
         stepper->events = emptied;
         take_pass(stepper, &stepper->passes->pass);
     }
+    if (stepper->events.count > 0 && !stepper->stopped) journal_note_fallback(stepper->journal, FALLBACK_CAPPED_PASSES);
 }

@@ -87,5 +87,6 @@ void impulse_push_apart(Stepper *stepper, double deepest, bool deepest_yet)
     impulse_iterate_push(stepper, PRECISE_PUSH * stepper->scales.length, deepest_yet && deepest > 2 * GENTLE_OVERLAP);
     impulse_share_out(stepper, stepper->bodies.count, BODY_SHARE, shorten_pushes);
     solver->push_part = pay_for_push(stepper);
+    if (solver->push_part > 0) journal_note_fallback(stepper->journal, FALLBACK_POSITION_CORRECTION);
     impulse_share_out(stepper, stepper->bodies.count, BODY_SHARE, move_bodies);
 }

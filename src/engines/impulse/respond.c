@@ -109,8 +109,17 @@ static void give_hop(Stepper *stepper, const Impact *impact, Contact *contact)
     if (!contact->loaded) contact->impulse = vec3_scale(normal, push);
 }
 
+/* A bounce that would not outlast a step is below the model's resolution, and is no fallback. */
+static bool drops_a_bounce(const Stepper *stepper, const Impact *impact)
+{
+    const double exit_speed = law_of(stepper, impact->pair)->restitution * impact->touch.closing;
+    const double resolution = impulse_pressing(stepper, impact->pair, &impact->touch) * stepper->scales.step;
+    return exit_speed > greater(resolution, NEGLIGIBLE_SHARE * stepper->peak_speed);
+}
+
 static void capture(Stepper *stepper, const Impact *impact, bool pressed)
 {
+    if (drops_a_bounce(stepper, impact)) journal_note_fallback(stepper->journal, FALLBACK_DROPPED_BOUNCE);
     Contact *contact = impulse_set_contact(stepper, impact->pair, CONTACT_HELD);
     if (contact == NULL) return;
     contact->captured = true;

@@ -175,6 +175,12 @@ void impulse_lengthen_step(Stepper *stepper)
     if (default_step(&endless, &extremes) >= longer) scales->step = longer;
 }
 
+bool impulse_step_is_coarse(const Stepper *stepper)
+{
+    const Scales *scales = &stepper->scales;
+    return scales->step > longest_step(stepper->setup, scales->length, stepper->peak_speed, scales->acceleration);
+}
+
 double impulse_advised_step(const Stepper *stepper)
 {
     const Scales *scales = &stepper->scales;

@@ -15,5 +15,8 @@ bool impulse_clock_is_sound(const Stepper *stepper);
 /* Sets the flags, which follow from the setup alone. */
 void impulse_note_features(Stepper *stepper);
 
+/* Whether it is longer than the default would be for the speeds seen so far. */
+bool impulse_step_is_coarse(const Stepper *stepper);
+
 /* A step that would do where this one has not, from the speeds seen so far. */
 double impulse_advised_step(const Stepper *stepper);

@@ -6,6 +6,7 @@
 #include "engines/impulse/iteration.h"
 #include "engines/impulse/push.h"
 #include "engines/impulse/report.h"
+#include "engines/impulse/scales.h"
 
 void impulse_solver_destroy(Solver *solver)
 {
@@ -202,10 +203,10 @@ static double find_impulses_that_slip(Stepper *stepper, Share *deepest)
     for (size_t i = 1; i < COUNT_OF(shares) && stepper->solver->diverged && stepper->solver->with_friction; i++) {
         impulse_scale_impulses(stepper, 0);
         change = find_impulses(stepper, shares[i], deepest);
-        if (stepper->solver->diverged) continue;
-        journal_warn(stepper->journal, "friction locked hard bodies against a moving wall or a growing body, and was "
-                                       "lowered until they slipped; use less friction, or softer bodies under spring");
     }
+    if (stepper->solver->friction_share < 1 && !stepper->solver->diverged)
+        journal_note_fallback(stepper->journal, FALLBACK_LOWERED_FRICTION);
+    impulse_note_shortfall(stepper, change);
     return change;
 }
 
@@ -238,13 +239,19 @@ void impulse_hold_gaps(Stepper *stepper)
 }
 
 /* Only a moving wall or growth can ask the impossible of the contacts. It shows as an overlap that goes on deepening
- * while the solver, which has all the sweeps it needs, cannot meet them all. */
+ * while the solver, which has all the sweeps it needs, cannot meet them all. A wall may draw back in time, but growth
+ * never does, so a jam of growing bodies is certain much sooner. Many of them get too few sweeps to tell, and count as
+ * jammed once they have grown into each other over many steps. */
 static bool is_crushed(const Stepper *stepper, double overlap, double change)
 {
     const Scales *scales = &stepper->scales;
-    const double limit = host_hands_over(stepper->host, FEATURE_CRUSHING) ? CRUSHED_OVERLAP : OVERLAP_LIMIT;
-    return is_driven(scales) && overlap > greater(limit, stepper->max_overlap) &&
-           impulse_solves_to_a_tolerance(stepper) && change * scales->step > PRECISE_SOLVE * scales->length;
+    if (!is_driven(scales) || overlap <= stepper->max_overlap) return false;
+    const bool only_grows = !scales->has_moving_walls;
+    if (!impulse_solves_to_a_tolerance(stepper))
+        return only_grows && overlap > JAMMED_OVERLAP && !impulse_step_is_coarse(stepper);
+    if (only_grows && stepper->solver->diverged) return overlap > LANDING_GAP;
+    const double limit = host_hands_over(stepper->host, FEATURE_CRUSHING) ? CRUSHED_OVERLAP : JAMMED_OVERLAP;
+    return overlap > limit && change * scales->step > PRECISE_SOLVE * scales->length;
 }
 
 void impulse_hold_velocities(Stepper *stepper)

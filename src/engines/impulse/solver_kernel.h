@@ -52,6 +52,7 @@ struct Solver {
 
     bool at_start; /* Of the step. */
     double relaxation, friction_relaxation, push_part;
+    double tolerance;      /* The largest last change of a solve that did not run out of sweeps. */
     double least_load;     /* An impulse that changes the closing speed by less than this is round-off. */
     double friction_share; /* Of each coefficient. It is 1 unless friction has locked the bodies. */
     bool with_friction, diverged;

@@ -5,6 +5,7 @@
 #include "engines/impulse/contacts.h"
 #include "engines/impulse/facts.h"
 #include "engines/impulse/flight.h"
+#include "engines/impulse/jam.h"
 #include "engines/impulse/leap.h"
 #include "engines/impulse/population.h"
 #include "engines/impulse/scales.h"
@@ -88,14 +89,6 @@ static carom_status fail_overflow(const Stepper *stepper, Fault *fault)
     return fail(fault, CAROM_RUN_FAILED,
                 "body %s is too fast or too far away to compute with at t = %.9g; give an earlier end time",
                 NAME_OF(stepper->setup, bodies[worst].id), stepper->tally.time);
-}
-
-static carom_status fail_wedged(const Stepper *stepper, Fault *fault)
-{
-    stepper->journal->lacking = FEATURE_CRUSHING;
-    return fail(fault, CAROM_RUN_FAILED, "%s and %s are wedged at t = %.9g, and have no room left; give them room",
-                NAME_OF(stepper->setup, id_of(stepper, stepper->culprit.a)),
-                NAME_OF(stepper->setup, id_of(stepper, stepper->culprit.b)), stepper->tally.time);
 }
 
 /* The impulses that the contacts had at some point in a step. Later contacts come after them in the list. */
@@ -208,10 +201,11 @@ static carom_status take_step(Stepper *stepper, Fault *fault)
     (whole ? move_and_hold : move_in_a_short_step)(stepper);
     if (stepper->out_of_memory) return fail_memory(fault);
     if (stepper->peak_speed == INFINITY) return fail_overflow(stepper, fault);
+    if (stepper->scales.periodic) impulse_check_periodic_room(stepper);
     impulse_review_contacts(stepper);
     book_step(stepper);
     audit_step(stepper);
-    if (stepper->wedged) return fail_wedged(stepper, fault);
+    if (stepper->wedged) return impulse_fail_jammed(stepper, fault);
     impulse_drain_and_pour(stepper);
     return stepper->out_of_memory ? fail_memory(fault) : CAROM_OK;
 }

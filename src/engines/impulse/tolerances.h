@@ -53,6 +53,9 @@
  * first. If it were smaller, a shaken pile would be taken for a crushed one. */
 #define CRUSHED_OVERLAP (2 * GENTLE_OVERLAP)
 
+/* Where no model can take over, the run ends at this overlap. It is just short of failing the audit. */
+#define JAMMED_OVERLAP (0.9 * OVERLAP_LIMIT)
+
 /* ---- Time, in steps ---- */
 
 /* A clock this near to a multiple of the step is on it. It must be the slack of step_reaches, or a run could arrive
@@ -108,6 +111,10 @@
  * have at the greatest speed. If it were smaller, a shallow arch would count as locked. If it were larger, a lock would
  * take longer to find, and its impulses would leave more round-off in the ledger. */
 #define MOST_LEVERAGE 100
+
+/* A solve that falls short is put down to the masses, and warns, if they differ by more than this factor. If it were
+ * smaller, ordinary piles would warn of errors that the next steps take out. */
+#define HEAVY_LOAD 1e4
 
 /* The share of its unspent dissipated energy that a large pile keeps from step to step, for lifting bodies in a push.
  * At 1 the push would keep the pile astir. If it were smaller, overlaps from an impact would stay. */

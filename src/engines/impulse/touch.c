@@ -156,10 +156,7 @@ static double touch_any_image(const Box *box, Approach approach, double travel, 
 /* A fast body may lap the box many times, so its path is taken a quarter of the box at a time. */
 static double touch_in_periodic_space(const Box *box, const Approach *approach, double horizon)
 {
-    double shortest = INFINITY;
-    for (int k = 0; k < 3; k++) {
-        if (box->boundary[k] == BOUNDARY_PERIODIC) shortest = lesser(box->max.axis[k] - box->min.axis[k], shortest);
-    }
+    const double shortest = box_shortest_period(box);
     const double speed = vec3_size(approach->velocity) + vec3_size(approach->acceleration) * horizon;
     const double travel = (speed + approach->growth) * horizon;
     if (approach->wall == NULL && travel + approach->reach < shortest / 2) return impulse_open_touch(approach, horizon);
