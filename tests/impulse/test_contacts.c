@@ -328,6 +328,7 @@ TEST(an_elastic_row_between_two_walls_is_stopped_with_a_warning)
     assert_below(0, audit_of(world).dissipated);
     assert_below(audit_of(world).max_overlap, 0.01);
     assert_contains(world->journal.warnings[0], "rattled");
+    assert_below(0, (double)world->journal.fallbacks[FALLBACK_ELASTIC_COLLAPSE]);
     assert_audit_passes(world);
     carom_world_destroy(world);
 }
@@ -341,7 +342,48 @@ TEST(a_heavy_ball_that_falls_on_a_light_one_loses_all_its_speed)
     assert_near(body_of(world, 1).position.x, 1.5, 1e-3);
     assert_near(audit_of(world).dissipated / 1e7, 1, 1e-3);
     assert_below((double)audit_of(world).collisions, 1e5);
-    finish(world);
+    assert_audit_passes(world);
+    carom_world_destroy(world);
+}
+
+TEST(a_load_too_heavy_for_the_solver_is_warned_of)
+{
+    for (int heavy = 0; heavy <= 1; heavy++) {
+        carom_world *world =
+            world_after_run("model: impulse\nuntil: 0.05\ngravity: -10\nwalls: [{point: 0, normal: 1}]\n"
+                            "bodies: [{position: 0.1, radius: 0.1}, {position: 0.3, radius: 0.1, mass: %g}]",
+                            heavy ? 1e10 : 1e4);
+        assert_int_equal(world->journal.fallbacks[FALLBACK_HEAVY_LOAD] > 0, heavy);
+        assert_int_equal(world->journal.warning_count, heavy);
+        if (!heavy) assert_near(body_of(world, 1).position.x, 0.3, 1e-9);
+        carom_world_destroy(world);
+    }
+}
+
+/* The ball settles in the notch between a peg and its own copy in the next box. */
+TEST(a_contact_on_both_sides_of_a_periodic_box_is_warned_of)
+{
+    carom_world *world =
+        world_after_run("model: impulse\nuntil: 2\ngravity: [0, -10]\nmaterial: {restitution: 0}\n"
+                        "box: {max: [1, 3], boundary: [periodic, open]}\n"
+                        "bodies: [{position: [0, 0], radius: 0.4, fixed: true}, {position: [0.45, 1], radius: 0.3}]");
+    assert_contains(world->journal.warnings[0], "both sides");
+    carom_world_destroy(world);
+}
+
+TEST(an_impact_too_large_to_solve_as_one_is_warned_of)
+{
+    for (int count = 100; count <= 200; count += 100) {
+        Text row = {0};
+        for (int k = 0; k < count; k++) text_format(&row, "  - {position: %d, radius: 0.5}\n", k);
+        carom_world *world = world_after_run(
+            "model: impulse\nuntil: 1\nbodies:\n%s  - {position: -1.5, radius: 0.5, velocity: 1}", row.bytes);
+        text_release(&row);
+        assert_near(body_of(world, (size_t)count - 1).velocity.x, 1, 1e-9);
+        assert_int_equal(world->journal.fallbacks[FALLBACK_PAIRWISE_IMPACT] > 0, count > 128);
+        assert_int_equal(world->journal.warning_count, count > 128);
+        carom_world_destroy(world);
+    }
 }
 
 /* The two rough balls lean from one wall to the other, and wedge tighter the harder the floor lifts the lower. */
@@ -354,6 +396,7 @@ TEST(friction_that_locks_bodies_against_a_rising_floor_is_lowered_with_a_warning
         "bodies: [{position: [0.5, 0.5], radius: 0.5}, {position: [1.46, 0.78], radius: 0.5}]");
     assert_near(body_of(world, 0).position.y, 0.9, 0.01);
     assert_contains(world->journal.warnings[0], "friction locked");
+    assert_below(0, (double)world->journal.fallbacks[FALLBACK_LOWERED_FRICTION]);
     assert_audit_passes(world);
     carom_world_destroy(world);
 }
@@ -382,6 +425,9 @@ int main(void)
         cmocka_unit_test(a_sticky_ball_that_glides_into_a_wall_has_an_impact_however_slowly),
         cmocka_unit_test(an_elastic_row_between_two_walls_is_stopped_with_a_warning),
         cmocka_unit_test(a_heavy_ball_that_falls_on_a_light_one_loses_all_its_speed),
+        cmocka_unit_test(a_load_too_heavy_for_the_solver_is_warned_of),
+        cmocka_unit_test(a_contact_on_both_sides_of_a_periodic_box_is_warned_of),
+        cmocka_unit_test(an_impact_too_large_to_solve_as_one_is_warned_of),
         cmocka_unit_test(friction_that_locks_bodies_against_a_rising_floor_is_lowered_with_a_warning),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

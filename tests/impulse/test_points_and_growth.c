@@ -25,6 +25,41 @@ TEST(points_that_fall_on_one_another_come_to_rest_on_the_floor)
     }
 }
 
+/* A fixed sequence of numbers in [0, 1) that look random. */
+static double scatter(int seed, int index)
+{
+    return fmod((seed * 37 + index * index * 11 + index) * 0.6180339887498949, 1);
+}
+
+/* In a ring they may lap the box, but never each other. */
+TEST(points_on_a_line_or_a_ring_never_change_places)
+{
+    static const char *const spaces[] = {"gravity: -9.81\nbox: {max: [7]}", "box: {min: [-100], max: [7]}",
+                                         "box: {max: [7], boundary: periodic}"};
+    enum { POINTS = 6 };
+    for (int seed = 0; seed < 30; seed++) {
+        Text points = {0};
+        for (int k = 0; k < POINTS; k++) {
+            text_format(&points, "  - {position: %g, radius: 0, mass: %g, velocity: %g, force: %g}\n",
+                        k + 0.1 + 0.8 * scatter(seed, k), 0.5 + 5 * scatter(seed, k + 10),
+                        4 * scatter(seed, k + 20) - 2, seed % 3 == 2 ? 3 - k : 0.0);
+        }
+        carom_world *world = world_from("model: impulse\nuntil: 6\n%s\nmaterial: {restitution: %g}\nbodies:\n%s",
+                                        spaces[seed % 3], 0.2 * (seed % 5), points.bytes);
+        text_release(&points);
+        for (int look = 1; look <= 12; look++) {
+            advance_to(world, 0.5 * look);
+            double along[POINTS];
+            for (size_t k = 0; k < POINTS; k++)
+                along[k] = body_of(world, k).position.x + 7 * body_of(world, k).image[0];
+            for (size_t k = 1; k < POINTS; k++) assert_below(along[k - 1], along[k]);
+            assert_below(along[POINTS - 1] - along[0], seed % 3 == 2 ? 7 : 107);
+        }
+        assert_audit_passes(world);
+        carom_world_destroy(world);
+    }
+}
+
 /* Its spin stays at 4 as its radius doubles, so the work is the gain in I w^2 / 2. */
 TEST(growth_does_work_on_a_body_that_spins)
 {
@@ -99,6 +134,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(points_that_fall_on_one_another_come_to_rest_on_the_floor),
+        cmocka_unit_test(points_on_a_line_or_a_ring_never_change_places),
         cmocka_unit_test(growth_does_work_on_a_body_that_spins),
         cmocka_unit_test(rough_growing_bodies_balance_their_books_and_resume_to_the_bit),
         cmocka_unit_test(four_growing_disks_jam_when_they_fill_a_square),

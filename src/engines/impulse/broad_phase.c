@@ -1,6 +1,7 @@
 #include "engines/impulse/broad_phase.h"
 
 #include "engines/impulse/contacts.h"
+#include "engines/impulse/places.h"
 
 /* A landing is followed this many bodies out from the supported ones, as it may stop several in one step. */
 enum { LANDING_DEPTH = 4 };
@@ -218,6 +219,7 @@ static bool hold_if_landing(Stepper *stepper, Pair pair)
         return false;
     }
     if (is_plain_impact(stepper, pair, &touch)) return false;
+    if (impulse_held_at_same_place(stepper, pair, 0, &(Seam){0}) != NULL) return false;
     if (setup_stops_on_contact(stepper->setup, id_of(stepper, pair.a), id_of(stepper, pair.b))) return false;
     Contact *contact = impulse_set_contact(stepper, pair, CONTACT_HELD);
     if (contact == NULL) return false;

@@ -4,6 +4,7 @@
 #include "engines/impulse/broad_phase.h"
 #include "engines/impulse/contacts.h"
 #include "engines/impulse/flight.h"
+#include "engines/impulse/places.h"
 #include "engines/impulse/respond.h"
 
 enum { MOST_MEMBERS = 128, MOST_PAIRS = 8 * MOST_MEMBERS };
@@ -72,6 +73,20 @@ static bool add_pair(Stepper *stepper, Pair pair, const Touch *touch, double t)
     return true;
 }
 
+static Pair pair_at(const ImpactCluster *cluster, size_t index)
+{
+    return (Pair){cluster->members[cluster->pairs[index].a], cluster->members[cluster->pairs[index].b]};
+}
+
+static bool has_its_place(const Stepper *stepper, Pair pair, double t)
+{
+    if (pair.b >= 0) return false;
+    for (size_t i = 0; i < stepper->cluster->problem.pair_count; i++) {
+        if (impulse_seam_between(stepper, pair_at(stepper->cluster, i), pair, t) != TWO_PLACES) return true;
+    }
+    return impulse_held_at_same_place(stepper, pair, t, &(Seam){0}) != NULL;
+}
+
 static bool gather(Stepper *stepper, Pair first, double t)
 {
     ImpactCluster *cluster = stepper->cluster;
@@ -84,7 +99,8 @@ static bool gather(Stepper *stepper, Pair first, double t)
             const Pair pair = stepper->neighbours.items[n];
             const Contact *contact = find_contact(stepper, pair);
             const Touch touch = touch_at(stepper, pair, t);
-            if (touch.gap > touching_gap(stepper, pair) || bears_load(contact)) continue;
+            if (touch.gap > touching_gap(stepper, pair) || bears_load(contact) || has_its_place(stepper, pair, t))
+                continue;
             if (!add_pair(stepper, pair, &touch, t)) return false;
         }
     }
@@ -94,11 +110,6 @@ static bool gather(Stepper *stepper, Pair first, double t)
 static bool is_full(const ImpactCluster *cluster)
 {
     return cluster->problem.body_count == MOST_MEMBERS || cluster->problem.pair_count == MOST_PAIRS;
-}
-
-static Pair pair_at(const ImpactCluster *cluster, size_t index)
-{
-    return (Pair){cluster->members[cluster->pairs[index].a], cluster->members[cluster->pairs[index].b]};
 }
 
 /* Keeps only the members that took part. */

@@ -74,8 +74,6 @@ double impulse_pressing(const Stepper *stepper, Pair pair, const Touch *touch)
     if (is_supported(stepper, pair.a) && pair.b >= 0) {
         pressing = greater(vec3_dot(acceleration_of(stepper, pair.b), touch->normal) - touch->curving, pressing);
     }
-    /* The end of a segment is round, but where it joins the one that bears the body it is part of a flat floor. */
-    if (is_supported(stepper, pair.a) && pair.b < 0) pressing += touch->curving;
     return greater(pressing, 0);
 }
 
@@ -108,7 +106,9 @@ double impulse_capture_speed(const Stepper *stepper, Pair pair, const Touch *tou
 
 static void report_changes(Stepper *stepper, Contact *contact, bool loaded)
 {
-    if (loaded != contact->lasting) {
+    if (contact->taken_over) {
+        if (loaded) impulse_report_change(stepper, contact, CAROM_REST);
+    } else if (loaded != contact->lasting) {
         if (!contact->since_the_start) impulse_report_change(stepper, contact, loaded ? CAROM_REST : CAROM_LIFTOFF);
     } else if (loaded && contact->slipping != contact->reported_slipping && !contact->captured) {
         impulse_report_change(stepper, contact, contact->slipping ? CAROM_SLIP : CAROM_STICK);
@@ -140,7 +140,7 @@ static bool review_contact(Stepper *stepper, Contact *contact)
     contact->lasting = contact->loaded = loaded;
     contact->reported_slipping = contact->slipping;
     contact->landing &= held;
-    contact->captured = contact->since_the_start = contact->open = false;
+    contact->captured = contact->since_the_start = contact->open = contact->taken_over = false;
     contact->colour = 0;
     return keep;
 }

@@ -6,6 +6,7 @@
 #include "engines/impulse/cluster.h"
 #include "engines/impulse/contacts.h"
 #include "engines/impulse/leap.h"
+#include "engines/impulse/order.h"
 #include "engines/impulse/scales.h"
 #include "engines/impulse/solver.h"
 #include "engines/impulse/start.h"
@@ -31,6 +32,7 @@ static void destroy(Engine *engine)
     release_aligned(stepper->scratch);
     impulse_leap_destroy(stepper->leap);
     impulse_solver_destroy(stepper->solver);
+    impulse_order_destroy(stepper->order);
     impulse_cluster_destroy(stepper->cluster);
     impulse_overlap_passes_destroy(stepper->passes);
     release(stepper);

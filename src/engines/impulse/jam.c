@@ -1,7 +1,7 @@
 #include "engines/impulse/jam.h"
 
 #include "engines/impulse/broad_phase.h"
-#include "engines/impulse/touch.h"
+#include "engines/impulse/contacts.h"
 
 static void jam(Stepper *stepper, Pair pair)
 {
@@ -26,7 +26,7 @@ static void check_both_sides(Stepper *stepper, Pair pair)
         const bool in_line = vec3_length(near) - fabs(near.axis[k]) <= slack;
         if (grows && depth >= (in_line ? -slack : CRUSHED_OVERLAP * size)) {
             jam(stepper, pair);
-        } else if (depth > NEGLIGIBLE_OVERLAP * size) {
+        } else if (depth > (is_held(find_contact(stepper, pair)) ? -LANDING_GAP : NEGLIGIBLE_OVERLAP) * size) {
             journal_note_fallback(stepper->journal, FALLBACK_ONE_SIDED_CONTACT);
         }
     }

@@ -58,18 +58,23 @@ static void shorten_pushes(Stepper *stepper, size_t first, size_t end, Share *sh
     }
 }
 
+void impulse_shift_body(Stepper *stepper, Party index, Vec3 shift, Sums *sums)
+{
+    Body *body = &stepper->bodies.items[index];
+    sums->dissipated += body->mass * vec3_dot(acceleration_of(stepper, index), shift);
+    if (stepper->scales.has_forces) sums->work += vec3_dot(kind_of(stepper, index)->force, shift);
+    sums->angular_impulse = vec3_add_scaled(sums->angular_impulse, vec3_cross(shift, body->velocity), body->mass);
+    body->position = vec3_add(body->position, shift);
+    if (stepper->scales.periodic) wrap_into_box(&stepper->setup->box, body);
+}
+
 static void move_bodies(Stepper *stepper, size_t first, size_t end, Share *share)
 {
     Sums sums = {0};
     for (Party i = (Party)first; i < (Party)end; i++) {
         if (stepper->motions[i].colours == 0) continue;
-        Body *body = &stepper->bodies.items[i];
-        const Vec3 shift = vec3_scale(recorded_velocity(stepper->solver, i), stepper->solver->push_part);
-        sums.dissipated += body->mass * vec3_dot(acceleration_of(stepper, i), shift);
-        if (stepper->scales.has_forces) sums.work += vec3_dot(kind_of(stepper, i)->force, shift);
-        sums.angular_impulse = vec3_add_scaled(sums.angular_impulse, vec3_cross(shift, body->velocity), body->mass);
-        body->position = vec3_add(body->position, shift);
-        if (stepper->scales.periodic) wrap_into_box(&stepper->setup->box, body);
+        impulse_shift_body(stepper, i, vec3_scale(recorded_velocity(stepper->solver, i), stepper->solver->push_part),
+                           &sums);
     }
     share->sums = sums;
 }

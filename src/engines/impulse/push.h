@@ -5,3 +5,6 @@
 
 /* Uses the batches of the solve that has just ended, which found no overlap beyond `deepest` diameters. */
 void impulse_push_apart(Stepper *stepper, double deepest, bool deepest_yet);
+
+/* Moves a body without changing its velocity, and books that in `sums`. */
+void impulse_shift_body(Stepper *stepper, Party index, Vec3 shift, Sums *sums);

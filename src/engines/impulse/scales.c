@@ -29,7 +29,10 @@ void impulse_note_features(Stepper *stepper)
         scales->has_drag |= kind->linear_drag != 0 || kind->quadratic_drag != 0;
         scales->has_growth |= kind->growth != 0;
     }
-    for (size_t w = 0; w < setup->wall_count; w++) scales->has_moving_walls |= wall_moves(&setup->walls[w]);
+    for (size_t w = 0; w < setup->wall_count; w++) {
+        scales->has_moving_walls |= wall_moves(&setup->walls[w]);
+        scales->has_segments |= setup->walls[w].shape == WALL_SEGMENT;
+    }
     for (int k = 0; k < 3; k++) {
         const Boundary boundary = setup->box.boundary[k];
         scales->periodic |= boundary == BOUNDARY_PERIODIC;

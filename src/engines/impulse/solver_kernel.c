@@ -146,7 +146,7 @@ ALWAYS_INLINE ContactGeometry measure_balls(const Stepper *stepper, const Body *
 ALWAYS_INLINE ContactGeometry measure(const Stepper *stepper, const Batch *batch)
 {
     const Body *bodies = stepper->bodies.items, *a[LANE_COUNT], *b[LANE_COUNT];
-    bool plain = true;
+    bool plain = !stepper->keeps_order;
     for (int k = 0; k < LANE_COUNT; k++) {
         const bool of_balls = batch->contact[k] != NO_CONTACT && batch->b[k] >= 0;
         a[k] = &bodies[of_balls ? batch->a[k] : 0];
@@ -157,7 +157,7 @@ ALWAYS_INLINE ContactGeometry measure(const Stepper *stepper, const Batch *batch
     if (LIKELY(plain)) return geometry;
     for (int k = 0; k < LANE_COUNT; k++) {
         if (batch->contact[k] == NO_CONTACT) geometry.gap[k] = 0;
-        if (batch->b[k] >= 0) continue;
+        if (batch->contact[k] == NO_CONTACT || (batch->b[k] >= 0 && !stepper->keeps_order)) continue;
         const Pair pair = {batch->a[k], batch->b[k]};
         Approach approach = impulse_approach(stepper, pair, 0);
         if (!stepper->solver->at_start) approach.time += stepper->duration;

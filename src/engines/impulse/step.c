@@ -7,6 +7,8 @@
 #include "engines/impulse/flight.h"
 #include "engines/impulse/jam.h"
 #include "engines/impulse/leap.h"
+#include "engines/impulse/order.h"
+#include "engines/impulse/places.h"
 #include "engines/impulse/population.h"
 #include "engines/impulse/scales.h"
 #include "engines/impulse/solver.h"
@@ -117,6 +119,7 @@ static void restore_impulses(Stepper *stepper, KeptImpulses kept)
 static void stop_collapse(Stepper *stepper)
 {
     impulse_hold_collapse(stepper, stepper->culprit);
+    impulse_follow_places(stepper);
     impulse_hold_landings(stepper);
     const KeptImpulses kept = keep_impulses(stepper);
     impulse_scale_impulses(stepper, 0);
@@ -136,6 +139,7 @@ static void move_bodies(Stepper *stepper)
     stepper->collapsing = false;
     impulse_find_pairs(stepper);
     if (stepper->out_of_memory || stepper->peak_speed == INFINITY) return;
+    impulse_follow_places(stepper);
     stepper->had_contacts = collapsing || stepper->contacts.count > 0;
     if (collapsing) {
         stop_collapse(stepper);
@@ -174,6 +178,7 @@ static void move_and_hold(Stepper *stepper)
     if (stepper->scales.has_drag) impulse_apply_drag(stepper);
     move_through_collapses(stepper);
     if (stepper->out_of_memory || stepper->peak_speed == INFINITY) return;
+    impulse_follow_places(stepper);
     impulse_hold_velocities(stepper);
     if (stepper->scales.has_drag) impulse_apply_drag(stepper);
 }
@@ -198,7 +203,9 @@ static carom_status take_step(Stepper *stepper, Fault *fault)
     stepper->sums = (Sums){0};
     stepper->duration = stepper->span = whole ? stepper->scales.step : end_of_step(stepper) - stepper->tally.time;
     stepper->eventful = false;
+    impulse_note_order(stepper);
     (whole ? move_and_hold : move_in_a_short_step)(stepper);
+    impulse_restore_order(stepper);
     if (stepper->out_of_memory) return fail_memory(fault);
     if (stepper->peak_speed == INFINITY) return fail_overflow(stepper, fault);
     if (stepper->scales.periodic) impulse_check_periodic_room(stepper);

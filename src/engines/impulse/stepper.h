@@ -73,6 +73,7 @@ typedef struct {
     bool lasting : 1;           /* It bore load at the last review, and events have said so. */
     bool reported_slipping : 1; /* Whether it slipped at the last review. */
     bool since_the_start : 1;   /* Held at the start and not yet solved, so taking load is no event. */
+    bool taken_over : 1;        /* Lasting since this step, in which it took the load of another piece of a wall. */
 } Contact;
 
 typedef struct {
@@ -111,11 +112,12 @@ typedef struct {
     double length;                /* The smallest diameter, or the spacing where all bodies are points. */
     double acceleration;          /* The largest from gravity and steady forces. */
     Vec3 walled_low, walled_high; /* The box where it has walls, and else infinite. */
-    bool has_points, has_forces, has_drag, has_growth, has_moving_walls, periodic;
+    bool has_points, has_forces, has_drag, has_growth, has_moving_walls, has_segments, periodic;
 } Scales;
 
 typedef struct Solver Solver;
 typedef struct Leap Leap;
+typedef struct Order Order;
 typedef struct ImpactCluster ImpactCluster;
 typedef struct OverlapPasses OverlapPasses;
 
@@ -166,10 +168,12 @@ typedef struct {
     bool pairs_only;   /* A cluster took too long, so the rest of this step goes pair by pair. */
     bool collapsing;   /* The sweep ended early, and the solver is to take over from `culprit`. */
     bool wedged;       /* The run cannot go on, because of `culprit`. */
+    bool keeps_order;  /* Of points on a line; see order.h. */
     Pair culprit;
     Witness witness;
     Leap *leap; /* NULL while it steps. */
     Solver *solver;
+    Order *order;
     ImpactCluster *cluster;
     OverlapPasses *passes;
     bool out_of_memory;

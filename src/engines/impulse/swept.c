@@ -4,6 +4,7 @@
 #include "engines/impulse/cluster.h"
 #include "engines/impulse/collapse.h"
 #include "engines/impulse/contacts.h"
+#include "engines/impulse/places.h"
 #include "engines/impulse/respond.h"
 
 /* Impacts that are no collapse, but go on beyond this many in one step, show that the bodies are being crushed. */
@@ -49,6 +50,12 @@ double impulse_time_of_impact(Stepper *stepper, Pair pair, const Approach *appro
     const double grace = is_supported(stepper, pair.a) && pair.b < 0 ? STEP_GRACE * stepper->scales.step : 0;
     const double wait = impulse_first_touch(stepper, approach, stepper->duration - t + grace);
     Contact *contact = stepper->contacts.count > 0 ? find_contact(stepper, pair) : NULL;
+    if (pair.b < 0 && wait < INFINITY && !is_held(contact)) {
+        Seam seam;
+        Contact *held = impulse_held_at_same_place(stepper, pair, t + wait, &seam);
+        if (held != NULL && seam == FIRST_STANDS) return INFINITY;
+        if (held != NULL) contact = held;
+    }
     if (!is_held(contact) || (wait == INFINITY && contact->plastic)) return t + wait;
     const Touch touch = impulse_touch(&stepper->setup->box, approach, wait < INFINITY ? wait : 0);
     if (touch.closing <= impulse_capture_speed(stepper, pair, &touch, contact)) return INFINITY;
@@ -110,7 +117,8 @@ static bool look_ahead(Stepper *stepper, Party body, Pair met, double t)
         const Approach approach = impulse_approach(stepper, pair, t);
         const double next = impulse_time_of_impact(stepper, pair, &approach, t);
         if (next < INFINITY) schedule(stepper, pair_event_at(stepper, pair, next));
-        touches_a_third = touches_a_third || (!same && is_touching(stepper, pair, &approach));
+        touches_a_third = touches_a_third || (!same && is_touching(stepper, pair, &approach) &&
+                                              impulse_seam_between(stepper, met, pair, t) == TWO_PLACES);
     }
     return touches_a_third;
 }

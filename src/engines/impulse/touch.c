@@ -1,5 +1,6 @@
 #include "engines/impulse/touch.h"
 
+#include "engines/impulse/order.h"
 #include "math/elementary.h"
 
 /* A body that laps the box more than a quarter this often in a step may miss a periodic image. */
@@ -15,8 +16,11 @@ Approach impulse_approach(const Stepper *stepper, Pair pair, double t)
     if (pair.b >= 0) {
         const Approach other = path_at(stepper, pair.b, t);
         speeds += vec3_size(other.velocity);
+        const double position = approach.offset.x;
         approach.offset = vec3_sub(approach.offset, other.offset);
         if (stepper->scales.periodic) approach.offset = nearest_image(&stepper->setup->box, approach.offset);
+        if (UNLIKELY(stepper->keeps_order))
+            approach.offset.x = impulse_offset_in_order(stepper, pair, position, other.offset.x, approach.offset.x);
         approach.velocity = vec3_sub(approach.velocity, other.velocity);
         approach.acceleration = vec3_sub(approach.acceleration, other.acceleration);
         approach.reach += other.reach;
