@@ -3,6 +3,7 @@
 #include "support/check.h"
 #include "support/worlds.h"
 #include "world/world.h"
+#include <stdlib.h>
 #include <string.h>
 
 /* Between them these have every kind of wall, box, contact and force, and enough of each to be shared out. */
@@ -159,6 +160,34 @@ TEST(a_body_crushed_by_a_piston_ends_the_run)
     }
 }
 
+TEST(no_step_is_advised_where_none_would_help)
+{
+    static const char *const scenes[] = {
+        "impulse: {detection: overlap}\nbodies: [{position: 0, radius: 0, velocity: 1}, {position: 1.0005, radius: 0}]",
+        "impulse: {step: 1}\nbox: {max: [1, 1], boundary: periodic}\n"
+        "bodies: [{fill: {lattice: square, count: 4}, radius: 0.1, growth: 0.1}]"};
+    for (size_t i = 0; i < COUNT_OF(scenes); i++) {
+        carom_world *world = world_from("model: impulse\nuntil: 3\n%s", scenes[i]);
+        assert_int_equal(carom_world_run(world, &(carom_error){0}), i == 0 ? CAROM_OK : CAROM_RUN_FAILED);
+        assert_false(audit_of(world).passed);
+        assert_null(strstr(audit_of(world).first_failure, "try a step"));
+        carom_world_destroy(world);
+    }
+}
+
+/* The drag of the first body is stiffest later, when the second has fallen on it. */
+TEST(the_step_that_is_advised_for_drag_will_do_for_every_body)
+{
+    static const char scene[] = "model: impulse\nuntil: 3\ngravity: -10\nimpulse: {step: %g}\nbodies: [{position: 0, "
+                                "radius: 0.1, drag: {quadratic: 50}}, {position: 9, radius: 0.1, drag: 1}]";
+    carom_world *coarse = world_after_run(scene, 0.3);
+    carom_world *advised = world_after_run(scene, strtod(strstr(coarse->journal.warnings[0], "at most") + 7, NULL));
+    assert_int_equal(advised->journal.warning_count, 0);
+    assert_audit_passes(advised);
+    carom_world_destroy(coarse);
+    carom_world_destroy(advised);
+}
+
 TEST(what_it_cannot_run_is_refused)
 {
     static const char *const steps[] = {"0", "-0.01", "1/0", "1e200"};
@@ -213,6 +242,8 @@ int main(void)
         cmocka_unit_test(a_run_stops_just_before_a_named_contact),
         cmocka_unit_test(a_run_stops_at_rest_and_not_at_the_top_of_a_flight),
         cmocka_unit_test(a_body_crushed_by_a_piston_ends_the_run),
+        cmocka_unit_test(no_step_is_advised_where_none_would_help),
+        cmocka_unit_test(the_step_that_is_advised_for_drag_will_do_for_every_body),
         cmocka_unit_test(what_it_cannot_run_is_refused),
         cmocka_unit_test(a_run_that_starts_between_steps_ends_on_one),
         cmocka_unit_test(the_default_step_sees_the_friction_of_a_named_material),

@@ -1,5 +1,6 @@
 #include "engines/impulse/flight.h"
 
+#include "engines/impulse/scales.h"
 #include "engines/impulse/touch.h"
 #include "math/elementary.h"
 #include "space/geometry.h"
@@ -142,5 +143,6 @@ void impulse_apply_drag(Stepper *stepper)
     if (stiffest <= COARSE_DRAG || stepper->warned_of_drag) return;
     stepper->warned_of_drag = true;
     journal_warn(stepper->journal, "the step of %g s is too coarse for the drag; use a step of at most %.2g s",
-                 stepper->scales.step, COARSE_DRAG / 5 * stepper->scales.step / stiffest);
+                 stepper->scales.step,
+                 COARSE_DRAG / 5 / greater(stiffest / stepper->scales.step, impulse_drag_rate(stepper)));
 }

@@ -121,7 +121,7 @@ static carom_status inspect(Engine *engine, Inspection *inspection, Fault *fault
     inspection->removed = stepper->flow.removed;
     inspection->tolerances = (Tolerances){
         .energy = LEDGER_TOLERANCE, .momentum = LEDGER_TOLERANCE, .overlap = OVERLAP_LIMIT * (1 + SEARCH_MARGIN)};
-    inspection->advised_step = impulse_advised_step(stepper);
+    inspection->advised_step = impulse_shorter_step_would_help(stepper) ? impulse_advised_step(stepper) : 0;
     return CAROM_OK;
 }
 

@@ -61,7 +61,8 @@ carom_status impulse_fail_jammed(const Stepper *stepper, Fault *fault)
                     "at t = %.9g body %s has grown as wide as the periodic box; end the run sooner",
                     time - time_outgrown(stepper, pair.a), a);
     }
-    stepper->journal->lacking = FEATURE_CRUSHING;
+    /* Springs would take very long over such masses, so they are a last resort and no advice. */
+    if (is_driven(&stepper->scales) || stepper->setup->automatic) stepper->journal->lacking = FEATURE_CRUSHING;
     if (is_driven(&stepper->scales)) {
         return fail(fault, CAROM_RUN_FAILED, "%s and %s are wedged at t = %.9g, and have no room left; give them room",
                     a, b, time);

@@ -65,8 +65,12 @@ static void audit_miss(Stepper *stepper, Pair pair, double from, double to)
     const double time = stepper->tally.time + from;
     if (goes_deeper(stepper, pair, OVERLAP_LIMIT, from, to)) {
         stepper->ledger.tunnelled++;
-        journal_fail_audit(stepper->journal, "%s passed through %s at t = %.9g, between the ends of a step", a, b,
-                           time);
+        journal_fail_audit(
+            stepper->journal,
+            stepper->scales.has_points
+                ? PHRASE("%s passed through %s at t = %.9g, between the ends of a step; points need `detection: swept`")
+                : PHRASE("%s passed through %s at t = %.9g, between the ends of a step"),
+            a, b, time);
     } else if (!stepper->warned_of_miss && goes_deeper(stepper, pair, NEGLIGIBLE_OVERLAP, from, to)) {
         stepper->warned_of_miss = true;
         journal_warn(stepper->journal,

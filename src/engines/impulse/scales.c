@@ -134,23 +134,33 @@ static double span_of(const Extremes *extremes)
     return vec3_length(vec3_sub(extremes->high, extremes->low));
 }
 
+static double speed_after_falling(const Extremes *extremes)
+{
+    return sqrt(square(extremes->speed) + 2 * extremes->acceleration * span_of(extremes));
+}
+
 static double length_of(const Extremes *extremes)
 {
     if (extremes->diameter < INFINITY) return extremes->diameter;
     return span_of(extremes) > 0 ? span_of(extremes) / (double)(extremes->count + 1) : 1;
 }
 
+/* The share of its speed that drag takes from a body in a second, at that speed or at the terminal one. */
+static double drag_rate(const Extremes *extremes, double speed)
+{
+    return extremes->linear_drag + extremes->quadratic_drag * speed +
+           sqrt(extremes->quadratic_drag * extremes->acceleration);
+}
+
 static double default_step(const Setup *setup, const Extremes *extremes)
 {
     const double span = span_of(extremes);
-    const double speed = sqrt(square(extremes->speed) + 2 * extremes->acceleration * span);
+    const double speed = speed_after_falling(extremes);
     /* Swept detection needs no short steps for specks in a wide space. */
     const double spacing = span / portable_pow((double)extremes->count + 1, 1.0 / setup->dimension);
     const double length = greater(length_of(extremes), setup->impulse.overlap_detection ? 0 : spacing / 1000);
     double step = longest_step(setup, length, speed, extremes->acceleration);
-    step = lesser(slowing / (extremes->linear_drag + extremes->quadratic_drag * speed +
-                             sqrt(extremes->quadratic_drag * extremes->acceleration)),
-                  step);
+    step = lesser(slowing / drag_rate(extremes, speed), step);
     for (size_t i = 0; i < setup->source_count; i++)
         step = lesser(greater(1 / setup->sources[i].rate, step / 100), step);
     if (!isfinite(step) || (is_small(setup) && step < 1000 * everyday_step)) step = lesser(everyday_step, step);
@@ -190,6 +200,20 @@ double impulse_advised_step(const Stepper *stepper)
     const double step = lesser(longest_step(stepper->setup, scales->length, stepper->peak_speed, scales->acceleration),
                                scales->step / 2);
     return round_down(greater(step, 1e-300));
+}
+
+double impulse_drag_rate(const Stepper *stepper)
+{
+    const Extremes extremes = find_extremes(stepper->setup, &stepper->bodies, false);
+    return drag_rate(&extremes, greater(speed_after_falling(&extremes), stepper->peak_speed));
+}
+
+bool impulse_shorter_step_would_help(const Stepper *stepper)
+{
+    if (stepper->wedged) return false;
+    /* Overlap detection misses points at any step. */
+    if (stepper->ledger.tunnelled > 0) return !stepper->scales.has_points;
+    return impulse_step_is_coarse(stepper) || stepper->max_overlap > OVERLAP_LIMIT || contacts_added_energy(stepper);
 }
 
 bool impulse_clock_is_sound(const Stepper *stepper)

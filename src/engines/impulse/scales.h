@@ -20,3 +20,9 @@ bool impulse_step_is_coarse(const Stepper *stepper);
 
 /* A step that would do where this one has not, from the speeds seen so far. */
 double impulse_advised_step(const Stepper *stepper);
+
+/* Whether the run shows a kind of error that shrinks with the step. */
+bool impulse_shorter_step_would_help(const Stepper *stepper);
+
+/* The largest share of its speed that drag takes from a body in a second, at any speed that the scene may reach. */
+double impulse_drag_rate(const Stepper *stepper);

@@ -62,7 +62,7 @@ static bool is_coarse(const Stepper *stepper, const Contact *contact)
 /* The ledger balances at any step, so a step that is too coarse has to show in other ways. */
 static void audit_step(Stepper *stepper)
 {
-    if (stepper->contact_loss < -ADDED_ENERGY_LIMIT * stepper->peak_kinetic) {
+    if (contacts_added_energy(stepper)) {
         journal_fail_audit(stepper->journal, "lasting contacts had added %.3g J of energy by t = %.9g",
                            -stepper->contact_loss, stepper->tally.time);
     }

@@ -185,6 +185,11 @@ static inline bool is_driven(const Scales *scales)
     return scales->has_moving_walls || scales->has_growth;
 }
 
+static inline bool contacts_added_energy(const Stepper *stepper)
+{
+    return stepper->contact_loss < -ADDED_ENERGY_LIMIT * stepper->peak_kinetic;
+}
+
 static inline bool is_free(const Stepper *stepper, Party party)
 {
     return party >= 0 && stepper->motions[party].inverse_mass > 0;
