@@ -87,6 +87,20 @@ TEST(a_rough_disk_comes_to_rest_in_a_wedge_of_pieces)
     }
 }
 
+TEST(a_point_comes_to_rest_at_the_apex_of_two_segments)
+{
+    for (int i = 0; i < 24; i++) {
+        carom_world *world =
+            world_after_run("model: impulse\nuntil: 8\ngravity: [0, -10]\nmaterial: {restitution: %g, friction: %g}\n"
+                            "walls: [{from: [-1, %g], to: [0, 0]}, {from: [0, 0], to: [1, 1.5]}]\n"
+                            "bodies: [{position: [0.1, 0.2], radius: 0}]",
+                            0.2 * (i % 4), 0.2 * (i / 4 % 2 != 0), 0.5 + 1.5 * floor(i / 8.0));
+        assert_below(vec3_length(body_of(world, 0).position), 1e-4);
+        assert_audit_passes(world);
+        carom_world_destroy(world);
+    }
+}
+
 TEST(a_run_can_stop_at_one_piece_of_a_floor)
 {
     carom_world *world =
@@ -104,6 +118,7 @@ int main(void)
         cmocka_unit_test(a_sticky_disk_has_one_impact_in_a_hollow_bend),
         cmocka_unit_test(a_slow_disk_goes_over_a_ridge_without_an_impact),
         cmocka_unit_test(a_rough_disk_comes_to_rest_in_a_wedge_of_pieces),
+        cmocka_unit_test(a_point_comes_to_rest_at_the_apex_of_two_segments),
         cmocka_unit_test(a_run_can_stop_at_one_piece_of_a_floor),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

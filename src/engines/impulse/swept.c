@@ -44,6 +44,16 @@ static PairEvent take_earliest(EventList *heap)
     return earliest;
 }
 
+/* A point and a segment have no width to take up the overlap that a held pair is allowed. */
+static bool would_cross(const Stepper *stepper, Pair pair, const Approach *approach, double t)
+{
+    if (approach->wall == NULL || approach->wall->shape != WALL_SEGMENT || stepper->bodies.items[pair.a].radius > 0)
+        return false;
+    Approach deeper = *approach;
+    deeper.reach = (approach->reach + lesser(impulse_touch(&stepper->setup->box, approach, 0).gap, 0)) / 2;
+    return impulse_first_touch(stepper, &deeper, stepper->duration - t) < INFINITY;
+}
+
 double impulse_time_of_impact(Stepper *stepper, Pair pair, const Approach *approach, double t)
 {
     /* A hop ends exactly with the step, maybe on the next segment of a floor. */
@@ -58,7 +68,8 @@ double impulse_time_of_impact(Stepper *stepper, Pair pair, const Approach *appro
     }
     if (!is_held(contact) || (wait == INFINITY && contact->plastic)) return t + wait;
     const Touch touch = impulse_touch(&stepper->setup->box, approach, wait < INFINITY ? wait : 0);
-    if (touch.closing <= impulse_capture_speed(stepper, pair, &touch, contact)) return INFINITY;
+    if (touch.closing <= impulse_capture_speed(stepper, pair, &touch, contact))
+        return would_cross(stepper, pair, approach, t) ? t + wait : INFINITY;
     /* It is due to bounce in the next step, and the solver would stop it dead. */
     if (wait == INFINITY) contact->state = CONTACT_LOOSE;
     return t + wait;
@@ -181,8 +192,10 @@ static bool still_meets(Stepper *stepper, const PairEvent *event)
     if (!is_current(stepper, event)) return false;
     const Contact *contact = find_contact(stepper, event->pair);
     if (!is_held(contact)) return true;
-    const Touch touch = touch_at(stepper, event->pair, event->t);
-    return touch.closing > impulse_capture_speed(stepper, event->pair, &touch, contact);
+    const Approach approach = impulse_approach(stepper, event->pair, event->t);
+    const Touch touch = impulse_touch(&stepper->setup->box, &approach, 0);
+    return touch.closing > impulse_capture_speed(stepper, event->pair, &touch, contact) ||
+           would_cross(stepper, event->pair, &approach, event->t);
 }
 
 static void end_sweep_at(Stepper *stepper, const PairEvent *event)
