@@ -3,8 +3,6 @@
 #include "base/memory.h"
 #include <string.h>
 
-enum { PASSES_PER_EFFORT = 2 };
-
 ClusterSolver *cluster_solver_create(void)
 {
     ClusterSolver *solver = allocate(1, sizeof *solver);
@@ -28,13 +26,15 @@ static void release_arrays(ClusterSolver *solver)
     void *const arrays[] = {solver->first_incident,  solver->incident,        solver->kicks,
                             solver->trial_bodies[0], solver->trial_bodies[1], solver->states,
                             solver->queue,           solver->waiting,         solver->rows,
-                            solver->friction_rows,   solver->trial_pairs};
+                            solver->trial_pairs};
     for (size_t i = 0; i < COUNT_OF(arrays); i++) release(arrays[i]);
 }
 
 void cluster_solver_destroy(ClusterSolver *solver)
 {
-    if (solver != NULL) release_arrays(solver);
+    if (solver == NULL) return;
+    release_arrays(solver);
+    rough_group_release(&solver->rough_group);
     release(solver);
 }
 
@@ -46,6 +46,7 @@ static bool make_room(ClusterSolver *solver, const Cluster *cluster)
     release_arrays(solver);
     *solver = (ClusterSolver){
         .effort = solver->effort,
+        .rough_group = solver->rough_group,
         .first_incident = allocate(bodies + 2, sizeof(uint32_t)),
         .incident = allocate(2 * pairs, sizeof(uint32_t)),
         .kicks = allocate(bodies, sizeof(Vec3)),
@@ -54,12 +55,11 @@ static bool make_room(ClusterSolver *solver, const Cluster *cluster)
         .queue = allocate(pairs, sizeof(uint32_t)),
         .waiting = allocate(pairs, sizeof(uint32_t)),
         .rows = allocate(pairs, sizeof(ProjectionRow)),
-        .friction_rows = allocate(pairs, sizeof(FrictionRow)),
         .trial_pairs = allocate(pairs, sizeof(TouchingPair)),
     };
     if (!(solver->first_incident && solver->incident && solver->kicks && solver->trial_bodies[0] &&
           solver->trial_bodies[1] && solver->states && solver->queue && solver->waiting && solver->rows &&
-          solver->friction_rows && solver->trial_pairs)) {
+          solver->trial_pairs)) {
         return false;
     }
     solver->body_capacity = bodies;
@@ -121,7 +121,7 @@ static void spread_from(ClusterSolver *solver, Projection *group, size_t row)
 /* Spreading one way, turning the list round, and spreading the other way leaves a chain in order. */
 Projection cluster_solver_group(ClusterSolver *solver, const Cluster *cluster, uint32_t seed)
 {
-    Projection group = {cluster, solver->rows, 1, true, solver->kicks, &solver->effort};
+    Projection group = {cluster, solver->rows, 1, true, solver->kicks, &solver->effort, false};
     group.rows[0].pair = seed;
     solver->states[seed] = PAIR_GROUPED;
     gather_at(solver, &group, cluster->pairs[seed].a);

@@ -2,18 +2,14 @@
 #pragma once
 
 #include "contact/projection.h"
+#include "contact/rough_group.h"
 
 /* A pair is idle, queued to be looked at, waiting for its group in this sweep, or in the group being solved. */
 typedef enum { PAIR_IDLE, PAIR_QUEUED, PAIR_WAITING, PAIR_GROUPED } PairState;
 
-/* One contact's share of the friction in a group. */
-typedef struct {
-    Vec3 first_slip, impulse;
-    double limit;
-} FrictionRow;
-
 struct ClusterSolver {
     SolverEffort effort;
+    RoughGroup rough_group;
     size_t body_capacity, pair_capacity;
 
     /* By body. The pairs of a body that can move are incident[first_incident[body]] up to the next body's. */
@@ -26,7 +22,6 @@ struct ClusterSolver {
     uint32_t *queue, *waiting;
     size_t queue_length;
     ProjectionRow *rows;
-    FrictionRow *friction_rows;
     TouchingPair *trial_pairs;
 };
 

@@ -1,46 +1,39 @@
-/* Redundant rows make the problem singular, so each row gets a slight softness about the forces of the round
- * before (the proximal point method). A few rounds remove its effect. Within a round the solver guesses each row's
- * mode, solves the linear system, and changes the modes that the answer contradicts. That usually takes a few tries;
- * where it goes round in circles, Lemke's method finds the modes instead. */
 #include "contact/coulomb.h"
 
 #include "base/memory.h"
-#include "contact/coulomb_search.h"
-#include "math/linear.h"
+#include "contact/coulomb_methods.h"
 #include "math/scalar.h"
 #include <string.h>
 
-enum { MAX_ROUNDS = 40, MAX_SETBACKS = 4, BLOCK_CHANGES = 8 };
-
-/* The round-off of a rate, relative to the largest term in any. With less, modes flip back and forth on noise. */
-static const double ROUND_OFF = 2e-14;
-
-/* The relative error that will do once the rounds stop gaining. With less, tight wedges count as inconsistent. */
-static const double GOOD_ENOUGH = 1e-9;
-
-/* The most round-off to accept, relative to the free rates. With more, forces that have run away pass as an answer. */
-static const double WORST_ROUND_OFF = 1e-6;
-
-/* The first softness, relative to the heaviest body's response. More takes more rounds; less, more changes of mode. */
-static const double FIRST_SOFTNESS = 1e-6;
-
-/* The least softness, relative to the row's own response. Less is lost in round-off, and leaves the system singular. */
-static const double LEAST_SOFTNESS = 1e-12;
-
-bool coulomb_resize(CoulombProblem *problem, size_t row_count)
+static bool resize(CoulombProblem *problem, size_t row_count, size_t matrix_size)
 {
     /* One spare item each, so that the pointers into them are never null. */
+    const size_t number_count = (4 + SCRATCH_VECTORS) * row_count + 2 * matrix_size + 1;
     if (!RESERVE(problem->contacts, problem->contact_capacity, row_count + 1) ||
-        !RESERVE(problem->numbers, problem->number_capacity, row_count * (2 * row_count + 6) + 1) ||
+        !RESERVE(problem->numbers, problem->number_capacity, number_count) ||
         !RESERVE(problem->indices, problem->index_capacity, 3 * row_count + 1)) {
         return false;
     }
     problem->row_count = row_count;
     problem->response = problem->numbers;
-    problem->free_rate = problem->response + row_count * row_count;
+    problem->free_rate = problem->response + matrix_size;
     problem->force = problem->free_rate + row_count;
     problem->rate = problem->force + row_count;
+    problem->response_bound = problem->rate + row_count;
+    problem->scratch = problem->response_bound + row_count;
     return true;
+}
+
+bool coulomb_resize(CoulombProblem *problem, size_t row_count)
+{
+    return resize(problem, row_count, row_count * row_count);
+}
+
+bool coulomb_resize_without_matrix(CoulombProblem *problem, size_t row_count)
+{
+    const bool resized = resize(problem, row_count, 0);
+    problem->response = NULL;
+    return resized;
 }
 
 void coulomb_release(CoulombProblem *problem)
@@ -52,15 +45,7 @@ void coulomb_release(CoulombProblem *problem)
     release(problem->labels);
 }
 
-/* Friction over normal force where the mode fixes it, and else 0. */
-static double friction_ratio(const Search *search, const CoulombContact *contact)
-{
-    if (!contact->rough) return 0;
-    const Mode mode = search->modes[friction_row(contact)];
-    return mode == MODE_SLIDES_FORWARD ? -contact->friction : mode == MODE_SLIDES_BACK ? contact->friction : 0;
-}
-
-static void update_rates(CoulombProblem *problem)
+void coulomb_update_rates(CoulombProblem *problem)
 {
     double largest = problem->rate_scale;
     memcpy(problem->rate, problem->free_rate, problem->row_count * sizeof *problem->rate);
@@ -74,226 +59,65 @@ static void update_rates(CoulombProblem *problem)
     problem->operations += problem->row_count * problem->row_count;
 }
 
-static double soft_rate(const Search *search, size_t row)
+void coulomb_respond(const CoulombProblem *problem, const double *force, double *rate)
 {
-    return search->problem->rate[row] + search->softness[row] * (search->problem->force[row] - search->anchor[row]);
+    if (problem->response == NULL) {
+        problem->product(problem->context, force, rate);
+        return;
+    }
+    for (size_t i = 0; i < problem->row_count; i++) {
+        rate[i] = 0;
+        for (size_t j = 0; j < problem->row_count; j++) rate[i] += response(problem, i, j) * force[j];
+    }
 }
 
-/* ---- The linear system of one set of modes ---- */
-
-static bool factor_modes(Search *search)
+double coulomb_tangential(const CoulombProblem *problem, const CoulombContact *contact, const double *vector)
 {
-    const CoulombProblem *problem = search->problem;
-    size_t count = 0, column = 0;
-    for (size_t row = 0; row < problem->row_count; row++) {
-        if (search->modes[row] == MODE_ACTIVE) search->active_rows[count++] = (uint32_t)row;
-    }
-    for (size_t c = 0; c < problem->contact_count; c++) {
-        const CoulombContact *contact = &problem->contacts[c];
-        const double ratio = friction_ratio(search, contact);
-        for (; column < count && search->active_rows[column] < friction_row(contact) + contact->rough; column++) {
-            const size_t source = search->active_rows[column];
-            for (size_t i = 0; i < count; i++) {
-                const size_t row = search->active_rows[i];
-                const double drag = ratio == 0 ? 0 : ratio * response(problem, friction_row(contact), row);
-                search->factors[i * count + column] = response(problem, source, row) + drag;
-            }
-            search->factors[column * count + column] += search->softness[source];
-        }
-    }
-    search->active_count = count;
-    search->problem->operations += 4 * count * count + count * count * count / 8;
-    return lu_factor(search->factors, count, search->pivots);
+    if (!contact->rough) return 0;
+    const double *part = vector + friction_row(contact);
+    return problem->spatial ? sqrt(square(part[0]) + square(part[1])) : fabs(part[0]);
 }
 
-void search_impose_modes(Search *search)
+void coulomb_keep_in_cone(CoulombProblem *problem, const CoulombContact *contact)
 {
-    CoulombProblem *problem = search->problem;
-    for (size_t row = 0; row < problem->row_count; row++) {
-        if (search->modes[row] == MODE_IDLE) problem->force[row] = 0;
-    }
-    for (size_t c = 0; c < problem->contact_count; c++) {
-        const CoulombContact *contact = &problem->contacts[c];
-        if (!contact->rough || search->modes[friction_row(contact)] == MODE_ACTIVE) continue;
-        problem->force[friction_row(contact)] = friction_ratio(search, contact) * load_on(problem, contact);
-    }
-    update_rates(problem);
+    double *force = problem->force + contact->first_row;
+    force[0] = greater(force[0], 0);
+    const double limit = contact->friction * load_on(problem, contact);
+    const double size = coulomb_tangential(problem, contact, problem->force);
+    for (size_t k = 1; size > limit && k <= friction_row_count(problem, contact); k++) force[k] *= limit / size;
 }
 
-/* Solves for a correction to the anchor, whose round-off shrinks as the rounds converge. */
-static bool solve_modes(Search *search)
-{
-    CoulombProblem *problem = search->problem;
-    if (!search->factored && !factor_modes(search)) return false;
-    search->factored = true;
-    memcpy(problem->force, search->anchor, problem->row_count * sizeof *problem->force);
-    search_impose_modes(search);
-    for (size_t i = 0; i < search->active_count; i++) search->unknowns[i] = -problem->rate[search->active_rows[i]];
-    lu_solve(search->factors, search->active_count, search->pivots, search->unknowns);
-    for (size_t i = 0; i < search->active_count; i++) problem->force[search->active_rows[i]] += search->unknowns[i];
-    search_impose_modes(search);
-    return isfinite(problem->tolerance);
-}
-
-/* ---- Changing modes ---- */
-
-/* How badly a row's mode is contradicted, as a rate, and the mode to try instead. */
-static double contradiction(const Search *search, const CoulombContact *contact, size_t row, Mode *better)
-{
-    const CoulombProblem *problem = search->problem;
-    const Mode mode = search->modes[row];
-    const double force = problem->force[row], stiffness = response(problem, row, row);
-    if (row < friction_row(contact)) {
-        *better = mode == MODE_ACTIVE ? MODE_IDLE : MODE_ACTIVE;
-        return mode == MODE_ACTIVE ? -force * stiffness : -soft_rate(search, row);
-    }
-    const double limit = contact->friction * greater(load_on(problem, contact), 0);
-    if (contact->sliding != 0) return 0;
-    if (mode == MODE_ACTIVE) {
-        *better = sliding_mode(-force);
-        return (fabs(force) - limit) * stiffness;
-    }
-    const double rate = soft_rate(search, row);
-    *better = limit > 0 ? MODE_ACTIVE : sliding_mode(rate);
-    return mode == MODE_SLIDES_FORWARD ? -rate : rate;
-}
-
-/* Changes every contradicted mode, or only the worst. Returns whether the forces must be found again. */
-static bool change_modes(Search *search, bool all)
-{
-    const CoulombProblem *problem = search->problem;
-    double worst = problem->tolerance;
-    size_t worst_row = problem->row_count;
-    Mode worst_cure = MODE_IDLE;
-    for (size_t c = 0; c < problem->contact_count; c++) {
-        const CoulombContact *contact = &problem->contacts[c];
-        for (size_t row = contact->first_row; row < friction_row(contact) + contact->rough; row++) {
-            Mode better = MODE_IDLE;
-            const double amount = contradiction(search, contact, row, &better);
-            if (!(amount > problem->tolerance)) continue;
-
-            /* With no load, the direction of sliding changes no force. */
-            const bool harmless =
-                row == friction_row(contact) && search->modes[row] != MODE_ACTIVE && load_on(problem, contact) == 0;
-            if (all || harmless) search->modes[row] = better;
-            if (harmless) search->factored = false;
-            if (harmless || amount <= worst) continue;
-            worst = amount;
-            worst_row = row;
-            worst_cure = better;
-        }
-    }
-    if (worst_row == problem->row_count) return false;
-    search->modes[worst_row] = worst_cure;
-    search->factored = false;
-    return true;
-}
-
-bool search_iterate_modes(Search *search, size_t block_changes)
-{
-    for (size_t tries = 0; tries < block_changes + 8 + search->problem->row_count / 2; tries++) {
-        if (is_over_budget(search->problem) || !solve_modes(search)) return false;
-        if (!change_modes(search, tries < block_changes)) return true;
-    }
-    return false;
-}
-
-bool search_is_nearly_lawful(const Search *search)
-{
-    const CoulombProblem *problem = search->problem;
-    const double allowed = problem->tolerance * (GOOD_ENOUGH / ROUND_OFF);
-    for (size_t c = 0; c < problem->contact_count; c++) {
-        const CoulombContact *contact = &problem->contacts[c];
-        for (size_t row = contact->first_row; row < friction_row(contact) + contact->rough; row++) {
-            Mode better;
-            if (row == friction_row(contact) && load_on(problem, contact) == 0) continue;
-            if (search->modes[row] == MODE_ACTIVE && !(fabs(soft_rate(search, row)) <= allowed)) return false;
-            if (!(contradiction(search, contact, row, &better) <= allowed)) return false;
-        }
-    }
-    return true;
-}
-
-/* ---- The rounds ---- */
-
-/* Every contact starts closed, and stuck if it may be, which is also the answer to prefer. */
-static Search begin_search(CoulombProblem *problem)
-{
-    const size_t count = problem->row_count;
-    double *numbers = problem->rate + count;
-    Search search = {problem,
-                     numbers,
-                     numbers + count,
-                     numbers + 2 * count,
-                     numbers + 3 * count,
-                     problem->indices,
-                     problem->indices + count,
-                     problem->indices + 2 * count,
-                     0,
-                     0,
-                     false};
-    for (size_t row = 0; row < count; row++) {
-        search.modes[row] = MODE_ACTIVE;
-        problem->rate_scale = greater(problem->rate_scale, fabs(problem->free_rate[row]));
-    }
-    for (size_t c = 0; c < problem->contact_count; c++) {
-        const CoulombContact *contact = &problem->contacts[c];
-        if (contact->rough && contact->sliding != 0)
-            search.modes[friction_row(contact)] = sliding_mode(contact->sliding);
-    }
-    return search;
-}
-
-static void set_softness(Search *search, double softness)
-{
-    const CoulombProblem *problem = search->problem;
-    for (size_t row = 0; row < problem->row_count; row++) {
-        search->softness[row] =
-            greater(softness * problem->least_response, LEAST_SOFTNESS * response(problem, row, row));
-    }
-    search->factored = false;
-}
-
-/* The most that the softness adds to any rate. */
-static double yielding(const Search *search)
-{
-    double most = 0;
-    for (size_t row = 0; row < search->problem->row_count; row++) {
-        most = greater(most, search->softness[row] * fabs(search->problem->force[row] - search->anchor[row]));
-    }
-    return most;
-}
-
-/* Rows that are nearly redundant converge only once the softness is small beside what tells them apart, so it
- * shrinks when the rounds gain little. It grows when a round finds no answer, as a softer problem is an easier one. */
 CoulombOutcome coulomb_solve(CoulombProblem *problem)
 {
-    Search search = begin_search(problem);
-    const size_t bytes = problem->row_count * sizeof *problem->force;
-    double softness = FIRST_SOFTNESS, error = INFINITY;
-    set_softness(&search, softness);
-    for (int round = 0, setbacks = 0; round < MAX_ROUNDS && setbacks < MAX_SETBACKS; round++) {
-        memcpy(search.anchor, problem->force, bytes);
-        const CoulombOutcome outcome =
-            search_iterate_modes(&search, BLOCK_CHANGES) ? COULOMB_SOLVED : search_by_pivoting(&search);
-        if (coulomb_broke_off(outcome)) return outcome;
-        if (outcome == COULOMB_INCONSISTENT) {
-            memcpy(problem->force, search.anchor, bytes);
-            set_softness(&search, softness *= 300);
-            error = INFINITY;
-            setbacks++;
-            continue;
-        }
-        const double before = error;
-        error = yielding(&search);
-        const bool at_limit = setbacks > 0 || softness <= LEAST_SOFTNESS;
-        const double acceptable = greater(problem->harmless_rate, at_limit ? GOOD_ENOUGH * problem->rate_scale : 0);
-        if (error <= lesser(problem->tolerance, WORST_ROUND_OFF * problem->rate_scale) ||
-            (error > before / 2 && error <= acceptable)) {
-            problem->tolerance = 4 * greater(problem->tolerance, error);
-            return COULOMB_SOLVED;
-        }
-        if (error > before / 100 && softness > LEAST_SOFTNESS) set_softness(&search, softness /= 30);
+    for (size_t row = 0; row < problem->row_count; row++)
+        problem->rate_scale = greater(problem->rate_scale, fabs(problem->free_rate[row]));
+    if (problem->response == NULL) return coulomb_relax(problem);
+    const CoulombOutcome outcome = problem->spatial ? coulomb_solve_spatial(problem) : coulomb_solve_planar(problem);
+    if (outcome != COULOMB_INCONSISTENT || problem->product == NULL) return outcome;
+    problem->fallbacks |= fallback_bit(FALLBACK_RELAXED_SOLVE);
+    memset(problem->force, 0, problem->row_count * sizeof *problem->force);
+    return coulomb_relax(problem);
+}
+
+static bool break_loose(CoulombProblem *problem)
+{
+    bool broke = false;
+    for (size_t c = 0; c < problem->contact_count; c++) {
+        CoulombContact *contact = &problem->contacts[c];
+        if (contact->friction <= contact->kinetic_friction) continue;
+        if (coulomb_tangential(problem, contact, problem->force) == 0) continue;
+        if (coulomb_tangential(problem, contact, problem->rate) <= problem->tolerance) continue;
+        contact->friction = contact->kinetic_friction;
+        broke = true;
     }
-    return COULOMB_INCONSISTENT;
+    return broke;
+}
+
+CoulombOutcome coulomb_solve_static_first(CoulombProblem *problem)
+{
+    CoulombOutcome outcome;
+    do {
+        outcome = coulomb_solve(problem);
+    } while (outcome == COULOMB_SOLVED && break_loose(problem));
+    return outcome;
 }

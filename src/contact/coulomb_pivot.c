@@ -111,6 +111,7 @@ static CoulombOutcome pivot_once(Search *search, unsigned attempt)
     read_variables(search, variables, units[0]);
     if (search_iterate_modes(search, 0)) return COULOMB_SOLVED;
     read_variables(search, variables, units[0]);
+    problem->fallbacks |= fallback_bit(FALLBACK_LOOSE_SOLVE);
     return search_is_nearly_lawful(search) ? COULOMB_SOLVED : COULOMB_INCONSISTENT;
 }
 
@@ -120,6 +121,7 @@ CoulombOutcome search_by_pivoting(Search *search)
     CoulombOutcome outcome = COULOMB_INCONSISTENT;
     for (unsigned attempt = 0; attempt < COUNT_OF(nudges) && outcome == COULOMB_INCONSISTENT; attempt++) {
         search->nudge = nudges[attempt];
+        search->problem->fallbacks |= fallback_bit(attempt == 0 ? FALLBACK_PIVOTED_SOLVE : FALLBACK_NUDGED_SOLVE);
         outcome = pivot_once(search, attempt);
     }
     return outcome;

@@ -1,7 +1,7 @@
-/* The search for the modes of a Coulomb problem, shared by its two methods. */
+/* The search for the modes of a planar Coulomb problem, shared by its two methods. */
 #pragma once
 
-#include "contact/coulomb.h"
+#include "contact/coulomb_methods.h"
 
 /* An active row's force is an unknown and its rate is 0. An idle row has no force. */
 typedef enum { MODE_IDLE, MODE_ACTIVE, MODE_SLIDES_FORWARD, MODE_SLIDES_BACK } Mode;
@@ -15,31 +15,9 @@ typedef struct {
     bool factored; /* The factors are those of the present modes. */
 } Search;
 
-static inline double response(const CoulombProblem *problem, size_t row, size_t column)
-{
-    return problem->response[row * problem->row_count + column];
-}
-
-static inline size_t friction_row(const CoulombContact *contact)
-{
-    return contact->first_row + contact->normal_count;
-}
-
 static inline Mode sliding_mode(double direction)
 {
     return direction > 0 ? MODE_SLIDES_FORWARD : MODE_SLIDES_BACK;
-}
-
-static inline double load_on(const CoulombProblem *problem, const CoulombContact *contact)
-{
-    double load = contact->preload;
-    for (size_t row = contact->first_row; row < friction_row(contact); row++) load += problem->force[row];
-    return load;
-}
-
-static inline bool is_over_budget(const CoulombProblem *problem)
-{
-    return problem->most_operations > 0 && problem->operations > problem->most_operations;
 }
 
 /* Gives the rows that are not active the forces that their modes call for, and updates the rates. */

@@ -27,6 +27,10 @@ static const double remnant = 1e-12;
  * stay below 1 / softening, and above the mass ratios that are to be solved. */
 static const double runaway = 1e11;
 
+/* A search that ends with a residual above this share of the fastest closing speed is reported as unfinished. If it
+ * were smaller, searches that stall at round-off would be. */
+static const double shortfall = 1e-9;
+
 static const TouchingPair *pair_of(const Projection *projection, size_t row)
 {
     return &projection->cluster->pairs[projection->rows[row].pair];
@@ -231,7 +235,7 @@ bool projection_solve(Projection *projection)
 {
     const ImpactBody *bodies = projection->cluster->bodies;
     double fastest = 0, round_off = 0;
-    bool driven = false;
+    bool driven = false, solved = false;
     for (size_t i = 0; i < projection->count; i++) {
         const TouchingPair *pair = pair_of(projection, i);
         const ImpactBody *a = &bodies[pair->a], *b = &bodies[pair->b];
@@ -248,12 +252,14 @@ bool projection_solve(Projection *projection)
         const double largest_kick = update_residuals(projection);
         if (driven && largest_kick > runaway * fastest) return false;
         const double tolerance = 16 * DBL_EPSILON * (fastest + largest_kick) + lesser(round_off, fastest) / 2;
-        if (!free_rows_unless_solved(projection, tolerance)) break;
+        solved = !free_rows_unless_solved(projection, tolerance);
+        if (solved) break;
         do {
             find_newton_step(projection, tolerance);
         } while (hold_pulling_rows(projection) && !is_over_limit(projection->effort));
         if (!take_step(projection)) break;
     }
     balance_energy(projection);
+    projection->stopped_short = !solved && free_rows_unless_solved(projection, shortfall * fastest + round_off);
     return true;
 }

@@ -21,6 +21,8 @@ typedef struct {
     uint64_t spent, limit;
 } SolverEffort;
 
+enum { PASSES_PER_EFFORT = 2 };
+
 static inline bool is_over_limit(const SolverEffort *effort)
 {
     return effort->spent > effort->limit;
@@ -33,6 +35,7 @@ typedef struct {
     bool is_chain; /* Each row shares a body only with the rows next to it, or closes a ring. */
     Vec3 *kicks;   /* Working space, one for each body of the cluster. */
     SolverEffort *effort;
+    bool stopped_short; /* Set by the solver: it left a contact closing, or parting under load, beyond round-off. */
 } Projection;
 
 /* Returns false if no impulses can do it. Leaves the velocities alone. */

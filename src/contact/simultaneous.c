@@ -1,15 +1,10 @@
 #include "contact/simultaneous.h"
 
 #include "contact/cluster_solver.h"
+#include "contact/joint_impact.h"
 #include "contact/tolerances.h"
 #include "math/scalar.h"
 #include <string.h>
-
-enum { MAX_FRICTION_PASSES = 2000 };
-
-/* Friction has converged when a pass changes the slip by this share of what the first did. If it were smaller,
- * round-off would keep the passes going to their cap. */
-#define FRICTION_CONVERGED 1e-14
 
 /* Two orders give different outcomes if velocities differ by the first share of their change, plus the second of
  * their size. If these were smaller, what the sweeps leave would be reported as dependence on the order. */
@@ -34,6 +29,7 @@ typedef struct {
     double first_closing;
     size_t budget;   /* How many more times a pair may be resolved before the cap. */
     bool had_choice; /* While pairs were taken one at a time, two approached at once. */
+    bool out_of_memory;
 } Impact;
 
 static double closing_of(const Cluster *cluster, const TouchingPair *pair)
@@ -101,21 +97,12 @@ static void resolve_pair(Impact *impact, uint32_t index)
     book(impact, pair, impact_resolve(&bodies[pair->a], &bodies[pair->b], &pair->law));
 }
 
-/* The restitution of a coupled group: the root mean square of its contacts', each weighted by the energy that it would
- * take in a plastic impact. */
 static double group_restitution(const Projection *group)
 {
-    const double first = group->cluster->pairs[group->rows[0].pair].law.restitution;
-    double weights = 0, weighted = 0;
-    bool mixed = false;
-    for (size_t i = 0; i < group->count; i++) {
-        const double e = group->cluster->pairs[group->rows[i].pair].law.restitution;
-        const double weight = group->rows[i].impulse * group->rows[i].closing;
-        weights += weight;
-        weighted += weight * e * e;
-        mixed |= e != first;
-    }
-    return mixed && weights > 0 ? sqrt(weighted / weights) : first;
+    RestitutionMix mix = {0};
+    for (const ProjectionRow *row = group->rows; row < group->rows + group->count; row++)
+        restitution_mix_add(&mix, group->cluster->pairs[row->pair].law.restitution, row->impulse * row->closing);
+    return restitution_mix_value(&mix);
 }
 
 static void apply_group(Impact *impact, const Projection *group, double e)
@@ -133,65 +120,33 @@ static void apply_group(Impact *impact, const Projection *group, double e)
     }
 }
 
-/* Lets each contact in turn stop as much slip as it can, and returns the largest change of slip. */
-static double relax_friction(Impact *impact, const Projection *group)
+static bool project(Impact *impact, Projection *group)
 {
-    double largest = 0;
-    group->effort->spent += group->count;
-    for (size_t i = 0; i < group->count; i++) {
-        const TouchingPair *pair = &impact->cluster->pairs[group->rows[i].pair];
-        ImpactBody *a = &impact->cluster->bodies[pair->a], *b = &impact->cluster->bodies[pair->b];
-        FrictionRow *row = &impact->solver->friction_rows[i];
-        const double mobility = tangential_mobility(a, b);
-        const Vec3 wanted = vec3_add_scaled(row->impulse, slip_velocity(a, b, pair->law.normal), -1 / mobility);
-        const Vec3 change = vec3_sub(within_friction_limit(wanted, row->limit), row->impulse);
-        apply_tangential_impulse(a, b, pair->law.normal, change);
-        row->impulse = vec3_add(row->impulse, change);
-        largest = greater(mobility * vec3_length(change), largest);
-    }
-    return largest;
+    const bool solved = projection_solve(group);
+    impact->outcome->wedged |= !solved;
+    if (group->stopped_short) impact->outcome->fallbacks |= fallback_bit(FALLBACK_UNFINISHED_PROJECTION);
+    return solved;
 }
 
-/* Friction takes the most energy that its limits allow. That problem is convex, so the order of contacts
- * does not matter to the velocities that it ends with. */
-static void add_group_friction(Impact *impact, const Projection *group, double e)
+/* Returns false if it has changed nothing, and the group must go without friction. */
+static bool resolve_with_friction(Impact *impact, const Projection *group)
 {
-    const ImpactBody *bodies = impact->cluster->bodies;
-    FrictionRow *friction_rows = impact->solver->friction_rows;
-    bool rough = false;
-    for (size_t i = 0; i < group->count; i++) {
-        const TouchingPair *pair = &impact->cluster->pairs[group->rows[i].pair];
-        friction_rows[i] = (FrictionRow){.limit = pair->law.friction * (1 + e) * group->rows[i].impulse};
-        friction_rows[i].first_slip = slip_velocity(&bodies[pair->a], &bodies[pair->b], pair->law.normal);
-        rough |= friction_rows[i].limit > 0;
-    }
-    if (!rough) return;
-
-    const double settled = greater(FRICTION_CONVERGED * relax_friction(impact, group), impact->threshold / 100);
-    for (int pass = 0; pass < MAX_FRICTION_PASSES && relax_friction(impact, group) > settled; pass++) continue;
-
-    for (size_t i = 0; i < group->count; i++) {
-        TouchingPair *pair = &impact->cluster->pairs[group->rows[i].pair];
-        const ImpactBody *a = &bodies[pair->a], *b = &bodies[pair->b];
-        const Vec3 mean_slip =
-            vec3_scale(vec3_add(friction_rows[i].first_slip, slip_velocity(a, b, pair->law.normal)), 0.5);
-        book(impact, pair,
-             (ImpactOutcome){.impulse = friction_rows[i].impulse,
-                             .dissipated = -vec3_dot(friction_rows[i].impulse, mean_slip),
-                             .work = driven_work(a, b, friction_rows[i].impulse)});
-    }
+    RoughGroup *rough = &impact->solver->rough_group;
+    const CoulombOutcome outcome = rough_group_resolve(rough, group, impact->threshold);
+    impact->outcome->fallbacks |= rough->problem.fallbacks;
+    impact->out_of_memory |= outcome == COULOMB_NO_MEMORY;
+    if (outcome == COULOMB_INCONSISTENT) impact->outcome->fallbacks |= fallback_bit(FALLBACK_DROPPED_FRICTION);
+    for (size_t i = 0; outcome == COULOMB_SOLVED && i < group->count; i++)
+        book(impact, &impact->cluster->pairs[group->rows[i].pair], rough->contacts[i].outcome);
+    return outcome == COULOMB_SOLVED;
 }
 
 static void resolve_group(Impact *impact, Projection *group)
 {
     if (group->count == 1) {
         resolve_pair(impact, group->rows[0].pair);
-    } else if (projection_solve(group)) {
-        const double e = group_restitution(group);
-        apply_group(impact, group, e);
-        add_group_friction(impact, group, e);
-    } else {
-        impact->outcome->wedged = true;
+    } else if (!(friction_acts_in(group) && resolve_with_friction(impact, group)) && project(impact, group)) {
+        apply_group(impact, group, group_restitution(group));
     }
 }
 
@@ -205,11 +160,7 @@ static void project_all(Impact *impact)
     for (uint32_t i = 0; i < cluster->pair_count; i++) {
         if (solver->states[i] != PAIR_WAITING) continue;
         Projection group = cluster_solver_group(solver, cluster, i);
-        if (projection_solve(&group)) {
-            apply_group(impact, &group, 0);
-        } else {
-            impact->outcome->wedged = true;
-        }
+        if (project(impact, &group)) apply_group(impact, &group, 0);
     }
 }
 
@@ -342,9 +293,10 @@ static bool resolve(ClusterSolver *solver, Cluster *cluster, Pass pass, ClusterO
     } else if (!(pass == PASS_TOGETHER ? sweep_together(&impact) : sweep_in_order(&impact))) {
         project_all(&impact);
         outcome->capped = true;
+        outcome->fallbacks |= fallback_bit(FALLBACK_CAPPED_IMPACT);
     }
     *had_choice = impact.had_choice;
-    return true;
+    return !impact.out_of_memory;
 }
 
 carom_status cluster_resolve(ClusterSolver *solver, Cluster *cluster, SweepOrder order, ClusterOutcome *outcome,

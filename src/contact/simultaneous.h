@@ -1,16 +1,20 @@
 /* An impact among many touching round bodies (Smith et al. 2012, with restitution in each sweep).
  *
- * Each sweep takes the contacts that approach, projects the velocities of each coupled group of them onto
- * "none approaches", and goes on by the restitution. That does not depend on the order of bodies, keeps
- * symmetry and adds no energy. A sweep costs only what its contacts do, so a pulse crosses a chain in linear time. */
+ * Each sweep takes the contacts that approach, and resolves each coupled group of them by the law of joint_impact.h.
+ * Without friction that is a projection of the velocities onto "none approaches", continued by the restitution. It does
+ * not depend on the order of bodies, keeps symmetry and adds no energy. A sweep costs only what its contacts do, so a
+ * pulse crosses a chain in linear time. */
 #pragma once
 
 #include "base/fault.h"
 #include "contact/impact.h"
+#include "model/fallbacks.h"
 
 typedef struct {
     uint32_t a, b; /* Indices of bodies. Those that cannot move do not couple their contacts. */
     ImpactLaw law;
+    double
+        static_friction;   /* Among several pairs, it holds one that does not slip. Less than `law`'s counts as that. */
     bool bilateral;        /* For cluster_project: the pair may neither close nor part, and its impulse may pull. */
     ImpactOutcome outcome; /* Set by the solver: the sum over all sweeps. */
 } TouchingPair;
@@ -32,6 +36,7 @@ typedef struct {
     bool capped; /* The sweeps did not end, and a plastic projection over all pairs finished the impact. */
     bool wedged; /* No velocities satisfy the contacts: moving walls or growth crush the bodies. */
     double dissipated, work;
+    FallbackSet fallbacks; /* For the caller to count, if it keeps the outcome. */
 } ClusterOutcome;
 
 /* Scratch space that is kept between impacts. No impact depends on the ones before it. */

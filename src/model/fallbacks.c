@@ -7,6 +7,31 @@ static const Fallback table[FALLBACK_COUNT] = {
     [FALLBACK_CAPPED_IMPACT] = {"capped_impact", PHRASE("Impacts finished as plastic at the cap"),
                                 PHRASE("some simultaneous impacts did not end within the cap on sweeps, and were "
                                        "finished as plastic; fallbacks.capped_impact says how many")},
+    [FALLBACK_DROPPED_FRICTION] = {"dropped_friction", PHRASE("Impacts solved without friction"),
+                                   PHRASE("friction wedged some simultaneous impacts too tightly to solve, so they "
+                                          "went without it; fallbacks.dropped_friction says how many")},
+    [FALLBACK_UNCONVERGED_FRICTION] = {"unconverged_friction", PHRASE("Impacts with friction solved roughly"),
+                                       PHRASE("the friction in some simultaneous impacts was solved to as few as three "
+                                              "digits; fallbacks.unconverged_friction says how many")},
+    [FALLBACK_UNSOLVED_IMPACT] = {"unsolved_impact", PHRASE("Impacts left unsolved"),
+                                  PHRASE("some impacts had no answer that the solver could find, and lost their "
+                                         "rebound; fallbacks.unsolved_impact says how many")},
+    [FALLBACK_OPENED_CONTACTS] = {"opened_contacts", PHRASE("Contacts opened for want of forces"),
+                                  PHRASE("no forces were found for some groups of contacts, so their bodies were left "
+                                         "to strike one another; fallbacks.opened_contacts says how often")},
+    [FALLBACK_FADED_IMPACT] = {"faded_impact", PHRASE("Impacts finished as plastic once faded"), NULL},
+    [FALLBACK_SCALED_REBOUND] = {"scaled_rebound", PHRASE("Rebounds scaled down to add no energy"), NULL},
+    [FALLBACK_PIVOTED_SOLVE] = {"pivoted_solve", PHRASE("Solves by Lemke's method"), NULL},
+    [FALLBACK_NUDGED_SOLVE] = {"nudged_solve", PHRASE("Solves by Lemke's method, nudged"), NULL},
+    [FALLBACK_SOFTENED_SOLVE] = {"softened_solve", PHRASE("Solves begun again softer"), NULL},
+    [FALLBACK_RELAXED_SOLVE] = {"relaxed_solve", PHRASE("Solves by relaxation"), NULL},
+    [FALLBACK_LOOSE_SOLVE] = {"loose_solve", PHRASE("Solves accepted short of round-off"), NULL},
+    [FALLBACK_UNFINISHED_PROJECTION] = {"unfinished_projection", PHRASE("Projections that stopped short"), NULL},
+    [FALLBACK_UNJAMMED] = {"unjammed", PHRASE("Jams ended by an impulse"), NULL},
+    [FALLBACK_RAISED_CAPTURE] = {"raised_capture", PHRASE("Events with a raised speed of capture"), NULL},
+    [FALLBACK_GENTLE_CAPTURE] = {"gentle_capture", PHRASE("Events with a lowered speed of capture"), NULL},
+    [FALLBACK_UNSETTLED_CAPTURE] = {"unsettled_capture", PHRASE("Captures that did not settle"), NULL},
+    [FALLBACK_LOOSE_STEP] = {"loose_step", PHRASE("Steps with a loosened tolerance"), NULL},
 
     [FALLBACK_ELASTIC_COLLAPSE] = {"elastic_collapse", PHRASE("Collapses of elastic bodies stopped"),
                                    PHRASE("elastic bodies rattled with no room between them, and were stopped, which "

@@ -2,8 +2,27 @@
  * warns. docs/fallbacks.md says what each means. */
 #pragma once
 
+#include <stdint.h>
+
 typedef enum {
     FALLBACK_CAPPED_IMPACT,
+    FALLBACK_DROPPED_FRICTION,
+    FALLBACK_UNCONVERGED_FRICTION,
+    FALLBACK_UNSOLVED_IMPACT,
+    FALLBACK_OPENED_CONTACTS,
+    FALLBACK_FADED_IMPACT,
+    FALLBACK_SCALED_REBOUND,
+    FALLBACK_PIVOTED_SOLVE,
+    FALLBACK_NUDGED_SOLVE,
+    FALLBACK_SOFTENED_SOLVE,
+    FALLBACK_RELAXED_SOLVE,
+    FALLBACK_LOOSE_SOLVE,
+    FALLBACK_UNFINISHED_PROJECTION,
+    FALLBACK_UNJAMMED,
+    FALLBACK_RAISED_CAPTURE,
+    FALLBACK_GENTLE_CAPTURE,
+    FALLBACK_UNSETTLED_CAPTURE,
+    FALLBACK_LOOSE_STEP,
 
     /* The impulse model. */
     FALLBACK_ELASTIC_COLLAPSE,
@@ -18,6 +37,14 @@ typedef enum {
     FALLBACK_POSITION_CORRECTION,
     FALLBACK_COUNT
 } FallbackKind;
+
+/* Bit k stands for kind k. A solver collects these, and its caller counts them once it keeps the answer. */
+typedef uint64_t FallbackSet;
+
+static inline FallbackSet fallback_bit(FallbackKind kind)
+{
+    return (FallbackSet)1 << kind;
+}
 
 typedef struct {
     const char *key;     /* In results and checkpoints, so it never changes. */

@@ -165,6 +165,11 @@ void journal_note_fallback(Journal *journal, FallbackKind kind)
         journal_warn(journal, "%s", translate(journal->explanation.language, warning));
 }
 
+void journal_note_fallbacks(Journal *journal, FallbackSet kinds)
+{
+    for (; kinds != 0; kinds &= kinds - 1) journal_note_fallback(journal, (FallbackKind)__builtin_ctzll(kinds));
+}
+
 uint64_t journal_fallbacks_changing_physics(const Journal *journal)
 {
     uint64_t total = 0;

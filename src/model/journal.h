@@ -72,6 +72,7 @@ COLD void journal_fail_audit(Journal *journal, const char *format, ...) PRINTF_L
 /* Counts a fallback, and warns if it changes the physics. Call it only for a solve whose answer the run keeps, and at a
  * point that the run alone fixes: never for a trial, or while the world is only being read. */
 void journal_note_fallback(Journal *journal, FallbackKind kind);
+void journal_note_fallbacks(Journal *journal, FallbackSet kinds);
 uint64_t journal_fallbacks_changing_physics(const Journal *journal);
 
 /* A warning about the run ahead, such as how long it will take. It holds only for the present end time, so it is

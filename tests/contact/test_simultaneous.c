@@ -218,11 +218,95 @@ TEST(random_clusters_end_apart_with_their_energy_booked_in_any_order)
         resolve(cluster_of(&shuffled), SWEEP_TOGETHER);
 
         assert_true(outcome.dissipated >= 0);
-        assert_near(energy_of(&sample) + outcome.dissipated, before, 1e-12 * before);
+        /* Wedged elastic bodies take 300,000 sweeps, each with its round-off. */
+        const double round_off = 1e-12 + DBL_EPSILON * (double)outcome.sweeps;
+        assert_near(energy_of(&sample) + outcome.dissipated, before, round_off * before);
         for (size_t i = 0; i < sample.pair_count; i++) assert_below(closing_of(&sample, i), 1e-11);
         for (size_t i = 0; i < sample.body_count; i++) {
             assert_below(vec3_length(vec3_sub(sample.bodies[i].velocity, shuffled.bodies[i].velocity)), 1e-8);
         }
+    }
+}
+
+static void assert_in_cone(const TouchingPair *pair)
+{
+    const double normal = pair->outcome.normal_impulse;
+    const Vec3 friction = vec3_add_scaled(pair->outcome.impulse, pair->law.normal, -normal);
+    assert_true(normal >= 0);
+    assert_below(vec3_length(friction), pair->law.friction * normal + 1e-9 * (1 + normal));
+}
+
+static Sample spinning_sample(Random *random, int dimension)
+{
+    const double restitutions[] = {1, 0.9, 0.5, 0}, frictions[] = {0.05, 0.3, 1};
+    const double restitution = restitutions[random_bits(random) % 4];
+    Sample sample = packed_sample(random, dimension, restitution, frictions[random_bits(random) % 3]);
+    for (ImpactBody *body = sample.bodies; body < sample.bodies + sample.body_count; body++) {
+        for (int k = dimension == 3 ? 0 : 2; k < 3 && body->inverse_mass > 0; k++)
+            body->spin.axis[k] = 2 * random_normal(random);
+    }
+    return sample;
+}
+
+TEST(rough_clusters_keep_to_the_friction_cone_and_gain_no_energy)
+{
+    for (uint64_t seed = 0; seed < 40; seed++) {
+        Random random = random_stream(seed, 2, 0);
+        Sample sample = spinning_sample(&random, 2 + seed % 2);
+        const double before = energy_of(&sample);
+        const ClusterOutcome outcome = resolve(cluster_of(&sample), SWEEP_TOGETHER);
+        assert_int_equal(outcome.fallbacks & fallback_bit(FALLBACK_DROPPED_FRICTION), 0);
+        assert_below(energy_of(&sample), before);
+        assert_near(energy_of(&sample) + outcome.dissipated, before, 1e-12 * before);
+        for (size_t i = 0; i < sample.pair_count; i++) {
+            assert_below(closing_of(&sample, i), 1e-11);
+            assert_in_cone(&sample.pairs[i]);
+        }
+    }
+}
+
+/* A rotation by the angles whose cosines are 3/5 and 5/13, about x and then y. */
+static Vec3 tilted(Vec3 v)
+{
+    const Vec3 w = vec3(v.x, 0.6 * v.y - 0.8 * v.z, 0.8 * v.y + 0.6 * v.z);
+    return vec3((5 * w.x + 12 * w.z) / 13, w.y, (5 * w.z - 12 * w.x) / 13);
+}
+
+/* The plane and space have different solvers, so each checks the other. */
+TEST(a_rough_impact_is_the_same_in_a_tilted_plane)
+{
+    for (uint64_t seed = 0; seed < 40; seed++) {
+        Random random = random_stream(seed, 3, 0);
+        Sample flat = packed_sample(&random, 2, 0.9, 0.1), sloping = flat;
+        for (size_t i = 0; i < flat.body_count; i++) sloping.bodies[i].velocity = tilted(flat.bodies[i].velocity);
+        for (size_t i = 0; i < flat.pair_count; i++) sloping.pairs[i].law.normal = tilted(flat.pairs[i].law.normal);
+        resolve(cluster_of(&flat), SWEEP_TOGETHER);
+        resolve(cluster_of(&sloping), SWEEP_TOGETHER);
+        for (size_t i = 0; i < flat.body_count; i++) {
+            assert_below(vec3_length(vec3_sub(sloping.bodies[i].velocity, tilted(flat.bodies[i].velocity))), 1e-7);
+            assert_below(vec3_length(vec3_sub(sloping.bodies[i].spin, tilted(flat.bodies[i].spin))), 1e-7);
+        }
+    }
+}
+
+/* One heavy ball hits a ring of light ones, each 50 degrees off its path, and all slip throughout. The largest rings
+ * have too many rows for a matrix. */
+TEST(a_ball_hits_a_ring_of_any_size)
+{
+    const double c = portable_cos(50 * PI / 180), s = portable_sin(50 * PI / 180), e = 0.3, friction = 0.05;
+    for (uint32_t count = 3; count < MOST_BODIES; count += 6) {
+        Sample ring = {.body_count = count + 1, .pair_count = count};
+        ring.bodies[count] =
+            (ImpactBody){.velocity = {{0, 0, 1}}, .radius = 1, .inverse_mass = 0.1, .inverse_inertia = 0.25};
+        for (uint32_t i = 0; i < count; i++) {
+            const double turn = 2 * PI * i / count;
+            const Vec3 normal = vec3(s * portable_cos(turn), s * portable_sin(turn), c);
+            ring.bodies[i] = (ImpactBody){.radius = 0.05, .inverse_mass = 1, .inverse_inertia = 1000};
+            ring.pairs[i] = (TouchingPair){.a = i, .b = count, .law = {normal, 0, e, friction}};
+        }
+        assert_int_equal(resolve(cluster_of(&ring), SWEEP_TOGETHER).fallbacks, 0);
+        const double impulse = (1 + e) * c / (1 + 0.1 * count * c * (c + friction * s));
+        for (size_t i = 0; i < count; i++) assert_near(ring.bodies[i].velocity.z, impulse * (c + friction * s), 1e-11);
     }
 }
 
@@ -246,6 +330,9 @@ int main(void)
         cmocka_unit_test(a_body_between_walls_is_stopped_or_crushed),
         cmocka_unit_test(a_projection_meets_its_optimality_conditions),
         cmocka_unit_test(random_clusters_end_apart_with_their_energy_booked_in_any_order),
+        cmocka_unit_test(rough_clusters_keep_to_the_friction_cone_and_gain_no_energy),
+        cmocka_unit_test(a_rough_impact_is_the_same_in_a_tilted_plane),
+        cmocka_unit_test(a_ball_hits_a_ring_of_any_size),
         cmocka_unit_test(friction_leaves_a_sphere_rolling_at_five_sevenths),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -90,7 +90,10 @@ static void pose_random_impact(CoulombProblem *problem, Random *random)
     problem->contact_count = count;
     problem->rate_scale = problem->least_response = 1;
     for (size_t c = 0; c < count; c++)
-        problem->contacts[c] = (CoulombContact){(uint32_t)(3 * c), 2, true, 0, random_between(random, 0, 1.5), 0};
+        problem->contacts[c] = (CoulombContact){.first_row = (uint32_t)(3 * c),
+                                                .normal_count = 2,
+                                                .rough = true,
+                                                .friction = random_between(random, 0, 1.5)};
     for (size_t k = 0; k < freedoms; k++) velocity[k] = random_between(random, -1, 1);
     for (size_t i = 0; i < 3 * count; i++) {
         problem->free_rate[i] = problem->force[i] = 0;

@@ -126,6 +126,7 @@ carom_status commit_island(Simulation *sim, Fault *fault)
     if (!prepare_supports(sim)) return fail_memory(fault);
     books_advance(sim, &sim->books, island->time);
     book_contacts(sim);
+    if (island->outcome.fallbacks != 0) journal_note_fallbacks(sim->host->journal, island->outcome.fallbacks);
     sim->serial++;
     for (size_t k = 0; k < island->member_count && is_body(island->members[k].code); k++) {
         const Member *member = &island->members[k];
@@ -156,5 +157,4 @@ void count_island_event(Simulation *sim)
     books->capped += island->outcome.capped;
     books->extra_effort += island_effort(sim);
     sim->last_event = island->time;
-    if (island->outcome.capped) journal_note_fallback(sim->host->journal, FALLBACK_CAPPED_IMPACT);
 }

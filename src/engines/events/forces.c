@@ -28,6 +28,7 @@ carom_status project_accelerations(const Settling *settling, Cluster *cluster)
     ClusterOutcome outcome;
     TRY(cluster_project(settling->sim->solver, cluster, &outcome, settling->fault));
     settling->island->unsolved |= outcome.wedged;
+    settling->island->outcome.fallbacks |= outcome.fallbacks;
     return CAROM_OK;
 }
 

@@ -96,6 +96,7 @@ static Contact contact_of(const Simulation *sim, const Encounter *encounter, dou
         .length = encounter->length,
         .tangent = encounter->tangent,
         .law = impact_law_at(sim, encounter->body, encounter->partner, normal, now),
+        .static_friction = law_between(sim, encounter->body, encounter->partner)->static_friction,
     };
 }
 

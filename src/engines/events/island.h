@@ -27,6 +27,7 @@ typedef struct {
     double along, length;
     Vec3 tangent;
     ImpactLaw law;
+    double static_friction;
     ImpactOutcome impact, capture; /* A capture stops the slow closing or parting of a contact that will last. */
     bool was_lasting, lasting;
     Constraint constraint;
@@ -72,7 +73,8 @@ static inline TouchingPair *cluster_add_contact(Cluster *cluster, Island *island
 {
     const Contact *contact = &island->contacts[index];
     island->contact_of_pair[cluster->pair_count] = (uint32_t)index;
-    cluster->pairs[cluster->pair_count] = (TouchingPair){.a = contact->a, .b = contact->b, .law = contact->law};
+    cluster->pairs[cluster->pair_count] = (TouchingPair){
+        .a = contact->a, .b = contact->b, .law = contact->law, .static_friction = contact->static_friction};
     return &cluster->pairs[cluster->pair_count++];
 }
 

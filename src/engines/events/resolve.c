@@ -57,7 +57,10 @@ static carom_status remove_creep(Simulation *sim, Fault *fault)
     cluster.bodies = memcpy(island->trial, island->bodies, island->member_count * sizeof *island->bodies);
     ClusterOutcome outcome;
     TRY(cluster_project(sim->solver, &cluster, &outcome, fault));
-    if (!(fastest_closing(island, island->trial) <= fastest_closing(island, island->bodies))) return CAROM_OK;
+    if (!(fastest_closing(island, island->trial) <= fastest_closing(island, island->bodies))) {
+        island->outcome.fallbacks |= fallback_bit(FALLBACK_UNFINISHED_PROJECTION);
+        return CAROM_OK;
+    }
     memcpy(island->bodies, island->trial, island->member_count * sizeof *island->bodies);
     take_outcomes(island);
     return CAROM_OK;

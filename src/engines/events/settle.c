@@ -86,6 +86,7 @@ static carom_status capture(const Settling *settling)
     ClusterOutcome outcome;
     TRY(cluster_project(settling->sim->solver, &cluster, &outcome, settling->fault));
     island->outcome.wedged |= outcome.wedged;
+    island->outcome.fallbacks |= outcome.fallbacks;
     for (size_t k = 0; k < cluster.pair_count; k++)
         island->contacts[island->contact_of_pair[k]].capture = cluster.pairs[k].outcome;
     return CAROM_OK;

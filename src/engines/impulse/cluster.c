@@ -68,7 +68,10 @@ static bool add_pair(Stepper *stepper, Pair pair, const Touch *touch, double t)
     const ContactLaw *law = law_of(stepper, pair);
     const double growth = growth_of(stepper, pair.a) + growth_of(stepper, pair.b);
     cluster->pairs[cluster->problem.pair_count++] =
-        (TouchingPair){.a = a, .b = b, .law = {touch->normal, growth, law->restitution, law->friction}};
+        (TouchingPair){.a = a,
+                       .b = b,
+                       .law = {touch->normal, growth, law->restitution, law->friction},
+                       .static_friction = law->static_friction};
     cluster->fastest_closing = greater(touch->closing, cluster->fastest_closing);
     return true;
 }
@@ -110,6 +113,15 @@ static bool gather(Stepper *stepper, Pair first, double t)
 static bool is_full(const ImpactCluster *cluster)
 {
     return cluster->problem.body_count == MOST_MEMBERS || cluster->problem.pair_count == MOST_PAIRS;
+}
+
+/* The pair that set the impact off need not be among them: the others may part it. */
+static bool any_pair_is_struck(const ImpactCluster *cluster)
+{
+    for (size_t i = 0; i < cluster->problem.pair_count; i++) {
+        if (cluster->pairs[i].outcome.normal_impulse > 0) return true;
+    }
+    return false;
 }
 
 /* Keeps only the members that took part. */
@@ -180,15 +192,15 @@ const Party *impulse_resolve_cluster(Stepper *stepper, Pair pair, double t, size
     stepper->pairs_only = outcome.wedged || cluster_solver_effort(cluster->solver) > MOST_EFFORT;
     if (stepper->pairs_only && !stepper->wedged) journal_note_fallback(stepper->journal, FALLBACK_PAIRWISE_IMPACT);
     if (stepper->pairs_only) return NULL;
-    if (cluster->pairs[0].outcome.normal_impulse <= 0) return NULL;
+    if (!any_pair_is_struck(cluster)) return NULL;
     *count = 0;
     for (size_t i = 0; i < cluster->problem.pair_count; i++) {
         if (cluster->pairs[i].outcome.normal_impulse > 0 && impulse_stops_before(stepper, pair_at(cluster, i), t))
             return cluster->members;
     }
     event.energy_lost = outcome.dissipated;
-    if (outcome.capped) journal_note_fallback(stepper->journal, FALLBACK_CAPPED_IMPACT);
     commit(stepper, event, t);
+    journal_note_fallbacks(stepper->journal, outcome.fallbacks);
     *count = cluster->problem.body_count;
     return cluster->members;
 }

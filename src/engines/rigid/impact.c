@@ -2,6 +2,7 @@
  * The sweeps work on velocities in `twists` and book to `new_terms`, so that they can be tried and forgotten. */
 #include "engines/rigid/impact.h"
 
+#include "contact/joint_impact.h"
 #include "engines/rigid/books.h"
 #include "engines/rigid/contacts.h"
 #include "engines/rigid/give_up.h"
@@ -107,90 +108,32 @@ static bool pose_plastic(Rigid *rigid, const Settling *settling, Island island)
     return true;
 }
 
-/* An impact always has an answer unless walls crush the bodies, but friction can wedge them so tightly that it is
- * lost in round-off. Unless another model can take over, that sweep then goes without friction. */
-static CoulombOutcome solve_impulses(Rigid *rigid)
+/* The work of each impulse is its size times the mean of its row's speeds before and after. */
+static void apply_impulses(Rigid *rigid, const double *impulses)
 {
-    CoulombProblem *problem = &rigid->problem;
-    const CoulombOutcome outcome = rows_solve_problem(rigid);
-    if (outcome != COULOMB_INCONSISTENT) return outcome;
-    for (size_t c = 0; c < problem->contact_count; c++) problem->contacts[c].friction = 0;
-    memset(problem->force, 0, problem->row_count * sizeof *problem->force);
-    const CoulombOutcome smooth = rows_solve_problem(rigid);
-    return smooth == COULOMB_SOLVED && stops_early(rigid) ? COULOMB_TOO_HARD : smooth;
+    const size_t count = rigid->problem.row_count;
+    double work = 0;
+    for (size_t i = 0; i < count; i++) work += impulses[i] * row_rate(rigid->rows[i], rigid->twists);
+    for (size_t i = 0; i < count; i++) strike(rigid, rigid->rows[i], impulses[i]);
+    for (size_t i = 0; i < count; i++) work += impulses[i] * row_rate(rigid->rows[i], rigid->twists);
+    rigid->new_terms[TERM_DISSIPATED] -= work / 2;
 }
 
-/* Applies the problem's impulses, scaled back if they would add more than `spare` energy. Returns the loss.
- * The work of each is its size times the mean of its row's speeds before and after. */
-static double apply_impulses(Rigid *rigid, double spare)
-{
-    const CoulombProblem *problem = &rigid->problem;
-    const size_t count = problem->row_count;
-    double work_before = 0, work_after = 0, scale = 1;
-    for (size_t i = 0; i < count; i++) work_before += problem->force[i] * row_rate(rigid->rows[i], rigid->twists);
-    for (size_t i = 0; i < count; i++) strike(rigid, rigid->rows[i], problem->force[i]);
-    for (size_t i = 0; i < count; i++) work_after += problem->force[i] * row_rate(rigid->rows[i], rigid->twists);
-
-    const double curvature = (work_after - work_before) / 2;
-    if (work_before + curvature > spare) {
-        const double root = sqrt(square(work_before) + 4 * greater(curvature, 0) * greater(spare, 0));
-        scale = curvature > 0 ? (root - work_before) / (2 * curvature) : 0;
-        for (size_t i = 0; i < count; i++) strike(rigid, rigid->rows[i], (scale - 1) * problem->force[i]);
-    }
-    const double loss = -scale * (work_before + scale * curvature);
-    rigid->new_terms[TERM_DISSIPATED] += loss;
-    return loss;
-}
-
-/* One coefficient for the island, weighted by each point's share of the work of compression. */
-static double mixed_restitution(const Rigid *rigid)
-{
-    const CoulombProblem *problem = &rigid->problem;
-    double weights = 0, weighted = 0;
-    for (size_t i = 0; i < problem->row_count; i++) {
-        const double weight =
-            rigid->rows[i].slot == FRICTION ? 0 : greater(-problem->force[i] * problem->free_rate[i], 0);
-        weights += weight;
-        weighted += weight * square(contact_law(rigid, rigid->rows[i].contact)->restitution);
-    }
-    return weights > 0 ? sqrt(weighted / weights) : 0;
-}
-
-/* After compression, each point gives back that share of its normal impulse. Friction goes on opposing the slip,
- * within the limit that this sets, so it never throws the slip back. */
-static CoulombOutcome find_rebound(Rigid *rigid, double restitution)
-{
-    CoulombProblem *problem = &rigid->problem;
-    const size_t count = problem->row_count;
-    double *given_back = rows_vector(rigid, count);
-    memcpy(problem->free_rate, problem->rate, count * sizeof *problem->rate);
-    for (size_t i = 0; i < count; i++) {
-        given_back[i] = rigid->rows[i].slot == FRICTION ? 0 : restitution * greater(problem->force[i], 0);
-        for (size_t j = 0; j < count; j++) problem->free_rate[j] += problem->response[i * count + j] * given_back[i];
-        problem->force[i] = 0;
-    }
-    bool rough = false;
-    for (size_t c = 0; c < problem->contact_count; c++) {
-        CoulombContact *one = &problem->contacts[c];
-        for (size_t k = 0; k < one->normal_count; k++) one->preload += given_back[one->first_row + k];
-        rough |= one->rough;
-    }
-    const CoulombOutcome outcome = rough ? solve_impulses(rigid) : COULOMB_SOLVED;
-    for (size_t i = 0; i < count; i++) problem->force[i] += given_back[i];
-    return outcome;
-}
-
+/* Where another model can take over, it does so rather than that a sweep should go without friction. */
 static CoulombOutcome strike_together(Impact *impact, Island island, bool plastic)
 {
     Rigid *rigid = impact->rigid;
+    CoulombProblem *problem = &rigid->problem;
     if (!pose_plastic(rigid, impact->settling, island)) return COULOMB_NO_MEMORY;
-    CoulombOutcome outcome = solve_impulses(rigid);
-    if (outcome != COULOMB_SOLVED) return outcome;
-    const double restitution = plastic ? 0 : mixed_restitution(rigid), loss = apply_impulses(rigid, 0);
+    for (size_t c = 0; plastic && c < problem->contact_count; c++) problem->contacts[c].restitution = 0;
+    if (!rows_begin_solve(rigid)) return COULOMB_TOO_HARD;
+    double *impulses = rows_vector(rigid, problem->row_count), restitution;
+    const CoulombOutcome outcome = joint_impact(problem, impulses, &restitution);
+    rows_end_solve(rigid);
+    if (coulomb_broke_off(outcome)) return outcome;
+    if (problem->fallbacks & fallback_bit(FALLBACK_DROPPED_FRICTION) && stops_early(rigid)) return COULOMB_TOO_HARD;
     if (impact->account.sweeps == 0) impact->account.restitution = restitution;
-    if (restitution == 0) return COULOMB_SOLVED;
-    outcome = find_rebound(rigid, restitution);
-    if (outcome == COULOMB_SOLVED) apply_impulses(rigid, loss);
+    apply_impulses(rigid, impulses);
     return outcome;
 }
 
@@ -220,23 +163,28 @@ static void choose_touching(Island island)
     }
 }
 
-/* Whether to stop sweeping and finish with one plastic impact. Sweeps whose closing speed has faded would only converge
- * to that. Smooth bodies that are round or elastic get many more, as a light one can rattle between heavy ones. */
-static bool reaches_cap(const Impact *impact, double fastest)
+/* Whether to stop sweeping and finish with one plastic impact, and if so as which fallback; else FALLBACK_COUNT.
+ * Sweeps whose closing speed has faded would only converge to about that. Smooth bodies that are round or elastic get
+ * many more, as a light one can rattle between heavy ones. So do rough round bodies that meet in flight, so
+ * that they part as under the other hard models. */
+static FallbackKind reason_to_finish(const Impact *impact, double fastest)
 {
     const Island island = impact->settling->island;
     const size_t sweeps = impact->account.sweeps;
-    if (sweeps <= 12 + 3 * island.count) return false;
-    bool may_rattle = true;
+    if (sweeps <= 12 + 3 * island.count) return FALLBACK_COUNT;
+    bool may_rattle = true, in_flight = impact->settling->chatter == 0;
     for (size_t i = 0; i < 2 * island.count; i++) {
         const Contact *contact = island.contacts[i / 2];
         const Part *part = &impact->rigid->parts[contact->part[i % 2]];
-        const bool clatters = part->free && shape_has_corners(&part->shape) && impact->account.restitution < 0.9;
-        may_rattle &= !clatters && !contact_is_rough(impact->rigid, contact);
+        const bool has_corners = part->free && shape_has_corners(&part->shape);
+        may_rattle &= !(has_corners && impact->account.restitution < 0.9) && !contact_is_rough(impact->rigid, contact);
+        in_flight &= !has_corners && !contact->previous.lasting;
     }
     const double share = fastest / impact->account.closing_speed;
-    if (may_rattle) return share < FADED_SMOOTH_SWEEP || sweeps > 50000 / island.count + 20 * island.count;
-    return share < FADED_SWEEP || sweeps > 50 + 10 * island.count;
+    const bool faded = share < (may_rattle || in_flight ? FADED_SMOOTH_SWEEP : FADED_SWEEP);
+    const size_t cap = may_rattle || in_flight ? 50000 / island.count + 20 * island.count : 50 + 10 * island.count;
+    if (faded && (!in_flight || sweeps > 50 + 10 * island.count)) return FALLBACK_FADED_IMPACT;
+    return sweeps > cap ? FALLBACK_CAPPED_IMPACT : FALLBACK_COUNT;
 }
 
 static CoulombOutcome sweep(Impact *impact)
@@ -256,7 +204,11 @@ static CoulombOutcome sweep(Impact *impact)
         if (count == 0) return COULOMB_SOLVED;
         if (impact->account.sweeps == 0) impact->account.closing_speed = fastest;
         impact->threshold = RESIDUAL_CLOSING * impact->account.closing_speed;
-        if (reaches_cap(impact, fastest)) break;
+        const FallbackKind reason = reason_to_finish(impact, fastest);
+        if (reason != FALLBACK_COUNT) {
+            note_fallback(rigid, reason);
+            break;
+        }
         sort_into_islands(rigid, approaching, count);
         for (size_t done = 0; done < count;) {
             const Island coupled = leading_island(approaching + done, count - done);
@@ -352,14 +304,19 @@ static void keep(Rigid *rigid, Settling *settling, const ImpactAccount *account)
 
 CoulombOutcome impact_resolve_island(Rigid *rigid, Settling *settling, bool *held_back)
 {
+    const FallbackSet before_trials = rigid->problem.fallbacks;
     Impact impact = {
         .rigid = rigid, .settling = settling, .account = {.order_dependent = order_matters(rigid, settling)}};
+    rigid->problem.fallbacks = before_trials;
     begin(&impact);
     CoulombOutcome outcome = sweep(&impact);
 
     /* Only a moving wall can crush. Otherwise what approach is left is taken away when the contacts are captured. */
     settling->crushed = outcome == COULOMB_INCONSISTENT && has_moving_wall(rigid, settling);
-    if (outcome == COULOMB_INCONSISTENT && !settling->crushed && !stops_early(rigid)) outcome = COULOMB_SOLVED;
+    if (outcome == COULOMB_INCONSISTENT && !settling->crushed && !stops_early(rigid)) {
+        note_fallback(rigid, FALLBACK_UNSOLVED_IMPACT);
+        outcome = COULOMB_SOLVED;
+    }
     *held_back = meets_stop(rigid, settling->island);
     if (outcome == COULOMB_SOLVED && !*held_back) keep(rigid, settling, &impact.account);
     return outcome;
@@ -388,7 +345,15 @@ CoulombOutcome impact_by_friction(Rigid *rigid, Settling *settling, int attempt)
     double jolt = 0;
     for (size_t i = 0; i < problem->row_count; i++)
         jolt = greater(jolt, fabs(problem->rate[i] - problem->free_rate[i]));
-    apply_impulses(rigid, 0);
+    double work_before = 0, work_after = 0;
+    for (size_t i = 0; i < problem->row_count; i++) {
+        const double speed = row_rate(rigid->rows[i], rigid->twists);
+        work_before += problem->force[i] * speed;
+        work_after += problem->force[i] * (speed + problem->rate[i] - problem->free_rate[i]);
+    }
+    const double share = passive_share(work_before, work_after, 0);
+    for (size_t i = 0; i < problem->row_count; i++) problem->force[i] *= share;
+    apply_impulses(rigid, problem->force);
     keep(rigid, settling, jolt > 100 * moment * acceleration ? &impact.account : NULL);
     return COULOMB_SOLVED;
 }

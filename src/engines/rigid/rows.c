@@ -3,8 +3,6 @@
 #include "base/memory.h"
 #include "math/linear.h"
 
-enum { OPERATIONS_PER_EFFORT = 64 };
-
 bool rows_reserve(Rigid *rigid, size_t contact_count)
 {
     const size_t count = SLOT_COUNT * contact_count;
@@ -85,7 +83,9 @@ bool rows_pose_problem(Rigid *rigid, Island island, const Twist *twists)
         problem->contacts[problem->contact_count++] =
             (CoulombContact){.first_row = (uint32_t)i,
                              .normal_count = contact->chosen[0] + contact->chosen[1],
-                             .rough = contact->chosen[FRICTION]};
+                             .rough = contact->chosen[FRICTION],
+                             .kinetic_friction = contact_law(rigid, contact)->friction,
+                             .restitution = contact_law(rigid, contact)->restitution};
     }
     double most;
     inverse_mass_range(rigid, count, &problem->least_response, &most);
@@ -93,31 +93,23 @@ bool rows_pose_problem(Rigid *rigid, Island island, const Twist *twists)
     return true;
 }
 
-static bool break_loose(Rigid *rigid)
+bool rows_begin_solve(Rigid *rigid)
 {
-    CoulombProblem *problem = &rigid->problem;
-    bool broke = false;
-    for (size_t c = 0; c < problem->contact_count; c++) {
-        CoulombContact *contact = &problem->contacts[c];
-        const size_t row = contact->first_row + contact->normal_count;
-        const double kinetic = contact_law(rigid, rigid->rows[contact->first_row].contact)->friction;
-        if (!contact->rough || contact->friction <= kinetic || problem->force[row] == 0) continue;
-        if (fabs(problem->rate[row]) <= problem->tolerance) continue;
-        contact->friction = kinetic;
-        broke = true;
-    }
-    return broke;
+    if (rigid->tally.effort >= rigid->effort_limit) return false;
+    rigid->problem.operations = 0;
+    rigid->problem.most_operations = (rigid->effort_limit - rigid->tally.effort) * OPERATIONS_PER_EFFORT;
+    return true;
+}
+
+void rows_end_solve(Rigid *rigid)
+{
+    rigid->tally.effort += 10 + rigid->problem.operations / OPERATIONS_PER_EFFORT;
 }
 
 CoulombOutcome rows_solve_problem(Rigid *rigid)
 {
-    CoulombOutcome outcome;
-    if (rigid->tally.effort >= rigid->effort_limit) return COULOMB_TOO_HARD;
-    rigid->problem.operations = 0;
-    rigid->problem.most_operations = (rigid->effort_limit - rigid->tally.effort) * OPERATIONS_PER_EFFORT;
-    do {
-        outcome = coulomb_solve(&rigid->problem);
-    } while (outcome == COULOMB_SOLVED && break_loose(rigid));
-    rigid->tally.effort += 10 + rigid->problem.operations / OPERATIONS_PER_EFFORT;
+    if (!rows_begin_solve(rigid)) return COULOMB_TOO_HARD;
+    const CoulombOutcome outcome = coulomb_solve_static_first(&rigid->problem);
+    rows_end_solve(rigid);
     return outcome;
 }

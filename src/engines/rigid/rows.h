@@ -62,6 +62,10 @@ double *rows_vector(Rigid *rigid, size_t count);
  * for them: its free rates are those of `twists`, and nothing slides yet. Returns false when out of memory. */
 bool rows_pose_problem(Rigid *rigid, Island island, const Twist *twists);
 
+/* Give a solve what is left of the event's budget, and charge what it took. The first is false if none is left. */
+bool rows_begin_solve(Rigid *rigid);
+void rows_end_solve(Rigid *rigid);
+
 /* Solves that problem with the friction that each contact has been given, and again with kinetic friction for
  * those that static friction cannot hold. */
 CoulombOutcome rows_solve_problem(Rigid *rigid);

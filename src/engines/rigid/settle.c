@@ -144,6 +144,7 @@ static void prepare_island(Rigid *rigid, Settling *settling)
     take_scales(rigid, settling);
     settling->chatter = count_chatter(rigid, settling);
     settling->capture_factor = 1 + square(settling->chatter / (double)CAPTURE_CHATTER);
+    if (settling->chatter >= CAPTURE_CHATTER) note_fallback(rigid, FALLBACK_RAISED_CAPTURE);
     settling_load_velocities(rigid, settling);
     for (size_t i = 0; i < settling->island.count; i++) {
         Contact *contact = settling->island.contacts[i];
@@ -171,6 +172,7 @@ static Capture capture_gently(Rigid *rigid, Settling *settling, double usual_spe
     const bool may_refuse = settling->capture_factor > LEAST_CAPTURE_FACTOR;
     const Capture capture = roles_capture(rigid, settling, may_refuse ? MOST_LEVERAGE * usual_speed : INFINITY);
     if (capture != CAPTURE_REFUSED) return capture;
+    note_fallback(rigid, FALLBACK_GENTLE_CAPTURE);
     settling->capture_factor /= MOST_LEVERAGE;
     for (size_t i = 0; i < settling->island.count; i++) set_speeds(settling, settling->island.contacts[i]);
     return capture;
@@ -182,6 +184,7 @@ static CoulombOutcome unjam(Rigid *rigid, Settling *settling, int attempt, doubl
 {
     const CoulombOutcome outcome = impact_by_friction(rigid, settling, attempt);
     if (coulomb_broke_off(outcome)) return outcome;
+    note_fallback(rigid, FALLBACK_UNJAMMED);
     roles_close_slow_points(settling->island);
     roles_capture(rigid, settling, MOST_LEVERAGE * usual_speed);
     return COULOMB_SOLVED;
@@ -199,7 +202,11 @@ static CoulombOutcome find_roles(Rigid *rigid, Settling *settling)
         if (outcome == COULOMB_INCONSISTENT && settling->quiet) break;
         if (outcome == COULOMB_SOLVED) {
             const Capture capture = capture_gently(rigid, settling, usual_speed);
-            if (capture == CAPTURE_SLIGHT || (capture == CAPTURE_NOTICEABLE && ++rounds == MAX_ROUNDS)) break;
+            if (capture == CAPTURE_SLIGHT) break;
+            if (capture == CAPTURE_NOTICEABLE && ++rounds == MAX_ROUNDS) {
+                note_fallback(rigid, FALLBACK_UNSETTLED_CAPTURE);
+                break;
+            }
         } else {
             if (jolts == MAX_JOLTS) break;
             outcome = unjam(rigid, settling, jolts++, usual_speed);
@@ -239,6 +246,7 @@ carom_status settle_island_of(Rigid *rigid, const Contact *contact, SettleManner
 {
     Settling settling = {.quiet = manner == SETTLE_QUIETLY};
     rigid->effort_limit = rigid->tally.effort + settling_budget(rigid);
+    rigid->problem.fallbacks = 0;
     if (!find_island(rigid, contact, &settling.island)) return fail_memory(fault);
     const bool fits = !island_is_too_large(rigid, settling.island);
     if (fits && !rows_reserve(rigid, settling.island.count)) return fail_memory(fault);
@@ -259,7 +267,10 @@ carom_status settle_island_of(Rigid *rigid, const Contact *contact, SettleManner
         restore_contacts(settling.island);
         return give_up(rigid, &settling, outcome, fault);
     }
-    if (outcome == COULOMB_INCONSISTENT) roles_open_all(settling.island);
+    if (outcome == COULOMB_INCONSISTENT) {
+        roles_open_all(settling.island);
+        note_fallback(rigid, FALLBACK_OPENED_CONTACTS);
+    }
     *held_back = outcome == COULOMB_INCONSISTENT && settling.quiet;
     if (*held_back) return CAROM_OK;
 
@@ -267,5 +278,6 @@ carom_status settle_island_of(Rigid *rigid, const Contact *contact, SettleManner
     if (!settling.quiet) report_changes(rigid, &settling);
     finish(rigid, &settling);
     books_check_event(rigid, contact);
+    journal_note_fallbacks(rigid->journal, rigid->problem.fallbacks);
     return CAROM_OK;
 }

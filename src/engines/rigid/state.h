@@ -216,6 +216,12 @@ typedef struct {
     Witness witness;
 } Rigid;
 
+/* The problem collects the fallbacks of the settling in hand, which are counted if its outcome is kept. */
+static inline void note_fallback(Rigid *rigid, FallbackKind kind)
+{
+    rigid->problem.fallbacks |= fallback_bit(kind);
+}
+
 static inline bool contact_lasts(const Contact *contact)
 {
     return contact->role[0] != ROLE_OPEN || contact->role[1] != ROLE_OPEN;

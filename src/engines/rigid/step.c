@@ -307,6 +307,8 @@ carom_status step_commit(Rigid *rigid, Fault *fault)
     const Step *step = &rigid->step;
     for (size_t g = 0; g < step->island_count; g++) keep_forces(rigid, rigid->islands[g]);
     rigid->books.step_error += step->error;
+    if (!rigid->setup->rigid.rk4 && step->error > LOOSEST_TOLERANCE)
+        journal_note_fallback(rigid->journal, FALLBACK_LOOSE_STEP);
     rigid->tally.time = greater(step_end_time(rigid), rigid->tally.time);
     step_rebase(rigid, step->length);
     for (size_t g = 0; g < step->island_count; g++) {
