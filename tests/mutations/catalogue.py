@@ -3,6 +3,7 @@
 from .edits import Edit, Mutation, before, on_entry, swap, swap_member
 
 ALL = "events rigid spring impulse"
+HARD = "events rigid impulse"
 EVENTS, RIGID, SPRING, IMPULSE = (f"engines/{model}/" for model in ALL.split())
 
 
@@ -76,8 +77,8 @@ RESTITUTION = [
         swap("contact/spring.c", "greater(`contact->restitution`,", "1.05 * $"),
         swap(IMPULSE + "respond.c", "? 0 : `law->restitution`", "1.05 * $"),
     ]),
-    Mutation("restitution-low-together", "A simultaneous impact uses 0.9 of the restitution.", "rigid", [
-        swap(RIGID + "impact.c", "plastic ? 0 : `mixed_restitution(rigid)`", "0.9 * $"),
+    Mutation("restitution-low-together", "A simultaneous impact uses 0.9 of the restitution.", HARD, [
+        swap("contact/joint_impact.c", "= `mixed_restitution(problem)`", "0.9 * $"),
     ]),
 ]  # fmt: skip
 
@@ -131,6 +132,10 @@ FRICTION = [
         swap("contact/spring.c", ".friction = `contact->friction`", "$ / 2"),
         swap(IMPULSE + "solver.c", "`friction_share` * stepper", "$ / 2"),
         swap(IMPULSE + "solver_kernel.c", "slipping ? `law->friction`", "$ / 2"),
+    ]),
+    Mutation("friction-dropped-together", "A simultaneous impact goes without friction, and does not say so.", HARD, [
+        on_entry("contact/joint_impact.c", "joint_impact",
+                 "for (size_t c = 0; c < problem->contact_count; c++) problem->contacts[c].friction = 0;"),
     ]),
     Mutation("friction-unlimited", "Friction stops any slip, with no regard to its cone.", ALL, [
         swap("contact/impact.c", "`law->friction` * outcome", "100 * $"),
@@ -255,7 +260,7 @@ SEARCH = [
         on_entry(SPRING + "lists.c", "lists_are_stale", "travel /= 10;"),
         on_entry(IMPULSE + "swept.c", "look_ahead", "return false;"),
     ], large=True),
-    Mutation("event-skipped", "The first impact that is found is dropped.", "events rigid impulse", [
+    Mutation("event-skipped", "The first impact that is found is dropped.", HARD, [
         before(EVENTS + "loop_kernel.c", "sim->frontier = greater(event.time",
                "static double dropped = -1; if (dropped < 0 && is_body(event.partner)) dropped = event.time;"
                "if (event.time == dropped) continue;"),
@@ -346,7 +351,9 @@ LEDGER = [
         swap(RIGID + "impact.c", "`path.crushing_loss`", "2 * $"),
         swap(SPRING + "pair_kernel.c", "`lanes_sum(pass.work)`", "2 * $"),
     ]),
-    Mutation("wall-work-as-loss", "A moving wall's work is booked as a negative loss.", "events spring impulse", [
+    Mutation("work-as-loss", "Work from outside is booked as a negative loss.", ALL, [
+        on_entry(RIGID + "books.c", "terms_keep_new",
+                 "double *terms = rigid->new_terms; terms[TERM_DISSIPATED] -= terms[TERM_WORK]; terms[TERM_WORK] = 0;"),
         before("contact/impact.c", "return outcome;", "outcome.dissipated -= outcome.work; outcome.work = 0;"),
         before(SPRING + "wall_kernel.c", "if (spring->has_moving_walls)",
                "const double power = vec3_dot(outcome->force, spring->poses[contact->wall].velocity);"
