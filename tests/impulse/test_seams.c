@@ -87,6 +87,25 @@ TEST(a_rough_disk_comes_to_rest_in_a_wedge_of_pieces)
     }
 }
 
+/* Each bend takes sin^2 of its angle of the kinetic energy, which is at most that of the fall to the bottom. */
+TEST(a_sticky_disk_loses_no_more_in_a_bowl_of_segments_than_its_bends_take)
+{
+    enum { PIECES = 200 };
+    const double bend = PI / PIECES, start = 10.5 * bend, distance = cos(bend / 2) - 0.1;
+    Text walls = {0};
+    for (int i = 0; i < PIECES; i++)
+        add_wall(&walls, vec3(-cos(i * bend), -sin(i * bend), 0), vec3(-cos((i + 1) * bend), -sin((i + 1) * bend), 0),
+                 WHOLE);
+    carom_world *world = world_after_run(
+        "model: impulse\nuntil: 0.8\ngravity: [0, -10]\nimpulse: {step: 0.002}\nmaterial: {restitution: 0}\n"
+        "walls:\n%sbodies: [{position: [%.17g, %.17g], radius: 0.1}]",
+        walls.bytes, -distance * cos(start), -distance * sin(start));
+    text_release(&walls);
+    assert_below(0.5, body_of(world, 0).position.x);
+    assert_below(audit_of(world).dissipated, PIECES * square(sin(bend)) * 10 * (0.9 - distance * sin(start)));
+    carom_world_destroy(world);
+}
+
 TEST(a_point_comes_to_rest_at_the_apex_of_two_segments)
 {
     for (int i = 0; i < 24; i++) {
@@ -118,6 +137,7 @@ int main(void)
         cmocka_unit_test(a_sticky_disk_has_one_impact_in_a_hollow_bend),
         cmocka_unit_test(a_slow_disk_goes_over_a_ridge_without_an_impact),
         cmocka_unit_test(a_rough_disk_comes_to_rest_in_a_wedge_of_pieces),
+        cmocka_unit_test(a_sticky_disk_loses_no_more_in_a_bowl_of_segments_than_its_bends_take),
         cmocka_unit_test(a_point_comes_to_rest_at_the_apex_of_two_segments),
         cmocka_unit_test(a_run_can_stop_at_one_piece_of_a_floor),
     };

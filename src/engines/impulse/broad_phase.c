@@ -219,6 +219,8 @@ static bool hold_if_landing(Stepper *stepper, Pair pair)
         return false;
     }
     if (is_plain_impact(stepper, pair, &touch)) return false;
+    /* The tangent at the end of a segment may cut across a path that never comes to it, as in a bowl of segments. */
+    if (pair.b < 0 && touch.curving > 0 && !stepper->motions[pair.a].stacked) return false;
     if (impulse_held_at_same_place(stepper, pair, 0, &(Seam){0}) != NULL) return false;
     if (setup_stops_on_contact(stepper->setup, id_of(stepper, pair.a), id_of(stepper, pair.b))) return false;
     Contact *contact = impulse_set_contact(stepper, pair, CONTACT_HELD);

@@ -109,12 +109,13 @@ static void give_hop(Stepper *stepper, const Impact *impact, Contact *contact)
     if (!contact->loaded) contact->impulse = vec3_scale(normal, push);
 }
 
-/* A bounce that would not outlast a step is below the model's resolution, and is no fallback. */
+/* A bounce that would not outlast a step is below the model's resolution, and is no fallback. Nor is round-off. */
 static bool drops_a_bounce(const Stepper *stepper, const Impact *impact)
 {
-    const double exit_speed = law_of(stepper, impact->pair)->restitution * impact->touch.closing;
     const double resolution = impulse_pressing(stepper, impact->pair, &impact->touch) * stepper->scales.step;
-    return exit_speed > greater(resolution, NEGLIGIBLE_SHARE * stepper->peak_speed);
+    const double speeds = vec3_size(impact->before[0].velocity) + vec3_size(impact->before[1].velocity);
+    return law_of(stepper, impact->pair)->restitution > 0 &&
+           impact->touch.closing > greater(resolution, NEGLIGIBLE_SHARE * speeds);
 }
 
 static void capture(Stepper *stepper, const Impact *impact, bool pressed)
