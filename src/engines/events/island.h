@@ -17,7 +17,7 @@ typedef struct {
     size_t constraint_count;
 } Member;
 
-typedef struct {
+typedef struct Contact {
     uint32_t body, partner; /* `body` is free, and the lower of two free bodies. */
     uint32_t a, b;          /* The same, as members. */
     Vec3 normal;
@@ -30,6 +30,7 @@ typedef struct {
     double static_friction;
     ImpactOutcome impact, capture; /* A capture stops the slow closing or parting of a contact that will last. */
     bool was_lasting, lasting;
+    const struct Contact *stand_in; /* The contact with another piece of wall at the same place, or NULL. */
     Constraint constraint;
 } Contact;
 

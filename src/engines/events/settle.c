@@ -3,6 +3,7 @@
 #include "engines/events/forces.h"
 #include "engines/events/motion.h"
 #include "math/elementary.h"
+#include "space/seams.h"
 
 enum { MOST_SLIDING_BODIES = 3, CHORD_ROUNDS = 3 };
 
@@ -42,6 +43,52 @@ static double centripetal_of(const Contact *contact, const ImpactBody *bodies)
     return contact->curved ? vec3_dot(sliding, sliding) / contact->reach : 0;
 }
 
+/* ---- One contact for each place ---- */
+
+static PieceTouch touch_of(const Contact *contact)
+{
+    return (PieceTouch){
+        .normal = contact->normal, .distance = contact->reach + contact->gap, .at_corner = contact->curved};
+}
+
+static bool is_with_still_wall(const Simulation *sim, const Contact *contact)
+{
+    return !is_body(contact->partner) && !wall_moves(wall_of(sim, contact->partner));
+}
+
+/* Two pieces of wall at one place would be two constraints that differ by round-off, and lock the body. A body's
+ * contacts with walls come one after another. */
+static void find_stand_ins(const Simulation *sim, Island *island)
+{
+    Contact *const end = island->contacts + island->contact_count;
+    for (Contact *one = island->contacts; one + 1 < end; one++) {
+        if (!is_with_still_wall(sim, one)) continue;
+        for (Contact *other = one + 1; other < end && other->body == one->body && one->stand_in == NULL; other++) {
+            if (other->stand_in != NULL || !is_with_still_wall(sim, other)) continue;
+            PieceTouch touches[] = {touch_of(one), touch_of(other)};
+            if (find_places(touches, 2, greater(one->touching, other->touching)) == 2) continue;
+            if (touches[0].place == 0)
+                other->stand_in = one;
+            else
+                one->stand_in = other;
+        }
+    }
+}
+
+/* A body that goes round a corner where two pieces end stays in lasting contact with both, so that the reviews find
+ * when it reaches the face of either. The second takes no force. */
+static void share_corners(Island *island)
+{
+    for (Contact *contact = island->contacts; contact < island->contacts + island->contact_count; contact++) {
+        const Contact *stand_in = contact->stand_in;
+        if (stand_in == NULL || !stand_in->lasting || !stand_in->curved || !contact->curved) continue;
+        contact->lasting = true;
+        contact->constraint.normal = stand_in->constraint.normal;
+    }
+}
+
+/* ---- Lasting contacts ---- */
+
 /* A contact lasts if it barely moves and carries force. Returns the number of those in `count`. */
 static carom_status choose_lasting(const Settling *settling, size_t *count)
 {
@@ -49,6 +96,7 @@ static carom_status choose_lasting(const Settling *settling, size_t *count)
     Cluster cluster = empty_cluster(island, island->trial);
     for (size_t k = 0; k < island->contact_count; k++) {
         const Contact *contact = &island->contacts[k];
+        if (contact->stand_in != NULL) continue;
         const bool slow = fabs(contact_closing(contact, island->bodies)) <= capture_speed(settling, contact);
         if (slow || (contact->was_lasting && !island->impact))
             cluster_add_contact(&cluster, island, k)->law.growth = -centripetal_of(contact, island->bodies);
@@ -76,6 +124,7 @@ static carom_status capture(const Settling *settling)
     Cluster cluster = empty_cluster(island, island->bodies);
     for (size_t k = 0; k < island->contact_count; k++) {
         const Contact *contact = &island->contacts[k];
+        if (contact->stand_in != NULL) continue;
         if (contact->lasting || contact_closing(contact, island->bodies) <= capture_speed(settling, contact))
             cluster_add_contact(&cluster, island, k)->bilateral = contact->lasting;
         /* A start within a step along a curve leaves the velocities as it found them. */
@@ -322,7 +371,9 @@ carom_status settle_island(Simulation *sim, Fault *fault)
 {
     const Settling settling = {sim, sim->island, fault, largest_pressing(sim, sim->island)};
     size_t lasting = 0;
-    if (settling.pressing > 0) TRY(choose_lasting(&settling, &lasting));
+    if (settling.pressing == 0) return CAROM_OK;
+    find_stand_ins(sim, sim->island);
+    TRY(choose_lasting(&settling, &lasting));
     if (lasting == 0) return CAROM_OK;
 
     Wave wave = {0};
@@ -331,6 +382,7 @@ carom_status settle_island(Simulation *sim, Fault *fault)
     TRY(find_oscillation(&settling, &wave));
     TRY(refuse_friction(&settling));
     TRY(follow_sliding(&settling, wave.angular_frequency != 0));
+    share_corners(sim->island);
     complete_constraints(&settling);
     return CAROM_OK;
 }

@@ -7,6 +7,7 @@
 #include "engines/rigid/contacts.h"
 #include "engines/rigid/give_up.h"
 #include "engines/rigid/parts.h"
+#include "engines/rigid/places.h"
 #include "engines/rigid/report.h"
 #include "engines/rigid/rows.h"
 #include "engines/rigid/settle.h"
@@ -16,6 +17,7 @@ typedef struct {
     Rigid *rigid;
     const Settling *settling;
     double threshold; /* A slower approach is round-off. */
+    size_t places;    /* The island's contacts, with those on pieces of one face counted as one. */
     ImpactAccount account;
 } Impact;
 
@@ -36,6 +38,7 @@ static void begin(Impact *impact)
 {
     settling_load_velocities(impact->rigid, impact->settling);
     terms_forget_new(impact->rigid);
+    impact->places = mark_spare_points(impact->rigid, impact->settling->island);
     for (size_t i = 0; i < impact->settling->island.count; i++) {
         Contact *contact = impact->settling->island.contacts[i];
         memset(contact->impulse, 0, sizeof contact->impulse);
@@ -49,14 +52,27 @@ static void strike(Rigid *rigid, Row row, double impulse)
     row.contact->impulse[row.slot] += impulse;
 }
 
+/* Where corner meets corner, the normal depends on the velocities. */
+static void measure_corners(Impact *impact)
+{
+    const Island island = impact->settling->island;
+    bool any = false;
+    for (size_t i = 0; i < island.count; i++) {
+        if (!island.contacts[i]->manifold.at_corner) continue;
+        settling_measure(impact->rigid, impact->settling, island.contacts[i], impact->rigid->twists, NULL);
+        any = true;
+    }
+    if (any) impact->places = mark_spare_points(impact->rigid, island);
+}
+
 /* Chooses the contact's points that approach, and returns the fastest closing speed among them, or 0. */
 static double choose_approaching(const Impact *impact, Contact *contact)
 {
     const Twist *velocities = impact->rigid->twists;
-    if (contact->manifold.at_corner) settling_measure(impact->rigid, impact->settling, contact, velocities, NULL);
     double fastest = 0;
     for (int point = 0; point < 2; point++) {
-        const double closing = point_touches(contact, point) ? -row_rate((Row){contact, point}, velocities) : 0;
+        const bool counts = point_touches(contact, point) && !contact->spare[point];
+        const double closing = counts ? -row_rate((Row){contact, point}, velocities) : 0;
         contact->chosen[point] = closing > greater(impact->threshold, contact->least_speed);
         if (contact->chosen[point]) fastest = greater(fastest, closing);
     }
@@ -159,7 +175,8 @@ static CoulombOutcome strike_coupled(Impact *impact, Island coupled)
 static void choose_touching(Island island)
 {
     for (size_t i = 0; i < 2 * island.count; i++) {
-        island.contacts[i / 2]->chosen[i % 2] = point_touches(island.contacts[i / 2], (int)(i % 2));
+        Contact *contact = island.contacts[i / 2];
+        contact->chosen[i % 2] = point_touches(contact, (int)(i % 2)) && !contact->spare[i % 2];
     }
 }
 
@@ -170,8 +187,8 @@ static void choose_touching(Island island)
 static FallbackKind reason_to_finish(const Impact *impact, double fastest)
 {
     const Island island = impact->settling->island;
-    const size_t sweeps = impact->account.sweeps;
-    if (sweeps <= 12 + 3 * island.count) return FALLBACK_COUNT;
+    const size_t sweeps = impact->account.sweeps, places = impact->places;
+    if (sweeps <= 12 + 3 * places) return FALLBACK_COUNT;
     bool may_rattle = true, in_flight = impact->settling->chatter == 0;
     for (size_t i = 0; i < 2 * island.count; i++) {
         const Contact *contact = island.contacts[i / 2];
@@ -182,8 +199,8 @@ static FallbackKind reason_to_finish(const Impact *impact, double fastest)
     }
     const double share = fastest / impact->account.closing_speed;
     const bool faded = share < (may_rattle || in_flight ? FADED_SMOOTH_SWEEP : FADED_SWEEP);
-    const size_t cap = may_rattle || in_flight ? 50000 / island.count + 20 * island.count : 50 + 10 * island.count;
-    if (faded && (!in_flight || sweeps > 50 + 10 * island.count)) return FALLBACK_FADED_IMPACT;
+    const size_t cap = may_rattle || in_flight ? 50000 / places + 20 * places : 50 + 10 * places;
+    if (faded && (!in_flight || sweeps > 50 + 10 * places)) return FALLBACK_FADED_IMPACT;
     return sweeps > cap ? FALLBACK_CAPPED_IMPACT : FALLBACK_COUNT;
 }
 
@@ -195,6 +212,7 @@ static CoulombOutcome sweep(Impact *impact)
     for (;; impact->account.sweeps++) {
         size_t count = 0;
         double fastest = 0;
+        measure_corners(impact);
         for (size_t i = 0; i < island.count; i++) {
             const double closing = choose_approaching(impact, island.contacts[i]);
             if (closing > 0) approaching[count++] = island.contacts[i];
@@ -232,6 +250,7 @@ static double sweep_in_order(Impact *impact, bool backwards, bool *had_choice)
     for (size_t turn = 0;; turn++) {
         Contact *next = NULL;
         double fastest = 0;
+        measure_corners(impact);
         for (size_t i = 0; i < island.count; i++) {
             Contact *contact = island.contacts[backwards ? island.count - 1 - i : i];
             const double closing = choose_approaching(impact, contact);

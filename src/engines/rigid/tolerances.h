@@ -10,6 +10,10 @@
  * origin. With fewer, round-off alone opens lasting contacts there. */
 #define TOUCHING_ROUND_OFFS 32.0
 
+/* In touching distances: points on two pieces of wall are at one place, or on one line, if they differ by less. With
+ * fewer, round-off makes two contacts of one; with more, a real bend is taken for a straight joint. */
+#define SAME_PLACE 16.0
+
 /* In diameters: the overlap that a scene may start with. With less, positions typed to ten digits are refused. */
 #define FIRST_OVERLAP 1e-9
 
