@@ -134,6 +134,20 @@ static double pull_along_normal(const Path *path, PathPoint point)
     return vec3_dot(path->acceleration, point.position) / vec3_length(point.position);
 }
 
+/* A path can follow the curve of a ball so closely that no bound along one direction gets anywhere, as when a body
+ * flies off an edge at just the speed that clears it. The squared distance is a quartic, which has that curve in it.
+ * This drops its last term, which is positive, and takes the cubic one at its worst over a step of `longest`. */
+static double time_clear_of_curve(const Path *path, const Obstacle *obstacle, double time, double longest)
+{
+    const PathPoint point = parabola_at(path, time);
+    const double reach = obstacle->reach + obstacle->growth * time, distance = vec3_length(point.position);
+    const double linear = vec3_dot(point.position, point.velocity) - reach * obstacle->growth;
+    const double quadratic = vec3_dot(point.velocity, point.velocity) + vec3_dot(path->acceleration, point.position) -
+                             square(obstacle->growth) + lesser(vec3_dot(path->acceleration, point.velocity), 0) * longest;
+    const double mean = (distance + reach) / 2;
+    return lesser(gap_closing_time(distance - reach, linear / mean, quadratic / mean), longest);
+}
+
 /* How long the parabola alone is sure to stay out of the waves' reach of the obstacle; 0 if it is within it. */
 static double time_out_of_reach(const Path *path, const Obstacle *obstacle, double time, double bending, double reach)
 {
@@ -163,6 +177,7 @@ static Arrival curved_arrival(const Path *path, const Obstacle *obstacle, double
             const bool creeps = steps >= CREEPING_STEPS && reach == 0;
             const double pull = creeps ? pull_along_normal(path, path_at(path, time)) : sharpest;
             step = greater(step, gap_closing_time(clearance.gap, clearance.rate, pull));
+            if (creeps) step = greater(step, time_clear_of_curve(path, obstacle, time, time));
         }
         if (!(time + step <= limit) || step == INFINITY) return (Arrival){INFINITY, false};
         if (step <= 2 * DBL_EPSILON * time) return (Arrival){time + step, false};
