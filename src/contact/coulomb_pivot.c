@@ -90,10 +90,17 @@ static void read_variables(Search *search, const double *variables, double force
     search_impose_modes(search);
 }
 
+/* One more than fit in the budget, so that a search which is cut short is over it. */
+static size_t affordable_pivots(const CoulombProblem *problem, size_t size)
+{
+    if (problem->most_operations == 0 || size == 0) return SIZE_MAX;
+    return (size_t)lesser(2 * (double)(problem->most_operations - problem->operations) / square((double)size) + 1, 1e9);
+}
+
 static CoulombOutcome pivot_once(Search *search, unsigned attempt)
 {
     CoulombProblem *problem = search->problem;
-    size_t size = 0, pivots = 0;
+    size_t size = 0;
     double stiffest = 0;
     if (is_over_budget(problem)) return COULOMB_TOO_HARD;
     for (size_t c = 0; c < problem->contact_count; c++) size += variable_count(search, &problem->contacts[c]);
@@ -105,9 +112,10 @@ static CoulombOutcome pivot_once(Search *search, unsigned attempt)
     const double units[2] = {problem->rate_scale / stiffest, problem->rate_scale};
     double *variables = problem->tableau + size * lemke_row_length(size);
     write_tableau(search, size, units);
+    size_t pivots = affordable_pivots(problem, size);
     const bool solved = lemke_solve(problem->tableau, size, problem->labels, attempt, variables, &pivots);
     problem->operations += (pivots + 4) * size * size / 2;
-    if (!solved) return COULOMB_INCONSISTENT;
+    if (!solved) return is_over_budget(problem) ? COULOMB_TOO_HARD : COULOMB_INCONSISTENT;
     read_variables(search, variables, units[0]);
     if (search_iterate_modes(search, 0)) return COULOMB_SOLVED;
     read_variables(search, variables, units[0]);

@@ -99,7 +99,8 @@ bool lemke_solve(double *tableau, size_t size, uint32_t *labels, unsigned attemp
     size_t row = cover(&state, attempt), column = size;
     const size_t artificial_row = row;
     bool solved = row == size;
-    for (size_t count = 0; !solved && row < size && count < 50 + 10 * size; count++) {
+    const size_t most_pivots = *pivots < 50 + 10 * size ? *pivots : 50 + 10 * size;
+    for (*pivots = 0; !solved && row < size && *pivots < most_pivots;) {
         const uint32_t leaving = state.row_labels[row];
         exchange(&state, row, column);
         ++*pivots;

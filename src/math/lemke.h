@@ -17,5 +17,6 @@ static inline size_t lemke_label_count(size_t size)
 }
 
 /* Entries should be scaled to about 1. Each `attempt` starts along another ray, in case round-off or a
- * degenerate tie spoilt the one before. Overwrites the tableau, and adds the pivots that it made to `*pivots`. */
+ * degenerate tie spoilt the one before. Overwrites the tableau, and gives up after `*pivots` pivots, which it sets to
+ * the number that it made. */
 bool lemke_solve(double *tableau, size_t size, uint32_t *labels, unsigned attempt, double *z, size_t *pivots);

@@ -143,7 +143,8 @@ static double time_clear_of_curve(const Path *path, const Obstacle *obstacle, do
     const double reach = obstacle->reach + obstacle->growth * time, distance = vec3_length(point.position);
     const double linear = vec3_dot(point.position, point.velocity) - reach * obstacle->growth;
     const double quadratic = vec3_dot(point.velocity, point.velocity) + vec3_dot(path->acceleration, point.position) -
-                             square(obstacle->growth) + lesser(vec3_dot(path->acceleration, point.velocity), 0) * longest;
+                             square(obstacle->growth) +
+                             lesser(vec3_dot(path->acceleration, point.velocity), 0) * longest;
     const double mean = (distance + reach) / 2;
     return lesser(gap_closing_time(distance - reach, linear / mean, quadratic / mean), longest);
 }

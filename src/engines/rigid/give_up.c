@@ -6,7 +6,7 @@ enum {
     MAX_ISLAND_CONTACTS_EARLY = 150,
     MOST_CHATTER = 30000,
     MOST_CHATTER_EARLY = 1000,  /* One ball needs up to 700 to come to rest, if it is all but elastic. */
-    MOST_EFFORT = 400000000,    /* For one event: about 20 s. */
+    MOST_EFFORT = 20000000,     /* For one event, during which the run cannot pause: a second or two. */
     MOST_EFFORT_EARLY = 1000000 /* About 0.05 s. */
 };
 

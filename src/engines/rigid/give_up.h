@@ -13,6 +13,11 @@ static inline bool stops_early(const Rigid *rigid)
 /* The effort that settling one island may take. */
 uint64_t settling_budget(const Rigid *rigid);
 
+static inline bool settling_is_over_budget(const Rigid *rigid)
+{
+    return rigid->tally.effort >= rigid->effort_limit;
+}
+
 bool island_is_too_large(const Rigid *rigid, Island island);
 
 /* Fails if the island is too large, or has chattered for too long. */

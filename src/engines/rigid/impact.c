@@ -220,6 +220,7 @@ static CoulombOutcome sweep(Impact *impact)
         }
         rigid->tally.effort += 1 + island.count / 2;
         if (count == 0) return COULOMB_SOLVED;
+        if (settling_is_over_budget(rigid)) return COULOMB_TOO_HARD;
         if (impact->account.sweeps == 0) impact->account.closing_speed = fastest;
         impact->threshold = RESIDUAL_CLOSING * impact->account.closing_speed;
         const FallbackKind reason = reason_to_finish(impact, fastest);

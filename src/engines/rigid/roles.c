@@ -2,6 +2,7 @@
 
 #include "engines/rigid/books.h"
 #include "engines/rigid/contacts.h"
+#include "engines/rigid/give_up.h"
 #include "engines/rigid/parts.h"
 #include "engines/rigid/rows.h"
 #include "engines/rigid/settle.h"
@@ -215,7 +216,10 @@ Capture roles_capture(Rigid *rigid, const Settling *settling, double most_change
     settling_load_velocities(rigid, settling);
     terms_forget_new(rigid);
     bool noticeable = stop_chosen(rigid, island);
-    while (choose_contrary(rigid, settling)) noticeable |= stop_chosen(rigid, island);
+    while (choose_contrary(rigid, settling)) {
+        if (settling_is_over_budget(rigid)) return CAPTURE_REFUSED;
+        noticeable |= stop_chosen(rigid, island);
+    }
     if (largest_change(rigid, settling) > most_change) return CAPTURE_REFUSED;
     if (isfinite(most_change) && any_approaches(rigid, island)) return CAPTURE_REFUSED;
     terms_keep_new(rigid);

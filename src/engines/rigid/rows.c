@@ -1,6 +1,7 @@
 #include "engines/rigid/rows.h"
 
 #include "base/memory.h"
+#include "engines/rigid/give_up.h"
 #include "math/linear.h"
 
 bool rows_reserve(Rigid *rigid, size_t contact_count)
@@ -95,7 +96,7 @@ bool rows_pose_problem(Rigid *rigid, Island island, const Twist *twists)
 
 bool rows_begin_solve(Rigid *rigid)
 {
-    if (rigid->tally.effort >= rigid->effort_limit) return false;
+    if (settling_is_over_budget(rigid)) return false;
     rigid->problem.operations = 0;
     rigid->problem.most_operations = (rigid->effort_limit - rigid->tally.effort) * OPERATIONS_PER_EFFORT;
     return true;

@@ -95,13 +95,23 @@ static bool take_history(Rigid *rigid, const State *state, const ContactHistory 
     return contact != NULL;
 }
 
+/* Settling any island labels them all, and an earlier contact that still waits has had its turn. */
+static bool island_was_held_back(const Rigid *rigid, size_t index)
+{
+    for (size_t i = 0; i < index; i++) {
+        if (rigid->contacts[i].cause != CAUSE_NONE && rigid->contacts[i].label == rigid->contacts[index].label)
+            return true;
+    }
+    return false;
+}
+
 /* Gives the contacts their forces before the first advance. Whatever cannot be done quietly is left for that. */
 static carom_status settle_start(Rigid *rigid, Fault *fault)
 {
     for (size_t i = 0; i < rigid->contact_count; i++) {
         bool held_back;
         Fault later = {0};
-        if (rigid->contacts[i].cause == CAUSE_NONE) continue;
+        if (rigid->contacts[i].cause == CAUSE_NONE || island_was_held_back(rigid, i)) continue;
         const carom_status status = settle_island_of(rigid, &rigid->contacts[i], SETTLE_QUIETLY, &held_back, &later);
         if (status == CAROM_NO_MEMORY) return fail_memory(fault);
         if (status != CAROM_OK) break;
