@@ -80,6 +80,8 @@ const Flag flags[] = {
     {"threads", "N", "run check resume compare sweep fit", PHRASE("How many threads to use; 0 for every core"), false},
     {"json", NULL, "run check resume compare sweep fit", PHRASE("Print the result as JSON"), false},
     {"explain", NULL, "run resume", PHRASE("Show the reasoning behind each event, with its numbers"), false},
+    {"trust", NULL, "run", PHRASE("Say for how long the path can be believed, from a twin that differs by round-off"),
+     false},
     {"events", "FILE", "run resume", PHRASE("Write every event (.csv)"), true},
     {"series", "FILE", "run resume", PHRASE("Write energies, states and forces against time (.csv)"), true},
     {"trajectory", "FILE", "run resume", PHRASE("Write the bodies at each sample (.csv .xyz .tsv .dump .data .pvd)"),

@@ -80,6 +80,8 @@ static int configure(Job *job)
     if (status != STATUS_DONE) return status;
     if (carom_world_set_threads(job->world, threads, &error) != CAROM_OK) return show_error(&error);
     carom_world_record(job->world, option(invocation, "explain") ? CAROM_RECORD_EXPLANATIONS : CAROM_RECORD_NONE);
+    if (option(invocation, "trust") && carom_world_start_twin(job->world, &error) != CAROM_OK)
+        return show_error(&error);
     const char *checkpoint = option(invocation, "save");
     if (checkpoint && strcmp(checkpoint, "-") == 0)
         return complain(STATUS_BAD_INPUT, "a checkpoint cannot go to standard output; give --save a file");

@@ -135,6 +135,22 @@ typedef struct carom_audit {
 /* Audits the run up to now. The result is valid until the next audit of this world. */
 CAROM_API carom_status carom_world_audit(carom_world *world, const carom_audit **audit, carom_error *error);
 
+/* ---- Trust: for how long the path can be believed. See docs/trust.md ---- */
+
+typedef struct carom_trust {
+    bool whole_run;     /* The twin is still with the world. */
+    double horizon;     /* The time up to which it was. */
+    double separation;  /* The farthest that a body was from its twin until then, in units of its size. */
+    double growth_rate; /* Of that distance, in 1/s, if it grew steadily until they parted; else NaN. */
+} carom_trust;
+
+/* Gives a world at time 0 a twin that differs by round-off, and runs beside it until they part. The world's own bits
+ * stay the same. Reports and checkpoints then include the trust. */
+CAROM_API carom_status carom_world_start_twin(carom_world *world, carom_error *error);
+
+/* The trust up to now, or NULL if no twin was started. It is valid until the next such call. */
+CAROM_API const carom_trust *carom_world_trust(carom_world *world);
+
 /* ---- Checkpoints ---- */
 
 /* Sends out the whole state of the run. A world restored from those bytes goes on with the same bits. */

@@ -54,6 +54,7 @@ FALLIBLE: dict[str, list[Any]] = {
     "carom_world_run": [_handle],
     "carom_world_advance": [_handle, c_double],
     "carom_world_advance_event": [_handle],
+    "carom_world_start_twin": [_handle],
     "carom_world_read": [_handle, c_int, _array, c_size_t],
     "carom_world_write": [_handle, c_int, _array, c_size_t],
     "carom_world_save": [_handle, *_callback],

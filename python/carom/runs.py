@@ -30,12 +30,14 @@ def run(
     `per_decade` spaces their samples. `save`, `save_every` and `save_minutes` write a checkpoint file.
 
     Any other keyword is `language`, or sets a parameter or key of the scene. `explain` adds the reasoning to events.
+    With `trust=True`, the result's `trust` says for how long the path can be believed.
 
     A failed audit gives an AuditWarning. If the run fails or Ctrl-C ends it, its files are completed, and the exception
     has the results so far as `result`.
     """
+    trust = isinstance(keys.get("trust"), bool) and keys.pop("trust")  # A number is a parameter of that name.
     outputs, scene_keys = split_outputs(keys)
-    return World(scene, threads=threads, **scene_keys).run(progress=progress, explain=explain, **outputs)
+    return World(scene, threads=threads, **scene_keys).run(progress=progress, explain=explain, trust=trust, **outputs)
 
 
 def resume(

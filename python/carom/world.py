@@ -86,6 +86,12 @@ class World(State):
                 self._is_running = False
         self._pass_on_warnings()
 
+    def start_twin(self) -> "World":
+        """At time 0, start a twin that differs by round-off. Results then have `trust`: how long the two agreed."""
+        with self._handle as world:
+            call(library.carom_world_start_twin, world)
+        return self
+
     def advance(self, time: float, *, progress: Progress = None) -> "World":
         """Go to `time`, past the scene's `until` too. Fixed-step models go to the first step at or past it."""
         with self._running(progress) as (world, _):
@@ -100,8 +106,12 @@ class World(State):
             call(library.carom_world_advance_event, world)
             return self.poll_event()
 
-    def run(self, *, progress: Progress = None, explain: bool = False, **outputs: object) -> Result:
+    def run(
+        self, *, progress: Progress = None, explain: bool = False, trust: bool = False, **outputs: object
+    ) -> Result:
         """Run to the scene's end, or to a new `until`. The other keywords are those of `carom.run`."""
+        if trust:
+            self.start_twin()
         return self._run(Outputs(outputs), progress, explain)
 
     def _run(self, outputs: Outputs, progress: Progress, explain: bool, resumed: Handle | None = None) -> Result:

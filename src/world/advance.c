@@ -87,11 +87,12 @@ static void end_at_cap(carom_world *world)
                  (long long)world->tally.collisions);
 }
 
-static carom_status end_in_failure(carom_world *world, carom_status status, const Fault *fault)
+static carom_status end_in_failure(carom_world *world, carom_status status, Fault *fault)
 {
     world_take_tally(world, false);
     world->ending = ENDING_FAILURE;
     fault_publish(fault, status, &world->failure);
+    if (status == CAROM_RUN_FAILED) TRY(twin_follow(world, false, fault));
     return status;
 }
 
@@ -120,8 +121,9 @@ static carom_status take_leg(carom_world *world, const Target *target, uint64_t 
     const bool bounded = !target->past_scene_end;
     const Cap cap = bounded ? cap_of(setup, world->time_scale) : (Cap){INFINITY, UINT64_MAX, UINT64_MAX};
     const double mark = meter_next_mark(&world->meter), end = bounded ? lesser(setup->until, cap.time) : INFINITY;
+    const double check = twin_next_check(world);
     Goal goal = {
-        .time = greater(lesser(lesser(target->time, mark), end), world->tally.time),
+        .time = greater(lesser(lesser(target->time, lesser(mark, check)), end), world->tally.time),
         .collisions = setup->stop.collisions > 0 ? setup->stop.collisions : cap.collisions,
         .effort = fewer(slice_end, cap.effort),
         .one_event = target->one_event,
@@ -135,6 +137,8 @@ static carom_status take_leg(carom_world *world, const Target *target, uint64_t 
     const bool arrived = halt == HALT_ARRIVED, at_mark = arrived && goal.time >= mark;
     world_take_tally(world, at_mark);
     if (at_mark) TRY(inspect_if_due(world, fault));
+
+    TRY(twin_follow(world, arrived && goal.time >= check, fault));
 
     world->ending = ending_by_stop(world, halt);
     if (world->ending == ENDING_NONE) {

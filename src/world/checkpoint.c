@@ -7,7 +7,7 @@
 
 /* New sections and columns need no new version. Raise it only if older releases could not skip them safely. */
 enum { CHECKPOINT_VERSION = 2 };
-enum { MARK_SIZE = 8, HEADER_SIZE = MARK_SIZE + sizeof(uint32_t), TRAILER_SIZE = CHECKPOINT_TRAILER_SIZE };
+enum { MARK_SIZE = 8, HEADER_SIZE = CHECKPOINT_HEADER_SIZE, TRAILER_SIZE = CHECKPOINT_TRAILER_SIZE };
 static const char opening_mark[] = "CAROMRUN", closing_mark[] = "CAROMEND";
 
 void checkpoint_write_header(Archive *archive)

@@ -32,7 +32,7 @@ carom_status checkpoint_restore_mapped(Mapping file, const char *name, carom_wor
 
 /* ---- For a run whose lists are shared among ranks ---- */
 
-enum { CHECKPOINT_TRAILER_SIZE = 12 };
+enum { CHECKPOINT_HEADER_SIZE = 12, CHECKPOINT_TRAILER_SIZE = 12 };
 
 /* A checkpoint is the header, the head, the sections of the bodies, contacts, impacts and cache, and the trailer. */
 void checkpoint_write_header(Archive *archive);

@@ -156,6 +156,7 @@ Attachment checkpoint_read(Archive *archive, uint32_t version, Mapping file, con
     if (!archive_require(archive, world->engine != NULL)) return (Attachment){0};
 
     world_take_tally(world, false);
+    if (stored.sections != NULL) twin_read_sections(archive, &sections, restorer == NULL, world);
     warn_of_other_version(archive, from_cache, world);
     archive_allocated(archive, !world->journal.out_of_memory);
     return read_attachment(archive, stored.sections);

@@ -131,6 +131,7 @@ static carom_status apply_edit(carom_world *world, carom_field field, const doub
     if (presses) TRY(world_inspect(world, &world->auditor, &before, fault));
     const carom_status status = world_restart(world, setup->model, state, presses ? &after : NULL, fault);
     if (status != CAROM_OK && world->type != &stranded_engine) return status;
+    twin_dismiss(world, TRUST_ABANDONED);
     auditor_book_edit(&world->auditor, &edit);
     if (status == CAROM_OK && presses) auditor_book_elastic(&world->auditor, &before, &after);
     if (world->ending == ENDING_FINISHED || world->ending == ENDING_REST) world->ending = ENDING_NONE;

@@ -121,6 +121,11 @@ static carom_status hand_over(carom_world *world, Model model, SceneFeature lack
     return status;
 }
 
+carom_status handover_impose(carom_world *world, Model model, Fault *fault)
+{
+    return hand_over(world, model, FEATURE_NONE, &(Fault){0}) == CAROM_NO_MEMORY ? fail_memory(fault) : CAROM_OK;
+}
+
 /* ---- When a model cannot follow ---- */
 
 /* Walls that close in have by then made exact bodies so fast that springs to match would never end the run. */

@@ -19,6 +19,9 @@ uint64_t handover_next_review(const carom_world *world);
 /* After a pause: reviews the budget if that is due, and hands the run over if it is spent. */
 carom_status handover_review(carom_world *world, Fault *fault);
 
+/* Changes the model, unless that one refuses. Fails only for lack of memory. */
+carom_status handover_impose(carom_world *world, Model model, Fault *fault);
+
 /* After the engine has failed with `fault`. Returns CAROM_OK if another model has taken over. If none has, it adds
  * to the message the models that could go on. */
 carom_status handover_rescue(carom_world *world, Fault *fault);

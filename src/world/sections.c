@@ -9,7 +9,7 @@ static const char *const names[SECTION_KIND_COUNT] = {
     [SECTION_OF_METER] = "meter",           [SECTION_OF_EVENTS] = "events",   [SECTION_OF_PARTIES] = "parties",
     [SECTION_OF_ATTACHMENT] = "attachment", [SECTION_OF_TOTALS] = "totals",   [SECTION_OF_BODIES] = "bodies",
     [SECTION_OF_CONTACTS] = "contacts",     [SECTION_OF_IMPACTS] = "impacts", [SECTION_OF_CACHE] = "cache",
-    [SECTION_OF_FALLBACKS] = "fallbacks",
+    [SECTION_OF_FALLBACKS] = "fallbacks",   [SECTION_OF_TRUST] = "trust",     [SECTION_OF_TWIN] = "twin",
 };
 
 void section_begin(Archive *archive, SectionKind kind, uint64_t length)

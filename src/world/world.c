@@ -20,6 +20,7 @@ carom_world *world_allocate(void)
 void world_destroy_but_setup(carom_world *world, Setup *setup)
 {
     if (world->engine != NULL) world->type->destroy(world->engine);
+    carom_world_destroy(world->trust.twin);
     meter_release(&world->meter);
     journal_release(&world->journal);
     *setup = world->setup;

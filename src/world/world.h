@@ -5,6 +5,7 @@
 #include "world/audit.h"
 #include "world/engines.h"
 #include "world/meter.h"
+#include "world/twin.h"
 
 typedef enum {
     ENDING_NONE,
@@ -50,6 +51,7 @@ struct carom_world {
     Auditor auditor;
     Meter meter;
     Budget budget;
+    Trust trust;
     Handover *handovers;
     size_t handover_count, handover_capacity;
     carom_handover told_handover; /* The latest one asked for. */

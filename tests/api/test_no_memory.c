@@ -288,6 +288,23 @@ TEST(every_engine)
     fail_each_allocation(drive_world, carom_example_text("board"));
 }
 
+static carom_status drive_twin(Made *made, const char *text)
+{
+    carom_error *error = &made->error;
+    TRY(start_world(made, text));
+    TRY(carom_world_start_twin(made->world, error));
+    TRY(carom_world_copy(made->world, &made->world_copy, error));
+    TRY(carom_world_run(made->world_copy, error));
+    keep(&output, (const char *)&carom_world_trust(made->world_copy)->separation, sizeof(double));
+    TRY(carom_world_report(made->world_copy, CAROM_TEXT, keep, &scratch, error));
+    return carom_world_report(made->world_copy, CAROM_JSON, keep, &scratch, error);
+}
+
+TEST(following_a_twin)
+{
+    fail_each_allocation(drive_twin, carom_example_text("three-carts"));
+}
+
 TEST(editing_a_large_world)
 {
     static const char *const models[] = {"events", "spring", "impulse"};
@@ -354,6 +371,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(building_a_scene),
         cmocka_unit_test(every_engine),
+        cmocka_unit_test(following_a_twin),
         cmocka_unit_test(editing_a_large_world),
         cmocka_unit_test(outputs_checkpoints_and_body_files),
         cmocka_unit_test(studies),

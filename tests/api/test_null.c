@@ -87,6 +87,7 @@ TEST(worlds)
     assert_refused(carom_world_read, world, CAROM_MASS, NULL, 3);
     assert_refused(carom_world_write, NULL, CAROM_VELOCITY, values, 3);
     assert_refused(carom_world_write, world, CAROM_VELOCITY, NULL, 3);
+    assert_refused(carom_world_start_twin, NULL);
     assert_refused(carom_world_audit, NULL, &audit);
     assert_refused(carom_world_audit, world, NULL);
     assert_refused(carom_world_save, NULL, discard, NULL);
@@ -181,6 +182,7 @@ TEST(functions_without_a_status_give_nothing)
     assert_null(carom_world_stopped_by(NULL));
     assert_null(carom_world_model(NULL));
     assert_null(carom_world_handover(NULL, 0));
+    assert_null(carom_world_trust(NULL));
     assert_null(carom_world_name(NULL, 0));
     assert_null(carom_world_poll_event(NULL));
     assert_null(carom_event_party(NULL, 0));

@@ -195,6 +195,14 @@ def test_a_damaged_checkpoint_is_refused(carom, cluster):
     assert cluster(3, "resume", path, status=2).stderr.count("checksum") == 1
 
 
+def test_ranks_have_no_twin(carom, cluster):
+    scene = carom.scene(SHEARED)
+    assert "serial run" in cluster(2, "run", scene, "--trust", status=2).stderr
+    carom("run", scene, "--trust", "--until", 0.01, "--save", "run.carom")
+    trust = cluster.json(2, "resume", "run.carom", "--until", 0.02)["trust"]
+    assert not trust["whole_run"] and trust["horizon"] <= 0.01
+
+
 def children_of(process):
     return sorted(int(word) for word in Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split())
 

@@ -1,5 +1,6 @@
 #include "io/report/plain.h"
 
+#include "io/report/trust.h"
 enum { MOST_WALLS = 12 };
 
 void plain_heading(Text *text, const char *heading)
@@ -277,6 +278,7 @@ carom_status plain_report(carom_world *world, Text *text, Fault *fault)
     write_energy(&summary.audit, text);
     write_momentum(world, &summary.audit, text);
     write_fallbacks(&world->journal, text);
+    trust_write(world, text);
     plain_warnings(world, text);
     write_verdict(&summary.audit, text);
     return CAROM_OK;

@@ -1,5 +1,6 @@
 #include "io/report/result.h"
 
+#include "io/report/trust.h"
 #include "math/elementary.h"
 
 enum { RESULT_FORMAT = 1 };
@@ -283,6 +284,7 @@ carom_status result_emit(carom_world *world, Emitter *emitter, Fault *fault)
     emit_measures(emitter, &summary);
     emit_walls(emitter, world);
     result_emit_audit(&summary.audit, emitter);
+    if (!trust_emit(world, emitter)) return fail_memory(fault);
     emit_remarks(emitter, world);
     return CAROM_OK;
 }
