@@ -360,6 +360,7 @@ static int remove_folder(void **state __attribute__((unused)))
     glob_t found = {0};
     if (chdir(folder) != 0) return -1;
     glob("*/*", 0, NULL, &found);
+    glob(".*.carom", GLOB_APPEND, NULL, &found);
     glob("*", GLOB_APPEND, NULL, &found);
     for (size_t k = 0; k < found.gl_pathc; k++) remove(found.gl_pathv[k]);
     globfree(&found);

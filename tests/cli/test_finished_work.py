@@ -70,6 +70,19 @@ def test_a_copy_of_the_checkpoint_in_a_moved_folder_spares_them_too(carom):
     assert rows(carom.folder / "b/s.csv") == 101
 
 
+def test_a_checkpoint_that_was_put_away_spares_files_in_other_folders(carom):
+    for folder in ("saves", "backup", "a", "b"):
+        (carom.folder / folder).mkdir()
+    run = ("run", "three-carts", "--until", 2, "--every", 0.1)
+    carom(*run, "--save", "saves/c", "--series", "a/s.csv")
+    shutil.copy(carom.folder / "saves/c", carom.folder / "backup")
+    carom("resume", "saves/c", "--until", 10, "--save", "saves/c")
+    carom(*run, "--save", "saves/other", "--series", "b/s.csv")
+    carom("resume", "backup/c")
+    assert rows(carom.folder / "a/s.csv") == 101
+    assert [path.name for path in (carom.folder / "a").iterdir()] == ["s.csv"]
+
+
 def test_the_files_of_a_longer_run_that_did_not_save_are_spared(carom):
     carom("run", "three-carts", "--until", 2, "--every", 0.1, "--save", "c", "--series", "s.csv")
     carom("run", "three-carts", "--until", 9, "--every", 0.1, "--series", "s.csv")

@@ -162,7 +162,7 @@ carom_status channels_begin(carom_run *run, Fault *fault)
         TRY(keep_finished_work(run, channel, fault));
     for (Channel *channel = run->channels; channel; channel = channel->next) {
         Output *output = &channel->output;
-        channel->had_receipt = channel->file && receipt_withdraw(channel);
+        if (channel->file) receipt_withdraw(run, channel);
         if (channel->file) TRY(file_cut(channel->file, channel->length, fault));
         if (channel->is_restored) continue;
         if (output->type->begin) TRY(output->type->begin(output, fault));
@@ -215,7 +215,7 @@ static carom_status end(Channel *channel, Fault *fault)
 /* The output of a run that failed counts as the tail of a crash, to be cut back when it is resumed. */
 static void settle(const carom_run *run, Channel *channel, bool is_finished)
 {
-    if (is_finished && (run->saver.path || run->resumed_from || channel->had_receipt)) receipt_issue(run, channel);
+    if (is_finished) receipt_issue(run, channel);
     if (!channel->kept_copy) return;
     if (is_finished && carom_world_time(run->world) >= channel->kept_until)
         remove(channel->kept_copy);

@@ -1,8 +1,8 @@
 /* Keeps a resumed run from destroying finished work.
  *
  * Resuming cuts each file back to the checkpoint. That is right for the tail that a crash left, but not for what a run
- * has finished since. To tell them apart, a run that ends leaves a receipt, .NAME.carom, beside each file that a
- * checkpoint may know of. The receipt is gone for as long as the file is being written. */
+ * has finished since. To tell them apart, a run that ends leaves a receipt, .NAME.carom, beside its checkpoint for
+ * each of its files. The receipt is gone for as long as the file is being written. */
 #include "io/output/run.h"
 
 #include "world/setup_table.h"
@@ -17,22 +17,46 @@ typedef struct {
     double every, per_decade;
 } Receipt;
 
-static bool name_receipt(const char *path, char name[FILE_PATH_SIZE])
+/* The folders where a file's receipt may be. A run always leaves one in the first two, and renews any in the others. */
+typedef enum { BY_NEW_CHECKPOINT, BY_RESUMED_CHECKPOINT, BY_ITS_ORIGINAL, BY_THE_FILE, SHELF_COUNT } Shelf;
+
+static bool find_folder(const carom_run *run, const Channel *channel, Shelf shelf, char folder[FILE_PATH_SIZE])
 {
-    char resolved[FILE_PATH_SIZE];
-    if (!file_resolve(path, resolved)) return false;
-    const char *base = strrchr(resolved, '/') + 1;
-    return snprintf(name, FILE_PATH_SIZE, "%.*s.%s.carom", (int)(base - resolved), resolved, base) < FILE_PATH_SIZE;
+    if (shelf == BY_ITS_ORIGINAL)
+        return run->saved_in && *run->saved_in &&
+               snprintf(folder, FILE_PATH_SIZE, "%s", run->saved_in) < FILE_PATH_SIZE;
+    const char *path = shelf == BY_THE_FILE         ? channel->path
+                       : shelf == BY_NEW_CHECKPOINT ? run->saver.path
+                                                    : run->resumed_from;
+    if (!path || !file_resolve(path, folder)) return false;
+    strrchr(folder, '/')[1] = '\0';
+    return true;
 }
 
-static bool read_receipt(const char *path, Receipt *receipt)
+/* A file in another folder is told from its namesakes by a hash of its path, which is relative if it can be. */
+static bool name_receipt(const carom_run *run, const Channel *channel, Shelf shelf, char name[FILE_PATH_SIZE])
 {
-    char name[FILE_PATH_SIZE];
-    const Mapping file = name_receipt(path, name) ? mapping_open(name) : (Mapping){0};
-    const bool is_whole = file.bytes != NULL && file.length >= sizeof *receipt;
-    if (is_whole) memcpy(receipt, file.bytes, sizeof *receipt);
-    mapping_close(file);
-    return is_whole;
+    char folder[FILE_PATH_SIZE], file[FILE_PATH_SIZE], hash[sizeof ".12345678"] = "";
+    if (!find_folder(run, channel, shelf, folder) || !file_resolve(channel->path, file)) return false;
+    const char *base = strrchr(file, '/') + 1;
+    const char *route = strncmp(file, folder, strlen(folder)) == 0 ? file + strlen(folder) : file;
+    if (route != base) snprintf(hash, sizeof hash, ".%08x", (unsigned)checksum_update(0, route, strlen(route)));
+    return snprintf(name, FILE_PATH_SIZE, "%s.%s%s.carom", folder, base, hash) < FILE_PATH_SIZE;
+}
+
+/* The one that reaches furthest. */
+static bool read_receipt(const carom_run *run, const Channel *channel, Receipt *receipt)
+{
+    *receipt = (Receipt){.time = -INFINITY};
+    for (Shelf shelf = 0; shelf < SHELF_COUNT; shelf++) {
+        char name[FILE_PATH_SIZE];
+        const Mapping file = name_receipt(run, channel, shelf, name) ? mapping_open(name) : (Mapping){0};
+        Receipt found = *receipt;
+        if (file.bytes != NULL && file.length >= sizeof found) memcpy(&found, file.bytes, sizeof found);
+        if (found.time > receipt->time) *receipt = found;
+        mapping_close(file);
+    }
+    return receipt->time >= 0;
 }
 
 static bool add_to_checksum(void *context, const char *bytes, size_t length)
@@ -86,7 +110,7 @@ static bool samples_alike(const carom_run *run, const Channel *channel, const Re
 Tail receipt_judge_tail(const carom_run *run, const Channel *channel, double *finished_at)
 {
     Receipt receipt;
-    if (!channel->is_restored || !read_receipt(channel->path, &receipt)) return TAIL_SPARE;
+    if (!channel->is_restored || !read_receipt(run, channel, &receipt)) return TAIL_SPARE;
     if (file_length(channel->path) <= channel->length || !channel_wrote(channel, channel->path)) return TAIL_SPARE;
     const double now = carom_world_time(run->world);
     const bool is_known = is_as_finished(channel, &receipt) && receipt.time >= now;
@@ -99,15 +123,29 @@ Tail receipt_judge_tail(const carom_run *run, const Channel *channel, double *fi
 
 /* ---- While a run writes ---- */
 
-bool receipt_withdraw(const Channel *channel)
+void receipt_withdraw(const carom_run *run, Channel *channel)
 {
-    char name[FILE_PATH_SIZE];
-    return name_receipt(channel->path, name) && remove(name) == 0;
+    for (Shelf shelf = 0; shelf < SHELF_COUNT; shelf++) {
+        char name[FILE_PATH_SIZE];
+        if (!name_receipt(run, channel, shelf, name)) continue;
+        if (remove(name) == 0 || shelf <= BY_RESUMED_CHECKPOINT) channel->receipts_due |= 1U << shelf;
+    }
 }
 
-/* A run does not fail for want of a receipt: its folder may take no new files. */
+/* A run does not fail for want of a receipt: the folder may take no new files. */
+static void write_receipt(const char *name, const Receipt *receipt)
+{
+    File *file;
+    Stream stream;
+    Fault ignored = {0};
+    if (file_open(name, FILE_EMPTY, &file, &stream, &ignored) != CAROM_OK) return;
+    stream_write(&stream, (const char *)receipt, sizeof *receipt);
+    file_close(file, CAROM_OK, &ignored);
+}
+
 void receipt_issue(const carom_run *run, const Channel *channel)
 {
+    if (channel->receipts_due == 0) return;
     const carom_world *world = run->world;
     Receipt receipt = {.length = file_length(channel->path),
                        .scene = scene_fingerprint(world),
@@ -115,12 +153,10 @@ void receipt_issue(const carom_run *run, const Channel *channel)
                        .until = world->setup.until,
                        .every = run->schedule.every,
                        .per_decade = run->schedule.per_decade};
-    char name[FILE_PATH_SIZE];
-    File *file;
-    Stream stream;
-    Fault ignored = {0};
     if (!file_fingerprint(channel->path, receipt.length, &receipt.fingerprint)) return;
-    if (!name_receipt(channel->path, name) || file_open(name, FILE_EMPTY, &file, &stream, &ignored) != CAROM_OK) return;
-    stream_write(&stream, (const char *)&receipt, sizeof receipt);
-    file_close(file, CAROM_OK, &ignored);
+    for (Shelf shelf = 0; shelf < SHELF_COUNT; shelf++) {
+        char name[FILE_PATH_SIZE];
+        if ((channel->receipts_due >> shelf & 1) && name_receipt(run, channel, shelf, name))
+            write_receipt(name, &receipt);
+    }
 }

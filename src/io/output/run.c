@@ -27,6 +27,7 @@ void carom_run_destroy(carom_run *run)
     remove_channels(run);
     release(run->saver.path);
     release(run->resumed_from);
+    release(run->saved_in);
     release(run);
 }
 

@@ -21,7 +21,7 @@ typedef struct Channel {
     bool is_named;                /* By the caller, and not only by a checkpoint. */
     bool is_restored;             /* From a checkpoint, which found its file with this length and fingerprint. */
     uint64_t length, fingerprint; /* See is_restored. */
-    bool had_receipt;             /* So some checkpoint knows of the file. */
+    unsigned receipts_due;        /* A bit for each folder. */
     char *kept_copy;              /* Of the finished file that this run is writing again, or NULL. */
     double kept_until;            /* The time that the copy reaches. */
 } Channel;
@@ -43,6 +43,7 @@ struct carom_run {
     double sample_time; /* The next one, or INFINITY if no output takes samples. */
     Saver saver;
     char *resumed_from;
+    char *saved_in;                /* The folder that that checkpoint was written to, or NULL. */
     carom_recording own_recording; /* What the world recorded before the run began. */
 };
 
@@ -87,8 +88,8 @@ typedef enum {
 /* Sets `*finished_at` unless the tail is spare. */
 Tail receipt_judge_tail(const carom_run *run, const Channel *channel, double *finished_at);
 
-/* Returns whether the file had one. */
-bool receipt_withdraw(const Channel *channel);
+/* Before the channel's file is cut. */
+void receipt_withdraw(const carom_run *run, Channel *channel);
 
 /* Notes that the channel's file, which is closed, is finished. */
 void receipt_issue(const carom_run *run, const Channel *channel);

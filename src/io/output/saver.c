@@ -171,14 +171,12 @@ static carom_status read_note(carom_run *run, Attachment note, Fault *fault)
 {
     if (note.length == 0) return CAROM_OK;
     Archive archive = archive_reader(note.bytes, note.length);
-    char *old_folder = NULL;
     size_t count = 0;
     transfer_options(&archive, run);
-    archive_text(&archive, &old_folder);
+    archive_text(&archive, &run->saved_in);
     archive_count(&archive, &count, 1);
     for (size_t k = 0; k < count && archive_good(&archive); k++)
-        load_channel(&archive, run, old_folder ? old_folder : "");
-    release(old_folder);
+        load_channel(&archive, run, run->saved_in ? run->saved_in : "");
     if (archive.state == ARCHIVE_NO_MEMORY) return fail_memory(fault);
     if (archive_good(&archive)) return CAROM_OK;
     return refuse(fault, (Place){run->resumed_from, 0, 0},
