@@ -7,6 +7,7 @@
 #pragma once
 
 #include "contact/coulomb.h"
+#include "contact/tolerances.h"
 
 /* The problem's free rates are the speeds before the impact, and its forces 0; both are used up. `impulses` needs room
  * for two numbers a row, and gets one. They obey the law as far as it was solved, whatever the outcome.
@@ -18,6 +19,13 @@ CoulombOutcome joint_impact(CoulombProblem *problem, double *impulses, double *r
 /* The greatest share of some impulses, up to 1, that adds no more energy than `spare`. The first two arguments are
  * their products with the speeds before and after the whole of them. */
 double passive_share(double work_before, double work_after, double spare);
+
+/* Whether the sweeps of an impact with friction among round bodies are only dying away. `share` is the fastest closing
+ * speed over the first. */
+static inline bool sweeps_have_faded(size_t sweeps, size_t contact_count, double share)
+{
+    return sweeps > 50 + 10 * contact_count && share < FADED_CLOSING;
+}
 
 /* One restitution for coupled points: the root mean square of theirs, weighted by each one's work of compression. */
 typedef struct {

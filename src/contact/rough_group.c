@@ -122,7 +122,7 @@ static bool make_room(RoughGroup *rough)
 }
 
 /* Friction is static where there is no slip to begin with. */
-static void pose_contacts(RoughGroup *rough, double least_slip)
+static void pose_contacts(RoughGroup *rough, bool plastic, double least_slip)
 {
     CoulombProblem *problem = &rough->problem;
     const ImpactBody *bodies = rough->group->cluster->bodies;
@@ -136,7 +136,7 @@ static void pose_contacts(RoughGroup *rough, double least_slip)
                                     .rough = holding_friction(pair) > 0,
                                     .friction = slips ? pair->law.friction : holding_friction(pair),
                                     .kinetic_friction = pair->law.friction,
-                                    .restitution = pair->law.restitution};
+                                    .restitution = plastic ? 0 : pair->law.restitution};
         find_tangents(pair->law.normal, rough->contacts[i].tangents);
         measure(rough, i, bodies, problem->free_rate);
         problem->free_rate[row] -= pair->law.growth;
@@ -210,7 +210,7 @@ static void apply(RoughGroup *rough, const double *impulses)
     }
 }
 
-CoulombOutcome rough_group_resolve(RoughGroup *rough, const Projection *group, double least_slip)
+CoulombOutcome rough_group_resolve(RoughGroup *rough, const Projection *group, bool plastic, double least_slip)
 {
     CoulombProblem *problem = &rough->problem;
     SolverEffort *effort = group->effort;
@@ -218,7 +218,7 @@ CoulombOutcome rough_group_resolve(RoughGroup *rough, const Projection *group, d
     problem->fallbacks = 0;
     problem->spatial = !is_planar(group);
     if (!make_room(rough)) return COULOMB_NO_MEMORY;
-    pose_contacts(rough, least_slip);
+    pose_contacts(rough, plastic, least_slip);
     pose_response(rough);
     if (is_over_limit(effort)) return COULOMB_TOO_HARD;
 

@@ -25,4 +25,4 @@ void rough_group_release(RoughGroup *rough);
 bool friction_acts_in(const Projection *group);
 
 /* If it is solved, changes the bodies and sets each contact's outcome. A slip below `least_slip` counts as none. */
-CoulombOutcome rough_group_resolve(RoughGroup *rough, const Projection *group, double least_slip);
+CoulombOutcome rough_group_resolve(RoughGroup *rough, const Projection *group, bool plastic, double least_slip);

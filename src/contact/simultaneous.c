@@ -27,8 +27,9 @@ typedef struct {
     ClusterOutcome *outcome;
     double threshold; /* A pair that closes no faster does not approach. */
     double first_closing;
-    size_t budget;   /* How many more times a pair may be resolved before the cap. */
-    bool had_choice; /* While pairs were taken one at a time, two approached at once. */
+    size_t budget;      /* How many more times a pair may be resolved before the cap. */
+    bool had_choice;    /* While pairs were taken one at a time, two approached at once. */
+    size_t rough_pairs; /* How many have been resolved in groups with friction, which cost far more than others. */
     bool out_of_memory;
 } Impact;
 
@@ -63,6 +64,11 @@ static void book(Impact *impact, TouchingPair *pair, ImpactOutcome part)
     impact->outcome->work += part.work;
 }
 
+static double lossy_budget(const Cluster *cluster)
+{
+    return 200 * (double)cluster->pair_count + 2e4;
+}
+
 /* How many times a pair may be resolved before the cap. Elastic impacts end unless the bodies are wedged, so they get
  * room for every pair to meet every other. A trial only tells whether the order matters, so it gets far less. */
 static size_t budget_of(const Cluster *cluster, bool is_trial)
@@ -70,7 +76,7 @@ static size_t budget_of(const Cluster *cluster, bool is_trial)
     bool elastic = true;
     for (size_t i = 0; i < cluster->pair_count; i++) elastic &= cluster->pairs[i].law.restitution == 1;
     const double pairs = (double)cluster->pair_count;
-    if (!elastic) return (size_t)lesser((200 * pairs + 2e4) / (is_trial ? 16 : 1), 1e9);
+    if (!elastic) return (size_t)lesser(lossy_budget(cluster) / (is_trial ? 16 : 1), 1e9);
     return (size_t)lesser(200 * pairs + 5e5 + lesser(square(pairs), 5e7), 1e9);
 }
 
@@ -128,29 +134,35 @@ static bool project(Impact *impact, Projection *group)
     return solved;
 }
 
-/* Returns false if it has changed nothing, and the group must go without friction. */
-static bool resolve_with_friction(Impact *impact, const Projection *group)
+/* Returns false if it has changed nothing: friction does not act, or the group must go without it. */
+static bool resolve_with_friction(Impact *impact, const Projection *group, bool plastic)
 {
+    if (!friction_acts_in(group)) return false;
     RoughGroup *rough = &impact->solver->rough_group;
-    const CoulombOutcome outcome = rough_group_resolve(rough, group, impact->threshold);
+    const CoulombOutcome outcome = rough_group_resolve(rough, group, plastic, impact->threshold);
+    impact->rough_pairs += group->count;
     impact->outcome->fallbacks |= rough->problem.fallbacks;
     impact->out_of_memory |= outcome == COULOMB_NO_MEMORY;
     if (outcome == COULOMB_INCONSISTENT) impact->outcome->fallbacks |= fallback_bit(FALLBACK_DROPPED_FRICTION);
-    for (size_t i = 0; outcome == COULOMB_SOLVED && i < group->count; i++)
+    if (outcome != COULOMB_SOLVED) return false;
+
+    /* Beside a fast slip, the solver cannot tell a slower approach than this from none. */
+    impact->threshold = greater(rough->problem.tolerance, impact->threshold);
+    for (size_t i = 0; i < group->count; i++)
         book(impact, &impact->cluster->pairs[group->rows[i].pair], rough->contacts[i].outcome);
-    return outcome == COULOMB_SOLVED;
+    return true;
 }
 
 static void resolve_group(Impact *impact, Projection *group)
 {
     if (group->count == 1) {
         resolve_pair(impact, group->rows[0].pair);
-    } else if (!(friction_acts_in(group) && resolve_with_friction(impact, group)) && project(impact, group)) {
+    } else if (!resolve_with_friction(impact, group, false) && project(impact, group)) {
         apply_group(impact, group, group_restitution(group));
     }
 }
 
-static void project_all(Impact *impact)
+static void stop_all(Impact *impact, bool with_friction)
 {
     ClusterSolver *solver = impact->solver;
     const Cluster *cluster = impact->cluster;
@@ -160,6 +172,7 @@ static void project_all(Impact *impact)
     for (uint32_t i = 0; i < cluster->pair_count; i++) {
         if (solver->states[i] != PAIR_WAITING) continue;
         Projection group = cluster_solver_group(solver, cluster, i);
+        if (with_friction && resolve_with_friction(impact, &group, true)) continue;
         if (project(impact, &group)) apply_group(impact, &group, 0);
     }
 }
@@ -200,13 +213,27 @@ static size_t pick_approaching(Impact *impact)
     return count;
 }
 
-/* Returns false at the cap. */
+static bool has_faded(const Impact *impact)
+{
+    const Cluster *cluster = impact->cluster;
+    const size_t sweeps = impact->outcome->sweeps;
+    if (impact->rough_pairs == 0 || !sweeps_have_faded(sweeps, cluster->pair_count, 0)) return false;
+    double fastest = 0;
+    for (const TouchingPair *pair = cluster->pairs; pair < cluster->pairs + cluster->pair_count; pair++) {
+        if (can_move(cluster, pair)) fastest = greater(closing_of(cluster, pair), fastest);
+    }
+    impact->solver->effort.spent += cluster->pair_count / 4;
+    return sweeps_have_faded(sweeps, cluster->pair_count, fastest / impact->first_closing);
+}
+
+/* Returns false at the cap, or once the sweeps have faded. */
 static bool sweep_together(Impact *impact)
 {
     ClusterSolver *solver = impact->solver;
     for (uint32_t i = 0; i < impact->cluster->pair_count; i++) append_to_queue(impact, i);
     for (size_t count; !impact->outcome->wedged && (count = pick_approaching(impact)) > 0; impact->outcome->sweeps++) {
         if (count > impact->budget || is_over_limit(&solver->effort)) return false;
+        if (has_faded(impact) || (double)impact->rough_pairs > lossy_budget(impact->cluster)) return false;
         solver->effort.spent += PASSES_PER_PAIR * count;
         impact->budget -= count;
         for (size_t i = 0; i < count; i++) {
@@ -288,12 +315,12 @@ static bool resolve(ClusterSolver *solver, Cluster *cluster, Pass pass, ClusterO
     if (!cluster_solver_prepare(solver, cluster)) return false;
     Impact impact = begin_impact(solver, cluster, pass == PASS_TRIAL, outcome);
     if (is_plastic_line(cluster)) {
-        project_all(&impact);
+        stop_all(&impact, false);
         outcome->sweeps = 1;
     } else if (!(pass == PASS_TOGETHER ? sweep_together(&impact) : sweep_in_order(&impact))) {
-        project_all(&impact);
-        outcome->capped = true;
-        outcome->fallbacks |= fallback_bit(FALLBACK_CAPPED_IMPACT);
+        outcome->capped = !has_faded(&impact);
+        outcome->fallbacks |= fallback_bit(outcome->capped ? FALLBACK_CAPPED_IMPACT : FALLBACK_FADED_IMPACT);
+        stop_all(&impact, impact.rough_pairs > 0);
     }
     *had_choice = impact.had_choice;
     return !impact.out_of_memory;
@@ -314,7 +341,7 @@ carom_status cluster_project(ClusterSolver *solver, Cluster *cluster, ClusterOut
 {
     if (!cluster_solver_prepare(solver, cluster)) return fail_memory(fault);
     Impact impact = begin_impact(solver, cluster, false, outcome);
-    project_all(&impact);
+    stop_all(&impact, false);
     return CAROM_OK;
 }
 

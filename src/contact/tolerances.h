@@ -11,6 +11,10 @@
  * round-off until they reached their cap. */
 #define RESIDUAL_CLOSING 1e-12
 
+/* Sweeps among round bodies that go on and on are finished by a plastic impact once the closing speed has fallen to
+ * this share of the first. A larger one loses real rebounds; a smaller one only takes longer to the same end. */
+#define FADED_CLOSING 1e-4
+
 /* The audit's limit for energy and momentum over an exact run, relative to the most that moved. If it were larger,
  * small faults would pass. If it were smaller, the round-off of 1e9 impacts would fail a right run. */
 #define EXACT_RUN_TOLERANCE 1e-9

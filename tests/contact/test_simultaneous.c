@@ -310,6 +310,21 @@ TEST(a_ball_hits_a_ring_of_any_size)
     }
 }
 
+/* As at the end of a collapse, the surfaces slip 1e10 times faster than they close. */
+TEST(a_rough_collapse_ends_without_reaching_the_cap)
+{
+    for (uint64_t seed = 0; seed < 40; seed++) {
+        Random random = random_stream(seed, 4, 0);
+        Sample sample = packed_sample(&random, 2, 0.2, 0.3);
+        for (ImpactBody *body = sample.bodies; body < sample.bodies + sample.body_count; body++) {
+            body->velocity = vec3_scale(body->velocity, 1e-10);
+            body->spin.z = body->inverse_mass > 0 ? random_normal(&random) : 0;
+        }
+        assert_false(resolve(cluster_of(&sample), SWEEP_TOGETHER).capped);
+        for (size_t i = 0; i < sample.pair_count; i++) assert_below(closing_of(&sample, i), 1e-12);
+    }
+}
+
 TEST(friction_leaves_a_sphere_rolling_at_five_sevenths)
 {
     ImpactBody ball = {.velocity = {{1, 0, -2}}, .radius = 0.1, .inverse_mass = 1, .inverse_inertia = 250}, floor = {0};
@@ -333,6 +348,7 @@ int main(void)
         cmocka_unit_test(rough_clusters_keep_to_the_friction_cone_and_gain_no_energy),
         cmocka_unit_test(a_rough_impact_is_the_same_in_a_tilted_plane),
         cmocka_unit_test(a_ball_hits_a_ring_of_any_size),
+        cmocka_unit_test(a_rough_collapse_ends_without_reaching_the_cap),
         cmocka_unit_test(friction_leaves_a_sphere_rolling_at_five_sevenths),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -198,9 +198,10 @@ static FallbackKind reason_to_finish(const Impact *impact, double fastest)
         in_flight &= !has_corners && !contact->previous.lasting;
     }
     const double share = fastest / impact->account.closing_speed;
-    const bool faded = share < (may_rattle || in_flight ? FADED_SMOOTH_SWEEP : FADED_SWEEP);
+    const bool faded =
+        in_flight ? sweeps_have_faded(sweeps, places, share) : share < (may_rattle ? FADED_CLOSING : FADED_SWEEP);
+    if (faded) return FALLBACK_FADED_IMPACT;
     const size_t cap = may_rattle || in_flight ? 50000 / places + 20 * places : 50 + 10 * places;
-    if (faded && (!in_flight || sweeps > 50 + 10 * places)) return FALLBACK_FADED_IMPACT;
     return sweeps > cap ? FALLBACK_CAPPED_IMPACT : FALLBACK_COUNT;
 }
 

@@ -72,11 +72,9 @@
  * round-off is reported as dependence on order. */
 #define ORDER_DIFFERENCE 1e-9
 
-/* Sweeps are finished by a plastic impact once the closing speed has fallen to this share of the first. The second is
- * for smooth bodies that are round or elastic. Higher values lose real rebounds; lower ones only take longer to the
- * same end. */
+/* Like FADED_CLOSING, for bodies that clatter or lie on one another with friction. Their sweeps are too many and too
+ * costly to follow further. */
 #define FADED_SWEEP 1e-2
-#define FADED_SMOOTH_SWEEP 1e-4
 
 /* Events are chatter if they are closer than the first share of the time that the island takes to fall by its size or,
  * with no force, the second share of the time to move by it. Higher values cut real bounces short. With lower ones,
