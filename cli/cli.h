@@ -77,6 +77,9 @@ typedef struct {
 void use_backend(Backend other);
 const Backend *current_backend(void);
 
+/* Whether a report for people went to where errors go, so that its warnings need no repeating. */
+bool was_seen(const Invocation *invocation, bool was_reported);
+
 /* ---- help.c ---- */
 
 /* The overview if `command` is NULL. */

@@ -43,6 +43,14 @@ const Command commands[] = {
      "carom resume gas.carom\n"
      "carom resume gas.carom --until 200 --save gas.carom\n",
      perform_resume},
+    {"audit", "TRAJECTORY", PHRASE("Audit a trajectory from any program"),
+     PHRASE("TRAJECTORY is a LAMMPS dump, an XYZ file or a table, gzipped or not, or - for standard input. You get the "
+            "first frame and bodies with an overlap, a pass-through, a lost body, or energy or momentum from nowhere, "
+            "and a list of what the file cannot show. A scene supplies what it lacks, such as walls and gravity."),
+     "carom audit pour.dump\n"
+     "carom audit pour.dump.gz --scene silo.yaml --json\n"
+     "carom audit disks.csv --overlap 0\n",
+     perform_audit},
     {"examples", "[NAME]", PHRASE("List the built-in scenes, or print one"),
      PHRASE("An example's name serves wherever a scene is due. Print one to start a scene of your own."),
      "carom examples\n"
@@ -72,13 +80,13 @@ const Command commands[] = {
 };
 
 const Flag flags[] = {
-    {"set", "KEY=VALUE", "run check compare sweep fit lab", PHRASE("Set a parameter, or a key such as bodies.A.mass"),
-     true},
+    {"set", "KEY=VALUE", "run check compare sweep fit audit lab",
+     PHRASE("Set a parameter, or a key such as bodies.A.mass"), true},
     {"model", "events|rigid|spring|impulse|auto", "run check sweep fit lab", PHRASE("The contact model"), false},
     {"until", "TIME", "run check resume compare sweep fit lab", PHRASE("When to end"), false},
     {"step", "DT", "run check compare sweep fit lab", PHRASE("The step of the models that take one"), false},
     {"threads", "N", "run check resume compare sweep fit", PHRASE("How many threads to use; 0 for every core"), false},
-    {"json", NULL, "run check resume compare sweep fit", PHRASE("Print the result as JSON"), false},
+    {"json", NULL, "run check resume compare sweep fit audit", PHRASE("Print the result as JSON"), false},
     {"explain", NULL, "run resume", PHRASE("Show the reasoning behind each event, with its numbers"), false},
     {"trust", NULL, "run", PHRASE("Say for how long the path can be believed, from a twin that differs by round-off"),
      false},
@@ -106,6 +114,8 @@ const Flag flags[] = {
     {"data", "FILE", "fit", PHRASE("The table of measurements"), false},
     {"free", "KEY", "fit", PHRASE("A parameter or key to find"), true},
     {"report", "PATH", "fit", PHRASE("What was measured, if the table's heading does not say"), true},
+    {"scene", "SCENE", "audit", PHRASE("The walls, gravity and bodies that the file does not give"), false},
+    {"overlap", "DEPTH", "audit", PHRASE("The deepest overlap that passes, in diameters; 0 for hard bodies"), false},
     {"quiet", NULL, "*", PHRASE("Show no progress bar and no report for people"), false},
     {"language", "en|es", "*", PHRASE("English or Spanish; by default that of your system"), false},
     {"help", NULL, "*", PHRASE("Show the help"), false},

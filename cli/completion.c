@@ -10,7 +10,8 @@ static bool is_choice(const char *value)
 
 static bool is_file(const char *value)
 {
-    return value && (strstr(value, "FILE") || strstr(value, "CHECKPOINT") || strstr(value, "SCENE"));
+    return value && (strstr(value, "FILE") || strstr(value, "CHECKPOINT") || strstr(value, "SCENE") ||
+                     strstr(value, "TRAJECTORY"));
 }
 
 /* The words that may stand for an operand or a flag's value, each followed by a space. */

@@ -94,8 +94,7 @@ static int configure(Job *job)
     return status;
 }
 
-/* Whether a report for people went to where errors go, so that its warnings need no repeating. */
-static bool was_seen(const Invocation *invocation, bool was_reported)
+bool was_seen(const Invocation *invocation, bool was_reported)
 {
     struct stat out, errors;
     if (!was_reported || style(invocation) != CAROM_TEXT) return false;

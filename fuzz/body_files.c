@@ -2,6 +2,7 @@
 #include "io/formats/body_file.h"
 #include "io/formats/body_format.h"
 #include "targets.h"
+#include <carom/audit.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -64,12 +65,48 @@ bool fuzz_table(const char *bytes, size_t length)
     return fuzz_format(&sheet_format, bytes, length);
 }
 
+static void write_scratch_file(char *path, const char *bytes, size_t length)
+{
+    const int descriptor = mkstemp(path);
+    PROMISE(descriptor >= 0 && write(descriptor, bytes, length) == (ssize_t)length && close(descriptor) == 0);
+}
+
+static void audit_with(const char *path, const carom_scene *scene)
+{
+    carom_audit_options options = carom_audit_defaults();
+    options.scene = scene;
+    carom_verdict *verdict;
+    carom_error error;
+    if (!fuzz_accepted(carom_audit_trajectory(path, &options, &verdict, &error), &error)) return;
+    Text report = {0};
+    fuzz_accepted(carom_verdict_report(verdict, CAROM_TEXT, text_write, &report, &error), &error);
+    fuzz_accepted(carom_verdict_report(verdict, CAROM_JSON, text_write, &report, &error), &error);
+    text_release(&report);
+    carom_verdict_destroy(verdict);
+}
+
+bool fuzz_trajectory(const char *bytes, size_t length)
+{
+    static const char room[] = "{gravity: [0, -1], material: {stiffness: 100}, sink: {max: [9, -5]}, walls: ["
+                               "{point: [9, 0], normal: [-1, 0], velocity: [-0.1, 0]}, {from: [0, 0], to: [4, 1]}],"
+                               "bodies: [{position: [0, 5], radius: 0.5}]}";
+    char path[] = "/tmp/carom-fuzz-XXXXXX";
+    write_scratch_file(path, bytes, length);
+    carom_scene *scene;
+    PROMISE(carom_scene_create(&scene, NULL) == CAROM_OK);
+    PROMISE(carom_scene_parse(scene, room, sizeof room - 1, NULL, NULL) == CAROM_OK);
+    audit_with(path, NULL);
+    audit_with(path, scene);
+    carom_scene_destroy(scene);
+    unlink(path);
+    return true;
+}
+
 bool fuzz_gzip(const char *bytes, size_t length)
 {
     if (length < 2 || memcmp(bytes, "\x1f\x8b", 2) != 0) return false;
     char path[] = "/tmp/carom-fuzz-XXXXXX";
-    const int descriptor = mkstemp(path);
-    PROMISE(descriptor >= 0 && write(descriptor, bytes, length) == (ssize_t)length && close(descriptor) == 0);
+    write_scratch_file(path, bytes, length);
     BodyTable table = {0};
     Fault fault = {0};
     const carom_status status = body_file_read(&(BodyFileRequest){.path = path}, &table, &fault);

@@ -16,6 +16,7 @@ FuzzTarget *fuzz_target_named(const char *name)
                    {"lammps-dump", fuzz_lammps_dump},
                    {"xyz", fuzz_xyz},
                    {"table", fuzz_table},
+                   {"trajectory", fuzz_trajectory},
                    {"gzip", fuzz_gzip}};
     for (size_t i = 0; i < COUNT_OF(targets); i++)
         if (strcmp(name, targets[i].name) == 0) return targets[i].target;

@@ -8,7 +8,7 @@
 typedef bool FuzzTarget(const char *bytes, size_t length);
 
 FuzzTarget fuzz_expression, fuzz_scene, fuzz_checkpoint;
-FuzzTarget fuzz_lammps_data, fuzz_lammps_dump, fuzz_xyz, fuzz_table, fuzz_gzip;
+FuzzTarget fuzz_lammps_data, fuzz_lammps_dump, fuzz_xyz, fuzz_table, fuzz_gzip, fuzz_trajectory;
 
 /* By the name of its folder of inputs; NULL if there is none. */
 FuzzTarget *fuzz_target_named(const char *name);

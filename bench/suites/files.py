@@ -1,4 +1,4 @@
-"""Reading a LAMMPS data file beside LAMMPS, how that grows with size, and how soon hostile files are refused."""
+"""Reading a LAMMPS data file beside LAMMPS and by size, auditing a trajectory, and refusing hostile files."""
 
 import argparse
 import gzip
@@ -19,6 +19,11 @@ model: spring
 until: 1e-5
 bodies: [{{fill: {{lattice: cubic, count: {count}, packing: 0.3}}, radius: 0.5, temperature: 1}}]
 """
+MOVING = """
+model: events
+bodies: [{{fill: {{lattice: fcc, count: 32000, packing: {packing}}}, radius: 0.5, temperature: 1}}]
+"""
+LONG_NUMBER = r"\d+\.\d{6,}(e\S+)?"
 READ = """
 model: spring
 until: 0
@@ -68,6 +73,21 @@ def reading(bench: Bench) -> None:
         report("  memory for each body", large_bytes / count / (peak_bytes / MILLION), "times", at_most=1.1)
 
 
+def auditing(bench: Bench) -> None:
+    """A dilute and a dense gas, with every digit and with the six that LAMMPS writes."""
+    for what, packing, interval in [("a dilute gas", 0.1, 0.05), ("a dense gas", 0.5, 0.01)]:
+        (bench.folder / "moving.yaml").write_text(MOVING.format(packing=packing))
+        flags = ["--until", 20 * interval, "--every", interval, "--trajectory", "every.dump"]
+        bench.make_input("run", "moving.yaml", *flags)
+        text = (bench.folder / "every.dump").read_text()
+        (bench.folder / "six.dump").write_text(re.sub(LONG_NUMBER, lambda found: f"{float(found[0]):g}", text))
+        for digits in ["every", "six"]:
+            timings = [bench.carom("audit", f"{digits}.dump")["timing"] for _ in range(REPEATS)]
+            reader, auditor = (min(timing[key] for timing in timings) for key in ("read_seconds", "audit_seconds"))
+            report(f"auditing {what}, from {digits}.dump", 21 * 32_000 / (reader + auditor), "rows a second")
+            report("  speed beside the reader alone", reader / (reader + auditor), "times", at_least=0.5)
+
+
 def seconds_to_refuse(bench: Bench, content: bytes) -> float:
     (bench.folder / "hostile").write_bytes(content)
     (bench.folder / "hostile.yaml").write_text("bodies: [{file: hostile, radius: 0}]")
@@ -95,5 +115,7 @@ def limits(bench: Bench) -> None:
 def run(bench: Bench) -> None:
     if bench.wants("reading"):
         reading(bench)
+    if bench.wants("audit"):
+        auditing(bench)
     if bench.wants("limits"):
         limits(bench)

@@ -2,6 +2,7 @@
 #ifndef CAROM_CAROM_H
 #define CAROM_CAROM_H
 
+#include "audit.h"
 #include "base.h"
 #include "output.h"
 #include "scene.h"

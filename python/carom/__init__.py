@@ -5,12 +5,14 @@
 'up'
 
 `run` takes a scene to its end. `Scene` builds one, `World` steps through one, and `compare`, `sweep` and `fit` run
-one many times. `carom.plot` draws with matplotlib, and `lab` shows the browser lab in a notebook.
+one many times. `audit` checks a trajectory from any program. `carom.plot` draws with matplotlib, and `lab` shows the
+browser lab in a notebook.
 """
 
 from carom import plot
 from carom._library import library
 from carom.atoms import from_ase, to_ase
+from carom.audits import Verdict, audit
 from carom.errors import AuditWarning, CaromError, CaromWarning, InputError, OutOfMemoryError, OutputError, RunError
 from carom.notebook import Lab, lab
 from carom.records import Record, RecordList
@@ -38,7 +40,9 @@ __all__ = [
     "RunError",
     "Scene",
     "Table",
+    "Verdict",
     "World",
+    "audit",
     "check",
     "compare",
     "example_text",

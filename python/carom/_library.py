@@ -29,6 +29,19 @@ class _Handover(ctypes.Structure):
     _fields_ = [("time", c_double), ("from", c_char_p), ("to", c_char_p), ("reason", c_char_p)]
 
 
+class AuditOptions(ctypes.Structure):
+    """carom_audit_options."""
+
+    _fields_ = [
+        ("size", c_size_t),
+        ("scene", c_void_p),
+        ("language", c_char_p),
+        ("overlap", c_double),
+        ("monitor", MonitorFunction),
+        ("monitor_context", c_void_p),
+    ]
+
+
 _EXCEPTIONS: dict[int, type[CaromError]] = {1: InputError, 2: RunError, 3: OutputError, 4: OutOfMemoryError}
 _OK, _PAUSED = 0, 5
 
@@ -75,6 +88,8 @@ FALLIBLE: dict[str, list[Any]] = {
     "carom_study_set": [_handle, c_char_p, c_char_p],
     "carom_study_set_threads": [_handle, c_int],
     "carom_study_run": [_handle, c_int, *_callback],
+    "carom_audit_trajectory": [c_char_p, ctypes.POINTER(AuditOptions), _out],
+    "carom_verdict_report": [_handle, c_int, *_callback],
 }
 
 # The result of each other function, and then its arguments.
@@ -98,6 +113,7 @@ INFALLIBLE: dict[str, list[Any]] = {
     "carom_run_destroy": [None, _handle],
     "carom_study_destroy": [None, _handle],
     "carom_study_set_monitor": [None, _handle, *_callback],
+    "carom_verdict_destroy": [None, _handle],
     "carom_study_warning": [c_char_p, _handle, c_size_t],
 }
 

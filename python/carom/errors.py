@@ -39,7 +39,7 @@ class CaromWarning(UserWarning):
 
 
 class AuditWarning(CaromWarning):
-    """A run ended, but failed its audit."""
+    """A run or a trajectory failed its audit."""
 
 
 def warn(message: str, category: type[CaromWarning] = CaromWarning) -> None:

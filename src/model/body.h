@@ -17,6 +17,7 @@ typedef struct {
     double linear_drag;    /* The force is -(linear_drag + quadratic_drag |v|) v. */
     double quadratic_drag; /* See linear_drag. */
     bool has_size;         /* Given as `size`, so it has a top side: +y at angle 0. */
+    bool shows_vertices;   /* Trajectories count its vertices. False in a run from 1.0.0, whose files cannot widen. */
     size_t vertex_count;   /* 0 for a round body, 2 for a thin rod. */
     Vec3 *vertices;        /* Counter-clockwise about the centre of mass, at angle 0. */
 } BodyKind;

@@ -21,6 +21,8 @@ typedef struct {
     double *radii;
     double *masses;    /* A reader whose format fixes how density gives mass, as LAMMPS data does, fills this. */
     double *densities; /* Per unit length, area or volume, by the scene's dimension. `masses` comes first. */
+    double *angles;    /* This and the next are read only from a trajectory. */
+    double *vertices;  /* How many a polygon has, or 0 for a round body. */
     int32_t *images;   /* position + image * box length is the unwrapped position. */
 
     bool velocities_are_momenta; /* They are divided by the masses, which the scene may have to supply. */

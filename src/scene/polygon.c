@@ -140,5 +140,6 @@ carom_status read_polygon(Build *build, const Record *record, Entry *entry, Body
                       "this polygon is too large or too small to compute with; choose other units");
     kind->vertices = duplicate(outline.corners, outline.count, sizeof(Vec3));
     kind->vertex_count = outline.count;
+    kind->shows_vertices = true;
     return kind->vertices ? CAROM_OK : fail_memory(build->fault);
 }

@@ -78,17 +78,20 @@ carom_status carom_scene_copy(const carom_scene *scene, carom_scene **copy, caro
     return fault_publish(&fault, fail_memory(&fault), error);
 }
 
+carom_status language_named(const char *name, Language *language, Fault *fault)
+{
+    const bool spanish = same_word(name, "es");
+    if (!spanish && !same_word(name, "en"))
+        return fail(fault, CAROM_BAD_INPUT, "there is no language '%s'; use 'en' or 'es'", EXCERPT(name));
+    *language = spanish ? LANGUAGE_SPANISH : LANGUAGE_ENGLISH;
+    return CAROM_OK;
+}
+
 carom_status carom_scene_set_language(carom_scene *scene, const char *language, carom_error *error)
 {
     if (!scene || !language) return refuse_null(__func__, error);
-    const bool spanish = same_word(language, "es");
-    if (spanish || same_word(language, "en")) {
-        scene->language = spanish ? LANGUAGE_SPANISH : LANGUAGE_ENGLISH;
-        return CAROM_OK;
-    }
     Fault fault = {.language = scene->language};
-    return fault_publish(
-        &fault, fail(&fault, CAROM_BAD_INPUT, "there is no language '%s'; use 'en' or 'es'", EXCERPT(language)), error);
+    return fault_publish(&fault, language_named(language, &scene->language, &fault), error);
 }
 
 static carom_status parse_into(carom_scene *scene, const char *text, size_t length, DocumentParser *parse, Fault *fault)

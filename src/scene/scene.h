@@ -13,9 +13,13 @@ struct carom_scene {
     char *text;           /* What was parsed, comments and all. NULL in a copy. */
     size_t nodes_of_text; /* Every change adds nodes, so more than this means that `text` is out of date. */
     Language language;
+    bool may_be_empty; /* It is only to describe the surroundings of a trajectory's bodies. */
     BodyTable *tables; /* From carom_scene_add_bodies. */
     size_t table_count, table_capacity;
 };
+
+/* Reads "en" or "es". */
+carom_status language_named(const char *name, Language *language, Fault *fault);
 
 /* Replaces the scene's content by a UTF-8 text. A failure changes nothing, here and in the setters. */
 carom_status scene_parse(carom_scene *scene, const char *text, size_t length, const char *name, DocumentParser *parse,

@@ -46,6 +46,7 @@ static const Column kind_columns[] = {
     FLAG_COLUMN(BodyKind, fixed, "fixed"),
     FLAG_COLUMN(BodyKind, from_file, "from_file"),
     FLAG_COLUMN(BodyKind, has_size, "has_size"),
+    FLAG_COLUMN(BodyKind, shows_vertices, "shows_vertices"),
     PLAIN_COLUMN(BodyKind, inertia, "inertia"),
     PLAIN_COLUMN(BodyKind, growth, "growth"),
     PLAIN_COLUMN(BodyKind, force, "force"),

@@ -252,6 +252,19 @@ static carom_status run_study(Made *made, const char *words)
     return carom_study_run(made->study, CAROM_TEXT, keep, &output, error);
 }
 
+static carom_status audit_file(Made *made, const char *scene)
+{
+    carom_audit_options options = carom_audit_defaults();
+    if (*scene != '\0') TRY(read_scene(made, scene));
+    options.scene = made->scene;
+    carom_verdict *verdict;
+    TRY(carom_audit_trajectory("frames.csv", &options, &verdict, &made->error));
+    carom_status status = carom_verdict_report(verdict, CAROM_TEXT, keep, &output, &made->error);
+    if (status == CAROM_OK) assert_contains(carom_verdict_failure(verdict), "b0 and b1 overlap");
+    carom_verdict_destroy(verdict);
+    return status;
+}
+
 /* ---- The tests ---- */
 
 #define PILE                                                                                                  \
@@ -346,6 +359,18 @@ TEST(studies)
     fail_each_allocation(run_study, "fit data speeds.txt free material.restitution");
 }
 
+TEST(auditing_a_trajectory)
+{
+    FILE *table = fopen("frames.csv", "w");
+    assert_non_null(table);
+    fputs("t,name,x,vx,radius,mass\n", table);
+    for (int t = 0; t < 3; t++)
+        for (int n = 0; n < 14; n++) fprintf(table, "%d,b%d,%g,%d,0.5,1\n", t, n, n > 0 ? 2.0 * n : 1.5 - t, -(n == 0));
+    fclose(table);
+    fail_each_allocation(audit_file, "");
+    fail_each_allocation(audit_file, "bodies: [{name: b0, position: 0, radius: 0.5}]");
+}
+
 /* Thousands of files are rewritten, so they are kept in memory where the system allows. */
 static char folder[32];
 
@@ -376,6 +401,7 @@ int main(void)
         cmocka_unit_test(editing_a_large_world),
         cmocka_unit_test(outputs_checkpoints_and_body_files),
         cmocka_unit_test(studies),
+        cmocka_unit_test(auditing_a_trajectory),
     };
     return cmocka_run_group_tests(tests, enter_folder, remove_folder);
 }

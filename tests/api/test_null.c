@@ -166,6 +166,16 @@ TEST(studies)
     carom_scene_destroy(scene);
 }
 
+TEST(verdicts)
+{
+    carom_verdict *verdict;
+    assert_refused(carom_audit_trajectory, NULL, NULL, &verdict);
+    assert_refused(carom_audit_trajectory, "run.dump", NULL, NULL);
+    assert_refused(carom_verdict_report, NULL, CAROM_TEXT, discard, NULL);
+    assert_null(carom_verdict_failure(NULL));
+    carom_verdict_destroy(NULL);
+}
+
 TEST(functions_without_a_status_give_nothing)
 {
     carom_scene_destroy(NULL);
@@ -196,8 +206,13 @@ TEST(functions_without_a_status_give_nothing)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(scenes), cmocka_unit_test(worlds),  cmocka_unit_test(reports),
-        cmocka_unit_test(runs),   cmocka_unit_test(studies), cmocka_unit_test(functions_without_a_status_give_nothing),
+        cmocka_unit_test(scenes),
+        cmocka_unit_test(worlds),
+        cmocka_unit_test(reports),
+        cmocka_unit_test(runs),
+        cmocka_unit_test(studies),
+        cmocka_unit_test(verdicts),
+        cmocka_unit_test(functions_without_a_status_give_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -14,7 +14,7 @@ const BodyFormat *body_format_of(Span start_of_file)
 
 carom_status refuse_short_frame(const Lines *lines, const Frames *frames)
 {
-    if (frames->count <= 1)
+    if (frames->count <= 1 || frames->keep_all)
         return REFUSE_LINE(lines, "there are fewer rows than the header announces; check that the file is whole");
     return REFUSE_LINE(lines, "frame %lld is cut short; mend the file, or ask for an earlier one with `frame: %lld`",
                        (long long)frames->count - 1, (long long)frames->count - 2);
@@ -41,7 +41,7 @@ carom_status frame_read_rows(BodyRows *rows, const Layout *layout, int64_t count
         TRY(row_read(&row, line, layout, rows->lines));
         TRY(rows_add(rows, layout, &row));
     }
-    return CAROM_OK;
+    return scan_end_frame(rows);
 }
 
 carom_status box_read_bounds(BodyRows *rows, int axis, Span *line)

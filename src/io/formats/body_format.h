@@ -1,19 +1,20 @@
 /* What each format of body file implements. */
 #pragma once
 
-#include "io/formats/body_rows.h"
+#include "io/formats/frame_scan.h"
 
-/* A reader keeps the rows of one frame, and only passes over the others. */
+/* A reader keeps the rows of one frame, and only passes over the others. Or it keeps each in turn, for a scan. */
 typedef struct {
     int64_t wanted;
     bool count_all; /* Go on to the end of the file. */
-    int64_t count;  /* Those begun so far. */
+    bool keep_all;
+    int64_t count; /* Those begun so far. */
 } Frames;
 
 /* Begins a frame, and returns whether it is the one to keep. */
 static inline bool frames_begin(Frames *frames)
 {
-    return frames->count++ == frames->wanted;
+    return frames->count++ == frames->wanted || frames->keep_all;
 }
 
 static inline bool frames_need_more(const Frames *frames)
@@ -30,7 +31,7 @@ extern const BodyFormat lammps_data_format, lammps_dump_format, xyz_format, shee
 
 const BodyFormat *body_format_of(Span start_of_file);
 
-/* Reads the `count` rows of a frame, or passes over them if `layout` is NULL. */
+/* Reads the `count` rows of a frame and ends it, or passes over them if `layout` is NULL. */
 carom_status frame_read_rows(BodyRows *rows, const Layout *layout, int64_t count, const Frames *frames);
 
 /* For a file that ends, or starts its next frame, too soon. */

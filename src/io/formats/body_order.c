@@ -73,6 +73,7 @@ carom_status rows_sort(BodyRows *rows)
 {
     const BodyTable *table = rows->table;
     if (table->ids == NULL || ascending(table->ids, table->count)) return CAROM_OK;
+    rows->capacity = table->count;
     if (!reorder_all(rows)) return fail_memory(rows->lines->fault);
     for (size_t i = 1; i < table->count; i++)
         if (table->ids[i] == table->ids[i - 1])

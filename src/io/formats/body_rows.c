@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/number.h"
+#include "io/formats/frame_scan.h"
 #include "io/formats/lammps.h"
 #include "io/formats/numeral.h"
 #include "scene/scene_limits.h"
@@ -46,9 +47,11 @@ carom_status row_read(Row *row, Span line, const Layout *layout, const Lines *li
         }
         const Span word = span_take_word(&rest);
         if (field == FIELD_NAME) row->name = word;
-        if (field > FIELD_NAME && !numeral_read(word, &row->values[field]))
+        if (field <= FIELD_NAME || numeral_read(word, &row->values[field])) continue;
+        if (!layout->allows_nan || !numeral_is_not_finite(word))
             return REFUSE_LINE(lines, "'%s' in column %d is not a number; correct it", SPAN_EXCERPT(word),
                                (int)column + 1);
+        row->values[field] = NAN;
     }
     span_skip_blanks(&rest);
     if (span_is_empty(rest) || *rest.start == '#' || layout->allows_more) return CAROM_OK;
@@ -71,7 +74,7 @@ carom_status rows_expect(const BodyRows *rows, int64_t count)
                        (long long)count, (long long)most);
 }
 
-carom_status rows_begin(BodyRows *rows, const Layout *layout)
+carom_status rows_begin(BodyRows *rows, Layout *layout)
 {
     int axes = 1;
     for (int k = 1; k < 3; k++)
@@ -79,6 +82,8 @@ carom_status rows_begin(BodyRows *rows, const Layout *layout)
     for (int k = 0; k < axes; k++)
         if (!layout->has[FIELD_POSITION + k])
             return REFUSE_LINE(rows->lines, "no column gives the position along %c; add one", "xyz"[k]);
+    layout->allows_nan = rows->scan != NULL;
+    if (rows->scan != NULL) scan_begin_rows(rows, layout);
     rows->table->axes = axes;
     return CAROM_OK;
 }
@@ -101,6 +106,8 @@ void rows_list_arrays(BodyRows *rows, const Layout *layout, RowArray arrays[ROW_
         {&table->masses, sizeof(double), has[FIELD_MASS] || (has[FIELD_DENSITY] && layout->density_of_ball)},
         {&table->densities, sizeof(double), !has[FIELD_MASS] && has[FIELD_DENSITY] && !layout->density_of_ball},
         {&table->images, axes * sizeof(int32_t), has_vector(layout, FIELD_IMAGE)},
+        {&table->angles, sizeof(double), has[FIELD_ANGLE]},
+        {&table->vertices, sizeof(double), has[FIELD_VERTICES]},
     };
     memcpy(arrays, all, sizeof all);
 }
@@ -164,6 +171,7 @@ static void store_size(BodyTable *table, const Layout *layout, const double *val
     const double radius = layout->has[FIELD_RADIUS] ? values[FIELD_RADIUS] : values[FIELD_DIAMETER] / 2;
     const double ball = lammps_volume(radius);
     if (table->radii) table->radii[table->count] = radius;
+    if (table->vertices) table->vertices[table->count] = values[FIELD_VERTICES];
     if (table->densities) table->densities[table->count] = values[FIELD_DENSITY];
     if (table->masses)
         table->masses[table->count] = layout->has[FIELD_MASS] ? values[FIELD_MASS] : values[FIELD_DENSITY] * ball;
@@ -191,12 +199,15 @@ static void store_motion(BodyTable *table, const Layout *layout, const double *v
         if (table->velocities) table->velocities[first + k] = velocity_along(k, layout, values);
         if (table->images) table->images[first + k] = (int32_t)values[FIELD_IMAGE + k];
     }
+    if (table->angles) table->angles[table->count] = values[FIELD_ANGLE];
     if (table->spins) memcpy(table->spins + 3 * table->count, values + FIELD_SPIN, 3 * sizeof(double));
 }
 
 carom_status rows_add(BodyRows *rows, const Layout *layout, const Row *row)
 {
     BodyTable *table = rows->table;
+    Row mended;
+    if (rows->scan != NULL) row = scan_note_row(rows, row, &mended);
     TRY(check_row(row, layout, rows->lines));
     const int64_t key = layout->has[FIELD_ID] ? (int64_t)row->values[FIELD_ID] : rows->seen;
     if (rows->seen == 0 || key < rows->least_key) rows->least_key = key;

@@ -15,6 +15,10 @@ typedef enum {
     FIELD_MASS,
     FIELD_DENSITY,
     FIELD_FRAME,
+    FIELD_TIME, /* These four matter only in a trajectory: see field_serves. */
+    FIELD_STEP,
+    FIELD_ANGLE,
+    FIELD_VERTICES,
     FIELD_POSITION,
     FIELD_VELOCITY = FIELD_POSITION + 3,
     FIELD_MOMENTUM = FIELD_VELOCITY + 3,
@@ -30,6 +34,7 @@ typedef struct {
     bool has[FIELD_COUNT];
     bool scaled[3];       /* The position is a fraction of the box. */
     bool allows_more;     /* Further columns may follow, and are ignored. */
+    bool allows_nan;      /* A word such as nan or inf is read as NaN. */
     bool density_of_ball; /* Density is per volume of a sphere, or at radius 0 is the mass. */
 } Layout;
 
@@ -58,15 +63,23 @@ static inline bool row_share_holds(RowShare share, int64_t key)
     return share.parts <= 1 || (uint64_t)key % (uint64_t)share.parts == (uint64_t)share.index;
 }
 
+typedef struct Scan Scan;
+
 typedef struct {
     BodyTable *table;
     Lines *lines;
+    Scan *scan; /* NULL unless every frame is being read: see frame_scan.h. */
     RowShare share;
     int64_t seen;                    /* Rows of any share. */
     int64_t least_key, greatest_key; /* Of those. */
     size_t capacity, name_length, name_capacity;
     int *line_numbers; /* Of the rows with ids, to place a repeated one. */
 } BodyRows;
+
+static inline bool field_serves(const BodyRows *rows, Field field)
+{
+    return rows->scan != NULL || field < FIELD_TIME || field > FIELD_VERTICES;
+}
 
 /* Frees what is not the table's. */
 void rows_release(BodyRows *rows);
@@ -75,7 +88,7 @@ void rows_release(BodyRows *rows);
 carom_status rows_expect(const BodyRows *rows, int64_t count);
 
 /* Checks that a layout gives positions, and sets the table's axes by it. */
-carom_status rows_begin(BodyRows *rows, const Layout *layout);
+carom_status rows_begin(BodyRows *rows, Layout *layout);
 
 /* Adds the row of the latest line. */
 carom_status rows_add(BodyRows *rows, const Layout *layout, const Row *row);
@@ -93,7 +106,7 @@ typedef struct {
     bool wanted;
 } RowArray;
 
-enum { ROW_ARRAY_COUNT = 11 };
+enum { ROW_ARRAY_COUNT = 13 };
 
 /* Lists them all. Those that `layout` fills are wanted. */
 void rows_list_arrays(BodyRows *rows, const Layout *layout, RowArray arrays[ROW_ARRAY_COUNT]);

@@ -2,7 +2,9 @@
 
 Frame frame_start(const Setup *setup, double time, uint64_t index)
 {
-    return (Frame){.setup = setup, .time = time, .index = index};
+    Frame frame = {.setup = setup, .time = time, .index = index};
+    for (size_t i = 0; i < setup->kind_count; i++) frame.shows_vertices |= setup->kinds[i].shows_vertices;
+    return frame;
 }
 
 void frame_survey(Frame *frame, const Body *bodies, size_t count)

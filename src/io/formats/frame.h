@@ -15,6 +15,7 @@ typedef struct {
     int64_t count;
     Vec3 lowest, highest; /* Of the bodies' centres. */
     double largest_radius;
+    bool shows_vertices; /* There are polygons, which a reader must not take for balls of their radius. */
 } Frame;
 
 /* A frame of no bodies. Pass all of them through frame_survey before writing anything. */
@@ -47,6 +48,11 @@ extern const FrameFormat csv_frames, tsv_frames, xyz_frames, lammps_dump_frames,
 /* Free bodies are numbered from 1 by material, and fixed ones after all of those. */
 int64_t frame_body_type(const Frame *frame, const Body *body);
 int64_t frame_type_count(const Frame *frame);
+
+static inline int64_t frame_body_vertices(const Frame *frame, const Body *body)
+{
+    return (int64_t)setup_kind(frame->setup, body)->vertex_count;
+}
 
 /* Each writes a separator before every number. */
 void frame_put_numbers(Stream *stream, char separator, const double *values, int count);

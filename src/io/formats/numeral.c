@@ -121,6 +121,13 @@ bool numeral_read(Span word, double *value)
     return true;
 }
 
+bool numeral_is_not_finite(Span word)
+{
+    if (span_is_empty(word) || is_digit(word.end[-1])) return false;
+    take_sign(&word);
+    return span_is(word, "nan") || span_is(word, "nan(ind)") || span_is(word, "inf") || span_is(word, "infinity");
+}
+
 bool numeral_read_count(Span word, int64_t *count)
 {
     double value;

@@ -23,5 +23,8 @@ double numeral_value(const Numeral *numeral, int decade);
 /* Whether the whole of `word` is a number. It may be too large to be finite. */
 bool numeral_read(Span word, double *value);
 
+/* Whether `word` is how a program prints a NaN or an infinity. */
+bool numeral_is_not_finite(Span word);
+
 /* Whether the whole of `word` is a whole number from 0 to 2^53. */
 bool numeral_read_count(Span word, int64_t *count);

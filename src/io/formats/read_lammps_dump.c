@@ -35,20 +35,29 @@ static PositionForm position_form(Span name, int axis)
 
 static Field field_named(Span name)
 {
-    static const char *const names[FIELD_COUNT] = {[FIELD_ID] = "id",           [FIELD_TYPE] = "type",
-                                                   [FIELD_RADIUS] = "radius",   [FIELD_DIAMETER] = "diameter",
-                                                   [FIELD_MASS] = "mass",       [FIELD_DENSITY] = "density",
-                                                   [FIELD_VELOCITY] = "vx",     [FIELD_VELOCITY + 1] = "vy",
-                                                   [FIELD_VELOCITY + 2] = "vz", [FIELD_SPIN] = "omegax",
-                                                   [FIELD_SPIN + 1] = "omegay", [FIELD_SPIN + 2] = "omegaz",
-                                                   [FIELD_IMAGE] = "ix",        [FIELD_IMAGE + 1] = "iy",
-                                                   [FIELD_IMAGE + 2] = "iz"};
+    static const char *const names[FIELD_COUNT] = {[FIELD_ID] = "id",
+                                                   [FIELD_TYPE] = "type",
+                                                   [FIELD_RADIUS] = "radius",
+                                                   [FIELD_DIAMETER] = "diameter",
+                                                   [FIELD_MASS] = "mass",
+                                                   [FIELD_DENSITY] = "density",
+                                                   [FIELD_VELOCITY] = "vx",
+                                                   [FIELD_VELOCITY + 1] = "vy",
+                                                   [FIELD_VELOCITY + 2] = "vz",
+                                                   [FIELD_SPIN] = "omegax",
+                                                   [FIELD_SPIN + 1] = "omegay",
+                                                   [FIELD_SPIN + 2] = "omegaz",
+                                                   [FIELD_IMAGE] = "ix",
+                                                   [FIELD_IMAGE + 1] = "iy",
+                                                   [FIELD_IMAGE + 2] = "iz",
+                                                   [FIELD_ANGLE] = "angle",
+                                                   [FIELD_VERTICES] = "vertices"};
     for (Field field = 0; field < FIELD_COUNT; field++)
         if (names[field] != NULL && span_is(name, names[field])) return field;
     return FIELD_NONE;
 }
 
-static void add_column(Layout *layout, Span name, PositionForm forms[3])
+static void add_column(const BodyRows *rows, Layout *layout, Span name, PositionForm forms[3])
 {
     Field field = field_named(name);
     for (int k = 0; k < 3; k++) {
@@ -57,7 +66,7 @@ static void add_column(Layout *layout, Span name, PositionForm forms[3])
         field = FIELD_POSITION + k;
         layout_drop(layout, field);
     }
-    layout_add(layout, field);
+    layout_add(layout, field_serves(rows, field) ? field : FIELD_NONE);
 }
 
 static carom_status read_columns(BodyRows *rows, Span names, Layout *layout)
@@ -66,7 +75,7 @@ static carom_status read_columns(BodyRows *rows, Span names, Layout *layout)
         return REFUSE_LINE(rows->lines, "there are more than %d columns; write fewer", MOST_COLUMNS);
     PositionForm forms[3] = {FORM_NONE};
     for (Span name = span_take_word(&names); !span_is_empty(name); name = span_take_word(&names))
-        add_column(layout, name, forms);
+        add_column(rows, layout, name, forms);
     for (int k = 0; k < 3; k++) {
         layout->scaled[k] = forms[k] == FORM_SCALED || forms[k] == FORM_SCALED_UNWRAPPED;
         if (forms[k] == FORM_UNWRAPPED || forms[k] == FORM_SCALED_UNWRAPPED) layout_drop(layout, FIELD_IMAGE + k);
@@ -103,11 +112,19 @@ static carom_status read_count(BodyRows *rows, const Frames *frames, int64_t *co
     return rows_expect(rows, *count);
 }
 
-/* `line` is the frame's first. Items that say nothing of the bodies, such as the time, are passed over. */
+static carom_status read_clock(BodyRows *rows, const Frames *frames, double *value)
+{
+    Span line;
+    if (!lines_next_filled(rows->lines, &line)) return refuse_short_frame(rows->lines, frames);
+    return scan_read_clock(rows, span_take_word(&line), value);
+}
+
+/* `line` is the frame's first. Unknown items are passed over. */
 static carom_status read_frame(BodyRows *rows, Span line, Frames *frames)
 {
     const bool keep = frames_begin(frames);
     int64_t count = -1;
+    scan_begin_frame(rows);
     for (;;) {
         if (take_item(&line)) {
             if (span_take_words(&line, "ATOMS")) break;
@@ -115,6 +132,10 @@ static carom_status read_frame(BodyRows *rows, Span line, Frames *frames)
                 TRY(read_count(rows, frames, &count));
             else if (keep && span_take_words(&line, "BOX BOUNDS"))
                 TRY(read_box(rows, line, frames));
+            else if (rows->scan != NULL && span_is(line, "TIME"))
+                TRY(read_clock(rows, frames, &rows->scan->frame.time));
+            else if (rows->scan != NULL && span_is(line, "TIMESTEP"))
+                TRY(read_clock(rows, frames, &rows->scan->frame.step));
         }
         if (!lines_next_filled(rows->lines, &line)) return refuse_short_frame(rows->lines, frames);
     }

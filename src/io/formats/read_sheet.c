@@ -46,6 +46,15 @@ static const Heading headings[] = {{"name", FIELD_NAME},
                                    {"angularvelocity", FIELD_SPIN},
                                    {"velocidadangular", FIELD_SPIN}};
 
+/* In the file of a scene, such columns are notes. */
+static const Heading trajectory_headings[] = {
+    {"time", FIELD_TIME},         {"t", FIELD_TIME},        {"tiempo", FIELD_TIME},
+    {"step", FIELD_STEP},         {"timestep", FIELD_STEP}, {"paso", FIELD_STEP},
+    {"fotograma", FIELD_FRAME},   {"angle", FIELD_ANGLE},   {"angulo", FIELD_ANGLE},
+    {"vertices", FIELD_VERTICES}, {"body", FIELD_ID},       {"bodyid", FIELD_ID},
+    {"cuerpo", FIELD_ID},         {"particle", FIELD_ID},   {"particleid", FIELD_ID},
+    {"particula", FIELD_ID},      {"atomid", FIELD_ID}};
+
 /* A table cannot set these, and to pass over them would give another scene than was meant. */
 static const char *const entry_keys[] = {"fixed", "fijo", "inertia", "inercia"};
 
@@ -83,6 +92,16 @@ static Field field_named(const char *name, bool *bare)
     return FIELD_NONE;
 }
 
+static Field column_field(const BodyRows *rows, const char *name, bool *bare)
+{
+    char key[HEADING_SIZE];
+    fold(name, key);
+    *bare = false;
+    for (size_t i = 0; rows->scan != NULL && i < COUNT_OF(trajectory_headings); i++)
+        if (strcmp(key, trajectory_headings[i].word) == 0) return trajectory_headings[i].field;
+    return field_named(name, bare);
+}
+
 static bool names_position(const void *context, const char *name)
 {
     (void)context;
@@ -96,6 +115,8 @@ static Quantity quantity_in(Field field)
     if (field >= FIELD_VELOCITY) return QUANTITY_SPEED;
     if (field >= FIELD_POSITION || field == FIELD_RADIUS || field == FIELD_DIAMETER) return QUANTITY_LENGTH;
     if (field == FIELD_MASS) return QUANTITY_MASS;
+    if (field == FIELD_TIME) return QUANTITY_TIME;
+    if (field == FIELD_ANGLE) return QUANTITY_ANGLE;
     return field == FIELD_DENSITY ? QUANTITY_DENSITY : QUANTITY_ANY;
 }
 
@@ -144,13 +165,13 @@ static carom_status check_unused(const Lines *lines, const SheetColumn *column, 
     return REFUSE_LINE(lines, "there is no column called '%s'; did you mean '%s'?", EXCERPT(name), meant);
 }
 
-static carom_status check_columns(Sheet *sheet, const Layout *layout, int axes)
+static carom_status check_columns(const BodyRows *rows, Sheet *sheet, const Layout *layout, int axes)
 {
     for (size_t i = 0; i < layout->count; i++) {
         const char *name = sheet->columns[i].name;
         bool bare;
-        const Field field = field_named(name, &bare);
-        if (field == FIELD_NONE) TRY(check_unused(sheet->lines, &sheet->columns[i], layout));
+        const Field field = column_field(rows, name, &bare);
+        if (field == FIELD_NONE && rows->scan == NULL) TRY(check_unused(sheet->lines, &sheet->columns[i], layout));
         if (layout->fields[i] > FIELD_NAME) TRY(sheet_expect(sheet, i, quantity_in(field)));
         if (bare && layout->fields[i] != FIELD_NONE && axes > (field >= FIELD_SPIN ? 2 : 1))
             return REFUSE_LINE(sheet->lines, "the column '%s' has no direction; give one column for each axis",
@@ -160,11 +181,12 @@ static carom_status check_columns(Sheet *sheet, const Layout *layout, int axes)
 }
 
 /* Where a field is named twice, a bare vector or a single letter gives way: beside vx, v is the speed. */
-static carom_status add_column(const Sheet *sheet, size_t index, Layout *layout, bool yields[FIELD_COUNT])
+static carom_status add_column(const BodyRows *rows, const Sheet *sheet, size_t index, Layout *layout,
+                               bool yields[FIELD_COUNT])
 {
     const char *name = sheet->columns[index].name;
     bool bare;
-    Field field = field_named(name, &bare);
+    Field field = column_field(rows, name, &bare);
     const bool weak = bare || (field < FIELD_POSITION && strlen(name) == 1);
     if (field != FIELD_NONE && layout->has[field]) {
         if (weak == yields[field])
@@ -183,8 +205,8 @@ static carom_status add_column(const Sheet *sheet, size_t index, Layout *layout,
 static carom_status read_layout(BodyRows *rows, Sheet *sheet, Layout *layout)
 {
     bool yields[FIELD_COUNT] = {false};
-    for (size_t i = 0; i < sheet->column_count; i++) TRY(add_column(sheet, i, layout, yields));
-    TRY(check_columns(sheet, layout, 1 + layout->has[FIELD_POSITION + 1] + layout->has[FIELD_POSITION + 2]));
+    for (size_t i = 0; i < sheet->column_count; i++) TRY(add_column(rows, sheet, i, layout, yields));
+    TRY(check_columns(rows, sheet, layout, 1 + layout->has[FIELD_POSITION + 1] + layout->has[FIELD_POSITION + 2]));
     if (!layout->has[FIELD_POSITION])
         return REFUSE_LINE(sheet->lines, "this is not LAMMPS data, a dump, extended XYZ or a table with a column 'x'; "
                                          "check the file and its header");
@@ -206,6 +228,8 @@ static carom_status read_row(Sheet *sheet, const Layout *layout, Row *row)
         /* An empty velocity or spin is at rest, but a row that stops short of it may have been cut. */
         if (field >= FIELD_VELOCITY && span_is_empty(cell) && i < sheet->cells.count && sheet->delimiter != ' ')
             row->values[field] = 0;
+        else if (layout->allows_nan && field >= FIELD_ANGLE && numeral_is_not_finite(cell))
+            row->values[field] = NAN;
         else if (field > FIELD_NAME)
             TRY(sheet_number(sheet, i, &row->values[field]));
         else if (field == FIELD_NAME)
@@ -235,16 +259,20 @@ static carom_status read_rows(BodyRows *rows, Sheet *sheet, Frames *frames)
     Row row = {.name = span_of("")};
     bool keep = false;
     while (sheet_next(sheet)) {
-        const double frame = row.values[FIELD_FRAME];
+        const double frame = row.values[FIELD_FRAME], time = row.values[FIELD_TIME], step = row.values[FIELD_STEP];
         if (frames->count == 0) adapt_to_words(sheet, &layout);
         TRY(read_row(sheet, &layout, &row));
-        if (frames->count == 0 || row.values[FIELD_FRAME] != frame) {
+        if (frames->count == 0 || row.values[FIELD_FRAME] != frame || row.values[FIELD_TIME] != time ||
+            row.values[FIELD_STEP] != step) {
             if (!frames_need_more(frames)) return sheet_check_marks(sheet);
+            if (frames->count > 0) TRY(scan_end_frame(rows));
             keep = frames_begin(frames);
+            scan_begin_table_frame(rows, &layout, &row);
         }
         if (keep) TRY(rows_add(rows, &layout, &row));
     }
-    return sheet->status;
+    TRY(sheet->status);
+    return frames->count > 0 ? scan_end_frame(rows) : CAROM_OK;
 }
 
 static carom_status read_sheet(BodyRows *rows, Frames *frames)

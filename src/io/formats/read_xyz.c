@@ -10,7 +10,7 @@ enum { LINES_TO_RECOGNISE = 10 };
 
 /* A value is empty if its key is absent. */
 typedef struct {
-    Span properties, lattice, origin, pbc, dimension;
+    Span properties, lattice, origin, pbc, dimension, time, step;
 } Info;
 
 /* The length of the quoted string or bracketed array at the start of `text`, or else of its first word. */
@@ -41,16 +41,18 @@ static Span take_token(Span *text, bool is_key)
 static Info read_info(Span line)
 {
     const Span none = span_of("");
-    Info info = {none, none, none, none, none};
+    Info info = {none, none, none, none, none, none, none};
     while (!span_is_empty(line)) {
         const Span key = take_token(&line, true);
-        if (!span_take_prefix(&line, "=")) continue;
+        if (!span_take_prefix(&line, "=") && !span_is(key, "Timestep:")) continue; /* As LAMMPS writes it. */
         const Span value = take_token(&line, false);
         if (span_is(key, "Properties")) info.properties = value;
         if (span_is(key, "Lattice")) info.lattice = value;
         if (span_is(key, "Origin")) info.origin = value;
         if (span_is(key, "pbc")) info.pbc = value;
         if (span_is(key, "dimension")) info.dimension = value;
+        if (span_is(key, "Time")) info.time = value;
+        if (span_is(key, "Step") || span_is(key, "Timestep") || span_is(key, "Timestep:")) info.step = value;
     }
     return info;
 }
@@ -73,7 +75,9 @@ static bool recognises(Span text)
         Span rest = text;
         span_take_until(&rest, '\n');
         span_skip_blanks(&rest);
-        if (is_plain_row(span_take_until(&rest, '\n'))) return true;
+        const Span third = span_take_until(&rest, '\n');
+        /* A pour starts with frames of no bodies. */
+        if (is_plain_row(third) || (count == 0 && numeral_read_count(span_trim(third), &count))) return true;
     }
     for (int i = 0; i < LINES_TO_RECOGNISE; i++)
         if (span_holds(read_info(span_take_until(&text, '\n')).properties, ':')) return true;
@@ -152,6 +156,8 @@ static Field property_field(Span name, Span type, int64_t width)
                  {"radius", FIELD_RADIUS},
                  {"radii", FIELD_RADIUS},
                  {"diameter", FIELD_DIAMETER},
+                 {"angle", FIELD_ANGLE},
+                 {"vertices", FIELD_VERTICES},
                  {"id", FIELD_ID},
                  {"type", FIELD_TYPE},
                  {"name", FIELD_NAME}};
@@ -177,7 +183,7 @@ static carom_status read_properties(BodyRows *rows, Span properties, Layout *lay
         Field field = property_field(name, type, width);
         /* Of the two, ASE keeps `masses` current. */
         if (field == FIELD_MASS && span_is(name, "masses")) layout_drop(layout, field);
-        if (layout->has[field]) field = FIELD_NONE;
+        if (layout->has[field] || !field_serves(rows, field)) field = FIELD_NONE;
         for (int k = 0; k < width; k++) layout_add(layout, field == FIELD_NONE ? field : field + k);
     }
     return CAROM_OK;
@@ -190,6 +196,12 @@ static carom_status read_header(BodyRows *rows, Span line, Layout *layout)
     TRY(read_properties(rows, layout->allows_more ? span_of("species:S:1:pos:R:3") : info.properties, layout));
     if (!span_is_empty(info.lattice)) TRY(read_box(rows, &info));
     TRY(rows_begin(rows, layout));
+    /* A remark is free text, so what is not a number there is no fault. */
+    double clock;
+    if (rows->scan != NULL && numeral_read(info.time, &clock) && fabs(clock) <= MAX_MAGNITUDE)
+        rows->scan->frame.time = clock;
+    if (rows->scan != NULL && numeral_read(info.step, &clock) && fabs(clock) <= MAX_MAGNITUDE)
+        rows->scan->frame.step = clock;
     int64_t dimension;
     if (numeral_read_count(info.dimension, &dimension) && dimension <= rows->table->axes)
         rows->table->dimension = (int)dimension;
@@ -212,6 +224,7 @@ static carom_status read_frame(BodyRows *rows, int64_t count, Frames *frames)
 {
     const bool keep = frames_begin(frames);
     Span line;
+    scan_begin_frame(rows);
     TRY(rows_expect(rows, count));
     if (!next_remark(rows->lines, &line)) return refuse_short_frame(rows->lines, frames);
     Layout layout = {0};

@@ -27,7 +27,8 @@ static void dump_heading(const FramePiece *piece)
         stream_char(stream, '\n');
         put_bounds(stream, &box, k);
     }
-    stream_string(stream, "\nITEM: ATOMS id type x y z ix iy iz vx vy vz omegax omegay omegaz radius mass\n");
+    stream_string(stream, "\nITEM: ATOMS id type x y z ix iy iz vx vy vz omegax omegay omegaz radius mass");
+    stream_string(stream, frame->shows_vertices ? " angle vertices\n" : "\n");
 }
 
 static void dump_body(const FramePiece *piece, const Body *body)
@@ -41,6 +42,10 @@ static void dump_body(const FramePiece *piece, const Body *body)
     frame_put_vector(stream, body->spin);
     frame_put_number(stream, body->radius);
     frame_put_number(stream, body->mass);
+    if (piece->frame->shows_vertices) {
+        frame_put_number(stream, body->angle);
+        frame_put_integer(stream, frame_body_vertices(piece->frame, body));
+    }
     stream_char(stream, '\n');
 }
 

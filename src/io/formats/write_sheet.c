@@ -5,7 +5,8 @@
 static void put_header(Stream *stream, const Frame *frame, char separator)
 {
     static const char *const motion[] = {"x vx", "x y vx vy angle spin", "x y z vx vy vz spin_x spin_y spin_z"};
-    const char *const parts[] = {"frame time name ", motion[frame->setup->dimension - 1], " radius mass\n"};
+    const char *const parts[] = {"frame time name ", motion[frame->setup->dimension - 1],
+                                 frame->shows_vertices ? " radius mass vertices\n" : " radius mass\n"};
     for (size_t i = 0; frame->index == 0 && i < COUNT_OF(parts); i++)
         for (const char *at = parts[i]; *at != '\0'; at++) stream_char(stream, *at == ' ' ? separator : *at);
 }
@@ -22,6 +23,8 @@ static void put_row(Stream *stream, const Frame *frame, const Body *body, char s
     if (dimension == 2) frame_put_numbers(stream, separator, (double[]){body->angle, body->spin.z}, 2);
     if (dimension == 3) frame_put_numbers(stream, separator, body->spin.axis, 3);
     frame_put_numbers(stream, separator, (double[]){body->radius, body->mass}, 2);
+    if (frame->shows_vertices)
+        frame_put_numbers(stream, separator, &(double){(double)frame_body_vertices(frame, body)}, 1);
     stream_char(stream, '\n');
 }
 

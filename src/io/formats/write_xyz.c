@@ -35,6 +35,7 @@ static void xyz_heading(const FramePiece *piece)
     stream_string(stream, "Properties=species:S:1:pos:R:3:velo:R:3:momenta:R:3:omega:R:3:mass:R:1:masses:R:1"
                           ":radius:R:1:id:I:1:type:I:1");
     if (setup->dimension == 2) stream_string(stream, ":angle:R:1");
+    if (piece->frame->shows_vertices) stream_string(stream, ":vertices:I:1");
     if (has_images(setup)) stream_string(stream, ":image:I:3");
     if (setup->names.count > 0) stream_string(stream, ":name:S:1");
     stream_format(stream, " dimension=%d Time=", setup->dimension);
@@ -79,6 +80,7 @@ static void xyz_body(const FramePiece *piece, const Body *body)
     frame_put_integer(stream, body->id + 1);
     frame_put_integer(stream, frame_body_type(piece->frame, body));
     if (setup->dimension == 2) frame_put_number(stream, body->angle);
+    if (piece->frame->shows_vertices) frame_put_integer(stream, frame_body_vertices(piece->frame, body));
     if (has_images(setup)) frame_put_image(stream, body);
     if (setup->names.count > 0) put_word(stream, NAME_OF(setup, body->id));
     stream_char(stream, '\n');

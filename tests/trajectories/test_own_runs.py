@@ -1,0 +1,44 @@
+"""Carom's own trajectories raise no false alarm, with their scenes or without."""
+
+import itertools
+import subprocess
+from pathlib import Path
+
+import pytest
+
+SCENES = sorted(path.stem for path in (Path(__file__).resolve().parents[2] / "scenes").glob("*.yaml"))
+MODELS = ["events", "rigid", "spring", "impulse"]
+FORMATS = ["csv", "xyz", "dump"]
+
+# The larger scenes run for only this long.
+UNTIL = {
+    "chute": 0.02, "cloud": 0.2, "cooling-gas": 0.1, "galton-board": 0.5, "hard-spheres": 0.05, "hopper": 0.02,
+    "packing": 0.2, "pile": 0.1, "sand-pile": 0.05, "shaken-bed": 0.005, "vibrated-bed": 0.01, "digits-of-pi": 0.5,
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("scene", SCENES)
+def test_an_example_passes_where_its_run_did(carom, scene):
+    audited = 0
+    forms = itertools.islice(itertools.cycle(FORMATS), SCENES.index(scene), None)
+    for model, form in zip(MODELS, forms, strict=False):
+        if model == "rigid" and scene in UNTIL:
+            continue
+        until = ["--until", str(UNTIL[scene]), "--every", str(UNTIL[scene] / 10)] if scene in UNTIL else []
+        command = [carom.path, "run", scene, "--model", model, *until, "--trajectory", f"own.{form}"]
+        status = subprocess.run(command, cwd=carom.folder, capture_output=True, check=False, timeout=600).returncode
+        if status in (0, 3):
+            carom("audit", f"own.{form}", status=status)
+            carom("audit", f"own.{form}", "--scene", scene, status=status)
+            audited += 1
+    assert audited > 0
+
+
+@pytest.mark.parametrize("form", FORMATS)
+def test_polygons_are_judged_by_their_outlines(carom, form):
+    carom("run", "board", "--trajectory", f"board.{form}")
+    assert "shapes" in {limit["kind"] for limit in carom.json("audit", f"board.{form}")["limits"]}
+    assert carom.json("audit", f"board.{form}", "--scene", "board")["max_overlap"] < 1e-6
+    deeper = ["--set", "bodies.table.size=[0.6, 0.2]"]
+    failure = carom.json("audit", f"board.{form}", "--scene", "board", *deeper, status=3)["failures"][0]
+    assert (failure["kind"], failure["frame"]) == ("overlap", 0)
