@@ -146,6 +146,21 @@ static bool refuses_to_start(carom_world *world, Model model)
     return status == CAROM_BAD_INPUT;
 }
 
+/* Whether walls go on to take, before the run ends, more room than soft bodies can give up: half the least radius. */
+static bool walls_crush_any_body(carom_world *world)
+{
+    const Setup *setup = &world->setup;
+    double speed = 0, radius = INFINITY;
+    for (const Wall *wall = setup->walls; wall < setup->walls + setup->wall_count; wall++)
+        speed += vec3_dot(wall->velocity, wall->normal);
+    for (size_t i = 0; speed > 0 && i < world->type->body_count(world->engine); i++) {
+        Body body;
+        world->type->read(world->engine, i, 1, &body);
+        if (body.radius > 0) radius = lesser(body.radius, radius);
+    }
+    return speed > 0 && !(speed * (setup->until - world->tally.time) < radius / 2);
+}
+
 static void advise(carom_world *world, const Successors *successors, Fault *fault)
 {
     unsigned models = 0;
@@ -168,7 +183,7 @@ carom_status handover_rescue(carom_world *world, Fault *fault)
         if (status == CAROM_NO_MEMORY) return fail_memory(fault);
         if (status == CAROM_OK) return CAROM_OK;
     }
-    advise(world, &successors, fault);
+    if (lacking != FEATURE_CRUSHING || !walls_crush_any_body(world)) advise(world, &successors, fault);
     return CAROM_RUN_FAILED;
 }
 

@@ -11,22 +11,41 @@ static carom_error failure_of(carom_world *world)
     return error;
 }
 
-static const char crushed[] = "model: events\nuntil: 100\nmaterial: {restitution: 0}\n"
+static const char crushed[] = "model: events\nmaterial: {restitution: 0}\n"
                               "walls: [{point: [0], normal: [1], velocity: [1]}, {point: [4], normal: [-1]}]\n";
 
 TEST(crushed_bodies_are_sent_to_springs_only_if_springs_take_them)
 {
-    const carom_error carts = failure_of(world_from("%sbodies: [{position: [1], radius: 0.5}]", crushed));
+    const carom_error carts = failure_of(world_from("%suntil: 3.05\nbodies: [{position: [1], radius: 0.5}]", crushed));
     assert_contains(carts.message, "(to go on, use model: spring)");
 
-    const carom_error growing = failure_of(world_from("%sbodies: [{position: [1], radius: 0.5, growth: 1}]", crushed));
+    const carom_error flattened = failure_of(world_from("%suntil: 5\nbodies: [{position: [1], radius: 0.5}]", crushed));
+    assert_contains(flattened.message, "crushed");
+    assert_null(strstr(flattened.message, "spring"));
+
+    const carom_error growing =
+        failure_of(world_from("%suntil: 1.05\nbodies: [{position: [1], radius: 0.5, growth: 1}]", crushed));
     assert_contains(growing.message, "crushed");
     assert_null(strstr(growing.message, "spring"));
 
     const carom_error points = failure_of(world_from(
-        "%sbodies: [{position: [1], radius: 0.5}, {position: [2], radius: 0}, {position: [3], radius: 0}]", crushed));
+        "%suntil: 3.05\nbodies: [{position: [1], radius: 0.5}, {position: [2], radius: 0}, {position: [3], radius: 0}]",
+        crushed));
     assert_contains(points.message, "crushed");
     assert_null(strstr(points.message, "spring"));
+}
+
+TEST(a_collapse_time_is_advised_only_to_a_scene_that_has_none)
+{
+    const char *pyramid = "model: events\nuntil: 1\ngravity: [0, -10]\nmaterial: {restitution: 0.5}\n"
+                          "walls: [{point: [0, -1], normal: [0, 1]}]\n"
+                          "bodies: [{position: [0, 0], radius: 1}, {position: [2, 0], radius: 1},\n"
+                          "  {position: [1, sqrt(3)], radius: 1}, {position: [1, 2 + sqrt(3)], radius: 1}]\n";
+    const carom_error without = failure_of(world_from("%s", pyramid));
+    assert_contains(without.message, "events.collapse_time");
+    const carom_error with = failure_of(world_from("%sevents: {collapse_time: 1e-5}", pyramid));
+    assert_contains(with.message, "a pile");
+    assert_null(strstr(with.message, "events.collapse_time"));
 }
 
 TEST(a_refusal_names_no_model_if_none_takes_the_scene)
@@ -62,6 +81,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(crushed_bodies_are_sent_to_springs_only_if_springs_take_them),
+        cmocka_unit_test(a_collapse_time_is_advised_only_to_a_scene_that_has_none),
         cmocka_unit_test(a_refusal_names_no_model_if_none_takes_the_scene),
         cmocka_unit_test(an_ignored_key_points_to_a_model_that_has_it_and_takes_the_bodies),
     };

@@ -2,6 +2,7 @@
 
 #include "engines/events/forces.h"
 #include "engines/events/motion.h"
+#include "engines/events/stall.h"
 #include "math/elementary.h"
 #include "space/seams.h"
 
@@ -321,11 +322,12 @@ static carom_status follow_sliding(const Settling *settling, bool rides_wave)
         if (curved == NULL && slides_on_curve(settling, contact)) curved = contact;
     }
     const double now = absolute_time(sim, island->time);
-    if (stacked >= MOST_SLIDING_BODIES || curved == NULL)
-        return fail(settling->fault, lacking(sim, FEATURE_PILE),
-                    "at t = %.9g a pile forms around body %s, which the events model cannot hold; keep the bodies "
-                    "bouncing with events.collapse_time",
-                    now, NAME_OF(sim->setup, island->contacts[0].body));
+    if (stacked >= MOST_SLIDING_BODIES || curved == NULL) {
+        fail(settling->fault, lacking(sim, FEATURE_PILE),
+             "at t = %.9g a pile forms around body %s, which the events model cannot hold", now,
+             NAME_OF(sim->setup, island->contacts[0].body));
+        return advise_collapse_time(sim, settling->fault);
+    }
     if (!rides_wave && !host_hands_over(sim->host, FEATURE_CURVED_SLIDING)) return step_along_curves(settling, step);
     return fail(settling->fault, lacking(sim, FEATURE_CURVED_SLIDING),
                 "at t = %.9g body %s would slide along the curve of %s, which the events model cannot follow exactly",

@@ -66,6 +66,13 @@ void stall_start(Simulation *sim)
                               .first_energy = flying->kinetic + flying->mass * speed_squared};
 }
 
+carom_status advise_collapse_time(const Simulation *sim, Fault *fault)
+{
+    if (sim->setup->events.collapse_time > 0 || !scene_is_lossy(sim->setup)) return CAROM_RUN_FAILED;
+    return fail(fault, CAROM_RUN_FAILED, "%s; keep the bodies bouncing with events.collapse_time",
+                fault->error.message);
+}
+
 static carom_status check_instant(Simulation *sim, Fault *fault)
 {
     const Island *island = sim->island;
@@ -76,10 +83,10 @@ static carom_status check_instant(Simulation *sim, Fault *fault)
     stall->events_at_instant = now == stall->instant ? stall->events_at_instant + 1 : 0;
     stall->instant = now;
     if (stall->events_at_instant < cap) return CAROM_OK;
-    return fail(fault, lacking(sim, FEATURE_PILE),
-                "the clock cannot get past t = %.9g: %lld events at that instant, the last with body %s; set "
-                "events.collapse_time",
-                now, (long long)cap, NAME_OF(sim->setup, island->members[0].code));
+    fail(fault, lacking(sim, FEATURE_PILE),
+         "the clock cannot get past t = %.9g: %lld events at that instant, the last with body %s", now, (long long)cap,
+         NAME_OF(sim->setup, island->members[0].code));
+    return advise_collapse_time(sim, fault);
 }
 
 static bool has_several_free_bodies(const Simulation *sim)
@@ -130,10 +137,9 @@ static carom_status stop_at_collapse(const Simulation *sim, Fault *fault)
             fault, lacking(sim, FEATURE_CRUSHING),
             "at t = %.9g the growing bodies jam around body %s; stop sooner, with stop.pressure or stop.packing", now,
             name);
-    return fail(fault, lacking(sim, FEATURE_PILE),
-                "at t = %.9g the bodies around %s collapse into a pile, which the events model cannot hold; keep the "
-                "bodies bouncing with events.collapse_time",
-                now, name);
+    fail(fault, lacking(sim, FEATURE_PILE),
+         "at t = %.9g the bodies around %s collapse into a pile, which the events model cannot hold", now, name);
+    return advise_collapse_time(sim, fault);
 }
 
 carom_status stall_check_event(Simulation *sim, Fault *fault)

@@ -16,3 +16,7 @@ carom_status stall_check_event(Simulation *sim, Fault *fault);
 
 /* At the start of an epoch. */
 carom_status stall_check_epoch(const Simulation *sim, Fault *fault);
+
+/* Ends a failure's message with the advice to set a collapse time, if the scene has none and loses energy in impacts.
+ */
+carom_status advise_collapse_time(const Simulation *sim, Fault *fault);
