@@ -39,7 +39,6 @@ static void pose(CoulombProblem *problem, Random *random, double rows[ROWS][FREE
 TEST(an_elastic_impact_with_friction_keeps_to_its_cones_and_adds_no_energy)
 {
     CoulombProblem problem = {0};
-    int scaled = 0;
     for (uint64_t seed = 0; seed < 2000; seed++) {
         Random random = random_stream(seed, 0, 0);
         double rows[ROWS][FREEDOMS], velocity[FREEDOMS], impulses[2 * ROWS], restitution, before = 0, after = 0;
@@ -54,16 +53,23 @@ TEST(an_elastic_impact_with_friction_keeps_to_its_cones_and_adds_no_energy)
         assert_below(after, before * (1 + 1e-10));
         for (size_t c = 0; c < CONTACTS; c++)
             assert_below(fabs(impulses[2 * c + 1]), problem.contacts[c].kinetic_friction * impulses[2 * c] + 1e-9);
-        scaled += (problem.fallbacks & fallback_bit(FALLBACK_SCALED_REBOUND)) != 0;
     }
-    assert_true(scaled > 0);
     coulomb_release(&problem);
+}
+
+/* A unit mass that closes at 1 gets an impulse of 3. A share s of that changes its energy by -3 s + 4.5 s^2. */
+TEST(impulses_that_would_add_energy_are_scaled_down)
+{
+    assert_near(passive_share(-3, 6, 0), 2 / 3., 1e-15);
+    assert_near(passive_share(-3, 6, 0.625), 5 / 6., 1e-15);
+    assert_near(passive_share(-3, 6, 2), 1, 0);
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_elastic_impact_with_friction_keeps_to_its_cones_and_adds_no_energy),
+        cmocka_unit_test(impulses_that_would_add_energy_are_scaled_down),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -21,7 +21,7 @@ QUIET = {
     "loose_step",
 }
 
-# Between them these reach all but two. tests/contact/ reaches a scaled rebound.
+# Between them these reach all but two.
 SEEDS = [696, 1, 849, 753, 325, 435, 747]
 NOT_REACHED = {"unsolved_impact", "scaled_rebound"}
 
