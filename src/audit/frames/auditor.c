@@ -78,9 +78,12 @@ static void choose_space(FrameAuditor *auditor)
     }
     if (auditor->verdict.frames == 0 || dimension > setup->dimension) setup->dimension = dimension;
     setup->box = now->seen.box;
-    for (int k = 0; k < 3; k++)
-        if (k >= setup->dimension || !(setup->box.max.axis[k] > setup->box.min.axis[k]))
-            setup->box.boundary[k] = BOUNDARY_OPEN;
+    auditor->half_period = INFINITY;
+    for (int k = 0; k < 3; k++) {
+        const double period = setup->box.max.axis[k] - setup->box.min.axis[k];
+        if (k >= setup->dimension || !(period > 0)) setup->box.boundary[k] = BOUNDARY_OPEN;
+        if (is_periodic(auditor, k)) auditor->half_period = lesser(period / 2, auditor->half_period);
+    }
 }
 
 /* Runs that were joined in one file start their clocks again, or repeat a frame. */

@@ -16,17 +16,6 @@ typedef struct {
     bool has_still_body, has_fixed_body, has_drag, has_force;
 } Sums;
 
-Energies spin_energy(const FrameAuditor *auditor, const Body *body)
-{
-    const double half_square = vec3_dot(body->spin, body->spin) / 2,
-                 of_ring = body->mass * square(body->radius) * half_square;
-    const double inertia = setup_kind(&auditor->setup, body)->inertia;
-    if (inertia > 0) return (Energies){inertia * half_square, inertia * half_square};
-    if (!auditor->premises.has_scene || body->kind == auditor->premises.shapeless) return (Energies){0, of_ring};
-    /* In 2D, some programs turn spheres and some turn disks. */
-    return (Energies){0.4 * of_ring, (auditor->setup.dimension == 2 ? 0.5 : 0.4) * of_ring};
-}
-
 static bool has_friction(const Setup *setup)
 {
     for (size_t i = 0; i < setup->material_count * setup->material_count; i++)

@@ -19,7 +19,7 @@ static Solid solid_now(const FrameAuditor *auditor, const Body *body)
 
 static double distance_between(const FrameAuditor *auditor, const Body *a, const Body *b)
 {
-    return vec3_length(shortest_image(&auditor->setup.box, vec3_sub(a->position, b->position)));
+    return vec3_length(nearest_offset(auditor, a, b));
 }
 
 static double smaller_diameter(double a, double b)
@@ -126,9 +126,8 @@ static double outline_rounding(const FrameAuditor *auditor, const Body *body)
     return setup_kind(&auditor->setup, body)->vertex_count > 0 ? body->radius * auditor->now.seen.rounding.angle : 0;
 }
 
-static double depth_of_pair(const FrameAuditor *auditor, const Body *a, const Body *b)
+static double depth_of_pair(const FrameAuditor *auditor, const Body *a, const Body *b, Vec3 offset)
 {
-    const Vec3 offset = shortest_image(&auditor->setup.box, vec3_sub(a->position, b->position));
     if (setup_kind(&auditor->setup, a)->vertex_count + setup_kind(&auditor->setup, b)->vertex_count == 0)
         return a->radius + b->radius - vec3_length(offset);
     const Solid first = solid_now(auditor, a);
@@ -142,10 +141,12 @@ static void visit_pair(void *context, uint32_t a, uint32_t b)
     Contacts *contacts = context;
     FrameAuditor *auditor = contacts->auditor;
     const Body *first = body_now(auditor, a), *second = body_now(auditor, b);
+    const Vec3 offset = nearest_offset(auditor, first, second);
     const BodyKind *kinds[] = {setup_kind(&auditor->setup, first), setup_kind(&auditor->setup, second)};
     const double diameter = smaller_diameter(first->radius, second->radius);
     if ((kinds[0]->fixed && kinds[1]->fixed) || (diameter == 0 && auditor->setup.dimension > 1)) return;
-    const double depth = depth_of_pair(auditor, first, second), certain = (depth - contacts->rounding) / diameter;
+    const double depth = depth_of_pair(auditor, first, second, offset),
+                 certain = (depth - contacts->rounding) / diameter;
     if (diameter > 0 && may_be_loaded(contacts, depth, diameter)) {
         note_load(contacts, a, b,
                   energy_bound(&auditor->setup, kinds[0]->material, kinds[1]->material, depth + contacts->rounding,

@@ -9,9 +9,12 @@
 /* Each of these looks at every body, so only some are made in a frame. */
 enum { MOST_CLOSE_LOOKS = 4, MOST_PARTNERS = 8, MOST_CHANGES_FOR_KICKS = 64, FEW_BODIES = 16 };
 
-static Vec3 impulse_of(const FrameAuditor *auditor, size_t index)
+static Change change_of(const FrameAuditor *auditor, uint32_t index, Vec3 kick)
 {
-    return vec3_scale(kick_of(auditor, index), body_now(auditor, index)->mass);
+    const double mass = body_now(auditor, index)->mass, size = vec3_length(kick);
+    const double slack =
+        mass * kick_rounding(auditor) + (auditor->now.seen.rounding.mass + MOMENTUM_TOLERANCE / 2 * mass) * size;
+    return (Change){mass * size, vec3_scale(kick, mass), slack, index};
 }
 
 /* Whether two would have touched had they flown on from the earlier frame, or flown back from the later one. */
@@ -19,7 +22,7 @@ static bool flights_touch(const FrameAuditor *auditor, size_t a, size_t b, bool 
 {
     const Body *first = forwards ? body_before(auditor, a) : body_now(auditor, a);
     const Body *second = forwards ? body_before(auditor, b) : body_now(auditor, b);
-    const Vec3 start = shortest_image(&auditor->setup.box, vec3_sub(first->position, second->position));
+    const Vec3 start = nearest_offset(auditor, first, second);
     const Vec3 travel =
         vec3_scale(vec3_sub(first->velocity, second->velocity), forwards ? auditor->now.span : -auditor->now.span);
     const double closing = -vec3_dot(start, travel),
@@ -74,28 +77,20 @@ static double gain_of_pair(const FrameAuditor *auditor, size_t a, size_t b, doub
 static bool is_head_on(const FrameAuditor *auditor, size_t a, size_t b)
 {
     const Vec3 closing = vec3_sub(body_before(auditor, b)->velocity, body_before(auditor, a)->velocity);
-    const Vec3 offset = shortest_image(&auditor->setup.box,
-                                       vec3_sub(body_before(auditor, a)->position, body_before(auditor, b)->position));
+    const Vec3 offset = nearest_offset(auditor, body_before(auditor, a), body_before(auditor, b));
     const double lengths = vec3_length(closing) * (1 - AGREEMENT);
     return vec3_dot(closing, offset) >= lengths * vec3_length(offset) &&
            vec3_dot(closing, kick_of(auditor, a)) >= lengths * vec3_length(kick_of(auditor, a));
-}
-
-static double impulse_rounding(const FrameAuditor *auditor, size_t a, size_t b, double size)
-{
-    const double masses[] = {body_now(auditor, a)->mass, body_now(auditor, b)->mass};
-    const double of_masses = auditor->now.seen.rounding.mass * size * (1 / masses[0] + 1 / masses[1]);
-    return (masses[0] + masses[1]) * kick_rounding(auditor) + of_masses + MOMENTUM_TOLERANCE * size;
 }
 
 /* Two whose impulses cancel met nothing else. Returns whether it took a close look. */
 static bool judge_pair(FrameAuditor *auditor, const Change *first, const Change *second)
 {
     const size_t a = first->body, b = second->body;
-    const double rounding = impulse_rounding(auditor, a, b, first->key);
-    if (rounding > IMPACT_GAIN_TOLERANCE * first->key || !was_coasting(auditor, a) || !was_coasting(auditor, b) ||
-        vec3_length(vec3_add(impulse_of(auditor, a), impulse_of(auditor, b))) > rounding)
-        return false;
+    const double slack = first->slack + second->slack;
+    const Vec3 sum = vec3_add(first->impulse, second->impulse);
+    if (vec3_dot(sum, sum) > square(slack) || slack > IMPACT_GAIN_TOLERANCE * first->key) return false;
+    if (!was_coasting(auditor, a) || !was_coasting(auditor, b)) return false;
     double had;
     const double gain = gain_of_pair(auditor, a, b, &had);
     if (!(gain > IMPACT_GAIN_TOLERANCE * had) || (hides_spin(auditor) && !is_head_on(auditor, a, b))) return false;
@@ -113,9 +108,7 @@ static void judge_pairs(FrameAuditor *auditor, size_t count)
     int looks = 0;
     for (size_t i = 0; i < count && looks < MOST_CLOSE_LOOKS; i++) {
         for (size_t j = i + 1; j < count && j <= i + MOST_PARTNERS; j++) {
-            if (changes[j].key - changes[i].key >
-                impulse_rounding(auditor, changes[i].body, changes[j].body, changes[j].key))
-                break;
+            if (changes[j].key - changes[i].key > changes[i].slack + changes[j].slack) break;
             looks += judge_pair(auditor, &changes[i], &changes[j]);
         }
     }
@@ -159,7 +152,7 @@ static bool is_beyond_reach(const FrameAuditor *auditor, size_t body)
         const Body *other = body_before(auditor, i);
         const double lightness = sqrt(greater(own->mass / other->mass, 1));
         const double reach = own->radius + other->radius + SPEED_MARGIN * lightness * speed * now->span;
-        const Vec3 offset = shortest_image(&auditor->setup.box, vec3_sub(own->position, other->position));
+        const Vec3 offset = nearest_offset(auditor, own, other);
         if (i == body || vec3_dot(offset, offset) > square(reach)) continue;
         const Vec3 astray = vec3_add_scaled(now->tracks[i].travel,
                                             vec3_add(other->velocity, body_now(auditor, i)->velocity), -now->span / 2);
@@ -205,8 +198,7 @@ bool judge_impacts(FrameAuditor *auditor)
     for (uint32_t i = 0; i < now->bodies.count && count <= most; i++) {
         if (auditor->now.tracks[i].earlier < 0 || !auditor->now.tracks[i].has_moved) continue;
         const Vec3 kick = kick_of(auditor, i);
-        if (vec3_dot(kick, kick) > square(least))
-            auditor->changes[count++] = (Change){body_now(auditor, i)->mass * vec3_length(kick), i};
+        if (vec3_dot(kick, kick) > square(least)) auditor->changes[count++] = change_of(auditor, i, kick);
     }
     if (count > most) return true;
     judge_pairs(auditor, count);

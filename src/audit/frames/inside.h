@@ -54,13 +54,16 @@ typedef struct {
 
 /* One body whose velocity or position is not that of free flight. */
 typedef struct {
-    double key; /* The size of its impulse. */
+    double key; /* The size of its impulse. In passages.c, its place on a line. */
+    Vec3 impulse;
+    double slack; /* How far the impulse may be from the truth. */
     uint32_t body;
 } Change;
 
 struct FrameAuditor {
     Premises premises;
-    Setup setup; /* The premises' own, with the box of the latest frame, and the gravity that it shows. */
+    Setup setup;        /* The premises' own, with the box of the latest frame, and the gravity that it shows. */
+    double half_period; /* The least of any axis. */
     FrameVerdict verdict;
     Frame now, before;
     bool is_linked;  /* `before` leads to `now`. */
@@ -101,6 +104,14 @@ static inline bool is_periodic_all_round(const FrameAuditor *auditor)
     return true;
 }
 
+/* From the nearest image of b to a. Most pairs need no other image. */
+static inline Vec3 nearest_offset(const FrameAuditor *auditor, const Body *a, const Body *b)
+{
+    const Vec3 offset = vec3_sub(a->position, b->position);
+    return vec3_dot(offset, offset) < square(auditor->half_period) ? offset
+                                                                   : shortest_image(&auditor->setup.box, offset);
+}
+
 /* The length of a vector whose components are each off by `rounding`. */
 static inline double in_space(double rounding)
 {
@@ -130,7 +141,16 @@ void find_motion(FrameAuditor *auditor);
 Leg followed_leg(const FrameAuditor *auditor, size_t index);
 
 /* The change of velocity of a body beyond that of gravity and its steady force. */
-Vec3 kick_of(const FrameAuditor *auditor, size_t index);
+ALWAYS_INLINE Vec3 kick_of(const FrameAuditor *auditor, size_t index)
+{
+    const Body *body = body_now(auditor, index);
+    const BodyKind *kind = setup_kind(&auditor->setup, body);
+    const Vec3 change = vec3_sub(body->velocity, body_before(auditor, index)->velocity);
+    if (kind->fixed) return change;
+    const Vec3 kick = vec3_sub(change, auditor->fall);
+    if (vec3_is_zero(kind->force) || !(auditor->now.span > 0)) return kick;
+    return vec3_add_scaled(kick, kind->force, -auditor->now.span / body->mass);
+}
 
 /* census.c */
 void judge_census(FrameAuditor *auditor);
@@ -151,7 +171,16 @@ bool judge_impacts(FrameAuditor *auditor);
 void judge_balances(FrameAuditor *auditor);
 
 /* Of a body's spin, with the least and the greatest inertia that it may have. */
-Energies spin_energy(const FrameAuditor *auditor, const Body *body);
+ALWAYS_INLINE Energies spin_energy(const FrameAuditor *auditor, const Body *body)
+{
+    const double half_square = vec3_dot(body->spin, body->spin) / 2,
+                 of_ring = body->mass * square(body->radius) * half_square;
+    const double inertia = setup_kind(&auditor->setup, body)->inertia;
+    if (inertia > 0) return (Energies){inertia * half_square, inertia * half_square};
+    if (!auditor->premises.has_scene || body->kind == auditor->premises.shapeless) return (Energies){0, of_ring};
+    /* In 2D, some programs turn spheres and some turn disks. */
+    return (Energies){0.4 * of_ring, (auditor->setup.dimension == 2 ? 0.5 : 0.4) * of_ring};
+}
 
 /* Whether the file lacks spins that friction could turn into speed. */
 bool hides_spin(const FrameAuditor *auditor);

@@ -18,7 +18,7 @@ static bool has_velocities(const FrameAuditor *auditor)
 }
 
 /* Without image flags, a body is taken to have crossed the periodic sides that its velocity suggests. */
-static void find_travel(FrameAuditor *auditor, size_t index)
+ALWAYS_INLINE void find_travel(FrameAuditor *auditor, size_t index)
 {
     const Body *now = body_now(auditor, index), *before = body_before(auditor, index);
     const Box *box = &auditor->setup.box;
@@ -142,17 +142,6 @@ static void find_fall(FrameAuditor *auditor)
     auditor->knows_fall = true;
 }
 
-Vec3 kick_of(const FrameAuditor *auditor, size_t index)
-{
-    const Body *body = body_now(auditor, index);
-    const BodyKind *kind = setup_kind(&auditor->setup, body);
-    const Vec3 change = vec3_sub(body->velocity, body_before(auditor, index)->velocity);
-    if (kind->fixed) return change;
-    const Vec3 kick = vec3_sub(change, auditor->fall);
-    if (vec3_is_zero(kind->force) || !(auditor->now.span > 0)) return kick;
-    return vec3_add_scaled(kick, kind->force, -auditor->now.span / body->mass);
-}
-
 static bool uses_velocities(const FrameAuditor *auditor)
 {
     return has_velocities(auditor) && auditor->now.span > 0;
@@ -160,7 +149,7 @@ static bool uses_velocities(const FrameAuditor *auditor)
 
 /* The body's velocities at the two frames, times the time between them. Without velocities, they are its last two
  * displacements. Returns false if they are not known. */
-static bool find_rates(const FrameAuditor *auditor, size_t index, Vec3 rates[2])
+ALWAYS_INLINE bool find_rates(const FrameAuditor *auditor, size_t index, Vec3 rates[2])
 {
     const Frame *now = &auditor->now, *before = &auditor->before;
     if (uses_velocities(auditor)) {

@@ -28,7 +28,7 @@ static bool may_have_met(const FrameAuditor *auditor, size_t a, size_t b)
             return true;
     if (setup_kind(&auditor->setup, first)->vertex_count + setup_kind(&auditor->setup, second)->vertex_count > 0)
         return true;
-    const Vec3 end = shortest_image(box, vec3_sub(first->position, second->position));
+    const Vec3 end = nearest_offset(auditor, first, second);
     const double share = vec3_dot(end, travel) / length_squared;
     if (!(share > 0 && share < 1)) return false;
     const double sag = auditor->now.span > 0 ? vec3_length(auditor->fall) * auditor->now.span / 8 : 0;
@@ -69,7 +69,7 @@ static size_t list_in_order(FrameAuditor *auditor)
     bool is_sorted = true;
     for (uint32_t i = 0; i < auditor->now.seen.bodies.count; i++) {
         if (auditor->now.tracks[i].earlier < 0) continue;
-        auditor->changes[count] = (Change){body_before(auditor, i)->position.x, i};
+        auditor->changes[count] = (Change){.key = body_before(auditor, i)->position.x, .body = i};
         is_sorted &= count == 0 || auditor->changes[count - 1].key <= auditor->changes[count].key;
         count++;
     }
