@@ -228,6 +228,12 @@ def test_a_file_that_is_cut_or_spoiled_is_refused_at_its_line(carom, form):
         assert done.stderr.startswith(f"bad:{line}:1: ") and not done.stdout
 
 
+def test_a_frame_whose_heading_is_spoiled_is_not_passed_over(carom):
+    path = write(carom.folder, lanes(), "dump")
+    path.write_text(path.read_text().replace("ITEM: ATOMS", "ITEM ATOMS", 1))
+    assert carom("audit", path.name, status=2).stderr.startswith("planted.dump:48:1: ")
+
+
 def test_a_failure_before_a_cut_is_not_lost(carom):
     frames = lanes()
     lose(frames)

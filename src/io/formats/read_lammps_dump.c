@@ -128,6 +128,8 @@ static carom_status read_frame(BodyRows *rows, Span line, Frames *frames)
     for (;;) {
         if (take_item(&line)) {
             if (span_take_words(&line, "ATOMS")) break;
+            if (count >= 0 && span_is(line, "NUMBER OF ATOMS"))
+                return REFUSE_LINE(rows->lines, "the frame before this one has no line 'ITEM: ATOMS'; correct it");
             if (span_is(line, "NUMBER OF ATOMS"))
                 TRY(read_count(rows, frames, &count));
             else if (keep && span_take_words(&line, "BOX BOUNDS"))
