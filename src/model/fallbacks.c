@@ -19,6 +19,9 @@ static const Fallback table[FALLBACK_COUNT] = {
     [FALLBACK_OPENED_CONTACTS] = {"opened_contacts", PHRASE("Contacts opened for want of forces"),
                                   PHRASE("no forces were found for some groups of contacts, so their bodies were left "
                                          "to strike one another; fallbacks.opened_contacts says how often")},
+    [FALLBACK_EXCEEDED_LIMIT] = {"exceeded_limit", PHRASE("Forces left past their limits"),
+                                 PHRASE("in some tightly wedged contacts a force pulled, or friction passed its limit, "
+                                        "until the next event; fallbacks.exceeded_limit says how often")},
     [FALLBACK_FADED_IMPACT] = {"faded_impact", PHRASE("Impacts finished as plastic once faded"), NULL},
     [FALLBACK_SCALED_REBOUND] = {"scaled_rebound", PHRASE("Rebounds scaled down to add no energy"), NULL},
     [FALLBACK_PIVOTED_SOLVE] = {"pivoted_solve", PHRASE("Solves by Lemke's method"), NULL},

@@ -6,7 +6,7 @@ import random
 
 import pytest
 
-WARNING = {"capped_impact", "dropped_friction", "unsolved_impact", "opened_contacts"}
+WARNING = {"capped_impact", "dropped_friction", "unsolved_impact", "opened_contacts", "exceeded_limit"}
 QUIET = {
     "faded_impact",
     "scaled_rebound",
@@ -22,7 +22,7 @@ QUIET = {
 }
 
 # Between them these reach all but two.
-SEEDS = [696, 1, 849, 753, 325, 435, 747]
+SEEDS = [696, 1, 849, 753, 325, 435, 747, 144]
 NOT_REACHED = {"unsolved_impact", "scaled_rebound"}
 
 

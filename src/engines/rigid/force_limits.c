@@ -67,6 +67,20 @@ static void allow_for_start(Contact *contact, const double *values)
     contact->levels_fresh = false;
 }
 
+/* Where contacts are all but redundant, the forces that the roles give can differ widely from the lawful ones that
+ * chose those roles. The step goes on with them, since settling again would give the same roles. */
+static bool starts_past_a_limit(const Rigid *rigid, Island island)
+{
+    double load = 0, excess = 0;
+    for (size_t i = 0; i < island.count * SLOT_COUNT; i++) {
+        const Contact *contact = island.contacts[i / SLOT_COUNT];
+        load = greater(contact->force[0] + contact->force[1], load);
+        if (contact->levels_fresh && contact->role[i % SLOT_COUNT] == ROLE_SOLVED)
+            excess = greater(contact->level[i % SLOT_COUNT] - rigid->margins[i * NODES], excess);
+    }
+    return load > 0 && excess > NOTICEABLE_EXCESS * load;
+}
+
 static void scan_island(Rigid *rigid, Island island)
 {
     const double spacing = rigid->step.length / (NODES - 1);
@@ -77,6 +91,7 @@ static void scan_island(Rigid *rigid, Island island)
                 dynamics_margin(rigid, island.contacts[i / SLOT_COUNT], (int)(i % SLOT_COUNT));
         }
     }
+    if (starts_past_a_limit(rigid, island)) journal_note_fallback(rigid->journal, FALLBACK_EXCEEDED_LIMIT);
     for (size_t i = 0; i < island.count; i++) {
         Contact *contact = island.contacts[i];
         const double *values = rigid->margins + i * SLOT_COUNT * NODES;
