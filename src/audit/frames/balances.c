@@ -142,7 +142,8 @@ static Outside outside_of(const FrameAuditor *auditor, const Sums *sums)
     const bool is_rough = has_friction(setup);
     Outside outside = {0};
     bool every_way = sums->has_fixed_body || sums->has_drag;
-    for (const Wall *wall = setup->walls; wall < setup->walls + setup->wall_count; wall++) {
+    for (size_t n = 0; n < setup->wall_count; n++) {
+        const Wall *wall = &setup->walls[n];
         if ((every_way && !wall_moves(wall)) || !is_within_reach(auditor, sums, wall)) continue;
         outside.works |= wall_moves(wall);
         every_way |= is_rough || wall->shape == WALL_SEGMENT;

@@ -17,7 +17,8 @@ static bool may_reach_sink(const FrameAuditor *auditor, const Body *body)
 {
     if (!auditor->before.seen.has_velocities) return auditor->setup.sink_count > 0;
     const double reach = reach_of(auditor, body) + body->radius + gap_rounding(&auditor->before.seen);
-    for (const Sink *sink = auditor->setup.sinks; sink < auditor->setup.sinks + auditor->setup.sink_count; sink++) {
+    for (size_t n = 0; n < auditor->setup.sink_count; n++) {
+        const Sink *sink = &auditor->setup.sinks[n];
         bool is_near = true;
         for (int k = 0; k < auditor->premises.setup->dimension; k++) {
             const double x = body->position.axis[k];

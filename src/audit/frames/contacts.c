@@ -93,7 +93,8 @@ static bool is_excused(Contacts *contacts, uint32_t a, uint32_t b, double depth)
 static void judge_suspects(FrameAuditor *auditor)
 {
     const SeenFrame *before = &auditor->before.seen;
-    for (const Suspect *pair = auditor->suspects; pair < auditor->suspects + auditor->suspect_count; pair++) {
+    for (size_t n = 0; n < auditor->suspect_count; n++) {
+        const Suspect *pair = &auditor->suspects[n];
         const int32_t a = auditor->later[pair->a], b = auditor->later[pair->b];
         const int64_t parties[] = {before->bodies.items[pair->a].id, before->bodies.items[pair->b].id};
         if (!auditor->is_linked) continue;
@@ -109,7 +110,8 @@ static void judge_suspects(FrameAuditor *auditor)
 void judge_last_suspects(FrameAuditor *auditor)
 {
     const Frame *now = &auditor->now;
-    for (const Suspect *pair = auditor->suspects; pair < auditor->suspects + auditor->suspect_count; pair++) {
+    for (size_t n = 0; n < auditor->suspect_count; n++) {
+        const Suspect *pair = &auditor->suspects[n];
         const int64_t parties[] = {body_now(auditor, pair->a)->id, body_now(auditor, pair->b)->id};
         const bool are_still = !now->tracks[pair->a].has_moved && !now->tracks[pair->b].has_moved && now->top_speed > 0;
         if (are_still || auditor->verdict.sights[SIGHT_JOINED].seen)

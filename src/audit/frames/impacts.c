@@ -200,7 +200,7 @@ bool judge_impacts(FrameAuditor *auditor)
         const Vec3 kick = kick_of(auditor, i);
         if (vec3_dot(kick, kick) > square(least)) auditor->changes[count++] = change_of(auditor, i, kick);
     }
-    if (count > most) return true;
+    if (count == 0 || count > most) return true;
     judge_pairs(auditor, count);
     if (auditor->premises.has_scene && auditor->arrivals + auditor->departures == 0 && count <= MOST_CHANGES_FOR_KICKS)
         judge_kicks(auditor, count);

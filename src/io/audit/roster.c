@@ -211,9 +211,10 @@ static void complete_body(const Roster *roster, const BodyTable *table, const Bo
 
 static void complete_bodies(const Roster *roster, const BodyTable *table, SeenFrame *frame)
 {
+    frame->has_radii = frame->has_masses = true;
+    if (table->count == 0) return;
     const Member *member = roster->members, *end = member + roster->member_count;
     if (!frame->has_ids && table->count != roster->member_count) end = member;
-    frame->has_radii = frame->has_masses = true;
     for (Body *body = frame->bodies.items; body < frame->bodies.items + table->count; body++) {
         while (member < end && member->id < body->id) member++;
         const bool is_listed = member < end && member->id == body->id && member->in_scene >= 0;
