@@ -167,6 +167,14 @@ def test_an_impact_that_gives_energy(carom):
     assert failure["size"] == pytest.approx(1.5**2, rel=1e-5)
 
 
+def test_impulses_that_cancel_by_chance_are_no_impact(carom):
+    """Side by side, one falls freely while the other bounces off an unknown floor."""
+    rows = [(-1, "A", 0, 0.5, 0, 1), (-1, "B", 1.05, 0.5, 0, 0.9)]
+    rows += [(0, "A", 0, 1, 0, 0), (0, "B", 1.05, 0.9, 0, -0.1), (1, "A", 0, 0.5, 0, -1), (1, "B", 1.05, 1.3, 0, 0.9)]
+    verdict = carom.json("audit", table(carom, "t,name,x,y,vx,vy,spin,r,m", [(*row, 0, 0.5, 1) for row in rows]))
+    assert verdict["passed"]
+
+
 def test_walls_and_gravity_come_from_the_scene(carom):
     """A ball falls from 5.1 at g = 10, and meets the floor at t = 1 at a speed of 10."""
     header, times = "t,x,y,vx,vy,radius,mass", np.arange(9) * 0.15

@@ -187,6 +187,8 @@ static bool judge_momentum_by_frames(FrameAuditor *auditor, Sums *sums)
 {
     const double impulse = vec3_length(sums->impulse), allowance = impulse_allowance(auditor, sums);
     const bool is_periodic = is_periodic_all_round(auditor) && vec3_is_zero(auditor->fall);
+    const bool was_pushed = auditor->books.was_pushed;
+    auditor->books.was_pushed = impulse > allowance;
     if (impulse > allowance) {
         const bool is_closed =
             is_periodic && !sums->has_still_body && (auditor->books.kept_momentum || auditor->flew_straight_now);
@@ -197,8 +199,8 @@ static bool judge_momentum_by_frames(FrameAuditor *auditor, Sums *sums)
         return is_closed;
     }
     auditor->verdict.momentum_intervals++;
-    /* The impulses cancel too well for it to be chance. */
-    const bool is_telling = allowance <= CANCELLATION * sums->impulse_size;
+    /* The impulses cancel too well for it to be chance. Under an unknown field, chance has a try in every frame. */
+    const bool is_telling = !was_pushed && allowance <= CANCELLATION * sums->impulse_size;
     auditor->books.kept_momentum |= is_periodic && is_telling;
     if (is_telling || (is_periodic && auditor->books.kept_momentum)) return true;
     /* What is too small to show may still be a field's, whose work would add up. */

@@ -83,6 +83,18 @@ static bool is_head_on(const FrameAuditor *auditor, size_t a, size_t b)
            vec3_dot(closing, kick_of(auditor, a)) >= lengths * vec3_length(kick_of(auditor, a));
 }
 
+/* Whether the impulse lies near the normal at which their flights first touch, as that of a wall seldom would. */
+static bool is_pushed_apart(const FrameAuditor *auditor, const Change *change, size_t partner)
+{
+    const Body *a = body_before(auditor, change->body), *b = body_before(auditor, partner);
+    const Vec3 start = nearest_offset(auditor, a, b), velocity = vec3_sub(a->velocity, b->velocity);
+    const double closing = -vec3_dot(start, velocity), speed_squared = vec3_dot(velocity, velocity);
+    const double clearance = vec3_dot(start, start) - square(a->radius + b->radius);
+    const double time = (closing - sqrt(greater(square(closing) - speed_squared * clearance, 0))) / speed_squared;
+    const Vec3 normal = vec3_add_scaled(start, velocity, greater(time, 0));
+    return vec3_dot(normal, change->impulse) >= LEAST_NORMAL_SHARE * vec3_length(normal) * change->key;
+}
+
 /* Two whose impulses cancel met nothing else. Returns whether it took a close look. */
 static bool judge_pair(FrameAuditor *auditor, const Change *first, const Change *second)
 {
@@ -94,7 +106,7 @@ static bool judge_pair(FrameAuditor *auditor, const Change *first, const Change 
     double had;
     const double gain = gain_of_pair(auditor, a, b, &had);
     if (!(gain > IMPACT_GAIN_TOLERANCE * had) || (hides_spin(auditor) && !is_head_on(auditor, a, b))) return false;
-    if (!flights_touch(auditor, a, b, true)) return false;
+    if (!flights_touch(auditor, a, b, true) || !is_pushed_apart(auditor, first, b)) return false;
     if (!meets_another(auditor, a, b) && !meets_another(auditor, b, a))
         note_sight(auditor, SIGHT_IMPACT_GAIN, &auditor->now.seen, 1 + gain / had, 2,
                    (int64_t[]){body_now(auditor, a)->id, body_now(auditor, b)->id});

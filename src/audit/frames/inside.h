@@ -49,6 +49,7 @@ typedef struct {
     double work, moved; /* Of gravity and steady forces so far, and the most energy that has moved. */
     double body_peak;   /* The most that one body has shown. */
     double first_kinetic;
+    bool was_pushed;    /* From outside, in the latest interval. */
     bool kept_momentum; /* Over some earlier interval, in which bodies met. */
 } Books;
 

@@ -51,6 +51,9 @@
 /* A single impact may add this share of the energy of the pair's relative motion. */
 #define IMPACT_GAIN_TOLERANCE 0.1
 
+/* The impulse of an impact is at least this share along the normal. That is so up to a friction of 1. */
+#define LEAST_NORMAL_SHARE 0.7
+
 /* In a gas, a contact holds at most this many times the most energy that any one body has shown. */
 #define CONTACT_ENERGY_MARGIN 4
 
