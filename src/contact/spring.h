@@ -11,6 +11,10 @@
 /* No spring is fully plastic, and the step shrinks as it nears that. */
 #define SPRING_LEAST_RESTITUTION 0.01
 
+/* Below this restitution the damping is heavy: a stretch set against it would lose up to a third of the friction in a
+ * sliding impact. At this value it loses 2%, and at 0.5 nothing. */
+#define SPRING_HEAVILY_DAMPED_RESTITUTION 0.3
+
 /* For a reduced mass m, the force per unit speed and unit scale is per_mass m + per_root_mass sqrt(m / scale).
  * A given damping is of the first form. The second yields one restitution at every mass and speed. */
 typedef struct {

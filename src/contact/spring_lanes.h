@@ -9,6 +9,7 @@
 typedef struct {
     bool hertz, attraction;
     bool root_damping; /* Some dashpot has a per_root_mass. */
+    bool yields_in_proportion; /* See shear_yield. */
     bool friction, static_friction, rolling;
     bool soft; /* Some contacts may follow the SoftLaw. */
 } SpringTerms;
@@ -123,23 +124,34 @@ ALWAYS_INLINE Lanes shear_share(const Shear *shear, Lanes limit)
     return lanes_lesser(limit / lanes_sqrt(shear->size_squared), lanes_all(1));
 }
 
-/* The same for a contact that holds up to the static limit unless it is slipping already. */
-ALWAYS_INLINE Lanes shear_share_static(const Shear *shear, const SpringLawLanes *law, Lanes load, LaneMask *slipping)
+/* The same for a contact that holds up to the static limit unless it is slipping already. One that is `sinking` yields at
+ * the static limit, and does not count as slipping. */
+ALWAYS_INLINE Lanes shear_share_static(const Shear *shear, const SpringLawLanes *law, Lanes load, LaneMask sinking,
+                                       LaneMask *slipping)
 {
     const Lanes limit = lanes_select(*slipping, law->friction, law->static_friction) * load;
-    *slipping = lanes_below(limit * limit, shear->size_squared);
-    return lanes_select(*slipping, shear_share(shear, law->friction * load), lanes_all(1));
+    *slipping = lanes_below(limit * limit, shear->size_squared) & (*slipping | ~sinking);
+    return shear_share(shear, lanes_select(*slipping, law->friction * load, limit));
 }
 
-/* Returns what is let through, and leaves the spring stretched to match it, given what the dashpot takes.
- * A dashpot that goes as overlap^(1/4) weakens against Hertz's spring as the contact deepens, and a stretch that had
- * been set against it would then push along the slip. There the two yield in proportion instead. */
+/* A body that is laid on a slope slips a little while its load builds up, where a hard one would hold. This is whether
+ * the slip is less than `pull` gives in the time that sinking in takes. */
+ALWAYS_INLINE LaneMask slips_only_by_sinking(SpringTerms terms, const SpringLawLanes *law, const SpringTouch *touch,
+                                             double pull_squared)
+{
+    const Vec3Lanes slip = vec3_lanes_across(touch->velocity, touch->normal);
+    const Lanes stiffness = law->stiffness * (terms.soft ? touch->scale * touch->scale : touch->scale);
+    return lanes_below(vec3_lanes_dot(slip, slip) * stiffness, PI * PI * pull_squared * touch->mass);
+}
+
+/* Returns what is let through, and leaves the spring stretched to match it, given what the dashpot takes. Such a stretch
+ * would push along the slip once a heavy dashpot slackens, or one that goes as overlap^(1/4) weakens against Hertz's
+ * spring. There the two yield in proportion instead. */
 ALWAYS_INLINE Vec3Lanes shear_yield(SpringTerms terms, const Shear *shear, const SpringLawLanes *law, Lanes share,
                                     Vec3Lanes *stretch)
 {
     const Vec3Lanes held = vec3_lanes_scale(shear->total, share);
-    const Vec3Lanes viscous =
-        terms.hertz && terms.root_damping ? vec3_lanes_scale(shear->viscous, share) : shear->viscous;
+    const Vec3Lanes viscous = terms.yields_in_proportion ? vec3_lanes_scale(shear->viscous, share) : shear->viscous;
     *stretch = vec3_lanes_scale(vec3_lanes_sub(held, viscous), law->tangential_compliance);
     return held;
 }

@@ -59,13 +59,27 @@ ALWAYS_INLINE void start_as_lammps(Vec3Lanes stretch, Trial *trial)
     trial->shear.viscous = vec3_lanes_scale(trial->shear.viscous, kept);
 }
 
-ALWAYS_INLINE void limit_friction(SpringTerms terms, const SpringLawLanes *law, const Vec3Lanes *stretch,
-                                  LaneMask *slipping, double step, Trial *trial)
+ALWAYS_INLINE void limit_friction(SpringTerms terms, const SpringLawLanes *law, const Vec3Lanes *stretch, double step,
+                                  Trial *trial)
 {
-    const Lanes load = lanes_abs(trial->push);
-    trial->share = terms.static_friction ? shear_share_static(&trial->shear, law, load, slipping)
-                                         : shear_share(&trial->shear, law->friction * load);
+    trial->share = shear_share(&trial->shear, law->friction * lanes_abs(trial->push));
     if (UNLIKELY(step == 0) && terms.attraction) start_as_lammps(*stretch, trial);
+}
+
+/* The same where static friction is the greater. Updates CONTACT_SLIPPING in the flags. */
+ALWAYS_INLINE void limit_static_friction(const Spring *spring, const SpringLawLanes *law, const SpringTouch *touch,
+                                         const Vec3Lanes *stretch, uint32_t flags[LANE_COUNT], double step, Trial *trial)
+{
+    const Vec3 gravity = spring->setup->gravity;
+    LaneMask slipping, laid_down;
+    for (int k = 0; k < LANE_COUNT; k++) {
+        slipping[k] = -(int64_t)(flags[k] & CONTACT_SLIPPING);
+        laid_down[k] = -(int64_t)(!(flags[k] & (CONTACT_IMPACT | CONTACT_LASTING)) || flags[k] & CONTACT_AWAITED);
+    }
+    const LaneMask sinking = laid_down & slips_only_by_sinking(spring->terms, law, touch, vec3_dot(gravity, gravity));
+    trial->share = shear_share_static(&trial->shear, law, lanes_abs(trial->push), sinking, &slipping);
+    for (int k = 0; k < LANE_COUNT; k++) flags[k] = (flags[k] & ~CONTACT_SLIPPING) | (slipping[k] & CONTACT_SLIPPING);
+    if (UNLIKELY(step == 0) && spring->terms.attraction) start_as_lammps(*stretch, trial);
 }
 
 /* Updates the stretch and the last force. */

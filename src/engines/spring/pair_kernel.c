@@ -179,12 +179,12 @@ ALWAYS_INLINE void try_block(SpringTerms terms, const Pass *pass, const ContactB
 ALWAYS_INLINE void limit_block(SpringTerms terms, const Pass *pass, ContactBlock *block, Stage *stage)
 {
     SpringLawLanes mixed;
-    LaneMask slipping = {0};
-    for (int k = 0; terms.static_friction && k < LANE_COUNT; k++)
-        slipping[k] = -(int64_t)(block->tags[k] & CONTACT_SLIPPING);
-    limit_friction(terms, law_of(pass, block->pairs, &mixed), &block->stretch, &slipping, pass->step, &stage->trial);
-    for (int k = 0; terms.static_friction && k < LANE_COUNT; k++)
-        block->tags[k] = (block->tags[k] & ~CONTACT_SLIPPING) | (slipping[k] & CONTACT_SLIPPING);
+    const SpringLawLanes *law = law_of(pass, block->pairs, &mixed);
+    if (terms.static_friction) {
+        limit_static_friction(pass->spring, law, &stage->touch, &block->stretch, block->tags, pass->step, &stage->trial);
+    } else {
+        limit_friction(terms, law, &block->stretch, pass->step, &stage->trial);
+    }
 }
 
 static NEVER_INLINE Lanes roll_block(const Pass *pass, const SpringLawLanes *law, size_t index, const Stage *stage)

@@ -18,6 +18,8 @@ static void find_terms(Spring *spring)
     for (size_t k = 0; k < setup->material_count * setup->material_count; k++) {
         const ContactLaw *law = &setup->laws[k];
         terms->root_damping |= isnan(law->damping) && law->restitution < 1;
+        terms->yields_in_proportion |=
+            isnan(law->damping) && law->restitution < (terms->hertz ? 1 : SPRING_HEAVILY_DAMPED_RESTITUTION);
         if (setup->dimension == 1) continue;
         terms->friction |= law->friction > 0 || law->static_friction > 0;
         terms->static_friction |= law->static_friction > law->friction;

@@ -11,7 +11,7 @@ typedef struct {
     Trial trial;
     Vec3Lanes stretch, spin;
     Lanes radius;
-    LaneMask slipping;
+    uint32_t flags[LANE_COUNT];
 } WallBlock;
 
 /* One field of four records. */
@@ -24,7 +24,7 @@ ALWAYS_INLINE void try_block(const Spring *spring, WallBlock *block, double step
     const Grains *grains = &spring->grains;
     const SpringLaw *laws[LANE_COUNT];
     Lanes velocities[LANE_COUNT], spins[LANE_COUNT], distance, inverse_mass, radius, common, unused;
-    LaneMask touching, slipping;
+    LaneMask touching;
     for (int k = 0; k < LANE_COUNT; k++) {
         const WallContact *contact = block->contacts[k];
         const Vec3 wall = spring->poses[contact->wall].step_velocity;
@@ -35,7 +35,7 @@ ALWAYS_INLINE void try_block(const Spring *spring, WallBlock *block, double step
         distance[k] = contact->from.distance;
         common[k] = contact->common.force;
         touching[k] = -(int64_t)contact->reaches;
-        slipping[k] = -(int64_t)(contact->history.flags & CONTACT_SLIPPING);
+        block->flags[k] = contact->history.flags;
     }
     SpringTouch *touch = &block->touch;
     const Vec3Lanes velocity = vec3_lanes_from_rows(velocities, &inverse_mass);
@@ -49,15 +49,13 @@ ALWAYS_INLINE void try_block(const Spring *spring, WallBlock *block, double step
     touch->mass = 1 / inverse_mass;
     touch->scale = lanes_keep(touching, lanes_all(1));
     spring_scale_touch(spring->terms, touch, radius);
-    if (spring->terms.soft) {
-        uint32_t flags[LANE_COUNT];
-        for (int k = 0; k < LANE_COUNT; k++) flags[k] = block->contacts[k]->history.flags;
-        soften(spring, flags, block->law.stiffness, step, touch);
-    }
+    if (spring->terms.soft) soften(spring, block->flags, block->law.stiffness, step, touch);
     try_law(spring->terms, &block->law, touch, block->stretch, step, &block->trial);
-    if (spring->terms.friction)
-        limit_friction(spring->terms, &block->law, &block->stretch, &slipping, step, &block->trial);
-    block->slipping = slipping;
+    if (spring->terms.static_friction) {
+        limit_static_friction(spring, &block->law, touch, &block->stretch, block->flags, step, &block->trial);
+    } else if (spring->terms.friction) {
+        limit_friction(spring->terms, &block->law, &block->stretch, step, &block->trial);
+    }
     touch->scale *= 1 - common;
 }
 
@@ -124,7 +122,7 @@ ALWAYS_INLINE void apply_block(const Spring *spring, Slab *slab, WallBlock *bloc
         History *history = &contact->history;
         history->stretch = vec3_lanes_get(&block->stretch, k);
         history->last_force = vec3_lanes_get(&last_force, k);
-        history->flags = (history->flags & ~CONTACT_SLIPPING) | (block->slipping[k] & CONTACT_SLIPPING);
+        history->flags = block->flags[k];
         const Outcome outcome = {vec3_lanes_get(&response.force, k), vec3_lanes_get(&response.twist, k),
                                  vec3_lanes_get(&torque, k), response.push[k], response.work[k] * -step / 2};
         book(spring, &slab->forces, contact, &outcome);
