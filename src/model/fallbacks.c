@@ -36,6 +36,14 @@ static const Fallback table[FALLBACK_COUNT] = {
     [FALLBACK_UNSETTLED_CAPTURE] = {"unsettled_capture", PHRASE("Captures that did not settle"), NULL},
     [FALLBACK_LOOSE_STEP] = {"loose_step", PHRASE("Steps with a loosened tolerance"), NULL},
 
+    [FALLBACK_COINCIDENT_CENTRES] = {"coincident_centres", PHRASE("Contacts with no direction"),
+                                     PHRASE("two bodies had their centres at one point, where the spring between them "
+                                            "has no direction and gives no force; move them apart")},
+    [FALLBACK_TIGHT_HOLLOW] = {"tight_hollow", PHRASE("Contact steps in a hollow too tight"),
+                               PHRASE("a body sank into a rounded corner as tight as itself, where springs do not keep "
+                                      "the energy; make that corner sharp, or wider")},
+    [FALLBACK_UNFORESEEN_IMPACT] = {"unforeseen_impact", PHRASE("Impacts begun within a long step"), NULL},
+
     [FALLBACK_ELASTIC_COLLAPSE] = {"elastic_collapse", PHRASE("Collapses of elastic bodies stopped"),
                                    PHRASE("elastic bodies rattled with no room between them, and were stopped, which "
                                           "took their energy; give them room, or a restitution below 1")},

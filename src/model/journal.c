@@ -158,6 +158,18 @@ void journal_warn(Journal *journal, const char *format, ...)
     va_end(arguments);
 }
 
+void journal_warn_once(Journal *journal, const char *format, ...)
+{
+    const char *words = translate(journal->explanation.language, format);
+    for (size_t i = 0; i < journal->warning_count; i++) {
+        if (strncmp(journal->warnings[i], words, strcspn(words, "%")) == 0) return;
+    }
+    va_list arguments;
+    va_start(arguments, format);
+    add_warning(journal, format, arguments);
+    va_end(arguments);
+}
+
 void journal_note_fallback(Journal *journal, FallbackKind kind)
 {
     const char *warning = fallback_of(kind)->warning;

@@ -69,6 +69,10 @@ const carom_event *journal_poll(Journal *journal);
 COLD void journal_warn(Journal *journal, const char *format, ...) PRINTF_LIKE(2);
 COLD void journal_fail_audit(Journal *journal, const char *format, ...) PRINTF_LIKE(2);
 
+/* For a warning that may come many times with other names and numbers: only the first is kept. They are told by their
+ * words up to the first conversion, so a format must start with words of its own, in every language. */
+COLD void journal_warn_once(Journal *journal, const char *format, ...) PRINTF_LIKE(2);
+
 /* Counts a fallback, and warns if it changes the physics. Call it only for a solve whose answer the run keeps, and at a
  * point that the run alone fixes: never for a trial, or while the world is only being read. */
 void journal_note_fallback(Journal *journal, FallbackKind kind);

@@ -2,6 +2,7 @@
 #include "engines/spring/start.h"
 #include "base/clock.h"
 #include "io/formats/body_file.h"
+#include "model/advice.h"
 #include "mpi/cluster.h"
 #include "world/engines.h"
 
@@ -10,10 +11,9 @@ enum { BODIES_PER_PIECE = 1 << 13 };
 carom_status check_model(const Setup *setup, Model model, Fault *fault)
 {
     if (model == MODEL_SPRING) return CAROM_OK;
-    return refuse(fault, setup->model_place.line > 0 ? setup->model_place : (Place){.file = setup->file},
-                  "a run of the %s model cannot be split among ranks; use the spring model, or share out many runs "
-                  "with carom-mpi sweep",
-                  model_name(model));
+    refuse(fault, setup->model_place.line > 0 ? setup->model_place : (Place){.file = setup->file},
+           "a run of the %s model cannot be split among ranks; share out many runs with carom-mpi sweep", model_name(model));
+    return advise_model(setup, MODEL_SPRING, FEATURE_NONE, fault);
 }
 
 carom_status check_room(const Cluster *cluster, const Spring *spring, Fault *fault)

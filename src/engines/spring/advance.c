@@ -3,8 +3,10 @@
 #include "engines/spring/horizon.h"
 #include "engines/spring/layout.h"
 #include "engines/spring/leap.h"
+#include "engines/spring/remedies.h"
 #include "engines/spring/step.h"
 #include "engines/spring/stride.h"
+#include "model/advice.h"
 
 static const double longest_leap = 0x1p52, most_steps = 0x1p62;
 
@@ -162,10 +164,9 @@ static carom_status leap_towards(Spring *spring, double time, Fault *fault)
 {
     const uint64_t to = spring->leap.to;
     if ((double)to > most_steps) {
-        return fail(fault, CAROM_RUN_FAILED,
-                    "the run has taken more steps than can be counted, at t = %.9g; "
-                    "end it sooner, or use the events model",
-                    spring->tally.time);
+        fail(fault, CAROM_RUN_FAILED, "the run has taken more steps than can be counted, at t = %.9g; end it sooner",
+             spring->tally.time);
+        return spring->contact_count == 0 ? advise_model(spring->setup, MODEL_EVENTS, FEATURE_NONE, fault) : CAROM_RUN_FAILED;
     }
     const bool stops_short = step_reaches(time_of_step(spring, to - 1), spring->settings.step, time);
     const uint64_t wanted = stops_short ? first_step_reaching(spring, time) : to;
@@ -234,9 +235,6 @@ carom_status spring_advance(Spring *spring, const Goal *goal, Halt *halt, Fault 
     if (spring->out_of_memory) return fail_memory(fault);
     const carom_status status = pursue(spring, goal, halt, fault);
     deliver_events(spring);
-    if (team_greatest(spring->team, spring->deepest.depth) >
-        greater(WARNED_OVERLAP, 1.5 * spring->settings.initial_overlap))
-        journal_warn(spring->host->journal, "bodies have overlapped by more than a tenth of a diameter, so they behave "
-                                            "as soft ones; if they should not, raise the stiffness");
+    warn_of_deep_overlaps(spring);
     return status;
 }

@@ -3,11 +3,12 @@
 #include "engines/spring/horizon.h"
 #include "engines/spring/step.h"
 #include "math/elementary.h"
+#include "model/advice.h"
 
 static const double seconds_per_effort = 50e-9, long_run_seconds = 90;
 
-/* The overlap that the advised stiffness allows, in units of the smallest radius. */
-static const double advised_overlap = 0.03;
+/* A softer spring is advised only if it would make the run this many times faster. */
+static const double worthwhile_gain = 3;
 
 static bool is_elastic(const Spring *spring)
 {
@@ -73,33 +74,56 @@ static double step_rate(const Spring *spring, const Scales *scales, bool lasting
     return lesser(impacts * settings->contact_time, 1) * every_step;
 }
 
-void warn_of_long_run(const Spring *spring, const Scales *scales)
+static double seconds_for(const Spring *spring, const Scales *scales, double steps, bool lasting)
 {
     const Setup *setup = spring->setup;
-    const StopRule *stop = &setup->stop;
-    if (!isfinite(setup->until) || stop->collisions > 0 || stop->on_contact || stop->rest) return;
-    const bool lasting = will_have_lasting_contacts(spring, scales);
     /* Sinks take out most of what an endless source pours. */
     const double bodies = setup->sink_count > 0     ? (double)setup->initial_body_count
                           : setup->source_count > 0 ? ((double)setup->initial_body_count + scales->count) / 2
                                                     : scales->count;
-    const double steps = step_rate(spring, scales, lasting) * time_to_step(spring, scales);
     const double effort = steps * (double)effort_of_step(spring, bodies, lasting ? setup->dimension * bodies : 0);
-    const double seconds = effort * seconds_per_effort / (spring->team != NULL ? spring->team->size : 1);
+    return effort * seconds_per_effort / (spring->team != NULL ? spring->team->size : 1);
+}
+
+/* For the same scene with that stiffness and the default step. Infinite when out of memory. */
+static double seconds_with_stiffness(const Spring *spring, const Scales *scales, double stiffness, bool lasting)
+{
+    Spring trial = *spring;
+    if (!try_stiffness(&trial, scales, stiffness)) return INFINITY;
+    const double steps = step_rate(&trial, scales, lasting) * time_to_step(&trial, scales);
+    release(trial.laws);
+    return seconds_for(&trial, scales, steps, lasting);
+}
+
+static void name_remedies(const Spring *spring, const Scales *scales, double seconds, bool lasting, Text *text)
+{
+    const double softer = lesser(stiffness_for_overlap(spring, scales, ADVISED_OVERLAP), spring->settings.stiffness);
+    if (worthwhile_gain * seconds_with_stiffness(spring, scales, softer, lasting) < seconds) {
+        text_say(text, "a `stiffness` of %.2g, with no `spring.step`, is much faster and allows overlaps of a few percent",
+                 softer);
+    } else {
+        text_say(text, "end it sooner");
+    }
+    const Model model = lasting || spring->setup->source_count > 0 ? MODEL_IMPULSE : MODEL_EVENTS;
+    if (model_would_help(spring->setup, model, FEATURE_NONE)) text_say(text, "; or use the %s model", model_name(model));
+}
+
+void warn_of_long_run(const Spring *spring, const Scales *scales)
+{
+    const StopRule *stop = &spring->setup->stop;
+    if (!isfinite(spring->setup->until) || stop->collisions > 0 || stop->on_contact || stop->rest) return;
+    const bool lasting = will_have_lasting_contacts(spring, scales);
+    const double steps = step_rate(spring, scales, lasting) * time_to_step(spring, scales);
+    const double seconds = seconds_for(spring, scales, steps, lasting);
     if (!(seconds > long_run_seconds)) return;
 
     Journal *journal = spring->host->journal;
-    const double minutes = ceil(round_up(seconds / 60)),
-                 softer = stiffness_for_overlap(spring, scales, advised_overlap);
-    const char *const model = lasting || setup->source_count > 0 ? "impulse" : "events";
-    if (!is_adaptive(spring) && softer < spring->settings.stiffness / 10) {
-        journal_warn_ahead(journal,
-                           "this run will be long, about %.0f minutes for %.2g steps; a `stiffness` of %.2g, with no "
-                           "`spring.step`, is much faster and allows overlaps of a few percent; or use the %s model",
-                           minutes, steps, softer, model);
-    } else {
-        journal_warn_ahead(
-            journal, "this run will be long, about %.0f minutes for %.2g steps; end it sooner, or use the %s model",
-            minutes, steps, model);
+    Text remedies = {.language = journal->explanation.language};
+    name_remedies(spring, scales, seconds, lasting, &remedies);
+    journal->out_of_memory |= remedies.failed;
+    if (!remedies.failed) {
+        journal_warn_ahead(journal, "this run will be long, about %.0f minutes for %.2g steps; %s",
+                           ceil(round_up(seconds / 60)), steps, remedies.bytes);
     }
+    text_release(&remedies);
 }

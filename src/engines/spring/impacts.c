@@ -1,6 +1,7 @@
 #include "engines/spring/impacts.h"
 
 #include "base/memory.h"
+#include "engines/spring/remedies.h"
 #include "engines/spring/stride.h"
 #include <float.h>
 #include <stdlib.h>
@@ -106,12 +107,16 @@ Contact contact_begin(const Spring *spring, Slab *slab, int64_t a, int64_t b, do
     const bool pressed_in = step == 0 && is_pressed_in(spring, &touch);
     const bool soft = pressed_in ? is_adaptive(spring) : !begins_stiff(spring, a, b, &touch, step);
     slab->forces.any_begun = true;
+    if (b >= 0 && touch.distance == 0) slab_note_fallback(slab, FALLBACK_COINCIDENT_CENTRES);
     contact.history.flags = soft ? CONTACT_SOFT : 0;
     if (pressed_in) contact.history.flags |= CONTACT_AGED | CONTACT_LASTING;
     if (pressed_in || touch.closing_speed <= gentle_speed(spring, a, b, soft)) return contact;
     contact.history.flags |= CONTACT_IMPACT;
     if (wants_event(spring, slab)) contact.trace = start_trace(spring, slab, a, b, &touch, step);
-    if (contact.trace != NULL && soft) contact.trace->disturbance = disturbance_of_first_step(spring, &touch, step);
+    const double disturbance = soft ? disturbance_of_first_step(spring, &touch, step) : 0;
+    if (contact.trace != NULL) contact.trace->disturbance = disturbance;
+    if (disturbance > 0 || (soft && touch.closing_speed > spring->settings.soft_speed))
+        slab_note_fallback(slab, FALLBACK_UNFORESEEN_IMPACT);
     return contact;
 }
 
@@ -180,6 +185,18 @@ void note_crossing(const Spring *spring, Slab *slab, int64_t a, int64_t b)
     PendingEvent pending = pending_event(spring, CAROM_IMPACT, a, b, vec3(0, 0, 0), 0);
     pending.is_crossing = true;
     send(slab, &pending);
+}
+
+void note_overlap_of_contact(const Spring *spring, Slab *slab, int64_t a, int64_t b, uint32_t flags, Touch touch)
+{
+    const double depth = touch.overlap / touch.diameter;
+    touch.soft = spring->terms.soft && flags & CONTACT_SOFT;
+    if (depth > spring->deepest.depth && is_pinched(spring, &touch)) {
+        PendingEvent pending = pending_event(spring, CAROM_IMPACT, a, b, touch.normal, 0);
+        pending.is_pinch = true;
+        send(slab, &pending);
+    }
+    note_depth(spring, &slab->forces.deepest, a, b, depth);
 }
 
 static uint32_t aged(uint32_t flags)
@@ -274,9 +291,7 @@ static void audit_event(const Spring *spring, const PendingEvent *pending)
     const carom_event *event = &pending->event;
     const int64_t a = pending->parties[0].id, b = pending->parties[1].id;
     if (pending->is_crossing) {
-        journal_fail_audit(journal,
-                           "%s passed through %s at t = %.9g, as their contact is too soft or the step too long",
-                           NAME_OF(setup, a), NAME_OF(setup, b), event->time);
+        fail_for_crossing(spring, a, b, event->time);
     } else if (fabs(event->restitution - pending->due_restitution) > pending->allowance) {
         journal_fail_audit(journal, "the impact of %s and %s at t = %.9g had a restitution of %.6g instead of %.6g",
                            NAME_OF(setup, a), NAME_OF(setup, b), event->time, event->restitution,
@@ -320,15 +335,23 @@ static int compare_events(const void *first, const void *second)
         keys[n][0] = event->time + greater(event->duration, 0);
         keys[n][1] = (double)events[n]->parties[0].id;
         keys[n][2] = (double)events[n]->parties[1].id;
-        keys[n][3] = events[n]->is_crossing ? -1 : (double)event->kind;
+        keys[n][3] = events[n]->is_pinch ? -2 : events[n]->is_crossing ? -1 : (double)event->kind;
     }
     int k = 0;
     while (k < 3 && keys[0][k] == keys[1][k]) k++;
     return (keys[0][k] > keys[1][k]) - (keys[0][k] < keys[1][k]);
 }
 
+static void deliver_fallbacks(Spring *spring)
+{
+    team_reduce(spring->team, spring->fallbacks, FALLBACK_COUNT, 0);
+    for (FallbackKind kind = 0; kind < FALLBACK_COUNT; kind++)
+        for (; spring->fallbacks[kind] > 0; spring->fallbacks[kind]--) journal_note_fallback(spring->host->journal, kind);
+}
+
 void deliver_events(Spring *spring)
 {
+    deliver_fallbacks(spring);
     Journal *journal = spring->host->journal;
     TEAM_GATHER(spring->team, spring->outbox);
     if (spring->team != NULL && spring->outbox.count > 1)
@@ -336,6 +359,10 @@ void deliver_events(Spring *spring)
     bool cut = team_greatest(spring->team, journal->history_cut) > 0;
     for (size_t k = 0; k < spring->outbox.count; k++) {
         const PendingEvent *pending = &spring->outbox.items[k];
+        if (pending->is_pinch) {
+ warn_of_pinch(spring, pending);
+ continue;
+ }
         audit_event(spring, pending);
         if (pending->is_crossing) continue;
         if (journal_wants_explanations(journal)) explain(spring, pending, &journal->explanation);

@@ -25,10 +25,13 @@ static inline void trace_step(const Spring *spring, ImpactTrace *trace, double o
     trace->last_slowing = force * trace->step_per_mass;
 }
 
-/* These four may run in any slab's task. `step` is how far the grains have just moved, which may be 0. */
+/* These may run in any slab's task. `step` is how far the grains have just moved, which may be 0. */
 Contact contact_begin(const Spring *spring, Slab *slab, int64_t a, int64_t b, double step);
 void contact_end(const Spring *spring, Slab *slab, const Contact *contact, double step);
 void note_crossing(const Spring *spring, Slab *slab, int64_t a, int64_t b);
+
+/* For a contact that may be the deepest yet. */
+void note_overlap_of_contact(const Spring *spring, Slab *slab, int64_t a, int64_t b, uint32_t flags, Touch touch);
 
 /* Makes lasting contacts of those that have held since the review before last. */
 void review_ages(const Spring *spring, Slab *slab);
@@ -39,5 +42,5 @@ bool has_impact_under_way(const Spring *spring);
 /* After the tasks: moves a slab's events to the outbox, and decides which events a result will list. */
 void collect_events(Spring *spring, Slab *slab);
 
-/* Gives the outboxes of all ranks to the journal, and audits each impact. */
+/* Gives the outboxes of all ranks and their fallbacks to the journal, and audits each impact. */
 void deliver_events(Spring *spring);

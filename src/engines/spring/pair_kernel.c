@@ -236,7 +236,7 @@ static NEVER_INLINE void examine(const Pass *pass, size_t index, const Stage *st
             slab_mark(slab, index * LANE_COUNT + lane);
         if (!(stage->deeper >> lane & 1)) continue;
         const Touch exact = touch_between(pass->spring, pair.a, pair.b);
-        note_depth(pass->spring, &slab->forces.deepest, pair.a, pair.b, exact.overlap / exact.diameter);
+        note_overlap_of_contact(pass->spring, slab, pair.a, pair.b, block->tags[lane], exact);
         if (exact.distance < -exact.closing_speed * pass->step) note_crossing(pass->spring, slab, pair.a, pair.b);
     }
 }

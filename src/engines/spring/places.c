@@ -89,7 +89,7 @@ static void settle_piece(const Spring *spring, Slab *slab, const Layer *layer, s
 
 /* The spring at a crease is taken off the two contacts beside it: its force by the crease's slope, and its energy in
  * the same proportion. */
-static void take_off_crease(const Spring *spring, const Layer *layer, const Crease *crease, int side, WallContact *wall)
+static void take_off_crease(const Spring *spring, Slab *slab, const Layer *layer, const Crease *crease, int side, WallContact *wall)
 {
     Contact contact = wall_contact_get(wall);
     contact.common = (CommonShare){0};
@@ -99,6 +99,7 @@ static void take_off_crease(const Spring *spring, const Layer *layer, const Crea
     const double slope = crease->slope[side] * share_in_layer(spring, layer, wall);
     const double force = slope * elastic_force(spring, &at_crease) / elastic_force(spring, &whole);
     const double energy = slope * normal_energy(spring, &at_crease) / normal_energy(spring, &whole);
+    if (wall->common.force + force > 1 + NEGLIGIBLE_PULL) slab_note_fallback(slab, FALLBACK_TIGHT_HOLLOW);
     wall->common.force = lesser(wall->common.force + force, 1);
     wall->common.energy += energy / (crease->slope[0] + crease->slope[1]);
 }
@@ -112,8 +113,8 @@ static void merge_dents(const Spring *spring, Slab *slab, const Layer *layer, si
     if (!own->touching && !other->touching) begin_wall_contact(spring, slab, other, step);
     if (!own->touching) spread(slab, other, own);
     if (!other->touching) spread(slab, own, other);
-    take_off_crease(spring, layer, crease, 0, own);
-    take_off_crease(spring, layer, crease, 1, other);
+    take_off_crease(spring, slab, layer, crease, 0, own);
+    take_off_crease(spring, slab, layer, crease, 1, other);
 }
 
 /* A wall that the grain has just left takes part too, as a fast grain can cross a seam within one step. */

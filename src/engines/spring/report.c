@@ -1,6 +1,7 @@
 #include "engines/spring/report.h"
 
 #include "engines/spring/leap.h"
+#include "engines/spring/remedies.h"
 
 void spring_tally(const Spring *spring, Tally *tally, double *wall_impulses)
 {
@@ -83,7 +84,7 @@ void spring_inspect(const Spring *spring, Inspection *inspection)
     inspection->poured = spring->flow.poured;
     inspection->removed = spring->flow.removed;
     inspection->tolerances = spring_tolerances(spring);
-    inspection->advised_step = spring->settings.advised_step;
+    inspection->advised_step = step_for_failed_audit(spring);
 }
 
 size_t spring_figures(const Spring *spring, Figure figures[MAX_FIGURES])

@@ -79,6 +79,7 @@ carom_status restore_end(Restoring *restoring, const State *state, Fault *fault)
     move_on_from_anchors(restoring);
     for (Slab *slab = spring->slabs; slab < spring->slabs + spring->slab_count; slab++) {
         find_reach(spring, slab, 0);
+        memset(slab->fallbacks, 0, sizeof slab->fallbacks); /* The saved run has counted them. */
         if (slab->out_of_memory) return spring_fail_memory(spring, fault);
     }
     return CAROM_OK;

@@ -1,6 +1,7 @@
 #include "engines/spring/scales.h"
 
 #include "math/elementary.h"
+#include "model/advice.h"
 #include <float.h>
 
 /* No choice may depend on `until`, or a run that is resumed to go further would differ from an unbroken one.
@@ -70,16 +71,17 @@ static carom_status check_sizes(const Spring *spring, const Sizes *sizes, double
     const Setup *setup = spring->setup;
     const Place place = setup->model_place.line > 0 ? setup->model_place : (Place){.file = setup->file};
     const int64_t point = (int64_t)sizes->a_point;
+    if (sizes->free_points > 0 && (has_segment(setup) || (setup->dimension == 1 && sizes->points > 1))) {
+        refuse(fault, place,
+               "body %s has radius 0, so it has no room to press a spring against a segment or another point; "
+               "give it a radius",
+               NAME_OF(setup, point));
+        return advise_model(setup, MODEL_EVENTS, FEATURE_NONE, fault);
+    }
     if (sizes->points > 0 && setup->spring.hertz) {
         return refuse(fault, place,
                       "body %s has radius 0, so under Hertz's law it would feel no force; give it a radius, "
                       "or use the linear law",
-                      NAME_OF(setup, point));
-    }
-    if (sizes->free_points > 0 && (has_segment(setup) || (setup->dimension == 1 && sizes->points > 1))) {
-        return refuse(fault, place,
-                      "body %s has radius 0, so it has no room to press a spring against a segment or "
-                      "another point; give it a radius, or use the events model",
                       NAME_OF(setup, point));
     }
     for (int k = 0; k < setup->dimension && sizes->count > 1; k++) {
@@ -89,7 +91,7 @@ static carom_status check_sizes(const Spring *spring, const Sizes *sizes, double
         return refuse(fault, place,
                       "the periodic box is so narrow that two bodies could touch on both sides at once; "
                       "for the spring model make it at least %.6g m across",
-                      least);
+                      round_up(least));
     }
     return CAROM_OK;
 }

@@ -238,6 +238,23 @@ double stiffness_for_overlap(const Spring *spring, const Scales *scales, double 
                     spring_energy(&(SpringLaw){.stiffness = 1}, spring->terms.hertz, overlap, scale));
 }
 
+bool try_stiffness(Spring *copy, const Scales *scales, double stiffness)
+{
+    const size_t count = copy->setup->material_count * copy->setup->material_count;
+    copy->laws = allocate(count, sizeof *copy->laws);
+    if (copy->laws == NULL) return false;
+    for (size_t k = 0; k < count; k++) {
+        ContactLaw law = copy->setup->laws[k];
+        law.stiffness = stiffness;
+        copy->laws[k] = spring_law(&law, copy->terms.hertz, copy->terms.attraction, stiffness);
+    }
+    const Extremes extremes = find_extremes(copy, scales);
+    copy->terms.soft = false;
+    copy->settings.step = default_step(copy, scales, &extremes);
+    copy->settings.contact_time = extremes.shortest;
+    return true;
+}
+
 static void adopt(Spring *spring, const Scales *scales, const Extremes *extremes)
 {
     Settings *settings = &spring->settings;
@@ -273,7 +290,7 @@ static carom_status check_choice(const Spring *spring, const Extremes *extremes,
     if (options->step >= extremes->stable_step) {
         return refuse(fault, options->step_place,
                       "a step of %.6g s is past the stability limit of %.4g s for this stiffness and damping; "
-                      "use a step of %.3g s, or softer springs",
+                      "use a step of %.3g s",
                       options->step, extremes->stable_step, sound_step);
     }
     return CAROM_OK;
@@ -295,7 +312,7 @@ carom_status choose_settings(Spring *spring, const Scales *scales, Fault *fault)
         settings->step = spring->setup->spring.step > 0 ? spring->setup->spring.step : sound_step;
     }
     set_clock(spring, spring->tally.time, spring->tally.steps);
-    settings->advised_step = lesser(isnormal(sound_step) ? sound_step : INFINITY, round_step_down(settings->step / 2));
+    settings->advised_step = lesser(isnormal(sound_step) ? sound_step : INFINITY, settings->step);
     adopt(spring, scales, &extremes);
     if (adapts && isfinite(extremes.shortest)) {
         adopt_adaptive_step(spring, scales, &extremes, is_new);

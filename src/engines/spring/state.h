@@ -17,7 +17,7 @@
 
 /* What was chosen at the start, and what the scene was then expected to do. */
 typedef struct {
-    double step, advised_step;
+    double step, advised_step; /* The second is the default step, or the first if that is shorter. */
     double default_stiffness, stiffness;                    /* The second is the highest in use. */
     double smallest_radius, typical_radius, largest_radius; /* The first two are never 0. */
     double touch_tolerance; /* Bodies that are placed side by side may overlap by this much, and do not touch yet. */
@@ -70,6 +70,7 @@ typedef struct {
     double due_restitution, allowance; /* NaN where no value is due. */
     bool listed;                       /* It is among the first events, which a result lists. */
     bool is_crossing;                  /* It is only for the audit: two have passed through each other. */
+    bool is_pinch; /* It is only for a warning. See is_pinched. */
 } PendingEvent;
 
 typedef struct {
@@ -83,7 +84,7 @@ typedef struct {
     double inelastic_work;
     Deepest deepest;
     uint64_t collisions, body_collisions, crossings;
-    bool any_begun;
+    bool any_begun, any_fallback;
 } ForceSums;
 
 /* And in a pass over its grains. */
@@ -118,6 +119,7 @@ typedef struct {
     PendingEvents events;
     ForceSums forces;
     MotionSums motion;
+    uint32_t fallbacks[FALLBACK_COUNT]; /* In this step. */
     bool out_of_memory;
 } Slab;
 
@@ -126,6 +128,12 @@ static inline void slab_mark(Slab *slab, size_t index)
     if (slab->marked.count == slab->marked.capacity)
         slab->out_of_memory |= !RESERVE(slab->marked.items, slab->marked.capacity, slab->marked.count + 1);
     if (!slab->out_of_memory) slab->marked.items[slab->marked.count++] = (uint32_t)index;
+}
+
+static inline void slab_note_fallback(Slab *slab, FallbackKind kind)
+{
+    slab->fallbacks[kind]++;
+    slab->forces.any_fallback = true;
 }
 
 typedef struct {
@@ -182,6 +190,7 @@ struct Spring {
     double *wall_impulses, *wall_forces;
     size_t contact_count;
     PendingEvents outbox;
+    double fallbacks[FALLBACK_COUNT]; /* That the journal does not have yet. */
     Deepest deepest;
     double peak_kinetic;
     double supply, greatest_supply; /* All the energy that could have become kinetic. Far more is a blow-up. */

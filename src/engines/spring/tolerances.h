@@ -86,6 +86,10 @@
 #define SEAM_TOLERANCE 1e-12
 #define SEAM_ROUND_OFF 1e-14
 
+/* Between two creases a contact may have to pull to keep the energy, and is not allowed to. Under this share of its
+ * spring's force, that is round-off and no fallback. */
+#define NEGLIGIBLE_PULL 1e-4
+
 /* A contact is reported as slipping when friction is within this share of its limit. It must be above the error of the
  * last force, which is stored in single precision. */
 #define SLIPPING_MARGIN 1e-5
@@ -122,6 +126,15 @@
 /* A body has jumped through another if its path came within this share of their contact distance. At 1, a graze between
  * two steps would fail the audit. */
 #define TUNNELLING_DEPTH 0.9
+
+/* A contact earns a warning as pinched if it stops this many times its own reduced mass, holds this share of the run's
+ * peak kinetic energy, and will have a restitution too high by this much. Smaller values warn of ordinary piles. */
+#define PINCHING_MASS_RATIO 10
+#define NOTABLE_SHARE_OF_ENERGY 0.05
+#define WARNED_EXCESS_OF_RESTITUTION 0.2
+
+/* The overlap that an advised stiffness allows, in units of the smallest radius. Smaller makes the advised run slower. */
+#define ADVISED_OVERLAP 0.03
 
 /* Overlaps that earn a warning, in diameters: at any time, and at the start with the default stiffness. */
 #define WARNED_OVERLAP 0.1

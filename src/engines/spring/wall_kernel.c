@@ -90,7 +90,7 @@ static NEVER_INLINE void examine(const Spring *spring, Slab *slab, WallContact *
     const Touch touch = touch_between(spring, contact->grain, wall);
     if (contact->trace != NULL)
         trace_step(spring, contact->trace, touch.overlap, touch.closing_speed, contact->push, loss);
-    note_depth(spring, &slab->forces.deepest, contact->grain, wall, touch.overlap / touch.diameter);
+    note_overlap_of_contact(spring, slab, contact->grain, wall, contact->history.flags, touch);
     if (contact->reaches || holds_across_gap(spring, contact->history.flags, &touch)) return;
     const Contact ended = wall_contact_take(contact);
     contact_end(spring, slab, &ended, step);

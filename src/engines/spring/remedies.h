@@ -1,0 +1,14 @@
+/* What to tell the user when springs give a poor answer. A remedy is named only where it would work. */
+#pragma once
+
+#include "engines/spring/touch.h"
+
+/* The step to try after a failed audit, or 0 if the step is not to blame. */
+double step_for_failed_audit(const Spring *spring);
+
+void fail_for_crossing(const Spring *spring, int64_t a, int64_t b, double time);
+void warn_of_deep_overlaps(const Spring *spring);
+
+/* Whether the contact is stopping a body that is far heavier than its own pair, for whose mass its damping was set. */
+bool is_pinched(const Spring *spring, const Touch *touch);
+void warn_of_pinch(const Spring *spring, const PendingEvent *pinch);
