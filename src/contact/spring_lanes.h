@@ -8,7 +8,7 @@
 /* Which terms a run has. The others are skipped. */
 typedef struct {
     bool hertz, attraction;
-    bool root_damping; /* Some dashpot has a per_root_mass. */
+    bool root_damping;         /* Some dashpot has a per_root_mass. */
     bool yields_in_proportion; /* See shear_yield. */
     bool friction, static_friction, rolling;
     bool soft; /* Some contacts may follow the SoftLaw. */
@@ -124,8 +124,8 @@ ALWAYS_INLINE Lanes shear_share(const Shear *shear, Lanes limit)
     return lanes_lesser(limit / lanes_sqrt(shear->size_squared), lanes_all(1));
 }
 
-/* The same for a contact that holds up to the static limit unless it is slipping already. One that is `sinking` yields at
- * the static limit, and does not count as slipping. */
+/* The same for a contact that holds up to the static limit unless it is slipping already. One that is `sinking` yields
+ * at the static limit, and does not count as slipping. */
 ALWAYS_INLINE Lanes shear_share_static(const Shear *shear, const SpringLawLanes *law, Lanes load, LaneMask sinking,
                                        LaneMask *slipping)
 {
@@ -144,9 +144,9 @@ ALWAYS_INLINE LaneMask slips_only_by_sinking(SpringTerms terms, const SpringLawL
     return lanes_below(vec3_lanes_dot(slip, slip) * stiffness, PI * PI * pull_squared * touch->mass);
 }
 
-/* Returns what is let through, and leaves the spring stretched to match it, given what the dashpot takes. Such a stretch
- * would push along the slip once a heavy dashpot slackens, or one that goes as overlap^(1/4) weakens against Hertz's
- * spring. There the two yield in proportion instead. */
+/* Returns what is let through, and leaves the spring stretched to match it, given what the dashpot takes. Such a
+ * stretch would push along the slip once a heavy dashpot slackens, or one that goes as overlap^(1/4) weakens against
+ * Hertz's spring. There the two yield in proportion instead. */
 ALWAYS_INLINE Vec3Lanes shear_yield(SpringTerms terms, const Shear *shear, const SpringLawLanes *law, Lanes share,
                                     Vec3Lanes *stretch)
 {

@@ -12,7 +12,8 @@ carom_status check_model(const Setup *setup, Model model, Fault *fault)
 {
     if (model == MODEL_SPRING) return CAROM_OK;
     refuse(fault, setup->model_place.line > 0 ? setup->model_place : (Place){.file = setup->file},
-           "a run of the %s model cannot be split among ranks; share out many runs with carom-mpi sweep", model_name(model));
+           "a run of the %s model cannot be split among ranks; share out many runs with carom-mpi sweep",
+           model_name(model));
     return advise_model(setup, MODEL_SPRING, FEATURE_NONE, fault);
 }
 

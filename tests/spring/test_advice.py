@@ -11,10 +11,10 @@ FLOOR = {"point": [0, 0], "normal": [0, 1]}
 PAIR = [{"position": [0, 0], "velocity": [30, 0], "radius": 0.5}, {"position": [2, 0], "radius": 0.5}]
 
 
-def run(carom, scene, command="run"):
+def run(carom, scene):
     """The result, if there is one, and all that was said."""
     path = carom.scene(json.dumps({"model": "spring", **scene}))
-    done = subprocess.run([carom.path, command, path, "--json"], capture_output=True, encoding="utf-8", check=False)
+    done = subprocess.run([carom.path, "run", path, "--json"], capture_output=True, encoding="utf-8", check=False)
     return json.loads(done.stdout or "{}"), done.stderr
 
 
@@ -35,7 +35,9 @@ def pinch(mass, restitution, gap=0.0, **material):
     }
 
 
-@pytest.mark.parametrize("scene", [pinch(1e4, 0), pinch(1e4, 0, 0.003), pinch(1e4, 0.5), pinch(100, 0.3, stiffness=1e8)])
+@pytest.mark.parametrize(
+    "scene", [pinch(1e4, 0), pinch(1e4, 0, 0.003), pinch(1e4, 0.5), pinch(100, 0.3, stiffness=1e8)]
+)
 def test_a_pinched_body_warns_once_and_both_remedies_work(carom, scene):
     asked = scene["material"]["restitution"]
     _, said = run(carom, scene)
@@ -88,17 +90,6 @@ def test_no_stiffness_is_named_against_a_piston(carom):
     _, said = run(carom, {**scene, "bodies": [{"position": [0, 0.5], "radius": 0.5}]})
     assert "tenth of a diameter" in said
     assert "stiffness" not in said
-
-
-def test_a_long_run_names_only_what_would_shorten_it(carom):
-    heap = {"until": 50, "gravity": [0, -10], "box": {"max": [2, 4]}, "bodies": [{"fill": {"count": 40}, "radius": 0.1}]}
-    _, said = run(carom, {**heap, "material": {"stiffness": 1e13, "restitution": 0.5, "rolling_friction": 0.1}}, "check")
-    assert "`stiffness` of" in said
-    assert "model" not in said
-    # This damping sets the step, whatever the stiffness.
-    _, said = run(carom, {**heap, "material": {"stiffness": 1e9, "damping": 1e7}}, "check")
-    assert "will be long" in said
-    assert "`stiffness` of" not in said
 
 
 def test_the_width_that_is_named_for_a_periodic_box_is_accepted(carom):

@@ -265,6 +265,19 @@ TEST(steps_are_judged)
     "material: {restitution: 0.5, friction: 0.3%s}\n"                   \
     "bodies: [{fill: {lattice: random, count: 40}, radius: 0.1}]"
 
+TEST(a_long_run_names_only_what_would_shorten_it)
+{
+    carom_world *world = world_from(HEAP, 50.0, ", stiffness: 1e13, rolling_friction: 0.1");
+    assert_true(has_warning(world, "`stiffness` of") && !has_warning(world, "model"));
+    finish(world);
+
+    /* This damping sets the step whatever the stiffness, and a hard model would ignore it. */
+    world = world_from(HEAP, 50.0, ", stiffness: 1e9, damping: 1e7");
+    assert_true(has_warning(world, "will be long"));
+    assert_false(has_warning(world, "`stiffness` of") || has_warning(world, "model"));
+    finish(world);
+}
+
 TEST(a_long_run_is_announced_with_a_remedy_that_works)
 {
     carom_world *world = world_from(HEAP, 5.0, ", stiffness: 1e13");
@@ -345,6 +358,7 @@ int main(void)
         cmocka_unit_test(a_run_with_drag_finishes),
         cmocka_unit_test(bodies_that_are_placed_side_by_side_do_not_push_each_other),
         cmocka_unit_test(steps_are_judged),
+        cmocka_unit_test(a_long_run_names_only_what_would_shorten_it),
         cmocka_unit_test(a_long_run_is_announced_with_a_remedy_that_works),
         cmocka_unit_test(a_large_scene_in_which_nothing_touches_does_not_try_every_pair),
         cmocka_unit_test(what_springs_cannot_do_is_refused),

@@ -166,7 +166,8 @@ static carom_status leap_towards(Spring *spring, double time, Fault *fault)
     if ((double)to > most_steps) {
         fail(fault, CAROM_RUN_FAILED, "the run has taken more steps than can be counted, at t = %.9g; end it sooner",
              spring->tally.time);
-        return spring->contact_count == 0 ? advise_model(spring->setup, MODEL_EVENTS, FEATURE_NONE, fault) : CAROM_RUN_FAILED;
+        return spring->contact_count == 0 ? advise_model(spring->setup, MODEL_EVENTS, FEATURE_NONE, fault)
+                                          : CAROM_RUN_FAILED;
     }
     const bool stops_short = step_reaches(time_of_step(spring, to - 1), spring->settings.step, time);
     const uint64_t wanted = stops_short ? first_step_reaching(spring, time) : to;

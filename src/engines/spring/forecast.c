@@ -99,13 +99,16 @@ static void name_remedies(const Spring *spring, const Scales *scales, double sec
 {
     const double softer = lesser(stiffness_for_overlap(spring, scales, ADVISED_OVERLAP), spring->settings.stiffness);
     if (worthwhile_gain * seconds_with_stiffness(spring, scales, softer, lasting) < seconds) {
-        text_say(text, "a `stiffness` of %.2g, with no `spring.step`, is much faster and allows overlaps of a few percent",
+        text_say(text,
+                 "a `stiffness` of %.2g, with no `spring.step`, is much faster and allows overlaps of a few percent",
                  softer);
     } else {
         text_say(text, "end it sooner");
     }
     const Model model = lasting || spring->setup->source_count > 0 ? MODEL_IMPULSE : MODEL_EVENTS;
-    if (model_would_help(spring->setup, model, FEATURE_NONE)) text_say(text, "; or use the %s model", model_name(model));
+    const bool needs_dashpots = features_of(spring->setup) & feature_bit(FEATURE_DAMPING);
+    if (!needs_dashpots && model_would_help(spring->setup, model, FEATURE_NONE))
+        text_say(text, "; or use the %s model", model_name(model));
 }
 
 void warn_of_long_run(const Spring *spring, const Scales *scales)

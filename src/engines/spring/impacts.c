@@ -346,7 +346,8 @@ static void deliver_fallbacks(Spring *spring)
 {
     team_reduce(spring->team, spring->fallbacks, FALLBACK_COUNT, 0);
     for (FallbackKind kind = 0; kind < FALLBACK_COUNT; kind++)
-        for (; spring->fallbacks[kind] > 0; spring->fallbacks[kind]--) journal_note_fallback(spring->host->journal, kind);
+        for (; spring->fallbacks[kind] > 0; spring->fallbacks[kind]--)
+            journal_note_fallback(spring->host->journal, kind);
 }
 
 void deliver_events(Spring *spring)
@@ -360,9 +361,9 @@ void deliver_events(Spring *spring)
     for (size_t k = 0; k < spring->outbox.count; k++) {
         const PendingEvent *pending = &spring->outbox.items[k];
         if (pending->is_pinch) {
- warn_of_pinch(spring, pending);
- continue;
- }
+            warn_of_pinch(spring, pending);
+            continue;
+        }
         audit_event(spring, pending);
         if (pending->is_crossing) continue;
         if (journal_wants_explanations(journal)) explain(spring, pending, &journal->explanation);

@@ -68,7 +68,8 @@ ALWAYS_INLINE void limit_friction(SpringTerms terms, const SpringLawLanes *law, 
 
 /* The same where static friction is the greater. Updates CONTACT_SLIPPING in the flags. */
 ALWAYS_INLINE void limit_static_friction(const Spring *spring, const SpringLawLanes *law, const SpringTouch *touch,
-                                         const Vec3Lanes *stretch, uint32_t flags[LANE_COUNT], double step, Trial *trial)
+                                         const Vec3Lanes *stretch, uint32_t flags[LANE_COUNT], double step,
+                                         Trial *trial)
 {
     const Vec3 gravity = spring->setup->gravity;
     LaneMask slipping, laid_down;

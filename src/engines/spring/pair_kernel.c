@@ -181,7 +181,8 @@ ALWAYS_INLINE void limit_block(SpringTerms terms, const Pass *pass, ContactBlock
     SpringLawLanes mixed;
     const SpringLawLanes *law = law_of(pass, block->pairs, &mixed);
     if (terms.static_friction) {
-        limit_static_friction(pass->spring, law, &stage->touch, &block->stretch, block->tags, pass->step, &stage->trial);
+        limit_static_friction(pass->spring, law, &stage->touch, &block->stretch, block->tags, pass->step,
+                              &stage->trial);
     } else {
         limit_friction(terms, law, &block->stretch, pass->step, &stage->trial);
     }

@@ -89,7 +89,8 @@ static void settle_piece(const Spring *spring, Slab *slab, const Layer *layer, s
 
 /* The spring at a crease is taken off the two contacts beside it: its force by the crease's slope, and its energy in
  * the same proportion. */
-static void take_off_crease(const Spring *spring, Slab *slab, const Layer *layer, const Crease *crease, int side, WallContact *wall)
+static void take_off_crease(const Spring *spring, Slab *slab, const Layer *layer, const Crease *crease, int side,
+                            WallContact *wall)
 {
     Contact contact = wall_contact_get(wall);
     contact.common = (CommonShare){0};

@@ -32,7 +32,8 @@ static bool springs_allow(const Spring *spring, double overlap)
 double step_for_failed_audit(const Spring *spring)
 {
     const Settings *settings = &spring->settings;
-    const bool went_through = team_greatest(spring->team, spring->ledger.tunnelled > 0 || spring->deepest.depth > 1) > 0;
+    const bool went_through =
+        team_greatest(spring->team, spring->ledger.tunnelled > 0 || spring->deepest.depth > 1) > 0;
     if (went_through && springs_allow(spring, 1)) return 0;
     return 2 * settings->advised_step <= settings->step ? settings->advised_step : 0;
 }
@@ -42,9 +43,9 @@ void fail_for_crossing(const Spring *spring, int64_t a, int64_t b, double time)
     const Setup *setup = spring->setup;
     Journal *journal = spring->host->journal;
     if (springs_allow(spring, 1)) {
-        journal_fail_audit(journal,
-                           "%s passed through %s at t = %.9g; a `stiffness` of %.2g, with no `spring.step`, would stop it",
-                           NAME_OF(setup, a), NAME_OF(setup, b), time, stiffness_allowing(spring, ADVISED_OVERLAP));
+        journal_fail_audit(
+            journal, "%s passed through %s at t = %.9g; a `stiffness` of %.2g, with no `spring.step`, would stop it",
+            NAME_OF(setup, a), NAME_OF(setup, b), time, stiffness_allowing(spring, ADVISED_OVERLAP));
     } else {
         journal_fail_audit(journal, "%s passed through %s at t = %.9g", NAME_OF(setup, a), NAME_OF(setup, b), time);
     }
@@ -73,7 +74,8 @@ bool is_pinched(const Spring *spring, const Touch *touch)
     if (!(restitution + WARNED_EXCESS_OF_RESTITUTION < 1)) return false;
     const double held = normal_energy(spring, touch), share = held / spring->peak_kinetic;
     const double mass_ratio = 2 * held / (touch->mass * square(spring->settings.speed));
-    if (mass_ratio < PINCHING_MASS_RATIO || !(share > NOTABLE_SHARE_OF_ENERGY && share < 1) || has_piston(spring->setup))
+    if (mass_ratio < PINCHING_MASS_RATIO || !(share > NOTABLE_SHARE_OF_ENERGY && share < 1) ||
+        has_piston(spring->setup))
         return false;
     const bool attraction = spring->terms.attraction;
     const double ratio = spring_damping_ratio(restitution, attraction) / sqrt(mass_ratio) / 2;

@@ -17,8 +17,8 @@
 
 /* What was chosen at the start, and what the scene was then expected to do. */
 typedef struct {
-    double step, advised_step; /* The second is the default step, or the first if that is shorter. */
-    double default_stiffness, stiffness;                    /* The second is the highest in use. */
+    double step, advised_step;           /* The second is the default step, or the first if that is shorter. */
+    double default_stiffness, stiffness; /* The second is the highest in use. */
     double smallest_radius, typical_radius, largest_radius; /* The first two are never 0. */
     double touch_tolerance; /* Bodies that are placed side by side may overlap by this much, and do not touch yet. */
     double lightest_mass;
@@ -70,7 +70,7 @@ typedef struct {
     double due_restitution, allowance; /* NaN where no value is due. */
     bool listed;                       /* It is among the first events, which a result lists. */
     bool is_crossing;                  /* It is only for the audit: two have passed through each other. */
-    bool is_pinch; /* It is only for a warning. See is_pinched. */
+    bool is_pinch;                     /* It is only for a warning. See is_pinched. */
 } PendingEvent;
 
 typedef struct {

@@ -113,9 +113,9 @@ static void collect(Spring *spring, Slab *slab)
     spring->tally.body_collisions += sums->body_collisions;
     spring->ledger.tunnelled += sums->crossings;
     for (int k = 0; sums->any_fallback && k < FALLBACK_COUNT; k++) {
- spring->fallbacks[k] += slab->fallbacks[k];
- slab->fallbacks[k] = 0;
- }
+        spring->fallbacks[k] += slab->fallbacks[k];
+        slab->fallbacks[k] = 0;
+    }
     if (sums->any_begun) spring->plan.until = 0;
     slab->forces = (ForceSums){0};
     spring->contact_count += slab->contacts.count;
@@ -154,7 +154,8 @@ static COLD carom_status report_blow_up(Spring *spring, Fault *fault)
     return fail(fault, CAROM_RUN_FAILED,
                 "the run blew up at t = %.9g, where body %s had gained far more energy than there was to give; "
                 "try a step of %.3g s",
-                spring->tally.time, NAME_OF(spring->setup, worst.pair[0]), lesser(spring->settings.advised_step, spring->settings.step / 2));
+                spring->tally.time, NAME_OF(spring->setup, worst.pair[0]),
+                lesser(spring->settings.advised_step, spring->settings.step / 2));
 }
 
 static bool has_blown_up(Spring *spring, const Progress *progress)

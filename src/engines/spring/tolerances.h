@@ -133,7 +133,8 @@
 #define NOTABLE_SHARE_OF_ENERGY 0.05
 #define WARNED_EXCESS_OF_RESTITUTION 0.2
 
-/* The overlap that an advised stiffness allows, in units of the smallest radius. Smaller makes the advised run slower. */
+/* The overlap that an advised stiffness allows, in units of the smallest radius. Smaller makes the advised run slower.
+ */
 #define ADVISED_OVERLAP 0.03
 
 /* Overlaps that earn a warning, in diameters: at any time, and at the start with the default stiffness. */
