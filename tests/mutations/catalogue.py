@@ -140,7 +140,8 @@ FRICTION = [
     Mutation("friction-unlimited", "Friction stops any slip, with no regard to its cone.", ALL, [
         swap("contact/impact.c", "`law->friction` * outcome", "100 * $"),
         swap(RIGID + "impact.c", "rough ? `law->friction`", "100 * $"),
-        swap(SPRING + "kernels.h", "load = `lanes_abs(trial->push)`", "100 * $"),
+        swap(SPRING + "kernels.h", "law->friction * `lanes_abs(trial->push)`", "100 * $"),
+        swap(SPRING + "kernels.h", "law, `lanes_abs(trial->push)`", "100 * $"),
         swap(IMPULSE + "solver_kernel.c", "wanted, `coefficients.friction`", "100 * $"),
     ]),
     Mutation("static-for-kinetic", "A slip meets the static friction.", ALL, [
