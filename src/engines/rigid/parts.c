@@ -74,16 +74,6 @@ static bool allocate_parts(Rigid *rigid, size_t count)
     return true;
 }
 
-double shortest_period(const Setup *setup)
-{
-    const Box *box = &setup->box;
-    double shortest = INFINITY;
-    for (int k = 0; k < setup->dimension; k++) {
-        if (box->boundary[k] == BOUNDARY_PERIODIC) shortest = lesser(shortest, box->max.axis[k] - box->min.axis[k]);
-    }
-    return shortest;
-}
-
 bool parts_create(Rigid *rigid, const Body *bodies, size_t count)
 {
     const Setup *setup = rigid->setup;
@@ -97,7 +87,7 @@ bool parts_create(Rigid *rigid, const Body *bodies, size_t count)
     }
     parts_pose_half_spaces(rigid);
     if (isinf(rigid->length)) rigid->length = 1;
-    rigid->periodic = isfinite(shortest_period(setup));
+    rigid->periodic = isfinite(box_shortest_period(&setup->box));
     return true;
 }
 

@@ -3,9 +3,6 @@
 
 #include "engines/rigid/state.h"
 
-/* The shortest periodic side of the box, or INFINITY. */
-double shortest_period(const Setup *setup);
-
 /* Builds the parts and all scratch that goes by their number. Returns false when out of memory. */
 bool parts_create(Rigid *rigid, const Body *bodies, size_t count);
 void parts_release(Rigid *rigid);

@@ -5,6 +5,7 @@
 #include "engines/rigid/parts.h"
 #include "engines/rigid/settle.h"
 #include "engines/rigid/step.h"
+#include "space/geometry.h"
 
 static Place place_of(const Part *part)
 {
@@ -15,7 +16,7 @@ static carom_status check_periodic_room(const Rigid *rigid, Fault *fault)
 {
     for (size_t i = 0; rigid->periodic && i < rigid->part_count; i++) {
         const Part *part = &rigid->parts[i];
-        if (4.04 * part->shape.reach <= shortest_period(rigid->setup)) continue;
+        if (4.04 * part->shape.reach <= box_shortest_period(&rigid->setup->box)) continue;
         return refuse(fault, place_of(part),
                       "%s spans half of the periodic box or more, which the rigid model cannot follow; use a larger "
                       "box",

@@ -7,6 +7,7 @@
 #include "engines/rigid/next_event.h"
 #include "engines/rigid/parts.h"
 #include "engines/rigid/rows.h"
+#include "space/geometry.h"
 #include <float.h>
 #include <string.h>
 
@@ -231,7 +232,7 @@ static void keep_to_nearest_images(Rigid *rigid)
         reach = greater(reach, rigid->parts[i].shape.reach);
         speed = greater(speed, rigid->parts[i].top_speed);
     }
-    rigid->step.length = lesser(rigid->step.length, (shortest_period(rigid->setup) / 2 - 2 * reach) / (4 * speed));
+    rigid->step.length = lesser(rigid->step.length, (box_shortest_period(&rigid->setup->box) / 2 - 2 * reach) / (4 * speed));
 }
 
 carom_status step_plan(Rigid *rigid, Fault *fault)
