@@ -232,7 +232,8 @@ static void keep_to_nearest_images(Rigid *rigid)
         reach = greater(reach, rigid->parts[i].shape.reach);
         speed = greater(speed, rigid->parts[i].top_speed);
     }
-    rigid->step.length = lesser(rigid->step.length, (box_shortest_period(&rigid->setup->box) / 2 - 2 * reach) / (4 * speed));
+    rigid->step.length =
+        lesser(rigid->step.length, (box_shortest_period(&rigid->setup->box) / 2 - 2 * reach) / (4 * speed));
 }
 
 carom_status step_plan(Rigid *rigid, Fault *fault)
