@@ -130,6 +130,12 @@ typedef struct carom_audit {
     uint64_t collisions, steps, tunnelled, order_dependent;
     double initial_energy, kinetic, rotational, potential, elastic, dissipated, work;
     double initial_momentum[3], momentum[3], external_impulse[3];
+
+    /* What the checks of paths, impacts and contacts covered. The balances always cover the whole run. */
+    bool throughout; /* Every body, from time 0. Otherwise the run was sampled. */
+    double covered_time;
+    uint64_t covered_bodies; /* The most that were followed at once. */
+    uint64_t covered_impacts;
 } carom_audit;
 
 /* Audits the run up to now. The result is valid until the next audit of this world. */

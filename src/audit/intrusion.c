@@ -228,9 +228,12 @@ bool find_intrusion(const Setup *setup, const Leg *a, const Leg *b, double allow
 {
     const double start = greater(a->start, b->start), end = lesser(a->end, b->end), diameter = legs_diameter(a, b);
     if (start > end || (a->kind->fixed && (b->wall != NULL || b->kind->fixed))) return false;
+    /* Points at rest at the origin have no size, position or speed to give round-off a scale. */
+    const double fall = diameter > 0 ? 0 : vec3_length(setup->gravity) * square(end);
     const Search search = {.a = a,
                            .b = b,
-                           .allowed = allowed * diameter + round_off_of(a) + round_off_of(b),
+                           .allowed =
+                               allowed * diameter + round_off_of(a) + round_off_of(b) + POSITION_ROUND_OFF * fall,
                            .resolution = POLYGON_RESOLUTION * diameter,
                            .samples_left = MOST_SAMPLES,
                            .found = found};

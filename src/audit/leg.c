@@ -148,3 +148,18 @@ bool bounds_meet(const Box *box, const Bounds *a, const Bounds *b)
     }
     return true;
 }
+
+bool leg_may_reach_wall(const Setup *setup, const Leg *leg, const Leg *wall)
+{
+    const Wall *shape = wall->wall;
+    if (shape->shape == WALL_SEGMENT) return bounds_meet(&setup->box, &leg->bounds, &wall->bounds);
+    const double advance = vec3_dot(shape->velocity, shape->normal);
+    double clearance = -fabs(shape->amplitude) - advance * (advance > 0 ? leg->end : leg->start);
+    for (int k = 0; k < 3; k++) {
+        const double normal = shape->normal.axis[k];
+        if (normal == 0) continue;
+        if (setup->box.boundary[k] == BOUNDARY_PERIODIC) return true;
+        clearance += normal * ((normal > 0 ? leg->bounds.min : leg->bounds.max).axis[k] - shape->point.axis[k]);
+    }
+    return !(clearance > 0);
+}

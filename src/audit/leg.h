@@ -15,7 +15,7 @@ typedef struct {
     double angle, spin; /* Of a polygon. */
 } Knot;
 
-typedef struct {
+typedef struct Leg {
     int64_t id;
     const BodyKind *kind; /* NULL for a wall. */
     const Wall *wall;
@@ -56,3 +56,6 @@ double leg_spin_bound(const Leg *leg);
 
 /* Whether any periodic images of the two meet. */
 bool bounds_meet(const Box *box, const Bounds *a, const Bounds *b);
+
+/* A quick test from the bounds of a body's leg. It is true where it cannot tell. */
+bool leg_may_reach_wall(const Setup *setup, const Leg *leg, const Leg *wall);

@@ -102,6 +102,7 @@ void journal_add(Journal *journal, const carom_event *event, const carom_party *
 {
     if (!journal->history_cut) remember(journal, event, parties);
     if (journal->recording != CAROM_RECORD_NONE) enqueue(journal, event, parties);
+    if (journal->listener != NULL) journal->listener(journal->listener_context, event, parties);
     if (journal->explanation.failed) journal->out_of_memory = true;
     text_clear(&journal->explanation);
 }
@@ -180,15 +181,6 @@ void journal_note_fallback(Journal *journal, FallbackKind kind)
 void journal_note_fallbacks(Journal *journal, FallbackSet kinds)
 {
     for (; kinds != 0; kinds &= kinds - 1) journal_note_fallback(journal, (FallbackKind)__builtin_ctzll(kinds));
-}
-
-uint64_t journal_fallbacks_changing_physics(const Journal *journal)
-{
-    uint64_t total = 0;
-    for (FallbackKind kind = 0; kind < FALLBACK_COUNT; kind++) {
-        if (fallback_of(kind)->warning != NULL) total += journal->fallbacks[kind];
-    }
-    return total;
 }
 
 void journal_warn_ahead(Journal *journal, const char *format, ...)

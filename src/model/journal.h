@@ -16,8 +16,12 @@ typedef struct Entry {
     carom_party parties[];
 } Entry;
 
+typedef void EventListener(void *context, const carom_event *event, const carom_party *parties);
+
 typedef struct {
     carom_recording recording;
+    EventListener *listener; /* Is told of every event while the auditor follows the run, and else is NULL. */
+    void *listener_context;
     Entry **history; /* The first events, in order of time. */
     size_t history_count, history_capacity;
     size_t history_parties;
@@ -43,10 +47,15 @@ Entry *journal_restore_event(Journal *journal, const carom_event *event);
 /* Whether a journal that was loaded can be used safely. */
 bool journal_is_sound(const Journal *journal, const Setup *setup);
 
+static inline bool journal_wants_every_event(const Journal *journal)
+{
+    return journal->recording != CAROM_RECORD_NONE || journal->listener != NULL;
+}
+
 /* A hot loop need not build an event unless this holds. It changes only between advances, or to false. */
 static inline bool journal_wants_events(const Journal *journal)
 {
-    return journal->recording != CAROM_RECORD_NONE || !journal->history_cut;
+    return journal_wants_every_event(journal) || !journal->history_cut;
 }
 
 static inline bool journal_wants_explanations(const Journal *journal)
@@ -77,7 +86,6 @@ COLD void journal_warn_once(Journal *journal, const char *format, ...) PRINTF_LI
  * point that the run alone fixes: never for a trial, or while the world is only being read. */
 void journal_note_fallback(Journal *journal, FallbackKind kind);
 void journal_note_fallbacks(Journal *journal, FallbackSet kinds);
-uint64_t journal_fallbacks_changing_physics(const Journal *journal);
 
 /* A warning about the run ahead, such as how long it will take. It holds only for the present end time, so it is
  * withdrawn when that changes, and left out of checkpoints. A new one replaces the last. */

@@ -18,6 +18,12 @@ typedef struct {
     double effective_young, effective_shear; /* Hertz's E* and Mindlin's G* */
 } ContactLaw;
 
+/* An entry of `pairs` as it was written, with NaN for what it leaves to the mixing rule. Only the auditor reads it. */
+typedef struct {
+    uint32_t materials[2];
+    double restitution, friction, static_friction;
+} PairRule;
+
 Material material_defaults(void);
 
 /* The smaller restitution and friction, the harmonic mean of stiffness and the mean of damping.

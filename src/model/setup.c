@@ -19,6 +19,7 @@ void setup_release(Setup *setup)
     release(setup->file);
     release(setup->materials);
     release(setup->laws);
+    release(setup->pair_rules);
     release(setup->kinds);
     release(setup->walls);
     release(setup->sources);

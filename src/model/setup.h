@@ -91,6 +91,7 @@ typedef struct {
     Box box;
     Material *materials;
     ContactLaw *laws; /* material_count by material_count, symmetric */
+    PairRule *pair_rules;
     BodyKind *kinds;
     Wall *walls;
     Source *sources;
@@ -98,6 +99,7 @@ typedef struct {
     Parameter *parameters;
     char **input_paths; /* The files that were read, which no output may overwrite. */
     size_t material_count, kind_count, wall_count, source_count, sink_count, parameter_count, input_path_count;
+    size_t pair_rule_count;
     int64_t initial_body_count; /* Poured bodies take ids from here on. */
     Names names;
     EventsOptions events;

@@ -77,8 +77,10 @@ static carom_status advance(Engine *engine, const Goal *goal, Halt *halt, Fault 
     Advance task = {.fault = fault};
     cluster_command(
         cluster,
-        (Command){
-            .kind = COMMAND_ADVANCE, .goal = *goal, .threads = host->threads, .recording = host->journal->recording},
+        (Command){.kind = COMMAND_ADVANCE,
+                  .goal = *goal,
+                  .threads = host->threads,
+                  .recording = journal_wants_every_event(host->journal) ? CAROM_RECORD_EVENTS : CAROM_RECORD_NONE},
         &task);
     *halt = task.halt;
     return task.status;

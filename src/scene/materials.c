@@ -98,7 +98,18 @@ static carom_status pair_law(Build *build, const Record *record, const uint32_t 
     return CAROM_OK;
 }
 
-static carom_status read_pair(Build *build, const Node *node, bool *overridden)
+static bool keep_pair_rule(Setup *setup, size_t *capacity, const Record *record, const uint32_t sides[2])
+{
+    if (!RESERVE(setup->pair_rules, *capacity, setup->pair_rule_count + 1)) return false;
+    PairRule *rule = &setup->pair_rules[setup->pair_rule_count++];
+    *rule = (PairRule){{sides[0], sides[1]}, NAN, NAN, NAN};
+    take(record, MATERIAL_RESTITUTION, &rule->restitution);
+    take(record, MATERIAL_FRICTION, &rule->friction);
+    take(record, MATERIAL_STATIC_FRICTION, &rule->static_friction);
+    return true;
+}
+
+static carom_status read_pair(Build *build, const Node *node, bool *overridden, size_t *rule_capacity)
 {
     Record record;
     TRY(read_record(&build->reader, node, &scene_section.keys[SCENE_PAIRS], &record));
@@ -113,7 +124,7 @@ static carom_status read_pair(Build *build, const Node *node, bool *overridden)
     overridden[forth] = overridden[back] = true;
     TRY(pair_law(build, &record, sides, &build->setup->laws[forth]));
     build->setup->laws[back] = build->setup->laws[forth];
-    return CAROM_OK;
+    return keep_pair_rule(build->setup, rule_capacity, &record, sides) ? CAROM_OK : fail_memory(build->fault);
 }
 
 static carom_status mix_laws(Build *build)
@@ -127,10 +138,11 @@ static carom_status mix_laws(Build *build)
             setup->laws[a * count + b] = setup->laws[b * count + a] =
                 material_mix(&setup->materials[a], &setup->materials[b]);
 
+    size_t rule_capacity = 0;
     bool *overridden = allocate(count * count, sizeof *overridden);
     carom_status status = overridden ? CAROM_OK : fail_memory(build->fault);
     FOR_EACH_ITEM(pair, build->reader.document, build->root.values[SCENE_PAIRS].node)
-    if (status == CAROM_OK) status = read_pair(build, pair, overridden);
+    if (status == CAROM_OK) status = read_pair(build, pair, overridden, &rule_capacity);
     release(overridden);
     for (ContactLaw *law = setup->laws; law < setup->laws + count * count && setup->spring.stiffness > 0; law++)
         if (isnan(law->stiffness) && isnan(law->effective_young)) law->stiffness = setup->spring.stiffness;

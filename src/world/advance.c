@@ -65,7 +65,9 @@ static carom_status inspect_if_due(carom_world *world, Fault *fault)
                          ? world->meter.mark_count % MARKS_PER_INSPECTION == 0
                          : world->tally.effort - world->auditor.inspected_at_effort >= INSPECTION_INTERVAL * bodies;
     Inspection inspection;
-    return due ? world_inspect(world, &world->auditor, &inspection, fault) : CAROM_OK;
+    if (!due) return CAROM_OK;
+    TRY(world_inspect(world, &world->auditor, &inspection, fault));
+    return coverage_mark(world, fault);
 }
 
 static Ending ending_by_stop(const carom_world *world, Halt halt)
@@ -102,6 +104,7 @@ static carom_status advance_engine(carom_world *world, Goal *goal, Halt *halt, F
 {
     TRY(handover_review(world, fault));
     goal->effort = fewer(goal->effort, handover_next_review(world));
+    TRY(coverage_prepare(world, goal, fault));
     world->inspection_is_current = false;
     const carom_status status = world->type->advance(world->engine, goal, halt, fault);
     if (status == CAROM_RUN_FAILED) {

@@ -11,6 +11,9 @@ static const Column handover_columns[] = {
 };
 static const Schema handover_schema = SCHEMA(Handover, handover_columns);
 
+static const Column id_columns[] = {{.name = "id", .width = sizeof(int64_t)}};
+static const Schema id_schema = SCHEMA(int64_t, id_columns);
+
 static const Column books_columns[] = {
     PLAIN_COLUMN(carom_world, time_scale, "time_scale"),
     PLAIN_COLUMN(carom_world, ending, "ending"),
@@ -54,6 +57,26 @@ static const Column books_columns[] = {
     PLAIN_COLUMN(carom_world, auditor.inherited.angular_momentum, "audit.inherited.angular_momentum"),
     PLAIN_COLUMN(carom_world, auditor.inherited.overlap, "audit.inherited.overlap"),
     FLAG_COLUMN(carom_world, auditor.failed_earlier, "audit.failed_earlier"),
+    PLAIN_COLUMN(carom_world, auditor.most_dissipated, "audit.most_dissipated"),
+    PLAIN_COLUMN(carom_world, auditor.passivity.worst, "audit.passivity.worst"),
+    PLAIN_COLUMN(carom_world, auditor.passivity.scale, "audit.passivity.scale"),
+    FLAG_COLUMN(carom_world, auditor.passivity.failing, "audit.passivity.failing"),
+    PLAIN_COLUMN(carom_world, auditor.passivity.since.time, "audit.passivity.since.time"),
+    PLAIN_COLUMN(carom_world, auditor.passivity.since.collisions, "audit.passivity.since.collisions"),
+    FLAG_COLUMN(carom_world, coverage.is_throughout, "coverage.throughout"),
+    FLAG_COLUMN(carom_world, coverage.is_following, "coverage.following"),
+    PLAIN_COLUMN(carom_world, coverage.following_since, "coverage.following_since"),
+    PLAIN_COLUMN(carom_world, coverage.time_followed, "coverage.time_followed"),
+    PLAIN_COLUMN(carom_world, coverage.next_effort, "coverage.next_effort"),
+    PLAIN_COLUMN(carom_world, coverage.samples, "coverage.samples"),
+    PLAIN_COLUMN(carom_world, coverage.impacts, "coverage.impacts"),
+    PLAIN_COLUMN(carom_world, coverage.most_bodies, "coverage.most_bodies"),
+    LIST_COLUMN(carom_world, coverage.ids, coverage.id_count, id_schema, "coverage.ids"),
+    PLAIN_COLUMN(carom_world, coverage.finding.kind, "finding.kind"),
+    PLAIN_COLUMN(carom_world, coverage.finding.time, "finding.time"),
+    PLAIN_COLUMN(carom_world, coverage.finding.pair, "finding.pair"),
+    PLAIN_COLUMN(carom_world, coverage.finding.seen, "finding.seen"),
+    PLAIN_COLUMN(carom_world, coverage.finding.expected, "finding.expected"),
     PLAIN_COLUMN(carom_world, meter.spacing, "meter.spacing"),
     LIST_COLUMN(carom_world, journal.warnings, journal.warning_count, text_schema, "warnings"),
     LIST_COLUMN(carom_world, handovers, handover_count, handover_schema, "handovers"),
@@ -154,11 +177,16 @@ static void write_events(Archive *archive, const Journal *journal)
         table_write_rows(archive, &party_schema, journal->history[i]->parties, journal->history[i]->event.party_count);
 }
 
-void books_write_sections(Archive *archive, const carom_world *world)
+void books_write_sections(Archive *archive, carom_world *world)
 {
+    /* The auditor's open window is checked and not stored, so a resumed run begins a new one. */
+    Finding finding;
+    archive_allocated(archive, coverage_review(world, false, &finding, &(Fault){0}) == CAROM_OK);
+
     /* A signal ends the process, not the run. */
     carom_world stored = *world;
     if (stored.ending == ENDING_SIGNAL) stored.ending = ENDING_NONE;
+    stored.coverage.finding = finding;
     char *warnings[JOURNAL_WARNINGS];
     stored.journal.warning_count = journal_lasting_warnings(&world->journal, warnings);
     stored.journal.warnings = warnings;
@@ -245,5 +273,5 @@ bool books_are_sound(const carom_world *world)
     const bool failure_is_sound = world->failure.status > CAROM_OK && world->failure.status < CAROM_PAUSED;
     return world->time_scale > 0 && isfinite(world->time_scale) && world->meter.spacing > 0 &&
            (unsigned)world->ending < ENDING_COUNT && (world->ending != ENDING_FAILURE || failure_is_sound) &&
-           journal_is_sound(&world->journal, &world->setup);
+           coverage_is_sound(&world->coverage, &world->setup) && journal_is_sound(&world->journal, &world->setup);
 }

@@ -4,7 +4,7 @@
 #include "world/sections.h"
 #include "world/world.h"
 
-void books_write_sections(Archive *archive, const carom_world *world);
+void books_write_sections(Archive *archive, carom_world *world);
 
 /* The world has its setup and an empty journal. A fault shows in the section that has it. */
 void books_read_sections(Sections *sections, carom_world *world);

@@ -1,4 +1,5 @@
 /* Making a world from the contents of a checkpoint, of any format. */
+#include "audit/asked_law.h"
 #include "base/memory.h"
 #include "world/books_tables.h"
 #include "world/checkpoint_contents.h"
@@ -92,6 +93,7 @@ static void read_setup_and_books(Archive *archive, Sections *sections, carom_wor
         archive_rejoin(archive, &sections->parts[SECTION_OF_SETUP]);
     } else {
         format_1_read_setup(archive, &world->setup);
+        if (archive_good(archive)) archive_allocated(archive, recover_pair_rules(&world->setup));
     }
     if (!archive_good(archive)) return;
     journal_init(&world->journal, world->setup.language);

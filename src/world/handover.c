@@ -68,8 +68,10 @@ void handover_prepare(carom_world *world)
 static carom_status close_audit(carom_world *world, Inspection *inspection, Fault *fault)
 {
     TRY(world_inspect(world, &world->auditor, inspection, fault));
+    TRY(coverage_interrupt(world, fault));
     Text failure = {.language = world->setup.language};
-    auditor_report(&world->auditor, &world->setup, &world->journal, &world->tally, inspection, &failure);
+    auditor_report(&world->auditor, &world->setup, &world->journal, &world->tally, inspection, &world->coverage.finding,
+                   &failure);
     if (failure.length > 0) journal_fail_audit(&world->journal, "%s", failure.bytes);
     world->auditor.failed_earlier = failure.length > 0;
     const bool had_memory = !failure.failed;

@@ -73,6 +73,7 @@ static carom_status strand(carom_world *world, State *state, State *lent, Fault 
 
 carom_status world_restart(carom_world *world, Model model, State *state, Inspection *inspection, Fault *fault)
 {
+    TRY(coverage_interrupt(world, fault));
     const Model old_model = world->setup.model;
     const bool is_large = model == old_model && state->bodies.count > MOST_BODIES_FOR_TWO_ENGINES;
     State lent;

@@ -37,6 +37,14 @@ static const Column law_columns[] = {
 };
 static const Schema law_schema = SCHEMA(ContactLaw, law_columns);
 
+static const Column pair_rule_columns[] = {
+    PLAIN_COLUMN(PairRule, materials, "materials"),
+    PLAIN_COLUMN(PairRule, restitution, "restitution"),
+    PLAIN_COLUMN(PairRule, friction, "friction"),
+    PLAIN_COLUMN(PairRule, static_friction, "static_friction"),
+};
+static const Schema pair_rule_schema = SCHEMA(PairRule, pair_rule_columns);
+
 static const Column vertex_columns[] = {PLAIN_COLUMN(Vec3, axis, "position")};
 static const Schema vertex_schema = SCHEMA(Vec3, vertex_columns);
 
@@ -154,6 +162,7 @@ static const Column setup_columns[] = {
     PLACE_COLUMNS(StoredSetup, setup.impulse.step_place, "impulse.step_place"),
     LIST_COLUMN(StoredSetup, setup.materials, setup.material_count, material_schema, "materials"),
     LIST_COLUMN(StoredSetup, setup.laws, law_count, law_schema, "laws"),
+    LIST_COLUMN(StoredSetup, setup.pair_rules, setup.pair_rule_count, pair_rule_schema, "pairs"),
     LIST_COLUMN(StoredSetup, setup.kinds, setup.kind_count, kind_schema, "kinds"),
     LIST_COLUMN(StoredSetup, setup.walls, setup.wall_count, wall_schema, "walls"),
     LIST_COLUMN(StoredSetup, setup.sources, setup.source_count, source_schema, "sources"),

@@ -5,10 +5,14 @@ static carom_status audit_now(carom_world *world, Inspection *inspection, Fault 
 {
     Auditor auditor = world->auditor;
     TRY(world_inspect(world, &auditor, inspection, fault));
+    Finding finding;
+    TRY(coverage_review(world, true, &finding, fault));
     Text *failure = &world->audit_failure;
     failure->language = world->setup.language;
     failure->failed = false;
-    world->audit = auditor_report(&auditor, &world->setup, &world->journal, &world->tally, inspection, failure);
+    world->audit =
+        auditor_report(&auditor, &world->setup, &world->journal, &world->tally, inspection, &finding, failure);
+    coverage_report(world, &world->audit);
     return failure->failed || world->journal.out_of_memory ? fail_memory(fault) : CAROM_OK;
 }
 

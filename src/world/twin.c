@@ -54,7 +54,7 @@ static carom_status keep_up(carom_world *world, Fault *fault)
     return advance_twin(world, world->tally.time, fault);
 }
 
-static void note_separation(Trust *trust, Separation separation)
+static void note_separation(Trust *trust, Divergence separation)
 {
     if (!(separation.distance < PARTING_DISTANCE)) {
         trust->state = TRUST_PARTED;
@@ -93,7 +93,7 @@ carom_status twin_follow(carom_world *world, bool is_check, Fault *fault)
 
 carom_trust trust_summary(const Trust *verdict)
 {
-    const Separation first = verdict->first, last = verdict->last;
+    const Divergence first = verdict->first, last = verdict->last;
     const bool is_timed =
         verdict->state == TRUST_PARTED && first.distance > 0 && last.distance >= LEAST_TIMED_GROWTH * first.distance;
     return (carom_trust){

@@ -19,15 +19,15 @@ typedef enum {
 typedef struct {
     double time, distance;
     int64_t body;
-} Separation;
+} Divergence;
 
 typedef struct {
     TrustState state;
     carom_world *twin; /* NULL unless it is following. */
     double point_size; /* Stands in for the size of a body that has none. */
     double next_check;
-    Separation first; /* The first that was clear of round-off. Its distance is 0 until then. */
-    Separation last;  /* At the last check that found the two together. */
+    Divergence first; /* The first that was clear of round-off. Its distance is 0 until then. */
+    Divergence last;  /* At the last check that found the two together. */
     double largest;   /* Of all distances up to `last`. */
     int64_t parted_body;
     carom_trust told; /* The latest one asked for. */
@@ -55,7 +55,7 @@ carom_trust trust_summary(const Trust *verdict);
 
 /* ---- twin_distance.c ---- */
 
-Separation twin_separation(const carom_world *world);
+Divergence twin_separation(const carom_world *world);
 
 /* ---- twin_start.c ---- */
 

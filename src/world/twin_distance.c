@@ -52,11 +52,11 @@ static double distance_to_nothing(const carom_world *world, const Body *body)
     return flow_path_enters_sink(&world->setup, &path) ? 0 : INFINITY;
 }
 
-Separation twin_separation(const carom_world *world)
+Divergence twin_separation(const carom_world *world)
 {
     Cursor own = {.world = world, .count = carom_world_body_count(world)};
     Cursor other = {.world = world->trust.twin, .count = carom_world_body_count(world->trust.twin)};
-    Separation farthest = {.time = world->tally.time};
+    Divergence farthest = {.time = world->tally.time};
     for (const Body *body = cursor_next(&own), *twin = cursor_next(&other); body != NULL || twin != NULL;) {
         const bool in_own = body != NULL && (twin == NULL || body->id <= twin->id);
         const bool in_other = twin != NULL && (body == NULL || twin->id <= body->id);
@@ -64,7 +64,7 @@ Separation twin_separation(const carom_world *world)
         const double distance =
             in_own && in_other ? distance_to_twin(world, body, twin) : distance_to_nothing(world, found);
         if (!(distance <= farthest.distance))
-            farthest = (Separation){farthest.time, isnan(distance) ? INFINITY : distance, found->id};
+            farthest = (Divergence){farthest.time, isnan(distance) ? INFINITY : distance, found->id};
         if (in_own) body = cursor_next(&own);
         if (in_other) twin = cursor_next(&other);
     }

@@ -22,6 +22,7 @@ void world_destroy_but_setup(carom_world *world, Setup *setup)
     if (world->engine != NULL) world->type->destroy(world->engine);
     carom_world_destroy(world->trust.twin);
     meter_release(&world->meter);
+    coverage_release(&world->coverage);
     journal_release(&world->journal);
     *setup = world->setup;
     text_release(&world->audit_failure);
@@ -99,6 +100,7 @@ static carom_status start_books(carom_world *world, Fault *fault)
     }
     world_take_tally(world, world->setup.measure_after == 0);
     auditor_check(&world->auditor, &world->setup, &world->tally, &first);
+    coverage_start(world);
     return world->journal.out_of_memory ? fail_memory(fault) : CAROM_OK;
 }
 

@@ -1,8 +1,9 @@
 /* The inside of a world, for the writers in src/io and for src/mpi. */
 #pragma once
 
+#include "audit/balances.h"
 #include "model/engine.h"
-#include "world/audit.h"
+#include "world/coverage.h"
 #include "world/engines.h"
 #include "world/meter.h"
 #include "world/twin.h"
@@ -49,6 +50,7 @@ struct carom_world {
     carom_error failure;   /* After ENDING_FAILURE. */
     double time_scale;     /* Roughly how long the fastest body takes to move its own size at the start. */
     Auditor auditor;
+    Coverage coverage;
     Meter meter;
     Budget budget;
     Trust trust;

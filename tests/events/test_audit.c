@@ -62,8 +62,7 @@ TEST(a_skipped_impact_is_named)
     carom_world *world = world_from("%s", carts);
     drop_next_impact(simulation_of(world));
     const carom_audit audit = audit_after_run(world);
-    assert_contains(audit.first_failure, "was missed");
-    assert_contains(audit.first_failure, "before impact 1");
+    assert_contains(audit.first_failure, "the contact of A and B was missed");
     assert_true(audit.tunnelled > 0);
     carom_world_destroy(world);
 }
@@ -80,7 +79,7 @@ TEST(a_pair_that_has_gone_right_through_is_named)
         carom_world *world = world_from("until: 1000\n%s", scenes[k]);
         drop_next_impact(simulation_of(world));
         const carom_audit audit = audit_after_run(world);
-        assert_contains(audit.first_failure, "the impact of A and B was missed");
+        assert_contains(audit.first_failure, "the contact of A and B was missed");
         assert_int_equal(audit.tunnelled, 1);
         carom_world_destroy(world);
     }

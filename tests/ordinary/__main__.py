@@ -4,7 +4,9 @@ import argparse
 import os
 import sys
 from collections import Counter
+from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 from .families import FAMILIES
 from .runner import Outcome, run_seed, text_of
@@ -28,6 +30,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--dimension", type=int, help="only the scenes of this dimension")
     parser.add_argument("--timeout", type=int, default=6, help="whole seconds of processor time for a scene (6)")
     parser.add_argument("--slow", type=float, help="list scenes over these seconds (1, or 5 under spring); 0 lists all")
+    parser.add_argument("--alarms", type=float, metavar="SECONDS", help="judge only the audit of runs cut off so soon")
     parser.add_argument("--jobs", type=int, default=1)
     parser.add_argument("--print", action="store_true", help="print the scenes, and run none")
     return parser.parse_args()
@@ -60,6 +63,18 @@ def summarize(outcomes: list[Outcome], targets: list[tuple[float, float]], may_t
     return is_met
 
 
+def list_alarms(outcomes: Iterable[Outcome]) -> bool:
+    """Print each failed audit and crash, and say whether there was none. A model may refuse a scene, or stop in it."""
+    ends: Counter[str] = Counter()
+    for outcome in outcomes:
+        is_bad = outcome.alarm or outcome.fault.startswith("status -")
+        ends["alarms" if is_bad else outcome.result.get("stopped_by", "refused or timed out")] += 1
+        if is_bad:
+            print(describe(replace(outcome, fault=outcome.alarm or outcome.fault)), flush=True)
+    print(f"{ends.total()} scenes:", ", ".join(f"{count} {end}" for end, count in ends.most_common()))
+    return "alarms" not in ends
+
+
 def main() -> int:
     arguments = parse_arguments()
 
@@ -81,7 +96,10 @@ def main() -> int:
     slow = targets[0][0] if arguments.slow is None else arguments.slow
     outcomes = []
     with ThreadPoolExecutor(arguments.jobs) as pool:
-        for outcome in pool.map(lambda seed: run_seed(program, seed, tuple(flags), arguments.timeout), seeds):
+        runs = pool.map(lambda seed: run_seed(program, seed, tuple(flags), arguments.timeout, arguments.alarms), seeds)
+        if arguments.alarms:
+            return 0 if list_alarms(runs) else 1
+        for outcome in runs:
             outcomes.append(outcome)
             if outcome.fault or outcome.seconds >= slow:
                 print(describe(outcome), flush=True)

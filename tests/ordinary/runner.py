@@ -6,6 +6,7 @@ import resource
 import signal
 import subprocess
 import tempfile
+import time
 from dataclasses import dataclass, field
 
 from .scenes import scene_of
@@ -40,6 +41,11 @@ class Outcome:
             return self.result.get("model", "?")
         return changes[0]["from"] + "".join(f" > {change['to']} at {change['time']:.3g}" for change in changes)
 
+    @property
+    def alarm(self) -> str:
+        """The audit's first failure, however the run ended."""
+        return self.result.get("audit", {}).get("first_failure") or ""
+
 
 def _fault_of(status: int, result: dict, errors: str) -> str:
     if status == 0 and result["audit"]["passed"] and result["stopped_by"] in ("until", "finished"):
@@ -51,8 +57,26 @@ def _fault_of(status: int, result: dict, errors: str) -> str:
     return f"status {status}: {errors.strip() or result.get('stopped_by')}"
 
 
-def run_seed(program: str, seed: int, flags: tuple[str, ...] = (), limit: int = 10) -> Outcome:
-    """Run a seed's scene for at most `limit` seconds of processor time, which a busy machine does not use up."""
+def _wait(process: subprocess.Popen, patience: float | None):
+    """Wait for its end, and press Ctrl-C if that has not come within `patience` seconds."""
+    deadline = time.monotonic() + (patience or 0)
+    while patience and time.monotonic() < deadline:
+        ended, status, usage = os.wait4(process.pid, os.WNOHANG)
+        if ended:
+            return status, usage
+        time.sleep(0.002)
+    if patience:
+        os.kill(process.pid, signal.SIGINT)
+    return os.wait4(process.pid, 0)[1:]
+
+
+def run_seed(
+    program: str, seed: int, flags: tuple[str, ...] = (), limit: int = 10, patience: float | None = None
+) -> Outcome:
+    """Run a seed's scene for at most `limit` seconds of processor time, which a busy machine does not use up.
+
+    A run that outlasts `patience` is interrupted, and reports how far it got.
+    """
     outcome = Outcome(seed, *scene_of(seed))
     with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
         command = [program, "run", "-", "--json", "--language", "en", *flags]
@@ -61,7 +85,7 @@ def run_seed(program: str, seed: int, flags: tuple[str, ...] = (), limit: int = 
         assert process.stdin
         with process.stdin:
             process.stdin.write(text_of(outcome.scene).encode())
-        _, status, usage = os.wait4(process.pid, 0)
+        status, usage = _wait(process, patience)
         process.returncode = os.waitstatus_to_exitcode(status)
         outcome.seconds = usage.ru_utime + usage.ru_stime
         if process.returncode == -signal.SIGKILL:

@@ -130,6 +130,7 @@ export interface Audit {
   momentum_error: number | null;
   max_overlap: number | null;
   tunnelled: number;
+  coverage: { throughout: boolean };
 }
 
 /** A change of model, as in the JSON result. */

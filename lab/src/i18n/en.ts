@@ -168,6 +168,8 @@ export const en = {
   momentumError: 'Momentum error',
   deepestOverlap: 'Deepest overlap',
   tunnelled: 'Passed through',
+  contactChecks: 'Checks of contacts',
+  sampled: 'Sampled',
 
   plotChoice: (number: number) => `Plot ${number}`,
   spaceTime: 'Space-time',

@@ -174,6 +174,8 @@ export const es: typeof en = {
   momentumError: 'Error de momento',
   deepestOverlap: 'Mayor solapamiento',
   tunnelled: 'Se atravesaron',
+  contactChecks: 'Revisión de contactos',
+  sampled: 'Por muestreo',
 
   plotChoice: (number) => `Gráfica ${number}`,
   spaceTime: 'Espacio-tiempo',

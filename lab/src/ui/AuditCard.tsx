@@ -31,6 +31,7 @@ export function AuditCard({ run: { frame }, isNamed }: { run: RunView; isNamed: 
         <Fact label={t().momentumError}>{formatNumber(audit.momentum_error, 2)}</Fact>
         {frame.isStepped && <Fact label={t().deepestOverlap}>{formatNumber(audit.max_overlap, 2)} ⌀</Fact>}
         {audit.tunnelled > 0 && <Fact label={t().tunnelled}>{formatCount(audit.tunnelled)}</Fact>}
+        {!audit.coverage.throughout && <Fact label={t().contactChecks}>{t().sampled}</Fact>}
       </dl>
       {warnings.map((warning) => (
         <p key={warning} class="note">

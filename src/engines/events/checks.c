@@ -1,7 +1,6 @@
 #include "engines/events/checks.h"
 
 #include "engines/events/books.h"
-#include "engines/events/event_audit.h"
 #include "engines/events/island.h"
 #include "engines/events/motion.h"
 #include "space/geometry.h"
@@ -173,7 +172,9 @@ double overlap_allowance(const Simulation *sim)
     return greater(OVERLAP_SLACK * sim->books.coarsest_touch + creep_so_far(sim), sim->books.earlier_allowance);
 }
 
-double travel_so_far(const Simulation *sim)
+/* A length against which to judge round-off: how far the hardest impact so far would have carried the free bodies.
+ * A point that comes to rest at the origin has no size, position or speed that could serve. */
+static double travel_so_far(const Simulation *sim)
 {
     double mass = 0;
     for (uint32_t body = 0; body < sim->count; body++)
@@ -184,7 +185,6 @@ double travel_so_far(const Simulation *sim)
 carom_status inspect_simulation(Simulation *sim, Inspection *inspection, Fault *fault)
 {
     inspect_balances(sim, inspection);
-    inspection->ledger.tunnelled += count_all_passages(sim, sim->clock);
     inspection->tolerances = (Tolerances){.energy = EXACT_RUN_TOLERANCE,
                                           .momentum = EXACT_RUN_TOLERANCE,
                                           .overlap = EXACT_RUN_TOLERANCE + overlap_allowance(sim)};

@@ -16,7 +16,3 @@ carom_status inspect_simulation(Simulation *sim, Inspection *inspection, Fault *
 
 /* What the audit adds to its limit on overlap, in diameters, for the round-off of coordinates and speeds. */
 double overlap_allowance(const Simulation *sim);
-
-/* A length against which to judge round-off: how far the hardest impact so far would have carried the free bodies.
- * A point that comes to rest at the origin has no size, position or speed that could serve. */
-double travel_so_far(const Simulation *sim);

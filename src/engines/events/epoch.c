@@ -80,7 +80,6 @@ static void restart_flight(Simulation *sim, uint32_t body, double time)
 /* Closes every flight at `time`, and restarts the clock there. */
 static void epoch_close(Simulation *sim, double time)
 {
-    sim->books.ledger.tunnelled += audits_each_event(sim) ? count_all_passages(sim, time) : 0;
     books_advance(sim, &sim->books, time);
     count_laps(sim, -1);
     for (uint32_t body = 0; body < sim->count; body++) {

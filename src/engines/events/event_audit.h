@@ -1,5 +1,5 @@
-/* In a small scene the whole state is checked around each of the first events, so that the audit can name the
- * first bad one. None of this uses the event queue or the neighbour lists. */
+/* In a small scene the totals are checked before each of the first events, so that the audit can name the first
+ * bad one. */
 #pragma once
 
 #include "engines/events/simulation.h"
@@ -16,6 +16,3 @@ void event_audit_start(Simulation *sim);
 
 /* Just before an event, with the clock at its time. Returns the effort. */
 uint64_t audit_before_event(Simulation *sim, const Event *event);
-
-/* How many pairs have gone through each other in their present flights. 0 in a large scene. */
-uint64_t count_all_passages(const Simulation *sim, double time);

@@ -66,6 +66,7 @@ carom_status solve_forces(const Settling *settling, Cluster *cluster, double sca
     /* A second pass mends what the first lost to round-off. */
     for (int pass = 0; pass < (cluster->pair_count > 1 ? 2 : 1); pass++) {
         if (pass > 0) apply_net_forces(cluster, oscillating ? vec3(0, 0, 0) : settling->sim->setup->gravity);
+        for (size_t k = 0; k < cluster->pair_count && pass > 0; k++) cluster->pairs[k].bilateral = true;
         TRY(project_accelerations(settling, cluster));
         for (size_t k = 0; k < cluster->pair_count; k++) {
             Constraint *constraint = &island->contacts[island->contact_of_pair[k]].constraint;

@@ -149,14 +149,31 @@ static Vec3 without_round_off(Vec3 vector, double size)
     return vector;
 }
 
-static carom_status find_accelerations(const Settling *settling)
+static carom_status find_steady_forces(const Settling *settling, bool may_pull)
 {
     Island *island = settling->island;
     Cluster cluster = lasting_cluster(island);
-    for (size_t k = 0; k < cluster.pair_count; k++)
+    for (size_t k = 0; k < cluster.pair_count; k++) {
         cluster.pairs[k].law.growth = -centripetal_of(&island->contacts[island->contact_of_pair[k]], island->bodies);
+        cluster.pairs[k].bilateral = may_pull || cluster.pair_count == 1;
+    }
     load_trial(settling, settling->sim->setup->gravity, false, false);
-    TRY(solve_forces(settling, &cluster, 1, false));
+    return solve_forces(settling, &cluster, 1, false);
+}
+
+static bool any_pulls(const Island *island)
+{
+    for (size_t k = 0; k < island->contact_count; k++)
+        if (island->contacts[k].lasting && island->contacts[k].constraint.force < 0) return true;
+    return false;
+}
+
+/* Redundant supports can share a load in many ways, and the quickest to find may have some pull. */
+static carom_status find_accelerations(const Settling *settling)
+{
+    Island *island = settling->island;
+    TRY(find_steady_forces(settling, true));
+    if (any_pulls(island)) TRY(find_steady_forces(settling, false));
     for (size_t k = 0; k < island->member_count; k++)
         island->members[k].acceleration = without_round_off(island->trial[k].velocity, settling->pressing / 16);
     return CAROM_OK;

@@ -120,11 +120,6 @@
 /* In touching distances: the overlap that is allowed beyond EXACT_RUN_TOLERANCE where coordinates are coarse. */
 #define OVERLAP_SLACK 16
 
-/* A pair has passed through each other if it overlaps by the first share of the sum of its radii, plus the second of
- * the distance flown. */
-#define PASSAGE_DEPTH 1e-6
-#define PASSAGE_OF_TRAVEL 1e-12
-
 /* ---- Explanations ---- */
 
 /* A number below this share of the terms that it came from is printed as 0. */

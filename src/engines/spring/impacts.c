@@ -19,7 +19,7 @@ static size_t listable_at_once(const Spring *spring)
 static bool wants_event(const Spring *spring, const Slab *slab)
 {
     const Journal *journal = spring->host->journal;
-    if (journal->recording != CAROM_RECORD_NONE) return true;
+    if (journal_wants_every_event(journal)) return true;
     if (spring->setup->initial_body_count + spring->flow.poured <= ALWAYS_TRACED_BODIES) return true;
     return !journal->history_cut && slab->begun.count < listable_at_once(spring) &&
            slab->events.count <= JOURNAL_HISTORY;

@@ -247,12 +247,24 @@ static void write_momentum(const carom_world *world, const carom_audit *audit, T
     finish_list(&table, PHRASE("Momentum"), text);
 }
 
+static void write_coverage(const carom_audit *audit, Text *text)
+{
+    if (audit->throughout) return;
+    if (audit->covered_bodies == 0) {
+        text_say(text, "  The run was too short for a sample of its paths and contacts.\n");
+    } else {
+        text_say(text, "  Paths and contacts were sampled: up to %lld bodies, for %.3g s, with %lld impacts.\n",
+                 (long long)audit->covered_bodies, audit->covered_time, (long long)audit->covered_impacts);
+    }
+}
+
 static void write_verdict(const carom_audit *audit, Text *text)
 {
     text_say(text, audit->passed ? PHRASE("\n✓ The audit passed.\n") : PHRASE("\n✗ The audit failed.\n"));
     if (audit->first_failure) text_paragraph(text, audit->first_failure, 2);
     text_say(text, "  Relative errors: energy %.2g, momentum %.2g. Deepest overlap: %.2g diameters.\n",
              audit->energy_error, audit->momentum_error, audit->max_overlap);
+    write_coverage(audit, text);
     if (audit->tunnelled > 0)
         text_say(text, "  Pairs that passed through each other: %lld.\n", (long long)audit->tunnelled);
     if (audit->order_dependent > 0)

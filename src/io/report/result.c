@@ -228,6 +228,13 @@ void result_emit_audit(const carom_audit *audit, Emitter *emitter)
     emit_integer(emitter, "tunnelled", (int64_t)audit->tunnelled);
     emit_integer(emitter, "order_dependent", (int64_t)audit->order_dependent);
     emit_text(emitter, "first_failure", audit->first_failure);
+    if (emit_object(emitter, "coverage")) {
+        emit_flag(emitter, "throughout", audit->throughout);
+        emit_number(emitter, "time", audit->covered_time);
+        emit_integer(emitter, "bodies", (int64_t)audit->covered_bodies);
+        emit_integer(emitter, "impacts", (int64_t)audit->covered_impacts);
+        emit_end(emitter);
+    }
     emit_end(emitter);
 }
 

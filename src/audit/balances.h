@@ -1,6 +1,7 @@
 /* Sets each inspection against the ledger, and remembers the worst. */
 #pragma once
 
+#include "audit/finding.h"
 #include "model/journal.h"
 #include "model/ledger.h"
 
@@ -25,6 +26,8 @@ typedef struct {
     Tolerances inherited; /* Those of the models that ran before, whose errors stay in the books. */
     bool failed_earlier;  /* Under one of those models, so the present one's step is not to blame. */
     Balance energy, momentum, angular_momentum;
+    Balance passivity; /* Energy that contacts gave, or work that nothing in the scene can do. */
+    double most_dissipated;
     double max_overlap;
     int64_t overlap_pair[2];
     Moment overlap_seen;
@@ -49,6 +52,7 @@ void auditor_book_elastic(Auditor *auditor, const Inspection *before, const Insp
 /* The same across a change of model, which may alter nothing else. The old model's limits are kept. */
 void auditor_book_handover(Auditor *auditor, const Inspection *before, const Inspection *after);
 
-/* The audit as of `inspection`, the last one checked. Its first_failure points into `failure`. */
+/* The audit as of `inspection`, the last one checked, and of the first finding in a window. Its first_failure points
+ * into `failure`. */
 carom_audit auditor_report(const Auditor *auditor, const Setup *setup, const Journal *journal, const Tally *tally,
-                           const Inspection *inspection, Text *failure);
+                           const Inspection *inspection, const Finding *finding, Text *failure);

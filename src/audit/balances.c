@@ -1,5 +1,6 @@
-#include "world/audit.h"
+#include "audit/balances.h"
 
+#include "audit/tolerances.h"
 #include <float.h>
 #include <string.h>
 
@@ -79,6 +80,30 @@ static void check_energy(Auditor *auditor, const Inspection *seen, Moment now)
     weigh(&auditor->energy, off_by, greater(greater(seen->peak_energy, moved), least), tolerance, now);
 }
 
+static bool can_do_work(const Setup *setup)
+{
+    bool can = setup->events.thermostat > 0 || setup->source_count + setup->sink_count > 0;
+    for (size_t w = 0; w < setup->wall_count; w++) can |= wall_moves(&setup->walls[w]);
+    for (size_t k = 0; k < setup->kind_count; k++)
+        can |= setup->kinds[k].growth > 0 || !vec3_is_zero(setup->kinds[k].force);
+    return can;
+}
+
+/* A ledger can balance and still be wrong, if it books energy from nowhere as negative heat or as work.
+ * `impulse` may lift overlapping bodies with energy that they lost earlier, so there only the total must be positive.
+ */
+static void check_passivity(Auditor *auditor, const Setup *setup, const Inspection *seen, Moment now)
+{
+    const double dissipated = sum_value(seen->ledger.dissipated);
+    const double for_good = dissipated - MOST_STORED_BY_FRICTION * fabs(seen->elastic);
+    auditor->most_dissipated = setup->model == MODEL_IMPULSE ? 0 : greater(for_good, auditor->most_dissipated);
+    const double stray_work = can_do_work(setup) ? 0 : fabs(sum_value(seen->ledger.work));
+    const double gained = greater(auditor->most_dissipated - dissipated, 0) + stray_work;
+    const double tolerance = tolerances_of(auditor, seen).energy +
+                             (model_is_exact(setup->model) ? EXACT_PASSIVITY_TOLERANCE : STEPPED_PASSIVITY_TOLERANCE);
+    weigh(&auditor->passivity, gained, auditor->energy.scale, tolerance, now);
+}
+
 static void check_momentum(Auditor *auditor, const Inspection *seen, Moment now)
 {
     const Vec3 impulse = total_of(&seen->ledger.impulse, &auditor->edits.impulse);
@@ -114,6 +139,7 @@ void auditor_check(Auditor *auditor, const Setup *setup, const Tally *tally, con
 {
     const Moment now = {tally->time, tally->collisions};
     check_energy(auditor, inspection, now);
+    check_passivity(auditor, setup, inspection, now);
     check_momentum(auditor, inspection, now);
     if (keeps_angular_momentum(setup)) check_angular_momentum(auditor, inspection, now);
     if (inspection->max_overlap > auditor->max_overlap) {
@@ -188,9 +214,15 @@ static void describe_imbalance(const Auditor *auditor, Text *text)
 
 /* Says nothing if all is well. What the engine saw comes first, as only that can name an event. */
 static void describe_failure(const Auditor *auditor, const Setup *setup, const Journal *journal, const Inspection *seen,
-                             Text *text)
+                             const Finding *finding, Text *text)
 {
     const uint64_t expected_bodies = auditor->initial_bodies + seen->poured - seen->removed;
+    /* All else follows from these. A stepped model may see an overlap too, and knows what step would avoid it. */
+    if (finding->kind == FINDING_WRAPPED ||
+        (finding_is_missed_contact(finding) && model_is_exact(setup->model) && !(seen->advised_step > 0))) {
+        finding_describe(finding, setup, text);
+        return;
+    }
     if (journal->first_failure != NULL) {
         text_format(text, "%s", journal->first_failure);
     } else if (seen->not_finite > 0) {
@@ -209,13 +241,21 @@ static void describe_failure(const Auditor *auditor, const Setup *setup, const J
     }
     if (text->length > 0 && seen->advised_step > 0 && !auditor->failed_earlier)
         text_say(text, "; try a step of %.3g s", seen->advised_step);
+    if (text->length > 0) return;
+
+    /* These allow for the step's error, so a smaller step is no cure. */
+    finding_describe(finding, setup, text);
+    if (finding->kind == FINDING_NONE && auditor->passivity.failing) {
+        text_say(text, "contacts gave energy, by %.3g of what moved, first seen at t = %.9g",
+                 balance_error(&auditor->passivity), auditor->passivity.since.time);
+    }
 }
 
 carom_audit auditor_report(const Auditor *auditor, const Setup *setup, const Journal *journal, const Tally *tally,
-                           const Inspection *inspection, Text *failure)
+                           const Inspection *inspection, const Finding *finding, Text *failure)
 {
     text_clear(failure);
-    describe_failure(auditor, setup, journal, inspection, failure);
+    describe_failure(auditor, setup, journal, inspection, finding, failure);
     carom_audit audit = {
         .passed = failure->length == 0,
         .first_failure = failure->length > 0 ? failure->bytes : NULL,
@@ -225,7 +265,8 @@ carom_audit auditor_report(const Auditor *auditor, const Setup *setup, const Jou
         .max_overlap = auditor->max_overlap,
         .collisions = tally->collisions,
         .steps = tally->steps,
-        .tunnelled = inspection->ledger.tunnelled,
+        .tunnelled =
+            inspection->ledger.tunnelled > 0 ? inspection->ledger.tunnelled : finding_is_missed_contact(finding),
         .order_dependent = inspection->ledger.order_dependent,
         .initial_energy = auditor->initial_energy,
         .kinetic = sum_value(inspection->kinetic),

@@ -1,0 +1,46 @@
+/* Something that the auditor saw go wrong. */
+#pragma once
+
+#include "base/text.h"
+#include "model/setup.h"
+
+/* Checkpoints store these numbers, so add to the end only. */
+typedef enum {
+    FINDING_NONE,
+    FINDING_OVERLAP,
+    FINDING_CROSSING,
+    FINDING_WRAPPED,
+    FINDING_IMPACT_APART,
+    FINDING_IMPACT_GAIN,
+    FINDING_RESTITUTION,
+    FINDING_IMPACT_FRICTION,
+    FINDING_IMPACT_SPIN,
+    FINDING_PULL,
+    FINDING_OUTSIDE_CONE,
+    FINDING_SLIDING_FRICTION,
+    FINDING_FLIGHT,
+    FINDING_KIND_COUNT
+} FindingKind;
+
+typedef struct {
+    FindingKind kind;
+    double time;
+    int64_t pair[2]; /* The same body twice, where there is only one. */
+    double seen, expected;
+} Finding;
+
+/* Keeps the earlier of the two. */
+static inline void finding_note(Finding *first, Finding found)
+{
+    if (first->kind == FINDING_NONE || found.time < first->time) *first = found;
+}
+
+static inline bool finding_is_missed_contact(const Finding *finding)
+{
+    return finding->kind == FINDING_OVERLAP || finding->kind == FINDING_CROSSING;
+}
+
+void finding_describe(const Finding *finding, const Setup *setup, Text *text);
+
+/* Whether one that was loaded can be described safely. */
+bool finding_is_sound(const Finding *finding, const Setup *setup);

@@ -1,0 +1,70 @@
+#include "audit/party.h"
+
+#include "math/scalar.h"
+
+static Vec3 vector_of(const double components[3])
+{
+    return vec3(components[0], components[1], components[2]);
+}
+
+Party party_of_body(const Setup *setup, const Body *body, const carom_state *state, double later)
+{
+    const BodyKind *kind = setup_kind(setup, body);
+    const double radius = greater(body->radius - kind->growth * later, 0);
+    Party party = {.id = body->id,
+                   .material = kind->material,
+                   .solid = solid_of_body(kind, vector_of(state->position), state->angle, radius),
+                   .diameter = 2 * radius,
+                   .growth = kind->growth,
+                   .velocity = vector_of(state->velocity),
+                   .spin = vector_of(state->spin)};
+    if (kind->fixed) return party;
+    const double uniform = body->mass * radius * radius * (setup->dimension == 2 ? 1.0 / 2 : 2.0 / 5);
+    party.mass = body->mass;
+    party.inertia = kind->inertia > 0 ? kind->inertia : uniform;
+    party.acceleration = vec3_add_scaled(setup->gravity, kind->force, 1 / body->mass);
+    if (kind->linear_drag > 0 || kind->quadratic_drag > 0)
+        party.drag_rate = (kind->linear_drag + kind->quadratic_drag * vec3_length(party.velocity)) / body->mass;
+    return party;
+}
+
+Party party_of_wall(const Setup *setup, int64_t id, double time)
+{
+    const Wall *wall = &setup->walls[wall_index(id)];
+    return (Party){.id = id,
+                   .material = wall->material,
+                   .solid = solid_of_wall(wall, time),
+                   .velocity = velocity_of_wall(wall, time),
+                   .shaking = fabs(wall->amplitude) * square(2 * PI * wall->frequency)};
+}
+
+Separation bring_together(const Setup *setup, const Party *a, Party *b)
+{
+    if (b->solid.shape != SOLID_HALF_SPACE) {
+        const Vec3 offset = vec3_sub(a->solid.centre, b->solid.centre);
+        b->solid.centre = vec3_add(b->solid.centre, vec3_sub(offset, shortest_image(&setup->box, offset)));
+    }
+    return solid_separation(&a->solid, &b->solid);
+}
+
+Vec3 velocity_at_point(const Party *party, Vec3 point)
+{
+    return vec3_add(party->velocity, vec3_cross(party->spin, vec3_sub(point, party->solid.centre)));
+}
+
+double kinetic_energy(const Party *party)
+{
+    return (party->mass * vec3_dot(party->velocity, party->velocity) +
+            party->inertia * vec3_dot(party->spin, party->spin)) /
+           2;
+}
+
+double top_speed(const Party *party)
+{
+    return vec3_length(party->velocity) + party->diameter / 2 * vec3_length(party->spin) + party->growth;
+}
+
+double parties_diameter(const Party *a, const Party *b)
+{
+    return a->diameter > 0 && b->diameter > 0 ? lesser(a->diameter, b->diameter) : greater(a->diameter, b->diameter);
+}

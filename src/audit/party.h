@@ -1,0 +1,44 @@
+/* A body or a wall at one instant, as the checks of impacts and contacts see it. */
+#pragma once
+
+#include "audit/solid.h"
+#include <carom/world.h>
+
+typedef struct Party {
+    int64_t id;
+    uint32_t material;
+    Solid solid;
+    double diameter; /* 0 for a wall. */
+    double growth;
+    double mass, inertia; /* Both 0 if it cannot be moved. A point has no inertia either. */
+    Vec3 velocity, spin;
+    Vec3 acceleration; /* From gravity and its steady force. */
+    double drag_rate;  /* The share of its speed that drag takes in a second. */
+    double shaking;    /* A vibrating wall's greatest acceleration. */
+} Party;
+
+/* `body` gives what does not change, and the radius as it is `later` than this state. */
+Party party_of_body(const Setup *setup, const Body *body, const carom_state *state, double later);
+Party party_of_wall(const Setup *setup, int64_t id, double time);
+
+/* Moves `b` to its periodic image nearest `a`, and gives their separation. Only `b` may be a wall. */
+Separation bring_together(const Setup *setup, const Party *a, Party *b);
+
+Vec3 velocity_at_point(const Party *party, Vec3 point);
+double kinetic_energy(const Party *party);
+
+/* The greatest speed of any of its points. */
+double top_speed(const Party *party);
+
+/* The smaller non-zero one of the two, or 0. */
+double parties_diameter(const Party *a, const Party *b);
+
+static inline double inverse_or_zero(double value)
+{
+    return value > 0 ? 1 / value : 0;
+}
+
+static inline Vec3 part_across(Vec3 vector, Vec3 normal)
+{
+    return vec3_add_scaled(vector, normal, -vec3_dot(vector, normal));
+}

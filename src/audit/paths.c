@@ -1,0 +1,202 @@
+/* Rebuilds the paths of a window's bodies from its snapshots and events, and looks along them for missed contacts. */
+#include "audit/flight.h"
+#include "audit/intrusion.h"
+#include "audit/laws.h"
+#include "audit/tolerances.h"
+#include "base/memory.h"
+#include "math/scalar.h"
+
+/* One for each body of the last snapshot. */
+typedef struct Track {
+    Knot latest;
+    bool has_begun; /* A body that was poured in the window has no knot yet. */
+    bool has_event;
+    const Leg *leg; /* The one that covers the time which the search has reached. */
+} Track;
+
+typedef struct {
+    AuditWindow *window;
+    const Judge *judge;
+    PathRules rules;
+    Finding *first;
+} Paths;
+
+static Knot knot_of_state(const carom_state *state, double time)
+{
+    const double *position = state->position, *velocity = state->velocity;
+    return (Knot){time, vec3(position[0], position[1], position[2]), vec3(velocity[0], velocity[1], velocity[2]),
+                  state->angle, state->spin[2]};
+}
+
+static void extend(Paths *paths, const Body *body, Knot knot)
+{
+    AuditWindow *window = paths->window;
+    Track *track = &window->tracks[body - window->last.bodies.items];
+    if (track->has_begun && knot.time < track->latest.time) return;
+    if (track->has_begun && knot.time > track->latest.time) {
+        Body then = *body;
+        then.radius -= setup_kind(paths->judge->setup, body)->growth * (window->last.time - knot.time);
+        window->legs[window->leg_count++] = leg_between(&paths->rules, &then, &track->latest, &knot);
+    }
+    track->latest = knot;
+    track->has_begun = true;
+}
+
+static void add_event(Paths *paths, const WindowEvent *event)
+{
+    AuditWindow *window = paths->window;
+    for (size_t k = 0; k < event->party_count; k++) {
+        const carom_party *party = &window->parties[event->first_party + k];
+        const Body *body = snapshot_find(&window->last, party->id);
+        if (body == NULL || setup_kind(paths->judge->setup, body)->fixed) continue;
+        window->tracks[body - window->last.bodies.items].has_event = true;
+        extend(paths, body, knot_of_state(&party->before, event->time));
+        extend(paths, body, knot_of_state(&party->after, event->time + event->duration));
+    }
+}
+
+static void build_legs(Paths *paths)
+{
+    AuditWindow *window = paths->window;
+    const Setup *setup = paths->judge->setup;
+    const BodyList *bodies = &window->last.bodies;
+    window->leg_count = 0;
+    for (size_t w = 0; w < setup->wall_count; w++)
+        window->legs[window->leg_count++] = leg_of_wall(setup, w, window->first.time, window->last.time);
+    for (size_t i = 0; i < bodies->count; i++) {
+        const Body *earlier = snapshot_find(&window->first, bodies->items[i].id);
+        window->tracks[i] = (Track){0};
+        if (earlier != NULL) extend(paths, &bodies->items[i], knot_of(earlier, window->first.time));
+    }
+    for (size_t i = 0; i < window->event_count; i++) add_event(paths, &window->events[i]);
+    for (size_t i = 0; i < bodies->count; i++) {
+        const Track *track = &window->tracks[i];
+        const Knot last = knot_of(&bodies->items[i], window->last.time);
+        const bool has_span = track->has_begun && track->latest.time < last.time;
+        window->legs[window->leg_count++] =
+            leg_between(&paths->rules, &bodies->items[i], has_span ? &track->latest : &last, &last);
+    }
+}
+
+/* Where segments meet, the contact with one of them stands for all. */
+static bool is_in_contact(const AuditWindow *window, const Setup *setup, const Leg *a, const Leg *b)
+{
+    if (!window->last.has_contacts || window_lists_pair(window, a->id, b->id)) return true;
+    for (size_t w = 0; w < setup->wall_count && b->wall != NULL; w++) {
+        const bool may_share = b->wall->shape == WALL_SEGMENT || setup->walls[w].shape == WALL_SEGMENT;
+        if (may_share && window_lists_pair(window, a->id, wall_id(w))) return true;
+    }
+    return false;
+}
+
+static bool flies_freely(const Leg *leg)
+{
+    return leg->wall == NULL && !leg->kind->fixed && leg->in_free_flight;
+}
+
+static bool overlap_at_last_snapshot(const Paths *paths, const Leg *a, const Leg *b)
+{
+    const double time = paths->window->last.time;
+    if (a->end < time || b->end < time) return false;
+    Party first = {.solid = leg_solid_at(a, time)}, second = {.solid = leg_solid_at(b, time)};
+    return bring_together(paths->judge->setup, &first, &second).gap < -UNNOTICED_OVERLAP * legs_diameter(a, b);
+}
+
+/* Whether a spring may have acted between two that overlapped. */
+static bool may_have_pushed(const Paths *paths, const Leg *a, const Leg *b)
+{
+    const Setup *setup = paths->judge->setup;
+    if (is_in_contact(paths->window, setup, a, b)) return true;
+    return !flies_freely(a) && !flies_freely(b) && !overlap_at_last_snapshot(paths, a, b) &&
+           !find_intrusion(setup, a, b, UNLISTED_OVERLAP, &(Intrusion){0});
+}
+
+static void check_legs(const Paths *paths, const Leg *a, const Leg *b)
+{
+    static const FindingKind kinds[] = {[INTRUSION_OVERLAP] = FINDING_OVERLAP,
+                                        [INTRUSION_CROSSING] = FINDING_CROSSING,
+                                        [INTRUSION_WRAPPED] = FINDING_WRAPPED};
+    const Setup *setup = paths->judge->setup;
+    Intrusion found;
+    if (!find_intrusion(setup, a, b, allowed_overlap(setup), &found)) return;
+    if (setup->model == MODEL_SPRING && found.kind != INTRUSION_WRAPPED && may_have_pushed(paths, a, b)) return;
+    const bool turned = b->id >= 0 && b->id < a->id;
+    finding_note(
+        paths->first,
+        (Finding){kinds[found.kind], found.time, {turned ? b->id : a->id, turned ? a->id : b->id}, found.depth, 0});
+}
+
+/* Going back in time, each leg meets the legs that the other bodies are on when it ends. */
+static void search_legs(const Paths *paths)
+{
+    AuditWindow *window = paths->window;
+    const Setup *setup = paths->judge->setup;
+    const BodyList *bodies = &window->last.bodies;
+    for (size_t n = window->leg_count; n-- > setup->wall_count;) {
+        const Leg *leg = &window->legs[n];
+        Track *own = &window->tracks[snapshot_find(&window->last, leg->id) - bodies->items];
+        own->leg = NULL;
+        for (size_t i = 0; i < bodies->count; i++) {
+            const Leg *other = window->tracks[i].leg;
+            if (other != NULL && bounds_meet(&setup->box, &leg->bounds, &other->bounds)) check_legs(paths, leg, other);
+        }
+        for (size_t w = 0; w < setup->wall_count; w++)
+            if (leg_may_reach_wall(setup, leg, &window->legs[w])) check_legs(paths, leg, &window->legs[w]);
+        own->leg = leg;
+    }
+}
+
+static Leg widened(Leg leg, double margin)
+{
+    for (int k = 0; k < 3; k++) {
+        leg.bounds.min.axis[k] -= margin;
+        leg.bounds.max.axis[k] += margin;
+    }
+    return leg;
+}
+
+/* A slight touch has no event, so only distance shows that there was none. */
+static bool was_alone(const Paths *paths, const Leg *leg)
+{
+    const AuditWindow *window = paths->window;
+    const Setup *setup = paths->judge->setup;
+    for (const Leg *other = window->legs; other < window->legs + window->leg_count; other++) {
+        const Leg near = widened(*leg, 2 * (leg->uncertainty + other->uncertainty) + (leg->radius + other->radius) / 4);
+        if (other->wall != NULL ? leg_may_reach_wall(setup, &near, other)
+                                : other->id != leg->id && bounds_meet(&setup->box, &near.bounds, &other->bounds))
+            return false;
+    }
+    return !window_lists_other_contact(window, leg->id, window->first.time, window->last.time, NULL);
+}
+
+static void check_flights(const Paths *paths)
+{
+    const AuditWindow *window = paths->window;
+    const Setup *setup = paths->judge->setup;
+    const double span = window->last.time - window->first.time;
+    if (!window->first.has_every_body || !window->last.has_every_body || setup->source_count + setup->sink_count > 0)
+        return;
+    for (size_t i = 0; i < window->last.bodies.count && span > 0; i++) {
+        const Body *last = &window->last.bodies.items[i], *first = snapshot_find(&window->first, last->id);
+        if (first == NULL || window->tracks[i].has_event) continue;
+        const double departure = departure_from_flight(paths->judge, first, last, span);
+        if (departure > 0 && was_alone(paths, window->tracks[i].leg))
+            finding_note(paths->first,
+                         (Finding){FINDING_FLIGHT, window->last.time, {last->id, last->id}, departure, 0});
+    }
+}
+
+bool check_paths(AuditWindow *window, const Judge *judge, Finding *first)
+{
+    const Setup *setup = judge->setup;
+    const size_t most_legs = setup->wall_count + window->last.bodies.count + 2 * window->party_count;
+    if (!RESERVE(window->legs, window->leg_capacity, most_legs) ||
+        !RESERVE(window->tracks, window->track_capacity, window->last.bodies.count))
+        return false;
+    const bool knows_every_impact = model_is_exact(setup->model) && !(setup->events.thermostat > 0);
+    Paths paths = {window, judge, path_rules(setup, knows_every_impact), first};
+    build_legs(&paths);
+    search_legs(&paths);
+    check_flights(&paths);
+    return true;
+}

@@ -1,0 +1,72 @@
+/* A window is a stretch of a run that the auditor follows: a snapshot of some bodies, their events, and a second
+ * snapshot. All checks but the balances are made on windows. */
+#pragma once
+
+#include "audit/finding.h"
+#include "model/engine.h"
+
+/* What the checks know of the model that is running. */
+typedef struct {
+    const Setup *setup;
+    double step;     /* Of a fixed-step model, and else 0. */
+    bool has_warned; /* A solver has fallen back on other physics and said so. Impacts need then only add no energy. */
+    bool has_dropped_bounces; /* It has ended chatter, and said so. */
+} Judge;
+
+typedef struct {
+    double time;
+    BodyList bodies;
+    ContactForce *contacts; /* Those in which one of the bodies takes part. */
+    size_t contact_count, contact_capacity;
+    bool has_every_body, has_contacts;
+} Snapshot;
+
+/* NULL if it is not there. */
+const Body *snapshot_find(const Snapshot *snapshot, int64_t id);
+void snapshot_release(Snapshot *snapshot);
+
+typedef struct {
+    carom_event_kind kind;
+    double time, duration;
+    size_t first_party, party_count;
+} WindowEvent;
+
+typedef struct {
+    Snapshot first, last;
+    WindowEvent *events;
+    carom_party *parties;
+    size_t event_count, event_capacity, party_count, party_capacity;
+    double quiet_since; /* No contact ended between then and the first snapshot. */
+
+    /* Scratch space for the checks. */
+    struct Leg *legs; /* The walls' come first, and then the bodies' by the time of their end. */
+    size_t leg_count;
+    struct Track *tracks;
+    struct Party *seen;
+    size_t leg_capacity, track_capacity, seen_capacity;
+} AuditWindow;
+
+/* These return false when out of memory. */
+bool window_add_event(AuditWindow *window, const carom_event *event, const carom_party *parties);
+
+/* Checks all from the first snapshot to the last. It changes only the scratch space. */
+bool window_check(AuditWindow *window, const Judge *judge, Finding *first);
+
+/* Makes the last snapshot the first of a new window. */
+void window_turn(AuditWindow *window);
+
+void window_release(AuditWindow *window);
+
+/* ---- For the checks ---- */
+
+/* The body's latest record, and its time, or NULL. */
+const Body *window_find_body(const AuditWindow *window, int64_t id, double *time);
+
+/* Whether the two are listed as touching, in a snapshot or an event. */
+bool window_lists_pair(const AuditWindow *window, int64_t a, int64_t b);
+
+/* Whether the body is listed as touching anything between two times, but for the event `own`, which may be NULL. */
+bool window_lists_other_contact(const AuditWindow *window, int64_t id, double from, double to, const WindowEvent *own);
+
+/* Leaves the legs for later checks. */
+bool check_paths(AuditWindow *window, const Judge *judge, Finding *first);

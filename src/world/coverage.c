@@ -1,0 +1,264 @@
+#include "world/coverage.h"
+
+#include "base/memory.h"
+#include "world/snapshot.h"
+#include "world/world.h"
+#include <string.h>
+
+/* A scene is followed throughout up to so many bodies and impacts. Each impact then costs about a microsecond more. */
+enum { SMALL_SCENE = 64, MOST_IMPACTS_THROUGHOUT = 1000000 };
+
+/* In units of effort. These keep the snapshots of a small scene, and the samples of a large one, near 2% of a run. */
+enum {
+    WINDOW_PER_PARTY = 256,
+    WINDOW_OVERHEAD_PARTIES = 8,
+    LEAST_SAMPLE = 50000,
+    SAMPLE_PER_BODY = 30,
+    GAP_PER_SAMPLE = 80
+};
+
+/* A snapshot reads every body. With more than so many, one is taken only after this much effort for each. */
+enum { MANY_BODIES = 4096, EFFORT_BEFORE_SAMPLE = 600, EFFORT_BEFORE_LOOK = 30 };
+
+static uint64_t effort_of(const carom_world *world)
+{
+    return world->tally.effort - world->tally.idle_effort;
+}
+
+static uint64_t count_of(const carom_world *world)
+{
+    return world->type->body_count(world->engine);
+}
+
+void coverage_start(carom_world *world)
+{
+    const uint64_t bodies = count_of(world);
+    world->coverage.is_throughout = bodies <= SMALL_SCENE;
+    world->coverage.next_effort = bodies <= MANY_BODIES ? 0 : EFFORT_BEFORE_SAMPLE * bodies;
+}
+
+void coverage_release(Coverage *coverage)
+{
+    release(coverage->ids);
+    window_release(&coverage->window);
+}
+
+bool coverage_is_sound(const Coverage *coverage, const Setup *setup)
+{
+    return coverage->id_count <= SAMPLED_BODIES && coverage->next_effort < UINT64_MAX / 2 &&
+           finding_is_sound(&coverage->finding, setup);
+}
+
+/* ---- One window ---- */
+
+/* A soft impact is reported when it ends. One that began before the sample did may not have been traced. */
+static void hear_event(void *context, const carom_event *event, const carom_party *parties)
+{
+    carom_world *world = context;
+    Coverage *coverage = &world->coverage;
+    if (event->duration > 0 && event->time <= coverage->following_since && coverage->following_since > 0) return;
+    bool has_any = coverage->id_count == 0, has_all = true;
+    for (size_t k = 0; k < event->party_count && parties[k].id >= 0 && coverage->id_count > 0; k++) {
+        const bool is_followed = snapshot_find(&coverage->window.first, parties[k].id) != NULL;
+        has_any |= is_followed;
+        has_all &= is_followed;
+    }
+    if (!has_any) return;
+    coverage->impacts += has_all && event->kind == CAROM_IMPACT;
+    world->journal.out_of_memory |= !window_add_event(&coverage->window, event, parties);
+}
+
+static carom_status take_snapshot(carom_world *world, Fault *fault)
+{
+    Coverage *coverage = &world->coverage;
+    TRY(snapshot_read(world, coverage->ids, coverage->id_count, &coverage->window.last, fault));
+    return snapshot_add_contacts(world, &coverage->window.last, fault);
+}
+
+static void open_at_last_snapshot(carom_world *world)
+{
+    Coverage *coverage = &world->coverage;
+    window_turn(&coverage->window);
+    if (!coverage->is_open) {
+        coverage->window.quiet_since = world->tally.time;
+        coverage->step = world_step(world);
+    }
+    coverage->is_open = true;
+    memcpy(coverage->fallbacks_at_opening, world->journal.fallbacks, sizeof coverage->fallbacks_at_opening);
+    world->journal.listener = hear_event;
+    world->journal.listener_context = world;
+}
+
+static void close_window(carom_world *world)
+{
+    world->coverage.is_open = false;
+    world->journal.listener = NULL;
+}
+
+static Judge judge_of(const carom_world *world)
+{
+    Judge judge = {.setup = &world->setup, .step = world->coverage.step};
+    for (FallbackKind kind = 0; kind < FALLBACK_COUNT; kind++) {
+        if (world->journal.fallbacks[kind] == world->coverage.fallbacks_at_opening[kind]) continue;
+        judge.has_warned |= fallback_of(kind)->warning != NULL || kind == FALLBACK_STOPPED_COLLAPSE;
+        judge.has_dropped_bounces |= kind == FALLBACK_DROPPED_BOUNCE;
+    }
+    return judge;
+}
+
+static carom_status judge_window(carom_world *world, Finding *finding, Fault *fault)
+{
+    Coverage *coverage = &world->coverage;
+    const Judge judge = judge_of(world);
+    return finding->kind != FINDING_NONE || window_check(&coverage->window, &judge, finding) ? CAROM_OK
+                                                                                             : fail_memory(fault);
+}
+
+/* Leaves the present as the last snapshot. The forces of a run that has not moved may not have been solved yet. */
+static carom_status check_open_window(carom_world *world, Finding *finding, Fault *fault)
+{
+    const AuditWindow *window = &world->coverage.window;
+    TRY(take_snapshot(world, fault));
+    return window->last.time > window->first.time || window->event_count > 0 ? judge_window(world, finding, fault)
+                                                                             : CAROM_OK;
+}
+
+/* ---- The schedule ---- */
+
+static bool is_small(const carom_world *world)
+{
+    return count_of(world) <= SMALL_SCENE && world->tally.collisions < MOST_IMPACTS_THROUGHOUT;
+}
+
+static uint64_t window_effort(const carom_world *world)
+{
+    const uint64_t bodies = count_of(world), walls = world->setup.wall_count;
+    if (is_small(world)) return WINDOW_PER_PARTY * (bodies + walls + WINDOW_OVERHEAD_PARTIES);
+    return LEAST_SAMPLE + SAMPLE_PER_BODY * (bodies + walls);
+}
+
+static carom_status begin_following(carom_world *world, Fault *fault)
+{
+    Coverage *coverage = &world->coverage;
+    Snapshot *snapshot = &coverage->window.last;
+    coverage->id_count = 0;
+    if (is_small(world)) {
+        TRY(take_snapshot(world, fault));
+    } else {
+        release(coverage->ids);
+        coverage->ids = allocate(SAMPLED_BODIES, sizeof *coverage->ids);
+        if (coverage->ids == NULL) return fail_memory(fault);
+        TRY(snapshot_choose(world, coverage->samples, snapshot, fault));
+        TRY(snapshot_add_contacts(world, snapshot, fault));
+        coverage->id_count = snapshot->bodies.count;
+        for (size_t i = 0; i < coverage->id_count; i++) coverage->ids[i] = snapshot->bodies.items[i].id;
+    }
+    if (snapshot->bodies.count > coverage->most_bodies) coverage->most_bodies = snapshot->bodies.count;
+    coverage->samples++;
+    coverage->is_following = true;
+    coverage->following_since = world->tally.time;
+    coverage->next_effort = effort_of(world) + window_effort(world);
+    open_at_last_snapshot(world);
+    return CAROM_OK;
+}
+
+static carom_status end_window(carom_world *world, Fault *fault)
+{
+    Coverage *coverage = &world->coverage;
+    TRY(check_open_window(world, &coverage->finding, fault));
+    if (coverage->id_count == 0 && is_small(world)) {
+        if (count_of(world) > coverage->most_bodies) coverage->most_bodies = count_of(world);
+        coverage->next_effort = effort_of(world) + window_effort(world);
+        open_at_last_snapshot(world);
+        return CAROM_OK;
+    }
+    close_window(world);
+    coverage->is_following = coverage->is_throughout = false;
+    coverage->time_followed += world->tally.time - coverage->following_since;
+    coverage->next_effort = effort_of(world) + GAP_PER_SAMPLE * window_effort(world);
+    return CAROM_OK;
+}
+
+carom_status coverage_prepare(carom_world *world, Goal *goal, Fault *fault)
+{
+    Coverage *coverage = &world->coverage;
+    coverage->review_is_current = false;
+    if (coverage->is_following && !coverage->is_open) {
+        TRY(take_snapshot(world, fault));
+        open_at_last_snapshot(world);
+    }
+    if (effort_of(world) >= coverage->next_effort)
+        TRY(coverage->is_following ? end_window(world, fault) : begin_following(world, fault));
+    const uint64_t next = coverage->next_effort + world->tally.idle_effort;
+    if (next < goal->effort) goal->effort = next;
+    return CAROM_OK;
+}
+
+carom_status coverage_mark(carom_world *world, Fault *fault)
+{
+    Coverage *coverage = &world->coverage;
+    if (!coverage->is_open || coverage->id_count > 0) return CAROM_OK;
+    TRY(check_open_window(world, &coverage->finding, fault));
+    open_at_last_snapshot(world);
+    return CAROM_OK;
+}
+
+carom_status coverage_interrupt(carom_world *world, Fault *fault)
+{
+    Coverage *coverage = &world->coverage;
+    coverage->review_is_current = false;
+    if (coverage->is_open) TRY(check_open_window(world, &coverage->finding, fault));
+    close_window(world);
+    return CAROM_OK;
+}
+
+/* ---- Reporting ---- */
+
+static bool is_worth_a_look(const carom_world *world)
+{
+    const uint64_t bodies = count_of(world);
+    return world->tally.time > 0 && !world->coverage.is_following &&
+           (bodies <= MANY_BODIES ||
+            (world->setup.model != MODEL_SPRING && effort_of(world) >= EFFORT_BEFORE_LOOK * bodies));
+}
+
+/* A window of one instant. Listing the contacts of a very large world would cost more than all the rest. */
+static carom_status look_once(carom_world *world, Finding *finding, Fault *fault)
+{
+    Coverage *coverage = &world->coverage;
+    AuditWindow *window = &coverage->window;
+    TRY(snapshot_choose(world, coverage->samples, &window->last, fault));
+    if (count_of(world) <= MANY_BODIES) TRY(snapshot_add_contacts(world, &window->last, fault));
+    window->first.time = window->last.time;
+    window->first.bodies.count = window->first.contact_count = window->event_count = window->party_count = 0;
+    memset(coverage->fallbacks_at_opening, 0, sizeof coverage->fallbacks_at_opening);
+    coverage->step = world_step(world);
+    return judge_window(world, finding, fault);
+}
+
+carom_status coverage_review(carom_world *world, bool look_anyway, Finding *finding, Fault *fault)
+{
+    Coverage *coverage = &world->coverage;
+    *finding = coverage->finding;
+    if (coverage->is_open) return check_open_window(world, finding, fault);
+    if (!look_anyway || !is_worth_a_look(world)) return CAROM_OK;
+    if (!coverage->review_is_current) {
+        TRY(look_once(world, finding, fault));
+        coverage->reviewed = *finding;
+        coverage->review_is_current = true;
+    }
+    *finding = coverage->reviewed;
+    return CAROM_OK;
+}
+
+void coverage_report(const carom_world *world, carom_audit *audit)
+{
+    const Coverage *coverage = &world->coverage;
+    const uint64_t bodies = count_of(world), in_sample = bodies < SAMPLED_BODIES ? bodies : SAMPLED_BODIES;
+    const bool sees_present = coverage->is_throughout || is_worth_a_look(world);
+    audit->throughout = coverage->is_throughout;
+    audit->covered_time =
+        coverage->time_followed + (coverage->is_following ? world->tally.time - coverage->following_since : 0);
+    audit->covered_bodies = sees_present && in_sample > coverage->most_bodies ? in_sample : coverage->most_bodies;
+    audit->covered_impacts = coverage->impacts;
+}

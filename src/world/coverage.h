@@ -1,0 +1,45 @@
+/* Shows the auditor a run in windows: all of a small one, and samples of a large one.
+ * The windows depend on counted work alone, so pausing, reading and saving change nothing that is reported. */
+#pragma once
+
+#include "audit/window.h"
+
+typedef struct {
+    /* These are in checkpoints. */
+    bool is_throughout; /* Every body has been followed since time 0. */
+    bool is_following;
+    double following_since, time_followed; /* The second leaves out the present stretch. */
+    uint64_t next_effort;                  /* Without the idle part. A window ends or a sample begins then. */
+    uint64_t samples, impacts, most_bodies;
+    int64_t *ids; /* The bodies of the present sample, or none if all are followed. */
+    size_t id_count;
+    Finding finding;
+
+    AuditWindow window;
+    bool is_open; /* The window has its first snapshot. */
+    uint64_t fallbacks_at_opening[FALLBACK_COUNT];
+    double step;
+    Finding reviewed; /* What the latest review found, which is kept for a large world until it changes. */
+    bool review_is_current;
+} Coverage;
+
+/* For a world at time 0. One from an older checkpoint starts zeroed. */
+void coverage_start(carom_world *world);
+void coverage_release(Coverage *coverage);
+bool coverage_is_sound(const Coverage *coverage, const Setup *setup);
+
+/* Before each advance: ends or begins a window if that is due, and lowers the goal's effort to the next such point. */
+carom_status coverage_prepare(carom_world *world, Goal *goal, Fault *fault);
+
+/* At a time that the scene alone fixes: takes a snapshot if all bodies are being followed. */
+carom_status coverage_mark(carom_world *world, Fault *fault);
+
+/* Before the engine is replaced: checks the open window, which the next advance begins again. */
+carom_status coverage_interrupt(carom_world *world, Fault *fault);
+
+/* The first finding so far, with the open window checked as if it ended now. With `look_anyway`, a large world that
+ * is between samples gets a snapshot. */
+carom_status coverage_review(carom_world *world, bool look_anyway, Finding *finding, Fault *fault);
+
+/* Fills in the audit's fields on what was covered. */
+void coverage_report(const carom_world *world, carom_audit *audit);

@@ -1,0 +1,109 @@
+#include "world/snapshot.h"
+
+#include "audit/solid.h"
+#include "base/memory.h"
+#include "base/random.h"
+#include "world/world.h"
+#include <stdlib.h>
+
+static bool begin(carom_world *world, size_t count, Snapshot *snapshot)
+{
+    snapshot->time = world->tally.time;
+    snapshot->bodies.count = snapshot->contact_count = 0;
+    snapshot->has_contacts = false;
+    snapshot->has_every_body = count >= world->type->body_count(world->engine);
+    return RESERVE(snapshot->bodies.items, snapshot->bodies.capacity, count);
+}
+
+typedef struct {
+    const Box *box;
+    Vec3 centre;
+    BodyList *kept;
+    double distances[SAMPLED_BODIES]; /* Squared. */
+    size_t farthest;
+} Nearest;
+
+static carom_status keep_nearest(void *context, const Body *bodies, size_t count)
+{
+    Nearest *nearest = context;
+    BodyList *kept = nearest->kept;
+    for (const Body *body = bodies; body < bodies + count; body++) {
+        const Vec3 offset = shortest_image(nearest->box, vec3_sub(body->position, nearest->centre));
+        const double distance = vec3_dot(offset, offset);
+        if (kept->count == SAMPLED_BODIES && !(distance < nearest->distances[nearest->farthest])) continue;
+        const size_t slot = kept->count < SAMPLED_BODIES ? kept->count++ : nearest->farthest;
+        kept->items[slot] = *body;
+        nearest->distances[slot] = distance;
+        for (size_t k = 0; k < kept->count; k++)
+            if (nearest->distances[k] > nearest->distances[nearest->farthest]) nearest->farthest = k;
+    }
+    return CAROM_OK;
+}
+
+static int compare_ids(const void *one, const void *other)
+{
+    const int64_t a = ((const Body *)one)->id, b = ((const Body *)other)->id;
+    return (a > b) - (a < b);
+}
+
+carom_status snapshot_choose(carom_world *world, uint64_t draw, Snapshot *snapshot, Fault *fault)
+{
+    const size_t count = world->type->body_count(world->engine);
+    if (!begin(world, SAMPLED_BODIES, snapshot)) return fail_memory(fault);
+    if (count == 0) return CAROM_OK;
+    Body middle;
+    world->type->read(world->engine, (size_t)(random_mix(draw + 1) % count), 1, &middle);
+    Nearest nearest = {.box = &world->setup.box, .centre = middle.position, .kept = &snapshot->bodies};
+    TRY(world_visit_bodies(world, keep_nearest, &nearest));
+    qsort(snapshot->bodies.items, snapshot->bodies.count, sizeof(Body), compare_ids);
+    return CAROM_OK;
+}
+
+typedef struct {
+    const int64_t *next, *end;
+    BodyList *kept;
+} Wanted;
+
+static carom_status keep_wanted(void *context, const Body *bodies, size_t count)
+{
+    Wanted *wanted = context;
+    for (const Body *body = bodies; body < bodies + count; body++) {
+        while (wanted->next < wanted->end && *wanted->next < body->id) wanted->next++;
+        if (wanted->next == wanted->end || *wanted->next != body->id) continue;
+        wanted->kept->items[wanted->kept->count++] = *body;
+        wanted->next++;
+    }
+    return CAROM_OK;
+}
+
+carom_status snapshot_read(carom_world *world, const int64_t *ids, size_t count, Snapshot *snapshot, Fault *fault)
+{
+    const size_t all = world->type->body_count(world->engine);
+    if (!begin(world, count > 0 ? count : all, snapshot)) return fail_memory(fault);
+    if (count > 0) return world_visit_bodies(world, keep_wanted, &(Wanted){ids, ids + count, &snapshot->bodies});
+    if (all > 0) world->type->read(world->engine, 0, all, snapshot->bodies.items);
+    snapshot->bodies.count = all;
+    return CAROM_OK;
+}
+
+typedef struct {
+    Snapshot *snapshot;
+    bool out_of_memory;
+} Collector;
+
+static void keep_contact(void *context, const ContactForce *contact)
+{
+    Collector *collector = context;
+    Snapshot *snapshot = collector->snapshot;
+    if (snapshot_find(snapshot, contact->a) == NULL && snapshot_find(snapshot, contact->b) == NULL) return;
+    collector->out_of_memory |= !RESERVE(snapshot->contacts, snapshot->contact_capacity, snapshot->contact_count + 1);
+    if (!collector->out_of_memory) snapshot->contacts[snapshot->contact_count++] = *contact;
+}
+
+carom_status snapshot_add_contacts(carom_world *world, Snapshot *snapshot, Fault *fault)
+{
+    Collector collector = {.snapshot = snapshot};
+    snapshot->has_contacts = world->type->visit_contacts != NULL;
+    if (snapshot->has_contacts) world->type->visit_contacts(world->engine, keep_contact, &collector);
+    return collector.out_of_memory ? fail_memory(fault) : CAROM_OK;
+}

@@ -1,0 +1,65 @@
+/* What the audit says that it covered. */
+#include "base/memory.h"
+#include "support/check.h"
+#include "support/worlds.h"
+
+static const char *const models[] = {"events", "rigid", "spring", "impulse"};
+static const char gas[] =
+    "model: %s\nuntil: %g\nspring: {stiffness: 1e5}\nmaterial: {restitution: 0.9, friction: 0.2}\n"
+    "bodies: [{fill: {lattice: square, count: %d, packing: 0.3}, radius: 0.5, temperature: 1}]";
+
+TEST(a_small_scene_is_followed_throughout)
+{
+    for (size_t m = 0; m < COUNT_OF(models); m++) {
+        carom_world *world = world_after_run(gas, models[m], 3.0, 16);
+        const carom_audit audit = audit_of(world);
+        assert_true(audit.passed && audit.throughout && audit.collisions > 0);
+        assert_near(audit.covered_time, 3, 0);
+        assert_int_equal(audit.covered_bodies, 16);
+        assert_int_equal(audit.covered_impacts, audit.collisions);
+        carom_world_destroy(world);
+    }
+}
+
+TEST(a_large_scene_is_sampled_and_says_so)
+{
+    for (size_t m = 0; m < COUNT_OF(models); m++) {
+        carom_world *world = world_after_run(gas, models[m], 1.0, 400);
+        const carom_audit audit = audit_of(world);
+        assert_true(audit.passed && !audit.throughout);
+        assert_true(audit.covered_time > 0 && audit.covered_time <= 1);
+        assert_in_range(audit.covered_bodies, 64, 399);
+        assert_below((double)audit.covered_impacts, (double)audit.collisions);
+        carom_world_destroy(world);
+    }
+}
+
+TEST(pausing_auditing_and_saving_change_nothing_that_is_reported)
+{
+    for (size_t m = 0; m < COUNT_OF(models); m++) {
+        for (int count = 16; count <= 400; count *= 25) {
+            carom_world *straight = world_after_run(gas, models[m], 1.0, count),
+                        *paused = world_from(gas, models[m], 1.0, count);
+            for (int k = 1; k < 8; k++) {
+                advance_to(paused, k * k / 64.0);
+                assert_audit_passes(paused);
+                if (k % 2) paused = through_checkpoint(paused);
+            }
+            carom_error error;
+            assert_ok(carom_world_run(paused, &error), error);
+            assert_same_report(straight, paused);
+            carom_world_destroy(straight);
+            carom_world_destroy(paused);
+        }
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_small_scene_is_followed_throughout),
+        cmocka_unit_test(a_large_scene_is_sampled_and_says_so),
+        cmocka_unit_test(pausing_auditing_and_saving_change_nothing_that_is_reported),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
