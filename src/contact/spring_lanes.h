@@ -135,13 +135,13 @@ ALWAYS_INLINE Lanes shear_share_static(const Shear *shear, const SpringLawLanes 
 }
 
 /* A body that is laid on a slope slips a little while its load builds up, where a hard one would hold. This is whether
- * the slip is less than `pull` gives in the time that sinking in takes. */
+ * the slip is less than the acceleration `pull` gives in the time that sinking in takes. */
 ALWAYS_INLINE LaneMask slips_only_by_sinking(SpringTerms terms, const SpringLawLanes *law, const SpringTouch *touch,
-                                             double pull_squared)
+                                             Lanes pull)
 {
     const Vec3Lanes slip = vec3_lanes_across(touch->velocity, touch->normal);
     const Lanes stiffness = law->stiffness * (terms.soft ? touch->scale * touch->scale : touch->scale);
-    return lanes_below(vec3_lanes_dot(slip, slip) * stiffness, PI * PI * pull_squared * touch->mass);
+    return lanes_below(vec3_lanes_dot(slip, slip) * stiffness, PI * PI * pull * pull * touch->mass);
 }
 
 /* Returns what is let through, and leaves the spring stretched to match it, given what the dashpot takes. Such a

@@ -117,3 +117,37 @@ def test_a_corner_rounded_as_tightly_as_the_body_is_counted(carom, rounding, tig
     result, said = run(carom, {**scene, "bodies": [{"position": [0.01, 0.13], "radius": 0.1}]})
     assert ("tight_hollow" in result["fallbacks"]) == ("rounded corner" in said) == tight
     assert tight or result["audit"]["passed"]
+
+
+def wedge(degrees, sides=2, **material):
+    sine, cosine = math.sin(math.radians(degrees)), math.cos(math.radians(degrees))
+    turns = [math.tau * k / sides for k in range(sides)]
+    return {
+        "until": 0.1,
+        "material": {"restitution": 0.5, **material},
+        "walls": [{"point": [0, 0, 0], "normal": [cosine * math.cos(t), cosine * math.sin(t), sine]} for t in turns],
+        "bodies": [{"position": [0, 0, 0.1 / sine + 0.01], "velocity": [0, 0, -1], "radius": 0.1}],
+    }
+
+
+def restitution_of(damping_ratio):
+    return math.exp(-2 * damping_ratio * math.acos(damping_ratio) / math.sqrt(1 - damping_ratio**2))
+
+
+@pytest.mark.parametrize(("degrees", "sides"), [(2, 2), (10, 2), (10, 3), (30, 2), (45, 2), (80, 2)])
+def test_a_wedge_weakens_the_damping_as_a_lever_and_warns_if_that_matters(carom, degrees, sides):
+    asked = restitution_of(0.25)
+    expected = restitution_of(0.25 * math.sqrt(sides) * math.sin(math.radians(degrees)))
+    scene = wedge(degrees, sides, restitution=asked)
+    result, said = run(carom, scene)
+    assert result["bodies"][0]["velocity"][2] == pytest.approx(expected, abs=0.01)
+    assert said.count("narrow wedge") == (expected > asked + 0.2)
+    if said:
+        hard, _ = run(carom, {**scene, "model": re.search(r"use the (\w+) model", said)[1]})
+        assert hard["bodies"][0]["velocity"][2] == pytest.approx(asked)
+
+
+def test_a_wedge_that_jams_gives_no_warning(carom):
+    result, said = run(carom, wedge(10, friction=0.5))
+    assert result["bodies"][0]["velocity"][2] == pytest.approx(0, abs=1e-3)
+    assert said == ""

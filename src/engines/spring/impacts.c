@@ -187,14 +187,24 @@ void note_crossing(const Spring *spring, Slab *slab, int64_t a, int64_t b)
     send(slab, &pending);
 }
 
+static void note_pinch(const Spring *spring, Slab *slab, int64_t a, int64_t b, const Touch *touch, bool in_wedge)
+{
+    PendingEvent pending = pending_event(spring, CAROM_IMPACT, a, b, touch->normal, 0);
+    pending.is_pinch = true;
+    pending.in_wedge = in_wedge;
+    send(slab, &pending);
+}
+
 void note_overlap_of_contact(const Spring *spring, Slab *slab, int64_t a, int64_t b, uint32_t flags, Touch touch)
 {
     const double depth = touch.overlap / touch.diameter;
     touch.soft = spring->terms.soft && flags & CONTACT_SOFT;
-    if (depth > spring->deepest.depth && is_pinched(spring, &touch)) {
-        PendingEvent pending = pending_event(spring, CAROM_IMPACT, a, b, touch.normal, 0);
-        pending.is_pinch = true;
-        send(slab, &pending);
+    if (depth > spring->deepest.depth) {
+        if (is_pinched(spring, &touch)) {
+            note_pinch(spring, slab, a, b, &touch, false);
+        } else if (b < 0 && is_wedged(spring, &slab->walls, a, b, &touch)) {
+            note_pinch(spring, slab, a, b, &touch, true);
+        }
     }
     note_depth(spring, &slab->forces.deepest, a, b, depth);
 }

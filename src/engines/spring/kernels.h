@@ -66,18 +66,21 @@ ALWAYS_INLINE void limit_friction(SpringTerms terms, const SpringLawLanes *law, 
     if (UNLIKELY(step == 0) && terms.attraction) start_as_lammps(*stretch, trial);
 }
 
-/* The same where static friction is the greater. Updates CONTACT_SLIPPING in the flags. */
+/* Whether a contact began with no impact and does not bear its load yet. */
+ALWAYS_INLINE bool is_laid_down(uint32_t flags)
+{
+    return !(flags & (CONTACT_IMPACT | CONTACT_LASTING)) || flags & CONTACT_AWAITED;
+}
+
+/* The same as limit_friction where static friction is the greater. Updates CONTACT_SLIPPING in the flags. `pull` is the
+ * steady_pull of contacts that are laid down, and 0 for the others. */
 ALWAYS_INLINE void limit_static_friction(const Spring *spring, const SpringLawLanes *law, const SpringTouch *touch,
-                                         const Vec3Lanes *stretch, uint32_t flags[LANE_COUNT], double step,
+                                         const Vec3Lanes *stretch, Lanes pull, uint32_t flags[LANE_COUNT], double step,
                                          Trial *trial)
 {
-    const Vec3 gravity = spring->setup->gravity;
-    LaneMask slipping, laid_down;
-    for (int k = 0; k < LANE_COUNT; k++) {
-        slipping[k] = -(int64_t)(flags[k] & CONTACT_SLIPPING);
-        laid_down[k] = -(int64_t)(!(flags[k] & (CONTACT_IMPACT | CONTACT_LASTING)) || flags[k] & CONTACT_AWAITED);
-    }
-    const LaneMask sinking = laid_down & slips_only_by_sinking(spring->terms, law, touch, vec3_dot(gravity, gravity));
+    LaneMask slipping;
+    for (int k = 0; k < LANE_COUNT; k++) slipping[k] = -(int64_t)(flags[k] & CONTACT_SLIPPING);
+    const LaneMask sinking = slips_only_by_sinking(spring->terms, law, touch, pull);
     trial->share = shear_share_static(&trial->shear, law, lanes_abs(trial->push), sinking, &slipping);
     for (int k = 0; k < LANE_COUNT; k++) flags[k] = (flags[k] & ~CONTACT_SLIPPING) | (slipping[k] & CONTACT_SLIPPING);
     if (UNLIKELY(step == 0) && spring->terms.attraction) start_as_lammps(*stretch, trial);

@@ -181,7 +181,11 @@ ALWAYS_INLINE void limit_block(SpringTerms terms, const Pass *pass, ContactBlock
     SpringLawLanes mixed;
     const SpringLawLanes *law = law_of(pass, block->pairs, &mixed);
     if (terms.static_friction) {
-        limit_static_friction(pass->spring, law, &stage->touch, &block->stretch, block->tags, pass->step,
+        Lanes pull = {0};
+        for (int k = 0; k < LANE_COUNT; k++)
+            if (UNLIKELY(is_laid_down(block->tags[k])))
+                pull[k] = steady_pull(pass->spring, block->pairs[k].a, block->pairs[k].b);
+        limit_static_friction(pass->spring, law, &stage->touch, &block->stretch, pull, block->tags, pass->step,
                               &stage->trial);
     } else {
         limit_friction(terms, law, &block->stretch, pass->step, &stage->trial);

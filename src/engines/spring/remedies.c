@@ -66,20 +66,61 @@ void warn_of_deep_overlaps(const Spring *spring)
     }
 }
 
+static bool holds_a_notable_blow(const Spring *spring, const Touch *touch)
+{
+    if (!(touch->law->restitution + WARNED_EXCESS_OF_RESTITUTION < 1)) return false;
+    const double share = normal_energy(spring, touch) / spring->peak_kinetic;
+    return share > NOTABLE_SHARE_OF_ENERGY && share < 1;
+}
+
+/* With that share of the damping ratio that its restitution asks for. */
+static bool is_far_bouncier(const Spring *spring, const Touch *touch, double share)
+{
+    const double restitution = touch->law->restitution;
+    const bool attraction = spring->terms.attraction;
+    const double ratio = share * spring_damping_ratio(restitution, attraction);
+    return spring_restitution(ratio, attraction) > restitution + WARNED_EXCESS_OF_RESTITUTION;
+}
+
 /* What the spring holds tells the least mass that it is stopping. With a like spring behind it, that mass has half of
  * the damping ratio that it would have on this one. */
 bool is_pinched(const Spring *spring, const Touch *touch)
 {
-    const double restitution = touch->law->restitution;
-    if (!(restitution + WARNED_EXCESS_OF_RESTITUTION < 1)) return false;
-    const double held = normal_energy(spring, touch), share = held / spring->peak_kinetic;
-    const double mass_ratio = 2 * held / (touch->mass * square(spring->settings.speed));
-    if (mass_ratio < PINCHING_MASS_RATIO || !(share > NOTABLE_SHARE_OF_ENERGY && share < 1) ||
-        has_piston(spring->setup))
+    if (!holds_a_notable_blow(spring, touch)) return false;
+    const double mass_ratio = 2 * normal_energy(spring, touch) / (touch->mass * square(spring->settings.speed));
+    return mass_ratio >= PINCHING_MASS_RATIO && !has_piston(spring->setup) &&
+           is_far_bouncier(spring, touch, 0.5 / sqrt(mass_ratio));
+}
+
+/* The grain's contacts with walls act along the sum of their normals as one spring and one dashpot. Returns how many
+ * times those of one contact they are, or NaN unless the grain is driving into each wall and friction lets it out. */
+static double leverage_of_wedge(const Spring *spring, const WallContact *first, const WallContact *end)
+{
+    Vec3 axis = {0};
+    for (const WallContact *side = first; side < end; side++)
+        if (side->reaches) axis = vec3_add(axis, side->from.normal);
+    double leverage = 0;
+    for (const WallContact *side = first; side < end; side++) {
+        if (!side->reaches) continue;
+        const Touch touch = touch_between(spring, side->grain, wall_id(side->wall));
+        const double sine_squared = square(vec3_dot(touch.normal, axis)) / vec3_dot(axis, axis);
+        const bool jams = sine_squared <= square(touch.law->friction) * (1 - sine_squared);
+        if (jams || touch.closing_speed <= 0) return NAN;
+        leverage += sine_squared;
+    }
+    return leverage;
+}
+
+bool is_wedged(const Spring *spring, const WallContacts *walls, int64_t grain, int64_t wall, const Touch *touch)
+{
+    const WallContact *contact = wall_contacts_find(walls, (uint32_t)grain, wall_index(wall));
+    const WallContact *first = contact, *end = contact + 1;
+    while (first > walls->items && first[-1].grain == contact->grain) first--;
+    while (end < walls->items + walls->count && end->grain == contact->grain) end++;
+    if (end - first < 2 || !(contact->history.flags & CONTACT_IMPACT) || !holds_a_notable_blow(spring, touch))
         return false;
-    const bool attraction = spring->terms.attraction;
-    const double ratio = spring_damping_ratio(restitution, attraction) / sqrt(mass_ratio) / 2;
-    return spring_restitution(ratio, attraction) > restitution + WARNED_EXCESS_OF_RESTITUTION;
+    const double leverage = leverage_of_wedge(spring, first, end);
+    return leverage > 0 && leverage < 1 && !has_piston(spring->setup) && is_far_bouncier(spring, touch, sqrt(leverage));
 }
 
 void warn_of_pinch(const Spring *spring, const PendingEvent *pinch)
@@ -87,16 +128,28 @@ void warn_of_pinch(const Spring *spring, const PendingEvent *pinch)
     const Setup *setup = spring->setup;
     Journal *journal = spring->host->journal;
     const Model model = model_would_help(setup, MODEL_RIGID, FEATURE_NONE) ? MODEL_RIGID : MODEL_IMPULSE;
+    const int64_t a = pinch->parties[0].id, b = pinch->parties[1].id;
     Text remedy = {.language = journal->explanation.language};
-    text_say(&remedy, "make the light body `fixed`, or as heavy as the other");
-    if (model_would_help(setup, model, FEATURE_NONE)) text_say(&remedy, "; or use the %s model", model_name(model));
+    if (model_would_help(setup, model, FEATURE_NONE)) {
+        if (pinch->in_wedge) {
+            text_say(&remedy, "; use the %s model", model_name(model));
+        } else {
+            text_say(&remedy, "; or use the %s model", model_name(model));
+        }
+    }
     journal->out_of_memory |= remedy.failed;
-    if (!remedy.failed) {
+    const char *other_model = remedy.bytes != NULL && !remedy.failed ? remedy.bytes : "";
+    if (pinch->in_wedge) {
+        journal_warn_once(journal,
+                          "springs have too little damping in a narrow wedge, so %s leaves %s at t = %.6g far faster "
+                          "than a hard body would%s",
+                          NAME_OF(setup, a), NAME_OF(setup, b), pinch->event.time, other_model);
+    } else {
         journal_warn_once(journal,
                           "a light body that is pinched has too little damping to stop a heavy one, so the contact of "
-                          "%s and %s at t = %.6g is far bouncier than its restitution; %s",
-                          NAME_OF(setup, pinch->parties[0].id), NAME_OF(setup, pinch->parties[1].id), pinch->event.time,
-                          remedy.bytes);
+                          "%s and %s at t = %.6g is far bouncier than its restitution; make the light body `fixed`, "
+                          "or as heavy as the other%s",
+                          NAME_OF(setup, a), NAME_OF(setup, b), pinch->event.time, other_model);
     }
     text_release(&remedy);
 }

@@ -9,6 +9,14 @@
 #include "engines/spring/start.h"
 #include "engines/spring/step.h"
 
+/* How heavy a given damping is depends on the masses. With attraction it is LAMMPS's law, which is followed as it is.
+ */
+static bool may_be_heavily_damped(const SpringTerms *terms, const ContactLaw *law)
+{
+    if (!terms->attraction && (law->damping > 0 || law->tangential_damping > 0)) return true;
+    return isnan(law->damping) && law->restitution < (terms->hertz ? 1 : SPRING_HEAVILY_DAMPED_RESTITUTION);
+}
+
 /* Those that do not depend on the stiffness. */
 static void find_terms(Spring *spring)
 {
@@ -18,8 +26,7 @@ static void find_terms(Spring *spring)
     for (size_t k = 0; k < setup->material_count * setup->material_count; k++) {
         const ContactLaw *law = &setup->laws[k];
         terms->root_damping |= isnan(law->damping) && law->restitution < 1;
-        terms->yields_in_proportion |=
-            isnan(law->damping) && law->restitution < (terms->hertz ? 1 : SPRING_HEAVILY_DAMPED_RESTITUTION);
+        terms->yields_in_proportion |= may_be_heavily_damped(terms, law);
         if (setup->dimension == 1) continue;
         terms->friction |= law->friction > 0 || law->static_friction > 0;
         terms->static_friction |= law->static_friction > law->friction;

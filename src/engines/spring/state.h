@@ -71,6 +71,7 @@ typedef struct {
     bool listed;                       /* It is among the first events, which a result lists. */
     bool is_crossing;                  /* It is only for the audit: two have passed through each other. */
     bool is_pinch;                     /* It is only for a warning. See is_pinched. */
+    bool in_wedge;                     /* That pinch is between walls. See is_wedged. */
 } PendingEvent;
 
 typedef struct {

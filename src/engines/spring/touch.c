@@ -39,11 +39,16 @@ Touch touch_of_contact(const Spring *spring, const Contact *contact)
     return touch;
 }
 
+double steady_pull(const Spring *spring, int64_t a, int64_t b)
+{
+    const double pull = vec3_length(steady_acceleration(spring, a));
+    return b < 0 ? pull : greater(vec3_length(steady_acceleration(spring, b)), pull);
+}
+
 double gentle_speed(const Spring *spring, int64_t a, int64_t b, bool soft)
 {
     const Settings *settings = &spring->settings;
-    const double pressing = vec3_length(steady_acceleration(spring, spring->grains.roles[a] & ROLE_FIXED ? b : a));
-    return pressing * (soft ? PI / settings->soft.frequency : settings->contact_time);
+    return steady_pull(spring, a, b) * (soft ? PI / settings->soft.frequency : settings->contact_time);
 }
 
 static Softness softness_of(const Spring *spring, const Touch *touch)

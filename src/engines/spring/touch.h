@@ -19,6 +19,9 @@ Touch touch_between(const Spring *spring, int64_t a, int64_t b);
 /* The same, and it knows whether the contact is soft, and what it has in common with another. */
 Touch touch_of_contact(const Spring *spring, const Contact *contact);
 
+/* The greater of the accelerations that gravity and steady forces give to the two. */
+double steady_pull(const Spring *spring, int64_t a, int64_t b);
+
 /* The closing speed that a body gains as it sinks in when it is laid down. Up to that there is no impact. */
 double gentle_speed(const Spring *spring, int64_t a, int64_t b, bool soft);
 

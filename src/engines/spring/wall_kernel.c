@@ -52,7 +52,11 @@ ALWAYS_INLINE void try_block(const Spring *spring, WallBlock *block, double step
     if (spring->terms.soft) soften(spring, block->flags, block->law.stiffness, step, touch);
     try_law(spring->terms, &block->law, touch, block->stretch, step, &block->trial);
     if (spring->terms.static_friction) {
-        limit_static_friction(spring, &block->law, touch, &block->stretch, block->flags, step, &block->trial);
+        Lanes pull = {0};
+        for (int k = 0; k < LANE_COUNT; k++)
+            if (UNLIKELY(is_laid_down(block->flags[k])))
+                pull[k] = steady_pull(spring, block->contacts[k]->grain, wall_id(block->contacts[k]->wall));
+        limit_static_friction(spring, &block->law, touch, &block->stretch, pull, block->flags, step, &block->trial);
     } else if (spring->terms.friction) {
         limit_friction(spring->terms, &block->law, &block->stretch, step, &block->trial);
     }
