@@ -72,18 +72,28 @@ ALWAYS_INLINE bool is_laid_down(uint32_t flags)
     return !(flags & (CONTACT_IMPACT | CONTACT_LASTING)) || flags & CONTACT_AWAITED;
 }
 
-/* The same as limit_friction where static friction is the greater. Updates CONTACT_SLIPPING in the flags. `pull` is the
- * steady_pull of contacts that are laid down, and 0 for the others. */
-ALWAYS_INLINE void limit_static_friction(const Spring *spring, const SpringLawLanes *law, const SpringTouch *touch,
-                                         const Vec3Lanes *stretch, Lanes pull, uint32_t flags[LANE_COUNT], double step,
-                                         Trial *trial)
+ALWAYS_INLINE LaneMask slipping_lanes(const uint32_t flags[LANE_COUNT])
 {
     LaneMask slipping;
     for (int k = 0; k < LANE_COUNT; k++) slipping[k] = -(int64_t)(flags[k] & CONTACT_SLIPPING);
-    const LaneMask sinking = slips_only_by_sinking(spring->terms, law, touch, pull);
+    return slipping;
+}
+
+/* Whether a contact that held is now past its static limit. Only then does it matter which are sinking. */
+ALWAYS_INLINE bool any_breaks_loose(const SpringLawLanes *law, const uint32_t flags[LANE_COUNT], const Trial *trial)
+{
+    const Lanes limit = law->static_friction * trial->push;
+    return lanes_bits(lanes_below(limit * limit, trial->shear.size_squared) & ~slipping_lanes(flags)) != 0;
+}
+
+/* The same as limit_friction where static friction is the greater. Updates CONTACT_SLIPPING in the flags. */
+ALWAYS_INLINE void limit_static_friction(SpringTerms terms, const SpringLawLanes *law, const Vec3Lanes *stretch,
+                                         LaneMask sinking, uint32_t flags[LANE_COUNT], double step, Trial *trial)
+{
+    LaneMask slipping = slipping_lanes(flags);
     trial->share = shear_share_static(&trial->shear, law, lanes_abs(trial->push), sinking, &slipping);
     for (int k = 0; k < LANE_COUNT; k++) flags[k] = (flags[k] & ~CONTACT_SLIPPING) | (slipping[k] & CONTACT_SLIPPING);
-    if (UNLIKELY(step == 0) && spring->terms.attraction) start_as_lammps(*stretch, trial);
+    if (UNLIKELY(step == 0) && terms.attraction) start_as_lammps(*stretch, trial);
 }
 
 /* Updates the stretch and the last force. */

@@ -176,17 +176,24 @@ ALWAYS_INLINE void try_block(SpringTerms terms, const Pass *pass, const ContactB
     try_law(terms, law_of(pass, block->pairs, &mixed), &stage->touch, block->stretch, pass->step, &stage->trial);
 }
 
+static NEVER_INLINE LaneMask find_sinking(const Spring *spring, const SpringLawLanes *law, const ContactBlock *block,
+                                          const Stage *stage)
+{
+    Lanes pull = {0};
+    for (int k = 0; k < LANE_COUNT; k++)
+        if (is_laid_down(block->tags[k])) pull[k] = steady_pull(spring, block->pairs[k].a, block->pairs[k].b);
+    return slips_only_by_sinking(spring->terms, law, &stage->touch, pull);
+}
+
 ALWAYS_INLINE void limit_block(SpringTerms terms, const Pass *pass, ContactBlock *block, Stage *stage)
 {
     SpringLawLanes mixed;
     const SpringLawLanes *law = law_of(pass, block->pairs, &mixed);
     if (terms.static_friction) {
-        Lanes pull = {0};
-        for (int k = 0; k < LANE_COUNT; k++)
-            if (UNLIKELY(is_laid_down(block->tags[k])))
-                pull[k] = steady_pull(pass->spring, block->pairs[k].a, block->pairs[k].b);
-        limit_static_friction(pass->spring, law, &stage->touch, &block->stretch, pull, block->tags, pass->step,
-                              &stage->trial);
+        const LaneMask sinking = UNLIKELY(any_breaks_loose(law, block->tags, &stage->trial))
+                                     ? find_sinking(pass->spring, law, block, stage)
+                                     : (LaneMask){0};
+        limit_static_friction(terms, law, &block->stretch, sinking, block->tags, pass->step, &stage->trial);
     } else {
         limit_friction(terms, law, &block->stretch, pass->step, &stage->trial);
     }

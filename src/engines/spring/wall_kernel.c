@@ -19,6 +19,16 @@ typedef struct {
     ((Lanes[]){load_row(&(contacts)[0]->field), load_row(&(contacts)[1]->field), load_row(&(contacts)[2]->field), \
                load_row(&(contacts)[3]->field)})
 
+static NEVER_INLINE LaneMask find_sinking(const Spring *spring, const WallBlock *block)
+{
+    Lanes pull = {0};
+    for (int k = 0; k < LANE_COUNT; k++) {
+        const WallContact *contact = block->contacts[k];
+        if (is_laid_down(block->flags[k])) pull[k] = steady_pull(spring, contact->grain, wall_id(contact->wall));
+    }
+    return slips_only_by_sinking(spring->terms, &block->law, &block->touch, pull);
+}
+
 ALWAYS_INLINE void try_block(const Spring *spring, WallBlock *block, double step)
 {
     const Grains *grains = &spring->grains;
@@ -52,11 +62,10 @@ ALWAYS_INLINE void try_block(const Spring *spring, WallBlock *block, double step
     if (spring->terms.soft) soften(spring, block->flags, block->law.stiffness, step, touch);
     try_law(spring->terms, &block->law, touch, block->stretch, step, &block->trial);
     if (spring->terms.static_friction) {
-        Lanes pull = {0};
-        for (int k = 0; k < LANE_COUNT; k++)
-            if (UNLIKELY(is_laid_down(block->flags[k])))
-                pull[k] = steady_pull(spring, block->contacts[k]->grain, wall_id(block->contacts[k]->wall));
-        limit_static_friction(spring, &block->law, touch, &block->stretch, pull, block->flags, step, &block->trial);
+        const LaneMask sinking = UNLIKELY(any_breaks_loose(&block->law, block->flags, &block->trial))
+                                     ? find_sinking(spring, block)
+                                     : (LaneMask){0};
+        limit_static_friction(spring->terms, &block->law, &block->stretch, sinking, block->flags, step, &block->trial);
     } else if (spring->terms.friction) {
         limit_friction(spring->terms, &block->law, &block->stretch, step, &block->trial);
     }
