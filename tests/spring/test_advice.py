@@ -151,3 +151,25 @@ def test_a_wedge_that_jams_gives_no_warning(carom):
     result, said = run(carom, wedge(10, friction=0.5))
     assert result["bodies"][0]["velocity"][2] == pytest.approx(0, abs=1e-3)
     assert said == ""
+
+
+@pytest.mark.parametrize("restitution", [0.05, 0.15, 0.5])
+def test_slow_impacts_beside_a_fast_body_are_foreseen_and_keep_their_restitution(carom, restitution):
+    slow = [{"position": [k, 0.1 + 1e-5 * (1 + k) ** 0.5], "velocity": [0, -1e-5], "radius": 0.1} for k in range(40)]
+    fast = {"position": [-9, 9], "velocity": [0, 3], "radius": 0.1}
+    result, _ = run(
+        carom, {"until": 7, "material": {"restitution": restitution}, "walls": [FLOOR], "bodies": [*slow, fast]}
+    )
+    assert result["fallbacks"] == {}
+    assert [body["velocity"][1] / 1e-5 for body in result["bodies"][:-1]] == pytest.approx([restitution] * 40, abs=0.02)
+
+
+def test_impacts_that_a_rattling_column_begins_within_a_step_are_counted_with_no_warning(carom):
+    bodies = [{"position": [0, 0.15 + 0.25 * k], "radius": 0.1, "mass": 1 + k} for k in range(6)]
+    scene = {"until": 3, "gravity": [0, -10], "material": {"restitution": 0.5}, "walls": [FLOOR], "bodies": bodies}
+    result, said = run(carom, scene)
+    assert 0 < result["fallbacks"]["unforeseen_impact"] < result["counts"]["collisions"]
+    assert said == ""
+    assert [body["position"][1] for body in result["bodies"]] == pytest.approx(
+        [0.1 + 0.2 * k for k in range(6)], abs=6e-4
+    )

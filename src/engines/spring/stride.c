@@ -93,10 +93,11 @@ static bool is_quiet(const Planner *planner, const Approach *approach, double fr
     return approach->touch.mass * amplitude_squared / 2 < planner->quiet_energy;
 }
 
-/* What the contact's own force takes off the closing speed each second. */
+/* What the contact's own force takes off the closing speed each second. Two that are yet to touch have none. */
 static double own_deceleration(const Approach *approach, const Softness *softness)
 {
     const Touch *touch = &approach->touch;
+    if (touch->overlap <= 0) return 0;
     const double damping = dashpot_coefficient(touch->law->damping, touch->mass, 1) * approach->speed;
     return greater(touch->law->stiffness * softness->compression + damping, 0) * softness->scale *
            (1 - touch->common.force) / touch->mass;

@@ -1,5 +1,7 @@
 #include "engines/spring/touch.h"
 
+#include <float.h>
+
 Touch touch_between(const Spring *spring, int64_t a, int64_t b)
 {
     const Ball *ball = &spring->grains.balls[a];
@@ -105,10 +107,17 @@ ContactForce contact_force(const Spring *spring, const Contact *contact)
                           .point = at.position,
                           .normal = touch.normal,
                           .normal_force = elastic + vec3_dot(contact->history.last_force, touch.normal)};
-    if (!spring->terms.attraction) force.normal_force = greater(force.normal_force, 0);
+    /* The last force is in single precision. As a damped contact opens, it all but cancels the spring's. */
+    const double rounding = FLT_EPSILON * vec3_length(contact->history.last_force);
+    const double load = spring->terms.attraction ? fabs(force.normal_force) : force.normal_force;
+    if (load <= rounding) force.normal_force = 0;
     if (touch.law->static_friction == 0) return force;
 
     force.friction_force = across(contact->history.last_force, touch.normal);
+    const double size = vec3_length(force.friction_force),
+                 limit = touch.law->static_friction * fabs(force.normal_force);
+    if (size > limit && size - limit <= (1 + 2 * touch.law->static_friction) * rounding)
+        force.friction_force = vec3_scale(force.friction_force, limit / size);
     force.slipping = spring->terms.static_friction
                          ? contact->history.flags & CONTACT_SLIPPING
                          : vec3_length(force.friction_force) >
