@@ -42,11 +42,21 @@ void record_pair_impact(Simulation *sim, const Event *event, const PairImpact *i
     add_event(sim, CAROM_IMPACT, impact->outcome.dissipated, parties, 2);
 }
 
+/* A capture also stops slow contacts that do not last, and so can move a body that rests on nothing. */
+static bool is_moved_by_capture(const Island *island, size_t member)
+{
+    for (const Contact *contact = island->contacts; contact < island->contacts + island->contact_count; contact++) {
+        if ((contact->a == member || contact->b == member) && contact->capture.normal_impulse != 0) return true;
+    }
+    return false;
+}
+
 /* A body's motion just after the impact. Where no capture followed, that at the end of the event is the same, but has
  * had its round-off cleaned away. */
 static const ImpactBody *after_impact(const Island *island, size_t member)
 {
-    return island->members[member].supported ? &island->members[member].struck : &island->bodies[member];
+    const bool is_captured = island->members[member].supported || is_moved_by_capture(island, member);
+    return is_captured ? &island->members[member].struck : &island->bodies[member];
 }
 
 static void record_impact(Simulation *sim)
