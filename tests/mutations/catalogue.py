@@ -66,7 +66,7 @@ RESTITUTION = [
         swap(EVENTS + "motion.c", "recent ? 1 : `law->restitution`", "0.9 * $"),
         swap_member(EVENTS + "lifetime.c", "common->restitution", "0.9 * $"),
         swap(RIGID + "impact.c", ".restitution = `law->restitution`", "0.9 * $"),
-        swap(RIGID + "impact.c", "`contact_law(impact->rigid, contact)->restitution`", "0.9 * $"),
+        swap(RIGID + "impact.c", "`contact_law(impact->rigid, point.contact)->restitution`", "0.9 * $"),
         swap("contact/spring.c", "greater(`contact->restitution`,", "0.9 * $"),
         swap(IMPULSE + "respond.c", "? 0 : `law->restitution`", "0.9 * $"),
     ]),

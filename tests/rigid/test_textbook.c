@@ -196,6 +196,25 @@ TEST(a_disk_strikes_a_free_rod_off_centre)
     close_audited(world);
 }
 
+/* Both ends approach a wall, but the impact at the foot takes the top away from its own. */
+TEST(a_wall_that_takes_no_impulse_changes_no_impact)
+{
+    static const char *const roofs[] = {"", ", {point: [1.2, 1.6], normal: [0.6, -0.8]}"};
+    Body rods[2];
+    for (int k = 0; k < 2; k++) {
+        carom_world *world = world_after_run(
+            "material: {restitution: 0.5, friction: 1}\nstop: {collisions: 1}\n"
+            "walls: [{point: [0, 0], normal: [0, 1]}%s]\n"
+            "bodies: [{size: [2, 0], position: [0.6, 0.8], angle: %.17g, velocity: [0.1, -1], spin: 1}]",
+            roofs[k], atan2(4, 3));
+        rods[k] = body_of(world, 0);
+        close_audited(world);
+    }
+    assert_below(0, rods[0].velocity.y);
+    for (int axis = 0; axis < 2; axis++) assert_near(rods[1].velocity.axis[axis], rods[0].velocity.axis[axis], 1e-13);
+    assert_near(rods[1].spin.z, rods[0].spin.z, 1e-13);
+}
+
 TEST(three_stacked_disks_stand_above_a_friction_of_two_less_root_three)
 {
     for (int side = -1; side <= 1; side += 2) {
@@ -274,6 +293,7 @@ int main(void)
         cmocka_unit_test(a_belt_gives_as_much_heat_as_motion),
         cmocka_unit_test(a_shaken_block_leaves_when_the_floor_falls_faster_than_gravity),
         cmocka_unit_test(a_disk_strikes_a_free_rod_off_centre),
+        cmocka_unit_test(a_wall_that_takes_no_impulse_changes_no_impact),
         cmocka_unit_test(three_stacked_disks_stand_above_a_friction_of_two_less_root_three),
         cmocka_unit_test(a_disk_spins_down_in_a_groove),
         cmocka_unit_test(a_slight_rocking_keeps_its_energy_for_long),

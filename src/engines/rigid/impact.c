@@ -135,6 +135,38 @@ static void apply_impulses(Rigid *rigid, const double *impulses)
     rigid->new_terms[TERM_DISSIPATED] -= work / 2;
 }
 
+static void strike_alone(Impact *impact, Row point)
+{
+    const RouthPath path = strike_point(impact->rigid, point.contact, point.slot);
+    if (impact->account.sweeps > 0) return;
+    impact->account.path = path;
+    impact->account.restitution = contact_law(impact->rigid, point.contact)->restitution;
+}
+
+/* NULL unless just one point has a normal impulse. */
+static const Row *only_point_struck(const Rigid *rigid, const double *impulses)
+{
+    const Row *struck = NULL;
+    for (size_t i = 0; i < rigid->problem.row_count; i++) {
+        if (rigid->rows[i].slot == FRICTION || !(impulses[i] > 0)) continue;
+        if (struck != NULL) return NULL;
+        struck = &rigid->rows[i];
+    }
+    return struck;
+}
+
+static bool is_free_polygon(const Part *part)
+{
+    return part->free && shape_has_corners(&part->shape);
+}
+
+/* Elsewhere friction does not change the closing speed, and Routh's path ends where the law of several points does. */
+static bool is_rough_and_eccentric(const Rigid *rigid, const Contact *contact)
+{
+    return contact_is_rough(rigid, contact) &&
+           (is_free_polygon(&rigid->parts[contact->part[0]]) || is_free_polygon(&rigid->parts[contact->part[1]]));
+}
+
 /* Where another model can take over, it does so rather than that a sweep should go without friction. */
 static CoulombOutcome strike_together(Impact *impact, Island island, bool plastic)
 {
@@ -148,6 +180,13 @@ static CoulombOutcome strike_together(Impact *impact, Island island, bool plasti
     rows_end_solve(rigid);
     if (coulomb_broke_off(outcome)) return outcome;
     if (problem->fallbacks & fallback_bit(FALLBACK_DROPPED_FRICTION) && stops_early(rigid)) return COULOMB_TOO_HARD;
+
+    /* A point that parts the others by itself has the impact that it would have without them. */
+    const Row *alone = plastic || outcome != COULOMB_SOLVED ? NULL : only_point_struck(rigid, impulses);
+    if (alone != NULL && is_rough_and_eccentric(rigid, alone->contact)) {
+        strike_alone(impact, *alone);
+        return COULOMB_SOLVED;
+    }
     if (impact->account.sweeps == 0) impact->account.restitution = restitution;
     apply_impulses(rigid, impulses);
     return outcome;
@@ -164,11 +203,7 @@ static CoulombOutcome strike_coupled(Impact *impact, Island coupled)
     if (points > account->points) account->points = points;
     if (points > 1) return strike_together(impact, coupled, false);
     Contact *contact = coupled.contacts[0];
-    const RouthPath path = strike_point(impact->rigid, contact, contact->chosen[0] ? 0 : 1);
-    if (account->sweeps == 0) {
-        account->path = path;
-        account->restitution = contact_law(impact->rigid, contact)->restitution;
-    }
+    strike_alone(impact, (Row){contact, contact->chosen[0] ? 0 : 1});
     return COULOMB_SOLVED;
 }
 
@@ -192,8 +227,7 @@ static FallbackKind reason_to_finish(const Impact *impact, double fastest)
     bool may_rattle = true, in_flight = impact->settling->chatter == 0;
     for (size_t i = 0; i < 2 * island.count; i++) {
         const Contact *contact = island.contacts[i / 2];
-        const Part *part = &impact->rigid->parts[contact->part[i % 2]];
-        const bool has_corners = part->free && shape_has_corners(&part->shape);
+        const bool has_corners = is_free_polygon(&impact->rigid->parts[contact->part[i % 2]]);
         may_rattle &= !(has_corners && impact->account.restitution < 0.9) && !contact_is_rough(impact->rigid, contact);
         in_flight &= !has_corners && !contact->previous.lasting;
     }
