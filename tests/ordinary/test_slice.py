@@ -36,6 +36,18 @@ def test_under_spring_nearly_all_finish_soon(carom):
     assert len(seeds_over(5, outcomes)) <= 0.05 * len(outcomes), seeds_over(5, outcomes)
 
 
+def test_a_capture_is_no_part_of_the_impact_before_it(carom):
+    """In this collapse, a capture moves a body that has just been struck and rests on nothing."""
+    outcome = run_seed(carom.path, 483, ("--model", "events"), GIVE_UP_SECONDS)
+    assert outcome.result["audit"]["passed"], outcome.alarm
+
+
+def test_forces_that_jump_past_their_limits_are_counted(carom):
+    """Two rough disks fit a slot with no room, under a third."""
+    outcome = run_seed(carom.path, 93, ("--model", "rigid"), GIVE_UP_SECONDS)
+    assert outcome.result["audit"]["passed"], outcome.alarm
+
+
 def test_the_slice_has_every_kind_of_scene():
     families, scenes = zip(*map(scene_of, AUTOMATIC_SEEDS), strict=True)
     assert set(families) == {family.__name__ for family in FAMILIES}

@@ -68,17 +68,18 @@ static void allow_for_start(Contact *contact, const double *values)
 }
 
 /* Where contacts are all but redundant, the forces that the roles give can differ widely from the lawful ones that
- * chose those roles. The step goes on with them, since settling again would give the same roles. */
-static bool starts_past_a_limit(const Rigid *rigid, Island island)
+ * chose those roles, and can jump within a step. The step goes on with them, as settling would give the same roles. */
+void note_exceeded_limits(Rigid *rigid, Island island)
 {
     double load = 0, excess = 0;
     for (size_t i = 0; i < island.count * SLOT_COUNT; i++) {
         const Contact *contact = island.contacts[i / SLOT_COUNT];
+        const int slot = (int)(i % SLOT_COUNT);
         load = greater(contact->force[0] + contact->force[1], load);
-        if (contact->levels_fresh && contact->role[i % SLOT_COUNT] == ROLE_SOLVED)
-            excess = greater(contact->level[i % SLOT_COUNT] - rigid->margins[i * NODES], excess);
+        if (contact->role[slot] == ROLE_SOLVED)
+            excess = greater(contact->level[slot] - dynamics_margin(rigid, contact, slot), excess);
     }
-    return load > 0 && excess > NOTICEABLE_EXCESS * load;
+    if (load > 0 && excess > NOTICEABLE_EXCESS * load) journal_note_fallback(rigid->journal, FALLBACK_EXCEEDED_LIMIT);
 }
 
 static void scan_island(Rigid *rigid, Island island)
@@ -86,12 +87,12 @@ static void scan_island(Rigid *rigid, Island island)
     const double spacing = rigid->step.length / (NODES - 1);
     for (int node = 0; node < NODES; node++) {
         dynamics_measure_island(rigid, island, node * spacing);
+        if (node == 0) note_exceeded_limits(rigid, island);
         for (size_t i = 0; i < island.count * SLOT_COUNT; i++) {
             rigid->margins[i * NODES + node] =
                 dynamics_margin(rigid, island.contacts[i / SLOT_COUNT], (int)(i % SLOT_COUNT));
         }
     }
-    if (starts_past_a_limit(rigid, island)) journal_note_fallback(rigid->journal, FALLBACK_EXCEEDED_LIMIT);
     for (size_t i = 0; i < island.count; i++) {
         Contact *contact = island.contacts[i];
         const double *values = rigid->margins + i * SLOT_COUNT * NODES;

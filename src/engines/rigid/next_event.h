@@ -15,3 +15,6 @@ static inline void step_end_at(Step *step, double time, Cause cause, const uint3
     step->cause = cause;
     step->pair = (PartPair){{part[0], part[1]}};
 }
+
+/* Counts the fallback if the forces that were last measured in the island are far past a limit. */
+void note_exceeded_limits(Rigid *rigid, Island island);

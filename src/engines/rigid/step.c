@@ -297,6 +297,7 @@ static void step_rebase(Rigid *rigid, double time)
 static void keep_forces(Rigid *rigid, Island island)
 {
     dynamics_measure_island(rigid, island, rigid->step.length);
+    note_exceeded_limits(rigid, island);
     for (size_t i = 0; i < island.count; i++) {
         Contact *contact = island.contacts[i];
         const double *force = contact->live_force;

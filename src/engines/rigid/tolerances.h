@@ -97,8 +97,8 @@
  * reason to change a role, and the same event comes again at once. */
 #define HYSTERESIS 16.0
 
-/* Of an island's greatest load: a force that starts a step further than this past its limit is reported. With less,
- * what a capture changes is reported too. */
+/* Of an island's greatest load: a force that starts or ends a step further than this past its limit is reported. With
+ * less, what a capture changes is reported too. */
 #define NOTICEABLE_EXCESS 1e-3
 
 /* Of the spacing of a margin's samples: the interval over which its rate is taken. Round-off spoils a shorter one, and
