@@ -1,6 +1,6 @@
 /* The part of carom/scene.h that joins a scene to YAML, files and the built-in examples. */
 #include "base/embedded.h"
-#include "io/formats/body_file.h"
+#include "io/file_readers.h"
 #include "io/formats/encoding.h"
 #include "io/formats/input_file.h"
 #include "io/formats/span.h"
@@ -169,5 +169,5 @@ carom_status carom_world_create(const carom_scene *scene, carom_world **world, c
 {
     if (!scene || !world) return refuse_null(__func__, error);
     Fault fault = {.language = scene->language};
-    return fault_publish(&fault, scene_make_world(scene, body_file_read, world, &fault), error);
+    return fault_publish(&fault, scene_make_world(scene, &file_readers, world, &fault), error);
 }

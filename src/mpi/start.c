@@ -1,7 +1,7 @@
 /* Making a world from a scene, with each rank building only its share of the bodies. */
 #include "engines/spring/start.h"
 #include "base/clock.h"
-#include "io/formats/body_file.h"
+#include "io/file_readers.h"
 #include "model/advice.h"
 #include "mpi/cluster.h"
 #include "world/engines.h"
@@ -71,7 +71,7 @@ void handle_build(Cluster *cluster, const Command *command, void *task)
     text_format(&name, "%s", scene.name != NULL ? scene.name : "");
     share_scene(ranks, &scene, &name);
     const carom_status built =
-        scene_build(&scene, body_file_read, (Share){ranks->rank, ranks->size}, &cluster->built, start->fault);
+        scene_build(&scene, &file_readers, (Share){ranks->rank, ranks->size}, &cluster->built, start->fault);
     start->status = ranks_agree(ranks, built, start->fault);
     if (start->scene == NULL) document_release(&scene.document);
     text_release(&name);

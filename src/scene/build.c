@@ -88,12 +88,12 @@ static carom_status read_root(Build *build)
     return read_options(build);
 }
 
-static carom_status run_steps(Build *build, BodyFileReader *read_file)
+static carom_status run_steps(Build *build)
 {
     Record box;
     TRY(reader_open(&build->reader, &build->scene->document, build->setup->file, build->fault));
     TRY(read_parameters(build));
-    TRY(load_files(build, read_file));
+    TRY(load_files(build));
     TRY(find_dimension(build));
     TRY(read_root(build));
     TRY(read_materials(build));
@@ -110,7 +110,7 @@ static carom_status run_steps(Build *build, BodyFileReader *read_file)
     return build->warnings->failed ? fail_memory(build->fault) : CAROM_OK;
 }
 
-carom_status scene_build(const carom_scene *scene, BodyFileReader *read_file, Share share, BuiltScene *built,
+carom_status scene_build(const carom_scene *scene, const FileReaders *readers, Share share, BuiltScene *built,
                          Fault *fault)
 {
     *built = (BuiltScene){.setup.language = scene->language, .warnings.language = scene->language};
@@ -119,12 +119,13 @@ carom_status scene_build(const carom_scene *scene, BodyFileReader *read_file, Sh
         if (!built->setup.file) return fail_memory(fault);
     }
     Build build = {.scene = scene,
+                   .readers = readers,
                    .fault = fault,
                    .setup = &built->setup,
                    .bodies = &built->bodies,
                    .warnings = &built->warnings,
                    .share = share};
-    const carom_status status = run_steps(&build, read_file);
+    const carom_status status = run_steps(&build);
     for (size_t i = 0; i < build.file_count; i++) body_table_release(&build.files[i]);
     release(build.files);
     release(build.entries);

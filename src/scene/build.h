@@ -41,6 +41,7 @@ static inline bool is_shared_file(const Entry *entry)
 
 typedef struct {
     const carom_scene *scene;
+    const FileReaders *readers; /* NULL where files cannot be read. */
     Reader reader;
     Fault *fault;
     Record root;
@@ -100,7 +101,7 @@ carom_status check_body_count(const Build *build, Place place, double count);
 carom_status read_polygon(Build *build, const Record *record, Entry *entry, BodyKind *kind, Vec3 *centroid);
 
 /* file_entry.c */
-carom_status load_files(Build *build, BodyFileReader *read_file);
+carom_status load_files(Build *build);
 carom_status read_file_entry(Build *build, const Record *record, Entry *entry);
 carom_status copy_table(Build *build, const Entry *entry);
 

@@ -23,7 +23,7 @@ static bool can_be_shared(const Build *build, const Entry *entry)
            !node_given(document, entry->node, "temperature") && !node_given(document, entry->node, "repair");
 }
 
-static carom_status load_file(Build *build, Entry *entry, const Node *file, BodyFileReader *read_file)
+static carom_status load_file(Build *build, Entry *entry, const Node *file)
 {
     Reader *reader = &build->reader;
     const Key *keys = scene_section.keys[SCENE_BODIES].section->keys;
@@ -31,7 +31,7 @@ static carom_status load_file(Build *build, Entry *entry, const Node *file, Body
     Value value = {0};
     TRY(check_name(reader, file, "file"));
     if (frame) TRY(read_value(reader, frame, &keys[BODY_FRAME], &value));
-    if (!read_file)
+    if (!build->readers)
         return refuse(build->fault, place_of(reader, file), "files cannot be read here; list the bodies in the scene");
 
     const char *path = node_text(reader->document, file), *scene_name = reader->file ? reader->file : "";
@@ -45,11 +45,11 @@ static carom_status load_file(Build *build, Entry *entry, const Node *file, Body
                                      can_be_shared(build, entry) ? build->share.parts : 1};
     BodyTable *table = &build->files[build->file_count++];
     entry->table = table;
-    return read_file(&request, table, build->fault);
+    return build->readers->bodies(&request, table, build->fault);
 }
 
 /* Files come before the other keys, as one may give the scene its dimension and box. */
-carom_status load_files(Build *build, BodyFileReader *read_file)
+carom_status load_files(Build *build)
 {
     const Document *document = build->reader.document;
     const Node *list = node_given(document, document->nodes, "bodies");
@@ -66,7 +66,7 @@ carom_status load_files(Build *build, BodyFileReader *read_file)
         const Node *file = node_given(document, node, "file");
         entry->node = node;
         if (node->table > 0) entry->table = &build->scene->tables[node->table - 1];
-        if (file) TRY(load_file(build, entry, file, read_file));
+        if (file) TRY(load_file(build, entry, file));
     }
     return CAROM_OK;
 }

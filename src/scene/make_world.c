@@ -19,12 +19,12 @@ carom_status scene_start_world(BuiltScene *built, const EngineType *type, carom_
     return fail_memory(fault);
 }
 
-carom_status scene_make_world(const carom_scene *scene, BodyFileReader *read_file, carom_world **world, Fault *fault)
+carom_status scene_make_world(const carom_scene *scene, const FileReaders *readers, carom_world **world, Fault *fault)
 {
     const double start = clock_seconds();
     BuiltScene built;
     *world = NULL;
-    carom_status status = scene_build(scene, read_file, (Share){0, 1}, &built, fault);
+    carom_status status = scene_build(scene, readers, (Share){0, 1}, &built, fault);
     if (status == CAROM_OK) status = scene_start_world(&built, NULL, world, fault);
     if (status == CAROM_OK) (*world)->setup_seconds = clock_seconds() - start;
     built_scene_release(&built);

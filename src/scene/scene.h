@@ -4,6 +4,7 @@
 #include "model/setup.h"
 #include "scene/body_table.h"
 #include "scene/document_builder.h"
+#include "scene/mesh_file.h"
 #include <carom/world.h>
 
 struct carom_scene {
@@ -72,10 +73,15 @@ typedef struct {
     Text warnings; /* One a line, translated. */
 } BuiltScene;
 
+typedef struct {
+    BodyFileReader *bodies;
+    MeshFileReader *mesh;
+} FileReaders;
+
 /* Validates the scene and makes its bodies, which are the same bits in any share. Release `built` after a failure too.
- * `read_file` may be NULL where there are no files. */
-carom_status scene_build(const carom_scene *scene, BodyFileReader *read_file, Share share, BuiltScene *built,
+ * `readers` may be NULL where there are no files. */
+carom_status scene_build(const carom_scene *scene, const FileReaders *readers, Share share, BuiltScene *built,
                          Fault *fault);
 void built_scene_release(BuiltScene *built);
 
-carom_status scene_make_world(const carom_scene *scene, BodyFileReader *read_file, carom_world **world, Fault *fault);
+carom_status scene_make_world(const carom_scene *scene, const FileReaders *readers, carom_world **world, Fault *fault);

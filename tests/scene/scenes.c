@@ -54,7 +54,7 @@ BuiltScene build_share(const carom_scene *scene, Share share)
 {
     BuiltScene built;
     Fault fault = {0};
-    assert_ok(scene_build(scene, read_three_spheres, share, &built, &fault), fault.error);
+    assert_ok(scene_build(scene, &(FileReaders){.bodies = read_three_spheres}, share, &built, &fault), fault.error);
     return built;
 }
 
@@ -75,7 +75,8 @@ carom_error build_refusal(const char *format, ...)
     Fault fault = {0};
     BuiltScene built = {0};
     PARSE(status, &scene, &fault.error);
-    if (status == CAROM_OK) status = scene_build(scene, read_three_spheres, (Share){0, 1}, &built, &fault);
+    if (status == CAROM_OK)
+        status = scene_build(scene, &(FileReaders){.bodies = read_three_spheres}, (Share){0, 1}, &built, &fault);
     built_scene_release(&built);
     carom_scene_destroy(scene);
     if (status != CAROM_BAD_INPUT) fail_msg("status %d for: %s", (int)status, format);

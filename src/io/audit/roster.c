@@ -1,7 +1,7 @@
 #include "io/audit/roster.h"
 
 #include "base/memory.h"
-#include "io/formats/body_file.h"
+#include "io/file_readers.h"
 #include <stdlib.h>
 
 /* Walls have negative ids and a file may too, so the ids of a frame are the file's plus this. Beyond twice this, they
@@ -42,7 +42,7 @@ carom_status roster_open(Roster *roster, const carom_scene *scene, Fault *fault)
     if (scene != NULL) {
         carom_scene surroundings = *scene;
         surroundings.may_be_empty = true;
-        TRY(scene_build(&surroundings, body_file_read, (Share){0, 1}, &roster->scene, fault));
+        TRY(scene_build(&surroundings, &file_readers, (Share){0, 1}, &roster->scene, fault));
     }
     const Setup *given = &roster->scene.setup;
     BodyKind *kinds = allocate(given->kind_count + 2, sizeof *kinds);

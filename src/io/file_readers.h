@@ -1,0 +1,6 @@
+/* The readers that a scene's builder is given. */
+#pragma once
+
+#include "scene/scene.h"
+
+extern const FileReaders file_readers;
