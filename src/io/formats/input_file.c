@@ -3,6 +3,7 @@
 #include "io/formats/body_file.h"
 #include "io/formats/encoding.h"
 #include "io/formats/zlib_stream.h"
+#include "io/mesh/mesh_read.h"
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
@@ -176,6 +177,15 @@ carom_status body_file_read(const BodyFileRequest *request, BodyTable *table, Fa
         status = source.restart(source.context, fault);
         if (status == CAROM_OK) status = body_file_parse(&source, request, (RowShare){0, 1}, table, NULL, fault);
     }
+    input_file_close(&source);
+    return status;
+}
+
+carom_status mesh_file_read(const MeshRequest *request, MeshFile *mesh, Fault *fault)
+{
+    ByteSource source;
+    TRY(input_file_open(request->path, request->place, &source, fault));
+    const carom_status status = mesh_file_parse(&source, request, mesh, fault);
     input_file_close(&source);
     return status;
 }

@@ -1,5 +1,6 @@
 /* A frame as VTK's XML PolyData: a vertex for each body, and a section for each array. */
 #include "io/formats/frame.h"
+#include "io/formats/vtp.h"
 
 typedef enum {
     ARRAY_POINTS,
@@ -14,12 +15,9 @@ typedef enum {
     ARRAY_ANGLE,
     ARRAY_NAME,
     ARRAY_COUNT
-} VtpArray;
+} BodyArray;
 
-static const struct {
-    const char *before, *name, *type;
-    int components;
-} arrays[ARRAY_COUNT] = {
+static const VtpArray arrays[ARRAY_COUNT] = {
     [ARRAY_POINTS] = {"<Points>\n", "position", "Float64", 3},
     [ARRAY_CONNECTIVITY] = {"</Points>\n<Verts>\n", "connectivity", "Int64", 1},
     [ARRAY_OFFSETS] = {"", "offsets", "Int64", 1},
@@ -33,26 +31,12 @@ static const struct {
     [ARRAY_NAME] = {"", "name", "String", 1},
 };
 
-static void put_prologue(Stream *stream, const Frame *frame)
-{
-    stream_string(stream, "<?xml version=\"1.0\"?>\n"
-                          "<VTKFile type=\"PolyData\" version=\"0.1\">\n<PolyData>\n<FieldData>\n"
-                          "<DataArray type=\"Float64\" Name=\"TimeValue\" NumberOfTuples=\"1\" format=\"ascii\">");
-    stream_number(stream, frame->time);
-    stream_format(stream, "</DataArray>\n</FieldData>\n<Piece NumberOfPoints=\"%lld\" NumberOfVerts=\"%lld\">\n",
-                  (long long)frame->count, (long long)frame->count);
-}
-
 static void vtp_heading(const FramePiece *piece)
 {
-    const VtpArray array = piece->section;
-    if (array == ARRAY_POINTS)
-        put_prologue(piece->stream, piece->frame);
-    else
-        stream_string(piece->stream, "</DataArray>\n");
-    stream_format(piece->stream, "%s<%s type=\"%s\" Name=\"%s\" NumberOfComponents=\"%d\" format=\"ascii\">\n",
-                  arrays[array].before, array == ARRAY_NAME ? "Array" : "DataArray", arrays[array].type,
-                  arrays[array].name, arrays[array].components);
+    const Frame *frame = piece->frame;
+    const bool is_first = piece->section == ARRAY_POINTS;
+    if (is_first) vtp_put_prologue(piece->stream, frame->time, frame->count, "Verts", frame->count);
+    vtp_put_heading(piece->stream, &arrays[piece->section], is_first);
 }
 
 /* VTK spells a string as the codes of its bytes and a zero. */
@@ -65,7 +49,7 @@ static void put_string(Stream *stream, const char *text)
 static void vtp_body(const FramePiece *piece, const Body *body)
 {
     Stream *stream = piece->stream;
-    switch ((VtpArray)piece->section) {
+    switch ((BodyArray)piece->section) {
     case ARRAY_POINTS: frame_put_vector(stream, body->position); break;
     case ARRAY_CONNECTIVITY: frame_put_integer(stream, piece->row); break;
     case ARRAY_OFFSETS: frame_put_integer(stream, piece->row + 1); break;
@@ -81,5 +65,4 @@ static void vtp_body(const FramePiece *piece, const Body *body)
     stream_char(stream, '\n');
 }
 
-const FrameFormat vtp_frames = {ARRAY_COUNT, vtp_heading, vtp_body,
-                                "</Array>\n</PointData>\n</Piece>\n</PolyData>\n</VTKFile>\n"};
+const FrameFormat vtp_frames = {ARRAY_COUNT, vtp_heading, vtp_body, "</Array>\n</PointData>\n" VTP_EPILOGUE};
