@@ -1,6 +1,6 @@
 # The tests replay the inputs that are kept here. `make fuzz` builds carom_fuzz, which searches for new ones.
 
-add_library(fuzz_targets STATIC targets.c body_files.c worlds.c)
+add_library(fuzz_targets STATIC targets.c body_files.c meshes.c worlds.c)
 target_link_libraries(fuzz_targets PUBLIC carom_internal carom_private)
 
 add_executable(fuzz_replay replay.c)

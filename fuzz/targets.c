@@ -17,6 +17,7 @@ FuzzTarget *fuzz_target_named(const char *name)
                    {"xyz", fuzz_xyz},
                    {"table", fuzz_table},
                    {"trajectory", fuzz_trajectory},
+                   {"mesh", fuzz_mesh},
                    {"gzip", fuzz_gzip}};
     for (size_t i = 0; i < COUNT_OF(targets); i++)
         if (strcmp(name, targets[i].name) == 0) return targets[i].target;

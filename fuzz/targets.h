@@ -7,7 +7,7 @@
 /* Returns false for an input that is another target's business. */
 typedef bool FuzzTarget(const char *bytes, size_t length);
 
-FuzzTarget fuzz_expression, fuzz_scene, fuzz_checkpoint;
+FuzzTarget fuzz_expression, fuzz_scene, fuzz_checkpoint, fuzz_mesh;
 FuzzTarget fuzz_lammps_data, fuzz_lammps_dump, fuzz_xyz, fuzz_table, fuzz_gzip, fuzz_trajectory;
 
 /* By the name of its folder of inputs; NULL if there is none. */

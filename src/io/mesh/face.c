@@ -55,10 +55,13 @@ static void project_and_link(Corner *corners, size_t count, const Vec3 *vertices
     }
 }
 
-/* Twice the area of the triangle, positive if it runs anticlockwise. */
+/* Twice the area of the triangle, positive if it runs anticlockwise. Corners that are in line but for rounding give 0.
+ */
 static double turn(const Corner *a, const Corner *b, const Corner *c)
 {
-    return (b->x - a->x) * (c->y - a->y) - (b->y - a->y) * (c->x - a->x);
+    const double bx = b->x - a->x, by = b->y - a->y, cx = c->x - a->x, cy = c->y - a->y, area = bx * cy - by * cx;
+    const double sides = fabs(bx) + fabs(by) + fabs(cx) + fabs(cy), reach = fabs(a->x) + fabs(a->y) + sides;
+    return fabs(area) > LEAST_RELATIVE_HEIGHT * reach * sides ? area : 0;
 }
 
 static double turn_at(const Corner *corner)

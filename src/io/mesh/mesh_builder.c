@@ -2,11 +2,7 @@
 
 #include "base/memory.h"
 #include "base/random.h"
-#include <float.h>
 #include <string.h>
-
-/* A triangle no higher than this share of its coordinates has a normal of pure rounding, and leaves no gap. */
-#define LEAST_RELATIVE_HEIGHT (4 * DBL_EPSILON)
 
 /* The square of a smaller area would underflow. */
 #define LEAST_AREA 1e-150

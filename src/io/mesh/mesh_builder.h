@@ -3,6 +3,10 @@
 
 #include "scene/mesh_file.h"
 #include "scene/scene_limits.h"
+#include <float.h>
+
+/* A triangle no higher than this share of its coordinates has a normal of pure rounding, and leaves no gap. */
+#define LEAST_RELATIVE_HEIGHT (4 * DBL_EPSILON)
 
 /* A hash table of the rows of an array that is kept elsewhere. */
 typedef struct {

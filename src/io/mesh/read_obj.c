@@ -33,7 +33,7 @@ static carom_status read_vertex(Obj *obj, Span line)
     TRY(mesh_take_vertex(&line, builder, &obj->vertices[obj->vertex_count++]));
     double weight_or_colour;
     for (Span word = span_take_word(&line); !span_is_empty(word); word = span_take_word(&line))
-        if (!numeral_read(word, &weight_or_colour))
+        if (!numeral_read(word, &weight_or_colour) && !numeral_is_not_finite(word))
             return refuse(builder->fault, builder->place, "'%s' follows the vertex; give each vertex a line of its own",
                           SPAN_EXCERPT(word));
     return CAROM_OK;
