@@ -127,8 +127,8 @@ TEST(text_stl_in_many_hands)
         "Made by hand\nsolid\n" LOWER UPPER "endsolid\nThe end\n",
         "SOLID A\r\n" LOWER "FACET NORMAL -1.#IND nan NaN\r\n\tOUTER  LOOP\r\nVERTEX -0 -0.0 +0\r\n"
         "Vertex 0.2D+01 30d-1 0\r\nvertex 0,0 3.000000e+000 0\r\nEND LOOP\r\nEND FACET\r\nENDSOLID\r\n",
-        "solid a b facet normal outer loop vertex 0 0 0 vertex 2 0 0 vertex 2 3 0 vertex 0 3 0 endloop endfacet "
-        "endsolid"};
+        ("solid a b facet normal outer loop vertex 0 0 0 vertex 2 0 0 vertex 2 3 0 vertex 0 3 0 endloop endfacet "
+         "endsolid")};
     for (size_t i = 0; i < COUNT_OF(files); i++) expect_rectangle(read_text(files[i]), NULL);
 }
 

@@ -148,11 +148,10 @@ carom_status read_binary_stl(const ByteSource *source, MeshBuilder *builder)
     const uint32_t count = integer_at(header + COUNT_OFFSET);
     if (count == 0 || count == UINT32_MAX) return read_uncounted(&records);
     if (count > MAX_MESH_TRIANGLES)
-        return refuse(
-            builder->fault, builder->place,
-            "byte %d counts %lld triangles, over the limit of %d; check that this is an STL file, or export it "
-            "more coarsely",
-            COUNT_OFFSET, (long long)count, MAX_MESH_TRIANGLES);
+        return refuse(builder->fault, builder->place,
+                      "as a binary STL, byte %d counts %lld triangles, over the limit of %d; export the mesh again, or "
+                      "more coarsely",
+                      COUNT_OFFSET, (long long)count, MAX_MESH_TRIANGLES);
     TRY(read_counted(&records, count));
     return read_surplus(&records, count);
 }
