@@ -92,11 +92,18 @@ static void emit_key(Emitter *out, const Key *key)
     case KEY_FLAG: emit_text(out, "type", "boolean"); break;
     case KEY_WORD: emit_word(out, key); break;
     case KEY_WORDS: emit_one_or_many(out, key, emit_word, 3); break;
-    case KEY_NUMBER: (key->section ? emit_number_or_mapping : emit_one_number)(out, key); break;
+    case KEY_NUMBER:
+        if (key->or_list) {
+            emit_one_or_many(out, key, emit_one_number, 3);
+        } else {
+            (key->section ? emit_number_or_mapping : emit_one_number)(out, key);
+        }
+        break;
     case KEY_NUMBERS: emit_one_or_many(out, key, emit_one_number, 0); break;
     case KEY_TWO_NUMBERS: emit_two_numbers(out, key); break;
     case KEY_VECTOR:
     case KEY_SPIN: emit_one_or_many(out, key, emit_one_number, 3); break;
+    case KEY_CHAIN: emit_array(out, key, emit_two_numbers, 2, 0); break;
     case KEY_POINTS: emit_array(out, key, emit_two_numbers, 3, MAX_VERTICES); break;
     case KEY_SECTION: emit_mapping(out, key); break;
     case KEY_SECTIONS: emit_one_or_many(out, key, emit_mapping, 0); break;

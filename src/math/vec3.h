@@ -52,6 +52,19 @@ static inline double vec3_length(Vec3 a)
     return sqrt(vec3_dot(a, a));
 }
 
+/* The part of `a` at right angles to a unit vector. It is all of `a` if that vector is 0. */
+static inline Vec3 vec3_across(Vec3 a, Vec3 unit)
+{
+    return vec3_add_scaled(a, unit, -vec3_dot(a, unit));
+}
+
+/* `a` must not be 0. Dividing keeps an axis exact. */
+static inline Vec3 vec3_unit(Vec3 a)
+{
+    const double length = vec3_length(a);
+    return vec3(a.x / length, a.y / length, a.z / length);
+}
+
 static inline bool vec3_is_zero(Vec3 a)
 {
     return a.x == 0 && a.y == 0 && a.z == 0;

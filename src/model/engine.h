@@ -57,6 +57,7 @@ typedef struct {
     double normal_force;
     Vec3 friction_force; /* On a. */
     bool slipping;
+    uint32_t piece; /* As in ContactHistory. */
 } ContactForce;
 
 /* A pair that might be the next to touch. */
@@ -112,6 +113,10 @@ typedef struct {
 
     /* Cheap, as it is called at every pause. `wall_impulses` gets the normal impulse so far on each wall. */
     void (*tally)(const Engine *engine, Tally *tally, double *wall_impulses);
+
+    /* As cheap. Gives each wall's state at the present time, counted on from that of `start`. The world calls it for
+     * every export. Where it is NULL, the model has no pistons and reports no loads. */
+    void (*read_walls)(const Engine *engine, WallState *walls);
 
     /* Fills in a zeroed inspection. It may take time in proportion to the number of bodies. */
     carom_status (*inspect)(Engine *engine, Inspection *inspection, Fault *fault);

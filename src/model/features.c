@@ -67,8 +67,10 @@ bool scene_is_lossy(const Setup *setup)
 
 static bool cuts_a_period(const Setup *setup, const Wall *wall)
 {
+    const Vec3 tilt = vec3_cross(wall->spin, wall->normal), swing = vec3_cross(wall->spin, tilt);
     for (int k = 0; k < setup->dimension && wall->shape == WALL_HALF_SPACE; k++) {
-        if (setup->box.boundary[k] == BOUNDARY_PERIODIC && wall->normal.axis[k] != 0) return true;
+        const bool faces_it = wall->normal.axis[k] != 0 || tilt.axis[k] != 0 || swing.axis[k] != 0;
+        if (setup->box.boundary[k] == BOUNDARY_PERIODIC && faces_it) return true;
     }
     return false;
 }
@@ -86,6 +88,23 @@ static void note(Findings *findings, SceneFeature feature, bool is_there, Place 
     findings->places[feature] = place;
 }
 
+static void note_wall(Findings *findings, const Setup *setup, const Wall *wall)
+{
+    const WallShape shape = wall->shape;
+    const Place place = wall->place;
+    const bool travels = !vec3_is_zero(wall->velocity) && shape != WALL_HALF_SPACE;
+    note(findings, FEATURE_WALL_ACROSS_PERIOD, cuts_a_period(setup, wall), place);
+    note(findings, FEATURE_MOVING_FIXED_BODIES, wall->of_bodies, place);
+    if (wall->of_bodies) return;
+    note(findings, FEATURE_CURVED_WALLS, shape == WALL_SPHERE || shape == WALL_ARC || shape == WALL_TURNED, place);
+    note(findings, FEATURE_CHAINS_AND_MESHES, shape == WALL_CHAIN || shape == WALL_MESH, place);
+    note(findings, FEATURE_MOVING_WALLS, travels || !vec3_is_zero(wall->shake), place);
+    note(findings, FEATURE_TURNING_WALLS, !vec3_is_zero(wall->spin), place);
+    note(findings, FEATURE_PISTONS, wall_is_piston(wall), place);
+    note(findings, FEATURE_PISTON_DRAG, wall->drag > 0, place);
+    note(findings, FEATURE_THERMAL_WALLS, wall->temperature > 0, place);
+}
+
 static void note_lists(Findings *findings, const Setup *setup)
 {
     for (size_t i = 0; i < setup->kind_count; i++) {
@@ -95,8 +114,7 @@ static void note_lists(Findings *findings, const Setup *setup)
         note(findings, FEATURE_DRAG, kind->linear_drag != 0 || kind->quadratic_drag != 0, kind->place);
         note(findings, FEATURE_GROWTH, kind->growth > 0, kind->place);
     }
-    for (size_t i = 0; i < setup->wall_count; i++)
-        note(findings, FEATURE_WALL_ACROSS_PERIOD, cuts_a_period(setup, &setup->walls[i]), setup->walls[i].place);
+    for (size_t i = 0; i < setup->wall_count; i++) note_wall(findings, setup, &setup->walls[i]);
     if (setup->source_count > 0) note(findings, FEATURE_SOURCES, true, setup->sources[0].place);
     if (setup->sink_count > 0) note(findings, FEATURE_SINKS, true, setup->sinks[0].place);
 }
@@ -166,6 +184,30 @@ static const struct {
                                     .refusal =
                                         PHRASE("this wall cuts across a periodic axis, which the %s model cannot take; "
                                                "turn it, or make that axis open")},
+    [FEATURE_CURVED_WALLS] = {.name = "Circles, arcs, spheres and turned walls",
+.support = {NO, NO, NO, NO},
+.refusal = PHRASE("the %s model has no curved walls; use half-spaces or segments")},
+    [FEATURE_CHAINS_AND_MESHES] = {.name = "Chains and meshes",
+.support = {NO, NO, NO, NO},
+.refusal = PHRASE("the %s model has no chains or meshes; use half-spaces or segments")},
+    [FEATURE_MOVING_WALLS] = {.name = "Thin walls that move, and shaking in any direction",
+.support = {NO, NO, NO, NO},
+.refusal = PHRASE("under the %s model only a half-space moves, and it shakes only along its normal; remove this motion")},
+    [FEATURE_TURNING_WALLS] = {.name = "A wall's `spin`",
+.support = {NO, NO, NO, NO},
+.refusal = PHRASE("walls cannot turn under the %s model; remove `spin`")},
+    [FEATURE_MOVING_FIXED_BODIES] = {.name = "Fixed bodies that move",
+.support = {NO, NO, NO, NO},
+.refusal = PHRASE("a fixed body cannot move under the %s model; remove its motion or `fixed`")},
+    [FEATURE_PISTONS] = {.name = "Pistons",
+.support = {NO, NO, NO, NO},
+.refusal = PHRASE("the %s model has no pistons; remove the wall's `mass`")},
+    [FEATURE_PISTON_DRAG] = {.name = "A piston's `drag`",
+.support = {NO, NO, NO, NO},
+.refusal = PHRASE("a piston has no drag under the %s model; take it out")},
+    [FEATURE_THERMAL_WALLS] = {.name = "A wall's `temperature`",
+.support = {NO, NO, NO, NO},
+.refusal = PHRASE("the %s model has no thermal walls; remove the wall's `temperature`")},
     [FEATURE_STOP_AT_PRESSURE] = {.name = "`stop.pressure`",
                                   .support = {YES, NO, NO, NO},
                                   .refusal =

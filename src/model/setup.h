@@ -75,6 +75,8 @@ typedef struct {
     double value;
 } Parameter;
 
+typedef struct WallSet WallSet; /* See space/boundary/wall_set.h. */
+
 typedef struct {
     char *title; /* May be NULL. */
     char *file;  /* The scene's name in messages. Every Place in the setup points to this string. */
@@ -94,6 +96,7 @@ typedef struct {
     PairRule *pair_rules;
     BodyKind *kinds;
     Wall *walls;
+    WallSet *wall_set; /* Made from the walls and the box, in one block. It is not stored. */
     Source *sources;
     Sink *sinks;
     Parameter *parameters;

@@ -56,12 +56,54 @@ static bool kind_is_sound(const BodyKind *kind, const Setup *setup)
            kind->vertex_count != 1;
 }
 
+static bool is_unit(Vec3 vector)
+{
+    return fabs(vec3_dot(vector, vector) - 1) < 1e-9;
+}
+
+static bool wall_arrays_are_sound(const Wall *wall)
+{
+    bool sound = true;
+    for (size_t i = 0; i < wall->vertex_count; i++)
+        sound &= vec3_is_finite(wall->vertices[i]) && (wall->shape != WALL_TURNED || wall->vertices[i].y >= 0);
+    for (size_t i = 0; i < wall->triangle_count; i++)
+        for (int k = 0; k < 3; k++) sound &= wall->triangles[i].corners[k] < wall->vertex_count;
+    for (size_t i = 0; i < wall->ball_count; i++)
+        sound &= vec3_is_finite(wall->balls[i].centre) && is_size(wall->balls[i].radius);
+    return sound;
+}
+
+static bool wall_shape_is_sound(const Wall *wall, int dimension)
+{
+    const double turn = wall->arc[1] - wall->arc[0];
+    switch (wall->shape) {
+    case WALL_HALF_SPACE:
+    case WALL_SEGMENT:
+    case WALL_BALLS: return true;
+    case WALL_SPHERE: return dimension > 1 && wall->radius > 0;
+    case WALL_ARC: return dimension == 2 && wall->radius > 0 && turn > 0 && turn < 2 * PI;
+    case WALL_CHAIN: return dimension == 2 && wall->vertex_count > 1;
+    case WALL_TURNED: return dimension == 3 && wall->vertex_count > 1 && is_unit(wall->axis);
+    case WALL_MESH: return dimension == 3 && wall->triangle_count > 0;
+    default: return false;
+    }
+}
+
+static bool wall_motion_is_sound(const Wall *wall)
+{
+    const bool slides = wall->shape == WALL_HALF_SPACE && wall->amplitude == 0 && vec3_is_zero(wall->spin);
+    return vector_is_in_range(wall->velocity) && is_in_range(wall->amplitude) && is_size(wall->frequency) &&
+           is_in_range(wall->frequency) && (vec3_is_zero(wall->shake) || is_unit(wall->shake)) &&
+           vector_is_in_range(wall->spin) && vec3_is_finite(wall->pivot) && is_size(wall->mass) &&
+           is_in_range(wall->force) && is_size(wall->drag) && (slides || !wall_is_piston(wall));
+}
+
 static bool wall_is_sound(const Wall *wall, const Setup *setup)
 {
-    return wall->name != NULL && (unsigned)wall->shape < WALL_SHAPE_COUNT && wall->material < setup->material_count &&
-           vec3_is_finite(wall->point) && vec3_is_finite(wall->normal) && vec3_is_finite(wall->from) &&
-           vec3_is_finite(wall->to) && vector_is_in_range(wall->velocity) && is_in_range(wall->amplitude) &&
-           is_size(wall->frequency) && is_in_range(wall->frequency);
+    return wall->name != NULL && wall->material < setup->material_count && vec3_is_finite(wall->point) &&
+           vec3_is_finite(wall->normal) && vec3_is_finite(wall->from) && vec3_is_finite(wall->to) &&
+           is_size(wall->radius) && is_size(wall->temperature) && wall_shape_is_sound(wall, setup->dimension) &&
+           wall_arrays_are_sound(wall) && wall_motion_is_sound(wall);
 }
 
 static bool source_is_sound(const Source *source, const Setup *setup)
@@ -127,6 +169,9 @@ bool state_totals_are_sound(const State *state, const Setup *setup)
     const Tally *tally = &totals->tally;
     const ModelRecord *record = &state->record;
     if (!flow_is_sound(&state->flow, setup)) return false;
+    for (size_t w = 0; w < setup->wall_count; w++) {
+        if (!isfinite(state->walls[w].offset) || !isfinite(state->walls[w].speed)) return false;
+    }
     for (int k = 0; k < 2; k++) {
         const int64_t id = totals->overlap_pair[k];
         if (id != 0 && !is_party(setup, id, state->flow.poured)) return false;
@@ -146,11 +191,16 @@ bool body_is_sound(const Body *body, const Setup *setup, uint64_t poured)
            isfinite(body->mass);
 }
 
+static bool names_a_piece(const ContactHistory *contact, const Setup *setup)
+{
+    return contact->piece < (contact->b < 0 ? wall_piece_count(&setup->walls[wall_index(contact->b)]) : 1);
+}
+
 bool contact_is_sound(const ContactHistory *contact, const Setup *setup, uint64_t poured)
 {
     return contact->a >= 0 && contact->a != contact->b && is_party(setup, contact->a, poured) &&
            is_party(setup, contact->b, poured) && vec3_is_finite(contact->normal) && vec3_is_finite(contact->force) &&
-           vec3_is_finite(contact->stretch) && vec3_is_finite(contact->roll);
+           vec3_is_finite(contact->stretch) && vec3_is_finite(contact->roll) && names_a_piece(contact, setup);
 }
 
 bool impact_is_sound(const OpenImpact *impact, const Setup *setup, uint64_t poured)

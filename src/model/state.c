@@ -24,6 +24,9 @@ void flow_copy(Flow *to, const Flow *from, const Setup *setup)
 bool state_init(State *state, const Setup *setup)
 {
     *state = (State){.wall_impulses = allocate(setup->wall_count, sizeof *state->wall_impulses)};
+    state->walls = allocate(setup->wall_count, sizeof *state->walls);
+    if (state->walls == NULL) return false;
+    for (size_t w = 0; w < setup->wall_count; w++) state->walls[w] = wall_first_state(&setup->walls[w]);
     const size_t remembered = last_impact_count(setup);
     if (remembered > 0) state->last_impacts = allocate(remembered, sizeof *state->last_impacts);
     if (remembered > 0 && state->last_impacts == NULL) return false;
@@ -34,6 +37,7 @@ bool state_init(State *state, const Setup *setup)
 void state_release(State *state)
 {
     release(state->wall_impulses);
+    release(state->walls);
     release(state->last_impacts);
     flow_release(&state->flow);
     body_list_release(&state->bodies);

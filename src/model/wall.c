@@ -1,10 +1,54 @@
 #include "model/wall.h"
 
+#include "base/memory.h"
 #include "math/elementary.h"
 #include "math/scalar.h"
+#include <float.h>
+
+void wall_release(Wall *wall)
+{
+    release(wall->name);
+    release(wall->vertices);
+    release(wall->triangles);
+    release(wall->balls);
+}
+
+size_t wall_piece_count(const Wall *wall)
+{
+    switch (wall->shape) {
+    case WALL_CHAIN: return wall->vertex_count - 1 + wall->closed;
+    case WALL_TURNED: return 2 * (wall->vertex_count - 1);
+    case WALL_MESH: return wall->triangle_count;
+    case WALL_BALLS: return wall->ball_count;
+    default: return 1;
+    }
+}
+
+/* `size` is that of the numbers from which `vector` was worked out. */
+static bool lies_along_spin(const Wall *wall, Vec3 vector, double size)
+{
+    return vec3_length(vec3_cross(vector, wall->spin)) <= 8 * DBL_EPSILON * size * vec3_length(wall->spin);
+}
+
+static bool is_on_spin_axis(const Wall *wall, Vec3 point)
+{
+    return lies_along_spin(wall, vec3_sub(point, wall->pivot), vec3_length(point) + vec3_length(wall->pivot));
+}
+
+bool wall_turns_shape(const Wall *wall)
+{
+    if (vec3_is_zero(wall->spin)) return false;
+    switch (wall->shape) {
+    case WALL_HALF_SPACE: return !lies_along_spin(wall, wall->normal, 1);
+    case WALL_SPHERE: return !is_on_spin_axis(wall, wall->point);
+    case WALL_TURNED: return !is_on_spin_axis(wall, wall->point) || !lies_along_spin(wall, wall->axis, 1);
+    case WALL_BALLS: return wall->ball_count != 1 || !is_on_spin_axis(wall, wall->balls[0].centre);
+    default: return true;
+    }
+}
 
 /* Whole cycles are dropped before the product with pi, which would blur them. */
-static double phase(const Wall *wall, double time)
+double wall_phase(const Wall *wall, double time)
 {
     const double cycles = wall->frequency * time;
     return 2 * PI * (cycles - floor(cycles + 0.5));
@@ -14,12 +58,12 @@ Vec3 wall_point_at(const Wall *wall, double time)
 {
     const Vec3 point = vec3_add_scaled(wall->point, wall->velocity, time);
     if (wall->amplitude == 0) return point;
-    return vec3_add_scaled(point, wall->normal, wall->amplitude * portable_sin(phase(wall, time)));
+    return vec3_add_scaled(point, wall_shake_direction(wall), wall->amplitude * portable_sin(wall_phase(wall, time)));
 }
 
 Vec3 wall_velocity_at(const Wall *wall, double time)
 {
     if (wall->amplitude == 0) return wall->velocity;
     const double peak_speed = 2 * PI * wall->frequency * wall->amplitude;
-    return vec3_add_scaled(wall->velocity, wall->normal, peak_speed * portable_cos(phase(wall, time)));
+    return vec3_add_scaled(wall->velocity, wall_shake_direction(wall), peak_speed * portable_cos(wall_phase(wall, time)));
 }

@@ -14,19 +14,73 @@ typedef struct {
     Boundary boundary[3];
 } Box;
 
-typedef enum { WALL_HALF_SPACE, WALL_SEGMENT, WALL_SHAPE_COUNT } WallShape;
+/* The numbers are stored in checkpoints. All but the first and the last are thin, and have two sides. */
+typedef enum {
+    WALL_HALF_SPACE, /* point, normal */
+    WALL_SEGMENT,    /* from, to */
+    WALL_SPHERE,     /* point, radius. In 2D it is a circle. */
+    WALL_ARC,        /* point, radius, arc */
+    WALL_CHAIN,      /* vertices, closed */
+    WALL_TURNED,     /* point, axis, and vertices as (distance along the axis, radius). Cylinders and cones too. */
+    WALL_MESH,       /* vertices, triangles */
+    WALL_BALLS,      /* balls, which are solid */
+    WALL_SHAPE_COUNT
+} WallShape;
 
+typedef struct {
+    Vec3 centre;
+    double radius;
+} WallBall;
+
+typedef struct {
+    uint32_t corners[3];
+} WallTriangle;
+
+/* Fields that its shape does not use are 0. It owns its name and its arrays. */
 typedef struct {
     char *name;
     Place place;
     WallShape shape;
     uint32_t material;
     bool of_box;
-    Vec3 point, normal; /* A half-space at time 0. The unit normal points to the free side. */
-    Vec3 from, to;      /* A segment. */
-    Vec3 velocity;      /* A half-space moves by velocity t + normal amplitude sin(2 pi frequency t). */
+    bool of_bodies; /* The scene gave it as `fixed` bodies that move. They are not among the bodies. */
+
+    /* Its shape at time 0. */
+    Vec3 point, normal; /* The unit normal points to the free side. */
+    Vec3 from, to;
+    Vec3 axis; /* A unit vector. */
+    double radius;
+    double arc[2]; /* Counter-clockwise from the first angle to the second, which is greater by less than a turn. */
+    bool closed;
+    Vec3 *vertices;
+    WallTriangle *triangles;
+    WallBall *balls;
+    size_t vertex_count, triangle_count, ball_count;
+
+    /* It turns by spin t about the pivot, and then moves by velocity t + wall_stroke sin(2 pi frequency t). */
+    Vec3 velocity;
     double amplitude, frequency;
+    Vec3 shake; /* The unit direction of the amplitude, or 0 for a half-space's normal. */
+    Vec3 spin, pivot;
+
+    /* A half-space with a mass is a piston. It starts with `velocity`, and neither shakes nor turns. Along its normal,
+     * mass x acceleration = force - drag x speed - the normal forces of its contacts. */
+    double mass, force, drag;
+
+    double temperature; /* The kT at which bodies leave it, or 0 if they just bounce. */
 } Wall;
+
+/* What a run changes about a wall. */
+typedef struct {
+    double offset, speed; /* Of a piston, along its normal, from where it began. 0 for any other wall. */
+    Vec3 impulse;         /* From bodies since time 0, friction included. */
+    Vec3 angular_impulse; /* The same, about where the pivot was at each instant. */
+} WallState;
+
+void wall_release(Wall *wall);
+
+/* See space/boundary/piece.h. */
+size_t wall_piece_count(const Wall *wall);
 
 /* Wall `index` as a party to an event, and back. */
 static inline int64_t wall_id(size_t index)
@@ -39,10 +93,38 @@ static inline size_t wall_index(int64_t id)
     return (size_t)(-1 - id);
 }
 
-static inline bool wall_moves(const Wall *wall)
+static inline bool wall_is_piston(const Wall *wall)
 {
-    return !vec3_is_zero(wall->velocity) || wall->amplitude != 0;
+    return wall->mass > 0;
 }
 
+/* Its surface moves, if only within itself. */
+static inline bool wall_moves(const Wall *wall)
+{
+    return !vec3_is_zero(wall->velocity) || wall->amplitude != 0 || !vec3_is_zero(wall->spin) || wall_is_piston(wall);
+}
+
+/* Whether its spin changes the space that it takes up. That of a drum or a turntable does not. */
+bool wall_turns_shape(const Wall *wall);
+
+static inline Vec3 wall_shake_direction(const Wall *wall)
+{
+    return vec3_is_zero(wall->shake) ? wall->normal : wall->shake;
+}
+
+static inline Vec3 wall_stroke(const Wall *wall)
+{
+    return vec3_scale(wall_shake_direction(wall), wall->amplitude);
+}
+
+static inline WallState wall_first_state(const Wall *wall)
+{
+    return (WallState){.speed = wall_is_piston(wall) ? vec3_dot(wall->velocity, wall->normal) : 0};
+}
+
+/* Of its shaking, from -pi to pi. */
+double wall_phase(const Wall *wall, double time);
+
+/* For a wall that does not turn and is no piston. space/boundary/pose.h serves all. */
 Vec3 wall_point_at(const Wall *wall, double time);
 Vec3 wall_velocity_at(const Wall *wall, double time);

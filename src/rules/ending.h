@@ -17,6 +17,13 @@ typedef struct {
     double least_speed, least_acceleration;
 } BodyFacts;
 
+/* All along its normal. */
+typedef struct {
+    WallState state;
+    double acceleration; /* From its force, its drag and its contacts. */
+    double least_speed, least_acceleration;
+} PistonFacts;
+
 /* Two that press on each other now. */
 typedef struct {
     int64_t a, b;  /* A body's index, as given to `read_body`; and another, or a wall's id. */
@@ -45,6 +52,9 @@ typedef struct {
     /* Applies the test to each lasting contact, and returns false at the first that fails. NULL if there are none. */
     bool (*all_contacts)(void *engine, ContactTest *test, const void *test_context);
     Witness *witness; /* May be NULL. */
+
+    /* Fills in zeroed facts. Without it, a scene that has a piston is never at rest. */
+    void (*read_piston)(void *engine, size_t wall, PistonFacts *piston);
 } RunFacts;
 
 /* No free body moves, none is about to, and no moving wall, source, sink or growth will disturb one. The spin of a

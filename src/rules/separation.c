@@ -38,7 +38,7 @@ typedef struct {
 
 static double stroke(const Trajectory *one, Vec3 direction)
 {
-    return one->shaker != NULL ? fabs(one->shaker->amplitude * vec3_dot(one->shaker->normal, direction)) : 0;
+    return one->shaker != NULL ? fabs(one->shaker->amplitude * vec3_dot(wall_shake_direction(one->shaker), direction)) : 0;
 }
 
 /* The most by which their gap will ever shrink, along a unit vector from b to a. */
@@ -151,6 +151,7 @@ static bool may_meet_half_space(const Approach *approach)
 bool may_meet(const Setup *setup, const Trajectory *body, const Trajectory *other)
 {
     if (!body->free && !other->free) return false;
+    if (other->unknown) return true;
     Approach approach = {.a = body,
                          .b = other,
                          .separation = vec3_sub(body->position, other->position),

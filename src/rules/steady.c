@@ -1,14 +1,37 @@
 #include "rules/steady.h"
 
 #include "rules/trajectory.h"
+#include "space/boundary/nearby.h"
 #include "space/geometry.h"
+
+typedef struct {
+    const WallSet *set;
+    const Wall *wall;
+    PiecePoint nearest;
+} WallSearch;
+
+static void keep_nearest(void *context, const PieceCopy *copy, const PiecePoint *nearest)
+{
+    WallSearch *search = context;
+    const Wall *wall = &search->set->walls[search->set->pieces[copy->piece].wall];
+    if (wall == search->wall && nearest->distance < search->nearest.distance) search->nearest = *nearest;
+}
+
+static Vec3 wall_normal(const RunFacts *facts, const Trajectory *body, const Trajectory *wall)
+{
+    if (trajectory_is_half_space(wall)) return wall->wall->normal;
+    const double reach = 2 * body->radius + touching_distance_of(body, wall);
+    WallSearch search = {facts->setup->wall_set, wall->wall, {.distance = INFINITY}};
+    visit_nearby(search.set, &(Vicinity){body->position, reach, .time = facts->time}, keep_nearest, &search);
+    return search.nearest.normal;
+}
 
 /* From b to a. It is wrong for a polygon against all but a half-space, but polygons that turn do not get this far, so
  * only the direction of a slip depends on it, and not whether there is one. */
 static Vec3 contact_normal(const RunFacts *facts, const Trajectory *a, const Trajectory *b)
 {
     const Box *box = &facts->setup->box;
-    if (b->wall != NULL) return wall_distance(box, b->wall, a->position, facts->time).normal;
+    if (b->wall != NULL) return wall_normal(facts, a, b);
     const Vec3 separation = nearest_image(box, vec3_sub(a->position, b->position));
     const double distance = vec3_length(separation);
     return distance > 0 ? vec3_scale(separation, 1 / distance) : vec3(1, 0, 0);
@@ -52,6 +75,7 @@ static bool stays_in_touch(const Trajectory *a, const Trajectory *b)
 {
     if (!trajectory_is_half_space(b)) return trajectories_keep_pace(a, b) && a->shaker == NULL;
     const Vec3 normal = b->wall->normal;
+    if (b->unknown || (wall_is_piston(b->wall) && !trajectory_is_still(b))) return false;
     return !a->turning && a->growth == 0 && a->shaker == b->shaker &&
            fabs(vec3_dot(vec3_sub(a->velocity, b->velocity), normal)) <= a->least_speed &&
            fabs(vec3_dot(a->acceleration, normal)) <= a->least_acceleration &&
@@ -63,11 +87,12 @@ bool contact_is_steady(const RunFacts *facts, const ContactFacts *contact)
     const Trajectory a = body_trajectory(facts, (size_t)contact->a);
     const Trajectory b =
         contact->b < 0 ? wall_trajectory(facts, wall_index(contact->b)) : body_trajectory(facts, (size_t)contact->b);
-    if (!stays_in_touch(&a, &b)) return false;
+    if (!stays_in_touch(&a, &b) || (b.wall != NULL && b.wall->temperature > 0)) return false;
 
     const ContactLaw *law = setup_law(facts->setup, a.material, b.material);
     const bool rough = law->static_friction > 0, resisted = facts->resists_rolling && law->rolling_friction > 0;
     if (facts->setup->dimension == 1 || !(rough || resisted)) return true;
+    if (b.wall != NULL && !vec3_is_zero(b.wall->spin)) return false;
     if (a.dragged) return a.rolls_to_a_stop && !contact->slipping && !resisted;
     const Vec3 normal = contact_normal(facts, &a, &b);
     const bool slipping = contact->slipping && !facts->partial; /* The rate of a ghost's slip is not known. */

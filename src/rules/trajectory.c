@@ -3,6 +3,7 @@
 #include "math/elementary.h"
 #include "math/scalar.h"
 #include "rules/tolerances.h"
+#include "space/boundary/wall_set.h"
 
 static Vec3 without_noise(Vec3 vector, double noise)
 {
@@ -34,6 +35,11 @@ static void add_drag(Trajectory *one, Vec3 pull, double mass)
     one->dragged = share > 0 || vec3_is_zero(one->acceleration) || !terminal;
     one->coasting_time = kind->linear_drag > 0 ? mass / kind->linear_drag / (1 - share) : INFINITY;
     if (share > 0 || !one->dragged) one->acceleration = vec3(0, 0, 0);
+}
+
+static bool shakes_along_normal(const Wall *wall)
+{
+    return wall->amplitude != 0 && vec3_is_zero(wall->shake) && vec3_is_zero(wall->spin);
 }
 
 /* If the body lies on this vibrating wall, and is pressed to it harder than the wall ever pulls away, takes the wall's
@@ -86,24 +92,53 @@ Trajectory body_trajectory(const RunFacts *facts, size_t index)
     const Vec3 pull = vec3_add_scaled(setup->gravity, kind->force, 1 / body.mass);
     add_drag(&one, pull, body.mass);
     for (size_t w = 0; w < setup->wall_count && one.shaker == NULL; w++) {
-        if (setup->walls[w].amplitude != 0 && !one.turning && kind->linear_drag + kind->quadratic_drag == 0)
+        if (shakes_along_normal(&setup->walls[w]) && !one.turning && kind->linear_drag + kind->quadratic_drag == 0)
             try_riding(facts, w, pull, &one);
     }
     return one;
 }
 
+static void follow_piston(const RunFacts *facts, size_t index, Trajectory *one)
+{
+    const Wall *wall = one->wall;
+    PistonFacts piston = {0};
+    if (facts->read_piston != NULL) facts->read_piston(facts->engine, index, &piston);
+    one->position = vec3_add_scaled(wall->point, wall->normal, piston.state.offset);
+    one->velocity = without_noise(vec3_scale(wall->normal, piston.state.speed), piston.least_speed);
+    one->acceleration = without_noise(vec3_scale(wall->normal, piston.acceleration), piston.least_acceleration);
+    one->least_speed = piston.least_speed;
+    one->least_acceleration = piston.least_acceleration;
+    if (wall->drag > 0 && !trajectory_is_still(one)) {
+        one->dragged = true;
+        one->coasting_time = wall->mass / wall->drag;
+        one->acceleration = without_noise(vec3_add_scaled(one->acceleration, one->velocity, wall->drag / wall->mass),
+                                          piston.least_acceleration);
+    }
+    one->unknown = facts->read_piston == NULL;
+}
+
 Trajectory wall_trajectory(const RunFacts *facts, size_t index)
 {
     const Wall *wall = &facts->setup->walls[index];
-    Trajectory one = {.wall = wall, .material = wall->material};
-    if (wall->shape == WALL_SEGMENT) {
+    Trajectory one = {.wall = wall, .material = wall->material, .turning = wall_turns_shape(wall)};
+    if (wall_is_piston(wall)) {
+        follow_piston(facts, index, &one);
+        return one;
+    }
+    if (wall->shape == WALL_HALF_SPACE) {
+        one.position = wall->point;
+        one.unknown = one.turning;
+    } else if (wall->shape == WALL_SEGMENT && !one.turning) {
         one.position = vec3_scale(vec3_add(wall->from, wall->to), 0.5);
         one.radius = vec3_length(vec3_sub(wall->to, wall->from)) / 2;
     } else {
-        one.position = vec3_add_scaled(wall->point, wall->velocity, facts->time);
-        one.velocity = wall->velocity;
-        one.shaker = wall->amplitude != 0 && wall->frequency != 0 ? wall : NULL;
+        const Aabb envelope = facts->setup->wall_set->of_wall[index].envelope;
+        one.position = aabb_middle(envelope);
+        one.radius = aabb_farthest(envelope, one.position);
     }
+    one.position = vec3_add_scaled(one.position, wall->velocity, facts->time);
+    one.velocity = wall->velocity;
+    one.shaker = wall->amplitude != 0 && wall->frequency != 0 ? wall : NULL;
     return one;
 }
 
@@ -117,7 +152,7 @@ bool trajectories_keep_pace(const Trajectory *a, const Trajectory *b)
 
 size_t trajectory_corner_count(const Trajectory *one)
 {
-    if (one->wall != NULL) return one->wall->shape == WALL_SEGMENT ? 2 : 0;
+    if (one->wall != NULL) return one->wall->shape == WALL_SEGMENT && !one->turning ? 2 : 0;
     return one->turning ? 0 : one->kind->vertex_count;
 }
 
@@ -128,7 +163,7 @@ static Vec3 turned(Vec3 vector, double cosine, double sine)
 
 Vec3 trajectory_corner(const Trajectory *one, size_t index)
 {
-    if (one->wall != NULL) return vec3_sub(index == 0 ? one->wall->from : one->wall->to, one->position);
+    if (one->wall != NULL) return vec3_scale(vec3_sub(one->wall->to, one->wall->from), index == 0 ? -0.5 : 0.5);
     return turned(one->kind->vertices[index], one->cosine, one->sine);
 }
 

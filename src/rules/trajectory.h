@@ -4,7 +4,7 @@
 #include "rules/ending.h"
 
 typedef struct {
-    /* With noise rounded to 0, and without the oscillation of `shaker`. A segment is placed at its middle. */
+    /* With noise rounded to 0, and without the oscillation of `shaker`. A thin wall is placed at its middle. */
     Vec3 position, velocity, acceleration, spin, spin_rate;
     double least_speed, least_acceleration;
     double radius;        /* Of the ball around it; 0 for a half-space. */
@@ -18,7 +18,8 @@ typedef struct {
     bool free;            /* It is neither fixed, a wall nor a ghost. */
     bool dragged;         /* Drag is still changing its velocity. The acceleration leaves that out. */
     bool rolls_to_a_stop; /* It is dragged, and rolls on the level. The acceleration leaves out friction too. */
-    bool turning;         /* It is a polygon that turns or is about to. */
+    bool turning;         /* It is a polygon that turns or is about to, or a wall whose shape turns. */
+    bool unknown;         /* It is a wall that may get anywhere. */
 } Trajectory;
 
 Trajectory body_trajectory(const RunFacts *facts, size_t index);

@@ -37,7 +37,7 @@ static void choose_rows(Build *build)
         fill = entry;
         fills++;
     }
-    if (fills != 1 || !is_lattice(fill)) return;
+    if (fills != 1 || !is_lattice(fill) || fill->wall) return;
     const double count = (double)fill->count;
     fill->skipped = (int64_t)clamp((double)(share_start(build, build->share.index) - fill->first_id), 0, count);
     fill->kept = (int64_t)clamp((double)(share_start(build, build->share.index + 1) - fill->first_id), 0, count);
@@ -51,9 +51,13 @@ static carom_status allocate_bodies(Build *build)
     for (size_t i = 0; i < build->entry_count; i++) list->capacity += (size_t)build->entries[i].kept;
     list->items = allocate(list->capacity, sizeof *list->items);
     if (!list->items) return fail_memory(build->fault);
-    for (size_t i = 0; i < build->entry_count; i++) {
-        build->entries[i].bodies = list->items + list->count;
-        list->count += (size_t)build->entries[i].kept;
+    /* Those that become walls go last, to be cut off. */
+    for (int last = 0; last < 2; last++) {
+        for (Entry *entry = build->entries; entry < build->entries + build->entry_count; entry++) {
+            if ((entry->wall != NULL) != last) continue;
+            entry->bodies = list->items + list->count;
+            list->count += (size_t)entry->kept;
+        }
     }
     return CAROM_OK;
 }
@@ -119,6 +123,7 @@ carom_status make_bodies(Build *build)
     for (size_t i = 0; i < build->entry_count; i++) TRY(start_entry(build, &build->entries[i]));
     TRY(repair_overlaps(build));
     TRY(place_fills(build));
+    TRY(bodies_to_walls(build));
     for (size_t i = 0; i < build->entry_count; i++)
         if (build->entries[i].temperature > 0) draw_velocities(build, &build->entries[i]);
     if (build->entry_count != 1 || !is_shared_file(build->entries)) keep_share(build);

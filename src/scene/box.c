@@ -1,4 +1,3 @@
-#include "base/memory.h"
 #include "scene/build.h"
 
 static const char *const side_names[3][2] = {{"xmin", "xmax"}, {"ymin", "ymax"}, {"zmin", "zmax"}};
@@ -65,10 +64,8 @@ static carom_status add_side(Build *build, Wall wall, int axis, int side)
     Setup *setup = build->setup;
     wall.point.axis[axis] = side == 0 ? setup->box.min.axis[axis] : setup->box.max.axis[axis];
     wall.normal.axis[axis] = side == 0 ? 1 : -1;
-    TRY(claim_name(build, side_names[axis][side], wall.place, wall_id(setup->wall_count)));
-    wall.name = duplicate_text(side_names[axis][side]);
-    setup->walls[setup->wall_count++] = wall;
-    return wall.name ? CAROM_OK : fail_memory(build->fault);
+    wall.pivot = wall.point;
+    return add_wall(build, side_names[axis][side], wall.place, wall);
 }
 
 carom_status close_box(Build *build, const Record *record)

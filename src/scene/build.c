@@ -104,9 +104,11 @@ static carom_status run_steps(Build *build)
     TRY(read_sinks(build));
     TRY(plan_fills(build, &box));
     TRY(close_box(build, &box));
+    TRY(index_walls(build));
     TRY(name_bodies(build));
     TRY(read_stop(build));
     TRY(make_bodies(build));
+    warn_of_mesh_units(build);
     return build->warnings->failed ? fail_memory(build->fault) : CAROM_OK;
 }
 

@@ -31,6 +31,7 @@ typedef struct {
     int64_t first_id, count;
     int64_t skipped, kept; /* Only these rows are in memory, where a share needs no others. */
     Body *bodies;          /* The first kept row. */
+    Wall *wall;            /* What its bodies become, if they are fixed and move. */
     bool placed;           /* Its bodies have their positions, and later fills must avoid them. */
 } Entry;
 
@@ -84,8 +85,19 @@ carom_status read_box(Build *build, Record *record);
 void box_set_bounds(Build *build, const Record *record, Vec3 min, Vec3 max, const bool *periodic);
 carom_status close_box(Build *build, const Record *record);
 
-/* walls.c */
+/* walls.c. `index_walls` comes once the box is closed, and `warn_of_mesh_units` once there are bodies. */
 carom_status read_walls(Build *build);
+carom_status add_wall(Build *build, const char *name, Place name_place, Wall wall);
+carom_status index_walls(Build *build);
+void warn_of_mesh_units(Build *build);
+
+/* wall_shapes.c. What it allocates belongs to the wall, even after a failure. */
+carom_status read_wall_shape(Build *build, const Record *record, Wall *wall);
+
+/* wall_motion.c. A fixed entry that moves is placed like any other, and `bodies_to_walls` then takes its bodies. */
+carom_status read_wall_motion(Build *build, const Record *record, Wall *wall);
+carom_status read_entry_motion(Build *build, const Record *record, Entry *entry);
+carom_status bodies_to_walls(Build *build);
 
 /* flow.c */
 carom_status read_sources(Build *build);
@@ -102,6 +114,7 @@ carom_status read_polygon(Build *build, const Record *record, Entry *entry, Body
 
 /* file_entry.c */
 carom_status load_files(Build *build);
+carom_status note_input_beside_scene(Build *build, const char *path, const char **joined);
 carom_status read_file_entry(Build *build, const Record *record, Entry *entry);
 carom_status copy_table(Build *build, const Entry *entry);
 

@@ -1,6 +1,7 @@
 #include "scene/clearance.h"
 
 #include "math/elementary.h"
+#include "space/boundary/nearby.h"
 
 static Vec3 turned(Vec3 vector, double sine, double cosine)
 {
@@ -34,9 +35,22 @@ WallDistance body_distance(const Setup *setup, const Body *body, Vec3 point)
     return (WallDistance){length - body->radius, length > 0 ? vec3_scale(offset, 1 / length) : vec3(1, 0, 0), 0};
 }
 
+typedef struct {
+    const WallSet *set;
+    double distance;
+} LeastDistance;
+
+static void keep_least(void *context, const PieceCopy *copy, const PiecePoint *nearest)
+{
+    LeastDistance *least = context;
+    if (!least->set->walls[least->set->pieces[copy->piece].wall].of_box)
+        least->distance = lesser(nearest->distance, least->distance);
+}
+
 bool clears_walls(const Setup *setup, Vec3 centre, double radius)
 {
-    for (size_t i = 0; i < setup->wall_count && !setup->walls[i].of_box; i++)
-        if (wall_distance(&setup->box, &setup->walls[i], centre, 0).distance < radius) return false;
-    return true;
+    if (setup->wall_count == 0 || setup->walls[0].of_box) return true;
+    LeastDistance least = {setup->wall_set, INFINITY};
+    visit_nearby(setup->wall_set, &(Vicinity){.centre = centre, .reach = radius}, keep_least, &least);
+    return least.distance >= radius;
 }

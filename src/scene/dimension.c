@@ -68,7 +68,14 @@ static void consider_the_rest(const Build *build, Clues *clues)
     consider(clues, clues->document->nodes, "gravity");
     consider_each(clues, "walls", "point");
     consider_each(clues, "walls", "from");
+    consider_each(clues, "walls", "center");
+    consider_each(clues, "walls", "centre");
     consider_each(clues, "source", "min");
+    FOR_EACH_ITEM(wall, clues->document, node_given(clues->document, clues->document->nodes, "walls"))
+    {
+        if (node_given(clues->document, wall, "points") && clues->fewest < 2) clues->fewest = 2;
+        if (node_given(clues->document, wall, "mesh")) clues->fewest = 3;
+    }
     for (size_t i = 0; i < build->entry_count; i++) {
         const Node *entry = build->entries[i].node, *spin = node_given(clues->document, entry, "spin");
         consider(clues, entry, "velocity");

@@ -79,13 +79,9 @@ static carom_status check_motion(const Build *build, const Record *record, const
     const Body *body = &entry->body;
     if (body->angle != 0 && reader->dimension != 2)
         return refuse(build->fault, place_in(reader, record, BODY_ANGLE), "a body has an angle only in 2D; remove it");
-    const int moving = !vec3_is_zero(body->velocity) ? BODY_VELOCITY
-                       : !vec3_is_zero(body->spin)   ? BODY_SPIN
-                       : entry->temperature > 0      ? BODY_TEMPERATURE
-                                                     : -1;
-    if (moving < 0 || !setup_kind(build->setup, body)->fixed) return CAROM_OK;
-    return refuse(build->fault, place_in(reader, record, moving), "a fixed body cannot move; remove '%s' or 'fixed'",
-                  key_name(record, moving));
+    if (!(entry->temperature > 0) || !setup_kind(build->setup, body)->fixed) return CAROM_OK;
+    return refuse(build->fault, place_in(reader, record, BODY_TEMPERATURE),
+                  "a fixed body cannot move at random; remove 'temperature' or 'fixed'");
 }
 
 static carom_status read_shape(Build *build, const Record *record, Entry *entry)
@@ -138,6 +134,7 @@ static carom_status read_entry(Build *build, Entry *entry)
     TRY(read_kind(build, &record, entry));
     TRY(check_motion(build, &record, entry));
     TRY(read_shape(build, &record, entry));
+    TRY(read_entry_motion(build, &record, entry));
     if (entry->form == FORM_FILL) return read_fill(build, &record, entry);
     return entry->form == FORM_FILE ? read_file_entry(build, &record, entry) : CAROM_OK;
 }

@@ -15,12 +15,21 @@ static carom_status note_input(Build *build, const char *folder, size_t folder_l
     return CAROM_OK;
 }
 
-/* Other entries, a temperature and a repair would each need all of the file's bodies. */
+carom_status note_input_beside_scene(Build *build, const char *path, const char **joined)
+{
+    const char *scene_name = build->reader.file ? build->reader.file : "", *slash = strrchr(scene_name, '/');
+    TRY(note_input(build, scene_name, slash && *path != '/' ? (size_t)(slash + 1 - scene_name) : 0, path));
+    *joined = build->setup->input_paths[build->setup->input_path_count - 1];
+    return CAROM_OK;
+}
+
+/* Other entries, a temperature, a repair and a motion of fixed bodies would each need all of the file's bodies. */
 static bool can_be_shared(const Build *build, const Entry *entry)
 {
     const Document *document = build->reader.document;
     return item_count(node_given(document, document->nodes, "bodies")) == 1 &&
-           !node_given(document, entry->node, "temperature") && !node_given(document, entry->node, "repair");
+           !node_given(document, entry->node, "temperature") && !node_given(document, entry->node, "repair") &&
+ !node_given(document, entry->node, "fixed");
 }
 
 static carom_status load_file(Build *build, Entry *entry, const Node *file)
@@ -34,10 +43,9 @@ static carom_status load_file(Build *build, Entry *entry, const Node *file)
     if (!build->readers)
         return refuse(build->fault, place_of(reader, file), "files cannot be read here; list the bodies in the scene");
 
-    const char *path = node_text(reader->document, file), *scene_name = reader->file ? reader->file : "";
-    const char *slash = strrchr(scene_name, '/');
-    TRY(note_input(build, scene_name, slash && *path != '/' ? (size_t)(slash + 1 - scene_name) : 0, path));
-    const BodyFileRequest request = {build->setup->input_paths[build->setup->input_path_count - 1],
+    const char *path;
+    TRY(note_input_beside_scene(build, node_text(reader->document, file), &path));
+    const BodyFileRequest request = {path,
                                      place_of(reader, file),
                                      frame != NULL,
                                      (int64_t)value.number,
@@ -53,11 +61,12 @@ carom_status load_files(Build *build)
 {
     const Document *document = build->reader.document;
     const Node *list = node_given(document, document->nodes, "bodies");
+    const size_t walls = item_count(node_given(document, document->nodes, "walls"));
     size_t files = 0;
     FOR_EACH_ITEM(node, document, list) files += node_given(document, node, "file") != NULL;
     build->entries = allocate(item_count(list), sizeof *build->entries);
     build->files = allocate(files, sizeof *build->files);
-    build->setup->input_paths = allocate(files + 1, sizeof(char *));
+    build->setup->input_paths = allocate(files + walls + 1, sizeof(char *));
     if (!build->entries || !build->files || !build->setup->input_paths) return fail_memory(build->fault);
     if (build->scene->from_disk) TRY(note_input(build, "", 0, build->scene->name));
     FOR_EACH_ITEM(node, document, list)

@@ -78,15 +78,18 @@ static carom_status store_names(Build *build, const Entry *entry, Text *name)
 
 static carom_status name_entries(Build *build, Text *name)
 {
-    for (size_t i = 0; i < build->entry_count; i++) TRY(claim_names(build, &build->entries[i], name));
-    for (size_t i = 0; i < build->entry_count; i++) TRY(store_names(build, &build->entries[i], name));
+    const Entry *const end = build->entries + build->entry_count;
+    for (const Entry *entry = build->entries; entry < end; entry++)
+        if (!entry->wall) TRY(claim_names(build, entry, name));
+    for (const Entry *entry = build->entries; entry < end; entry++)
+        if (!entry->wall) TRY(store_names(build, entry, name));
     return CAROM_OK;
 }
 
 /* A name such as 2 may be another body's by default. */
 static carom_status check_numeric_name(const Build *build, const Entry *entry)
 {
-    if (entry->form != FORM_SINGLE || !entry->name || !is_digit(*entry->name)) return CAROM_OK;
+    if (entry->form != FORM_SINGLE || entry->wall || !entry->name || !is_digit(*entry->name)) return CAROM_OK;
     const int64_t id = strtoll(entry->name, NULL, 10) - 1;
     if (id < 0 || id >= build->setup->initial_body_count || id == entry->first_id) return CAROM_OK;
     if (strcmp(NAME_OF(build->setup, id), entry->name) != 0) return CAROM_OK;
@@ -103,7 +106,7 @@ static void number_range(const Entry *entry, int64_t *first, int64_t *last)
 
 static bool is_numbered(const Entry *entry)
 {
-    return !entry->name && entry->count > 0 && !(entry->table && entry->table->name_offsets);
+    return !entry->name && !entry->wall && entry->count > 0 && !(entry->table && entry->table->name_offsets);
 }
 
 static void warn_of_shared_numbers(Build *build, const Entry *file)
@@ -129,7 +132,7 @@ carom_status name_bodies(Build *build)
     Entry *const end = build->entries + build->entry_count;
     for (Entry *entry = build->entries; entry < end; entry++) {
         entry->first_id = entry->body.id = setup->initial_body_count;
-        setup->initial_body_count += entry->count;
+        if (!entry->wall) setup->initial_body_count += entry->count;
     }
     if (setup->initial_body_count == 0 && setup->source_count == 0 && !build->scene->may_be_empty)
         return refuse(build->fault, place_in(&build->reader, &build->root, SCENE_BODIES),

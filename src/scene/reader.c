@@ -93,7 +93,7 @@ static carom_status refuse_length(const Reader *reader, const Node *node, const 
                       "'%s' has %d numbers where %d are due, as between brackets every comma separates two; write "
                       "decimals with a point",
                       key->name, count, due);
-    if (origin && origin->line > 0 && key->type != KEY_TWO_NUMBERS)
+    if (origin && origin->line > 0 && key->type != KEY_TWO_NUMBERS && due == reader->dimension)
         return refuse(reader->fault, origin_of(reader, node),
                       "'%s' has length %d, but the vector in line %d makes the scene %dD; give one number per "
                       "dimension, like %s, with no decimal comma between brackets",
@@ -102,7 +102,7 @@ static carom_status refuse_length(const Reader *reader, const Node *node, const 
                   key->name, count, due, examples[due]);
 }
 
-static carom_status read_numbers(Reader *reader, const Node *node, const Key *key, int due, Vec3 *vector)
+carom_status read_numbers(Reader *reader, const Node *node, const Key *key, int due, Vec3 *vector)
 {
     *vector = vec3(0, 0, 0);
     if ((int)item_count(node) != due && !node->any_axes) return refuse_length(reader, node, key, due);
@@ -208,6 +208,7 @@ carom_status read_value(Reader *reader, const Node *node, const Key *key, Value 
     case KEY_WORD: return read_word(reader, node, key, &value->number);
     case KEY_WORDS: return read_words(reader, node, key, &value->vector);
     case KEY_NUMBER:
+        if (key->or_list && node->kind == NODE_LIST) return CAROM_OK;
         return key->section && node->kind == NODE_MAP ? CAROM_OK : read_number(reader, node, key, &value->number);
     case KEY_TWO_NUMBERS: return read_numbers(reader, node, key, 2, &value->vector);
     case KEY_VECTOR: return read_vector(reader, node, key, &value->vector);

@@ -44,6 +44,7 @@ void reader_release(Reader *reader);
 carom_status read_parameter(Reader *reader, size_t index, Amount *amount);
 carom_status read_amount(Reader *reader, const Node *node, const char *key, Amount *amount);
 carom_status read_number(Reader *reader, const Node *node, const Key *key, double *number);
+carom_status read_numbers(Reader *reader, const Node *node, const Key *key, int due, Vec3 *vector);
 carom_status read_vector(Reader *reader, const Node *node, const Key *key, Vec3 *vector);
 carom_status read_value(Reader *reader, const Node *node, const Key *key, Value *value);
 carom_status check_name(const Reader *reader, const Node *node, const char *key);

@@ -4,6 +4,7 @@
 #include "math/scalar.h"
 #include "scene/clearance.h"
 #include "scene/scatter.h"
+#include "space/boundary/nearby.h"
 
 enum { MOST_STEPS = 30000, STEPS_PER_CHECK = 150 };
 
@@ -28,6 +29,8 @@ typedef struct {
     double swelling, least_skin;
     double energy; /* The sum of squared overlaps, each in units of the contact distance. */
     size_t springs, overlaps;
+    NearbyPieces near;
+    bool out_of_memory;
 } Relaxation;
 
 static double skin_of(const Relaxation *relaxation, const Grain *grain)
@@ -75,6 +78,22 @@ static void press_on_surface(Relaxation *relaxation, Grain *grain, WallDistance 
     grain->force = vec3_add_scaled(grain->force, gap.normal, press(relaxation, gap.distance, grain->radius));
 }
 
+/* Each wall has one spring for each place, however many pieces it has there. */
+static void press_on_walls(Relaxation *relaxation, Grain *grain)
+{
+    const WallSet *set = relaxation->setup->wall_set;
+    const Vicinity vicinity = {.centre = grain->position, .reach = grain->radius * (1 + relaxation->swelling)};
+    NearbyPieces *near = &relaxation->near;
+    relaxation->out_of_memory |= !list_places(set, &vicinity, least_gap * grain->radius, near);
+    for (size_t k = 0; k < near->count && !relaxation->out_of_memory; k++) {
+        const PieceTouch *touch = &near->touches[k];
+        const uint32_t wall = set->pieces[near->copies[k].piece].wall;
+        const bool is_repeat = touch->place != k && set->pieces[near->copies[touch->place].piece].wall == wall;
+        if (!is_repeat && !set->walls[wall].of_box)
+            press_on_surface(relaxation, grain, (WallDistance){touch->distance, touch->normal, 0});
+    }
+}
+
 static void press_pair(Relaxation *relaxation, IndexPair pair)
 {
     Grain *a = &relaxation->grains[pair.a], *b = &relaxation->grains[pair.b];
@@ -103,10 +122,10 @@ static double find_forces(Relaxation *relaxation)
     for (const PairChunk *chunk = scatter->grid.chunks; chunk < scatter->grid.chunks + scatter->grid.chunk_count;
          chunk++)
         for (size_t i = 0; i < chunk->count; i++) press_pair(relaxation, chunk->items[i]);
+    const bool has_walls = setup->wall_count > 0 && !setup->walls[0].of_box;
     double power = 0;
     for (Grain *grain = relaxation->grains; grain < relaxation->grains + scatter->count; grain++) {
-        for (size_t i = 0; !grain->is_obstacle && i < setup->wall_count && !setup->walls[i].of_box; i++)
-            press_on_surface(relaxation, grain, wall_distance(&setup->box, &setup->walls[i], grain->position, 0));
+        if (!grain->is_obstacle && has_walls) press_on_walls(relaxation, grain);
         power += vec3_dot(grain->force, grain->velocity);
     }
     return power;
@@ -163,6 +182,7 @@ static carom_status descend(Relaxation *relaxation)
     TRY(list_neighbours(relaxation));
     for (int step = 1; step <= MOST_STEPS; step++) {
         steps_downhill = find_forces(relaxation) < 0 ? 0 : steps_downhill + 1;
+        if (relaxation->out_of_memory) return fail_memory(relaxation->scatter->build->fault);
         if (relaxation->overlaps == 0) return CAROM_OK;
         if (step % STEPS_PER_CHECK == 0 && !may_yet_part(relaxation, &earlier_energy)) break;
         if (move(relaxation, steps_downhill / (steps_downhill + 3))) TRY(list_neighbours(relaxation));
@@ -211,5 +231,6 @@ carom_status scatter_relax(Scatter *scatter)
         wrap_into_box(&setup->box, scatter->members[i].body);
     }
     release(relaxation.grains);
+    nearby_release(&relaxation.near);
     return status;
 }

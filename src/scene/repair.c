@@ -2,6 +2,7 @@
 #include "base/memory.h"
 #include "scene/build.h"
 #include "scene/clearance.h"
+#include "space/boundary/nearby.h"
 #include "space/pairs.h"
 
 /* Bodies that exactly touched would start the run with a simultaneous impact. */
@@ -22,6 +23,7 @@ typedef struct {
     double factor;
     int64_t worst[2];
     Place place;
+    const Body *at_walls; /* The one whose walls are being visited. */
 } Repair;
 
 static Ball ball_of(const void *context, size_t index)
@@ -55,6 +57,13 @@ static void visit_pair(void *context, size_t a, size_t b, Vec3 separation)
     }
 }
 
+static void visit_piece(void *context, const PieceCopy *copy, const PiecePoint *nearest)
+{
+    Repair *repair = context;
+    const int64_t wall = wall_id(repair->setup->wall_set->pieces[copy->piece].wall);
+    require_room(repair, nearest->distance, repair->at_walls->radius, repair->at_walls, wall);
+}
+
 static carom_status find_factor(const Build *build, Repair *repair)
 {
     const Setup *setup = build->setup;
@@ -63,9 +72,9 @@ static carom_status find_factor(const Build *build, Repair *repair)
             repair->parties[repair->count++] = (Party){&entry->bodies[row], entry->repair};
     for (const Party *party = repair->parties; party < repair->parties + repair->count; party++) {
         const Body *body = party->body;
-        for (size_t i = 0; party->shrinks && !setup_kind(setup, body)->fixed && i < setup->wall_count; i++)
-            require_room(repair, wall_distance(&setup->box, &setup->walls[i], body->position, 0).distance, body->radius,
-                         body, wall_id(i));
+        if (!party->shrinks || setup_kind(setup, body)->fixed) continue;
+        repair->at_walls = body;
+        visit_nearby(setup->wall_set, &(Vicinity){.centre = body->position, .reach = body->radius}, visit_piece, repair);
     }
     const BallSet balls = {repair->count, ball_of, repair};
     return pairs_visit(&balls, &setup->box, setup->dimension, 0, visit_pair, repair) ? CAROM_OK

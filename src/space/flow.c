@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/random.h"
 #include "math/scalar.h"
+#include "space/boundary/nearby.h"
 #include "space/geometry.h"
 #include "space/pairs.h"
 
@@ -153,6 +154,7 @@ typedef struct {
     bool *blocked; /* For each that is looking. */
     Random random;
     double time;
+    const WallState *walls;
 } Pouring;
 
 static Ball listed_ball(const void *context, size_t index)
@@ -172,11 +174,8 @@ static void block_later(void *context, size_t a, size_t b, Vec3 separation)
 
 static bool touches_a_wall(const Pouring *pouring, const Body *body)
 {
-    const Setup *setup = pouring->setup;
-    for (size_t w = 0; w < setup->wall_count; w++)
-        if (wall_distance(&setup->box, &setup->walls[w], body->position, pouring->time).distance < body->radius)
-            return true;
-    return false;
+    const Vicinity vicinity = {body->position, body->radius, .time = pouring->time, .states = pouring->walls};
+    return any_wall_within(pouring->setup->wall_set, &vicinity);
 }
 
 /* A body keeps its radius from round to round, or small ones would be favoured. */
@@ -234,8 +233,11 @@ static size_t most_at_once(const Setup *setup, const Source *source)
 
 /* Takes every turn that is due by `time`. `bodies` comes with the position and radius of all that are near a source,
  * in any order, and the new ones are appended with the next ids. */
-static bool take_turns(Flow *flow, const Setup *setup, Journal *journal, double time, BodyList *bodies)
+static bool take_turns(const FlowAccess *access, BodyList *bodies)
 {
+    const Setup *setup = access->setup;
+    const double time = access->time;
+    Flow *flow = access->flow;
     for (size_t s = 0; s < setup->source_count; s++) {
         const Source *source = &setup->sources[s];
         SourceProgress *progress = &flow->sources[s];
@@ -245,7 +247,7 @@ static bool take_turns(Flow *flow, const Setup *setup, Journal *journal, double 
         uint64_t due = turns - progress->turns;
         if (source->count > 0 && due > source->count - progress->poured) due = source->count - progress->poured;
         const size_t most = most_at_once(setup, source), first = bodies->count;
-        Pouring pouring = {.setup = setup, .source = source, .bodies = bodies, .time = time};
+        Pouring pouring = {.setup = setup, .source = source, .bodies = bodies, .time = time, .walls = access->walls};
         pouring.random = random_stream(setup->seed, POURING_PURPOSE + s, progress->turns);
         if (!place(&pouring, due < most ? (size_t)due : most)) return false;
 
@@ -254,7 +256,7 @@ static bool take_turns(Flow *flow, const Setup *setup, Journal *journal, double 
         progress->turns = turns;
         progress->poured += bodies->count - first;
         if (bodies->count - first < due)
-            journal_warn(journal,
+            journal_warn(access->journal,
                          "source %lld was at times too crowded to keep its rate; if it should, give it more room "
                          "or a higher velocity",
                          (long long)s + 1);
@@ -324,7 +326,7 @@ static bool pour(const FlowAccess *access, BodyList *bodies, bool *changed)
     const Setup *setup = access->setup;
     if (access->gather != NULL) access->gather(access->engine, bodies);
     const size_t first = bodies->count;
-    if (!take_turns(access->flow, setup, access->journal, access->time, bodies)) return false;
+    if (!take_turns(access, bodies)) return false;
     if (bodies->count == first) return true;
     for (size_t i = first; i < bodies->count; i++) {
         Body *body = &bodies->items[i];

@@ -28,6 +28,7 @@ typedef struct {
     Flow *flow;
     Ledger *ledger;
     double time;
+    const WallState *walls; /* At that time, so that nothing is poured behind a piston. NULL if there is none. */
     double lag; /* The engine's velocities are those of this long ago, so the ledger takes a body where it was then. */
 
     void *engine;

@@ -1,7 +1,7 @@
 #include "space/overlap.h"
 
 #include "math/scalar.h"
-#include "space/geometry.h"
+#include "space/boundary/nearby.h"
 #include "space/pairs.h"
 #include <float.h>
 
@@ -23,7 +23,7 @@ static void get_listed(const void *context, size_t index, Body *body)
 
 BodySet body_set_of(const BodyList *bodies)
 {
-    return (BodySet){bodies->count, get_listed, bodies, 0};
+    return (BodySet){.count = bodies->count, .get = get_listed, .context = bodies};
 }
 
 static Ball get_ball(const void *context, size_t index)
@@ -58,19 +58,34 @@ static void probe_pair(void *context, size_t first, size_t second, Vec3 separati
     consider(probe, overlap, 2 * (smaller > 0 ? smaller : larger), vec3_length(a->position) + smaller + larger);
 }
 
+typedef struct {
+    Probe *probe;
+    const Body *body;
+    double time;
+} WallProbe;
+
+static void probe_piece(void *context, const PieceCopy *copy, const PiecePoint *nearest)
+{
+    const WallProbe *own = context;
+    const Body *body = own->body;
+    const WallSet *set = own->probe->setup->wall_set;
+    const Piece *piece = &set->pieces[copy->piece];
+    const Wall *wall = &set->walls[piece->wall];
+    double size = vec3_length(body->position) + body->radius + vec3_length(wall->point) + vec3_length(wall->from) +
+                  vec3_length(wall->to) + fabs(wall->amplitude);
+    if (wall->shape > WALL_SEGMENT) size += aabb_farthest(piece_bounds(piece), vec3(0, 0, 0));
+    if (wall->shape != WALL_HALF_SPACE) size += vec3_length(wall->velocity) * own->time;
+    if (!vec3_is_zero(wall->spin)) size += vec3_length(wall->pivot);
+    const Overlap overlap = {body->id, wall_id(piece->wall), body->kind, body->radius - nearest->distance, 0};
+    consider(own->probe, overlap, 2 * body->radius, size);
+}
+
 static void probe_walls(Probe *probe, const Body *body, double time)
 {
-    const Setup *setup = probe->setup;
-    const BodyKind *kind = setup_kind(setup, body);
+    const BodyKind *kind = setup_kind(probe->setup, body);
     if (kind->fixed || kind->vertex_count > 0) return;
-    for (size_t w = 0; w < setup->wall_count; w++) {
-        const Wall *wall = &setup->walls[w];
-        const double depth = body->radius - wall_distance(&setup->box, wall, body->position, time).distance;
-        if (depth <= 0) continue;
-        const double size = vec3_length(body->position) + body->radius + vec3_length(wall->point) +
-                            vec3_length(wall->from) + vec3_length(wall->to) + fabs(wall->amplitude);
-        consider(probe, (Overlap){body->id, wall_id(w), body->kind, depth, 0}, 2 * body->radius, size);
-    }
+    const Vicinity vicinity = {body->position, body->radius, .time = time, .states = probe->bodies->walls};
+    visit_nearby(probe->setup->wall_set, &vicinity, probe_piece, &(WallProbe){probe, body, time});
 }
 
 bool overlap_deepest(const Setup *setup, const BodySet *bodies, double time, Overlap *deepest)

@@ -1,5 +1,6 @@
 #include "space/seams.h"
 
+#include "math/scalar.h"
 #include <stdint.h>
 
 /* Normals whose cosine is above this differ only by round-off. */
@@ -13,6 +14,28 @@ static bool goes_before(const PieceTouch *later, const PieceTouch *earlier, doub
     return earlier->at_corner && !later->at_corner;
 }
 
+/* How much of a touch's curvature lies in the plane of its normal and another. */
+static double share_towards(const PieceTouch *touch, const PieceTouch *other, double cosine)
+{
+    return greater(1 - square(vec3_dot(other->normal, touch->straight)) / (1 - cosine * cosine), 0);
+}
+
+/* The curvature of a hollow face itself in that plane, or 0 for any other. */
+static double hollow_towards(const PieceTouch *touch, const PieceTouch *other, double cosine)
+{
+    if (touch->at_corner || touch->curvature >= 0) return 0;
+    return share_towards(touch, other, cosine) * -touch->curvature / (1 - touch->curvature * touch->distance);
+}
+
+/* How far that face has risen from its tangent plane, where it passes the other's point. */
+static double rise_towards(const PieceTouch *touch, const PieceTouch *other, double cosine)
+{
+    const double hollow = hollow_towards(touch, other, cosine);
+    if (hollow == 0) return 0;
+    const Vec3 chord = vec3_sub(vec3_scale(touch->normal, touch->distance), vec3_scale(other->normal, other->distance));
+    return hollow * vec3_dot(chord, chord) / 2;
+}
+
 static bool hides(const PieceTouch *nearer, const PieceTouch *other, double tolerance)
 {
     const double cosine = vec3_dot(nearer->normal, other->normal);
@@ -20,7 +43,8 @@ static bool hides(const PieceTouch *nearer, const PieceTouch *other, double tole
     /* Walls that face each other are always two places, and so are half-spaces that the centre itself has entered. */
     if (cosine <= 0 || other->distance <= 0) return false;
     /* The second test is for a tie, in which `nearer` may be the farther by up to the tolerance. */
-    return cosine * other->distance >= nearer->distance - tolerance || cosine * nearer->distance >= other->distance;
+    return cosine * other->distance + rise_towards(nearer, other, cosine) >= nearer->distance - tolerance ||
+           cosine * nearer->distance >= other->distance;
 }
 
 static size_t nearest_waiting(const PieceTouch *touches, size_t count, double tolerance)
@@ -55,18 +79,62 @@ size_t find_places(PieceTouch *touches, size_t count, double tolerance)
     return places;
 }
 
-/* The crease's nearest point is at a n0 + b n1 from the centre. A corner's tangent plane turns as the ball moves, which
- * adds the terms in `turning`. */
+size_t place_facing(const PieceTouch *touches, size_t count, Vec3 last_normal, double least_cosine)
+{
+    size_t best = count;
+    for (size_t k = 0; k < count; k++) {
+        const double cosine = vec3_dot(touches[k].normal, last_normal);
+        if (touches[k].place != k || cosine <= least_cosine) continue;
+        least_cosine = cosine;
+        best = k;
+    }
+    return best;
+}
+
+/* Where two circles cross, one of which may be a line. A point of either, at a distance D from the ball's centre, lies
+ * start - fall D^2 from it along that touch's normal. That leaves a quadratic in D^2. */
+static Crease crease_in_hollow(const PieceTouch *const pair[2], const double hollows[2], double cosine, size_t other)
+{
+    const double sine_squared = 1 - cosine * cosine;
+    double start[2], fall[2];
+    for (int k = 0; k < 2; k++) {
+        const double distance = pair[k]->distance, spare = 1 - hollows[k] * distance;
+        start[k] = distance * (1 - hollows[k] * distance / 2) / spare;
+        fall[k] = hollows[k] / 2 / spare;
+    }
+    const double start_across = start[1] - cosine * start[0], fall_across = fall[1] - cosine * fall[0];
+    const double quadratic = square(fall[0]) + square(fall_across) / sine_squared;
+    const double linear = 1 + 2 * (start[0] * fall[0] + start_across * fall_across / sine_squared);
+    const double constant = square(start[0]) + square(start_across) / sine_squared;
+    const double discriminant = square(linear) - 4 * quadratic * constant;
+    if (!(discriminant > 0 && linear > 0)) return (Crease){.distance = INFINITY};
+    const double squared = 2 * constant / (linear + sqrt(discriminant)), distance = sqrt(squared);
+    const double b = (start_across - fall_across * squared) / sine_squared;
+    const double a = start[0] - fall[0] * squared - cosine * b;
+    return (Crease){other, distance, {a / distance, b / distance}};
+}
+
+/* The tangent plane of a corner or a convex face turns as the ball moves, and the crease with it. */
+static double turning_of(const PieceTouch *touch, const PieceTouch *other, double cosine, double lever)
+{
+    const double share = share_towards(touch, other, cosine);
+    if (touch->at_corner) return share * lever / touch->distance;
+    return share * lever * clamp(touch->curvature, 0, 1 / touch->distance);
+}
+
+/* The crease's nearest point is at a n0 + b n1 from the centre. */
 static Crease crease_between(const PieceTouch *touches, size_t own, size_t other)
 {
     const PieceTouch *first = &touches[own], *second = &touches[other];
     const double cosine = vec3_dot(first->normal, second->normal), sine_squared = 1 - cosine * cosine;
     if (cosine <= 0 || first->distance <= 0 || second->distance <= 0) return (Crease){.distance = INFINITY};
+    const double hollows[2] = {hollow_towards(first, second, cosine), hollow_towards(second, first, cosine)};
+    if (hollows[0] + hollows[1] > 0)
+        return crease_in_hollow((const PieceTouch *[]){first, second}, hollows, cosine, other);
     const double a = (first->distance - cosine * second->distance) / sine_squared;
     const double b = (second->distance - cosine * first->distance) / sine_squared;
     const double distance = sqrt(a * first->distance + b * second->distance);
-    const double turning[2] = {first->at_corner ? a * b / first->distance : 0,
-                               second->at_corner ? a * b / second->distance : 0};
+    const double turning[2] = {turning_of(first, second, cosine, a * b), turning_of(second, first, cosine, a * b)};
     return (Crease){
         other,
         distance,

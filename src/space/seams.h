@@ -15,7 +15,9 @@ typedef struct {
 typedef struct {
     Vec3 normal;     /* From the point to the centre. */
     double distance; /* Negative behind a half-space. */
-    bool at_corner;  /* The point stays where it is as the ball moves, as at the end of a segment. */
+    bool at_corner;  /* The point is on an end, edge, rim or corner. */
+    Vec3 straight;    /* The unit direction of an edge, or that in which a curved face is straight; or 0. */
+    double curvature; /* Of a face, across that: how fast the normal turns as the centre moves. Negative in a hollow. */
     size_t place;    /* From find_places: the piece that stands for this one. Its own index, if it is a contact. */
     Crease crease;   /* From find_creases. */
     bool done;       /* Scratch. */
@@ -27,11 +29,17 @@ static inline PieceTouch piece_touch(const Wall *wall, WallDistance from)
     return (PieceTouch){.normal = from.normal, .distance = from.distance, .at_corner = at_end};
 }
 
-/* A piece is no contact if its point lies on or behind the tangent plane of a nearer one. That covers straight
- * joints, convex bends, and pieces that overlap or lie on each other. Both sides of a hollow or a wedge are contacts.
+/* A piece is no contact if its point lies on or behind the tangent plane of a nearer one, or the circle that continues
+ * it if that one is hollow. That covers smooth joints, convex bends, and pieces that overlap or lie on each other. Both
+ * sides of a concave bend or a wedge are contacts.
  * Distances within `tolerance` are equal; then a face goes before a corner, and else the earlier piece.
  * Returns the number of contacts. */
 size_t find_places(PieceTouch *touches, size_t count, double tolerance);
+
+/* A contact's history passes from piece to piece in two ways. While its piece is among the touches, it goes to that
+ * touch's `place`. Otherwise, as after a long step or a change of model, it goes to the place that this returns: the
+ * one whose normal is nearest to that which it last had. It is `count` if none is within `least_cosine` of it. */
+size_t place_facing(const PieceTouch *touches, size_t count, Vec3 last_normal, double least_cosine);
 
 /* For a ball that sinks into the walls, after find_places. Once it has sunk past the crease between two places, their
  * dents have merged, and two whole springs would count the shared part twice. So its energy is that of a spring at each

@@ -1,6 +1,7 @@
 /* Making a world from the contents of a checkpoint, of any format. */
 #include "audit/asked_law.h"
 #include "base/memory.h"
+#include "space/boundary/wall_set.h"
 #include "world/books_tables.h"
 #include "world/checkpoint_contents.h"
 #include "world/format_1/world.h"
@@ -94,6 +95,7 @@ static void read_setup_and_books(Archive *archive, Sections *sections, carom_wor
     } else {
         format_1_read_setup(archive, &world->setup);
         if (archive_good(archive)) archive_allocated(archive, recover_pair_rules(&world->setup));
+        if (archive_good(archive)) archive_allocated(archive, wall_set_build(&world->setup));
     }
     if (!archive_good(archive)) return;
     journal_init(&world->journal, world->setup.language);

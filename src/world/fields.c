@@ -123,7 +123,7 @@ static carom_status apply_edit(carom_world *world, carom_field field, const doub
     TRY(world_export(world, state, fault));
     TRY(change_bodies(setup, field, values, &state->bodies, &edit, &changed, fault));
     if (!changed) return CAROM_OK;
-    if (field == CAROM_POSITION) TRY(check_placement(setup, &state->bodies, world->tally.time, fault));
+    if (field == CAROM_POSITION) TRY(check_placement(setup, &state->bodies, state->walls, world->tally.time, fault));
 
     /* Moving soft bodies presses or relaxes their contacts, by an energy that only the engine can tell. */
     const bool presses = field == CAROM_POSITION && setup->model == MODEL_SPRING;

@@ -154,7 +154,7 @@ static bool walls_crush_any_body(carom_world *world)
     const Setup *setup = &world->setup;
     double speed = 0, radius = INFINITY;
     for (const Wall *wall = setup->walls; wall < setup->walls + setup->wall_count; wall++)
-        speed += vec3_dot(wall->velocity, wall->normal);
+        speed += wall_is_piston(wall) ? 0 : vec3_dot(wall->velocity, wall->normal);
     for (size_t i = 0; speed > 0 && i < world->type->body_count(world->engine); i++) {
         Body body;
         world->type->read(world->engine, i, 1, &body);

@@ -42,12 +42,13 @@ static carom_status check_fit_in_period(const Setup *setup, const BodyList *bodi
     return CAROM_OK;
 }
 
-carom_status check_placement(const Setup *setup, const BodyList *bodies, double time, Fault *fault)
+carom_status check_placement(const Setup *setup, const BodyList *bodies, const WallState *walls, double time, Fault *fault)
 {
     TRY(check_fit_in_period(setup, bodies, fault));
     if (setup->model == MODEL_SPRING) return CAROM_OK;
 
-    const BodySet set = body_set_of(bodies);
+    BodySet set = body_set_of(bodies);
+    set.walls = walls;
     Overlap overlap;
     if (!overlap_deepest(setup, &set, time, &overlap)) return fail_memory(fault);
     if (overlap.relative <= overlap_allowed(setup->model)) return CAROM_OK;

@@ -11,6 +11,7 @@ carom_status world_export_totals(carom_world *world, State *state, Fault *fault)
     if (!state_init(state, &world->setup)) return fail_memory(fault);
     state->under_way = true;
     world->type->export_totals(world->engine, state);
+    if (world->type->read_walls != NULL) world->type->read_walls(world->engine, state->walls);
     return CAROM_OK;
 }
 

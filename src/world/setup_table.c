@@ -1,6 +1,7 @@
 #include "world/setup_table.h"
 
 #include "base/table.h"
+#include "space/boundary/wall_set.h"
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): `member` names a field, and cannot stand in brackets. */
 #define PLACE_COLUMNS(Row, member, name) \
@@ -64,6 +65,15 @@ static const Column kind_columns[] = {
 };
 static const Schema kind_schema = SCHEMA(BodyKind, kind_columns);
 
+static const Column triangle_columns[] = {PLAIN_COLUMN(WallTriangle, corners, "corners")};
+static const Schema triangle_schema = SCHEMA(WallTriangle, triangle_columns);
+
+static const Column ball_columns[] = {
+    PLAIN_COLUMN(WallBall, centre, "centre"),
+    PLAIN_COLUMN(WallBall, radius, "radius"),
+};
+static const Schema ball_schema = SCHEMA(WallBall, ball_columns);
+
 static const Column wall_columns[] = {
     TEXT_COLUMN(Wall, name, "name"),
     PLACE_COLUMNS(Wall, place, "place"),
@@ -77,6 +87,21 @@ static const Column wall_columns[] = {
     PLAIN_COLUMN(Wall, velocity, "velocity"),
     PLAIN_COLUMN(Wall, amplitude, "amplitude"),
     PLAIN_COLUMN(Wall, frequency, "frequency"),
+    PLAIN_COLUMN(Wall, shake, "shake"),
+    PLAIN_COLUMN(Wall, spin, "spin"),
+    PLAIN_COLUMN(Wall, pivot, "pivot"),
+    PLAIN_COLUMN(Wall, mass, "mass"),
+    PLAIN_COLUMN(Wall, force, "force"),
+    PLAIN_COLUMN(Wall, drag, "drag"),
+    PLAIN_COLUMN(Wall, temperature, "temperature"),
+    PLAIN_COLUMN(Wall, axis, "axis"),
+    PLAIN_COLUMN(Wall, radius, "radius"),
+    PLAIN_COLUMN(Wall, arc, "arc"),
+    FLAG_COLUMN(Wall, closed, "closed"),
+    FLAG_COLUMN(Wall, of_bodies, "of_bodies"),
+    LIST_COLUMN(Wall, vertices, vertex_count, vertex_schema, "vertices"),
+    LIST_COLUMN(Wall, triangles, triangle_count, triangle_schema, "triangles"),
+    LIST_COLUMN(Wall, balls, ball_count, ball_schema, "balls"),
 };
 static const Schema wall_schema = SCHEMA(Wall, wall_columns);
 
@@ -200,4 +225,5 @@ void setup_table_read(Archive *archive, Setup *setup)
     setup_link_places(setup);
     if (archive_require(archive, stored.law_count == (uint64_t)setup->material_count * setup->material_count))
         archive_require(archive, setup_is_sound(setup));
+    if (archive_good(archive)) archive_allocated(archive, wall_set_build(setup));
 }

@@ -9,9 +9,17 @@ static const Column progress_columns[] = {
 };
 static const Schema progress_schema = SCHEMA(SourceProgress, progress_columns);
 
+static const Column wall_state_columns[] = {
+    PLAIN_COLUMN(WallState, offset, "offset"),
+    PLAIN_COLUMN(WallState, speed, "speed"),
+    PLAIN_COLUMN(WallState, impulse, "impulse"),
+    PLAIN_COLUMN(WallState, angular_impulse, "angular_impulse"),
+};
+static const Schema wall_state_schema = SCHEMA(WallState, wall_state_columns);
+
 typedef struct {
     State state;
-    size_t wall_count, source_count, last_impact_count;
+    size_t wall_count, wall_state_count, source_count, last_impact_count;
 } StoredTotals;
 
 static const Column totals_columns[] = {
@@ -52,6 +60,7 @@ static const Column totals_columns[] = {
     PLAIN_COLUMN(StoredTotals, state.flow.poured, "poured"),
     PLAIN_COLUMN(StoredTotals, state.flow.removed, "removed"),
     LIST_COLUMN(StoredTotals, state.wall_impulses, wall_count, number_schema, "wall_impulses"),
+    LIST_COLUMN(StoredTotals, state.walls, wall_state_count, wall_state_schema, "walls"),
     LIST_COLUMN(StoredTotals, state.last_impacts, last_impact_count, number_schema, "last_impacts"),
     LIST_COLUMN(StoredTotals, state.flow.sources, source_count, progress_schema, "sources"),
 };
@@ -59,7 +68,7 @@ static const Schema totals_schema = SCHEMA(StoredTotals, totals_columns);
 
 void totals_write_section(Archive *archive, const State *state, const Setup *setup)
 {
-    const StoredTotals stored = {*state, setup->wall_count, setup->source_count, last_impact_count(setup)};
+    const StoredTotals stored = {*state, setup->wall_count, setup->wall_count, setup->source_count, last_impact_count(setup)};
     section_write_table(archive, SECTION_OF_TOTALS, &totals_schema, &stored, 1);
 }
 
@@ -68,6 +77,11 @@ void totals_read(Archive *archive, const Setup *setup, State *state)
     StoredTotals stored = {.state.under_way = true};
     table_read_record(archive, &totals_schema, &stored);
     *state = stored.state;
+    if (state->walls == NULL) {
+        state->walls = allocate(setup->wall_count, sizeof *state->walls);
+        if (archive_allocated(archive, state->walls != NULL)) stored.wall_state_count = setup->wall_count;
+    }
+    archive_require(archive, stored.wall_state_count == setup->wall_count);
     archive_require(archive, stored.last_impact_count == last_impact_count(setup));
     if (stored.last_impact_count == 0) {
         release(state->last_impacts);
@@ -94,11 +108,12 @@ static const Column body_columns[] = {
 };
 const Schema body_schema = SCHEMA(Body, body_columns);
 
-enum { FIRST, SECOND, NORMAL, FORCE, STRETCH, ROLL, LASTING, SLIPPING, SOFT, AGED, IN_IMPACT };
+enum { FIRST, SECOND, PIECE, NORMAL, FORCE, STRETCH, ROLL, LASTING, SLIPPING, SOFT, AGED, IN_IMPACT };
 
 static const Column contact_columns[] = {
     [FIRST] = PLAIN_COLUMN(ContactHistory, a, "a"),
     [SECOND] = PLAIN_COLUMN(ContactHistory, b, "b"),
+    [PIECE] = PLAIN_COLUMN(ContactHistory, piece, "piece"),
     [NORMAL] = PLAIN_COLUMN(ContactHistory, normal, "normal"),
     [FORCE] = PLAIN_COLUMN(ContactHistory, force, "force"),
     [STRETCH] = PLAIN_COLUMN(ContactHistory, stretch, "stretch"),
@@ -157,10 +172,13 @@ const Schema *narrow_contact_schema(const Setup *setup, NarrowSchema *narrow)
 {
     const bool soft = setup->model == MODEL_SPRING;
     const bool rolls = soft && features_of(setup) & feature_bit(FEATURE_ROLLING_FRICTION);
+    bool has_pieces = false;
+    for (size_t w = 0; w < setup->wall_count; w++) has_pieces |= setup->walls[w].shape > WALL_SEGMENT;
     narrow->schema = (Schema){narrow->columns, 0, sizeof(ContactHistory)};
     keep(narrow, contact_columns[FIRST]);
     keep(narrow, contact_columns[SECOND]);
-    if (model_is_exact(setup->model)) keep_vector(narrow, contact_columns[NORMAL], setup->dimension);
+    if (has_pieces) keep(narrow, contact_columns[PIECE]);
+    if (model_is_exact(setup->model) || has_pieces) keep_vector(narrow, contact_columns[NORMAL], setup->dimension);
     keep_vector(narrow, contact_columns[soft ? STRETCH : FORCE], setup->dimension);
     /* In 2D, rolling may be told by its axis. */
     if (rolls) keep(narrow, contact_columns[ROLL]);

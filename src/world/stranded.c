@@ -46,6 +46,11 @@ static void tally(const Engine *engine, Tally *totals, double *wall_impulses)
     for (size_t w = 0; w < ((const Stranded *)engine)->setup->wall_count; w++) wall_impulses[w] = own->wall_impulses[w];
 }
 
+static void read_walls(const Engine *engine, WallState *walls)
+{
+    for (size_t w = 0; w < ((const Stranded *)engine)->setup->wall_count; w++) walls[w] = state_of(engine)->walls[w];
+}
+
 static size_t body_count(const Engine *engine)
 {
     return state_of(engine)->bodies.count;
@@ -94,6 +99,7 @@ const EngineType stranded_engine = {
     .save_cache = save_cache,
     .advance = advance,
     .tally = tally,
+    .read_walls = read_walls,
     .inspect = inspect,
     .body_count = body_count,
     .read = read_bodies,

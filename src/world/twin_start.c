@@ -34,6 +34,8 @@ static void nudge_drives(Setup *setup)
     for (Wall *wall = setup->walls; wall < setup->walls + setup->wall_count; wall++) {
         nudge_vector(&wall->velocity);
         nudge(&wall->amplitude);
+        nudge(&wall->force);
+        nudge(&wall->temperature);
     }
     for (size_t i = 0; i < setup->source_count; i++) nudge_vector(&setup->sources[i].velocity);
 }

@@ -4,6 +4,7 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "base/parallel.h"
+#include "space/boundary/wall_set.h"
 #include "space/compartments.h"
 #include "world/handover.h"
 #include "world/placement.h"
@@ -126,7 +127,8 @@ static carom_status start(carom_world *world, BodyList *bodies, const EngineType
     const carom_status accepted = model_accepts(setup->model, setup, fault);
     if (accepted == CAROM_BAD_INPUT) suggest_models(setup, fault);
     TRY(accepted);
-    TRY(check_placement(setup, bodies, 0, fault));
+    if (setup->wall_set == NULL && !wall_set_build(setup)) return fail_memory(fault);
+    TRY(check_placement(setup, bodies, NULL, 0, fault));
     warn_of_ignored_keys(setup, &world->journal);
     warn_of_compartments(setup, &world->journal);
 

@@ -46,7 +46,7 @@ TEST(errors_give_place_cause_and_remedy)
         {"bodies: {position: 0, radius: -1}", ":1:31:", "negative"},
         {"bodies: {position: 0, radius: 1, mass: 1, density: 1}", ":1:43:", "both given"},
         {"bodies: {position: 0, radius: 0, density: 1}", ":1:43:", "give 'mass'"},
-        {"bodies: {position: 0, radius: 1, fixed: true, velocity: 1}", ":1:57:", "cannot move"},
+        {"bodies: {position: 0, radius: 1, fixed: true, pivot: 1}", ":1:54:", "no 'spin'"},
         {"bodies: {position: 0, radius: 1, spin: 1}", ":1:40:", "1D"},
         {"bodies: {position: 0, radius: 1, temperature: 1}", ":1:34:", "for a fill"},
         {"bodies: {position: 0, radius: 1, material: steal}\nmaterials: {steel: {}}", ":1:44:", "'steel'"},

@@ -30,6 +30,14 @@ static const struct {
     [FEATURE_SINKS] = {PLAIN, ROUGH "}\nsink: {min: [-1.5, 0], max: [-0.5, 1]}", "sink"},
     [FEATURE_WALL_ACROSS_PERIOD] = {PLAIN, ROUGH "}\nwalls: [{point: [2.6, 0], normal: [-1, 0], velocity: [-2, 0]}]",
                                     "periodic"},
+    [FEATURE_CURVED_WALLS] = {PLAIN, ROUGH "}\nwalls: [{center: [-1, 0], radius: 0.3}]", "curved"},
+    [FEATURE_CHAINS_AND_MESHES] = {PLAIN, ROUGH "}\nwalls: [{points: [[-1.2, 0], [-1, 0.3], [-0.8, 0]]}]", "chains"},
+    [FEATURE_MOVING_WALLS] = {PLAIN, ROUGH "}\nwalls: [{from: [0, 2], to: [1, 2], velocity: [0, -1]}]", "motion"},
+    [FEATURE_TURNING_WALLS] = {PLAIN, ROUGH "}\nwalls: [{from: [0, 1.5], to: [1, 1.5], spin: -2}]", "spin"},
+    [FEATURE_MOVING_FIXED_BODIES] = {PLAIN, "  - {position: [0, 2], radius: 0.5, fixed: true, velocity: [0, -1]}\n" ROUGH "}", "fixed"},
+    [FEATURE_PISTONS] = {PLAIN, ROUGH "}\nwalls: [{point: [0, 1.5], normal: [0, -1], mass: 1, force: 2}]", "piston"},
+    [FEATURE_PISTON_DRAG] = {PLAIN, ROUGH "}\nwalls: [{point: [0, 1.5], normal: [0, -1], mass: 1, force: 2, drag: 1}]", "piston"},
+    [FEATURE_THERMAL_WALLS] = {PLAIN, ROUGH "}\nwalls: [{point: [0, 0.05], normal: [0, 1], temperature: 1}]", "thermal"},
     [FEATURE_STOP_AT_PRESSURE] = {NULL,
                                   "stop: {pressure: 1e-3}\nbodies: [{fill: {lattice: square, count: 16, packing: 0.3}, "
                                   "temperature: 1}]",
@@ -109,6 +117,14 @@ TEST(each_key_acts_or_is_refused_or_is_warned_of)
     }
 }
 
+static bool no_model_has(SceneFeature feature)
+{
+    for (Model model = 0; model < (Model)MODEL_COUNT; model++) {
+        if (feature_support(feature, model) != SUPPORT_NONE) return false;
+    }
+    return true;
+}
+
 TEST(auto_picks_the_most_exact_model_that_has_the_feature)
 {
     static const Model expected[COUNT_OF(uses)] = {[FEATURE_POLYGONS] = MODEL_RIGID,
@@ -120,6 +136,8 @@ TEST(auto_picks_the_most_exact_model_that_has_the_feature)
         Text scene = scene_with(feature, MODEL_AUTO);
         if (feature == FEATURE_WALL_ACROSS_PERIOD) {
             assert_contains(refusal_of("%s", scene.bytes).message, "periodic axis");
+        } else if (no_model_has(feature)) {
+            assert_contains(refusal_of("%s", scene.bytes).message, uses[feature].word);
         } else {
             carom_world *world = world_from("%s", scene.bytes);
             assert_string_equal(carom_world_model(world), model_name(expected[feature]));

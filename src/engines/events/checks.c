@@ -192,7 +192,7 @@ carom_status inspect_simulation(Simulation *sim, Inspection *inspection, Fault *
     /* The world has just looked for overlaps in the start. */
     if (sim->absolute_clock == 0 && event_count(sim) == 0) return CAROM_OK;
     Overlap overlap;
-    const BodySet bodies = {sim->count, get_body, sim, travel_so_far(sim)};
+    const BodySet bodies = {sim->count, get_body, sim, travel_so_far(sim), NULL};
     if (!overlap_deepest(sim->setup, &bodies, sim->absolute_clock, &overlap)) return fail_memory(fault);
     const bool deepest_now = overlap.relative > sim->books.max_overlap;
     inspection->max_overlap = deepest_now ? overlap.relative : sim->books.max_overlap;

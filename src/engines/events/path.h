@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engines/events/tolerances.h"
+#include "math/parabola.h"
 #include "math/scalar.h"
 #include "math/vec3.h"
 
@@ -46,16 +47,6 @@ typedef struct {
 } Clearance;
 
 Clearance path_clearance(const Path *path, const Obstacle *obstacle, double time);
-
-/* When gap + rate t + acceleration t^2 / 2 first falls to 0. A gap that round-off has left negative counts as closed
- * as soon as it shrinks. */
-static inline double gap_closing_time(double gap, double rate, double acceleration)
-{
-    if (acceleration == 0) return rate < 0 ? greater(0, gap / -rate) : INFINITY;
-    const double discriminant = rate * rate - 2 * acceleration * gap;
-    if (rate < 0) return discriminant > 0 ? greater(0, 2 * gap / (sqrt(discriminant) - rate)) : gap > 0 ? INFINITY : 0;
-    return acceleration < 0 ? (rate + sqrt(greater(discriminant, 0))) / -acceleration : INFINITY;
-}
 
 typedef struct {
     double time;    /* INFINITY for never, and possibly for anything beyond the limit. */

@@ -160,7 +160,7 @@ static void visit_contacts(Engine *engine, ContactVisitor *visit, void *context)
         const double pressing = vec3_dot(force, normal);
         visit(context, &(ContactForce){body->id, id_of(stepper, contact->pair.b),
                                        vec3_add_scaled(body->position, normal, -body->radius), normal, pressing,
-                                       vec3_add_scaled(force, normal, -pressing), contact->slipping});
+                                       vec3_add_scaled(force, normal, -pressing), contact->slipping, 0});
     }
 }
 

@@ -1,0 +1,100 @@
+#include "space/boundary/tree.h"
+
+#include "base/memory.h"
+#include "base/random.h"
+
+enum { MOST_IN_LEAF = 4 };
+
+typedef struct {
+    Vec3 middle;
+    uint32_t item;
+} Entry;
+
+typedef struct {
+    AabbTree *tree;
+    Entry *entries;
+    ItemBounds *bounds_of;
+    const void *context;
+} Builder;
+
+size_t tree_node_count(size_t item_count)
+{
+    if (item_count <= MOST_IN_LEAF) return item_count > 0;
+    return 1 + tree_node_count(item_count / 2) + tree_node_count(item_count - item_count / 2);
+}
+
+static int widest_axis(const Entry *entries, size_t count)
+{
+    Aabb spread = aabb_empty();
+    for (size_t i = 0; i < count; i++) spread = aabb_with_point(spread, entries[i].middle);
+    const Vec3 sides = vec3_sub(spread.max, spread.min);
+    return sides.x >= sides.y && sides.x >= sides.z ? 0 : sides.y >= sides.z ? 1 : 2;
+}
+
+/* Hoare's selection: puts the lower half along an axis first. Its pivots are scattered, as meshes come in order. */
+static void split_at_median(Entry *entries, ptrdiff_t count, int axis)
+{
+    const ptrdiff_t median = count / 2;
+    uint64_t draws = (uint64_t)count;
+    for (ptrdiff_t low = 0, high = count - 1; low < high;) {
+        const double pivot = entries[low + (ptrdiff_t)(random_mix(++draws) % (uint64_t)(high - low + 1))].middle.axis[axis];
+        ptrdiff_t i = low, j = high;
+        while (i <= j) {
+            while (entries[i].middle.axis[axis] < pivot) i++;
+            while (entries[j].middle.axis[axis] > pivot) j--;
+            if (i > j) break;
+            const Entry swapped = entries[i];
+            entries[i++] = entries[j];
+            entries[j--] = swapped;
+        }
+        if (j < median) low = i;
+        if (i > median) high = j;
+    }
+}
+
+static Aabb add_node(const Builder *builder, uint32_t first, uint32_t count)
+{
+    AabbTree *tree = builder->tree;
+    TreeNode *node = &tree->nodes[tree->node_count++];
+    Entry *entries = builder->entries + first;
+    Aabb bounds = aabb_empty();
+    if (count <= MOST_IN_LEAF) {
+        for (uint32_t i = 0; i < count; i++) {
+            tree->items[first + i] = entries[i].item;
+            bounds = aabb_union(bounds, builder->bounds_of(builder->context, entries[i].item));
+        }
+    } else {
+        split_at_median(entries, (ptrdiff_t)count, widest_axis(entries, count));
+        bounds = add_node(builder, first, count / 2);
+        bounds = aabb_union(bounds, add_node(builder, first + count / 2, count - count / 2));
+    }
+    *node = (TreeNode){bounds, first, tree->node_count};
+    return bounds;
+}
+
+bool tree_build(AabbTree *tree, ItemBounds *bounds_of, const void *context)
+{
+    tree->node_count = 0;
+    if (tree->item_count == 0) return true;
+    const Builder builder = {tree, allocate(tree->item_count, sizeof(Entry)), bounds_of, context};
+    if (builder.entries == NULL) return false;
+    for (uint32_t i = 0; i < tree->item_count; i++)
+        builder.entries[i] = (Entry){aabb_middle(bounds_of(context, tree->items[i])), tree->items[i]};
+    add_node(&builder, 0, tree->item_count);
+    release(builder.entries);
+    return true;
+}
+
+void tree_visit(const AabbTree *tree, const Aabb *region, double reach, ItemVisitor *visit, void *context)
+{
+    for (uint32_t index = 0; index < tree->node_count;) {
+        const TreeNode *node = &tree->nodes[index];
+        if (!aabb_within(&node->bounds, region, reach)) {
+            index = node->next;
+            continue;
+        }
+        /* The first child of a branch begins with the same item, so only a leaf has any to visit. */
+        const uint32_t end = ++index < tree->node_count ? node[1].first_item : tree->item_count;
+        for (uint32_t i = node->first_item; i < end; i++) visit(context, tree->items[i]);
+    }
+}
