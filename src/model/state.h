@@ -43,7 +43,8 @@ typedef struct {
 /* Two that touch, by id. A vector is 0 where the model that ran had no such thing. */
 typedef struct {
     int64_t a, b; /* `a` is a body. `b` is a body or a wall. */
-    uint32_t piece; /* Which of the wall's own pieces is touched, from 0. A body may touch one wall in several places. */
+    uint32_t
+        piece;    /* Which of the wall's own pieces is touched, from 0. A body may touch one wall in several places. */
     Vec3 normal;  /* From b to a. It tells which side of a thin rod is touched, and the order of two points in 1D. */
     Vec3 force;   /* On `a`, friction included. */
     Vec3 stretch; /* Of the spring that resists sliding, as `a` has moved over `b`. */
@@ -71,7 +72,7 @@ typedef struct {
     ModelRecord record;
     double *wall_impulses; /* The normal impulse so far on each wall. */
     WallState *walls;
-    double *last_impacts;  /* By id, the time of each body's last impact, or -INFINITY. See last_impact_count. */
+    double *last_impacts; /* By id, the time of each body's last impact, or -INFINITY. See last_impact_count. */
     Flow flow;
     BodyList bodies;
     ContactHistory *contacts;

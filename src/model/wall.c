@@ -65,5 +65,6 @@ Vec3 wall_velocity_at(const Wall *wall, double time)
 {
     if (wall->amplitude == 0) return wall->velocity;
     const double peak_speed = 2 * PI * wall->frequency * wall->amplitude;
-    return vec3_add_scaled(wall->velocity, wall_shake_direction(wall), peak_speed * portable_cos(wall_phase(wall, time)));
+    return vec3_add_scaled(wall->velocity, wall_shake_direction(wall),
+                           peak_speed * portable_cos(wall_phase(wall, time)));
 }

@@ -38,7 +38,8 @@ typedef struct {
 
 static double stroke(const Trajectory *one, Vec3 direction)
 {
-    return one->shaker != NULL ? fabs(one->shaker->amplitude * vec3_dot(wall_shake_direction(one->shaker), direction)) : 0;
+    return one->shaker != NULL ? fabs(one->shaker->amplitude * vec3_dot(wall_shake_direction(one->shaker), direction))
+                               : 0;
 }
 
 /* The most by which their gap will ever shrink, along a unit vector from b to a. */

@@ -29,7 +29,7 @@ static bool can_be_shared(const Build *build, const Entry *entry)
     const Document *document = build->reader.document;
     return item_count(node_given(document, document->nodes, "bodies")) == 1 &&
            !node_given(document, entry->node, "temperature") && !node_given(document, entry->node, "repair") &&
- !node_given(document, entry->node, "fixed");
+           !node_given(document, entry->node, "fixed");
 }
 
 static carom_status load_file(Build *build, Entry *entry, const Node *file)

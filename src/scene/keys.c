@@ -141,39 +141,54 @@ static const Key body_keys[] = {
     [BODY_AMPLITUDE] = {"amplitude", KEY_VECTOR, .help = "Of a fixed body's sine motion.", QUANTITY_LENGTH},
     [BODY_FREQUENCY] = {"frequency", KEY_NUMBER, .help = "Cycles of that motion per second.", QUANTITY_FREQUENCY,
                         RANGE_NOT_NEGATIVE},
-    [BODY_PIVOT] = {"pivot", KEY_VECTOR, .help = "What a fixed body spins about; by default its position.", QUANTITY_LENGTH},
+    [BODY_PIVOT] = {"pivot", KEY_VECTOR, .help = "What a fixed body spins about; by default its position.",
+                    QUANTITY_LENGTH},
 };
 SECTION(body);
 
 static const Key wall_keys[] = {
     [WALL_NAME] = {"name", KEY_NAME, .help = "By default wall1, wall2 and so on."},
     [WALL_MATERIAL] = {"material", KEY_NAME, .help = "One of the scene's materials."},
-    [WALL_POINT] = {"point", KEY_VECTOR, .help = "A point on a half-space's surface, or where an axis begins.", QUANTITY_LENGTH},
+    [WALL_POINT] = {"point", KEY_VECTOR, .help = "A point on a half-space's surface, or where an axis begins.",
+                    QUANTITY_LENGTH},
     [WALL_NORMAL] = {"normal", KEY_VECTOR, .help = "Points to a half-space's free side."},
-    [WALL_FROM] = {"from", KEY_VECTOR, .help = "One end of a segment in 2D, or of a cylinder's axis in 3D.", QUANTITY_LENGTH},
+    [WALL_FROM] = {"from", KEY_VECTOR, .help = "One end of a segment in 2D, or of a cylinder's axis in 3D.",
+                   QUANTITY_LENGTH},
     [WALL_TO] = {"to", KEY_VECTOR, .help = "The other end.", QUANTITY_LENGTH},
-    [WALL_CENTER] = {"center", KEY_VECTOR, .help = "Of a circle, arc or sphere.", QUANTITY_LENGTH, .rivalry = RIVAL_SPELLINGS},
+    [WALL_CENTER] = {"center", KEY_VECTOR, .help = "Of a circle, arc or sphere.", QUANTITY_LENGTH,
+                     .rivalry = RIVAL_SPELLINGS},
     [WALL_CENTRE] = {"centre", KEY_VECTOR, .help = "The same as center.", QUANTITY_LENGTH, .rivalry = RIVAL_SPELLINGS},
-    [WALL_RADIUS] = {"radius", KEY_NUMBER, .help = "For a cone, [at from, at to].", QUANTITY_LENGTH, RANGE_NOT_NEGATIVE, NAN, .or_list = true},
-    [WALL_ANGLES] = {"arc", KEY_TWO_NUMBERS, .help = "The part of a circle counter-clockwise between two angles.", QUANTITY_ANGLE},
+    [WALL_RADIUS] = {"radius", KEY_NUMBER, .help = "For a cone, [at from, at to].", QUANTITY_LENGTH, RANGE_NOT_NEGATIVE,
+                     NAN, .or_list = true},
+    [WALL_ANGLES] = {"arc", KEY_TWO_NUMBERS, .help = "The part of a circle counter-clockwise between two angles.",
+                     QUANTITY_ANGLE},
     [WALL_POINTS] = {"points", KEY_CHAIN, .help = "The corners of a chain of segments, in 2D.", QUANTITY_LENGTH},
     [WALL_CLOSED] = {"closed", KEY_FLAG, .help = "Join the chain's last point to its first."},
     [WALL_AXIS] = {"axis", KEY_VECTOR, .help = "The direction about which a profile is turned."},
-    [WALL_PROFILE] = {"profile", KEY_CHAIN, .help = "A chain of [distance along the axis, radius], in 3D.", QUANTITY_LENGTH},
+    [WALL_PROFILE] = {"profile", KEY_CHAIN, .help = "A chain of [distance along the axis, radius], in 3D.",
+                      QUANTITY_LENGTH},
     [WALL_MESH_FILE] = {"mesh", KEY_TEXT, .help = "An STL or OBJ file, relative to the scene."},
-    [WALL_SCALE] = {"scale", KEY_NUMBER, .help = "The length of one of the mesh's units.", QUANTITY_LENGTH, RANGE_POSITIVE, 1},
+    [WALL_SCALE] = {"scale", KEY_NUMBER, .help = "The length of one of the mesh's units.", QUANTITY_LENGTH,
+                    RANGE_POSITIVE, 1},
     [WALL_OFFSET] = {"offset", KEY_VECTOR, .help = "Moves the mesh once it is scaled.", QUANTITY_LENGTH},
     [WALL_VELOCITY] = {"velocity", KEY_VECTOR, .help = "Its steady motion, or how a piston starts.", QUANTITY_SPEED},
-    [WALL_AMPLITUDE] = {"amplitude", KEY_NUMBER, .help = "Of its sine motion: a vector, or a number along a half-space's normal.",
+    [WALL_AMPLITUDE] = {"amplitude", KEY_NUMBER,
+                        .help = "Of its sine motion: a vector, or a number along a half-space's normal.",
                         QUANTITY_LENGTH, .or_list = true},
     [WALL_FREQUENCY] = {"frequency", KEY_NUMBER, .help = "Cycles of that motion per second.", QUANTITY_FREQUENCY,
                         RANGE_NOT_NEGATIVE},
-    [WALL_SPIN] = {"spin", KEY_SPIN, .help = "Steady turning: a counter-clockwise number in 2D, a vector in 3D.", QUANTITY_SPIN},
-    [WALL_PIVOT] = {"pivot", KEY_VECTOR, .help = "What it turns about; by default its center, point or from, or else the origin.", QUANTITY_LENGTH},
-    [WALL_MASS] = {"mass", KEY_NUMBER, .help = "Makes a half-space a piston, which slides along its normal.", QUANTITY_MASS, RANGE_POSITIVE},
+    [WALL_SPIN] = {"spin", KEY_SPIN, .help = "Steady turning: a counter-clockwise number in 2D, a vector in 3D.",
+                   QUANTITY_SPIN},
+    [WALL_PIVOT] = {"pivot", KEY_VECTOR,
+                    .help = "What it turns about; by default its center, point or from, or else the origin.",
+                    QUANTITY_LENGTH},
+    [WALL_MASS] = {"mass", KEY_NUMBER, .help = "Makes a half-space a piston, which slides along its normal.",
+                   QUANTITY_MASS, RANGE_POSITIVE},
     [WALL_FORCE] = {"force", KEY_NUMBER, .help = "On a piston, towards its free side.", QUANTITY_FORCE},
-    [WALL_DRAG] = {"drag", KEY_NUMBER, .help = "Force per speed on a piston.", QUANTITY_LINEAR_DRAG, RANGE_NOT_NEGATIVE},
-    [WALL_TEMPERATURE] = {"temperature", KEY_NUMBER, .help = "Bodies leave it as from a gas at this kT.", QUANTITY_ENERGY, RANGE_POSITIVE},
+    [WALL_DRAG] = {"drag", KEY_NUMBER, .help = "Force per speed on a piston.", QUANTITY_LINEAR_DRAG,
+                   RANGE_NOT_NEGATIVE},
+    [WALL_TEMPERATURE] = {"temperature", KEY_NUMBER, .help = "Bodies leave it as from a gas at this kT.",
+                          QUANTITY_ENERGY, RANGE_POSITIVE},
 };
 SECTION(wall);
 
@@ -262,7 +277,8 @@ static const Key scene_keys[] = {
     [SCENE_PAIRS] = {"pairs", KEY_SECTIONS, .help = "Overrides the mixing rule for two materials.",
                      .section = &pair_section},
     [SCENE_BODIES] = {"bodies", KEY_SECTIONS, .help = "Bodies, fills and files of bodies.", .section = &body_section},
-    [SCENE_WALLS] = {"walls", KEY_SECTIONS, .help = "Half-spaces, curves, surfaces and meshes.", .section = &wall_section},
+    [SCENE_WALLS] = {"walls", KEY_SECTIONS, .help = "Half-spaces, curves, surfaces and meshes.",
+                     .section = &wall_section},
     [SCENE_SOURCE] = {"source", KEY_SECTIONS, .help = "Pours bodies in.", .section = &source_section},
     [SCENE_SINK] = {"sink", KEY_SECTIONS, .help = "Removes the bodies that enter it.", .section = &sink_section},
     [SCENE_MEASURE] = {"measure", KEY_SECTION, .help = "How averages are taken.", .section = &measure_section},
@@ -273,7 +289,9 @@ static const Key scene_keys[] = {
 };
 const Section scene_section = {scene_keys, COUNT_OF(scene_keys)};
 
-_Static_assert(COUNT_OF(scene_keys) <= MOST_KEYS && COUNT_OF(body_keys) <= MOST_KEYS && COUNT_OF(wall_keys) <= MOST_KEYS && MOST_KEYS <= 32, "a Record holds any section");
+_Static_assert(COUNT_OF(scene_keys) <= MOST_KEYS && COUNT_OF(body_keys) <= MOST_KEYS &&
+                   COUNT_OF(wall_keys) <= MOST_KEYS && MOST_KEYS <= 32,
+               "a Record holds any section");
 
 int section_find(const Section *section, const char *name)
 {

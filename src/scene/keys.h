@@ -15,7 +15,7 @@ typedef enum {
     KEY_NUMBERS,
     KEY_TWO_NUMBERS,
     KEY_VECTOR,
-    KEY_SPIN, /* A number in 2D and a vector in 3D. */
+    KEY_SPIN,  /* A number in 2D and a vector in 3D. */
     KEY_CHAIN, /* Two or more pairs of numbers. */
     KEY_POINTS,
     KEY_SECTION,
@@ -59,8 +59,8 @@ typedef struct {
     const Section *section;
     bool required;
     bool or_list; /* A list of numbers may stand in place of the number. The caller reads it. */
-    int rivalry; /* Keys of one section that share a number other than 0 exclude one another. */
-    int forms;   /* Those that take the key, or 0 for all. */
+    int rivalry;  /* Keys of one section that share a number other than 0 exclude one another. */
+    int forms;    /* Those that take the key, or 0 for all. */
 } Key;
 
 struct Section {

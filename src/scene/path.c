@@ -104,7 +104,7 @@ static carom_status enter_component(Walk *walk, const Key *key)
 {
     static const char *const axes[] = {"x", "y", "z", "0", "1", "2", NULL};
     const bool has_components = key->type == KEY_VECTOR || key->type == KEY_SPIN || key->type == KEY_TWO_NUMBERS ||
- (key->or_list && walk->node && walk->node->kind == NODE_LIST);
+                                (key->or_list && walk->node && walk->node->kind == NODE_LIST);
     const int axis = has_components ? word_find(axes, walk->rest) : -1;
     if (axis < 0)
         return fail(walk->fault, CAROM_BAD_INPUT,

@@ -74,7 +74,8 @@ static carom_status find_factor(const Build *build, Repair *repair)
         const Body *body = party->body;
         if (!party->shrinks || setup_kind(setup, body)->fixed) continue;
         repair->at_walls = body;
-        visit_nearby(setup->wall_set, &(Vicinity){.centre = body->position, .reach = body->radius}, visit_piece, repair);
+        visit_nearby(setup->wall_set, &(Vicinity){.centre = body->position, .reach = body->radius}, visit_piece,
+                     repair);
     }
     const BallSet balls = {repair->count, ball_of, repair};
     return pairs_visit(&balls, &setup->box, setup->dimension, 0, visit_pair, repair) ? CAROM_OK

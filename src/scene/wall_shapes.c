@@ -50,7 +50,8 @@ static carom_status read_arc(Build *build, const Record *record, Wall *wall)
 {
     const Place place = place_in(&build->reader, record, WALL_ANGLES);
     if (build->reader.dimension != 2)
-        return refuse(build->fault, place, "an arc needs a 2D scene; for part of a sphere, use a 'profile' or a 'mesh'");
+        return refuse(build->fault, place,
+                      "an arc needs a 2D scene; for part of a sphere, use a 'profile' or a 'mesh'");
     const Vec3 angles = record->values[WALL_ANGLES].vector;
     const double turn = angles.y - angles.x + (angles.y < angles.x ? 2 * PI : 0);
     if (!(turn > ANGLE_ROUND_OFF && turn < 2 * PI + ANGLE_ROUND_OFF))
@@ -93,7 +94,8 @@ static carom_status read_points(Build *build, const Record *record, int key, Wal
     {
         if (item->kind != NODE_LIST)
             return refuse(build->fault, place_of(reader, item),
-                          "'%s' needs a list of pairs of numbers; write it like [[0, 1], [2, 1]]", key_name(record, key));
+                          "'%s' needs a list of pairs of numbers; write it like [[0, 1], [2, 1]]",
+                          key_name(record, key));
         Vec3 point;
         TRY(read_numbers(reader, item, &record->section->keys[key], 2, &point));
         if (key == WALL_PROFILE && point.y < 0)
@@ -229,7 +231,8 @@ carom_status read_wall_shape(Build *build, const Record *record, Wall *wall)
             return refuse(build->fault, wall->place, "a wall with '%s' also needs '%s'; add it", mark,
                           key_name(record, __builtin_ctz(lacking)));
         if (dimension < shapes[i].least_dimension || dimension > shapes[i].most_dimension)
-            return refuse(build->fault, wall->place, "%s", translate(build->fault->language, shapes[i].in_other_dimension));
+            return refuse(build->fault, wall->place, "%s",
+                          translate(build->fault->language, shapes[i].in_other_dimension));
         return shapes[i].read(build, record, wall);
     }
     return refuse(build->fault, wall->place,

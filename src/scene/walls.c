@@ -93,7 +93,7 @@ void warn_of_mesh_units(Build *build)
         const Node *mesh = node_given(document, node, "mesh");
         if (!mesh || node_given(document, node, "scale")) continue;
         const Vec3 sides = vec3_sub(bounds.max, bounds.min);
-        mesh_warn_of_units(node_text(document, mesh), greater(sides.x, greater(sides.y, sides.z)), largest_radius(build),
-                           build->warnings);
+        mesh_warn_of_units(node_text(document, mesh), greater(sides.x, greater(sides.y, sides.z)),
+                           largest_radius(build), build->warnings);
     }
 }

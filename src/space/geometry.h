@@ -35,6 +35,6 @@ typedef struct {
     double along;    /* On a segment, where its nearest point is: 0 at `from`, 1 at `to`. */
 } WallDistance;
 
-/* Only for a segment that stands still, or a half-space that neither turns nor is a piston. boundary/nearby.h serves all.
- * In periodic space a segment repeats with the box, and this is the distance to its nearest copy. */
+/* Only for a segment that stands still, or a half-space that neither turns nor is a piston. boundary/nearby.h serves
+ * all. In periodic space a segment repeats with the box, and this is the distance to its nearest copy. */
 WallDistance wall_distance(const Box *box, const Wall *wall, Vec3 point, double time);

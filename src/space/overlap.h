@@ -15,7 +15,7 @@ typedef struct {
     size_t count;
     void (*get)(const void *context, size_t index, Body *body);
     const void *context;
-    double travel; /* How far the bodies may have come, or 0. The least scale for overlaps of points. */
+    double travel;          /* How far the bodies may have come, or 0. The least scale for overlaps of points. */
     const WallState *walls; /* For pistons. NULL leaves them where they began. */
 } BodySet;
 

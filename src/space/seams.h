@@ -13,14 +13,14 @@ typedef struct {
 
 /* The point of one piece that is nearest to the ball's centre. */
 typedef struct {
-    Vec3 normal;     /* From the point to the centre. */
-    double distance; /* Negative behind a half-space. */
-    bool at_corner;  /* The point is on an end, edge, rim or corner. */
+    Vec3 normal;      /* From the point to the centre. */
+    double distance;  /* Negative behind a half-space. */
+    bool at_corner;   /* The point is on an end, edge, rim or corner. */
     Vec3 straight;    /* The unit direction of an edge, or that in which a curved face is straight; or 0. */
     double curvature; /* Of a face, across that: how fast the normal turns as the centre moves. Negative in a hollow. */
-    size_t place;    /* From find_places: the piece that stands for this one. Its own index, if it is a contact. */
-    Crease crease;   /* From find_creases. */
-    bool done;       /* Scratch. */
+    size_t place;     /* From find_places: the piece that stands for this one. Its own index, if it is a contact. */
+    Crease crease;    /* From find_creases. */
+    bool done;        /* Scratch. */
 } PieceTouch;
 
 static inline PieceTouch piece_touch(const Wall *wall, WallDistance from)

@@ -42,7 +42,8 @@ static carom_status check_fit_in_period(const Setup *setup, const BodyList *bodi
     return CAROM_OK;
 }
 
-carom_status check_placement(const Setup *setup, const BodyList *bodies, const WallState *walls, double time, Fault *fault)
+carom_status check_placement(const Setup *setup, const BodyList *bodies, const WallState *walls, double time,
+                             Fault *fault)
 {
     TRY(check_fit_in_period(setup, bodies, fault));
     if (setup->model == MODEL_SPRING) return CAROM_OK;

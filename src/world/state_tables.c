@@ -68,7 +68,8 @@ static const Schema totals_schema = SCHEMA(StoredTotals, totals_columns);
 
 void totals_write_section(Archive *archive, const State *state, const Setup *setup)
 {
-    const StoredTotals stored = {*state, setup->wall_count, setup->wall_count, setup->source_count, last_impact_count(setup)};
+    const StoredTotals stored = {*state, setup->wall_count, setup->wall_count, setup->source_count,
+                                 last_impact_count(setup)};
     section_write_table(archive, SECTION_OF_TOTALS, &totals_schema, &stored, 1);
 }
 

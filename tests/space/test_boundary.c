@@ -79,12 +79,8 @@ TEST(outlines_have_the_length_or_area_of_their_closed_forms)
     const struct {
         size_t shape;
         double measure;
-    } known[] = {{1, 1.6 * PI},
-                 {2, 0.8 * 1.5},
-                 {3, 0.8 * (2 * PI - 1)},
-                 {5, 4 * PI * 0.64},
-                 {6, PI * sqrt(1.39)},
-                 {7, PI * 0.8 * sqrt(1.49 + 0.64)}};
+    } known[] = {{1, 1.6 * PI},      {2, 0.8 * 1.5},       {3, 0.8 * (2 * PI - 1)},
+                 {5, 4 * PI * 0.64}, {6, PI * sqrt(1.39)}, {7, PI * 0.8 * sqrt(1.49 + 0.64)}};
     for (size_t k = 0; k < COUNT_OF(known); k++) {
         Setup setup = walls_from(shapes[known[k].shape].dimension, "walls: {%s}", shapes[known[k].shape].keys);
         Drawn drawn = {.point.x = NAN};
@@ -108,7 +104,7 @@ TEST(the_normal_and_the_curvature_are_the_derivatives_of_the_distance)
             const Vec3 turn = vec3_sub(after.normal, near.normal);
             assert_near(after.distance - near.distance, vec3_dot(near.normal, move), 1e-11);
             assert_below(vec3_length(vec3_sub(turn, normal_rate(&curvature, near.normal, move))),
- 1e-3 * vec3_length(turn) + 1e-13);
+                         1e-3 * vec3_length(turn) + 1e-13);
         }
         setup_release(&setup);
     }
@@ -268,8 +264,9 @@ static void assert_same_walls(const Setup *a, const Setup *b)
 TEST(every_wall_comes_back_from_a_checkpoint_and_a_false_corner_does_not)
 {
     Setup setups[] = {all_shapes(2, true), all_shapes(3, false),
-                      walls_from(1, "walls: {point: 0, normal: 1, mass: 2, force: 3, drag: 1, velocity: 1, temperature: "
-                                    "4}\nbodies: {position: 3, radius: 1, fixed: true, velocity: 2}"),
+                      walls_from(1,
+                                 "walls: {point: 0, normal: 1, mass: 2, force: 3, drag: 1, velocity: 1, temperature: "
+                                 "4}\nbodies: {position: 3, radius: 1, fixed: true, velocity: 2}"),
                       walls_from(3, "walls: {mesh: 1}")};
     setups[3].walls->triangles[1].corners[2] = 4;
     for (size_t k = 0; k < COUNT_OF(setups); k++) {

@@ -1,7 +1,6 @@
 /* Times of impact, against closed forms and against sampling the flight. */
 #include "space/boundary/impact_time.h"
 #include "space/walls.h"
-#include <stdio.h>
 
 static PieceImpact first_impact(const Setup *setup, const Projectile *ball, double time, double limit)
 {
@@ -45,8 +44,8 @@ TEST(impacts_have_their_closed_forms)
                 7.0 / 12, 4e-16);
     assert_near(time_with(1, "{point: 2, normal: -1, mass: 3, force: 1.5}", thrown(none, vec3(2, 0, 0), none, 0.1)),
                 -4 + sqrt(16 + 7.6), 1e-15);
-    assert_near(time_with(2, "{from: [-1, 0], to: [1, 0]}", thrown(vec3(0, 1e-3, 0), vec3(0, 5e3, 0), down, 0)), 1e3 + 2e-7,
- 1e-12);
+    assert_near(time_with(2, "{from: [-1, 0], to: [1, 0]}", thrown(vec3(0, 1e-3, 0), vec3(0, 5e3, 0), down, 0)),
+                1e3 + 2e-7, 1e-12);
     const char *const cone = "{from: [0, 0, 0], to: [0, 0, 4], radius: [0, 3]}";
     assert_near(time_with(3, cone, thrown(vec3(0, 0, 3), vec3(0, 0, -1), none, 0.3)), 2.5, 1e-15);
     assert_near(time_with(3, cone, thrown(vec3(0, 2.7, 6), vec3(0, 0, -1), none, 0.5)), 1.6, 2e-15);
@@ -57,7 +56,8 @@ TEST(a_ball_that_touches_and_leaves_comes_back_when_it_should)
     assert_near(time_with(2, circle, thrown(vec3(0, -1, 0), vec3(0.6, 0.8, 0), none, 0.1)), 1.6, 1e-15);
     for (int k = 0; k < 14; k++) {
         const double speed = ldexp(1, -k), angle = speed / 2;
-        assert_near(time_with(2, circle, thrown(vec3(0, -1, 0), vec3(0, speed, 0), down, 0.1)), speed / 5, 1e-15 / speed);
+        assert_near(time_with(2, circle, thrown(vec3(0, -1, 0), vec3(0, speed, 0), down, 0.1)), speed / 5,
+                    1e-15 / speed);
         assert_near(time_with(2, circle, thrown(vec3(0, -1, 0), vec3(cos(angle), sin(angle), 0), none, 0.1)),
                     2 * sin(angle), 1e-15 / angle);
     }
@@ -72,7 +72,8 @@ TEST(a_ball_that_falls_out_of_a_loop_lands_where_it_should)
         const double sine = sin(degrees * PI / 180), cosine = cos(degrees * PI / 180), speed = sqrt(10 * cosine);
         const Projectile ball = thrown(vec3(sine, cosine, 0), vec3(-speed * cosine, speed * sine, 0), down, 0.1);
         assert_near(time_with(2, circle, ball), 4 * sine / speed * cosine, 1e-13);
-        assert_near(time_with(3, "{from: [0, 0, -1], to: [0, 0, 1], radius: 1.1}", ball), 4 * sine / speed * cosine, 1e-13);
+        assert_near(time_with(3, "{from: [0, 0, -1], to: [0, 0, 1], radius: 1.1}", ball), 4 * sine / speed * cosine,
+                    1e-13);
     }
 }
 
@@ -118,14 +119,14 @@ static int count_checked_impacts(const Setup *setup, uint64_t *draws)
         if (gap_at(setup, &ball, start, 0) <= 0) continue;
         const PieceImpact impact = first_impact(setup, &ball, start, limit);
         assert_false(impact.unsettled);
-        for (int k = 0; k < SAMPLES; k++) assert_true(gap_at(setup, &ball, start, fmin(impact.time, limit) * k / SAMPLES) > 0);
+        for (int k = 0; k < SAMPLES; k++)
+            assert_true(gap_at(setup, &ball, start, fmin(impact.time, limit) * k / SAMPLES) > 0);
 
         /* Sampling cannot see a point cross a thin wall, but it would pass through a slightly larger ball's impact. */
         Projectile larger = ball;
         larger.radius += 1e-9;
         assert_near(fmin(first_impact(setup, &larger, start, limit).time, limit), fmin(impact.time, limit), 1e-6);
         if (impact.time > limit) continue;
-        if (ball.radius>0 && fabs(gap_at(setup, &ball, start, impact.time))>5e-15) printf("DBG %g t %g rate %g spin %g\n",gap_at(setup, &ball, start, impact.time),impact.time,(gap_at(setup, &ball, start, impact.time+1e-8))/1e-8,vec3_length(setup->walls->spin));
         assert_near(gap_at(setup, &ball, start, impact.time), 0, ball.radius > 0 ? 2e-14 : 2e-13);
         assert_near(first_impact(setup, &ball, start, impact.time).time, impact.time, 0);
         impacts++;
@@ -140,7 +141,8 @@ TEST(no_impact_is_missed_for_any_shape_in_any_motion)
          "center: [0.1, 0.2], radius: 0.8, arc: [1, 3]", "center: [0.1, 0.2], radius: 0.8, arc: [2, 1]",
          "points: [[0, 0], [1, 0], [0.2, 0.3], [0.5, 1], [-1, 0.4]], closed: true"},
         {"point: [0, 0, -0.8], normal: [0.2, 0, 1]", "center: [0.1, 0.2, 0], radius: 0.9",
-         "from: [-0.5, 0.1, 0], to: [0.6, 0.4, 0.3], radius: 0.7", "from: [0, 0, -0.9], to: [0.2, 0.1, 0.7], radius: [0, 1]",
+         "from: [-0.5, 0.1, 0], to: [0.6, 0.4, 0.3], radius: 0.7",
+         "from: [0, 0, -0.9], to: [0.2, 0.1, 0.7], radius: [0, 1]",
          "point: [0, 0, 0], axis: [1, 2, 2], profile: [[-0.5, 0.2], [-0.5, 0.7], [0.5, 0.9], [0.8, 0.2]]", "mesh: 2"}};
     static const char *const motions[2][3] = {
         {", velocity: [0.3, -0.2]", ", amplitude: [0.1, 0.2], frequency: 2.3", ", spin: 3, pivot: [0.3, 0.1]"},
@@ -156,7 +158,8 @@ TEST(no_impact_is_missed_for_any_shape_in_any_motion)
         setup_release(&setup);
     }
     for (int drag = 0; drag < 4; drag++) {
-        Setup setup = walls_from(2, "walls: {point: [0, -1], normal: [0, 1], velocity: [0, -1], mass: 1, force: 3, drag: %d}", drag);
+        Setup setup = walls_from(
+            2, "walls: {point: [0, -1], normal: [0, 1], velocity: [0, -1], mass: 1, force: 3, drag: %d}", drag);
         assert_true(count_checked_impacts(&setup, &draws) > 3);
         setup_release(&setup);
     }
@@ -182,7 +185,8 @@ TEST(a_bouncing_ball_or_point_never_leaves_a_closed_wall)
             time += t;
             ball.touching = 1e-14 * (1 + time);
             const WallPose pose = wall_pose(setup.walls, NULL, time);
-            const double closing = vec3_dot(vec3_sub(pose_velocity_at(&pose, ball.position), ball.velocity), impact.normal);
+            const double closing =
+                vec3_dot(vec3_sub(pose_velocity_at(&pose, ball.position), ball.velocity), impact.normal);
             ball.velocity = vec3_add_scaled(ball.velocity, impact.normal, 2 * fmax(closing, 0));
             assert_below(vec3_length(ball.position), 1.42);
         }

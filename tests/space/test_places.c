@@ -23,7 +23,8 @@ static Load load_at(const Setup *setup, Vec3 centre)
         load.places++;
         load.energy += (depth * depth - shared * shared) / 2;
         load.force = vec3_add_scaled(load.force, touch->normal, depth - shared * touch->crease.slope[0]);
-        load.force = vec3_add_scaled(load.force, list.touches[touch->crease.other].normal, -shared * touch->crease.slope[1]);
+        load.force =
+            vec3_add_scaled(load.force, list.touches[touch->crease.other].normal, -shared * touch->crease.slope[1]);
         assert_int_equal(place_facing(list.touches, list.count, touch->normal, 0.9), k);
     }
     nearby_release(&list);
@@ -65,10 +66,9 @@ TEST(cutting_or_repeating_a_surface_changes_no_force)
 }
 
 /* The force has no jump, and its work is the change in energy. */
-static void assert_smooth(int dimension, const char *walls, Vec3 from, Vec3 to, size_t most_places)
+static void assert_smooth_on(Setup setup, Vec3 from, Vec3 to, size_t most_places)
 {
     enum { STEPS = 4000 };
-    Setup setup = walls_from(dimension, "walls: [%s]", walls);
     const Vec3 move = vec3_scale(vec3_sub(to, from), 1.0 / STEPS);
     Load before = load_at(&setup, from);
     double energy = before.energy;
@@ -83,6 +83,30 @@ static void assert_smooth(int dimension, const char *walls, Vec3 from, Vec3 to, 
     }
     assert_int_equal(places, most_places);
     setup_release(&setup);
+}
+
+static void assert_smooth(int dimension, const char *walls, Vec3 from, Vec3 to, size_t most_places)
+{
+    assert_smooth_on(walls_from(dimension, "walls: [%s]", walls), from, to, most_places);
+}
+
+/* Folded along x = 0, which is an edge of its triangles if the number of rows is even. */
+static Setup folded_sheet(int rows, double slope)
+{
+    Setup setup = walls_from(3, "walls: {mesh: %d}", rows);
+    for (size_t i = 0; i < setup.walls->vertex_count; i++)
+        setup.walls->vertices[i].z = slope * fabs(setup.walls->vertices[i].x);
+    assert_true(wall_set_build(&setup));
+    return setup;
+}
+
+TEST(forces_are_continuous_over_the_fold_of_a_mesh_however_fine)
+{
+    for (int rows = 2; rows < 100; rows *= 4) {
+        assert_smooth_on(folded_sheet(rows, 0.05), vec3(-0.15, -0.1, 0.19), vec3(0.15, 0.1, 0.19), 2);
+        assert_smooth_on(folded_sheet(rows, 0.3), vec3(-0.15, -0.1, 0.19), vec3(0.15, 0.13, 0.19), 2);
+        assert_smooth_on(folded_sheet(rows, -0.2), vec3(-0.15, -0.1, 0.17), vec3(0.15, 0.1, 0.17), 1);
+    }
 }
 
 TEST(forces_are_continuous_over_joints_and_bends)
@@ -100,7 +124,8 @@ TEST(forces_are_continuous_over_joints_and_bends)
 
 TEST(a_ball_in_a_funnel_or_on_a_hole_crosses_the_axis_smoothly)
 {
-    assert_smooth(3, "{from: [0, 0, 0], to: [0, 0, 1], radius: [0, 0.75]}", vec3(-0.03, 0, 0.31), vec3(0.03, 0, 0.31), 2);
+    assert_smooth(3, "{from: [0, 0, 0], to: [0, 0, 1], radius: [0, 0.75]}", vec3(-0.03, 0, 0.31), vec3(0.03, 0, 0.31),
+                  2);
     assert_smooth(3, "{from: [0, 0, 0], to: [0, 0, 0.1], radius: [0, 1]}", vec3(-0.1, 0, 0.19), vec3(0.1, 0, 0.19), 2);
     assert_smooth(3, "{from: [0, 0, 0], to: [0, 0, -1], radius: 0.15}", vec3(-0.03, 0, 0.12), vec3(0.03, 0, 0.12), 2);
 }
@@ -109,6 +134,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(cutting_or_repeating_a_surface_changes_no_force),
+        cmocka_unit_test(forces_are_continuous_over_the_fold_of_a_mesh_however_fine),
         cmocka_unit_test(forces_are_continuous_over_joints_and_bends),
         cmocka_unit_test(a_ball_in_a_funnel_or_on_a_hole_crosses_the_axis_smoothly),
     };

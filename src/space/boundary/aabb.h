@@ -52,7 +52,8 @@ static inline Vec3 aabb_middle(Aabb box)
 /* Bits 0 to 2 of `index` choose the side on each axis. */
 static inline Vec3 aabb_corner(Aabb box, int index)
 {
-    return vec3((index & 1 ? box.max : box.min).x, (index & 2 ? box.max : box.min).y, (index & 4 ? box.max : box.min).z);
+    return vec3((index & 1 ? box.max : box.min).x, (index & 2 ? box.max : box.min).y,
+                (index & 4 ? box.max : box.min).z);
 }
 
 /* The distance from a point to the box's farthest corner. */

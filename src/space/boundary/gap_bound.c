@@ -85,7 +85,8 @@ double gap_open_time(const RelativeMotion *motion, const GapBound *bound)
 double convex_clear_time(const Piece *piece, const RelativeMotion *motion, const PiecePoint *nearest)
 {
     (void)piece;
-    const GapBound bound = {.gap = nearest->distance - motion->radius, .slope = nearest->normal, .growth = motion->growth};
+    const GapBound bound = {
+        .gap = nearest->distance - motion->radius, .slope = nearest->normal, .growth = motion->growth};
     return gap_open_time(motion, &bound);
 }
 

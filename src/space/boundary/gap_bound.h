@@ -37,7 +37,8 @@ double convex_clear_time(const Piece *piece, const RelativeMotion *motion, const
 
 /* For a ball inside a surface about an axis, or about a point if the axis is 0. `radial` runs from there to the ball,
  * and the distance falls by at most `inward` for each metre that it lengthens. */
-double hollow_clear_time(const RelativeMotion *motion, const PiecePoint *nearest, Vec3 axis, Vec3 radial, double inward);
+double hollow_clear_time(const RelativeMotion *motion, const PiecePoint *nearest, Vec3 axis, Vec3 radial,
+                         double inward);
 
 /* For either side of a thin circle or sphere. */
 double shell_clear_time(const RelativeMotion *motion, Vec3 centre, double radius);

@@ -216,9 +216,10 @@ static PieceImpact impact_at(const Search *search, const Moment *now, bool unset
 }
 
 /* Taking off the depth could still bring an impact back to before the limit. */
-static bool is_past(const Moment *now, double limit)
+static bool is_past(const Search *search, const Moment *now, double limit)
 {
-    return now->time - (now->gap < 0 && now->rate < 0 ? 2 * now->gap / now->rate : 0) > limit;
+    const double depth = greater(search->touching - now->gap, 0);
+    return now->time - (now->rate < 0 ? 2 * depth / -now->rate : 0) > limit;
 }
 
 PieceImpact piece_impact(const Piece *piece, const WallPose *pose, const Projectile *ball, double limit)
@@ -232,7 +233,7 @@ PieceImpact piece_impact(const Piece *piece, const WallPose *pose, const Project
 
     Moment now = start;
     for (int steps = 0; now.gap + search.depth > margin / 4; steps++) {
-        if (is_past(&now, limit)) return (PieceImpact){.time = INFINITY};
+        if (is_past(&search, &now, limit)) return (PieceImpact){.time = INFINITY};
         if (steps == MOST_ADVANCES) return impact_at(&search, &now, true);
         const double time = now.time + safe_step(&search, &now);
         if (!(time < INFINITY)) return (PieceImpact){.time = INFINITY};

@@ -9,8 +9,8 @@ typedef struct {
     const Vicinity *vicinity;
     PieceVisitor *visit;
     void *context;
-    double reach; /* The vicinity's, with room for round-off. It only prunes. */
-    Vec3 shift;   /* Of the copy of the top tree that is being searched. */
+    double reach;  /* The vicinity's, with room for round-off. It only prunes. */
+    Vec3 shift;    /* Of the copy of the top tree that is being searched. */
     uint32_t wall; /* Or the loose wall. */
 } Query;
 

@@ -23,7 +23,8 @@ typedef struct {
 typedef void PieceVisitor(void *context, const PieceCopy *copy, const PiecePoint *nearest);
 
 /* Visits each piece that comes into the vicinity, half-spaces too. For a point at one instant it visits no others. As
- * a piston's way is not known, any span takes it in. The centre may lie outside a periodic box. It allocates nothing. */
+ * a piston's way is not known, any span takes it in. The centre may lie outside a periodic box. It allocates nothing.
+ */
 void visit_nearby(const WallSet *set, const Vicinity *vicinity, PieceVisitor *visit, void *context);
 
 /* An upper bound on the speed at which the wall's shape moves, within `reach` of a point and from now on for `span`. A

@@ -34,10 +34,10 @@ void piston_advance(const Wall *wall, WallState *state, double load, double dura
 static WallPose piston_pose(const Wall *wall, WallState state)
 {
     return (WallPose){.offset = vec3_scale(wall->normal, state.offset),
-                  .velocity = vec3_scale(wall->normal, state.speed),
-                  .acceleration = vec3_scale(wall->normal, piston_acceleration(wall, state.speed, 0)),
-                  .pivot = wall->pivot,
-                  .drag_rate = wall->drag / wall->mass};
+                      .velocity = vec3_scale(wall->normal, state.speed),
+                      .acceleration = vec3_scale(wall->normal, piston_acceleration(wall, state.speed, 0)),
+                      .pivot = wall->pivot,
+                      .drag_rate = wall->drag / wall->mass};
 }
 
 static void add_shaking(WallPose *pose, const Wall *wall, double time)
@@ -63,8 +63,10 @@ static void add_turning(WallPose *pose, double time)
 WallPose wall_pose(const Wall *wall, const WallState *state, double time)
 {
     if (wall_is_piston(wall)) return piston_pose(wall, state != NULL ? *state : wall_first_state(wall));
-    WallPose pose = {
-        .offset = vec3_scale(wall->velocity, time), .velocity = wall->velocity, .spin = wall->spin, .pivot = wall->pivot};
+    WallPose pose = {.offset = vec3_scale(wall->velocity, time),
+                     .velocity = wall->velocity,
+                     .spin = wall->spin,
+                     .pivot = wall->pivot};
     if (wall->amplitude != 0) add_shaking(&pose, wall, time);
     if (wall_turns_shape(wall)) add_turning(&pose, time);
     return pose;

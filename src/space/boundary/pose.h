@@ -37,7 +37,8 @@ Decay decay_after(double rate, double time);
 static inline Vec3 turn_about(Vec3 vector, Vec3 axis, double sine, double cosine)
 {
     const Vec3 along = vec3_scale(axis, vec3_dot(vector, axis));
-    return vec3_add(along, vec3_add_scaled(vec3_scale(vec3_sub(vector, along), cosine), vec3_cross(axis, vector), sine));
+    return vec3_add(along,
+                    vec3_add_scaled(vec3_scale(vec3_sub(vector, along), cosine), vec3_cross(axis, vector), sine));
 }
 
 static inline Vec3 pose_vector_to_world(const WallPose *pose, Vec3 vector)

@@ -37,7 +37,8 @@ static void split_at_median(Entry *entries, ptrdiff_t count, int axis)
     const ptrdiff_t median = count / 2;
     uint64_t draws = (uint64_t)count;
     for (ptrdiff_t low = 0, high = count - 1; low < high;) {
-        const double pivot = entries[low + (ptrdiff_t)(random_mix(++draws) % (uint64_t)(high - low + 1))].middle.axis[axis];
+        const double pivot =
+            entries[low + (ptrdiff_t)(random_mix(++draws) % (uint64_t)(high - low + 1))].middle.axis[axis];
         ptrdiff_t i = low, j = high;
         while (i <= j) {
             while (entries[i].middle.axis[axis] < pivot) i++;
