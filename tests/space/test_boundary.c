@@ -1,5 +1,6 @@
 /* Pieces, poses and searches, against brute force and closed forms. */
 #include "base/memory.h"
+#include "space/overlap.h"
 #include "space/walls.h"
 #include "world/setup_table.h"
 
@@ -302,6 +303,39 @@ TEST(fixed_bodies_that_move_become_walls)
     setup_release(&setup);
 }
 
+TEST(an_overlap_is_found_where_the_wall_is_at_that_time)
+{
+    Setup setup = walls_from(2, "walls: [{center: [0, 0], radius: 1, arc: [0, 1], spin: pi}, {point: [0, -2], normal: "
+                                "[0, 1], mass: 1}]\nbodies: {position: [0, 0], radius: 0.2}");
+    Body ball = {.position = vec3(-0.9, -0.1, 0), .radius = 0.2};
+    const BodyList list = {.items = &ball, .count = 1};
+    BodySet bodies = body_set_of(&list);
+    Overlap overlap;
+    assert_true(overlap_deepest(&setup, &bodies, 0, &overlap) && overlap.depth == 0);
+    assert_true(overlap_deepest(&setup, &bodies, 1, &overlap) && overlap.b == wall_id(0));
+    assert_near(overlap.depth, hypot(0.9, 0.1) - 0.8, 1e-15);
+    bodies.walls = (WallState[2]){[1].offset = 1.75};
+    assert_true(overlap_deepest(&setup, &bodies, 0, &overlap) && overlap.b == wall_id(1));
+    assert_near(overlap.depth, 0.05, 1e-15);
+    setup_release(&setup);
+}
+
+TEST(a_dense_fill_keeps_clear_of_every_shape)
+{
+    for (size_t s = 0; s < COUNT_OF(shapes); s++) {
+        const int dimension = shapes[s].dimension;
+        BuiltScene built = built_with_walls(
+            dimension, "box: %s\nwalls: {%s}\nbodies: {fill: {count: 200, packing: 0.4}}",
+            dimension == 2 ? "{min: [-2, -2], max: [2, 2]}" : "{min: [-2, -2, -2], max: [2, 2, 2]}", shapes[s].keys);
+        for (size_t i = 0; i < built.bodies.count; i++) {
+            uint32_t piece;
+            const Body *body = &built.bodies.items[i];
+            assert_below(body->radius, nearest_of_all(built.setup.wall_set, body->position, &piece).distance);
+        }
+        built_scene_release(&built);
+    }
+}
+
 TEST(slips_in_a_wall_are_refused_with_their_cause)
 {
     static const struct {
@@ -351,6 +385,8 @@ int main(void)
         cmocka_unit_test(a_drum_through_a_periodic_box_is_one_endless_piece_that_need_not_turn),
         cmocka_unit_test(every_wall_comes_back_from_a_checkpoint_and_a_false_corner_does_not),
         cmocka_unit_test(fixed_bodies_that_move_become_walls),
+        cmocka_unit_test(an_overlap_is_found_where_the_wall_is_at_that_time),
+        cmocka_unit_test(a_dense_fill_keeps_clear_of_every_shape),
         cmocka_unit_test(slips_in_a_wall_are_refused_with_their_cause),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -69,6 +69,17 @@ Setup walls_from(int dimension, const char *format, ...)
     return setup;
 }
 
+BuiltScene built_with_walls(int dimension, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    BuiltScene built;
+    Fault fault = {0};
+    assert_ok(build(dimension, format, arguments, &built, &fault), fault.error);
+    va_end(arguments);
+    return built;
+}
+
 carom_error refusal_of_walls(int dimension, const char *format, ...)
 {
     va_list arguments;

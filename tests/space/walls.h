@@ -5,8 +5,10 @@
 #include "space/boundary/nearby.h"
 #include "support/check.h"
 
-/* The setup of a scene with these keys and no bodies. Any `mesh` is a rough sheet of as many rows as its name says. */
+/* The setup of a scene with these keys, which needs no bodies. Any `mesh` is a rough sheet of as many rows as its name
+ * says. */
 Setup walls_from(int dimension, const char *format, ...) PRINTF_LIKE(2);
+BuiltScene built_with_walls(int dimension, const char *format, ...) PRINTF_LIKE(2);
 carom_error refusal_of_walls(int dimension, const char *format, ...) PRINTF_LIKE(2);
 
 double between(uint64_t *draws, double low, double high);
