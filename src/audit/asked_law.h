@@ -9,6 +9,19 @@ typedef struct {
 
 AskedLaw asked_law(const Setup *setup, uint32_t material_a, uint32_t material_b);
 
+/* The same for `spring`. A stiffness or a damping that the scene leaves open is NaN. */
+typedef struct {
+    double stiffness, tangential_stiffness, damping, tangential_damping, rolling_friction;
+} AskedSpring;
+
+AskedSpring asked_spring(const Setup *setup, uint32_t material_a, uint32_t material_b);
+
+/* Whether any two materials may have it. */
+bool has_rolling_friction(const Setup *setup);
+
+/* The damping ratio of a linear spring that rebounds with that restitution. */
+double damping_ratio_for(double restitution, bool may_pull);
+
 /* For a setup that was stored without its `pairs`: takes each law that mixing does not give as one of them.
  * Returns false when out of memory. */
 bool recover_pair_rules(Setup *setup);

@@ -1,6 +1,6 @@
 /* Coulomb's law in a lasting contact: no pull, friction within its cone, and at the kinetic limit against a slip. */
 #include "audit/asked_law.h"
-#include "audit/laws.h"
+#include "audit/checks.h"
 #include "audit/tolerances.h"
 #include "math/scalar.h"
 
@@ -14,7 +14,7 @@ static double lighter_weight(const Party *a, const Party *b)
 /* How the surface of the first moves over that of the second. */
 typedef struct {
     Vec3 slip;
-    double closing;
+    double turning;              /* Of the normal. */
     double speeds, acceleration; /* The scales of the motion around the contact. */
 } ContactMotion;
 
@@ -24,7 +24,7 @@ static ContactMotion motion_at(const Setup *setup, const Party *a, const Party *
     const Vec3 relative = vec3_sub(velocity_at_point(a, point), velocity_at_point(b, point));
     const double acceleration = vec3_length(a->acceleration) + vec3_length(b->acceleration) + b->shaking;
     return (ContactMotion){.slip = part_across(relative, force->normal),
-                           .closing = -vec3_dot(relative, force->normal),
+                           .turning = turning_rate(a, b),
                            .speeds = top_speed(a) + top_speed(b) + sqrt(acceleration * parties_diameter(a, b)),
                            .acceleration = acceleration};
 }
@@ -34,22 +34,34 @@ static bool surely_slips(const Judge *judge, const ContactMotion *motion, const 
 {
     const double speed = vec3_length(motion->slip);
     if (judge->step == 0) return speed > EXACT_SLIP * motion->speeds;
+    if (judge->setup->model == MODEL_SPRING) return force->slipping && speed > 0;
     return force->slipping && speed > STEPPED_SLIP * motion->speeds + 2 * motion->acceleration * judge->step;
 }
 
-/* The friction of a stepped model is that of the last step, in which the normal has turned. */
-static double friction_slack(const Judge *judge, const ContactMotion *motion, double diameter, double static_friction)
+/* As a share of the load. The friction of `impulse` is that of the last step, in which the normal has turned. */
+static double friction_slack(const Judge *judge, const ContactMotion *motion, double static_friction)
 {
     if (judge->step == 0) return EXACT_FORCE_TOLERANCE * greater(static_friction, 1);
-    return STEPPED_FORCE_TOLERANCE * (static_friction + LEAST_STEPPED_FRICTION) +
-           2 * motion->speeds * judge->step * inverse_or_zero(diameter);
+    return STEPPED_FORCE_TOLERANCE * (static_friction + LEAST_STEPPED_FRICTION) + motion->turning * judge->step;
 }
 
-Finding check_contact(const Judge *judge, double time, Party a, Party b, const ContactForce *force)
+/* Within a long step of `spring`, the forces are those of its start, so only a probe shows their gaps. */
+static double widest_gap(const Judge *judge, const Party *a, const Party *b, double time)
+{
+    if (judge->setup->model == MODEL_SPRING || parties_diameter(a, b) == 0) return INFINITY;
+    const double share = judge->step > 0 ? IMPULSE_CONTACT_GAP : allowed_overlap(judge);
+    const double hop = (vec3_length(a->acceleration) + vec3_length(b->acceleration) + b->shaking) * square(judge->step);
+    return share * parties_diameter(a, b) + position_round_off(a, b, time) + 2 * hop;
+}
+
+/* `force` is the sum over the points at which the two touch with one normal. */
+static Finding check_contact(const Judge *judge, double time, Party a, Party b, const ContactForce *force)
 {
     const Setup *setup = judge->setup;
     const AskedLaw law = asked_law(setup, a.material, b.material);
-    bring_together(setup, &a, &b);
+    const double gap = bring_together(setup, &a, &b).gap;
+    if (force->normal_force > 0 && gap > widest_gap(judge, &a, &b, time))
+        return (Finding){FINDING_CONTACT_APART, time, {a.id, b.id}, gap, 0};
     const ContactMotion motion = motion_at(setup, &a, &b, force);
     const double push = fabs(force->normal_force), friction = vec3_length(force->friction_force),
                  load = push + lighter_weight(&a, &b);
@@ -57,9 +69,8 @@ Finding check_contact(const Judge *judge, double time, Party a, Party b, const C
     if (!may_pull && force->normal_force < -load * (judge->step > 0 ? STEPPED_FORCE_TOLERANCE : EXACT_FORCE_TOLERANCE))
         return (Finding){FINDING_PULL, time, {a.id, b.id}, push, 0};
 
-    const bool load_is_steady = setup->model != MODEL_SPRING || fabs(motion.closing) <= STEADY_CLOSING * motion.speeds;
-    const double slack = load * friction_slack(judge, &motion, parties_diameter(&a, &b), law.static_friction);
-    if (!load_is_steady || judge->has_warned) return (Finding){0};
+    if (judge->has_warned) return (Finding){0};
+    const double slack = load * friction_slack(judge, &motion, law.static_friction);
     if (friction > law.static_friction * push + slack)
         return (Finding){FINDING_OUTSIDE_CONE, time, {a.id, b.id}, friction, law.static_friction * push};
     if (setup->dimension == 1 || !surely_slips(judge, &motion, force)) return (Finding){0};
@@ -69,4 +80,40 @@ Finding check_contact(const Judge *judge, double time, Party a, Party b, const C
     const double against = -vec3_dot(force->friction_force, motion.slip) / vec3_length(motion.slip);
     const double seen = judge->step > 0 ? friction : against, due = law.friction * push;
     return fabs(seen - due) > slack ? (Finding){FINDING_SLIDING_FRICTION, time, {a.id, b.id}, seen, due} : (Finding){0};
+}
+
+/* Checks the contact that begins at `*next`, and moves past it. Two faces that lie together are listed as neighbouring
+ * points with one normal, and share their friction. */
+static Finding check_next_contact(const Snapshot *snapshot, const Judge *judge, size_t *next)
+{
+    ContactForce sum = snapshot->contacts[*next];
+    for (++*next; *next < snapshot->contact_count; ++*next) {
+        const ContactForce *point = &snapshot->contacts[*next];
+        if (point->a != sum.a || point->b != sum.b || vec3_dot(point->normal, sum.normal) < 1 - 1e-9) break;
+        sum.normal_force += point->normal_force;
+        sum.friction_force = vec3_add(sum.friction_force, point->friction_force);
+    }
+    Party a, b;
+    if (!snapshot_party(snapshot, judge->setup, sum.a, &a) || !snapshot_party(snapshot, judge->setup, sum.b, &b))
+        return (Finding){0};
+    return check_contact(judge, snapshot->time, a, b, &sum);
+}
+
+static bool shows_too(const Snapshot *snapshot, const Judge *judge, const Finding *found)
+{
+    const ContactForce *contact = snapshot_find_contact(snapshot, found->pair[0], found->pair[1]);
+    return contact != NULL &&
+           check_next_contact(snapshot, judge, &(size_t){contact - snapshot->contacts}).kind == found->kind;
+}
+
+/* `impulse` can be out for a step as a contact changes, so there a fault must show at both ends of the window. */
+void check_lasting_contacts(const AuditWindow *window, const Judge *judge, Finding *first)
+{
+    const bool is_long = window->last.time - window->first.time >= FEWEST_STEPS_IN_FAULT * judge->step;
+    for (size_t i = 0; i < window->last.contact_count;) {
+        const Finding found = check_next_contact(&window->last, judge, &i);
+        if (found.kind == FINDING_NONE) continue;
+        if (judge->setup->model != MODEL_IMPULSE || (is_long && shows_too(&window->first, judge, &found)))
+            finding_note(first, found);
+    }
 }

@@ -1,29 +1,14 @@
-/* An impact at one point has a single right outcome, which is checked in full. One at several points is held to
- * what follows from any lawful one. */
+/* An impact at one point has a single right outcome, which is checked in full. One at several points that
+ * cannot be solved again is held to what follows from any lawful one. */
 #include "audit/asked_law.h"
-#include "audit/laws.h"
+#include "audit/impacts.h"
 #include "audit/tolerances.h"
 #include "math/scalar.h"
 
 /* Every pair of parties is looked at, so a larger impact is only checked for a gain of energy. */
 enum { MOST_PARTIES_PAIRED = 16 };
 
-double allowed_overlap(const Setup *setup)
-{
-    if (setup->model == MODEL_SPRING) return UNNOTICED_OVERLAP;
-    if (setup->model == MODEL_IMPULSE) return IMPULSE_OVERLAP;
-    return setup->model == MODEL_RIGID && setup->rigid.rk4 ? RK4_OVERLAP : EXACT_OVERLAP;
-}
-
-/* How exactly positions are known, as a length. */
-static double position_round_off(const Party *a, const Party *b, double time)
-{
-    const double travel = (vec3_length(a->velocity) + vec3_length(b->velocity)) * time;
-    return POSITION_ROUND_OFF * (vec3_length(a->solid.centre) + vec3_length(b->solid.centre) + travel);
-}
-
-/* Below this closing speed, the model may make a lasting contact of an impact. */
-static double capture_speed(double step, const Party *a, const Party *b, double travel)
+double capture_speed(double step, const Party *a, const Party *b, double travel)
 {
     const double acceleration = vec3_length(a->acceleration) + vec3_length(b->acceleration) + b->shaking;
     const double diameter = parties_diameter(a, b);
@@ -193,7 +178,8 @@ static bool check_pair(const Judge *judge, SeenImpact *impact, Finding *first)
     Separation separation = bring_together(judge->setup, a, b);
     const double diameter = parties_diameter(a, b), round_off = position_round_off(a, b, impact->time);
     const double speeds = top_speed(a) + top_speed(b);
-    const double within = allowed_overlap(judge->setup) * diameter + round_off + speeds * judge->step;
+    const double within =
+        allowed_overlap(judge) * diameter + round_off + (judge->is_exact && diameter > 0 ? 0 : speeds * judge->step);
     if (separation.gap > within) finding_note(first, impact_finding(impact, FINDING_IMPACT_APART, separation.gap, 0));
 
     /* Points touch with no offset to give a normal, so it is that of their approach. */
@@ -257,8 +243,7 @@ static void note_pair(const Judge *judge, const SeenImpact *impact, size_t i, si
     const Party *a = &impact->before[i];
     Party b = impact->before[j];
     const Separation separation = bring_together(judge->setup, a, &b);
-    if (separation.gap >
-        allowed_overlap(judge->setup) * parties_diameter(a, &b) + position_round_off(a, &b, impact->time))
+    if (separation.gap > allowed_overlap(judge) * parties_diameter(a, &b) + position_round_off(a, &b, impact->time))
         return;
     const AskedLaw law = asked_law(judge->setup, a->material, b.material);
     pairs->least_restitution = lesser(law.restitution, pairs->least_restitution);
@@ -300,6 +285,7 @@ void check_hard_impact(const Judge *judge, SeenImpact *impact, Finding *first)
 {
     if (impact->count < 2 || (impact->count == 2 && check_pair(judge, impact, first))) return;
     const ImpactEnergy energy = energy_of(impact);
+    if (impact->may_be_solved && judge->fallbacks == 0 && check_joint_impact(judge, impact, first)) return;
     if (energy.is_driven) return;
     if (-energy.lost > HARD_IMPACT_TOLERANCE * energy.before)
         finding_note(first, impact_finding(impact, FINDING_IMPACT_GAIN, -energy.lost, 0));

@@ -1,6 +1,6 @@
 #include "audit/party.h"
 
-#include "math/scalar.h"
+#include "audit/tolerances.h"
 
 static Vec3 vector_of(const double components[3])
 {
@@ -67,4 +67,21 @@ double top_speed(const Party *party)
 double parties_diameter(const Party *a, const Party *b)
 {
     return a->diameter > 0 && b->diameter > 0 ? lesser(a->diameter, b->diameter) : greater(a->diameter, b->diameter);
+}
+
+double tangential_mobility(const Party *party)
+{
+    return inverse_or_zero(party->mass) + square(party->solid.radius) * inverse_or_zero(party->inertia);
+}
+
+double position_round_off(const Party *a, const Party *b, double time)
+{
+    const double travel = (vec3_length(a->velocity) + vec3_length(b->velocity)) * time;
+    return POSITION_ROUND_OFF * (vec3_length(a->solid.centre) + vec3_length(b->solid.centre) + travel);
+}
+
+double turning_rate(const Party *a, const Party *b)
+{
+    if (b->solid.shape == SOLID_HALF_SPACE) return 0;
+    return 2 * vec3_length(vec3_sub(a->velocity, b->velocity)) * inverse_or_zero(parties_diameter(a, b));
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "audit/solid.h"
+#include "math/scalar.h"
 #include <carom/world.h>
 
 typedef struct Party {
@@ -33,9 +34,24 @@ double top_speed(const Party *party);
 /* The smaller non-zero one of the two, or 0. */
 double parties_diameter(const Party *a, const Party *b);
 
+/* A bound on how fast the normal between two turns as they pass each other. */
+double turning_rate(const Party *a, const Party *b);
+
+/* The slip that a unit of friction's impulse gives a round body. */
+double tangential_mobility(const Party *party);
+
+/* How exactly positions are known, as a length. */
+double position_round_off(const Party *a, const Party *b, double time);
+
 static inline double inverse_or_zero(double value)
 {
     return value > 0 ? 1 / value : 0;
+}
+
+/* The same turn, within half a circle. */
+static inline double nearest_angle(double angle)
+{
+    return angle - 2 * PI * rint(angle / (2 * PI));
 }
 
 static inline Vec3 part_across(Vec3 vector, Vec3 normal)

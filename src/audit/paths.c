@@ -1,7 +1,6 @@
 /* Rebuilds the paths of a window's bodies from its snapshots and events, and looks along them for missed contacts. */
-#include "audit/flight.h"
+#include "audit/checks.h"
 #include "audit/intrusion.h"
-#include "audit/laws.h"
 #include "audit/tolerances.h"
 #include "base/memory.h"
 #include "math/scalar.h"
@@ -10,7 +9,6 @@
 typedef struct Track {
     Knot latest;
     bool has_begun; /* A body that was poured in the window has no knot yet. */
-    bool has_event;
     const Leg *leg; /* The one that covers the time which the search has reached. */
 } Track;
 
@@ -49,7 +47,6 @@ static void add_event(Paths *paths, const WindowEvent *event)
         const carom_party *party = &window->parties[event->first_party + k];
         const Body *body = snapshot_find(&window->last, party->id);
         if (body == NULL || setup_kind(paths->judge->setup, body)->fixed) continue;
-        window->tracks[body - window->last.bodies.items].has_event = true;
         extend(paths, body, knot_of_state(&party->before, event->time));
         extend(paths, body, knot_of_state(&party->after, event->time + event->duration));
     }
@@ -111,6 +108,41 @@ static bool may_have_pushed(const Paths *paths, const Leg *a, const Leg *b)
            !find_intrusion(setup, a, b, UNLISTED_OVERLAP, &(Intrusion){0});
 }
 
+double allowed_overlap(const Judge *judge)
+{
+    const Setup *setup = judge->setup;
+    if (setup->model == MODEL_SPRING) return UNNOTICED_OVERLAP;
+    if (!judge->is_exact) return IMPULSE_OVERLAP;
+    return setup->model == MODEL_RIGID && setup->rigid.rk4 ? RK4_OVERLAP : EXACT_OVERLAP;
+}
+
+/* `impulse` keeps the overlaps that it has. In a small scene whose solver converges, it adds next to nothing to them.
+ */
+static double least_overlap_to_look_for(const AuditWindow *window, const Judge *judge)
+{
+    const Setup *setup = judge->setup;
+    const bool converges = setup->model == MODEL_IMPULSE && !setup->impulse.overlap_detection &&
+                           judge->fallbacks == 0 && window->last.has_every_body;
+    return converges && !judge->is_exact ? CONVERGED_OVERLAP : allowed_overlap(judge);
+}
+
+/* Points have no diameter to measure an overlap by. */
+static bool is_within_a_hop(const Judge *judge, const Leg *a, const Leg *b, const Intrusion *found)
+{
+    return legs_diameter(a, b) == 0 && found->depth > 0 &&
+           found->depth < vec3_length(judge->setup->gravity) * square(judge->step);
+}
+
+static double first_overlap(const Paths *paths, const Leg *a, const Leg *b)
+{
+    const Setup *setup = paths->judge->setup;
+    Party one, other;
+    if (!snapshot_party(&paths->window->first, setup, a->id, &one) ||
+        !snapshot_party(&paths->window->first, setup, b->id, &other))
+        return INFINITY;
+    return greater(-bring_together(setup, &one, &other).gap, 0) * inverse_or_zero(legs_diameter(a, b));
+}
+
 static void check_legs(const Paths *paths, const Leg *a, const Leg *b)
 {
     static const FindingKind kinds[] = {[INTRUSION_OVERLAP] = FINDING_OVERLAP,
@@ -118,7 +150,11 @@ static void check_legs(const Paths *paths, const Leg *a, const Leg *b)
                                         [INTRUSION_WRAPPED] = FINDING_WRAPPED};
     const Setup *setup = paths->judge->setup;
     Intrusion found;
-    if (!find_intrusion(setup, a, b, allowed_overlap(setup), &found)) return;
+    const double allowed = least_overlap_to_look_for(paths->window, paths->judge);
+    if (!find_intrusion(setup, a, b, allowed, &found) || is_within_a_hop(paths->judge, a, b, &found)) return;
+    if (setup->model == MODEL_IMPULSE &&
+        !find_intrusion(setup, a, b, lesser(allowed + first_overlap(paths, a, b), IMPULSE_OVERLAP), &found))
+        return;
     if (setup->model == MODEL_SPRING && found.kind != INTRUSION_WRAPPED && may_have_pushed(paths, a, b)) return;
     const bool turned = b->id >= 0 && b->id < a->id;
     finding_note(
@@ -155,35 +191,28 @@ static Leg widened(Leg leg, double margin)
     return leg;
 }
 
-/* A slight touch has no event, so only distance shows that there was none. */
-static bool was_alone(const Paths *paths, const Leg *leg)
+static bool is_near(const Setup *setup, const Leg *leg, const Leg *other)
 {
-    const AuditWindow *window = paths->window;
-    const Setup *setup = paths->judge->setup;
-    for (const Leg *other = window->legs; other < window->legs + window->leg_count; other++) {
-        const Leg near = widened(*leg, 2 * (leg->uncertainty + other->uncertainty) + (leg->radius + other->radius) / 4);
-        if (other->wall != NULL ? leg_may_reach_wall(setup, &near, other)
-                                : other->id != leg->id && bounds_meet(&setup->box, &near.bounds, &other->bounds))
-            return false;
-    }
-    return !window_lists_other_contact(window, leg->id, window->first.time, window->last.time, NULL);
+    const Leg near = widened(*leg, 2 * (leg->uncertainty + other->uncertainty) + (leg->radius + other->radius) / 4);
+    return other->wall != NULL ? leg_may_reach_wall(setup, &near, other)
+                               : bounds_meet(&setup->box, &near.bounds, &other->bounds);
 }
 
-static void check_flights(const Paths *paths)
+bool leg_is_alone(const AuditWindow *window, const Setup *setup, const Leg *leg, int64_t partner)
 {
-    const AuditWindow *window = paths->window;
-    const Setup *setup = paths->judge->setup;
-    const double span = window->last.time - window->first.time;
-    if (!window->first.has_every_body || !window->last.has_every_body || setup->source_count + setup->sink_count > 0)
-        return;
-    for (size_t i = 0; i < window->last.bodies.count && span > 0; i++) {
-        const Body *last = &window->last.bodies.items[i], *first = snapshot_find(&window->first, last->id);
-        if (first == NULL || window->tracks[i].has_event) continue;
-        const double departure = departure_from_flight(paths->judge, first, last, span);
-        if (departure > 0 && was_alone(paths, window->tracks[i].leg))
-            finding_note(paths->first,
-                         (Finding){FINDING_FLIGHT, window->last.time, {last->id, last->id}, departure, 0});
-    }
+    for (const Leg *other = window->legs; other < window->legs + window->leg_count; other++)
+        if (other->id != leg->id && other->id != partner && is_near(setup, leg, other)) return false;
+    return window->first.has_every_body && window->last.has_every_body;
+}
+
+bool was_alone(const AuditWindow *window, const Setup *setup, int64_t id, int64_t partner)
+{
+    for (const Leg *leg = window->legs; leg < window->legs + window->leg_count; leg++)
+        if (leg->id == id && !leg_is_alone(window, setup, leg, partner)) return false;
+
+    /* One that came or went has left no path. */
+    return window->first.bodies.count == window->last.bodies.count &&
+           (setup->source_count == 0 || setup->sink_count == 0);
 }
 
 bool check_paths(AuditWindow *window, const Judge *judge, Finding *first)
@@ -193,10 +222,9 @@ bool check_paths(AuditWindow *window, const Judge *judge, Finding *first)
     if (!RESERVE(window->legs, window->leg_capacity, most_legs) ||
         !RESERVE(window->tracks, window->track_capacity, window->last.bodies.count))
         return false;
-    const bool knows_every_impact = model_is_exact(setup->model) && !(setup->events.thermostat > 0);
+    const bool knows_every_impact = judge->is_exact && !(setup->events.thermostat > 0);
     Paths paths = {window, judge, path_rules(setup, knows_every_impact), first};
     build_legs(&paths);
     search_legs(&paths);
-    check_flights(&paths);
     return true;
 }

@@ -1,6 +1,6 @@
 /* A soft impact takes time, in which other forces act and the normal turns. It is checked as closely as that allows. */
 #include "audit/asked_law.h"
-#include "audit/laws.h"
+#include "audit/impacts.h"
 #include "audit/tolerances.h"
 #include "math/scalar.h"
 
@@ -45,11 +45,6 @@ static SoftImpact measure(const Setup *setup, SeenImpact *impact)
                                        turn * (vec3_length(relative) + top_speed(a) + top_speed(b))};
 }
 
-static double tangential_mobility(const Party *party)
-{
-    return inverse_or_zero(party->mass) + square(party->solid.radius) * inverse_or_zero(party->inertia);
-}
-
 static void check_friction(const Setup *setup, const SeenImpact *impact, const SoftImpact *seen, double coarseness,
                            Finding *first)
 {
@@ -68,11 +63,10 @@ static void check_friction(const Setup *setup, const SeenImpact *impact, const S
 
     /* A scene's own tangential stiffness or damping may keep it from the limit. */
     const double most_taken = law.static_friction * push * (tangential_mobility(a) + tangential_mobility(b));
-    const ContactLaw *given = setup_law(setup, a->material, b->material);
+    const AskedSpring given = asked_spring(setup, a->material, b->material);
     const bool is_stiff_enough =
-        isnan(given->tangential_stiffness) && isnan(given->tangential_damping) && isnan(given->damping);
-    const double least =
-        is_stiff_enough && law.restitution >= HEAVY_DAMPING_RESTITUTION ? (1 - share) * law.friction * push : 0;
+        isnan(given.tangential_stiffness) && isnan(given.tangential_damping) && isnan(given.damping);
+    const double least = is_stiff_enough ? (1 - share) * law.friction * push : 0;
     if (slip > GROSS_SLIP * most_taken + seen->disturbance && against < least - slack)
         finding_note(first, impact_finding(impact, FINDING_IMPACT_FRICTION, against, law.friction * push));
 }
@@ -90,7 +84,7 @@ void check_soft_impact(const Judge *judge, SeenImpact *impact, Finding *first)
     /* A scene that gives a damping has asked for no restitution. The step's error goes with the damping. */
     const double asked = asked_law(setup, a->material, b->material).restitution,
                  restitution = seen.parting / seen.closing;
-    const bool is_damped = !isnan(setup_law(setup, a->material, b->material)->damping);
+    const bool is_damped = !isnan(asked_spring(setup, a->material, b->material).damping);
     const double coarseness = greater(judge->step / impact->duration, 1.0 / FEWEST_STEPS_IN_IMPACT);
     const double allowed = SOFT_RESTITUTION_TOLERANCE + 2 * (1 - asked) * coarseness + 20 * square(coarseness) +
                            2 * (seen.disturbance + round_off) / seen.closing;

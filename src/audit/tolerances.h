@@ -21,6 +21,9 @@
 /* The limit of `impulse` is 0.1. */
 #define IMPULSE_OVERLAP 0.11
 
+/* What `impulse` may add to an overlap in a window in which its solver never fell short. */
+#define CONVERGED_OVERLAP 0.002
+
 /* Under `spring`, of two that have no contact. Those that have one may go as deep as their stiffness lets them. */
 #define UNNOTICED_OVERLAP 0.01
 
@@ -36,6 +39,10 @@
 /* Hard models end a bounce that is slower than about this share of sqrt(acceleration x diameter). */
 #define EXACT_CAPTURE_SPEED 1e-4
 
+/* Two impacts of one body at the same time are simultaneous if, at its speed, it would have gone under so many
+ * diameters since time 0. */
+#define MOST_TRAVEL_FOR_TIES 100
+
 /* Under `impulse`, an impact may be solved together with lasting contacts if it closes less than this many
  * diameters in a step: at any restitution, and at 0. */
 #define IMPULSE_CAPTURE_TRAVEL 0.02
@@ -44,14 +51,14 @@
 /* Of a soft impact's restitution, beyond what its step and other forces explain. */
 #define SOFT_RESTITUTION_TOLERANCE 0.003
 
+/* The spring model takes a lower restitution as this. */
+#define SPRING_LEAST_REBOUND 0.01
+
 /* A soft impact is taken in at least so few steps, however short the base step is. */
 #define FEWEST_STEPS_IN_IMPACT 100
 
 /* Of the friction in a soft impact, relative to its limit. The spring that resists sliding takes time to load. */
 #define SOFT_FRICTION_TOLERANCE 0.15
-
-/* Below this, a spring's damping keeps its friction from reaching the limit. */
-#define HEAVY_DAMPING_RESTITUTION 0.3
 
 /* A body this close to a third, in diameters, may have touched it too gently for an event. */
 #define SOFT_CLEARANCE 0.001
@@ -65,15 +72,36 @@
 /* A smooth contact of a stepped model is allowed the error of one with this friction. */
 #define LEAST_STEPPED_FRICTION 0.05
 
-/* A spring's friction is checked while it closes or opens at under this share of the speeds around it. */
-#define STEADY_CLOSING 0.01
-
-/* A stepped model's contact must be wrong at two times that are so many steps apart. */
+/* A contact under `impulse` must be wrong at two times that are so many steps apart. */
 #define FEWEST_STEPS_IN_FAULT 4
 
 /* A slip that is slower than this share of the speeds around it may be round-off or creep. */
 #define EXACT_SLIP 1e-4
 #define STEPPED_SLIP 0.05
+
+/* Of a spring's force, relative to the sizes of its terms. */
+#define SPRING_FORCE_TOLERANCE 0.002
+
+/* Of what one step adds to the force of the spring that resists sliding. */
+#define SHEAR_TOLERANCE 0.25
+
+/* Of the forces in a contact, which the engine keeps in single precision. */
+#define SHEAR_ROUND_OFF 1e-6
+
+/* The gap across which a contact of `impulse` may bear a force, in diameters. */
+#define IMPULSE_CONTACT_GAP 0.01
+
+/* Of a body's change of momentum, relative to the sizes of the impulses that it got. */
+#define MOTION_TOLERANCE 0.01
+
+/* A normal that turns through more radians than this in a window leaves too little known of the forces. */
+#define MOST_TURN 0.2
+
+/* Static friction must hold if this share of it would do. */
+#define SURE_HOLD 0.9
+
+/* Rolling friction has reached its limit after rolling this many times the overlap times its coefficient. */
+#define ROLLING_TO_LOAD 100
 
 /* ---- Free flight ---- */
 
@@ -81,7 +109,16 @@
 #define EXACT_FLIGHT_TOLERANCE 1e-6
 #define STEPPED_FLIGHT_TOLERANCE 1e-3
 
+/* The share of a speed that drag may take in an adaptive step, however short the base step is. */
+#define DRAG_IN_A_STRIDE 2e-3
+
+/* Under `spring`, a sink takes a body at most so many steps after it entered. */
+#define STEPS_FOR_A_SINK 20
+
 /* ---- Balances ---- */
+
+/* Of the bodies' energy as the auditor adds it up, and of the masses, radii and spins that an engine takes over. */
+#define COPY_TOLERANCE 1e-9
 
 /* A spring's friction stores energy that is booked as dissipated until it comes back. It is at most about this many
  * times the elastic energy. */

@@ -8,9 +8,13 @@
 /* What the checks know of the model that is running. */
 typedef struct {
     const Setup *setup;
-    double step;     /* Of a fixed-step model, and else 0. */
+    double step;           /* Of a fixed-step model, and else 0. */
+    FallbackSet fallbacks; /* The kinds that were counted in the window. */
+
+    /* window_check works these out. */
     bool has_warned; /* A solver has fallen back on other physics and said so. Impacts need then only add no energy. */
-    bool has_dropped_bounces; /* It has ended chatter, and said so. */
+    bool is_calm;    /* No solver fell back at all, and no contact began, ended, stuck or slipped. */
+    bool is_exact;   /* As an exact model always is, and `impulse` with `swept` while bodies only fly and bounce. */
 } Judge;
 
 typedef struct {
@@ -36,6 +40,7 @@ typedef struct {
     WindowEvent *events;
     carom_party *parties;
     size_t event_count, event_capacity, party_count, party_capacity;
+    bool is_probe;      /* It is one step of the engine, so the forces at its ends tell all that acted in it. */
     double quiet_since; /* No contact ended between then and the first snapshot. */
 
     /* Scratch space for the checks. */
@@ -43,14 +48,15 @@ typedef struct {
     size_t leg_count;
     struct Track *tracks;
     struct Party *seen;
-    size_t leg_capacity, track_capacity, seen_capacity;
+    struct Bearing *bearings;
+    size_t leg_capacity, track_capacity, seen_capacity, bearing_capacity;
 } AuditWindow;
 
 /* These return false when out of memory. */
 bool window_add_event(AuditWindow *window, const carom_event *event, const carom_party *parties);
 
 /* Checks all from the first snapshot to the last. It changes only the scratch space. */
-bool window_check(AuditWindow *window, const Judge *judge, Finding *first);
+bool window_check(AuditWindow *window, Judge judge, Finding *first);
 
 /* Makes the last snapshot the first of a new window. */
 void window_turn(AuditWindow *window);
@@ -62,11 +68,13 @@ void window_release(AuditWindow *window);
 /* The body's latest record, and its time, or NULL. */
 const Body *window_find_body(const AuditWindow *window, int64_t id, double *time);
 
+bool window_event_has(const AuditWindow *window, const WindowEvent *event, int64_t id);
+
 /* Whether the two are listed as touching, in a snapshot or an event. */
 bool window_lists_pair(const AuditWindow *window, int64_t a, int64_t b);
 
 /* Whether the body is listed as touching anything between two times, but for the event `own`, which may be NULL. */
 bool window_lists_other_contact(const AuditWindow *window, int64_t id, double from, double to, const WindowEvent *own);
 
-/* Leaves the legs for later checks. */
-bool check_paths(AuditWindow *window, const Judge *judge, Finding *first);
+/* The first point at which the two are listed as touching, or NULL. */
+const ContactForce *snapshot_find_contact(const Snapshot *snapshot, int64_t a, int64_t b);

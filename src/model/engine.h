@@ -50,13 +50,14 @@ static inline bool step_reaches(double now, double step, double goal)
     return now >= goal - 1e-9 * step;
 }
 
-/* A contact that carries force now. */
+/* A contact that carries force now, or a lasting one that happens to carry none. */
 typedef struct {
     int64_t a, b;
     Vec3 point, normal; /* The normal points from b to a. */
     double normal_force;
     Vec3 friction_force; /* On a. */
     bool slipping;
+    double stiffness; /* Of a spring that follows the scene's `spring.law` and nothing else. Otherwise 0. */
 } ContactForce;
 
 /* A pair that might be the next to touch. */

@@ -67,7 +67,7 @@ static carom_status inspect_if_due(carom_world *world, Fault *fault)
     Inspection inspection;
     if (!due) return CAROM_OK;
     TRY(world_inspect(world, &world->auditor, &inspection, fault));
-    return coverage_mark(world, fault);
+    return coverage_mark(world, &inspection, fault);
 }
 
 static Ending ending_by_stop(const carom_world *world, Halt halt)

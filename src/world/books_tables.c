@@ -65,6 +65,8 @@ static const Column books_columns[] = {
     PLAIN_COLUMN(carom_world, auditor.passivity.since.collisions, "audit.passivity.since.collisions"),
     FLAG_COLUMN(carom_world, coverage.is_throughout, "coverage.throughout"),
     FLAG_COLUMN(carom_world, coverage.is_following, "coverage.following"),
+    FLAG_COLUMN(carom_world, coverage.is_probing, "coverage.probing"),
+    PLAIN_COLUMN(carom_world, coverage.next_census, "coverage.next_census"),
     PLAIN_COLUMN(carom_world, coverage.following_since, "coverage.following_since"),
     PLAIN_COLUMN(carom_world, coverage.time_followed, "coverage.time_followed"),
     PLAIN_COLUMN(carom_world, coverage.next_effort, "coverage.next_effort"),

@@ -1,5 +1,6 @@
 #include "world/coverage.h"
 
+#include "audit/checks.h"
 #include "base/memory.h"
 #include "world/snapshot.h"
 #include "world/world.h"
@@ -10,7 +11,9 @@ enum { SMALL_SCENE = 64, MOST_IMPACTS_THROUGHOUT = 1000000 };
 
 /* In units of effort. These keep the snapshots of a small scene, and the samples of a large one, near 2% of a run. */
 enum {
-    WINDOW_PER_PARTY = 256,
+    WINDOW_PER_PARTY = 512,
+    FIRST_WINDOW = 32,
+    WINDOWS_PER_DOUBLING = 8,
     WINDOW_OVERHEAD_PARTIES = 8,
     LEAST_SAMPLE = 50000,
     SAMPLE_PER_BODY = 30,
@@ -19,6 +22,9 @@ enum {
 
 /* A snapshot reads every body. With more than so many, one is taken only after this much effort for each. */
 enum { MANY_BODIES = 4096, EFFORT_BEFORE_SAMPLE = 600, EFFORT_BEFORE_LOOK = 30 };
+
+/* Effort for each body between one census and the next, which keeps them near 1% of a run. */
+enum { CENSUS_INTERVAL = 300, CENSUS_INTERVAL_AFTER_LOOK = 1200, EFFORT_BEFORE_LAST_CENSUS = 150 };
 
 static uint64_t effort_of(const carom_world *world)
 {
@@ -30,10 +36,18 @@ static uint64_t count_of(const carom_world *world)
     return world->type->body_count(world->engine);
 }
 
+/* An event of `rigid` takes time in proportion to the number of bodies, as the auditor's check of it does. */
+static bool is_small(const carom_world *world)
+{
+    return (count_of(world) <= SMALL_SCENE || world->setup.model == MODEL_RIGID) &&
+           world->tally.collisions < MOST_IMPACTS_THROUGHOUT;
+}
+
 void coverage_start(carom_world *world)
 {
     const uint64_t bodies = count_of(world);
-    world->coverage.is_throughout = bodies <= SMALL_SCENE;
+    world->coverage.is_throughout = is_small(world);
+    world->coverage.next_census = CENSUS_INTERVAL * bodies;
     world->coverage.next_effort = bodies <= MANY_BODIES ? 0 : EFFORT_BEFORE_SAMPLE * bodies;
 }
 
@@ -46,7 +60,7 @@ void coverage_release(Coverage *coverage)
 bool coverage_is_sound(const Coverage *coverage, const Setup *setup)
 {
     return coverage->id_count <= SAMPLED_BODIES && coverage->next_effort < UINT64_MAX / 2 &&
-           finding_is_sound(&coverage->finding, setup);
+           coverage->next_census < UINT64_MAX / 2 && finding_is_sound(&coverage->finding, setup);
 }
 
 /* ---- One window ---- */
@@ -84,6 +98,7 @@ static void open_at_last_snapshot(carom_world *world)
         coverage->step = world_step(world);
     }
     coverage->is_open = true;
+    coverage->opened_as_probe = false;
     memcpy(coverage->fallbacks_at_opening, world->journal.fallbacks, sizeof coverage->fallbacks_at_opening);
     world->journal.listener = hear_event;
     world->journal.listener_context = world;
@@ -95,23 +110,19 @@ static void close_window(carom_world *world)
     world->journal.listener = NULL;
 }
 
-static Judge judge_of(const carom_world *world)
-{
-    Judge judge = {.setup = &world->setup, .step = world->coverage.step};
-    for (FallbackKind kind = 0; kind < FALLBACK_COUNT; kind++) {
-        if (world->journal.fallbacks[kind] == world->coverage.fallbacks_at_opening[kind]) continue;
-        judge.has_warned |= fallback_of(kind)->warning != NULL || kind == FALLBACK_STOPPED_COLLAPSE;
-        judge.has_dropped_bounces |= kind == FALLBACK_DROPPED_BOUNCE;
-    }
-    return judge;
-}
-
 static carom_status judge_window(carom_world *world, Finding *finding, Fault *fault)
 {
     Coverage *coverage = &world->coverage;
-    const Judge judge = judge_of(world);
-    return finding->kind != FINDING_NONE || window_check(&coverage->window, &judge, finding) ? CAROM_OK
-                                                                                             : fail_memory(fault);
+    Judge judge = {.setup = &world->setup, .step = coverage->step};
+    for (FallbackKind kind = 0; kind < FALLBACK_COUNT; kind++)
+        if (world->journal.fallbacks[kind] != coverage->fallbacks_at_opening[kind])
+            judge.fallbacks |= fallback_bit(kind);
+
+    /* Friction that was lowered stays so through a leap, in which nothing is counted. */
+    if (world->journal.fallbacks[FALLBACK_LOWERED_FRICTION] > 0)
+        judge.fallbacks |= fallback_bit(FALLBACK_LOWERED_FRICTION);
+    return finding->kind != FINDING_NONE || window_check(&coverage->window, judge, finding) ? CAROM_OK
+                                                                                            : fail_memory(fault);
 }
 
 /* Leaves the present as the last snapshot. The forces of a run that has not moved may not have been solved yet. */
@@ -123,18 +134,70 @@ static carom_status check_open_window(carom_world *world, Finding *finding, Faul
                                                                              : CAROM_OK;
 }
 
-/* ---- The schedule ---- */
+/* ---- Between samples ---- */
 
-static bool is_small(const carom_world *world)
+/* A window of one instant. */
+static carom_status look_at(carom_world *world, Vec3 place, bool with_contacts, Finding *finding, Fault *fault)
 {
-    return count_of(world) <= SMALL_SCENE && world->tally.collisions < MOST_IMPACTS_THROUGHOUT;
+    Coverage *coverage = &world->coverage;
+    AuditWindow *window = &coverage->window;
+    TRY(snapshot_choose(world, place, &window->last, fault));
+    if (with_contacts) TRY(snapshot_add_contacts(world, &window->last, fault));
+    window->first.time = window->last.time;
+    window->first.bodies.count = window->first.contact_count = window->event_count = window->party_count = 0;
+    window->is_probe = false;
+    memset(coverage->fallbacks_at_opening, 0, sizeof coverage->fallbacks_at_opening);
+    coverage->step = world_step(world);
+    return judge_window(world, finding, fault);
 }
 
+/* Every process of a cluster would have to count all the bodies. */
+static bool may_take_census(const carom_world *world)
+{
+    return !world->coverage.is_following && world->type->visit_contacts != NULL;
+}
+
+static carom_status look_at_deepest(carom_world *world, bool *has_looked, Finding *finding, Fault *fault)
+{
+    Census census;
+    TRY(snapshot_take_census(world, &census, fault));
+    *has_looked = census.depth >
+                  allowed_overlap(&(Judge){.setup = &world->setup, .is_exact = model_is_exact(world->setup.model)});
+    return *has_looked ? look_at(world, census.place, true, finding, fault) : CAROM_OK;
+}
+
+static carom_status take_census(carom_world *world, Fault *fault)
+{
+    Coverage *coverage = &world->coverage;
+    bool has_looked = false;
+    if (may_take_census(world)) TRY(look_at_deepest(world, &has_looked, &coverage->finding, fault));
+    const uint64_t interval = has_looked ? CENSUS_INTERVAL_AFTER_LOOK : CENSUS_INTERVAL;
+    coverage->next_census = effort_of(world) + interval * (count_of(world) + SAMPLED_BODIES);
+    return CAROM_OK;
+}
+
+/* ---- The schedule ---- */
+
+/* A short run still gets many windows, as the first are brief. A window's search takes the square of the bodies. */
 static uint64_t window_effort(const carom_world *world)
 {
     const uint64_t bodies = count_of(world), walls = world->setup.wall_count;
-    if (is_small(world)) return WINDOW_PER_PARTY * (bodies + walls + WINDOW_OVERHEAD_PARTIES);
-    return LEAST_SAMPLE + SAMPLE_PER_BODY * (bodies + walls);
+    if (!is_small(world)) return LEAST_SAMPLE + SAMPLE_PER_BODY * (bodies + walls);
+    const uint64_t search = 4 * bodies * bodies, so_far = FIRST_WINDOW + effort_of(world) / WINDOWS_PER_DOUBLING;
+    const uint64_t usual = WINDOW_PER_PARTY * (bodies + walls + WINDOW_OVERHEAD_PARTIES);
+    return search + (so_far < usual ? so_far : usual);
+}
+
+/* Where there are contacts, every other window is a probe. */
+static void open_next_window(carom_world *world)
+{
+    Coverage *coverage = &world->coverage;
+    coverage->is_probing = !coverage->is_probing && coverage->window.last.contact_count > 0;
+    coverage->next_effort = effort_of(world) + (coverage->is_probing ? 1 : window_effort(world));
+    if (coverage->window.last.bodies.count > coverage->most_bodies)
+        coverage->most_bodies = coverage->window.last.bodies.count;
+    open_at_last_snapshot(world);
+    coverage->opened_as_probe = coverage->is_probing;
 }
 
 static carom_status begin_following(carom_world *world, Fault *fault)
@@ -148,28 +211,25 @@ static carom_status begin_following(carom_world *world, Fault *fault)
         release(coverage->ids);
         coverage->ids = allocate(SAMPLED_BODIES, sizeof *coverage->ids);
         if (coverage->ids == NULL) return fail_memory(fault);
-        TRY(snapshot_choose(world, coverage->samples, snapshot, fault));
+        TRY(snapshot_choose(world, snapshot_pick_place(world, coverage->samples), snapshot, fault));
         TRY(snapshot_add_contacts(world, snapshot, fault));
         coverage->id_count = snapshot->bodies.count;
         for (size_t i = 0; i < coverage->id_count; i++) coverage->ids[i] = snapshot->bodies.items[i].id;
     }
-    if (snapshot->bodies.count > coverage->most_bodies) coverage->most_bodies = snapshot->bodies.count;
     coverage->samples++;
     coverage->is_following = true;
     coverage->following_since = world->tally.time;
-    coverage->next_effort = effort_of(world) + window_effort(world);
-    open_at_last_snapshot(world);
+    open_next_window(world);
     return CAROM_OK;
 }
 
 static carom_status end_window(carom_world *world, Fault *fault)
 {
     Coverage *coverage = &world->coverage;
+    coverage->window.is_probe = coverage->opened_as_probe;
     TRY(check_open_window(world, &coverage->finding, fault));
-    if (coverage->id_count == 0 && is_small(world)) {
-        if (count_of(world) > coverage->most_bodies) coverage->most_bodies = count_of(world);
-        coverage->next_effort = effort_of(world) + window_effort(world);
-        open_at_last_snapshot(world);
+    if (coverage->is_probing || (coverage->id_count == 0 && is_small(world))) {
+        open_next_window(world);
         return CAROM_OK;
     }
     close_window(world);
@@ -189,16 +249,21 @@ carom_status coverage_prepare(carom_world *world, Goal *goal, Fault *fault)
     }
     if (effort_of(world) >= coverage->next_effort)
         TRY(coverage->is_following ? end_window(world, fault) : begin_following(world, fault));
-    const uint64_t next = coverage->next_effort + world->tally.idle_effort;
+    if (effort_of(world) >= coverage->next_census) TRY(take_census(world, fault));
+    const uint64_t next =
+        (coverage->next_effort < coverage->next_census ? coverage->next_effort : coverage->next_census) +
+        world->tally.idle_effort;
     if (next < goal->effort) goal->effort = next;
     return CAROM_OK;
 }
 
-carom_status coverage_mark(carom_world *world, Fault *fault)
+carom_status coverage_mark(carom_world *world, const Inspection *inspection, Fault *fault)
 {
     Coverage *coverage = &world->coverage;
     if (!coverage->is_open || coverage->id_count > 0) return CAROM_OK;
     TRY(check_open_window(world, &coverage->finding, fault));
+    const Finding found = check_books(&world->setup, &coverage->window.last, inspection);
+    if (found.kind != FINDING_NONE) finding_note(&coverage->finding, found);
     open_at_last_snapshot(world);
     return CAROM_OK;
 }
@@ -222,18 +287,14 @@ static bool is_worth_a_look(const carom_world *world)
             (world->setup.model != MODEL_SPRING && effort_of(world) >= EFFORT_BEFORE_LOOK * bodies));
 }
 
-/* A window of one instant. Listing the contacts of a very large world would cost more than all the rest. */
+/* Listing the contacts of a very large world would cost more than all the rest. */
 static carom_status look_once(carom_world *world, Finding *finding, Fault *fault)
 {
-    Coverage *coverage = &world->coverage;
-    AuditWindow *window = &coverage->window;
-    TRY(snapshot_choose(world, coverage->samples, &window->last, fault));
-    if (count_of(world) <= MANY_BODIES) TRY(snapshot_add_contacts(world, &window->last, fault));
-    window->first.time = window->last.time;
-    window->first.bodies.count = window->first.contact_count = window->event_count = window->party_count = 0;
-    memset(coverage->fallbacks_at_opening, 0, sizeof coverage->fallbacks_at_opening);
-    coverage->step = world_step(world);
-    return judge_window(world, finding, fault);
+    const uint64_t bodies = count_of(world);
+    if (may_take_census(world) && effort_of(world) >= EFFORT_BEFORE_LAST_CENSUS * bodies)
+        TRY(look_at_deepest(world, &(bool){false}, finding, fault));
+    if (!is_worth_a_look(world)) return CAROM_OK;
+    return look_at(world, snapshot_pick_place(world, world->coverage.samples), bodies <= MANY_BODIES, finding, fault);
 }
 
 carom_status coverage_review(carom_world *world, bool look_anyway, Finding *finding, Fault *fault)
@@ -241,7 +302,7 @@ carom_status coverage_review(carom_world *world, bool look_anyway, Finding *find
     Coverage *coverage = &world->coverage;
     *finding = coverage->finding;
     if (coverage->is_open) return check_open_window(world, finding, fault);
-    if (!look_anyway || !is_worth_a_look(world)) return CAROM_OK;
+    if (!look_anyway) return CAROM_OK;
     if (!coverage->review_is_current) {
         TRY(look_once(world, finding, fault));
         coverage->reviewed = *finding;

@@ -8,15 +8,18 @@ typedef struct {
     /* These are in checkpoints. */
     bool is_throughout; /* Every body has been followed since time 0. */
     bool is_following;
+    bool is_probing;                       /* The present window is to last one step. */
     double following_since, time_followed; /* The second leaves out the present stretch. */
     uint64_t next_effort;                  /* Without the idle part. A window ends or a sample begins then. */
+    uint64_t next_census;                  /* The same, for a census. */
     uint64_t samples, impacts, most_bodies;
     int64_t *ids; /* The bodies of the present sample, or none if all are followed. */
     size_t id_count;
     Finding finding;
 
     AuditWindow window;
-    bool is_open; /* The window has its first snapshot. */
+    bool is_open;         /* The window has its first snapshot. */
+    bool opened_as_probe; /* At the start of its step, and not at a mark or a restart within it. */
     uint64_t fallbacks_at_opening[FALLBACK_COUNT];
     double step;
     Finding reviewed; /* What the latest review found, which is kept for a large world until it changes. */
@@ -31,8 +34,8 @@ bool coverage_is_sound(const Coverage *coverage, const Setup *setup);
 /* Before each advance: ends or begins a window if that is due, and lowers the goal's effort to the next such point. */
 carom_status coverage_prepare(carom_world *world, Goal *goal, Fault *fault);
 
-/* At a time that the scene alone fixes: takes a snapshot if all bodies are being followed. */
-carom_status coverage_mark(carom_world *world, Fault *fault);
+/* After an inspection at a time that the scene alone fixes: takes a snapshot if all bodies are being followed. */
+carom_status coverage_mark(carom_world *world, const Inspection *inspection, Fault *fault);
 
 /* Before the engine is replaced: checks the open window, which the next advance begins again. */
 carom_status coverage_interrupt(carom_world *world, Fault *fault);

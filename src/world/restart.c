@@ -1,6 +1,7 @@
 #include "world/restart.h"
 
 #include "base/memory.h"
+#include "world/snapshot.h"
 #include "world/stranded.h"
 
 /* Above the most that `rigid` takes, as it alone may refuse an edited state. */
@@ -71,9 +72,8 @@ static carom_status strand(carom_world *world, State *state, State *lent, Fault 
     return CAROM_OK;
 }
 
-carom_status world_restart(carom_world *world, Model model, State *state, Inspection *inspection, Fault *fault)
+static carom_status restart(carom_world *world, Model model, State *state, Inspection *inspection, Fault *fault)
 {
-    TRY(coverage_interrupt(world, fault));
     const Model old_model = world->setup.model;
     const bool is_large = model == old_model && state->bodies.count > MOST_BODIES_FOR_TWO_ENGINES;
     State lent;
@@ -88,5 +88,20 @@ carom_status world_restart(carom_world *world, Model model, State *state, Inspec
     }
     replace_engine(world, engine_type(model), engine);
     world_take_tally(world, false);
+    return CAROM_OK;
+}
+
+/* A change of model must leave the bodies as the old engine had them. Any other restart is there to change them. */
+carom_status world_restart(carom_world *world, Model model, State *state, Inspection *inspection, Fault *fault)
+{
+    TRY(coverage_interrupt(world, fault));
+    Consignment given;
+    if (model != world->setup.model) {
+        snapshot_consign_present(world, &given);
+    } else {
+        snapshot_consign(&state->bodies, state->totals.tally.time, &given);
+    }
+    TRY(restart(world, model, state, inspection, fault));
+    snapshot_check_custody(world, &given);
     return CAROM_OK;
 }

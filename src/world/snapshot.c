@@ -46,14 +46,18 @@ static int compare_ids(const void *one, const void *other)
     return (a > b) - (a < b);
 }
 
-carom_status snapshot_choose(carom_world *world, uint64_t draw, Snapshot *snapshot, Fault *fault)
+Vec3 snapshot_pick_place(carom_world *world, uint64_t draw)
 {
     const size_t count = world->type->body_count(world->engine);
+    Body body = {0};
+    if (count > 0) world->type->read(world->engine, (size_t)(random_mix(draw + 1) % count), 1, &body);
+    return body.position;
+}
+
+carom_status snapshot_choose(carom_world *world, Vec3 place, Snapshot *snapshot, Fault *fault)
+{
     if (!begin(world, SAMPLED_BODIES, snapshot)) return fail_memory(fault);
-    if (count == 0) return CAROM_OK;
-    Body middle;
-    world->type->read(world->engine, (size_t)(random_mix(draw + 1) % count), 1, &middle);
-    Nearest nearest = {.box = &world->setup.box, .centre = middle.position, .kept = &snapshot->bodies};
+    Nearest nearest = {.box = &world->setup.box, .centre = place, .kept = &snapshot->bodies};
     TRY(world_visit_bodies(world, keep_nearest, &nearest));
     qsort(snapshot->bodies.items, snapshot->bodies.count, sizeof(Body), compare_ids);
     return CAROM_OK;
@@ -106,4 +110,44 @@ carom_status snapshot_add_contacts(carom_world *world, Snapshot *snapshot, Fault
     snapshot->has_contacts = world->type->visit_contacts != NULL;
     if (snapshot->has_contacts) world->type->visit_contacts(world->engine, keep_contact, &collector);
     return collector.out_of_memory ? fail_memory(fault) : CAROM_OK;
+}
+
+static carom_status count_in(void *context, const Body *bodies, size_t count)
+{
+    census_add(context, bodies, count);
+    return CAROM_OK;
+}
+
+carom_status snapshot_take_census(carom_world *world, Census *census, Fault *fault)
+{
+    const bool has_begun =
+        census_begin(census, &world->setup, world->tally.time, world->type->body_count(world->engine));
+    const carom_status status = has_begun ? world_visit_bodies(world, count_in, census) : CAROM_OK;
+    return census_end(census) && has_begun ? status : fail_memory(fault);
+}
+
+/* ---- Custody ---- */
+
+void snapshot_consign(const BodyList *bodies, double time, Consignment *given)
+{
+    given->time = time;
+    given->count = bodies->count;
+    for (size_t k = 0; k < CONSIGNED_BODIES && bodies->count > 0; k++)
+        given->bodies[k] = bodies->items[consigned_index(bodies->count, k)];
+}
+
+void snapshot_consign_present(carom_world *world, Consignment *given)
+{
+    given->time = world->tally.time;
+    given->count = world->type->body_count(world->engine);
+    for (size_t k = 0; k < CONSIGNED_BODIES && given->count > 0; k++)
+        world->type->read(world->engine, consigned_index(given->count, k), 1, &given->bodies[k]);
+}
+
+void snapshot_check_custody(carom_world *world, const Consignment *given)
+{
+    Consignment taken;
+    snapshot_consign_present(world, &taken);
+    const Finding found = check_custody(&world->setup, given, &taken);
+    if (found.kind != FINDING_NONE) finding_note(&world->coverage.finding, found);
 }

@@ -7,6 +7,7 @@
 #include "space/compartments.h"
 #include "world/handover.h"
 #include "world/placement.h"
+#include "world/snapshot.h"
 #include <string.h>
 
 carom_world *world_allocate(void)
@@ -136,8 +137,11 @@ static carom_status start(carom_world *world, BodyList *bodies, const EngineType
         world->auditor.fixed_bodies += setup_kind(setup, &bodies->items[i])->fixed;
     handover_prepare(world);
     handover_open_budget(world, bodies);
+    Consignment given;
+    snapshot_consign(bodies, 0, &given);
     TRY(start_engine(world, bodies, fault));
     TRY(start_books(world, fault));
+    if (type == NULL) snapshot_check_custody(world, &given); /* One process of many is given only some bodies. */
     return handover_choose_start(world, fault);
 }
 

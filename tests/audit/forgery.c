@@ -59,7 +59,7 @@ Finding verdict_on(Forgery *forgery)
 {
     const Judge judge = {.setup = &forgery->world->setup, .step = world_step(forgery->world)};
     Finding finding = {0};
-    assert_true(window_check(&forgery->window, &judge, &finding));
+    assert_true(window_check(&forgery->window, judge, &finding));
     window_release(&forgery->window);
     carom_world_destroy(forgery->world);
     return finding;

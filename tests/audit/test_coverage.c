@@ -2,6 +2,7 @@
 #include "base/memory.h"
 #include "support/check.h"
 #include "support/worlds.h"
+#include <string.h>
 
 static const char *const models[] = {"events", "rigid", "spring", "impulse"};
 static const char gas[] =
@@ -21,15 +22,16 @@ TEST(a_small_scene_is_followed_throughout)
     }
 }
 
-TEST(a_large_scene_is_sampled_and_says_so)
+TEST(a_large_scene_is_sampled_and_says_so_except_under_rigid)
 {
     for (size_t m = 0; m < COUNT_OF(models); m++) {
         carom_world *world = world_after_run(gas, models[m], 1.0, 400);
         const carom_audit audit = audit_of(world);
-        assert_true(audit.passed && !audit.throughout);
+        const bool is_sampled = strcmp(models[m], "rigid") != 0;
+        assert_true(audit.passed && audit.throughout == !is_sampled);
         assert_true(audit.covered_time > 0 && audit.covered_time <= 1);
-        assert_in_range(audit.covered_bodies, 64, 399);
-        assert_below((double)audit.covered_impacts, (double)audit.collisions);
+        assert_int_equal(audit.covered_bodies, is_sampled ? 128 : 400);
+        assert_true(is_sampled == (audit.covered_impacts < audit.collisions));
         carom_world_destroy(world);
     }
 }
@@ -58,7 +60,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_small_scene_is_followed_throughout),
-        cmocka_unit_test(a_large_scene_is_sampled_and_says_so),
+        cmocka_unit_test(a_large_scene_is_sampled_and_says_so_except_under_rigid),
         cmocka_unit_test(pausing_auditing_and_saving_change_nothing_that_is_reported),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import signal
 import sys
 from collections import Counter
 from collections.abc import Iterable
@@ -14,6 +15,9 @@ from .scenes import scene_of
 
 # For no model and for `spring`: seconds of processor time, and the share of the scenes that must finish within them.
 TARGETS = {None: [(1, 0.99), (5, 1)], "spring": [(5, 0.95)]}
+
+# On a busy machine, the signal that cuts a run off can come before the program is ready for it.
+CUT_OFF = f"status {-signal.SIGINT}:"
 
 
 def seeds_in(text: str) -> list[int]:
@@ -67,7 +71,7 @@ def list_alarms(outcomes: Iterable[Outcome]) -> bool:
     """Print each failed audit and crash, and say whether there was none. A model may refuse a scene, or stop in it."""
     ends: Counter[str] = Counter()
     for outcome in outcomes:
-        is_bad = outcome.alarm or outcome.fault.startswith("status -")
+        is_bad = outcome.alarm or (outcome.fault.startswith("status -") and not outcome.fault.startswith(CUT_OFF))
         ends["alarms" if is_bad else outcome.result.get("stopped_by", "refused or timed out")] += 1
         if is_bad:
             print(describe(replace(outcome, fault=outcome.alarm or outcome.fault)), flush=True)

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "audit/frames/auditor.h"
-#include "audit/frames/near_pairs.h"
 #include "audit/frames/tolerances.h"
+#include "audit/near_pairs.h"
 #include "math/scalar.h"
 
 /* What is known of one body's way from the frame before. */

@@ -55,6 +55,7 @@ Contact *impulse_set_contact(Stepper *stepper, Pair pair, ContactState state)
         link_contact(stepper, contacts->count++);
     }
     contact->state = (uint8_t)state;
+    stepper->only_bounced &= state != CONTACT_HELD;
     mark_bodies(stepper, contact);
     return contact;
 }

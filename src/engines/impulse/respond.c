@@ -73,11 +73,23 @@ static void note_exit_speed(Stepper *stepper, Pair pair, double exit_speed)
     }
 }
 
+/* Until a pair is first held, the sweep alone moves the bodies, and leaves no overlap. */
+static void check_depth(Stepper *stepper, Pair pair, double depth)
+{
+    if (!stepper->only_bounced || !(depth > NEGLIGIBLE_OVERLAP * size_of(stepper, pair)) || size_of(stepper, pair) == 0)
+        return;
+    journal_fail_audit(stepper->journal, "the contact of %s and %s was missed: at t = %.9g they overlapped by %.3g m",
+                       NAME_OF(stepper->setup, id_of(stepper, pair.a)), NAME_OF(stepper->setup, id_of(stepper, pair.b)),
+                       stepper->tally.time, depth);
+}
+
 /* Returns how deep it is, beyond round-off. */
 static double note_depth(Stepper *stepper, Pair pair, double gap)
 {
     const double depth = -gap - touching_gap(stepper, pair);
-    if (depth > 0) impulse_note_overlap(stepper, pair, -gap / size_of(stepper, pair));
+    if (!(depth > 0)) return depth;
+    check_depth(stepper, pair, depth);
+    impulse_note_overlap(stepper, pair, -gap / size_of(stepper, pair));
     return depth;
 }
 

@@ -60,6 +60,11 @@ static void import_contact(Stepper *stepper, const ContactHistory *history)
     impulse_set_contact(stepper, pair, CONTACT_HELD);
 }
 
+static void note_if_overlapping(Stepper *stepper, Pair pair)
+{
+    stepper->only_bounced &= -touch_at(stepper, pair, 0).gap <= NEGLIGIBLE_OVERLAP / 2 * size_of(stepper, pair);
+}
+
 carom_status impulse_start(Stepper *stepper, State *state, Fault *fault)
 {
     if (!impulse_take_state(stepper, state)) return fail_memory(fault);
@@ -67,8 +72,10 @@ carom_status impulse_start(Stepper *stepper, State *state, Fault *fault)
     if (state->contact_count > 0 && !RESERVE(stepper->contacts.items, stepper->contacts.capacity, state->contact_count))
         return fail_memory(fault);
     for (size_t i = 0; i < state->contact_count; i++) import_contact(stepper, &state->contacts[i]);
+    stepper->only_bounced = !state->under_way && !stepper->setup->impulse.overlap_detection;
     impulse_find_pairs(stepper);
     if (!stepper->out_of_memory) impulse_hold_resting_pairs(stepper);
+    if (!stepper->out_of_memory && stepper->only_bounced) impulse_visit_pairs(stepper, note_if_overlapping);
     stepper->eventful = true;
     return stepper->out_of_memory ? fail_memory(fault) : CAROM_OK;
 }

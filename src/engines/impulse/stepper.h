@@ -144,8 +144,9 @@ typedef struct {
     double resting_since;         /* The first of an unbroken run of looks that found rest, or INFINITY. */
     double max_overlap;
     int64_t overlap_pair[2];
-    bool eventful; /* The last step had an impact or a change of contacts. */
-    bool stopped;  /* By `stop: {contact}`, maybe within a step. */
+    bool only_bounced; /* Since time 0, with `swept`: no pair began overlapped, and none has been held. */
+    bool eventful;     /* The last step had an impact or a change of contacts. */
+    bool stopped;      /* By `stop: {contact}`, maybe within a step. */
     bool warned_of_step, warned_of_drag, warned_of_miss;
 
     Motion *motions;

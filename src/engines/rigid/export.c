@@ -53,19 +53,19 @@ void rigid_export_contacts(Rigid *rigid, HistoryVisitor *visit, void *context)
 static void visit_contact(const Rigid *rigid, const Contact *contact, const double *force, ContactVisitor *visit,
                           void *context)
 {
-    const double load = force[0] + force[1];
+    const double load = greater(force[0], 0) + greater(force[1], 0);
     for (int point = 0; point < 2; point++) {
-        if (contact->role[point] == ROLE_OPEN || !(force[point] > 0)) continue;
+        if (contact->role[point] == ROLE_OPEN) continue;
 
         /* A face's friction is shown shared between its ends as its load is. */
         const ContactFrame *frame = &contact->frame[point];
-        const double share = force[1 - point] > 0 ? force[point] / load : 1;
+        const double push = greater(force[point], 0), share = force[1 - point] > 0 ? push / load : 1;
         const ContactForce found = {
             .a = contact_id(rigid, contact, 0),
             .b = contact_id(rigid, contact, 1),
             .point = vec2_in_space(frame->point),
             .normal = vec2_in_space(frame->normal.direction),
-            .normal_force = force[point],
+            .normal_force = push,
             .friction_force = vec2_in_space(vec2_scale(frame->tangent.direction, share * force[FRICTION])),
             .slipping = contact->sliding != 0 || (!contact_is_rough(rigid, contact) && fabs(frame->tangent.speed) > 0)};
         visit(context, &found);

@@ -57,7 +57,7 @@ static void transfer_clock(Archive *archive, Spring *spring)
 static void transfer_plan(Archive *archive, Spring *spring)
 {
     StepPlan *plan = &spring->plan;
-    uint64_t *const counts[] = {&plan->stride, &plan->last_stride, &plan->until, &plan->since_sort};
+    uint64_t *const counts[] = {&plan->stride, &plan->last_stride, &plan->until, &plan->since_sort, &plan->effort};
     for (size_t k = 0; k < COUNT_OF(counts); k++) archive_u64(archive, counts[k]);
     for (size_t k = 0; k < COUNT_OF(plan->struck); k++) archive_u64(archive, &plan->struck[k]);
     for (size_t k = 0; k < 2; k++) archive_require(archive, *counts[k] >= 1 && *counts[k] <= LONGEST_STRIDE);

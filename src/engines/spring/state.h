@@ -45,8 +45,9 @@ enum { STRUCK_BITS = 256 };
 
 /* The strides that come next. See stride.h. */
 typedef struct {
-    uint64_t stride, until;            /* The plan holds until the tally has that many steps. */
-    uint64_t last_stride, since_sort;  /* The second counts strides. */
+    uint64_t stride, until;           /* The plan holds until the tally has that many steps. */
+    uint64_t last_stride, since_sort; /* The second counts strides. */
+    uint64_t effort; /* Of making it. The next stride counts that, so that the tally never moves within one. */
     uint64_t struck[STRUCK_BITS / 64]; /* The bodies in a stiff contact, by id modulo STRUCK_BITS. */
 } StepPlan;
 

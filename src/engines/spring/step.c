@@ -194,7 +194,8 @@ carom_status take_step(Spring *spring, uint64_t stride, Fault *fault)
     spring->plan.last_stride = stride;
     spring->plan.since_sort++;
     spring->tally.time = time_of_step(spring, spring->tally.steps += stride);
-    spring->tally.effort += effort_of_step(spring, progress.grains, progress.contacts);
+    spring->tally.effort += effort_of_step(spring, progress.grains, progress.contacts) + spring->plan.effort;
+    spring->plan.effort = 0;
     if (spring->has_moving_walls) pose_walls(spring, spring->tally.time);
     if (UNLIKELY(has_blown_up(spring, &progress))) return report_blow_up(spring, fault);
     if (spring->team != NULL) spring->team->refresh_ghosts(spring->team, &spring->grains);

@@ -330,7 +330,7 @@ static void make_plan(Spring *spring)
     plan->stride = stride < window ? stride : window;
     const uint64_t strides = window / plan->stride;
     plan->until = spring->tally.steps + plan->stride * (strides < STRIDES_PER_PLAN ? strides : STRIDES_PER_PLAN);
-    spring->tally.effort += 1 + spring->grains.count / 8 + (spring->contact_count + planner.near_pairs) / 2;
+    plan->effort += 1 + spring->grains.count / 8 + (spring->contact_count + planner.near_pairs) / 2;
 }
 
 uint64_t next_stride(Spring *spring)

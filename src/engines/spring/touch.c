@@ -106,7 +106,8 @@ ContactForce contact_force(const Spring *spring, const Contact *contact)
                           .b = id_of(spring, contact->b),
                           .point = at.position,
                           .normal = touch.normal,
-                          .normal_force = elastic + vec3_dot(contact->history.last_force, touch.normal)};
+                          .normal_force = elastic + vec3_dot(contact->history.last_force, touch.normal),
+                          .stiffness = touch.soft || touch.common.force != 0 ? 0 : touch.law->stiffness};
     /* The last force is in single precision. As a damped contact opens, it all but cancels the spring's. */
     const double rounding = FLT_EPSILON * vec3_length(contact->history.last_force);
     const double load = spring->terms.attraction ? fabs(force.normal_force) : force.normal_force;

@@ -1,6 +1,6 @@
 /* The smaller spheres go into a grid whose cells fit them. Each larger one looks through the cells that it covers, and
  * then the larger ones are searched among themselves in the same way. */
-#include "audit/frames/near_pairs.h"
+#include "audit/near_pairs.h"
 
 #include "base/memory.h"
 #include "math/scalar.h"

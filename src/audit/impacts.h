@@ -1,15 +1,14 @@
-/* Holding impacts and lasting contacts to the laws that the scene asked for. Each check notes what it finds. */
+/* Holding impacts to the laws that the scene asked for. Each check notes what it finds. */
 #pragma once
 
-#include "audit/finding.h"
-#include "audit/party.h"
-#include "audit/window.h"
+#include "audit/checks.h"
 
 typedef struct {
     double time, duration; /* The duration is 0 between hard bodies. */
     Party *before, *after; /* Bodies first, then walls. */
     size_t count;
     bool is_unsupported; /* None of them is known to have had another contact. */
+    bool may_be_solved;  /* The window has time for check_joint_impact. */
 } SeenImpact;
 
 /* These may reorder the parties and move them to other periodic images. */
@@ -18,8 +17,14 @@ void check_hard_impact(const Judge *judge, SeenImpact *impact, Finding *first);
 /* Of two that touched nothing else meanwhile. */
 void check_soft_impact(const Judge *judge, SeenImpact *impact, Finding *first);
 
-/* `force` is the sum over the points at which the two touch with one normal. */
-Finding check_contact(const Judge *judge, double time, Party a, Party b, const ContactForce *force);
+/* Whether all that touch at an impact take part in it, by the law that the hard models share. */
+bool follows_the_joint_law(const Judge *judge);
+
+/* Works out an impact of a few round bodies at several points for itself. Returns false if it has no sure answer. */
+bool check_joint_impact(const Judge *judge, const SeenImpact *impact, Finding *first);
+
+/* Below this closing speed, the model may make a lasting contact of an impact. `travel` is in diameters a step. */
+double capture_speed(double step, const Party *a, const Party *b, double travel);
 
 static inline Finding impact_finding(const SeenImpact *impact, FindingKind kind, double seen, double expected)
 {
@@ -37,6 +42,3 @@ static inline void put_free_party_first(SeenImpact *impact)
         lists[k][1] = fixed;
     }
 }
-
-/* The overlap that the model may reach, in diameters. */
-double allowed_overlap(const Setup *setup);

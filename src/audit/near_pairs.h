@@ -1,4 +1,4 @@
-/* The broad phase for frames: which of many spheres, of any sizes, meet. */
+/* The auditor's broad phase: which of many spheres, of any sizes, meet. */
 #pragma once
 
 #include "model/wall.h"

@@ -1,0 +1,60 @@
+/* The checks that are made on a window, in the order of this file. Each notes what it finds, and those with a result
+ * return false when out of memory. */
+#pragma once
+
+#include "audit/party.h"
+#include "audit/window.h"
+
+/* Overlaps and passing through. It leaves the legs for the others. */
+bool check_paths(AuditWindow *window, const Judge *judge, Finding *first);
+
+bool check_impacts(AuditWindow *window, const Judge *judge, Finding *first);
+
+/* What its contacts do to a body in one snapshot. */
+typedef struct {
+    Vec3 force, torque;
+    double size;                 /* The sum of the sizes of the forces. */
+    size_t count, soft_count;    /* The second counts those with no plain spring. */
+    const ContactForce *contact; /* One of them. */
+} Load;
+
+/* One for each body of the last snapshot. */
+typedef struct Bearing {
+    Load first, last;
+    bool has_impact, has_other_event;
+
+    /* For check_flights. */
+    Body latest;
+    double latest_time;
+} Bearing;
+
+bool gather_bearings(AuditWindow *window, const Judge *judge);
+
+/* Newton's law for bodies that touch nothing, and that none vanishes. */
+void check_flights(AuditWindow *window, const Judge *judge, Finding *first);
+
+/* Coulomb's law, for the forces in the last snapshot. */
+void check_lasting_contacts(const AuditWindow *window, const Judge *judge, Finding *first);
+
+/* Newton's law for bodies in contact, in a probe. Without it, the forces that an engine lists could be any. */
+void check_motion(const AuditWindow *window, const Judge *judge, Finding *first);
+
+/* What follows in closed form for a body that has one contact. */
+void check_lone_bodies(const AuditWindow *window, const Judge *judge, Finding *first);
+
+/* The springs' own law, in a probe. */
+void check_springs(const AuditWindow *window, const Judge *judge, Finding *first);
+
+/* ---- For the checks ---- */
+
+/* False if it is a body that the snapshot lacks. */
+bool snapshot_party(const Snapshot *snapshot, const Setup *setup, int64_t id, Party *party);
+
+/* A slight touch has no event, so only distance shows that a body had none. `partner` is left out; give the body's
+ * own id for none. */
+bool was_alone(const AuditWindow *window, const Setup *setup, int64_t id, int64_t partner);
+
+bool leg_is_alone(const AuditWindow *window, const Setup *setup, const struct Leg *leg, int64_t partner);
+
+/* The overlap that the model may reach, in diameters. */
+double allowed_overlap(const Judge *judge);

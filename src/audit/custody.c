@@ -1,0 +1,56 @@
+#include "audit/custody.h"
+
+#include "audit/party.h"
+#include "audit/tolerances.h"
+
+static bool is_copy(double value, double original)
+{
+    return fabs(value - original) <= COPY_TOLERANCE * fabs(original);
+}
+
+/* An engine may close the gaps of lasting contacts as it starts, and stop them from parting at round-off's speed. */
+static bool is_same_body(const Setup *setup, const Body *body, const Body *given)
+{
+    const double shift = vec3_length(shortest_image(&setup->box, vec3_sub(body->position, given->position))) +
+                         given->radius * fabs(nearest_angle(body->angle - given->angle));
+    const double kick = vec3_length(vec3_sub(body->velocity, given->velocity)) +
+                        given->radius * vec3_length(vec3_sub(body->spin, given->spin));
+    const double speed = vec3_length(given->velocity) + given->radius * vec3_length(given->spin) +
+                         sqrt(vec3_length(setup->gravity) * given->radius);
+    return body->id == given->id && body->kind == given->kind && is_copy(body->mass, given->mass) &&
+           is_copy(body->radius, given->radius) &&
+           shift <= 2 * RK4_OVERLAP * given->radius + 1e3 * POSITION_ROUND_OFF * vec3_length(given->position) &&
+           kick <= EXACT_SLIP * speed;
+}
+
+Finding check_custody(const Setup *setup, const Consignment *given, const Consignment *taken)
+{
+    const double time = given->time;
+    if (taken->count != given->count)
+        return (Finding){FINDING_ALTERED_COUNT, time, {0, 0}, (double)taken->count, (double)given->count};
+    if (!is_copy(taken->time, time)) return (Finding){FINDING_ALTERED_CLOCK, time, {0, 0}, taken->time, time};
+    for (size_t k = 0; k < CONSIGNED_BODIES && given->count > 0; k++) {
+        const int64_t id = given->bodies[k].id;
+        if (!is_same_body(setup, &taken->bodies[k], &given->bodies[k]))
+            return (Finding){FINDING_ALTERED_BODY, time, {id, id}, 0, 0};
+    }
+    return (Finding){0};
+}
+
+Finding check_books(const Setup *setup, const Snapshot *snapshot, const Inspection *inspection)
+{
+    double energy = 0, size = 0;
+    for (size_t i = 0; i < snapshot->bodies.count; i++) {
+        const Body *body = &snapshot->bodies.items[i];
+        const carom_state state = body_state(body);
+        const Party party = party_of_body(setup, body, &state, 0);
+        const Vec3 position = unwrapped_position(&setup->box, body);
+        energy += kinetic_energy(&party) - party.mass * vec3_dot(setup->gravity, position);
+        size += kinetic_energy(&party) + party.mass * vec3_length(setup->gravity) * vec3_length(position);
+    }
+    const double booked =
+        sum_value(inspection->kinetic) + sum_value(inspection->rotational) + sum_value(inspection->potential);
+    return fabs(booked - energy) > COPY_TOLERANCE * size
+               ? (Finding){FINDING_BOOKS, snapshot->time, {0, 0}, booked, energy}
+               : (Finding){0};
+}

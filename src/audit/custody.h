@@ -1,0 +1,25 @@
+/* An engine must start from the very bodies that it is given, and its ledger must count them as they are. */
+#pragma once
+
+#include "audit/window.h"
+
+enum { CONSIGNED_BODIES = 32 };
+
+/* Some of the bodies on their way to an engine: the first, the last, and others evenly between. */
+typedef struct {
+    double time;
+    size_t count; /* Of all the bodies. */
+    Body bodies[CONSIGNED_BODIES];
+} Consignment;
+
+/* Of `count` bodies, the place of the one that a consignment has at `k`. */
+static inline size_t consigned_index(size_t count, size_t k)
+{
+    return (size_t)((uint64_t)k * (count - 1) / (CONSIGNED_BODIES - 1));
+}
+
+/* `taken` is read from the engine that has just started. */
+Finding check_custody(const Setup *setup, const Consignment *given, const Consignment *taken);
+
+/* The snapshot has every body, at the time of the inspection. */
+Finding check_books(const Setup *setup, const Snapshot *snapshot, const Inspection *inspection);

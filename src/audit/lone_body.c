@@ -1,0 +1,183 @@
+/* A body with one contact got from it all that its motion shows, over a window of any length. */
+#include "audit/asked_law.h"
+#include "audit/checks.h"
+#include "audit/tolerances.h"
+
+typedef struct {
+    Party first, last, partner;
+    const Bearing *bearing;
+    Vec3 normal;  /* Towards the body, at the end. */
+    Vec3 impulse; /* What the contact must have given. */
+    double time, span;
+} Lone;
+
+static Finding finding_of(const Lone *lone, FindingKind kind, double seen, double expected)
+{
+    return (Finding){kind, lone->time, {lone->last.id, lone->partner.id}, seen, expected};
+}
+
+static Vec3 normal_towards(const ContactForce *contact, int64_t id)
+{
+    return vec3_scale(contact->normal, contact->a == id ? 1 : -1);
+}
+
+static int64_t partner_in(const ContactForce *contact, int64_t id)
+{
+    return contact->a == id ? contact->b : contact->a;
+}
+
+/* A state within a long step of `spring` is extrapolated, and makes up the error at the step's end. Such a step is
+ * under a radian of the contact's ringing. */
+static double jump_of_stride(const Judge *judge, const Lone *lone)
+{
+    const Load *first = &lone->bearing->first, *last = &lone->bearing->last;
+    if (judge->setup->model != MODEL_SPRING || first->soft_count + last->soft_count == 0) return 0;
+    Party partner = lone->partner;
+    const double overlap = fabs(bring_together(judge->setup, &lone->last, &partner).gap);
+    return sqrt(lone->last.mass * greater(first->size, last->size) * overlap);
+}
+
+/* The impulse must push, as long as the normal has turned too little for friction to point away. On a plane, it
+ * must lie in the cone of friction too. */
+static Finding check_push(const Judge *judge, const Lone *lone)
+{
+    const Setup *setup = judge->setup;
+    const Party *body = &lone->last;
+    const bool is_flat = lone->partner.solid.shape == SOLID_HALF_SPACE;
+    const double passing = greater(top_speed(body), top_speed(&lone->first)) + top_speed(&lone->partner);
+    const double turn =
+        is_flat ? 0 : 2 * passing * lone->span * inverse_or_zero(parties_diameter(body, &lone->partner));
+    const double friction = asked_law(setup, body->material, lone->partner.material).static_friction;
+    if (turn > MOST_TURN / (1 + friction) || (setup->model == MODEL_SPRING && setup->spring.attraction))
+        return (Finding){0};
+    const double pull = -vec3_dot(lone->impulse, lone->normal);
+    const double weight = body->mass * (vec3_length(body->acceleration) + lone->partner.shaking);
+    const double slack = MOTION_TOLERANCE * weight * lone->span + jump_of_stride(judge, lone) +
+                         EXACT_FLIGHT_TOLERANCE * body->mass * passing;
+    if (pull > slack) return finding_of(lone, FINDING_PULL, pull / lone->span, 0);
+    const double rub = vec3_length(part_across(lone->impulse, lone->normal)), limit = -pull * friction;
+    const bool is_outside = is_flat && rub > (1 + STEPPED_FORCE_TOLERANCE) * limit + (1 + friction) * slack;
+    return is_outside ? finding_of(lone, FINDING_OUTSIDE_CONE, rub / lone->span, limit / lone->span) : (Finding){0};
+}
+
+static Vec3 slip_of(const Party *body, const Lone *lone)
+{
+    const Vec3 point = vec3_add_scaled(body->solid.centre, lone->normal, -body->solid.radius);
+    return part_across(vec3_sub(velocity_at_point(body, point), lone->partner.velocity), lone->normal);
+}
+
+/* The most friction that a spring which holds a body on a slope comes to need as it rings, or infinity if that is not
+ * known. A soft contact is damped so that it holds whatever a hard one would. */
+static double peak_of_spring(const Judge *judge, const Lone *lone, double need, double weight)
+{
+    const ContactForce *contact = lone->bearing->first.contact;
+    const Party *body = &lone->first;
+    const AskedLaw law = asked_law(judge->setup, body->material, lone->partner.material);
+    const AskedSpring asked = asked_spring(judge->setup, body->material, lone->partner.material);
+    if (contact == NULL || contact->slipping || judge->setup->spring.hertz || !isnan(asked.tangential_stiffness) ||
+        !isnan(asked.tangential_damping) || !isnan(asked.damping) || asked.rolling_friction > 0)
+        return INFINITY;
+    const double overlap = -solid_separation(&body->solid, &lone->partner.solid).gap;
+    const double closing = fabs(vec3_dot(vec3_sub(body->velocity, lone->partner.velocity), lone->normal));
+    const bool was_laid_down =
+        body->mass * square(closing) <= 2 * weight * overlap && contact->normal_force < 3 * weight;
+    if (contact->stiffness == 0) return was_laid_down && need > law.friction * weight ? need : INFINITY;
+    const double impedance = sqrt(contact->stiffness * body->mass);
+    if (!(fabs(contact->normal_force - weight) + impedance * closing < (1 - SURE_HOLD) * weight)) return INFINITY;
+
+    /* The friction rings about what is needed, as a damped oscillator whose impedance is this share of the normal one.
+     */
+    const double share = sqrt(2.0 / 7 / (body->mass * tangential_mobility(body)));
+    const double damping =
+        damping_ratio_for(greater(law.restitution, SPRING_LEAST_REBOUND), judge->setup->spring.attraction) / share;
+    const Vec3 downhill = part_across(body->acceleration, lone->normal);
+    const Vec3 friction = vec3_scale(contact->friction_force, contact->a == body->id ? 1 : -1);
+    const double excess =
+        vec3_length(vec3_add_scaled(friction, downhill, need * inverse_or_zero(vec3_length(downhill))));
+    return need +
+           sqrt(square(excess) + square(share * impedance * vec3_length(slip_of(body, lone)) + damping * excess));
+}
+
+/* On a plane, rolling takes a friction of I / (I + m r^2) of the pull along it. */
+static Finding check_hold(const Judge *judge, const Lone *lone)
+{
+    const Party *body = &lone->first;
+    const AskedLaw law = asked_law(judge->setup, body->material, lone->partner.material);
+    if (!lone->bearing->last.contact->slipping || !(law.static_friction > 0)) return (Finding){0};
+    const double weight = -body->mass * vec3_dot(body->acceleration, lone->normal);
+    const double pull = vec3_length(part_across(body->acceleration, lone->normal));
+    const double need = body->mass * pull * body->inertia / (body->inertia + body->mass * square(body->solid.radius));
+    const double gained = pull * lone->span,
+                 closing = vec3_dot(vec3_sub(body->velocity, lone->partner.velocity), lone->normal);
+    const bool began_to_slip = vec3_length(slip_of(body, lone)) + fabs(closing) <= EXACT_FLIGHT_TOLERANCE * gained &&
+                               vec3_length(slip_of(&lone->last, lone)) > MOTION_TOLERANCE * gained;
+    const double peak = judge->setup->model == MODEL_SPRING ? peak_of_spring(judge, lone, need, weight)
+                        : began_to_slip                     ? need
+                                                            : INFINITY;
+    const double limit = law.static_friction * weight;
+    return peak < SURE_HOLD * limit ? finding_of(lone, FINDING_NEEDLESS_SLIP, need, limit) : (Finding){0};
+}
+
+/* The change of spin that friction does not explain is due to rolling friction. */
+static Finding check_rolling(const Judge *judge, const Lone *lone)
+{
+    const Party *body = &lone->last;
+    const double radius = body->solid.radius, push = vec3_dot(lone->impulse, lone->normal);
+    const double coefficient = asked_spring(judge->setup, body->material, lone->partner.material).rolling_friction;
+    const Vec3 first_roll = part_across(lone->first.spin, lone->normal), roll = part_across(body->spin, lone->normal);
+    const Vec3 twist = vec3_add_scaled(vec3_scale(vec3_sub(body->spin, lone->first.spin), body->inertia),
+                                       vec3_cross(lone->normal, lone->impulse), radius);
+    const double overlap = greater(-solid_separation(&body->solid, &lone->partner.solid).gap, 0);
+    const bool keeps_rolling = 2 * vec3_length(vec3_sub(roll, first_roll)) < vec3_length(roll) &&
+                               radius * vec3_length(roll) * lone->span > ROLLING_TO_LOAD * coefficient * overlap;
+    const AskedSpring asked = asked_spring(judge->setup, body->material, lone->partner.material);
+    if (!keeps_rolling || judge->setup->spring.attraction || !isnan(asked.tangential_stiffness)) return (Finding){0};
+    const double against = -vec3_dot(twist, roll) / vec3_length(roll), due = coefficient * radius * push;
+    const double slack =
+        SOFT_FRICTION_TOLERANCE * due +
+        radius * (MOTION_TOLERANCE * vec3_length(lone->impulse) + coefficient * jump_of_stride(judge, lone)) +
+        EXACT_FLIGHT_TOLERANCE * body->inertia * vec3_length(roll);
+    return fabs(against - due) > slack
+               ? finding_of(lone, FINDING_ROLLING_FRICTION, against / lone->span, due / lone->span)
+               : (Finding){0};
+}
+
+/* At time 0 a hard model may not have listed the contact yet. */
+static bool find_lone(const AuditWindow *window, const Setup *setup, size_t index, Lone *lone)
+{
+    const Bearing *bearing = &window->bearings[index];
+    const int64_t id = window->last.bodies.items[index].id;
+    if (bearing->last.count != 1 || bearing->first.count > 1 || bearing->has_impact) return false;
+    const int64_t partner = partner_in(bearing->last.contact, id);
+    if (bearing->first.count == 1 ? partner_in(bearing->first.contact, id) != partner : window->first.time > 0)
+        return false;
+    *lone = (Lone){.bearing = bearing,
+                   .normal = normal_towards(bearing->last.contact, id),
+                   .time = window->last.time,
+                   .span = window->last.time - window->first.time};
+    if (!snapshot_party(&window->first, setup, id, &lone->first) ||
+        !snapshot_party(&window->last, setup, id, &lone->last) ||
+        !snapshot_party(&window->last, setup, partner, &lone->partner))
+        return false;
+    const Vec3 change = vec3_sub(lone->last.velocity, lone->first.velocity);
+    lone->impulse = vec3_scale(vec3_add_scaled(change, lone->last.acceleration, -lone->span), lone->last.mass);
+    return lone->span > 0 && lone->last.mass > 0 && lone->first.drag_rate + lone->last.drag_rate == 0;
+}
+
+void check_lone_bodies(const AuditWindow *window, const Judge *judge, Finding *first)
+{
+    const Setup *setup = judge->setup;
+    for (size_t i = 0; i < window->last.bodies.count && !judge->has_warned; i++) {
+        Lone lone;
+        if (!find_lone(window, setup, i, &lone)) continue;
+        const bool rolls_on_plane = setup->dimension > 1 && lone.last.solid.shape == SOLID_BALL &&
+                                    lone.last.inertia > 0 && lone.last.growth == 0 &&
+                                    lone.partner.solid.shape == SOLID_HALF_SPACE;
+        Finding found = check_push(judge, &lone);
+        if (found.kind == FINDING_NONE && rolls_on_plane && lone.partner.shaking == 0) found = check_hold(judge, &lone);
+        if (found.kind == FINDING_NONE && rolls_on_plane && setup->model == MODEL_SPRING)
+            found = check_rolling(judge, &lone);
+        if (found.kind != FINDING_NONE && was_alone(window, setup, lone.last.id, lone.partner.id))
+            finding_note(first, found);
+    }
+}

@@ -1,0 +1,192 @@
+/* Adds up the forces that an engine lists on each body, and holds the body's motion to them. */
+#include "audit/asked_law.h"
+#include "audit/checks.h"
+#include "audit/tolerances.h"
+#include "base/memory.h"
+
+bool snapshot_party(const Snapshot *snapshot, const Setup *setup, int64_t id, Party *party)
+{
+    const Body *body = id < 0 ? NULL : snapshot_find(snapshot, id);
+    if (id < 0) *party = party_of_wall(setup, id, snapshot->time);
+    if (body != NULL) {
+        const carom_state state = body_state(body);
+        *party = party_of_body(setup, body, &state, 0);
+    }
+    return id < 0 || body != NULL;
+}
+
+static Bearing *bearing_of(const AuditWindow *window, int64_t id)
+{
+    const Body *body = id < 0 ? NULL : snapshot_find(&window->last, id);
+    return body != NULL ? &window->bearings[body - window->last.bodies.items] : NULL;
+}
+
+/* Friction acts on a round body at its full radius, however deep it is pressed in. `sign` is -1 for the second body. */
+static void add_contact(Load *load, const Setup *setup, const Body *body, const ContactForce *contact, double sign)
+{
+    const BodyKind *kind = setup_kind(setup, body);
+    const Vec3 force =
+        vec3_scale(vec3_add_scaled(contact->friction_force, contact->normal, contact->normal_force), sign);
+    const Vec3 arm = kind->vertex_count > 0 ? shortest_image(&setup->box, vec3_sub(contact->point, body->position))
+                                            : vec3_scale(contact->normal, -sign * body->radius);
+    load->force = vec3_add(load->force, force);
+    load->torque = vec3_add(load->torque, vec3_cross(arm, force));
+    load->size += vec3_length(force);
+    load->count++;
+    load->soft_count += contact->stiffness == 0;
+    load->contact = contact;
+}
+
+static void add_snapshot(AuditWindow *window, const Setup *setup, const Snapshot *snapshot)
+{
+    for (const ContactForce *contact = snapshot->contacts; contact < snapshot->contacts + snapshot->contact_count;
+         contact++) {
+        for (int side = 0; side < 2; side++) {
+            const int64_t id = side == 0 ? contact->a : contact->b;
+            Bearing *bearing = bearing_of(window, id);
+            const Body *body = bearing != NULL ? snapshot_find(snapshot, id) : NULL;
+            if (body != NULL)
+                add_contact(snapshot == &window->first ? &bearing->first : &bearing->last, setup, body, contact,
+                            1 - 2 * side);
+        }
+    }
+}
+
+bool gather_bearings(AuditWindow *window, const Judge *judge)
+{
+    if (!RESERVE(window->bearings, window->bearing_capacity, window->last.bodies.count)) return false;
+    for (size_t i = 0; i < window->last.bodies.count; i++) window->bearings[i] = (Bearing){0};
+    if (window->first.contact_count > 0) add_snapshot(window, judge->setup, &window->first);
+    if (window->last.contact_count > 0) add_snapshot(window, judge->setup, &window->last);
+    for (size_t i = 0; i < window->event_count; i++) {
+        const WindowEvent *event = &window->events[i];
+        for (size_t k = 0; k < event->party_count; k++) {
+            Bearing *bearing = bearing_of(window, window->parties[event->first_party + k].id);
+            if (bearing != NULL)
+                *(event->kind == CAROM_IMPACT ? &bearing->has_impact : &bearing->has_other_event) = true;
+        }
+    }
+    return true;
+}
+
+/* ---- One step ---- */
+
+static Vec3 acceleration_of(const Party *party, const Load *load)
+{
+    const Vec3 applied = vec3_add_scaled(party->acceleration, party->velocity, -party->drag_rate);
+    return vec3_add_scaled(applied, load->force, 1 / party->mass);
+}
+
+/* A body's travel, or its turning times its radius, over a probe. */
+typedef struct {
+    Vec3 speeds[2], rates[2]; /* At the two ends. The rates are what its forces give. */
+    Vec3 travel;
+    bool knows_travel, has_plain_springs;
+} Course;
+
+/* How far the speeds are from what the rates give, beyond what a change of rate explains. A step's mean velocity is
+ * that of its middle, so each half can be checked alone. `impulse` lists the forces of the last half step, and `spring`
+ * those of the next, which under its adaptive step can differ. */
+static double misfit(const Judge *judge, const Course *course, double span, double travel_slack)
+{
+    const Model model = judge->setup->model;
+    const Vec3 *speeds = course->speeds, *rates = course->rates, mean = vec3_scale(course->travel, 1 / span);
+    const Vec3 halves[] = {vec3_add_scaled(vec3_sub(mean, speeds[0]), rates[0], -span / 2),
+                           vec3_add_scaled(vec3_sub(speeds[1], mean), rates[1], -span / 2)};
+    const double of_half = 2 * (vec3_length(halves[model == MODEL_IMPULSE]) - travel_slack / span);
+    const double of_whole = vec3_length(vec3_add(halves[0], halves[1]));
+    const bool knows_both_halves = model_is_exact(model) || (model == MODEL_SPRING && course->has_plain_springs);
+    return greater(course->knows_travel ? of_half : 0, knows_both_halves ? of_whole : 0) -
+           vec3_length(vec3_sub(rates[1], rates[0])) * span;
+}
+
+static bool has_plain_springs(const Bearing *bearing)
+{
+    return bearing->first.soft_count + bearing->last.soft_count == 0;
+}
+
+static Course course_of_centre(const Setup *setup, const Party ends[2], const Bearing *bearing)
+{
+    return (Course){{ends[0].velocity, ends[1].velocity},
+                    {acceleration_of(&ends[0], &bearing->first), acceleration_of(&ends[1], &bearing->last)},
+                    shortest_image(&setup->box, vec3_sub(ends[1].solid.centre, ends[0].solid.centre)),
+                    true,
+                    has_plain_springs(bearing)};
+}
+
+/* Only a plane has angles. */
+static Course course_of_rim(const Setup *setup, const Party ends[2], const Bearing *bearing, double turned, double span)
+{
+    const double radius = ends[0].diameter / 2, usual = (ends[0].spin.z + ends[1].spin.z) / 2 * span;
+    return (Course){{vec3_scale(ends[0].spin, radius), vec3_scale(ends[1].spin, radius)},
+                    {vec3_scale(bearing->first.torque, radius / ends[0].inertia),
+                     vec3_scale(bearing->last.torque, radius / ends[1].inertia)},
+                    vec3(0, 0, radius * (usual + nearest_angle(turned - usual))),
+                    setup->dimension == 2,
+                    has_plain_springs(bearing)};
+}
+
+/* By how much the body's speed is off, or 0 if the step explains that. `turn` is how far its forces may have turned. */
+static double motion_error(const AuditWindow *window, const Judge *judge, size_t index, double turn)
+{
+    const Setup *setup = judge->setup;
+    const Bearing *bearing = &window->bearings[index];
+    const Body *last = &window->last.bodies.items[index], *start = snapshot_find(&window->first, last->id);
+    if (start == NULL || setup_kind(setup, last)->fixed || bearing->first.count != bearing->last.count) return 0;
+    Party ends[2];
+    snapshot_party(&window->first, setup, last->id, &ends[0]);
+    snapshot_party(&window->last, setup, last->id, &ends[1]);
+    const double span = window->last.time - window->first.time, speed = top_speed(&ends[0]), drag = ends[1].drag_rate;
+    const double push = greater(bearing->first.size, bearing->last.size) / last->mass +
+                        vec3_length(ends[0].acceleration) + drag * speed;
+    const double capture = judge->step > 0 ? 0 : EXACT_CAPTURE_SPEED * sqrt(push * ends[0].diameter);
+    const double slack =
+        (MOTION_TOLERANCE + turn + 2 * drag * span) * push * span + EXACT_FLIGHT_TOLERANCE * speed + capture;
+    const double drift = judge->step > 0 ? 0 : allowed_overlap(judge) * ends[0].diameter;
+    const double travel_slack = drift + position_round_off(&ends[0], &ends[1], window->last.time) +
+                                POSITION_ROUND_OFF * last->radius * (1 + fabs(last->angle));
+    const Course centre = course_of_centre(setup, ends, bearing);
+    const double kick = misfit(judge, &centre, span, travel_slack);
+    if (kick > slack) return kick;
+    if (ends[0].inertia == 0 || has_rolling_friction(setup)) return 0;
+    const Course rim = course_of_rim(setup, ends, bearing, last->angle - start->angle, span);
+    const double twist = misfit(judge, &rim, span, travel_slack);
+    return twist > slack * (1 + last->mass * square(last->radius) / ends[0].inertia) ? twist : 0;
+}
+
+/* The most radians through which any force may have turned, or any wall shaken, in the window. */
+static double greatest_turn(const AuditWindow *window, const Setup *setup)
+{
+    double rate = 0;
+    for (size_t w = 0; w < setup->wall_count; w++)
+        if (setup->walls[w].amplitude != 0) rate = greater(2 * PI * setup->walls[w].frequency, rate);
+    for (size_t i = 0; i < window->last.contact_count; i++) {
+        Party a, b;
+        if (!snapshot_party(&window->last, setup, window->last.contacts[i].a, &a) ||
+            !snapshot_party(&window->last, setup, window->last.contacts[i].b, &b))
+            continue;
+        const double spin = (a.solid.shape == SOLID_POLYGON ? fabs(a.spin.z) : 0) +
+                            (b.solid.shape == SOLID_POLYGON ? fabs(b.spin.z) : 0);
+        rate = greater(turning_rate(&a, &b) + spin, rate);
+    }
+    return rate * (window->last.time - window->first.time);
+}
+
+/* A spring's force is known at every instant at which the engine uses it. A hard model's may jump at any event. */
+static bool forces_tell_all(const AuditWindow *window, const Judge *judge)
+{
+    if (!window->is_probe || !(window->last.time > window->first.time)) return false;
+    return judge->setup->model == MODEL_SPRING || (judge->is_calm && window->event_count == 0);
+}
+
+void check_motion(const AuditWindow *window, const Judge *judge, Finding *first)
+{
+    const Setup *setup = judge->setup;
+    if (!forces_tell_all(window, judge)) return;
+    const double turn = greatest_turn(window, setup);
+    for (size_t i = 0; i < window->last.bodies.count && turn < MOST_TURN; i++) {
+        const int64_t id = window->last.bodies.items[i].id;
+        const double error = motion_error(window, judge, i, turn);
+        if (error > 0) finding_note(first, (Finding){FINDING_MOTION, window->last.time, {id, id}, error, 0});
+    }
+}

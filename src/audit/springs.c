@@ -1,0 +1,148 @@
+/* The law of a spring contact, over one step. A step of velocity Verlet finds its forces from the velocities in its
+ * middle, and those follow from its two ends. */
+#include "audit/asked_law.h"
+#include "audit/checks.h"
+#include "audit/tolerances.h"
+
+typedef struct {
+    Party first, last;
+    Vec3 velocity, spin; /* In the middle of the step. */
+} Mover;
+
+typedef struct {
+    Mover a, b;
+    const ContactForce *first, *last; /* The first is NULL if the contact is new. */
+    Separation separation;
+    double mass, span;
+    double round_off; /* Of positions. */
+    AskedLaw law;
+    AskedSpring spring;
+    double damping; /* The normal force for each unit of closing speed. */
+} Probe;
+
+static bool find_mover(const AuditWindow *window, const Setup *setup, int64_t id, Mover *mover)
+{
+    if (!snapshot_party(&window->first, setup, id, &mover->first) ||
+        !snapshot_party(&window->last, setup, id, &mover->last))
+        return false;
+    const double span = window->last.time - window->first.time;
+    const Vec3 travel = vec3_sub(mover->last.solid.centre, mover->first.solid.centre);
+    mover->velocity = id < 0 ? velocity_of_wall(&setup->walls[wall_index(id)], window->last.time - span / 2)
+                             : vec3_scale(shortest_image(&setup->box, travel), 1 / span);
+    mover->spin = mover->first.spin;
+    if (mover->first.inertia == 0) return true;
+    const Bearing *bearing = &window->bearings[snapshot_find(&window->last, id) - window->last.bodies.items];
+    mover->spin = vec3_add_scaled(mover->spin, bearing->first.torque, span / 2 / mover->first.inertia);
+    return true;
+}
+
+static Finding finding_of(const Probe *probe, FindingKind kind, double time, double seen, double expected)
+{
+    return (Finding){kind, time, {probe->last->a, probe->last->b}, seen, expected};
+}
+
+/* Hertz's law is the linear one with every force scaled by the radius of the contact. */
+static double hertz_scale(const Setup *setup, const Probe *probe)
+{
+    const double a = probe->a.last.solid.radius, b = probe->b.last.solid.radius;
+    const double radius = probe->last->b < 0 ? a : a * b / (a + b);
+    return setup->spring.hertz ? sqrt(greater(-probe->separation.gap, 0) * radius) : 1;
+}
+
+static double normal_damping(const Setup *setup, const Probe *probe, double scale)
+{
+    if (!isnan(probe->spring.damping)) return probe->spring.damping * probe->mass * scale;
+    const double ratio =
+        damping_ratio_for(greater(probe->law.restitution, SPRING_LEAST_REBOUND), setup->spring.attraction);
+    return ratio * sqrt((setup->spring.hertz ? 5 : 4) * probe->spring.stiffness * scale * probe->mass);
+}
+
+static Finding check_push(const Setup *setup, const Probe *probe, double time)
+{
+    const double overlap = -probe->separation.gap, stiffness = probe->spring.stiffness * hertz_scale(setup, probe);
+    const double closing = vec3_dot(vec3_sub(probe->b.velocity, probe->a.velocity), probe->separation.normal);
+    const double pushed = stiffness * overlap + probe->damping * closing;
+    const double due = setup->spring.attraction ? pushed : greater(pushed, 0);
+    const double slack = (SPRING_FORCE_TOLERANCE + probe->round_off / fabs(overlap)) *
+                             (stiffness * fabs(overlap) + probe->damping * fabs(closing)) +
+                         probe->damping * probe->round_off / probe->span;
+    const double seen = probe->last->normal_force;
+    return fabs(seen - due) > slack ? finding_of(probe, FINDING_SPRING_FORCE, time, seen, due) : (Finding){0};
+}
+
+static Vec3 slip_of(Vec3 velocity, Vec3 rim, Vec3 normal)
+{
+    return part_across(vec3_sub(velocity, vec3_cross(rim, normal)), normal);
+}
+
+static Vec3 rims_of(const Probe *probe, Vec3 a_spin, Vec3 b_spin)
+{
+    return vec3_add_scaled(vec3_scale(a_spin, probe->a.last.solid.radius), b_spin, probe->b.last.solid.radius);
+}
+
+/* A linear spring adds its stiffness times the slip to the friction, up to the limit. One that was at the limit may
+ * have kept more stretch than its force shows, so it need only add at least that. */
+static Finding check_shear(const Probe *probe, double time)
+{
+    const Mover *a = &probe->a, *b = &probe->b;
+    const Vec3 normal = probe->separation.normal;
+    const Vec3 slip = slip_of(vec3_sub(a->velocity, b->velocity), rims_of(probe, a->spin, b->spin), normal);
+    const Vec3 first_slip =
+        slip_of(vec3_sub(a->first.velocity, b->first.velocity), rims_of(probe, a->first.spin, b->first.spin), normal);
+    const double speed = vec3_length(slip), speed_change = 2 * vec3_length(vec3_sub(slip, first_slip));
+    const double stiffness = isnan(probe->spring.tangential_stiffness) ? probe->spring.stiffness * 2 / 7
+                                                                       : probe->spring.tangential_stiffness;
+    const double damping =
+        isnan(probe->spring.tangential_damping) ? probe->damping / 2 : probe->spring.tangential_damping * probe->mass;
+    const Vec3 earlier = vec3_scale(probe->first->friction_force, probe->first->a == probe->last->a ? 1 : -1);
+    const Vec3 trial = vec3_add_scaled(part_across(earlier, normal), slip, -stiffness * probe->span);
+    if (!(speed > 0)) return (Finding){0};
+
+    const double limit =
+        (probe->last->slipping ? probe->law.friction : probe->law.static_friction) * fabs(probe->last->normal_force);
+    const double unlimited = -vec3_dot(trial, slip) / speed,
+                 seen = -vec3_dot(probe->last->friction_force, slip) / speed;
+    const double due = lesser(unlimited, unlimited * lesser(limit * inverse_or_zero(vec3_length(trial)), 1));
+    const double turn = turning_rate(&a->last, &b->last) * probe->span;
+    const double slack = SHEAR_TOLERANCE * stiffness * speed * probe->span +
+                         2 * damping * (speed_change + 4 * turn * speed) +
+                         (4 * turn + SHEAR_ROUND_OFF) * (vec3_length(earlier) + fabs(probe->last->normal_force)) +
+                         (stiffness + damping / probe->span) * probe->round_off;
+    const bool is_held = !probe->first->slipping && !probe->last->slipping;
+    if (seen >= due - slack && (!is_held || seen <= greater(unlimited, 0) + slack)) return (Finding){0};
+    return finding_of(probe, FINDING_SHEAR_FORCE, time, seen, due);
+}
+
+static Finding check_spring(const AuditWindow *window, const Setup *setup, const ContactForce *contact)
+{
+    Probe probe = {.last = contact, .span = window->last.time - window->first.time};
+    if (!find_mover(window, setup, contact->a, &probe.a) || !find_mover(window, setup, contact->b, &probe.b))
+        return (Finding){0};
+    Party *a = &probe.a.last, *b = &probe.b.last;
+    const double time = window->last.time;
+    probe.separation = bring_together(setup, a, b);
+    probe.round_off = position_round_off(a, b, time);
+    if (probe.separation.gap > probe.round_off && contact->normal_force > 0)
+        return finding_of(&probe, FINDING_CONTACT_APART, time, probe.separation.gap, 0);
+
+    /* A new contact may have come at the end of a leap, and not of a step. */
+    probe.first = snapshot_find_contact(&window->first, contact->a, contact->b);
+    if (contact->stiffness == 0 || probe.first == NULL) return (Finding){0};
+    probe.mass = 1 / (inverse_or_zero(a->mass) + inverse_or_zero(b->mass));
+    probe.law = asked_law(setup, a->material, b->material);
+    probe.spring = asked_spring(setup, a->material, b->material);
+    if (isnan(probe.spring.stiffness)) probe.spring.stiffness = contact->stiffness;
+    probe.damping = normal_damping(setup, &probe, hertz_scale(setup, &probe));
+    const Finding found = check_push(setup, &probe, time);
+    const bool has_plain_shear = setup->dimension > 1 && !setup->spring.hertz && probe.first->stiffness > 0 &&
+                                 window->first.time > 0 && !has_rolling_friction(setup);
+    return found.kind == FINDING_NONE && has_plain_shear ? check_shear(&probe, time) : found;
+}
+
+void check_springs(const AuditWindow *window, const Judge *judge, Finding *first)
+{
+    for (size_t i = 0; i < window->last.contact_count && window->last.time > window->first.time; i++) {
+        const Finding found = check_spring(window, judge->setup, &window->last.contacts[i]);
+        if (found.kind != FINDING_NONE) finding_note(first, found);
+    }
+}
