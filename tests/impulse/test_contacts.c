@@ -112,6 +112,18 @@ TEST(a_ball_rides_a_shaking_floor_until_the_floor_falls_faster_than_it)
     finish(world);
 }
 
+/* It slides throughout, so friction takes the kinetic share of the floor's impulse, however often the load lapses. */
+TEST(a_disk_that_slides_on_a_shaking_floor_never_meets_static_friction)
+{
+    carom_world *world = world_after_run(
+        "model: impulse\nuntil: 2\ngravity: [0, -10]\nmaterial: {restitution: 0, friction: 0.1, static_friction: 0.9}\n"
+        "walls: [{point: [0, 0], normal: [0, 1], amplitude: 0.00012, frequency: 50}]\n"
+        "bodies: [{position: [0, 0.5], radius: 0.5, velocity: [30, 0]}]");
+    const Vec3 velocity = body_of(world, 0).velocity;
+    assert_near(velocity.x, 30 - 0.1 * (10 * 2 + velocity.y), 1e-3);
+    finish(world);
+}
+
 static void add_force(void *context, const ContactForce *contact)
 {
     double *forces = context;
@@ -410,6 +422,7 @@ int main(void)
         cmocka_unit_test(a_ball_slides_off_a_dome),
         cmocka_unit_test(a_ball_rolls_over_a_seam_without_a_bump),
         cmocka_unit_test(a_ball_rides_a_shaking_floor_until_the_floor_falls_faster_than_it),
+        cmocka_unit_test(a_disk_that_slides_on_a_shaking_floor_never_meets_static_friction),
         cmocka_unit_test(a_light_ball_carries_one_a_thousand_times_heavier),
         cmocka_unit_test(a_pyramid_stands_with_friction_and_falls_without),
         cmocka_unit_test(piles_settle_without_gaining_energy),

@@ -276,7 +276,9 @@ ALWAYS_INLINE void keep_impulses(const Stepper *stepper, const Batch *batch, con
         Contact *contact = &stepper->contacts.items[batch->contact[k]];
         memcpy(&contact->impulse, &rows[k], sizeof contact->impulse);
         contact->loaded = loaded >> k & 1;
-        contact->slipping = slipping >> k & 1;
+        /* With no load there is no friction to tell by, and a slip must not meet static friction when the load returns.
+         */
+        contact->slipping = (slipping >> k & 1) | (contact->slipping & !contact->loaded);
         if (LIKELY(!contact->landing) || !contact->loaded) continue;
         contact->landing = false;
         share->landings++;
