@@ -144,18 +144,31 @@ TEST(a_run_stops_at_rest_and_not_at_the_top_of_a_flight)
     carom_world_destroy(world);
 }
 
+/* Springs can take a slight squeeze, but not a piston that goes on through the far wall. */
 TEST(a_body_crushed_by_a_piston_ends_the_run)
 {
-    for (int elastic = 0; elastic <= 1; elastic++) {
+    static const char *const scene =
+        "model: %s\nuntil: %g\nmaterial: {restitution: %d}\nbodies: [{position: 1, radius: 0.5}]\n"
+        "walls: [{point: 0, normal: 1, velocity: 0.7}, {point: 2, normal: -1}]";
+    static const struct {
+        int elastic;
+        double until;
+    } cases[] = {{0, 1.65}, {0, 3}, {1, 3}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const int elastic = cases[i].elastic;
+        const double until = cases[i].until;
+        const bool is_slight = until < 2;
         carom_error error;
-        carom_world *world =
-            world_from("model: impulse\nuntil: 3\nmaterial: {restitution: %d}\nbodies: [{position: 1, radius: 0.5}]\n"
-                       "walls: [{point: 0, normal: 1, velocity: 0.7}, {point: 2, normal: -1}]",
-                       elastic);
+        carom_world *world = world_from(scene, "impulse", until, elastic);
         assert_int_equal(carom_world_run(world, &error), CAROM_RUN_FAILED);
         assert_contains(error.message, "wedged");
-        assert_contains(error.message, "model: spring");
+        assert_int_equal(strstr(error.message, "model: spring") != NULL, is_slight);
         assert_near(carom_world_time(world), 1 / 0.7, 0.3);
+        carom_world_destroy(world);
+        if (!is_slight) continue;
+        world = world_after_run(scene, "spring", until, elastic);
+        assert_near(carom_world_time(world), until, 1e-12);
+        assert_audit_passes(world);
         carom_world_destroy(world);
     }
 }
