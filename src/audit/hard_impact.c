@@ -178,8 +178,9 @@ static bool check_pair(const Judge *judge, SeenImpact *impact, Finding *first)
     Separation separation = bring_together(judge->setup, a, b);
     const double diameter = parties_diameter(a, b), round_off = position_round_off(a, b, impact->time);
     const double speeds = top_speed(a) + top_speed(b);
+    const double travel_in_step = (speeds + vec3_length(a->acceleration) * judge->step) * judge->step;
     const double within =
-        allowed_overlap(judge) * diameter + round_off + (judge->is_exact && diameter > 0 ? 0 : speeds * judge->step);
+        allowed_overlap(judge) * diameter + round_off + (judge->is_exact && diameter > 0 ? 0 : travel_in_step);
     if (separation.gap > within) finding_note(first, impact_finding(impact, FINDING_IMPACT_APART, separation.gap, 0));
 
     /* Points touch with no offset to give a normal, so it is that of their approach. */

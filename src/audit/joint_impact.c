@@ -196,11 +196,12 @@ bool follows_the_joint_law(const Judge *judge)
     return judge->is_exact && !has_own_rule;
 }
 
-/* The widest gap between a body and the nearest other party. */
+/* Each body must touch another party. */
 static Finding check_touching(const Judge *judge, const SeenImpact *impact)
 {
     for (size_t i = 0; i < impact->count && impact->before[i].id >= 0; i++) {
         const Party *body = &impact->before[i];
+        if (body->diameter == 0) continue; /* A point has no size to measure a gap by. */
         Finding nearest = {FINDING_IMPACT_APART, impact->time, {body->id}, INFINITY, 0};
         for (size_t j = 0; j < impact->count && nearest.kind != FINDING_NONE; j++) {
             Party other = impact->before[j];

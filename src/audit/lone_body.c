@@ -45,8 +45,14 @@ static Finding check_push(const Judge *judge, const Lone *lone)
     const Party *body = &lone->last;
     const bool is_flat = lone->partner.solid.shape == SOLID_HALF_SPACE;
     const double passing = greater(top_speed(body), top_speed(&lone->first)) + top_speed(&lone->partner);
-    const double turn =
-        is_flat ? 0 : 2 * passing * lone->span * inverse_or_zero(parties_diameter(body, &lone->partner));
+    const bool has_corners = body->solid.shape == SOLID_POLYGON || lone->partner.solid.shape == SOLID_POLYGON;
+    const double rate = has_corners
+                            ? 2 * passing * inverse_or_zero(parties_diameter(body, &lone->partner))
+                            : greater(turning_rate(body, &lone->partner), turning_rate(&lone->first, &lone->partner));
+    const double turn = is_flat ? 0
+                                : (rate + sqrt(2 * vec3_length(body->acceleration) *
+                                               inverse_or_zero(body->diameter + lone->partner.diameter))) *
+                                      lone->span;
     const double friction = asked_law(setup, body->material, lone->partner.material).static_friction;
     if (turn > MOST_TURN / (1 + friction) || (setup->model == MODEL_SPRING && setup->spring.attraction))
         return (Finding){0};

@@ -83,5 +83,7 @@ double position_round_off(const Party *a, const Party *b, double time)
 double turning_rate(const Party *a, const Party *b)
 {
     if (b->solid.shape == SOLID_HALF_SPACE) return 0;
-    return 2 * vec3_length(vec3_sub(a->velocity, b->velocity)) * inverse_or_zero(parties_diameter(a, b));
+    const bool are_round = a->solid.shape != SOLID_POLYGON && b->solid.shape != SOLID_POLYGON;
+    const double distance = are_round ? a->solid.radius + b->solid.radius : parties_diameter(a, b) / 2;
+    return vec3_length(vec3_sub(a->velocity, b->velocity)) * inverse_or_zero(distance);
 }

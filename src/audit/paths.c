@@ -126,11 +126,24 @@ static double least_overlap_to_look_for(const AuditWindow *window, const Judge *
     return converges && !judge->is_exact ? CONVERGED_OVERLAP : allowed_overlap(judge);
 }
 
-/* Points have no diameter to measure an overlap by. */
-static bool is_within_a_hop(const Judge *judge, const Leg *a, const Leg *b, const Intrusion *found)
+static double offset_on_line(const Snapshot *snapshot, const Box *box, const Leg *a, const Leg *b)
 {
-    return legs_diameter(a, b) == 0 && found->depth > 0 &&
-           found->depth < vec3_length(judge->setup->gravity) * square(judge->step);
+    const Body *one = snapshot_find(snapshot, a->id), *other = snapshot_find(snapshot, b->id);
+    return one != NULL && other != NULL ? unwrapped_position(box, one).x - unwrapped_position(box, other).x : 0;
+}
+
+/* Points have no diameter to measure an overlap by. Those that `impulse` holds may sink by the hop of a step, and on a
+ * line may be out of order within one. */
+static bool is_error_of_held_points(const Paths *paths, const Leg *a, const Leg *b, const Intrusion *found)
+{
+    const Judge *judge = paths->judge;
+    const Setup *setup = judge->setup;
+    if (legs_diameter(a, b) > 0 || judge->is_exact) return false;
+    if (setup->dimension == 1 && b->wall == NULL)
+        return offset_on_line(&paths->window->first, &setup->box, a, b) *
+                   offset_on_line(&paths->window->last, &setup->box, a, b) >=
+               0;
+    return found->depth > 0 && found->depth < vec3_length(setup->gravity) * square(judge->step);
 }
 
 static double first_overlap(const Paths *paths, const Leg *a, const Leg *b)
@@ -151,7 +164,7 @@ static void check_legs(const Paths *paths, const Leg *a, const Leg *b)
     const Setup *setup = paths->judge->setup;
     Intrusion found;
     const double allowed = least_overlap_to_look_for(paths->window, paths->judge);
-    if (!find_intrusion(setup, a, b, allowed, &found) || is_within_a_hop(paths->judge, a, b, &found)) return;
+    if (!find_intrusion(setup, a, b, allowed, &found) || is_error_of_held_points(paths, a, b, &found)) return;
     if (setup->model == MODEL_IMPULSE &&
         !find_intrusion(setup, a, b, lesser(allowed + first_overlap(paths, a, b), IMPULSE_OVERLAP), &found))
         return;
