@@ -114,13 +114,13 @@ static carom_status judge_window(carom_world *world, Finding *finding, Fault *fa
 {
     Coverage *coverage = &world->coverage;
     Judge judge = {.setup = &world->setup, .step = coverage->step};
-    for (FallbackKind kind = 0; kind < FALLBACK_COUNT; kind++)
-        if (world->journal.fallbacks[kind] != coverage->fallbacks_at_opening[kind])
-            judge.fallbacks |= fallback_bit(kind);
 
-    /* Friction that was lowered stays so through a leap, in which nothing is counted. */
-    if (world->journal.fallbacks[FALLBACK_LOWERED_FRICTION] > 0)
-        judge.fallbacks |= fallback_bit(FALLBACK_LOWERED_FRICTION);
+    /* Forces that these left can stay so through a leap or a sleep, in which nothing is counted. */
+    const FallbackSet lasting = fallback_bit(FALLBACK_LOWERED_FRICTION) | fallback_bit(FALLBACK_EXCEEDED_LIMIT);
+    for (FallbackKind kind = 0; kind < FALLBACK_COUNT; kind++) {
+        const uint64_t earlier = lasting & fallback_bit(kind) ? 0 : coverage->fallbacks_at_opening[kind];
+        if (world->journal.fallbacks[kind] != earlier) judge.fallbacks |= fallback_bit(kind);
+    }
     return finding->kind != FINDING_NONE || window_check(&coverage->window, judge, finding) ? CAROM_OK
                                                                                             : fail_memory(fault);
 }
