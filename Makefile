@@ -12,8 +12,8 @@ MAKEFLAGS += --no-print-directory
 configure = cmake -S . -B $(1) --log-level=WARNING $(CMAKE_FLAGS) $(2) >/dev/null
 compile = cmake --build $(1) --parallel $(JOBS)
 
-.PHONY: all mpi lab page browser demo install package test test-install sanitize lint format fuzz ordinary mutations bench \
-	clean
+.PHONY: all mpi lab page browser demo install package test test-install sanitize lint format fuzz ordinary alarms mutations \
+	bench clean
 
 all:
 	@tools/need build
@@ -94,6 +94,11 @@ fuzz:
 ordinary: all
 	CAROM=$(BUILD)/carom $(PYTHON) -m tests.ordinary --jobs $(JOBS) $(SEEDS)
 	CAROM=$(BUILD)/carom $(PYTHON) -m tests.ordinary --jobs $(JOBS) $(SEEDS) --model spring
+
+# The same scenes under each model, each cut off after half a second, must raise no false alarm.
+alarms: all
+	for model in events rigid spring impulse; do \
+		CAROM=$(BUILD)/carom $(PYTHON) -m tests.ordinary --jobs $(JOBS) $(SEEDS) --model $$model --alarms 0.5 || exit; done
 
 # Plants errors in a copy of the source, and fails if the audit misses one. MUTATIONS names them; by default it is all.
 mutations:

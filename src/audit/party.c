@@ -77,7 +77,10 @@ double tangential_mobility(const Party *party)
 double position_round_off(const Party *a, const Party *b, double time)
 {
     const double travel = (vec3_length(a->velocity) + vec3_length(b->velocity)) * time;
-    return POSITION_ROUND_OFF * (vec3_length(a->solid.centre) + vec3_length(b->solid.centre) + travel);
+
+    /* Points at rest at the origin have no size, position or speed to give round-off a scale. */
+    const double fall = parties_diameter(a, b) > 0 ? 0 : vec3_length(a->acceleration) * square(time);
+    return POSITION_ROUND_OFF * (vec3_length(a->solid.centre) + vec3_length(b->solid.centre) + travel + fall);
 }
 
 double turning_rate(const Party *a, const Party *b)

@@ -2,6 +2,7 @@
 #include "base/memory.h"
 #include "support/check.h"
 #include "support/worlds.h"
+#include "world/world.h"
 #include <string.h>
 
 static const char *const models[] = {"events", "rigid", "spring", "impulse"};
@@ -56,12 +57,30 @@ TEST(pausing_auditing_and_saving_change_nothing_that_is_reported)
     }
 }
 
+/* Samples fall inside the long steps of `rigid` and `spring`, where no window may end for their sake. */
+TEST(sampling_within_long_steps_moves_no_window)
+{
+    static const char heap[] =
+        "model: %s\nuntil: 0.2\ngravity: [1, -10]\nmaterial: {restitution: 0.3, friction: 0.2}\n"
+        "walls: [{point: [0, 0], normal: [0, 1]}]\n"
+        "bodies: [{position: [0, 0.5], velocity: [1, 0], radius: 0.5}, {position: [2, 0.51], radius: 0.5}]";
+    for (size_t m = 1; m < COUNT_OF(models); m++) {
+        carom_world *straight = world_after_run(heap, models[m]), *paused = world_from(heap, models[m]);
+        for (int k = 1; k <= 2000; k++) advance_to(paused, k / 1e4);
+        assert_audit_passes(paused);
+        assert_int_equal(paused->coverage.next_effort, straight->coverage.next_effort);
+        carom_world_destroy(straight);
+        carom_world_destroy(paused);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_small_scene_is_followed_throughout),
         cmocka_unit_test(a_large_scene_is_sampled_and_says_so_except_under_rigid),
         cmocka_unit_test(pausing_auditing_and_saving_change_nothing_that_is_reported),
+        cmocka_unit_test(sampling_within_long_steps_moves_no_window),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
