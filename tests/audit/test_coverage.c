@@ -2,6 +2,8 @@
 #include "base/memory.h"
 #include "support/check.h"
 #include "support/worlds.h"
+#include "world/world.h"
+#include <string.h>
 
 static const char *const models[] = {"events", "rigid", "spring", "impulse"};
 static const char gas[] =
@@ -21,15 +23,16 @@ TEST(a_small_scene_is_followed_throughout)
     }
 }
 
-TEST(a_large_scene_is_sampled_and_says_so)
+TEST(a_large_scene_is_sampled_and_says_so_except_under_rigid)
 {
     for (size_t m = 0; m < COUNT_OF(models); m++) {
         carom_world *world = world_after_run(gas, models[m], 1.0, 400);
         const carom_audit audit = audit_of(world);
-        assert_true(audit.passed && !audit.throughout);
+        const bool is_sampled = strcmp(models[m], "rigid") != 0;
+        assert_true(audit.passed && audit.throughout == !is_sampled);
         assert_true(audit.covered_time > 0 && audit.covered_time <= 1);
-        assert_in_range(audit.covered_bodies, 64, 399);
-        assert_below((double)audit.covered_impacts, (double)audit.collisions);
+        assert_int_equal(audit.covered_bodies, is_sampled ? 128 : 400);
+        assert_true(is_sampled == (audit.covered_impacts < audit.collisions));
         carom_world_destroy(world);
     }
 }
@@ -54,12 +57,30 @@ TEST(pausing_auditing_and_saving_change_nothing_that_is_reported)
     }
 }
 
+/* Samples fall inside the long steps of `rigid` and `spring`, where no window may end for their sake. */
+TEST(sampling_within_long_steps_moves_no_window)
+{
+    static const char heap[] =
+        "model: %s\nuntil: 0.2\ngravity: [1, -10]\nmaterial: {restitution: 0.3, friction: 0.2}\n"
+        "walls: [{point: [0, 0], normal: [0, 1]}]\n"
+        "bodies: [{position: [0, 0.5], velocity: [1, 0], radius: 0.5}, {position: [2, 0.51], radius: 0.5}]";
+    for (size_t m = 1; m < COUNT_OF(models); m++) {
+        carom_world *straight = world_after_run(heap, models[m]), *paused = world_from(heap, models[m]);
+        for (int k = 1; k <= 2000; k++) advance_to(paused, k / 1e4);
+        assert_audit_passes(paused);
+        assert_int_equal(paused->coverage.next_effort, straight->coverage.next_effort);
+        carom_world_destroy(straight);
+        carom_world_destroy(paused);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_small_scene_is_followed_throughout),
-        cmocka_unit_test(a_large_scene_is_sampled_and_says_so),
+        cmocka_unit_test(a_large_scene_is_sampled_and_says_so_except_under_rigid),
         cmocka_unit_test(pausing_auditing_and_saving_change_nothing_that_is_reported),
+        cmocka_unit_test(sampling_within_long_steps_moves_no_window),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
