@@ -75,6 +75,19 @@ CAROM_API carom_status carom_world_write(carom_world *world, carom_field field, 
 /* The name of a body, or of a wall (ids -1, -2, ...), or NULL. It is valid until the next such call. */
 CAROM_API const char *carom_world_name(carom_world *world, int64_t id);
 
+/* A wall as it is now. The library owns it and may add fields at its end. Unused axes are 0. */
+typedef struct carom_wall {
+    const char *name;
+    double offset[3], velocity[3]; /* Of its pivot, from where that began. */
+
+    /* The mean of all that bodies exert on it since `measure.after`, and NaN until then. The torque is about its pivot,
+     * and in 2D it is torque[2]. */
+    double force[3], torque[3];
+} carom_wall;
+
+/* The walls, the box's too, by index from 0, or NULL past the last. It is valid until the next such call. */
+CAROM_API const carom_wall *carom_world_wall(carom_world *world, size_t index);
+
 /* ---- Events ----
  * The library owns the structs from here on and may add fields at their ends, so reach them by pointer only. */
 

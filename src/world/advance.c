@@ -42,7 +42,9 @@ void world_take_tally(carom_world *world, bool is_mark)
 {
     world->type->tally(world->engine, &world->tally, world->wall_impulses);
     const double free_bodies = (double)world->type->body_count(world->engine) - (double)world->auditor.fixed_bodies;
-    meter_note(&world->meter, &world->tally, world->wall_impulses, free_bodies, is_mark);
+    if (world->type->read_walls != NULL) world->type->read_walls(world->engine, world->walls);
+    const MeterReading reading = {&world->tally, world->wall_impulses, world->walls, free_bodies};
+    meter_note(&world->meter, &world->setup, &reading, is_mark);
 }
 
 carom_status world_inspect(carom_world *world, Auditor *auditor, Inspection *inspection, Fault *fault)

@@ -1,6 +1,7 @@
 #include "world/books_tables.h"
 
 #include "base/memory.h"
+#include "world/state_tables.h"
 #include <string.h>
 
 static const Column handover_columns[] = {
@@ -17,6 +18,8 @@ static const Schema id_schema = SCHEMA(int64_t, id_columns);
 static const Column books_columns[] = {
     PLAIN_COLUMN(carom_world, time_scale, "time_scale"),
     PLAIN_COLUMN(carom_world, ending, "ending"),
+    PLAIN_COLUMN(carom_world, meter.loads_from, "meter.loads_from"),
+    LIST_COLUMN(carom_world, meter.first_walls, meter.first_wall_count, wall_state_schema, "meter.first_walls"),
     PLAIN_COLUMN(carom_world, budget.rate, "budget.rate"),
     PLAIN_COLUMN(carom_world, budget.debt, "budget.debt"),
     PLAIN_COLUMN(carom_world, budget.time, "budget.time"),
@@ -121,7 +124,7 @@ static const Column party_columns[] = {
 };
 static const Schema party_schema = SCHEMA(carom_party, party_columns);
 
-/* A row of the meter has its own totals, and then one for each wall. */
+/* A row of the meter has its own totals, and then the walls' numbers. */
 typedef struct {
     Column columns[METER_FIRST_WALL + 1];
     Schema schema;

@@ -150,8 +150,7 @@ Attachment checkpoint_read(Archive *archive, uint32_t version, Mapping file, con
     read_setup_and_books(archive, stored.sections, world);
     if (!archive_good(archive)) return (Attachment){0};
 
-    world->wall_impulses = allocate(world->setup.wall_count, sizeof *world->wall_impulses);
-    if (!archive_allocated(archive, world->wall_impulses != NULL)) return (Attachment){0};
+    if (!archive_allocated(archive, world_allocate_walls(world))) return (Attachment){0};
     world->type = restorer != NULL ? restorer->type : engine_type(world->setup.model);
     if (stored.sections != NULL) drop_cache_of_other_revision(&sections.parts[SECTION_OF_CACHE], world->type->revision);
     handover_prepare(world);

@@ -25,16 +25,25 @@ static double *row(const Meter *meter, size_t index)
 
 bool meter_init(Meter *meter, const Setup *setup, double spacing)
 {
-    *meter =
-        (Meter){.start = setup->measure_after, .spacing = spacing, .columns = METER_FIRST_WALL + setup->wall_count};
+    meter->start = setup->measure_after;
+    meter->spacing = spacing;
+    meter->columns = METER_FIRST_WALL + setup->wall_count;
+    for (size_t w = 0; w < setup->wall_count; w++) meter->columns += wall_is_piston(&setup->walls[w]);
     meter->rows = allocate(METER_MAX_BLOCKS + 2, meter->columns * sizeof *meter->rows);
+    if (meter->first_wall_count != setup->wall_count) {
+        release(meter->first_walls);
+        meter->first_walls = allocate(setup->wall_count, sizeof *meter->first_walls);
+        meter->first_wall_count = 0;
+        if (meter->first_walls == NULL) return false;
+    }
     return meter->rows != NULL;
 }
 
 void meter_release(Meter *meter)
 {
     release(meter->rows);
-    meter->rows = NULL;
+    release(meter->first_walls);
+    *meter = (Meter){0};
 }
 
 double meter_next_mark(const Meter *meter)
@@ -50,8 +59,23 @@ static void drop_every_other_mark(Meter *meter)
     meter->spacing *= 2;
 }
 
-void meter_note(Meter *meter, const Tally *tally, const double *wall_impulses, double free_bodies, bool is_mark)
+static void note_walls(Meter *meter, const Setup *setup, const MeterReading *reading, double *now)
 {
+    double *offset = now + METER_FIRST_WALL + setup->wall_count;
+    for (size_t w = 0; w < setup->wall_count; w++) {
+        now[METER_FIRST_WALL + w] = reading->wall_impulses[w];
+        if (offset < now + meter->columns && wall_is_piston(&setup->walls[w])) *offset++ = reading->walls[w].offset;
+    }
+    if (meter->mark_count > 0 && meter->first_wall_count > 0) return;
+    for (size_t w = 0; w < setup->wall_count; w++) meter->first_walls[w] = reading->walls[w];
+    meter->first_wall_count = setup->wall_count;
+    meter->loads_from = setup->wall_count > 0 ? reading->tally->time : 0;
+}
+
+void meter_note(Meter *meter, const Setup *setup, const MeterReading *reading, bool is_mark)
+{
+    const Tally *tally = reading->tally;
+    const double free_bodies = reading->free_bodies;
     double *now = row(meter, meter->mark_count);
     now[METER_TIME] = tally->time;
     now[METER_KINETIC] = tally->kinetic_integral;
@@ -64,7 +88,7 @@ void meter_note(Meter *meter, const Tally *tally, const double *wall_impulses, d
         now[METER_BODY_TIME] =
             last[METER_BODY_TIME] + (now[METER_TIME] - last[METER_TIME]) * (last[METER_BODIES] + free_bodies) / 2;
     }
-    memcpy(now + METER_FIRST_WALL, wall_impulses, (meter->columns - METER_FIRST_WALL) * sizeof *now);
+    note_walls(meter, setup, reading, now);
     if (!is_mark) return;
 
     if (++meter->mark_count > METER_MAX_BLOCKS) drop_every_other_mark(meter);
@@ -132,4 +156,15 @@ Averages meter_averages(const Meter *meter, const Setup *setup)
 Estimate meter_wall_force(const Meter *meter, size_t wall)
 {
     return estimate(meter, (Ratio){{{METER_FIRST_WALL + wall, 1}}, {METER_TIME, 1}});
+}
+
+WallLoad wall_load_between(const WallState *earlier, const WallState *later, double duration)
+{
+    WallLoad load;
+    for (int k = 0; k < 3; k++) {
+        const double turning = later->angular_impulse.axis[k] - earlier->angular_impulse.axis[k];
+        load.force.axis[k] = duration > 0 ? (later->impulse.axis[k] - earlier->impulse.axis[k]) / duration : NAN;
+        load.torque.axis[k] = duration > 0 ? turning / duration : NAN;
+    }
+    return load;
 }

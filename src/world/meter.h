@@ -16,7 +16,15 @@ typedef struct {
     Estimate temperature, pressure, compressibility, collision_rate;
 } Averages;
 
-/* The running totals in a row. The walls' impulses come last. */
+/* The mean of all that bodies exert on a wall, with the torque about its pivot. */
+typedef struct {
+    Vec3 force, torque;
+} WallLoad;
+
+/* NaN unless the duration is positive. */
+WallLoad wall_load_between(const WallState *earlier, const WallState *later, double duration);
+
+/* The running totals in a row. Then come each wall's normal impulse, and each piston's offset. */
 enum { METER_TIME, METER_KINETIC, METER_VIRIAL, METER_COLLISIONS, METER_BODIES, METER_BODY_TIME, METER_FIRST_WALL };
 
 enum { METER_MAX_BLOCKS = 128 };
@@ -26,15 +34,29 @@ typedef struct {
     size_t columns;    /* Numbers in a row. */
     size_t mark_count; /* Rows kept. One more row holds the present. */
     double *rows;
+
+    /* Loads have no error bars, so they need only the walls at one instant: the first mark, or if a checkpoint lacked
+     * that, the first note after it. */
+    WallState *first_walls;
+    size_t first_wall_count; /* 0 until then. */
+    double loads_from;
 } Meter;
 
+/* The meter is zeroed, or has its first walls from a checkpoint. */
 bool meter_init(Meter *meter, const Setup *setup, double spacing);
 void meter_release(Meter *meter);
 
 double meter_next_mark(const Meter *meter);
 
+typedef struct {
+    const Tally *tally;
+    const double *wall_impulses;
+    const WallState *walls;
+    double free_bodies;
+} MeterReading;
+
 /* Notes the present totals, and if `is_mark` keeps them. */
-void meter_note(Meter *meter, const Tally *tally, const double *wall_impulses, double free_bodies, bool is_mark);
+void meter_note(Meter *meter, const Setup *setup, const MeterReading *reading, bool is_mark);
 
 /* The time that the averages are over. */
 Interval meter_interval(const Meter *meter);

@@ -15,7 +15,7 @@ static const Column wall_state_columns[] = {
     PLAIN_COLUMN(WallState, impulse, "impulse"),
     PLAIN_COLUMN(WallState, angular_impulse, "angular_impulse"),
 };
-static const Schema wall_state_schema = SCHEMA(WallState, wall_state_columns);
+const Schema wall_state_schema = SCHEMA(WallState, wall_state_columns);
 
 typedef struct {
     State state;

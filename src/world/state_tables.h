@@ -9,7 +9,7 @@ void totals_write_section(Archive *archive, const State *state, const Setup *set
 void totals_read(Archive *archive, const Setup *setup, State *state);
 
 /* Every column that a Body, a ContactHistory and an OpenImpact can have, for reading. */
-extern const Schema body_schema, contact_schema, impact_schema;
+extern const Schema body_schema, contact_schema, impact_schema, wall_state_schema;
 
 /* For writing: only the columns and components that a scene can make use of. The result points into `narrow`. */
 typedef struct {

@@ -59,3 +59,27 @@ void world_wall_load(const carom_world *world, size_t wall, Estimate *force, Est
     *force = meter_wall_force(&world->meter, wall);
     *pressure = (Estimate){force->mean / area, force->error / area};
 }
+
+static WallLoad mean_load(const carom_world *world, size_t wall)
+{
+    const Meter *meter = &world->meter;
+    const double duration = world->type->read_walls != NULL ? world->tally.time - meter->loads_from : NAN;
+    return wall_load_between(&meter->first_walls[wall], &world->walls[wall], duration);
+}
+
+const carom_wall *carom_world_wall(carom_world *world, size_t index)
+{
+    if (world == NULL || index >= world->setup.wall_count) return NULL;
+    const WallPose pose = world_wall_pose(world, index);
+    const WallLoad load = mean_load(world, index);
+    carom_wall *wall = &world->told_wall;
+    wall->name = world->setup.walls[index].name;
+    for (int k = 0; k < 3; k++) {
+        /* Adding 0 turns -0 into 0. */
+        wall->offset[k] = pose.offset.axis[k] + 0.0;
+        wall->velocity[k] = pose.velocity.axis[k] + 0.0;
+        wall->force[k] = load.force.axis[k];
+        wall->torque[k] = load.torque.axis[k];
+    }
+    return wall;
+}

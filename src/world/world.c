@@ -19,6 +19,14 @@ carom_world *world_allocate(void)
     return world;
 }
 
+bool world_allocate_walls(carom_world *world)
+{
+    const Setup *setup = &world->setup;
+    world->wall_impulses = allocate(setup->wall_count, sizeof *world->wall_impulses);
+    world->walls = allocate(setup->wall_count, sizeof *world->walls);
+    return world->wall_impulses != NULL && world->walls != NULL;
+}
+
 void world_destroy_but_setup(carom_world *world, Setup *setup)
 {
     if (world->engine != NULL) world->type->destroy(world->engine);
@@ -31,6 +39,7 @@ void world_destroy_but_setup(carom_world *world, Setup *setup)
     for (size_t i = 0; i < world->handover_count; i++) release(world->handovers[i].reason);
     release(world->handovers);
     release(world->wall_impulses);
+    release(world->walls);
     release(world);
 }
 
@@ -90,8 +99,7 @@ static carom_status start_books(carom_world *world, Fault *fault)
 {
     /* Marks fall on steps, so that blocks are equally long. */
     const double step = world_step(world), spacing = step > 0 ? step : world->time_scale / 8;
-    world->wall_impulses = allocate(world->setup.wall_count, sizeof *world->wall_impulses);
-    if (world->wall_impulses == NULL || !meter_init(&world->meter, &world->setup, spacing)) return fail_memory(fault);
+    if (!world_allocate_walls(world) || !meter_init(&world->meter, &world->setup, spacing)) return fail_memory(fault);
 
     Inspection first = {0};
     TRY(world->type->inspect(world->engine, &first, fault));

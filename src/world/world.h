@@ -3,6 +3,7 @@
 
 #include "audit/balances.h"
 #include "model/engine.h"
+#include "space/boundary/pose.h"
 #include "world/coverage.h"
 #include "world/engines.h"
 #include "world/meter.h"
@@ -44,11 +45,12 @@ struct carom_world {
     Host host;
     const EngineType *type;
     Engine *engine;
-    Tally tally;           /* As of the last pause, like wall_impulses. */
+    Tally tally;           /* As of the last pause, like the next two. */
     double *wall_impulses; /* One for each wall. */
-    Ending ending;         /* ENDING_UNTIL, FINISHED, LIMIT and SIGNAL last only until the world moves on. */
-    carom_error failure;   /* After ENDING_FAILURE. */
-    double time_scale;     /* Roughly how long the fastest body takes to move its own size at the start. */
+    WallState *walls;
+    Ending ending;       /* ENDING_UNTIL, FINISHED, LIMIT and SIGNAL last only until the world moves on. */
+    carom_error failure; /* After ENDING_FAILURE. */
+    double time_scale;   /* Roughly how long the fastest body takes to move its own size at the start. */
     Auditor auditor;
     Coverage coverage;
     Meter meter;
@@ -57,6 +59,7 @@ struct carom_world {
     Handover *handovers;
     size_t handover_count, handover_capacity;
     carom_handover told_handover; /* The latest one asked for. */
+    carom_wall told_wall;         /* The same. */
     carom_audit audit;            /* The latest one asked for. */
     Text audit_failure;
     Inspection inspection; /* The latest, which is kept for a large world until it changes. */
@@ -71,6 +74,9 @@ struct carom_world {
 
 /* A world with nothing in it, for world_create or a checkpoint to fill. */
 carom_world *world_allocate(void);
+
+/* Makes room for what the engine says of the setup's walls. Returns false when out of memory. */
+bool world_allocate_walls(carom_world *world);
 
 /* Takes over the setup and the bodies, even if it fails. `type` is NULL for the setup's own model. */
 carom_status world_create(Setup *setup, BodyList *bodies, const EngineType *type, carom_world **world, Fault *fault);
@@ -136,3 +142,8 @@ carom_status world_summarise(carom_world *world, Summary *summary, Fault *fault)
 
 /* The mean normal force on a wall, and that per unit area; the pressure is NaN unless its face has an area. */
 void world_wall_load(const carom_world *world, size_t wall, Estimate *force, Estimate *pressure);
+
+static inline WallPose world_wall_pose(const carom_world *world, size_t wall)
+{
+    return wall_pose(&world->setup.walls[wall], &world->walls[wall], world->tally.time);
+}

@@ -7,15 +7,15 @@ static const Setup line = {.dimension = 1, .box = {true, {{0, 0, 0}}, {{10, 0, 0
 /* Feeds it the kinetic energy of one body, as 1 plus noise of deviation 0.1 and the given step-to-step correlation. */
 static Estimate measured_temperature(uint64_t seed, int steps, double correlation)
 {
-    Meter meter;
+    Meter meter = {0};
     Tally tally = {0};
     Random random = random_stream(seed, 0, 0);
-    const double no_walls = 0;
     double noise = random_normal(&random);
     assert_true(meter_init(&meter, &line, 1));
     for (int step = 0; step <= steps; step++) {
         tally.time = step;
-        meter_note(&meter, &tally, &no_walls, 1, tally.time >= meter_next_mark(&meter));
+        meter_note(&meter, &line, &(MeterReading){.tally = &tally, .free_bodies = 1},
+                   tally.time >= meter_next_mark(&meter));
         noise = correlation * noise + sqrt(1 - square(correlation)) * random_normal(&random);
         tally.kinetic_integral += (1 + 0.1 * noise) / 2;
     }

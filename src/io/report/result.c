@@ -200,18 +200,32 @@ static void emit_measures(Emitter *emitter, const Summary *summary)
     emit_end(emitter);
 }
 
-static void emit_walls(Emitter *emitter, const carom_world *world)
+static void emit_load(Emitter *emitter, const carom_wall *wall, int dimension)
 {
+    if (!emit_object(emitter, "load")) return;
+    emit_vector(emitter, "force", wall->force, dimension);
+    if (dimension == 3)
+        emit_vector(emitter, "torque", wall->torque, 3);
+    else
+        emit_number(emitter, "torque", dimension == 2 ? wall->torque[2] : NAN);
+    emit_end(emitter);
+}
+
+static void emit_walls(Emitter *emitter, carom_world *world)
+{
+    const int dimension = world->setup.dimension;
     if (!emit_list(emitter, "walls")) return;
     for (size_t k = 0; k < world->setup.wall_count; k++) {
-        char buffer[NAME_NUMBER_SIZE];
-        const char *name = setup_name(&world->setup, wall_id(k), buffer);
-        if (!emit_object(emitter, name)) continue;
+        if (!emit_object(emitter, world->setup.walls[k].name)) continue;
+        const carom_wall *wall = carom_world_wall(world, k);
         Estimate force, pressure;
         world_wall_load(world, k, &force, &pressure);
-        emit_text(emitter, "name", name);
+        emit_text(emitter, "name", wall->name);
+        emit_vector(emitter, "offset", wall->offset, dimension);
+        emit_vector(emitter, "velocity", wall->velocity, dimension);
         emit_estimate(emitter, "force", force);
         emit_estimate(emitter, "pressure", pressure);
+        emit_load(emitter, wall, dimension);
         emit_end(emitter);
     }
     emit_end(emitter);
