@@ -24,6 +24,7 @@ typedef struct {
 
 static WallPose pose_in(const WallSet *set, const Vicinity *vicinity, uint32_t wall)
 {
+    if (vicinity->poses != NULL) return vicinity->poses[wall];
     return wall_pose(&set->walls[wall], vicinity->states != NULL ? &vicinity->states[wall] : NULL, vicinity->time);
 }
 
@@ -63,7 +64,9 @@ static void search_wall(const Query *query, uint32_t index, Vec3 shift)
     const WallPieces *pieces = &query->set->of_wall[index];
     WallPose moving;
     const WallPose *pose = &still;
-    if (wall_moves(wall)) {
+    if (vicinity->poses != NULL) {
+        pose = &vicinity->poses[index];
+    } else if (wall_moves(wall)) {
         moving = pose_in(query->set, vicinity, index);
         pose = &moving;
     }
@@ -162,7 +165,7 @@ void visit_nearby(const WallSet *set, const Vicinity *vicinity, PieceVisitor *vi
     for (uint32_t i = 0; i < set->loose_count; i++) {
         const uint32_t wall = query.wall = set->loose[i];
         if (set->walls[wall].shape == WALL_HALF_SPACE) {
-            search_wall(&query, wall, vec3(0, 0, 0));
+            if (!vicinity->skips_half_spaces) search_wall(&query, wall, vec3(0, 0, 0));
         } else {
             search_copies(&query, envelope_during(&query, wall), set->of_wall[wall].endless_axis, search_loose_wall);
         }

@@ -11,6 +11,8 @@ typedef struct {
     double time, span;
     Vec3 half_sides;         /* 0 for a point. */
     const WallState *states; /* Of all walls at `time`. Only pistons need them; NULL leaves those where they began. */
+    const WallPose *poses;   /* Of all walls at `time`, for a caller that has them. They stand in for the states. */
+    bool skips_half_spaces;
 } Vicinity;
 
 /* In periodic space a thin wall repeats with the box, and each copy of a piece counts by itself. */

@@ -115,6 +115,12 @@ static inline double piece_body_radius(const Piece *piece)
     return piece->kind == PIECE_SPHERE && piece->solid ? piece->sphere.radius : 0;
 }
 
+/* Then it lies behind the tangent plane at any nearest point. */
+static inline bool piece_is_convex(const Piece *piece)
+{
+    return piece->solid || piece->kind == PIECE_SEGMENT || piece->kind == PIECE_TRIANGLE;
+}
+
 /* Whether the arc has a point in that direction from its centre. */
 bool arc_spans(const Piece *arc, Vec3 direction);
 

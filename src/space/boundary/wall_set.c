@@ -30,9 +30,16 @@ static int endless_axis(const Wall *wall, const Box *box)
     return -1;
 }
 
+/* A cylinder about the axis of a wall's spin, from its pivot. */
+typedef struct {
+    double low, high, radius;
+} Sweep;
+
 /* Each corner of a piece's bounds goes round a ring, and the piece stays within the rings. */
-static Aabb swept_by_turning(const Wall *wall, const Piece *pieces, size_t count)
+static Sweep sweep_of(const Wall *wall, const Piece *pieces, size_t count)
 {
+    if (vec3_is_zero(wall->spin)) return (Sweep){0};
+    if (wall->shape == WALL_HALF_SPACE) return (Sweep){-INFINITY, INFINITY, INFINITY};
     const Vec3 axis = vec3_unit(wall->spin);
     double low = INFINITY, high = -INFINITY, radius = 0;
     for (size_t i = 0; i < count; i++) {
@@ -44,16 +51,22 @@ static Aabb swept_by_turning(const Wall *wall, const Piece *pieces, size_t count
             radius = greater(vec3_dot(radial, radial), radius);
         }
     }
-    return aabb_union(aabb_of_ring(vec3_add_scaled(wall->pivot, axis, low), axis, sqrt(radius)),
-                      aabb_of_ring(vec3_add_scaled(wall->pivot, axis, high), axis, sqrt(radius)));
+    return (Sweep){low, high, sqrt(radius)};
 }
 
-static Aabb envelope_of(const WallSet *set, const Wall *wall, const WallPieces *own)
+static Aabb bounds_of_sweep(const Wall *wall, Sweep sweep)
+{
+    const Vec3 axis = vec3_unit(wall->spin);
+    return aabb_union(aabb_of_ring(vec3_add_scaled(wall->pivot, axis, sweep.low), axis, sweep.radius),
+                      aabb_of_ring(vec3_add_scaled(wall->pivot, axis, sweep.high), axis, sweep.radius));
+}
+
+static Aabb envelope_of(const WallSet *set, const Wall *wall, const WallPieces *own, Sweep sweep)
 {
     if (own->piece_count == 0) return aabb_empty();
     Aabb box = own->tree.nodes[0].bounds;
     if (wall->shape == WALL_HALF_SPACE) return box;
-    if (wall_turns_shape(wall)) box = swept_by_turning(wall, set->pieces + own->first_piece, own->piece_count);
+    if (wall_turns_shape(wall)) box = bounds_of_sweep(wall, sweep);
     box = aabb_widened(box, wall_stroke(wall));
     const double slack = PIECE_ROUND_OFF * aabb_farthest(box, vec3(0, 0, 0));
     box = aabb_widened(box, vec3(slack, slack, slack));
@@ -101,7 +114,9 @@ static bool add_wall(WallSet *set, uint32_t index, AabbTree *room)
     room->nodes += own->tree.node_count;
     room->items += count;
 
-    own->envelope = envelope_of(set, wall, own);
+    const Sweep sweep = sweep_of(wall, set->pieces + own->first_piece, count);
+    own->lever = sweep.radius;
+    own->envelope = envelope_of(set, wall, own, sweep);
     if (count == 0) return true;
     if (is_loose(set, wall, own)) {
         set->loose[set->loose_count++] = index;

@@ -13,6 +13,7 @@ typedef struct {
     Aabb envelope;    /* All that it sweeps by turning and shaking, before its steady velocity moves that on. */
     Vec3 home;        /* The shift of its periodic copy that lies in the box. */
     int endless_axis; /* The periodic axis along which its pieces are endless, or -1. */
+    double lever;     /* None of it is farther than this from the axis of its spin. 0 if it has none. */
 } WallPieces;
 
 struct WallSet {
