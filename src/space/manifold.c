@@ -1,6 +1,7 @@
 #include "space/manifold.h"
 
 #include "math/scalar.h"
+#include "space/arc_sites.h"
 
 /* Edges at a smaller angle than this are treated as two faces, which may touch at both ends. */
 static const double PARALLEL_SINE = 1e-3;
@@ -18,12 +19,17 @@ Gauge feature_gauge(const Feature *feature, const Shape *const shape[2])
         .side = (int)feature->side, .point = holder->vertices[feature->vertex], .point_radius = holder->radius};
     if (feature->round) {
         gauge.anchor = other->vertices[feature->against];
-        gauge.anchor_radius = other->radius;
+        gauge.anchor_radius = feature->hollow ? -arc_inner_radius(other, holder->radius) : other->radius;
     } else {
         gauge.anchor = other->vertices[other->edges[feature->against].from];
         gauge.normal = other->edges[feature->against].normal;
     }
     return gauge;
+}
+
+static Feature edge_feature(uint32_t side, uint32_t vertex, uint32_t edge)
+{
+    return (Feature){.side = side, .vertex = vertex, .against = edge};
 }
 
 /* One side of a pair, seen from the frame of the other. */
@@ -65,7 +71,7 @@ static double clearance(const Shape *viewer, const Edge *edge, const View *view,
     return least + vec2_dot(edge->normal, vec2_sub(view->origin, viewer->vertices[edge->from]));
 }
 
-static Manifold single(const ShapePair *pair, Feature feature)
+Manifold manifold_of_feature(const ShapePair *pair, Feature feature)
 {
     const Gauge gauge = feature_gauge(&feature, pair->shape);
     const ContactFrame frame = gauge_frame(&gauge, pair->pose);
@@ -75,7 +81,8 @@ static Manifold single(const ShapePair *pair, Feature feature)
 static Manifold disk_manifold(const ShapePair *pair, uint32_t side)
 {
     const Shape *other = pair->shape[1 - side];
-    if (!shape_has_corners(other)) return single(pair, (Feature){.side = side, .round = !other->half_space});
+    if (!shape_has_corners(other))
+        return manifold_of_feature(pair, (Feature){.side = side, .round = !other->half_space});
     const View view = view_of(pair, side);
     uint32_t best = 0, centre;
     double highest = -INFINITY;
@@ -88,8 +95,9 @@ static Manifold disk_manifold(const ShapePair *pair, uint32_t side)
     }
     const Edge *edge = &other->edges[best];
     const double along = along_edge(other, edge, view.origin);
-    const bool past_end = along < 0 || along > edge->length;
-    return single(pair, (Feature){side, 0, !past_end ? best : along < 0 ? edge->from : edge->to, past_end});
+    if (!(along < 0 || along > edge->length)) return manifold_of_feature(pair, edge_feature(side, 0, best));
+    return manifold_of_feature(pair,
+                               (Feature){.side = side, .against = along < 0 ? edge->from : edge->to, .round = true});
 }
 
 /* ---- Sharp shapes: an edge that the other shape is clear of, with the vertices that are on it ---- */
@@ -120,12 +128,12 @@ static void clip_faces(const ShapePair *pair, const View *view, Candidate *candi
     manifold->count = 2;
     manifold->face[lowest.side] = face;
     manifold->face[1 - lowest.side] = lowest.against;
-    manifold->features[0] = (Feature){lowest.side, edges[face].to, lowest.against, false};
-    manifold->features[1] = (Feature){lowest.side, edges[face].from, lowest.against, false};
+    manifold->features[0] = edge_feature(lowest.side, edges[face].to, lowest.against);
+    manifold->features[1] = edge_feature(lowest.side, edges[face].from, lowest.against);
     candidate->flat = true;
     if (viewer->half_space) return;
-    if (low < 0) manifold->features[0] = (Feature){1 - lowest.side, reference->from, face, false};
-    if (high > reference->length) manifold->features[1] = (Feature){1 - lowest.side, reference->to, face, false};
+    if (low < 0) manifold->features[0] = edge_feature(1 - lowest.side, reference->from, face);
+    if (high > reference->length) manifold->features[1] = edge_feature(1 - lowest.side, reference->to, face);
     candidate->shared = lesser(high, reference->length) - greater(low, 0);
 }
 
@@ -234,7 +242,7 @@ static Feature widest_clearance(const ShapePair *pair, const View views[2], doub
             const double height = clearance(viewer, &viewer->edges[i], &views[side], &lowest);
             if (height > *widest) {
                 *widest = height;
-                best = (Feature){side, lowest, i, false};
+                best = edge_feature(side, lowest, i);
             }
         }
     }
@@ -246,7 +254,7 @@ static Manifold sharp_manifold(const ShapePair *pair, const ManifoldHints *hints
     const View views[2] = {view_of(pair, 0), view_of(pair, 1)};
     double widest;
     const Feature best = widest_clearance(pair, views, &widest);
-    if (widest > hints->touching) return single(pair, best);
+    if (widest > hints->touching) return manifold_of_feature(pair, best);
 
     Candidate candidates[MAX_CANDIDATES];
     candidates[0] = make_candidate(pair, hints, &views[best.side], best);
@@ -257,7 +265,7 @@ static Manifold sharp_manifold(const ShapePair *pair, const ManifoldHints *hints
             if (count == MAX_CANDIDATES || (side == best.side && i == best.against)) continue;
             if (clearance(viewer, &viewer->edges[i], &views[side], &lowest) < lesser(widest, 0) - hints->touching)
                 continue;
-            candidates[count++] = make_candidate(pair, hints, &views[side], (Feature){side, lowest, i, false});
+            candidates[count++] = make_candidate(pair, hints, &views[side], edge_feature(side, lowest, i));
         }
     }
     return choose(candidates, count, hints);
@@ -265,6 +273,7 @@ static Manifold sharp_manifold(const ShapePair *pair, const ManifoldHints *hints
 
 Manifold manifold_find(const ShapePair *pair, const ManifoldHints *hints)
 {
+    if (pair->shape[1]->arc != NULL) return arc_manifold(pair, hints);
     if (shape_is_disk(pair->shape[0])) return disk_manifold(pair, 0);
     if (shape_is_disk(pair->shape[1])) return disk_manifold(pair, 1);
     return sharp_manifold(pair, hints);
@@ -278,6 +287,8 @@ bool manifold_fits(const Manifold *manifold, const Shape *const shape[2])
         if (feature->side > 1 || feature->vertex >= shape[feature->side]->vertex_count) return false;
         const Shape *other = shape[1 - feature->side];
         if (feature->against >= (feature->round ? other->vertex_count : other->edge_count)) return false;
+        if (feature->hollow && other->arc == NULL) return false;
+        if (shape[1]->arc != NULL && (manifold->count == 2 || feature->round != (feature->side == 0))) return false;
         if (manifold->count == 2 && manifold->face[k] >= shape[k]->edge_count) return false;
     }
     return true;
@@ -287,6 +298,7 @@ bool manifold_fits(const Manifold *manifold, const Shape *const shape[2])
 
 size_t manifold_limit_count(const Manifold *manifold, const Shape *const shape[2])
 {
+    if (shape[1]->arc != NULL) return ARC_LIMIT_COUNT;
     return manifold->count == 2 ? 6 : 2 + shape[manifold->features[0].side]->vertex_count;
 }
 
@@ -306,6 +318,7 @@ static bool end_limit(const Feature *feature, const Shape *const shape[2], bool 
 
 bool manifold_limit(const Manifold *manifold, const Shape *const shape[2], bool pinned, size_t index, Gauge *gauge)
 {
+    if (shape[1]->arc != NULL) return arc_limit(manifold, shape, pinned, index, gauge);
     const size_t ends = 2 * (size_t)manifold->count;
     if (index < ends) {
         const Feature *feature = &manifold->features[index / 2];

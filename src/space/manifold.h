@@ -8,6 +8,7 @@ typedef struct {
     uint32_t side, vertex;
     uint32_t against;
     bool round;
+    bool hollow; /* It is against the inside of an arc. */
 } Feature;
 
 typedef struct {
@@ -17,6 +18,10 @@ typedef struct {
     Vec2 normal;      /* From side 1 to side 0. */
     double gap;       /* At most the distance, and 0 only with it. Minus the depth for shapes that overlap. */
     bool at_corner;   /* Corner meets corner, so other motion could call for another normal. */
+
+    /* Only on an arc. A dormant site cannot touch until one of its limits is reached, whatever its feature's gap. */
+    bool dormant;
+    uint32_t passed; /* A bit for each of the site's bounds that it is beyond. */
 } Manifold;
 
 /* What decides between the normals that fit where corner meets corner, or between the two sides of a thin rod. */
@@ -33,12 +38,19 @@ typedef struct {
 /* At most one is a half-space, and two points must be on a line. */
 Manifold manifold_find(const ShapePair *pair, const ManifoldHints *hints);
 
+Manifold manifold_of_feature(const ShapePair *pair, Feature feature);
+
+static inline bool manifold_touches(const Manifold *manifold, double touching)
+{
+    return !manifold->dormant && manifold->gap <= touching;
+}
+
 /* Whether a manifold that was read from a file names only vertices and edges that there are. */
 bool manifold_fits(const Manifold *manifold, const Shape *const shape[2]);
 
 Gauge feature_gauge(const Feature *feature, const Shape *const shape[2]);
 
-/* The manifold holds while its features' gauges and these others are not negative. They keep each vertex
- * on its edge and the rest of the shape clear of it. `pinned` says that a feature is in lasting contact. */
+/* The manifold holds while its features' gauges, unless it is dormant, and these others are not negative. They keep
+ * each vertex on its edge and the rest of the shape clear of it. `pinned` says that a feature is in lasting contact. */
 size_t manifold_limit_count(const Manifold *manifold, const Shape *const shape[2]);
 bool manifold_limit(const Manifold *manifold, const Shape *const shape[2], bool pinned, size_t index, Gauge *gauge);

@@ -7,6 +7,10 @@
 /* Sides that meet at a smaller angle than this, in radians, are one. With less, round-off makes corners of none. */
 static const double STRAIGHT_SINE = 1e-13;
 
+/* The length of an arc's stubs, relative to its coordinates. Much less is lost in the touching distance; with more,
+ * the arc's normal is wrong there by as much. */
+static const double STUB_LENGTH = 1e-10;
+
 static bool allocate_shape(Shape *shape, size_t vertex_count, size_t edge_count)
 {
     *shape = (Shape){.vertex_count = (uint32_t)vertex_count, .edge_count = (uint32_t)edge_count};
@@ -19,6 +23,11 @@ void shape_release(Shape *shape)
 {
     release(shape->vertices);
     release(shape->edges);
+    for (int end = 0; shape->arc != NULL && end < 2; end++) {
+        shape_release(&shape->arc->tips[end]);
+        shape_release(&shape->arc->stubs[end]);
+    }
+    release(shape->arc);
 }
 
 bool shape_make_disk(Shape *shape, double radius, int dimension)
@@ -66,6 +75,36 @@ bool shape_make_polygon(Shape *shape, const Vec3 *vertices, size_t count)
     return true;
 }
 
+bool shape_make_circle(Shape *shape, double radius)
+{
+    if (!shape_make_disk(shape, radius, 2)) return false;
+    shape->arc = allocate(1, sizeof *shape->arc);
+    if (shape->arc != NULL) shape->arc->closed = true;
+    return shape->arc != NULL;
+}
+
+/* The stub is made at the origin and then moved, which keeps its normals exact. */
+static bool make_end(Shape *shape, int end, Vec2 direction, double stub_length)
+{
+    Arc *arc = shape->arc;
+    Shape *tip = &arc->tips[end], *stub = &arc->stubs[end];
+    arc->inward[end] = vec2_scale(vec2_perpendicular(direction), end == 0 ? 1 : -1);
+    const Vec3 corners[] = {vec3(0, 0, 0), vec2_in_space(vec2_scale(arc->inward[end], stub_length))};
+    if (!shape_make_disk(tip, 0, 2) || !shape_make_polygon(stub, corners, 2)) return false;
+    tip->vertices[0] = vec2_scale(direction, shape->radius);
+    for (uint32_t i = 0; i < stub->vertex_count; i++) stub->vertices[i] = vec2_add(stub->vertices[i], tip->vertices[0]);
+    tip->reach = stub->reach = shape->radius;
+    return true;
+}
+
+bool shape_make_arc(Shape *shape, double radius, const Vec2 ends[2], bool major, double distance)
+{
+    if (!shape_make_circle(shape, radius)) return false;
+    *shape->arc = (Arc){.major = major};
+    const double stub_length = STUB_LENGTH * (radius + distance);
+    return make_end(shape, 0, ends[0], stub_length) && make_end(shape, 1, ends[1], stub_length);
+}
+
 void pose_turn(Pose *pose, const Shape *shape)
 {
     pose->heading = vec2(1, 0);
@@ -105,6 +144,11 @@ double gauge_read(const Gauge *gauge, const Pose *pose, double *rate)
         *rate = vec2_dot(at.separation, at.velocity) / radius;
         return (vec2_dot(at.separation, at.separation) - square(radius)) / (2 * radius);
     }
+    if (gauge->of_direction) {
+        const double spin = pose[gauge->side].velocity.angular - pose[1 - gauge->side].velocity.angular;
+        *rate = spin * vec2_cross(at.point_arm, at.normal);
+        return vec2_dot(at.normal, at.point_arm) - radius;
+    }
     *rate = vec2_dot(at.normal, at.velocity);
     return vec2_dot(at.normal, at.separation) - radius;
 }
@@ -119,9 +163,11 @@ ContactFrame gauge_frame(const Gauge *gauge, const Pose *pose)
 {
     const Pose *holder = &pose[gauge->side], *other = &pose[1 - gauge->side];
     const Placement at = place(gauge, holder, other);
-    const double distance = at.round ? vec2_length(at.separation) : vec2_dot(at.normal, at.separation);
+    const double distance =
+        at.round ? copysign(vec2_length(at.separation), gauge->anchor_radius) : vec2_dot(at.normal, at.separation);
     Vec2 normal = at.normal;
-    if (at.round) normal = distance > 0 ? vec2(at.separation.x / distance, at.separation.y / distance) : vec2(1, 0);
+    if (at.round)
+        normal = fabs(distance) > 0 ? vec2(at.separation.x / distance, at.separation.y / distance) : vec2(1, 0);
     const Vec2 tangent = vec2_perpendicular(normal);
     const double parting = vec2_dot(normal, at.velocity), passing = vec2_dot(tangent, at.velocity);
 

@@ -1,4 +1,4 @@
-/* Convex shapes in the plane, their poses, and smooth measures of the space between two of them. */
+/* Convex shapes and thin arcs in the plane, their poses, and smooth measures of the space between two of them. */
 #pragma once
 
 #include "math/vec2.h"
@@ -11,6 +11,8 @@ typedef struct {
     double length;
 } Edge;
 
+typedef struct Arc Arc;
+
 /* A disk is one vertex with a radius, and a half-space is one vertex on an endless edge. Edge i leaves vertex i.
  * A rod has two more edges of no length, which cap its ends; so has a point on a line. */
 typedef struct {
@@ -20,12 +22,26 @@ typedef struct {
     double radius;
     double reach; /* From the origin to the farthest point; 0 for a half-space. */
     bool half_space;
+    Arc *arc; /* Makes it a thin circle of that radius, or a part of one. Else NULL. */
 } Shape;
+
+struct Arc {
+    bool closed, major; /* It is a whole circle; it is more than half of one. */
+    Vec2 inward[2];     /* The unit tangent at each end, pointing along the arc. */
+
+    /* To a disk each end is a point. To a polygon it is a very short rod along the tangent, so that a corner meets it
+     * just as it would the end of a segment. Both are in the arc's frame. */
+    Shape tips[2], stubs[2];
+};
 
 /* Each returns false when out of memory. Give the shape to shape_release either way. */
 bool shape_make_disk(Shape *shape, double radius, int dimension);
 bool shape_make_polygon(Shape *shape, const Vec3 *vertices, size_t count);
 bool shape_make_half_space(Shape *shape, Vec2 normal);
+bool shape_make_circle(Shape *shape, double radius);
+
+/* It runs counter-clockwise between two unit vectors from its centre, which is that far from the world's origin. */
+bool shape_make_arc(Shape *shape, double radius, const Vec2 ends[2], bool major, double distance);
 void shape_release(Shape *shape);
 
 static inline bool shape_is_disk(const Shape *shape)
@@ -81,14 +97,16 @@ void pose_turn(Pose *pose, const Shape *shape);
 typedef struct {
     const Shape *shape[2];
     Pose pose[2];
+    uint32_t site; /* If side 1 is an arc; see arc_sites.h. */
 } ShapePair;
 
 /* The distance from a point fixed in one shape to a line fixed in the other or, if the normal is 0, to a point.
- * Each vector is in its own shape's frame. */
+ * Each vector is in its own shape's frame. A negative `anchor_radius` is that of a circle's inside. */
 typedef struct {
     int side; /* That carries `point`. */
     Vec2 point, anchor, normal;
     double point_radius, anchor_radius;
+    bool of_direction; /* `point` is a direction, so only the shapes' angles count. It is only for gauge_read. */
 } Gauge;
 
 /* A number with the sign of the gap, which is the gap when that is small, and its rate of change.

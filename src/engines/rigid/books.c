@@ -1,5 +1,6 @@
 #include "engines/rigid/books.h"
 
+#include "engines/rigid/contacts.h"
 #include "engines/rigid/parts.h"
 #include "engines/rigid/rows.h"
 #include <float.h>
@@ -12,18 +13,54 @@ static void add_external(double *terms, Vec2 point, Vec2 push)
     terms[TERM_ANGULAR_IMPULSE] += vec2_cross(point, push);
 }
 
+static size_t loaded_wall_count(const Rigid *rigid)
+{
+    return (rigid->term_count - TERM_WALLS) / WALL_TERM_COUNT;
+}
+
+/* The frames of sleeping contacts are measured here, as nothing else keeps them up to date. */
+void terms_list_walls(Rigid *rigid)
+{
+    for (size_t k = 0; k < loaded_wall_count(rigid); k++) rigid->wall_terms[rigid->loaded_walls[k]] = 0;
+    rigid->term_count = TERM_WALLS;
+    for (Contact *contact = rigid->contacts; contact < rigid->contacts + rigid->contact_count; contact++) {
+        if (contact->part[1] < rigid->body_count) continue;
+        const size_t wall = wall_index(contact_id(rigid, contact, 1));
+        if (rigid->wall_terms[wall] == 0) {
+            rigid->loaded_walls[loaded_wall_count(rigid)] = (uint32_t)wall;
+            rigid->wall_terms[wall] = rigid->term_count;
+            rigid->term_count += WALL_TERM_COUNT;
+        }
+        contact->wall_terms = rigid->wall_terms[wall];
+        if (rigid->parts[contact->part[0]].asleep) contact_measure(rigid, contact, rigid->poses);
+    }
+}
+
+static void add_wall_load(const Rigid *rigid, Row row, double amount, const Pose *poses, double *terms)
+{
+    const uint32_t piece = row.contact->part[1];
+    const Axis *axis = row_axis(row);
+    const Vec2 load = vec2_scale(axis->direction, -amount), lever = part_lever(&rigid->parts[piece], &poses[piece]);
+    double *own = terms + row.contact->wall_terms;
+    own[WALL_IMPULSE_X] += load.x;
+    own[WALL_IMPULSE_Y] += load.y;
+    own[WALL_ANGULAR_IMPULSE] += axis->arm[1] * amount + vec2_cross(lever, load);
+}
+
 void terms_add_push(const Rigid *rigid, Row row, double amount, const Pose *poses, double *terms)
 {
     const Contact *contact = row.contact;
     const Vec2 push = vec2_scale(row_axis(row)->direction, amount);
     const Part *first = &rigid->parts[contact->part[0]], *second = &rigid->parts[contact->part[1]];
     if (second->wall == NULL) terms[TERM_VIRIAL] += vec2_dot(contact->separation, push);
-    if (first->free && second->free) return;
+    if (first->free && part_is_free_body(second)) return;
     const Vec2 point = contact->frame[row.slot == FRICTION ? (int)contact->friction_point : row.slot].point;
     add_external(terms, point, first->free ? push : vec2_scale(push, -1));
     if (second->wall == NULL) return;
-    terms[TERM_WORK] += vec2_dot(push, poses[contact->part[1]].velocity.linear);
-    if (row.slot != FRICTION) terms[TERM_WALLS + wall_index(second->body.id)] += amount;
+    const Twist surface = poses[contact->part[1]].velocity;
+    terms[TERM_WORK] += vec2_dot(push, surface.linear) - amount * row_axis(row)->arm[1] * surface.angular;
+    if (row.slot != FRICTION) terms[contact->wall_terms + WALL_NORMAL_IMPULSE] += amount;
+    add_wall_load(rigid, row, amount, poses, terms);
 }
 
 void terms_add_rates(const Part *part, const Pose *pose, double *terms)
@@ -48,26 +85,40 @@ static void add_flight(const Part *part, const Pose *start, double time, double 
         (vec2_dot(middle_velocity, middle_velocity) + vec2_dot(part->pull, part->pull) * square(time) / 12) / 2;
 }
 
-void terms_in_step(const Rigid *rigid, double time, double *terms, double *wall_impulses)
+/* The forces on sleeping bodies cancel, but the walls still bear them. */
+static void add_sleeping_load(const Rigid *rigid, Contact *contact, double time, double *terms)
 {
-    const size_t wall_count = rigid->term_count - TERM_WALLS;
-    for (size_t i = 0; i < TERM_WALLS; i++) terms[i] = 0;
-    for (size_t i = 0; i < wall_count; i++) wall_impulses[i] = 0;
-    if (time == 0) return;
-    if (rigid->step.integrated_count > 0) {
-        runge_kutta_read(&rigid->integrator, time, 0, TERM_WALLS, terms);
-        runge_kutta_read(&rigid->integrator, time, TERM_WALLS, wall_count, wall_impulses);
+    terms[contact->wall_terms + WALL_NORMAL_IMPULSE] += (contact->force[0] + contact->force[1]) * time;
+    for (int slot = 0; slot < SLOT_COUNT; slot++) {
+        if (contact->role[slot] != ROLE_OPEN)
+            add_wall_load(rigid, (Row){contact, slot}, contact->force[slot] * time, rigid->poses, terms);
     }
+}
+
+void terms_in_step(const Rigid *rigid, double time)
+{
+    double *terms = rigid->new_terms;
+    memset(terms, 0, rigid->term_count * sizeof *terms);
+    if (time == 0) return;
+    if (rigid->step.integrated_count > 0) runge_kutta_read(&rigid->integrator, time, 0, rigid->term_count, terms);
     for (size_t i = 0; i < rigid->body_count; i++) {
         if (rigid->parts[i].motion == MOTION_BALLISTIC) add_flight(&rigid->parts[i], &rigid->poses[i], time, terms);
     }
-    /* The forces on sleeping bodies cancel, but the walls still bear them. */
-    for (size_t i = 0; i < rigid->contact_count; i++) {
-        const Contact *contact = &rigid->contacts[i];
-        const Part *second = &rigid->parts[contact->part[1]];
-        if (second->wall == NULL || !rigid->parts[contact->part[0]].asleep) continue;
-        wall_impulses[wall_index(second->body.id)] += (contact->force[0] + contact->force[1]) * time;
+    for (Contact *contact = rigid->contacts; contact < rigid->contacts + rigid->contact_count; contact++) {
+        if (contact->part[1] >= rigid->body_count && rigid->parts[contact->part[0]].asleep)
+            add_sleeping_load(rigid, contact, time, terms);
     }
+}
+
+static Sum *wall_totals(const Rigid *rigid, size_t wall)
+{
+    return rigid->terms + TERM_WALLS + WALL_TERM_COUNT * wall;
+}
+
+double terms_of_wall(const Rigid *rigid, size_t wall, int term)
+{
+    const size_t first = rigid->wall_terms[wall];
+    return sum_value(wall_totals(rigid, wall)[term]) + (first > 0 ? rigid->new_terms[first + (size_t)term] : 0);
 }
 
 void terms_forget_new(Rigid *rigid)
@@ -77,7 +128,25 @@ void terms_forget_new(Rigid *rigid)
 
 void terms_keep_new(Rigid *rigid)
 {
-    for (size_t i = 0; i < rigid->term_count; i++) sum_add(&rigid->terms[i], rigid->new_terms[i]);
+    const double *term = rigid->new_terms;
+    for (size_t i = 0; i < TERM_WALLS; i++) sum_add(&rigid->terms[i], *term++);
+    for (size_t k = 0; k < loaded_wall_count(rigid); k++) {
+        Sum *totals = wall_totals(rigid, rigid->loaded_walls[k]);
+        for (size_t i = 0; i < WALL_TERM_COUNT; i++) sum_add(&totals[i], *term++);
+    }
+}
+
+/* The impulses' work has been booked at a piston's speed before them, and is done at the mean of that and its last. */
+void terms_keep_impact(Rigid *rigid, const Settling *settling)
+{
+    for (size_t i = 0; i < settling->part_count; i++) {
+        const uint32_t index = settling->parts[i];
+        const Part *part = &rigid->parts[index];
+        if (part->wall == NULL || !part->free) continue;
+        const Vec2 recoil = vec2_sub(rigid->twists[index].linear, rigid->poses[index].velocity.linear);
+        rigid->new_terms[TERM_WORK] -= part->body.mass * vec2_dot(recoil, recoil) / 2;
+    }
+    terms_keep_new(rigid);
 }
 
 typedef struct {
@@ -123,7 +192,13 @@ static void take_ledger(Rigid *rigid, const State *state)
     terms[TERM_ANGULAR_IMPULSE] = ledger->angular_impulse.axis[2];
     terms[TERM_KINETIC] = (Sum){state->totals.tally.kinetic_integral, 0};
     terms[TERM_VIRIAL] = (Sum){state->totals.tally.virial_integral, 0};
-    for (size_t i = TERM_WALLS; i < rigid->term_count; i++) terms[i] = (Sum){state->wall_impulses[i - TERM_WALLS], 0};
+    for (size_t w = 0; w < rigid->setup->wall_count; w++) {
+        Sum *totals = wall_totals(rigid, w);
+        totals[WALL_NORMAL_IMPULSE] = (Sum){state->wall_impulses[w], 0};
+        totals[WALL_IMPULSE_X] = (Sum){state->walls[w].impulse.x, 0};
+        totals[WALL_IMPULSE_Y] = (Sum){state->walls[w].impulse.y, 0};
+        totals[WALL_ANGULAR_IMPULSE] = (Sum){state->walls[w].angular_impulse.z, 0};
+    }
     rigid->tunnelled = ledger->tunnelled;
     rigid->order_dependent = ledger->order_dependent;
     rigid->capped_impacts = state->record.capped_impacts;
@@ -131,10 +206,10 @@ static void take_ledger(Rigid *rigid, const State *state)
 
 static Penetration deepest_so_far(const Rigid *rigid, const State *state)
 {
-    const int64_t a = part_with_id(rigid, state, state->totals.overlap_pair[0]);
-    const int64_t b = part_with_id(rigid, state, state->totals.overlap_pair[1]);
+    const int64_t a = part_with_id(rigid, state, state->totals.overlap_pair[0], 0);
+    const int64_t b = part_with_id(rigid, state, state->totals.overlap_pair[1], 0);
     if (a < 0 || b < 0 || !(state->totals.max_overlap > 0)) return (Penetration){0};
-    return (Penetration){state->totals.max_overlap, {{(uint32_t)(a < b ? a : b), (uint32_t)(a < b ? b : a)}}};
+    return (Penetration){state->totals.max_overlap, {.part = {(uint32_t)(a < b ? a : b), (uint32_t)(a < b ? b : a)}}};
 }
 
 static double net_inflow(const Rigid *rigid)
@@ -165,7 +240,7 @@ void books_note_step(Rigid *rigid)
 void books_allow_shift(Rigid *rigid, size_t index, Vec2 shift)
 {
     const Part *part = &rigid->parts[index];
-    if (!part->free) return;
+    if (!part_is_free_body(part)) return;
     const double distance = lesser(vec2_length(shift), EXACT_RUN_TOLERANCE * part_size(rigid, part));
     rigid->books.round_off += part->body.mass * vec3_length(rigid->setup->gravity) * distance;
 }
@@ -214,7 +289,7 @@ static Sum term_so_far(const Rigid *rigid, int term)
 
 static Ledger present_ledger(Rigid *rigid)
 {
-    terms_in_step(rigid, rigid->elapsed, rigid->new_terms, rigid->new_terms + TERM_WALLS);
+    terms_in_step(rigid, rigid->elapsed);
     return (Ledger){.dissipated = term_so_far(rigid, TERM_DISSIPATED),
                     .work = term_so_far(rigid, TERM_WORK),
                     .impulse.axis = {term_so_far(rigid, TERM_IMPULSE_X), term_so_far(rigid, TERM_IMPULSE_Y)},

@@ -3,18 +3,27 @@
 
 #include "engines/rigid/state.h"
 
+/* Gives the walls that have contacts their places among the terms of a step or an impact. */
+void terms_list_walls(Rigid *rigid);
+
 /* Adds what a force or impulse along a row brings in from walls and fixed bodies, whose velocities are in `poses`. */
 void terms_add_push(const Rigid *rigid, Row row, double amount, const Pose *poses, double *terms);
 
 /* Adds the rates of the terms that gravity, drag and a steady force give a body. */
 void terms_add_rates(const Part *part, const Pose *pose, double *terms);
 
-/* The first `TERM_WALLS` terms, and the walls' impulses, since the start of the step. */
-void terms_in_step(const Rigid *rigid, double time, double *terms, double *wall_impulses);
+/* Puts in `new_terms` what has come since the start of the step. */
+void terms_in_step(const Rigid *rigid, double time);
+
+/* After that, a wall's total. */
+double terms_of_wall(const Rigid *rigid, size_t wall, int term);
 
 /* `new_terms` gathers what an impact brings, to be kept or forgotten. */
 void terms_forget_new(Rigid *rigid);
 void terms_keep_new(Rigid *rigid);
+
+/* The same for an impact that leaves these parts with the velocities in `twists`, before those are stored. */
+void terms_keep_impact(Rigid *rigid, const Settling *settling);
 
 /* Goes on from the totals of the state that the parts were made from, and gives them back. The tally is left out. */
 void books_open(Rigid *rigid, const State *state);

@@ -30,13 +30,16 @@ static void transfer_pose(Archive *archive, Pose *pose, const Shape *shape)
     if (archive->loading) pose_turn(pose, shape);
 }
 
-/* The state has the very poses, unless time has passed since, or it has wrapped them into a periodic box. */
-static void transfer_bodies(Archive *archive, Rigid *rigid)
+/* The state has the very poses, unless time has passed since, or it has wrapped them into a periodic box. Of a
+ * piston's it has only the components along the normal. */
+static void transfer_free_parts(Archive *archive, Rigid *rigid)
 {
-    for (size_t i = 0; i < rigid->body_count; i++) {
+    for (size_t k = 0; k < rigid->tracked_count; k++) {
+        const size_t i = rigid->tracked[k];
         Part *part = &rigid->parts[i];
         if (!part->free) continue;
-        if (rigid->elapsed > 0 || rigid->periodic) transfer_pose(archive, &rigid->poses[i], &part->shape);
+        if (rigid->elapsed > 0 || rigid->periodic || part->wall != NULL)
+            transfer_pose(archive, &rigid->poses[i], &part->shape);
         archive_bool(archive, &part->asleep);
         archive_double(archive, &part->settled_at);
         archive_u32(archive, &part->chatter);
@@ -52,16 +55,20 @@ static void transfer_manifold(Archive *archive, Manifold *manifold)
         archive_u32(archive, &feature->vertex);
         archive_u32(archive, &feature->against);
         archive_bool(archive, &feature->round);
+        archive_bool(archive, &feature->hollow);
     }
     archive_u32s(archive, manifold->face, 2);
     archive_double(archive, &manifold->normal.x);
     archive_double(archive, &manifold->normal.y);
     archive_double(archive, &manifold->gap);
+    archive_bool(archive, &manifold->dormant);
+    archive_u32(archive, &manifold->passed);
 }
 
 static void transfer_contact(Archive *archive, const Rigid *rigid, Contact *contact)
 {
     archive_u32s(archive, contact->part, 2);
+    archive_u32(archive, &contact->site);
     archive_require(archive, contact->part[0] < rigid->body_count && contact->part[1] < rigid->part_count);
     transfer_manifold(archive, &contact->manifold);
     for (int slot = 0; slot < SLOT_COUNT; slot++)
@@ -74,11 +81,11 @@ static void transfer_contact(Archive *archive, const Rigid *rigid, Contact *cont
     contact->cause = (Cause)archive_choice(archive, (int)contact->cause, CAUSE_COUNT);
     if (!archive_good(archive)) return;
 
-    const uint32_t *part = contact->part;
-    const Shape *const shapes[2] = {&rigid->parts[part[0]].shape, &rigid->parts[part[1]].shape};
-    archive_require(archive, part[0] < part[1] && pair_can_touch(rigid, part[0], part[1]) &&
-                                 manifold_fits(&contact->manifold, shapes));
-    archive_require(archive, contact == rigid->contacts || pair_precedes(contact[-1].part, part));
+    const PartPair pair = contact_pair(contact);
+    if (!archive_require(archive, pair.part[0] < pair.part[1] && pair_can_touch(rigid, pair))) return;
+    const ShapePair shapes = pair_posed(rigid, pair, rigid->poses[pair.part[0]], rigid->poses[pair.part[1]]);
+    archive_require(archive, manifold_fits(&contact->manifold, shapes.shape));
+    archive_require(archive, contact == rigid->contacts || pair_precedes(contact_pair(contact - 1), pair));
     archive_require(archive, contact->manifold.count == 2 || contact->role[1] == ROLE_OPEN);
 }
 
@@ -88,13 +95,14 @@ static void transfer(Archive *archive, Rigid *rigid)
     transfer_finite(archive, &rigid->elapsed);
     transfer_finite(archive, &rigid->step_length);
     archive_require(archive, isfinite(sum_value(rigid->clock)) && rigid->elapsed >= 0 && rigid->step_length > 0);
-    transfer_bodies(archive, rigid);
+    transfer_free_parts(archive, rigid);
     ARCHIVE_ARRAY(archive, rigid->contacts, rigid->contact_count, CONTACT_ARCHIVE_BYTES);
     if (archive->loading) rigid->contact_capacity = rigid->contact_count;
     for (size_t i = 0; i < rigid->contact_count; i++) transfer_contact(archive, rigid, &rigid->contacts[i]);
 
     Books *books = &rigid->books;
-    for (size_t i = 0; i < rigid->term_count; i++) transfer_sum(archive, &rigid->terms[i]);
+    const size_t term_count = TERM_WALLS + WALL_TERM_COUNT * rigid->setup->wall_count;
+    for (size_t i = 0; i < term_count; i++) transfer_sum(archive, &rigid->terms[i]);
     double *const numbers[] = {&books->energy,        &books->potential, &books->peak_energy,
                                &books->peak_momentum, &books->round_off, &books->step_error};
     for (size_t i = 0; i < COUNT_OF(numbers); i++) archive_double(archive, numbers[i]);
@@ -124,7 +132,7 @@ void rigid_load_cache(Rigid *rigid, const State *state, Archive *cache)
 {
     transfer(cache, rigid);
     if (!archive_good(cache)) return;
-    parts_pose_half_spaces(rigid);
+    for (size_t i = rigid->body_count; i < rigid->part_count; i++) part_pose_driven(rigid, i);
     if (rigid->elapsed > 0) {
         const carom_status status = step_plan(rigid, &(Fault){0});
         archive_allocated(cache, status != CAROM_NO_MEMORY);

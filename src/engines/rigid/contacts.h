@@ -1,51 +1,51 @@
-/* Which parts are near one another, which touch, and how those that touch form islands. */
+/* Which parts touch, and how those that touch form islands. */
 #pragma once
 
 #include "engines/rigid/state.h"
 
 /* In periodic space the second is moved to its nearest image. */
-ShapePair pair_posed(const Rigid *rigid, const uint32_t part[2], Pose first, Pose second);
-ShapePair pair_at(const Rigid *rigid, const uint32_t part[2], double time);
+ShapePair pair_posed(const Rigid *rigid, PartPair pair, Pose first, Pose second);
+ShapePair pair_at(const Rigid *rigid, PartPair pair, double time);
 
-/* Not if neither can move, nor if they are two points in a plane. */
-bool pair_can_touch(const Rigid *rigid, size_t a, size_t b);
+/* Only if one is a free body, they are not two points in a plane, and there is such a site. */
+bool pair_can_touch(const Rigid *rigid, PartPair pair);
+
+/* Their sites are numbered below this. */
+uint32_t pair_site_count(const Rigid *rigid, PartPair pair);
 
 /* The smaller diameter that is not 0. */
-double pair_size(const Rigid *rigid, const uint32_t part[2]);
+double pair_size(const Rigid *rigid, PartPair pair);
 
 /* A gap this small counts as none. */
-double pair_touching_distance(const Rigid *rigid, const uint32_t part[2], const ShapePair *pair);
+double pair_touching_distance(const Rigid *rigid, PartPair pair, const ShapePair *shapes);
 
 /* The same at the start of the step, in diameters. Far from the origin it can exceed what an overlap is allowed. */
-double pair_round_off(const Rigid *rigid, const uint32_t part[2]);
+double pair_round_off(const Rigid *rigid, PartPair pair);
 
 /* With `last_normal` 0 they are taken to have been apart. */
-ManifoldHints pair_hints(const Rigid *rigid, const uint32_t part[2], const ShapePair *pair, Vec2 last_normal);
+ManifoldHints pair_hints(const Rigid *rigid, PartPair pair, const ShapePair *shapes, Vec2 last_normal);
 
 /* Whether they touch that long after the start of the step. If so, `manifold` says where. */
-bool pair_touches(const Rigid *rigid, const uint32_t part[2], double time, Vec2 last_normal, Manifold *manifold);
+bool pair_touches(const Rigid *rigid, PartPair pair, double time, Vec2 last_normal, Manifold *manifold);
 
-/* The broad phase. Lists in `near` the pairs that could touch within `duration` at their top speeds. False when out of
- * memory. */
-bool find_near_pairs(Rigid *rigid, double duration);
-
-/* The deepest overlap among them, that long after the start of the step. */
+/* The deepest overlap among the near pairs, that long after the start of the step. */
 Penetration deepest_penetration(const Rigid *rigid, double time);
 
 /* Keeps a pair's overlap if it is deeper. */
-void penetration_note(const Rigid *rigid, Penetration *deepest, const uint32_t part[2], double gap);
+void penetration_note(const Rigid *rigid, Penetration *deepest, PartPair pair, double gap);
 
 /* The order of the list of contacts. */
-static inline bool pair_precedes(const uint32_t a[2], const uint32_t b[2])
+static inline bool pair_precedes(PartPair a, PartPair b)
 {
-    return a[0] < b[0] || (a[0] == b[0] && a[1] < b[1]);
+    if (a.part[0] != b.part[0]) return a.part[0] < b.part[0];
+    return a.part[1] != b.part[1] ? a.part[1] < b.part[1] : a.site < b.site;
 }
 
 /* A new contact, which waits to be settled. NULL when out of memory. */
-Contact *contact_add(Rigid *rigid, const uint32_t part[2], const Manifold *manifold);
+Contact *contact_add(Rigid *rigid, PartPair pair, const Manifold *manifold);
 
 /* NULL if they do not touch. */
-Contact *contact_between(const Rigid *rigid, const uint32_t part[2]);
+Contact *contact_between(const Rigid *rigid, PartPair pair);
 
 /* Adds the near pairs that touch, to be settled. Returns false when out of memory. */
 bool contacts_add_touching(Rigid *rigid);

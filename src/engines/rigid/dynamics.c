@@ -99,20 +99,22 @@ void dynamics_derivative(void *context, double time, const double *state, double
 {
     Rigid *rigid = context;
     memset(slope, 0, rigid->term_count * sizeof *slope);
-    for (size_t i = 0; i < rigid->body_count; i++) {
+    for (size_t k = 0; k < rigid->tracked_count; k++) {
+        const size_t i = rigid->tracked[k];
         const Part *part = &rigid->parts[i];
         if (part->motion != MOTION_INTEGRATED) continue;
         Pose pose = pose_from_numbers(state + part->offset);
         pose_turn(&pose, &part->shape);
         pose_for_trial(rigid, i, pose, time);
-        terms_add_rates(part, &pose, slope);
+        if (part->wall == NULL) terms_add_rates(part, &pose, slope);
     }
     for (size_t g = 0; g < rigid->step.island_count; g++) {
         pose_island(rigid, rigid->islands[g], time, false);
         solve_island(rigid, rigid->islands[g]);
         book_contact_forces(rigid, rigid->islands[g], slope);
     }
-    for (size_t i = 0; i < rigid->body_count; i++) {
+    for (size_t k = 0; k < rigid->tracked_count; k++) {
+        const size_t i = rigid->tracked[k];
         const Part *part = &rigid->parts[i];
         if (part->motion != MOTION_INTEGRATED) continue;
         twist_to_numbers(rigid->trial[i].velocity, slope + part->offset);
@@ -151,8 +153,8 @@ static Twist take_correction(Rigid *rigid, uint32_t index)
 
 static double touching_distance(const Rigid *rigid, const Contact *contact)
 {
-    const ShapePair pair = pair_at(rigid, contact->part, 0);
-    return pair_touching_distance(rigid, contact->part, &pair);
+    const ShapePair pair = pair_at(rigid, contact_pair(contact), 0);
+    return pair_touching_distance(rigid, contact_pair(contact), &pair);
 }
 
 void dynamics_close_gaps(Rigid *rigid, Island island)
@@ -163,7 +165,8 @@ void dynamics_close_gaps(Rigid *rigid, Island island)
         contact_measure(rigid, contact, rigid->poses);
         for (int k = 0; k < (int)contact->manifold.count; k++) {
             const bool held =
-                contact->role[k] != ROLE_OPEN || contact->frame[k].gap < -touching_distance(rigid, contact) / 8;
+                contact->role[k] != ROLE_OPEN ||
+                (!contact->manifold.dormant && contact->frame[k].gap < -touching_distance(rigid, contact) / 8);
             if (held) rigid->rows[count++] = (Row){contact, k};
         }
     }
@@ -173,7 +176,7 @@ void dynamics_close_gaps(Rigid *rigid, Island island)
         const Row row = rigid->rows[i];
         gaps[i] = row.contact->frame[row.slot].gap;
         const double touching = touching_distance(rigid, row.contact);
-        penetration_note(rigid, &rigid->books.deepest, row.contact->part, gaps[i]);
+        penetration_note(rigid, &rigid->books.deepest, contact_pair(row.contact), gaps[i]);
         beyond_round_off |= fabs(gaps[i]) > touching / 64;
         books_allow_work(rigid, row.contact->force[row.slot], lesser(fabs(gaps[i]), touching));
     }

@@ -3,7 +3,7 @@
 
 #include "engines/rigid/state.h"
 
-/* The integrator's Derivative. Its state is the terms, and then the pose of each integrated body. */
+/* The integrator's Derivative. Its state is the terms, and then the pose of each integrated part. */
 void dynamics_derivative(void *context, double time, const double *state, double *slope);
 
 /* Brings the frames and live forces of an island's contacts up to date with the step's dense output. */

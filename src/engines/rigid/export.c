@@ -2,6 +2,7 @@
 
 #include "engines/rigid/contacts.h"
 #include "engines/rigid/dynamics.h"
+#include "engines/rigid/parts.h"
 
 static void measure_moving_islands(Rigid *rigid)
 {
@@ -37,11 +38,13 @@ void rigid_export_contacts(Rigid *rigid, HistoryVisitor *visit, void *context)
     measure_moving_islands(rigid);
     for (size_t i = 0; i < rigid->contact_count; i++) {
         Contact *contact = &rigid->contacts[i];
-        ContactHistory history = {.a = contact_id(rigid, contact, 0), .b = contact_id(rigid, contact, 1)};
+        ContactHistory history = {.a = contact_id(rigid, contact, 0),
+                                  .b = contact_id(rigid, contact, 1),
+                                  .piece = part_piece(rigid, contact->part[1])};
         Manifold manifold;
         if (contact_lasts(contact)) {
             describe_lasting(rigid, contact, &history);
-        } else if (pair_touches(rigid, contact->part, rigid->elapsed, contact->manifold.normal, &manifold)) {
+        } else if (pair_touches(rigid, contact_pair(contact), rigid->elapsed, contact->manifold.normal, &manifold)) {
             history.normal = vec2_in_space(manifold.normal);
         } else {
             continue;
@@ -63,6 +66,7 @@ static void visit_contact(const Rigid *rigid, const Contact *contact, const doub
         const ContactForce found = {
             .a = contact_id(rigid, contact, 0),
             .b = contact_id(rigid, contact, 1),
+            .piece = part_piece(rigid, contact->part[1]),
             .point = vec2_in_space(frame->point),
             .normal = vec2_in_space(frame->normal.direction),
             .normal_force = push,

@@ -26,6 +26,19 @@ static void read_body(void *engine, size_t index, BodyFacts *body)
     if (part->motion == MOTION_INTEGRATED) body->least_acceleration = MOTION_NOISE * (pull + vec2_length(drag));
 }
 
+static void read_piston(void *engine, size_t wall, PistonFacts *piston)
+{
+    const Rigid *rigid = engine;
+    const Part *part = &rigid->parts[part_of_piston(rigid, wall)];
+    part_read_piston(rigid, wall, 0, &piston->state);
+    if (part->motion == MOTION_STILL) return;
+
+    const double pull = vec2_length(part->pull), speed = fabs(piston->state.speed);
+    piston->acceleration = vec2_dot(part->acceleration.linear, vec2_of(part->wall->normal));
+    piston->least_speed = MOTION_NOISE * (speed + sqrt(pull * part_size(rigid, part)));
+    piston->least_acceleration = MOTION_NOISE * (pull + part->linear_drag * part->inverse_mass * speed);
+}
+
 static bool all_contacts(void *engine, ContactTest *test, const void *test_context)
 {
     const Rigid *rigid = engine;
@@ -48,5 +61,6 @@ RunFacts rigid_facts(Rigid *rigid)
                       .engine = rigid,
                       .read_body = read_body,
                       .all_contacts = all_contacts,
-                      .witness = &rigid->witness};
+                      .witness = &rigid->witness,
+                      .read_piston = read_piston};
 }

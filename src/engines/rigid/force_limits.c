@@ -55,7 +55,7 @@ static void scan_margin(Margin *margin, const double values[NODES])
         crossed = curve_first_crossing(&curve, node_sample(values, node, margin->spacing),
                                        node_sample(values, node + 1, margin->spacing), &time);
     }
-    if (crossed && time < step->length) step_end_at(step, time, CAUSE_FORCE, contact->part);
+    if (crossed && time < step->length) step_end_at(step, time, CAUSE_FORCE, contact_pair(contact));
 }
 
 /* Settling can leave a margin slightly below 0. Lower the level by twice that, so that the next event comes only when

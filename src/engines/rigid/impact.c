@@ -353,7 +353,7 @@ static void keep(Rigid *rigid, Settling *settling, const ImpactAccount *account)
         settling->struck = true;
         report_impact(rigid, settling, account);
     }
-    terms_keep_new(rigid);
+    terms_keep_impact(rigid, settling);
     settling_store_velocities(rigid, settling);
 }
 

@@ -4,14 +4,22 @@
 #include "engines/rigid/state.h"
 
 /* Builds the parts and all scratch that goes by their number. Returns false when out of memory. */
-bool parts_create(Rigid *rigid, const Body *bodies, size_t count);
+bool parts_create(Rigid *rigid, const State *state);
 void parts_release(Rigid *rigid);
 
-/* Puts them where they are at the start of the step. */
-void parts_pose_half_spaces(Rigid *rigid);
+/* Puts a wall's piece where it is at the start of the step, if its motion is given. */
+void part_pose_driven(Rigid *rigid, size_t index);
 
-/* The index of a body or wall of the state that the parts were made from, or -1. */
-int64_t part_with_id(const Rigid *rigid, const State *state, int64_t id);
+/* The index of a body, or of a wall's piece, of the state that the parts were made from; or -1. */
+int64_t part_with_id(const Rigid *rigid, const State *state, int64_t id, uint32_t piece);
+
+/* Which of its wall's own pieces it is, or 0 for a body. */
+uint32_t part_piece(const Rigid *rigid, size_t index);
+
+size_t part_of_piston(const Rigid *rigid, size_t wall);
+
+/* A piston's offset and speed, that long after the start of the step. The rest is left as it is. */
+void part_read_piston(const Rigid *rigid, size_t wall, double time, WallState *state);
 
 /* Where a part is, that long after the start of the step. */
 Pose part_pose_at(const Rigid *rigid, size_t index, double time);
@@ -19,7 +27,18 @@ Body part_body(const Rigid *rigid, size_t index, const Pose *pose);
 
 static inline bool part_is_driven(const Part *part)
 {
-    return part->wall != NULL && wall_moves(part->wall);
+    return part->motion == MOTION_DRIVEN;
+}
+
+static inline bool part_is_free_body(const Part *part)
+{
+    return part->free && part->wall == NULL;
+}
+
+/* From a piece's pivot to its origin. */
+static inline Vec2 part_lever(const Part *part, const Pose *pose)
+{
+    return vec2_rotate(vec2_sub(part->home, vec2_of(part->wall->pivot)), pose->heading);
 }
 
 bool part_has_drag(const Part *part);

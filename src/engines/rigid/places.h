@@ -3,7 +3,14 @@
 
 #include "engines/rigid/state.h"
 
-/* Marks as `spare` each touching point that adds nothing to the others between the same body and things that stand
- * still: it lies on one of them, or on a flat stretch between two. Returns how many contacts the island would have if
- * the pieces of each such stretch were one. */
+/* Marks as `spare` each touching point that adds nothing to the others between the same body and supports that move as
+ * one: it lies on one of them, or on a flat stretch between two. Returns how many contacts the island would have if the
+ * pieces of each such stretch were one. */
 size_t mark_spare_points(const Rigid *rigid, Island island);
+
+/* Just before a smooth joint, the next piece is within the touching distance and still closes, though the body will
+ * only meet it tangentially. Marks each such point as `grazing`, so that it does not count as touching yet. */
+void mark_grazing_points(const Rigid *rigid, Island island);
+
+/* Where pieces of one wall have the same lasting point, as at a bend in a chain, gives all its load to the first. */
+void merge_repeated_loads(const Rigid *rigid, Island island);

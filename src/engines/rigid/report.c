@@ -138,7 +138,9 @@ void report_impact(Rigid *rigid, const Settling *settling, const ImpactAccount *
     const bool wanted = journal_wants_events(rigid->journal);
     for (size_t i = 0; i < settling->part_count; i++) {
         const uint32_t index = settling->parts[i];
-        if (wanted && rigid->parts[index].marked)
+        const bool named =
+            event.party_count > 0 && rigid->parties[event.party_count - 1].id == rigid->parts[index].body.id;
+        if (wanted && rigid->parts[index].marked && !named)
             rigid->parties[event.party_count++] = party_of(rigid, index, rigid->twists[index]);
         rigid->parts[index].marked = false;
     }
@@ -225,24 +227,56 @@ static void explain_change(Rigid *rigid, const Settling *settling, const Contact
     }
 }
 
-/* A contact that begins with no bounce, as at a seam in a floor, is no event. */
-static bool find_change(const Contact *contact, carom_event_kind *kind)
+/* The contacts of one pair, taken together. Each member is one of them that is so, or NULL. */
+typedef struct {
+    const Contact *lasted, *slid, *lasts, *slides, *captured;
+} PairChange;
+
+static PairChange gather_change(Island pair)
 {
-    const bool lasts = contact_lasts(contact);
-    if (lasts != contact->previous.lasting) {
-        *kind = lasts ? CAROM_REST : CAROM_LIFTOFF;
-        return !lasts || contact->struck || contact->captured_speed > contact->least_speed;
+    PairChange change = {0};
+    for (size_t i = pair.count; i-- > 0;) {
+        const Contact *contact = pair.contacts[i];
+        if (contact->previous.lasting) change.lasted = contact;
+        if (contact->previous.lasting && contact->previous.sliding != 0) change.slid = contact;
+        if (!contact_lasts(contact)) continue;
+        change.lasts = contact;
+        if (contact->sliding != 0) change.slides = contact;
+        if (contact->struck || contact->captured_speed > contact->least_speed) change.captured = contact;
     }
-    *kind = contact->sliding != 0 ? CAROM_SLIP : CAROM_STICK;
-    return lasts && (contact->sliding != 0) != (contact->previous.sliding != 0);
+    return change;
+}
+
+/* Returns the contact that explains the pair's event, or NULL if it has none. A pair that begins to last with no
+ * bounce, as at a seam in a floor, is no event, and nor is a change from one piece of a wall to the next. */
+static const Contact *find_change(Island pair, carom_event_kind *kind)
+{
+    const PairChange change = gather_change(pair);
+    if (change.lasted == NULL || change.lasts == NULL) {
+        *kind = change.lasts != NULL ? CAROM_REST : CAROM_LIFTOFF;
+        return change.lasts != NULL ? change.captured : change.lasted;
+    }
+    *kind = change.slides != NULL ? CAROM_SLIP : CAROM_STICK;
+    if ((change.slides != NULL) == (change.slid != NULL)) return NULL;
+    return change.slides != NULL ? change.slides : change.lasts;
+}
+
+static Island leading_pair(const Rigid *rigid, Contact **contacts, size_t count)
+{
+    Island pair = {contacts, 1};
+    while (pair.count < count && contacts_share_parties(rigid, contacts[0], contacts[pair.count])) pair.count++;
+    return pair;
 }
 
 void report_changes(Rigid *rigid, const Settling *settling)
 {
-    for (size_t i = 0; i < settling->island.count && journal_wants_events(rigid->journal); i++) {
-        const Contact *contact = settling->island.contacts[i];
+    const Island island = settling->island;
+    for (size_t done = 0; done < island.count && journal_wants_events(rigid->journal);) {
+        const Island pair = leading_pair(rigid, island.contacts + done, island.count - done);
+        done += pair.count;
         carom_event_kind kind;
-        if (!find_change(contact, &kind)) continue;
+        const Contact *contact = find_change(pair, &kind);
+        if (contact == NULL) continue;
         if (journal_wants_explanations(rigid->journal)) explain_change(rigid, settling, contact, kind);
         carom_event event = event_at(rigid->tally.time, kind);
         for (; event.party_count < 2; event.party_count++) {

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "engines/rigid/books.h"
+#include "engines/rigid/broad_phase.h"
 #include "engines/rigid/cache.h"
 #include "engines/rigid/contacts.h"
 #include "engines/rigid/export.h"
@@ -100,12 +101,25 @@ static carom_status advance(Engine *engine, const Goal *goal, Halt *halt, Fault 
 static void tally(const Engine *engine, Tally *tally, double *wall_impulses)
 {
     const Rigid *rigid = (const Rigid *)engine;
-    double terms[TERM_WALLS];
-    terms_in_step(rigid, rigid->elapsed, terms, wall_impulses);
-    for (size_t i = TERM_WALLS; i < rigid->term_count; i++) wall_impulses[i - TERM_WALLS] += sum_value(rigid->terms[i]);
+    const double *terms = rigid->new_terms;
+    terms_in_step(rigid, rigid->elapsed);
+    for (size_t w = 0; w < rigid->setup->wall_count; w++)
+        wall_impulses[w] = terms_of_wall(rigid, w, WALL_NORMAL_IMPULSE);
     *tally = rigid->tally;
     tally->kinetic_integral = sum_value(rigid->terms[TERM_KINETIC]) + terms[TERM_KINETIC];
     tally->virial_integral = sum_value(rigid->terms[TERM_VIRIAL]) + terms[TERM_VIRIAL];
+}
+
+static void read_walls(const Engine *engine, WallState *walls)
+{
+    const Rigid *rigid = (const Rigid *)engine;
+    terms_in_step(rigid, rigid->elapsed);
+    for (size_t w = 0; w < rigid->setup->wall_count; w++) {
+        walls[w] = (WallState){
+            .impulse = vec3(terms_of_wall(rigid, w, WALL_IMPULSE_X), terms_of_wall(rigid, w, WALL_IMPULSE_Y), 0),
+            .angular_impulse = vec3(0, 0, terms_of_wall(rigid, w, WALL_ANGULAR_IMPULSE))};
+        if (wall_is_piston(&rigid->setup->walls[w])) part_read_piston(rigid, w, rigid->elapsed, &walls[w]);
+    }
 }
 
 static size_t body_count(const Engine *engine)
@@ -131,13 +145,13 @@ static carom_status inspect(Engine *engine, Inspection *inspection, Fault *fault
         inspection_add_body(inspection, rigid->setup, &body);
     }
     books_inspect(rigid, inspection);
-    if (!rigid->step.planned && !find_near_pairs(rigid, 0)) return fail_memory(fault);
+    if (!rigid->step.planned && !find_near_now(rigid)) return fail_memory(fault);
     const Penetration now = deepest_penetration(rigid, rigid->elapsed);
     const Penetration deepest = now.depth > rigid->books.deepest.depth ? now : rigid->books.deepest;
     inspection->max_overlap = deepest.depth;
     if (!(deepest.depth > 0)) return CAROM_OK;
     for (int side = 0; side < 2; side++) inspection->overlap_pair[side] = rigid->parts[deepest.pair.part[side]].body.id;
-    inspection->tolerances.overlap = greater(inspection->tolerances.overlap, pair_round_off(rigid, deepest.pair.part));
+    inspection->tolerances.overlap = greater(inspection->tolerances.overlap, pair_round_off(rigid, deepest.pair));
     return CAROM_OK;
 }
 
@@ -187,6 +201,7 @@ const EngineType rigid_engine = {
     .resume = resume,
     .advance = advance,
     .tally = tally,
+    .read_walls = read_walls,
     .inspect = inspect,
     .body_count = body_count,
     .read = read_bodies,

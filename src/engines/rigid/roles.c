@@ -4,6 +4,7 @@
 #include "engines/rigid/contacts.h"
 #include "engines/rigid/give_up.h"
 #include "engines/rigid/parts.h"
+#include "engines/rigid/places.h"
 #include "engines/rigid/rows.h"
 #include "engines/rigid/settle.h"
 #include <string.h>
@@ -222,7 +223,7 @@ Capture roles_capture(Rigid *rigid, const Settling *settling, double most_change
     }
     if (largest_change(rigid, settling) > most_change) return CAPTURE_REFUSED;
     if (isfinite(most_change) && any_approaches(rigid, island)) return CAPTURE_REFUSED;
-    terms_keep_new(rigid);
+    terms_keep_impact(rigid, settling);
     settling_store_velocities(rigid, settling);
     return noticeable ? CAPTURE_NOTICEABLE : CAPTURE_SLIGHT;
 }
@@ -318,6 +319,7 @@ void roles_finish(Rigid *rigid, const Settling *settling)
     sort_into_islands(rigid, lasting, count);
     for (size_t done = 0; done < count;) {
         const Island island = leading_island(lasting + done, count - done);
+        merge_repeated_loads(rigid, island);
         mark_redundant(rigid, island);
         for (size_t i = 0; i < island.count; i++) set_speed_levels(settling, island.contacts[i]);
         if (is_at_rest(rigid, settling, island)) put_to_sleep(rigid, island);

@@ -18,6 +18,12 @@ static inline double row_rate(Row row, const Twist *twists)
     return axis_apply(row_axis(row), twists[row.contact->part[0]], twists[row.contact->part[1]]);
 }
 
+/* A piston moves only along its normal, which is that of all its contacts. */
+static inline bool part_yields(const Part *part, int slot)
+{
+    return part->free && (slot != FRICTION || part->wall == NULL);
+}
+
 /* Applies a force or an impulse along the row. */
 static inline void row_push(const Rigid *rigid, Row row, double amount, Twist *twists)
 {
@@ -25,7 +31,7 @@ static inline void row_push(const Rigid *rigid, Row row, double amount, Twist *t
     for (int side = 0; side < 2; side++) {
         const Part *part = &rigid->parts[row.contact->part[side]];
         Twist *twist = &twists[row.contact->part[side]];
-        if (!part->free) continue;
+        if (!part_yields(part, row.slot)) continue;
         twist->linear =
             vec2_add_scaled(twist->linear, axis->direction, (side == 0 ? amount : -amount) * part->inverse_mass);
         twist->angular += axis->arm[side] * amount * part->inverse_inertia;
@@ -40,7 +46,8 @@ static inline double row_coupling(const Rigid *rigid, Row row, Row pushed)
         const uint32_t index = row.contact->part[side];
         const int other = pushed.contact->part[0] == index ? 0 : 1;
         const Part *part = &rigid->parts[index];
-        if (pushed.contact->part[other] != index || !part->free) continue;
+        if (pushed.contact->part[other] != index || !part_yields(part, row.slot) || !part_yields(part, pushed.slot))
+            continue;
         const Axis *a = row_axis(row), *b = row_axis(pushed);
         coupling += (side == other ? 1 : -1) * vec2_dot(a->direction, b->direction) * part->inverse_mass +
                     a->arm[side] * b->arm[other] * part->inverse_inertia;

@@ -7,6 +7,7 @@
 #include "engines/rigid/give_up.h"
 #include "engines/rigid/impact.h"
 #include "engines/rigid/parts.h"
+#include "engines/rigid/places.h"
 #include "engines/rigid/report.h"
 #include "engines/rigid/roles.h"
 #include "engines/rigid/rows.h"
@@ -58,13 +59,13 @@ void settling_measure(const Rigid *rigid, const Settling *settling, Contact *con
                       const Twist *accelerations)
 {
     const uint32_t *part = contact->part;
-    ShapePair pair = pair_posed(rigid, part, rigid->poses[part[0]], rigid->poses[part[1]]);
+    ShapePair pair = pair_posed(rigid, contact_pair(contact), rigid->poses[part[0]], rigid->poses[part[1]]);
     Twist known[2];
     for (int side = 0; side < 2; side++) {
         pair.pose[side].velocity = velocities[part[side]];
         if (accelerations != NULL) known[side] = accelerations[part[side]];
     }
-    ManifoldHints hints = pair_hints(rigid, part, &pair, contact->previous.normal);
+    ManifoldHints hints = pair_hints(rigid, contact_pair(contact), &pair, contact->previous.normal);
     contact->touching = hints.touching;
     set_speeds(settling, contact);
     hints.least_speed = contact->least_speed;
@@ -88,15 +89,32 @@ static bool find_island(Rigid *rigid, const Contact *contact, Island *island)
     return true;
 }
 
+/* In ascending order. */
 static void list_parts(Rigid *rigid, Settling *settling)
 {
     const Island island = settling->island;
-    settling->parts = rigid->part_list;
-    for (size_t i = 0; i < 2 * island.count; i++) rigid->parts[island.contacts[i / 2]->part[i % 2]].marked = true;
-    for (uint32_t index = 0; index < rigid->part_count; index++) {
-        if (rigid->parts[index].marked) settling->parts[settling->part_count++] = index;
-        rigid->parts[index].marked = false;
+    uint32_t *parts = settling->parts = rigid->part_list;
+    for (size_t i = 0; i < 2 * island.count; i++) {
+        const uint32_t index = island.contacts[i % island.count]->part[i / island.count];
+        if (rigid->parts[index].marked) continue;
+        rigid->parts[index].marked = true;
+        size_t place = settling->part_count++;
+        for (; place > 0 && parts[place - 1] > index; place--) parts[place] = parts[place - 1];
+        parts[place] = index;
     }
+    for (size_t i = 0; i < settling->part_count; i++) rigid->parts[parts[i]].marked = false;
+}
+
+/* The acceleration with which an arc bends a body's path, or a turning wall sweeps it along. */
+static double wall_whirl(const Rigid *rigid, const Contact *contact)
+{
+    const Part *wall = &rigid->parts[contact->part[1]];
+    if (wall->shape.arc == NULL && !(part_is_driven(wall) && wall->top_spin > 0)) return 0;
+    const ShapePair shapes = pair_at(rigid, contact_pair(contact), 0);
+    const double speed = vec2_length(vec2_sub(shapes.pose[0].velocity.linear, shapes.pose[1].velocity.linear));
+    const double lever = vec2_length(vec2_sub(shapes.pose[0].position, shapes.pose[1].position));
+    const double bending = wall->shape.arc != NULL ? square(speed) / wall->shape.radius : 0;
+    return bending + wall->top_spin * (2 * speed + wall->top_spin * lever);
 }
 
 static void take_scales(Rigid *rigid, Settling *settling)
@@ -110,8 +128,10 @@ static void take_scales(Rigid *rigid, Settling *settling)
         const double whirl = square(velocity.angular) * (shape_has_corners(&part->shape) ? part->shape.reach : 0);
         settling->speed = greater(settling->speed, part_speed(part, velocity));
         settling->acceleration = greater(settling->acceleration, vec2_length(rigid->twists[index].linear) + whirl);
-        if (part->free) settling->size = lesser(settling->size, part_size(rigid, part));
+        if (part_is_free_body(part)) settling->size = lesser(settling->size, part_size(rigid, part));
     }
+    for (size_t i = 0; i < settling->island.count; i++)
+        settling->acceleration = greater(settling->acceleration, wall_whirl(rigid, settling->island.contacts[i]));
 }
 
 /* Counts the events in a row that have followed one another almost at once. The speed of capture rises with the count,
@@ -150,9 +170,10 @@ static void prepare_island(Rigid *rigid, Settling *settling)
         Contact *contact = settling->island.contacts[i];
         remember_contact(contact);
         settling_measure(rigid, settling, contact, rigid->twists, NULL);
-        penetration_note(rigid, &rigid->books.deepest, contact->part, contact->manifold.gap);
+        penetration_note(rigid, &rigid->books.deepest, contact_pair(contact), contact->manifold.gap);
     }
-    rigid->tally.effort += 10 * settling->island.count + rigid->part_count / 8;
+    mark_grazing_points(rigid, settling->island);
+    rigid->tally.effort += 10 * settling->island.count + rigid->tracked_count / 8;
 }
 
 /* ---- Settling it ---- */
@@ -248,6 +269,7 @@ carom_status settle_island_of(Rigid *rigid, const Contact *contact, SettleManner
     rigid->effort_limit = rigid->tally.effort + settling_budget(rigid);
     rigid->problem.fallbacks = 0;
     if (!find_island(rigid, contact, &settling.island)) return fail_memory(fault);
+    terms_list_walls(rigid);
     const bool fits = !island_is_too_large(rigid, settling.island);
     if (fits && !rows_reserve(rigid, settling.island.count)) return fail_memory(fault);
     if (fits && has_cause(settling.island, CAUSE_RESTART)) dynamics_close_gaps(rigid, settling.island);

@@ -1,6 +1,7 @@
 #include "engines/rigid/start.h"
 
 #include "engines/rigid/books.h"
+#include "engines/rigid/broad_phase.h"
 #include "engines/rigid/contacts.h"
 #include "engines/rigid/parts.h"
 #include "engines/rigid/settle.h"
@@ -32,7 +33,7 @@ carom_status rigid_take_state(Rigid *rigid, const Host *host, const State *state
     rigid->journal = host->journal;
     rigid->tally = state->totals.tally;
     rigid->clock = (Sum){rigid->tally.time, 0};
-    if (!parts_create(rigid, state->bodies.items, state->bodies.count)) return fail_memory(fault);
+    if (!parts_create(rigid, state)) return fail_memory(fault);
     TRY(check_periodic_room(rigid, fault));
     rigid->step_length = state->record.step > 0 ? lesser(state->record.step, LONGEST_STEP) : step_first_length(rigid);
     books_open(rigid, state);
@@ -45,11 +46,11 @@ static carom_status check_overlap(Rigid *rigid, bool under_way, Fault *fault)
     const Penetration deepest = deepest_penetration(rigid, 0);
     const double allowed =
         under_way ? greater(books_overlap_tolerance(rigid), rigid->books.deepest.depth) : FIRST_OVERLAP;
-    if (deepest.depth <= allowed || deepest.depth <= pair_round_off(rigid, deepest.pair.part)) return CAROM_OK;
+    if (deepest.depth <= allowed || deepest.depth <= pair_round_off(rigid, deepest.pair)) return CAROM_OK;
     const Part *first = &rigid->parts[deepest.pair.part[0]], *second = &rigid->parts[deepest.pair.part[1]];
-    return refuse(fault, place_of(second->free ? second : first), "%s and %s overlap by %.6g m; move them apart",
-                  NAME_OF(rigid->setup, first->body.id), NAME_OF(rigid->setup, second->body.id),
-                  deepest.depth * pair_size(rigid, deepest.pair.part));
+    return refuse(fault, place_of(part_is_free_body(second) ? second : first),
+                  "%s and %s overlap by %.6g m; move them apart", NAME_OF(rigid->setup, first->body.id),
+                  NAME_OF(rigid->setup, second->body.id), deepest.depth * pair_size(rigid, deepest.pair));
 }
 
 /* Gives the contact the roles and forces that its history implies. Settling then finds the true ones, and reports only
@@ -75,24 +76,49 @@ static void take_roles(const Rigid *rigid, Contact *contact, Vec2 force, bool sl
 }
 
 /* Within a step, a lasting contact drifts open by the integrator's error, which is more than the touching distance.
- * So it is kept across any gap that the audit would allow as an overlap. Returns false when out of memory. */
+ * So it is kept across any gap that the audit would allow as an overlap. Returns that gap, or -1 if it is not kept. */
+static double find_kept_manifold(const Rigid *rigid, PartPair pair, Vec2 normal, bool lasting, Manifold *manifold)
+{
+    if (!pair_can_touch(rigid, pair) || contact_between(rigid, pair) != NULL) return -1;
+    const ShapePair shapes = pair_at(rigid, pair, 0);
+    ManifoldHints hints = pair_hints(rigid, pair, &shapes, normal);
+    if (lasting) hints.touching = greater(hints.touching, books_overlap_tolerance(rigid) * pair_size(rigid, pair));
+    *manifold = manifold_find(&shapes, &hints);
+    return manifold_touches(manifold, hints.touching) ? hints.touching : -1;
+}
+
+/* Of an arc's sites that touch, a history belongs to the one whose normal is nearest to its own. */
+static uint32_t site_facing(const Rigid *rigid, PartPair pair, Vec2 normal, bool lasting)
+{
+    uint32_t best = 0;
+    double nearest = INFINITY;
+    for (const uint32_t count = pair_site_count(rigid, pair); count > 1 && pair.site < count; pair.site++) {
+        Manifold manifold;
+        if (find_kept_manifold(rigid, pair, normal, lasting, &manifold) < 0) continue;
+        const double difference = vec2_length(vec2_sub(manifold.normal, normal));
+        if (difference < nearest) best = pair.site;
+        nearest = lesser(difference, nearest);
+    }
+    return best;
+}
+
+/* Returns false when out of memory. */
 static bool take_history(Rigid *rigid, const State *state, const ContactHistory *history)
 {
-    const int64_t a = part_with_id(rigid, state, history->a), b = part_with_id(rigid, state, history->b);
-    const uint32_t part[2] = {(uint32_t)(a < b ? a : b), (uint32_t)(a < b ? b : a)};
-    if (a < 0 || b < 0 || a == b || !pair_can_touch(rigid, part[0], part[1]) || contact_between(rigid, part) != NULL)
-        return true;
+    const int64_t a = part_with_id(rigid, state, history->a, 0);
+    const int64_t b = part_with_id(rigid, state, history->b, history->piece);
+    if (a < 0 || b < 0 || a == b) return true;
 
     const double sign = a < b ? 1 : -1;
-    const ShapePair pair = pair_at(rigid, part, 0);
-    ManifoldHints hints = pair_hints(rigid, part, &pair, vec2_scale(vec2_of(history->normal), sign));
-    if (history->lasting)
-        hints.touching = greater(hints.touching, books_overlap_tolerance(rigid) * pair_size(rigid, part));
-    const Manifold manifold = manifold_find(&pair, &hints);
-    if (!(manifold.gap <= hints.touching)) return true;
-    Contact *contact = contact_add(rigid, part, &manifold);
+    const Vec2 normal = vec2_scale(vec2_of(history->normal), sign);
+    PartPair pair = {.part = {(uint32_t)(a < b ? a : b), (uint32_t)(a < b ? b : a)}};
+    pair.site = site_facing(rigid, pair, normal, history->lasting);
+    Manifold manifold;
+    const double widest_gap = find_kept_manifold(rigid, pair, normal, history->lasting, &manifold);
+    if (widest_gap < 0) return true;
+    Contact *contact = contact_add(rigid, pair, &manifold);
     if (contact != NULL && history->lasting)
-        take_roles(rigid, contact, vec2_scale(vec2_of(history->force), sign), history->slipping, hints.touching);
+        take_roles(rigid, contact, vec2_scale(vec2_of(history->force), sign), history->slipping, widest_gap);
     return contact != NULL;
 }
 
@@ -122,7 +148,7 @@ static carom_status settle_start(Rigid *rigid, Fault *fault)
 
 carom_status rigid_find_contacts(Rigid *rigid, const State *state, Fault *fault)
 {
-    if (!find_near_pairs(rigid, 0)) return fail_memory(fault);
+    if (!find_near_now(rigid)) return fail_memory(fault);
     TRY(check_overlap(rigid, state->under_way, fault));
     for (size_t i = 0; i < state->contact_count; i++) {
         if (!take_history(rigid, state, &state->contacts[i])) return fail_memory(fault);

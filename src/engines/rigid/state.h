@@ -20,16 +20,18 @@ typedef enum {
     MOTION_INTEGRATED
 } Motion;
 
-/* A body or a wall. Bodies come first, by id. */
+/* A body, or a piece of a wall. Bodies come first, by id, and then the pieces as the setup's wall set has them. */
 typedef struct {
     Shape shape;
-    Body body;            /* As it was given. Of a wall's, only the id means anything. */
+    Body body;            /* As it was given. Of a wall's, only the id and a piston's mass mean anything. */
     const BodyKind *kind; /* NULL for a wall. */
     const Wall *wall;     /* NULL for a body. */
     uint32_t material;
-    bool free;
+    bool free; /* Contacts move it: a body that is not fixed, or a piston. */
     double inertia, inverse_mass, inverse_inertia;
     Vec2 pull; /* The acceleration from gravity and its steady force. */
+    double linear_drag, quadratic_drag;
+    Vec2 home; /* Of a piece: where its origin is at time 0. */
 
     bool asleep;       /* At rest, with its forces in balance. */
     double settled_at; /* When its island was last settled. */
@@ -41,7 +43,8 @@ typedef struct {
     double top_speed, top_spin;
     Twist acceleration; /* At its start. */
 
-    uint32_t root; /* Scratch for sorting into islands. */
+    uint32_t root;     /* Scratch for sorting into islands. */
+    uint64_t found_by; /* The last search for pieces that found it. */
     bool marked;
 } Part;
 
@@ -74,9 +77,15 @@ typedef struct {
     Vec2 normal;
 } PreviousContact;
 
-/* Two parts that touch. */
+/* Two parts, and against an arc, which of the sites where they can touch. */
 typedef struct {
     uint32_t part[2]; /* In ascending order. */
+    uint32_t site;
+} PartPair;
+
+/* Such a pair that touches. */
+typedef struct {
+    uint32_t part[2], site;
     Manifold manifold;
     Role role[SLOT_COUNT];
     double force[SLOT_COUNT];
@@ -91,12 +100,14 @@ typedef struct {
     Vec2 separation;         /* Of the centres. */
     uint32_t friction_point; /* The frame at which friction acts. */
     double live_force[SLOT_COUNT];
+    size_t wall_terms; /* Where its wall's terms begin; see terms_list_walls. */
 
     /* Scratch for settling. */
     PreviousContact previous;
     double touching, least_speed, capture_speed;
     bool chosen[SLOT_COUNT];
-    bool spare[2]; /* See mark_spare_points. */
+    bool spare[2];   /* See mark_spare_points. */
+    bool grazing[2]; /* See mark_grazing_points. */
     double impulse[SLOT_COUNT];
     double captured_speed;
     bool struck;
@@ -128,7 +139,7 @@ typedef struct {
     bool quiet;
 } Settling;
 
-/* The ledger's terms, in one array so that the integrator can carry them. The walls' normal impulses follow these. */
+/* The ledger's terms, in one array so that the integrator can carry them. Those of walls follow these. */
 enum {
     TERM_DISSIPATED,
     TERM_WORK,
@@ -140,9 +151,17 @@ enum {
     TERM_WALLS
 };
 
+/* What a wall has had from the bodies. */
+enum { WALL_NORMAL_IMPULSE, WALL_IMPULSE_X, WALL_IMPULSE_Y, WALL_ANGULAR_IMPULSE, WALL_TERM_COUNT };
+
+/* The pieces of all walls but half-spaces. There may be very many, so they are reached only through the wall set's
+ * trees or through contacts, and a pose in `poses` is up to date only while the piece has a contact. */
 typedef struct {
-    uint32_t part[2];
-} PartPair;
+    size_t count;
+    double reach, speed; /* The greatest of each. The speed is that at which any of their shapes moves. */
+    double timescale;    /* The shortest. */
+    uint64_t searches;
+} ThinPieces;
 
 typedef struct {
     double depth; /* In units of the smaller diameter. */
@@ -177,7 +196,10 @@ typedef struct {
     Journal *journal;
     Part *parts;
     Pose *poses; /* At the start of the step. */
-    size_t body_count, part_count, term_count;
+    size_t body_count, part_count;
+    uint32_t *tracked; /* The parts that every step looks at: the bodies, and then the half-spaces. */
+    size_t tracked_count;
+    ThinPieces thin;
     double length; /* The smallest diameter that is not 0. */
     double free_mass;
     bool periodic;
@@ -188,9 +210,11 @@ typedef struct {
     Sum clock;      /* At the start of the step. */
     double elapsed; /* Since then. */
     double step_length;
-    Tally tally;           /* Its time is the present; its integrals are in `terms`. */
-    uint64_t effort_limit; /* The settling in hand gives up when the tally gets here. */
-    Sum *terms;
+    Tally tally;            /* Its time is the present; its integrals are in `terms`. */
+    uint64_t effort_limit;  /* The settling in hand gives up when the tally gets here. */
+    Sum *terms;             /* The totals, with those of every wall. */
+    uint32_t *loaded_walls; /* Those that have contacts. Only they have terms in the integrator and in `new_terms`. */
+    size_t term_count;      /* In those two. */
     uint64_t tunnelled, order_dependent, capped_impacts;
     Books books;
 
@@ -205,6 +229,7 @@ typedef struct {
     Pose *trial;
     Twist *twists, *spare_twists;
     double *new_terms;
+    size_t *wall_terms;
     uint32_t *part_list;
     carom_party *parties;
     Contact **members;
@@ -221,6 +246,11 @@ typedef struct {
 static inline void note_fallback(Rigid *rigid, FallbackKind kind)
 {
     rigid->problem.fallbacks |= fallback_bit(kind);
+}
+
+static inline PartPair contact_pair(const Contact *contact)
+{
+    return (PartPair){{contact->part[0], contact->part[1]}, contact->site};
 }
 
 static inline bool contact_lasts(const Contact *contact)
@@ -246,4 +276,10 @@ static inline bool contact_is_rough(const Rigid *rigid, const Contact *contact)
 static inline int64_t contact_id(const Rigid *rigid, const Contact *contact, int side)
 {
     return rigid->parts[contact->part[side]].body.id;
+}
+
+/* Whether both are between the same body and the same wall. Such contacts follow one another in an island. */
+static inline bool contacts_share_parties(const Rigid *rigid, const Contact *a, const Contact *b)
+{
+    return a->part[0] == b->part[0] && contact_id(rigid, a, 1) == contact_id(rigid, b, 1);
 }

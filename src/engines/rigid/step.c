@@ -13,8 +13,9 @@
 
 static double shortest_timescale(const Rigid *rigid, bool integrated_only)
 {
-    double shortest = INFINITY;
-    for (size_t i = 0; i < rigid->part_count; i++) {
+    double shortest = rigid->thin.timescale;
+    for (size_t k = 0; k < rigid->tracked_count; k++) {
+        const size_t i = rigid->tracked[k];
         const Motion motion = rigid->parts[i].motion;
         if (integrated_only && motion != MOTION_INTEGRATED && motion != MOTION_DRIVEN) continue;
         shortest = lesser(shortest, part_timescale(rigid, i));
@@ -34,7 +35,7 @@ double step_first_length(const Rigid *rigid)
 
 static Motion motion_without_contacts(const Part *part, const Pose *pose)
 {
-    if (!part->free) return part_is_driven(part) ? MOTION_DRIVEN : MOTION_STILL;
+    if (!part->free) return part->motion;
     const bool inert = vec2_length(pose->velocity.linear) + fabs(pose->velocity.angular) + vec2_length(part->pull) == 0;
     if (part->asleep || inert) return MOTION_STILL;
     return part_has_drag(part) ? MOTION_INTEGRATED : MOTION_BALLISTIC;
@@ -48,8 +49,10 @@ static bool sort_motions(Rigid *rigid)
         return false;
     }
     Part *parts = rigid->parts;
-    for (size_t i = 0; i < rigid->part_count; i++)
+    for (size_t k = 0; k < rigid->tracked_count; k++) {
+        const size_t i = rigid->tracked[k];
         parts[i].motion = motion_without_contacts(&parts[i], &rigid->poses[i]);
+    }
     size_t count = 0;
     for (size_t i = 0; i < rigid->contact_count; i++) {
         Contact *contact = &rigid->contacts[i];
@@ -72,7 +75,7 @@ static bool sort_motions(Rigid *rigid)
 /* The effort of evaluating the equations of motion once. */
 static uint64_t evaluation_effort(const Rigid *rigid)
 {
-    uint64_t effort = rigid->step.integrated_count + rigid->part_count / 32;
+    uint64_t effort = rigid->step.integrated_count + rigid->tracked_count / 32;
     for (size_t g = 0; g < rigid->step.island_count; g++) effort += dynamics_effort(rigid->islands[g]);
     return effort;
 }
@@ -81,7 +84,8 @@ static bool start_integrator(Rigid *rigid)
 {
     RungeKutta *integrator = &rigid->integrator;
     size_t size = rigid->term_count;
-    for (size_t i = 0; i < rigid->body_count; i++) {
+    for (size_t k = 0; k < rigid->tracked_count; k++) {
+        const size_t i = rigid->tracked[k];
         if (rigid->parts[i].motion != MOTION_INTEGRATED) continue;
         rigid->parts[i].offset = size;
         size += POSE_NUMBERS;
@@ -90,7 +94,8 @@ static bool start_integrator(Rigid *rigid)
     if (rigid->step.integrated_count == 0) return true;
     if (!runge_kutta_resize(integrator, size)) return false;
     memset(integrator->start, 0, rigid->term_count * sizeof *integrator->start);
-    for (size_t i = 0; i < rigid->body_count; i++) {
+    for (size_t k = 0; k < rigid->tracked_count; k++) {
+        const size_t i = rigid->tracked[k];
         if (rigid->parts[i].motion != MOTION_INTEGRATED) continue;
         double *numbers = integrator->start + rigid->parts[i].offset;
         twist_to_numbers((Twist){rigid->poses[i].position, rigid->poses[i].angle}, numbers);
@@ -105,7 +110,8 @@ static bool start_integrator(Rigid *rigid)
 
 static void note_accelerations(Rigid *rigid)
 {
-    for (size_t i = 0; i < rigid->part_count; i++) {
+    for (size_t k = 0; k < rigid->tracked_count; k++) {
+        const size_t i = rigid->tracked[k];
         Part *part = &rigid->parts[i];
         part->acceleration = (Twist){part->motion == MOTION_BALLISTIC ? part->pull : vec2(0, 0), 0};
         if (part->motion == MOTION_INTEGRATED)
@@ -118,7 +124,8 @@ static void note_accelerations(Rigid *rigid)
 static double usual_tolerance(const Rigid *rigid, double length)
 {
     double relative_speed = 0;
-    for (size_t i = 0; i < rigid->body_count; i++) {
+    for (size_t k = 0; k < rigid->tracked_count; k++) {
+        const size_t i = rigid->tracked[k];
         const Part *part = &rigid->parts[i];
         if (part->motion != MOTION_INTEGRATED) continue;
         const double speed = part_speed(part, rigid->poses[i].velocity) + part_speed(part, part->acceleration) * length;
@@ -132,16 +139,22 @@ static double usual_tolerance(const Rigid *rigid, double length)
 static void set_tolerances(Rigid *rigid, double length, double relative)
 {
     double fastest = DBL_MIN / DBL_EPSILON / DBL_EPSILON;
-    for (size_t i = 0; i < rigid->part_count; i++) {
+    for (size_t k = 0; k < rigid->tracked_count; k++) {
+        const size_t i = rigid->tracked[k];
         const Part *part = &rigid->parts[i];
         if (part->motion == MOTION_BALLISTIC) continue;
 
         const double fall = part->asleep ? 0 : sqrt(vec2_length(part->pull) * part_size(rigid, part));
         fastest = greater(fastest, part_speed(part, rigid->poses[i].velocity) + wall_swing_speed(part->wall) + fall);
     }
+    for (size_t i = 0; rigid->thin.speed > 0 && i < rigid->contact_count; i++) {
+        const Part *support = &rigid->parts[rigid->contacts[i].part[1]];
+        if (part_is_driven(support)) fastest = greater(fastest, support->top_speed);
+    }
     double *tolerance = rigid->integrator.tolerance;
 
-    for (size_t i = 0; i < rigid->body_count; i++) {
+    for (size_t k = 0; k < rigid->tracked_count; k++) {
+        const size_t i = rigid->tracked[k];
         const Part *part = &rigid->parts[i];
         if (part->motion != MOTION_INTEGRATED) continue;
         const double size = part_size(rigid, part), arm = size / 2;
@@ -166,7 +179,7 @@ static void declare_jam(Rigid *rigid)
             if (load <= largest) continue;
             largest = isnan(load) ? INFINITY : load;
             step->cause = CAUSE_JAM;
-            step->pair = (PartPair){{contact->part[0], contact->part[1]}};
+            step->pair = contact_pair(contact);
         }
     }
 }
@@ -204,19 +217,19 @@ static bool integrate(Rigid *rigid)
 
 static void bound_speeds(Rigid *rigid)
 {
-    for (size_t i = 0; i < rigid->part_count; i++) {
+    for (size_t k = 0; k < rigid->tracked_count; k++) {
+        const size_t i = rigid->tracked[k];
         Part *part = &rigid->parts[i];
+        if (part_is_driven(part)) continue;
         Twist top = rigid->poses[i].velocity;
         part->top_speed = vec2_length(top.linear);
-        if (part->motion == MOTION_DRIVEN) {
-            part->top_speed = vec3_length(part->wall->velocity) + wall_swing_speed(part->wall);
-        } else if (part->motion == MOTION_BALLISTIC) {
+        if (part->motion == MOTION_BALLISTIC) {
             part->top_speed =
                 greater(part->top_speed, vec2_length(vec2_add_scaled(top.linear, part->pull, rigid->step.length)));
         } else if (part->motion == MOTION_INTEGRATED) {
             double bounds[POSE_RATES];
-            for (size_t k = 0; k < POSE_RATES; k++)
-                bounds[k] = runge_kutta_bound(&rigid->integrator, part->offset + POSE_RATES + k);
+            for (size_t n = 0; n < POSE_RATES; n++)
+                bounds[n] = runge_kutta_bound(&rigid->integrator, part->offset + POSE_RATES + n);
             top = twist_from_numbers(bounds);
             part->top_speed = vec2_length(top.linear);
         }
@@ -227,8 +240,9 @@ static void bound_speeds(Rigid *rigid)
 /* In periodic space no pair may come to touch by another image than the nearest one at the start of the step. */
 static void keep_to_nearest_images(Rigid *rigid)
 {
-    double reach = 0, speed = 0;
-    for (size_t i = 0; i < rigid->part_count; i++) {
+    double reach = rigid->thin.reach, speed = rigid->thin.speed;
+    for (size_t k = 0; k < rigid->tracked_count; k++) {
+        const size_t i = rigid->tracked[k];
         reach = greater(reach, rigid->parts[i].shape.reach);
         speed = greater(speed, rigid->parts[i].top_speed);
     }
@@ -240,7 +254,8 @@ carom_status step_plan(Rigid *rigid, Fault *fault)
 {
     Step *step = &rigid->step;
     const double length = rigid->step_length;
-    *step = (Step){.length = length, .next_length = 4 * length, .effort = 10 + 2 * rigid->part_count};
+    *step = (Step){.length = length, .next_length = 4 * length, .effort = 10 + 2 * rigid->tracked_count};
+    terms_list_walls(rigid);
     if (!sort_motions(rigid) || !start_integrator(rigid)) return fail_memory(fault);
     note_accelerations(rigid);
     if (step->integrated_count > 0 && !integrate(rigid)) {
@@ -261,10 +276,8 @@ carom_status step_plan(Rigid *rigid, Fault *fault)
     }
     bound_speeds(rigid);
     if (rigid->periodic) keep_to_nearest_images(rigid);
-    if (!find_near_pairs(rigid, step->length)) return fail_memory(fault);
     const double whole = step->length;
-    find_time_of_impact(rigid);
-    if (!find_force_limit(rigid)) return fail_memory(fault);
+    if (!find_time_of_impact(rigid) || !find_force_limit(rigid)) return fail_memory(fault);
 
     /* Where events are frequent, a long step would only make more pairs near. */
     if (step->length < length || step->length < whole)
@@ -285,10 +298,13 @@ double step_end_time(const Rigid *rigid)
 /* Makes the end of the step the start of a new one. */
 static void step_rebase(Rigid *rigid, double time)
 {
-    terms_in_step(rigid, time, rigid->new_terms, rigid->new_terms + TERM_WALLS);
+    terms_in_step(rigid, time);
     terms_keep_new(rigid);
-    for (size_t i = 0; i < rigid->part_count; i++) rigid->poses[i] = part_pose_at(rigid, i, time);
+    for (size_t k = 0; k < rigid->tracked_count; k++)
+        rigid->poses[rigid->tracked[k]] = part_pose_at(rigid, rigid->tracked[k], time);
     sum_add(&rigid->clock, time);
+    for (size_t i = 0; rigid->thin.count > 0 && i < rigid->contact_count; i++)
+        part_pose_driven(rigid, rigid->contacts[i].part[1]);
     rigid->elapsed = 0;
     rigid->step.planned = false;
 }
@@ -326,7 +342,7 @@ carom_status step_commit(Rigid *rigid, Fault *fault)
 
     contacts_drop_parted(rigid);
     if (step->cause == CAUSE_NONE) return CAROM_OK;
-    Contact *pair = contact_between(rigid, step->pair.part);
+    Contact *pair = contact_between(rigid, step->pair);
     if (pair != NULL) pair->cause = step->cause;
     return contacts_add_touching(rigid) ? CAROM_OK : fail_memory(fault);
 }

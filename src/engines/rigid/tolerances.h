@@ -14,6 +14,10 @@
  * fewer, round-off makes two contacts of one; with more, a real bend is taken for a straight joint. */
 #define SAME_PLACE 16.0
 
+/* Curves that meet tangentially are within the touching distance d of each other for about sqrt(d x size). Points that
+ * are within this many times that may be at one such joint. With fewer, the joint of two like curves gives impacts. */
+#define SMOOTH_JOINT 100.0
+
 /* In diameters: the overlap that a scene may start with. With less, positions typed to ten digits are refused. */
 #define FIRST_OVERLAP 1e-9
 
