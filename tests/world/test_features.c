@@ -32,10 +32,11 @@ static const struct {
                                     "periodic"},
     [FEATURE_CURVED_WALLS] = {PLAIN, ROUGH "}\nwalls: [{center: [-1, 0], radius: 0.3}]", "curved"},
     [FEATURE_CHAINS_AND_MESHES] = {PLAIN, ROUGH "}\nwalls: [{points: [[-1.2, 0], [-1, 0.3], [-0.8, 0]]}]", "chains"},
-    [FEATURE_MOVING_WALLS] = {PLAIN, ROUGH "}\nwalls: [{from: [0, 2], to: [1, 2], velocity: [0, -1]}]", "motion"},
-    [FEATURE_TURNING_WALLS] = {PLAIN, ROUGH "}\nwalls: [{from: [0, 1.5], to: [1, 1.5], spin: -2}]", "spin"},
+    [FEATURE_MOVING_WALLS] = {PLAIN, ROUGH "}\nwalls: [{from: [-1, 0], to: [-1, 1], velocity: [0, 1]}]", "motion"},
+    [FEATURE_TURNING_WALLS] = {PLAIN, ROUGH "}\nwalls: [{from: [-1, 0], to: [-1, 1], spin: 0.1}]", "spin"},
     [FEATURE_MOVING_FIXED_BODIES] = {PLAIN,
-                                     "  - {position: [0, 2], radius: 0.5, fixed: true, velocity: [0, -1]}\n" ROUGH "}",
+                                     "  - {position: [-1, 1], radius: 0.2, fixed: true, velocity: [0, 0.1]}\n" ROUGH
+                                     "}",
                                      "fixed"},
     [FEATURE_PISTONS] = {PLAIN, ROUGH "}\nwalls: [{point: [0, 1.5], normal: [0, -1], mass: 1, force: 2}]", "piston"},
     [FEATURE_PISTON_DRAG] = {PLAIN, ROUGH "}\nwalls: [{point: [0, 1.5], normal: [0, -1], mass: 1, force: 2, drag: 1}]",
@@ -134,6 +135,13 @@ TEST(auto_picks_the_most_exact_model_that_has_the_feature)
     static const Model expected[COUNT_OF(uses)] = {[FEATURE_POLYGONS] = MODEL_RIGID,
                                                    [FEATURE_FORCE] = MODEL_RIGID,
                                                    [FEATURE_DRAG] = MODEL_RIGID,
+                                                   [FEATURE_CURVED_WALLS] = MODEL_RIGID,
+                                                   [FEATURE_CHAINS_AND_MESHES] = MODEL_RIGID,
+                                                   [FEATURE_MOVING_WALLS] = MODEL_RIGID,
+                                                   [FEATURE_TURNING_WALLS] = MODEL_RIGID,
+                                                   [FEATURE_MOVING_FIXED_BODIES] = MODEL_RIGID,
+                                                   [FEATURE_PISTONS] = MODEL_RIGID,
+                                                   [FEATURE_PISTON_DRAG] = MODEL_RIGID,
                                                    [FEATURE_SOURCES] = MODEL_IMPULSE,
                                                    [FEATURE_SINKS] = MODEL_IMPULSE};
     for (SceneFeature feature = FEATURE_NONE; feature < COUNT_OF(uses); feature++) {
