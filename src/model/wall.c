@@ -47,6 +47,18 @@ bool wall_turns_shape(const Wall *wall)
     }
 }
 
+double wall_tightest_hollow(const Wall *wall, double least)
+{
+    double tightest = wall->shape != WALL_TURNED && wall->radius > least ? wall->radius : INFINITY;
+    for (size_t i = 1; wall->shape == WALL_TURNED && i < wall->vertex_count; i++) {
+        const Vec3 from = wall->vertices[i - 1], to = wall->vertices[i];
+        if (from.x == to.x) continue;
+        const double radius = greater(from.y, to.y) * vec3_length(vec3_sub(to, from)) / fabs(to.x - from.x);
+        if (radius > least) tightest = lesser(radius, tightest);
+    }
+    return tightest;
+}
+
 /* Whole cycles are dropped before the product with pi, which would blur them. */
 double wall_phase(const Wall *wall, double time)
 {

@@ -107,6 +107,9 @@ static inline bool wall_moves(const Wall *wall)
 /* Whether its spin changes the space that it takes up. That of a drum or a turntable does not. */
 bool wall_turns_shape(const Wall *wall);
 
+/* The least radius above `least` of a curved face, taken where that face is widest. INFINITY if it has none. */
+double wall_tightest_hollow(const Wall *wall, double least);
+
 static inline Vec3 wall_shake_direction(const Wall *wall)
 {
     return vec3_is_zero(wall->shake) ? wall->normal : wall->shake;

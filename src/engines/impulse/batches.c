@@ -7,7 +7,7 @@ enum { LAST_COLOUR = COLOUR_COUNT - 1 };
 static uint8_t choose_colour(Stepper *stepper, Pair pair)
 {
     uint32_t unshared = 0, *a = &stepper->motions[pair.a].colours;
-    uint32_t *b = is_free(stepper, pair.b) ? &stepper->motions[pair.b].colours : &unshared;
+    uint32_t *b = can_move(stepper, pair.b) ? &motion_of(stepper, pair.b)->colours : &unshared;
     const uint32_t unused = ~(*a | *b), lowest = unused & (0 - unused);
     *a |= lowest;
     *b |= lowest;
@@ -43,6 +43,12 @@ static bool make_room(Solver *solver, size_t batches)
     return solver->fields != NULL && RESERVE(solver->batches, solver->batch_capacity, batches);
 }
 
+static Party record_for_wall(Stepper *stepper, Party party)
+{
+    if (!stepper->walls[wall_number(stepper, party)].spins) return wall_record(stepper, party);
+    return (Party)wall_id(stepper->setup->wall_count + stepper->solver->spinning_contacts++);
+}
+
 static void fill_batches(Stepper *stepper)
 {
     Solver *solver = stepper->solver;
@@ -50,8 +56,10 @@ static void fill_batches(Stepper *stepper)
     const Batch empty = {{spare, spare, spare, spare},
                          {spare, spare, spare, spare},
                          {NO_CONTACT, NO_CONTACT, NO_CONTACT, NO_CONTACT},
+                         0,
                          0};
     for (size_t i = 0; i < solver->colour_start[COLOUR_COUNT]; i++) solver->batches[i] = empty;
+    solver->spinning_contacts = 0;
     size_t next_lane[COLOUR_COUNT];
     for (int c = 0; c < COLOUR_COUNT; c++) next_lane[c] = LANE_COUNT * solver->colour_start[c];
     for (size_t i = 0; i < stepper->contacts.count; i++) {
@@ -62,9 +70,13 @@ static void fill_batches(Stepper *stepper)
         Batch *batch = &solver->batches[place / LANE_COUNT];
         next_lane[colour] += colour == LAST_COLOUR ? LANE_COUNT : 1;
         batch->a[lane] = contact->pair.a;
-        batch->b[lane] = contact->pair.b;
+        batch->b[lane] = contact->pair.b >= 0 ? contact->pair.b : record_for_wall(stepper, contact->pair.b);
         batch->contact[lane] = (uint32_t)i;
-        if (contact->anchored) batch->anchored |= 1U << lane;
+        if (contact->anchored) {
+            batch->anchored |= 1U << lane;
+        } else if (contact->pair.b < 0) {
+            batch->pistons |= 1U << lane;
+        }
     }
 }
 
@@ -77,6 +89,12 @@ bool impulse_make_batches(Stepper *stepper)
         return false;
     }
     fill_batches(stepper);
+    Solver *solver = stepper->solver;
+    const size_t before_bodies = solver->spinning_contacts + stepper->setup->wall_count;
+    stepper->out_of_memory |= !impulse_reserve_scratch(stepper, before_bodies + stepper->bodies.count + 1);
+    if (stepper->out_of_memory) return false;
+    solver->records = stepper->scratch;
+    solver->records = record_of(solver, (Party)before_bodies);
     return true;
 }
 

@@ -2,6 +2,8 @@
 
 #include "engines/impulse/contacts.h"
 #include "engines/impulse/places.h"
+#include "engines/impulse/wall_pairs.h"
+#include "engines/impulse/walls.h"
 
 /* A landing is followed this many bodies out from the supported ones, as it may stop several in one step. */
 enum { LANDING_DEPTH = 4 };
@@ -30,55 +32,10 @@ static void bound_paths(Stepper *stepper, size_t first, size_t end, Share *share
     share->largest = isfinite(total) ? fastest : INFINITY;
 }
 
-static double wall_travel(const Wall *wall, double span)
+Ball impulse_path_ball(const Stepper *stepper, Party body, double span)
 {
-    return (vec3_size(wall->velocity) + fabs(2 * PI * wall->frequency * wall->amplitude)) * span;
-}
-
-/* One test for all the sides of the box. */
-ALWAYS_INLINE bool is_clear_of_box(const Scales *scales, const Ball *ball)
-{
-    const Vec3 above = vec3_sub(ball->centre, scales->walled_low), below = vec3_sub(scales->walled_high, ball->centre);
-    return lesser(lesser(lesser(above.x, below.x), lesser(above.y, below.y)), lesser(above.z, below.z)) > ball->radius;
-}
-
-static void list_bodies_near_box(Stepper *stepper)
-{
-    const Ball *balls = stepper->scratch;
-    stepper->near_box.count = 0;
-    for (size_t i = 0, count = stepper->setup->box.present ? stepper->bodies.count : 0; i < count; i++) {
-        if (UNLIKELY(!is_clear_of_box(&stepper->scales, &balls[i])))
-            impulse_add_party(stepper, &stepper->near_box, (Party)i);
-    }
-}
-
-static void pair_with_half_space(Stepper *stepper, size_t index)
-{
-    const Wall *wall = &stepper->setup->walls[index];
-    const Ball *balls = stepper->scratch;
-    const Vec3 normal = wall->normal;
-    const double level = vec3_dot(wall_point_at(wall, stepper->tally.time), normal);
-    const double limit = level + SUM_ROUND_OFF * fabs(level) + wall_travel(wall, stepper->scales.step);
-    const bool boxed = wall->of_box;
-    for (size_t n = 0, count = boxed ? stepper->near_box.count : stepper->bodies.count; n < count; n++) {
-        const Party i = boxed ? stepper->near_box.items[n] : (Party)n;
-        if (LIKELY(vec3_dot(balls[i].centre, normal) - balls[i].radius > limit) || !is_free(stepper, i)) continue;
-        impulse_add_pair(stepper, &stepper->wall_pairs, (Pair){i, (Party)wall_id(index)});
-    }
-}
-
-static void pair_with_segment(Stepper *stepper, size_t index)
-{
-    const Wall *wall = &stepper->setup->walls[index];
-    const Ball *balls = stepper->scratch;
-    stepper->out_of_memory |= !grid_find_near(&stepper->grid, stepper->host->simd, segment_ball(wall), &stepper->found);
-    for (size_t n = 0; n < stepper->found.count; n++) {
-        const Party i = (Party)stepper->found.items[n];
-        if (is_free(stepper, i) &&
-            wall_distance(&stepper->setup->box, wall, balls[i].centre, 0).distance <= balls[i].radius) {
-            impulse_add_pair(stepper, &stepper->wall_pairs, (Pair){i, (Party)wall_id(index)});
-        }
-    }
+    const Body *state = &stepper->bodies.items[body];
+    return (Ball){state->position, reach_within(stepper, body, vec3_length(state->velocity), span)};
 }
 
 /* On straight relative paths, the squared distance never falls faster than at first. */
@@ -151,10 +108,8 @@ void impulse_find_pairs(Stepper *stepper)
         stepper->out_of_memory = true;
         return;
     }
-    if (setup->wall_count > 0) list_bodies_near_box(stepper);
-    for (size_t w = 0; w < setup->wall_count; w++) {
-        (setup->walls[w].shape == WALL_SEGMENT ? pair_with_segment : pair_with_half_space)(stepper, w);
-    }
+    impulse_pose_walls(stepper);
+    impulse_find_wall_pairs(stepper);
 }
 
 void impulse_visit_pairs(Stepper *stepper, PairAction *action)
@@ -178,7 +133,7 @@ static void hold_if_resting(Stepper *stepper, Pair pair)
 {
     if (find_contact(stepper, pair) != NULL) return;
     const Approach approach = impulse_approach(stepper, pair, 0);
-    const Touch touch = impulse_touch(&stepper->setup->box, &approach, 0);
+    const Touch touch = impulse_touch(stepper, &approach, 0);
     const double slack = touching_gap(stepper, pair);
     if (touch.gap > (stepper->scales.acceleration > 0 ? slack : -slack) || fabs(touch.closing) > approach.noise) return;
     Contact *contact = impulse_set_contact(stepper, pair, CONTACT_HELD);
@@ -200,7 +155,7 @@ static void list_if_loose(Stepper *stepper, Pair pair)
 /* Whether it is a sideways impact outside any pile, as of two carts on a table. The sweep gives that exactly. */
 static bool is_plain_impact(const Stepper *stepper, Pair pair, const Touch *touch)
 {
-    if (stepper->motions[pair.a].stacked || (pair.b >= 0 && stepper->motions[pair.b].stacked)) return false;
+    if (stepper->motions[pair.a].stacked || motion_of(stepper, pair.b)->stacked) return false;
     const Vec3 acceleration = acceleration_of(stepper, pair.a);
     return touch->closing > STILL_SHARE * stepper->scales.acceleration * stepper->scales.step &&
            2 * fabs(vec3_dot(acceleration, touch->normal)) < vec3_length(acceleration);
@@ -219,7 +174,7 @@ static bool hold_if_landing(Stepper *stepper, Pair pair)
         return false;
     }
     if (is_plain_impact(stepper, pair, &touch)) return false;
-    /* The tangent at the end of a segment may cut across a path that never comes to it, as in a bowl of segments. */
+    /* The tangent at the edge of a piece may cut across a path that never comes to it, as in a bowl of segments. */
     if (pair.b < 0 && touch.curving > 0 && !stepper->motions[pair.a].stacked) return false;
     if (impulse_held_at_same_place(stepper, pair, 0, &(Seam){0}) != NULL) return false;
     if (setup_stops_on_contact(stepper->setup, id_of(stepper, pair.a), id_of(stepper, pair.b))) return false;
@@ -286,24 +241,15 @@ bool impulse_cover_path(Stepper *stepper, Party body)
     return true;
 }
 
-static bool is_near_wall(const Stepper *stepper, const Wall *wall, Ball ball, double t, double span)
-{
-    if (wall->shape == WALL_SEGMENT) {
-        const Ball around = segment_ball(wall);
-        const Vec3 apart = nearest_image(&stepper->setup->box, vec3_sub(ball.centre, around.centre));
-        return vec3_dot(apart, apart) <= square(ball.radius + around.radius);
-    }
-    if (!wall_moves(wall)) return vec3_dot(vec3_sub(ball.centre, wall->point), wall->normal) <= ball.radius;
-    const double distance = wall_distance(&stepper->setup->box, wall, ball.centre, stepper->tally.time + t).distance;
-    return distance <= ball.radius + wall_travel(wall, span);
-}
-
 void impulse_find_neighbours(Stepper *stepper, Party body, double span)
 {
-    const Body *state = &stepper->bodies.items[body];
-    const Ball ball = {state->position, reach_within(stepper, body, vec3_length(state->velocity), span)};
     PairList *neighbours = &stepper->neighbours;
     neighbours->count = 0;
+    if (body < 0) {
+        impulse_add_piston_neighbours(stepper, body);
+        return;
+    }
+    const Ball ball = impulse_path_ball(stepper, body, span);
     stepper->out_of_memory |= !grid_find_near(&stepper->grid, stepper->host->simd, ball, &stepper->found);
     for (size_t i = 0; i < stepper->found.count; i++) {
         const Party other = (Party)stepper->found.items[i];
@@ -320,11 +266,5 @@ void impulse_find_neighbours(Stepper *stepper, Party body, double span)
             impulse_add_pair(stepper, neighbours, pair_of(stepper, body, other));
         }
     }
-    const bool clear_of_box = is_clear_of_box(&stepper->scales, &ball);
-    for (size_t w = 0; w < stepper->setup->wall_count; w++) {
-        const Wall *wall = &stepper->setup->walls[w];
-        if (!(clear_of_box && wall->of_box) && is_near_wall(stepper, wall, ball, stepper->motions[body].clock, span)) {
-            impulse_add_pair(stepper, neighbours, (Pair){body, (Party)wall_id(w)});
-        }
-    }
+    impulse_add_wall_neighbours(stepper, body, ball, span);
 }

@@ -20,8 +20,12 @@ void impulse_hold_landings(Stepper *stepper);
 typedef void PairAction(Stepper *stepper, Pair pair);
 void impulse_visit_pairs(Stepper *stepper, PairAction *action);
 
+/* The ball that holds a body for `span` from its clock. */
+Ball impulse_path_ball(const Stepper *stepper, Party body, double span);
+
 /* After a body's path has changed: makes the grid cover the new one. Returns whether it has left its old ball. */
 bool impulse_cover_path(Stepper *stepper, Party body);
 
-/* Fills `neighbours` with the pairs that a body, which is at its clock, could form within `span`. */
+/* Fills `neighbours` with the pairs that a body, which is at its clock, could form within `span`; or that a piston
+ * could within the step. */
 void impulse_find_neighbours(Stepper *stepper, Party body, double span);

@@ -52,6 +52,8 @@ void impulse_save_cache(Stepper *stepper, Archive *cache)
         archive_choice(cache, contact->bounces, MOST_BOUNCES + 1);
         if (has_history(contact)) {
             archive_doubles(cache, contact->impulse.axis, (size_t)stepper->setup->dimension);
+            if (has_copies(stepper, contact->pair.b))
+                archive_choice(cache, (int)copy_class(contact->pair.b), COPY_CLASSES);
         } else {
             archive_u32(cache, (uint32_t *)&contact->pair.a);
             archive_u32(cache, (uint32_t *)&contact->pair.b);
@@ -65,7 +67,7 @@ static bool load_pair(Archive *cache, const Stepper *stepper, Pair *pair)
     archive_u32(cache, (uint32_t *)&pair->b);
     const Party count = (Party)stepper->bodies.count;
     return pair->a < count && pair->b < count && pair->a != pair->b && is_free(stepper, pair->a) &&
-           (pair->b >= 0 || wall_index(pair->b) < stepper->setup->wall_count);
+           (pair->b >= 0 || piece_number(pair->b) < stepper->setup->wall_set->piece_count);
 }
 
 /* `*histories` counts those of the state that have been used. */
@@ -80,6 +82,10 @@ static void load_contact(Archive *cache, const Stepper *stepper, const State *st
         archive_doubles(cache, loaded.impulse.axis, (size_t)stepper->setup->dimension);
         good = *histories < state->contact_count && vec3_is_finite(loaded.impulse) &&
                impulse_pair_of_history(stepper, &state->contacts[(*histories)++], &loaded.pair);
+        if (good && has_copies(stepper, loaded.pair.b)) {
+            loaded.pair.b =
+                party_of_piece(piece_number(loaded.pair.b), (unsigned)archive_choice(cache, 0, COPY_CLASSES));
+        }
     } else {
         good = load_pair(cache, stepper, &loaded.pair);
     }

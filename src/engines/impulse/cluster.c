@@ -6,6 +6,7 @@
 #include "engines/impulse/flight.h"
 #include "engines/impulse/places.h"
 #include "engines/impulse/respond.h"
+#include "engines/impulse/walls.h"
 
 enum { MOST_MEMBERS = 128, MOST_PAIRS = 8 * MOST_MEMBERS };
 
@@ -41,29 +42,38 @@ static bool prepare(Stepper *stepper)
     return true;
 }
 
-/* The party's place among the members, which it joins if it must. MOST_MEMBERS if it cannot. */
-static uint32_t add_member(Stepper *stepper, Party party, double t)
+/* The place among the members of one of the pair, which it joins if it must. MOST_MEMBERS if it cannot. A wall that
+ * spins has another velocity at each body, and so joins again for each. */
+static uint32_t add_member(Stepper *stepper, Party party, Pair pair, Vec3 normal, double t)
 {
     ImpactCluster *cluster = stepper->cluster;
+    const bool again = party < 0 && stepper->walls[wall_number(stepper, party)].spins;
     uint32_t place = 0;
-    while (place < cluster->problem.body_count && cluster->members[place] != party) place++;
+    while (place < cluster->problem.body_count && (again || cluster->members[place] != party)) place++;
     if (place < cluster->problem.body_count) return place;
-    if (place == MOST_MEMBERS || (party >= 0 && stepper->motions[party].stacked)) return MOST_MEMBERS;
-    if (party >= 0) impulse_fly(stepper, party, t);
+    if (place == MOST_MEMBERS || motion_of(stepper, party)->stacked) return MOST_MEMBERS;
+    impulse_fly(stepper, party, t);
     cluster->members[place] = party;
-    cluster->before[place] = cluster->after[place] = impulse_impact_body(stepper, party, t);
+    cluster->before[place] = cluster->after[place] =
+        party >= 0 ? impulse_impact_body(stepper, party) : impulse_other_body(stepper, pair, normal, t);
     cluster->problem.body_count++;
     return place;
+}
+
+static Pair pair_at(const ImpactCluster *cluster, size_t index)
+{
+    return (Pair){cluster->members[cluster->pairs[index].a], cluster->members[cluster->pairs[index].b]};
 }
 
 static bool add_pair(Stepper *stepper, Pair pair, const Touch *touch, double t)
 {
     ImpactCluster *cluster = stepper->cluster;
-    const uint32_t a = add_member(stepper, pair.a, t), b = add_member(stepper, pair.b, t);
-    if (a == MOST_MEMBERS || b == MOST_MEMBERS) return false;
     for (size_t i = 0; i < cluster->problem.pair_count; i++) {
-        if (cluster->pairs[i].a == a && cluster->pairs[i].b == b) return true;
+        if (pair_at(cluster, i).a == pair.a && pair_at(cluster, i).b == pair.b) return true;
     }
+    const uint32_t a = add_member(stepper, pair.a, pair, touch->normal, t),
+                   b = add_member(stepper, pair.b, pair, touch->normal, t);
+    if (a == MOST_MEMBERS || b == MOST_MEMBERS) return false;
     if (cluster->problem.pair_count == MOST_PAIRS) return false;
     const ContactLaw *law = law_of(stepper, pair);
     const double growth = growth_of(stepper, pair.a) + growth_of(stepper, pair.b);
@@ -74,11 +84,6 @@ static bool add_pair(Stepper *stepper, Pair pair, const Touch *touch, double t)
                        .static_friction = law->static_friction};
     cluster->fastest_closing = greater(touch->closing, cluster->fastest_closing);
     return true;
-}
-
-static Pair pair_at(const ImpactCluster *cluster, size_t index)
-{
-    return (Pair){cluster->members[cluster->pairs[index].a], cluster->members[cluster->pairs[index].b]};
 }
 
 static bool has_its_place(const Stepper *stepper, Pair pair, double t)
@@ -96,7 +101,7 @@ static bool gather(Stepper *stepper, Pair first, double t)
     const Touch first_touch = touch_at(stepper, first, t);
     if (!add_pair(stepper, first, &first_touch, t)) return false;
     for (size_t m = 0; m < cluster->problem.body_count; m++) {
-        if (!is_free(stepper, cluster->members[m])) continue;
+        if (!can_move(stepper, cluster->members[m])) continue;
         impulse_find_neighbours(stepper, cluster->members[m], 0);
         for (size_t n = 0; n < stepper->neighbours.count; n++) {
             const Pair pair = stepper->neighbours.items[n];
@@ -113,6 +118,19 @@ static bool gather(Stepper *stepper, Pair first, double t)
 static bool is_full(const ImpactCluster *cluster)
 {
     return cluster->problem.body_count == MOST_MEMBERS || cluster->problem.pair_count == MOST_PAIRS;
+}
+
+/* The law for many contacts would let friction move a piston sideways. */
+static bool rubs_a_piston(const Stepper *stepper)
+{
+    const ImpactCluster *cluster = stepper->cluster;
+    for (size_t i = 0; i < cluster->problem.pair_count; i++) {
+        const TouchingPair *touching = &cluster->pairs[i];
+        if (stepper->setup->dimension > 1 && is_piston(stepper, cluster->members[touching->b]) &&
+            (touching->law.friction > 0 || touching->static_friction > 0))
+            return true;
+    }
+    return false;
 }
 
 /* The pair that set the impact off need not be among them: the others may part it. */
@@ -147,10 +165,14 @@ static void commit(Stepper *stepper, carom_event event, double t)
     ImpactCluster *cluster = stepper->cluster;
     bool between_bodies = false;
     for (size_t i = 0; i < cluster->problem.pair_count; i++) {
-        const TouchingPair *touching = &cluster->pairs[i];
+        TouchingPair *touching = &cluster->pairs[i];
         if (touching->outcome.normal_impulse <= 0) continue;
         const Pair pair = pair_at(cluster, i);
-        impulse_book(stepper, pair, touching->law.normal, &touching->outcome);
+        if (is_piston(stepper, pair.b)) {
+            touching->outcome.work +=
+                piston_work(touching->outcome.impulse, &cluster->before[touching->b], &cluster->after[touching->b]);
+        }
+        impulse_book(stepper, pair, touching->law.normal, t, &touching->outcome);
         impulse_note_bounce(stepper, pair, t, touch_at(stepper, pair, t).gap,
                             -closing_speed(&cluster->after[touching->a], &cluster->after[touching->b], &touching->law));
         between_bodies |= pair.b >= 0;
@@ -171,8 +193,9 @@ const Party *impulse_resolve_cluster(Stepper *stepper, Pair pair, double t, size
 {
     if (stepper->pairs_only || !prepare(stepper)) return NULL;
     ImpactCluster *cluster = stepper->cluster;
-    if (!gather(stepper, pair, t)) {
-        if (is_full(cluster)) journal_note_fallback(stepper->journal, FALLBACK_PAIRWISE_IMPACT);
+    const bool gathered = gather(stepper, pair, t);
+    if (!gathered || rubs_a_piston(stepper)) {
+        if (gathered || is_full(cluster)) journal_note_fallback(stepper->journal, FALLBACK_PAIRWISE_IMPACT);
         return NULL;
     }
     carom_event event = event_at(stepper->tally.time + t, CAROM_IMPACT);

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "engines/impulse/report.h"
+#include "engines/impulse/walls.h"
 
 enum { STEPS_BETWEEN_SORTS = 16 };
 
@@ -10,8 +11,8 @@ static void mark_bodies(Stepper *stepper, const Contact *contact)
     if (contact->state != CONTACT_HELD) return;
     Motion *a = &stepper->motions[contact->pair.a];
     a->supported = true;
-    if (!is_free(stepper, contact->pair.b)) return;
-    Motion *b = &stepper->motions[contact->pair.b];
+    if (contact->anchored) return;
+    Motion *b = motion_of(stepper, contact->pair.b);
     b->supported = true;
     a->stacked |= contact->lasting;
     b->stacked |= contact->lasting;
@@ -30,15 +31,18 @@ void impulse_link_contacts(Stepper *stepper)
     for (size_t i = 0; i < stepper->contacts.count; i++) link_contact(stepper, i);
 }
 
+ALWAYS_INLINE void unlink_motion(Motion *motion)
+{
+    *motion = (Motion){.inverse_mass = motion->inverse_mass,
+                       .first_contact = NO_CONTACT,
+                       .entered_sink = motion->entered_sink,
+                       .was_supported = motion->supported};
+}
+
 void impulse_unlink_contacts(Stepper *stepper)
 {
-    for (size_t i = 0; i < stepper->bodies.count; i++) {
-        Motion *motion = &stepper->motions[i];
-        *motion = (Motion){.inverse_mass = motion->inverse_mass,
-                           .first_contact = NO_CONTACT,
-                           .entered_sink = motion->entered_sink,
-                           .was_supported = motion->supported};
-    }
+    for (size_t i = 0; i < stepper->bodies.count; i++) unlink_motion(&stepper->motions[i]);
+    for (size_t i = 0; i < stepper->pistons.count; i++) unlink_motion(motion_of(stepper, stepper->pistons.items[i]));
 }
 
 Contact *impulse_set_contact(Stepper *stepper, Pair pair, ContactState state)
@@ -74,6 +78,8 @@ double impulse_pressing(const Stepper *stepper, Pair pair, const Touch *touch)
     }
     if (is_supported(stepper, pair.a) && pair.b >= 0) {
         pressing = greater(vec3_dot(acceleration_of(stepper, pair.b), touch->normal) - touch->curving, pressing);
+    } else if (is_supported(stepper, pair.a) && is_piston(stepper, pair.b)) {
+        pressing = greater(piston_push(wall_of(stepper, pair.b)), pressing);
     }
     return greater(pressing, 0);
 }
@@ -82,7 +88,7 @@ double impulse_capture_speed(const Stepper *stepper, Pair pair, const Touch *tou
 {
     const double restitution = law_of(stepper, pair)->restitution;
     const bool supported = is_supported(stepper, pair.a) || is_supported(stepper, pair.b);
-    double speed = impulse_pressing(stepper, pair, touch) * stepper->scales.step;
+    double speed = impulse_pressing(stepper, pair, touch) * hop_time(touch, stepper->scales.step);
     /* A nearly elastic ball has many bounces left at that speed, so it is captured later. */
     if (!supported) speed *= greater(1 - square(restitution), LEAST_CAPTURE);
 
@@ -122,8 +128,11 @@ static bool is_worth_remembering(const Stepper *stepper, const Contact *contact)
 {
     if (contact->state != CONTACT_BOUNCED_EARLIER) return contact->state == CONTACT_BOUNCED;
     const Pair pair = contact->pair;
-    const bool hops = stepper->motions[pair.a].was_supported || (pair.b >= 0 && stepper->motions[pair.b].was_supported);
-    return hops && touch_at(stepper, pair, 0).gap < stepper->scales.acceleration * square(stepper->scales.step);
+    const bool hops = stepper->motions[pair.a].was_supported || motion_of(stepper, pair.b)->was_supported;
+    if (!hops) return false;
+    const bool is_piece = pair.b < 0 && !is_plain(stepper, pair.b);
+    const Approach approach = is_piece ? approach_at_end(stepper, pair) : impulse_approach(stepper, pair, 0);
+    return impulse_touch(stepper, &approach, 0).gap < stepper->scales.acceleration * square(stepper->scales.step);
 }
 
 /* Returns whether to keep it. One that has just opened stays for a step, so that a body stays supported

@@ -38,7 +38,7 @@ static inline double widest_held_gap(const Stepper *stepper, double size, bool p
 static inline Contact new_contact(const Stepper *stepper, Pair pair)
 {
     return (Contact){
-        .pair = pair, .plastic = law_of(stepper, pair)->restitution == 0, .anchored = !is_free(stepper, pair.b)};
+        .pair = pair, .plastic = law_of(stepper, pair)->restitution == 0, .anchored = !can_move(stepper, pair.b)};
 }
 
 /* Finds or adds the pair's contact, and gives it that state. NULL when out of memory. Other contacts may move. */

@@ -1,6 +1,7 @@
 #include "engines/impulse/facts.h"
 
 #include "engines/impulse/contacts.h"
+#include "engines/impulse/walls.h"
 
 /* What its contacts do to a body. In 1D and 2D only the first is stored, with the torque in its z. */
 typedef struct {
@@ -59,6 +60,12 @@ static double speed_round_off(const Stepper *stepper, Party body)
     return STILL_ROUND_OFF * greater(stepper->peak_speed, hop);
 }
 
+static double least_acceleration(const FactReader *reader, double speed)
+{
+    const Scales *scales = &reader->stepper->scales;
+    return 2 * (reader->to_round_off ? speed / scales->step : STILL_SHARE * scales->acceleration);
+}
+
 static void read_body(void *context, size_t index, BodyFacts *facts)
 {
     FactReader *reader = context;
@@ -80,8 +87,25 @@ static void read_body(void *context, size_t index, BodyFacts *facts)
     const double inertia = body_inertia(body, kind_of(stepper, party), stepper->setup->dimension);
     facts->acceleration = vec3_add_scaled(facts->acceleration, load.force, 1 / body->mass);
     if (inertia > 0) facts->spin_rate = vec3_scale(load.torque, 1 / inertia);
-    facts->least_acceleration = 2 * (reader->to_round_off ? facts->least_speed / stepper->scales.step
-                                                          : STILL_SHARE * stepper->scales.acceleration);
+    facts->least_acceleration = least_acceleration(reader, facts->least_speed);
+}
+
+static void read_piston(void *context, size_t index, PistonFacts *facts)
+{
+    const FactReader *reader = context;
+    const Stepper *stepper = reader->stepper;
+    const Wall *wall = &stepper->setup->walls[index];
+    const Party party = party_of_wall(stepper, index);
+    double force = wall->force - wall->drag * stepper->wall_states[index].speed;
+    for (size_t i = 0; is_supported(stepper, party) && i < stepper->contacts.count; i++) {
+        const Contact *contact = &stepper->contacts.items[i];
+        if (contact->pair.b == party && contact->loaded)
+            force -= vec3_dot(contact_force(stepper, contact), wall->normal);
+    }
+    *facts = (PistonFacts){.state = stepper->wall_states[index],
+                           .acceleration = force / wall->mass,
+                           .least_speed = (reader->to_round_off ? speed_round_off : least_speed)(stepper, party)};
+    if (is_supported(stepper, party)) facts->least_acceleration = least_acceleration(reader, facts->least_speed);
 }
 
 /* A contact that has yet to be solved has no force, so nothing can be told of it. */
@@ -91,8 +115,8 @@ static bool all_contacts(void *context, ContactTest *test, const void *test_cont
     for (size_t i = 0; i < stepper->contacts.count; i++) {
         const Contact *contact = &stepper->contacts.items[i];
         if (contact->since_the_start) return false;
-        if (contact->loaded &&
-            !test(test_context, &(ContactFacts){contact->pair.a, contact->pair.b, contact->slipping}))
+        const int64_t other = contact->pair.b >= 0 ? contact->pair.b : id_of(stepper, contact->pair.b);
+        if (contact->loaded && !test(test_context, &(ContactFacts){contact->pair.a, other, contact->slipping}))
             return false;
     }
     return true;
@@ -108,7 +132,8 @@ RunFacts impulse_facts(FactReader *reader)
                       .engine = reader,
                       .read_body = read_body,
                       .all_contacts = all_contacts,
-                      .witness = &stepper->witness};
+                      .witness = &stepper->witness,
+                      .read_piston = read_piston};
 }
 
 bool impulse_at_rest(Stepper *stepper)

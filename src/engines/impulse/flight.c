@@ -2,6 +2,8 @@
 
 #include "engines/impulse/scales.h"
 #include "engines/impulse/touch.h"
+#include "engines/impulse/wall_pairs.h"
+#include "engines/impulse/walls.h"
 #include "math/elementary.h"
 #include "space/geometry.h"
 
@@ -56,6 +58,10 @@ static void look_for_sinks(const Stepper *stepper, Party body, double t)
 
 void impulse_fly(Stepper *stepper, Party body, double t)
 {
+    if (body < 0) {
+        if (is_piston(stepper, body)) impulse_fly_piston(stepper, wall_number(stepper, body), t);
+        return;
+    }
     if (stepper->setup->sink_count > 0) look_for_sinks(stepper, body, t);
     if (stepper->scales.has_growth) grow(stepper, body, t, &stepper->sums);
     fly(stepper, body, t, &stepper->sums, stepper->scales.acceleration > 0);
@@ -105,6 +111,12 @@ void impulse_fly_all(Stepper *stepper)
     impulse_share_out(stepper, stepper->bodies.count, BODY_SHARE, fly_share);
     for (size_t i = 0; i < stepper->escapees.count; i++) stepper->motions[stepper->escapees.items[i]].escaped = false;
     stepper->escapees.count = 0;
+    for (size_t i = 0; i < stepper->pistons.count; i++) {
+        impulse_fly(stepper, stepper->pistons.items[i], stepper->duration);
+        Motion *motion = motion_of(stepper, stepper->pistons.items[i]);
+        motion->clock = motion->version = 0;
+    }
+    impulse_forget_piston_neighbours(stepper);
 }
 
 /* The part of its speed that is left after a time, from v' = -(b + c v) v. `linear` is b t and `quadratic` c v t. */
@@ -135,10 +147,24 @@ static void drag_share(Stepper *stepper, size_t first, size_t end, Share *share)
     }
 }
 
+/* Returns the greatest share of a speed that drag takes in a step. */
+static double drag_pistons(Stepper *stepper)
+{
+    double stiffest = 0;
+    for (size_t i = 0; i < stepper->pistons.count; i++) {
+        const size_t index = wall_number(stepper, stepper->pistons.items[i]);
+        const Wall *wall = &stepper->setup->walls[index];
+        const double linear = wall->drag / wall->mass * stepper->duration / 2;
+        stepper->wall_states[index].speed *= speed_kept(linear, 0);
+        stiffest = greater(2 * linear, stiffest);
+    }
+    return stiffest;
+}
+
 void impulse_apply_drag(Stepper *stepper)
 {
     const size_t shares = impulse_share_out(stepper, stepper->bodies.count, BODY_SHARE, drag_share);
-    double stiffest = 0;
+    double stiffest = drag_pistons(stepper);
     for (size_t i = 0; i < shares; i++) stiffest = greater(stepper->shares[i].largest, stiffest);
     if (stiffest <= COARSE_DRAG || stepper->warned_of_drag) return;
     stepper->warned_of_drag = true;

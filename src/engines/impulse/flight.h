@@ -3,7 +3,7 @@
 
 #include "engines/impulse/stepper.h"
 
-/* Brings one body to `t`, and books what gravity, its steady force and its growth did on the way. */
+/* Brings one party to `t`, and books what gravity, its steady force and its growth did on the way. */
 void impulse_fly(Stepper *stepper, Party body, double t);
 
 /* Brings all to the end of the step, which becomes t = 0. */

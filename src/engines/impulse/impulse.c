@@ -12,6 +12,8 @@
 #include "engines/impulse/start.h"
 #include "engines/impulse/step.h"
 #include "engines/impulse/swept.h"
+#include "engines/impulse/wall_pairs.h"
+#include "engines/impulse/walls.h"
 #include "space/overlap.h"
 #include <string.h>
 
@@ -21,10 +23,15 @@ static void destroy(Engine *engine)
 {
     Stepper *stepper = (Stepper *)engine;
     if (stepper == NULL) return;
-    void *const arrays[] = {stepper->contacts.items,   stepper->wall_impulses,    stepper->motions,
-                            stepper->shares,           stepper->wall_pairs.items, stepper->loose_pairs.items,
-                            stepper->neighbours.items, stepper->found.items,      stepper->escapees.items,
-                            stepper->near_box.items,   stepper->island.items,     stepper->events.items};
+    void *const arrays[] = {stepper->contacts.items,    stepper->wall_impulses,
+                            stepper->motions,           stepper->shares,
+                            stepper->wall_pairs.items,  stepper->loose_pairs.items,
+                            stepper->neighbours.items,  stepper->found.items,
+                            stepper->escapees.items,    stepper->near_box.items,
+                            stepper->island.items,      stepper->events.items,
+                            stepper->wall_states,       stepper->walls,
+                            stepper->planes.items,      stepper->pistons.items,
+                            stepper->near_pistons.items};
     for (size_t i = 0; i < COUNT_OF(arrays); i++) release(arrays[i]);
     body_list_release(&stepper->bodies);
     flow_release(&stepper->flow);
@@ -35,6 +42,7 @@ static void destroy(Engine *engine)
     impulse_order_destroy(stepper->order);
     impulse_cluster_destroy(stepper->cluster);
     impulse_overlap_passes_destroy(stepper->passes);
+    impulse_piece_search_destroy(stepper->piece_search);
     release(stepper);
 }
 
@@ -44,8 +52,7 @@ static Stepper *empty_stepper(const Host *host)
     if (stepper == NULL) return NULL;
     *stepper = (Stepper){.host = host, .setup = host->setup, .journal = host->journal, .resting_since = INFINITY};
     impulse_note_features(stepper);
-    stepper->wall_impulses = allocate(host->setup->wall_count, sizeof *stepper->wall_impulses);
-    if (stepper->wall_impulses != NULL && flow_init(&stepper->flow, host->setup)) return stepper;
+    if (impulse_admit_walls(stepper) && flow_init(&stepper->flow, host->setup)) return stepper;
     destroy((Engine *)stepper);
     return NULL;
 }
@@ -99,6 +106,12 @@ static void tally(const Engine *engine, Tally *totals, double *wall_impulses)
     for (size_t w = 0; w < stepper->setup->wall_count; w++) wall_impulses[w] = stepper->wall_impulses[w];
 }
 
+static void read_walls(const Engine *engine, WallState *walls)
+{
+    const Stepper *stepper = (const Stepper *)engine;
+    for (size_t w = 0; w < stepper->setup->wall_count; w++) walls[w] = stepper->wall_states[w];
+}
+
 /* The search for overlaps shares no code with the engine's own, so it would show a pair that the grid had lost. */
 static carom_status inspect(Engine *engine, Inspection *inspection, Fault *fault)
 {
@@ -108,6 +121,7 @@ static carom_status inspect(Engine *engine, Inspection *inspection, Fault *fault
     Overlap now = {0};
     BodySet set = body_set_of(&stepper->bodies);
     set.travel = stepper->scales.length;
+    set.walls = stepper->wall_states;
     if (inspection->not_finite == 0 && !overlap_deepest(stepper->setup, &set, stepper->tally.time, &now))
         return fail_memory(fault);
     const bool deepest_now = now.relative > stepper->max_overlap;
@@ -160,8 +174,24 @@ static void visit_contacts(Engine *engine, ContactVisitor *visit, void *context)
         const double pressing = vec3_dot(force, normal);
         visit(context, &(ContactForce){body->id, id_of(stepper, contact->pair.b),
                                        vec3_add_scaled(body->position, normal, -body->radius), normal, pressing,
-                                       vec3_add_scaled(force, normal, -pressing), contact->slipping, 0, 0});
+                                       vec3_add_scaled(force, normal, -pressing), contact->slipping, 0,
+                                       own_piece(stepper, contact->pair.b)});
     }
+}
+
+/* Of a wall, the piece and the copy that is nearest to the body. */
+static Party nearest_piece(const Stepper *stepper, Party body, size_t wall)
+{
+    const WallPieces *own = &stepper->setup->wall_set->of_wall[wall];
+    Party nearest = party_of_wall(stepper, wall);
+    const unsigned classes = has_copies(stepper, nearest) ? COPY_CLASSES : 1;
+    double least = INFINITY;
+    for (uint32_t i = 0; i < own->piece_count * classes; i++) {
+        const Party party = party_of_piece(own->first_piece + i / classes, i % classes);
+        const double gap = touch_at(stepper, (Pair){body, party}, 0).gap;
+        if (gap < least) least = gap, nearest = party;
+    }
+    return nearest;
 }
 
 /* A pair's time is looked for up to a thousand steps ahead. */
@@ -171,10 +201,11 @@ static void visit_candidates(Engine *engine, CandidateVisitor *visit, void *cont
     const Party count = (Party)stepper->bodies.count;
     for (Party one = 0; one < count && count <= MOST_BODIES_FOR_CANDIDATES; one++) {
         for (Party other = -(Party)stepper->setup->wall_count; other < one; other++) {
-            const Pair pair = pair_of(stepper, one, other);
+            const Pair pair =
+                pair_of(stepper, one, other >= 0 ? other : nearest_piece(stepper, one, wall_index(other)));
             if (!is_free(stepper, pair.a) || is_held(find_contact(stepper, pair))) continue;
             const Approach approach = impulse_approach(stepper, pair, 0);
-            const Touch touch = impulse_touch(&stepper->setup->box, &approach, 0);
+            const Touch touch = impulse_touch(stepper, &approach, 0);
             const double time =
                 stepper->tally.time + impulse_first_touch(stepper, &approach, 1000 * stepper->scales.step);
             visit(context,
@@ -188,11 +219,12 @@ const EngineType impulse_engine = {
     .destroy = destroy,
     .export_totals = export_totals,
     .export_contacts = export_contacts,
-    .revision = 2,
+    .revision = 3,
     .save_cache = save_cache,
     .resume = resume,
     .advance = advance,
     .tally = tally,
+    .read_walls = read_walls,
     .inspect = inspect,
     .body_count = body_count,
     .read = read_bodies,

@@ -85,7 +85,9 @@ static bool list_unknowns(Stepper *stepper)
     const size_t most_to_a_batch = 4 + 2 * 2 * LANE_COUNT;
     const int end = solver->spatial ? SPATIAL_FIELDS : PLANAR_FIELDS, friction = end - (solver->spatial ? 3 : 1);
     solver->unknown_count = 0;
-    if (!RESERVE(solver->unknowns, solver->unknown_capacity, most_to_a_batch * batch_count(stepper))) return false;
+    if (!RESERVE(solver->unknowns, solver->unknown_capacity,
+                 most_to_a_batch * batch_count(stepper) + stepper->pistons.count))
+        return false;
     for (size_t i = 0; i < batch_count(stepper); i++) {
         double *fields = solver->fields + i * solver->stride;
         add_unknown(solver, fields + FIELD_PRESSURE * LANE_COUNT);
@@ -97,6 +99,8 @@ static bool list_unknowns(Stepper *stepper)
         add_unknown(solver, record_of(solver, i));
         if (solver->spatial && solver->with_friction) add_unknown(solver, record_of(solver, i) + LANE_COUNT);
     }
+    for (size_t i = 0; i < stepper->pistons.count; i++)
+        add_unknown(solver, record_of(solver, wall_record(stepper, stepper->pistons.items[i])));
     return true;
 }
 
@@ -175,7 +179,8 @@ static double most_impulse(const Stepper *stepper, double speed)
     for (size_t i = 0; i < stepper->bodies.count; i++) {
         if (stepper->motions[i].colours != 0) mass += stepper->bodies.items[i].mass;
     }
-    for (size_t w = 0; w < stepper->setup->wall_count; w++)
+    for (size_t i = 0; i < stepper->pistons.count; i++) mass += wall_of(stepper, stepper->pistons.items[i])->mass;
+    for (size_t w = 0; w < stepper->setup->wall_count + stepper->solver->spinning_contacts; w++)
         speed = greater(vec3_length(recorded_velocity(stepper->solver, (Party)wall_id(w))), speed);
     for (size_t k = 0; k < stepper->setup->kind_count; k++) speed = greater(stepper->setup->kinds[k].growth, speed);
     return MOST_LEVERAGE * mass * speed;
@@ -209,6 +214,8 @@ static double solved_mass_ratio(const Stepper *stepper)
         least = lesser(stepper->motions[i].inverse_mass, least);
         most = greater(stepper->motions[i].inverse_mass, most);
     }
+    for (size_t i = 0; i < stepper->pistons.count; i++)
+        least = lesser(inverse_mass_of(stepper, stepper->pistons.items[i]), least);
     return most / least;
 }
 

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "engines/impulse/contacts.h"
 #include "engines/impulse/facts.h"
+#include "engines/impulse/walls.h"
 #include "rules/trajectory.h"
 #include <stdlib.h>
 
@@ -28,6 +29,9 @@ enum {
     TOTAL_FIRST_WALL = TOTAL_ANGULAR_IMPULSE + 3
 };
 
+/* Each wall has these, from TOTAL_FIRST_WALL on. */
+enum { WALL_PRESSURE, WALL_IMPULSE, WALL_ANGULAR_IMPULSE = WALL_IMPULSE + 3, WALL_TOTALS = WALL_ANGULAR_IMPULSE + 3 };
+
 struct Leap {
     double start;
     Course *courses;
@@ -45,7 +49,18 @@ void impulse_leap_destroy(Leap *leap)
 
 static size_t total_count(const Stepper *stepper)
 {
-    return TOTAL_FIRST_WALL + stepper->setup->wall_count;
+    return TOTAL_FIRST_WALL + WALL_TOTALS * stepper->setup->wall_count;
+}
+
+static size_t first_total_of(size_t wall)
+{
+    return TOTAL_FIRST_WALL + WALL_TOTALS * wall;
+}
+
+/* A leap begins only with all pistons still. */
+static Vec3 steady_velocity(const Wall *wall)
+{
+    return wall_is_piston(wall) ? vec3(0, 0, 0) : wall->velocity;
 }
 
 static Leap *empty_leap(const Stepper *stepper)
@@ -66,9 +81,9 @@ static void keep_on_walls(const Stepper *stepper, Course *course)
     const Contact *contacts = stepper->contacts.items;
     for (uint32_t i = stepper->motions[course->body].first_contact; i != NO_CONTACT; i = contacts[i].next) {
         if (!contacts[i].loaded || contacts[i].pair.b >= 0) continue;
-        const Wall *wall = &stepper->setup->walls[wall_index(contacts[i].pair.b)];
-        if (wall->shape != WALL_HALF_SPACE) continue;
-        const double parting = vec3_dot(vec3_sub(course->velocity, wall->velocity), wall->normal);
+        const Wall *wall = wall_of(stepper, contacts[i].pair.b);
+        if (!is_plain(stepper, contacts[i].pair.b)) continue;
+        const double parting = vec3_dot(vec3_sub(course->velocity, steady_velocity(wall)), wall->normal);
         course->velocity = vec3_add_scaled(course->velocity, wall->normal, -parting);
         course->acceleration = tangential_part(course->acceleration, wall->normal);
     }
@@ -94,6 +109,10 @@ static Course course_of(const Stepper *stepper, const RunFacts *facts, Party ind
 /* Fails for bodies that gain speed while they lean on each other: the round-off in their forces would part them. */
 static bool plot_courses(Stepper *stepper, const RunFacts *facts, Leap *leap)
 {
+    for (size_t i = 0; i < stepper->pistons.count; i++) {
+        const Trajectory piston = wall_trajectory(facts, wall_number(stepper, stepper->pistons.items[i]));
+        if (!trajectory_is_still(&piston)) return false;
+    }
     for (Party i = 0; i < (Party)stepper->bodies.count; i++) {
         if (!is_free(stepper, i)) continue;
         const Course course = course_of(stepper, facts, i);
@@ -123,8 +142,12 @@ static void open_totals(const Stepper *stepper, Cubic *totals)
     totals[TOTAL_VIRIAL].terms[0] = stepper->tally.virial_integral;
     add_vector(&totals[TOTAL_IMPULSE], 0, vector_sum_value(&stepper->ledger.impulse));
     add_vector(&totals[TOTAL_ANGULAR_IMPULSE], 0, vector_sum_value(&stepper->ledger.angular_impulse));
-    for (size_t w = 0; w < stepper->setup->wall_count; w++)
-        totals[TOTAL_FIRST_WALL + w].terms[0] = stepper->wall_impulses[w];
+    for (size_t w = 0; w < stepper->setup->wall_count; w++) {
+        Cubic *own = &totals[first_total_of(w)];
+        own[WALL_PRESSURE].terms[0] = stepper->wall_impulses[w];
+        add_vector(&own[WALL_IMPULSE], 0, stepper->wall_states[w].impulse);
+        add_vector(&own[WALL_ANGULAR_IMPULSE], 0, stepper->wall_states[w].angular_impulse);
+    }
 }
 
 static double inertia_of(const Stepper *stepper, Party body)
@@ -172,7 +195,7 @@ static int compare_with_course(const void *body, const void *course)
 /* Walls have one too, and all that is not listed stands still. */
 static Course find_course(const Stepper *stepper, const Leap *leap, Party party)
 {
-    if (party < 0) return (Course){.velocity = stepper->setup->walls[wall_index(party)].velocity};
+    if (party < 0) return (Course){.velocity = steady_velocity(wall_of(stepper, party))};
     const Course *found =
         leap->count > 0 ? bsearch(&party, leap->courses, leap->count, sizeof *found, compare_with_course) : NULL;
     return found != NULL ? *found : (Course){0};
@@ -186,6 +209,21 @@ static void book_rubbing(const Course *side, Vec3 arm, Vec3 force, Cubic *dissip
     dissipated->terms[2] -= vec3_dot(force, vec3_add(side->acceleration, vec3_cross(side->spin_rate, arm))) / 2;
 }
 
+/* `force` is on the body, whose point of contact moves over the wall as its centre does. */
+static void book_wall(const Stepper *stepper, Pair pair, Vec3 normal, Vec3 force, Leap *leap)
+{
+    const Course body = find_course(stepper, leap, pair.a), wall = find_course(stepper, leap, pair.b);
+    const Vec3 lever = impulse_wall_lever(stepper, pair, normal, stepper->tally.time);
+    Cubic *own = &leap->totals[first_total_of(wall_number(stepper, pair.b))];
+    own[WALL_PRESSURE].terms[1] += vec3_dot(force, normal);
+    add_vector(&own[WALL_IMPULSE], 1, vec3_scale(force, -1));
+    add_vector(&own[WALL_ANGULAR_IMPULSE], 1, vec3_cross(force, lever));
+    add_vector(&own[WALL_ANGULAR_IMPULSE], 2,
+               vec3_scale(vec3_cross(force, vec3_sub(body.velocity, wall.velocity)), 0.5));
+    add_vector(&own[WALL_ANGULAR_IMPULSE], 3, vec3_scale(vec3_cross(force, body.acceleration), 1.0 / 6));
+    leap->totals[TOTAL_WORK].terms[1] += vec3_dot(force, wall.velocity);
+}
+
 static void book_contact(const Stepper *stepper, const Contact *contact, Leap *leap)
 {
     const Pair pair = contact->pair;
@@ -197,8 +235,7 @@ static void book_contact(const Stepper *stepper, const Contact *contact, Leap *l
     if (pair.b >= 0) {
         leap->totals[TOTAL_VIRIAL].terms[1] += (a_radius + b_radius + touch.gap) * pressing;
     } else {
-        leap->totals[TOTAL_FIRST_WALL + wall_index(pair.b)].terms[1] += pressing;
-        leap->totals[TOTAL_WORK].terms[1] += vec3_dot(force, b.velocity);
+        book_wall(stepper, pair, touch.normal, force, leap);
     }
     if (!contact->slipping || law_of(stepper, pair)->friction == 0) return;
     book_rubbing(&a, vec3_scale(touch.normal, -a_radius), friction, &leap->totals[TOTAL_DISSIPATED]);
@@ -224,6 +261,7 @@ static bool begin(Stepper *stepper, const RunFacts *facts)
     for (size_t i = 0; i < stepper->contacts.count; i++) {
         if (stepper->contacts.items[i].loaded) book_contact(stepper, &stepper->contacts.items[i], leap);
     }
+    for (size_t w = 0; w < stepper->setup->wall_count; w++) stepper->wall_states[w].speed = 0;
     stepper->leap = leap;
     return true;
 }
@@ -279,8 +317,14 @@ static void set_totals(Stepper *stepper, const Cubic *totals, double t)
     }
     stepper->tally.kinetic_integral = value_at(&totals[TOTAL_KINETIC], t);
     stepper->tally.virial_integral = value_at(&totals[TOTAL_VIRIAL], t);
-    for (size_t w = 0; w < stepper->setup->wall_count; w++)
-        stepper->wall_impulses[w] = value_at(&totals[TOTAL_FIRST_WALL + w], t);
+    for (size_t w = 0; w < stepper->setup->wall_count; w++) {
+        const Cubic *own = &totals[first_total_of(w)];
+        stepper->wall_impulses[w] = value_at(&own[WALL_PRESSURE], t);
+        for (int k = 0; k < 3; k++) {
+            stepper->wall_states[w].impulse.axis[k] = value_at(&own[WALL_IMPULSE + k], t);
+            stepper->wall_states[w].angular_impulse.axis[k] = value_at(&own[WALL_ANGULAR_IMPULSE + k], t);
+        }
+    }
 }
 
 static void follow_course(const Stepper *stepper, const Course *course, double t)

@@ -1,5 +1,6 @@
 /* Detection by overlap. The paths between the ends of the step are followed too, but only for the audit. */
 #include "base/memory.h"
+#include "engines/impulse/places.h"
 #include "engines/impulse/respond.h"
 #include "engines/impulse/swept.h"
 #include <stdlib.h>
@@ -20,7 +21,7 @@ void impulse_overlap_passes_destroy(OverlapPasses *passes)
 /* A body never goes back past an impact that it has already had. */
 static double latest_clock(const Stepper *stepper, Pair pair)
 {
-    return greater(stepper->motions[pair.a].clock, pair.b >= 0 ? stepper->motions[pair.b].clock : 0);
+    return greater(stepper->motions[pair.a].clock, motion_of(stepper, pair.b)->clock);
 }
 
 static void consider(Stepper *stepper, Pair pair)
@@ -52,7 +53,7 @@ static int compare_events(const void *one, const void *other)
 static bool goes_deeper(const Stepper *stepper, Pair pair, double depth, double from, double to)
 {
     Approach approach = impulse_approach(stepper, pair, from);
-    const bool solid = pair.b < 0 && approach.wall->shape == WALL_HALF_SPACE;
+    const bool solid = pair.b < 0 && piece_of(stepper, pair.b)->solid;
     approach.reach -= depth * size_of(stepper, pair);
     if (!solid) approach.reach = greater(approach.reach, POINT_SKIN * stepper->scales.length / 2);
     return impulse_first_touch(stepper, &approach, to - from) < INFINITY;
@@ -90,15 +91,15 @@ static bool closes_in_overlap(const Stepper *stepper, Pair pair, double t)
  */
 static void audit_overtaken(Stepper *stepper, Party body, Pair met, double t)
 {
-    if (!is_free(stepper, body)) return;
-    impulse_find_neighbours(stepper, body, stepper->duration - stepper->motions[body].clock);
+    if (!can_move(stepper, body)) return;
+    impulse_find_neighbours(stepper, body, stepper->duration - motion_of(stepper, body)->clock);
     for (size_t n = 0; n < stepper->neighbours.count; n++) {
         const Pair pair = stepper->neighbours.items[n];
         const double from = latest_clock(stepper, pair);
         if ((pair.a == met.a && pair.b == met.b) || from > t) continue;
         const Approach approach = impulse_approach(stepper, pair, from);
         const double touches = impulse_time_of_impact(stepper, pair, &approach, from);
-        if (touches > t) continue;
+        if (touches > t || impulse_seam_between(stepper, met, pair, t) != TWO_PLACES) continue;
         if (closes_in_overlap(stepper, pair, t)) {
             stepper->ledger.order_dependent++;
         } else if (closes_in_overlap(stepper, pair, stepper->duration) || met.a < pair.a ||
@@ -120,11 +121,33 @@ static void respond(Stepper *stepper, Pair pair, double t)
         if (is_free(stepper, parties[i])) impulse_cover_path(stepper, parties[i]);
     }
     for (int i = 0; i < 2; i++) {
-        if (!is_free(stepper, parties[i])) continue;
+        if (!can_move(stepper, parties[i])) continue;
         impulse_find_neighbours(stepper, parties[i], stepper->duration - t);
         for (size_t n = 0; n < stepper->neighbours.count; n++) consider(stepper, stepper->neighbours.items[n]);
     }
     stepper->tally.effort += 20;
+}
+
+/* A wall is met as a whole: if the body ends the step in any of its pieces, it goes back to the first that it touched.
+ */
+static bool ends_in_overlap(Stepper *stepper, PairEvent *event)
+{
+    const Pair found = event->pair;
+    bool overlaps = closes_in_overlap(stepper, found, stepper->duration);
+    if (found.b >= 0 || stepper->setup->wall_set->of_wall[wall_number(stepper, found.b)].piece_count == 1)
+        return overlaps;
+    const double from = latest_clock(stepper, found);
+    impulse_find_neighbours(stepper, found.a, stepper->duration - from);
+    for (size_t n = 0; n < stepper->neighbours.count; n++) {
+        const Pair pair = stepper->neighbours.items[n];
+        if (pair.b >= 0 || pair.b == found.b || wall_of(stepper, pair.b) != wall_of(stepper, found.b)) continue;
+        const Approach approach = impulse_approach(stepper, pair, from);
+        const double t = impulse_time_of_impact(stepper, pair, &approach, from);
+        if (t == INFINITY) continue;
+        overlaps = overlaps || closes_in_overlap(stepper, pair, stepper->duration);
+        if (t < event->t) *event = pair_event_at(stepper, pair, t);
+    }
+    return overlaps;
 }
 
 static void take_pass(Stepper *stepper, const EventList *pass)
@@ -134,8 +157,9 @@ static void take_pass(Stepper *stepper, const EventList *pass)
         const PairEvent *event = &pass->items[i];
         const bool repeated = i > 0 && event[-1].pair.a == event->pair.a && event[-1].pair.b == event->pair.b;
         if (repeated || !is_current(stepper, event)) continue;
-        if (closes_in_overlap(stepper, event->pair, stepper->duration)) {
-            respond(stepper, event->pair, event->t);
+        PairEvent first = *event;
+        if (ends_in_overlap(stepper, &first)) {
+            respond(stepper, first.pair, first.t);
         } else {
             audit_miss(stepper, event->pair, event->t, stepper->duration);
         }

@@ -1,52 +1,92 @@
 #include "engines/impulse/places.h"
 
 #include "engines/impulse/contacts.h"
-#include "space/seams.h"
+#include "engines/impulse/pieces.h"
 
-/* A wall that moves is never part of another. A piece that the run stops at must be met, wherever it lies. */
-static bool is_piece(const Stepper *stepper, Pair pair)
+static bool are_equal(Vec3 a, Vec3 b)
 {
-    return pair.b < 0 && !wall_moves(&stepper->setup->walls[wall_index(pair.b)]) &&
-           !setup_stops_on_contact(stepper->setup, id_of(stepper, pair.a), pair.b);
+    return vec3_is_zero(vec3_sub(a, b));
 }
 
-Seam impulse_seam_between(const Stepper *stepper, Pair first, Pair second, double t)
+static bool move_as_one(const Wall *a, const Wall *b)
 {
-    if (!stepper->scales.has_segments || first.a != second.a || first.b == second.b || !is_piece(stepper, first) ||
-        !is_piece(stepper, second))
-        return TWO_PLACES;
-    const Vec3 centre = path_at(stepper, first.a, t).offset;
+    if (a == b) return true;
+    return !wall_is_piston(a) && !wall_is_piston(b) && are_equal(a->velocity, b->velocity) &&
+           are_equal(wall_stroke(a), wall_stroke(b)) && (a->amplitude == 0 || a->frequency == b->frequency) &&
+           are_equal(a->spin, b->spin) && vec3_is_zero(vec3_cross(a->spin, vec3_sub(a->pivot, b->pivot)));
+}
+
+/* A wall that the run stops at must be met, wherever it lies. */
+static bool may_be_one_place(const Stepper *stepper, Pair first, Pair second)
+{
+    if (first.a != second.a || first.b == second.b || first.b >= 0 || second.b >= 0) return false;
+    const Wall *one = wall_of(stepper, first.b), *other = wall_of(stepper, second.b);
+    const int64_t body = id_of(stepper, first.a);
+    return one == other ||
+           (move_as_one(one, other) && !setup_stops_on_contact(stepper->setup, body, id_of(stepper, first.b)) &&
+            !setup_stops_on_contact(stepper->setup, body, id_of(stepper, second.b)));
+}
+
+/* The size of the coordinates that a distance to the piece comes from. */
+static double extent_of(const Stepper *stepper, Party party)
+{
+    const Wall *wall = wall_of(stepper, party);
+    if (wall->shape == WALL_HALF_SPACE) return vec3_size(wall->point);
+    const Aabb *envelope = &stepper->setup->wall_set->of_wall[wall_number(stepper, party)].envelope;
+    return vec3_size(envelope->min) + vec3_size(envelope->max);
+}
+
+static Seam seam_between(const Stepper *stepper, Pair first, Pair second, double t, double late)
+{
+    if (!stepper->scales.has_pieces || !may_be_one_place(stepper, first, second)) return TWO_PLACES;
     double tolerance = touching_gap(stepper, first);
     PieceTouch touches[2];
     for (int i = 0; i < 2; i++) {
-        const Wall *wall = &stepper->setup->walls[wall_index(i == 0 ? first.b : second.b)];
-        touches[i] = piece_touch(wall, wall_distance(&stepper->setup->box, wall, centre, 0));
-        tolerance += ROUND_OFF * (vec3_size(wall->point) + vec3_size(wall->from) + vec3_size(wall->to));
+        const Pair pair = i == 0 ? first : second;
+        Approach approach = impulse_approach(stepper, pair, t);
+        approach.time += late;
+        touches[i] = impulse_place_of(stepper, &approach);
+        tolerance += ROUND_OFF * extent_of(stepper, pair.b);
     }
     if (find_places(touches, 2, tolerance) == 2) return TWO_PLACES;
     return touches[0].place == 0 ? FIRST_STANDS : SECOND_STANDS;
 }
 
-Contact *impulse_held_at_same_place(const Stepper *stepper, Pair pair, double t, Seam *seam)
+Seam impulse_seam_between(const Stepper *stepper, Pair first, Pair second, double t)
 {
-    if (pair.b >= 0 || !stepper->scales.has_segments) return NULL;
+    return seam_between(stepper, first, second, t, 0);
+}
+
+static Contact *held_at_same_place(const Stepper *stepper, Pair pair, double t, double late, Seam *seam)
+{
+    if (pair.b >= 0 || !stepper->scales.has_pieces) return NULL;
     Contact *contacts = stepper->contacts.items;
     for (uint32_t i = stepper->motions[pair.a].first_contact; i != NO_CONTACT; i = contacts[i].next) {
         if (!is_held(&contacts[i])) continue;
-        *seam = impulse_seam_between(stepper, contacts[i].pair, pair, t);
+        *seam = seam_between(stepper, contacts[i].pair, pair, t, late);
         if (*seam != TWO_PLACES) return &contacts[i];
     }
     return NULL;
 }
 
-/* The old contact stays in the list until the review, which tells of both changes. */
+Contact *impulse_held_at_same_place(const Stepper *stepper, Pair pair, double t, Seam *seam)
+{
+    return held_at_same_place(stepper, pair, t, 0, seam);
+}
+
+/* The old contact stays in the list until the review, which tells of both changes if the wall is another. */
 static void pass_on(Stepper *stepper, Pair from, Pair to)
 {
     const bool was_held = is_held(find_contact(stepper, to));
     Contact *next = impulse_set_contact(stepper, to, CONTACT_HELD), *last = find_contact(stepper, from);
     if (next == NULL) return;
     next->impulse = was_held ? vec3_add(next->impulse, last->impulse) : last->impulse;
-    if (last->lasting && !next->lasting) next->taken_over = next->lasting = true;
+    const bool same_wall = wall_number(stepper, from.b) == wall_number(stepper, to.b);
+    if (last->lasting && !next->lasting) {
+        next->lasting = true;
+        next->taken_over = last->taken_over || !same_wall;
+        next->reported_slipping = last->reported_slipping;
+    }
     if (!was_held) {
         next->captured = last->captured;
         next->landing = last->landing;
@@ -56,27 +96,35 @@ static void pass_on(Stepper *stepper, Pair from, Pair to)
     }
     last->state = CONTACT_LOOSE;
     last->impulse = vec3(0, 0, 0);
-    last->lasting &= !last->taken_over;
+    last->lasting &= !last->taken_over && !same_wall;
 }
 
-static void follow_place(Stepper *stepper, Pair pair)
+static bool is_near_enough(const Stepper *stepper, Pair pair, const Contact *held, double late)
+{
+    Approach approach = impulse_approach(stepper, pair, 0);
+    approach.time += late;
+    const double widest = widest_held_gap(stepper, size_of(stepper, pair), held->plastic || held->lasting);
+    return impulse_touch(stepper, &approach, 0).gap <= widest;
+}
+
+static void follow_place(Stepper *stepper, Pair pair, double late)
 {
     Seam seam;
-    const Contact *held = impulse_held_at_same_place(stepper, pair, 0, &seam);
+    const Contact *held = held_at_same_place(stepper, pair, 0, late, &seam);
     if (held == NULL) return;
     const Pair other = held->pair;
     if (seam == FIRST_STANDS) {
         if (is_held(find_contact(stepper, pair))) pass_on(stepper, pair, other);
-    } else if (touch_at(stepper, pair, 0).gap <= widest_held_gap(stepper, size_of(stepper, pair), held->plastic)) {
+    } else if (is_near_enough(stepper, pair, held, late)) {
         pass_on(stepper, other, pair);
     }
 }
 
-void impulse_follow_places(Stepper *stepper)
+void impulse_follow_places(Stepper *stepper, double late)
 {
-    if (!stepper->scales.has_segments) return;
+    if (!stepper->scales.has_pieces) return;
     for (size_t i = 0; i < stepper->wall_pairs.count; i++) {
         const Pair pair = stepper->wall_pairs.items[i];
-        if (is_supported(stepper, pair.a)) follow_place(stepper, pair);
+        if (is_supported(stepper, pair.a)) follow_place(stepper, pair, late);
     }
 }

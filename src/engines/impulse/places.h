@@ -13,5 +13,6 @@ Seam impulse_seam_between(const Stepper *stepper, Pair first, Pair second, doubl
  */
 Contact *impulse_held_at_same_place(const Stepper *stepper, Pair pair, double t, Seam *seam);
 
-/* Before a solve: passes each held contact on to the piece that now stands for its place. */
-void impulse_follow_places(Stepper *stepper);
+/* Before a solve: passes each held contact on to the piece that now stands for its place. The bodies are at t = 0, and
+ * the walls are `late` after that. */
+void impulse_follow_places(Stepper *stepper, double late);

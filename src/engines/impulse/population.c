@@ -3,8 +3,6 @@
 #include "base/memory.h"
 #include "engines/impulse/contacts.h"
 
-enum { REMOVED = INT32_MAX };
-
 static void renumber_contacts(Stepper *stepper, const Party *new_index)
 {
     ContactList *contacts = &stepper->contacts;
@@ -13,7 +11,7 @@ static void renumber_contacts(Stepper *stepper, const Party *new_index)
         Contact contact = contacts->items[i];
         contact.pair =
             (Pair){new_index[contact.pair.a], contact.pair.b >= 0 ? new_index[contact.pair.b] : contact.pair.b};
-        if (contact.pair.a != REMOVED && contact.pair.b != REMOVED) contacts->items[kept++] = contact;
+        if (contact.pair.a != NO_PARTY && contact.pair.b != NO_PARTY) contacts->items[kept++] = contact;
     }
     contacts->count = kept;
     impulse_unlink_contacts(stepper);
@@ -44,7 +42,7 @@ static bool drop_bodies(void *engine, const size_t *indices, size_t count)
     size_t dropped = 0;
     for (size_t i = 0; i < bodies->count; i++) {
         if (dropped < count && indices[dropped] == i) {
-            new_index[i] = REMOVED;
+            new_index[i] = NO_PARTY;
             dropped++;
             continue;
         }
@@ -78,6 +76,7 @@ void impulse_drain_and_pour(Stepper *stepper)
                                .flow = &stepper->flow,
                                .ledger = &stepper->ledger,
                                .time = stepper->tally.time,
+                               .walls = stepper->wall_states,
                                .engine = stepper,
                                .body_count = stepper->bodies.count,
                                .view = view_body,

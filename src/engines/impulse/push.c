@@ -31,6 +31,14 @@ static void aim_at_gaps(Stepper *stepper, size_t first, size_t end, Share *share
     }
 }
 
+/* Along its normal, and no longer than a body's. */
+static double piston_shift(const Stepper *stepper, Party piston)
+{
+    const double longest = GENTLE_OVERLAP * stepper->scales.length;
+    const Vec3 shift = recorded_velocity(stepper->solver, wall_record(stepper, piston));
+    return clamp(vec3_dot(shift, wall_of(stepper, piston)->normal), -longest, longest);
+}
+
 /* Returns the part of the push that can be paid for. It may lift bodies only with energy that was lost. */
 static double pay_for_push(Stepper *stepper)
 {
@@ -41,6 +49,8 @@ static double pay_for_push(Stepper *stepper)
         lift -= term;
         round_off += NEGLIGIBLE_SHARE * fabs(term);
     }
+    for (size_t i = 0; i < stepper->pistons.count; i++)
+        lift -= wall_of(stepper, stepper->pistons.items[i])->force * piston_shift(stepper, stepper->pistons.items[i]);
     const double funds = stepper->recent_loss + round_off;
     stepper->recent_loss = greater(stepper->recent_loss - lift, 0);
     return lift > funds ? funds / lift : 1;
@@ -84,8 +94,10 @@ void impulse_push_apart(Stepper *stepper, double deepest, bool deepest_yet)
     if (deepest <= 1.5 * overlap_left(stepper) + NEGLIGIBLE_OVERLAP) return;
     Solver *solver = stepper->solver;
     impulse_share_out(stepper, stepper->bodies.count, BODY_SHARE, clear_records);
-    for (size_t w = 0; w < stepper->setup->wall_count; w++)
-        write_record(solver, (Party)wall_id(w), vec3(0, 0, 0), vec3(0, 0, 0), 0);
+    for (size_t w = 0; w < stepper->setup->wall_count + solver->spinning_contacts; w++) {
+        const double inverse_mass = w < stepper->setup->wall_count ? stepper->walls[w].motion.inverse_mass : 0;
+        write_record(solver, (Party)wall_id(w), vec3(0, 0, 0), vec3(0, 0, 0), inverse_mass);
+    }
     impulse_share_out(stepper, solver->colour_start[COLOUR_COUNT], BATCH_SHARE, aim_at_gaps);
     solver->with_friction = false;
     /* A short push moves only the light bodies, so one that is pinched between heavy ones can go on sinking. */
@@ -94,4 +106,8 @@ void impulse_push_apart(Stepper *stepper, double deepest, bool deepest_yet)
     solver->push_part = pay_for_push(stepper);
     if (solver->push_part > 0) journal_note_fallback(stepper->journal, FALLBACK_POSITION_CORRECTION);
     impulse_share_out(stepper, stepper->bodies.count, BODY_SHARE, move_bodies);
+    for (size_t i = 0; i < stepper->pistons.count; i++) {
+        const Party piston = stepper->pistons.items[i];
+        stepper->wall_states[wall_number(stepper, piston)].offset += solver->push_part * piston_shift(stepper, piston);
+    }
 }

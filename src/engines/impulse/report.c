@@ -2,25 +2,28 @@
 
 #include "base/memory.h"
 #include "engines/impulse/contacts.h"
+#include "engines/impulse/walls.h"
 #include <stdlib.h>
 
-ImpactBody impulse_impact_body(const Stepper *stepper, Party party, double t)
+ImpactBody impulse_impact_body(const Stepper *stepper, Party index)
 {
     const Setup *setup = stepper->setup;
-    if (party < 0) {
-        const Wall *wall = &setup->walls[wall_index(party)];
-        return (ImpactBody){.velocity = wall_velocity_at(wall, stepper->tally.time + t)};
-    }
-    const Body *body = &stepper->bodies.items[party];
-    ImpactBody state = {body->velocity, body->spin, body->radius, stepper->motions[party].inverse_mass, 0};
+    const Body *body = &stepper->bodies.items[index];
+    ImpactBody state = {body->velocity, body->spin, body->radius, stepper->motions[index].inverse_mass, 0};
     const double inertia = body_inertia(body, setup_kind(setup, body), setup->dimension);
     if (state.inverse_mass > 0 && inertia > 0) state.inverse_inertia = 1 / inertia;
     return state;
 }
 
+ImpactBody impulse_other_body(const Stepper *stepper, Pair pair, Vec3 normal, double t)
+{
+    if (pair.b >= 0) return impulse_impact_body(stepper, pair.b);
+    return impulse_wall_body(stepper, pair, normal, stepper->tally.time + t);
+}
+
 static carom_party party_of(const Stepper *stepper, Party party, const ImpactBody *before, const ImpactBody *after)
 {
-    if (party < 0) return (carom_party){.id = party};
+    if (party < 0) return (carom_party){.id = id_of(stepper, party)};
     Body body = stepper->bodies.items[party];
     wrap_into_box(&stepper->setup->box, &body);
     carom_party told = {.id = body.id};
@@ -120,8 +123,8 @@ void impulse_report_change(Stepper *stepper, const Contact *contact, carom_event
         [CAROM_LIFTOFF] = PHRASE("The force of the contact has fallen to %.6g N, so it opens.\n"),
     };
     Impact change = {.pair = contact->pair, .t = stepper->duration};
-    change.before[0] = change.after[0] = impulse_impact_body(stepper, contact->pair.a, change.t);
-    change.before[1] = change.after[1] = impulse_impact_body(stepper, contact->pair.b, change.t);
+    change.before[0] = change.after[0] = impulse_impact_body(stepper, contact->pair.a);
+    if (change.pair.b >= 0) change.before[1] = change.after[1] = impulse_impact_body(stepper, change.pair.b);
     if (journal_wants_explanations(stepper->journal)) {
         const double force = kind == CAROM_LIFTOFF ? 0 : vec3_length(contact_force(stepper, contact));
         text_say(&stepper->journal->explanation, reasons[kind], force);
@@ -144,6 +147,12 @@ void impulse_report_together(Stepper *stepper, carom_event event, const Party *p
     if (told == NULL) return;
     for (size_t i = 0; i < event.party_count; i++) told[i] = party_of(stepper, parties[i], &before[i], &after[i]);
     qsort(told, event.party_count, sizeof *told, compare_parties);
+    /* A wall that is touched in several places is named once. */
+    size_t kept = 0;
+    for (size_t i = 0; i < event.party_count; i++) {
+        if (kept == 0 || told[i].id != told[kept - 1].id) told[kept++] = told[i];
+    }
+    event.party_count = kept;
     if (journal_wants_explanations(stepper->journal)) {
         text_say(&stepper->journal->explanation,
                  "Detect: %lld bodies and walls touch at once in the step from t = %.6g s.\n"

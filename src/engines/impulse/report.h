@@ -14,14 +14,17 @@ typedef struct {
     double capture_speed;
 } Impact;
 
-/* A party as the impact laws see it. A body must be at `t`. */
-ImpactBody impulse_impact_body(const Stepper *stepper, Party party, double t);
+/* A body as the impact laws see it, at its clock. */
+ImpactBody impulse_impact_body(const Stepper *stepper, Party index);
+
+/* The same for the pair's `b`, which may be a wall. */
+ImpactBody impulse_other_body(const Stepper *stepper, Pair pair, Vec3 normal, double t);
 
 /* Call these only if the journal wants events. Bodies must be at the event's time. */
 void impulse_report_impact(Stepper *stepper, const Impact *impact, carom_event_kind kind);
 void impulse_report_landing(Stepper *stepper, const Impact *impact);
 void impulse_report_change(Stepper *stepper, const Contact *contact, carom_event_kind kind);
 
-/* `bodies` are indices and wall ids; `before` and `after` go with them. */
+/* `before` and `after` go with the parties. */
 void impulse_report_together(Stepper *stepper, carom_event event, const Party *parties, const ImpactBody *before,
                              const ImpactBody *after);

@@ -2,19 +2,22 @@
 
 #include "engines/impulse/contacts.h"
 #include "engines/impulse/flight.h"
+#include "engines/impulse/walls.h"
 
 Impact impulse_compute_impact(Stepper *stepper, Pair pair, double t)
 {
     impulse_fly(stepper, pair.a, t);
-    if (pair.b >= 0) impulse_fly(stepper, pair.b, t);
+    impulse_fly(stepper, pair.b, t);
     const ContactLaw *law = law_of(stepper, pair);
     Impact impact = {.pair = pair, .t = t, .touch = touch_at(stepper, pair, t)};
     impact.capture_speed = impulse_capture_speed(stepper, pair, &impact.touch, find_contact(stepper, pair));
     impact.law = (ImpactLaw){impact.touch.normal, growth_of(stepper, pair.a) + growth_of(stepper, pair.b),
                              is_capture(&impact) ? 0 : law->restitution, law->friction};
-    impact.before[0] = impact.after[0] = impulse_impact_body(stepper, pair.a, t);
-    impact.before[1] = impact.after[1] = impulse_impact_body(stepper, pair.b, t);
-    if (impact.touch.closing > 0) impact.outcome = impact_resolve(&impact.after[0], &impact.after[1], &impact.law);
+    impact.before[0] = impact.after[0] = impulse_impact_body(stepper, pair.a);
+    impact.before[1] = impact.after[1] = impulse_other_body(stepper, pair, impact.touch.normal, t);
+    if (!(impact.touch.closing > 0)) return impact;
+    impact.outcome = (is_piston(stepper, pair.b) ? impulse_strike_piston
+                                                 : impact_resolve)(&impact.after[0], &impact.after[1], &impact.law);
     return impact;
 }
 
@@ -28,13 +31,18 @@ bool impulse_stops_before(Stepper *stepper, Pair pair, double t)
 
 void impulse_set_motion(Stepper *stepper, Party party, const ImpactBody *state)
 {
-    if (!is_free(stepper, party)) return;
+    if (!can_move(stepper, party)) return;
+    motion_of(stepper, party)->version++;
+    if (party < 0) {
+        stepper->wall_states[wall_number(stepper, party)].speed =
+            vec3_dot(state->velocity, wall_of(stepper, party)->normal);
+        return;
+    }
     stepper->bodies.items[party].velocity = state->velocity;
     stepper->bodies.items[party].spin = state->spin;
-    stepper->motions[party].version++;
 }
 
-void impulse_book(Stepper *stepper, Pair pair, Vec3 normal, const ImpactOutcome *outcome)
+void impulse_book(Stepper *stepper, Pair pair, Vec3 normal, double t, const ImpactOutcome *outcome)
 {
     Sums *sums = &stepper->sums;
     const Body *a = &stepper->bodies.items[pair.a];
@@ -43,7 +51,7 @@ void impulse_book(Stepper *stepper, Pair pair, Vec3 normal, const ImpactOutcome 
     if (pair.b >= 0) {
         sums->virial += (a->radius + stepper->bodies.items[pair.b].radius) * outcome->normal_impulse;
     } else {
-        stepper->wall_impulses[wall_index(pair.b)] += outcome->normal_impulse;
+        impulse_load_wall(stepper, pair, normal, stepper->tally.time + t, outcome->impulse, outcome->normal_impulse);
     }
     Vec3 lever = vec3_add_scaled(a->position, normal, -a->radius);
     if (is_free(stepper, pair.b)) {
@@ -105,17 +113,19 @@ void impulse_note_bounce(Stepper *stepper, Pair pair, double t, double gap, doub
  * makes a hop that ends where it began, as it would have under the steady force. */
 static void give_hop(Stepper *stepper, const Impact *impact, Contact *contact)
 {
-    const double speed = impact->touch.pressing * (stepper->span - impact->t) / 2;
+    const double speed = impact->touch.pressing * hop_time(&impact->touch, stepper->span - impact->t) / 2;
     if (!(speed > 0)) return;
     ImpactBody a = impact->after[0], b = impact->after[1];
     const double mass = 1 / (a.inverse_mass + b.inverse_mass), push = mass * speed;
     const Vec3 normal = impact->touch.normal;
     const double drive = impact->law.growth + (b.inverse_mass > 0 ? 0 : vec3_dot(b.velocity, normal));
     const double lost = push * (closing_speed(&a, &b, &impact->law) - speed / 2);
-    impulse_book(stepper, impact->pair, normal, &(ImpactOutcome){vec3_scale(normal, push), push, lost, push * drive});
-    stepper->contact_loss += lost;
+    ImpactOutcome outcome = {vec3_scale(normal, push), push, lost, push * drive};
     a.velocity = vec3_add_scaled(a.velocity, normal, push * a.inverse_mass);
     b.velocity = vec3_add_scaled(b.velocity, normal, -push * b.inverse_mass);
+    if (is_piston(stepper, impact->pair.b)) outcome.work += piston_work(outcome.impulse, &impact->after[1], &b);
+    impulse_book(stepper, impact->pair, normal, impact->t, &outcome);
+    stepper->contact_loss += lost;
     impulse_set_motion(stepper, impact->pair.a, &a);
     impulse_set_motion(stepper, impact->pair.b, &b);
     if (!contact->loaded) contact->impulse = vec3_scale(normal, push);
@@ -124,7 +134,8 @@ static void give_hop(Stepper *stepper, const Impact *impact, Contact *contact)
 /* A bounce that would not outlast a step is below the model's resolution, and is no fallback. Nor is round-off. */
 static bool drops_a_bounce(const Stepper *stepper, const Impact *impact)
 {
-    const double resolution = impulse_pressing(stepper, impact->pair, &impact->touch) * stepper->scales.step;
+    const double resolution =
+        impulse_pressing(stepper, impact->pair, &impact->touch) * hop_time(&impact->touch, stepper->scales.step);
     const double speeds = vec3_size(impact->before[0].velocity) + vec3_size(impact->before[1].velocity);
     return law_of(stepper, impact->pair)->restitution > 0 &&
            impact->touch.closing > greater(resolution, NEGLIGIBLE_SHARE * speeds);
@@ -145,7 +156,8 @@ static void capture(Stepper *stepper, const Impact *impact, bool pressed)
 static void check_restitution(Stepper *stepper, const Impact *impact)
 {
     ImpactBody now[2] = {{.velocity = stepper->bodies.items[impact->pair.a].velocity}, impact->before[1]};
-    if (impact->pair.b >= 0) now[1].velocity = stepper->bodies.items[impact->pair.b].velocity;
+    if (can_move(stepper, impact->pair.b))
+        now[1] = impulse_other_body(stepper, impact->pair, impact->law.normal, impact->t);
     const double exit_speed = -closing_speed(&now[0], &now[1], &impact->law);
     const double wanted = impact->law.restitution * impact->touch.closing;
     const double speeds = vec3_size(impact->before[0].velocity) + vec3_size(impact->before[1].velocity);
@@ -164,6 +176,11 @@ static void return_hop_energy(Stepper *stepper, const Impact *impact)
     double lent = 0;
     for (int i = 0; i < 2; i++) {
         if (!is_supported(stepper, parties[i])) continue;
+        if (parties[i] < 0) {
+            const Wall *piston = wall_of(stepper, parties[i]);
+            lent += piston->mass * square(piston_push(piston) * stepper->span / 2) / 2;
+            continue;
+        }
         const Vec3 hop = vec3_scale(acceleration_of(stepper, parties[i]), stepper->span / 2);
         lent += stepper->bodies.items[parties[i]].mass * vec3_dot(hop, hop) / 2;
     }
@@ -176,7 +193,7 @@ void impulse_commit(Stepper *stepper, const Impact *impact)
     const Contact *earlier = find_contact(stepper, pair);
     const bool rests = is_capture(impact) && impulse_pressing(stepper, pair, &impact->touch) > 0;
     const bool is_news = !rests || earlier == NULL || !earlier->lasting;
-    impulse_book(stepper, pair, impact->law.normal, &impact->outcome);
+    impulse_book(stepper, pair, impact->law.normal, impact->t, &impact->outcome);
     if (stepper->had_contacts) return_hop_energy(stepper, impact);
     if (is_news && journal_wants_events(stepper->journal))
         impulse_report_impact(stepper, impact, rests ? CAROM_REST : CAROM_IMPACT);

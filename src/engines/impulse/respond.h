@@ -20,5 +20,5 @@ void impulse_set_motion(Stepper *stepper, Party party, const ImpactBody *state);
 void impulse_commit(Stepper *stepper, const Impact *impact);
 
 /* The two halves of that, for each pair in a simultaneous impact. */
-void impulse_book(Stepper *stepper, Pair pair, Vec3 normal, const ImpactOutcome *outcome);
+void impulse_book(Stepper *stepper, Pair pair, Vec3 normal, double t, const ImpactOutcome *outcome);
 void impulse_note_bounce(Stepper *stepper, Pair pair, double t, double gap, double exit_speed);

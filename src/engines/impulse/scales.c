@@ -19,6 +19,9 @@ static const double everyday_step = 0.01;
 /* In one step: the part of a wall's cycle, and of the time that drag takes to act. */
 static const double shake = 0.01, slowing = 0.005;
 
+/* In radians: how far a wall may spin in a step, and how far the fastest body may go round a hollow. */
+static const double spinning = 0.02, rounding = 0.05;
+
 void impulse_note_features(Stepper *stepper)
 {
     const Setup *setup = stepper->setup;
@@ -30,8 +33,9 @@ void impulse_note_features(Stepper *stepper)
         scales->has_growth |= kind->growth != 0;
     }
     for (size_t w = 0; w < setup->wall_count; w++) {
-        scales->has_moving_walls |= wall_moves(&setup->walls[w]);
-        scales->has_segments |= setup->walls[w].shape == WALL_SEGMENT;
+        const Wall *wall = &setup->walls[w];
+        scales->has_moving_walls |= wall_moves(wall) && !wall_is_piston(wall);
+        scales->has_drag |= wall->drag != 0;
     }
     for (int k = 0; k < 3; k++) {
         const Boundary boundary = setup->box.boundary[k];
@@ -44,6 +48,8 @@ void impulse_note_features(Stepper *stepper)
 /* The extremes of the bodies that a scene has or will pour. */
 typedef struct {
     double diameter, speed, acceleration, linear_drag, quadratic_drag;
+    double hollow; /* The least radius on which a centre can go round the inside of a wall. */
+    double largest_radius;
     Vec3 low, high;
     size_t count;
     bool has_points, counts_spin;
@@ -66,6 +72,7 @@ static void include_body(Extremes *extremes, const Setup *setup, const Body *bod
     if (body->radius > 0) extremes->diameter = lesser(2 * body->radius, extremes->diameter);
     extremes->speed = greater(vec3_length(body->velocity) + kind->growth, extremes->speed);
     if (kind->fixed) return;
+    extremes->largest_radius = greater(body->radius, extremes->largest_radius);
     if (extremes->counts_spin) extremes->speed = greater(vec3_length(body->spin) * body->radius, extremes->speed);
     extremes->acceleration =
         greater(vec3_length(vec3_add_scaled(setup->gravity, kind->force, 1 / body->mass)), extremes->acceleration);
@@ -73,10 +80,40 @@ static void include_body(Extremes *extremes, const Setup *setup, const Body *bod
     extremes->quadratic_drag = greater(kind->quadratic_drag / body->mass, extremes->quadratic_drag);
 }
 
-static Extremes find_extremes(const Setup *setup, const BodyList *bodies, bool counts_spin)
+/* `body` is where one of the bodies is, and `crowd` holds them all. */
+static void include_wall(Extremes *extremes, const WallSet *set, size_t index, WallState state, Vec3 body, Aabb crowd)
 {
-    Extremes extremes = {
-        .diameter = INFINITY, .low = vec3(INFINITY, INFINITY, INFINITY), .high = vec3(-INFINITY, -INFINITY, -INFINITY)};
+    const Wall *wall = &set->walls[index];
+    if (wall->shape == WALL_HALF_SPACE) {
+        const double height = vec3_dot(vec3_sub(body, wall->point), wall->normal) - state.offset;
+        include_point(extremes, vec3_add_scaled(body, wall->normal, -height));
+    } else {
+        crowd = set->of_wall[index].envelope;
+        include_point(extremes, crowd.min);
+        include_point(extremes, crowd.max);
+    }
+    double speed = vec3_length(wall->velocity) + fabs(2 * PI * wall->frequency * wall->amplitude), rim_speed = 0;
+    for (int k = 0; k < 8 && !vec3_is_zero(wall->spin); k++)
+        rim_speed =
+            greater(vec3_length(vec3_cross(wall->spin, vec3_sub(aabb_corner(crowd, k), wall->pivot))), rim_speed);
+    if (wall_is_piston(wall)) {
+        speed = fabs(state.speed);
+        extremes->acceleration = greater(fabs(wall->force) / wall->mass, extremes->acceleration);
+        extremes->linear_drag = greater(wall->drag / wall->mass, extremes->linear_drag);
+    }
+    extremes->speed = greater(speed + rim_speed, extremes->speed);
+    /* A body that nearly fills a hollow gets several hops in a step. */
+    const double hollow = wall_tightest_hollow(wall, extremes->diameter < INFINITY ? extremes->diameter / 2 : 0);
+    extremes->hollow = lesser(greater(hollow - extremes->largest_radius, hollow / 2), extremes->hollow);
+}
+
+/* `walls` may be NULL, for their first states. */
+static Extremes find_extremes(const Setup *setup, const BodyList *bodies, const WallState *walls, bool counts_spin)
+{
+    Extremes extremes = {.diameter = INFINITY,
+                         .hollow = INFINITY,
+                         .low = vec3(INFINITY, INFINITY, INFINITY),
+                         .high = vec3(-INFINITY, -INFINITY, -INFINITY)};
     extremes.counts_spin = counts_spin;
     for (size_t i = 0; i < bodies->count; i++) include_body(&extremes, setup, &bodies->items[i]);
     for (size_t i = 0; i < setup->source_count; i++) {
@@ -87,14 +124,10 @@ static Extremes find_extremes(const Setup *setup, const BodyList *bodies, bool c
     }
     const Vec3 first = extremes.count > 0 ? extremes.low : vec3(0, 0, 0);
     include_point(&extremes, first);
-    for (size_t i = 0; i < setup->wall_count; i++) {
-        const Wall *wall = &setup->walls[i];
-        const double height = vec3_dot(vec3_sub(first, wall->point), wall->normal);
-        include_point(&extremes,
-                      wall->shape == WALL_SEGMENT ? wall->from : vec3_add_scaled(first, wall->normal, -height));
-        extremes.speed =
-            greater(vec3_length(wall->velocity) + fabs(2 * PI * wall->frequency * wall->amplitude), extremes.speed);
-    }
+    const Aabb crowd = {extremes.low, extremes.high};
+    for (size_t i = 0; i < setup->wall_count; i++)
+        include_wall(&extremes, setup->wall_set, i, walls != NULL ? walls[i] : wall_first_state(&setup->walls[i]),
+                     first, crowd);
     return extremes;
 }
 
@@ -105,6 +138,13 @@ static double fastest_shaking(const Setup *setup)
         if (setup->walls[i].amplitude != 0) frequency = greater(fabs(setup->walls[i].frequency), frequency);
     }
     return frequency;
+}
+
+static double fastest_spin(const Setup *setup)
+{
+    double spin = 0;
+    for (size_t i = 0; i < setup->wall_count; i++) spin = greater(vec3_length(setup->walls[i].spin), spin);
+    return spin;
 }
 
 /* 1, 2 or 5 times a power of ten, so that round times fall on steps. */
@@ -126,7 +166,8 @@ static double longest_step(const Setup *setup, double length, double speed, doub
 {
     const double travel = setup->impulse.overlap_detection ? overlap_travel : swept_travel;
     const double for_falls = sqrt((is_small(setup) ? fall / 10 : fall) * length / acceleration);
-    return lesser(lesser(travel * length / speed, for_falls), shake / fastest_shaking(setup));
+    const double for_walls = lesser(shake / fastest_shaking(setup), spinning / fastest_spin(setup));
+    return lesser(lesser(travel * length / speed, for_falls), for_walls);
 }
 
 static double span_of(const Extremes *extremes)
@@ -160,6 +201,7 @@ static double default_step(const Setup *setup, const Extremes *extremes)
     const double spacing = span / portable_pow((double)extremes->count + 1, 1.0 / setup->dimension);
     const double length = greater(length_of(extremes), setup->impulse.overlap_detection ? 0 : spacing / 1000);
     double step = longest_step(setup, length, speed, extremes->acceleration);
+    step = lesser(rounding * extremes->hollow / speed, step);
     step = lesser(slowing / drag_rate(extremes, speed), step);
     for (size_t i = 0; i < setup->source_count; i++)
         step = lesser(greater(1 / setup->sources[i].rate, step / 100), step);
@@ -172,7 +214,7 @@ static double default_step(const Setup *setup, const Extremes *extremes)
 double impulse_default_step(const Setup *setup, const BodyList *bodies)
 {
     if (setup->impulse.step != 0) return setup->impulse.step;
-    const Extremes extremes = find_extremes(setup, bodies, scene_has_friction(setup));
+    const Extremes extremes = find_extremes(setup, bodies, NULL, scene_has_friction(setup));
     return default_step(setup, &extremes);
 }
 
@@ -181,10 +223,12 @@ void impulse_lengthen_step(Stepper *stepper)
 {
     Scales *scales = &stepper->scales;
     const double longer = round_down(lengthening * scales->step);
-    if (scales->acceleration > 0 || is_driven(scales) || longer > share_of_the_past * stepper->tally.time) return;
+    if (scales->acceleration > 0 || is_driven(scales) || stepper->pistons.count > 0 ||
+        longer > share_of_the_past * stepper->tally.time)
+        return;
     Setup endless = *stepper->setup;
     endless.until = INFINITY;
-    const Extremes extremes = find_extremes(&endless, &stepper->bodies, false);
+    const Extremes extremes = find_extremes(&endless, &stepper->bodies, stepper->wall_states, false);
     if (default_step(&endless, &extremes) >= longer) scales->step = longer;
 }
 
@@ -204,7 +248,7 @@ double impulse_advised_step(const Stepper *stepper)
 
 double impulse_drag_rate(const Stepper *stepper)
 {
-    const Extremes extremes = find_extremes(stepper->setup, &stepper->bodies, false);
+    const Extremes extremes = find_extremes(stepper->setup, &stepper->bodies, stepper->wall_states, false);
     return drag_rate(&extremes, greater(speed_after_falling(&extremes), stepper->peak_speed));
 }
 
@@ -222,6 +266,9 @@ bool impulse_clock_is_sound(const Stepper *stepper)
     return step > 0 && isfinite(square(step)) && stepper->tally.time <= MOST_STEPS * step;
 }
 
+/* Of a wall in one step. */
+enum { MOST_CYCLES = 1000 };
+
 static carom_status check_step(Stepper *stepper, double advised, Fault *fault)
 {
     const Setup *setup = stepper->setup;
@@ -230,9 +277,14 @@ static carom_status check_step(Stepper *stepper, double advised, Fault *fault)
         return refuse(fault, setup->impulse.step_place, "the step must be a positive, finite time; try %.3g s",
                       advised);
     }
-    if (cycles > 1000) {
+    if (cycles > MOST_CYCLES) {
         return refuse(fault, setup->impulse.step_place,
                       "a wall shakes %.3g times in a step of %g s; use a step of %.3g s", cycles, step, advised);
+    }
+    if (step * fastest_spin(setup) > MOST_CYCLES * 2 * PI) {
+        return refuse(fault, setup->impulse.step_place,
+                      "a wall turns %.3g times in a step of %g s; use a step of %.3g s",
+                      step * fastest_spin(setup) / (2 * PI), step, advised);
     }
     const double steps = greater(isfinite(setup->until) ? setup->until : 0, stepper->tally.time) / step;
     if (steps > MOST_STEPS) {
@@ -249,7 +301,7 @@ static carom_status check_step(Stepper *stepper, double advised, Fault *fault)
 carom_status impulse_choose_scales(Stepper *stepper, bool under_way, Fault *fault)
 {
     const Setup *setup = stepper->setup;
-    const Extremes extremes = find_extremes(setup, &stepper->bodies, scene_has_friction(setup));
+    const Extremes extremes = find_extremes(setup, &stepper->bodies, stepper->wall_states, scene_has_friction(setup));
     Scales *scales = &stepper->scales;
     scales->length = length_of(&extremes);
     scales->acceleration = extremes.acceleration;

@@ -7,6 +7,7 @@
 #include "engines/impulse/push.h"
 #include "engines/impulse/report.h"
 #include "engines/impulse/scales.h"
+#include "engines/impulse/walls.h"
 
 void impulse_solver_destroy(Solver *solver)
 {
@@ -40,11 +41,10 @@ static bool prepare(Stepper *stepper, bool at_start)
         if (stepper->solver == NULL) return false;
         *stepper->solver = (Solver){.spatial = setup->dimension == 3,
                                     .mixed = has_mixed_laws(setup) || stepper->scales.has_points,
+                                    .has_pistons = stepper->pistons.count > 0,
                                     .turning = setup->dimension == 2 ? 2 : 2.5};
     }
     Solver *solver = stepper->solver;
-    solver->records = stepper->scratch;
-    solver->records = record_of(solver, (Party)setup->wall_count);
     solver->at_start = at_start;
     solver->with_friction = setup->dimension > 1 && (solver->mixed || setup->laws->friction > 0);
     return impulse_make_batches(stepper);
@@ -70,21 +70,33 @@ static void record_bodies(Stepper *stepper, size_t first, size_t end, Share *sha
     share->largest = fastest;
 }
 
-static void record_walls(Stepper *stepper)
+static double solved_piston_speed(const Stepper *stepper, size_t wall)
+{
+    return piston_at(stepper, wall, stepper->solver->at_start ? stepper->span / 2 : 0).speed;
+}
+
+/* Returns the greatest speed of a piston that has contacts. */
+static double record_walls(Stepper *stepper)
 {
     const Solver *solver = stepper->solver;
     const double start = stepper->tally.time, end = start + stepper->duration;
     const Vec3 none = vec3(0, 0, 0);
+    double fastest = 0;
     for (size_t w = 0; w < stepper->setup->wall_count; w++) {
         const Wall *wall = &stepper->setup->walls[w];
         Vec3 velocity = wall_velocity_at(wall, end);
+        if (wall_is_piston(wall)) {
+            velocity = vec3_scale(wall->normal, solved_piston_speed(stepper, w));
+            if (stepper->walls[w].motion.supported) fastest = greater(vec3_size(velocity), fastest);
+        }
         if (solver->at_start && wall->amplitude != 0) {
             velocity =
                 vec3_scale(vec3_sub(wall_point_at(wall, end), wall_point_at(wall, start)), 1 / stepper->duration);
         }
-        write_record(solver, (Party)wall_id(w), velocity, none, 0);
+        write_record(solver, (Party)wall_id(w), velocity, none, stepper->walls[w].motion.inverse_mass);
     }
     write_record(solver, (Party)stepper->bodies.count, none, none, 1);
+    return fastest;
 }
 
 ALWAYS_INLINE ImpactBody solved_state(const Stepper *stepper, Party index)
@@ -113,6 +125,27 @@ static void update_bodies(Stepper *stepper, size_t first, size_t end, Share *sha
     }
 }
 
+static double speed_after_solve(const Stepper *stepper, size_t piston)
+{
+    const Vec3 recorded = recorded_velocity(stepper->solver, (Party)wall_id(piston));
+    const double change =
+        vec3_dot(recorded, stepper->setup->walls[piston].normal) - solved_piston_speed(stepper, piston);
+    return stepper->wall_states[piston].speed + change;
+}
+
+static void update_pistons(Stepper *stepper)
+{
+    for (size_t i = 0; i < stepper->pistons.count; i++) {
+        const size_t w = wall_number(stepper, stepper->pistons.items[i]);
+        const Motion *motion = &stepper->walls[w].motion;
+        if (motion->colours == 0) continue;
+        const double after = speed_after_solve(stepper, w), mean = (stepper->wall_states[w].speed + after) / 2;
+        write_record(stepper->solver, (Party)wall_id(w), vec3_scale(stepper->setup->walls[w].normal, mean),
+                     vec3(0, 0, 0), motion->inverse_mass);
+        stepper->wall_states[w].speed = after;
+    }
+}
+
 static double lane_field(const Solver *solver, size_t lane, int index)
 {
     return solver->fields[lane / LANE_COUNT * solver->stride + (size_t)index * LANE_COUNT + lane % LANE_COUNT];
@@ -132,12 +165,15 @@ static void report_landings(Stepper *stepper)
         const double pressure = lane_field(solver, lane, FIELD_PRESSURE);
         if (index == NO_CONTACT || !stepper->contacts.items[index].landing || pressure <= 0) continue;
         Impact impact = {.pair = stepper->contacts.items[index].pair, .t = solver->at_start ? 0 : stepper->duration};
-        const Party parties[2] = {impact.pair.a, impact.pair.b};
-        for (int i = 0; i < 2; i++) {
-            impact.before[i] = impulse_impact_body(stepper, parties[i], impact.t);
-            impact.after[i] = parties[i] >= 0 ? solved_state(stepper, parties[i]) : impact.before[i];
-        }
+        const Pair pair = impact.pair;
         impact.law.normal = lane_normal(solver, lane);
+        impact.before[0] = impulse_impact_body(stepper, pair.a);
+        impact.before[1] = impulse_other_body(stepper, pair, impact.law.normal, impact.t);
+        impact.after[0] = solved_state(stepper, pair.a);
+        impact.after[1] = pair.b >= 0 ? solved_state(stepper, pair.b) : impact.before[1];
+        if (is_piston(stepper, pair.b))
+            impact.after[1].velocity =
+                vec3_scale(impact.law.normal, speed_after_solve(stepper, wall_number(stepper, pair.b)));
         impact.touch.gap = lane_field(solver, lane, FIELD_GAP);
         impact.outcome.normal_impulse = pressure;
         impact.outcome.dissipated = pressure / 2 *
@@ -148,6 +184,18 @@ static void report_landings(Stepper *stepper)
     }
 }
 
+/* The record of a wall that spins is its mean over the step, and its work goes by its velocity at this instant. */
+static void book_wall(Stepper *stepper, const Contact *contact, Party record, Vec3 normal, double pressure)
+{
+    const double time = stepper->tally.time + (stepper->solver->at_start ? 0 : stepper->duration);
+    impulse_load_wall(stepper, contact->pair, normal, time, contact->impulse, pressure);
+    if (!stepper->solver->at_start || !is_record_of_a_contact(stepper, record)) return;
+    const Vec3 velocity = impulse_wall_body(stepper, contact->pair, normal, time).velocity;
+    const double excess = vec3_dot(contact->impulse, vec3_sub(velocity, recorded_velocity(stepper->solver, record)));
+    stepper->sums.work += excess;
+    stepper->sums.dissipated += excess;
+}
+
 /* What came from outside the free bodies: walls, fixed bodies and growth. */
 static void book_outside(Stepper *stepper)
 {
@@ -155,7 +203,8 @@ static void book_outside(Stepper *stepper)
     Sums *sums = &stepper->sums;
     for (size_t i = 0; i < solver->colour_start[COLOUR_COUNT]; i++) {
         const Batch *batch = &solver->batches[i];
-        for (size_t k = 0; k < LANE_COUNT && (batch->anchored != 0 || stepper->scales.has_growth); k++) {
+        for (size_t k = 0; k < LANE_COUNT && ((batch->anchored | batch->pistons) != 0 || stepper->scales.has_growth);
+             k++) {
             if (batch->contact[k] == NO_CONTACT) break;
             const Contact *contact = &stepper->contacts.items[batch->contact[k]];
             const Pair pair = contact->pair;
@@ -163,16 +212,16 @@ static void book_outside(Stepper *stepper)
             const double growth_work = pressure * (growth_of(stepper, pair.a) + growth_of(stepper, pair.b));
             sums->work += growth_work;
             sums->dissipated += growth_work;
-            if (!contact->anchored) continue;
+            if (!contact->anchored && pair.b >= 0) continue;
             const Body *body = &stepper->bodies.items[pair.a];
             const Vec3 normal = lane_normal(solver, LANE_COUNT * i + k),
                        point = vec3_add_scaled(body->position, normal, -body->radius);
             const Vec3 surface =
-                vec3_add(recorded_velocity(solver, pair.b), vec3_cross(recorded_rim(solver, pair.b), normal));
+                vec3_add(recorded_velocity(solver, batch->b[k]), vec3_cross(recorded_rim(solver, batch->b[k]), normal));
             sums->work += vec3_dot(contact->impulse, surface);
             sums->impulse = vec3_add(sums->impulse, contact->impulse);
             sums->angular_impulse = vec3_add(sums->angular_impulse, vec3_cross(point, contact->impulse));
-            if (pair.b < 0) stepper->wall_impulses[wall_index(pair.b)] += pressure;
+            if (pair.b < 0) book_wall(stepper, contact, batch->b[k], normal, pressure);
         }
     }
 }
@@ -185,7 +234,7 @@ static double find_impulses(Stepper *stepper, double friction_share, Share *deep
     for (size_t i = impulse_share_out(stepper, stepper->bodies.count, BODY_SHARE, record_bodies); i-- > 0;) {
         speed = greater(stepper->shares[i].largest, speed);
     }
-    record_walls(stepper);
+    speed = greater(record_walls(stepper), speed);
     solver->least_load = LEAST_LOAD * speed;
     solver->friction_share = friction_share;
     solver->friction = friction_share * stepper->setup->laws->friction;
@@ -221,6 +270,7 @@ static double solve(Stepper *stepper, Share *deepest)
     const double dissipated = stepper->sums.dissipated;
     stepper->solver->first_batch = 0;
     impulse_share_out(stepper, stepper->bodies.count, BODY_SHARE, update_bodies);
+    update_pistons(stepper);
     for (size_t i = impulse_share_out(stepper, batches, BATCH_SHARE, kernel->store); i-- > 0;) {
         stepper->tally.collisions += stepper->shares[i].landings;
         stepper->tally.body_collisions += stepper->shares[i].body_landings;

@@ -1,5 +1,6 @@
+#include "engines/impulse/pieces.h"
 #include "engines/impulse/solver_lanes.h"
-#include "engines/impulse/touch.h"
+#include "engines/impulse/walls.h"
 
 /* Friction also turns the bodies, so for uniform disks it moves their surfaces this much more than a push does. */
 static const double friction_weight = 3;
@@ -12,7 +13,7 @@ ALWAYS_INLINE double lanes_largest(Lanes values)
 /* For round bodies the normal impulse changes no slip, and friction no closing speed, so one reading of the
  * velocities serves both. */
 ALWAYS_INLINE SweepChange sweep_batches(const Solver *shared, size_t first, size_t end, const bool spatial,
-                                        const bool rough)
+                                        const bool rough, const bool railed)
 {
     const Solver solver = {.fields = shared->fields,
                            .batches = shared->batches,
@@ -36,8 +37,12 @@ ALWAYS_INLINE SweepChange sweep_batches(const Solver *shared, size_t first, size
         Lanes change = lanes_abs(pressure - had), squares = change * change;
         set_field(fields, FIELD_PRESSURE, pressure);
         if (rough) {
-            const Lanes rim_mobility =
+            Lanes rim_mobility =
                 mobility + (coefficients.turning_a * a.inverse_mass + coefficients.turning_b * b.inverse_mass);
+            if (railed) {
+                rim_mobility = lanes_select(lanes_of_bits(batch->pistons),
+                                            (1 + coefficients.turning_a) * a.inverse_mass, rim_mobility);
+            }
             const Vec3Lanes held = friction_of(fields, spatial);
             const Vec3Lanes wanted =
                 vec3_lanes_sub(held, vec3_lanes_scale(slip, shared->friction_relaxation / rim_mobility));
@@ -52,6 +57,7 @@ ALWAYS_INLINE SweepChange sweep_batches(const Solver *shared, size_t first, size
         largest = lanes_greater(change * mobility, largest);
         energy += squares * mobility;
         apply(&a, &b, &coefficients, normal, pressure - had, friction_change, spatial);
+        if (railed) keep_on_rails(&b, batch->pistons, normal, spatial);
         store_side(solver.records, batch->a, &a, 0, spatial);
         if (LIKELY(batch->anchored == 0)) {
             store_side(solver.records, batch->b, &b, 0, spatial);
@@ -64,11 +70,14 @@ ALWAYS_INLINE SweepChange sweep_batches(const Solver *shared, size_t first, size
 
 ALWAYS_INLINE SweepChange sweep_range(const Solver *solver, size_t first, size_t end)
 {
+    if (UNLIKELY(solver->has_pistons && solver->with_friction))
+        return solver->spatial ? sweep_batches(solver, first, end, true, true, true)
+                               : sweep_batches(solver, first, end, false, true, true);
     if (solver->spatial)
-        return solver->with_friction ? sweep_batches(solver, first, end, true, true)
-                                     : sweep_batches(solver, first, end, true, false);
-    return solver->with_friction ? sweep_batches(solver, first, end, false, true)
-                                 : sweep_batches(solver, first, end, false, false);
+        return solver->with_friction ? sweep_batches(solver, first, end, true, true, false)
+                                     : sweep_batches(solver, first, end, true, false, false);
+    return solver->with_friction ? sweep_batches(solver, first, end, false, true, false)
+                                 : sweep_batches(solver, first, end, false, false, false);
 }
 
 static void sweep(Stepper *stepper, size_t first, size_t end, Share *share)
@@ -107,6 +116,7 @@ static void extrapolate(const Solver *solver, double momentum)
 typedef struct {
     Vec3Lanes normal;
     Lanes gap, size, curving;
+    Lanes lift;     /* As in WallCourse. */
     Lanes distance; /* Between centres; 0 at a wall. */
 } ContactGeometry;
 
@@ -142,6 +152,21 @@ ALWAYS_INLINE ContactGeometry measure_balls(const Stepper *stepper, const Body *
     return geometry;
 }
 
+/* Also writes the contact's own record, if it has one. */
+static void follow_wall(const Stepper *stepper, Contact *contact, Party record, const Touch *touch, WallCourse *course)
+{
+    const bool has_record = is_record_of_a_contact(stepper, record);
+    if (stepper->solver->at_start) {
+        if (!has_record && is_plain(stepper, contact->pair.b)) return;
+        *course = impulse_wall_course(stepper, contact, touch->normal);
+        contact->short_hop = hop_time(touch, stepper->span) < stepper->span;
+    } else if (has_record) {
+        const double time = stepper->tally.time + stepper->duration;
+        course->surface = impulse_wall_body(stepper, contact->pair, touch->normal, time).velocity;
+    }
+    if (has_record) write_record(stepper->solver, record, course->surface, vec3(0, 0, 0), 0);
+}
+
 /* An empty lane measures a body against itself, and so has no normal and no effect. */
 ALWAYS_INLINE ContactGeometry measure(const Stepper *stepper, const Batch *batch)
 {
@@ -158,13 +183,17 @@ ALWAYS_INLINE ContactGeometry measure(const Stepper *stepper, const Batch *batch
     for (int k = 0; k < LANE_COUNT; k++) {
         if (batch->contact[k] == NO_CONTACT) geometry.gap[k] = 0;
         if (batch->contact[k] == NO_CONTACT || (batch->b[k] >= 0 && !stepper->keeps_order)) continue;
-        const Pair pair = {batch->a[k], batch->b[k]};
-        Approach approach = impulse_approach(stepper, pair, 0);
-        if (!stepper->solver->at_start) approach.time += stepper->duration;
-        const Touch touch = impulse_touch(&stepper->setup->box, &approach, 0);
+        Contact *contact = &stepper->contacts.items[batch->contact[k]];
+        const Pair pair = contact->pair;
+        const Approach approach =
+            stepper->solver->at_start ? impulse_approach(stepper, pair, 0) : approach_at_end(stepper, pair);
+        const Touch touch = impulse_touch(stepper, &approach, 0);
+        WallCourse course = {.curving = touch.curving};
+        if (pair.b < 0) follow_wall(stepper, contact, batch->b[k], &touch, &course);
         vec3_lanes_set(&geometry.normal, k, touch.normal);
         geometry.gap[k] = touch.gap;
-        geometry.curving[k] = touch.curving;
+        geometry.curving[k] = course.curving;
+        geometry.lift[k] = course.lift;
         geometry.size[k] = size_of(stepper, pair);
     }
     return geometry;
@@ -176,7 +205,7 @@ static void load_lane_by_lane(const Stepper *stepper, const Batch *batch, double
     double *mixed = fields + (solver->spatial ? SPATIAL_FIELDS : PLANAR_FIELDS) * LANE_COUNT;
     for (int k = 0; k < LANE_COUNT; k++) {
         const bool empty = batch->contact[k] == NO_CONTACT;
-        const Pair pair = empty ? (Pair){-1, -1} : (Pair){batch->a[k], batch->b[k]};
+        const Pair pair = empty ? (Pair){-1, -1} : stepper->contacts.items[batch->contact[k]].pair;
         fields[FIELD_TARGET * LANE_COUNT + k] += growth_of(stepper, pair.a) + growth_of(stepper, pair.b);
         if (!solver->mixed) continue;
         const ContactLaw *law = empty ? stepper->setup->laws : law_of(stepper, pair);
@@ -201,6 +230,7 @@ ALWAYS_INLINE void warm_start(const Solver *solver, const Batch *batch, double *
     set_field(fields, FIELD_PRESSURE, pressure);
     set_friction(fields, friction, spatial);
     apply(&a, &b, &coefficients, normal, pressure, friction, spatial);
+    if (UNLIKELY(batch->pistons != 0)) keep_on_rails(&b, batch->pistons, normal, spatial);
     store_side(solver->records, batch->a, &a, 0, spatial);
     store_side(solver->records, batch->b, &b, batch->anchored, spatial);
 }
@@ -240,6 +270,7 @@ ALWAYS_INLINE void load_batch(const Stepper *stepper, size_t index, Share *share
         /* A body that rolls round another must fall inside the tangent to stay on it. */
         const Lanes lasting = {contacts[0]->lasting, contacts[1]->lasting, contacts[2]->lasting, contacts[3]->lasting};
         room += lasting * lanes_lesser(geometry.curving * (step * step / 2), GENTLE_OVERLAP / 4 * geometry.size);
+        room -= geometry.lift * step;
     } else {
         note_gaps(stepper, &geometry, contacts, share);
     }
@@ -303,7 +334,8 @@ ALWAYS_INLINE void store_batches(const Stepper *stepper, size_t first, size_t en
         gained += pressure * relative_motion(&a, &b, normal, &slip, spatial);
         gained += spatial ? vec3_lanes_dot(friction, slip) : friction.x * slip.x;
         /* Across a gap, the friction on two free bodies is a couple. */
-        const Lanes arm = lanes_keep(lanes_below(lanes_all(0), b.inverse_mass), field(fields, FIELD_GAP));
+        Lanes arm = lanes_keep(lanes_below(lanes_all(0), b.inverse_mass), field(fields, FIELD_GAP));
+        if (UNLIKELY(batch->pistons != 0)) arm = lanes_select(lanes_of_bits(batch->pistons), lanes_all(0), arm);
         couple = vec3_lanes_add_scaled(
             couple, spatial ? vec3_lanes_cross(normal, friction) : (Vec3Lanes){.z = friction.x}, arm);
         const Vec3Lanes impulse = whole_impulse(normal, pressure, friction, spatial);

@@ -12,9 +12,10 @@ enum { COLOUR_COUNT = 33, BATCH_SHARE = 256 };
 
 /* An empty lane has NO_CONTACT, and a spare record that it leaves at rest. */
 typedef struct {
-    Party a[LANE_COUNT], b[LANE_COUNT];
+    Party a[LANE_COUNT], b[LANE_COUNT]; /* Their records. */
     uint32_t contact[LANE_COUNT];
-    uint32_t anchored; /* Bit k: b[k] cannot move, and so may be in other batches of this colour. */
+    uint16_t anchored; /* Bit k: b[k] cannot move, and so may be in other batches of this colour. */
+    uint16_t pistons;  /* Bit k: b[k] moves only along the normal. */
 } Batch;
 
 /* The Lanes that go with each batch. In 1D and 2D the normal has two parts and friction one; in 3D each has three.
@@ -41,9 +42,11 @@ struct Solver {
     size_t colour_start[COLOUR_COUNT + 1]; /* In batches. */
     size_t stride;                         /* Doubles to a batch. */
 
-    /* For each party: {vx, vy, radius x spin, inverse mass}, or in 3D {v, inverse mass} and {radius x spin, 0}. */
+    /* For each party: {vx, vy, radius x spin, inverse mass}, or in 3D {v, inverse mass} and {radius x spin, 0}.
+     * Those of walls go by their ids. Before them, each contact with a wall that spins has one of its own. */
     double *records;
-    bool spatial, mixed;
+    size_t spinning_contacts;
+    bool spatial, mixed, has_pistons;
     double friction, turning; /* Unless mixed. Turning is m r^2 / I. */
 
     Unknown *unknowns;
@@ -81,6 +84,16 @@ ALWAYS_INLINE Vec3 recorded_rim(const Solver *solver, Party party)
 {
     const double *record = record_of(solver, party);
     return solver->spatial ? vec3(record[4], record[5], record[6]) : vec3(0, 0, record[2]);
+}
+
+static inline Party wall_record(const Stepper *stepper, Party party)
+{
+    return (Party)wall_id(wall_number(stepper, party));
+}
+
+static inline bool is_record_of_a_contact(const Stepper *stepper, Party record)
+{
+    return record < -(Party)stepper->setup->wall_count;
 }
 
 static inline double turning_of(const Stepper *stepper, Party party)

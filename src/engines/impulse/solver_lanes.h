@@ -123,6 +123,23 @@ ALWAYS_INLINE void apply(Side *a, Side *b, const Coefficients *coefficients, Vec
     b->rim = vec3_lanes_sub(b->rim, vec3_lanes_scale(twist, coefficients->turning_b * b->inverse_mass));
 }
 
+ALWAYS_INLINE LaneMask lanes_of_bits(unsigned bits)
+{
+    return lanes_below(lanes_all(0), (Lanes){bits & 1U, bits & 2U, bits & 4U, bits & 8U});
+}
+
+/* Takes back what friction has done to the pistons among `b`. */
+ALWAYS_INLINE void keep_on_rails(Side *b, unsigned pistons, Vec3Lanes normal, const bool spatial)
+{
+    const LaneMask railed = lanes_of_bits(pistons);
+    const Lanes speed =
+        spatial ? vec3_lanes_dot(b->velocity, normal) : b->velocity.x * normal.x + b->velocity.y * normal.y;
+    b->velocity = (Vec3Lanes){lanes_select(railed, speed * normal.x, b->velocity.x),
+                              lanes_select(railed, speed * normal.y, b->velocity.y),
+                              lanes_select(railed, speed * normal.z, b->velocity.z)};
+    b->rim = vec3_lanes_scale(b->rim, lanes_select(railed, lanes_all(0), lanes_all(1)));
+}
+
 ALWAYS_INLINE Lanes friction_size(Vec3Lanes friction, const bool spatial)
 {
     return spatial ? lanes_sqrt(vec3_lanes_dot(friction, friction)) : lanes_abs(friction.x);

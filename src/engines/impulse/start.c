@@ -16,31 +16,58 @@ bool impulse_take_state(Stepper *stepper, State *state)
     for (int i = 0; i < 2; i++) stepper->overlap_pair[i] = totals->overlap_pair[i];
     stepper->sweeps = state->record.sweeps;
     stepper->scales.step = state->record.step;
-    for (size_t w = 0; w < stepper->setup->wall_count; w++) stepper->wall_impulses[w] = state->wall_impulses[w];
+    for (size_t w = 0; w < stepper->setup->wall_count; w++) {
+        stepper->wall_impulses[w] = state->wall_impulses[w];
+        stepper->wall_states[w] = state->walls[w];
+    }
     flow_copy(&stepper->flow, &state->flow, stepper->setup);
     return body_list_take(&state->bodies, &stepper->bodies) && impulse_admit_bodies(stepper, 0);
 }
 
-static bool find_party(const Stepper *stepper, int64_t id, Party *party)
+static bool find_party(const Stepper *stepper, int64_t id, uint32_t piece, Party *party)
 {
-    const int64_t place = id < 0 ? id : state_find_body(&(State){.bodies = stepper->bodies}, id);
-    *party = (Party)place;
-    return id < 0 ? wall_index(id) < stepper->setup->wall_count : place >= 0;
+    if (id >= 0) {
+        *party = (Party)state_find_body(&(State){.bodies = stepper->bodies}, id);
+        return *party >= 0;
+    }
+    const WallSet *set = stepper->setup->wall_set;
+    if (wall_index(id) >= set->wall_count || piece >= set->of_wall[wall_index(id)].piece_count) return false;
+    *party = party_of_piece(piece_within_set(set, wall_index(id), piece), 0);
+    return true;
 }
 
 bool impulse_pair_of_history(const Stepper *stepper, const ContactHistory *history, Pair *pair)
 {
     Party a, b;
-    if (!find_party(stepper, history->a, &a) || !find_party(stepper, history->b, &b) || a == b) return false;
+    if (!find_party(stepper, history->a, history->piece, &a) || !find_party(stepper, history->b, history->piece, &b) ||
+        a == b)
+        return false;
     *pair = pair_of(stepper, a, b);
     return is_free(stepper, pair->a);
+}
+
+/* Of the periodic copies of its piece, the one that the body touches from that side. */
+static Pair with_copy_facing(const Stepper *stepper, Pair pair, Vec3 normal)
+{
+    if (!has_copies(stepper, pair.b)) return pair;
+    Pair best = pair;
+    double least = INFINITY;
+    for (unsigned copies = 0; copies < COPY_CLASSES; copies++) {
+        const Pair other = {pair.a, party_of_piece(piece_number(pair.b), copies)};
+        const Touch touch = touch_at(stepper, other, 0);
+        const double misfit = fabs(touch.gap) - size_of(stepper, pair) * vec3_dot(touch.normal, normal);
+        if (misfit < least) least = misfit, best = other;
+    }
+    return best;
 }
 
 /* A pair that closes too fast to be held has an impact coming, and the sweep must see it. */
 static void import_contact(Stepper *stepper, const ContactHistory *history)
 {
     Pair pair;
-    if (!impulse_pair_of_history(stepper, history, &pair) || find_contact(stepper, pair) != NULL) return;
+    if (!impulse_pair_of_history(stepper, history, &pair)) return;
+    pair = with_copy_facing(stepper, pair, history->normal);
+    if (find_contact(stepper, pair) != NULL) return;
     const bool plastic = law_of(stepper, pair)->restitution == 0;
     const Touch touch = touch_at(stepper, pair, 0);
     if (touch.gap > widest_held_gap(stepper, size_of(stepper, pair), plastic)) return;
@@ -107,11 +134,15 @@ void impulse_export_contacts(const Stepper *stepper, HistoryVisitor *visit, void
     for (size_t i = 0; i < stepper->contacts.count; i++) {
         const Contact *contact = &stepper->contacts.items[i];
         if (!has_history(contact)) continue;
-        const ContactHistory history = {.a = id_of(stepper, contact->pair.a),
-                                        .b = id_of(stepper, contact->pair.b),
-                                        .force = contact_force(stepper, contact),
-                                        .lasting = contact->lasting || contact->since_the_start,
-                                        .slipping = contact->slipping};
+        ContactHistory history = {.a = id_of(stepper, contact->pair.a),
+                                  .b = id_of(stepper, contact->pair.b),
+                                  .force = contact_force(stepper, contact),
+                                  .lasting = contact->lasting || contact->since_the_start,
+                                  .slipping = contact->slipping};
+        if (contact->pair.b < 0 && !is_plain(stepper, contact->pair.b)) {
+            history.piece = own_piece(stepper, contact->pair.b);
+            history.normal = touch_at(stepper, contact->pair, 0).normal;
+        }
         visit(context, &history, NULL);
     }
 }

@@ -9,7 +9,8 @@ bool impulse_take_state(Stepper *stepper, State *state);
 /* That, and then the scales and the contacts. */
 carom_status impulse_start(Stepper *stepper, State *state, Fault *fault);
 
-/* The pair of a history, whose `a` may be either of its two. False if one is missing, or if neither is free. */
+/* The pair of a history, whose `a` may be either of its two, with the first class of periodic copies. False if one is
+ * missing, or if neither is free. */
 bool impulse_pair_of_history(const Stepper *stepper, const ContactHistory *history, Pair *pair);
 
 void impulse_export_totals(const Stepper *stepper, State *state);

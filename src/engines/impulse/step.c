@@ -55,8 +55,11 @@ static bool is_coarse(const Stepper *stepper, const Contact *contact)
     const Pair pair = contact->pair;
     if (!is_held(contact)) return false;
     if (stepper->scales.acceleration * square(step) / 2 > COARSE_FALL * size_of(stepper, pair)) return true;
-    const Wall *wall = pair.b < 0 ? &stepper->setup->walls[wall_index(pair.b)] : NULL;
-    return wall != NULL && wall->amplitude != 0 && fabs(wall->frequency) * step > COARSE_SHAKE;
+    if (pair.b >= 0) return false;
+    const Wall *wall = wall_of(stepper, pair.b);
+    const double frequency =
+        greater(wall->amplitude != 0 ? fabs(wall->frequency) : 0, vec3_length(wall->spin) / (2 * PI));
+    return frequency * step > COARSE_SHAKE;
 }
 
 /* The ledger balances at any step, so a step that is too coarse has to show in other ways. */
@@ -119,7 +122,7 @@ static void restore_impulses(Stepper *stepper, KeptImpulses kept)
 static void stop_collapse(Stepper *stepper)
 {
     impulse_hold_collapse(stepper, stepper->culprit);
-    impulse_follow_places(stepper);
+    impulse_follow_places(stepper, 0);
     impulse_hold_landings(stepper);
     const KeptImpulses kept = keep_impulses(stepper);
     impulse_scale_impulses(stepper, 0);
@@ -139,7 +142,7 @@ static void move_bodies(Stepper *stepper)
     stepper->collapsing = false;
     impulse_find_pairs(stepper);
     if (stepper->out_of_memory || stepper->peak_speed == INFINITY) return;
-    impulse_follow_places(stepper);
+    impulse_follow_places(stepper, 0);
     stepper->had_contacts = collapsing || stepper->contacts.count > 0;
     if (collapsing) {
         stop_collapse(stepper);
@@ -178,7 +181,7 @@ static void move_and_hold(Stepper *stepper)
     if (stepper->scales.has_drag) impulse_apply_drag(stepper);
     move_through_collapses(stepper);
     if (stepper->out_of_memory || stepper->peak_speed == INFINITY) return;
-    impulse_follow_places(stepper);
+    impulse_follow_places(stepper, stepper->duration);
     impulse_hold_velocities(stepper);
     if (stepper->scales.has_drag) impulse_apply_drag(stepper);
 }

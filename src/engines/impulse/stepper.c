@@ -3,19 +3,24 @@
 #include "base/memory.h"
 #include "base/parallel.h"
 
+bool impulse_reserve_scratch(Stepper *stepper, size_t records)
+{
+    const size_t bytes = records * sizeof(Ball) * (stepper->setup->dimension == 3 ? 2 : 1);
+    if (bytes <= stepper->scratch_bytes) return true;
+    void *larger = allocate_aligned(bytes + bytes / 4, 1);
+    if (larger == NULL) return false;
+    release_aligned(stepper->scratch);
+    stepper->scratch = larger;
+    stepper->scratch_bytes = bytes + bytes / 4;
+    return true;
+}
+
 bool impulse_admit_bodies(Stepper *stepper, size_t first)
 {
     const size_t count = stepper->bodies.count;
-    if (count >= INT32_MAX / 4 || !RESERVE(stepper->motions, stepper->motion_capacity, count + 1)) return false;
-    const size_t records = stepper->setup->wall_count + count + 1;
-    const size_t bytes = records * sizeof(Ball) * (stepper->setup->dimension == 3 ? 2 : 1);
-    if (bytes > stepper->scratch_bytes) {
-        void *larger = allocate_aligned(bytes + bytes / 4, 1);
-        if (larger == NULL) return false;
-        release_aligned(stepper->scratch);
-        stepper->scratch = larger;
-        stepper->scratch_bytes = bytes + bytes / 4;
-    }
+    if (count >= INT32_MAX / 4 || !RESERVE(stepper->motions, stepper->motion_capacity, count + 1) ||
+        !impulse_reserve_scratch(stepper, stepper->setup->wall_count + count + 1))
+        return false;
     for (size_t i = first; i < count; i++) {
         const Body *body = &stepper->bodies.items[i];
         const double inverse_mass = setup_kind(stepper->setup, body)->fixed ? 0 : 1 / body->mass;

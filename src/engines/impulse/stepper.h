@@ -11,11 +11,33 @@
 #include "engines/impulse/tolerances.h"
 #include "model/engine.h"
 #include "rules/ending.h"
+#include "space/boundary/wall_set.h"
 #include "space/flow.h"
 #include "space/grid.h"
 
-/* A body's index, or a wall's id. In a pair (a, b), `a` is a free body, and is the lower if `b` is free too. */
+/* A body's index, or if it is negative a piece of a wall. In a pair (a, b), `a` is a free body, and is the lower if `b`
+ * is free too. */
 typedef int32_t Party;
+
+/* In periodic space a piece is up to eight parties. Each is a class of its copies: those whose laps, from the box in
+ * which the body began, are odd along the same axes. So a body can touch two copies, and keeps them as it wraps. */
+enum { PIECE_BITS = 28, PIECE_MASK = (1 << PIECE_BITS) - 1, COPY_CLASSES = 8 };
+
+static inline Party party_of_piece(uint32_t piece, unsigned copies)
+{
+    return -1 - (Party)(copies << PIECE_BITS | piece);
+}
+
+/* In the wall set. */
+static inline uint32_t piece_number(Party party)
+{
+    return (uint32_t)(-1 - party) & PIECE_MASK;
+}
+
+static inline unsigned copy_class(Party party)
+{
+    return (uint32_t)(-1 - party) >> PIECE_BITS;
+}
 
 typedef struct {
     Party a, b;
@@ -31,8 +53,8 @@ typedef struct {
     size_t count, capacity;
 } PartyList;
 
-enum { NO_CONTACT = UINT32_MAX / 2 };
-enum { EFFORT_OF_AN_IMPACT = 10, MOST_BOUNCES = 7 };
+enum { NO_CONTACT = UINT32_MAX / 2, NO_PARTY = INT32_MAX };
+enum { EFFORT_OF_AN_IMPACT = 10, EFFORT_OF_A_PIECE = 8, MOST_BOUNCES = 7 };
 
 /* What a step keeps for each body. */
 typedef struct {
@@ -46,8 +68,20 @@ typedef struct {
     bool escaped : 1;       /* Its new path leaves the ball that the grid has for it. */
     bool was_supported : 1; /* Before its contacts were last unlinked. */
     bool entered_sink : 1;  /* In this step. */
+    bool near_piston : 1;   /* It is in the list of those. */
     uint8_t ring;           /* A mark for searches that spread from body to body. */
 } Motion;
+
+/* What a run keeps for each wall. */
+typedef struct {
+    bool plain; /* A half-space whose normal never turns. */
+    bool moves, spins;
+    double top_speed; /* Of its shape. */
+    Motion motion;    /* Of a piston, as of a body. It is 0 for any other wall. */
+    double front;     /* Of a piston; see wall_pairs.c. */
+    double pose_times[2];
+    WallPose poses[2];
+} WallMotion;
 
 typedef enum {
     CONTACT_LOOSE,           /* To be forgotten at the end of the step. */
@@ -72,6 +106,7 @@ typedef struct {
     bool open : 1;              /* Too far apart to keep. */
     bool lasting : 1;           /* It bore load at the last review, and events have said so. */
     bool reported_slipping : 1; /* Whether it slipped at the last review. */
+    bool short_hop : 1;         /* Its wall turns so fast that the sweep has to find where its hop ends. */
     bool since_the_start : 1;   /* Held at the start and not yet solved, so taking load is no event. */
     bool taken_over : 1;        /* Lasting since this step, in which it took the load of another piece of a wall. */
 } Contact;
@@ -110,9 +145,12 @@ typedef struct {
 typedef struct {
     double step;
     double length;                /* The smallest diameter, or the spacing where all bodies are points. */
-    double acceleration;          /* The largest from gravity and steady forces. */
+    double acceleration;          /* The largest from gravity and steady forces, those of pistons too. */
+    double piece_speed;           /* The greatest `top_speed` of a wall that is not plain. */
     Vec3 walled_low, walled_high; /* The box where it has walls, and else infinite. */
-    bool has_points, has_forces, has_drag, has_growth, has_moving_walls, has_segments, periodic;
+    bool has_points, has_forces, has_drag, has_growth, periodic;
+    bool has_moving_walls; /* Apart from pistons. */
+    bool has_pieces;       /* Some wall is not plain. */
 } Scales;
 
 typedef struct Solver Solver;
@@ -120,6 +158,7 @@ typedef struct Leap Leap;
 typedef struct Order Order;
 typedef struct ImpactCluster ImpactCluster;
 typedef struct OverlapPasses OverlapPasses;
+typedef struct PieceSearch PieceSearch;
 
 typedef struct {
     const Host *host;
@@ -133,6 +172,7 @@ typedef struct {
     Tally tally;
     Ledger ledger;
     double *wall_impulses;
+    WallState *wall_states;
     uint64_t sweeps;
     double peak_speed, peak_kinetic;
     double earlier_peak_momentum; /* Before this engine started. */
@@ -151,14 +191,16 @@ typedef struct {
 
     Motion *motions;
     size_t motion_capacity;
-    void *scratch; /* A Ball for each body, or the solver's velocities. */
+    WallMotion *walls;
+    PartyList planes, pistons; /* The plain walls, and the pistons among them. */
+    void *scratch;             /* A Ball for each body, or the solver's velocities. */
     size_t scratch_bytes;
     Share *shares;
     size_t share_capacity;
     Grid grid;
     PairList wall_pairs, loose_pairs, neighbours;
     IndexList found;
-    PartyList escapees, near_box, island;
+    PartyList escapees, near_box, near_pistons, island;
     EventList events;
     Sums sums;         /* Of the step so far. */
     double span;       /* From the clock to the next multiple of the step. */
@@ -177,6 +219,7 @@ typedef struct {
     Order *order;
     ImpactCluster *cluster;
     OverlapPasses *passes;
+    PieceSearch *piece_search;
     bool out_of_memory;
 } Stepper;
 
@@ -196,19 +239,73 @@ static inline bool is_free(const Stepper *stepper, Party party)
     return party >= 0 && stepper->motions[party].inverse_mass > 0;
 }
 
+/* The next four take a party that is no body. */
+static inline const Piece *piece_of(const Stepper *stepper, Party party)
+{
+    return &stepper->setup->wall_set->pieces[piece_number(party)];
+}
+
+static inline size_t wall_number(const Stepper *stepper, Party party)
+{
+    return piece_of(stepper, party)->wall;
+}
+
+static inline const Wall *wall_of(const Stepper *stepper, Party party)
+{
+    return &stepper->setup->walls[wall_number(stepper, party)];
+}
+
+static inline bool is_plain(const Stepper *stepper, Party party)
+{
+    return stepper->walls[wall_number(stepper, party)].plain;
+}
+
+static inline bool has_copies(const Stepper *stepper, Party party)
+{
+    return stepper->scales.periodic && party < 0 && wall_of(stepper, party)->shape != WALL_HALF_SPACE;
+}
+
+/* Among those of its wall, and 0 for a body. */
+static inline uint32_t own_piece(const Stepper *stepper, Party party)
+{
+    return party < 0 ? piece_within_wall(stepper->setup->wall_set, piece_number(party)) : 0;
+}
+
+/* Its first piece, which is all of a half-space. */
+static inline Party party_of_wall(const Stepper *stepper, size_t wall)
+{
+    return party_of_piece(piece_within_set(stepper->setup->wall_set, wall, 0), 0);
+}
+
+static inline Motion *motion_of(const Stepper *stepper, Party party)
+{
+    return party >= 0 ? &stepper->motions[party] : &stepper->walls[wall_number(stepper, party)].motion;
+}
+
 static inline bool is_supported(const Stepper *stepper, Party party)
 {
-    return party >= 0 && stepper->motions[party].supported;
+    return motion_of(stepper, party)->supported;
 }
 
 static inline double inverse_mass_of(const Stepper *stepper, Party party)
 {
-    return party >= 0 ? stepper->motions[party].inverse_mass : 0;
+    return motion_of(stepper, party)->inverse_mass;
+}
+
+/* It is a free body or a piston. */
+static inline bool can_move(const Stepper *stepper, Party party)
+{
+    return inverse_mass_of(stepper, party) > 0;
+}
+
+static inline bool is_piston(const Stepper *stepper, Party party)
+{
+    return party < 0 && can_move(stepper, party);
 }
 
 static inline int64_t id_of(const Stepper *stepper, Party party)
 {
-    return party >= 0 ? stepper->bodies.items[party].id : party;
+    return party >= 0 ? stepper->bodies.items[party].id : wall_id(wall_number(stepper, party));
 }
 
 static inline const BodyKind *kind_of(const Stepper *stepper, Party body)
@@ -227,7 +324,7 @@ static inline const ContactLaw *law_of(const Stepper *stepper, Pair pair)
 {
     const Setup *setup = stepper->setup;
     if (setup->material_count == 1) return setup->laws;
-    const uint32_t other = pair.b >= 0 ? kind_of(stepper, pair.b)->material : setup->walls[wall_index(pair.b)].material;
+    const uint32_t other = pair.b >= 0 ? kind_of(stepper, pair.b)->material : wall_of(stepper, pair.b)->material;
     return setup_law(setup, kind_of(stepper, pair.a)->material, other);
 }
 
@@ -261,6 +358,9 @@ static inline void prefetch_body(const Stepper *stepper, Party body)
 }
 
 /* ---- stepper.c ---- */
+
+/* Makes the scratch space hold that many balls or solver records. Its content may be lost. */
+bool impulse_reserve_scratch(Stepper *stepper, size_t records);
 
 /* Makes the arrays fit the bodies, and gives a Motion to those from `first` on. */
 bool impulse_admit_bodies(Stepper *stepper, size_t first);

@@ -44,19 +44,26 @@ static PairEvent take_earliest(EventList *heap)
     return earliest;
 }
 
-/* A point and a segment have no width to take up the overlap that a held pair is allowed. */
+/* A point and a thin wall have no width to take up the overlap that a held pair is allowed. */
 static bool would_cross(const Stepper *stepper, Pair pair, const Approach *approach, double t)
 {
-    if (approach->wall == NULL || approach->wall->shape != WALL_SEGMENT || stepper->bodies.items[pair.a].radius > 0)
-        return false;
+    if (approach->piece == NULL || approach->piece->solid || stepper->bodies.items[pair.a].radius > 0) return false;
     Approach deeper = *approach;
-    deeper.reach = (approach->reach + lesser(impulse_touch(&stepper->setup->box, approach, 0).gap, 0)) / 2;
+    deeper.reach = (approach->reach + lesser(impulse_touch(stepper, approach, 0).gap, 0)) / 2;
     return impulse_first_touch(stepper, &deeper, stepper->duration - t) < INFINITY;
+}
+
+/* The wall bends or turns into the path so fast that the solver, at the end of the step, would come too late. */
+static bool would_sink(const Stepper *stepper, Pair pair, const Touch *touch, double t)
+{
+    const double left = stepper->duration - t;
+    if (touch->turning == 0 || !(left > 0)) return false;
+    return (touch->closing + touch->pressing * left / 2) * left > GENTLE_OVERLAP * size_of(stepper, pair);
 }
 
 double impulse_time_of_impact(Stepper *stepper, Pair pair, const Approach *approach, double t)
 {
-    /* A hop ends exactly with the step, maybe on the next segment of a floor. */
+    /* A hop ends exactly with the step, maybe on the next piece of a floor. */
     const double grace = is_supported(stepper, pair.a) && pair.b < 0 ? STEP_GRACE * stepper->scales.step : 0;
     const double wait = impulse_first_touch(stepper, approach, stepper->duration - t + grace);
     Contact *contact = stepper->contacts.count > 0 ? find_contact(stepper, pair) : NULL;
@@ -67,18 +74,27 @@ double impulse_time_of_impact(Stepper *stepper, Pair pair, const Approach *appro
         if (held != NULL) contact = held;
     }
     if (!is_held(contact) || (wait == INFINITY && contact->plastic)) return t + wait;
-    const Touch touch = impulse_touch(&stepper->setup->box, approach, wait < INFINITY ? wait : 0);
+    const Touch touch = impulse_touch(stepper, approach, wait < INFINITY ? wait : 0);
     if (touch.closing <= impulse_capture_speed(stepper, pair, &touch, contact))
-        return would_cross(stepper, pair, approach, t) ? t + wait : INFINITY;
+        return would_sink(stepper, pair, &touch, t + wait) || would_cross(stepper, pair, approach, t) ? t + wait
+                                                                                                      : INFINITY;
     /* It is due to bounce in the next step, and the solver would stop it dead. */
     if (wait == INFINITY) contact->state = CONTACT_LOOSE;
     return t + wait;
 }
 
+static void offer_neighbours(Stepper *stepper, Party party, PairAction *action)
+{
+    impulse_find_neighbours(stepper, party, stepper->duration);
+    for (size_t n = 0; n < stepper->neighbours.count; n++) {
+        const Pair pair = stepper->neighbours.items[n];
+        if (!is_held(find_contact(stepper, pair))) action(stepper, pair);
+    }
+}
+
 void impulse_offer_pairs(Stepper *stepper, PairAction *action)
 {
     if (!stepper->had_contacts) {
-
         impulse_visit_pairs(stepper, action);
         return;
     }
@@ -90,15 +106,12 @@ void impulse_offer_pairs(Stepper *stepper, PairAction *action)
             impulse_add_pair(stepper, loose, (Pair){body, body});
     }
     for (size_t i = 0; i < listed; i++) action(stepper, loose->items[i]);
-    for (size_t i = listed; i < loose->count; i++) {
-        impulse_find_neighbours(stepper, loose->items[i].a, stepper->duration);
-        for (size_t n = 0; n < stepper->neighbours.count; n++) {
-            const Pair pair = stepper->neighbours.items[n];
-            if (!is_held(find_contact(stepper, pair))) action(stepper, pair);
-        }
+    for (size_t i = listed; i < loose->count; i++) offer_neighbours(stepper, loose->items[i].a, action);
+    for (size_t i = 0; i < stepper->pistons.count; i++) offer_neighbours(stepper, stepper->pistons.items[i], action);
+    for (size_t i = 0; (stepper->unconverged || stepper->scales.has_pieces) && i < stepper->contacts.count; i++) {
+        const Contact *contact = &stepper->contacts.items[i];
+        if (stepper->unconverged || contact->short_hop) action(stepper, contact->pair);
     }
-    for (size_t i = 0; stepper->unconverged && i < stepper->contacts.count; i++)
-        action(stepper, stepper->contacts.items[i].pair);
 }
 
 static void consider(Stepper *stepper, Pair pair)
@@ -112,13 +125,13 @@ static bool is_touching(const Stepper *stepper, Pair pair, const Approach *appro
 {
     const double slack = touching_gap(stepper, pair);
     if (pair.b >= 0 && vec3_dot(approach->offset, approach->offset) > square(approach->reach + slack)) return false;
-    return impulse_touch(&stepper->setup->box, approach, 0).gap <= slack && !bears_load(find_contact(stepper, pair));
+    return impulse_touch(stepper, approach, 0).gap <= slack && !bears_load(find_contact(stepper, pair));
 }
 
 /* Schedules what lies on a body's new path. Returns whether it touches anything now but the other of `met`. */
 static bool look_ahead(Stepper *stepper, Party body, Pair met, double t)
 {
-    if (!is_free(stepper, body)) return false;
+    if (!can_move(stepper, body)) return false;
     bool touches_a_third = false;
     impulse_find_neighbours(stepper, body, stepper->duration - t);
     for (size_t n = 0; n < stepper->neighbours.count; n++) {
@@ -157,7 +170,7 @@ static bool meet_in_cluster(Stepper *stepper, const Impact *impact)
     set_motions(stepper, impact->pair, impact->before);
     const Party *cluster = impulse_resolve_cluster(stepper, impact->pair, impact->t, &count);
     if (cluster != NULL) {
-        follow_paths(stepper, cluster, count, (Pair){-1, -1}, impact->t);
+        follow_paths(stepper, cluster, count, (Pair){NO_PARTY, NO_PARTY}, impact->t);
     } else {
         set_motions(stepper, impact->pair, impact->after);
     }
@@ -172,7 +185,7 @@ static void meet(Stepper *stepper, Pair pair, double t)
     const Impact impact = impulse_compute_impact(stepper, pair, t);
     if (impulse_stops_before(stepper, pair, t)) return;
     set_motions(stepper, pair, impact.after);
-    const bool in_pile = stepper->motions[pair.a].stacked || (pair.b >= 0 && stepper->motions[pair.b].stacked);
+    const bool in_pile = stepper->motions[pair.a].stacked || motion_of(stepper, pair.b)->stacked;
     if (!is_capture(&impact) && !in_pile) {
         const bool touches_a_third = follow_paths(stepper, parties, 2, pair, t);
         if (touches_a_third && meet_in_cluster(stepper, &impact)) return;
@@ -193,9 +206,9 @@ static bool still_meets(Stepper *stepper, const PairEvent *event)
     const Contact *contact = find_contact(stepper, event->pair);
     if (!is_held(contact)) return true;
     const Approach approach = impulse_approach(stepper, event->pair, event->t);
-    const Touch touch = impulse_touch(&stepper->setup->box, &approach, 0);
+    const Touch touch = impulse_touch(stepper, &approach, 0);
     return touch.closing > impulse_capture_speed(stepper, event->pair, &touch, contact) ||
-           would_cross(stepper, event->pair, &approach, event->t);
+           would_sink(stepper, event->pair, &touch, event->t) || would_cross(stepper, event->pair, &approach, event->t);
 }
 
 static void end_sweep_at(Stepper *stepper, const PairEvent *event)

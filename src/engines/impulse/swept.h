@@ -12,7 +12,7 @@ void impulse_offer_pairs(Stepper *stepper, PairAction *action);
 
 static inline PairEvent pair_event_at(const Stepper *stepper, Pair pair, double t)
 {
-    return (PairEvent){t, pair, {stepper->motions[pair.a].version, pair.b >= 0 ? stepper->motions[pair.b].version : 0}};
+    return (PairEvent){t, pair, {stepper->motions[pair.a].version, motion_of(stepper, pair.b)->version}};
 }
 
 static inline bool is_current(const Stepper *stepper, const PairEvent *event)

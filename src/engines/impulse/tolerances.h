@@ -56,6 +56,17 @@
 /* Where no model can take over, the run ends at this overlap. It is just short of failing the audit. */
 #define JAMMED_OVERLAP (0.9 * OVERLAP_LIMIT)
 
+/* ---- Walls ---- */
+
+/* In radians: the most that the normal of a hollow or turning wall may turn during one hop. If it were larger, a real
+ * bounce could be captured at a coarse step. If it were smaller, the default step would need several hops. */
+#define MOST_TURN 0.25
+
+/* A search for pieces looks up to this many times the radius of a body's path beyond it, and one for the bodies near a
+ * piston allows it this many times its travel. Larger values make searches rarer and dearer, and change no answer. */
+#define WIDEST_CLEARING 16
+#define PISTON_LEEWAY 4
+
 /* ---- Time, in steps ---- */
 
 /* A clock this near to a multiple of the step is on it. It must be the slack of step_reaches, or a run could arrive

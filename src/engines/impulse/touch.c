@@ -1,12 +1,32 @@
 #include "engines/impulse/touch.h"
 
 #include "engines/impulse/order.h"
+#include "engines/impulse/pieces.h"
+#include "engines/impulse/walls.h"
 #include "math/elementary.h"
 
 /* A body that laps the box more than a quarter this often in a step may miss a periodic image. */
 enum { MOST_LEGS = 1000000 };
 
 static const Box open_space = {0};
+
+/* Returns a piston's speed, as a scale for round-off. */
+static double approach_wall(const Stepper *stepper, Pair pair, double t, Approach *approach)
+{
+    const size_t index = wall_number(stepper, pair.b);
+    const Wall *wall = approach->wall = &stepper->setup->walls[index];
+    if (!stepper->walls[index].plain) {
+        approach->piece = piece_of(stepper, pair.b);
+        if (stepper->scales.periodic) approach->parities = impulse_lap_parities(stepper, pair);
+        if (!approach->piece->solid) approach->reach = greater(approach->reach, POINT_SKIN * stepper->scales.length);
+    }
+    if (!wall_is_piston(wall)) return 0;
+    const WallState piston = piston_at(stepper, index, t);
+    approach->offset = vec3_add_scaled(approach->offset, wall->normal, -piston.offset);
+    approach->velocity = vec3_add_scaled(approach->velocity, wall->normal, -piston.speed);
+    approach->acceleration = vec3_add_scaled(approach->acceleration, wall->normal, -piston_push(wall));
+    return fabs(piston.speed);
+}
 
 Approach impulse_approach(const Stepper *stepper, Pair pair, double t)
 {
@@ -23,13 +43,10 @@ Approach impulse_approach(const Stepper *stepper, Pair pair, double t)
             approach.offset.x = impulse_offset_in_order(stepper, pair, position, other.offset.x, approach.offset.x);
         approach.velocity = vec3_sub(approach.velocity, other.velocity);
         approach.acceleration = vec3_sub(approach.acceleration, other.acceleration);
-        approach.reach += other.reach;
+        approach.reach = greater(approach.reach + other.reach, POINT_SKIN * stepper->scales.length);
         approach.growth += other.growth;
     } else {
-        approach.wall = &stepper->setup->walls[wall_index(pair.b)];
-    }
-    if (approach.wall == NULL || approach.wall->shape == WALL_SEGMENT) {
-        approach.reach = greater(approach.reach, POINT_SKIN * stepper->scales.length);
+        speeds += approach_wall(stepper, pair, t, &approach);
     }
     approach.noise = SUM_ROUND_OFF * speeds + stepper->speed_noise;
     return approach;
@@ -41,12 +58,16 @@ static Vec3 offset_after(const Approach *approach, double later)
     return vec3_add_scaled(straight, approach->acceleration, later * later / 2);
 }
 
+/* Along the normal. */
 static double peak_acceleration(const Wall *wall)
 {
-    return wall != NULL ? wall->amplitude * square(2 * PI * wall->frequency) : 0;
+    if (wall == NULL) return 0;
+    const double share = vec3_is_zero(wall->shake) ? 1 : vec3_dot(wall->shake, wall->normal);
+    return share * wall->amplitude * square(2 * PI * wall->frequency);
 }
 
-Touch impulse_touch(const Box *box, const Approach *approach, double later)
+/* Of two bodies, or a body and a plain wall. */
+static Touch simple_touch(const Box *box, const Approach *approach, double later)
 {
     const Wall *wall = approach->wall;
     const double time = approach->time + later;
@@ -54,27 +75,33 @@ Touch impulse_touch(const Box *box, const Approach *approach, double later)
     Vec3 velocity = vec3_add_scaled(approach->velocity, approach->acceleration, later);
     Touch touch = {0};
     double distance;
-    bool round = true;
     if (wall == NULL) {
         if (later != 0) offset = nearest_image(box, offset);
         distance = vec3_length(offset);
         touch.normal =
             distance > 0 ? vec3(offset.x / distance, offset.y / distance, offset.z / distance) : vec3(1, 0, 0);
     } else {
-        const WallDistance from_wall = wall_distance(box, wall, offset, time);
-        distance = from_wall.distance;
-        touch.normal = from_wall.normal;
-        round = wall->shape == WALL_SEGMENT && (from_wall.along == 0 || from_wall.along == 1);
-        if (wall_moves(wall)) velocity = vec3_sub(velocity, wall_velocity_at(wall, time));
+        const bool driven = wall_moves(wall) && !wall_is_piston(wall);
+        distance = vec3_dot(vec3_sub(offset, driven ? wall_point_at(wall, time) : wall->point), wall->normal);
+        touch.normal = wall->normal;
+        if (driven) velocity = vec3_sub(velocity, wall_velocity_at(wall, time));
         if (wall->amplitude != 0)
             touch.pressing = -peak_acceleration(wall) * portable_sin(2 * PI * wall->frequency * time);
     }
     const double parting = vec3_dot(velocity, touch.normal);
     touch.gap = distance - (approach->reach + approach->growth * later);
     touch.closing = approach->growth - parting;
-    if (round && distance > 0) touch.curving = greater(vec3_dot(velocity, velocity) - square(parting), 0) / distance;
+    if (wall == NULL && distance > 0)
+        touch.curving = greater(vec3_dot(velocity, velocity) - square(parting), 0) / distance;
     touch.pressing -= vec3_dot(approach->acceleration, touch.normal) + touch.curving;
     return touch;
+}
+
+Touch impulse_touch(const Stepper *stepper, const Approach *approach, double later)
+{
+    if (approach->piece == NULL) return simple_touch(&stepper->setup->box, approach, later);
+    const Approach then = approach_after(approach, later);
+    return impulse_touch_piece(stepper, &then);
 }
 
 /* Two balls on straight lines. The discriminant comes from the miss distance, which stays accurate when
@@ -103,16 +130,16 @@ static double time_to_close(double gap, double closing, double pressing)
     return closing > 0 ? 2 * gap / (closing + sqrt(discriminant)) : (sqrt(discriminant) - closing) / pressing;
 }
 
-/* Every obstacle is convex, so the pair cannot touch before it reaches the tangent plane at the nearest point.
+/* The obstacle is convex, so the pair cannot touch before it reaches the tangent plane at the nearest point.
  * Going from one such plane to the next misses no root, however close to another, and converges like Newton. */
 static double curved_touch(const Approach *approach, double horizon)
 {
     const Wall *wall = approach->wall;
     double extent = vec3_size(approach->offset) + approach->reach;
-    if (wall != NULL) extent += vec3_size(wall->point) + vec3_size(wall->from) + fabs(wall->amplitude);
+    if (wall != NULL) extent += vec3_size(wall->point) + fabs(wall->amplitude);
     const double round_off = ROUND_OFF * extent;
     for (double t = 0; t <= horizon && t < INFINITY;) {
-        const Touch touch = impulse_touch(&open_space, approach, t);
+        const Touch touch = simple_touch(&open_space, approach, t);
         double gap = greater(touch.gap, 0), closing = touch.closing;
         if (gap <= round_off && closing >= -approach->noise) {
             if (closing > approach->noise || touch.pressing > 0) return t;
@@ -127,7 +154,8 @@ static double curved_touch(const Approach *approach, double horizon)
     return INFINITY;
 }
 
-double impulse_open_touch(const Approach *approach, double horizon)
+/* As if space were not periodic. */
+static double open_touch(const Approach *approach, double horizon)
 {
     const bool straight = approach->wall == NULL && approach->growth == 0 && vec3_is_zero(approach->acceleration);
     const double t = straight ? straight_touch(approach, horizon) : curved_touch(approach, horizon);
@@ -137,9 +165,8 @@ double impulse_open_touch(const Approach *approach, double horizon)
 /* Tries each periodic image of the obstacle that a path of length `travel` could reach. */
 static double touch_any_image(const Box *box, Approach approach, double travel, double horizon)
 {
-    const Ball obstacle = approach.wall != NULL ? segment_ball(approach.wall) : (Ball){0};
-    const Vec3 nearest = nearest_image(box, vec3_sub(approach.offset, obstacle.centre));
-    const double range = travel + approach.reach + obstacle.radius;
+    const Vec3 nearest = nearest_image(box, approach.offset);
+    const double range = travel + approach.reach;
     double first = INFINITY;
     for (int image = 0; image < 27; image++) {
         const int laps[3] = {image % 3 - 1, image / 3 % 3 - 1, image / 9 - 1};
@@ -151,28 +178,32 @@ static double touch_any_image(const Box *box, Approach approach, double travel, 
             offset.axis[k] += laps[k] * (box->max.axis[k] - box->min.axis[k]);
         }
         if (!exists || vec3_dot(offset, offset) > square(range)) continue;
-        approach.offset = vec3_add(offset, obstacle.centre);
-        first = lesser(impulse_open_touch(&approach, horizon), first);
+        approach.offset = offset;
+        first = lesser(open_touch(&approach, horizon), first);
     }
     return first;
 }
 
-/* A fast body may lap the box many times, so its path is taken a quarter of the box at a time. */
-static double touch_in_periodic_space(const Box *box, const Approach *approach, double horizon)
+double impulse_longest_travel(const Stepper *stepper, const Approach *approach, double horizon)
 {
-    const double shortest = box_shortest_period(box);
-    const double speed = vec3_size(approach->velocity) + vec3_size(approach->acceleration) * horizon;
-    const double travel = (speed + approach->growth) * horizon;
-    if (approach->wall == NULL && travel + approach->reach < shortest / 2) return impulse_open_touch(approach, horizon);
+    double speed = vec3_size(approach->velocity) + vec3_size(approach->acceleration) * horizon;
+    if (approach->piece != NULL) speed += stepper->walls[approach->piece->wall].top_speed;
+    return (speed + approach->growth) * horizon;
+}
+
+/* A fast body may lap the box many times, so its path is taken a quarter of the box at a time. */
+static double touch_in_periodic_space(const Stepper *stepper, const Approach *approach, double horizon)
+{
+    const Box *box = &stepper->setup->box;
+    const double shortest = box_shortest_period(box), travel = impulse_longest_travel(stepper, approach, horizon);
+    if (approach->wall == NULL && travel + approach->reach < shortest / 2) return open_touch(approach, horizon);
 
     const int legs = (int)clamp(ceil(4 * travel / shortest), 1, MOST_LEGS);
     for (int leg = 0; leg < legs; leg++) {
         const double start = horizon * leg / legs;
-        Approach later = *approach;
-        later.offset = offset_after(approach, start);
-        later.velocity = vec3_add_scaled(approach->velocity, approach->acceleration, start);
-        later.reach += approach->growth * start;
-        const double t = touch_any_image(box, later, travel / legs, horizon / legs);
+        const Approach later = approach_after(approach, start);
+        const double t = approach->piece != NULL ? impulse_meet_piece(stepper, &later, horizon / legs)
+                                                 : touch_any_image(box, later, travel / legs, horizon / legs);
         if (t < INFINITY) return lesser(start + t, horizon);
     }
     return INFINITY;
@@ -180,9 +211,9 @@ static double touch_in_periodic_space(const Box *box, const Approach *approach, 
 
 double impulse_first_touch(const Stepper *stepper, const Approach *approach, double horizon)
 {
-    const bool repeats = stepper->scales.periodic && (approach->wall == NULL || approach->wall->shape == WALL_SEGMENT);
-    return repeats ? touch_in_periodic_space(&stepper->setup->box, approach, horizon)
-                   : impulse_open_touch(approach, horizon);
+    if (stepper->scales.periodic && (approach->wall == NULL || approach->wall->shape != WALL_HALF_SPACE))
+        return touch_in_periodic_space(stepper, approach, horizon);
+    return approach->piece != NULL ? impulse_meet_piece(stepper, approach, horizon) : open_touch(approach, horizon);
 }
 
 bool impulse_is_sliding(const Stepper *stepper, Pair pair, Vec3 normal)
@@ -194,7 +225,10 @@ bool impulse_is_sliding(const Stepper *stepper, Pair pair, Vec3 normal)
         velocity = vec3_sub(velocity, b->velocity);
         rim = vec3_add_scaled(rim, b->spin, b->radius);
     } else {
-        velocity = vec3_sub(velocity, stepper->setup->walls[wall_index(pair.b)].velocity);
+        const Wall *wall = wall_of(stepper, pair.b);
+        const double time = stepper->tally.time + stepper->motions[pair.a].clock;
+        const bool sways = !vec3_is_zero(wall->spin) || !vec3_is_zero(wall->shake);
+        velocity = vec3_sub(velocity, sways ? impulse_wall_body(stepper, pair, normal, time).velocity : wall->velocity);
     }
     const Vec3 slip = vec3_cross(vec3_sub(velocity, vec3_cross(rim, normal)), normal);
     return vec3_size(slip) > NEGLIGIBLE_SHARE * (vec3_size(velocity) + vec3_size(rim));

@@ -4,20 +4,23 @@
 #include "engines/impulse/stepper.h"
 #include "space/geometry.h"
 
-/* The motion of `a` as seen from `b`. Against a wall it is the motion of `a` itself. */
+/* The motion of `a` as seen from `b`. Against a wall other than a piston it is the motion of `a` itself. */
 typedef struct {
     Vec3 offset, velocity, acceleration;
     double reach, growth; /* The sum of the radii, and its rate. */
     double noise;         /* A closing speed below this is round-off. */
     double time;
     const Wall *wall;
+    const Piece *piece; /* NULL if the wall is plain. */
+    unsigned parities;  /* Of the laps of its periodic copies, a bit for each axis. */
 } Approach;
 
 typedef struct {
     Vec3 normal; /* From b to a. */
     double gap, closing;
-    double curving;  /* How fast sideways motion opens the gap between round surfaces: an acceleration. */
+    double curving;  /* How fast sideways motion opens the gap between curved surfaces: an acceleration. */
     double pressing; /* The acceleration with which the gap closes. */
+    double turning;  /* How fast the normal of a hollow or turning wall turns, or 0. */
 } Touch;
 
 static inline double vec3_size(Vec3 a)
@@ -40,31 +43,50 @@ ALWAYS_INLINE Approach path_at(const Stepper *stepper, Party index, double t)
     return path;
 }
 
-/* The smallest ball that holds a segment. */
-static inline Ball segment_ball(const Wall *wall)
+static inline Approach approach_after(const Approach *approach, double later)
 {
-    return (Ball){vec3_scale(vec3_add(wall->from, wall->to), 0.5), vec3_length(vec3_sub(wall->to, wall->from)) / 2};
+    Approach after = *approach;
+    const Vec3 straight = vec3_add_scaled(approach->offset, approach->velocity, later);
+    after.offset = vec3_add_scaled(straight, approach->acceleration, later * later / 2);
+    after.velocity = vec3_add_scaled(approach->velocity, approach->acceleration, later);
+    after.reach += approach->growth * later;
+    after.time += later;
+    return after;
+}
+
+/* How long a hop may last, out of the time that is `left`. */
+static inline double hop_time(const Touch *touch, double left)
+{
+    return touch->turning * left > MOST_TURN ? MOST_TURN / touch->turning : left;
 }
 
 Approach impulse_approach(const Stepper *stepper, Pair pair, double t);
 
 /* How the pair stands `later` on, in its nearest periodic image. */
-Touch impulse_touch(const Box *box, const Approach *approach, double later);
+Touch impulse_touch(const Stepper *stepper, const Approach *approach, double later);
 
 static inline Touch touch_at(const Stepper *stepper, Pair pair, double t)
 {
     const Approach approach = impulse_approach(stepper, pair, t);
-    return impulse_touch(&stepper->setup->box, &approach, 0);
+    return impulse_touch(stepper, &approach, 0);
 }
+
+/* Once the bodies have flown to the end of the step, and before the clock has followed them. */
+static inline Approach approach_at_end(const Stepper *stepper, Pair pair)
+{
+    Approach approach = impulse_approach(stepper, pair, 0);
+    approach.time += stepper->duration;
+    return approach;
+}
+
+/* An upper bound on how much of the gap can close within `horizon`. */
+double impulse_longest_travel(const Stepper *stepper, const Approach *approach, double horizon);
 
 /* How long until the pair touches while closing or pressed together, or INFINITY if not within `horizon`.
  * The horizon must be finite in periodic space and at a shaking wall. */
 double impulse_first_touch(const Stepper *stepper, const Approach *approach, double horizon);
 
-/* The same, as if space were not periodic. */
-double impulse_open_touch(const Approach *approach, double horizon);
-
-/* Whether the surfaces move past each other, with both bodies at their clocks. */
+/* Whether the surfaces move past each other, with both at their clocks. */
 bool impulse_is_sliding(const Stepper *stepper, Pair pair, Vec3 normal);
 
 /* The gap that round-off leaves between surfaces that are meant to touch. */

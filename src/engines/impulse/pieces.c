@@ -1,0 +1,263 @@
+#include "engines/impulse/pieces.h"
+
+#include "engines/impulse/walls.h"
+#include "math/elementary.h"
+#include "space/boundary/impact_time.h"
+#include "space/boundary/tolerances.h"
+
+/* To find where a path leaves a piece, to a millionth of the path. */
+enum { BISECTIONS = 20 };
+
+/* ---- Periodic copies ---- */
+
+/* Along which the piece repeats, or 0. */
+static double period_of(const Stepper *stepper, const Piece *piece, int axis)
+{
+    const Box *box = &stepper->setup->box;
+    const bool repeats = box->boundary[axis] == BOUNDARY_PERIODIC && piece->kind != PIECE_PLANE &&
+                         axis != stepper->setup->wall_set->of_wall[piece->wall].endless_axis;
+    return repeats ? box->max.axis[axis] - box->min.axis[axis] : 0;
+}
+
+unsigned impulse_lap_parities(const Stepper *stepper, Pair pair)
+{
+    unsigned parities = copy_class(pair.b);
+    for (int k = 0; k < 3; k++) {
+        if (period_of(stepper, piece_of(stepper, pair.b), k) > 0)
+            parities ^= ((unsigned)stepper->bodies.items[pair.a].image[k] & 1U) << k;
+    }
+    return parities;
+}
+
+Party impulse_party_of_copy(const Stepper *stepper, Party body, const PieceCopy *copy)
+{
+    if (!stepper->scales.periodic) return party_of_piece(copy->piece, 0);
+    unsigned parities = 0;
+    for (int k = 0; k < 3; k++) {
+        const double period = period_of(stepper, &stepper->setup->wall_set->pieces[copy->piece], k);
+        if (period > 0 && fmod(rint(copy->shift.axis[k] / period), 2) != 0) parities |= 1U << k;
+    }
+    return party_of_piece(copy->piece,
+                          impulse_lap_parities(stepper, (Pair){body, party_of_piece(copy->piece, parities)}));
+}
+
+/* The copies of one class that may be within some reach of a point. It has at least the nearest. */
+typedef struct {
+    Vec3 first, periods;
+    int counts[3], count;
+} Copies;
+
+static Copies copies_near(const Stepper *stepper, const Piece *piece, unsigned parities, const WallPose *pose,
+                          Vec3 point, double reach)
+{
+    Copies copies = {.counts = {1, 1, 1}, .count = 1};
+    if (!stepper->scales.periodic || piece->kind == PIECE_PLANE) return copies;
+    const Aabb bounds = piece_bounds(piece);
+    const Vec3 offset = vec3_sub(point, pose_point_to_world(pose, aabb_middle(bounds)));
+    const Vec3 sides = vec3_sub(bounds.max, bounds.min);
+    for (int k = 0; k < 3; k++) {
+        const double period = copies.periods.axis[k] = period_of(stepper, piece, k), parity = parities >> k & 1U;
+        if (period == 0) continue;
+        const double middle = (offset.axis[k] / period - parity) / 2, nearest = rint(middle);
+        const double range = ((pose->turned ? vec3_length(sides) : sides.axis[k]) / 2 + reach) / (2 * period);
+        const double first = clamp(ceil(middle - range), nearest - MOST_LAPS, nearest);
+        const double last = clamp(floor(middle + range), nearest, nearest + MOST_LAPS);
+        copies.first.axis[k] = 2 * first + parity;
+        copies.counts[k] = last > first ? (int)(last - first) + 1 : 1;
+        copies.count *= copies.counts[k];
+    }
+    return copies;
+}
+
+static Vec3 shift_of(const Copies *copies, int index)
+{
+    Vec3 shift;
+    for (int k = 0; k < 3; index /= copies->counts[k++])
+        shift.axis[k] = (copies->first.axis[k] + 2 * (index % copies->counts[k])) * copies->periods.axis[k];
+    return shift;
+}
+
+static Vec3 nearest_shift(const Stepper *stepper, const Approach *approach, const WallPose *pose)
+{
+    Vec3 best = vec3(0, 0, 0);
+    if (!stepper->scales.periodic) return best;
+    const Copies copies =
+        copies_near(stepper, approach->piece, approach->parities, pose, approach->offset, approach->reach);
+    if (copies.count == 1) return shift_of(&copies, 0);
+    double least = INFINITY;
+    for (int i = 0; i < copies.count; i++) {
+        const Vec3 shift = shift_of(&copies, i), centre = pose_point_to_wall(pose, vec3_sub(approach->offset, shift));
+        const double distance = piece_nearest(approach->piece, centre).distance;
+        if (distance < least) least = distance, best = shift;
+    }
+    return best;
+}
+
+Vec3 impulse_copy_shift(const Stepper *stepper, Pair pair, const WallPose *pose)
+{
+    if (!stepper->scales.periodic || is_plain(stepper, pair.b)) return vec3(0, 0, 0);
+    const Approach approach = impulse_approach(stepper, pair, stepper->motions[pair.a].clock);
+    return nearest_shift(stepper, &approach, pose);
+}
+
+/* ---- How the pair stands, and when it meets ---- */
+
+PieceTouch impulse_place_of(const Stepper *stepper, const Approach *approach)
+{
+    const WallSet *set = stepper->setup->wall_set;
+    if (approach->piece == NULL) {
+        const Touch touch = impulse_touch(stepper, approach, 0);
+        return (PieceTouch){.normal = touch.normal, .distance = touch.gap + approach->reach};
+    }
+    WallPose spare;
+    const WallPose *pose = impulse_pose(stepper, approach->piece->wall, approach->time, &spare);
+    const PieceCopy copy = {(uint32_t)(approach->piece - set->pieces), nearest_shift(stepper, approach, pose)};
+    return copy_touch(set, &copy, pose, approach->offset);
+}
+
+/* The gap's rates are those in the wall's own frame. */
+Touch impulse_touch_piece(const Stepper *stepper, const Approach *approach)
+{
+    WallPose spare;
+    const WallPose *pose = impulse_pose(stepper, approach->piece->wall, approach->time, &spare);
+    const Vec3 centre = vec3_sub(approach->offset, nearest_shift(stepper, approach, pose));
+    Vec3 velocity = vec3_sub(approach->velocity, pose->turned ? pose_velocity_at(pose, centre) : pose->velocity);
+    Vec3 acceleration =
+        vec3_sub(approach->acceleration, pose->turned ? pose_acceleration_at(pose, centre) : pose->acceleration);
+    if (pose->turned) acceleration = vec3_add_scaled(acceleration, vec3_cross(pose->spin, velocity), -2);
+    velocity = pose_vector_to_wall(pose, velocity);
+
+    const Vec3 own_centre = pose_point_to_wall(pose, centre);
+    const PiecePoint near = piece_nearest(approach->piece, own_centre);
+    const Curvature curvature = piece_curvature(approach->piece, own_centre, &near);
+    const Vec3 rate = normal_rate(&curvature, near.normal, velocity);
+    Touch touch = {.normal = pose_vector_to_world(pose, near.normal),
+                   .gap = near.distance - approach->reach,
+                   .closing = approach->growth - vec3_dot(velocity, near.normal),
+                   .curving = vec3_dot(velocity, rate)};
+    touch.pressing = -vec3_dot(acceleration, touch.normal) - touch.curving;
+    touch.turning = (touch.curving < 0 ? vec3_length(rate) : 0) + (pose->turned ? vec3_length(pose->spin) : 0);
+    return touch;
+}
+
+static double meet_copy(const Stepper *stepper, Approach approach, double horizon)
+{
+    for (double t = 0;;) {
+        WallPose spare;
+        const WallPose *pose = impulse_pose(stepper, approach.piece->wall, approach.time, &spare);
+        const Projectile ball = {.position = approach.offset,
+                                 .velocity = approach.velocity,
+                                 .acceleration = approach.acceleration,
+                                 .radius = approach.reach,
+                                 .growth = approach.growth,
+                                 .touching = TOUCHING_DISTANCE * approach.reach,
+                                 .least_speed = approach.noise};
+        const PieceImpact impact = piece_impact(approach.piece, pose, &ball, horizon - t);
+        if (!(t + impact.time <= horizon)) return INFINITY;
+        if (!impact.unsettled || t + impact.time == t) return t + impact.time;
+        t += impact.time;
+        approach = approach_after(&approach, impact.time);
+    }
+}
+
+double impulse_meet_piece(const Stepper *stepper, const Approach *approach, double horizon)
+{
+    if (!stepper->scales.periodic || approach->piece->kind == PIECE_PLANE)
+        return meet_copy(stepper, *approach, horizon);
+    WallPose spare;
+    const WallPose *pose = impulse_pose(stepper, approach->piece->wall, approach->time, &spare);
+    const double reach = approach->reach + impulse_longest_travel(stepper, approach, horizon);
+    const Copies copies = copies_near(stepper, approach->piece, approach->parities, pose, approach->offset, reach);
+    double first = INFINITY;
+    for (int i = 0; i < copies.count; i++) {
+        Approach shifted = *approach;
+        shifted.offset = vec3_sub(approach->offset, shift_of(&copies, i));
+        first = lesser(meet_copy(stepper, shifted, horizon), first);
+    }
+    return first;
+}
+
+/* ---- The course of a held body ---- */
+
+/* The share of a straight path from a face that lies over that face. */
+static double share_over_face(const Piece *piece, Vec3 start, Vec3 path)
+{
+    double low = 0, high = 1;
+    for (int i = 0; i < BISECTIONS; i++) {
+        const double middle = (low + high) / 2;
+        *(piece_nearest(piece, vec3_add_scaled(start, path, middle)).at_edge ? &high : &low) = middle;
+    }
+    return low;
+}
+
+/* How far the surface that the centre moves on rises from its tangent plane, over a move along that plane. Beyond the
+ * piece's edge it is taken to go straight on. All is in the wall's frame. */
+static double rise_over(const Piece *piece, Vec3 centre, Vec3 move)
+{
+    const PiecePoint near = piece_nearest(piece, centre);
+    const Curvature curvature = piece_curvature(piece, centre, &near);
+    move = vec3_across(move, near.normal);
+    const Vec3 turn = normal_rate(&curvature, near.normal, move);
+    const double angle = vec3_length(turn), bend = -vec3_dot(move, turn);
+    if (bend == 0) return 0;
+    /* The body makes a shorter hop, and the sweep finds where that ends. */
+    if (angle > MOST_TURN) return bend / 2 * (bend > 0 ? MOST_TURN / angle : 1);
+
+    const double rise = bend / (1 + sqrt(1 - square(angle)));
+    const Vec3 chord = vec3_add_scaled(move, near.normal, rise);
+    const PiecePoint end = piece_nearest(piece, vec3_add(centre, chord));
+    if (end.at_edge && !near.at_edge) return rise * (1 - square(1 - share_over_face(piece, centre, chord)));
+    /* The curvature of a cone changes along the way. */
+    const double missed = near.distance - end.distance;
+    return end.at_edge == near.at_edge && fabs(missed) < fabs(rise) ? rise + missed : rise;
+}
+
+/* What the body's mean velocity over the step will be, as far as can be told before the solve. */
+static Vec3 expected_velocity(const Stepper *stepper, const Contact *contact)
+{
+    const Party body = contact->pair.a;
+    const Vec3 velocity = stepper->bodies.items[body].velocity;
+    if (stepper->motions[body].stacked) return velocity;
+    return vec3_add_scaled(vec3_add_scaled(velocity, acceleration_of(stepper, body), stepper->span / 2),
+                           contact->impulse, stepper->motions[body].inverse_mass);
+}
+
+/* The mean velocity with which a spin carries a point round. */
+static Vec3 carried_round(Vec3 spin, Vec3 lever, double span)
+{
+    double sine, cosine;
+    portable_sincos(vec3_length(spin) * span / 2, &sine, &cosine);
+    const Vec3 axis = vec3_unit(spin), onwards = vec3_cross(axis, lever);
+    return vec3_scale(vec3_add_scaled(vec3_scale(onwards, cosine), vec3_cross(axis, onwards), sine), 2 * sine / span);
+}
+
+WallCourse impulse_wall_course(const Stepper *stepper, const Contact *contact, Vec3 normal)
+{
+    const Piece *piece = piece_of(stepper, contact->pair.b);
+    const Body *body = &stepper->bodies.items[contact->pair.a];
+    const double time = stepper->tally.time, span = stepper->span;
+    WallPose spares[2];
+    const WallPose *pose = impulse_pose(stepper, piece->wall, time, &spares[0]);
+    const WallPose *last = impulse_pose(stepper, piece->wall, time + span, &spares[1]);
+    const Vec3 centre = vec3_sub(body->position, impulse_copy_shift(stepper, contact->pair, pose));
+
+    Vec3 of_shape = pose->velocity;
+    if (!vec3_is_zero(pose->shaking.stroke)) of_shape = vec3_scale(vec3_sub(last->offset, pose->offset), 1 / span);
+    WallCourse course = {.surface = of_shape};
+    if (!vec3_is_zero(pose->spin)) {
+        const Vec3 carried = vec3_add(of_shape, carried_round(pose->spin, pose_lever(pose, centre), span));
+        const Vec3 relative = vec3_sub(body->velocity, pose_velocity_at(pose, centre));
+        const Vec3 to_midway = vec3_add_scaled(vec3_scale(normal, -body->radius), relative, span / 2);
+        course.surface = vec3_add(carried, vec3_cross(pose->spin, to_midway));
+        if (pose->turned) {
+            of_shape = carried;
+            course.lift = -vec3_dot(vec3_cross(pose->spin, normal), relative) * span;
+        }
+        course.lift += vec3_dot(vec3_sub(of_shape, course.surface), normal);
+    }
+    const Vec3 move = vec3_scale(vec3_sub(expected_velocity(stepper, contact), of_shape), span);
+    const double rise = rise_over(piece, pose_point_to_wall(pose, centre), pose_vector_to_wall(pose, move));
+    course.lift += greater(rise, 0) / span;
+    course.curving = 2 * greater(-rise, 0) / square(span);
+    return course;
+}

@@ -1,0 +1,31 @@
+/* A body against one piece of a wall, of any shape and with any motion. Plain half-spaces have a fast path in touch.c.
+ */
+#pragma once
+
+#include "engines/impulse/touch.h"
+#include "space/boundary/nearby.h"
+
+/* The party that this copy of a piece is to that body. */
+Party impulse_party_of_copy(const Stepper *stepper, Party body, const PieceCopy *copy);
+
+/* Turns a party's class of copies into the parities of their laps from the box that the body is now in, or back. */
+unsigned impulse_lap_parities(const Stepper *stepper, Pair pair);
+
+/* Of the copy that the body meets, where it is at its clock. It is 0 for a wall that does not repeat. */
+Vec3 impulse_copy_shift(const Stepper *stepper, Pair pair, const WallPose *pose);
+
+/* What space/seams.h needs to know of the pair. */
+PieceTouch impulse_place_of(const Stepper *stepper, const Approach *approach);
+
+/* As impulse_touch and impulse_first_touch. In periodic space the body may go no farther than a period. */
+Touch impulse_touch_piece(const Stepper *stepper, const Approach *approach);
+double impulse_meet_piece(const Stepper *stepper, const Approach *approach, double horizon);
+
+/* What the solver needs at the start of a step, so that the body ends it on a surface that bends or turns. */
+typedef struct {
+    Vec3 surface;   /* The wall's mean velocity where the body passes. */
+    double lift;    /* How fast the body must part from that along the present normal. */
+    double curving; /* As in Touch, where it is positive. */
+} WallCourse;
+
+WallCourse impulse_wall_course(const Stepper *stepper, const Contact *contact, Vec3 normal);
