@@ -8,8 +8,6 @@
 /* Overlaps and passing through. It leaves the legs for the others. */
 bool check_paths(AuditWindow *window, const Judge *judge, Finding *first);
 
-bool check_impacts(AuditWindow *window, const Judge *judge, Finding *first);
-
 /* What its contacts do to a body in one snapshot. */
 typedef struct {
     Vec3 force, torque;
@@ -29,6 +27,16 @@ typedef struct Bearing {
 } Bearing;
 
 bool gather_bearings(AuditWindow *window, const Judge *judge);
+
+/* NULL if the last snapshot has no such body. */
+Bearing *bearing_of(const AuditWindow *window, int64_t id);
+
+static inline bool has_lasting_contact(const Bearing *bearing)
+{
+    return bearing->first.count + bearing->last.count > 0 || bearing->has_other_event;
+}
+
+bool check_impacts(AuditWindow *window, const Judge *judge, Finding *first);
 
 /* Newton's law for bodies that touch nothing, and that none vanishes. */
 void check_flights(AuditWindow *window, const Judge *judge, Finding *first);

@@ -87,8 +87,7 @@ static double departure_from_flight(const Judge *judge, const Body *first, const
 
 static bool only_flies_and_bounces(const Judge *judge, const Bearing *bearing)
 {
-    return bearing->first.count + bearing->last.count == 0 && !bearing->has_other_event &&
-           (judge->is_exact || !bearing->has_impact);
+    return !has_lasting_contact(bearing) && (judge->is_exact || !bearing->has_impact);
 }
 
 /* From its latest known state to a later one. */

@@ -143,6 +143,12 @@ static void check_point_impact(const Judge *judge, const SeenImpact *impact, con
                                                    : IMPULSE_CAPTURE_TRAVEL;
     if (-start.parting <= capture_speed(judge->step, a, b, travel) + hit->tolerance) return;
 
+    /* A slip of round-off may count as none, and static friction may then hold what kinetic friction would not. */
+    const bool is_slip_in_doubt = start.slip <= hit->tolerance + capture_speed(0, a, b, 0);
+    if (is_slip_in_doubt && law.static_friction > law.friction &&
+        fabs(mobility.cross) > law.friction * mobility.tangent)
+        return;
+
     const ImpactPath path = follow_impact(start, &mobility, &law, vec3_dot(hit->impulse, hit->normal));
     const double restitution = path.stored > 0 ? sqrt(path.returned / path.stored) : -1;
     const double allowed = (hit->tolerance + capture_speed(0, a, b, 0)) / -start.parting;

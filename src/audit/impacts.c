@@ -48,6 +48,16 @@ static bool is_unsupported(const AuditWindow *window, const WindowEvent *event, 
     return window->last.has_contacts;
 }
 
+/* The same for hard bodies, without a search through the events, of which one step can have very many. */
+static bool only_bounce(const AuditWindow *window, const SeenImpact *impact)
+{
+    for (size_t k = 0; k < impact->count; k++) {
+        const Bearing *bearing = bearing_of(window, impact->before[k].id);
+        if (impact->before[k].mass > 0 && (bearing == NULL || has_lasting_contact(bearing))) return false;
+    }
+    return window->last.has_contacts;
+}
+
 /* A sample does not hold all that its bodies may touch. There, a push from outside shows in the pair's momentum. */
 static bool is_undisturbed(const AuditWindow *window, const Setup *setup, const WindowEvent *event,
                            const SeenImpact *impact)
@@ -76,7 +86,7 @@ static bool check_impact(AuditWindow *window, const Judge *judge, const WindowEv
     }
     if (judge->setup->model != MODEL_SPRING) {
         impact.is_unsupported = judge->step > 0 && !(judge->fallbacks & fallback_bit(FALLBACK_DROPPED_BOUNCE)) &&
-                                is_unsupported(window, event, &impact);
+                                only_bounce(window, &impact);
         impact.may_be_solved = impact.count > 2 && (*solves_left)-- > 0;
         check_hard_impact(judge, &impact, first);
     } else if (is_undisturbed(window, judge->setup, event, &impact)) {

@@ -15,7 +15,7 @@ bool snapshot_party(const Snapshot *snapshot, const Setup *setup, int64_t id, Pa
     return id < 0 || body != NULL;
 }
 
-static Bearing *bearing_of(const AuditWindow *window, int64_t id)
+Bearing *bearing_of(const AuditWindow *window, int64_t id)
 {
     const Body *body = id < 0 ? NULL : snapshot_find(&window->last, id);
     return body != NULL ? &window->bearings[body - window->last.bodies.items] : NULL;

@@ -75,12 +75,14 @@ static void build_legs(Paths *paths)
     }
 }
 
-/* Where segments meet, the contact with one of them stands for all. */
+/* Where walls meet, the contact with one of them may stand for all. */
 static bool is_in_contact(const AuditWindow *window, const Setup *setup, const Leg *a, const Leg *b)
 {
     if (!window->last.has_contacts || window_lists_pair(window, a->id, b->id)) return true;
     for (size_t w = 0; w < setup->wall_count && b->wall != NULL; w++) {
-        const bool may_share = b->wall->shape == WALL_SEGMENT || setup->walls[w].shape == WALL_SEGMENT;
+        const Wall *other = &setup->walls[w];
+        const bool are_planes = b->wall->shape == WALL_HALF_SPACE && other->shape == WALL_HALF_SPACE;
+        const bool may_share = !are_planes || vec3_dot(b->wall->normal, other->normal) > 0;
         if (may_share && window_lists_pair(window, a->id, wall_id(w))) return true;
     }
     return false;
@@ -165,8 +167,11 @@ static void check_legs(const Paths *paths, const Leg *a, const Leg *b)
     Intrusion found;
     const double allowed = least_overlap_to_look_for(paths->window, paths->judge);
     if (!find_intrusion(setup, a, b, allowed, &found) || is_error_of_held_points(paths, a, b, &found)) return;
+    const double hop = paths->judge->is_exact ? 0
+                                              : 2 * vec3_length(setup->gravity) * square(paths->judge->step) *
+                                                    inverse_or_zero(legs_diameter(a, b));
     if (setup->model == MODEL_IMPULSE &&
-        !find_intrusion(setup, a, b, lesser(allowed + first_overlap(paths, a, b), IMPULSE_OVERLAP), &found))
+        !find_intrusion(setup, a, b, lesser(allowed + hop + first_overlap(paths, a, b), IMPULSE_OVERLAP), &found))
         return;
     if (setup->model == MODEL_SPRING && found.kind != INTRUSION_WRAPPED && may_have_pushed(paths, a, b)) return;
     const bool turned = b->id >= 0 && b->id < a->id;

@@ -108,7 +108,8 @@ static Finding check_shear(const Probe *probe, double time)
                          2 * damping * (speed_change + 4 * turn * speed) +
                          (4 * turn + SHEAR_ROUND_OFF) * (vec3_length(earlier) + fabs(probe->last->normal_force)) +
                          (stiffness + damping / probe->span) * probe->round_off;
-    const bool is_held = !probe->first->slipping && !probe->last->slipping;
+    const double first_limit = SURE_HOLD * probe->law.friction * fabs(probe->first->normal_force);
+    const bool is_held = vec3_length(earlier) < first_limit && !probe->last->slipping;
     if (seen >= due - slack && (!is_held || seen <= greater(unlimited, 0) + slack)) return (Finding){0};
     return finding_of(probe, FINDING_SHEAR_FORCE, time, seen, due);
 }

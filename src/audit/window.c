@@ -130,8 +130,8 @@ static Judge completed(Judge judge, const AuditWindow *window)
 bool window_check(AuditWindow *window, Judge judge, Finding *first)
 {
     judge = completed(judge, window);
-    if (!check_paths(window, &judge, first) || !check_impacts(window, &judge, first) ||
-        !gather_bearings(window, &judge))
+    if (!check_paths(window, &judge, first) || !gather_bearings(window, &judge) ||
+        !check_impacts(window, &judge, first))
         return false;
     check_flights(window, &judge, first);
     check_lasting_contacts(window, &judge, first);

@@ -9,6 +9,9 @@
 /* A scene is followed throughout up to so many bodies and impacts. Each impact then costs about a microsecond more. */
 enum { SMALL_SCENE = 64, MOST_IMPACTS_THROUGHOUT = 1000000 };
 
+/* One step of `impulse` can have a million impacts, which would take a gigabyte to follow. */
+enum { MOST_EVENTS_IN_WINDOW = 20000 };
+
 /* In units of effort. These keep the snapshots of a small scene, and the samples of a large one, near 2% of a run. */
 enum {
     WINDOW_PER_PARTY = 512,
@@ -77,9 +80,19 @@ static void hear_event(void *context, const carom_event *event, const carom_part
         has_any |= is_followed;
         has_all &= is_followed;
     }
-    if (!has_any) return;
-    coverage->impacts += has_all && event->kind == CAROM_IMPACT;
+    if (!has_any || coverage->window.event_count == MOST_EVENTS_IN_WINDOW) return;
+    const bool counts = has_all && event->kind == CAROM_IMPACT;
+    coverage->impacts += counts;
+    coverage->impacts_in_window += counts;
     world->journal.out_of_memory |= !window_add_event(&coverage->window, event, parties);
+}
+
+/* What is left of the window is its last instant. */
+static void forget_past(AuditWindow *window)
+{
+    window->first.time = window->last.time;
+    window->first.bodies.count = window->first.contact_count = window->event_count = window->party_count = 0;
+    window->is_probe = false;
 }
 
 static carom_status take_snapshot(carom_world *world, Fault *fault)
@@ -99,6 +112,7 @@ static void open_at_last_snapshot(carom_world *world)
     }
     coverage->is_open = true;
     coverage->opened_as_probe = false;
+    coverage->impacts_in_window = 0;
     memcpy(coverage->fallbacks_at_opening, world->journal.fallbacks, sizeof coverage->fallbacks_at_opening);
     world->journal.listener = hear_event;
     world->journal.listener_context = world;
@@ -128,8 +142,14 @@ static carom_status judge_window(carom_world *world, Finding *finding, Fault *fa
 /* Leaves the present as the last snapshot. The forces of a run that has not moved may not have been solved yet. */
 static carom_status check_open_window(carom_world *world, Finding *finding, Fault *fault)
 {
-    const AuditWindow *window = &world->coverage.window;
+    AuditWindow *window = &world->coverage.window;
     TRY(take_snapshot(world, fault));
+    if (window->event_count == MOST_EVENTS_IN_WINDOW) {
+        world->coverage.impacts -= world->coverage.impacts_in_window;
+        world->coverage.impacts_in_window = 0;
+        world->coverage.is_throughout = false;
+        forget_past(window);
+    }
     return window->last.time > window->first.time || window->event_count > 0 ? judge_window(world, finding, fault)
                                                                              : CAROM_OK;
 }
@@ -143,9 +163,7 @@ static carom_status look_at(carom_world *world, Vec3 place, bool with_contacts, 
     AuditWindow *window = &coverage->window;
     TRY(snapshot_choose(world, place, &window->last, fault));
     if (with_contacts) TRY(snapshot_add_contacts(world, &window->last, fault));
-    window->first.time = window->last.time;
-    window->first.bodies.count = window->first.contact_count = window->event_count = window->party_count = 0;
-    window->is_probe = false;
+    forget_past(window);
     memset(coverage->fallbacks_at_opening, 0, sizeof coverage->fallbacks_at_opening);
     coverage->step = world_step(world);
     return judge_window(world, finding, fault);

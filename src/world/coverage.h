@@ -20,6 +20,7 @@ typedef struct {
     AuditWindow window;
     bool is_open;         /* The window has its first snapshot. */
     bool opened_as_probe; /* At the start of its step, and not at a mark or a restart within it. */
+    uint64_t impacts_in_window;
     uint64_t fallbacks_at_opening[FALLBACK_COUNT];
     double step;
     Finding reviewed; /* What the latest review found, which is kept for a large world until it changes. */

@@ -153,7 +153,7 @@ TEST(a_body_crushed_by_a_piston_ends_the_run)
     static const struct {
         int elastic;
         double until;
-    } cases[] = {{0, 1.65}, {0, 3}, {1, 3}};
+    } cases[] = {{0, 1.65}, {1, 1.65}, {0, 3}, {1, 3}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         const int elastic = cases[i].elastic;
         const double until = cases[i].until;
