@@ -104,10 +104,10 @@ static Finding check_shear(const Probe *probe, double time)
                  seen = -vec3_dot(probe->last->friction_force, slip) / speed;
     const double due = lesser(unlimited, unlimited * lesser(limit * inverse_or_zero(vec3_length(trial)), 1));
     const double turn = turning_rate(&a->last, &b->last) * probe->span;
-    const double slack = SHEAR_TOLERANCE * stiffness * speed * probe->span +
-                         2 * damping * (speed_change + 4 * turn * speed) +
-                         (4 * turn + SHEAR_ROUND_OFF) * (vec3_length(earlier) + fabs(probe->last->normal_force)) +
-                         (stiffness + damping / probe->span) * probe->round_off;
+    const double slack =
+        SHEAR_TOLERANCE * stiffness * speed * probe->span + 2 * damping * (speed_change + 4 * turn * speed) +
+        (4 * turn + SHEAR_ROUND_OFF) * (vec3_length(earlier) + fabs(probe->last->normal_force)) +
+        (stiffness + damping / probe->span) * probe->round_off + 2 * SPRING_FORCE_TOLERANCE * vec3_length(earlier);
     const double first_limit = SURE_HOLD * probe->law.friction * fabs(probe->first->normal_force);
     const bool is_held = vec3_length(earlier) < first_limit && !probe->last->slipping;
     if (seen >= due - slack && (!is_held || seen <= greater(unlimited, 0) + slack)) return (Finding){0};
