@@ -4,18 +4,29 @@
 #include "base/memory.h"
 #include <string.h>
 
-/* The search takes about 100 bytes a body, which would add too much to the peak of a larger world. */
-enum { MOST_BODIES_PAIRED = 200000 };
-
 /* Each body is tried against each wall. */
 enum { MOST_WALLS = 16 };
 
-bool census_begin(Census *census, const Setup *setup, double time, size_t body_count)
+/* The search takes about 100 bytes a body. It has room for so many, and for this share of the world's. */
+enum { LEAST_PAIRED = 2500, BODIES_PER_PAIRED = 64, RADII_PER_STRIPE = 20 };
+
+bool census_begin(Census *census, const Setup *setup, double time, size_t body_count, double radius, uint64_t turn)
 {
-    *census = (Census){.setup = setup, .time = time};
-    if (body_count > MOST_BODIES_PAIRED) return true;
-    census->balls = allocate(body_count, sizeof *census->balls);
-    return census->balls != NULL && RESERVE(census->near.spheres, census->near.capacity, body_count);
+    const size_t capacity = LEAST_PAIRED + body_count / BODIES_PER_PAIRED;
+    *census = (Census){.setup = setup,
+                       .time = time,
+                       .stripes = ceil((double)body_count / (double)capacity),
+                       .first_stripe = (double)(turn % 1024) * 1.1, /* The borders move too. */
+                       .stripes_per_length = inverse_or_zero(RADII_PER_STRIPE * radius),
+                       .balls = allocate(capacity, sizeof *census->balls),
+                       .capacity = capacity};
+    return census->balls != NULL && RESERVE(census->near.spheres, census->near.capacity, capacity);
+}
+
+static bool is_in_stripe(const Census *census, const Body *body)
+{
+    const double cycles = (body->position.x * census->stripes_per_length + census->first_stripe) / census->stripes;
+    return (cycles - floor(cycles)) * census->stripes < 1 && vec3_is_finite(body->position);
 }
 
 static void note(Census *census, double overlap, double diameter, Vec3 place)
@@ -42,8 +53,8 @@ void census_add(Census *census, const Body *bodies, size_t count)
 {
     const Setup *setup = census->setup;
     for (size_t w = 0; w < setup->wall_count && w < MOST_WALLS; w++) add_wall(census, &setup->walls[w], bodies, count);
-    for (const Body *body = bodies; body < bodies + count && census->balls != NULL; body++) {
-        if (!vec3_is_finite(body->position)) continue;
+    for (const Body *body = bodies; body < bodies + count && census->count < census->capacity; body++) {
+        if (!is_in_stripe(census, body)) continue;
         census->balls[census->count] =
             (Sphere){body->position, body->radius, (uint32_t)census->count, setup_kind(setup, body)->fixed};
         census->count++;

@@ -29,7 +29,7 @@ Finding check_custody(const Setup *setup, const Consignment *given, const Consig
     if (taken->count != given->count)
         return (Finding){FINDING_ALTERED_COUNT, time, {0, 0}, (double)taken->count, (double)given->count};
     if (!is_copy(taken->time, time)) return (Finding){FINDING_ALTERED_CLOCK, time, {0, 0}, taken->time, time};
-    for (size_t k = 0; k < CONSIGNED_BODIES && given->count > 0; k++) {
+    for (size_t k = 0; k < consigned_count(given->count); k++) {
         const int64_t id = given->bodies[k].id;
         if (!is_same_body(setup, &taken->bodies[k], &given->bodies[k]))
             return (Finding){FINDING_ALTERED_BODY, time, {id, id}, 0, 0};

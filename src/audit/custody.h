@@ -12,10 +12,15 @@ typedef struct {
     Body bodies[CONSIGNED_BODIES];
 } Consignment;
 
+static inline size_t consigned_count(size_t count)
+{
+    return count < CONSIGNED_BODIES ? count : CONSIGNED_BODIES;
+}
+
 /* Of `count` bodies, the place of the one that a consignment has at `k`. */
 static inline size_t consigned_index(size_t count, size_t k)
 {
-    return (size_t)((uint64_t)k * (count - 1) / (CONSIGNED_BODIES - 1));
+    return count <= CONSIGNED_BODIES ? k : (size_t)((uint64_t)k * (count - 1) / (CONSIGNED_BODIES - 1));
 }
 
 /* `taken` is read from the engine that has just started. */

@@ -54,8 +54,7 @@ static Finding check_push(const Judge *judge, const Lone *lone)
                                                inverse_or_zero(body->diameter + lone->partner.diameter))) *
                                       lone->span;
     const double friction = asked_law(setup, body->material, lone->partner.material).static_friction;
-    if (turn > MOST_TURN / (1 + friction) || (setup->model == MODEL_SPRING && setup->spring.attraction))
-        return (Finding){0};
+    if (turn > 1 / (1 + friction) || (setup->model == MODEL_SPRING && setup->spring.attraction)) return (Finding){0};
     const double pull = -vec3_dot(lone->impulse, lone->normal);
     const double weight = body->mass * (vec3_length(body->acceleration) + lone->partner.shaking);
     const double slack = MOTION_TOLERANCE * weight * lone->span + jump_of_stride(judge, lone) +

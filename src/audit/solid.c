@@ -58,9 +58,12 @@ Vec3 solid_vertex(const Solid *solid, size_t index)
 static double support(const Solid *solid, Vec3 direction)
 {
     if (solid->shape == SOLID_BALL || solid->shape == SOLID_HALF_SPACE) return solid->radius;
+    if (solid->shape == SOLID_SEGMENT) return fabs(vec3_dot(solid->direction, direction));
+    const Vec3 turn = solid->direction, *drawn = solid->kind->vertices;
+    const double x = turn.x * direction.x + turn.y * direction.y, y = turn.x * direction.y - turn.y * direction.x;
     double farthest = -INFINITY;
-    for (size_t i = 0; i < solid_vertex_count(solid); i++)
-        farthest = greater(vec3_dot(arm_of(solid, i), direction), farthest);
+    for (size_t i = 0; i < solid->kind->vertex_count; i++)
+        farthest = greater(drawn[i].x * x + drawn[i].y * y, farthest);
     return farthest;
 }
 
@@ -109,13 +112,16 @@ static Separation across_edges(const Solid *a, const Solid *b)
 {
     const size_t count = solid_vertex_count(b);
     Separation widest = {.gap = -INFINITY};
+    const Vec3 offset = vec3_sub(a->centre, b->centre);
+    Vec3 start = arm_of(b, count - 1);
     for (size_t i = 0; i < count; i++) {
-        const Vec3 normal = outward_normal(vec3_sub(arm_of(b, (i + 1) % count), arm_of(b, i)));
+        const Vec3 end = arm_of(b, i), normal = outward_normal(vec3_sub(end, start));
         const Vec3 axes[] = {normal, vec3(-normal.y, normal.x, 0)};
         for (size_t k = 0; k < (count == 2 ? 2 : 1); k++) {
-            const double gap = solid_gap_along(a, b, axes[k]);
+            const double gap = vec3_dot(vec3_sub(offset, end), axes[k]) - support(a, vec3_scale(axes[k], -1));
             if (gap > widest.gap) widest = (Separation){gap, axes[k]};
         }
+        start = end;
     }
     return widest;
 }

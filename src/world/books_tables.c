@@ -71,6 +71,7 @@ static const Column books_columns[] = {
     PLAIN_COLUMN(carom_world, coverage.time_followed, "coverage.time_followed"),
     PLAIN_COLUMN(carom_world, coverage.next_effort, "coverage.next_effort"),
     PLAIN_COLUMN(carom_world, coverage.samples, "coverage.samples"),
+    PLAIN_COLUMN(carom_world, coverage.censuses, "coverage.censuses"),
     PLAIN_COLUMN(carom_world, coverage.impacts, "coverage.impacts"),
     PLAIN_COLUMN(carom_world, coverage.most_bodies, "coverage.most_bodies"),
     LIST_COLUMN(carom_world, coverage.ids, coverage.id_count, id_schema, "coverage.ids"),

@@ -178,7 +178,7 @@ static bool may_take_census(const carom_world *world)
 static carom_status look_at_deepest(carom_world *world, bool *has_looked, Finding *finding, Fault *fault)
 {
     Census census;
-    TRY(snapshot_take_census(world, &census, fault));
+    TRY(snapshot_take_census(world, world->coverage.censuses, &census, fault));
     *has_looked = census.depth >
                   allowed_overlap(&(Judge){.setup = &world->setup, .is_exact = model_is_exact(world->setup.model)});
     return *has_looked ? look_at(world, census.place, true, finding, fault) : CAROM_OK;
@@ -189,6 +189,7 @@ static carom_status take_census(carom_world *world, Fault *fault)
     Coverage *coverage = &world->coverage;
     bool has_looked = false;
     if (may_take_census(world)) TRY(look_at_deepest(world, &has_looked, &coverage->finding, fault));
+    coverage->censuses++;
     const uint64_t interval = has_looked ? CENSUS_INTERVAL_AFTER_LOOK : CENSUS_INTERVAL;
     coverage->next_census = effort_of(world) + interval * (count_of(world) + SAMPLED_BODIES);
     return CAROM_OK;
@@ -196,14 +197,15 @@ static carom_status take_census(carom_world *world, Fault *fault)
 
 /* ---- The schedule ---- */
 
-/* A short run still gets many windows, as the first are brief. A window's search takes the square of the bodies. */
+/* A stepped model's first windows are brief, so that probes fall within the impacts of a short run too.
+ * A window's search takes the square of the bodies. */
 static uint64_t window_effort(const carom_world *world)
 {
     const uint64_t bodies = count_of(world), walls = world->setup.wall_count;
     if (!is_small(world)) return LEAST_SAMPLE + SAMPLE_PER_BODY * (bodies + walls);
     const uint64_t search = 4 * bodies * bodies, so_far = FIRST_WINDOW + effort_of(world) / WINDOWS_PER_DOUBLING;
     const uint64_t usual = WINDOW_PER_PARTY * (bodies + walls + WINDOW_OVERHEAD_PARTIES);
-    return search + (so_far < usual ? so_far : usual);
+    return search + (so_far < usual && !model_is_exact(world->setup.model) ? so_far : usual);
 }
 
 /* Where there are contacts, every other window is a probe. */

@@ -12,7 +12,7 @@ typedef struct {
     double following_since, time_followed; /* The second leaves out the present stretch. */
     uint64_t next_effort;                  /* Without the idle part. A window ends or a sample begins then. */
     uint64_t next_census;                  /* The same, for a census. */
-    uint64_t samples, impacts, most_bodies;
+    uint64_t samples, censuses, impacts, most_bodies;
     int64_t *ids; /* The bodies of the present sample, or none if all are followed. */
     size_t id_count;
     Finding finding;

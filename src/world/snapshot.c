@@ -46,12 +46,17 @@ static int compare_ids(const void *one, const void *other)
     return (a > b) - (a < b);
 }
 
-Vec3 snapshot_pick_place(carom_world *world, uint64_t draw)
+static Body pick_body(carom_world *world, uint64_t draw)
 {
     const size_t count = world->type->body_count(world->engine);
     Body body = {0};
     if (count > 0) world->type->read(world->engine, (size_t)(random_mix(draw + 1) % count), 1, &body);
-    return body.position;
+    return body;
+}
+
+Vec3 snapshot_pick_place(carom_world *world, uint64_t draw)
+{
+    return pick_body(world, draw).position;
 }
 
 carom_status snapshot_choose(carom_world *world, Vec3 place, Snapshot *snapshot, Fault *fault)
@@ -118,10 +123,11 @@ static carom_status count_in(void *context, const Body *bodies, size_t count)
     return CAROM_OK;
 }
 
-carom_status snapshot_take_census(carom_world *world, Census *census, Fault *fault)
+carom_status snapshot_take_census(carom_world *world, uint64_t turn, Census *census, Fault *fault)
 {
+    const size_t count = world->type->body_count(world->engine);
     const bool has_begun =
-        census_begin(census, &world->setup, world->tally.time, world->type->body_count(world->engine));
+        census_begin(census, &world->setup, world->tally.time, count, pick_body(world, turn).radius, turn);
     const carom_status status = has_begun ? world_visit_bodies(world, count_in, census) : CAROM_OK;
     return census_end(census) && has_begun ? status : fail_memory(fault);
 }
@@ -132,7 +138,7 @@ void snapshot_consign(const BodyList *bodies, double time, Consignment *given)
 {
     given->time = time;
     given->count = bodies->count;
-    for (size_t k = 0; k < CONSIGNED_BODIES && bodies->count > 0; k++)
+    for (size_t k = 0; k < consigned_count(bodies->count); k++)
         given->bodies[k] = bodies->items[consigned_index(bodies->count, k)];
 }
 
@@ -140,7 +146,7 @@ void snapshot_consign_present(carom_world *world, Consignment *given)
 {
     given->time = world->tally.time;
     given->count = world->type->body_count(world->engine);
-    for (size_t k = 0; k < CONSIGNED_BODIES && given->count > 0; k++)
+    for (size_t k = 0; k < consigned_count(given->count); k++)
         world->type->read(world->engine, consigned_index(given->count, k), 1, &given->bodies[k]);
 }
 

@@ -14,7 +14,7 @@ Vec3 snapshot_pick_place(carom_world *world, uint64_t draw);
 carom_status snapshot_choose(carom_world *world, Vec3 place, Snapshot *snapshot, Fault *fault);
 
 /* Counts every body into a census. */
-carom_status snapshot_take_census(carom_world *world, Census *census, Fault *fault);
+carom_status snapshot_take_census(carom_world *world, uint64_t turn, Census *census, Fault *fault);
 
 /* Keeps some of the bodies that an engine is about to be given. */
 void snapshot_consign(const BodyList *bodies, double time, Consignment *given);

@@ -9,7 +9,7 @@ typedef struct {
     uint32_t code;             /* As for a partner. */
     Body start;                /* Of a wall, only the velocity. */
     ImpactBody before, struck; /* Before and after the impact. The island's `bodies` also take the capture. */
-    bool took_part;
+    bool took_part, captured;
     double noise;
     bool supported, rides_wave;
     Vec3 acceleration, amplitude;

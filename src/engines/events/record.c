@@ -43,20 +43,20 @@ void record_pair_impact(Simulation *sim, const Event *event, const PairImpact *i
 }
 
 /* A capture also stops slow contacts that do not last, and so can move a body that rests on nothing. */
-static bool is_moved_by_capture(const Island *island, size_t member)
+static void mark_captured(Island *island)
 {
+    for (size_t k = 0; k < island->member_count; k++) island->members[k].captured = island->members[k].supported;
     for (const Contact *contact = island->contacts; contact < island->contacts + island->contact_count; contact++) {
-        if ((contact->a == member || contact->b == member) && contact->capture.normal_impulse != 0) return true;
+        if (contact->capture.normal_impulse != 0)
+            island->members[contact->a].captured = island->members[contact->b].captured = true;
     }
-    return false;
 }
 
 /* A body's motion just after the impact. Where no capture followed, that at the end of the event is the same, but has
  * had its round-off cleaned away. */
 static const ImpactBody *after_impact(const Island *island, size_t member)
 {
-    const bool is_captured = island->members[member].supported || is_moved_by_capture(island, member);
-    return is_captured ? &island->members[member].struck : &island->bodies[member];
+    return island->members[member].captured ? &island->members[member].struck : &island->bodies[member];
 }
 
 static void record_impact(Simulation *sim)
@@ -96,6 +96,7 @@ void record_island(Simulation *sim)
 {
     const Island *island = sim->island;
     if (!journal_wants_events(sim->host->journal)) return;
+    mark_captured(sim->island);
     if (island->impact) record_impact(sim);
     double lost = 0;
     for (size_t k = 0; k < island->contact_count; k++) lost += island->contacts[k].capture.dissipated;
