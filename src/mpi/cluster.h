@@ -63,6 +63,7 @@ struct Cluster {
     /* Of the whole run, as of the last advance. */
     Tally tally;
     double *wall_impulses;
+    WallState *walls;
     size_t body_count;
 
     size_t next_by_id; /* How far next_chunk has got through this rank's grains. */

@@ -16,6 +16,7 @@ void prepare_rank(Cluster *cluster, const Host *host)
     const Setup *setup = cluster->host->setup;
     halo_init(&cluster->halo, &cluster->ranks, setup);
     cluster->wall_impulses = ranks_allocate(&cluster->ranks, setup->wall_count, sizeof(double));
+    cluster->walls = ranks_allocate(&cluster->ranks, setup->wall_count, sizeof(WallState));
 }
 
 void handle_destroy(Cluster *cluster, const Command *command, void *task)
@@ -26,8 +27,19 @@ void handle_destroy(Cluster *cluster, const Command *command, void *task)
     journal_release(&cluster->journal);
     built_scene_release(&cluster->built);
     release(cluster->wall_impulses);
+    release(cluster->walls);
     release(cluster->window.bodies);
     *cluster = (Cluster){.type = cluster->type, .ranks = cluster->ranks, .resumption = cluster->resumption};
+}
+
+/* Every rank has the pistons' offsets and speeds, so only the leader's count in the sum. */
+static void reduce_walls(Cluster *cluster)
+{
+    const size_t count = cluster->spring->setup->wall_count;
+    spring_read_walls(cluster->spring, cluster->walls);
+    for (size_t w = 0; w < count && !cluster_leads(cluster); w++) cluster->walls[w].offset = cluster->walls[w].speed = 0;
+    ranks_reduce(&cluster->ranks, (double *)cluster->walls, count * (sizeof(WallState) / sizeof(double)), 0);
+    ranks_reduce(&cluster->ranks, cluster->wall_impulses, count, 0);
 }
 
 void reduce_tally(Cluster *cluster)
@@ -42,7 +54,7 @@ void reduce_tally(Cluster *cluster)
                      (double)(spring->grains.count - cluster->halo.ghosts.count),
                      !cluster_leads(cluster) && *cluster->ranks.hooks.signalled};
     ranks_reduce(&cluster->ranks, sums, COUNT_OF(sums), 0);
-    ranks_reduce(&cluster->ranks, cluster->wall_impulses, spring->setup->wall_count, 0);
+    reduce_walls(cluster);
     tally->collisions = (uint64_t)sums[0];
     tally->body_collisions = (uint64_t)sums[1];
     tally->kinetic_integral = sums[2];
@@ -212,6 +224,12 @@ static void tally(const Engine *engine, Tally *totals, double *wall_impulses)
     memcpy(wall_impulses, cluster->wall_impulses, cluster->host->setup->wall_count * sizeof *wall_impulses);
 }
 
+static void read_walls(const Engine *engine, WallState *walls)
+{
+    const Cluster *cluster = (const Cluster *)engine;
+    memcpy(walls, cluster->walls, cluster->host->setup->wall_count * sizeof *walls);
+}
+
 static size_t body_count(const Engine *engine)
 {
     return ((const Cluster *)engine)->body_count;
@@ -226,6 +244,7 @@ const EngineType cluster_engine = {
     .revision = SPRING_REVISION,
     .advance = advance,
     .tally = tally,
+    .read_walls = read_walls,
     .inspect = inspect,
     .body_count = body_count,
     .read = cluster_read,

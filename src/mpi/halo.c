@@ -86,8 +86,9 @@ static void move_contacts(const Halo *halo, Spring *spring, Contacts *arrivals)
     for (const Contact *contact = taken.items; contact < taken.items + taken.count; contact++) {
         const Vec3 a = balls[contact->a].centre, b = contact->b < 0 ? a : balls[contact->b].centre;
         const int rank = domain_of_pair(&halo->domains, pair_reach(spring), a, b);
-        const RoutedContact routed = {
-            .contact = {id_of(spring, contact->a), id_of(spring, contact->b), contact->history, contact->trace}};
+        RoutedContact routed = {.contact = *contact};
+        routed.contact.a = id_of(spring, contact->a);
+        routed.contact.b = id_of(spring, contact->b);
         contact_send_list_add(halo->ranks, &outgoing, rank, &routed);
     }
     release(taken.items);

@@ -137,7 +137,7 @@ typedef struct {
     uint64_t events_begun;
 } RankScalars;
 
-/* The engine as if it ran alone, but for its grains. Release its wall_impulses. Only the leader's is right. */
+/* The engine as if it ran alone, but for its grains. Release its walls' impulses. Only the leader's is right. */
 static Spring whole_engine(const Ranks *ranks, const Spring *spring)
 {
     Spring whole = *spring;
@@ -154,10 +154,10 @@ static Spring whole_engine(const Ranks *ranks, const Spring *spring)
     if (whole.events_begun > JOURNAL_HISTORY) whole.events_begun = JOURNAL_HISTORY;
 
     const size_t walls = whole.setup->wall_count;
-    double *totals = ranks_allocate(ranks, 2 * walls, sizeof *totals);
-    whole.wall_impulses = memcpy(totals, whole.wall_impulses, walls * sizeof *totals);
-    whole.wall_forces = memcpy(totals + walls, whole.wall_forces, walls * sizeof *totals);
-    ranks_reduce(ranks, totals, 2 * walls, 0);
+    WallLoad *totals = ranks_allocate(ranks, 2 * walls, sizeof *totals);
+    whole.walls.impulses = memcpy(totals, whole.walls.impulses, walls * sizeof *totals);
+    whole.walls.loads = memcpy(totals + walls, whole.walls.loads, walls * sizeof *totals);
+    ranks_reduce(ranks, (double *)totals, 2 * walls * WALL_LOAD_VALUES, 0);
     return whole;
 }
 
@@ -169,7 +169,7 @@ static void put_cache(Writer *writer, Counts own)
     section_begin_cache(begin_heading(writer), SPRING_REVISION);
     spring_transfer_scalars(&writer->heading, &whole);
     end_heading(writer);
-    release(whole.wall_impulses);
+    release(whole.walls.impulses);
 
     const GrainRow row = grain_row(spring);
     chunks_rewind(cluster);

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "model/features.h"
+#include "space/geometry.h"
 
 static const Column progress_columns[] = {
     PLAIN_COLUMN(SourceProgress, turns, "turns"),
@@ -174,7 +175,9 @@ const Schema *narrow_contact_schema(const Setup *setup, NarrowSchema *narrow)
     const bool soft = setup->model == MODEL_SPRING;
     const bool rolls = soft && features_of(setup) & feature_bit(FEATURE_ROLLING_FRICTION);
     bool has_pieces = false;
-    for (size_t w = 0; w < setup->wall_count; w++) has_pieces |= setup->walls[w].shape > WALL_SEGMENT;
+    const bool repeats = box_shortest_period(&setup->box) < INFINITY; /* The normal tells a segment's copies apart. */
+    for (size_t w = 0; w < setup->wall_count; w++)
+        has_pieces |= setup->walls[w].shape > (repeats ? WALL_HALF_SPACE : WALL_SEGMENT);
     narrow->schema = (Schema){narrow->columns, 0, sizeof(ContactHistory)};
     keep(narrow, contact_columns[FIRST]);
     keep(narrow, contact_columns[SECOND]);

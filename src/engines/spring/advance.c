@@ -36,6 +36,34 @@ static Approach approach_of(const Spring *spring, uint32_t grain)
     return approach;
 }
 
+typedef struct {
+    const WallSet *set;
+    size_t wall;
+    double distance;
+} WallSearch;
+
+static void keep_nearest(void *context, const PieceCopy *copy, const PiecePoint *nearest)
+{
+    WallSearch *search = context;
+    if (search->set->pieces[copy->piece].wall == search->wall)
+        search->distance = lesser(nearest->distance, search->distance);
+}
+
+/* It may be INFINITY if it is beyond `reach`. */
+static double distance_to_wall(const Spring *spring, size_t wall, const WallState *state, Vec3 point, double time,
+                               double reach)
+{
+    const WallSet *set = spring->setup->wall_set;
+    if (set->walls[wall].shape == WALL_HALF_SPACE) {
+        const WallPose pose = wall_pose(&set->walls[wall], state, time);
+        return copy_nearest(set, &(PieceCopy){.piece = set->of_wall[wall].first_piece}, &pose, point).distance;
+    }
+    WallSearch search = {set, wall, INFINITY};
+    const Vicinity vicinity = {.centre = point, .reach = reach, .time = time, .skips_half_spaces = true};
+    visit_nearby(set, &vicinity, keep_nearest, &search);
+    return search.distance;
+}
+
 static bool is_about_to_stop_on_contact(const Spring *spring)
 {
     const Setup *setup = spring->setup;
@@ -46,9 +74,14 @@ static bool is_about_to_stop_on_contact(const Spring *spring)
     if (one.found == 0 || (other_id >= 0 && other.found == 0)) return false;
     double now, next;
     if (other_id < 0) {
-        const Wall *wall = &setup->walls[wall_index(other_id)];
-        now = wall_distance(&setup->box, wall, one.now, spring->tally.time).distance;
-        next = wall_distance(&setup->box, wall, one.next, time_of_step(spring, spring->tally.steps + 1)).distance;
+        const size_t wall = wall_index(other_id);
+        const double step = length_of_step(spring, spring->tally.steps);
+        const double reach = one.radius + vec3_length(vec3_sub(one.next, one.now)) + spring->walls.piece_speed * step;
+        WallState state = spring->walls.states[wall];
+        now = distance_to_wall(spring, wall, &state, one.now, spring->tally.time, 2 * reach);
+        if (wall_is_piston(&setup->walls[wall]))
+            piston_advance(&setup->walls[wall], &state, spring->walls.motions[wall].piston_load, step);
+        next = distance_to_wall(spring, wall, &state, one.next, time_of_step(spring, spring->tally.steps + 1), reach);
     } else {
         now = vec3_length(nearest_image(&setup->box, vec3_sub(one.now, other.now)));
         next = vec3_length(nearest_image(&setup->box, vec3_sub(one.next, other.next)));

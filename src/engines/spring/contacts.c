@@ -193,26 +193,19 @@ bool contact_list_permute(ContactList *list, const uint32_t *place_of)
 Contact wall_contact_take(WallContact *contact)
 {
     const Contact taken = wall_contact_get(contact);
-    *contact = (WallContact){.grain = contact->grain, .wall = contact->wall, .from = contact->from};
+    contact->touching = contact->reaches = false;
+    contact->trace = NULL;
+    contact->history = (History){0};
+    contact->common = (CommonShare){0};
     return taken;
 }
 
-WallContact *wall_contacts_find(const WallContacts *contacts, uint32_t grain, size_t wall)
+void wall_lists_release(WallLists *lists)
 {
-    size_t low = 0, high = contacts->count;
-    while (low < high) {
-        const size_t middle = low + (high - low) / 2;
-        WallContact *contact = &contacts->items[middle];
-        if (contact->grain == grain && contact->wall == wall) return contact;
-        const bool earlier = contact->grain < grain || (contact->grain == grain && contact->wall < wall);
-        *(earlier ? &low : &high) = middle + earlier;
-    }
-    return NULL;
-}
-
-void wall_contacts_release(WallContacts *contacts)
-{
-    for (size_t k = 0; k < contacts->count; k++) release(contacts->items[k].trace);
-    release(contacts->items);
-    *contacts = (WallContacts){0};
+    for (size_t k = 0; k < lists->contacts.count; k++) release(lists->contacts.items[k].trace);
+    release(lists->near.items);
+    release(lists->pieces.items);
+    release(lists->contacts.items);
+    release(lists->active.items);
+    *lists = (WallLists){0};
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "space/ball_lanes.h"
+#include "space/boundary/nearby.h"
 #include "space/geometry.h"
 
 typedef struct ImpactTrace ImpactTrace; /* See impacts.h. */
@@ -37,6 +38,8 @@ typedef struct {
     History history;
     ImpactTrace *trace; /* Owned, or NULL. */
     CommonShare common;
+    PieceCopy copy; /* Of a wall, what is touched. Wrapping the grains changes the shift, and the normal finds it again. */
+    Vec3 normal;    /* From a wall, when it was last looked at. It may be 0. */
 } Contact;
 
 typedef struct {
@@ -115,31 +118,85 @@ void contact_turn(Contact *contact);
 /* Moves contact k to place_of[k]. */
 bool contact_list_permute(ContactList *list, const uint32_t *place_of);
 
-/* A free grain near a wall. */
+/* What bodies exert on a wall, or the integral of that over time. The torque is about the wall's pivot. */
+typedef struct {
+    double push; /* The sum of the normal forces. */
+    Vec3 force, torque;
+} WallLoad;
+
+enum { WALL_LOAD_VALUES = sizeof(WallLoad) / sizeof(double) };
+
+static inline void wall_load_add(WallLoad *sum, const WallLoad *more, double factor)
+{
+    sum->push += more->push * factor;
+    sum->force = vec3_add_scaled(sum->force, more->force, factor);
+    sum->torque = vec3_add_scaled(sum->torque, more->torque, factor);
+}
+
+/* A free grain and a piece of wall that it has reached. */
 typedef struct {
     uint32_t grain, wall;
-    bool touching;     /* As of the last forces. */
-    bool reaches;      /* At the present position, and no other wall hides this one. */
-    double push;       /* The last normal force. */
-    WallDistance from; /* At the present position. */
+    bool touching;   /* As of the last forces. */
+    bool reaches;    /* At the present position, and no other piece hides this one. */
+    PiecePoint from; /* At the present position. */
+    PieceCopy copy;
     CommonShare common;
-    History history;
     ImpactTrace *trace;
+    History history;
+    double radius; /* Reduced. */
+    WallLoad load; /* The last. */
 } WallContact;
-
-/* In order of grain, and then of wall. */
-typedef struct {
-    WallContact *items;
-    size_t count, capacity;
-} WallContacts;
 
 static inline Contact wall_contact_get(const WallContact *contact)
 {
-    return (Contact){contact->grain, wall_id(contact->wall), contact->history, contact->trace, contact->common};
+    return (Contact){contact->grain,  wall_id(contact->wall), contact->history,    contact->trace,
+                     contact->common, contact->copy,          contact->from.normal};
 }
 
 /* Hands over the contact, and leaves the two only near. */
 Contact wall_contact_take(WallContact *contact);
 
-WallContact *wall_contacts_find(const WallContacts *contacts, uint32_t grain, size_t wall);
-void wall_contacts_release(WallContacts *contacts);
+enum { NO_CONTACT = UINT32_MAX };
+
+/* A piece within the skin of a grain. A convex one is out of reach while the grain's centre, in the wall's frame, has
+ * normal . centre >= level. That costs far less to test than the distance, and changes no result. */
+typedef struct {
+    Vec3 normal;
+    double level;     /* INFINITY if the distance must be found. */
+    uint32_t piece;   /* In the set. */
+    uint32_t contact; /* Its place among the slab's, or NO_CONTACT if the grain has not reached it yet. */
+} NearPiece;
+
+/* A free grain near one periodic copy of a wall. */
+typedef struct {
+    uint32_t grain, wall;
+    uint32_t first, end; /* Among the slab's pieces. */
+    Vec3 shift;
+} NearWall;
+
+/* One slab's. All but the contacts are in order of grain, and then of wall. */
+typedef struct {
+    struct {
+        NearWall *items;
+        size_t count, capacity;
+    } near;
+    struct {
+        NearPiece *items;
+        size_t count, capacity;
+    } pieces;
+    struct {
+        WallContact *items;
+        size_t count, capacity;
+    } contacts;
+    struct {
+        uint32_t *items;
+        size_t count, capacity;
+    } active; /* The contacts that touch or are in reach. */
+} WallLists;
+
+static inline WallContact *active_contact(const WallLists *lists, size_t index)
+{
+    return &lists->contacts.items[lists->active.items[index]];
+}
+
+void wall_lists_release(WallLists *lists);

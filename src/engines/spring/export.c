@@ -45,7 +45,11 @@ void spring_import_totals(Spring *spring, const State *state)
     spring->ledger = totals->ledger;
     spring->peak_kinetic = totals->peak_energy;
     spring->deepest = (Deepest){totals->max_overlap, {totals->overlap_pair[0], totals->overlap_pair[1]}};
-    for (size_t w = 0; w < spring->setup->wall_count; w++) spring->wall_impulses[w] = state->wall_impulses[w];
+    for (size_t w = 0; w < spring->setup->wall_count; w++) {
+        const WallState *wall = &state->walls[w];
+        spring->walls.states[w] = (WallState){.offset = wall->offset, .speed = wall->speed};
+        spring->walls.impulses[w] = (WallLoad){state->wall_impulses[w], wall->impulse, wall->angular_impulse};
+    }
     flow_copy(&spring->flow, &state->flow, spring->setup);
 }
 
@@ -55,7 +59,8 @@ void spring_clear_share(Spring *spring)
     spring->tally = (Tally){.time = whole->time, .steps = whole->steps, .effort = whole->effort};
     spring->ledger = (Ledger){0};
     spring->rates = (Rates){0};
-    for (size_t w = 0; w < spring->setup->wall_count; w++) spring->wall_impulses[w] = spring->wall_forces[w] = 0;
+    clear_wall_loads(&spring->walls);
+    for (size_t w = 0; w < spring->setup->wall_count; w++) spring->walls.impulses[w] = (WallLoad){0};
 }
 
 static OpenImpact impact_of(const ImpactTrace *trace)
@@ -100,8 +105,11 @@ static void export_contact(void *context, const Contact *contact)
 {
     const Exporting *exporting = context;
     const uint32_t flags = contact->history.flags;
+    const WallSet *set = exporting->spring->setup->wall_set;
     const ContactHistory history = {.a = id_of(exporting->spring, contact->a),
                                     .b = id_of(exporting->spring, contact->b),
+                                    .piece = contact->b < 0 ? piece_within_wall(set, contact->copy.piece) : 0,
+                                    .normal = contact->normal,
                                     .stretch = contact->history.stretch,
                                     .roll = contact->history.roll,
                                     .lasting = flags & CONTACT_LASTING,
@@ -129,9 +137,13 @@ static uint32_t flags_of(const ContactHistory *history)
     return law | (history->aged ? CONTACT_AGED : 0) | (history->in_impact ? CONTACT_IMPACT : 0);
 }
 
-Contact spring_import_contact(const ContactHistory *history)
+Contact spring_import_contact(const Setup *setup, const ContactHistory *history)
 {
+    const uint32_t piece =
+ history->b < 0 ? piece_within_set(setup->wall_set, wall_index(history->b), history->piece) : 0;
     return (Contact){.a = history->a,
                      .b = history->b,
-                     .history = {.stretch = history->stretch, .roll = history->roll, .flags = flags_of(history)}};
+                     .history = {.stretch = history->stretch, .roll = history->roll, .flags = flags_of(history)},
+.copy = {.piece = piece},
+.normal = history->normal};
 }

@@ -14,5 +14,5 @@ void spring_clear_share(Spring *spring);
 void spring_export_contacts(const Spring *spring, HistoryVisitor *visit, void *context);
 
 /* The contact is by id, and has no trace. */
-Contact spring_import_contact(const ContactHistory *history);
+Contact spring_import_contact(const Setup *setup, const ContactHistory *history);
 ImpactTrace spring_import_impact(const OpenImpact *impact);

@@ -64,6 +64,20 @@ static bool all_contacts(void *context, ContactTest *test, const void *test_cont
     return testing.passed;
 }
 
+static void read_piston(void *context, size_t wall, PistonFacts *piston)
+{
+    const Reader *source = context;
+    const Spring *spring = source->spring;
+    const Wall *own = &spring->setup->walls[wall];
+    const Settings *settings = &spring->settings;
+    piston->state = spring->walls.states[wall];
+    piston->acceleration = vec3_dot(spring->walls.poses[wall].acceleration, own->normal);
+    piston->least_speed = source->least_speed;
+    if (spring->walls.motions[wall].piston_load == 0) return;
+    piston->least_acceleration = own->force != 0 ? RESTING_ACCELERATION * fabs(own->force) / own->mass
+                                                 : RESTING_SPEED * square(settings->speed) / settings->smallest_radius;
+}
+
 static bool ask(Spring *spring, bool (*rule)(const RunFacts *), double creep)
 {
     Reader source = {spring, greater(RESTING_SPEED * spring->settings.speed, creep)};
@@ -76,7 +90,8 @@ static bool ask(Spring *spring, bool (*rule)(const RunFacts *), double creep)
                             .engine = &source,
                             .read_body = read_body,
                             .all_contacts = all_contacts,
-                            .witness = &spring->witness};
+                            .witness = &spring->witness,
+.read_piston = read_piston};
     return team_sum(spring->team, !rule(&facts)) == 0 && !has_impact_under_way(spring);
 }
 

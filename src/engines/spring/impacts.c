@@ -37,15 +37,31 @@ static Body body_in_flight(const Spring *spring, int64_t party, double ago)
     return body;
 }
 
+/* The same for the point of a wall where the centre of a body with that velocity then was. */
+static Vec3 wall_in_flight(const Spring *spring, size_t index, const Touch *touch, Vec3 body_velocity, double ago)
+{
+    const Wall *wall = &spring->setup->walls[index];
+    const WallMotion *motion = &spring->walls.motions[index];
+    if (wall_is_piston(wall)) {
+        const double speed = vec3_dot(motion->step_velocity, wall->normal);
+        const double gain = (spring->lag - ago) / (wall->mass + wall->drag * spring->lag);
+        return vec3_scale(wall->normal, speed + (wall->force - wall->drag * speed) * gain);
+    }
+    const Vec3 velocity = wall_velocity_at(wall, greater(spring->tally.time - ago, 0));
+    if (!motion->spins) return velocity;
+    const Vec3 change = vec3_cross(wall->spin, vec3_sub(body_velocity, velocity));
+    return vec3_add(velocity, vec3_add_scaled(touch->spin_velocity, change, -ago));
+}
+
 /* An event whose parties are the same before and after. */
-static PendingEvent pending_event(const Spring *spring, carom_event_kind kind, int64_t a, int64_t b, Vec3 normal,
+static PendingEvent pending_event(const Spring *spring, carom_event_kind kind, int64_t a, int64_t b, const Touch *touch,
                                   double ago)
 {
     const double time = greater(spring->tally.time - ago, 0);
     PendingEvent pending = {.event = event_at(time, kind), .due_restitution = NAN, .allowance = NAN};
     const Body bodies[2] = {body_in_flight(spring, a, ago), body_in_flight(spring, b, ago)};
-    const Vec3 other = b < 0 ? wall_velocity_at(&spring->setup->walls[wall_index(b)], time) : bodies[1].velocity;
-    pending.closing_speed = vec3_dot(vec3_sub(other, bodies[0].velocity), normal);
+    const Vec3 other = b < 0 ? wall_in_flight(spring, wall_index(b), touch, bodies[0].velocity, ago) : bodies[1].velocity;
+    pending.closing_speed = vec3_dot(vec3_sub(other, bodies[0].velocity), touch->normal);
     pending.event.party_count = 2;
     const bool turned = b >= 0 && bodies[1].id < bodies[0].id;
     for (int k = 0; k < 2; k++)
@@ -75,7 +91,7 @@ static ImpactTrace *start_trace(const Spring *spring, Slab *slab, int64_t a, int
         release(trace);
         return NULL;
     }
-    trace->pending = pending_event(spring, CAROM_IMPACT, a, b, touch->normal, since_crossing(touch, step));
+    trace->pending = pending_event(spring, CAROM_IMPACT, a, b, touch, since_crossing(touch, step));
     trace->pending.event.peak_force = trace->pending.event.peak_overlap = 0;
     trace->last_closing_speed = touch->closing_speed;
     trace->step_per_mass = spring->settings.step / touch->mass;
@@ -100,10 +116,10 @@ static double disturbance_of_first_step(const Spring *spring, const Touch *touch
     return touch->closing_speed * (settings->damping_per_frequency + phase) * phase / 4;
 }
 
-Contact contact_begin(const Spring *spring, Slab *slab, int64_t a, int64_t b, double step)
+Contact contact_begin(const Spring *spring, Slab *slab, int64_t a, int64_t b, const PieceCopy *copy, double step)
 {
     Contact contact = {.a = a, .b = b};
-    const Touch touch = touch_between(spring, a, b);
+    const Touch touch = touch_between(spring, a, b, copy);
     const bool pressed_in = step == 0 && is_pressed_in(spring, &touch);
     const bool soft = pressed_in ? is_adaptive(spring) : !begins_stiff(spring, a, b, &touch, step);
     slab->forces.any_begun = true;
@@ -141,7 +157,7 @@ static void finish_impact(const Spring *spring, Slab *slab, const Contact *conta
     slab->forces.body_collisions += contact->b >= 0;
     if (contact->trace == NULL) return;
 
-    const PendingEvent end = pending_event(spring, CAROM_REST, contact->a, contact->b, touch->normal, ago);
+    const PendingEvent end = pending_event(spring, CAROM_REST, contact->a, contact->b, touch, ago);
     PendingEvent *pending = &contact->trace->pending;
     const bool same_parties = end.parties[1].id == pending->parties[1].id; /* A seam may change the wall. */
     for (int k = 0; k < 1 + same_parties; k++) pending->parties[k].after = end.parties[k].after;
@@ -166,11 +182,11 @@ void contact_end(const Spring *spring, Slab *slab, const Contact *contact, doubl
     const uint32_t flags = contact->history.flags;
     const bool tells = flags & CONTACT_LASTING && wants_event(spring, slab);
     if (step > 0 && (flags & CONTACT_IMPACT || tells)) {
-        const Touch touch = contact->trace || tells ? touch_between(spring, contact->a, contact->b) : (Touch){0};
+        const Touch touch = contact->trace || tells ? touch_between(spring, contact->a, contact->b, &contact->copy) : (Touch){0};
         const double ago = since_crossing(&touch, step);
         if (tells) {
             const PendingEvent pending =
-                pending_event(spring, CAROM_LIFTOFF, contact->a, contact->b, touch.normal, ago);
+                pending_event(spring, CAROM_LIFTOFF, contact->a, contact->b, &touch, ago);
             send(slab, &pending);
         } else {
             finish_impact(spring, slab, contact, &touch, ago, true);
@@ -182,14 +198,14 @@ void contact_end(const Spring *spring, Slab *slab, const Contact *contact, doubl
 void note_crossing(const Spring *spring, Slab *slab, int64_t a, int64_t b)
 {
     if (slab->forces.crossings++ > 0 || spring->ledger.tunnelled > 0) return;
-    PendingEvent pending = pending_event(spring, CAROM_IMPACT, a, b, vec3(0, 0, 0), 0);
+    PendingEvent pending = pending_event(spring, CAROM_IMPACT, a, b, &(Touch){0}, 0);
     pending.is_crossing = true;
     send(slab, &pending);
 }
 
 static void note_pinch(const Spring *spring, Slab *slab, int64_t a, int64_t b, const Touch *touch, bool in_wedge)
 {
-    PendingEvent pending = pending_event(spring, CAROM_IMPACT, a, b, touch->normal, 0);
+    PendingEvent pending = pending_event(spring, CAROM_IMPACT, a, b, touch, 0);
     pending.is_pinch = true;
     pending.in_wedge = in_wedge;
     send(slab, &pending);
@@ -202,7 +218,7 @@ void note_overlap_of_contact(const Spring *spring, Slab *slab, int64_t a, int64_
     if (depth > spring->deepest.depth) {
         if (is_pinched(spring, &touch)) {
             note_pinch(spring, slab, a, b, &touch, false);
-        } else if (b < 0 && is_wedged(spring, &slab->walls, a, b, &touch)) {
+        } else if (b < 0 && flags & CONTACT_IMPACT && is_wedged(spring, &slab->walls, a, &touch)) {
             note_pinch(spring, slab, a, b, &touch, true);
         }
     }
@@ -225,11 +241,11 @@ static void finish_in_rest(const Spring *spring, Slab *slab, const Contact *cont
     const bool from_the_start =
         spring->tally.time <= multiple_of_step(spring->settings.step, 2 * (double)spring->settings.review_interval);
     const bool tells = contact->trace != NULL || (wants_event(spring, slab) && (is_impact || !from_the_start));
-    const Touch touch = tells ? touch_between(spring, contact->a, contact->b) : (Touch){0};
+    const Touch touch = tells ? touch_between(spring, contact->a, contact->b, &contact->copy) : (Touch){0};
     if (is_impact) finish_impact(spring, slab, contact, &touch, 0, false);
     release(contact->trace);
     if (!tells) return;
-    const PendingEvent pending = pending_event(spring, CAROM_REST, contact->a, contact->b, touch.normal, 0);
+    const PendingEvent pending = pending_event(spring, CAROM_REST, contact->a, contact->b, &touch, 0);
     send(slab, &pending);
 }
 
@@ -244,8 +260,8 @@ void review_ages(const Spring *spring, Slab *slab)
         }
         *tag = aged(*tag);
     }
-    for (size_t k = 0; k < slab->walls.count; k++) {
-        WallContact *wall = &slab->walls.items[k];
+    for (size_t k = 0; k < slab->walls.active.count; k++) {
+        WallContact *wall = active_contact(&slab->walls, k);
         if (!wall->touching) continue;
         if (comes_to_rest(wall->history.flags)) {
             const Contact contact = wall_contact_get(wall);

@@ -26,7 +26,7 @@ static inline void trace_step(const Spring *spring, ImpactTrace *trace, double o
 }
 
 /* These may run in any slab's task. `step` is how far the grains have just moved, which may be 0. */
-Contact contact_begin(const Spring *spring, Slab *slab, int64_t a, int64_t b, double step);
+Contact contact_begin(const Spring *spring, Slab *slab, int64_t a, int64_t b, const PieceCopy *copy, double step);
 void contact_end(const Spring *spring, Slab *slab, const Contact *contact, double step);
 void note_crossing(const Spring *spring, Slab *slab, int64_t a, int64_t b);
 

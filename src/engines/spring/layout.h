@@ -6,16 +6,16 @@
 
 #include "engines/spring/impacts.h"
 
-/* Contacts with walls wait in `loose`, by index, from here until layout_list. */
+/* Contacts with walls wait in `loose`, by index, from here until rejoin_walls. */
 bool layout_sort(Spring *spring, Contacts *loose);
 
 /* Takes over contacts that are given by id, and drops any whose two parties are not here and close. */
 bool layout_place(Spring *spring, Contacts *by_id, Contacts *loose);
 
 /* With `sort_contacts` it also sorts the contacts, which changes the order in which forces are added. */
-bool layout_list(Spring *spring, Contacts *loose, bool sort_contacts);
+bool layout_list(Spring *spring, bool sort_contacts);
 
-/* All three. */
+/* All of these. */
 bool lay_out(Spring *spring);
 
 /* Moves the contacts of grains that have one of `roles` to `taken`. */

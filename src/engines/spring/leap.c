@@ -75,9 +75,10 @@ StrideWork work_within_stride(const Spring *spring, const Contact *contact, cons
     const double time = time_in_stride(spring);
     const Ball *balls = spring->grains.balls;
     const int64_t a = contact->a, b = contact->b;
-    const Vec3 other = b < 0 ? spring->poses[wall_index(b)].velocity : midway_velocity(spring, b);
-    const Vec3 other_spin = b < 0 ? vec3(0, 0, 0) : midway_spin(spring, b), spin = midway_spin(spring, a);
-    const Vec3 rim = vec3_add_scaled(vec3_scale(spin, balls[a].radius), other_spin, b < 0 ? 0 : balls[b].radius);
+    const WallPose *pose = b < 0 ? &spring->walls.poses[wall_index(b)] : NULL;
+    const Vec3 other = b < 0 ? vec3_add(pose->velocity, touch->spin_velocity) : midway_velocity(spring, b);
+    const Vec3 other_spin = b < 0 ? pose->spin : midway_spin(spring, b), spin = midway_spin(spring, a);
+    const Vec3 rim = vec3_add_scaled(vec3_scale(spin, balls[a].radius), other_spin, b < 0 ? -balls[a].radius : balls[b].radius);
     const Vec3 slip = vec3_sub(vec3_sub(midway_velocity(spring, a), other), vec3_cross(rim, touch->normal));
     const Vec3 rolling = vec3_scale(vec3_cross(vec3_sub(spin, other_spin), touch->normal), touch->radius);
     const History *history = &contact->history;
@@ -112,6 +113,15 @@ Body present_body(const Spring *spring, size_t grain, Ledger *ledger)
     return body;
 }
 
+WallState present_piston(const Spring *spring, size_t wall)
+{
+    WallState state = spring->walls.states[wall];
+    if (is_leaping(spring) && spring->leap.kind != LEAP_ASLEEP)
+        piston_advance(&spring->setup->walls[wall], &state, spring->walls.motions[wall].piston_load,
+                       time_in_leap(spring));
+    return state;
+}
+
 static double mean_kinetic_in_stride(const Spring *spring, size_t grain)
 {
     const Vec3 velocity = midway_velocity(spring, grain);
@@ -140,7 +150,7 @@ static void wake(Spring *spring)
     const double slept = time_in_leap(spring);
     Grains *grains = &spring->grains;
     spring->tally.virial_integral += spring->rates.virial * slept;
-    for (size_t w = 0; w < spring->setup->wall_count; w++) spring->wall_impulses[w] += spring->wall_forces[w] * slept;
+    book_wall_loads(&spring->walls, slept);
     for (size_t i = 0; grains->has_angles && i < grains->count; i++)
         grains->angles[i] += grains->motions[i].spin.z * slept;
 }
@@ -156,6 +166,7 @@ static void end_free_flight(Spring *spring)
         grains_set_state(&spring->grains, i, &body);
     }
     spring->supply += team_sum(spring->team, gained);
+    move_pistons(spring, time_in_leap(spring));
 }
 
 void end_leap(Spring *spring)
@@ -165,11 +176,25 @@ void end_leap(Spring *spring)
     spring->plan.until = 0;
 }
 
+static bool pistons_are_at_rest(const Spring *spring, double frequency, double damping_rate, double step)
+{
+    const Walls *walls = &spring->walls;
+    for (size_t k = 0; k < walls->pistons.count; k++) {
+        const uint32_t wall = walls->pistons.items[k];
+        const double size = vec3_length(walls->motions[wall].point) + fabs(walls->states[wall].offset);
+        const double tolerance = 8 * DBL_EPSILON * (size + spring->settings.largest_radius);
+        const double noise = square(frequency) * tolerance + damping_rate * tolerance / step;
+        const WallPose *pose = &walls->poses[wall];
+        if (vec3_length(pose->velocity) * step > tolerance || vec3_length(pose->acceleration) > noise) return false;
+    }
+    return true;
+}
+
 bool is_at_rest_to_round_off(const Spring *spring)
 {
     const Grains *grains = &spring->grains;
     const Settings *settings = &spring->settings;
-    if (spring->has_moving_walls || flow_next_turn(&spring->flow, spring->setup) < INFINITY) return false;
+    if (spring->walls.moving.count > spring->walls.pistons.count || flow_next_turn(&spring->flow, spring->setup) < INFINITY) return false;
     const double stride = (double)spring->plan.last_stride, step = stride * settings->step;
     const double frequency = is_adaptive(spring) ? settings->quiet_phase / step : settings->frequency;
     const double damping_rate =
@@ -188,5 +213,5 @@ bool is_at_rest_to_round_off(const Spring *spring)
             rolls)
             return false;
     }
-    return true;
+    return pistons_are_at_rest(spring, frequency, damping_rate, step);
 }

@@ -7,6 +7,9 @@
  * last brought up to date are added to `ledger`, which may be NULL. */
 Body present_body(const Spring *spring, size_t grain, Ledger *ledger);
 
+/* The same for a piston's offset and speed. */
+WallState present_piston(const Spring *spring, size_t wall);
+
 double time_in_leap(const Spring *spring);
 
 /* The same if the leap is part of a stride, and else 0. */

@@ -1,6 +1,7 @@
 /* The neighbour lists of pairs and of walls, and when to build them again. */
 #include "base/parallel.h"
 #include "engines/spring/layout.h"
+#include "engines/spring/near_walls.h"
 
 enum { KEYS_AT_ONCE = 8 };
 
@@ -81,33 +82,6 @@ static bool list_neighbours(const Spring *spring, size_t number, const ContactIn
     return good;
 }
 
-/* A quick way to rule out most segments. */
-static bool is_beyond_ends(const Spring *spring, const Wall *wall, Vec3 centre, double reach)
-{
-    for (int k = 0; k < 2 && wall->shape == WALL_SEGMENT; k++) {
-        const double from = wall->from.axis[k] - centre.axis[k], to = wall->to.axis[k] - centre.axis[k];
-        if (!spring->grid.periods.repeats[k] && (lesser(from, to) > reach || greater(from, to) < -reach)) return true;
-    }
-    return false;
-}
-
-static bool list_walls(const Spring *spring, size_t number)
-{
-    WallContacts *near = &spring->slabs[number].walls;
-    const Setup *setup = spring->setup;
-    for (uint32_t i = spring->grid.slab_start[number]; i < spring->grid.slab_start[number + 1]; i++) {
-        const Ball *ball = &spring->grains.balls[i];
-        const double reach = ball->radius + spring->skin;
-        for (uint32_t w = 0; w < setup->wall_count && is_own_and_free(spring, i); w++) {
-            if (is_beyond_ends(spring, &setup->walls[w], ball->centre, reach)) continue;
-            if (distance_to_wall(spring, w, ball->centre).distance >= reach) continue;
-            if (!RESERVE(near->items, near->capacity, near->count + 1)) return false;
-            near->items[near->count++] = (WallContact){.grain = i, .wall = w};
-        }
-    }
-    return true;
-}
-
 typedef struct {
     Spring *spring;
     bool sort_contacts;
@@ -126,24 +100,11 @@ static void list_task(void *context, size_t number)
     const bool any = slab->contacts.count > 0;
     const bool good = (!any || index_contacts(&index, &slab->contacts, end - first)) &&
                       (!any || !listing->sort_contacts || contact_list_permute(&slab->contacts, index.place_of)) &&
-                      list_neighbours(spring, number, &index) && list_walls(spring, number);
+                      list_neighbours(spring, number, &index) && list_near_walls(spring, number);
     slab->out_of_memory |= !good;
     release(index.start);
     release(index.place_of);
     release(index.keys);
-}
-
-static void rejoin_wall(Spring *spring, const Contact *contact)
-{
-    Slab *slab = &spring->slabs[slab_of_ball(&spring->grid, (uint32_t)contact->a)];
-    WallContact *near = wall_contacts_find(&slab->walls, (uint32_t)contact->a, wall_index(contact->b));
-    if (near == NULL || near->touching) {
-        contact_end(spring, slab, contact, 2 * spring->lag);
-        return;
-    }
-    near->touching = true;
-    near->history = contact->history;
-    near->trace = contact->trace;
 }
 
 static void find_stop_grains(Spring *spring)
@@ -156,15 +117,12 @@ static void find_stop_grains(Spring *spring)
     }
 }
 
-bool layout_list(Spring *spring, Contacts *loose, bool sort_contacts)
+bool layout_list(Spring *spring, bool sort_contacts)
 {
+    anchor_walls(spring);
     each_slab(spring, list_task, &(Listing){spring, sort_contacts});
-    for (size_t k = 0; k < loose->count; k++) rejoin_wall(spring, &loose->items[k]);
-    loose->count = 0;
     find_stop_grains(spring);
-    for (size_t s = 0; s < spring->slab_count; s++)
-        if (spring->slabs[s].out_of_memory) return false;
-    return true;
+    return slabs_have_memory(spring);
 }
 
 /* Midway between the extremes, along each axis. */
@@ -188,7 +146,8 @@ bool lay_out(Spring *spring)
     grains_wrap(&spring->grains, &spring->setup->box);
     if (spring->team != NULL) spring->team->regroup(spring->team, spring, &arrivals);
     const bool good =
-        layout_sort(spring, &loose) && layout_place(spring, &arrivals, &loose) && layout_list(spring, &loose, true);
+        layout_sort(spring, &loose) && layout_place(spring, &arrivals, &loose) && layout_list(spring, true) &&
+ rejoin_walls(spring, &loose);
     contacts_release(&arrivals);
     contacts_release(&loose);
     spring->anchored_at = spring->tally.steps;
@@ -206,19 +165,15 @@ bool lists_are_stale(const Spring *spring, double travel)
 {
     const double skin = spring->skin * (1 - SKIN_MARGIN);
     if (2 * travel >= skin) return true;
-    const Vec3 shift = anchor_shift(spring, spring->tally.steps);
-    if (!spring->has_moving_walls && square(skin - travel) > vec3_dot(shift, shift)) return false;
+    return wall_lists_are_stale(spring, travel, anchor_shift(spring, spring->tally.steps), skin);
+}
 
-    const double anchored = time_of_step(spring, spring->anchored_at);
-    for (size_t w = 0; w < spring->setup->wall_count; w++) {
-        const Wall *wall = &spring->setup->walls[w];
-        const Vec3 moved =
-            wall_moves(wall) ? vec3_sub(spring->poses[w].point, wall_point_at(wall, anchored)) : vec3(0, 0, 0);
-        const double gained =
-            wall->shape == WALL_SEGMENT ? vec3_length(shift) : vec3_dot(vec3_sub(moved, shift), wall->normal);
-        if (travel + gained >= skin) return true;
-    }
-    return false;
+/* A grain's pieces of one wall count as one, as most are screened. */
+static size_t untouched_walls(const WallLists *lists)
+{
+    size_t touching = 0;
+    for (size_t k = 0; k < lists->active.count; k++) touching += active_contact(lists, k)->touching;
+    return lists->near.count > touching ? lists->near.count - touching : 0;
 }
 
 /* A wider skin is rebuilt less often and checked at more cost. The sum is least when the two are about equal. */
@@ -230,7 +185,7 @@ void tune_skin(Spring *spring)
     for (const Slab *slab = spring->slabs; slab < spring->slabs + spring->slab_count; slab++) {
         counts[1] += (double)slab->contacts.count;
         counts[2] += (double)slab->neighbours.count;
-        for (size_t k = 0; k < slab->walls.count; k++) counts[3] += !slab->walls.items[k].touching;
+        counts[3] += (double)untouched_walls(&slab->walls);
     }
     team_reduce(spring->team, counts, COUNT_OF(counts), 0);
     const double building = overhead + per_grain * counts[0] + per_contact * counts[1] + per_pair * counts[2];
@@ -308,7 +263,7 @@ void each_slab_by_colour(const Spring *spring, SlabTask *task, void *context)
 void slab_release(Slab *slab)
 {
     contact_list_release(&slab->contacts);
-    wall_contacts_release(&slab->walls);
+    wall_lists_release(&slab->walls);
     release(slab->neighbours.items);
     release(slab->marked.items);
     release(slab->piece_touches.items);

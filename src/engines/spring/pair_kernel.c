@@ -57,7 +57,7 @@ static NEVER_INLINE void begin_marked(const Spring *spring, Slab *slab, double s
     if (count > 1) qsort(touching, count, sizeof *touching, compare_pairs);
     slab->out_of_memory |= !contact_list_reserve(&slab->contacts, slab->contacts.count + count);
     for (size_t k = 0; k < count && !slab->out_of_memory; k++) {
-        const Contact contact = contact_begin(spring, slab, touching[k].a, touching[k].b, step);
+        const Contact contact = contact_begin(spring, slab, touching[k].a, touching[k].b, NULL, step);
         slab->out_of_memory |= !contact_list_add(&slab->contacts, &contact);
     }
     if (count > MANY_AT_ONCE && !slab->out_of_memory) slab->out_of_memory = !slab_trim(slab);
@@ -226,7 +226,7 @@ static NEVER_INLINE Lanes roll_block(const Pass *pass, const SpringLawLanes *law
 static bool has_parted(const Spring *spring, Pair pair, uint32_t tag)
 {
     if (!(tag & CONTACT_AWAITED)) return true;
-    const Touch touch = touch_between(spring, pair.a, pair.b);
+    const Touch touch = touch_between(spring, pair.a, pair.b, NULL);
     return !holds_across_gap(spring, tag, &touch);
 }
 
@@ -247,7 +247,7 @@ static NEVER_INLINE void examine(const Pass *pass, size_t index, const Stage *st
         if (!(stage->touching >> lane & 1) && has_parted(pass->spring, pair, block->tags[lane]))
             slab_mark(slab, index * LANE_COUNT + lane);
         if (!(stage->deeper >> lane & 1)) continue;
-        const Touch exact = touch_between(pass->spring, pair.a, pair.b);
+        const Touch exact = touch_between(pass->spring, pair.a, pair.b, NULL);
         note_overlap_of_contact(pass->spring, slab, pair.a, pair.b, block->tags[lane], exact);
         if (exact.distance < -exact.closing_speed * pass->step) note_crossing(pass->spring, slab, pair.a, pair.b);
     }

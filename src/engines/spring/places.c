@@ -7,7 +7,7 @@ typedef struct {
     double below, stiffness; /* The layer's springs have the difference of these. */
     PieceTouch *touches;
     WallContact **contacts;
-    size_t count;
+    size_t count, places;
 } Layer;
 
 static double stiffness_of(const Spring *spring, const WallContact *contact)
@@ -18,6 +18,33 @@ static double stiffness_of(const Spring *spring, const WallContact *contact)
 static double share_in_layer(const Spring *spring, const Layer *layer, const WallContact *contact)
 {
     return (layer->stiffness - layer->below) / stiffness_of(spring, contact);
+}
+
+static PieceTouch whole_touch(const Spring *spring, const WallContact *contact)
+{
+    PieceTouch touch = copy_touch(spring->setup->wall_set, &contact->copy, &spring->walls.poses[contact->wall],
+                                  spring->grains.balls[contact->grain].centre);
+    touch.distance = contact->from.distance;
+    return touch;
+}
+
+/* Only a hollow's curvature bears on what it hides. The others' is needed for creases, which are rare. */
+static PieceTouch touch_for_places(const Spring *spring, const WallContact *contact)
+{
+    if (!piece_is_convex(&spring->setup->wall_set->pieces[contact->copy.piece])) return whole_touch(spring, contact);
+    const PiecePoint *from = &contact->from;
+    return (PieceTouch){
+        .normal = from->normal, .distance = from->distance, .at_corner = from->at_edge};
+}
+
+static void find_creases_in(const Spring *spring, const Layer *layer)
+{
+    for (size_t k = 0; k < layer->count; k++) {
+        if (layer->touches[k].place != k || spring->walls.motions[layer->contacts[k]->wall].is_flat) continue;
+        layer->touches[k] = whole_touch(spring, layer->contacts[k]);
+        layer->touches[k].place = k;
+    }
+    find_creases(layer->touches, layer->count);
 }
 
 /* Moves up to the next layer, and finds its places. Returns false if there is none. */
@@ -31,14 +58,14 @@ static bool next_layer(const Spring *spring, Layer *layer)
         WallContact *contact = layer->contacts[k];
         if (stiffness_of(spring, contact) <= layer->below) continue;
         layer->stiffness = lesser(stiffness_of(spring, contact), layer->stiffness);
-        layer->touches[layer->count] = piece_touch(&spring->setup->walls[contact->wall], contact->from);
+        layer->touches[layer->count] = touch_for_places(spring, contact);
         layer->contacts[layer->count++] = contact;
     }
     if (layer->count == 0) return false;
     const Ball *ball = &spring->grains.balls[layer->contacts[0]->grain];
-    find_places(layer->touches, layer->count,
-                SEAM_TOLERANCE * ball->radius + SEAM_ROUND_OFF * vec3_length(ball->centre));
-    find_creases(layer->touches, layer->count);
+    layer->places = find_places(layer->touches, layer->count,
+                                SEAM_TOLERANCE * ball->radius + SEAM_ROUND_OFF * vec3_length(ball->centre));
+    if (layer->places > 1) find_creases_in(spring, layer);
     return true;
 }
 
@@ -118,17 +145,17 @@ static void merge_dents(const Spring *spring, Slab *slab, const Layer *layer, si
     take_off_crease(spring, slab, layer, crease, 1, other);
 }
 
-/* A wall that the grain has just left takes part too, as a fast grain can cross a seam within one step. */
-void join_seams(const Spring *spring, Slab *slab, WallContact *near, size_t count, double step)
+/* A piece that the grain has just left takes part too, as a fast grain can cross a seam within one step. */
+void join_seams(const Spring *spring, Slab *slab, size_t first, size_t end, double step)
 {
+    const size_t count = end - first;
     slab->out_of_memory |= !RESERVE(slab->piece_touches.items, slab->piece_touches.capacity, count) ||
                            !RESERVE(slab->piece_contacts.items, slab->piece_contacts.capacity, count);
     if (slab->out_of_memory) return;
     Layer layer = {.touches = slab->piece_touches.items, .contacts = slab->piece_contacts.items};
-    for (WallContact *contact = near; contact < near + count; contact++)
-        if (contact->reaches || contact->touching) layer.contacts[layer.count++] = contact;
+    for (size_t k = first; k < end; k++) layer.contacts[layer.count++] = active_contact(&slab->walls, k);
     while (next_layer(spring, &layer)) {
         for (size_t k = 0; k < layer.count; k++) settle_piece(spring, slab, &layer, k);
-        for (size_t k = 0; k < layer.count; k++) merge_dents(spring, slab, &layer, k, step);
+        for (size_t k = 0; layer.places > 1 && k < layer.count; k++) merge_dents(spring, slab, &layer, k, step);
     }
 }

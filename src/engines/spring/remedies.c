@@ -11,21 +11,25 @@ static double stiffness_allowing(const Spring *spring, double overlap)
     return round_up(spring->settings.default_stiffness * portable_pow(DEFAULT_OVERLAP / overlap, power));
 }
 
-static bool has_piston(const Setup *setup)
+/* Whether a wall that nothing can stop may close on another. */
+static bool has_ram(const Setup *setup)
 {
-    for (const Wall *wall = setup->walls; wall < setup->walls + setup->wall_count; wall++)
-        if (vec3_dot(wall->velocity, wall->normal) > 0) return setup->wall_count > 1;
+    for (const Wall *wall = setup->walls; wall < setup->walls + setup->wall_count; wall++) {
+        const bool advances = wall->shape == WALL_HALF_SPACE ? vec3_dot(wall->velocity, wall->normal) > 0
+                                                             : !vec3_is_zero(wall->velocity);
+        if (advances && !wall_is_piston(wall)) return setup->wall_count > 1;
+    }
     return false;
 }
 
-/* Whether the softest spring can be pressed in that far, and a stiffer one could not. No spring stops a piston. */
+/* Whether the softest spring can be pressed in that far, and a stiffer one could not. No spring stops a ram. */
 static bool springs_allow(const Spring *spring, double overlap)
 {
     const Setup *setup = spring->setup;
     double softest = INFINITY;
     for (size_t k = 0; k < setup->material_count * setup->material_count; k++)
         softest = lesser(spring->laws[k].stiffness, softest);
-    return !has_piston(setup) && softest < stiffness_allowing(spring, overlap);
+    return !has_ram(setup) && softest < stiffness_allowing(spring, overlap);
 }
 
 /* The audit's limits shrink with the step, so a step that is sound already gains nothing from being shorter. */
@@ -34,7 +38,7 @@ double step_for_failed_audit(const Spring *spring)
     const Settings *settings = &spring->settings;
     const bool went_through =
         team_greatest(spring->team, spring->ledger.tunnelled > 0 || spring->deepest.depth > 1) > 0;
-    if (went_through && springs_allow(spring, 1)) return 0;
+    if (went_through && (springs_allow(spring, 1) || has_ram(spring->setup))) return 0;
     return 2 * settings->advised_step <= settings->step ? settings->advised_step : 0;
 }
 
@@ -88,21 +92,22 @@ bool is_pinched(const Spring *spring, const Touch *touch)
 {
     if (!holds_a_notable_blow(spring, touch)) return false;
     const double mass_ratio = 2 * normal_energy(spring, touch) / (touch->mass * square(spring->settings.speed));
-    return mass_ratio >= PINCHING_MASS_RATIO && !has_piston(spring->setup) &&
+    return mass_ratio >= PINCHING_MASS_RATIO && !has_ram(spring->setup) &&
            is_far_bouncier(spring, touch, 0.5 / sqrt(mass_ratio));
 }
 
 /* The grain's contacts with walls act along the sum of their normals as one spring and one dashpot. Returns how many
  * times those of one contact they are, or NaN unless the grain is driving into each wall and friction lets it out. */
-static double leverage_of_wedge(const Spring *spring, const WallContact *first, const WallContact *end)
+static double leverage_of_wedge(const Spring *spring, const WallLists *walls, size_t first, size_t end)
 {
     Vec3 axis = {0};
-    for (const WallContact *side = first; side < end; side++)
-        if (side->reaches) axis = vec3_add(axis, side->from.normal);
+    for (size_t k = first; k < end; k++)
+        if (active_contact(walls, k)->reaches) axis = vec3_add(axis, active_contact(walls, k)->from.normal);
     double leverage = 0;
-    for (const WallContact *side = first; side < end; side++) {
+    for (size_t k = first; k < end; k++) {
+        const WallContact *side = active_contact(walls, k);
         if (!side->reaches) continue;
-        const Touch touch = touch_between(spring, side->grain, wall_id(side->wall));
+        const Touch touch = touch_between(spring, side->grain, wall_id(side->wall), &side->copy);
         const double sine_squared = square(vec3_dot(touch.normal, axis)) / vec3_dot(axis, axis);
         const bool jams = sine_squared <= square(touch.law->friction) * (1 - sine_squared);
         if (jams || touch.closing_speed <= 0) return NAN;
@@ -111,16 +116,16 @@ static double leverage_of_wedge(const Spring *spring, const WallContact *first, 
     return leverage;
 }
 
-bool is_wedged(const Spring *spring, const WallContacts *walls, int64_t grain, int64_t wall, const Touch *touch)
+bool is_wedged(const Spring *spring, const WallLists *walls, int64_t grain, const Touch *touch)
 {
-    const WallContact *contact = wall_contacts_find(walls, (uint32_t)grain, wall_index(wall));
-    const WallContact *first = contact, *end = contact + 1;
-    while (first > walls->items && first[-1].grain == contact->grain) first--;
-    while (end < walls->items + walls->count && end->grain == contact->grain) end++;
-    if (end - first < 2 || !(contact->history.flags & CONTACT_IMPACT) || !holds_a_notable_blow(spring, touch))
-        return false;
-    const double leverage = leverage_of_wedge(spring, first, end);
-    return leverage > 0 && leverage < 1 && !has_piston(spring->setup) && is_far_bouncier(spring, touch, sqrt(leverage));
+    if (!holds_a_notable_blow(spring, touch)) return false;
+    size_t first = 0;
+    while (first < walls->active.count && active_contact(walls, first)->grain != grain) first++;
+    size_t end = first;
+    while (end < walls->active.count && active_contact(walls, end)->grain == grain) end++;
+    if (end - first < 2) return false;
+    const double leverage = leverage_of_wedge(spring, walls, first, end);
+    return leverage > 0 && leverage < 1 && !has_ram(spring->setup) && is_far_bouncier(spring, touch, sqrt(leverage));
 }
 
 void warn_of_pinch(const Spring *spring, const PendingEvent *pinch)

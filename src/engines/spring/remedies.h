@@ -12,9 +12,9 @@ void warn_of_deep_overlaps(const Spring *spring);
 /* Whether the contact is stopping a body that is far heavier than its own pair, for whose mass its damping was set. */
 bool is_pinched(const Spring *spring, const Touch *touch);
 
-/* Whether the contact is one of several by which a narrow wedge of walls is throwing a grain back. The wedge is a
+/* Whether an impact is one of several by which a narrow wedge of walls is throwing a grain back. The wedge is a
  * lever, so each has too little damping for the mass that it stops. */
-bool is_wedged(const Spring *spring, const WallContacts *walls, int64_t grain, int64_t wall, const Touch *touch);
+bool is_wedged(const Spring *spring, const WallLists *walls, int64_t grain, const Touch *touch);
 
 /* For either. */
 void warn_of_pinch(const Spring *spring, const PendingEvent *pinch);

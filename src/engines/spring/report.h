@@ -6,6 +6,9 @@
 
 void spring_tally(const Spring *spring, Tally *tally, double *wall_impulses);
 
+/* The pistons' offsets and speeds are the whole run's. */
+void spring_read_walls(const Spring *spring, WallState *walls);
+
 /* The tolerances and the deepest overlap are the whole run's. */
 void spring_inspect(const Spring *spring, Inspection *inspection);
 

@@ -2,7 +2,7 @@
 
 #include "engines/spring/export.h"
 #include "engines/spring/layout.h"
-#include "engines/spring/places.h"
+#include "engines/spring/near_walls.h"
 #include "engines/spring/scalars.h"
 #include "engines/spring/start.h"
 
@@ -28,7 +28,7 @@ carom_status restore_sort(Restoring *restoring, Fault *fault)
 {
     Spring *spring = restoring->spring;
     if (restoring->has_cache) {
-        pose_walls(spring, time_of_step(spring, spring->anchored_at));
+        pose_walls_at_anchors(spring);
     } else {
         TRY(start_before_lists(spring, fault));
         grains_wrap(&spring->grains, &spring->setup->box);
@@ -65,20 +65,21 @@ static void move_on_from_anchors(const Restoring *restoring)
         grains->loads[grain] = (Load){.force = now->force, .twist = now->twist};
     }
     if (spring->team != NULL) spring->team->refresh_ghosts(spring->team, grains);
-    pose_walls(spring, spring->tally.time);
-    each_contact(spring, count_contact, &spring->contact_count);
+    pose_walls(spring, time_of_step(spring, is_leaping(spring) ? spring->leap.from : spring->tally.steps));
 }
 
 carom_status restore_end(Restoring *restoring, const State *state, Fault *fault)
 {
     Spring *spring = restoring->spring;
     if (!layout_place(spring, &restoring->batch, &restoring->loose) ||
-        !layout_list(spring, &restoring->loose, !restoring->has_cache))
+        !layout_list(spring, !restoring->has_cache))
         return spring_fail_memory(spring, fault);
+    if (restoring->has_cache) move_on_from_anchors(restoring);
+    if (!rejoin_walls(spring, &restoring->loose)) return spring_fail_memory(spring, fault);
     if (!restoring->has_cache) return start_after_lists(spring, state, fault);
-    move_on_from_anchors(restoring);
+    each_contact(spring, count_contact, &spring->contact_count);
     for (Slab *slab = spring->slabs; slab < spring->slabs + spring->slab_count; slab++) {
-        find_reach(spring, slab, 0);
+        PICK_KERNEL(spring->host->simd, spring_find_reach)(spring, slab, 0);
         memset(slab->fallbacks, 0, sizeof slab->fallbacks); /* The saved run has counted them. */
         if (slab->out_of_memory) return spring_fail_memory(spring, fault);
     }
@@ -118,7 +119,7 @@ static bool take_state_contacts(Restoring *restoring, const State *state, Archiv
     Archive rows = {0};
     if (cache != NULL) rows = archive_take(cache, (uint64_t)state->contact_count * contact_row_bytes(spring));
     for (size_t k = 0, next_impact = 0; k < state->contact_count && fits(cache); k++) {
-        Contact contact = spring_import_contact(&state->contacts[k]);
+        Contact contact = spring_import_contact(spring->setup, &state->contacts[k]);
         if (cache != NULL) {
             cache_read_contact(&rows, spring, &contact.history);
             if (!archive_require(cache, archive_good(&rows))) break;

@@ -98,7 +98,6 @@ static void transfer_totals(Archive *archive, Spring *spring)
     }
     archive_double(archive, &spring->tally.kinetic_integral);
     archive_double(archive, &spring->tally.virial_integral);
-    archive_doubles(archive, spring->wall_impulses, spring->setup->wall_count);
 }
 
 static void transfer_rates(Archive *archive, Spring *spring)
@@ -107,7 +106,6 @@ static void transfer_rates(Archive *archive, Spring *spring)
     archive_doubles(archive, rates->force.axis, 3);
     archive_doubles(archive, rates->torque.axis, 3);
     transfer_all(archive, (double *const[]){&rates->power, &rates->drag_power, &rates->virial}, 3);
-    archive_doubles(archive, spring->wall_forces, spring->setup->wall_count);
 }
 
 void spring_transfer_scalars(Archive *archive, Spring *spring)
@@ -119,6 +117,7 @@ void spring_transfer_scalars(Archive *archive, Spring *spring)
     transfer_leap(archive, spring);
     transfer_totals(archive, spring);
     transfer_rates(archive, spring);
+    transfer_walls(archive, spring);
     transfer_all(archive, (double *const[]){&spring->skin, &spring->supply, &spring->greatest_supply}, 3);
     archive_doubles(archive, spring->drift_velocity.axis, 3);
     archive_u64(archive, &spring->events_begun);

@@ -59,21 +59,14 @@ static void add_size(void *context, const Body *body, double count)
     sizes->a_point = greater((double)body->id, sizes->a_point);
 }
 
-static bool has_segment(const Setup *setup)
-{
-    for (size_t w = 0; w < setup->wall_count; w++)
-        if (setup->walls[w].shape == WALL_SEGMENT) return true;
-    return false;
-}
-
 static carom_status check_sizes(const Spring *spring, const Sizes *sizes, double second_largest, Fault *fault)
 {
     const Setup *setup = spring->setup;
     const Place place = setup->model_place.line > 0 ? setup->model_place : (Place){.file = setup->file};
     const int64_t point = (int64_t)sizes->a_point;
-    if (sizes->free_points > 0 && (has_segment(setup) || (setup->dimension == 1 && sizes->points > 1))) {
+    if (sizes->free_points > 0 && (spring->walls.has_thin_walls || (setup->dimension == 1 && sizes->points > 1))) {
         refuse(fault, place,
-               "body %s has radius 0, so it has no room to press a spring against a segment or another point; "
+               "body %s has radius 0, so it has no room to press a spring against a thin wall or another point; "
                "give it a radius",
                NAME_OF(setup, point));
         return advise_model(setup, MODEL_EVENTS, FEATURE_NONE, fault);
@@ -160,10 +153,13 @@ static Bounds bounds_of(const Spring *spring)
 {
     Bounds bounds = {.values = {-INFINITY, -INFINITY, -INFINITY, -INFINITY, -INFINITY, -INFINITY}};
     each_body(spring, include_body, &bounds);
-    for (const Wall *wall = spring->setup->walls; wall < spring->setup->walls + spring->setup->wall_count; wall++) {
-        if (wall->shape != WALL_SEGMENT) continue;
-        include(&bounds, wall->from);
-        include(&bounds, wall->to);
+    const WallSet *set = spring->setup->wall_set;
+    for (size_t w = 0; w < set->wall_count; w++) {
+        const WallPieces *own = &set->of_wall[w];
+        if (set->walls[w].shape == WALL_HALF_SPACE || own->piece_count == 0) continue;
+        const Aabb box = wall_moves(&set->walls[w]) ? own->envelope : own->tree.nodes[0].bounds;
+        include(&bounds, box.min);
+        include(&bounds, box.max);
     }
     team_reduce(spring->team, bounds.values, 0, COUNT_OF(bounds.values));
     return bounds;
@@ -175,17 +171,22 @@ static double drop_along(const Spring *spring, const Bounds *bounds, const Body 
     const Setup *setup = spring->setup;
     double among_bodies = 0, to_floor = INFINITY, to_farthest = 0;
     double lap = 0;
-    bool slides = false;
+    bool slides = false, lifted = false;
+    for (size_t k = 0; k < spring->walls.moving.count; k++)
+        lifted |= !spring->walls.motions[spring->walls.moving.items[k]].is_flat;
     for (int k = 0; k < 3; k++) {
         const double end = direction.axis[k] > 0 ? bounds->high.axis[k] : -bounds->less_low.axis[k];
-        among_bodies += (end - body->position.axis[k]) * direction.axis[k];
+        const double top = direction.axis[k] > 0 ? -bounds->less_low.axis[k] : bounds->high.axis[k];
+        among_bodies += (end - (lifted ? top : body->position.axis[k])) * direction.axis[k];
         if (setup->box.boundary[k] == BOUNDARY_PERIODIC)
             lap += fabs(direction.axis[k]) * (setup->box.max.axis[k] - setup->box.min.axis[k]);
     }
-    for (size_t w = 0; w < setup->wall_count; w++) {
-        const double facing = -vec3_dot(setup->walls[w].normal, direction);
-        if (setup->walls[w].shape != WALL_HALF_SPACE || facing <= 1e-9) continue;
-        const double gap = distance_to_wall(spring, w, body->position).distance - body->radius;
+    for (size_t k = 0; k < spring->walls.half_spaces.count; k++) {
+        const uint32_t w = spring->walls.half_spaces.items[k];
+        const PieceCopy copy = {.piece = setup->wall_set->of_wall[w].first_piece};
+        const PiecePoint from = nearest_on_wall(spring, w, &copy, body->position);
+        const double facing = -vec3_dot(from.normal, direction), gap = from.distance - body->radius;
+        if (facing <= 1e-9) continue;
         const double fall = greater(gap + fabs(setup->walls[w].amplitude), 0) / facing;
         to_floor = lesser(fall, to_floor);
         to_farthest = greater(fall, to_farthest);
@@ -197,11 +198,20 @@ static double drop_along(const Spring *spring, const Bounds *bounds, const Body 
     return isfinite(to_floor) ? greater(to_floor, among_bodies) : among_bodies;
 }
 
+/* Of all pistons together. */
+typedef struct {
+    double speed;   /* The highest that one could reach. */
+    double kinetic; /* At those speeds. */
+    double energy;  /* All that they could give the bodies. */
+    double force, pull;
+} PistonScales;
+
 typedef struct {
     const Spring *spring;
     MaterialScales *materials;
     Bounds bounds;
     double wall_speed;
+    PistonScales pistons;
     union {
         struct {
             double count, energy, weight;
@@ -239,7 +249,8 @@ static void add_to_sums(void *context, const Body *body, double count)
 
     /* A wall can add twice its speed in one impact, and more in several. */
     const Vec3 acceleration = vec3_add_scaled(setup->gravity, kind->force, 1 / mass);
-    const double pull = vec3_length(acceleration), start = vec3_length(body->velocity) + 4 * sums->wall_speed;
+    const double from_pistons = lesser(4 * sums->pistons.speed, sqrt(2 * sums->pistons.energy / mass));
+    const double pull = vec3_length(acceleration), start = vec3_length(body->velocity) + 4 * sums->wall_speed + from_pistons;
     double speed = start;
     if (pull > 0) {
         const double drop = drop_along(sums->spring, &sums->bounds, body, vec3_scale(acceleration, 1 / pull));
@@ -257,9 +268,9 @@ static void add_to_sums(void *context, const Body *body, double count)
     sums->drag_rate = greater(drag_rate + sqrt(kind->quadratic_drag * pull / mass), sums->drag_rate);
 }
 
-static void note_overlap(const Spring *spring, Scales *scales, int64_t a, int64_t b)
+static void note_overlap(const Spring *spring, Scales *scales, int64_t a, int64_t b, const PieceCopy *copy)
 {
-    const Touch touch = touch_between(spring, a, b);
+    const Touch touch = touch_between(spring, a, b, copy);
     note_depth(spring, &scales->overlap, a, b, touch.overlap / touch.diameter);
     scales->overlap_length = greater(touch.overlap, scales->overlap_length);
 }
@@ -268,11 +279,15 @@ static void measure_overlaps(const Spring *spring, Scales *scales)
 {
     for (const Slab *slab = spring->slabs; slab < spring->slabs + spring->slab_count; slab++) {
         for (size_t k = 0; k < slab->contacts.count; k++)
-            note_overlap(spring, scales, contact_pair(&slab->contacts, k)->a, contact_pair(&slab->contacts, k)->b);
+            note_overlap(spring, scales, contact_pair(&slab->contacts, k)->a, contact_pair(&slab->contacts, k)->b, NULL);
         for (size_t k = 0; k < slab->neighbours.count; k++)
-            note_overlap(spring, scales, slab->neighbours.items[k].a, slab->neighbours.items[k].b);
-        for (size_t k = 0; k < slab->walls.count; k++)
-            note_overlap(spring, scales, slab->walls.items[k].grain, wall_id(slab->walls.items[k].wall));
+            note_overlap(spring, scales, slab->neighbours.items[k].a, slab->neighbours.items[k].b, NULL);
+        for (const NearWall *near = slab->walls.near.items; near < slab->walls.near.items + slab->walls.near.count; near++) {
+            for (uint32_t k = near->first; k < near->end; k++) {
+                const PieceCopy copy = {slab->walls.pieces.items[k].piece, near->shift};
+                note_overlap(spring, scales, near->grain, wall_id(near->wall), &copy);
+            }
+        }
     }
     scales->overlap = deepest_overall(spring, scales->overlap);
     scales->overlap_length = team_greatest(spring->team, scales->overlap_length);
@@ -283,18 +298,61 @@ static void conclude(const Spring *spring, const BodySums *sums, Scales *scales)
     /* A heap shares its weight among the bodies at its foot, and a load that comes on at once counts double. */
     const double overlap = DEFAULT_OVERLAP * spring->settings.smallest_radius;
     const double at_foot = portable_pow(greater(sums->count, 1), 1 - 1.0 / spring->setup->dimension);
-    const double load = sums->weight * lesser(8 / at_foot, 1);
-    const double energy = lesser(sums->energy, 3 * sums->most_energy) + 2 * load * overlap;
-    const bool still = !(energy > 0);
+    const PistonScales *pistons = &sums->pistons;
+    const double share = lesser(8 / at_foot, 1), load = (sums->weight + pistons->force) * share;
+    const double energy = lesser(sums->energy, 3 * sums->most_energy) + 2 * load * overlap + pistons->kinetic * share;
+    const bool still = !(energy > 0) || sums->count == 0;
     scales->contact_energy = round_up(still ? (sums->heaviest > 0 ? sums->heaviest : 1) / 2 : energy);
     scales->speed = still ? 1 : greater(sums->speed, sqrt(2 * energy / sums->heaviest / sums->count));
     scales->drag_rate = sums->drag_rate;
     scales->moves = !still;
     scales->count = sums->count;
-    scales->weight = sums->weight;
-    scales->pull = sums->pull;
-    scales->wall_speed = sums->wall_speed;
+    scales->weight = sums->weight + pistons->force;
+    scales->pull = greater(sums->pull, pistons->pull);
     scales->bodies_sharing_energy = sums->most_energy > 0 ? sums->energy / sums->most_energy : greater(sums->count, 1);
+}
+
+/* A piston may gather speed over the whole way to the farthest body. */
+static void add_piston(BodySums *sums, size_t index, Aabb bounds)
+{
+    const Spring *spring = sums->spring;
+    const Wall *wall = &spring->setup->walls[index];
+    double way = 0;
+    for (int k = 0; k < 8 && bounds.min.x <= bounds.max.x; k++)
+        way = greater(nearest_on_flat_wall(spring, index, aabb_corner(bounds, k)).distance, way);
+    for (size_t k = 0; k < spring->walls.half_spaces.count; k++) {
+        const uint32_t other = spring->walls.half_spaces.items[k];
+        if (vec3_dot(spring->setup->walls[other].normal, wall->normal) > 1e-9 - 1) continue;
+        way = greater(nearest_on_flat_wall(spring, index, spring->walls.motions[other].point).distance, way);
+    }
+    const double start = fabs(spring->walls.states[index].speed), force = greater(wall->force, 0);
+    const double energy = wall->mass * square(start) / 2 + force * way;
+    const double speed = lesser(sqrt(2 * energy / wall->mass), wall->drag > 0 ? greater(force / wall->drag, start) : INFINITY);
+    PistonScales *pistons = &sums->pistons;
+    pistons->speed = greater(speed, pistons->speed);
+    pistons->kinetic += wall->mass * square(speed) / 2;
+    pistons->energy += energy;
+    pistons->force += force;
+    pistons->pull = greater(force / wall->mass, pistons->pull);
+}
+
+static void add_walls(BodySums *sums, Scales *scales)
+{
+    const Spring *spring = sums->spring;
+    const WallSet *set = spring->setup->wall_set;
+    const Aabb bounds = {vec3_scale(sums->bounds.less_low, -1), sums->bounds.high};
+    for (size_t w = 0; w < set->wall_count; w++) {
+        const Wall *wall = &set->walls[w];
+        sums->materials[wall->material].immovable = true;
+        if (wall_is_piston(wall)) {
+            add_piston(sums, w, bounds);
+            continue;
+        }
+        const double among_bodies = bounds.min.x <= bounds.max.x ? aabb_farthest(bounds, wall->pivot) : 0;
+        const double lever = lesser(set->of_wall[w].lever, among_bodies + spring->settings.largest_radius);
+        sums->wall_speed = greater(wall_top_speed(wall, lever), sums->wall_speed);
+        scales->wall_speed = greater(wall_top_speed(wall, 0), scales->wall_speed);
+    }
 }
 
 bool measure_scales(const Spring *spring, Scales *scales)
@@ -308,11 +366,7 @@ bool measure_scales(const Spring *spring, Scales *scales)
             (MaterialScales){.lightest = {INFINITY, INFINITY}, .least_hertz = INFINITY};
 
     BodySums sums = {.spring = spring, .materials = scales->materials.items, .bounds = bounds_of(spring)};
-    for (const Wall *wall = setup->walls; wall < setup->walls + setup->wall_count; wall++) {
-        const double speed = vec3_length(wall->velocity) + fabs(2 * PI * wall->frequency * wall->amplitude);
-        sums.wall_speed = greater(speed, sums.wall_speed);
-        sums.materials[wall->material].immovable = true;
-    }
+    add_walls(&sums, scales);
     each_body(spring, add_to_sums, &sums);
     team_reduce(spring->team, sums.values, 3, 5);
     TEAM_GATHER(spring->team, scales->materials);

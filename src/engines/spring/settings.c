@@ -12,6 +12,7 @@ enum {
 /* The extremes over every contact that the scene could have. */
 typedef struct {
     double stable_step, shortest, longest;
+    double crowded_step; /* The stable step of a piston with as many grains on it as could fit. */
     double frequency, damping_rate, stiffness;
     /* In radians of a contact's own normal spring. */
     double shortest_phase, undamped_stable_phase, stable_phase, damping_per_frequency;
@@ -46,12 +47,12 @@ static Oscillator oscillator(const Spring *spring, const Scales *scales, const S
                         dashpot_coefficient(law->damping, mass, scale) / mass};
 }
 
-/* `light` is the material of the lighter body. The other's mass is infinite for a wall. */
+/* `light` is the material of the lighter body. The other's mass is infinite for a wall that is no piston. */
 static void add_quickest(const Spring *spring, const Scales *scales, const SpringLaw *law, const MaterialScales *light,
-                         double other_mass, double spin_ratio, Extremes *extremes)
+                         double other_mass, bool is_flat, double spin_ratio, Extremes *extremes)
 {
-    const double mass = 1 / (1 / light->lightest[0] + 1 / other_mass);
-    const Oscillator normal = oscillator(spring, scales, law, mass, light->most_hertz * light->lightest[0] * mass);
+    const double own = light->lightest[0], mass = 1 / (1 / own + 1 / other_mass);
+    const Oscillator normal = oscillator(spring, scales, law, mass, light->most_hertz * own * (is_flat ? own : mass));
     const double phase = spring_loaded_phase(normal.damping_rate / normal.frequency / 2, spring->terms.attraction);
     const double at_peak = sqrt((spring->terms.hertz ? 1.5 : 1) * law->stiffness * normal.scale / mass);
     Oscillation quickest = {phase / normal.frequency, stable_step(at_peak, normal.damping_rate), at_peak,
@@ -85,7 +86,7 @@ static void add_materials(const Spring *spring, const Scales *scales, size_t p, 
     if (!isfinite(own->lightest[0]) || (!isfinite(other_mass) && !other->immovable)) return;
     const SpringLaw *law = &spring->laws[p * spring->setup->material_count + q];
     const double spin_ratio = greater(own->spin_ratio, other->spin_ratio);
-    if (other_mass >= own->lightest[0]) add_quickest(spring, scales, law, own, other_mass, spin_ratio, extremes);
+    if (other_mass >= own->lightest[0]) add_quickest(spring, scales, law, own, other_mass, false, spin_ratio, extremes);
 
     const Oscillator slowest = oscillator(spring, scales, law, own->heaviest, own->least_hertz * square(own->heaviest));
     extremes->longest = greater((PI + slowest.damping_rate / slowest.frequency) / slowest.frequency, extremes->longest);
@@ -94,9 +95,37 @@ static void add_materials(const Spring *spring, const Scales *scales, size_t p, 
     extremes->ignores_young |= !spring->terms.hertz && isnan(given->stiffness) && !isnan(given->effective_young);
 }
 
+/* How many bodies a piston could touch at once. */
+static double crowd_on(const Spring *spring, const Scales *scales, const Wall *piston)
+{
+    const Box *box = &spring->setup->box;
+    double crowd = 1;
+    for (int k = 0; k < spring->setup->dimension; k++) {
+        if (fabs(piston->normal.axis[k]) == 1) continue;
+        const double side = box->boundary[k] == BOUNDARY_OPEN ? INFINITY : box->max.axis[k] - box->min.axis[k];
+        crowd *= greater(side / (2 * spring->settings.typical_radius), 1);
+    }
+    return lesser(crowd, scales->count);
+}
+
+static void add_piston(const Spring *spring, const Scales *scales, size_t p, const Wall *piston, Extremes *extremes)
+{
+    const MaterialScales *own = &scales->materials.items[p];
+    if (!isfinite(own->lightest[0])) return;
+    const SpringLaw *law = &spring->laws[p * spring->setup->material_count + piston->material];
+    add_quickest(spring, scales, law, own, piston->mass, true, own->spin_ratio, extremes);
+
+    const double mass = 1 / (1 / own->heaviest + 1 / piston->mass);
+    const Oscillator one = oscillator(spring, scales, law, mass, spring->settings.largest_radius);
+    const double shares = greater(crowd_on(spring, scales, piston) * mass / piston->mass, 1);
+    const double step = stable_step(one.frequency * sqrt(shares), one.damping_rate * shares);
+    extremes->crowded_step = lesser(step, extremes->crowded_step);
+}
+
 static Extremes find_extremes(const Spring *spring, const Scales *scales)
 {
     Extremes extremes = {.stable_step = INFINITY,
+.crowded_step = INFINITY,
                          .shortest = INFINITY,
                          .shortest_phase = INFINITY,
                          .stable_phase = INFINITY,
@@ -104,6 +133,10 @@ static Extremes find_extremes(const Spring *spring, const Scales *scales)
                          .least_restitution = 1};
     for (size_t p = 0; p < spring->setup->material_count; p++)
         for (size_t q = 0; q < spring->setup->material_count; q++) add_materials(spring, scales, p, q, &extremes);
+    const WallIndices *pistons = &spring->walls.pistons;
+    for (size_t p = 0; p < spring->setup->material_count; p++)
+        for (size_t k = 0; k < pistons->count; k++)
+            add_piston(spring, scales, p, &spring->setup->walls[pistons->items[k]], &extremes);
     if (scales->drag_rate > 0) extremes.stable_step = lesser(1 / scales->drag_rate, extremes.stable_step);
     return extremes;
 }
@@ -123,13 +156,15 @@ static double round_step_down(double step)
 }
 
 /* The step that divides the quickest change in free flight into `steps`: a body's travel past its own size, drag, or a
- * wall's vibration. */
+ * wall's vibration or turning. */
 static double step_for_flight(const Spring *spring, const Scales *scales, double steps)
 {
     double time = 2.5 * spring->settings.smallest_radius / scales->speed;
     if (scales->drag_rate > 0) time = lesser(1 / scales->drag_rate, time);
-    for (const Wall *wall = spring->setup->walls; wall < spring->setup->walls + spring->setup->wall_count; wall++)
+    for (const Wall *wall = spring->setup->walls; wall < spring->setup->walls + spring->setup->wall_count; wall++) {
         if (wall->amplitude != 0 && wall->frequency != 0) time = lesser(0.5 / fabs(wall->frequency), time);
+        if (!vec3_is_zero(wall->spin)) time = lesser(PI / vec3_length(wall->spin), time);
+    }
     return time / steps;
 }
 
@@ -143,7 +178,8 @@ static double steps_per_contact(const Spring *spring, const Extremes *extremes)
 static double default_step(const Spring *spring, const Scales *scales, const Extremes *extremes)
 {
     const double steps = steps_per_contact(spring, extremes);
-    const double for_contacts = lesser(extremes->shortest / steps, extremes->stable_step / STABILITY_MARGIN);
+    const double stable = lesser(extremes->stable_step / STABILITY_MARGIN, extremes->crowded_step / UNCROWDED_SHARES);
+    const double for_contacts = lesser(extremes->shortest / steps, stable);
     const double step = round_step_down(lesser(for_contacts, step_for_flight(spring, scales, steps)));
     /* Where nothing can touch, steps are leapt, so they may as well land on times as people type them. */
     const double everyday_step = 1e-3, longest_everyday_step = 1e3;
@@ -220,10 +256,11 @@ static void adopt_adaptive_step(Spring *spring, const Scales *scales, const Extr
     settings->weight = scales->weight;
     settings->wall_speed = scales->wall_speed;
     settings->longest_step = lesser(DRAG_PER_STEP / scales->drag_rate, (double)LONGEST_STRIDE * settings->step);
-    for (const Wall *wall = spring->setup->walls; wall < spring->setup->walls + spring->setup->wall_count; wall++)
-        if (wall->amplitude != 0)
-            settings->longest_step =
-                lesser(WALL_PHASE_PER_STEP / fabs(2 * PI * wall->frequency), settings->longest_step);
+    for (const Wall *wall = spring->setup->walls; wall < spring->setup->walls + spring->setup->wall_count; wall++) {
+        const double shaking = wall->amplitude != 0 ? fabs(2 * PI * wall->frequency) : 0;
+        const double rate = greater(shaking, vec3_length(wall->spin));
+        if (rate > 0) settings->longest_step = lesser(WALL_PHASE_PER_STEP / rate, settings->longest_step);
+    }
     const double review_interval =
         8 * (PI + extremes->damping_per_frequency) / settings->soft.frequency / settings->step;
     settings->review_interval = (uint64_t)clamp(ceil(review_interval), (double)settings->review_interval, 0x1p40);

@@ -185,13 +185,13 @@ static bool move_contacts_to_their_slabs(Spring *spring, Sorting *sorting)
 bool layout_sort(Spring *spring, Contacts *loose)
 {
     for (size_t s = 0; s < spring->slab_count; s++) {
-        WallContacts *walls = &spring->slabs[s].walls;
-        for (size_t k = 0; k < walls->count; k++) {
-            if (!walls->items[k].touching) continue;
-            const Contact contact = wall_contact_take(&walls->items[k]);
+        WallLists *walls = &spring->slabs[s].walls;
+        for (size_t k = 0; k < walls->active.count; k++) {
+            if (!active_contact(walls, k)->touching) continue;
+            const Contact contact = wall_contact_take(active_contact(walls, k));
             if (!contacts_add(loose, &contact)) return false;
         }
-        walls->count = 0;
+        walls->near.count = walls->pieces.count = walls->contacts.count = walls->active.count = 0;
     }
     uint32_t *scratch = (void *)spring->grains.anchors;
     const size_t count = spring->grains.count;
@@ -282,8 +282,8 @@ bool take_contacts(Spring *spring, unsigned roles, Contacts *taken)
             const Contact contact = contact_list_take(&slab->contacts, k);
             if (!contacts_add(taken, &contact)) return false;
         }
-        for (size_t k = 0; k < slab->walls.count; k++) {
-            WallContact *wall = &slab->walls.items[k];
+        for (size_t k = 0; k < slab->walls.active.count; k++) {
+            WallContact *wall = active_contact(&slab->walls, k);
             if (!wall->touching || !(role[wall->grain] & roles)) continue;
             const Contact contact = wall_contact_take(wall);
             if (!contacts_add(taken, &contact)) return false;

@@ -36,7 +36,7 @@ static bool drop_grains(void *context, const size_t *leaving, size_t count)
     Contacts broken = {0};
     const bool good = take_contacts(spring, ROLE_LEAVING, &broken);
     for (size_t k = 0; k < broken.count; k++) {
-        Touch touch = touch_between(spring, broken.items[k].a, broken.items[k].b);
+        Touch touch = touch_between(spring, broken.items[k].a, broken.items[k].b, &broken.items[k].copy);
         touch.overlap -= touch.closing_speed * spring->lag;
         sum_add(&spring->ledger.work, -normal_energy(spring, &touch));
     }
@@ -76,7 +76,8 @@ bool pour_and_drain(Spring *spring, bool *changed)
                                .flow = &spring->flow,
                                .ledger = &spring->ledger,
                                .time = spring->tally.time,
-                               .lag = spring->lag,
+                               .walls = spring->walls.states,
+.lag = spring->lag,
                                .engine = &pouring,
                                .body_count = spring->grains.count,
                                .view = view_grain,

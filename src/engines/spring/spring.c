@@ -34,7 +34,6 @@ static void find_terms(Spring *spring)
     }
     for (const BodyKind *kind = setup->kinds; kind < setup->kinds + setup->kind_count; kind++)
         spring->has_applied_forces |= !vec3_is_zero(kind->force) || kind->linear_drag != 0 || kind->quadratic_drag != 0;
-    for (size_t w = 0; w < setup->wall_count; w++) spring->has_moving_walls |= wall_moves(&setup->walls[w]);
     spring->keeps_angular_momentum = setup->dimension > 1;
     for (int k = 0; k < 3; k++) spring->keeps_angular_momentum &= setup->box.boundary[k] != BOUNDARY_PERIODIC;
 }
@@ -62,11 +61,7 @@ Spring *spring_allocate(const Host *host, Team *team)
     spring->grains.has_angles = setup->dimension == 2;
     find_terms(spring);
     spring->laws = allocate(setup->material_count * setup->material_count, sizeof *spring->laws);
-    spring->poses = allocate(setup->wall_count, sizeof *spring->poses);
-    spring->wall_impulses = allocate(setup->wall_count, sizeof *spring->wall_impulses);
-    spring->wall_forces = allocate(setup->wall_count, sizeof *spring->wall_forces);
-    if (spring->laws && spring->poses && spring->wall_impulses && spring->wall_forces &&
-        flow_init(&spring->flow, setup))
+    if (spring->laws && walls_init(&spring->walls, setup) && flow_init(&spring->flow, setup))
         return spring;
     spring_destroy(spring);
     return NULL;
@@ -79,8 +74,8 @@ void spring_destroy(Spring *spring)
     grains_release(&spring->grains);
     slab_grid_release(&spring->grid);
     flow_release(&spring->flow);
-    void *const blocks[] = {spring->slabs,       spring->laws,         spring->poses, spring->wall_impulses,
-                            spring->wall_forces, spring->outbox.items, spring};
+    walls_release(&spring->walls);
+    void *const blocks[] = {spring->slabs, spring->laws, spring->outbox.items, spring};
     for (size_t k = 0; k < COUNT_OF(blocks); k++) release(blocks[k]);
 }
 
@@ -117,6 +112,11 @@ static carom_status advance(Engine *engine, const Goal *goal, Halt *halt, Fault 
 static void tally(const Engine *engine, Tally *totals, double *wall_impulses)
 {
     spring_tally((const Spring *)engine, totals, wall_impulses);
+}
+
+static void read_walls(const Engine *engine, WallState *walls)
+{
+    spring_read_walls((const Spring *)engine, walls);
 }
 
 static carom_status inspect(Engine *engine, Inspection *inspection, Fault *fault)
@@ -181,6 +181,7 @@ const EngineType spring_engine = {
     .resume = resume,
     .advance = advance,
     .tally = tally,
+    .read_walls = read_walls,
     .inspect = inspect,
     .body_count = body_count,
     .read = read_bodies,

@@ -32,10 +32,10 @@ static carom_status find_settings(Spring *spring, const ModelRecord *record, Fau
 
 /* Under a hard model, two in lasting contact do not overlap. They wait in the list while their load presses them in.
  * `added` is for every contact. */
-static uint32_t starting_flags(const Spring *spring, int64_t a, int64_t b, uint32_t flags, uint32_t added)
+static uint32_t starting_flags(const Spring *spring, int64_t a, int64_t b, const PieceCopy *copy, uint32_t flags, uint32_t added)
 {
     const bool is_awaited =
-        flags & CONTACT_LASTING && touch_between(spring, a, b).overlap <= 2 * spring->settings.touch_tolerance;
+        flags & CONTACT_LASTING && touch_between(spring, a, b, copy).overlap <= 2 * spring->settings.touch_tolerance;
     return flags | added | (is_awaited ? CONTACT_AWAITED : 0);
 }
 
@@ -47,12 +47,13 @@ static void take_up_contacts(Spring *spring, const ModelRecord *record)
         for (size_t k = 0; k < slab->contacts.count; k++) {
             const Pair pair = *contact_pair(&slab->contacts, k);
             uint32_t *tag = contact_tag(&slab->contacts, k);
-            *tag = starting_flags(spring, pair.a, pair.b, *tag, added);
+            *tag = starting_flags(spring, pair.a, pair.b, NULL, *tag, added);
         }
-        for (WallContact *near = slab->walls.items; near < slab->walls.items + slab->walls.count; near++)
-            if (near->touching)
-                near->history.flags =
-                    starting_flags(spring, near->grain, wall_id(near->wall), near->history.flags, added);
+        for (size_t k = 0; k < slab->walls.active.count; k++) {
+            WallContact *own = active_contact(&slab->walls, k);
+            own->history.flags =
+                starting_flags(spring, own->grain, wall_id(own->wall), &own->copy, own->history.flags, added);
+        }
     }
 }
 
@@ -68,7 +69,7 @@ static void take_up_impact(void *context, const Contact *contact)
     OpenImpacts *open = context;
     ImpactTrace *trace = contact->trace;
     if (trace == NULL) return;
-    const Touch touch = touch_between(open->spring, contact->a, contact->b);
+    const Touch touch = touch_between(open->spring, contact->a, contact->b, &contact->copy);
     trace->last_closing_speed = touch.closing_speed;
     trace->step_per_mass = open->spring->settings.step / touch.mass;
     trace->disturbance = greater(trace->disturbance, fabs(trace->pending.closing_speed));

@@ -9,6 +9,7 @@
 #include "engines/spring/clock.h"
 #include "engines/spring/team.h"
 #include "engines/spring/tolerances.h"
+#include "engines/spring/walls.h"
 #include "model/engine.h"
 #include "rules/ending.h"
 #include "space/flow.h"
@@ -36,8 +37,8 @@ typedef struct {
     double soft_speed;                /* A contact that begins slower than this is soft. */
     double impact_phase, quiet_phase; /* A step, times a contact's undamped frequency, may be this much. */
     double damping_per_frequency;     /* The highest in any contact. */
-    double longest_step;              /* That drag and vibrating walls allow. */
-    double weight, wall_speed;        /* Of all free bodies together, and the highest. */
+    double longest_step;              /* That drag, and walls that shake or turn, allow. */
+    double weight, wall_speed;        /* Of all free bodies and pistons, and the highest of a driven pivot. */
 } Settings;
 
 enum { STRUCK_BITS = 256 };
@@ -101,7 +102,7 @@ typedef struct {
 typedef struct {
     ContactList contacts;
     PairList neighbours; /* The neighbour list: pairs within the skin that do not touch. */
-    WallContacts walls;
+    WallLists walls;
     struct {
         uint32_t *items;
         size_t count, capacity;
@@ -138,11 +139,6 @@ static inline void slab_note_fallback(Slab *slab, FallbackKind kind)
     slab->forces.any_fallback = true;
 }
 
-typedef struct {
-    Vec3 point, velocity;
-    Vec3 step_velocity; /* Half a step ago, like the grains'. */
-} WallPose;
-
 typedef enum {
     LEAP_FREE_FLIGHT, /* Nothing can touch. */
     LEAP_ASLEEP,      /* Everything is at rest to round-off, and stays where it is. */
@@ -166,7 +162,7 @@ struct Spring {
     SpringTerms terms;
     SpringLaw *laws;           /* As in the setup. */
     const SpringLaw *only_law; /* Between grains, or NULL if there are several. */
-    bool has_applied_forces, has_moving_walls, keeps_angular_momentum;
+    bool has_applied_forces, keeps_angular_momentum;
 
     Grains grains;
     SlabGrid grid;
@@ -176,7 +172,7 @@ struct Spring {
     Vec3 drift_velocity; /* The anchors move with the bulk, as only relative travel brings pairs together. */
     uint64_t anchored_at;
     uint32_t stop_grains[2]; /* The indices of those whose contact ends the run, or NO_GRAIN. */
-    WallPose *poses;
+    Walls walls;
     Flow flow;
     Clock clock;
     Leap leap;
@@ -189,7 +185,6 @@ struct Spring {
     Tally tally;
     Ledger ledger; /* `dissipated` includes what the tangential springs still hold. */
     Rates rates;   /* Of walls, applied forces and contacts. Gravity and fixed grains are found with each kick. */
-    double *wall_impulses, *wall_forces;
     size_t contact_count;
     PendingEvents outbox;
     double fallbacks[FALLBACK_COUNT]; /* That the journal does not have yet. */
@@ -303,6 +298,13 @@ static inline Vec3 grain_acceleration(const Spring *spring, size_t grain)
     if (spring->grains.roles[grain] & ROLE_FIXED) return vec3(0, 0, 0);
     return vec3_add_scaled(spring->setup->gravity, spring->grains.loads[grain].force,
                            spring->grains.motions[grain].inverse_mass);
+}
+
+static inline bool slabs_have_memory(const Spring *spring)
+{
+    for (size_t s = 0; s < spring->slab_count; s++)
+        if (spring->slabs[s].out_of_memory) return false;
+    return true;
 }
 
 /* An engine with no grains and no settings. Returns NULL when out of memory. */

@@ -49,7 +49,7 @@ static Progress move(Spring *spring, double kick, double drift, uint64_t stride)
     }
     progress.supplied += rates.power * kick;
     book_rates(&spring->ledger, &rates, kick);
-    for (size_t w = 0; w < spring->setup->wall_count; w++) spring->wall_impulses[w] += spring->wall_forces[w] * kick;
+    book_wall_loads(&spring->walls, kick);
     spring->tally.virial_integral += rates.virial * kick;
     spring->tally.kinetic_integral += progress.kinetic * drift;
     spring->rates = (Rates){0};
@@ -74,7 +74,7 @@ static void force_task(void *context, size_t index)
     Slab *slab = &spring->slabs[index];
     slab->forces.deepest = spring->deepest;
     PICK_KERNEL(spring->host->simd, spring_pair_forces)(spring, slab, forcing->step);
-    if (slab->walls.count > 0) PICK_KERNEL(spring->host->simd, spring_wall_forces)(spring, slab, forcing->step);
+    if (slab->walls.near.count > 0) PICK_KERNEL(spring->host->simd, spring_wall_forces)(spring, slab, forcing->step);
     if (forcing->step > 0 && is_review_due(spring)) review_ages(spring, slab);
 }
 
@@ -119,9 +119,10 @@ static void collect(Spring *spring, Slab *slab)
     if (sums->any_begun) spring->plan.until = 0;
     slab->forces = (ForceSums){0};
     spring->contact_count += slab->contacts.count;
-    for (const WallContact *wall = slab->walls.items; wall < slab->walls.items + slab->walls.count; wall++) {
-        spring->contact_count += wall->touching;
-        spring->wall_forces[wall->wall] += wall->push;
+    for (size_t k = 0; k < slab->walls.active.count; k++) {
+        const WallContact *contact = active_contact(&slab->walls, k);
+        spring->contact_count += contact->touching;
+        if (contact->touching) load_wall(&spring->walls, contact->wall, &contact->load);
     }
     if (slab->begun.count > 0 || slab->events.count > 0 || slab->out_of_memory) collect_events(spring, slab);
 }
@@ -134,8 +135,9 @@ bool find_forces(Spring *spring, double step)
 
     spring->rates = (Rates){0};
     spring->contact_count = 0;
-    for (size_t w = 0; w < spring->setup->wall_count; w++) spring->wall_forces[w] = 0;
+    clear_wall_loads(&spring->walls);
     for (size_t s = 0; s < spring->slab_count; s++) collect(spring, &spring->slabs[s]);
+    if (spring->walls.pistons.count > 0) press_pistons(spring);
     return !spring->out_of_memory;
 }
 
@@ -196,12 +198,15 @@ carom_status take_step(Spring *spring, uint64_t stride, Fault *fault)
     spring->tally.time = time_of_step(spring, spring->tally.steps += stride);
     spring->tally.effort += effort_of_step(spring, progress.grains, progress.contacts) + spring->plan.effort;
     spring->plan.effort = 0;
-    if (spring->has_moving_walls) pose_walls(spring, spring->tally.time);
+    if (spring->walls.moving.count > 0) {
+        move_pistons(spring, step);
+        pose_walls(spring, spring->tally.time);
+    }
     if (UNLIKELY(has_blown_up(spring, &progress))) return report_blow_up(spring, fault);
     if (spring->team != NULL) spring->team->refresh_ghosts(spring->team, &spring->grains);
 
-    if (UNLIKELY(4 * progress.speed_squared * square(base_step) > square(spring->settings.smallest_radius)))
-        look_for_jumps(spring);
+    const double speed = sqrt(progress.speed_squared) + spring->walls.piece_speed;
+    if (UNLIKELY(2 * speed * base_step > spring->settings.smallest_radius)) look_for_jumps(spring);
     bool changed = false;
     const bool flows = setup->source_count + setup->sink_count > 0 && spring->tally.steps % STEPS_PER_POUR == 0;
     if (flows && !pour_and_drain(spring, &changed)) return spring_fail_memory(spring, fault);

@@ -3,6 +3,7 @@
 #include "base/random.h"
 #include "engines/spring/horizon.h"
 #include "engines/spring/impacts.h"
+#include "engines/spring/near_walls.h"
 
 /* Planning costs about as much as two steps, so a plan holds for several strides and looks that far ahead. */
 enum { STRIDES_PER_PLAN = 8 };
@@ -55,28 +56,39 @@ bool begins_stiff(const Spring *spring, int64_t a, int64_t b, const Touch *touch
 
 /* ---- One pair ---- */
 
-static double wall_swing(const Wall *wall)
+/* What a hollow, or a wall that turns, adds to the closing acceleration of a grain in free flight. A convex surface
+ * only falls away, which is left out as it is between grains. */
+static double bending_of_wall(const Spring *spring, size_t grain, const PieceCopy *copy, const Touch *touch)
 {
-    return square(2 * PI * wall->frequency);
+    const Piece *piece = &spring->setup->wall_set->pieces[copy->piece];
+    const WallPose *pose = &spring->walls.poses[piece->wall];
+    Vec3 velocity = vec3_sub(spring->grains.motions[grain].velocity, pose->velocity);
+    double bending = 0;
+    if (pose->turned) {
+        velocity = vec3_sub(velocity, touch->spin_velocity);
+        bending = vec3_dot(vec3_cross(pose->spin, vec3_add_scaled(touch->spin_velocity, velocity, 2)), touch->normal);
+    }
+    if (piece_is_convex(piece)) return bending;
+    const Vec3 centre = pose_point_to_wall(pose, vec3_sub(spring->grains.balls[grain].centre, copy->shift));
+    const PiecePoint nearest = piece_nearest(piece, centre);
+    const Curvature curvature = piece_curvature(piece, centre, &nearest);
+    velocity = pose_vector_to_wall(pose, velocity);
+    return bending + greater(-vec3_dot(velocity, normal_rate(&curvature, nearest.normal, velocity)), 0);
 }
 
-static double wall_acceleration(const Spring *spring, size_t index)
+static Approach approach_between(const Spring *spring, int64_t a, int64_t b, const PieceCopy *copy)
 {
-    const Wall *wall = &spring->setup->walls[index];
-    if (wall->amplitude == 0) return 0;
-    const Vec3 centre = vec3_add_scaled(wall->point, wall->velocity, spring->tally.time);
-    return wall_swing(wall) * vec3_dot(vec3_sub(centre, spring->poses[index].point), wall->normal);
-}
-
-static Approach approach_between(const Spring *spring, int64_t a, int64_t b)
-{
-    Approach approach = {.touch = touch_between(spring, a, b)};
+    Approach approach = {.touch = touch_between(spring, a, b, copy)};
     const Vec3 normal = approach.touch.normal;
-    const double other =
-        b < 0 ? wall_acceleration(spring, wall_index(b)) : vec3_dot(grain_acceleration(spring, b), normal);
-    approach.acceleration = other - vec3_dot(grain_acceleration(spring, a), normal);
+    const WallPose *pose = b < 0 ? &spring->walls.poses[wall_index(b)] : NULL;
+    const Vec3 other = b < 0 ? pose->acceleration : grain_acceleration(spring, b);
+    approach.acceleration = vec3_dot(other, normal) - vec3_dot(grain_acceleration(spring, a), normal);
     approach.speed = approach.touch.closing_speed + approach.acceleration * spring->lag;
     approach.frequency = stiff_frequency(&approach.touch);
+    if (b >= 0 || spring->walls.motions[wall_index(b)].is_flat) return approach;
+    const Vec3 velocity = vec3_sub(spring->grains.motions[a].velocity, pose->velocity);
+    approach.speed += vec3_dot(vec3_cross(pose->spin, velocity), normal) * spring->lag;
+    approach.acceleration += bending_of_wall(spring, (size_t)a, copy, &approach.touch);
     return approach;
 }
 
@@ -174,12 +186,12 @@ static Vec3 soften(Spring *spring, Touch *touch, uint32_t *flags, ImpactTrace *t
 }
 
 /* Returns true if it has softened the contact, with what to add to its last force. */
-static bool plan_for_contact(Planner *planner, int64_t a, int64_t b, CommonShare common, uint32_t *flags,
+static bool plan_for_contact(Planner *planner, int64_t a, int64_t b, const WallContact *at_wall, uint32_t *flags,
                              ImpactTrace *trace, Vec3 *force)
 {
     Spring *spring = planner->spring;
-    Approach approach = approach_between(spring, a, b);
-    approach.touch.common = common;
+    Approach approach = approach_between(spring, a, b, at_wall != NULL ? &at_wall->copy : NULL);
+    if (at_wall != NULL) approach.touch.common = at_wall->common;
     if (*flags & CONTACT_SOFT) {
         planner->step = step_for_soft(planner, &approach, *flags & CONTACT_IMPACT, planner->step);
         return false;
@@ -203,17 +215,39 @@ static void plan_for_contacts(Planner *planner)
         for (size_t k = 0; k < slab->contacts.count; k++) {
             const Pair pair = *contact_pair(&slab->contacts, k);
             uint32_t *tag = contact_tag(&slab->contacts, k);
-            if (plan_for_contact(planner, pair.a, pair.b, (CommonShare){0}, tag, contact_trace(&slab->contacts, *tag),
+            if (plan_for_contact(planner, pair.a, pair.b, NULL, tag, contact_trace(&slab->contacts, *tag),
                                  &force))
                 contact_list_add_last_force(&slab->contacts, k, force);
         }
-        for (WallContact *near = slab->walls.items; near < slab->walls.items + slab->walls.count; near++) {
+        for (size_t k = 0; k < slab->walls.active.count; k++) {
+            WallContact *near = active_contact(&slab->walls, k);
             History *history = &near->history;
-            if (near->touching && plan_for_contact(planner, near->grain, wall_id(near->wall), near->common,
+            if (near->touching && plan_for_contact(planner, near->grain, wall_id(near->wall), near,
                                                    &history->flags, near->trace, &force))
                 history->last_force = vec3_add(history->last_force, force);
         }
     }
+}
+
+/* Each contact allows for its own pair's mass, but a piston has the springs and dashpots of all its grains at once. */
+static void plan_for_pistons(Planner *planner)
+{
+    const Spring *spring = planner->spring;
+    double crowding = 1;
+    for (size_t p = 0; p < spring->walls.pistons.count; p++) {
+        const uint32_t wall = spring->walls.pistons.items[p];
+        const double inverse_mass = spring->walls.motions[wall].inverse_mass;
+        double shares = 0;
+        for (const Slab *slab = spring->slabs; slab < spring->slabs + spring->slab_count; slab++) {
+            for (size_t k = 0; k < slab->walls.active.count; k++) {
+                const WallContact *contact = active_contact(&slab->walls, k);
+                if (contact->wall != wall || !contact->touching) continue;
+                shares += inverse_mass / (inverse_mass + spring->grains.motions[contact->grain].inverse_mass);
+            }
+        }
+        crowding = greater(shares / UNCROWDED_SHARES, crowding);
+    }
+    planner->step /= crowding;
 }
 
 /* ---- Pairs that do not touch yet ---- */
@@ -226,18 +260,24 @@ static bool ends_the_run(const Spring *spring, int64_t a, int64_t b)
                                 (stop->contact[1] == one && stop->contact[0] == other));
 }
 
+/* How far a wall's acceleration may grow within a plan, as it shakes or turns, or as a piston's drag lets go. */
+static double unforeseen_acceleration(const Spring *spring, size_t index, const Touch *touch)
+{
+    const Wall *wall = &spring->setup->walls[index];
+    if (wall->drag > 0) return greater(-vec3_dot(spring->walls.poses[index].acceleration, wall->normal), 0);
+    const double turning = spring->walls.poses[index].turned ? vec3_length(wall->spin) * vec3_length(touch->spin_velocity) : 0;
+    return (fabs(wall->amplitude) * square(2 * PI * wall->frequency) + turning) * STRIDES_PER_PLAN * WALL_PHASE_PER_STEP;
+}
+
 /* The neighbour list has no fixed order, so each pair is judged against `given`, and only minima are kept.
  * A stride that always ended just at the first touch would give every impact the same error, so it ends at a random
  * part of a step before. */
-static void plan_for_neighbours(Planner *planner, const Planner *given, int64_t a, int64_t b)
+static void plan_for_neighbours(Planner *planner, const Planner *given, int64_t a, int64_t b, const PieceCopy *copy)
 {
     const Spring *spring = planner->spring;
-    Approach approach = approach_between(spring, a, b);
+    Approach approach = approach_between(spring, a, b, copy);
     planner->near_pairs++;
-    if (b < 0) {
-        const Wall *wall = &spring->setup->walls[wall_index(b)];
-        approach.acceleration += fabs(wall->amplitude) * wall_swing(wall) * STRIDES_PER_PLAN * WALL_PHASE_PER_STEP;
-    }
+    if (b < 0) approach.acceleration += unforeseen_acceleration(spring, wall_index(b), &approach.touch);
     const double gap = -approach.touch.overlap;
     const bool abuts =
         gap <= ABUTTING_GAP * spring->settings.soft.depth && (is_struck(spring, a) || is_struck(spring, b));
@@ -261,6 +301,32 @@ static void plan_for_neighbours(Planner *planner, const Planner *given, int64_t 
     }
 }
 
+/* Whether a piece's nearest point is on or behind the tangent plane of a contact with the same wall. The grain then
+ * comes onto it by a seam, with no impact. */
+static bool is_beyond_seam(const WallLists *lists, const NearWall *near, const PiecePoint *from, double tolerance)
+{
+    for (const NearPiece *piece = lists->pieces.items + near->first; piece < lists->pieces.items + near->end; piece++) {
+        if (!piece_is_touched(lists, piece)) continue;
+        const PiecePoint *touched = &lists->contacts.items[piece->contact].from;
+        if (vec3_dot(from->normal, touched->normal) * from->distance >= touched->distance - tolerance) return true;
+    }
+    return false;
+}
+
+static void plan_for_near_wall(Planner *planner, const Planner *given, const WallLists *lists, const NearWall *near)
+{
+    const Spring *spring = planner->spring;
+    const Ball *ball = &spring->grains.balls[near->grain];
+    const double tolerance = SEAM_TOLERANCE * ball->radius + SEAM_ROUND_OFF * vec3_length(ball->centre);
+    for (const NearPiece *piece = lists->pieces.items + near->first; piece < lists->pieces.items + near->end; piece++) {
+        if (piece_is_touched(lists, piece)) continue;
+        const PieceCopy copy = copy_of_piece(near, piece);
+        const PiecePoint from = nearest_on_wall(spring, near->wall, &copy, ball->centre);
+        if (from.distance < ball->radius + given->reach && !is_beyond_seam(lists, near, &from, tolerance))
+            plan_for_neighbours(planner, given, near->grain, wall_id(near->wall), &copy);
+    }
+}
+
 static void plan_for_all_neighbours(Planner *planner)
 {
     const Planner given = *planner;
@@ -272,14 +338,10 @@ static void plan_for_all_neighbours(Planner *planner)
             const Vec3 apart =
                 nearest_image(&spring->setup->box, vec3_sub(balls[pair->a].centre, balls[pair->b].centre));
             if (vec3_dot(apart, apart) < square(balls[pair->a].radius + balls[pair->b].radius + given.reach))
-                plan_for_neighbours(planner, &given, pair->a, pair->b);
+                plan_for_neighbours(planner, &given, pair->a, pair->b, NULL);
         }
-        for (const WallContact *near = slab->walls.items; near < slab->walls.items + slab->walls.count; near++) {
-            if (near->touching) continue;
-            const Ball *ball = &balls[near->grain];
-            if (distance_to_wall(spring, near->wall, ball->centre).distance < ball->radius + given.reach)
-                plan_for_neighbours(planner, &given, near->grain, wall_id(near->wall));
-        }
+        for (size_t k = 0; k < slab->walls.near.count; k++)
+            plan_for_near_wall(planner, &given, &slab->walls, &slab->walls.near.items[k]);
     }
 }
 
@@ -295,8 +357,18 @@ static void plan_for_travel(Planner *planner)
         speed = greater(vec3_dot(velocity, velocity), speed);
         acceleration = greater(vec3_dot(change, change), acceleration);
     }
+    double wall_speed = spring->settings.wall_speed;
+    for (size_t k = 0; k < spring->walls.moving.count; k++) {
+        const uint32_t index = spring->walls.moving.items[k];
+        const Wall *wall = &spring->setup->walls[index];
+        const WallPose *pose = &spring->walls.poses[index];
+        if (pose->turned) wall_speed = greater(wall_top_speed(wall, lever_of_wall(spring, index, 0)), wall_speed);
+        if (!wall_is_piston(wall)) continue;
+        wall_speed = greater(vec3_length(pose->velocity), wall_speed);
+        acceleration = greater(vec3_dot(pose->acceleration, pose->acceleration), acceleration);
+    }
     acceleration = sqrt(acceleration);
-    speed = sqrt(speed) + acceleration * spring->lag + spring->settings.wall_speed;
+    speed = sqrt(speed) + acceleration * spring->lag + wall_speed;
     const double to_skin = time_to_close(SKIN_PER_STRIDE * spring->skin, -speed, -acceleration);
     planner->step = lesser(to_skin, planner->step);
     const double window = planner->window = lesser(STRIDES_PER_PLAN * planner->step, to_skin);
@@ -319,6 +391,7 @@ static void make_plan(Spring *spring)
                        .quiet_energy =
                            QUIET_SHARE_OF_ENERGY * spring->peak_kinetic / (1 + (double)spring->contact_count)};
     plan_for_contacts(&planner);
+    plan_for_pistons(&planner);
     plan_for_travel(&planner);
     plan_for_all_neighbours(&planner);
 

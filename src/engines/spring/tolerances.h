@@ -25,8 +25,12 @@
  * smaller keeps the step short for longer after each impact. */
 #define QUIET_SHARE_OF_ENERGY 1e-4
 
-/* The phase of a vibrating wall that one step may cover, in radians. The energy error goes as its square. */
+/* The phase of a vibrating or turning wall that one step may cover, in radians. The energy error goes as its square. */
 #define WALL_PHASE_PER_STEP 0.01
+
+/* A piston shortens the step once the reduced masses of its contacts add up to more than this many times its own mass.
+ * At 6, that of a grain with twelve equal neighbours, it is close to unstable. */
+#define UNCROWDED_SHARES 2
 
 /* The share of its speed that drag may take from a body in one step. The error in its path goes as the square. */
 #define DRAG_PER_STEP 2e-3
@@ -85,6 +89,15 @@
  * other. Near the overlap of a light body at rest, a piece could hide one that bears the load. */
 #define SEAM_TOLERANCE 1e-12
 #define SEAM_ROUND_OFF 1e-14
+
+/* A piece's distance is found once a grain is within this many radii of its tangent plane, plus this share of the
+ * grain's coordinates. Below round-off, a contact could begin a step late. Larger only costs time. */
+#define SCREEN_MARGIN 1e-7
+#define SCREEN_ROUND_OFF 1e-12
+
+/* A contact whose piece is no longer near goes on with another of that wall, if the normal turns by less than this, in
+ * radians. Larger would take the far side of a groove for the same contact. */
+#define MOST_TURN_OF_CONTACT 0.4
 
 /* Between two creases a contact may have to pull to keep the energy, and is not allowed to. Under this share of its
  * spring's force, that is round-off and no fallback. */

@@ -2,7 +2,7 @@
 
 #include <float.h>
 
-Touch touch_between(const Spring *spring, int64_t a, int64_t b)
+Touch touch_between(const Spring *spring, int64_t a, int64_t b, const PieceCopy *copy)
 {
     const Ball *ball = &spring->grains.balls[a];
     const Motion *motion = &spring->grains.motions[a];
@@ -10,10 +10,17 @@ Touch touch_between(const Spring *spring, int64_t a, int64_t b)
     double reach = ball->radius, inverse_mass = motion->inverse_mass;
     Vec3 other_velocity;
     if (b < 0) {
-        const WallDistance from = distance_to_wall(spring, wall_index(b), ball->centre);
+        const size_t wall = wall_index(b);
+        const PiecePoint from = nearest_on_wall(spring, wall, copy, ball->centre);
         touch.normal = from.normal;
         touch.distance = from.distance;
-        other_velocity = spring->poses[wall_index(b)].step_velocity;
+        if (spring->walls.motions[wall].spins) {
+            const WallPose *pose = &spring->walls.poses[wall];
+            touch.spin_velocity = vec3_cross(pose->spin, pose_lever(pose, vec3_sub(ball->centre, copy->shift)));
+        }
+        touch.radius = radius_against_piece(spring, (size_t)a, copy->piece);
+        inverse_mass += spring->walls.motions[wall].inverse_mass;
+        other_velocity = surface_step_velocity(spring, (size_t)a, wall, copy, from.normal);
     } else {
         const Ball *other = &spring->grains.balls[b];
         const Vec3 separation = nearest_image(&spring->setup->box, vec3_sub(ball->centre, other->centre));
@@ -35,7 +42,7 @@ Touch touch_between(const Spring *spring, int64_t a, int64_t b)
 
 Touch touch_of_contact(const Spring *spring, const Contact *contact)
 {
-    Touch touch = touch_between(spring, contact->a, contact->b);
+    Touch touch = touch_between(spring, contact->a, contact->b, &contact->copy);
     touch.soft = spring->terms.soft && contact->history.flags & CONTACT_SOFT;
     touch.common = contact->common;
     return touch;
@@ -44,7 +51,9 @@ Touch touch_of_contact(const Spring *spring, const Contact *contact)
 double steady_pull(const Spring *spring, int64_t a, int64_t b)
 {
     const double pull = vec3_length(steady_acceleration(spring, a));
-    return b < 0 ? pull : greater(vec3_length(steady_acceleration(spring, b)), pull);
+    if (b >= 0) return greater(vec3_length(steady_acceleration(spring, b)), pull);
+    const size_t wall = wall_index(b);
+    return greater(spring->setup->walls[wall].force * spring->walls.motions[wall].inverse_mass, pull);
 }
 
 double gentle_speed(const Spring *spring, int64_t a, int64_t b, bool soft)
@@ -108,6 +117,7 @@ ContactForce contact_force(const Spring *spring, const Contact *contact)
                           .normal = touch.normal,
                           .normal_force = elastic + vec3_dot(contact->history.last_force, touch.normal),
                           .stiffness = touch.soft || touch.common.force != 0 ? 0 : touch.law->stiffness};
+    if (contact->b < 0) force.piece = piece_within_wall(spring->setup->wall_set, contact->copy.piece);
     /* The last force is in single precision. As a damped contact opens, it all but cancels the spring's. */
     const double rounding = FLT_EPSILON * vec3_length(contact->history.last_force);
     const double load = spring->terms.attraction ? fabs(force.normal_force) : force.normal_force;
@@ -142,13 +152,25 @@ Deepest deepest_overall(const Spring *spring, Deepest own)
     return (Deepest){depth, {(int64_t)pair[0], (int64_t)pair[1]}};
 }
 
-void pose_walls(Spring *spring, double time)
+Aabb bounds_of_grains(const Spring *spring)
 {
-    for (size_t w = 0; w < spring->setup->wall_count; w++) {
-        const Wall *wall = &spring->setup->walls[w];
-        spring->poses[w] = (WallPose){wall_point_at(wall, time), wall_velocity_at(wall, time),
-                                      wall_velocity_at(wall, time - spring->lag)};
-    }
+    Aabb box = aabb_empty();
+    for (size_t i = 0; i < spring->grains.count; i++)
+        if (is_own_and_free(spring, i)) box = aabb_with_point(box, spring->grains.balls[i].centre);
+    double most[6] = {box.max.x, box.max.y, box.max.z, -box.min.x, -box.min.y, -box.min.z};
+    team_reduce(spring->team, most, 0, COUNT_OF(most));
+    return (Aabb){vec3(-most[3], -most[4], -most[5]), vec3(most[0], most[1], most[2])};
+}
+
+double lever_of_wall(const Spring *spring, size_t wall, double drift)
+{
+    const double lever = spring->setup->wall_set->of_wall[wall].lever;
+    if (lever < INFINITY) return lever;
+    const Aabb grains = spring->walls.grain_bounds;
+    if (grains.min.x > grains.max.x) return 0;
+    const WallPose *pose = &spring->walls.poses[wall];
+    return aabb_farthest(grains, vec3_add(pose->pivot, pose->offset)) + spring->settings.largest_radius + spring->skin +
+           drift;
 }
 
 void each_contact(const Spring *spring, ContactCallback *visit, void *context)
@@ -159,9 +181,9 @@ void each_contact(const Spring *spring, ContactCallback *visit, void *context)
             const Contact contact = contact_list_get(&slab->contacts, k);
             visit(context, &contact);
         }
-        for (size_t k = 0; k < slab->walls.count; k++) {
-            if (!slab->walls.items[k].touching) continue;
-            const Contact contact = wall_contact_get(&slab->walls.items[k]);
+        for (size_t k = 0; k < slab->walls.active.count; k++) {
+            if (!active_contact(&slab->walls, k)->touching) continue;
+            const Contact contact = wall_contact_get(active_contact(&slab->walls, k));
             visit(context, &contact);
         }
     }

@@ -8,18 +8,20 @@ typedef struct {
     Vec3 normal;
     double distance, overlap;
     double closing_speed;
+    Vec3 spin_velocity;   /* What a wall's spin adds to the velocity of its surface, at the grain's centre. */
     double mass, radius; /* Reduced. */
     double diameter;     /* The smaller that is not 0. */
     bool soft;
     CommonShare common;
 } Touch;
 
-Touch touch_between(const Spring *spring, int64_t a, int64_t b);
+/* Here and wherever two are named, `copy` is the piece if `b` is a wall, and is not read otherwise. */
+Touch touch_between(const Spring *spring, int64_t a, int64_t b, const PieceCopy *copy);
 
 /* The same, and it knows whether the contact is soft, and what it has in common with another. */
 Touch touch_of_contact(const Spring *spring, const Contact *contact);
 
-/* The greater of the accelerations that gravity and steady forces give to the two. */
+/* The greater of the accelerations that gravity and steady forces, a piston's too, give to the two. */
 double steady_pull(const Spring *spring, int64_t a, int64_t b);
 
 /* The closing speed that a body gains as it sinks in when it is laid down. Up to that there is no impact. */
@@ -53,14 +55,58 @@ void note_depth(const Spring *spring, Deepest *deepest, int64_t a, int64_t b, do
 /* The deepest on any rank. */
 Deepest deepest_overall(const Spring *spring, Deepest own);
 
-void pose_walls(Spring *spring, double time);
-
-static inline WallDistance distance_to_wall(const Spring *spring, size_t wall, Vec3 point)
+static inline PiecePoint nearest_on_flat_wall(const Spring *spring, size_t wall, Vec3 point)
 {
-    const Wall *shape = &spring->setup->walls[wall];
-    if (shape->shape != WALL_HALF_SPACE) return wall_distance(&spring->setup->box, shape, point, 0);
-    return (WallDistance){vec3_dot(vec3_sub(point, spring->poses[wall].point), shape->normal), shape->normal, 0};
+    const Vec3 normal = spring->setup->walls[wall].normal;
+    return (PiecePoint){vec3_dot(vec3_sub(point, spring->walls.motions[wall].point), normal), normal, false};
 }
+
+static inline PiecePoint nearest_on_wall(const Spring *spring, size_t wall, const PieceCopy *copy, Vec3 point)
+{
+    if (spring->walls.motions[wall].is_flat) return nearest_on_flat_wall(spring, wall, point);
+    return copy_nearest(spring->setup->wall_set, copy, &spring->walls.poses[wall], point);
+}
+
+/* For a search of all walls but the half-spaces, as they are posed. */
+static inline Vicinity vicinity_of(const Spring *spring, Vec3 centre, double reach)
+{
+    return (Vicinity){
+        .centre = centre, .reach = reach, .time = spring->walls.time, .poses = spring->walls.poses, .skips_half_spaces = true};
+}
+
+/* The reduced radius. */
+static inline double radius_against_piece(const Spring *spring, size_t grain, uint32_t piece)
+{
+    const double own = spring->grains.balls[grain].radius;
+    const double other = piece_body_radius(&spring->setup->wall_set->pieces[piece]);
+    return other > 0 ? own * other / (own + other) : own;
+}
+
+/* From the pivot to where a wall's force acts on a grain: on its undented surface, as the law's torques have it. */
+static inline Vec3 lever_of_contact(const Spring *spring, size_t grain, size_t wall, const PieceCopy *copy, Vec3 normal)
+{
+    const Ball *ball = &spring->grains.balls[grain];
+    const Vec3 point = vec3_add_scaled(vec3_sub(ball->centre, copy->shift), normal, -ball->radius);
+    return pose_lever(&spring->walls.poses[wall], point);
+}
+
+/* Of the wall's surface under a grain, half a step ago. A grain that turns with the wall then has no slip. */
+static inline Vec3 surface_step_velocity(const Spring *spring, size_t grain, size_t wall, const PieceCopy *copy,
+                                         Vec3 normal)
+{
+    const WallMotion *motion = &spring->walls.motions[wall];
+    if (LIKELY(!motion->spins)) return motion->step_velocity;
+    const Vec3 velocity = vec3_sub(spring->grains.motions[grain].velocity, motion->step_velocity);
+    const Vec3 lever = vec3_add_scaled(lever_of_contact(spring, grain, wall, copy, normal), velocity, -spring->lag);
+    return vec3_add(motion->step_velocity, vec3_cross(spring->walls.poses[wall].spin, lever));
+}
+
+/* Of the grains of all ranks. */
+Aabb bounds_of_grains(const Spring *spring);
+
+/* No grain can touch a turning wall farther from its axis than this, until the lists are stale or the grains' bulk
+ * has moved by `drift`. */
+double lever_of_wall(const Spring *spring, size_t wall, double drift);
 
 /* What holds a fixed grain in place acts on the others from outside. */
 static inline void react(const Grains *grains, size_t grain, Rates *rates)

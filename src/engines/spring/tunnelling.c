@@ -1,6 +1,7 @@
 /* Finding grains that a step has carried right over something that they should have hit. */
 #include "engines/spring/impacts.h"
 #include "engines/spring/step.h"
+#include "space/boundary/impact_time.h"
 
 enum { MOST_JUMPERS = 16 };
 
@@ -17,38 +18,62 @@ static bool jumped_over_grain(const Spring *spring, size_t a, size_t b)
            vec3_length(after) >= reach && vec3_length(vec3_sub(after, travel)) >= reach;
 }
 
-static bool jumped_over_segment(const Spring *spring, size_t grain, const Wall *wall)
+typedef struct {
+    const Spring *spring;
+    size_t grain;
+    uint32_t wall; /* That it has jumped over, or NO_WALL. */
+} Jump;
+
+enum { NO_WALL = UINT32_MAX };
+
+/* A piece that the grain still reaches is judged with its force. */
+static void try_piece(void *context, const PieceCopy *copy, const PiecePoint *nearest)
 {
-    const Ball *ball = &spring->grains.balls[grain];
-    const Vec3 travel = vec3_scale(spring->grains.motions[grain].velocity, spring->settings.step);
-    const Vec3 span = vec3_sub(wall->to, wall->from), after = vec3_sub(ball->centre, wall->from);
-    const double crossing = vec3_cross(span, travel).z;
-    const double back = vec3_cross(span, after).z / crossing, along = vec3_cross(after, travel).z / crossing;
-    return back > 0 && back <= 1 && along > 0 && along < 1 &&
-           wall_distance(&spring->setup->box, wall, ball->centre, 0).distance >= ball->radius;
+    Jump *jump = context;
+    const Spring *spring = jump->spring;
+    const Piece *piece = &spring->setup->wall_set->pieces[copy->piece];
+    const Ball *ball = &spring->grains.balls[jump->grain];
+    if (nearest->distance < ball->radius || jump->wall < piece->wall) return;
+    const double step = lesser(spring->settings.step, 2 * spring->lag);
+    const Vec3 velocity = spring->grains.motions[jump->grain].velocity;
+    const Projectile centre = {.position = vec3_add_scaled(vec3_sub(ball->centre, copy->shift), velocity, -step), .velocity = velocity};
+    const WallPose pose = wall_pose(&spring->setup->walls[piece->wall], NULL, spring->tally.time - step);
+    const PieceImpact impact = piece_impact(piece, &pose, &centre, step);
+    if (impact.time <= step && !impact.unsettled) jump->wall = piece->wall;
+}
+
+static double travel_of(const Spring *spring, size_t grain, double other_speed)
+{
+    return (vec3_length(spring->grains.motions[grain].velocity) + other_speed) * spring->settings.step;
 }
 
 static bool is_jumper(const Spring *spring, size_t grain)
 {
-    const double travel = vec3_length(spring->grains.motions[grain].velocity) * spring->settings.step;
-    return 2 * travel > spring->settings.smallest_radius;
+    return 2 * travel_of(spring, grain, 0) > spring->settings.smallest_radius;
+}
+
+static void look_over_walls(Spring *spring, size_t grain)
+{
+    const double travel = travel_of(spring, grain, spring->walls.piece_speed);
+    if (!(2 * travel > spring->settings.smallest_radius)) return;
+    Jump jump = {spring, grain, NO_WALL};
+    const Vicinity vicinity = vicinity_of(spring, spring->grains.balls[grain].centre, travel);
+    visit_nearby(spring->setup->wall_set, &vicinity, try_piece, &jump);
+    if (jump.wall != NO_WALL) note_crossing(spring, spring->slabs, (int64_t)grain, wall_id(jump.wall));
 }
 
 /* Each is tried against every other grain, so only the first few are. One is enough to fail the audit. */
 void look_for_jumps(Spring *spring)
 {
-    const Setup *setup = spring->setup;
     size_t jumpers = 0;
-    for (size_t a = 0; a < spring->grains.count && jumpers < MOST_JUMPERS; a++) {
-        if (!is_jumper(spring, a)) continue;
-        jumpers++;
-        for (size_t b = 0; b < spring->grains.count; b++) {
+    for (size_t a = 0; a < spring->grains.count; a++) {
+        const bool is_tried = jumpers < MOST_JUMPERS && is_jumper(spring, a);
+        jumpers += is_tried;
+        for (size_t b = 0; is_tried && b < spring->grains.count; b++) {
             const bool counted = b == a || (b < a && is_jumper(spring, b)) || !(is_own(spring, a) || is_own(spring, b));
             if (!counted && jumped_over_grain(spring, a, b))
                 note_crossing(spring, spring->slabs, (int64_t)a, (int64_t)b);
         }
-        for (size_t w = 0; w < setup->wall_count && is_own(spring, a); w++)
-            if (setup->walls[w].shape == WALL_SEGMENT && jumped_over_segment(spring, a, &setup->walls[w]))
-                note_crossing(spring, spring->slabs, (int64_t)a, wall_id(w));
+        if (spring->walls.piece_count > 0 && is_own_and_free(spring, a)) look_over_walls(spring, a);
     }
 }

@@ -1,5 +1,6 @@
 /* Forces between grains and walls. */
 #include "engines/spring/kernels.h"
+#include "engines/spring/near_walls.h"
 #include "engines/spring/places.h"
 
 enum { BLOCKS_AT_ONCE = 8, BATCH = BLOCKS_AT_ONCE * LANE_COUNT };
@@ -10,7 +11,7 @@ typedef struct {
     SpringLawLanes law;
     Trial trial;
     Vec3Lanes stretch, spin;
-    Lanes radius;
+    Lanes radius, reduced_radius;
     uint32_t flags[LANE_COUNT];
 } WallBlock;
 
@@ -29,16 +30,23 @@ static NEVER_INLINE LaneMask find_sinking(const Spring *spring, const WallBlock 
     return slips_only_by_sinking(spring->terms, &block->law, &block->touch, pull);
 }
 
+ALWAYS_INLINE Vec3 surface_velocity(const Spring *spring, const WallContact *contact)
+{
+    return surface_step_velocity(spring, contact->grain, contact->wall, &contact->copy, contact->from.normal);
+}
+
 ALWAYS_INLINE void try_block(const Spring *spring, WallBlock *block, double step)
 {
     const Grains *grains = &spring->grains;
     const SpringLaw *laws[LANE_COUNT];
-    Lanes velocities[LANE_COUNT], spins[LANE_COUNT], distance, inverse_mass, radius, common, unused;
+    Lanes velocities[LANE_COUNT], spins[LANE_COUNT], distance, inverse_mass, radius, reduced_radius, common, unused;
     LaneMask touching;
     for (int k = 0; k < LANE_COUNT; k++) {
         const WallContact *contact = block->contacts[k];
-        const Vec3 wall = spring->poses[contact->wall].step_velocity;
-        velocities[k] = load_row(&grains->motions[contact->grain].velocity) - (Lanes){wall.x, wall.y, wall.z, 0};
+        const Vec3 wall = surface_velocity(spring, contact);
+        const double yielding = spring->walls.motions[contact->wall].inverse_mass;
+        velocities[k] = load_row(&grains->motions[contact->grain].velocity) - (Lanes){wall.x, wall.y, wall.z, -yielding};
+        reduced_radius[k] = contact->radius;
         spins[k] = load_row(&grains->motions[contact->grain].spin);
         laws[k] = law_between(spring, contact->grain, wall_id(contact->wall));
         radius[k] = grains->balls[contact->grain].radius;
@@ -53,12 +61,13 @@ ALWAYS_INLINE void try_block(const Spring *spring, WallBlock *block, double step
     block->spin = vec3_lanes_from_rows(spins, &unused);
     block->stretch = vec3_lanes_from_rows(ROWS_OF(block->contacts, history.stretch), &unused);
     block->radius = radius;
+    block->reduced_radius = reduced_radius;
     touch->normal = vec3_lanes_from_rows(ROWS_OF(block->contacts, from.normal), &unused);
     touch->velocity = vec3_lanes_sub(velocity, vec3_lanes_cross(vec3_lanes_scale(block->spin, radius), touch->normal));
     touch->overlap = touch->compression = lanes_greater(radius - distance, radius * 0x1p-60);
     touch->mass = 1 / inverse_mass;
     touch->scale = lanes_keep(touching, lanes_all(1));
-    spring_scale_touch(spring->terms, touch, radius);
+    spring_scale_touch(spring->terms, touch, reduced_radius);
     if (spring->terms.soft) soften(spring, block->flags, block->law.stiffness, step, touch);
     try_law(spring->terms, &block->law, touch, block->stretch, step, &block->trial);
     if (spring->terms.static_friction) {
@@ -85,24 +94,29 @@ ALWAYS_INLINE void book(const Spring *spring, ForceSums *sums, WallContact *cont
     load->force = vec3_add(load->force, outcome->force);
     load->twist = vec3_add(load->twist, outcome->twist);
     if (spring->terms.rolling) add_torque(&spring->grains, contact->grain, outcome->torque);
-    contact->push = outcome->push;
+
+    const WallPose *pose = &spring->walls.poses[contact->wall];
+    const Vec3 own_torque = vec3_add_scaled(outcome->torque, outcome->twist, ball->radius);
+    const Vec3 lever = pose_lever(pose, vec3_sub(ball->centre, contact->copy.shift));
+    const Vec3 torque = vec3_add(vec3_cross(lever, outcome->force), own_torque);
+    contact->load = (WallLoad){outcome->push, vec3_scale(outcome->force, -1), vec3_scale(torque, -1)};
 
     Rates *rates = &sums->rates;
     sums->inelastic_work -= outcome->loss;
     rates->force = vec3_add(rates->force, outcome->force);
-    if (spring->has_moving_walls) rates->power += vec3_dot(outcome->force, spring->poses[contact->wall].velocity);
+    if (spring->walls.moving.count > 0)
+        rates->power += vec3_dot(outcome->force, pose->velocity) + vec3_dot(torque, pose->spin);
     if (!spring->keeps_angular_momentum) return;
-    const Vec3 torque = vec3_add_scaled(outcome->torque, outcome->twist, ball->radius);
-    rates->torque = vec3_add(rates->torque, vec3_add(vec3_cross(ball->centre, outcome->force), torque));
+    rates->torque = vec3_add(rates->torque, vec3_add(vec3_cross(ball->centre, outcome->force), own_torque));
 }
 
 /* A contact that has parted, is traced, or may be the deepest yet. */
 static NEVER_INLINE void examine(const Spring *spring, Slab *slab, WallContact *contact, double loss, double step)
 {
     const int64_t wall = wall_id(contact->wall);
-    const Touch touch = touch_between(spring, contact->grain, wall);
+    const Touch touch = touch_between(spring, contact->grain, wall, &contact->copy);
     if (contact->trace != NULL)
-        trace_step(spring, contact->trace, touch.overlap, touch.closing_speed, contact->push, loss);
+        trace_step(spring, contact->trace, touch.overlap, touch.closing_speed, contact->load.push, loss);
     note_overlap_of_contact(spring, slab, contact->grain, wall, contact->history.flags, touch);
     if (contact->reaches || holds_across_gap(spring, contact->history.flags, &touch)) return;
     const Contact ended = wall_contact_take(contact);
@@ -114,8 +128,13 @@ ALWAYS_INLINE Vec3Lanes roll_block(const Spring *spring, WallBlock *block, size_
     Lanes unused;
     RollBlock roll = {vec3_lanes_from_rows(ROWS_OF(block->contacts, history.roll), &unused),
                       vec3_lanes_from_rows(ROWS_OF(block->contacts, history.last_roll_force), &unused)};
-    const Vec3Lanes torque = apply_rolling(spring->terms, &block->law, &block->touch, &block->trial, block->spin,
-                                           block->radius, step, &roll, work);
+    Vec3Lanes spin = block->spin;
+    for (size_t k = 0; spring->walls.moving.count > 0 && k < LANE_COUNT; k++) {
+        const Vec3 of_wall = spring->walls.poses[block->contacts[k]->wall].spin;
+        vec3_lanes_set(&spin, k, vec3_sub(vec3_lanes_get(&spin, k), of_wall));
+    }
+    const Vec3Lanes torque = apply_rolling(spring->terms, &block->law, &block->touch, &block->trial, spin,
+                                           block->reduced_radius, step, &roll, work);
     for (size_t k = 0; k < count; k++) {
         block->contacts[k]->history.roll = vec3_lanes_get(&roll.stretch, k);
         block->contacts[k]->history.last_roll_force = vec3_lanes_get(&roll.last_force, k);
@@ -155,21 +174,24 @@ static void add_forces(const Spring *spring, Slab *slab, WallBlock *blocks, size
         apply_block(spring, slab, &blocks[k / LANE_COUNT], count - k < LANE_COUNT ? count - k : LANE_COUNT, step);
 }
 
-/* Only a segment has a far side to come out on. */
+/* Only a thin wall has a far side to come out on. A grain that is forced through a groove leaves it by an edge. */
 ALWAYS_INLINE bool has_crossed(const Spring *spring, const WallContact *contact, double step)
 {
-    const WallDistance *from = &contact->from;
-    return from->along > 0 && from->along < 1 &&
-           from->distance < vec3_dot(spring->grains.motions[contact->grain].velocity, from->normal) * step;
+    if (!spring->walls.has_thin_walls) return false;
+    const PiecePoint *from = &contact->from;
+    const Vec3 velocity = vec3_sub(spring->grains.motions[contact->grain].velocity, surface_velocity(spring, contact));
+    return from->distance < vec3_dot(velocity, from->normal) * step &&
+           !spring->setup->wall_set->pieces[contact->copy.piece].solid &&
+           (!from->at_edge || from->distance < (1 - TUNNELLING_DEPTH) * spring->grains.balls[contact->grain].radius);
 }
 
 void KERNEL(spring_wall_forces)(const Spring *spring, Slab *slab, double step)
 {
     WallBlock blocks[BLOCKS_AT_ONCE];
     size_t count = 0;
-    find_reach(spring, slab, step);
-    for (size_t k = 0; k < slab->walls.count; k++) {
-        WallContact *contact = &slab->walls.items[k];
+    KERNEL(spring_find_reach)(spring, slab, step);
+    for (size_t k = 0; k < slab->walls.active.count; k++) {
+        WallContact *contact = active_contact(&slab->walls, k);
         if (!contact->reaches && !contact->touching) continue;
         if (UNLIKELY(has_crossed(spring, contact, step)))
             note_crossing(spring, slab, contact->grain, wall_id(contact->wall));

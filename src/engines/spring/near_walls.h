@@ -1,0 +1,45 @@
+/* The pieces of wall that are near each grain, and which of them it reaches. See WallLists. */
+#pragma once
+
+#include "engines/spring/touch.h"
+
+/* Before the slabs are listed. All ranks call it together. */
+void anchor_walls(Spring *spring);
+
+/* Lists the pieces within the skin of each of the slab's grains. Returns false when out of memory. */
+bool list_near_walls(const Spring *spring, size_t slab);
+
+/* Puts contacts with walls, by index, into the new lists, and ends those that are no longer near. Returns false
+ * when out of memory. */
+bool rejoin_walls(Spring *spring, Contacts *loose);
+
+/* Whether a grain that has travelled that far from its anchor, which has moved by `shift`, could reach a piece that is
+ * not in its list. */
+bool wall_lists_are_stale(const Spring *spring, double travel, Vec3 shift, double skin);
+
+/* Finds the active contacts, and sets `from`, `reaches` and `common` for each. A second call at the same positions
+ * changes nothing. */
+typedef void ReachKernel(const Spring *spring, Slab *slab, double step);
+DECLARE_KERNEL(spring_find_reach, ReachKernel);
+
+/* Makes the piece's contact if it has none. Returns NULL when out of memory, and may move the slab's other contacts. */
+WallContact *contact_with_piece(const Spring *spring, Slab *slab, const NearWall *near, NearPiece *piece);
+
+static inline PieceCopy copy_of_piece(const NearWall *near, const NearPiece *piece)
+{
+    return (PieceCopy){piece->piece, near->shift};
+}
+
+static inline bool piece_is_touched(const WallLists *lists, const NearPiece *piece)
+{
+    return piece->contact != NO_CONTACT && lists->contacts.items[piece->contact].touching;
+}
+
+/* For a convex piece. The centre and the nearest point's normal are in the wall's frame. */
+static inline void screen_piece(NearPiece *piece, Vec3 centre, double radius, const PiecePoint *nearest)
+{
+    const double size = fabs(centre.x) + fabs(centre.y) + fabs(centre.z);
+    piece->normal = nearest->normal;
+    piece->level =
+        vec3_dot(nearest->normal, centre) - nearest->distance + radius + SCREEN_MARGIN * radius + SCREEN_ROUND_OFF * size;
+}
