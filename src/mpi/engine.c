@@ -37,7 +37,8 @@ static void reduce_walls(Cluster *cluster)
 {
     const size_t count = cluster->spring->setup->wall_count;
     spring_read_walls(cluster->spring, cluster->walls);
-    for (size_t w = 0; w < count && !cluster_leads(cluster); w++) cluster->walls[w].offset = cluster->walls[w].speed = 0;
+    for (size_t w = 0; w < count && !cluster_leads(cluster); w++)
+        cluster->walls[w].offset = cluster->walls[w].speed = 0;
     ranks_reduce(&cluster->ranks, (double *)cluster->walls, count * (sizeof(WallState) / sizeof(double)), 0);
     ranks_reduce(&cluster->ranks, cluster->wall_impulses, count, 0);
 }

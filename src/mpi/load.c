@@ -201,7 +201,8 @@ static Received read_contacts(Loading *loading)
     ContactSendList outgoing = {0};
     while (rows_next(&rows)) {
         const ContactHistory history = stored_contact(loading->run, &rows.state.archive);
-        RoutedContact routed = {.contact = spring_import_contact(loading->run->setup, &history), .number = rows.state.next - 1};
+        RoutedContact routed = {.contact = spring_import_contact(loading->run->setup, &history),
+                                .number = rows.state.next - 1};
         if (loading->restoring.has_cache)
             cache_read_contact(&rows.cache.archive, loading->restoring.spring, &routed.contact.history);
         if (!rows_are_good(&rows)) break;

@@ -154,10 +154,10 @@ static Spring whole_engine(const Ranks *ranks, const Spring *spring)
     if (whole.events_begun > JOURNAL_HISTORY) whole.events_begun = JOURNAL_HISTORY;
 
     const size_t walls = whole.setup->wall_count;
-    WallLoad *totals = ranks_allocate(ranks, 2 * walls, sizeof *totals);
+    Reaction *totals = ranks_allocate(ranks, 2 * walls, sizeof *totals);
     whole.walls.impulses = memcpy(totals, whole.walls.impulses, walls * sizeof *totals);
     whole.walls.loads = memcpy(totals + walls, whole.walls.loads, walls * sizeof *totals);
-    ranks_reduce(ranks, (double *)totals, 2 * walls * WALL_LOAD_VALUES, 0);
+    ranks_reduce(ranks, (double *)totals, 2 * walls * REACTION_VALUES, 0);
     return whole;
 }
 

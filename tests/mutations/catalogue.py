@@ -18,7 +18,7 @@ def hide_pairs(condition: str) -> list[Edit]:
     in_events = hidden("partner_id(body)", "partner_id(partner)")
     in_rigid = hidden("rigid->parts[a].body.id", "rigid->parts[b].body.id")
     in_spring = hidden("id_of(spring, pair.a)", "id_of(spring, pair.b)")
-    at_wall = hidden("id_of(spring, i)", "wall_id(w)")
+    at_wall = hidden("id_of(spring, grain)", "wall_id(first->wall)")
     in_impulse = hidden("id_of(stepper, pair.a)", "id_of(stepper, pair.b)")
     return [
         before(
@@ -30,7 +30,7 @@ def hide_pairs(condition: str) -> list[Edit]:
         on_entry(EVENTS + "predict.c", "offer_partner", f"if {in_events} return;"),
         before(RIGID + "contacts.c", "if (!pair_can_touch(rigid, a, b)) return;", f"if {in_rigid} return;"),
         before(SPRING + "lists.c", "close.items[kept] = pair;", f"if {in_spring} continue;"),
-        before(SPRING + "lists.c", "if (is_beyond_ends(", f"if {at_wall} continue;"),
+        before(SPRING + "near_walls.c", "const uint32_t start =", f"if {at_wall} return;"),
         before(IMPULSE + "broad_phase.c", "if (is_free(stepper, pair.a)) action(", f"if {in_impulse} continue;"),
         on_entry(IMPULSE + "stepper.c", "impulse_add_pair", f"if {in_impulse} return;"),
     ]
@@ -210,7 +210,7 @@ CONTACTS = [
     Mutation("wall-velocity-ignored", "A contact takes a moving wall to be at rest.", ALL, [
         swap(EVENTS + "motion.c", "party = {.velocity = `velocity`", "is_body(partner) ? $ : vec3(0, 0, 0)"),
         swap(RIGID + "parts.c", "`wall_velocity_at(wall, time)`", "vec3(0, 0, 0)"),
-        swap(SPRING + "wall_kernel.c", "`spring->poses[contact->wall].step_velocity`", "vec3(0, 0, 0)"),
+        swap(SPRING + "wall_kernel.c", "wall = `surface_velocity(spring, contact)`", "vec3(0, 0, 0)"),
         swap(IMPULSE + "report.c", "`wall_velocity_at(wall, stepper->tally.time + t)`", "vec3(0, 0, 0)"),
         swap(IMPULSE + "solver.c", "wall_id(w), `velocity`", "vec3(0, 0, 0)"),
     ]),
@@ -356,8 +356,8 @@ LEDGER = [
         on_entry(RIGID + "books.c", "terms_keep_new",
                  "double *terms = rigid->new_terms; terms[TERM_DISSIPATED] -= terms[TERM_WORK]; terms[TERM_WORK] = 0;"),
         before("contact/impact.c", "return outcome;", "outcome.dissipated -= outcome.work; outcome.work = 0;"),
-        before(SPRING + "wall_kernel.c", "if (spring->has_moving_walls)",
-               "const double power = vec3_dot(outcome->force, spring->poses[contact->wall].velocity);"
+        before(SPRING + "wall_kernel.c", "if (!spring->keeps_angular_momentum)",
+               "const double power = vec3_dot(outcome->force, pose->velocity);"
                "rates->power -= power; rates->drag_power -= power;"),
     ]),
 ]  # fmt: skip

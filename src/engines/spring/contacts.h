@@ -38,8 +38,9 @@ typedef struct {
     History history;
     ImpactTrace *trace; /* Owned, or NULL. */
     CommonShare common;
-    PieceCopy copy; /* Of a wall, what is touched. Wrapping the grains changes the shift, and the normal finds it again. */
-    Vec3 normal;    /* From a wall, when it was last looked at. It may be 0. */
+    PieceCopy
+        copy;    /* Of a wall, what is touched. Wrapping the grains changes the shift, and the normal finds it again. */
+    Vec3 normal; /* From a wall, when it was last looked at. It may be 0. */
 } Contact;
 
 typedef struct {
@@ -122,11 +123,11 @@ bool contact_list_permute(ContactList *list, const uint32_t *place_of);
 typedef struct {
     double push; /* The sum of the normal forces. */
     Vec3 force, torque;
-} WallLoad;
+} Reaction;
 
-enum { WALL_LOAD_VALUES = sizeof(WallLoad) / sizeof(double) };
+enum { REACTION_VALUES = sizeof(Reaction) / sizeof(double) };
 
-static inline void wall_load_add(WallLoad *sum, const WallLoad *more, double factor)
+static inline void reaction_add(Reaction *sum, const Reaction *more, double factor)
 {
     sum->push += more->push * factor;
     sum->force = vec3_add_scaled(sum->force, more->force, factor);
@@ -144,7 +145,7 @@ typedef struct {
     ImpactTrace *trace;
     History history;
     double radius; /* Reduced. */
-    WallLoad load; /* The last. */
+    Reaction load; /* The last. */
 } WallContact;
 
 static inline Contact wall_contact_get(const WallContact *contact)

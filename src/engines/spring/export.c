@@ -48,7 +48,7 @@ void spring_import_totals(Spring *spring, const State *state)
     for (size_t w = 0; w < spring->setup->wall_count; w++) {
         const WallState *wall = &state->walls[w];
         spring->walls.states[w] = (WallState){.offset = wall->offset, .speed = wall->speed};
-        spring->walls.impulses[w] = (WallLoad){state->wall_impulses[w], wall->impulse, wall->angular_impulse};
+        spring->walls.impulses[w] = (Reaction){state->wall_impulses[w], wall->impulse, wall->angular_impulse};
     }
     flow_copy(&spring->flow, &state->flow, spring->setup);
 }
@@ -60,7 +60,7 @@ void spring_clear_share(Spring *spring)
     spring->ledger = (Ledger){0};
     spring->rates = (Rates){0};
     clear_wall_loads(&spring->walls);
-    for (size_t w = 0; w < spring->setup->wall_count; w++) spring->walls.impulses[w] = (WallLoad){0};
+    for (size_t w = 0; w < spring->setup->wall_count; w++) spring->walls.impulses[w] = (Reaction){0};
 }
 
 static OpenImpact impact_of(const ImpactTrace *trace)
@@ -140,10 +140,10 @@ static uint32_t flags_of(const ContactHistory *history)
 Contact spring_import_contact(const Setup *setup, const ContactHistory *history)
 {
     const uint32_t piece =
- history->b < 0 ? piece_within_set(setup->wall_set, wall_index(history->b), history->piece) : 0;
+        history->b < 0 ? piece_within_set(setup->wall_set, wall_index(history->b), history->piece) : 0;
     return (Contact){.a = history->a,
                      .b = history->b,
                      .history = {.stretch = history->stretch, .roll = history->roll, .flags = flags_of(history)},
-.copy = {.piece = piece},
-.normal = history->normal};
+                     .copy = {.piece = piece},
+                     .normal = history->normal};
 }

@@ -91,7 +91,7 @@ static bool ask(Spring *spring, bool (*rule)(const RunFacts *), double creep)
                             .read_body = read_body,
                             .all_contacts = all_contacts,
                             .witness = &spring->witness,
-.read_piston = read_piston};
+                            .read_piston = read_piston};
     return team_sum(spring->team, !rule(&facts)) == 0 && !has_impact_under_way(spring);
 }
 

@@ -31,8 +31,9 @@ static double time_to_step(const Spring *spring, const Scales *scales)
 {
     const Setup *setup = spring->setup;
     const double left = setup->until - spring->tally.time, falls_until_rest = 20, few = 3;
-    const bool may_sleep = !(setup->spring.step > 0) && spring->team == NULL && spring->walls.moving.count == spring->walls.pistons.count &&
-                           setup->source_count == 0 && will_have_lasting_contacts(spring, scales);
+    const bool may_sleep = !(setup->spring.step > 0) && spring->team == NULL &&
+                           spring->walls.moving.count == spring->walls.pistons.count && setup->source_count == 0 &&
+                           will_have_lasting_contacts(spring, scales);
     const bool comes_to_rest = setup->dimension == 1 || spring->terms.rolling || scales->count <= few;
     return may_sleep && comes_to_rest ? lesser(falls_until_rest * scales->speed / scales->pull, left) : left;
 }

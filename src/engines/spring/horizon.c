@@ -28,8 +28,11 @@ static double time_to_pair(const Spring *spring, const Parabola *a, const Parabo
 {
     const Box *box = &spring->setup->box;
     const Parabola relative = {nearest_image(box, vec3_sub(a->position, b->position)),
-                               vec3_sub(a->velocity, b->velocity), vec3_sub(a->acceleration, b->acceleration),
-                               a->radius + b->radius, a->acceleration_error + b->acceleration_error, lesser(a->duration, b->duration)};
+                               vec3_sub(a->velocity, b->velocity),
+                               vec3_sub(a->acceleration, b->acceleration),
+                               a->radius + b->radius,
+                               a->acceleration_error + b->acceleration_error,
+                               lesser(a->duration, b->duration)};
     const double distance = vec3_length(relative.position), gap = distance - relative.radius;
     if (relative.radius == 0) return INFINITY;
     if (gap < -2 * spring->settings.touch_tolerance) return time_to_travel(&relative, 0);
@@ -135,7 +138,8 @@ static double time_to_pieces(const Spring *spring, const Parabola *path, double 
         const bool saw_all = !repeats && search.count == walls->piece_count;
         if (saw_all && search.time != to_beyond) return search.time;
         if (search.count > MANY_PIECES) *tried += search.count;
-        if (search.time < to_beyond || time <= to_beyond || search.count > MANY_PIECES || !(gap < 0x1p40 * spring->settings.typical_radius))
+        if (search.time < to_beyond || time <= to_beyond || search.count > MANY_PIECES ||
+            !(gap < 0x1p40 * spring->settings.typical_radius))
             return lesser(search.time, to_beyond);
     }
 }

@@ -60,7 +60,8 @@ static PendingEvent pending_event(const Spring *spring, carom_event_kind kind, i
     const double time = greater(spring->tally.time - ago, 0);
     PendingEvent pending = {.event = event_at(time, kind), .due_restitution = NAN, .allowance = NAN};
     const Body bodies[2] = {body_in_flight(spring, a, ago), body_in_flight(spring, b, ago)};
-    const Vec3 other = b < 0 ? wall_in_flight(spring, wall_index(b), touch, bodies[0].velocity, ago) : bodies[1].velocity;
+    const Vec3 other =
+        b < 0 ? wall_in_flight(spring, wall_index(b), touch, bodies[0].velocity, ago) : bodies[1].velocity;
     pending.closing_speed = vec3_dot(vec3_sub(other, bodies[0].velocity), touch->normal);
     pending.event.party_count = 2;
     const bool turned = b >= 0 && bodies[1].id < bodies[0].id;
@@ -182,11 +183,11 @@ void contact_end(const Spring *spring, Slab *slab, const Contact *contact, doubl
     const uint32_t flags = contact->history.flags;
     const bool tells = flags & CONTACT_LASTING && wants_event(spring, slab);
     if (step > 0 && (flags & CONTACT_IMPACT || tells)) {
-        const Touch touch = contact->trace || tells ? touch_between(spring, contact->a, contact->b, &contact->copy) : (Touch){0};
+        const Touch touch =
+            contact->trace || tells ? touch_between(spring, contact->a, contact->b, &contact->copy) : (Touch){0};
         const double ago = since_crossing(&touch, step);
         if (tells) {
-            const PendingEvent pending =
-                pending_event(spring, CAROM_LIFTOFF, contact->a, contact->b, &touch, ago);
+            const PendingEvent pending = pending_event(spring, CAROM_LIFTOFF, contact->a, contact->b, &touch, ago);
             send(slab, &pending);
         } else {
             finish_impact(spring, slab, contact, &touch, ago, true);

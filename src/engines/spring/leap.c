@@ -78,7 +78,8 @@ StrideWork work_within_stride(const Spring *spring, const Contact *contact, cons
     const WallPose *pose = b < 0 ? &spring->walls.poses[wall_index(b)] : NULL;
     const Vec3 other = b < 0 ? vec3_add(pose->velocity, touch->spin_velocity) : midway_velocity(spring, b);
     const Vec3 other_spin = b < 0 ? pose->spin : midway_spin(spring, b), spin = midway_spin(spring, a);
-    const Vec3 rim = vec3_add_scaled(vec3_scale(spin, balls[a].radius), other_spin, b < 0 ? -balls[a].radius : balls[b].radius);
+    const Vec3 rim =
+        vec3_add_scaled(vec3_scale(spin, balls[a].radius), other_spin, b < 0 ? -balls[a].radius : balls[b].radius);
     const Vec3 slip = vec3_sub(vec3_sub(midway_velocity(spring, a), other), vec3_cross(rim, touch->normal));
     const Vec3 rolling = vec3_scale(vec3_cross(vec3_sub(spin, other_spin), touch->normal), touch->radius);
     const History *history = &contact->history;
@@ -194,7 +195,9 @@ bool is_at_rest_to_round_off(const Spring *spring)
 {
     const Grains *grains = &spring->grains;
     const Settings *settings = &spring->settings;
-    if (spring->walls.moving.count > spring->walls.pistons.count || flow_next_turn(&spring->flow, spring->setup) < INFINITY) return false;
+    if (spring->walls.moving.count > spring->walls.pistons.count ||
+        flow_next_turn(&spring->flow, spring->setup) < INFINITY)
+        return false;
     const double stride = (double)spring->plan.last_stride, step = stride * settings->step;
     const double frequency = is_adaptive(spring) ? settings->quiet_phase / step : settings->frequency;
     const double damping_rate =

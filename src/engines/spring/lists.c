@@ -145,9 +145,8 @@ bool lay_out(Spring *spring)
     Contacts arrivals = {0}, loose = {0};
     grains_wrap(&spring->grains, &spring->setup->box);
     if (spring->team != NULL) spring->team->regroup(spring->team, spring, &arrivals);
-    const bool good =
-        layout_sort(spring, &loose) && layout_place(spring, &arrivals, &loose) && layout_list(spring, true) &&
- rejoin_walls(spring, &loose);
+    const bool good = layout_sort(spring, &loose) && layout_place(spring, &arrivals, &loose) &&
+                      layout_list(spring, true) && rejoin_walls(spring, &loose);
     contacts_release(&arrivals);
     contacts_release(&loose);
     spring->anchored_at = spring->tally.steps;

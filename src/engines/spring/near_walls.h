@@ -40,6 +40,6 @@ static inline void screen_piece(NearPiece *piece, Vec3 centre, double radius, co
 {
     const double size = fabs(centre.x) + fabs(centre.y) + fabs(centre.z);
     piece->normal = nearest->normal;
-    piece->level =
-        vec3_dot(nearest->normal, centre) - nearest->distance + radius + SCREEN_MARGIN * radius + SCREEN_ROUND_OFF * size;
+    piece->level = vec3_dot(nearest->normal, centre) - nearest->distance + radius + SCREEN_MARGIN * radius +
+                   SCREEN_ROUND_OFF * size;
 }

@@ -33,8 +33,7 @@ static PieceTouch touch_for_places(const Spring *spring, const WallContact *cont
 {
     if (!piece_is_convex(&spring->setup->wall_set->pieces[contact->copy.piece])) return whole_touch(spring, contact);
     const PiecePoint *from = &contact->from;
-    return (PieceTouch){
-        .normal = from->normal, .distance = from->distance, .at_corner = from->at_edge};
+    return (PieceTouch){.normal = from->normal, .distance = from->distance, .at_corner = from->at_edge};
 }
 
 static void find_creases_in(const Spring *spring, const Layer *layer)

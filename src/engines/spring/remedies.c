@@ -15,8 +15,8 @@ static double stiffness_allowing(const Spring *spring, double overlap)
 static bool has_ram(const Setup *setup)
 {
     for (const Wall *wall = setup->walls; wall < setup->walls + setup->wall_count; wall++) {
-        const bool advances = wall->shape == WALL_HALF_SPACE ? vec3_dot(wall->velocity, wall->normal) > 0
-                                                             : !vec3_is_zero(wall->velocity);
+        const bool advances =
+            wall->shape == WALL_HALF_SPACE ? vec3_dot(wall->velocity, wall->normal) > 0 : !vec3_is_zero(wall->velocity);
         if (advances && !wall_is_piston(wall)) return setup->wall_count > 1;
     }
     return false;

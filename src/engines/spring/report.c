@@ -16,8 +16,8 @@ void spring_tally(const Spring *spring, Tally *tally, double *wall_impulses)
 void spring_read_walls(const Spring *spring, WallState *walls)
 {
     for (size_t w = 0; w < spring->setup->wall_count; w++) {
-        WallLoad impulse = spring->walls.impulses[w];
-        wall_load_add(&impulse, &spring->walls.loads[w], spring->lag + time_in_leap(spring));
+        Reaction impulse = spring->walls.impulses[w];
+        reaction_add(&impulse, &spring->walls.loads[w], spring->lag + time_in_leap(spring));
         walls[w] = spring->walls.motions[w].inverse_mass > 0 ? present_piston(spring, w) : (WallState){0};
         walls[w].impulse = impulse.force;
         walls[w].angular_impulse = impulse.torque;

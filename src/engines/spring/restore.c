@@ -71,8 +71,7 @@ static void move_on_from_anchors(const Restoring *restoring)
 carom_status restore_end(Restoring *restoring, const State *state, Fault *fault)
 {
     Spring *spring = restoring->spring;
-    if (!layout_place(spring, &restoring->batch, &restoring->loose) ||
-        !layout_list(spring, !restoring->has_cache))
+    if (!layout_place(spring, &restoring->batch, &restoring->loose) || !layout_list(spring, !restoring->has_cache))
         return spring_fail_memory(spring, fault);
     if (restoring->has_cache) move_on_from_anchors(restoring);
     if (!rejoin_walls(spring, &restoring->loose)) return spring_fail_memory(spring, fault);

@@ -250,7 +250,8 @@ static void add_to_sums(void *context, const Body *body, double count)
     /* A wall can add twice its speed in one impact, and more in several. */
     const Vec3 acceleration = vec3_add_scaled(setup->gravity, kind->force, 1 / mass);
     const double from_pistons = lesser(4 * sums->pistons.speed, sqrt(2 * sums->pistons.energy / mass));
-    const double pull = vec3_length(acceleration), start = vec3_length(body->velocity) + 4 * sums->wall_speed + from_pistons;
+    const double pull = vec3_length(acceleration),
+                 start = vec3_length(body->velocity) + 4 * sums->wall_speed + from_pistons;
     double speed = start;
     if (pull > 0) {
         const double drop = drop_along(sums->spring, &sums->bounds, body, vec3_scale(acceleration, 1 / pull));
@@ -279,10 +280,12 @@ static void measure_overlaps(const Spring *spring, Scales *scales)
 {
     for (const Slab *slab = spring->slabs; slab < spring->slabs + spring->slab_count; slab++) {
         for (size_t k = 0; k < slab->contacts.count; k++)
-            note_overlap(spring, scales, contact_pair(&slab->contacts, k)->a, contact_pair(&slab->contacts, k)->b, NULL);
+            note_overlap(spring, scales, contact_pair(&slab->contacts, k)->a, contact_pair(&slab->contacts, k)->b,
+                         NULL);
         for (size_t k = 0; k < slab->neighbours.count; k++)
             note_overlap(spring, scales, slab->neighbours.items[k].a, slab->neighbours.items[k].b, NULL);
-        for (const NearWall *near = slab->walls.near.items; near < slab->walls.near.items + slab->walls.near.count; near++) {
+        for (const NearWall *near = slab->walls.near.items; near < slab->walls.near.items + slab->walls.near.count;
+             near++) {
             for (uint32_t k = near->first; k < near->end; k++) {
                 const PieceCopy copy = {slab->walls.pieces.items[k].piece, near->shift};
                 note_overlap(spring, scales, near->grain, wall_id(near->wall), &copy);
@@ -327,7 +330,8 @@ static void add_piston(BodySums *sums, size_t index, Aabb bounds)
     }
     const double start = fabs(spring->walls.states[index].speed), force = greater(wall->force, 0);
     const double energy = wall->mass * square(start) / 2 + force * way;
-    const double speed = lesser(sqrt(2 * energy / wall->mass), wall->drag > 0 ? greater(force / wall->drag, start) : INFINITY);
+    const double speed =
+        lesser(sqrt(2 * energy / wall->mass), wall->drag > 0 ? greater(force / wall->drag, start) : INFINITY);
     PistonScales *pistons = &sums->pistons;
     pistons->speed = greater(speed, pistons->speed);
     pistons->kinetic += wall->mass * square(speed) / 2;

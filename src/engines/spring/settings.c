@@ -125,7 +125,7 @@ static void add_piston(const Spring *spring, const Scales *scales, size_t p, con
 static Extremes find_extremes(const Spring *spring, const Scales *scales)
 {
     Extremes extremes = {.stable_step = INFINITY,
-.crowded_step = INFINITY,
+                         .crowded_step = INFINITY,
                          .shortest = INFINITY,
                          .shortest_phase = INFINITY,
                          .stable_phase = INFINITY,

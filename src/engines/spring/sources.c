@@ -77,7 +77,7 @@ bool pour_and_drain(Spring *spring, bool *changed)
                                .ledger = &spring->ledger,
                                .time = spring->tally.time,
                                .walls = spring->walls.states,
-.lag = spring->lag,
+                               .lag = spring->lag,
                                .engine = &pouring,
                                .body_count = spring->grains.count,
                                .view = view_grain,

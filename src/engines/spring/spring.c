@@ -61,8 +61,7 @@ Spring *spring_allocate(const Host *host, Team *team)
     spring->grains.has_angles = setup->dimension == 2;
     find_terms(spring);
     spring->laws = allocate(setup->material_count * setup->material_count, sizeof *spring->laws);
-    if (spring->laws && walls_init(&spring->walls, setup) && flow_init(&spring->flow, setup))
-        return spring;
+    if (spring->laws && walls_init(&spring->walls, setup) && flow_init(&spring->flow, setup)) return spring;
     spring_destroy(spring);
     return NULL;
 }

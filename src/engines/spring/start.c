@@ -32,7 +32,8 @@ static carom_status find_settings(Spring *spring, const ModelRecord *record, Fau
 
 /* Under a hard model, two in lasting contact do not overlap. They wait in the list while their load presses them in.
  * `added` is for every contact. */
-static uint32_t starting_flags(const Spring *spring, int64_t a, int64_t b, const PieceCopy *copy, uint32_t flags, uint32_t added)
+static uint32_t starting_flags(const Spring *spring, int64_t a, int64_t b, const PieceCopy *copy, uint32_t flags,
+                               uint32_t added)
 {
     const bool is_awaited =
         flags & CONTACT_LASTING && touch_between(spring, a, b, copy).overlap <= 2 * spring->settings.touch_tolerance;

@@ -215,15 +215,14 @@ static void plan_for_contacts(Planner *planner)
         for (size_t k = 0; k < slab->contacts.count; k++) {
             const Pair pair = *contact_pair(&slab->contacts, k);
             uint32_t *tag = contact_tag(&slab->contacts, k);
-            if (plan_for_contact(planner, pair.a, pair.b, NULL, tag, contact_trace(&slab->contacts, *tag),
-                                 &force))
+            if (plan_for_contact(planner, pair.a, pair.b, NULL, tag, contact_trace(&slab->contacts, *tag), &force))
                 contact_list_add_last_force(&slab->contacts, k, force);
         }
         for (size_t k = 0; k < slab->walls.active.count; k++) {
             WallContact *near = active_contact(&slab->walls, k);
             History *history = &near->history;
-            if (near->touching && plan_for_contact(planner, near->grain, wall_id(near->wall), near,
-                                                   &history->flags, near->trace, &force))
+            if (near->touching &&
+                plan_for_contact(planner, near->grain, wall_id(near->wall), near, &history->flags, near->trace, &force))
                 history->last_force = vec3_add(history->last_force, force);
         }
     }
@@ -265,8 +264,10 @@ static double unforeseen_acceleration(const Spring *spring, size_t index, const 
 {
     const Wall *wall = &spring->setup->walls[index];
     if (wall->drag > 0) return greater(-vec3_dot(spring->walls.poses[index].acceleration, wall->normal), 0);
-    const double turning = spring->walls.poses[index].turned ? vec3_length(wall->spin) * vec3_length(touch->spin_velocity) : 0;
-    return (fabs(wall->amplitude) * square(2 * PI * wall->frequency) + turning) * STRIDES_PER_PLAN * WALL_PHASE_PER_STEP;
+    const double turning =
+        spring->walls.poses[index].turned ? vec3_length(wall->spin) * vec3_length(touch->spin_velocity) : 0;
+    return (fabs(wall->amplitude) * square(2 * PI * wall->frequency) + turning) * STRIDES_PER_PLAN *
+           WALL_PHASE_PER_STEP;
 }
 
 /* The neighbour list has no fixed order, so each pair is judged against `given`, and only minima are kept.

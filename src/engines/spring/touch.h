@@ -8,7 +8,7 @@ typedef struct {
     Vec3 normal;
     double distance, overlap;
     double closing_speed;
-    Vec3 spin_velocity;   /* What a wall's spin adds to the velocity of its surface, at the grain's centre. */
+    Vec3 spin_velocity;  /* What a wall's spin adds to the velocity of its surface, at the grain's centre. */
     double mass, radius; /* Reduced. */
     double diameter;     /* The smaller that is not 0. */
     bool soft;
@@ -70,8 +70,11 @@ static inline PiecePoint nearest_on_wall(const Spring *spring, size_t wall, cons
 /* For a search of all walls but the half-spaces, as they are posed. */
 static inline Vicinity vicinity_of(const Spring *spring, Vec3 centre, double reach)
 {
-    return (Vicinity){
-        .centre = centre, .reach = reach, .time = spring->walls.time, .poses = spring->walls.poses, .skips_half_spaces = true};
+    return (Vicinity){.centre = centre,
+                      .reach = reach,
+                      .time = spring->walls.time,
+                      .poses = spring->walls.poses,
+                      .skips_half_spaces = true};
 }
 
 /* The reduced radius. */

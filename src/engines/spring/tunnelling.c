@@ -36,7 +36,8 @@ static void try_piece(void *context, const PieceCopy *copy, const PiecePoint *ne
     if (nearest->distance < ball->radius || jump->wall < piece->wall) return;
     const double step = lesser(spring->settings.step, 2 * spring->lag);
     const Vec3 velocity = spring->grains.motions[jump->grain].velocity;
-    const Projectile centre = {.position = vec3_add_scaled(vec3_sub(ball->centre, copy->shift), velocity, -step), .velocity = velocity};
+    const Projectile centre = {.position = vec3_add_scaled(vec3_sub(ball->centre, copy->shift), velocity, -step),
+                               .velocity = velocity};
     const WallPose pose = wall_pose(&spring->setup->walls[piece->wall], NULL, spring->tally.time - step);
     const PieceImpact impact = piece_impact(piece, &pose, &centre, step);
     if (impact.time <= step && !impact.unsettled) jump->wall = piece->wall;

@@ -45,7 +45,8 @@ ALWAYS_INLINE void try_block(const Spring *spring, WallBlock *block, double step
         const WallContact *contact = block->contacts[k];
         const Vec3 wall = surface_velocity(spring, contact);
         const double yielding = spring->walls.motions[contact->wall].inverse_mass;
-        velocities[k] = load_row(&grains->motions[contact->grain].velocity) - (Lanes){wall.x, wall.y, wall.z, -yielding};
+        velocities[k] =
+            load_row(&grains->motions[contact->grain].velocity) - (Lanes){wall.x, wall.y, wall.z, -yielding};
         reduced_radius[k] = contact->radius;
         spins[k] = load_row(&grains->motions[contact->grain].spin);
         laws[k] = law_between(spring, contact->grain, wall_id(contact->wall));
@@ -99,7 +100,7 @@ ALWAYS_INLINE void book(const Spring *spring, ForceSums *sums, WallContact *cont
     const Vec3 own_torque = vec3_add_scaled(outcome->torque, outcome->twist, ball->radius);
     const Vec3 lever = pose_lever(pose, vec3_sub(ball->centre, contact->copy.shift));
     const Vec3 torque = vec3_add(vec3_cross(lever, outcome->force), own_torque);
-    contact->load = (WallLoad){outcome->push, vec3_scale(outcome->force, -1), vec3_scale(torque, -1)};
+    contact->load = (Reaction){outcome->push, vec3_scale(outcome->force, -1), vec3_scale(torque, -1)};
 
     Rates *rates = &sums->rates;
     sums->inelastic_work -= outcome->loss;

@@ -147,7 +147,7 @@ void clear_wall_loads(Walls *walls)
 {
     while (walls->loaded.count > 0) {
         const uint32_t wall = walls->loaded.items[--walls->loaded.count];
-        walls->loads[wall] = (WallLoad){0};
+        walls->loads[wall] = (Reaction){0};
         walls->motions[wall].is_loaded = false;
     }
 }
@@ -155,7 +155,7 @@ void clear_wall_loads(Walls *walls)
 void book_wall_loads(Walls *walls, double duration)
 {
     for (size_t k = 0; k < walls->loaded.count; k++)
-        wall_load_add(&walls->impulses[walls->loaded.items[k]], &walls->loads[walls->loaded.items[k]], duration);
+        reaction_add(&walls->impulses[walls->loaded.items[k]], &walls->loads[walls->loaded.items[k]], duration);
 }
 
 static void transfer_finite(Archive *archive, double *values, size_t count)
@@ -168,9 +168,9 @@ void transfer_walls(Archive *archive, Spring *spring)
 {
     Walls *walls = &spring->walls;
     for (uint32_t w = 0; w < spring->setup->wall_count; w++) {
-        WallLoad load = walls->loads[w];
-        archive_doubles(archive, (double *)&walls->impulses[w], WALL_LOAD_VALUES);
-        archive_doubles(archive, (double *)&load, WALL_LOAD_VALUES);
+        Reaction load = walls->loads[w];
+        archive_doubles(archive, (double *)&walls->impulses[w], REACTION_VALUES);
+        archive_doubles(archive, (double *)&load, REACTION_VALUES);
         if (archive->loading) load_wall(walls, w, &load);
     }
     for (size_t k = 0; k < walls->pistons.count; k++) {

@@ -7,12 +7,12 @@
 
 /* What the engine needs of a wall beside its pose. */
 typedef struct {
-    Vec3 point;            /* The wall's own `point`, moved with it but not turned. */
-    Vec3 step_velocity;    /* Of its pivot half a step ago, like the grains'. */
-    Vec3 anchored_point;   /* When the lists were last built. */
-    double inverse_mass;   /* Of a piston. 0 for any other wall. */
-    double piston_load;    /* The normal force from the grains of all ranks. */
-    bool is_flat;          /* A half-space whose normal stays as it is. */
+    Vec3 point;          /* The wall's own `point`, moved with it but not turned. */
+    Vec3 step_velocity;  /* Of its pivot half a step ago, like the grains'. */
+    Vec3 anchored_point; /* When the lists were last built. */
+    double inverse_mass; /* Of a piston. 0 for any other wall. */
+    double piston_load;  /* The normal force from the grains of all ranks. */
+    bool is_flat;        /* A half-space whose normal stays as it is. */
     bool spins, is_loaded;
 } WallMotion;
 
@@ -28,14 +28,14 @@ typedef struct {
     WallPose *poses;
     WallMotion *motions;
     WallState *states;          /* Only the pistons' offsets and speeds are kept here. */
-    WallLoad *loads, *impulses; /* This rank's share. The impulses lag with the velocities. */
+    Reaction *loads, *impulses; /* This rank's share. The impulses lag with the velocities. */
 
     WallIndices half_spaces, moving, pistons;
-    WallIndices loaded;  /* All whose load is not 0. */
-    size_t piece_count;  /* Of all but the half-spaces. */
-    double piece_speed;  /* The highest at which the shape of any of those moves. */
+    WallIndices loaded; /* All whose load is not 0. */
+    size_t piece_count; /* Of all but the half-spaces. */
+    double piece_speed; /* The highest at which the shape of any of those moves. */
     bool has_thin_walls;
-    Aabb grain_bounds;   /* When the lists were last built, if a half-space turns. */
+    Aabb grain_bounds; /* When the lists were last built, if a half-space turns. */
 } Walls;
 
 /* Returns false when out of memory. Release them either way. */
@@ -59,11 +59,11 @@ void press_pistons(Spring *spring);
 void clear_wall_loads(Walls *walls);
 void book_wall_loads(Walls *walls, double duration);
 
-static inline void load_wall(Walls *walls, uint32_t wall, const WallLoad *load)
+static inline void load_wall(Walls *walls, uint32_t wall, const Reaction *load)
 {
     if (!walls->motions[wall].is_loaded) walls->loaded.items[walls->loaded.count++] = wall;
     walls->motions[wall].is_loaded = true;
-    wall_load_add(&walls->loads[wall], load, 1);
+    reaction_add(&walls->loads[wall], load, 1);
 }
 
 /* Of all that the same bits need beyond the state. */
