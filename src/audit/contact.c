@@ -62,6 +62,7 @@ static Finding check_contact(const Judge *judge, double time, Party a, Party b, 
     const double gap = bring_together(setup, &a, &b).gap;
     if (force->normal_force > 0 && gap > widest_gap(judge, &a, &b, time))
         return (Finding){FINDING_CONTACT_APART, time, {a.id, b.id}, gap, 0};
+    if (judge->has_warned) return (Finding){0};
     const ContactMotion motion = motion_at(setup, &a, &b, force);
     const double push = fabs(force->normal_force), friction = vec3_length(force->friction_force),
                  load = push + lighter_weight(&a, &b);
@@ -69,7 +70,6 @@ static Finding check_contact(const Judge *judge, double time, Party a, Party b, 
     if (!may_pull && force->normal_force < -load * (judge->step > 0 ? STEPPED_FORCE_TOLERANCE : EXACT_FORCE_TOLERANCE))
         return (Finding){FINDING_PULL, time, {a.id, b.id}, push, 0};
 
-    if (judge->has_warned) return (Finding){0};
     const double slack = load * friction_slack(judge, &motion, law.static_friction);
     if (friction > law.static_friction * push + slack)
         return (Finding){FINDING_OUTSIDE_CONE, time, {a.id, b.id}, friction, law.static_friction * push};

@@ -54,6 +54,8 @@ static void visit_contact(const Rigid *rigid, const Contact *contact, const doub
                           void *context)
 {
     const double load = greater(force[0], 0) + greater(force[1], 0);
+    const double weight = rigid->parts[contact->part[0]].body.mass * vec3_length(rigid->setup->gravity);
+    const double round_off = NEGLIGIBLE_PULL * (load + weight);
     for (int point = 0; point < 2; point++) {
         if (contact->role[point] == ROLE_OPEN) continue;
 
@@ -65,7 +67,7 @@ static void visit_contact(const Rigid *rigid, const Contact *contact, const doub
             .b = contact_id(rigid, contact, 1),
             .point = vec2_in_space(frame->point),
             .normal = vec2_in_space(frame->normal.direction),
-            .normal_force = push,
+            .normal_force = force[point] < -round_off ? force[point] : push,
             .friction_force = vec2_in_space(vec2_scale(frame->tangent.direction, share * force[FRICTION])),
             .slipping = contact->sliding != 0 || (!contact_is_rough(rigid, contact) && fabs(frame->tangent.speed) > 0)};
         visit(context, &found);

@@ -97,6 +97,9 @@
  * reason to change a role, and the same event comes again at once. */
 #define HYSTERESIS 16.0
 
+/* Of a body's weight and load: a contact that pulls less is shown as bearing nothing. */
+#define NEGLIGIBLE_PULL 1e-7
+
 /* Of an island's greatest load: a force that starts or ends a step further than this past its limit is reported. With
  * less, what a capture changes is reported too. */
 #define NOTICEABLE_EXCESS 1e-3
