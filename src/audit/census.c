@@ -1,6 +1,7 @@
 #include "audit/census.h"
 
 #include "audit/party.h"
+#include "audit/surface.h"
 #include "base/memory.h"
 #include <string.h>
 
@@ -36,9 +37,23 @@ static void note(Census *census, double overlap, double diameter, Vec3 place)
     census->place = place;
 }
 
+/* Finding a surface's nearest part takes as long as finding a body's neighbours. */
+static void add_surface(Census *census, const Solid *surface, const Body *bodies, size_t count)
+{
+    for (const Body *body = bodies; body < bodies + count; body++) {
+        if (!is_in_stripe(census, body) || setup_kind(census->setup, body)->fixed) continue;
+        const Solid ball = {.shape = SOLID_BALL, .centre = body->position, .radius = body->radius};
+        note(census, -surface_approach(census->setup, surface, &ball, 0).separation.gap, 2 * body->radius, body->position);
+    }
+}
+
 static void add_wall(Census *census, const Wall *wall, const Body *bodies, size_t count)
 {
     const Solid solid = solid_of_wall(wall, census->time);
+    if (solid.shape == SOLID_SURFACE) {
+        add_surface(census, &solid, bodies, count);
+        return;
+    }
     for (const Body *body = bodies; body < bodies + count; body++) {
         const Solid ball = {.shape = SOLID_BALL, .centre = body->position, .radius = body->radius};
         const double gap = solid.shape == SOLID_HALF_SPACE

@@ -14,7 +14,7 @@ static bool find_party(const AuditWindow *window, const Setup *setup, int64_t id
 {
     double known_at;
     const Body *body = id < 0 ? NULL : window_find_body(window, id, &known_at);
-    if (id < 0) *party = party_of_wall(setup, id, time);
+    if (id < 0) *party = party_of_wall(setup, id, time, NULL);
     if (body != NULL) *party = party_of_body(setup, body, state, known_at - time);
     return id < 0 || body != NULL;
 }
@@ -25,6 +25,7 @@ static bool was_near_third(const AuditWindow *window, const Setup *setup, const 
     const Party *party = &impact->before[k];
     const double travel = greater(top_speed(party), top_speed(&impact->after[k])) * impact->duration;
     const double reach = 2 * travel + SOFT_CLEARANCE * party->diameter, end = impact->time + impact->duration;
+    if (k == 0 && may_touch_twice(setup, party, &impact->before[1], reach)) return true;
     for (const Leg *leg = window->legs; leg < window->legs + window->leg_count; leg++) {
         if (leg->id == impact->before[0].id || leg->id == impact->before[1].id) continue;
         if (leg->end < impact->time || leg->start > end) continue;
@@ -70,6 +71,16 @@ static bool is_undisturbed(const AuditWindow *window, const Setup *setup, const 
     return true;
 }
 
+/* No event says how fast a piston was, and a thermal wall draws the velocity that a body leaves with. */
+static bool has_wall_of_unknown_effect(const Setup *setup, const SeenImpact *impact)
+{
+    for (size_t k = 0; k < impact->count; k++) {
+        const Wall *wall = impact->before[k].id < 0 ? &setup->walls[wall_index(impact->before[k].id)] : NULL;
+        if (wall != NULL && (wall_is_piston(wall) || wall->temperature > 0)) return true;
+    }
+    return false;
+}
+
 static bool check_impact(AuditWindow *window, const Judge *judge, const WindowEvent *event, int *solves_left,
                          Finding *first)
 {
@@ -84,6 +95,7 @@ static bool check_impact(AuditWindow *window, const Judge *judge, const WindowEv
         if (!find_party(window, judge->setup, party->id, &party->before, impact.time, &impact.before[k])) return true;
         find_party(window, judge->setup, party->id, &party->after, impact.time + impact.duration, &impact.after[k]);
     }
+    if (has_wall_of_unknown_effect(judge->setup, &impact)) return true;
     if (judge->setup->model != MODEL_SPRING) {
         impact.is_unsupported = judge->step > 0 && !(judge->fallbacks & fallback_bit(FALLBACK_DROPPED_BOUNCE)) &&
                                 only_bounce(window, &impact);

@@ -2,11 +2,12 @@
  * bounds its width over the span, and halves the span where that does not settle it. */
 #include "audit/intrusion.h"
 
+#include "audit/surface.h"
 #include "audit/tolerances.h"
 #include "math/scalar.h"
 
 /* These bound the cost of a pair. What is left when they run out is not seen. */
-enum { MOST_SAMPLES = 200, MOST_IMAGES_ON_AXIS = 6, WRAP_BISECTIONS = 60 };
+enum { MOST_SAMPLES = 200, MOST_IMAGES_ON_AXIS = 6, WRAP_BISECTIONS = 60, MOST_PARTS_SEARCHED_FAR = 64 };
 
 typedef struct {
     const Leg *a, *b;
@@ -201,6 +202,86 @@ static bool search_half_space(Search search, const Setup *setup, double start, d
     return true;
 }
 
+/* ---- Surfaces ---- */
+
+/* A surface has hollows, so no slab bounds the gap to it. But the gap changes no faster than the two move. */
+typedef struct {
+    const Search *search;
+    const Setup *setup;
+    double speed, reach;
+    double resolution; /* A span in which they move less than this is not halved. */
+    int looks_left;
+} Sweep;
+
+typedef struct {
+    double time;
+    Vec3 centre;
+    Approach approach;
+} Look;
+
+static Look look_at(const Sweep *sweep, double time)
+{
+    const Solid body = leg_solid_at(sweep->search->a, time), surface = leg_solid_at(sweep->search->b, time);
+    return (Look){time, body.centre, surface_approach(sweep->setup, &surface, &body, sweep->reach)};
+}
+
+static bool is_inside(const Sweep *sweep, const Look *look)
+{
+    const double gap = look->approach.separation.gap;
+    if (!(gap < -allowed_at(sweep->search, look->time))) return false;
+    *sweep->search->found = (Intrusion){INTRUSION_OVERLAP, look->time, -gap};
+    return true;
+}
+
+/* A point shows no depth. It has gone through a face if it made for it, and is then on its other side. */
+static bool has_crossed(const Sweep *sweep, const Look *first, const Look *last)
+{
+    const Approach *before = &first->approach, *after = &last->approach;
+    const double least_gap = allowed_between_ends(sweep->search), span = last->time - first->time;
+    const Vec3 travel = vec3_add_scaled(vec3_sub(last->centre, first->centre), before->velocity, -span);
+    const double gaps = before->separation.gap + after->separation.gap;
+    if (sweep->search->a->radius > 0 || !before->is_on_face || !after->is_on_face || !(before->separation.gap > least_gap) ||
+        !(after->separation.gap > least_gap) || vec3_dot(before->separation.normal, after->separation.normal) > -0.9 ||
+        vec3_dot(travel, before->separation.normal) >= 0)
+        return false;
+
+    /* It may have gone round the face's edge instead. */
+    const Look between = look_at(sweep, first->time + span * before->separation.gap / gaps);
+    if (!between.approach.is_on_face || between.approach.separation.gap > gaps / LOOKS_FOR_A_POINT) return false;
+    *sweep->search->found = (Intrusion){INTRUSION_CROSSING, between.time, 0};
+    return true;
+}
+
+static bool sweep_between(Sweep *sweep, const Look *first, const Look *last)
+{
+    const double span = last->time - first->time, travel = sweep->speed * span;
+    const double least = (first->approach.separation.gap + last->approach.separation.gap - travel) / 2;
+    const bool is_point = sweep->search->a->radius == 0;
+    if (!(least < (is_point ? 0 : -allowed_between_ends(sweep->search)))) return false;
+    if (travel <= sweep->resolution || sweep->looks_left-- <= 0) return has_crossed(sweep, first, last);
+    const Look middle = look_at(sweep, first->time + span / 2);
+    return is_inside(sweep, &middle) || sweep_between(sweep, first, &middle) || sweep_between(sweep, &middle, last);
+}
+
+/* The search for the nearest part is slow if it must go far, so a large surface of many parts is searched nearby. */
+static bool search_surface(const Search *search, const Setup *setup, double start, double end)
+{
+    const Leg *leg = search->a;
+    const Wall *wall = search->b->wall;
+    const double own_speed = leg_speed_bound(leg), own_travel = own_speed * (end - start);
+    const double speed = own_speed + surface_speed_at(wall, leg->position[0], start) +
+                         (wall_turns_shape(wall) ? vec3_length(wall->spin) * (own_travel + leg->radius) : 0);
+    const bool has_inner = allowed_between_ends(search) < leg->radius || (leg->radius == 0 && isfinite(leg->uncertainty));
+    const double travel = has_inner ? speed * (end - start) : 0;
+    const double farthest = part_count(wall) > MOST_PARTS_SEARCHED_FAR ? leg->radius + surface_size(setup, wall) / 16 : INFINITY;
+    Sweep sweep = {search, setup, speed, lesser(travel, farthest),
+                   leg->radius > 0 ? SURFACE_RESOLUTION * leg->radius : travel / LOOKS_FOR_A_POINT, MOST_SAMPLES};
+    const Look first = look_at(&sweep, start), last = end > start ? look_at(&sweep, end) : first;
+    return is_inside(&sweep, &first) || (travel > 0 && sweep_between(&sweep, &first, &last)) || is_inside(&sweep, &last);
+}
+
+/* ---- Any two ---- */
+
 double legs_diameter(const Leg *a, const Leg *b)
 {
     return 2 * (a->radius > 0 && b->radius > 0 ? lesser(a->radius, b->radius) : greater(a->radius, b->radius));
@@ -217,7 +298,8 @@ static double round_off_of(const Leg *leg)
     if (leg->wall != NULL) {
         const Wall *wall = leg->wall;
         const double speed = taxicab_size(wall->velocity) + 2 * PI * fabs(wall->amplitude) * wall->frequency;
-        return POSITION_ROUND_OFF * (taxicab_size(wall->point) + taxicab_size(wall->from) + speed * fabs(leg->end));
+        const double size = taxicab_size(wall->point) + taxicab_size(wall->from) + taxicab_size(wall->pivot) + wall->radius;
+        return POSITION_ROUND_OFF * (size * (1 + taxicab_size(wall->spin) * fabs(leg->end)) + speed * fabs(leg->end));
     }
     const double travel = taxicab_size(leg->position[1]) + 2 * taxicab_size(leg->position[2]);
     const double speed = travel > 0 ? travel / (leg->end - leg->start) : 0;
@@ -237,6 +319,7 @@ bool find_intrusion(const Setup *setup, const Leg *a, const Leg *b, double allow
                            .resolution = POLYGON_RESOLUTION * diameter,
                            .samples_left = MOST_SAMPLES,
                            .found = found};
+    if (b->wall != NULL && wall_is_surface(b->wall)) return leg_may_reach_wall(setup, a, b) && search_surface(&search, setup, start, end);
     if (b->wall != NULL && b->wall->shape == WALL_HALF_SPACE) return search_half_space(search, setup, start, end);
     return bounds_meet(&setup->box, &a->bounds, &b->bounds) && search_images(search, setup, start, end);
 }

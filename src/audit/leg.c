@@ -1,12 +1,14 @@
 #include "audit/leg.h"
 
+#include "audit/surface.h"
 #include "audit/tolerances.h"
 #include "math/scalar.h"
 
 PathRules path_rules(const Setup *setup, bool knows_every_impact)
 {
     double amplitude = 0;
-    for (size_t w = 0; w < setup->wall_count; w++) amplitude = greater(fabs(setup->walls[w].amplitude), amplitude);
+    for (const Wall *wall = setup->walls; wall < setup->walls + setup->wall_count; wall++)
+        amplitude = greater(wall_is_piston(wall) || !vec3_is_zero(wall->spin) ? INFINITY : fabs(wall->amplitude), amplitude);
     return (PathRules){setup, knows_every_impact, 4 * amplitude};
 }
 
@@ -96,12 +98,24 @@ Leg leg_of_wall(const Setup *setup, size_t wall, double start, double end)
 {
     const Wall *shape = &setup->walls[wall];
     Leg leg = {.id = wall_id(wall), .wall = shape, .start = start, .end = end, .in_free_flight = true};
+    if (wall_is_piston(shape)) leg_place_piston(&leg, NAN, NAN);
+    if (wall_is_surface(shape)) {
+        leg.bounds = surface_bounds(setup, shape, start, end);
+        return leg;
+    }
     for (int k = 0; k < 3; k++) {
         const bool is_segment = shape->shape == WALL_SEGMENT;
         leg.bounds.min.axis[k] = is_segment ? lesser(shape->from.axis[k], shape->to.axis[k]) : -INFINITY;
         leg.bounds.max.axis[k] = is_segment ? greater(shape->from.axis[k], shape->to.axis[k]) : INFINITY;
     }
     return leg;
+}
+
+void leg_place_piston(Leg *leg, double first_offset, double last_offset)
+{
+    leg->position[0] = vec3_add_scaled(leg->wall->point, leg->wall->normal, first_offset);
+    leg->position[1] = vec3_scale(leg->wall->normal, last_offset - first_offset);
+    leg->uncertainty = INFINITY;
 }
 
 static double share_at(const Leg *leg, double time)
@@ -111,8 +125,12 @@ static double share_at(const Leg *leg, double time)
 
 Solid leg_solid_at(const Leg *leg, double time)
 {
-    if (leg->wall != NULL) return solid_of_wall(leg->wall, time);
     const double share = share_at(leg, time);
+    if (leg->wall != NULL) {
+        Solid solid = solid_of_wall(leg->wall, time);
+        if (wall_is_piston(leg->wall)) solid.centre = vec3_add_scaled(leg->position[0], leg->position[1], share);
+        return solid;
+    }
     Vec3 centre = leg->position[3];
     double angle = leg->angle[3];
     for (int n = 2; n >= 0; n--) {
@@ -126,6 +144,15 @@ double leg_spin_bound(const Leg *leg)
 {
     const double turn = fabs(leg->angle[1]) + 2 * fabs(leg->angle[2]) + 3 * fabs(leg->angle[3]);
     return turn > 0 ? turn / (leg->end - leg->start) : 0;
+}
+
+/* The rate along a cubic stays within its Bezier points. */
+double leg_speed_bound(const Leg *leg)
+{
+    const Vec3 first = leg->position[1], middle = vec3_add(first, leg->position[2]);
+    const Vec3 last = vec3_add_scaled(vec3_add(middle, leg->position[2]), leg->position[3], 3);
+    const double travel = greater(greater(vec3_length(first), vec3_length(middle)), vec3_length(last));
+    return (travel > 0 ? travel / (leg->end - leg->start) : 0) + leg->radius * leg_spin_bound(leg) + fabs(leg->kind->growth);
 }
 
 double leg_acceleration_along(const Leg *leg, Vec3 direction, double from, double to)
@@ -152,7 +179,8 @@ bool bounds_meet(const Box *box, const Bounds *a, const Bounds *b)
 bool leg_may_reach_wall(const Setup *setup, const Leg *leg, const Leg *wall)
 {
     const Wall *shape = wall->wall;
-    if (shape->shape == WALL_SEGMENT) return bounds_meet(&setup->box, &leg->bounds, &wall->bounds);
+    if (wall_is_piston(shape) || (shape->shape == WALL_HALF_SPACE && wall_is_surface(shape))) return true;
+    if (shape->shape != WALL_HALF_SPACE) return bounds_meet(&setup->box, &leg->bounds, &wall->bounds);
     const double advance = vec3_dot(shape->velocity, shape->normal);
     double clearance = -fabs(shape->amplitude) - advance * (advance > 0 ? leg->end : leg->start);
     for (int k = 0; k < 3; k++) {

@@ -4,10 +4,6 @@
 
 #include "audit/solid.h"
 
-typedef struct {
-    Vec3 min, max;
-} Bounds;
-
 /* One known state. Give a velocity of NaN where there is none, and the leg claims nothing between its ends. */
 typedef struct {
     double time;
@@ -32,7 +28,7 @@ typedef struct Leg {
 typedef struct {
     const Setup *setup;
     bool knows_every_impact; /* Each has a knot, so a leg that looks like a parabola is one. */
-    double shaking;          /* How far vibrating walls can move a body and bring it back. */
+    double shaking;          /* How far walls that vibrate, turn or give way can move a body and bring it back. */
 } PathRules;
 
 PathRules path_rules(const Setup *setup, bool knows_every_impact);
@@ -44,9 +40,15 @@ static inline Knot knot_of(const Body *body, double time)
 
 /* `body` gives the id, kind and mass, and the radius at `to`. The two knots may be the same. */
 Leg leg_between(const PathRules *rules, const Body *body, const Knot *from, const Knot *to);
+
+/* A piston's leg claims nothing until leg_place_piston gives it its ends, and then nothing between them. */
 Leg leg_of_wall(const Setup *setup, size_t wall, double start, double end);
+void leg_place_piston(Leg *leg, double first_offset, double last_offset);
 
 Solid leg_solid_at(const Leg *leg, double time);
+
+/* A bound on the speed of its points. */
+double leg_speed_bound(const Leg *leg);
 
 /* A bound on the acceleration of its points along a direction, between two times. */
 double leg_acceleration_along(const Leg *leg, Vec3 direction, double from, double to);

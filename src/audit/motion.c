@@ -7,7 +7,7 @@
 bool snapshot_party(const Snapshot *snapshot, const Setup *setup, int64_t id, Party *party)
 {
     const Body *body = id < 0 ? NULL : snapshot_find(snapshot, id);
-    if (id < 0) *party = party_of_wall(setup, id, snapshot->time);
+    if (id < 0) *party = party_of_wall(setup, id, snapshot->time, snapshot->walls);
     if (body != NULL) {
         const carom_state state = body_state(body);
         *party = party_of_body(setup, body, &state, 0);
@@ -165,6 +165,7 @@ static double greatest_turn(const AuditWindow *window, const Setup *setup)
         if (!snapshot_party(&window->last, setup, window->last.contacts[i].a, &a) ||
             !snapshot_party(&window->last, setup, window->last.contacts[i].b, &b))
             continue;
+        if (b.solid.shape == SOLID_SURFACE) bring_together(setup, &a, &b);
         const double spin = (a.solid.shape == SOLID_POLYGON ? fabs(a.spin.z) : 0) +
                             (b.solid.shape == SOLID_POLYGON ? fabs(b.spin.z) : 0);
         rate = greater(turning_rate(&a, &b) + spin, rate);

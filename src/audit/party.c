@@ -1,5 +1,6 @@
 #include "audit/party.h"
 
+#include "audit/surface.h"
 #include "audit/tolerances.h"
 
 static Vec3 vector_of(const double components[3])
@@ -28,18 +29,42 @@ Party party_of_body(const Setup *setup, const Body *body, const carom_state *sta
     return party;
 }
 
-Party party_of_wall(const Setup *setup, int64_t id, double time)
+Party party_of_wall(const Setup *setup, int64_t id, double time, const WallState *states)
 {
     const Wall *wall = &setup->walls[wall_index(id)];
-    return (Party){.id = id,
+    Party party = {.id = id,
                    .material = wall->material,
                    .solid = solid_of_wall(wall, time),
                    .velocity = velocity_of_wall(wall, time),
+                   .spin = wall->spin,
                    .shaking = fabs(wall->amplitude) * square(2 * PI * wall->frequency)};
+    if (!wall_is_piston(wall) || states == NULL) return party;
+    party.solid.centre = vec3_add_scaled(wall->point, wall->normal, states[wall_index(id)].offset);
+    party.velocity = vec3_scale(wall->normal, states[wall_index(id)].speed);
+    return party;
+}
+
+static Separation meet_surface(const Setup *setup, const Party *a, Party *b)
+{
+    const Wall *wall = b->solid.wall;
+    const double size = a->solid.shape == SOLID_BALL ? a->solid.radius : a->diameter / 2;
+    const double reach = size > 0 ? 2 * size : EXACT_OVERLAP * (vec3_length(a->solid.centre) + surface_size(setup, wall));
+    const Approach approach = surface_approach(setup, &b->solid, &a->solid, reach);
+    b->solid.centre = approach.point;
+    b->velocity = approach.velocity;
+    const Vec3 rubbing = vec3_sub(approach.velocity, velocity_of_wall(wall, b->solid.time));
+    b->shaking = fabs(wall->amplitude) * square(2 * PI * wall->frequency) + vec3_length(vec3_cross(wall->spin, rubbing));
+    return approach.separation;
+}
+
+bool may_touch_twice(const Setup *setup, const Party *a, const Party *b, double margin)
+{
+    return b->solid.shape == SOLID_SURFACE && surface_has_other_place(setup, &b->solid, &a->solid, margin);
 }
 
 Separation bring_together(const Setup *setup, const Party *a, Party *b)
 {
+    if (b->solid.shape == SOLID_SURFACE) return meet_surface(setup, a, b);
     if (b->solid.shape != SOLID_HALF_SPACE) {
         const Vec3 offset = vec3_sub(a->solid.centre, b->solid.centre);
         b->solid.centre = vec3_add(b->solid.centre, vec3_sub(offset, shortest_image(&setup->box, offset)));
@@ -88,5 +113,6 @@ double turning_rate(const Party *a, const Party *b)
     if (b->solid.shape == SOLID_HALF_SPACE) return 0;
     const bool are_round = a->solid.shape != SOLID_POLYGON && b->solid.shape != SOLID_POLYGON;
     const double distance = are_round ? a->solid.radius + b->solid.radius : parties_diameter(a, b) / 2;
-    return vec3_length(vec3_sub(a->velocity, b->velocity)) * inverse_or_zero(distance);
+    const double speed = b->solid.shape == SOLID_SURFACE ? vec3_length(a->velocity) + vec3_length(b->velocity) : vec3_length(vec3_sub(a->velocity, b->velocity));
+    return speed * inverse_or_zero(distance) + (b->id < 0 ? vec3_length(b->spin) : 0);
 }

@@ -20,10 +20,16 @@ typedef struct Party {
 
 /* `body` gives what does not change, and the radius as it is `later` than this state. */
 Party party_of_body(const Setup *setup, const Body *body, const carom_state *state, double later);
-Party party_of_wall(const Setup *setup, int64_t id, double time);
 
-/* Moves `b` to its periodic image nearest `a`, and gives their separation. Only `b` may be a wall. */
+/* A piston's place and speed are NaN, unless `states` has the walls' at that time. */
+Party party_of_wall(const Setup *setup, int64_t id, double time, const WallState *states);
+
+/* Moves `b` to its periodic image nearest `a`, and gives their separation. Only `b` may be a wall.
+ * A surface takes the place and the velocity of its nearest point. If that is far off, the gap is a lower bound. */
 Separation bring_together(const Setup *setup, const Party *a, Party *b);
+
+/* Whether the two may also touch elsewhere than at their nearest points, as a ball does in the corner of a chain. */
+bool may_touch_twice(const Setup *setup, const Party *a, const Party *b, double margin);
 
 Vec3 velocity_at_point(const Party *party, Vec3 point);
 double kinetic_energy(const Party *party);

@@ -58,8 +58,13 @@ static void build_legs(Paths *paths)
     const Setup *setup = paths->judge->setup;
     const BodyList *bodies = &window->last.bodies;
     window->leg_count = 0;
-    for (size_t w = 0; w < setup->wall_count; w++)
-        window->legs[window->leg_count++] = leg_of_wall(setup, w, window->first.time, window->last.time);
+    for (size_t w = 0; w < setup->wall_count; w++) {
+        Leg *leg = &window->legs[window->leg_count++];
+        *leg = leg_of_wall(setup, w, window->first.time, window->last.time);
+        if (!wall_is_piston(leg->wall) || window->last.walls == NULL) continue;
+        const WallState *first = window->first.walls != NULL ? window->first.walls : window->last.walls;
+        leg_place_piston(leg, first[w].offset, window->last.walls[w].offset);
+    }
     for (size_t i = 0; i < bodies->count; i++) {
         const Body *earlier = snapshot_find(&window->first, bodies->items[i].id);
         window->tracks[i] = (Track){0};
@@ -97,7 +102,7 @@ static bool overlap_at_last_snapshot(const Paths *paths, const Leg *a, const Leg
 {
     const double time = paths->window->last.time;
     if (a->end < time || b->end < time) return false;
-    Party first = {.solid = leg_solid_at(a, time)}, second = {.solid = leg_solid_at(b, time)};
+    Party first = {.solid = leg_solid_at(a, time), .diameter = 2 * a->radius}, second = {.solid = leg_solid_at(b, time)};
     return bring_together(paths->judge->setup, &first, &second).gap < -UNNOTICED_OVERLAP * legs_diameter(a, b);
 }
 

@@ -1,5 +1,6 @@
 #include "audit/solid.h"
 
+#include "audit/surface.h"
 #include "math/elementary.h"
 #include "math/scalar.h"
 
@@ -17,22 +18,38 @@ static double phase_of(const Wall *wall, double time)
     return 2 * PI * (cycles - rint(cycles));
 }
 
+Solid solid_of_segment(Vec3 from, Vec3 to)
+{
+    const Vec3 half = vec3_scale(vec3_sub(to, from), 0.5);
+    return (Solid){.shape = SOLID_SEGMENT, .centre = vec3_add(from, half), .direction = half};
+}
+
 Solid solid_of_wall(const Wall *wall, double time)
 {
-    if (wall->shape == WALL_SEGMENT) {
-        const Vec3 half = vec3_scale(vec3_sub(wall->to, wall->from), 0.5);
-        return (Solid){.shape = SOLID_SEGMENT, .centre = vec3_add(wall->from, half), .direction = half};
-    }
-    const double swing = wall->amplitude == 0 ? 0 : wall->amplitude * portable_sin(phase_of(wall, time));
-    const Vec3 point = vec3_add_scaled(vec3_add_scaled(wall->point, wall->velocity, time), wall->normal, swing);
-    return (Solid){.shape = SOLID_HALF_SPACE, .centre = point, .direction = wall->normal};
+    if (wall_is_surface(wall)) return (Solid){.shape = SOLID_SURFACE, .centre = wall->pivot, .wall = wall, .time = time};
+    if (wall->shape == WALL_SEGMENT) return solid_of_segment(wall->from, wall->to);
+    return (Solid){.shape = SOLID_HALF_SPACE, .centre = vec3_add(wall->point, travel_of_wall(wall, time)), .direction = wall->normal};
+}
+
+Vec3 travel_of_wall(const Wall *wall, double time)
+{
+    if (wall_is_piston(wall)) return vec3(NAN, NAN, NAN);
+    const Vec3 steady = vec3_scale(wall->velocity, time);
+    return wall->amplitude == 0 ? steady : vec3_add_scaled(steady, wall_stroke(wall), portable_sin(phase_of(wall, time)));
 }
 
 Vec3 velocity_of_wall(const Wall *wall, double time)
 {
+    if (wall_is_piston(wall)) return vec3(NAN, NAN, NAN);
     if (wall->amplitude == 0) return wall->velocity;
-    const double swing = 2 * PI * wall->frequency * wall->amplitude * portable_cos(phase_of(wall, time));
-    return vec3_add_scaled(wall->velocity, wall->normal, swing);
+    return vec3_add_scaled(wall->velocity, wall_stroke(wall), 2 * PI * wall->frequency * portable_cos(phase_of(wall, time)));
+}
+
+bool has_pistons(const Setup *setup)
+{
+    for (size_t w = 0; w < setup->wall_count; w++)
+        if (wall_is_piston(&setup->walls[w])) return true;
+    return false;
 }
 
 size_t solid_vertex_count(const Solid *solid)

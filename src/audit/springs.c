@@ -128,7 +128,8 @@ static Finding check_spring(const AuditWindow *window, const Setup *setup, const
 
     /* A new contact may have come at the end of a leap, and not of a step. */
     probe.first = snapshot_find_contact(&window->first, contact->a, contact->b);
-    if (contact->stiffness == 0 || probe.first == NULL) return (Finding){0};
+    const bool has_plain_partner = b->solid.shape != SOLID_SURFACE && vec3_is_finite(probe.b.velocity);
+    if (contact->stiffness == 0 || probe.first == NULL || !has_plain_partner) return (Finding){0};
     probe.mass = 1 / (inverse_or_zero(a->mass) + inverse_or_zero(b->mass));
     probe.law = asked_law(setup, a->material, b->material);
     probe.spring = asked_spring(setup, a->material, b->material);

@@ -23,6 +23,7 @@ void snapshot_release(Snapshot *snapshot)
 {
     body_list_release(&snapshot->bodies);
     release(snapshot->contacts);
+    release(snapshot->walls);
 }
 
 bool window_add_event(AuditWindow *window, const carom_event *event, const carom_party *parties)

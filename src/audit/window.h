@@ -22,6 +22,7 @@ typedef struct {
     BodyList bodies;
     ContactForce *contacts; /* Those in which one of the bodies takes part. */
     size_t contact_count, contact_capacity;
+    WallState *walls; /* NULL unless there is a piston. */
     bool has_every_body, has_contacts;
 } Snapshot;
 

@@ -75,6 +75,7 @@ typedef struct {
     double value;
 } Parameter;
 
+typedef struct Atlas Atlas; /* See audit/atlas.h. */
 typedef struct WallSet WallSet; /* See space/boundary/wall_set.h. */
 
 typedef struct {
@@ -97,6 +98,7 @@ typedef struct {
     BodyKind *kinds;
     Wall *walls;
     WallSet *wall_set; /* Made from the walls and the box, in one block. It is not stored. */
+    Atlas *atlas; /* The same for the auditor, made when it is first needed. */
     Source *sources;
     Sink *sinks;
     Parameter *parameters;

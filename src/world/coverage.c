@@ -93,6 +93,8 @@ static void forget_past(AuditWindow *window)
     window->first.time = window->last.time;
     window->first.bodies.count = window->first.contact_count = window->event_count = window->party_count = 0;
     window->is_probe = false;
+    release(window->first.walls);
+    window->first.walls = NULL;
 }
 
 static carom_status take_snapshot(carom_world *world, Fault *fault)

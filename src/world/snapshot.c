@@ -1,10 +1,19 @@
 #include "world/snapshot.h"
 
+#include "audit/atlas.h"
 #include "audit/solid.h"
 #include "base/memory.h"
 #include "base/random.h"
 #include "world/world.h"
 #include <stdlib.h>
+
+static bool read_pistons(carom_world *world, Snapshot *snapshot)
+{
+    if (!has_pistons(&world->setup)) return true;
+    if (snapshot->walls == NULL) snapshot->walls = allocate(world->setup.wall_count, sizeof *snapshot->walls);
+    if (snapshot->walls != NULL) world->type->read_walls(world->engine, snapshot->walls);
+    return snapshot->walls != NULL;
+}
 
 static bool begin(carom_world *world, size_t count, Snapshot *snapshot)
 {
@@ -12,7 +21,7 @@ static bool begin(carom_world *world, size_t count, Snapshot *snapshot)
     snapshot->bodies.count = snapshot->contact_count = 0;
     snapshot->has_contacts = false;
     snapshot->has_every_body = count >= world->type->body_count(world->engine);
-    return RESERVE(snapshot->bodies.items, snapshot->bodies.capacity, count);
+    return atlas_prepare(&world->setup) && read_pistons(world, snapshot) && RESERVE(snapshot->bodies.items, snapshot->bodies.capacity, count);
 }
 
 typedef struct {
@@ -125,6 +134,7 @@ static carom_status count_in(void *context, const Body *bodies, size_t count)
 
 carom_status snapshot_take_census(carom_world *world, uint64_t turn, Census *census, Fault *fault)
 {
+    if (!atlas_prepare(&world->setup)) return fail_memory(fault);
     const size_t count = world->type->body_count(world->engine);
     const bool has_begun =
         census_begin(census, &world->setup, world->tally.time, count, pick_body(world, turn).radius, turn);

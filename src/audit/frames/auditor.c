@@ -1,5 +1,6 @@
 #include "audit/frames/inside.h"
 
+#include "audit/atlas.h"
 #include "base/memory.h"
 
 FrameAuditor *frame_auditor_create(const Premises *premises)
@@ -8,7 +9,10 @@ FrameAuditor *frame_auditor_create(const Premises *premises)
     if (auditor == NULL) return NULL;
     auditor->premises = *premises;
     auditor->setup = *premises->setup;
-    return auditor;
+    auditor->setup.atlas = NULL;
+    if (atlas_prepare(&auditor->setup)) return auditor;
+    release(auditor);
+    return NULL;
 }
 
 void frame_auditor_destroy(FrameAuditor *auditor)
@@ -18,6 +22,7 @@ void frame_auditor_destroy(FrameAuditor *auditor)
     body_list_release(&auditor->before.seen.bodies);
     release(auditor->now.tracks);
     release(auditor->before.tracks);
+    release(auditor->setup.atlas);
     release(auditor->later);
     release(auditor->suspects);
     release(auditor->changes);

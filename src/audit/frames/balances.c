@@ -2,6 +2,7 @@
  * ceiling: the least that the bodies and their contacts have held since anything from outside last gave them some. */
 #include "audit/frames/inside.h"
 
+#include "audit/surface.h"
 /* The sums over the free bodies, between two frames. */
 typedef struct {
     double kinetic, mass, lightest, weight_times_size;
@@ -119,6 +120,7 @@ static bool is_within_reach(const FrameAuditor *auditor, const Sums *sums, const
     const double speed =
         sqrt(2 * energy / sums->lightest) + sums->steady_size / sums->lightest + vec3_length(wall->velocity);
     const double reach = speed * now->span + 2 * fabs(wall->amplitude) + gap_rounding(&now->seen);
+    if (wall_is_surface(wall) || wall_is_piston(wall)) return true;
     const Solid solid = solid_of_wall(wall, wall_moves(wall) ? now->seen.time : 0);
     for (int k = 0; k < 3; k++)
         if (is_periodic(auditor, k) && (wall->shape == WALL_SEGMENT || wall->normal.axis[k] != 0)) return true;
@@ -144,9 +146,10 @@ static Outside outside_of(const FrameAuditor *auditor, const Sums *sums)
     bool every_way = sums->has_fixed_body || sums->has_drag;
     for (size_t n = 0; n < setup->wall_count; n++) {
         const Wall *wall = &setup->walls[n];
-        if ((every_way && !wall_moves(wall)) || !is_within_reach(auditor, sums, wall)) continue;
-        outside.works |= wall_moves(wall);
-        every_way |= is_rough || wall->shape == WALL_SEGMENT;
+        const bool works = wall_moves(wall) || wall->temperature > 0;
+        if ((every_way && !works) || !is_within_reach(auditor, sums, wall)) continue;
+        outside.works |= works;
+        every_way |= is_rough || !vec3_is_zero(wall->spin) || wall->temperature > 0 || wall->shape != WALL_HALF_SPACE;
         for (int k = 0; k < 3; k++) outside.pushes[k] |= wall->normal.axis[k] != 0;
     }
     for (int k = 0; k < 3; k++) outside.pushes[k] |= every_way || k >= setup->dimension;

@@ -1,6 +1,7 @@
 /* The overlaps in a frame, and the energy that they may hold. The same search finds the paths that come near. */
 #include "audit/frames/inside.h"
 
+#include "audit/surface.h"
 #include "base/memory.h"
 
 typedef struct {
@@ -189,6 +190,8 @@ static double depth_in_wall(const FrameAuditor *auditor, const Body *body, Solid
 {
     Solid solid = solid_now(auditor, body);
     const Box *box = &auditor->setup.box;
+    if (wall.shape == SOLID_SURFACE)
+        return -surface_approach(&auditor->setup, &wall, &solid, body->radius / 2).separation.gap - outline_rounding(auditor, body);
     if (wall.shape == SOLID_SEGMENT) {
         solid.centre = vec3_add(wall.centre, shortest_image(box, vec3_sub(body->position, wall.centre)));
     } else {
@@ -224,23 +227,23 @@ static void judge_wall(Contacts *contacts, size_t index)
     FrameAuditor *auditor = contacts->auditor;
     const SeenFrame *now = &auditor->now.seen;
     const Wall *wall = &auditor->setup.walls[index];
-    if (wall_moves(wall) && isnan(now->time)) return;
+    if (wall_is_piston(wall) || (wall_moves(wall) && isnan(now->time))) return;
     const Solid solid = solid_of_wall(wall, wall_moves(wall) ? now->time : 0);
-    const double speed = vec3_length(wall->velocity) + 2 * PI * wall->frequency * fabs(wall->amplitude);
+    const double speed = surface_speed_at(wall, wall->pivot, 0) + (wall_turns_shape(wall) ? vec3_length(wall->spin) * surface_size(&auditor->setup, wall) : 0);
     const double rounding = contacts->rounding + speed * now->rounding.time, half_length = vec3_length(solid.direction);
     bool has_images = false;
     for (int k = 0; k < 3; k++) has_images |= is_periodic(auditor, k) && solid.direction.axis[k] != 0;
     for (size_t i = 0; i < now->bodies.count; i++) {
         const Body *body = body_now(auditor, i);
         const Vec3 offset = vec3_sub(body->position, solid.centre);
-        if (wall->shape == WALL_HALF_SPACE) {
+        if (solid.shape == SOLID_HALF_SPACE) {
             if (has_images || vec3_dot(offset, solid.direction) < body->radius + rounding)
                 judge_wall_contact(contacts, i, index, &solid, rounding);
             continue;
         }
         const Vec3 nearest = shortest_image(&auditor->setup.box, offset);
         const double reach =
-            half_length + body->radius + rounding + (auditor->now.tracks[i].followed ? 2 * auditor->now.top_travel : 0);
+            (solid.shape == SOLID_SURFACE ? INFINITY : half_length) + body->radius + rounding + (auditor->now.tracks[i].followed ? 2 * auditor->now.top_travel : 0);
         if (vec3_dot(nearest, nearest) > square(reach)) continue;
         judge_wall_contact(contacts, i, index, &solid, rounding);
         if (auditor->now.tracks[i].followed) judge_wall_passage(auditor, i, index);

@@ -3,6 +3,7 @@
 #include "audit/frames/inside.h"
 
 #include "audit/intrusion.h"
+#include "audit/surface.h"
 #include "base/memory.h"
 #include <stdlib.h>
 
@@ -144,6 +145,7 @@ static bool flight_meets_wall(const FrameAuditor *auditor, size_t index)
     for (size_t w = 0; w < setup->wall_count; w++) {
         const Leg wall = leg_of_wall(setup, w, from.time, to.time);
         Intrusion found;
+        if (wall_is_piston(wall.wall) || wall_is_surface(wall.wall)) return true;
         if (wall_moves(wall.wall) && (isnan(auditor->before.seen.time) || wall.wall->frequency * span > 1)) return true;
         if (find_intrusion(setup, &leg, &wall, 0, &found)) return true;
     }
