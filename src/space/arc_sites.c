@@ -118,15 +118,17 @@ static int side_of_edges(const ShapePair *pair, uint32_t vertex, Vec2 outward, d
     return (greater(ahead, behind) > least_slope) - (lesser(ahead, behind) < -least_slope);
 }
 
-/* A point, or a rod along the tangent, fits on either side. It keeps the side that it came from. */
+/* A point, or a rod along the tangent, fits on either side. It keeps the side that it came from. One that
+ * arrives along the tangent is on the side that presses on it. */
 static bool came_from_inside(const ShapePair *pair, const ManifoldHints *hints, Feature outside)
 {
     const Gauge gauge = feature_gauge(&outside, pair->shape);
     const Axis outward = gauge_frame(&gauge, pair->pose).normal;
     const double memory = vec2_dot(outward.direction, hints->last_normal);
     if (fabs(memory) > 0.5) return memory < 0;
-    if (fabs(outward.speed) > hints->least_speed) return outward.speed > 0;
-    return vec2_dot(outward.direction, hints->pull) + outward.bias >= 0;
+    const double pressing = vec2_dot(outward.direction, hints->pull) + outward.bias;
+    const double least_speed = greater(hints->least_speed, sqrt(fabs(pressing) * hints->touching));
+    return fabs(outward.speed) > least_speed ? outward.speed > 0 : pressing >= 0;
 }
 
 static bool is_inside(const ShapePair *pair, const ManifoldHints *hints, Feature outside)
@@ -159,6 +161,18 @@ static Manifold vertex_manifold(const ShapePair *pair, const ManifoldHints *hint
     return manifold;
 }
 
+/* A rod that has only just run onto the inside is all but tangent. Its line passes the arc's end on the inside. */
+static bool passes_inside_an_end(const ShapePair *pair, const ManifoldHints *hints, Feature feature)
+{
+    const Arc *arc = pair->shape[1]->arc;
+    for (int end = 0; !arc->closed && end < END_COUNT; end++) {
+        const Gauge gauge = feature_gauge(&feature, (const Shape *[]){pair->shape[0], &arc->tips[end]});
+        double rate;
+        if (gauge_read(&gauge, pair->pose, &rate) < -hints->touching) return true;
+    }
+    return false;
+}
+
 /* An edge whose line cuts the circle cannot touch its outside, and one that a whole circle encloses never will. */
 static Manifold edge_manifold(const ShapePair *pair, const ManifoldHints *hints, uint32_t edge)
 {
@@ -167,7 +181,7 @@ static Manifold edge_manifold(const ShapePair *pair, const ManifoldHints *hints,
     if (pair->shape[1]->arc->closed && vec2_length(from_centre(pair, 0)) < pair->shape[1]->radius - blur)
         return (Manifold){.count = 1, .features = {feature}, .gap = INFINITY, .dormant = true};
     Manifold manifold = bounded_manifold(pair, feature);
-    manifold.dormant |= manifold.gap < -blur;
+    manifold.dormant |= manifold.gap < -blur || (shape_is_thin(pair->shape[0]) && passes_inside_an_end(pair, hints, feature));
     if (manifold.dormant) manifold.gap = greater(manifold.gap, 0);
     return manifold;
 }

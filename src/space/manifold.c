@@ -214,7 +214,7 @@ static bool hinders_less(const Candidate *a, const Candidate *b, const ManifoldH
     return a->acceleration > b->acceleration;
 }
 
-static Manifold choose(const Candidate *candidates, size_t count, const ManifoldHints *hints)
+static Candidate choose(const Candidate *candidates, size_t count, const ManifoldHints *hints)
 {
     int fit[MAX_CANDIDATES] = {0};
     size_t best = 0;
@@ -223,12 +223,41 @@ static Manifold choose(const Candidate *candidates, size_t count, const Manifold
         if (i == 0 || fit[i] < fit[best]) continue;
         if (fit[i] > fit[best] || hinders_less(&candidates[i], &candidates[best], hints)) best = i;
     }
-    Manifold manifold = candidates[best].manifold;
+    Candidate chosen = candidates[best];
     for (size_t i = 0; i < count; i++) {
-        const double alignment = fabs(vec2_dot(candidates[i].manifold.normal, manifold.normal));
-        if (fit[i] == fit[best] && alignment < SAME_DIRECTION) manifold.at_corner = true;
+        const double alignment = fabs(vec2_dot(candidates[i].manifold.normal, chosen.manifold.normal));
+        if (fit[i] == fit[best] && alignment < SAME_DIRECTION) chosen.manifold.at_corner = true;
     }
-    return manifold;
+    return chosen;
+}
+
+static bool stands_on_one_vertex(const ShapePair *pair, const View *view, Feature lowest, double touching)
+{
+    const Edge *face = &pair->shape[1]->edges[lowest.against];
+    const uint32_t beside[] = {shape_previous(view->shape, lowest.vertex), shape_next(view->shape, lowest.vertex)};
+    for (int k = 0; k < 2; k++) {
+        const Vec2 offset = vec2_sub(seen_vertex(view, beside[k]), pair->shape[1]->vertices[face->from]);
+        if (vec2_dot(face->normal, offset) <= touching) return false;
+    }
+    return true;
+}
+
+/* As a tilted polygon's corner slides up to a joint, the edge above that corner closes on the next piece's end. But no
+ * impact comes of it while the corner keeps to that piece's line. Then this replaces the manifold. */
+static void glide_onto_face(const ShapePair *pair, const ManifoldHints *hints, const View *view, Manifold *manifold)
+{
+    const Shape *wall = pair->shape[1];
+    for (uint32_t i = 0, lowest; i < wall->vertex_count; i++) {
+        if (clearance(wall, &wall->edges[i], view, &lowest) < -hints->touching) continue;
+        Candidate glide = {.manifold = {.count = 1, .features = {edge_feature(0, lowest, i)}}};
+        measure_candidate(pair, hints, &glide);
+        if (glide.speed < -hints->least_speed ||
+            !stands_on_one_vertex(pair, view, glide.manifold.features[0], hints->touching))
+            continue;
+        *manifold = glide.manifold;
+        manifold->at_corner = true;
+        return;
+    }
 }
 
 /* The separating axis test: the vertex and edge with the greatest clearance. */
@@ -268,7 +297,9 @@ static Manifold sharp_manifold(const ShapePair *pair, const ManifoldHints *hints
             candidates[count++] = make_candidate(pair, hints, &views[side], edge_feature(side, lowest, i));
         }
     }
-    return choose(candidates, count, hints);
+    Candidate chosen = choose(candidates, count, hints);
+    if (hints->of_wall && chosen.speed < -hints->least_speed) glide_onto_face(pair, hints, &views[0], &chosen.manifold);
+    return chosen.manifold;
 }
 
 Manifold manifold_find(const ShapePair *pair, const ManifoldHints *hints)

@@ -31,6 +31,7 @@ typedef struct {
     Vec2 last_normal;           /* Or 0 if they were apart. */
     Vec2 pull;                  /* The acceleration of side 0 less that of side 1, if nothing touched. */
     bool thin_body;             /* One of them is thin and free. */
+    bool of_wall;               /* Side 1 is a piece of a thin wall, which another may continue. */
     const Twist *accelerations; /* Of both sides, as they would be without this contact; NULL if not known. */
     double least_acceleration;
 } ManifoldHints;

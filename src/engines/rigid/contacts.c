@@ -88,6 +88,7 @@ ManifoldHints pair_hints(const Rigid *rigid, PartPair pair, const ShapePair *sha
             MOTION_NOISE * (part_speed(first, shapes->pose[0].velocity) + part_speed(second, shapes->pose[1].velocity)),
         .last_normal = last_normal,
         .pull = vec2_sub(first->pull, second->pull),
+        .of_wall = second->wall != NULL && shape_has_corners(shapes->shape[1]),
         .thin_body = (first->free && shape_is_thin(&first->shape)) || (second->free && shape_is_thin(&second->shape)),
     };
 }
