@@ -13,6 +13,10 @@ static const double SIDE_BLUR = 1e-7;
 /* Of the radius: the play of a disk in an arc of its own size. With none, their contact would have no normal. */
 static const double LEAST_PLAY = 1e-9;
 
+/* Of a stub's length: how far a point stays on an arc beyond its end. Less is lost in round-off; with more, the point
+ * leaves at a noticeable angle. */
+static const double POINT_OVERRUN = 1e-4;
+
 uint32_t arc_site_count(const Shape *shape)
 {
     return END_COUNT + shape->vertex_count * (shape_has_corners(shape) ? 2 : 1);
@@ -38,11 +42,11 @@ double arc_inner_radius(const Shape *arc, double disk_radius)
 /* ---- Bounds: two for the ends of the arc, and two for those of an edge ---- */
 
 /* A polygon leaves the face halfway along a stub, which decides what happens at the very end. A point meets no end, so
- * it stays on for as far beyond, and cannot slip through a seam. */
+ * it stays on a little beyond, and cannot slip through a joint. */
 static double end_margin(const Shape *const shape[2])
 {
     if (shape_is_disk(shape[0])) return 0;
-    return shape[1]->arc->stubs[0].edges[0].length / (shape_has_corners(shape[0]) ? 2 : -2);
+    return shape[1]->arc->stubs[0].edges[0].length * (shape_has_corners(shape[0]) ? 0.5 : -POINT_OVERRUN);
 }
 
 static bool find_bound(const Feature *feature, const Shape *const shape[2], size_t index, Gauge *gauge)
@@ -126,6 +130,8 @@ static bool came_from_inside(const ShapePair *pair, const ManifoldHints *hints, 
     const Axis outward = gauge_frame(&gauge, pair->pose).normal;
     const double memory = vec2_dot(outward.direction, hints->last_normal);
     if (fabs(memory) > 0.5) return memory < 0;
+    if (supports_have(hints->supports, outward.direction)) return false;
+    if (supports_have(hints->supports, vec2_scale(outward.direction, -1))) return true;
     const double pressing = vec2_dot(outward.direction, hints->pull) + outward.bias;
     const double least_speed = greater(hints->least_speed, sqrt(fabs(pressing) * hints->touching));
     return fabs(outward.speed) > least_speed ? outward.speed > 0 : pressing >= 0;

@@ -108,6 +108,7 @@ typedef struct {
     double speed, mean_speed; /* Of parting: the least among the points that touch, and the mean. */
     double acceleration;      /* The least, if known. */
     bool flat;                /* A face or a point lies along the edge. */
+    bool on_wall_face;        /* The edge is of side 1, and is no cap. */
 } Candidate;
 
 /* Makes it a pair of faces if an edge at the lowest vertex is parallel to the reference edge. */
@@ -161,10 +162,38 @@ static Candidate make_candidate(const ShapePair *pair, const ManifoldHints *hint
     const Edge *edge = &viewer->edges[lowest.against];
     const double along = along_edge(viewer, edge, seen_vertex(view, lowest.vertex));
     Candidate candidate = {.manifold = {.count = 1, .features = {lowest}}, .flat = !shape_has_corners(view->shape)};
+    candidate.on_wall_face = lowest.side == 0 && edge->length > 0;
     candidate.shared = viewer->half_space ? INFINITY : lesser(along, edge->length - along);
     if (shape_has_corners(view->shape) && edge->length > 0) clip_faces(pair, view, &candidate);
     measure_candidate(pair, hints, &candidate);
     return candidate;
+}
+
+bool supports_have(const Supports *supports, Vec2 normal)
+{
+    for (uint32_t i = 0; supports != NULL && i < supports->count; i++) {
+        if (vec2_dot(supports->normals[i], normal) > SAME_DIRECTION) return true;
+    }
+    return false;
+}
+
+void supports_add(Supports *supports, Vec2 normal)
+{
+    if (supports->count < MAX_SUPPORTS && !supports_have(supports, normal))
+        supports->normals[supports->count++] = normal;
+}
+
+/* A rod or a point could pass through a joint, between two pieces that push it from opposite sides. Only the face of
+ * the next piece may push against its supports there, and not from right behind them. */
+static bool is_threading_a_joint(const Candidate *candidate, const ManifoldHints *hints)
+{
+    const Supports *supports = hints->supports;
+    if (supports == NULL || candidate->shared > 2 * hints->touching) return false;
+    for (uint32_t i = 0; i < supports->count; i++) {
+        const double alignment = vec2_dot(supports->normals[i], candidate->manifold.normal);
+        if (alignment < (candidate->on_wall_face ? -SAME_DIRECTION : 0)) return true;
+    }
+    return false;
 }
 
 /* Two thin shapes that lie together fit with either on top. They keep the side that they came from. */
@@ -195,6 +224,9 @@ static int fitness(const Candidate *candidates, size_t count, size_t index, cons
 {
     const Candidate *candidate = &candidates[index];
     if (candidate->shared < -2 * hints->touching) return -3;
+    if (is_threading_a_joint(candidate, hints)) return -2;
+    const bool at_joint = candidate->shared <= 2 * hints->touching;
+    if (at_joint && supports_have(hints->supports, candidate->manifold.normal)) return 0;
     for (size_t i = 0; i < count; i++) {
         const bool opposite = vec2_dot(candidates[i].manifold.normal, candidate->manifold.normal) < -SAME_DIRECTION;
         if (opposite && is_wrong_side(candidate, hints)) return -2;

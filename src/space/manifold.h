@@ -24,6 +24,19 @@ typedef struct {
     uint32_t passed; /* A bit for each of the site's bounds that it is beyond. */
 } Manifold;
 
+/* The normals with which a thin body touches other pieces of wall. They tell which side of a joint it is on. */
+enum { MAX_SUPPORTS = 4 };
+
+typedef struct {
+    Vec2 normals[MAX_SUPPORTS];
+    uint32_t count;
+} Supports;
+
+void supports_add(Supports *supports, Vec2 normal);
+
+/* Whether one of them has that normal. */
+bool supports_have(const Supports *supports, Vec2 normal);
+
 /* What decides between the normals that fit where corner meets corner, or between the two sides of a thin rod. */
 typedef struct {
     double touching;            /* A gap this small counts as none. */
@@ -32,6 +45,7 @@ typedef struct {
     Vec2 pull;                  /* The acceleration of side 0 less that of side 1, if nothing touched. */
     bool thin_body;             /* One of them is thin and free. */
     bool of_wall;               /* Side 1 is a piece of a thin wall, which another may continue. */
+    const Supports *supports;   /* Or NULL. */
     const Twist *accelerations; /* Of both sides, as they would be without this contact; NULL if not known. */
     double least_acceleration;
 } ManifoldHints;

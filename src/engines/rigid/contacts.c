@@ -93,6 +93,35 @@ ManifoldHints pair_hints(const Rigid *rigid, PartPair pair, const ShapePair *sha
     };
 }
 
+static size_t place_in_list(const Rigid *rigid, PartPair pair)
+{
+    size_t low = 0, high = rigid->contact_count;
+    while (low < high) {
+        const size_t middle = (low + high) / 2;
+        if (pair_precedes(contact_pair(&rigid->contacts[middle]), pair)) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
+Manifold pair_manifold(const Rigid *rigid, PartPair pair, const ShapePair *shapes, const ManifoldHints *hints)
+{
+    if (pair.part[1] < rigid->body_count || shapes->shape[1]->half_space || !shape_is_thin(shapes->shape[0]))
+        return manifold_find(shapes, hints);
+    Supports supports = {0};
+    size_t i = place_in_list(rigid, (PartPair){.part = {pair.part[0], (uint32_t)rigid->body_count}});
+    for (; i < rigid->contact_count && rigid->contacts[i].part[0] == pair.part[0]; i++) {
+        const Contact *other = &rigid->contacts[i];
+        if (other->part[1] != pair.part[1] && !other->manifold.dormant) supports_add(&supports, other->manifold.normal);
+    }
+    ManifoldHints with_supports = *hints;
+    with_supports.supports = &supports;
+    return manifold_find(shapes, &with_supports);
+}
+
 /* Whether even the circles around them are well apart. */
 static bool are_far_apart(const ShapePair *shapes, double touching)
 {
@@ -108,7 +137,7 @@ bool pair_touches(const Rigid *rigid, PartPair pair, double time, Vec2 last_norm
     const ShapePair shapes = pair_at(rigid, pair, time);
     const ManifoldHints hints = pair_hints(rigid, pair, &shapes, last_normal);
     if (are_far_apart(&shapes, hints.touching)) return false;
-    *manifold = manifold_find(&shapes, &hints);
+    *manifold = pair_manifold(rigid, pair, &shapes, &hints);
     return manifold_touches(manifold, hints.touching);
 }
 
@@ -141,20 +170,6 @@ Penetration deepest_penetration(const Rigid *rigid, double time)
 }
 
 /* ---- The list of contacts ---- */
-
-static size_t place_in_list(const Rigid *rigid, PartPair pair)
-{
-    size_t low = 0, high = rigid->contact_count;
-    while (low < high) {
-        const size_t middle = (low + high) / 2;
-        if (pair_precedes(contact_pair(&rigid->contacts[middle]), pair)) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low;
-}
 
 Contact *contact_between(const Rigid *rigid, PartPair pair)
 {

@@ -25,6 +25,9 @@ double pair_round_off(const Rigid *rigid, PartPair pair);
 /* With `last_normal` 0 they are taken to have been apart. */
 ManifoldHints pair_hints(const Rigid *rigid, PartPair pair, const ShapePair *shapes, Vec2 last_normal);
 
+/* Their manifold, which for a thin body also depends on the other walls that it touches. */
+Manifold pair_manifold(const Rigid *rigid, PartPair pair, const ShapePair *shapes, const ManifoldHints *hints);
+
 /* Whether they touch that long after the start of the step. If so, `manifold` says where. */
 bool pair_touches(const Rigid *rigid, PartPair pair, double time, Vec2 last_normal, Manifold *manifold);
 

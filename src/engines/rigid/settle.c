@@ -71,7 +71,7 @@ void settling_measure(const Rigid *rigid, const Settling *settling, Contact *con
     hints.least_speed = contact->least_speed;
     hints.accelerations = accelerations != NULL ? known : NULL;
     hints.least_acceleration = CORNER_ACCELERATION * settling->acceleration;
-    contact->manifold = manifold_find(&pair, &hints);
+    contact->manifold = pair_manifold(rigid, contact_pair(contact), &pair, &hints);
     if (contact->manifold.count == 1) contact->role[1] = ROLE_OPEN;
     contact_measure(rigid, contact, rigid->poses);
 }

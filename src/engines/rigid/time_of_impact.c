@@ -99,7 +99,7 @@ static void measure_pair(Scan *scan)
     const ManifoldHints hints = pair_hints(rigid, scan->pair, &scan->start, scan->manifold.normal);
     scan->touching = hints.touching;
     if (scan->lasting != NULL) return;
-    scan->manifold = manifold_find(&scan->start, &hints);
+    scan->manifold = pair_manifold(rigid, scan->pair, &scan->start, &hints);
     if (scan->from == 0) penetration_note(rigid, &rigid->step.deepest, scan->pair, scan->manifold.gap);
     rigid->step.effort += 2 + scan->start.shape[0]->vertex_count * scan->start.shape[1]->vertex_count / 8;
 }
