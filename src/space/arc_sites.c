@@ -187,7 +187,8 @@ static Manifold edge_manifold(const ShapePair *pair, const ManifoldHints *hints,
     if (pair->shape[1]->arc->closed && vec2_length(from_centre(pair, 0)) < pair->shape[1]->radius - blur)
         return (Manifold){.count = 1, .features = {feature}, .gap = INFINITY, .dormant = true};
     Manifold manifold = bounded_manifold(pair, feature);
-    manifold.dormant |= manifold.gap < -blur || (shape_is_thin(pair->shape[0]) && passes_inside_an_end(pair, hints, feature));
+    manifold.dormant |=
+        manifold.gap < -blur || (shape_is_thin(pair->shape[0]) && passes_inside_an_end(pair, hints, feature));
     if (manifold.dormant) manifold.gap = greater(manifold.gap, 0);
     return manifold;
 }

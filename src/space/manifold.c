@@ -9,6 +9,10 @@ static const double PARALLEL_SINE = 1e-3;
 /* Normals with a larger dot product are the same one. */
 static const double SAME_DIRECTION = 1 - 1e-5;
 
+/* In touching distances: how far one thin shape may have sunk through another, by the drift of a step, and still be on
+ * the side that it came from. With less, a rod that slaps down on a segment can fall through. */
+static const double THIN_OVERLAP = 1e4;
+
 /* No more edges than these can pass through the point where two corners meet, but for round-off. */
 enum { MAX_CANDIDATES = 8 };
 
@@ -283,7 +287,7 @@ static void glide_onto_face(const ShapePair *pair, const ManifoldHints *hints, c
         if (clearance(wall, &wall->edges[i], view, &lowest) < -hints->touching) continue;
         Candidate glide = {.manifold = {.count = 1, .features = {edge_feature(0, lowest, i)}}};
         measure_candidate(pair, hints, &glide);
-        if (glide.speed < -hints->least_speed ||
+        if (glide.speed < -hints->least_speed || vec2_dot(glide.manifold.normal, manifold->normal) <= 0 ||
             !stands_on_one_vertex(pair, view, glide.manifold.features[0], hints->touching))
             continue;
         *manifold = glide.manifold;
@@ -310,6 +314,14 @@ static Feature widest_clearance(const ShapePair *pair, const View views[2], doub
     return best;
 }
 
+/* How far below the widest clearance that of an edge may be, if it is to be a candidate. */
+static double allowance(const ShapePair *pair, const ManifoldHints *hints, uint32_t side, const Edge *edge)
+{
+    if (!shape_is_thin(pair->shape[0]) || !shape_is_thin(pair->shape[1]) || edge->length == 0) return hints->touching;
+    const double memory = vec2_dot(vec2_rotate(edge->normal, pair->pose[1 - side].heading), hints->last_normal);
+    return (side == 0 ? memory : -memory) > SAME_DIRECTION ? THIN_OVERLAP * hints->touching : hints->touching;
+}
+
 static Manifold sharp_manifold(const ShapePair *pair, const ManifoldHints *hints)
 {
     const View views[2] = {view_of(pair, 0), view_of(pair, 1)};
@@ -324,7 +336,8 @@ static Manifold sharp_manifold(const ShapePair *pair, const ManifoldHints *hints
         const Shape *viewer = pair->shape[1 - side];
         for (uint32_t i = 0, lowest; !pair->shape[side]->half_space && i < viewer->edge_count; i++) {
             if (count == MAX_CANDIDATES || (side == best.side && i == best.against)) continue;
-            if (clearance(viewer, &viewer->edges[i], &views[side], &lowest) < lesser(widest, 0) - hints->touching)
+            const Edge *edge = &viewer->edges[i];
+            if (clearance(viewer, edge, &views[side], &lowest) < lesser(widest, 0) - allowance(pair, hints, side, edge))
                 continue;
             candidates[count++] = make_candidate(pair, hints, &views[side], edge_feature(side, lowest, i));
         }

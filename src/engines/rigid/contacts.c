@@ -115,7 +115,8 @@ Manifold pair_manifold(const Rigid *rigid, PartPair pair, const ShapePair *shape
     size_t i = place_in_list(rigid, (PartPair){.part = {pair.part[0], (uint32_t)rigid->body_count}});
     for (; i < rigid->contact_count && rigid->contacts[i].part[0] == pair.part[0]; i++) {
         const Contact *other = &rigid->contacts[i];
-        if (other->part[1] != pair.part[1] && !other->manifold.dormant) supports_add(&supports, other->manifold.normal);
+        const bool is_own = other->part[1] == pair.part[1] && other->site == pair.site;
+        if (!is_own && !other->manifold.dormant) supports_add(&supports, other->manifold.normal);
     }
     ManifoldHints with_supports = *hints;
     with_supports.supports = &supports;
