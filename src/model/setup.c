@@ -23,6 +23,7 @@ void setup_release(Setup *setup)
     release(setup->kinds);
     release(setup->walls);
     release(setup->wall_set);
+    release(setup->interior_set);
     release(setup->sources);
     release(setup->sinks);
     release(setup->parameters);

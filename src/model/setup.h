@@ -36,6 +36,7 @@ typedef struct {
     double min_radius, max_radius;
     double mass, density; /* One of them is 0. */
     uint32_t kind;
+    int64_t inside; /* The id of a closed wall that holds their centres too, or 0. */
 } Source;
 
 /* Removes the free bodies whose centres enter a region. Bounds may be infinite. */
@@ -75,7 +76,8 @@ typedef struct {
     double value;
 } Parameter;
 
-typedef struct WallSet WallSet; /* See space/boundary/wall_set.h. */
+typedef struct WallSet WallSet;         /* See space/boundary/wall_set.h. */
+typedef struct InteriorSet InteriorSet; /* See space/interior.h. */
 
 typedef struct {
     char *title; /* May be NULL. */
@@ -96,7 +98,9 @@ typedef struct {
     PairRule *pair_rules;
     BodyKind *kinds;
     Wall *walls;
-    WallSet *wall_set; /* Made from the walls and the box, in one block. It is not stored. */
+    WallSet *wall_set;         /* Made from the walls and the box, in one block. It is not stored. */
+    InteriorSet *interior_set; /* The same. */
+    bool room_is_unknown;      /* Walls leave the bodies a space whose volume cannot be worked out. */
     Source *sources;
     Sink *sinks;
     Parameter *parameters;

@@ -103,14 +103,15 @@ static bool wall_is_sound(const Wall *wall, const Setup *setup)
     return wall->name != NULL && wall->material < setup->material_count && vec3_is_finite(wall->point) &&
            vec3_is_finite(wall->normal) && vec3_is_finite(wall->from) && vec3_is_finite(wall->to) &&
            is_size(wall->radius) && is_size(wall->temperature) && wall_shape_is_sound(wall, setup->dimension) &&
-           wall_arrays_are_sound(wall) && wall_motion_is_sound(wall);
+           wall_arrays_are_sound(wall) && wall_motion_is_sound(wall) && (unsigned)wall->side <= SIDE_OUTSIDE;
 }
 
 static bool source_is_sound(const Source *source, const Setup *setup)
 {
     return vec3_is_finite(source->min) && vec3_is_finite(source->max) && vec3_is_finite(source->velocity) &&
            is_size(source->rate) && is_size(source->min_radius) && is_size(source->max_radius) &&
-           is_size(source->mass) && is_size(source->density) && source->kind < setup->kind_count;
+           is_size(source->mass) && is_size(source->density) && source->kind < setup->kind_count &&
+           setup_has_party(setup, source->inside, 1);
 }
 
 static bool lists_are_sound(const Setup *setup)

@@ -27,6 +27,9 @@ typedef enum {
     WALL_SHAPE_COUNT
 } WallShape;
 
+/* On which side of a closed wall the bodies are. The numbers are stored in checkpoints. */
+typedef enum { SIDE_EITHER, SIDE_INSIDE, SIDE_OUTSIDE } WallSide;
+
 typedef struct {
     Vec3 centre;
     double radius;
@@ -44,6 +47,7 @@ typedef struct {
     uint32_t material;
     bool of_box;
     bool of_bodies; /* The scene gave it as `fixed` bodies that move. They are not among the bodies. */
+    WallSide side;  /* It only tells the volume. See space/compartments.h. */
 
     /* Its shape at time 0. */
     Vec3 point, normal; /* The unit normal points to the free side. */

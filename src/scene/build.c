@@ -2,6 +2,14 @@
 
 #include "base/memory.h"
 
+/* Whether a thin wall does hold the bodies is known once they are placed. */
+static bool may_have_volume(const Setup *setup)
+{
+    for (size_t w = 0; w < setup->wall_count; w++)
+        if (setup->walls[w].shape > WALL_SEGMENT && !setup->walls[w].of_bodies) return true;
+    return setup->box.present;
+}
+
 static carom_status read_stop(Build *build)
 {
     Record record;
@@ -13,7 +21,7 @@ static carom_status read_stop(Build *build)
                        .rest = values[STOP_REST].number != 0,
                        .pressure = values[STOP_PRESSURE].number,
                        .packing = values[STOP_PACKING].number};
-    if ((stop->pressure > 0 || stop->packing > 0) && !build->setup->box.present)
+    if ((stop->pressure > 0 || stop->packing > 0) && !may_have_volume(build->setup))
         return refuse(build->fault, place_of(&build->reader, record.node),
                       "a stop on pressure or packing needs a volume; add a box");
     int64_t *party = stop->contact;
@@ -102,9 +110,11 @@ static carom_status run_steps(Build *build)
     TRY(read_entries(build));
     TRY(read_sources(build));
     TRY(read_sinks(build));
-    TRY(plan_fills(build, &box));
+    TRY(make_box_for_fill(build, &box));
     TRY(close_box(build, &box));
     TRY(index_walls(build));
+    TRY(plan_fills(build));
+    TRY(check_sources_inside(build));
     TRY(name_bodies(build));
     TRY(read_stop(build));
     TRY(make_bodies(build));

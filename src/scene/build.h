@@ -9,7 +9,9 @@ typedef struct {
     double packing; /* 0 if not given. */
     bool has_min, has_max;
     Vec3 min, max;
-    bool wraps[3]; /* The region is all of a periodic axis, so bodies may lie across its ends. */
+    bool wraps[3];  /* The region is all of a periodic axis, so bodies may lie across its ends. */
+    int64_t inside; /* The id of a closed wall that holds its bodies, or 0. */
+    double share;   /* Of the region, that which is inside it. */
     double least_radius;
     double volume; /* Of all its bodies. */
 } Fill;
@@ -120,9 +122,17 @@ carom_status copy_table(Build *build, const Entry *entry);
 
 /* fill.c */
 carom_status read_fill(Build *build, const Record *record, Entry *entry);
-carom_status plan_fills(Build *build, const Record *box);
+carom_status make_box_for_fill(Build *build, const Record *box);
+carom_status plan_fills(Build *build);
 Body fill_body(const Build *build, const Entry *entry, int64_t row);
 carom_status refuse_fill(const Build *build, const Entry *entry);
+
+/* inside.c. All but the first come after `index_walls`. */
+carom_status read_inside(Build *build, const Record *record, int key, int64_t *id);
+carom_status bound_fill_by_wall(Build *build, Fill *fill, Place place);
+carom_status find_share_inside(const Build *build, Fill *fill, Place place);
+carom_status check_sources_inside(Build *build);
+bool fill_holds(const Setup *setup, const Fill *fill, Vec3 centre);
 
 /* bodies.c */
 carom_status make_bodies(Build *build);

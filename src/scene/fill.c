@@ -38,6 +38,8 @@ carom_status read_fill(Build *build, const Record *record, Entry *entry)
     fill->has_max = given(&inner, FILL_MAX);
     fill->min = values[FILL_MIN].vector;
     fill->max = values[FILL_MAX].vector;
+    fill->share = 1;
+    TRY(read_inside(build, &inner, FILL_INSIDE, &fill->inside));
     entry->count = (int64_t)values[FILL_COUNT].number;
     if (fill->lattice != LATTICE_RANDOM && lattice_dimension(fill->lattice) > build->setup->dimension)
         return refuse(build->fault, place_in(&build->reader, &inner, FILL_LATTICE),
@@ -91,7 +93,7 @@ static double volume_of_bodies(const Build *build, const Entry *entry)
 
 static double volume_of_region(const Build *build, const Fill *fill)
 {
-    double volume = 1;
+    double volume = fill->share;
     for (int k = 0; k < build->setup->dimension; k++) volume *= fill->max.axis[k] - fill->min.axis[k];
     return volume;
 }
@@ -179,7 +181,9 @@ static carom_status plan_fill(Build *build, Entry *entry)
 {
     const int dimension = build->setup->dimension;
     Fill *fill = &entry->fill;
+    if (fill->inside != 0) TRY(bound_fill_by_wall(build, fill, place_of_fill(build, entry)));
     TRY(find_region(build, entry));
+    if (fill->inside != 0) TRY(find_share_inside(build, fill, place_of_fill(build, entry)));
     const double region = volume_of_region(build, fill), wanted = fill->packing * region;
     const bool overdetermined = fill->packing > 0 && entry->count > 0 && !isnan(entry->body.radius);
     if (isnan(entry->body.radius))
@@ -197,7 +201,7 @@ static carom_status plan_fill(Build *build, Entry *entry)
     return CAROM_OK;
 }
 
-carom_status plan_fills(Build *build, const Record *box)
+carom_status make_box_for_fill(Build *build, const Record *box)
 {
     Entry *const end = build->entries + build->entry_count;
     int fills = 0;
@@ -207,10 +211,15 @@ carom_status plan_fills(Build *build, const Record *box)
             return refuse(build->fault, place_of_fill(build, entry),
                           "there are more than %d fills, which is the limit; join some of them", MAX_FILLS);
         const Fill *fill = &entry->fill;
-        if (!build->setup->box.present && entry->count > 0 && fill->packing > 0 && !fill->has_min && !fill->has_max)
-            TRY(make_box(build, box, entry));
+        const bool has_region = build->setup->box.present || fill->has_min || fill->has_max || fill->inside != 0;
+        if (!has_region && entry->count > 0 && fill->packing > 0) TRY(make_box(build, box, entry));
     }
-    for (Entry *entry = build->entries; entry < end; entry++)
+    return CAROM_OK;
+}
+
+carom_status plan_fills(Build *build)
+{
+    for (Entry *entry = build->entries; entry < build->entries + build->entry_count; entry++)
         if (entry->form == FORM_FILL) TRY(plan_fill(build, entry));
     return CAROM_OK;
 }

@@ -26,6 +26,7 @@ static carom_status read_source(Build *build, const Node *node, Source *source)
                        .density = values[SOURCE_DENSITY].number};
     TRY(check_corners(build, source->place, source->min, source->max));
     TRY(read_radii(build, &record, SOURCE_RADIUS, &source->min_radius, &source->max_radius));
+    TRY(read_inside(build, &record, SOURCE_INSIDE, &source->inside));
     BodyKind kind = {.place = source->place};
     TRY(find_material(build, &record, SOURCE_MATERIAL, &kind.material));
     return add_kind(build, kind, &source->kind);

@@ -97,6 +97,7 @@ static const Key fill_keys[] = {
                       .range = RANGE_PACKING},
     [FILL_MIN] = {"min", KEY_VECTOR, .help = "The region's lowest corner; by default the box's.", QUANTITY_LENGTH},
     [FILL_MAX] = {"max", KEY_VECTOR, .help = "The region's highest corner; by default the box's.", QUANTITY_LENGTH},
+    [FILL_INSIDE] = {"inside", KEY_NAME, .help = "The name of a closed wall that holds them."},
 };
 SECTION(fill);
 
@@ -208,6 +209,7 @@ static const Key source_keys[] = {
     [SOURCE_DENSITY] = {"density", KEY_NUMBER, .help = "Mass per length, area or volume.", QUANTITY_DENSITY,
                         RANGE_POSITIVE, .rivalry = RIVAL_MASSES},
     [SOURCE_MATERIAL] = {"material", KEY_NAME, .help = "One of the scene's materials."},
+    [SOURCE_INSIDE] = {"inside", KEY_NAME, .help = "The name of a closed wall that holds them."},
 };
 SECTION(source);
 

@@ -236,8 +236,9 @@ static carom_status lay_out(Layout *layout, Grid grid, double *free_sites)
         for (int64_t row = 0; other->placed && row < other->count; row++) block_around(layout, &other->bodies[row]);
     for (int64_t index[3] = {-1, 0, 0}; next_site(layout, index);) {
         bool *blocked = blocked_at(layout, index);
-        *blocked =
-            *blocked || !clears_walls(build->setup, point_at(layout, index), layout->entry->body.radius * touching);
+        const Vec3 site = point_at(layout, index);
+        *blocked = *blocked || !fill_holds(build->setup, fill, site) ||
+                   !clears_walls(build->setup, site, layout->entry->body.radius * touching);
         *free_sites -= *blocked;
     }
     return CAROM_OK;

@@ -156,8 +156,14 @@ static bool move(Relaxation *relaxation, double momentum)
         grain->force = vec3(0, 0, 0);
         if (vec3_dot(grain->velocity, grain->velocity) > square(skin))
             grain->velocity = vec3_scale(grain->velocity, skin / vec3_length(grain->velocity));
-        grain->position = vec3_add(grain->position, grain->velocity);
-        keep_in_region(grain, &scatter->members[i].entry->fill, relaxation->setup->dimension);
+        const Fill *fill = &scatter->members[i].entry->fill;
+        const Vec3 before = grain->position;
+        grain->position = vec3_add(before, grain->velocity);
+        keep_in_region(grain, fill, relaxation->setup->dimension);
+        if (!fill_holds(relaxation->setup, fill, grain->position)) {
+            grain->position = before;
+            grain->velocity = vec3(0, 0, 0);
+        }
         const Vec3 drift = vec3_sub(grain->position, scatter->balls[i].centre);
         strayed |= vec3_dot(drift, drift) > square(skin);
     }

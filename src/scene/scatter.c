@@ -7,6 +7,9 @@
 
 enum { MOST_ROUNDS = 40, TRIES_AMONG_BODIES = 24, TRIES_AMONG_WALLS = 500, FEW_BODIES = 200, LAYER_BODIES = 1 << 15 };
 
+/* A wall that holds less of a fill's region than this gets no more tries. */
+static const double least_share = 1e-3;
+
 /* Above these packings, by dimension, drawing again is wasted work. */
 static const double too_full_to_draw[] = {0, 0, 0.5, 0.3};
 
@@ -17,7 +20,7 @@ static const struct {
 
 bool same_region(const Fill *a, const Fill *b)
 {
-    return vec3_is_zero(vec3_sub(a->min, b->min)) && vec3_is_zero(vec3_sub(a->max, b->max));
+    return vec3_is_zero(vec3_sub(a->min, b->min)) && vec3_is_zero(vec3_sub(a->max, b->max)) && a->inside == b->inside;
 }
 
 carom_status scatter_find_pairs(Scatter *scatter)
@@ -50,16 +53,18 @@ static bool draw_position(const Build *build, const Member *member, Random *rand
     const Setup *setup = build->setup;
     const bool alone = build->entry_count == 1 && (setup->wall_count == 0 || setup->walls[0].of_box);
     Body *body = member->body;
-    for (int tries = 0; tries < TRIES_AMONG_WALLS; tries++) {
+    const Fill *fill = &member->entry->fill;
+    const int most_tries = (int)(TRIES_AMONG_WALLS / greater(fill->share, least_share));
+    for (int tries = 0; tries < most_tries; tries++) {
         for (int k = 0; k < setup->dimension; k++) {
             double low, high;
-            centre_range(&member->entry->fill, k, body->radius, &low, &high);
+            centre_range(fill, k, body->radius, &low, &high);
             const bool layered = alone && k == setup->dimension - 1;
             body->position.axis[k] =
                 low + (high - low) * (layered ? draw_in_layer(member, random) : random_uniform(random));
         }
         wrap_into_box(&setup->box, body);
-        if (clears_walls(setup, body->position, body->radius)) return true;
+        if (fill_holds(setup, fill, body->position) && clears_walls(setup, body->position, body->radius)) return true;
     }
     return false;
 }
@@ -149,8 +154,9 @@ static carom_status place_members(Scatter *scatter, bool *loses)
         for (int64_t row = 0; (entry->placed || is_unplaced_random(entry)) && row < entry->count; row++) {
             const Member member = {&entry->bodies[row], entry};
             Random random = stream_of(scatter, &member, 0);
-            stranded += !entry->placed && !draw_position(build, &member, &random);
-            if (stranded > FEW_BODIES) return refuse_fill(build, entry);
+            const bool is_stranded = !entry->placed && !draw_position(build, &member, &random);
+            stranded += is_stranded;
+            if (stranded > FEW_BODIES || (is_stranded && entry->fill.inside != 0)) return refuse_fill(build, entry);
             scatter->balls[scatter->count] = (Ball){member.body->position, member.body->radius};
             scatter->members[scatter->count++] = member;
         }
@@ -164,7 +170,7 @@ static carom_status weigh_region(Scatter *scatter, const Entry *entry)
 {
     const Build *build = scatter->build;
     const int dimension = build->setup->dimension;
-    double volume = 0, count = 0, region = 1, least = INFINITY, greatest = 0;
+    double volume = 0, count = 0, region = entry->fill.share, least = INFINITY, greatest = 0;
     for (const Entry *other = build->entries; other < build->entries + build->entry_count; other++) {
         if (!is_unplaced_random(other) || !same_region(&entry->fill, &other->fill)) continue;
         volume += other->fill.volume;

@@ -1,7 +1,8 @@
-/* Whether segments close off a part of the box, which the measures of a gas would wrongly count as its room. */
+/* Which parts of space the bodies can reach, for the volume of enclosure.h. */
 #pragma once
 
 #include "model/journal.h"
-#include "model/setup.h"
 
-void warn_of_compartments(const Setup *setup, Journal *journal);
+/* Notes on which side of each interior the bodies begin. If walls leave them a room whose volume that does not give, it
+ * marks the room as unknown and warns, or refuses a scene that would stop by it. */
+carom_status survey_compartments(Setup *setup, const BodyList *bodies, Journal *journal, Fault *fault);

@@ -5,9 +5,10 @@
 #include "math/scalar.h"
 #include "space/boundary/nearby.h"
 #include "space/geometry.h"
+#include "space/interior.h"
 #include "space/pairs.h"
 
-enum { PLACING_ROUNDS = 16, MOST_AT_ONCE = 1 << 20 };
+enum { PLACING_ROUNDS = 16, TRIES_FOR_INSIDE = 32, MOST_AT_ONCE = 1 << 20 };
 
 /* How many periodic copies of a sink's face one path is tested against. */
 enum { MOST_LAPS = 64 };
@@ -178,6 +179,21 @@ static bool touches_a_wall(const Pouring *pouring, const Body *body)
     return any_wall_within(pouring->setup->wall_set, &vicinity);
 }
 
+/* Returns whether it found a place inside the source's wall, if that has one. */
+static bool draw_place(Pouring *pouring, Body *body)
+{
+    const Setup *setup = pouring->setup;
+    const Source *source = pouring->source;
+    for (int tries = 0; tries < TRIES_FOR_INSIDE; tries++) {
+        for (int k = 0; k < setup->dimension; k++)
+            body->position.axis[k] = random_between(&pouring->random, source->min.axis[k], source->max.axis[k]);
+        wrap_into_box(&setup->box, body);
+        if (source->inside == 0 || wall_holds(setup, wall_index(source->inside), pouring->time, body->position))
+            return true;
+    }
+    return false;
+}
+
 /* A body keeps its radius from round to round, or small ones would be favoured. */
 static bool try_places(Pouring *pouring)
 {
@@ -186,11 +202,7 @@ static bool try_places(Pouring *pouring)
     const size_t first = pouring->placed;
     for (size_t i = first; i < bodies->count; i++) {
         Body *body = &bodies->items[i];
-        for (int k = 0; k < setup->dimension; k++)
-            body->position.axis[k] =
-                random_between(&pouring->random, pouring->source->min.axis[k], pouring->source->max.axis[k]);
-        wrap_into_box(&setup->box, body);
-        pouring->blocked[i - first] = touches_a_wall(pouring, body);
+        pouring->blocked[i - first] = !draw_place(pouring, body) || touches_a_wall(pouring, body);
     }
     const BallSet balls = {bodies->count, listed_ball, bodies};
     if (!pairs_visit(&balls, &setup->box, setup->dimension, 0, block_later, pouring)) return false;

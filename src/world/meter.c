@@ -27,8 +27,9 @@ bool meter_init(Meter *meter, const Setup *setup, double spacing)
 {
     meter->start = setup->measure_after;
     meter->spacing = spacing;
-    meter->columns = METER_FIRST_WALL + setup->wall_count;
-    for (size_t w = 0; w < setup->wall_count; w++) meter->columns += wall_is_piston(&setup->walls[w]);
+    bool has_piston = false;
+    for (size_t w = 0; w < setup->wall_count; w++) has_piston |= wall_is_piston(&setup->walls[w]);
+    meter->columns = METER_FIRST_WALL + (has_piston ? 2 : 1) * setup->wall_count;
     meter->rows = allocate(METER_MAX_BLOCKS + 2, meter->columns * sizeof *meter->rows);
     if (meter->first_wall_count != setup->wall_count) {
         release(meter->first_walls);
@@ -59,12 +60,19 @@ static void drop_every_other_mark(Meter *meter)
     meter->spacing *= 2;
 }
 
+/* NULL without a piston. */
+static double *offsets_in(const Meter *meter, const Setup *setup, double *values)
+{
+    const size_t first = METER_FIRST_WALL + setup->wall_count;
+    return first < meter->columns ? values + first : NULL;
+}
+
 static void note_walls(Meter *meter, const Setup *setup, const MeterReading *reading, double *now)
 {
-    double *offset = now + METER_FIRST_WALL + setup->wall_count;
+    double *offsets = offsets_in(meter, setup, now);
     for (size_t w = 0; w < setup->wall_count; w++) {
         now[METER_FIRST_WALL + w] = reading->wall_impulses[w];
-        if (offset < now + meter->columns && wall_is_piston(&setup->walls[w])) *offset++ = reading->walls[w].offset;
+        if (offsets != NULL) offsets[w] = reading->walls[w].offset;
     }
     if (meter->mark_count > 0 && meter->first_wall_count > 0) return;
     for (size_t w = 0; w < setup->wall_count; w++) meter->first_walls[w] = reading->walls[w];
@@ -133,15 +141,18 @@ static Estimate estimate(const Meter *meter, Ratio ratio)
     return result;
 }
 
-Interval meter_interval(const Meter *meter)
+Interval meter_interval(const Meter *meter, const Setup *setup)
 {
-    return (Interval){.from = row(meter, 0)[METER_TIME], .to = row(meter, meter->mark_count)[METER_TIME]};
+    const double *times = meter->rows + METER_TIME, *offsets = offsets_in(meter, setup, meter->rows);
+    return (Interval){.from = *times,
+                      .to = row(meter, meter->mark_count)[METER_TIME],
+                      .track = {times, offsets, offsets != NULL ? meter->mark_count + 1 : 0, meter->columns}};
 }
 
 Averages meter_averages(const Meter *meter, const Setup *setup)
 {
     /* The virial theorem: dimension P V = 2 K + the sum of separation . force. */
-    const double dimension = setup->dimension, volume = enclosure_volume(setup, meter_interval(meter));
+    const double dimension = setup->dimension, volume = enclosure_volume(setup, meter_interval(meter, setup));
     const Term twice_kinetic = {METER_KINETIC, 2}, virial = {METER_VIRIAL, 1};
     Averages averages = {
         .temperature = estimate(meter, (Ratio){{twice_kinetic}, {METER_BODY_TIME, dimension}}),

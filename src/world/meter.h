@@ -4,8 +4,8 @@
  * other one, so its memory is bounded and the marks do not depend on when the run will end. */
 #pragma once
 
-#include "model/enclosure.h"
 #include "model/ledger.h"
+#include "space/enclosure.h"
 
 /* NaN where there is no such quantity, or for the error too little data. */
 typedef struct {
@@ -24,7 +24,7 @@ typedef struct {
 /* NaN unless the duration is positive. */
 WallLoad wall_load_between(const WallState *earlier, const WallState *later, double duration);
 
-/* The running totals in a row. Then come each wall's normal impulse, and each piston's offset. */
+/* The running totals in a row. Then come each wall's normal impulse, and with a piston each one's offset. */
 enum { METER_TIME, METER_KINETIC, METER_VIRIAL, METER_COLLISIONS, METER_BODIES, METER_BODY_TIME, METER_FIRST_WALL };
 
 enum { METER_MAX_BLOCKS = 128 };
@@ -59,7 +59,7 @@ typedef struct {
 void meter_note(Meter *meter, const Setup *setup, const MeterReading *reading, bool is_mark);
 
 /* The time that the averages are over. */
-Interval meter_interval(const Meter *meter);
+Interval meter_interval(const Meter *meter, const Setup *setup);
 
 Averages meter_averages(const Meter *meter, const Setup *setup);
 Estimate meter_wall_force(const Meter *meter, size_t wall);

@@ -1,7 +1,7 @@
 #include "world/setup_table.h"
 
 #include "base/table.h"
-#include "space/boundary/wall_set.h"
+#include "space/interior.h"
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): `member` names a field, and cannot stand in brackets. */
 #define PLACE_COLUMNS(Row, member, name) \
@@ -99,6 +99,7 @@ static const Column wall_columns[] = {
     PLAIN_COLUMN(Wall, arc, "arc"),
     FLAG_COLUMN(Wall, closed, "closed"),
     FLAG_COLUMN(Wall, of_bodies, "of_bodies"),
+    PLAIN_COLUMN(Wall, side, "side"),
     LIST_COLUMN(Wall, vertices, vertex_count, vertex_schema, "vertices"),
     LIST_COLUMN(Wall, triangles, triangle_count, triangle_schema, "triangles"),
     LIST_COLUMN(Wall, balls, ball_count, ball_schema, "balls"),
@@ -117,6 +118,7 @@ static const Column source_columns[] = {
     PLAIN_COLUMN(Source, mass, "mass"),
     PLAIN_COLUMN(Source, density, "density"),
     PLAIN_COLUMN(Source, kind, "kind"),
+    PLAIN_COLUMN(Source, inside, "inside"),
 };
 static const Schema source_schema = SCHEMA(Source, source_columns);
 
@@ -170,6 +172,7 @@ static const Column setup_columns[] = {
     PLAIN_COLUMN(StoredSetup, setup.box.min, "box.min"),
     PLAIN_COLUMN(StoredSetup, setup.box.max, "box.max"),
     PLAIN_COLUMN(StoredSetup, setup.box.boundary, "box.boundary"),
+    FLAG_COLUMN(StoredSetup, setup.room_is_unknown, "room_is_unknown"),
     PLAIN_COLUMN(StoredSetup, setup.initial_body_count, "initial_body_count"),
     FLAG_COLUMN(StoredSetup, setup.events.in_order, "events.in_order"),
     PLAIN_COLUMN(StoredSetup, setup.events.collapse_time, "events.collapse_time"),
@@ -225,5 +228,5 @@ void setup_table_read(Archive *archive, Setup *setup)
     setup_link_places(setup);
     if (archive_require(archive, stored.law_count == (uint64_t)setup->material_count * setup->material_count))
         archive_require(archive, setup_is_sound(setup));
-    if (archive_good(archive)) archive_allocated(archive, wall_set_build(setup));
+    if (archive_good(archive)) archive_allocated(archive, wall_set_build(setup) && interior_set_build(setup));
 }

@@ -27,10 +27,13 @@ carom_status carom_world_audit(carom_world *world, const carom_audit **audit, ca
 }
 
 /* Where the room is open, packing is taken over its part within the box. */
-static double packing_volume(const Setup *setup, double time)
+static double packing_volume(const carom_world *world)
 {
-    double volume = enclosure_volume(setup, instant(time));
-    if (isnan(volume)) volume = enclosure_volume_within(setup, setup->box.min, setup->box.max, instant(time));
+    const Setup *setup = &world->setup;
+    const Interval now = instant(world->tally.time, world->walls);
+    double volume = enclosure_volume(setup, now);
+    if (isnan(volume) && setup->box.present)
+        volume = enclosure_volume_within(setup, setup->box.min, setup->box.max, now);
     return volume > 0 ? volume : NAN;
 }
 
@@ -44,7 +47,7 @@ carom_status world_summarise(carom_world *world, Summary *summary, Fault *fault)
         .poured = inspection.poured,
         .removed = inspection.removed,
         .mass = sum_value(inspection.mass),
-        .packing = sum_value(inspection.volume) / packing_volume(&world->setup, world->tally.time),
+        .packing = sum_value(inspection.volume) / packing_volume(world),
         .instant_temperature = degrees_of_freedom > 0 ? 2 * world->audit.kinetic / degrees_of_freedom : NAN,
         .averages = meter_averages(&world->meter, &world->setup),
     };
@@ -55,7 +58,7 @@ carom_status world_summarise(carom_world *world, Summary *summary, Fault *fault)
 
 void world_wall_load(const carom_world *world, size_t wall, Estimate *force, Estimate *pressure)
 {
-    const double area = enclosure_wall_area(&world->setup, wall, meter_interval(&world->meter));
+    const double area = enclosure_wall_area(&world->setup, wall, meter_interval(&world->meter, &world->setup));
     *force = meter_wall_force(&world->meter, wall);
     *pressure = (Estimate){force->mean / area, force->error / area};
 }

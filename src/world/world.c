@@ -137,9 +137,10 @@ static carom_status start(carom_world *world, BodyList *bodies, const EngineType
     if (accepted == CAROM_BAD_INPUT) suggest_models(setup, fault);
     TRY(accepted);
     if (setup->wall_set == NULL && !wall_set_build(setup)) return fail_memory(fault);
+    if (setup->interior_set == NULL && !interior_set_build(setup)) return fail_memory(fault);
     TRY(check_placement(setup, bodies, NULL, 0, fault));
     warn_of_ignored_keys(setup, &world->journal);
-    warn_of_compartments(setup, &world->journal);
+    TRY(survey_compartments(setup, bodies, &world->journal, fault));
 
     world->type = type != NULL ? type : engine_type(setup->model);
     world->time_scale = time_scale_of(setup, bodies);

@@ -1,6 +1,7 @@
 #include "scenes.h"
 
 #include "base/memory.h"
+#include "io/mesh/mesh_read.h"
 #include "math/scalar.h"
 #include "space/geometry.h"
 #include <string.h>
@@ -54,7 +55,9 @@ BuiltScene build_share(const carom_scene *scene, Share share)
 {
     BuiltScene built;
     Fault fault = {0};
-    assert_ok(scene_build(scene, &(FileReaders){.bodies = read_three_spheres}, share, &built, &fault), fault.error);
+    assert_ok(
+        scene_build(scene, &(FileReaders){.bodies = read_three_spheres, .mesh = mesh_file_read}, share, &built, &fault),
+        fault.error);
     return built;
 }
 
@@ -76,7 +79,8 @@ carom_error build_refusal(const char *format, ...)
     BuiltScene built = {0};
     PARSE(status, &scene, &fault.error);
     if (status == CAROM_OK)
-        status = scene_build(scene, &(FileReaders){.bodies = read_three_spheres}, (Share){0, 1}, &built, &fault);
+        status = scene_build(scene, &(FileReaders){.bodies = read_three_spheres, .mesh = mesh_file_read}, (Share){0, 1},
+                             &built, &fault);
     built_scene_release(&built);
     carom_scene_destroy(scene);
     if (status != CAROM_BAD_INPUT) fail_msg("status %d for: %s", (int)status, format);

@@ -3,7 +3,7 @@
 #include "engines/events/books.h"
 #include "engines/events/event_audit.h"
 #include "engines/events/motion.h"
-#include "model/enclosure.h"
+#include "space/enclosure.h"
 #include "space/geometry.h"
 
 /* In events for each body. */

@@ -8,7 +8,7 @@
 #include "engines/events/resolve.h"
 #include "engines/events/stall.h"
 #include "engines/events/tuning.h"
-#include "model/enclosure.h"
+#include "space/enclosure.h"
 
 static double packing_at(const Simulation *sim, double time)
 {

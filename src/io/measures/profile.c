@@ -72,7 +72,7 @@ static void put_slice(Output *output, int axis, int index)
     min.axis[axis] += index * sides.axis[axis] / SLICES;
     max.axis[axis] = min.axis[axis] + sides.axis[axis] / SLICES;
     const double space =
-        profile->samples * enclosure_volume_within(setup, min, max, meter_interval(&output->world->meter));
+        profile->samples * enclosure_volume_within(setup, min, max, meter_interval(&output->world->meter, setup));
 
     /* The flow was taken from the same bodies, which uses up one of them. */
     const double temperature = slice->count > 1 ? slice->heat / (setup->dimension * (slice->count - 1)) : NAN;

@@ -21,7 +21,7 @@ typedef struct {
 typedef struct {
     const Setup *setup;
     const RadialDistribution *distribution;
-    double time;
+    Interval moment;
     Vec3 *centres;
     size_t count;
     Sum diameters;
@@ -53,7 +53,7 @@ static double measure_region(Sample *sample)
 {
     const Box *box = &sample->setup->box;
     Vec3 min, max;
-    enclosure_bounds(sample->setup, sample->time, &min, &max);
+    enclosure_bounds(sample->setup, sample->moment, &min, &max);
     double volume = 1, bounded = 1;
     for (int k = 0; k < sample->setup->dimension; k++) {
         if (box->boundary[k] == BOUNDARY_OPEN) {
@@ -68,7 +68,7 @@ static double measure_region(Sample *sample)
         volume *= sample->sides.axis[k];
     }
     /* A slanted wall cuts a corner off. */
-    const double share = enclosure_volume_within(sample->setup, min, max, instant(sample->time)) / bounded;
+    const double share = enclosure_volume_within(sample->setup, min, max, sample->moment) / bounded;
     return share > 0 ? volume * share : volume;
 }
 
@@ -127,7 +127,9 @@ static carom_status add_sample(RadialDistribution *distribution, Sample *sample,
 static carom_status take_sample(Output *output, Fault *fault)
 {
     if (!measure_counts_sample(output)) return CAROM_OK;
-    Sample sample = {.setup = &output->world->setup, .distribution = output->state, .time = output->world->tally.time};
+    Sample sample = {.setup = &output->world->setup,
+                     .distribution = output->state,
+                     .moment = instant(output->world->tally.time, output->world->walls)};
     sample.centres = allocate(carom_world_body_count(output->world), sizeof *sample.centres);
     if (sample.centres == NULL) return fail_memory(fault);
     measure_visit_bodies(output->world, gather, &sample);
@@ -146,9 +148,9 @@ static carom_status write_table(Output *output, Fault *fault)
     double neighbours = 0;
     for (int bin = 0; bin < distribution->bin_count; bin++) {
         const double width = distribution->width;
-        const double shell = ball_volume((bin + 1) * width, dimension) - ball_volume(bin * width, dimension);
+        const double interior = ball_volume((bin + 1) * width, dimension) - ball_volume(bin * width, dimension);
         neighbours += distribution->neighbours[bin];
-        const double row[] = {(bin + 0.5) * width, distribution->shares[bin] / shell / distribution->samples,
+        const double row[] = {(bin + 0.5) * width, distribution->shares[bin] / interior / distribution->samples,
                               neighbours / distribution->samples};
         measure_put_row(&output->stream, row, COUNT_OF(row));
     }
