@@ -9,6 +9,10 @@ static const double PARALLEL_SINE = 1e-3;
 /* Normals with a larger dot product are the same one. */
 static const double SAME_DIRECTION = 1 - 1e-5;
 
+/* In touching distances: how far one thin shape may have sunk through another, by the drift of a step, and still be on
+ * the side that it came from. With less, a rod that slaps down on a segment can fall through. */
+static const double THIN_OVERLAP = 1e4;
+
 /* No more edges than these can pass through the point where two corners meet, but for round-off. */
 enum { MAX_CANDIDATES = 8 };
 
@@ -108,6 +112,7 @@ typedef struct {
     double speed, mean_speed; /* Of parting: the least among the points that touch, and the mean. */
     double acceleration;      /* The least, if known. */
     bool flat;                /* A face or a point lies along the edge. */
+    bool on_wall_face;        /* The edge is of side 1, and is no cap. */
 } Candidate;
 
 /* Makes it a pair of faces if an edge at the lowest vertex is parallel to the reference edge. */
@@ -161,10 +166,38 @@ static Candidate make_candidate(const ShapePair *pair, const ManifoldHints *hint
     const Edge *edge = &viewer->edges[lowest.against];
     const double along = along_edge(viewer, edge, seen_vertex(view, lowest.vertex));
     Candidate candidate = {.manifold = {.count = 1, .features = {lowest}}, .flat = !shape_has_corners(view->shape)};
+    candidate.on_wall_face = lowest.side == 0 && edge->length > 0;
     candidate.shared = viewer->half_space ? INFINITY : lesser(along, edge->length - along);
     if (shape_has_corners(view->shape) && edge->length > 0) clip_faces(pair, view, &candidate);
     measure_candidate(pair, hints, &candidate);
     return candidate;
+}
+
+bool supports_have(const Supports *supports, Vec2 normal)
+{
+    for (uint32_t i = 0; supports != NULL && i < supports->count; i++) {
+        if (vec2_dot(supports->normals[i], normal) > SAME_DIRECTION) return true;
+    }
+    return false;
+}
+
+void supports_add(Supports *supports, Vec2 normal)
+{
+    if (supports->count < MAX_SUPPORTS && !supports_have(supports, normal))
+        supports->normals[supports->count++] = normal;
+}
+
+/* A rod or a point could pass through a joint, between two pieces that push it from opposite sides. Only the face of
+ * the next piece may push against its supports there, and not from right behind them. */
+static bool is_threading_a_joint(const Candidate *candidate, const ManifoldHints *hints)
+{
+    const Supports *supports = hints->supports;
+    if (supports == NULL || candidate->shared > 2 * hints->touching) return false;
+    for (uint32_t i = 0; i < supports->count; i++) {
+        const double alignment = vec2_dot(supports->normals[i], candidate->manifold.normal);
+        if (alignment < (candidate->on_wall_face ? -SAME_DIRECTION : 0)) return true;
+    }
+    return false;
 }
 
 /* Two thin shapes that lie together fit with either on top. They keep the side that they came from. */
@@ -195,6 +228,9 @@ static int fitness(const Candidate *candidates, size_t count, size_t index, cons
 {
     const Candidate *candidate = &candidates[index];
     if (candidate->shared < -2 * hints->touching) return -3;
+    if (is_threading_a_joint(candidate, hints)) return -2;
+    const bool at_joint = candidate->shared <= 2 * hints->touching;
+    if (at_joint && supports_have(hints->supports, candidate->manifold.normal)) return 0;
     for (size_t i = 0; i < count; i++) {
         const bool opposite = vec2_dot(candidates[i].manifold.normal, candidate->manifold.normal) < -SAME_DIRECTION;
         if (opposite && is_wrong_side(candidate, hints)) return -2;
@@ -214,7 +250,7 @@ static bool hinders_less(const Candidate *a, const Candidate *b, const ManifoldH
     return a->acceleration > b->acceleration;
 }
 
-static Manifold choose(const Candidate *candidates, size_t count, const ManifoldHints *hints)
+static Candidate choose(const Candidate *candidates, size_t count, const ManifoldHints *hints)
 {
     int fit[MAX_CANDIDATES] = {0};
     size_t best = 0;
@@ -223,12 +259,41 @@ static Manifold choose(const Candidate *candidates, size_t count, const Manifold
         if (i == 0 || fit[i] < fit[best]) continue;
         if (fit[i] > fit[best] || hinders_less(&candidates[i], &candidates[best], hints)) best = i;
     }
-    Manifold manifold = candidates[best].manifold;
+    Candidate chosen = candidates[best];
     for (size_t i = 0; i < count; i++) {
-        const double alignment = fabs(vec2_dot(candidates[i].manifold.normal, manifold.normal));
-        if (fit[i] == fit[best] && alignment < SAME_DIRECTION) manifold.at_corner = true;
+        const double alignment = fabs(vec2_dot(candidates[i].manifold.normal, chosen.manifold.normal));
+        if (fit[i] == fit[best] && alignment < SAME_DIRECTION) chosen.manifold.at_corner = true;
     }
-    return manifold;
+    return chosen;
+}
+
+static bool stands_on_one_vertex(const ShapePair *pair, const View *view, Feature lowest, double touching)
+{
+    const Edge *face = &pair->shape[1]->edges[lowest.against];
+    const uint32_t beside[] = {shape_previous(view->shape, lowest.vertex), shape_next(view->shape, lowest.vertex)};
+    for (int k = 0; k < 2; k++) {
+        const Vec2 offset = vec2_sub(seen_vertex(view, beside[k]), pair->shape[1]->vertices[face->from]);
+        if (vec2_dot(face->normal, offset) <= touching) return false;
+    }
+    return true;
+}
+
+/* As a tilted polygon's corner slides up to a joint, the edge above that corner closes on the next piece's end. But no
+ * impact comes of it while the corner keeps to that piece's line. Then this replaces the manifold. */
+static void glide_onto_face(const ShapePair *pair, const ManifoldHints *hints, const View *view, Manifold *manifold)
+{
+    const Shape *wall = pair->shape[1];
+    for (uint32_t i = 0, lowest; i < wall->vertex_count; i++) {
+        if (clearance(wall, &wall->edges[i], view, &lowest) < -hints->touching) continue;
+        Candidate glide = {.manifold = {.count = 1, .features = {edge_feature(0, lowest, i)}}};
+        measure_candidate(pair, hints, &glide);
+        if (glide.speed < -hints->least_speed || vec2_dot(glide.manifold.normal, manifold->normal) <= 0 ||
+            !stands_on_one_vertex(pair, view, glide.manifold.features[0], hints->touching))
+            continue;
+        *manifold = glide.manifold;
+        manifold->at_corner = true;
+        return;
+    }
 }
 
 /* The separating axis test: the vertex and edge with the greatest clearance. */
@@ -249,6 +314,14 @@ static Feature widest_clearance(const ShapePair *pair, const View views[2], doub
     return best;
 }
 
+/* How far below the widest clearance that of an edge may be, if it is to be a candidate. */
+static double allowance(const ShapePair *pair, const ManifoldHints *hints, uint32_t side, const Edge *edge)
+{
+    if (!shape_is_thin(pair->shape[0]) || !shape_is_thin(pair->shape[1]) || edge->length == 0) return hints->touching;
+    const double memory = vec2_dot(vec2_rotate(edge->normal, pair->pose[1 - side].heading), hints->last_normal);
+    return (side == 0 ? memory : -memory) > SAME_DIRECTION ? THIN_OVERLAP * hints->touching : hints->touching;
+}
+
 static Manifold sharp_manifold(const ShapePair *pair, const ManifoldHints *hints)
 {
     const View views[2] = {view_of(pair, 0), view_of(pair, 1)};
@@ -263,12 +336,15 @@ static Manifold sharp_manifold(const ShapePair *pair, const ManifoldHints *hints
         const Shape *viewer = pair->shape[1 - side];
         for (uint32_t i = 0, lowest; !pair->shape[side]->half_space && i < viewer->edge_count; i++) {
             if (count == MAX_CANDIDATES || (side == best.side && i == best.against)) continue;
-            if (clearance(viewer, &viewer->edges[i], &views[side], &lowest) < lesser(widest, 0) - hints->touching)
+            const Edge *edge = &viewer->edges[i];
+            if (clearance(viewer, edge, &views[side], &lowest) < lesser(widest, 0) - allowance(pair, hints, side, edge))
                 continue;
             candidates[count++] = make_candidate(pair, hints, &views[side], edge_feature(side, lowest, i));
         }
     }
-    return choose(candidates, count, hints);
+    Candidate chosen = choose(candidates, count, hints);
+    if (hints->of_wall && chosen.speed < -hints->least_speed) glide_onto_face(pair, hints, &views[0], &chosen.manifold);
+    return chosen.manifold;
 }
 
 Manifold manifold_find(const ShapePair *pair, const ManifoldHints *hints)
