@@ -157,7 +157,7 @@ static Separation polygon_from_circle(const Query *query)
         const Vec3 arm = vec3_sub(solid_vertex(query->body, i), disk.centre);
         const double gap = wall->radius - vec3_length(arm);
         if (gap < inside.gap) inside = (Separation){gap, vec3_scale(arm, -1 / vec3_length(arm))};
-        is_spanned &= wall->shape == WALL_SPHERE || arc_spans(wall, turned(&query->placing, arm, -1));
+        is_spanned &= wall->shape == WALL_SPHERE || arc_lies_towards(wall, turned(&query->placing, arm, -1));
     }
     const Separation nearer = inside.gap > outside.gap ? inside : outside;
     return (Separation){is_spanned ? nearer.gap : NAN, nearer.normal};

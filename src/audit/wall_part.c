@@ -116,7 +116,7 @@ static Foot foot_on_ball(const WallBall *ball, Vec3 point)
                   from_centre.distance - ball->radius, true};
 }
 
-bool arc_spans(const Wall *wall, Vec3 direction)
+bool arc_lies_towards(const Wall *wall, Vec3 direction)
 {
     const double past_start = portable_atan2(direction.y, direction.x) - wall->arc[0];
     return past_start - 2 * PI * floor(past_start / (2 * PI)) <= wall->arc[1] - wall->arc[0];
@@ -124,7 +124,7 @@ bool arc_spans(const Wall *wall, Vec3 direction)
 
 static Foot foot_on_arc(const Wall *wall, Vec3 point)
 {
-    if (arc_spans(wall, vec3_sub(point, wall->point))) return foot_on_sphere(wall->point, wall->radius, point);
+    if (arc_lies_towards(wall, vec3_sub(point, wall->point))) return foot_on_sphere(wall->point, wall->radius, point);
     Foot foot = {.distance = INFINITY};
     for (int k = 0; k < 2; k++) {
         Vec3 direction = vec3(0, 0, 0);

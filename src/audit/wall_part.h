@@ -28,4 +28,4 @@ size_t part_feet(const Wall *wall, size_t part, Vec3 point, Foot feet[2]);
 void part_ends(const Wall *wall, size_t part, Vec3 ends[2]);
 
 /* Whether the ray from an arc's centre in that direction meets it. */
-bool arc_spans(const Wall *wall, Vec3 direction);
+bool arc_lies_towards(const Wall *wall, Vec3 direction);
