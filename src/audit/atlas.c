@@ -18,7 +18,8 @@ struct Atlas {
     Sheet sheets[];
 };
 
-static const Bounds no_bounds = {.min.axis = {INFINITY, INFINITY, INFINITY}, .max.axis = {-INFINITY, -INFINITY, -INFINITY}};
+static const Bounds no_bounds = {.min.axis = {INFINITY, INFINITY, INFINITY},
+                                 .max.axis = {-INFINITY, -INFINITY, -INFINITY}};
 
 static Bounds joined(Bounds a, Bounds b)
 {
@@ -64,7 +65,8 @@ static bool sort_parts(const Wall *wall, Sheet *sheet)
     if (keys == NULL) return false;
     Bounds whole = no_bounds;
     for (size_t part = 0; part < sheet->count; part++) whole = joined(whole, part_bounds(wall, part));
-    for (size_t part = 0; part < sheet->count; part++) keys[part] = z_order(part_bounds(wall, part), &whole) << 32 | part;
+    for (size_t part = 0; part < sheet->count; part++)
+        keys[part] = z_order(part_bounds(wall, part), &whole) << 32 | part;
     qsort(keys, sheet->count, sizeof *keys, compare_keys);
     for (size_t k = 0; k < sheet->count; k++) sheet->parts[k] = (uint32_t)keys[k];
     release(keys);
@@ -89,7 +91,8 @@ bool atlas_prepare(Setup *setup)
         parts_in_all += part_count(&setup->walls[w]);
         node_count += 2 * leaves_for(part_count(&setup->walls[w]));
     }
-    Atlas *atlas = allocate(1, sizeof *atlas + setup->wall_count * sizeof(Sheet) + node_count * sizeof(Bounds) + parts_in_all * sizeof(uint32_t));
+    Atlas *atlas = allocate(1, sizeof *atlas + setup->wall_count * sizeof(Sheet) + node_count * sizeof(Bounds) +
+                                   parts_in_all * sizeof(uint32_t));
     if (atlas == NULL) return false;
     atlas->wall_count = setup->wall_count;
     Bounds *nodes = (Bounds *)(atlas->sheets + setup->wall_count);
@@ -137,10 +140,12 @@ static void search_node(const Search *search, size_t node, double squared)
     if (!(squared <= square(greater(*search->reach, 0))) || squared == INFINITY) return;
     if (node >= sheet->leaves) {
         const size_t first = (node - sheet->leaves) * PARTS_PER_LEAF;
-        for (size_t k = first; k < first + PARTS_PER_LEAF && k < sheet->count; k++) search->visit(search->context, sheet->parts[k]);
+        for (size_t k = first; k < first + PARTS_PER_LEAF && k < sheet->count; k++)
+            search->visit(search->context, sheet->parts[k]);
         return;
     }
-    const double children[] = {distance_squared(&sheet->nodes[2 * node], search->point), distance_squared(&sheet->nodes[2 * node + 1], search->point)};
+    const double children[] = {distance_squared(&sheet->nodes[2 * node], search->point),
+                               distance_squared(&sheet->nodes[2 * node + 1], search->point)};
     const int nearer = children[1] < children[0];
     search_node(search, 2 * node + nearer, children[nearer]);
     search_node(search, 2 * node + !nearer, children[!nearer]);

@@ -83,7 +83,8 @@ static void check_energy(Auditor *auditor, const Inspection *seen, Moment now)
 static bool can_do_work(const Setup *setup)
 {
     bool can = setup->events.thermostat > 0 || setup->source_count + setup->sink_count > 0;
-    for (size_t w = 0; w < setup->wall_count; w++) can |= wall_moves(&setup->walls[w]) || setup->walls[w].temperature > 0;
+    for (size_t w = 0; w < setup->wall_count; w++)
+        can |= wall_moves(&setup->walls[w]) || setup->walls[w].temperature > 0;
     for (size_t k = 0; k < setup->kind_count; k++)
         can |= setup->kinds[k].growth > 0 || !vec3_is_zero(setup->kinds[k].force);
     return can;

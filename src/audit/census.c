@@ -43,7 +43,8 @@ static void add_surface(Census *census, const Solid *surface, const Body *bodies
     for (const Body *body = bodies; body < bodies + count; body++) {
         if (!is_in_stripe(census, body) || setup_kind(census->setup, body)->fixed) continue;
         const Solid ball = {.shape = SOLID_BALL, .centre = body->position, .radius = body->radius};
-        note(census, -surface_approach(census->setup, surface, &ball, 0).separation.gap, 2 * body->radius, body->position);
+        note(census, -surface_approach(census->setup, surface, &ball, 0).separation.gap, 2 * body->radius,
+             body->position);
     }
 }
 

@@ -196,7 +196,9 @@ static bool check_pair(const Judge *judge, SeenImpact *impact, Finding *first)
         separation.normal = vec3_scale(separation.normal, -1);
 
     Vec3 point;
-    if (a->mass == 0 || may_touch_twice(judge->setup, a, b, within) || !find_only_point(a, b, separation.normal, within, &point)) return false;
+    if (a->mass == 0 || may_touch_twice(judge->setup, a, b, within) ||
+        !find_only_point(a, b, separation.normal, within, &point))
+        return false;
     if (diameter == 0 && judge->step > 0 && !impact->is_unsupported) return true; /* Any speed may be captured. */
     if (diameter == 0 && b->solid.shape == SOLID_SEGMENT) return false; /* At an end, a point has no normal. */
     const Vec3 arm = b->solid.shape == SOLID_BALL ? vec3_scale(separation.normal, b->solid.radius)
@@ -231,7 +233,8 @@ static ImpactEnergy energy_of(const SeenImpact *impact)
         energy.before += kinetic_energy(before);
         energy.lost += kinetic_energy(before) - kinetic_energy(&impact->after[k]);
         energy.of_changes += kinetic_energy(&change);
-        energy.is_driven |= before->growth > 0 || (before->mass == 0 && top_speed(before) + vec3_length(before->spin) > 0);
+        energy.is_driven |=
+            before->growth > 0 || (before->mass == 0 && top_speed(before) + vec3_length(before->spin) > 0);
     }
     return energy;
 }

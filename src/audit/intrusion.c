@@ -240,8 +240,9 @@ static bool has_crossed(const Sweep *sweep, const Look *first, const Look *last)
     const double least_gap = allowed_between_ends(sweep->search), span = last->time - first->time;
     const Vec3 travel = vec3_add_scaled(vec3_sub(last->centre, first->centre), before->velocity, -span);
     const double gaps = before->separation.gap + after->separation.gap;
-    if (sweep->search->a->radius > 0 || !before->is_on_face || !after->is_on_face || !(before->separation.gap > least_gap) ||
-        !(after->separation.gap > least_gap) || vec3_dot(before->separation.normal, after->separation.normal) > -0.9 ||
+    if (sweep->search->a->radius > 0 || !before->is_on_face || !after->is_on_face ||
+        !(before->separation.gap > least_gap) || !(after->separation.gap > least_gap) ||
+        vec3_dot(before->separation.normal, after->separation.normal) > -0.9 ||
         vec3_dot(travel, before->separation.normal) >= 0)
         return false;
 
@@ -271,13 +272,20 @@ static bool search_surface(const Search *search, const Setup *setup, double star
     const double own_speed = leg_speed_bound(leg), own_travel = own_speed * (end - start);
     const double speed = own_speed + surface_speed_at(wall, leg->position[0], start) +
                          (wall_turns_shape(wall) ? vec3_length(wall->spin) * (own_travel + leg->radius) : 0);
-    const bool has_inner = allowed_between_ends(search) < leg->radius || (leg->radius == 0 && isfinite(leg->uncertainty));
+    const bool has_inner =
+        allowed_between_ends(search) < leg->radius || (leg->radius == 0 && isfinite(leg->uncertainty));
     const double travel = has_inner ? speed * (end - start) : 0;
-    const double farthest = part_count(wall) > MOST_PARTS_SEARCHED_FAR ? leg->radius + surface_size(setup, wall) / 16 : INFINITY;
-    Sweep sweep = {search, setup, speed, lesser(travel, farthest),
-                   leg->radius > 0 ? SURFACE_RESOLUTION * leg->radius : travel / LOOKS_FOR_A_POINT, MOST_SAMPLES};
+    const double farthest =
+        part_count(wall) > MOST_PARTS_SEARCHED_FAR ? leg->radius + surface_size(setup, wall) / 16 : INFINITY;
+    Sweep sweep = {search,
+                   setup,
+                   speed,
+                   lesser(travel, farthest),
+                   leg->radius > 0 ? SURFACE_RESOLUTION * leg->radius : travel / LOOKS_FOR_A_POINT,
+                   MOST_SAMPLES};
     const Look first = look_at(&sweep, start), last = end > start ? look_at(&sweep, end) : first;
-    return is_inside(&sweep, &first) || (travel > 0 && sweep_between(&sweep, &first, &last)) || is_inside(&sweep, &last);
+    return is_inside(&sweep, &first) || (travel > 0 && sweep_between(&sweep, &first, &last)) ||
+           is_inside(&sweep, &last);
 }
 
 /* ---- Any two ---- */
@@ -298,7 +306,8 @@ static double round_off_of(const Leg *leg)
     if (leg->wall != NULL) {
         const Wall *wall = leg->wall;
         const double speed = taxicab_size(wall->velocity) + 2 * PI * fabs(wall->amplitude) * wall->frequency;
-        const double size = taxicab_size(wall->point) + taxicab_size(wall->from) + taxicab_size(wall->pivot) + wall->radius;
+        const double size =
+            taxicab_size(wall->point) + taxicab_size(wall->from) + taxicab_size(wall->pivot) + wall->radius;
         return POSITION_ROUND_OFF * (size * (1 + taxicab_size(wall->spin) * fabs(leg->end)) + speed * fabs(leg->end));
     }
     const double travel = taxicab_size(leg->position[1]) + 2 * taxicab_size(leg->position[2]);
@@ -319,7 +328,8 @@ bool find_intrusion(const Setup *setup, const Leg *a, const Leg *b, double allow
                            .resolution = POLYGON_RESOLUTION * diameter,
                            .samples_left = MOST_SAMPLES,
                            .found = found};
-    if (b->wall != NULL && wall_is_surface(b->wall)) return leg_may_reach_wall(setup, a, b) && search_surface(&search, setup, start, end);
+    if (b->wall != NULL && wall_is_surface(b->wall))
+        return leg_may_reach_wall(setup, a, b) && search_surface(&search, setup, start, end);
     if (b->wall != NULL && b->wall->shape == WALL_HALF_SPACE) return search_half_space(search, setup, start, end);
     return bounds_meet(&setup->box, &a->bounds, &b->bounds) && search_images(search, setup, start, end);
 }

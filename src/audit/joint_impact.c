@@ -177,8 +177,8 @@ static bool gather(Cluster *cluster, const Judge *judge, const SeenImpact *impac
     Party *parties = cluster->parties;
     for (size_t k = 0; k < impact->count; k++) {
         parties[k] = impact->before[k];
-        if (parties[k].solid.shape == SOLID_POLYGON || parties[k].solid.shape == SOLID_SURFACE || parties[k].growth > 0 ||
-            (parties[k].id >= 0 && parties[k].diameter == 0))
+        if (parties[k].solid.shape == SOLID_POLYGON || parties[k].solid.shape == SOLID_SURFACE ||
+            parties[k].growth > 0 || (parties[k].id >= 0 && parties[k].diameter == 0))
             return false;
         cluster->speed = greater(top_speed(&parties[k]), cluster->speed);
     }
@@ -209,7 +209,7 @@ static Finding check_touching(const Judge *judge, const SeenImpact *impact)
             if (gap < nearest.seen)
                 nearest = (Finding){FINDING_IMPACT_APART, impact->time, {body->id, other.id}, gap, 0};
             if (isnan(gap) || gap <= allowed_overlap(judge) * parties_diameter(body, &other) +
-                           position_round_off(body, &other, impact->time))
+                                         position_round_off(body, &other, impact->time))
                 nearest.kind = FINDING_NONE;
         }
         if (nearest.kind != FINDING_NONE) return nearest;

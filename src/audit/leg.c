@@ -8,7 +8,8 @@ PathRules path_rules(const Setup *setup, bool knows_every_impact)
 {
     double amplitude = 0;
     for (const Wall *wall = setup->walls; wall < setup->walls + setup->wall_count; wall++)
-        amplitude = greater(wall_is_piston(wall) || !vec3_is_zero(wall->spin) ? INFINITY : fabs(wall->amplitude), amplitude);
+        amplitude =
+            greater(wall_is_piston(wall) || !vec3_is_zero(wall->spin) ? INFINITY : fabs(wall->amplitude), amplitude);
     return (PathRules){setup, knows_every_impact, 4 * amplitude};
 }
 
@@ -152,7 +153,8 @@ double leg_speed_bound(const Leg *leg)
     const Vec3 first = leg->position[1], middle = vec3_add(first, leg->position[2]);
     const Vec3 last = vec3_add_scaled(vec3_add(middle, leg->position[2]), leg->position[3], 3);
     const double travel = greater(greater(vec3_length(first), vec3_length(middle)), vec3_length(last));
-    return (travel > 0 ? travel / (leg->end - leg->start) : 0) + leg->radius * leg_spin_bound(leg) + fabs(leg->kind->growth);
+    return (travel > 0 ? travel / (leg->end - leg->start) : 0) + leg->radius * leg_spin_bound(leg) +
+           fabs(leg->kind->growth);
 }
 
 double leg_acceleration_along(const Leg *leg, Vec3 direction, double from, double to)

@@ -167,7 +167,8 @@ static bool find_lone(const AuditWindow *window, const Setup *setup, size_t inde
     const Vec3 change = vec3_sub(lone->last.velocity, lone->first.velocity);
     lone->impulse = vec3_scale(vec3_add_scaled(change, lone->last.acceleration, -lone->span), lone->last.mass);
     const bool has_plain_partner = lone->partner.solid.shape != SOLID_SURFACE;
-    return has_plain_partner && lone->span > 0 && lone->last.mass > 0 && lone->first.drag_rate + lone->last.drag_rate == 0;
+    return has_plain_partner && lone->span > 0 && lone->last.mass > 0 &&
+           lone->first.drag_rate + lone->last.drag_rate == 0;
 }
 
 static bool is_piston(const Setup *setup, int64_t id)
@@ -185,7 +186,9 @@ void check_lone_bodies(const AuditWindow *window, const Judge *judge, Finding *f
                                     lone.last.inertia > 0 && lone.last.growth == 0 &&
                                     lone.partner.solid.shape == SOLID_HALF_SPACE;
         Finding found = check_push(judge, &lone);
-        if (found.kind == FINDING_NONE && rolls_on_plane && lone.partner.shaking == 0 && !is_piston(setup, lone.partner.id)) found = check_hold(judge, &lone);
+        if (found.kind == FINDING_NONE && rolls_on_plane && lone.partner.shaking == 0 &&
+            !is_piston(setup, lone.partner.id))
+            found = check_hold(judge, &lone);
         if (found.kind == FINDING_NONE && rolls_on_plane && setup->model == MODEL_SPRING)
             found = check_rolling(judge, &lone);
         if (found.kind != FINDING_NONE && was_alone(window, setup, lone.last.id, lone.partner.id))

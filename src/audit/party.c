@@ -48,12 +48,14 @@ static Separation meet_surface(const Setup *setup, const Party *a, Party *b)
 {
     const Wall *wall = b->solid.wall;
     const double size = a->solid.shape == SOLID_BALL ? a->solid.radius : a->diameter / 2;
-    const double reach = size > 0 ? 2 * size : EXACT_OVERLAP * (vec3_length(a->solid.centre) + surface_size(setup, wall));
+    const double reach =
+        size > 0 ? 2 * size : EXACT_OVERLAP * (vec3_length(a->solid.centre) + surface_size(setup, wall));
     const Approach approach = surface_approach(setup, &b->solid, &a->solid, reach);
     b->solid.centre = approach.point;
     b->velocity = approach.velocity;
     const Vec3 rubbing = vec3_sub(approach.velocity, velocity_of_wall(wall, b->solid.time));
-    b->shaking = fabs(wall->amplitude) * square(2 * PI * wall->frequency) + vec3_length(vec3_cross(wall->spin, rubbing));
+    b->shaking =
+        fabs(wall->amplitude) * square(2 * PI * wall->frequency) + vec3_length(vec3_cross(wall->spin, rubbing));
     return approach.separation;
 }
 
@@ -113,6 +115,7 @@ double turning_rate(const Party *a, const Party *b)
     if (b->solid.shape == SOLID_HALF_SPACE) return 0;
     const bool are_round = a->solid.shape != SOLID_POLYGON && b->solid.shape != SOLID_POLYGON;
     const double distance = are_round ? a->solid.radius + b->solid.radius : parties_diameter(a, b) / 2;
-    const double speed = b->solid.shape == SOLID_SURFACE ? vec3_length(a->velocity) + vec3_length(b->velocity) : vec3_length(vec3_sub(a->velocity, b->velocity));
+    const double speed = b->solid.shape == SOLID_SURFACE ? vec3_length(a->velocity) + vec3_length(b->velocity)
+                                                         : vec3_length(vec3_sub(a->velocity, b->velocity));
     return speed * inverse_or_zero(distance) + (b->id < 0 ? vec3_length(b->spin) : 0);
 }

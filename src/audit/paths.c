@@ -102,7 +102,8 @@ static bool overlap_at_last_snapshot(const Paths *paths, const Leg *a, const Leg
 {
     const double time = paths->window->last.time;
     if (a->end < time || b->end < time) return false;
-    Party first = {.solid = leg_solid_at(a, time), .diameter = 2 * a->radius}, second = {.solid = leg_solid_at(b, time)};
+    Party first = {.solid = leg_solid_at(a, time), .diameter = 2 * a->radius},
+          second = {.solid = leg_solid_at(b, time)};
     return bring_together(paths->judge->setup, &first, &second).gap < -UNNOTICED_OVERLAP * legs_diameter(a, b);
 }
 

@@ -26,23 +26,28 @@ Solid solid_of_segment(Vec3 from, Vec3 to)
 
 Solid solid_of_wall(const Wall *wall, double time)
 {
-    if (wall_is_surface(wall)) return (Solid){.shape = SOLID_SURFACE, .centre = wall->pivot, .wall = wall, .time = time};
+    if (wall_is_surface(wall))
+        return (Solid){.shape = SOLID_SURFACE, .centre = wall->pivot, .wall = wall, .time = time};
     if (wall->shape == WALL_SEGMENT) return solid_of_segment(wall->from, wall->to);
-    return (Solid){.shape = SOLID_HALF_SPACE, .centre = vec3_add(wall->point, travel_of_wall(wall, time)), .direction = wall->normal};
+    return (Solid){.shape = SOLID_HALF_SPACE,
+                   .centre = vec3_add(wall->point, travel_of_wall(wall, time)),
+                   .direction = wall->normal};
 }
 
 Vec3 travel_of_wall(const Wall *wall, double time)
 {
     if (wall_is_piston(wall)) return vec3(NAN, NAN, NAN);
     const Vec3 steady = vec3_scale(wall->velocity, time);
-    return wall->amplitude == 0 ? steady : vec3_add_scaled(steady, wall_stroke(wall), portable_sin(phase_of(wall, time)));
+    return wall->amplitude == 0 ? steady
+                                : vec3_add_scaled(steady, wall_stroke(wall), portable_sin(phase_of(wall, time)));
 }
 
 Vec3 velocity_of_wall(const Wall *wall, double time)
 {
     if (wall_is_piston(wall)) return vec3(NAN, NAN, NAN);
     if (wall->amplitude == 0) return wall->velocity;
-    return vec3_add_scaled(wall->velocity, wall_stroke(wall), 2 * PI * wall->frequency * portable_cos(phase_of(wall, time)));
+    return vec3_add_scaled(wall->velocity, wall_stroke(wall),
+                           2 * PI * wall->frequency * portable_cos(phase_of(wall, time)));
 }
 
 bool has_pistons(const Setup *setup)

@@ -12,7 +12,7 @@ typedef struct {
     double radius;        /* Of a ball, and else 0. */
     Vec3 direction;       /* A polygon's cosine and sine, a segment's half length, or a half-space's normal. */
     const BodyKind *kind; /* A polygon's vertices. A thin rod is a polygon with two. */
-    const Wall *wall; /* Of a surface, with the time. Only audit/surface.h can measure it. */
+    const Wall *wall;     /* Of a surface, with the time. Only audit/surface.h can measure it. */
     double time;
 } Solid;
 

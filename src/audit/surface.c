@@ -30,7 +30,8 @@ static Placing placing_of(const Wall *wall, double time)
 static Vec3 turned(const Placing *placing, Vec3 vector, double way)
 {
     const Vec3 sideways = vec3_cross(placing->axis, vector);
-    return vec3_add_scaled(vec3_add_scaled(vector, sideways, way * placing->sine), vec3_cross(placing->axis, sideways), 1 - placing->cosine);
+    return vec3_add_scaled(vec3_add_scaled(vector, sideways, way * placing->sine), vec3_cross(placing->axis, sideways),
+                           1 - placing->cosine);
 }
 
 static Vec3 to_wall(const Placing *placing, Vec3 point)
@@ -42,7 +43,8 @@ static Vec3 to_wall(const Placing *placing, Vec3 point)
 static Vec3 to_world(const Placing *placing, Vec3 point)
 {
     const Vec3 pivot = placing->wall->pivot;
-    return vec3_add(vec3_is_zero(placing->axis) ? point : vec3_add(pivot, turned(placing, vec3_sub(point, pivot), 1)), placing->travel);
+    return vec3_add(vec3_is_zero(placing->axis) ? point : vec3_add(pivot, turned(placing, vec3_sub(point, pivot), 1)),
+                    placing->travel);
 }
 
 Bounds surface_bounds(const Setup *setup, const Wall *wall, double start, double end)
@@ -50,7 +52,8 @@ Bounds surface_bounds(const Setup *setup, const Wall *wall, double start, double
     Bounds bounds = atlas_bounds(setup, (size_t)(wall - setup->walls));
     Vec3 farthest;
     for (int k = 0; k < 3; k++)
-        farthest.axis[k] = greater(fabs(bounds.min.axis[k] - wall->pivot.axis[k]), fabs(bounds.max.axis[k] - wall->pivot.axis[k]));
+        farthest.axis[k] =
+            greater(fabs(bounds.min.axis[k] - wall->pivot.axis[k]), fabs(bounds.max.axis[k] - wall->pivot.axis[k]));
     const double lever = vec3_length(farthest);
     for (int k = 0; k < 3; k++) {
         if (wall_turns_shape(wall)) {
@@ -93,10 +96,16 @@ typedef struct {
 static Query query_of(const Setup *setup, const Solid *surface, const Solid *body, double reach)
 {
     double size = body->radius;
-    for (size_t i = 0; body->shape == SOLID_POLYGON && i < body->kind->vertex_count; i++) size = greater(vec3_length(body->kind->vertices[i]), size);
-    return (Query){.setup = setup, .surface = surface, .body = body, .placing = placing_of(surface->wall, surface->time),
-                   .reach = size + reach, .size = size,
-                   .nearest = {.separation = {reach, vec3(1, 0, 0)}, .point = vec3_add_scaled(body->centre, vec3(1, 0, 0), -size - reach)}};
+    for (size_t i = 0; body->shape == SOLID_POLYGON && i < body->kind->vertex_count; i++)
+        size = greater(vec3_length(body->kind->vertices[i]), size);
+    return (Query){.setup = setup,
+                   .surface = surface,
+                   .body = body,
+                   .placing = placing_of(surface->wall, surface->time),
+                   .reach = size + reach,
+                   .size = size,
+                   .nearest = {.separation = {reach, vec3(1, 0, 0)},
+                               .point = vec3_add_scaled(body->centre, vec3(1, 0, 0), -size - reach)}};
 }
 
 static void visit_copies(Query *query, PartVisitor *visit)
@@ -142,7 +151,10 @@ static void approach_with_ball(void *context, size_t part)
     if (!(feet[0].distance < query->reach)) return;
     query->reach = feet[0].distance;
     const Vec3 point = in_copy(query, feet[0].point);
-    query->nearest = (Approach){{feet[0].distance - query->size, turned(&query->placing, feet[0].normal, 1)}, point, velocity_at(query, point), feet[0].is_on_face};
+    query->nearest = (Approach){{feet[0].distance - query->size, turned(&query->placing, feet[0].normal, 1)},
+                                point,
+                                velocity_at(query, point),
+                                feet[0].is_on_face};
 }
 
 /* A polygon is either outside a circle or within it. Near the end of an arc, neither tells its gap. */
@@ -152,7 +164,8 @@ static Separation polygon_from_circle(const Query *query)
     const Solid disk = {.shape = SOLID_BALL, .centre = in_copy(query, wall->point), .radius = wall->radius};
     const Separation outside = solid_separation(query->body, &disk);
     Separation inside = {.gap = INFINITY};
-    bool is_spanned = wall->shape == WALL_SPHERE || wall->arc[1] - wall->arc[0] <= PI || 2 * query->size < wall->radius * (2 * PI - wall->arc[1] + wall->arc[0]) / PI;
+    bool is_spanned = wall->shape == WALL_SPHERE || wall->arc[1] - wall->arc[0] <= PI ||
+                      2 * query->size < wall->radius * (2 * PI - wall->arc[1] + wall->arc[0]) / PI;
     for (size_t i = 0; i < solid_vertex_count(query->body); i++) {
         const Vec3 arm = vec3_sub(solid_vertex(query->body, i), disk.centre);
         const double gap = wall->radius - vec3_length(arm);
@@ -169,9 +182,13 @@ static Separation polygon_from_part(const Query *query, size_t part)
     if (wall->shape == WALL_SPHERE || wall->shape == WALL_ARC) return polygon_from_circle(query);
     Solid solid;
     if (wall->shape == WALL_HALF_SPACE) {
-        solid = (Solid){.shape = SOLID_HALF_SPACE, .centre = in_copy(query, wall->point), .direction = turned(&query->placing, wall->normal, 1)};
+        solid = (Solid){.shape = SOLID_HALF_SPACE,
+                        .centre = in_copy(query, wall->point),
+                        .direction = turned(&query->placing, wall->normal, 1)};
     } else if (wall->shape == WALL_BALLS) {
-        solid = (Solid){.shape = SOLID_BALL, .centre = in_copy(query, wall->balls[part].centre), .radius = wall->balls[part].radius};
+        solid = (Solid){.shape = SOLID_BALL,
+                        .centre = in_copy(query, wall->balls[part].centre),
+                        .radius = wall->balls[part].radius};
     } else {
         Vec3 ends[2];
         part_ends(wall, part, ends);
@@ -188,7 +205,8 @@ static void approach_with_polygon(void *context, size_t part)
     if (!(feet[0].distance < query->reach) || isnan(query->nearest.separation.gap)) return;
     const Separation separation = polygon_from_part(query, part);
     const Vec3 point = in_copy(query, feet[0].point);
-    if (!(separation.gap >= query->nearest.separation.gap)) query->nearest = (Approach){separation, point, velocity_at(query, point), false};
+    if (!(separation.gap >= query->nearest.separation.gap))
+        query->nearest = (Approach){separation, point, velocity_at(query, point), false};
 }
 
 Approach surface_approach(const Setup *setup, const Solid *surface, const Solid *body, double reach)
@@ -208,7 +226,8 @@ static void look_for_other_place(void *context, size_t part)
     for (const Foot *foot = feet; foot < feet + count; foot++) {
         if (!(foot->distance <= query->reach)) continue;
         const Vec3 normal = turned(&query->placing, foot->normal, 1);
-        const double height = vec3_dot(vec3_sub(in_copy(query, foot->point), nearest->point), nearest->separation.normal);
+        const double height =
+            vec3_dot(vec3_sub(in_copy(query, foot->point), nearest->point), nearest->separation.normal);
         const bool is_askew = vec3_length(vec3_cross(normal, nearest->separation.normal)) > SAME_DIRECTION;
         const bool is_in_front = height > POSITION_ROUND_OFF * (vec3_length(nearest->point) + query->size);
         query->has_other_place |= query->size > 0 ? is_in_front || (is_askew && foot->is_on_face) : is_askew;

@@ -12,8 +12,8 @@
 /* Turning polygons are looked at each time that they move this many diameters. A briefer clip of a corner is missed. */
 #define POLYGON_RESOLUTION 0.1
 
-/* A ball is looked at each time that it moves this share of its radius past a surface, so a graze that is shallower than
- * about 3% of the radius is missed. A point is looked at so many times along a leg. */
+/* A ball is looked at each time that it moves this share of its radius past a surface, so a graze that is shallower
+ * than about 3% of the radius is missed. A point is looked at so many times along a leg. */
 #define SURFACE_RESOLUTION 0.5
 #define LOOKS_FOR_A_POINT 32
 

@@ -158,7 +158,9 @@ size_t part_feet(const Wall *wall, size_t part, Vec3 point, Foot feet[2])
     Vec3 ends[2];
     const double height = vec3_dot(vec3_sub(point, wall->point), wall->normal);
     switch (wall->shape) {
-    case WALL_HALF_SPACE: feet[0] = (Foot){vec3_add_scaled(point, wall->normal, -height), wall->normal, height, true}; break;
+    case WALL_HALF_SPACE:
+        feet[0] = (Foot){vec3_add_scaled(point, wall->normal, -height), wall->normal, height, true};
+        break;
     case WALL_SPHERE: feet[0] = foot_on_sphere(wall->point, wall->radius, point); break;
     case WALL_ARC: feet[0] = foot_on_arc(wall, point); break;
     case WALL_MESH: feet[0] = foot_on_triangle(wall, part, point); break;

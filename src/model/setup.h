@@ -78,7 +78,7 @@ typedef struct {
 
 typedef struct WallSet WallSet;         /* See space/boundary/wall_set.h. */
 typedef struct InteriorSet InteriorSet; /* See space/interior.h. */
-typedef struct Atlas Atlas; /* See audit/atlas.h. */
+typedef struct Atlas Atlas;             /* See audit/atlas.h. */
 
 typedef struct {
     char *title; /* May be NULL. */
@@ -102,7 +102,7 @@ typedef struct {
     WallSet *wall_set;         /* Made from the walls and the box, in one block. It is not stored. */
     InteriorSet *interior_set; /* The same. */
     bool room_is_unknown;      /* Walls leave the bodies a space whose volume cannot be worked out. */
-    Atlas *atlas; /* The same for the auditor, made when it is first needed. */
+    Atlas *atlas;              /* The same for the auditor, made when it is first needed. */
     Source *sources;
     Sink *sinks;
     Parameter *parameters;

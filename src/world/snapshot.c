@@ -21,7 +21,8 @@ static bool begin(carom_world *world, size_t count, Snapshot *snapshot)
     snapshot->bodies.count = snapshot->contact_count = 0;
     snapshot->has_contacts = false;
     snapshot->has_every_body = count >= world->type->body_count(world->engine);
-    return atlas_prepare(&world->setup) && read_pistons(world, snapshot) && RESERVE(snapshot->bodies.items, snapshot->bodies.capacity, count);
+    return atlas_prepare(&world->setup) && read_pistons(world, snapshot) &&
+           RESERVE(snapshot->bodies.items, snapshot->bodies.capacity, count);
 }
 
 typedef struct {

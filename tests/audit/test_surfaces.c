@@ -41,8 +41,10 @@ TEST(a_ball_may_leave_by_an_opening)
 {
     assert_int_equal(verdict_on_flight(2, "{center: [0, 0], radius: 2, arc: [0.06, 6.2]}", 0.1, 3).kind, FINDING_NONE);
     assert_int_equal(verdict_on_flight(2, "{points: [[2, 5], [-1, 5], [-1, -1], [2, -1]]}", 0.1, 3).kind, FINDING_NONE);
-    assert_int_equal(verdict_on_flight(3, "{from: [0, 0, 0], to: [2, 0, 0], radius: [1, 0.11]}", 0.1, 3).kind, FINDING_NONE);
-    assert_int_equal(verdict_on_flight(3, "{from: [0, 0, 0], to: [2, 0, 0], radius: [1, 0.05]}", 0.1, 3).kind, FINDING_OVERLAP);
+    assert_int_equal(verdict_on_flight(3, "{from: [0, 0, 0], to: [2, 0, 0], radius: [1, 0.11]}", 0.1, 3).kind,
+                     FINDING_NONE);
+    assert_int_equal(verdict_on_flight(3, "{from: [0, 0, 0], to: [2, 0, 0], radius: [1, 0.05]}", 0.1, 3).kind,
+                     FINDING_OVERLAP);
 }
 
 TEST(a_point_is_seen_to_cross_a_face)
@@ -59,8 +61,10 @@ TEST(a_wall_is_met_where_its_motion_has_taken_it)
 {
     assert_int_equal(verdict_on_flight(2, "{from: [2, 1], to: [0.8, 1], spin: pi/4}", 0.1, 3).kind, FINDING_OVERLAP);
     assert_int_equal(verdict_on_flight(2, "{from: [2, 1], to: [0.8, 1], spin: -pi/4}", 0.1, 3).kind, FINDING_NONE);
-    assert_int_equal(verdict_on_flight(2, "{from: [2, 2], to: [2, 3], velocity: [0, -1.2]}", 0.1, 3).kind, FINDING_OVERLAP);
-    assert_int_equal(verdict_on_flight(2, "{from: [2, 2], to: [2, 3], velocity: [0, -0.8]}", 0.1, 3).kind, FINDING_NONE);
+    assert_int_equal(verdict_on_flight(2, "{from: [2, 2], to: [2, 3], velocity: [0, -1.2]}", 0.1, 3).kind,
+                     FINDING_OVERLAP);
+    assert_int_equal(verdict_on_flight(2, "{from: [2, 2], to: [2, 3], velocity: [0, -0.8]}", 0.1, 3).kind,
+                     FINDING_NONE);
 }
 
 /* A square at x = 2, in enough triangles for the index to have some depth. The flight meets it at a vertex. */
@@ -74,7 +78,8 @@ TEST(a_mesh_is_searched_through_its_index)
         if (k % SIDE != 0) assert_true(fprintf(file, "f %d %d %d %d\n", k, k + 1, k + SIDE + 1, k + SIDE) > 0);
     assert_int_equal(fclose(file), 0);
     assert_stands_at_two(3, "{mesh: audited-square.obj, scale: 1}");
-    assert_int_equal(verdict_on_flight(3, "{mesh: audited-square.obj, scale: 1, offset: [0, 3.11, 0]}", 0.1, 3).kind, FINDING_NONE);
+    assert_int_equal(verdict_on_flight(3, "{mesh: audited-square.obj, scale: 1, offset: [0, 3.11, 0]}", 0.1, 3).kind,
+                     FINDING_NONE);
     assert_int_equal(remove("audited-square.obj"), 0);
 }
 
@@ -85,7 +90,8 @@ static FindingKind verdict_in_drum(double friction_impulse)
                                             "walls: [{center: [0, 0], radius: 2, spin: 2}]\n"
                                             "bodies: [{position: [0, 0], velocity: [1, 0], radius: 0.5}]"));
     forge_flight(&forgery, 1.5);
-    forge_impact(&forgery, 0, wall_id(0), (Body[2]){{.velocity = vec3(-1, friction_impulse, 0), .spin = vec3(0, 0, 4 * friction_impulse)}});
+    forge_impact(&forgery, 0, wall_id(0),
+                 (Body[2]){{.velocity = vec3(-1, friction_impulse, 0), .spin = vec3(0, 0, 4 * friction_impulse)}});
     return verdict_on(&forgery).kind;
 }
 

@@ -191,7 +191,8 @@ static double depth_in_wall(const FrameAuditor *auditor, const Body *body, Solid
     Solid solid = solid_now(auditor, body);
     const Box *box = &auditor->setup.box;
     if (wall.shape == SOLID_SURFACE)
-        return -surface_approach(&auditor->setup, &wall, &solid, body->radius / 2).separation.gap - outline_rounding(auditor, body);
+        return -surface_approach(&auditor->setup, &wall, &solid, body->radius / 2).separation.gap -
+               outline_rounding(auditor, body);
     if (wall.shape == SOLID_SEGMENT) {
         solid.centre = vec3_add(wall.centre, shortest_image(box, vec3_sub(body->position, wall.centre)));
     } else {
@@ -229,7 +230,8 @@ static void judge_wall(Contacts *contacts, size_t index)
     const Wall *wall = &auditor->setup.walls[index];
     if (wall_is_piston(wall) || (wall_moves(wall) && isnan(now->time))) return;
     const Solid solid = solid_of_wall(wall, wall_moves(wall) ? now->time : 0);
-    const double speed = surface_speed_at(wall, wall->pivot, 0) + (wall_turns_shape(wall) ? vec3_length(wall->spin) * surface_size(&auditor->setup, wall) : 0);
+    const double speed = surface_speed_at(wall, wall->pivot, 0) +
+                         (wall_turns_shape(wall) ? vec3_length(wall->spin) * surface_size(&auditor->setup, wall) : 0);
     const double rounding = contacts->rounding + speed * now->rounding.time, half_length = vec3_length(solid.direction);
     bool has_images = false;
     for (int k = 0; k < 3; k++) has_images |= is_periodic(auditor, k) && solid.direction.axis[k] != 0;
@@ -242,8 +244,8 @@ static void judge_wall(Contacts *contacts, size_t index)
             continue;
         }
         const Vec3 nearest = shortest_image(&auditor->setup.box, offset);
-        const double reach =
-            (solid.shape == SOLID_SURFACE ? INFINITY : half_length) + body->radius + rounding + (auditor->now.tracks[i].followed ? 2 * auditor->now.top_travel : 0);
+        const double reach = (solid.shape == SOLID_SURFACE ? INFINITY : half_length) + body->radius + rounding +
+                             (auditor->now.tracks[i].followed ? 2 * auditor->now.top_travel : 0);
         if (vec3_dot(nearest, nearest) > square(reach)) continue;
         judge_wall_contact(contacts, i, index, &solid, rounding);
         if (auditor->now.tracks[i].followed) judge_wall_passage(auditor, i, index);

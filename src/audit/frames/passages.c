@@ -49,7 +49,9 @@ void judge_wall_passage(FrameAuditor *auditor, size_t body, size_t wall)
 {
     const Wall *shape = &auditor->setup.walls[wall];
     const Vec3 edge = vec3_sub(shape->to, shape->from), travel = auditor->now.tracks[body].travel;
-    const double across = wall_moves(shape) ? INFINITY : shape->shape == WALL_SEGMENT ? fabs(vec3_cross(edge, travel).z) / vec3_length(edge) : vec3_length(travel);
+    const double across = wall_moves(shape)              ? INFINITY
+                          : shape->shape == WALL_SEGMENT ? fabs(vec3_cross(edge, travel).z) / vec3_length(edge)
+                                                         : vec3_length(travel);
     /* To get through with no overlap to show in either frame, a body must go over half its diameter. */
     if (auditor->verdict.sights[SIGHT_PASSAGE].seen || across <= body_now(auditor, body)->radius) return;
     const Leg leg = followed_leg(auditor, body), other = leg_of_wall(&auditor->setup, wall, leg.start, leg.end);
