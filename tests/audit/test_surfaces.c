@@ -32,7 +32,7 @@ TEST(every_shape_stands_where_the_scene_puts_it)
     assert_stands_at_two(2, "{center: [5, 0], radius: 3, arc: [3, 4]}");
     assert_stands_at_two(2, "{points: [[-1, 5], [2, 5], [2, -1], [-1, -1]]}");
     assert_stands_at_two(2, "{points: [[2, 5], [-1, 5], [-1, -1], [2, -1]], closed: true}");
-    assert_stands_at_two(3, "{center: [1, 0, 0], radius: 1}");
+    assert_stands_at_two(3, "{center: [0.5, 0, 0], radius: 1.5}");
     assert_stands_at_two(3, "{from: [0, 0, -1], to: [0, 0, 1], radius: 2, spin: [0, 0, 7]}");
     assert_stands_at_two(3, "{point: [0, 0, 0], axis: [1, 0, 0], profile: [[0, 1], [2, 1], [2, 0]]}");
 }
