@@ -1,5 +1,6 @@
 /* Pieces, poses and searches, against brute force and closed forms. */
 #include "base/memory.h"
+#include "space/boundary/gap_bound.h"
 #include "space/overlap.h"
 #include "space/walls.h"
 #include "world/setup_table.h"
@@ -214,11 +215,42 @@ TEST(a_search_finds_what_trying_every_copy_of_every_piece_finds)
                 const Vec3 corner = aabb_corner(aabb_about(near.centre, near.half_sides), k);
                 assert_all_listed(&setup, &list, corner, near.reach, near.time + near.span * (k + 1) / 4);
             }
+
+            near.stride = vec3(0.3, trial % 2 ? 0.1 : -0.1, 0);
+            assert_true(list_nearby(setup.wall_set, &near, &list));
+            for (int k = 0; k <= 4; k++) {
+                const Vec3 point = vec3_add_scaled(near.centre, near.stride, k / 2.0 - 1);
+                assert_all_listed(&setup, &list, point, near.reach, near.time + near.span * k / 4);
+            }
         }
         setup_release(&setup);
     }
     assert_true(found > 1000);
     nearby_release(&list);
+}
+
+TEST(a_point_stays_over_a_face_for_as_long_as_it_is_sure_to)
+{
+    uint64_t draws = 0;
+    for (size_t s = 0; s < COUNT_OF(shapes); s++) {
+        Setup setup = walls_from(shapes[s].dimension, "walls: {%s}", shapes[s].keys);
+        for (int trial = 0; trial < 200; trial++) {
+            uint32_t index = 0;
+            const RelativeMotion motion = {.position = vector_within(&draws, setup.dimension, 1),
+                                           .velocity = vector_within(&draws, setup.dimension, 1),
+                                           .acceleration = vector_within(&draws, setup.dimension, 2)};
+            const bool at_edge = nearest_of_all(setup.wall_set, motion.position, &index).at_edge;
+            const Piece *piece = &setup.wall_set->pieces[index];
+            const double sure = fmin(piece_face_time(piece, &motion, 0), 10);
+            assert_int_equal(sure == 0, at_edge);
+            for (int k = 1; k < 20 && !at_edge; k++) {
+                const double time = sure * k / 20;
+                const Vec3 mean = vec3_add_scaled(motion.velocity, motion.acceleration, time / 2);
+                assert_false(piece_nearest(piece, vec3_add_scaled(motion.position, mean, time)).at_edge);
+            }
+        }
+        setup_release(&setup);
+    }
 }
 
 TEST(a_drum_through_a_periodic_box_is_one_endless_piece_that_need_not_turn)
@@ -382,6 +414,7 @@ int main(void)
         cmocka_unit_test(a_pose_follows_the_motion_and_the_bounds_hold_for_ever),
         cmocka_unit_test(a_piston_with_drag_follows_its_exponential),
         cmocka_unit_test(a_search_finds_what_trying_every_copy_of_every_piece_finds),
+        cmocka_unit_test(a_point_stays_over_a_face_for_as_long_as_it_is_sure_to),
         cmocka_unit_test(a_drum_through_a_periodic_box_is_one_endless_piece_that_need_not_turn),
         cmocka_unit_test(every_wall_comes_back_from_a_checkpoint_and_a_false_corner_does_not),
         cmocka_unit_test(fixed_bodies_that_move_become_walls),

@@ -77,6 +77,14 @@ static double clear_time(const Piece *piece, const RelativeMotion *motion, const
     return greater(lesser(of_ends, outside), of_circle);
 }
 
+static double face_time(const Piece *piece, const RelativeMotion *motion, double margin)
+{
+    double within[2];
+    for (int end = 0; end < 2; end++)
+        within[end] = time_within_border(motion, piece->arc.centre, vec3_scale(beyond_end(piece, end), -1), margin);
+    return piece->arc.major ? greater(within[0], within[1]) : lesser(within[0], within[1]);
+}
+
 static void draw(const Piece *piece, int sides, FacetVisitor *visit, void *context)
 {
     const Vec3 first = piece->arc.first, last = piece->arc.last;
@@ -91,4 +99,4 @@ static void draw(const Piece *piece, int sides, FacetVisitor *visit, void *conte
     }
 }
 
-const PieceType arc_type = {nearest, curvature, bounds, clear_time, draw};
+const PieceType arc_type = {nearest, curvature, bounds, clear_time, face_time, draw};

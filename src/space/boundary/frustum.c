@@ -96,10 +96,35 @@ void draw_band(Vec3 origin, Vec3 axis, Vec3 from, Vec3 to, int sides, FacetVisit
     }
 }
 
+/* The way in from a rim has a part along the radius, which is bounded as in hollow_clear_time. */
+static double time_within_rim(const Piece *piece, const RelativeMotion *motion, int end, double margin)
+{
+    const Meridian at = meridian_of(piece, motion->position);
+    const double side = piece->frustum.far_side ? -1 : 1;
+    const Vec3 rim = end_of(piece, end), axis = piece->frustum.axis;
+    const Vec3 inward = vec3_scale(vec3(piece->frustum.rise, piece->frustum.flare, 0), end == 0 ? 1 : -1);
+    const double gap = (at.height - rim.x) * inward.x + (side * at.radius - rim.y) * inward.y + margin;
+    const double outward = side * inward.y;
+    GapBound bound = {.gap = gap, .slope = vec3_add_scaled(vec3_scale(axis, inward.x), at.outward, outward)};
+    if (outward < 0 && gap > 0) {
+        const double room = gap / -outward;
+        bound.hollow = -outward / (at.radius + room);
+        bound.gap -= bound.hollow * square(room) / 2;
+        bound.slope = vec3_add_scaled(vec3_scale(axis, inward.x), at.outward, -bound.hollow * at.radius);
+        bound.axis = axis;
+    }
+    return gap_open_time(motion, &bound);
+}
+
+static double face_time(const Piece *piece, const RelativeMotion *motion, double margin)
+{
+    return lesser(time_within_rim(piece, motion, 0, margin), time_within_rim(piece, motion, 1, margin));
+}
+
 static void draw(const Piece *piece, int sides, FacetVisitor *visit, void *context)
 {
     if (piece->frustum.far_side) return;
     draw_band(piece->frustum.origin, piece->frustum.axis, end_of(piece, 0), end_of(piece, 1), sides, visit, context);
 }
 
-const PieceType frustum_type = {nearest, curvature, bounds, clear_time, draw};
+const PieceType frustum_type = {nearest, curvature, bounds, clear_time, face_time, draw};

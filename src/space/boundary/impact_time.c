@@ -148,11 +148,6 @@ static Moment moment_at(const Search *search, double time)
 
 /* ---- Steps ---- */
 
-static double clear_time(const Piece *piece, const RelativeMotion *motion, const PiecePoint *nearest)
-{
-    return piece_types[piece->kind]->clear_time(piece, motion, nearest);
-}
-
 /* These two step over many cycles at once, and show that a ball has left for good. */
 static double time_beyond_waves(const Search *search, double time)
 {
@@ -160,7 +155,7 @@ static double time_beyond_waves(const Search *search, double time)
     motion.radius += search->strokes;
     into_turning_frame(search, time, &motion);
     const PiecePoint nearest = piece_nearest(search->piece, motion.position);
-    return clear_time(search->piece, &motion, &nearest);
+    return piece_clear_time(search->piece, &motion, &nearest);
 }
 
 static double time_beyond_turning(const Search *search, double time)
@@ -173,7 +168,7 @@ static double time_beyond_turning(const Search *search, double time)
 
 static double safe_step(const Search *search, const Moment *now)
 {
-    double step = clear_time(search->piece, &now->motion, &now->nearest);
+    double step = piece_clear_time(search->piece, &now->motion, &now->nearest);
     if (search->strokes > 0) step = greater(time_beyond_waves(search, now->time), step);
     if (search->spin > 0) step = greater(time_beyond_turning(search, now->time), step);
     return step;

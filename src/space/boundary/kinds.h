@@ -43,5 +43,18 @@ static inline Curvature shell_curvature(Vec3 offset, Vec3 normal)
     return (Curvature){.across = curvature_at(vec3_dot(offset, normal) < 0 ? -1 : 1, vec3_length(offset))};
 }
 
+/* How long a point stays less than `margin` behind the plane through `border` with that unit normal. */
+static inline double time_within_border(const RelativeMotion *motion, Vec3 border, Vec3 inward, double margin)
+{
+    const double gap = vec3_dot(vec3_sub(motion->position, border), inward) + margin;
+    return gap_open_time(motion, &(GapBound){.gap = gap, .slope = inward});
+}
+
+static inline double edgeless_face_time(const Piece *piece, const RelativeMotion *motion, double margin)
+{
+    (void)piece, (void)motion, (void)margin;
+    return INFINITY;
+}
+
 /* Draws the band between two circles about an axis, each given as (distance along it, radius). */
 void draw_band(Vec3 origin, Vec3 axis, Vec3 from, Vec3 to, int sides, FacetVisitor *visit, void *context);

@@ -1,6 +1,7 @@
 #include "space/boundary/nearby.h"
 
 #include "base/memory.h"
+#include "space/boundary/gap_bound.h"
 #include "space/boundary/tolerances.h"
 #include <stdlib.h>
 
@@ -56,6 +57,20 @@ static void try_piece(void *context, uint32_t piece)
     own->query->visit(own->query->context, &(PieceCopy){piece, own->shift}, &nearest);
 }
 
+/* For a vicinity with a stride. A ball sets out both ways from its centre. */
+static void try_piece_along(void *context, uint32_t index)
+{
+    const WallQuery *own = context;
+    const Piece *piece = &own->query->set->pieces[index];
+    const PiecePoint nearest = piece_nearest(piece, own->centre);
+    if (!(nearest.distance <= own->reach)) return;
+    const Vec3 stride = pose_vector_to_wall(own->pose, own->query->vicinity->stride);
+    RelativeMotion ball = {.position = own->centre, .velocity = stride, .radius = own->reach - vec3_length(stride)};
+    const bool is_clear_ahead = piece_clear_time(piece, &ball, &nearest) > 1;
+    ball.velocity = vec3_scale(stride, -1);
+    if (!is_clear_ahead || piece_clear_time(piece, &ball, &nearest) <= 1) try_piece(context, index);
+}
+
 static void search_wall(const Query *query, uint32_t index, Vec3 shift)
 {
     static const WallPose still = {0};
@@ -76,6 +91,11 @@ static void search_wall(const Query *query, uint32_t index, Vec3 shift)
     WallQuery own = {query, pose, shift, pose_point_to_wall(pose, centre), vicinity->reach + corner + travel};
     if (wall->shape == WALL_HALF_SPACE || pieces->endless_axis >= 0) {
         for (uint32_t i = 0; i < pieces->piece_count; i++) try_piece(&own, pieces->first_piece + i);
+        return;
+    }
+    if (!vec3_is_zero(vicinity->stride)) {
+        const Vec3 stride = pose_vector_to_wall(pose, vicinity->stride);
+        tree_visit_along(&pieces->tree, own.centre, stride, query->reach + travel, try_piece_along, &own);
         return;
     }
     const Aabb region = aabb_about(own.centre, pose->turned ? vec3(0, 0, 0) : vicinity->half_sides);

@@ -13,6 +13,7 @@ typedef struct {
     const WallState *states; /* Of all walls at `time`. Only pistons need them; NULL leaves those where they began. */
     const WallPose *poses;   /* Of all walls at `time`, for a caller that has them. They stand in for the states. */
     bool skips_half_spaces;
+    Vec3 stride; /* If not 0, only the box's diagonal from centre - stride to centre + stride counts. */
 } Vicinity;
 
 /* In periodic space a thin wall repeats with the box, and each copy of a piece counts by itself. */

@@ -84,6 +84,10 @@ typedef struct {
     /* How long a ball is sure to stay clear of it. */
     double (*clear_time)(const Piece *piece, const RelativeMotion *motion, const PiecePoint *nearest);
 
+    /* How long a point is sure to stay over its face, which is taken to reach `margin` past its edges. It is 0 for a
+     * point that is not there now. */
+    double (*face_time)(const Piece *piece, const RelativeMotion *motion, double margin);
+
     /* A whole circle gets that many sides. A half-space has no outline. */
     void (*draw)(const Piece *piece, int sides, FacetVisitor *visit, void *context);
 } PieceType;
@@ -101,6 +105,16 @@ static inline PiecePoint piece_nearest(const Piece *piece, Vec3 point)
 static inline Curvature piece_curvature(const Piece *piece, Vec3 point, const PiecePoint *nearest)
 {
     return piece_types[piece->kind]->curvature(piece, point, nearest);
+}
+
+static inline double piece_clear_time(const Piece *piece, const RelativeMotion *motion, const PiecePoint *nearest)
+{
+    return piece_types[piece->kind]->clear_time(piece, motion, nearest);
+}
+
+static inline double piece_face_time(const Piece *piece, const RelativeMotion *motion, double margin)
+{
+    return piece->endless ? INFINITY : piece_types[piece->kind]->face_time(piece, motion, margin);
 }
 
 static inline Aabb piece_bounds(const Piece *piece)

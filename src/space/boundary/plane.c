@@ -22,4 +22,4 @@ static void draw(const Piece *piece, int sides, FacetVisitor *visit, void *conte
     (void)piece, (void)sides, (void)visit, (void)context;
 }
 
-const PieceType plane_type = {nearest, curvature, bounds, convex_clear_time, draw};
+const PieceType plane_type = {nearest, curvature, bounds, convex_clear_time, edgeless_face_time, draw};

@@ -66,7 +66,7 @@ static inline Vec3 pose_point_to_wall(const WallPose *pose, Vec3 point)
     return pose->turned ? vec3_add(pose->pivot, pose_vector_to_wall(pose, vec3_sub(point, pose->pivot))) : point;
 }
 
-/* The next three take a point in the world. For a periodic copy of the wall, take the copy's shift off it first. */
+/* The rest take a point in the world. For a periodic copy of the wall, take the copy's shift off it first. */
 static inline Vec3 pose_lever(const WallPose *pose, Vec3 point)
 {
     return vec3_sub(vec3_sub(point, pose->offset), pose->pivot);
@@ -75,6 +75,12 @@ static inline Vec3 pose_lever(const WallPose *pose, Vec3 point)
 static inline Vec3 pose_velocity_at(const WallPose *pose, Vec3 point)
 {
     return vec3_add(pose->velocity, vec3_cross(pose->spin, pose_lever(pose, point)));
+}
+
+/* The same, without a spin that leaves the shape as it is. */
+static inline Vec3 shape_velocity_at(const WallPose *pose, Vec3 point)
+{
+    return pose->turned ? pose_velocity_at(pose, point) : pose->velocity;
 }
 
 static inline Vec3 pose_acceleration_at(const WallPose *pose, Vec3 point)

@@ -28,10 +28,17 @@ static Aabb bounds(const Piece *piece)
     return aabb_with_point((Aabb){piece->segment.from, piece->segment.from}, piece->segment.to);
 }
 
+static double face_time(const Piece *piece, const RelativeMotion *motion, double margin)
+{
+    const Vec3 left = piece->segment.left;
+    return lesser(time_within_border(motion, piece->segment.from, vec3(left.y, -left.x, 0), margin),
+                  time_within_border(motion, piece->segment.to, vec3(-left.y, left.x, 0), margin));
+}
+
 static void draw(const Piece *piece, int sides, FacetVisitor *visit, void *context)
 {
     (void)sides;
     visit(context, (Vec3[]){piece->segment.from, piece->segment.to}, 2);
 }
 
-const PieceType segment_type = {nearest, curvature, bounds, convex_clear_time, draw};
+const PieceType segment_type = {nearest, curvature, bounds, convex_clear_time, face_time, draw};

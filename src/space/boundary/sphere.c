@@ -41,4 +41,4 @@ static void draw(const Piece *piece, int sides, FacetVisitor *visit, void *conte
     }
 }
 
-const PieceType sphere_type = {nearest, curvature, bounds, clear_time, draw};
+const PieceType sphere_type = {nearest, curvature, bounds, clear_time, edgeless_face_time, draw};

@@ -86,6 +86,13 @@ bool tree_build(AabbTree *tree, ItemBounds *bounds_of, const void *context)
     return true;
 }
 
+/* The first child of a branch begins with the same item, so only a leaf has any to visit. */
+static inline void visit_items(const AabbTree *tree, uint32_t index, ItemVisitor *visit, void *context)
+{
+    const uint32_t end = index + 1 < tree->node_count ? tree->nodes[index + 1].first_item : tree->item_count;
+    for (uint32_t i = tree->nodes[index].first_item; i < end; i++) visit(context, tree->items[i]);
+}
+
 void tree_visit(const AabbTree *tree, const Aabb *region, double reach, ItemVisitor *visit, void *context)
 {
     for (uint32_t index = 0; index < tree->node_count;) {
@@ -94,8 +101,31 @@ void tree_visit(const AabbTree *tree, const Aabb *region, double reach, ItemVisi
             index = node->next;
             continue;
         }
-        /* The first child of a branch begins with the same item, so only a leaf has any to visit. */
-        const uint32_t end = ++index < tree->node_count ? node[1].first_item : tree->item_count;
-        for (uint32_t i = node->first_item; i < end; i++) visit(context, tree->items[i]);
+        visit_items(tree, index++, visit, context);
+    }
+}
+
+/* Tries the planes that hold the line and an axis. */
+static bool passes_beside(const Aabb *box, Vec3 centre, Vec3 stride, double reach)
+{
+    const Vec3 moment = vec3_cross(vec3_sub(aabb_middle(*box), centre), stride), sides = vec3_sub(box->max, box->min);
+    for (int k = 0; k < 3; k++) {
+        const int i = (k + 1) % 3, j = (k + 2) % 3;
+        const double width =
+            (sides.axis[i] / 2 + reach) * fabs(stride.axis[j]) + (sides.axis[j] / 2 + reach) * fabs(stride.axis[i]);
+        if (fabs(moment.axis[k]) > width) return true;
+    }
+    return false;
+}
+
+void tree_visit_along(const AabbTree *tree, Vec3 centre, Vec3 stride, double reach, ItemVisitor *visit, void *context)
+{
+    const Aabb region = aabb_widened((Aabb){centre, centre}, stride);
+    for (uint32_t index = 0; index < tree->node_count;) {
+        const TreeNode *node = &tree->nodes[index];
+        if (aabb_within(&node->bounds, &region, reach) && !passes_beside(&node->bounds, centre, stride, reach))
+            visit_items(tree, index++, visit, context);
+        else
+            index = node->next;
     }
 }

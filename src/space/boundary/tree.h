@@ -30,3 +30,6 @@ bool tree_build(AabbTree *tree, ItemBounds *bounds_of, const void *context);
 /* Visits each item whose bounds are within `reach` of `region`, and some others. */
 typedef void ItemVisitor(void *context, uint32_t item);
 void tree_visit(const AabbTree *tree, const Aabb *region, double reach, ItemVisitor *visit, void *context);
+
+/* The same for the line from centre - stride to centre + stride. */
+void tree_visit_along(const AabbTree *tree, Vec3 centre, Vec3 stride, double reach, ItemVisitor *visit, void *context);

@@ -68,10 +68,22 @@ static Aabb bounds(const Piece *piece)
     return aabb_with_point(aabb_with_point((Aabb){corners[0], corners[0]}, corners[1]), corners[2]);
 }
 
+static double face_time(const Piece *piece, const RelativeMotion *motion, double margin)
+{
+    const Vec3 *corners = piece->triangle.corners;
+    if (vec3_is_zero(piece->triangle.normal)) return 0;
+    double time = INFINITY;
+    for (int k = 0; k < 3; k++) {
+        const Vec3 inward = vec3_unit(vec3_cross(piece->triangle.normal, edge_of(corners, k)));
+        time = lesser(time_within_border(motion, corners[k], inward, margin), time);
+    }
+    return time;
+}
+
 static void draw(const Piece *piece, int sides, FacetVisitor *visit, void *context)
 {
     (void)sides;
     visit(context, piece->triangle.corners, 3);
 }
 
-const PieceType triangle_type = {nearest, curvature, bounds, convex_clear_time, draw};
+const PieceType triangle_type = {nearest, curvature, bounds, convex_clear_time, face_time, draw};
