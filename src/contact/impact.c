@@ -38,7 +38,7 @@ Vec3 within_friction_limit(Vec3 impulse, double limit)
     return size > limit ? vec3_scale(impulse, limit / size) : impulse;
 }
 
-static void add_friction(ImpactBody *a, ImpactBody *b, const ImpactLaw *law, ImpactOutcome *outcome)
+void add_friction(ImpactBody *a, ImpactBody *b, const ImpactLaw *law, ImpactOutcome *outcome)
 {
     const Vec3 slip = slip_velocity(a, b, law->normal);
     const double mobility = tangential_mobility(a, b);

@@ -54,6 +54,9 @@ static inline double tangential_mobility(const ImpactBody *a, const ImpactBody *
            (b->inverse_mass + b->radius * b->radius * b->inverse_inertia);
 }
 
+/* Follows the outcome's normal impulse with the friction that it allows. */
+void add_friction(ImpactBody *a, ImpactBody *b, const ImpactLaw *law, ImpactOutcome *outcome);
+
 void apply_normal_impulse(ImpactBody *a, ImpactBody *b, Vec3 normal, double impulse);
 void apply_tangential_impulse(ImpactBody *a, ImpactBody *b, Vec3 normal, Vec3 impulse);
 

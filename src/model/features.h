@@ -41,6 +41,7 @@ typedef enum {
     FEATURE_ROUGH_SLIDING,   /* Sliding or rolling with friction in lasting contact. */
     FEATURE_CURVED_SLIDING,  /* Smooth sliding on a peg, a segment's end or another body. */
     FEATURE_TWO_FREQUENCIES, /* Resting against walls that vibrate at different frequencies. */
+    FEATURE_PUSHING,         /* Lasting contact with a piston or a turning wall. */
     FEATURE_PILE,            /* Many bodies in lasting contact, or impacts that follow one another without end. */
     FEATURE_CRUSHING,        /* Hard bodies that are wedged or have no room left. */
     FEATURE_COUNT

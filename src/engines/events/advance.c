@@ -7,6 +7,7 @@
 #include "engines/events/facts.h"
 #include "engines/events/loop.h"
 #include "engines/events/motion.h"
+#include "engines/events/piston.h"
 #include "engines/events/predict.h"
 #include "engines/events/record.h"
 #include "engines/events/resolve.h"
@@ -153,7 +154,9 @@ static carom_status take_turn(Advance *advance)
     if (sim->out_of_memory) return fail_memory(advance->fault);
     if (should_pause(advance)) return CAROM_OK; /* The review may have added effort. */
 
-    const LoopLimits limits = loop_limits(advance);
+    LoopLimits limits = loop_limits(advance);
+    const bool fenced = sim->walls.fence_time < limits.horizon;
+    if (fenced) limits.horizon = sim->walls.fence_time;
     const uint64_t collisions = sim->books.collisions;
     const int64_t countdown = sim->tuning.countdown, spare = countdown > LONGEST_SPELL ? countdown - LONGEST_SPELL : 0;
     Event event;
@@ -168,8 +171,12 @@ static carom_status take_turn(Advance *advance)
 
     const Event *next = queue_first(&sim->queue);
     if (next != NULL && next->time <= limits.horizon) return CAROM_OK;
-    if (limits.horizon < INFINITY) return arrive(advance);
-    halt_with(advance, HALT_FINISHED);
+    if (fenced)
+        fences_move(sim);
+    else if (limits.horizon < INFINITY)
+        return arrive(advance);
+    else
+        halt_with(advance, HALT_FINISHED);
     return CAROM_OK;
 }
 

@@ -1,6 +1,7 @@
 #include "engines/events/books.h"
 
 #include "engines/events/motion.h"
+#include "engines/events/walls.h"
 #include "math/elementary.h"
 
 uint64_t books_effort(const Books *books)
@@ -77,6 +78,24 @@ static void book_constraint(Books *books, const Simulation *sim, const Constrain
         books->wall_impulses[constraint->partner - FIRST_WALL] += impulse;
 }
 
+/* The force passes through the body's centre, so its torque on the wall has the lever to that. */
+static void book_wall_load(const Simulation *sim, Books *books, const Constraint *constraint, const Path *path,
+                           double span, const WaveIntegrals *of)
+{
+    const Wall *wall = wall_of(sim, constraint->partner);
+    const double steady = constraint->force, oscillating = constraint->force_amplitude;
+    const double impulse = steady * span + oscillating * of->s;
+    Vec3 moment = vec3_scale(constraint->lever, impulse);
+    moment = vec3_add_scaled(moment, vec3_sub(path->velocity, wall->velocity),
+                             steady * square(span) / 2 + oscillating * of->ts);
+    moment =
+        vec3_add_scaled(moment, path->acceleration, (steady * square(span) * span / 3 + oscillating * of->tts) / 2);
+    moment = vec3_add_scaled(moment, vec3_sub(path->waves[0].amplitude, wall_stroke(wall)),
+                             steady * of->s + oscillating * (span - of->cc));
+    wall_receives(&books->walls[constraint->partner - FIRST_WALL], vec3_scale(constraint->normal, impulse),
+                  vec3_cross(moment, constraint->normal));
+}
+
 /* The integral of position x acceleration: the torque of all the forces on the body, per unit mass. */
 static Vec3 integrate_turning(const Path *path, Vec3 amplitude, double angular_frequency, double span,
                               const WaveIntegrals *of)
@@ -105,8 +124,12 @@ static void book_supported_flight(const Simulation *sim, Books *books, uint32_t 
     vector_sum_add(&books->ledger.impulse, vec3_scale(sim->setup->gravity, mass * span));
     vector_sum_add(&books->ledger.angular_impulse,
                    vec3_scale(integrate_turning(&path, support->amplitude, angular_frequency, span, &of), mass));
-    for (size_t k = 0; k < support->constraint_count; k++)
-        book_constraint(books, sim, &support->constraints[k], span, &of);
+    for (size_t k = 0; k < support->constraint_count; k++) {
+        const Constraint *constraint = &support->constraints[k];
+        book_constraint(books, sim, constraint, span, &of);
+        if (books->walls != NULL && !is_body(constraint->partner))
+            book_wall_load(sim, books, constraint, &path, span, &of);
+    }
     books->peak_energy = greater(0.5 * mass * vec3_dot(swing, swing), books->peak_energy);
     books->peak_momentum = greater(mass * vec3_length(swing), books->peak_momentum);
 }
@@ -139,12 +162,14 @@ void books_add_impulse(Simulation *sim, uint32_t partner, Vec3 point, double rea
     vector_sum_add(&books->ledger.angular_impulse, vec3_cross(point, outcome->impulse));
 }
 
-Books books_at_clock(const Simulation *sim, double *wall_impulses)
+Books books_at_clock(const Simulation *sim, double *wall_impulses, WallState *walls)
 {
     Books books = sim->books;
     books.wall_impulses = wall_impulses;
     for (size_t k = 0; wall_impulses != NULL && k < sim->setup->wall_count; k++)
         wall_impulses[k] = sim->books.wall_impulses[k];
+    books.walls = walls;
+    for (uint32_t k = 0; walls != NULL && k < sim->setup->wall_count; k++) walls[k] = wall_state_at(sim, k, sim->clock);
     books_advance(sim, &books, sim->clock);
     for (uint32_t body = 0, seen = 0; seen < sim->supported_count; body++) {
         if (sim->supports[body] == NULL) continue;

@@ -26,8 +26,15 @@ void books_open_flight(const Simulation *sim, Books *books, uint32_t body);
 /* Books an impulse on a body from its partner, at that point of contact. */
 void books_add_impulse(Simulation *sim, uint32_t partner, Vec3 point, double reach, const ImpactOutcome *outcome);
 
-/* The books as they stand at the clock, with the walls' impulses in `wall_impulses` unless that is NULL. */
-Books books_at_clock(const Simulation *sim, double *wall_impulses);
+/* Books the opposite of what a wall gave a body. */
+static inline void wall_receives(WallState *wall, Vec3 impulse, Vec3 angular_impulse)
+{
+    wall->impulse = vec3_sub(wall->impulse, impulse);
+    wall->angular_impulse = vec3_sub(wall->angular_impulse, angular_impulse);
+}
+
+/* The books as they stand at the clock. Either array, with an item for each wall, may be NULL. */
+Books books_at_clock(const Simulation *sim, double *wall_impulses, WallState *walls);
 
 uint64_t books_effort(const Books *books);
 

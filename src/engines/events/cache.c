@@ -8,7 +8,7 @@
 #include "engines/events/tuning.h"
 #include "space/geometry.h"
 
-enum { CONSTRAINT_BYTES = 84, ROWS_PER_BLOCK = 128, LONGEST_ROW = 12 };
+enum { CONSTRAINT_BYTES = 112, ROWS_PER_BLOCK = 128, LONGEST_ROW = 12 };
 
 static void transfer_finite(Archive *archive, double *values, size_t count)
 {
@@ -29,6 +29,16 @@ static void transfer_doubles(Archive *archive, double *const *values, size_t cou
     for (size_t k = 0; k < count; k++) archive_double(archive, values[k]);
 }
 
+static void transfer_wall(Simulation *sim, Archive *archive, size_t index)
+{
+    WallState *wall = &sim->books.walls[index];
+    archive_doubles(archive, wall->impulse.axis, 3);
+    archive_doubles(archive, wall->angular_impulse.axis, 3);
+    if (!wall_is_piston(&sim->setup->walls[index])) return;
+    double *const numbers[] = {&wall->offset, &wall->speed, &sim->walls.struck[index]};
+    for (size_t k = 0; k < COUNT_OF(numbers); k++) transfer_finite(archive, numbers[k], 1);
+}
+
 /* The state has these sums at the clock. The engine has them at the last event. */
 static void transfer_books(Simulation *sim, Archive *archive)
 {
@@ -41,6 +51,7 @@ static void transfer_books(Simulation *sim, Archive *archive)
         transfer_sum(archive, &books->ledger.angular_impulse.axis[k]);
     }
     archive_doubles(archive, books->wall_impulses, sim->setup->wall_count);
+    for (size_t k = 0; k < sim->setup->wall_count; k++) transfer_wall(sim, archive, k);
     archive_doubles(archive, flying->moment.axis, 3);
     archive_doubles(archive, flying->momentum.axis, 3);
     double *const numbers[] = {
@@ -163,8 +174,13 @@ static void transfer_noise(Simulation *sim, Archive *archive, uint32_t body)
 static void transfer_constraint(const Simulation *sim, Archive *archive, Constraint *constraint)
 {
     archive_u32(archive, &constraint->partner);
-    archive_require(archive, is_body(constraint->partner) ? constraint->partner < sim->count
-                                                          : constraint->partner - FIRST_WALL < sim->setup->wall_count);
+    archive_u32(archive, &constraint->piece);
+    const WallSet *set = sim->setup->wall_set;
+    archive_require(archive, is_body(constraint->partner)
+                                 ? constraint->partner < sim->count
+                                 : constraint->piece < set->piece_count &&
+                                       FIRST_WALL + set->pieces[constraint->piece].wall == constraint->partner);
+    archive_doubles(archive, constraint->lever.axis, 3);
     archive_doubles(archive, constraint->normal.axis, 3);
     double *const numbers[] = {&constraint->force,       &constraint->force_amplitude, &constraint->reach,
                                &constraint->drive_speed, &constraint->drive_amplitude, &constraint->loss,
@@ -187,6 +203,7 @@ static void transfer_support(Simulation *sim, Archive *archive, uint32_t body)
     transfer_finite(archive, support->acceleration.axis, (size_t)sim->dimension);
     transfer_finite(archive, support->amplitude.axis, (size_t)sim->dimension);
     archive_bool(archive, &support->rides_wave);
+    archive_bool(archive, &support->steps);
     archive_u32(archive, &support->driving_wall);
     archive_double(archive, &support->review);
     archive_require(archive,
@@ -239,6 +256,8 @@ static void take_back_laps(Simulation *sim, uint32_t index)
 static void complete_flights(Simulation *sim, Archive *cache)
 {
     epoch_derive(sim);
+    for (size_t wall = 0; wall < sim->setup->wall_count; wall++)
+        archive_require(cache, sim->walls.struck[wall] >= 0 && sim->walls.struck[wall] <= sim->clock);
     for (uint32_t body = 0; body < sim->count; body++) {
         archive_require(cache, sim->flights[body].time >= 0 && sim->flights[body].time <= sim->clock);
         flag_flight(sim, body);

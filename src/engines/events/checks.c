@@ -1,5 +1,6 @@
 #include "engines/events/checks.h"
 
+#include "base/memory.h"
 #include "engines/events/books.h"
 #include "engines/events/island.h"
 #include "engines/events/motion.h"
@@ -83,7 +84,7 @@ void check_island_impact(Simulation *sim)
     const Contact *first = island->contacts;
     while (first->impact.normal_impulse == 0 && first + 1 < island->contacts + island->contact_count) first++;
     const Event event = {island->time, first->body, first->partner, 0};
-    if (island->contact_count == 1) {
+    if (island->contact_count == 1 && !island->heated) {
         const PairImpact impact = contact_pair_impact(island, first);
         check_pair_impact(sim, &event, &impact);
         return;
@@ -137,7 +138,7 @@ void inspect_balances(const Simulation *sim, Inspection *inspection)
         const Body body = body_in_box(sim, index, sim->clock);
         inspection_add_body(inspection, sim->setup, &body);
     }
-    const Books books = books_at_clock(sim, NULL);
+    const Books books = books_at_clock(sim, NULL, NULL);
     inspection->ledger = books.ledger;
     inspection->peak_energy = books.peak_energy;
     inspection->peak_momentum = books.peak_momentum;
@@ -192,8 +193,13 @@ carom_status inspect_simulation(Simulation *sim, Inspection *inspection, Fault *
     /* The world has just looked for overlaps in the start. */
     if (sim->absolute_clock == 0 && event_count(sim) == 0) return CAROM_OK;
     Overlap overlap;
-    const BodySet bodies = {sim->count, get_body, sim, travel_so_far(sim), NULL};
-    if (!overlap_deepest(sim->setup, &bodies, sim->absolute_clock, &overlap)) return fail_memory(fault);
+    WallState *walls = allocate(sim->setup->wall_count, sizeof *walls);
+    if (walls == NULL) return fail_memory(fault);
+    books_at_clock(sim, NULL, walls);
+    const BodySet bodies = {sim->count, get_body, sim, travel_so_far(sim), walls};
+    const bool had_memory = overlap_deepest(sim->setup, &bodies, sim->absolute_clock, &overlap);
+    release(walls);
+    if (!had_memory) return fail_memory(fault);
     const bool deepest_now = overlap.relative > sim->books.max_overlap;
     inspection->max_overlap = deepest_now ? overlap.relative : sim->books.max_overlap;
     inspection->overlap_pair[0] = deepest_now ? overlap.a : sim->books.overlap_pair[0];

@@ -4,6 +4,7 @@
 #include "engines/events/books.h"
 #include "engines/events/island.h"
 #include "engines/events/motion.h"
+#include "engines/events/piston.h"
 
 static void raise_noise(Member *member, double noise)
 {
@@ -38,7 +39,7 @@ static void note_noise(Island *island)
                 *velocity = 0;
         }
     }
-    for (size_t k = 0; k < island->contact_count && island->impact && !clean; k++) {
+    for (size_t k = 0; k < island->contact_count && island->impact && !clean && !island->heated; k++) {
         const Contact *contact = &island->contacts[k];
         const double left = contact_closing(contact, island->bodies);
         if (!contact->lasting && left > 0) raise_noise(&island->members[contact->a], 2 * left);
@@ -57,9 +58,13 @@ static bool prepare_supports(Simulation *sim)
         member->support = allocate(1, sizeof(SupportedMotion) + member->constraint_count * sizeof(Constraint));
         prepared = member->support != NULL;
         if (prepared)
-            *member->support = (SupportedMotion){
-                member->acceleration, member->amplitude, member->rides_wave ? island->driving_wall : 0,
-                member->rides_wave,   island->review,    0};
+            *member->support = (SupportedMotion){member->acceleration,
+                                                 member->amplitude,
+                                                 member->rides_wave ? island->driving_wall : 0,
+                                                 member->rides_wave,
+                                                 island->step < INFINITY,
+                                                 island->review,
+                                                 0};
     }
     for (size_t k = 0; k < island->member_count && !prepared; k++) release(island->members[k].support);
     for (size_t k = 0; k < island->contact_count && prepared; k++) {
@@ -99,11 +104,18 @@ static void book_contacts(Simulation *sim)
     const Island *island = sim->island;
     for (size_t k = 0; k < island->contact_count; k++) {
         const Contact *contact = &island->contacts[k];
-        const Body *body = &island->members[contact->a].start;
-        ImpactOutcome outcome = contact->impact;
-        outcome_add(&outcome, &contact->capture);
-        books_add_impulse(sim, contact->partner, vec3_add_scaled(body->position, contact->normal, -body->radius),
-                          contact->reach, &outcome);
+        ImpactOutcome outcome = contact->impact, capture = contact->capture;
+        if (is_piston(sim, contact->partner))
+            add_piston_work(&capture, island->members[contact->b].struck.velocity, island->bodies[contact->b].velocity);
+        outcome_add(&outcome, &capture);
+        /* A thermal wall leaves the spin as it is, so it acts through the centre. */
+        const Vec3 point = is_thermal(sim, contact->partner) ? island->members[contact->a].start.position
+                                                             : contact_point(island, contact);
+        books_add_impulse(sim, contact->partner, point, contact->reach, &outcome);
+        if (is_body(contact->partner)) continue;
+        const uint32_t wall = contact->partner - FIRST_WALL;
+        const Vec3 lever = lever_to(sim, wall, contact->piece.copy.shift, point, island->time);
+        wall_receives(&sim->books.walls[wall], outcome.impulse, vec3_cross(lever, outcome.impulse));
     }
 }
 
@@ -127,6 +139,7 @@ carom_status commit_island(Simulation *sim, Fault *fault)
     books_advance(sim, &sim->books, island->time);
     book_contacts(sim);
     if (island->outcome.fallbacks != 0) journal_note_fallbacks(sim->host->journal, island->outcome.fallbacks);
+    island->pistons_struck = sim->walls.piston_count > 0 && start_piston_flights(sim);
     sim->serial++;
     for (size_t k = 0; k < island->member_count && is_body(island->members[k].code); k++) {
         const Member *member = &island->members[k];
@@ -147,6 +160,7 @@ void count_island_event(Simulation *sim)
         const Contact *contact = &island->contacts[k];
         if (contact->impact.normal_impulse == 0) continue;
         between_bodies |= is_body(contact->partner);
+        if (is_thermal(sim, contact->partner)) continue;
         books->softened += contact->law.restitution != law_between(sim, contact->body, contact->partner)->restitution;
     }
     books->collisions += island->impact;

@@ -1,12 +1,17 @@
 #include "engines/events/encounter.h"
 
 #include "engines/events/motion.h"
+#include "engines/events/pieces.h"
+#include "engines/events/piston.h"
 #include "engines/events/shells.h"
+
+/* One prediction follows a flight for so many legs, and the search for the nearest piece widens so many times. */
+enum { LEGS_PER_PREDICTION = 16, MOST_WIDENINGS = 40 };
 
 double shared_origin(const Simulation *sim, uint32_t body, uint32_t partner)
 {
     const double own = sim->flights[body].time;
-    return is_body(partner) ? greater(own, sim->flights[partner].time) : own;
+    return greater(own, is_body(partner) ? sim->flights[partner].time : sim->walls.struck[partner - FIRST_WALL]);
 }
 
 typedef struct {
@@ -64,46 +69,16 @@ static void visit_on_line(const Simulation *sim, Encounter *encounter, Encounter
     }
 }
 
-static void visit_segment(const Simulation *sim, const Encounter *copy, EncounterVisitor *visit, void *context)
-{
-    const Wall *wall = wall_of(sim, copy->partner);
-    const Vec3 span = vec3_sub(wall->to, wall->from);
-    Encounter part = *copy;
-    part.touching = greater(part.touching, DISTANCE_ROUND_OFF * taxicab_length(span));
-    /* A point is kept off the line by more than round-off, so that its side is never in doubt. */
-    part.obstacle.reach = greater(part.obstacle.reach, 4 * part.touching);
-    part.length = vec3_length(span);
-    part.tangent = vec3_scale(span, 1 / part.length);
-    part.part = SEGMENT_START;
-    visit(context, &part);
-    part.part = SEGMENT_END;
-    part.path.position = vec3_sub(copy->path.position, span);
-    visit(context, &part);
-
-    part.part = SEGMENT_FACE;
-    part.path.position = copy->path.position;
-    part.obstacle.flat = true;
-    for (int side = -1; side <= 1; side += 2) {
-        part.obstacle.normal = vec3(-side * part.tangent.y, side * part.tangent.x, 0);
-        visit(context, &part);
-    }
-}
-
 static void visit_images(const Simulation *sim, Encounter *encounter, double when, EncounterVisitor *visit,
                          void *context)
 {
-    const bool segment = !is_body(encounter->partner);
     const Vec3 separation = encounter->path.position;
     Vec3 first = {0}, last = {0};
     if (sim->extent > 0) {
-        const Wall *wall = segment ? wall_of(sim, encounter->partner) : NULL;
-        const Vec3 half = segment ? vec3_scale(vec3_sub(wall->to, wall->from), 0.5) : vec3(0, 0, 0);
-        const Vec3 from_middle = vec3_sub(path_at(&encounter->path, when - encounter->origin).position, half);
+        const Vec3 then = path_at(&encounter->path, when - encounter->origin).position;
         for (int k = 0; k < sim->dimension; k++) {
-            const double nearest = rint(from_middle.axis[k] * sim->inverse_period[k]);
-            const double spread = sim->period[k] > 0 && (segment || sim->tight)
-                                      ? 1 + floor(fabs(half.axis[k]) * sim->inverse_period[k] + 0.25)
-                                      : 0;
+            const double nearest = rint(then.axis[k] * sim->inverse_period[k]);
+            const double spread = sim->period[k] > 0 && sim->tight;
             if (!(fabs(nearest) < 0x1p50)) return;
             first.axis[k] = nearest - spread;
             last.axis[k] = nearest + spread;
@@ -112,10 +87,7 @@ static void visit_images(const Simulation *sim, Encounter *encounter, double whe
     for (Vec3 laps = first; laps.z <= last.z;) {
         for (int k = 0; k < 3; k++)
             encounter->path.position.axis[k] = separation.axis[k] - laps.axis[k] * sim->period[k];
-        if (segment)
-            visit_segment(sim, encounter, visit, context);
-        else
-            visit(context, encounter);
+        visit(context, encounter);
         int axis = 0;
         for (; axis < 2 && laps.axis[axis] >= last.axis[axis]; axis++) laps.axis[axis] = first.axis[axis];
         laps.axis[axis]++;
@@ -125,10 +97,17 @@ static void visit_images(const Simulation *sim, Encounter *encounter, double whe
 void visit_encounters(const Simulation *sim, uint32_t body, uint32_t partner, double origin, double when,
                       EncounterVisitor *visit, void *context)
 {
+    if (has_pieces(sim, partner)) {
+        visit_piece_encounters(sim, body, partner, origin, 0, visit, context);
+        return;
+    }
     Encounter encounter = begin_encounter(sim, body, partner, origin);
-    if (!is_body(partner) && wall_of(sim, partner)->shape == WALL_HALF_SPACE) {
+    if (!is_body(partner)) {
+        const Wall *wall = wall_of(sim, partner);
         encounter.obstacle.flat = true;
-        encounter.obstacle.normal = wall_of(sim, partner)->normal;
+        encounter.obstacle.normal = wall->normal;
+        if (!vec3_is_zero(wall->spin))
+            encounter.least_speed += SPEED_ROUND_OFF * spinning_speed(wall, drift_of(sim, body, origin).position, 0);
         visit(context, &encounter);
     } else if (sim->dimension == 1) {
         visit_on_line(sim, &encounter, visit, context);
@@ -159,21 +138,12 @@ bool are_constrained(const Simulation *sim, uint32_t body, uint32_t partner)
     return false;
 }
 
-double encounter_along(const Encounter *encounter, double time)
+bool rests_on_piece(const Simulation *sim, uint32_t body, uint32_t piece)
 {
-    const double along = vec3_dot(path_at(&encounter->path, time).position, encounter->tangent);
-    return encounter->part == SEGMENT_END ? encounter->length + along : along;
-}
-
-bool encounter_is_nearest(const Encounter *encounter)
-{
-    if (encounter->part == NOT_A_SEGMENT) return true;
-    const double along = vec3_dot(encounter->path.position, encounter->tangent);
-    if (encounter->part == SEGMENT_START) return along < 0;
-    /* The two ways to measure from the far end differ by round-off, so there the parts overlap a little. */
-    if (encounter->part == SEGMENT_END) return along > 0;
-    return along >= 0 && along <= encounter->length + encounter->touching / 2 &&
-           vec3_dot(encounter->path.position, encounter->obstacle.normal) >= 0;
+    const SupportedMotion *support = has_flag(sim, body, BODY_SUPPORTED) ? sim->supports[body] : NULL;
+    for (size_t k = 0; support != NULL && k < support->constraint_count; k++)
+        if (!is_body(support->constraints[k].partner) && support->constraints[k].piece == piece) return true;
+    return false;
 }
 
 double lasting_gap(const Encounter *encounter)
@@ -183,11 +153,13 @@ double lasting_gap(const Encounter *encounter)
 
 bool encounter_is_lasting(const Simulation *sim, const Encounter *encounter)
 {
-    if (!are_constrained(sim, encounter->body, encounter->partner)) return false;
+    if (encounter->piece.present ? !rests_on_piece(sim, encounter->body, encounter->piece.copy.piece)
+                                 : !are_constrained(sim, encounter->body, encounter->partner))
+        return false;
     const double gap = path_clearance(&encounter->path, &encounter->obstacle, 0).gap;
     /* Points have no diameter to allow for the gap that they came to rest with. On a ring they also face each other the
      * long way round. */
-    if (encounter->obstacle.reach == 0 && encounter->part == NOT_A_SEGMENT)
+    if (encounter->obstacle.reach == 0 && !encounter->piece.present)
         return sim->extent == 0 || fabs(gap) < sim->extent / 2;
     return fabs(gap) <= lasting_gap(encounter);
 }
@@ -216,22 +188,13 @@ static Arrival encounter_arrival(const Encounter *encounter, Clearance start, do
     const bool touches = start.gap <= encounter->touching, closes = start.rate < -encounter->least_speed;
     if (!closes && (touches || obstacle->flat || obstacle->growth == 0) && path_is_straight(&encounter->path, obstacle))
         return never;
-    if (encounter->part == SEGMENT_FACE && start.gap < -encounter->touching) {
-        /* Level with a face or behind it, the body can only meet it by rising above it and coming back. */
-        const double pull = vec3_dot(encounter->path.acceleration, obstacle->normal);
-        const bool rises = start.rate > 0 && square(start.rate) > 2 * pull * start.gap;
-        if (!rises && !encounter_is_nearest(encounter)) return never;
-    }
-    const Arrival arrival = touches && fabs(start.rate) <= encounter->least_speed
-                                ? arrival_from_touching(encounter, start, limit)
-                                : path_arrival(&encounter->path, obstacle, limit);
-    if (encounter->part != SEGMENT_FACE || arrival.time == INFINITY) return arrival;
-    const double along = encounter_along(encounter, arrival.time);
-    return along >= 0 && along <= encounter->length ? arrival : never;
+    return touches && fabs(start.rate) <= encounter->least_speed ? arrival_from_touching(encounter, start, limit)
+                                                                 : path_arrival(&encounter->path, obstacle, limit);
 }
 
 typedef struct {
     const Simulation *sim;
+    uint32_t partner;
     double limit;
     TimeOfImpact first;
 } Search;
@@ -240,32 +203,27 @@ static void search_encounter(void *context, const Encounter *encounter)
 {
     Search *search = context;
     const Simulation *sim = search->sim;
-    Encounter rounded_off;
-    if (has_flag(sim, encounter->body, BODY_SUPPORTED) && !is_body(encounter->partner)) {
-        /* The review of a lasting contact follows it from a segment's face to its end. */
-        if (are_constrained(sim, encounter->body, encounter->partner)) return;
-        /* A body that glides over the seam of two segments must not trip on round-off. */
-        rounded_off = *encounter;
-        if (!encounter->obstacle.flat) rounded_off.obstacle.reach -= 2 * encounter->touching;
-        encounter = &rounded_off;
-    } else if (encounter_is_lasting(sim, encounter)) {
+    const uint32_t partner = encounter->partner;
+    if (is_body(partner) ? encounter_is_lasting(sim, encounter) : are_constrained(sim, encounter->body, partner))
         return;
-    }
     const double limit = lesser(search->limit, search->first.time) * (1 + SEARCH_MARGIN) - encounter->origin;
     const Clearance start = path_clearance(&encounter->path, &encounter->obstacle, 0);
-    const Arrival arrival = encounter_arrival(encounter, start, limit);
-    if (start.gap < search->first.first_gap && encounter_is_nearest(encounter)) search->first.first_gap = start.gap;
+    const Arrival arrival = is_piston(sim, partner) && wall_of(sim, partner)->drag > 0
+                                ? dragged_piston_arrival(sim, encounter, limit)
+                                : encounter_arrival(encounter, start, limit);
+    search->first.first_gap = lesser(start.gap, search->first.first_gap);
     if (!(encounter->origin + arrival.time < search->first.time)) return;
     search->first.time = encounter->origin + arrival.time;
-    search->first.unsettled = arrival.unsettled;
+    search->first.partner = arrival.unsettled ? REVIEW_CONTACTS : search->partner;
 }
 
 TimeOfImpact time_of_impact(const Simulation *sim, uint32_t body, uint32_t partner, double limit)
 {
+    if (has_pieces(sim, partner)) return time_of_piece_impact(sim, body, partner, limit, LEGS_PER_PREDICTION);
     /* Either of a pair may ask, and both must get the same bits. */
     const bool swapped = partner < body;
     const uint32_t first = swapped ? partner : body, second = swapped ? body : partner;
-    Search search = {sim, limit, {INFINITY, false, INFINITY}};
+    Search search = {sim, partner, limit, {INFINITY, partner, INFINITY}};
     visit_encounters(sim, first, second, shared_origin(sim, first, second), sim->frontier, search_encounter, &search);
     return search.first;
 }
@@ -274,25 +232,19 @@ static void keep_nearest(void *context, const Encounter *encounter)
 {
     Clearance *nearest = context;
     const Clearance clearance = path_clearance(&encounter->path, &encounter->obstacle, 0);
-    if (clearance.gap < nearest->gap && encounter_is_nearest(encounter)) *nearest = clearance;
+    if (clearance.gap < nearest->gap) *nearest = clearance;
 }
 
 Clearance clearance_between(const Simulation *sim, uint32_t body, uint32_t partner, double time)
 {
     Clearance nearest = {INFINITY, 0};
     visit_encounters(sim, body, partner, time, time, keep_nearest, &nearest);
+    for (int k = 0; has_pieces(sim, partner) && nearest.gap == INFINITY && k < MOST_WIDENINGS; k++)
+        visit_piece_encounters(sim, body, partner, time, ldexp(sim->walls.grain, k), keep_nearest, &nearest);
     return nearest;
 }
 
-void visit_near_walls(const Simulation *sim, uint32_t body, PartnerVisitor *visit, void *context)
-{
-    for (unsigned near = sim->shells[body].near_walls; near != 0; near &= near - 1)
-        for (uint32_t wall = (uint32_t)__builtin_ctz(near); wall < sim->setup->wall_count; wall += 8)
-            if (sim->setup->wall_count <= 8 || shell_reaches_wall(sim, body, wall))
-                visit(context, body, FIRST_WALL + wall);
-}
-
-void visit_near_partners(const Simulation *sim, uint32_t body, PartnerVisitor *visit, void *context)
+void visit_neighbours(const Simulation *sim, uint32_t body, PartnerVisitor *visit, void *context)
 {
     const NeighbourList list = neighbours_of(&sim->shells[body]);
     for (uint32_t k = 0; k < list.count; k++) {
@@ -302,5 +254,4 @@ void visit_near_partners(const Simulation *sim, uint32_t body, PartnerVisitor *v
         if (partner != sim->nobody && !repeated && (is_free(sim, body) || is_free(sim, partner)))
             visit(context, body, partner);
     }
-    visit_near_walls(sim, body, visit, context);
 }

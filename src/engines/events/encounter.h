@@ -1,9 +1,14 @@
-/* The ways in which a body can meet one partner: one for each periodic image, and for a segment each face and end. */
+/* The ways in which a body can meet one partner: one for each periodic image, and for each piece of a wall. */
 #pragma once
 
-#include "engines/events/simulation.h"
+#include "engines/events/walls.h"
 
-typedef enum { NOT_A_SEGMENT, SEGMENT_START, SEGMENT_FACE, SEGMENT_END } SegmentPart;
+/* What a piece of a wall is like where it is nearest. It is all 0 for a body or a plane. */
+typedef struct {
+    bool present, at_corner;
+    PieceCopy copy;
+    Curvature curvature; /* In the world. */
+} PieceContact;
 
 typedef struct {
     uint32_t body, partner;
@@ -12,14 +17,12 @@ typedef struct {
     Obstacle obstacle;
     double touching;    /* The gap at or below which they touch. */
     double least_speed; /* The speed at or below which they neither approach nor part. */
-    SegmentPart part;
-    double length; /* Of a segment, along `tangent`. */
-    Vec3 tangent;
+    PieceContact piece; /* With a piece, the path and obstacle hold only at the origin. */
 } Encounter;
 
 typedef void EncounterVisitor(void *context, const Encounter *encounter);
 
-/* Visits the encounters with the images that are near at `when`. */
+/* Visits the encounters with the images that are near at `when`. Of pieces, it visits those that may touch. */
 void visit_encounters(const Simulation *sim, uint32_t body, uint32_t partner, double origin, double when,
                       EncounterVisitor *visit, void *context);
 
@@ -35,18 +38,15 @@ double lasting_gap(const Encounter *encounter);
 /* Whether the pair has a lasting contact. */
 bool are_constrained(const Simulation *sim, uint32_t body, uint32_t partner);
 
+/* The same for a body and a piece of the set. */
+bool rests_on_piece(const Simulation *sim, uint32_t body, uint32_t piece);
+
 /* Whether this is the encounter in which a pair with a lasting contact touches. */
 bool encounter_is_lasting(const Simulation *sim, const Encounter *encounter);
 
-/* How far along a segment the body is, at a time counted from the origin. */
-double encounter_along(const Encounter *encounter, double time);
-
-/* False for the parts of a segment that are not the nearest to the body at the origin. */
-bool encounter_is_nearest(const Encounter *encounter);
-
 typedef struct {
     double time;
-    bool unsettled;   /* As in Arrival. */
+    uint32_t partner; /* Or a task, where the search has to be taken up again from that time. */
     double first_gap; /* At their shared origin. */
 } TimeOfImpact;
 
@@ -57,7 +57,5 @@ TimeOfImpact time_of_impact(const Simulation *sim, uint32_t body, uint32_t partn
 /* The smallest gap between the two at `time`. */
 Clearance clearance_between(const Simulation *sim, uint32_t body, uint32_t partner, double time);
 
-/* Calls `visit` with each neighbour of a body and each wall that it may reach before its shell is renewed. */
-typedef void PartnerVisitor(void *context, uint32_t body, uint32_t partner);
-void visit_near_walls(const Simulation *sim, uint32_t body, PartnerVisitor *visit, void *context);
-void visit_near_partners(const Simulation *sim, uint32_t body, PartnerVisitor *visit, void *context);
+/* Calls `visit` with each neighbour of a body. */
+void visit_neighbours(const Simulation *sim, uint32_t body, PartnerVisitor *visit, void *context);

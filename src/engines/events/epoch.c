@@ -3,6 +3,7 @@
 #include "engines/events/books.h"
 #include "engines/events/event_audit.h"
 #include "engines/events/motion.h"
+#include "engines/events/piston.h"
 #include "space/enclosure.h"
 #include "space/geometry.h"
 
@@ -58,6 +59,14 @@ static void wrap_flight(Simulation *sim, uint32_t index)
             sim->images[index][k] = (int32_t)clamp((double)sim->images[index][k] + body.image[k], INT32_MIN, INT32_MAX);
 }
 
+static void restart_constraint(const Simulation *sim, Constraint *constraint, Vec3 displacement, double elapsed)
+{
+    constraint->loss += constraint->loss_rate * elapsed;
+    if (is_body(constraint->partner)) return;
+    displacement = vec3_add_scaled(displacement, wall_of(sim, constraint->partner)->velocity, -elapsed);
+    constraint->lever = vec3_add(constraint->lever, displacement);
+}
+
 static void restart_flight(Simulation *sim, uint32_t body, double time)
 {
     Flight *flight = &sim->flights[body];
@@ -66,7 +75,8 @@ static void restart_flight(Simulation *sim, uint32_t body, double time)
         SupportedMotion *support = sim->supports[body];
         support->review -= time;
         for (size_t k = 0; k < support->constraint_count; k++)
-            support->constraints[k].loss += support->constraints[k].loss_rate * (time - flight->time);
+            restart_constraint(sim, &support->constraints[k], vec3_sub(drift.position, flight->position),
+                               time - flight->time);
     }
     if (sim->spins) {
         set_spin(sim, body, sim->rotations[body].spin, time);
@@ -87,6 +97,7 @@ static void epoch_close(Simulation *sim, double time)
         restart_flight(sim, body, time);
     }
     count_laps(sim, 1);
+    restart_pistons(sim, time);
     sum_add(&sim->epoch.start, time);
     sim->epoch.first_event = event_count(sim);
     sim->tuning.window_start -= time;

@@ -33,8 +33,13 @@ static carom_status advance(Engine *engine, const Goal *goal, Halt *halt, Fault 
 static void tally(const Engine *engine, Tally *totals, double *wall_impulses)
 {
     const Simulation *sim = (const Simulation *)engine;
-    const Books books = books_at_clock(sim, wall_impulses);
+    const Books books = books_at_clock(sim, wall_impulses, NULL);
     *totals = books_tally(sim, &books);
+}
+
+static void read_walls(const Engine *engine, WallState *walls)
+{
+    books_at_clock((const Simulation *)engine, NULL, walls);
 }
 
 static carom_status inspect(Engine *engine, Inspection *inspection, Fault *fault)
@@ -106,6 +111,7 @@ const EngineType events_engine = {
     .destroy = destroy,
     .advance = advance,
     .tally = tally,
+    .read_walls = read_walls,
     .inspect = inspect,
     .body_count = body_count,
     .read = read_bodies,

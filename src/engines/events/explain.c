@@ -1,9 +1,10 @@
 #include "engines/events/explain.h"
 
 #include "engines/events/island.h"
+#include "engines/events/pieces.h"
 #include <stdio.h>
 
-enum { MOST_LISTED_BODIES = 12, MOST_LISTED_CONTACTS = 24, VECTOR_TEXT_SIZE = 64 };
+enum { MOST_LISTED_BODIES = 12, MOST_LISTED_CONTACTS = 24, VECTOR_TEXT_SIZE = 64, MOST_LEGS = 1024 };
 
 /* The buffer lives as long as the enclosing block, so this can be an argument. */
 #define VECTOR_TEXT(sim, vector) vector_text((sim), (vector), (char[VECTOR_TEXT_SIZE]){0})
@@ -26,14 +27,23 @@ static Text *wanted_text(const Simulation *sim)
 
 /* ---- Which comes first ---- */
 
+static double time_of_contact(const Simulation *sim, uint32_t body, uint32_t partner)
+{
+    if (!has_pieces(sim, partner)) return time_of_impact(sim, body, partner, INFINITY).time;
+    const TimeOfImpact impact = time_of_piece_impact(sim, body, partner, INFINITY, MOST_LEGS);
+    return impact.partner == RENEW_SHELL ? INFINITY : impact.time;
+}
+
 static void visit_candidate(const Simulation *sim, uint32_t body, uint32_t partner, double time,
                             CandidateVisitor *visit, void *context)
 {
-    if ((!is_free(sim, body) && !is_free(sim, partner)) || are_constrained(sim, body, partner)) return;
+    if (!is_free(sim, body) && !is_free(sim, partner)) return;
     if (sim->dimension == 1 && !is_body(partner) && sim->shells[body].near_walls == 0) return;
     const Clearance clearance = clearance_between(sim, body, partner, time);
     if (clearance.gap == INFINITY) return;
-    const double contact = time_of_impact(sim, body, partner, INFINITY).time;
+    const bool rests = are_constrained(sim, body, partner);
+    const double contact = rests && !has_pieces(sim, partner) ? INFINITY : time_of_contact(sim, body, partner);
+    if (rests && contact == INFINITY) return;
     const Candidate candidate = {body, partner_id(partner), greater(clearance.gap, 0), 0 - clearance.rate,
                                  contact < INFINITY ? absolute_time(sim, contact) : INFINITY};
     visit(context, &candidate);
@@ -168,20 +178,32 @@ static void say_friction(const Simulation *sim, Text *text, const PairImpact *im
                  slip, needed, limit);
 }
 
-void explain_pair_impact(const Simulation *sim, uint32_t body, uint32_t partner, const PairImpact *impact)
+static void say_thermal_impact(const Simulation *sim, Text *text, uint32_t body, uint32_t partner,
+                               const PairImpact *impact)
 {
-    Text *text = wanted_text(sim);
-    if (text == NULL) return;
+    text_say(text, "%s sends %s off with a velocity drawn from the flux of a gas at kT = %.6g J.\n",
+             PARTNER_NAME(sim, partner), PARTNER_NAME(sim, body), wall_of(sim, partner)->temperature);
+    say_velocity(sim, text, body, &impact->before[0], &impact->after[0]);
+    Account account = {0};
+    account_for_body(&account, &impact->before[0], &impact->after[0]);
+    account_for_outcome(&account, &impact->outcome, true);
+    say_account(sim, text, account);
+}
+
+static void say_impact(const Simulation *sim, Text *text, uint32_t body, uint32_t partner, const PairImpact *impact)
+{
     const int first = partner < body && is_free(sim, partner), second = 1 - first;
     const uint32_t codes[2] = {body, partner};
-    const double reduced = 1 / (impact->before[0].inverse_mass + impact->before[1].inverse_mass),
-                 e = impact->law.restitution;
+    const double mobilities[2] = {impact->before[0].inverse_mass, is_piston(sim, partner)
+                                                                      ? 1 / wall_of(sim, partner)->mass
+                                                                      : impact->before[1].inverse_mass};
+    const double reduced = 1 / (mobilities[0] + mobilities[1]), e = impact->law.restitution;
     const double closing = closing_speed(&impact->before[0], &impact->before[1], &impact->law);
     if (sim->dimension > 1)
         text_say(text, "Along the normal n = %s they close at u = %.6g m/s.\n",
                  VECTOR_TEXT(sim, vec3_scale(impact->law.normal, first ? -1 : 1)), closing);
-    if (is_free(sim, partner)) {
-        const double masses[2] = {1 / impact->before[first].inverse_mass, 1 / impact->before[second].inverse_mass};
+    if (mobilities[1] > 0) {
+        const double masses[2] = {1 / mobilities[first], 1 / mobilities[second]};
         text_say(text, "Reduced mass: m* = %.6g x %.6g / (%.6g + %.6g) = %.6g kg.\n", masses[0], masses[1], masses[0],
                  masses[1], reduced);
     } else {
@@ -203,6 +225,12 @@ void explain_pair_impact(const Simulation *sim, uint32_t body, uint32_t partner,
              reduced * (1 - e * e) * closing * closing / 2);
     account_for_outcome(&account, &impact->outcome, !is_free(sim, partner));
     say_account(sim, text, account);
+}
+
+void explain_pair_impact(const Simulation *sim, uint32_t body, uint32_t partner, const PairImpact *impact)
+{
+    Text *text = wanted_text(sim);
+    if (text != NULL) (is_thermal(sim, partner) ? say_thermal_impact : say_impact)(sim, text, body, partner, impact);
 }
 
 void explain_orders(const Simulation *sim, const ImpactBody *forward, const ImpactBody *reverse)

@@ -10,7 +10,7 @@
 void simulation_export_totals(const Simulation *sim, State *state)
 {
     const Setup *setup = sim->setup;
-    const Books books = books_at_clock(sim, state->wall_impulses);
+    const Books books = books_at_clock(sim, state->wall_impulses, NULL);
     const PressureWindow *pressure_window = &sim->pressure_window;
     const bool takes_readings = setup->events.thermostat > 0 || setup->stop.pressure > 0;
     state->totals = (Totals){.tally = books_tally(sim, &books),
@@ -43,11 +43,14 @@ void visit_lasting_contacts(const Simulation *sim, ContactVisitor *visit, void *
         const double sine = portable_sin(path_of(sim, index, sim->clock).waves[0].phase);
         for (size_t k = 0; k < support->constraint_count; k++) {
             const Constraint *constraint = &support->constraints[k];
+            const uint32_t piece =
+                is_body(constraint->partner) ? 0 : piece_within_wall(sim->setup->wall_set, constraint->piece);
             const ContactForce contact = {.a = index,
                                           .b = partner_id(constraint->partner),
                                           .point = vec3_add_scaled(body.position, constraint->normal, -body.radius),
                                           .normal = constraint->normal,
-                                          .normal_force = constraint->force + constraint->force_amplitude * sine};
+                                          .normal_force = constraint->force + constraint->force_amplitude * sine,
+                                          .piece = piece};
             visit(context, &contact);
         }
     }
@@ -63,6 +66,7 @@ static void export_lasting(void *context, const ContactForce *contact)
     const Exporter *exporter = context;
     const ContactHistory history = {.a = contact->a,
                                     .b = contact->b,
+                                    .piece = contact->piece,
                                     .normal = contact->normal,
                                     .force = vec3_scale(contact->normal, contact->normal_force),
                                     .lasting = true};

@@ -1,6 +1,7 @@
 #include "engines/events/facts.h"
 
 #include "engines/events/motion.h"
+#include "engines/events/walls.h"
 
 static void read_body(void *context, size_t index, BodyFacts *facts)
 {
@@ -19,6 +20,15 @@ static void read_body(void *context, size_t index, BodyFacts *facts)
         .kind = body.kind,
         .least_speed = SPEED_ROUND_OFF * taxicab_length(body.velocity) + noise_of(sim, (uint32_t)index),
     };
+}
+
+static void read_piston(void *context, size_t wall, PistonFacts *facts)
+{
+    const Instant *instant = context;
+    const WallPose pose = pose_of(instant->sim, (uint32_t)wall, instant->time);
+    facts->state = wall_state_at(instant->sim, (uint32_t)wall, instant->time);
+    facts->acceleration = vec3_dot(pose.acceleration, instant->sim->setup->walls[wall].normal);
+    facts->least_speed = SPEED_ROUND_OFF * fabs(instant->sim->books.walls[wall].speed);
 }
 
 /* No rough contact slips under this model. */
@@ -43,5 +53,6 @@ RunFacts facts_at(Instant *instant)
                       .engine = instant,
                       .read_body = read_body,
                       .all_contacts = all_contacts,
-                      .witness = &sim->witness};
+                      .witness = &sim->witness,
+                      .read_piston = read_piston};
 }

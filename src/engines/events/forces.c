@@ -19,6 +19,8 @@ void load_trial(const Settling *settling, Vec3 of_free_bodies, bool with_waves, 
             as_amplitudes ? 1 : -square(wave.angular_frequency) * portable_sin(wave.phase + PHASE_LEAD);
         island->trial[k] = island->bodies[k];
         island->trial[k].velocity = is_free(settling->sim, code) ? of_free_bodies : vec3_scale(wave.amplitude, factor);
+        if (is_piston(settling->sim, code) && with_waves && !as_amplitudes)
+            island->trial[k].velocity = path_of(settling->sim, code, island->time).acceleration;
     }
 }
 

@@ -17,7 +17,9 @@ static double strongest_pressing(const Simulation *sim)
 
 typedef struct {
     double pressing;
-    bool closed;
+    Vec3 normal;   /* As it was. */
+    double facing; /* The most that a closed contact's normal has along that, or -INFINITY if none is closed. */
+    uint32_t piece;
 } ClosedTest;
 
 /* An edit may have moved the pair apart, or set it moving. Within a step along a curve, neither its gap nor its
@@ -26,10 +28,14 @@ static void test_closed(void *context, const Encounter *encounter)
 {
     ClosedTest *test = context;
     const Clearance now = path_clearance(&encounter->path, &encounter->obstacle, 0);
-    const double widest = encounter->obstacle.flat ? LASTING_SLACK * encounter->touching : lasting_gap(encounter);
+    const double widest = encounter->obstacle.flat && !encounter->piece.present ? LASTING_SLACK * encounter->touching
+                                                                                : lasting_gap(encounter);
     const double slowest = sqrt(2 * test->pressing * greater(fabs(now.gap), encounter->touching));
-    test->closed |= fabs(now.gap) <= widest && fabs(now.rate) <= SLIP_SLACK * slowest + encounter->least_speed &&
-                    encounter_is_nearest(encounter);
+    const double facing = vec3_dot(encounter->obstacle.normal, test->normal);
+    if (fabs(now.gap) > widest || fabs(now.rate) > SLIP_SLACK * slowest + encounter->least_speed) return;
+    if (facing <= test->facing) return;
+    test->facing = facing;
+    if (encounter->piece.present) test->piece = encounter->piece.copy.piece;
 }
 
 /* Until its island is settled the body falls freely, and its review is due at once. */
@@ -53,11 +59,14 @@ static bool inherit_lasting(Simulation *sim, const ContactHistory *contact, doub
     const uint32_t a = (uint32_t)contact->a, b = partner_of_id(contact->b);
     const bool swapped = is_free(sim, b) && (b < a || !is_free(sim, a));
     const uint32_t body = swapped ? b : a, partner = swapped ? a : b;
-    if (!is_free(sim, body) || are_constrained(sim, body, partner)) return true;
-    ClosedTest test = {pressing, false};
+    if (!is_free(sim, body) || is_piston(sim, partner) || is_thermal(sim, partner)) return true;
+    ClosedTest test = {pressing, contact->normal, -INFINITY,
+                       is_body(partner) ? 0 : piece_within_set(sim->setup->wall_set, partner - FIRST_WALL, 0)};
     visit_encounters(sim, body, partner, 0, 0, test_closed, &test);
-    if (!test.closed) return true;
+    if (test.facing == -INFINITY) return true;
+    if (is_body(partner) ? are_constrained(sim, body, partner) : rests_on_piece(sim, body, test.piece)) return true;
     const Constraint constraint = {.partner = partner,
+                                   .piece = test.piece,
                                    .normal = vec3_scale(contact->normal, swapped ? -1 : 1),
                                    .force = vec3_dot(contact->force, contact->normal)};
     return add_constraint(sim, body, constraint);
@@ -85,7 +94,7 @@ static void note_creep(void *context, const Encounter *encounter)
     if (now.gap > encounter->touching || -now.rate <= encounter->least_speed / 2) return;
     const double fastest =
         sqrt(2 * greater(sim->books.peak_energy, sim->books.flying.kinetic) / sim->shells[body].mass);
-    if (-now.rate > SPEED_ROUND_OFF * fastest || !encounter_is_nearest(encounter)) return;
+    if (-now.rate > SPEED_ROUND_OFF * fastest) return;
     sim->noise[body] = -4 * now.rate;
     sim->shells[body].flags |= BODY_NOISY;
 }
@@ -99,9 +108,12 @@ static void look_for_creep(void *context, uint32_t body, uint32_t partner)
 
 bool inherit_contacts(Simulation *sim, const State *state)
 {
-    if (may_have_left_round_off(sim))
-        for (uint32_t body = 0; body < sim->count; body++)
-            if (is_free(sim, body)) visit_near_partners(sim, body, look_for_creep, sim);
+    const bool may_creep = may_have_left_round_off(sim);
+    for (uint32_t body = 0; body < sim->count && may_creep; body++) {
+        if (!is_free(sim, body)) continue;
+        visit_neighbours(sim, body, look_for_creep, sim);
+        visit_near_walls(sim, body, look_for_creep, sim);
+    }
     const double pressing = strongest_pressing(sim);
     for (size_t k = 0; k < state->contact_count && sim->presses; k++)
         if (state->contacts[k].lasting && !inherit_lasting(sim, &state->contacts[k], pressing)) return false;

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "engines/events/effort.h"
 #include "engines/events/motion.h"
+#include "engines/events/places.h"
 #include "engines/events/shells.h"
 #include "engines/events/stall.h"
 #include <stdlib.h>
@@ -26,6 +27,7 @@ void island_destroy(Island *island)
     release(island->pairs);
     release(island->contact_of_pair);
     release(island->parties);
+    release(island->touches);
     release(island);
 }
 
@@ -64,11 +66,25 @@ static bool is_trigger(const Gathering *gathering, uint32_t body, uint32_t partn
     return (body == pair[0] && partner == pair[1]) || (body == pair[1] && partner == pair[0]);
 }
 
+static double sharpest_curvature(const PieceContact *piece)
+{
+    return greater(fabs(piece->curvature.across), fabs(piece->curvature.along));
+}
+
+static bool is_curved(const Encounter *encounter)
+{
+    return !encounter->obstacle.flat || encounter->piece.at_corner ||
+           sharpest_curvature(&encounter->piece) *
+                   greater(encounter->obstacle.reach, encounter->touching / TOUCHING_DISTANCE) >
+               NEGLIGIBLE_CURVATURE;
+}
+
 /* A column that moves sideways gets round-off in its offsets, which every bounce would amplify until it toppled.
  * So where contacts can last, an offset that is too small to tell from 0 counts as 0. */
 static Vec3 normal_of(const Simulation *sim, const Encounter *encounter)
 {
-    if (encounter->obstacle.flat) return encounter->obstacle.normal;
+    if (!is_curved(encounter) || (encounter->obstacle.flat && (!sim->presses || encounter->obstacle.reach == 0)))
+        return encounter->obstacle.normal;
     Vec3 separation = path_at(&encounter->path, 0).position;
     const double least = lesser(encounter->touching, LARGEST_STRAIGHTENING * encounter->obstacle.reach);
     for (int k = 0; k < 3 && sim->presses; k++)
@@ -76,7 +92,15 @@ static Vec3 normal_of(const Simulation *sim, const Encounter *encounter)
     return vec3_scale(separation, 1 / vec3_length(separation));
 }
 
-static Contact contact_of(const Simulation *sim, const Encounter *encounter, double gap)
+/* The solver takes these walls as smooth. What they do besides is added after it. */
+static void simplify_law(const Simulation *sim, Contact *contact)
+{
+    if (is_thermal(sim, contact->partner)) contact->law.restitution = 1;
+    if (is_thermal(sim, contact->partner) || is_piston(sim, contact->partner))
+        contact->law.friction = contact->static_friction = 0;
+}
+
+static Contact contact_of(const Simulation *sim, const Encounter *encounter, Clearance clearance)
 {
     const Obstacle *obstacle = &encounter->obstacle;
     const double now = encounter->origin;
@@ -85,16 +109,16 @@ static Contact contact_of(const Simulation *sim, const Encounter *encounter, dou
         .body = encounter->body,
         .partner = encounter->partner,
         .normal = normal,
-        .gap = gap,
+        .gap = clearance.gap,
         .reach = obstacle->reach,
         .diameter = smaller_diameter(radius_at(sim, encounter->body, now), radius_at(sim, encounter->partner, now)),
         .touching = encounter->touching,
         .least_speed = encounter->least_speed,
-        .curved = !obstacle->flat,
-        .part = encounter->part,
-        .along = encounter->part != NOT_A_SEGMENT ? encounter_along(encounter, 0) : 0,
-        .length = encounter->length,
-        .tangent = encounter->tangent,
+        .curved = is_curved(encounter),
+        .curve_radius =
+            encounter->piece.present ? 1 / sharpest_curvature(&encounter->piece) - clearance.gap : obstacle->reach,
+        .approaching = -clearance.rate > encounter->least_speed / 2,
+        .piece = encounter->piece,
         .law = impact_law_at(sim, encounter->body, encounter->partner, normal, now),
         .static_friction = law_between(sim, encounter->body, encounter->partner)->static_friction,
     };
@@ -105,11 +129,11 @@ static void take_encounter(void *context, const Encounter *encounter)
     Gathering *gathering = context;
     Simulation *sim = gathering->sim;
     Island *island = gathering->island;
-    const double gap = path_clearance(&encounter->path, &encounter->obstacle, 0).gap;
+    const Clearance clearance = path_clearance(&encounter->path, &encounter->obstacle, 0);
     const bool trigger = is_trigger(gathering, encounter->body, encounter->partner);
     const bool lasting = encounter_is_lasting(sim, encounter);
-    if (!(lasting || gap <= encounter->touching * (trigger ? TRIGGER_SLACK : 1)) || !encounter_is_nearest(encounter))
-        return;
+    const bool touches = lasting || clearance.gap <= encounter->touching * (trigger ? TRIGGER_SLACK : 1);
+    if (!touches && !(encounter->piece.present && clearance.gap <= lasting_gap(encounter))) return;
     /* Two points have no normal, and pass each other by. */
     if (!encounter->obstacle.flat && encounter->obstacle.reach == 0) return;
 
@@ -119,9 +143,11 @@ static void take_encounter(void *context, const Encounter *encounter)
         return;
     }
     add_member(sim, encounter->body);
-    island->contacts[island->contact_count] = contact_of(sim, encounter, gap);
-    island->contacts[island->contact_count++].was_lasting = lasting;
-    island->found_trigger |= trigger;
+    Contact *contact = &island->contacts[island->contact_count++];
+    *contact = contact_of(sim, encounter, clearance);
+    contact->was_lasting = lasting;
+    simplify_law(sim, contact);
+    island->found_trigger |= trigger && touches;
 }
 
 static void try_partner(void *context, uint32_t body, uint32_t partner)
@@ -150,8 +176,7 @@ static int compare_contacts(const void *left, const void *right)
                               {a->normal.x, b->normal.x},
                               {a->normal.y, b->normal.y},
                               {a->normal.z, b->normal.z},
-                              {a->part, b->part},
-                              {a->along, b->along}};
+                              {a->piece.copy.piece, b->piece.copy.piece}};
     for (size_t k = 0; k < COUNT_OF(keys); k++)
         if (keys[k][0] != keys[k][1]) return keys[k][0] < keys[k][1] ? -1 : 1;
     return 0;
@@ -166,11 +191,14 @@ static uint32_t member_index(const Island *island, uint32_t code)
 }
 
 /* The order of discovery follows the neighbour lists, on which no result may depend. */
-static bool put_in_order(Island *island)
+static bool put_in_order(Simulation *sim)
 {
+    Island *island = sim->island;
     const size_t members = island->member_count, touches = island->contact_count;
-    if (!RESERVE(island->bodies, island->body_capacity, members) ||
-        !RESERVE(island->trial, island->trial_capacity, members) ||
+    const size_t most = members + touches; /* With the surfaces of spinning walls. */
+    if (!RESERVE(island->members, island->member_capacity, most) ||
+        !RESERVE(island->bodies, island->body_capacity, most) ||
+        !RESERVE(island->trial, island->trial_capacity, most) ||
         !RESERVE(island->parties, island->party_capacity, members) ||
         !RESERVE(island->pairs, island->pair_capacity, touches) ||
         !RESERVE(island->contact_of_pair, island->index_capacity, touches))
@@ -178,12 +206,30 @@ static bool put_in_order(Island *island)
     if (members > 2 || island->members[0].code > island->members[members - 1].code)
         qsort(island->members, members, sizeof *island->members, compare_members);
     if (touches > 1) qsort(island->contacts, touches, sizeof *island->contacts, compare_contacts);
-    for (size_t k = 0; k < members; k++) island->bodies[k] = island->members[k].before;
     for (size_t k = 0; k < touches; k++) {
         island->contacts[k].a = member_index(island, island->contacts[k].body);
         island->contacts[k].b = member_index(island, island->contacts[k].partner);
     }
+    add_spinning_surfaces(sim);
+    for (size_t k = 0; k < island->member_count; k++) {
+        const uint32_t code = island->members[k].code;
+        island->bodies[k] = island->members[k].before;
+        if (is_piston(sim, code)) island->bodies[k].inverse_mass = 1 / wall_of(sim, code)->mass;
+    }
     return true;
+}
+
+static void explore(Gathering *gathering, uint32_t body)
+{
+    Simulation *sim = gathering->sim;
+    Island *island = gathering->island;
+    visit_neighbours(sim, body, try_partner, gathering);
+    const size_t first = island->contact_count;
+    visit_near_walls(sim, body, try_partner, gathering);
+    if (sim->walls.piece_count > 0 && island->contact_count > first)
+        island->out_of_memory |=
+            !keep_places(sim, first, body == gathering->trigger[0] ? gathering->trigger[1] : REVIEW_CONTACTS);
+    sim->marks[body] = EXPLORED;
 }
 
 bool island_gather(Simulation *sim, uint32_t body, uint32_t partner, double time)
@@ -193,24 +239,23 @@ bool island_gather(Simulation *sim, uint32_t body, uint32_t partner, double time
     island->time = time;
     island->member_count = island->contact_count = 0;
     island->found_trigger = island->out_of_memory = island->impact = island->order_dependent = island->unsolved =
-        island->at_start = false;
+        island->at_start = island->heated = island->pistons_struck = false;
     island->outcome = (ClusterOutcome){0};
-    island->review = INFINITY;
+    island->review = island->step = INFINITY;
 
     add_member(sim, body);
     for (size_t k = 0; k < island->member_count; k++) {
         const uint32_t code = island->members[k].code;
         if (!is_free(sim, code)) continue;
         gathering.position = island->members[k].start.position;
-        visit_near_partners(sim, code, try_partner, &gathering);
-        sim->marks[code] = EXPLORED;
+        explore(&gathering, code);
     }
     for (size_t k = 0; k < island->member_count; k++) {
         const uint32_t code = island->members[k].code;
         sim->marks[is_body(code) ? code : sim->count + (code - FIRST_WALL)] = UNSEEN;
     }
     cluster_solver_start_count(sim->solver, stall_event_limit(sim));
-    return !island->out_of_memory && put_in_order(island);
+    return !island->out_of_memory && put_in_order(sim);
 }
 
 uint64_t island_effort(const Simulation *sim)

@@ -8,8 +8,10 @@
 typedef struct {
     uint32_t code;             /* As for a partner. */
     Body start;                /* Of a wall, only the velocity. */
-    ImpactBody before, struck; /* Before and after the impact. The island's `bodies` also take the capture. */
+    ImpactBody before, struck; /* Before and after the impact. The island's `bodies` also take the capture, and only
+                                  there has a piston a mass. */
     bool took_part, captured;
+    bool is_surface; /* It is a spinning wall at one contact. Such members follow all the others. */
     double noise;
     bool supported, rides_wave;
     Vec3 acceleration, amplitude;
@@ -23,14 +25,14 @@ typedef struct Contact {
     Vec3 normal;
     double gap, reach, diameter, touching, least_speed;
     bool curved;
-    SegmentPart part;
-    double along, length;
-    Vec3 tangent;
+    double curve_radius; /* Of the path of the body's centre round it. */
+    bool approaching;    /* With a piece or plane: as the event begins. */
+    PieceContact piece;
     ImpactLaw law;
     double static_friction;
     ImpactOutcome impact, capture; /* A capture stops the slow closing or parting of a contact that will last. */
     bool was_lasting, lasting;
-    const struct Contact *stand_in; /* The contact with another piece of wall at the same place, or NULL. */
+    const struct Contact *stand_in; /* The contact with another wall at the same place, or NULL. */
     Constraint constraint;
 } Contact;
 
@@ -41,10 +43,12 @@ struct Island {
     size_t member_count, contact_count;
     bool found_trigger, out_of_memory;
     bool impact, order_dependent;
+    bool heated; /* A thermal wall has given a body its velocity. */
+    bool pistons_struck;
     bool at_start; /* It is being settled as the engine starts, which is no event. */
     bool unsolved; /* The solver found no impulses or forces that satisfy the contacts. */
     ClusterOutcome outcome;
-    double review;
+    double review, step; /* The second is how long a step along a curve lasts, or INFINITY. */
     uint32_t driving_wall;
 
     /* For the solver and the journal, each as long as `members` or `contacts`. */
@@ -52,8 +56,9 @@ struct Island {
     TouchingPair *pairs;
     uint32_t *contact_of_pair;
     carom_party *parties;
+    PieceTouch *touches;
     size_t member_capacity, contact_capacity, body_capacity, trial_capacity, pair_capacity, index_capacity,
-        party_capacity;
+        party_capacity, touch_capacity;
 };
 
 void island_destroy(Island *island);
@@ -63,6 +68,12 @@ bool island_gather(Simulation *sim, uint32_t body, uint32_t partner, double time
 
 /* What the event has cost since it was gathered. */
 uint64_t island_effort(const Simulation *sim);
+
+static inline Vec3 contact_point(const Island *island, const Contact *contact)
+{
+    const Body *body = &island->members[contact->a].start;
+    return vec3_add_scaled(body->position, contact->normal, -body->radius);
+}
 
 static inline double contact_closing(const Contact *contact, const ImpactBody *bodies)
 {

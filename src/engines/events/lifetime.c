@@ -64,13 +64,15 @@ static bool allocate_arrays(Simulation *sim)
         sim->marks = allocate(count + walls, sizeof *sim->marks),
         sim->found = allocate(count + SHORT_LIST + WORD_COUNT, sizeof *sim->found),
         sim->books.wall_impulses = allocate(walls, sizeof(double)),
+        sim->books.walls = allocate(walls, sizeof(WallState)),
         sim->epoch.wall_phases = allocate(walls, sizeof(double)),
         sim->island = allocate(1, sizeof *sim->island),
         sim->solver = cluster_solver_create(),
     };
     for (size_t k = 0; k < COUNT_OF(blocks); k++)
         if (blocks[k] == NULL) return false;
-    return queue_create(&sim->queue, sim->count, (Stamps){&sim->shells->changed, sizeof *sim->shells});
+    return wall_plan_make(sim) &&
+           queue_create(&sim->queue, sim->count, (Stamps){&sim->shells->changed, sizeof *sim->shells});
 }
 
 static Simulation *allocate_simulation(const Host *host, size_t count)
@@ -98,6 +100,7 @@ void simulation_destroy(Simulation *sim)
     if (sim == NULL) return;
     for (uint32_t body = 0; body < sim->count && sim->supported_count > 0; body++) drop_support(sim, body);
     shells_release(sim);
+    wall_plan_release(sim);
     queue_destroy(&sim->queue);
     island_destroy(sim->island);
     cluster_solver_destroy(sim->solver);
@@ -112,6 +115,7 @@ void simulation_destroy(Simulation *sim)
                             sim->marks,
                             sim->found,
                             sim->books.wall_impulses,
+                            sim->books.walls,
                             sim->epoch.wall_phases,
                             sim};
     for (size_t k = 0; k < COUNT_OF(blocks); k++) release(blocks[k]);
@@ -172,12 +176,17 @@ static void take_totals(Simulation *sim, const State *state)
     const Tally *tally = &totals->tally;
     const ModelRecord *record = &state->record;
     double *wall_impulses = sim->books.wall_impulses;
-    for (size_t k = 0; k < sim->setup->wall_count; k++) wall_impulses[k] = state->wall_impulses[k];
+    WallState *walls = sim->books.walls;
+    for (size_t k = 0; k < sim->setup->wall_count; k++) {
+        wall_impulses[k] = state->wall_impulses[k];
+        walls[k] = state->walls[k];
+    }
     sim->books = (Books){
         .ledger = totals->ledger,
         .kinetic_integral = {tally->kinetic_integral, 0},
         .virial = {tally->virial_integral, 0},
         .wall_impulses = wall_impulses,
+        .walls = walls,
         .collisions = tally->collisions,
         .wall_collisions = tally->collisions - tally->body_collisions,
         /* After a model whose impacts are cheaper this wraps around, and books_effort wraps it back. */

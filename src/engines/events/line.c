@@ -103,11 +103,11 @@ bool line_up(Simulation *sim, const State *state)
     qsort(places, sim->count, sizeof *places, compare_places);
     for (int side = 0; side < 2; side++) {
         face_neighbours(sim, places, side);
-        /* Only the outermost free bodies can reach a wall. */
+        /* Only the outermost free bodies can reach a plane. */
         for (uint32_t k = 0; k < sim->count; k++) {
             const uint32_t body = places[side == 0 ? k : sim->count - 1 - k].body;
             shell_note_walls(sim, body);
-            if (is_free(sim, body)) break;
+            if (is_free(sim, body) && sim->walls.piece_count == 0) break;
         }
     }
     release(places);

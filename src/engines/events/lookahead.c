@@ -30,9 +30,20 @@ static bool may_ever_meet(Simulation *sim, uint32_t body, uint32_t partner)
 static double earliest_contact(Simulation *sim, uint32_t body, uint32_t partner, double limit)
 {
     if (!is_free(sim, body) && !is_free(sim, partner)) return INFINITY;
-    const bool repeats = sim->extent > 0 && (is_body(partner) || wall_of(sim, partner)->shape == WALL_SEGMENT);
-    if (repeats) return may_ever_meet(sim, body, partner) ? sim->frontier : INFINITY;
+    if (sim->extent > 0 && is_body(partner)) return may_ever_meet(sim, body, partner) ? sim->frontier : INFINITY;
     return time_of_impact(sim, body, partner, limit).time;
+}
+
+static double earliest_wall_contact(Simulation *sim, uint32_t body, double earliest)
+{
+    bool may_meet_pieces = false;
+    for (uint32_t wall = FIRST_WALL; wall < FIRST_WALL + sim->setup->wall_count; wall++) {
+        if (has_pieces(sim, wall))
+            may_meet_pieces = may_meet_pieces || may_ever_meet(sim, body, wall);
+        else
+            earliest = lesser(earliest_contact(sim, body, wall, earliest), earliest);
+    }
+    return may_meet_pieces ? lesser(earliest_contact(sim, body, ALL_PIECES, earliest), earliest) : earliest;
 }
 
 /* A body at the frontier, for on_collision_course. */
@@ -97,8 +108,7 @@ static double earliest_event(Simulation *sim, const Snapshot *snapshots, uint32_
     for (uint32_t k = 0; k < sim->count && earliest > sim->frontier; k++) {
         const uint32_t body = snapshots[k].body;
         if (has_flag(sim, body, BODY_SUPPORTED)) earliest = lesser(sim->supports[body]->review, earliest);
-        for (uint32_t wall = 0; wall < sim->setup->wall_count; wall++)
-            earliest = lesser(earliest_contact(sim, body, FIRST_WALL + wall, earliest), earliest);
+        earliest = earliest_wall_contact(sim, body, earliest);
         for (uint32_t other = k + 1; other < sim->count && k < strays; other++)
             if (on_collision_course(&snapshots[k], &snapshots[other]))
                 earliest = lesser(earliest_contact(sim, body, snapshots[other].body, earliest), earliest);
@@ -132,10 +142,11 @@ void look_ahead_if_due(Simulation *sim)
         sim->books.extra_effort += effort;
         sim->books.idle_effort += effort;
     }
-    if (tuning->quiet < tuning->next_lookahead || sim->dimension == 1) return;
+    if (tuning->quiet < tuning->next_lookahead || (sim->dimension == 1 && sim->walls.piece_count == 0)) return;
     const double earliest = look_ahead(sim);
     if (earliest == INFINITY) {
         queue_reset(&sim->queue, sim->frontier, 0);
+        sim->walls.fence_time = INFINITY;
     } else if (earliest > sim->frontier) {
         sim->frontier = earliest;
         shells_rebuild(sim);

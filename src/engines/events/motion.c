@@ -1,6 +1,7 @@
 #include "engines/events/motion.h"
 
 #include "base/memory.h"
+#include "engines/events/walls.h"
 #include "space/geometry.h"
 
 static Wave wave_of(const Simulation *sim, size_t wall, Vec3 amplitude, double origin)
@@ -12,13 +13,21 @@ static Wave wave_of(const Simulation *sim, size_t wall, Vec3 amplitude, double o
 static PathPoint wall_drift(const Simulation *sim, uint32_t code, double time)
 {
     const Wall *wall = wall_of(sim, code);
-    if (wall->shape == WALL_SEGMENT) return (PathPoint){.position = wall->from};
     const Vec3 at_start = vec3_add_scaled(wall->point, wall->velocity, sim->epoch.start.rounded);
     return (PathPoint){vec3_add_scaled(at_start, wall->velocity, sim->epoch.start.remainder + time), wall->velocity};
 }
 
+static Path piston_path(const Simulation *sim, uint32_t code, double origin)
+{
+    const WallPose pose = pose_of(sim, code - FIRST_WALL, origin);
+    return (Path){.position = vec3_add(wall_of(sim, code)->point, pose.offset),
+                  .velocity = pose.velocity,
+                  .acceleration = pose.acceleration};
+}
+
 Path path_of(const Simulation *sim, uint32_t partner, double origin)
 {
+    if (is_piston(sim, partner)) return piston_path(sim, partner, origin);
     Path path;
     const bool supported = is_body(partner) && has_flag(sim, partner, BODY_SUPPORTED);
     const PathPoint middle = is_body(partner) ? drift_of(sim, partner, origin) : wall_drift(sim, partner, origin);
@@ -33,8 +42,7 @@ Path path_of(const Simulation *sim, uint32_t partner, double origin)
     } else if (!is_body(partner)) {
         const Wall *wall = wall_of(sim, partner);
         if (wall->amplitude != 0 && wall->frequency != 0)
-            path.waves[path.wave_count++] =
-                wave_of(sim, partner - FIRST_WALL, vec3_scale(wall->normal, wall->amplitude), origin);
+            path.waves[path.wave_count++] = wave_of(sim, partner - FIRST_WALL, wall_stroke(wall), origin);
     }
     return path;
 }

@@ -34,7 +34,8 @@ static inline PathPoint point_of(const Simulation *sim, uint32_t body, double ti
     return UNLIKELY(oscillates(sim, body)) ? oscillating_point_of(sim, body, time) : drift_of(sim, body, time);
 }
 
-/* The path of a body or wall, with time counted from `origin`. A segment's path is that of its `from` end. */
+/* The path of a body or wall, with time counted from `origin`. A wall's is that of its `point`, with no
+ * turning; a piston's acceleration is the one that it has then. */
 Path path_of(const Simulation *sim, uint32_t partner, double origin);
 
 /* The body as it flies, which may be outside a periodic box. */

@@ -16,7 +16,7 @@ static void offer_partner(void *context, uint32_t body, uint32_t partner)
     PartnerSearch *search = context;
     const TimeOfImpact contact = time_of_impact(search->sim, body, partner, search->prediction->time);
     search->touches |= contact.first_gap <= search->touch_limit;
-    prediction_offer(search->prediction, contact.time, contact.unsettled ? REVIEW_CONTACTS : partner);
+    prediction_offer(search->prediction, contact.time, contact.partner);
 }
 
 static double time_of_renewal(const Simulation *sim, uint32_t body)
@@ -44,7 +44,8 @@ Prediction predict_carefully(const Simulation *sim, uint32_t body)
     if (has_flag(sim, body, BODY_SUPPORTED))
         prediction_offer(&prediction, sim->supports[body]->review, REVIEW_CONTACTS);
     PartnerSearch search = {sim, &prediction, 0, false};
-    visit_near_partners(sim, body, offer_partner, &search);
+    visit_neighbours(sim, body, offer_partner, &search);
+    visit_near_walls(sim, body, offer_partner, &search);
     return prediction;
 }
 

@@ -59,14 +59,21 @@ static const ImpactBody *after_impact(const Island *island, size_t member)
     return island->members[member].captured ? &island->members[member].struck : &island->bodies[member];
 }
 
+static bool is_struck_on_surface(const Island *island, uint32_t code)
+{
+    for (size_t k = island->member_count - 1; !is_body(code) && island->members[k].is_surface; k--)
+        if (island->members[k].code == code && island->members[k].took_part) return true;
+    return false;
+}
+
 static void record_impact(Simulation *sim)
 {
     Island *island = sim->island;
     size_t count = 0;
     double lost = 0;
-    for (size_t k = 0; k < island->member_count; k++) {
+    for (size_t k = 0; k < island->member_count && !island->members[k].is_surface; k++) {
         const Member *member = &island->members[k];
-        if (member->took_part)
+        if (member->took_part || is_struck_on_surface(island, member->code))
             island->parties[count++] = party_of(sim, member->code, &member->before, after_impact(island, k));
     }
     for (size_t k = 0; k < island->contact_count; k++) lost += island->contacts[k].impact.dissipated;
@@ -105,8 +112,8 @@ void record_island(Simulation *sim)
     for (size_t first = 0, end; first < island->contact_count; first = end) {
         const Contact *contact = &island->contacts[first];
         bool was_lasting = false, lasting = false;
-        for (end = first; end < island->contact_count && island->contacts[end].a == contact->a &&
-                          island->contacts[end].b == contact->b;
+        for (end = first; end < island->contact_count && island->contacts[end].body == contact->body &&
+                          island->contacts[end].partner == contact->partner;
              end++) {
             was_lasting |= island->contacts[end].was_lasting;
             lasting |= island->contacts[end].lasting;

@@ -3,14 +3,21 @@
 #include "engines/events/checks.h"
 #include "engines/events/commit.h"
 #include "engines/events/explain.h"
+#include "engines/events/piston.h"
 #include "engines/events/record.h"
 #include "engines/events/settle.h"
 #include "engines/events/stall.h"
+#include "engines/events/thermal.h"
 
 /* The limit is half of what time_of_impact takes for round-off, so every impact that it predicts counts here too. */
 static bool approaches(const Contact *contact, const ImpactBody *bodies)
 {
     return contact_closing(contact, bodies) > contact->least_speed / 2;
+}
+
+static bool can_last(const Simulation *sim)
+{
+    return sim->presses || sim->walls.can_hold;
 }
 
 static bool starts_with_impact(const Island *island)
@@ -124,11 +131,22 @@ static carom_status resolve_impact(Simulation *sim, Fault *fault)
         first->impact = impact_resolve(&island->bodies[first->a], &island->bodies[first->b], &first->law);
     else
         TRY(resolve_together(sim, fault));
-    for (size_t k = 0; k < island->member_count; k++) island->members[k].struck = island->bodies[k];
+    const Contact *shared = sim->walls.piston_count > 0 ? finish_piston_impacts(sim) : NULL;
+    if (shared != NULL)
+        return fail(fault, lacking(sim, FEATURE_PUSHING),
+                    "at t = %.9g the rough piston %s strikes body %s while that touches something else, which the "
+                    "events model cannot follow",
+                    absolute_time(sim, island->time), NAME_OF(sim->setup, partner_id(shared->partner)),
+                    NAME_OF(sim->setup, shared->body));
     for (size_t k = 0; k < island->contact_count; k++) {
         const Contact *contact = &island->contacts[k];
         if (contact->impact.normal_impulse > 0)
             island->members[contact->a].took_part = island->members[contact->b].took_part = true;
+    }
+    leave_thermal_walls(sim);
+    for (size_t k = 0; k < island->member_count; k++) {
+        island->members[k].struck.velocity = island->bodies[k].velocity;
+        island->members[k].struck.spin = island->bodies[k].spin;
     }
     return CAROM_OK;
 }
@@ -187,7 +205,7 @@ carom_status resolve_event(Simulation *sim, const Event *event, Halt *halt, Faul
         *halt = HALT_CONTACT;
         return CAROM_OK;
     }
-    if (sim->presses && is_solved(sim)) TRY(settle_island(sim, fault));
+    if (can_last(sim) && is_solved(sim)) TRY(settle_island(sim, fault));
     if (island->outcome.wedged) return refuse_wedge(sim, fault);
     TRY(stall_check_event(sim, fault));
     if (island->unsolved) return refuse_lock(sim, fault);
@@ -199,6 +217,7 @@ carom_status resolve_event(Simulation *sim, const Event *event, Halt *halt, Faul
     for (size_t k = 0; k < island->member_count; k++)
         if (is_free(sim, island->members[k].code)) sim->loop->schedule(sim, island->members[k].code);
     if (!is_free(sim, event->owner)) sim->loop->schedule(sim, event->owner);
+    if (island->pistons_struck) schedule_near_pistons(sim);
     return CAROM_OK;
 }
 
@@ -235,7 +254,7 @@ carom_status resolve_start(Simulation *sim, Fault *fault)
 {
     const uint32_t before = sim->serial;
     sim->blocked = sim->nobody;
-    for (uint32_t body = 0; body < sim->count && sim->presses; body++) {
+    for (uint32_t body = 0; body < sim->count && can_last(sim); body++) {
         if (!is_free(sim, body) || sim->shells[body].changed > before) continue;
         if (has_flag(sim, body, BODY_SUPPORTED) || is_near_support(sim, body)) TRY(settle_at_start(sim, body, fault));
     }

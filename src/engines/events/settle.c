@@ -2,24 +2,11 @@
 
 #include "engines/events/forces.h"
 #include "engines/events/motion.h"
+#include "engines/events/places.h"
 #include "engines/events/stall.h"
 #include "math/elementary.h"
-#include "space/seams.h"
 
 enum { MOST_SLIDING_BODIES = 3, CHORD_ROUNDS = 3 };
-
-static double largest_pressing(const Simulation *sim, const Island *island)
-{
-    double shaking = 0;
-    bool supported = false;
-    for (size_t k = 0; k < island->member_count; k++) {
-        const uint32_t code = island->members[k].code;
-        supported |= !is_free(sim, code);
-        if (is_body(code)) continue;
-        shaking = greater(wall_shaking(wall_of(sim, code)), shaking);
-    }
-    return supported ? sim->gravity_size + shaking : 0;
-}
 
 /* A bounce this slow would rise by less than the touching distance. */
 static double capture_speed(const Settling *settling, const Contact *contact)
@@ -37,27 +24,62 @@ static Vec3 across(Vec3 vector, Vec3 normal)
     return vec3_add_scaled(vector, normal, -vec3_dot(vector, normal));
 }
 
-/* How fast sliding over a curve would open the gap by itself. */
-static double centripetal_of(const Contact *contact, const ImpactBody *bodies)
+/* In the wall's own frame, which adds its centrifugal and Coriolis terms if it turns. */
+static double opening_on_piece(const Simulation *sim, const Contact *contact)
 {
-    const Vec3 sliding = across(relative(contact, bodies), contact->normal);
+    const Island *island = sim->island;
+    const WallPose pose = pose_of(sim, contact->partner - FIRST_WALL, island->time);
+    const Vec3 centre = vec3_sub(island->members[contact->a].start.position, contact->piece.copy.shift);
+    const Vec3 velocity = vec3_sub(island->bodies[contact->a].velocity, shape_velocity_at(&pose, centre));
+    const Vec3 turn = normal_rate(&contact->piece.curvature, contact->normal, velocity);
+    const bool follows_curve = contact->curved && vec3_length(turn) * contact->curve_radius > contact->least_speed;
+    const double opening = follows_curve ? vec3_dot(velocity, turn) : 0;
+    if (!pose.turned) return opening;
+    const Vec3 carried = vec3_add_scaled(vec3_cross(pose.spin, pose_lever(&pose, centre)), velocity, 2);
+    return opening - vec3_dot(vec3_cross(pose.spin, carried), contact->normal);
+}
+
+/* How fast sliding over a curve, or the turning of a wall, would open the gap by itself. */
+static double centripetal_of(const Simulation *sim, const Contact *contact)
+{
+    if (contact->piece.present) return opening_on_piece(sim, contact);
+    const Vec3 sliding = across(relative(contact, sim->island->bodies), contact->normal);
     return contact->curved ? vec3_dot(sliding, sliding) / contact->reach : 0;
 }
 
-/* ---- One contact for each place ---- */
-
-static PieceTouch touch_of(const Contact *contact)
+/* From a hollow, a turning wall or a piston. The run stops at such a contact, so it is taken to last a little before
+ * its bounces are lost in round-off. */
+static double pressing_by_wall(const Simulation *sim, const Contact *contact)
 {
-    return (PieceTouch){
-        .normal = contact->normal, .distance = contact->reach + contact->gap, .at_corner = contact->curved};
+    double pressing = contact->piece.present ? -centripetal_of(sim, contact) : 0;
+    if (is_piston(sim, contact->partner))
+        pressing = vec3_dot(path_of(sim, contact->partner, sim->island->time).acceleration, contact->normal);
+    return square(SLIP_SLACK) * pressing;
 }
+
+static double largest_pressing(const Simulation *sim, const Island *island)
+{
+    double shaking = 0, by_walls = 0;
+    bool supported = false;
+    for (size_t k = 0; k < island->member_count; k++) {
+        const uint32_t code = island->members[k].code;
+        supported |= !is_free(sim, code);
+        if (is_body(code)) continue;
+        shaking = greater(wall_shaking(wall_of(sim, code)), shaking);
+    }
+    for (size_t k = 0; k < island->contact_count && sim->walls.can_hold; k++)
+        by_walls = greater(pressing_by_wall(sim, &island->contacts[k]), by_walls);
+    return supported ? sim->gravity_size + shaking + by_walls : 0;
+}
+
+/* ---- Half-spaces that lie on each other ---- */
 
 static bool is_with_still_wall(const Simulation *sim, const Contact *contact)
 {
     return !is_body(contact->partner) && !wall_moves(wall_of(sim, contact->partner));
 }
 
-/* Two pieces of wall at one place would be two constraints that differ by round-off, and lock the body. A body's
+/* Two walls at one place would be two constraints that differ by round-off, and lock the body. A body's
  * contacts with walls come one after another. */
 static void find_stand_ins(const Simulation *sim, Island *island)
 {
@@ -66,25 +88,13 @@ static void find_stand_ins(const Simulation *sim, Island *island)
         if (!is_with_still_wall(sim, one)) continue;
         for (Contact *other = one + 1; other < end && other->body == one->body && one->stand_in == NULL; other++) {
             if (other->stand_in != NULL || !is_with_still_wall(sim, other)) continue;
-            PieceTouch touches[] = {touch_of(one), touch_of(other)};
+            PieceTouch touches[] = {contact_touch(one), contact_touch(other)};
             if (find_places(touches, 2, greater(one->touching, other->touching)) == 2) continue;
             if (touches[0].place == 0)
                 other->stand_in = one;
             else
                 one->stand_in = other;
         }
-    }
-}
-
-/* A body that goes round a corner where two pieces end stays in lasting contact with both, so that the reviews find
- * when it reaches the face of either. The second takes no force. */
-static void share_corners(Island *island)
-{
-    for (Contact *contact = island->contacts; contact < island->contacts + island->contact_count; contact++) {
-        const Contact *stand_in = contact->stand_in;
-        if (stand_in == NULL || !stand_in->lasting || !stand_in->curved || !contact->curved) continue;
-        contact->lasting = true;
-        contact->constraint.normal = stand_in->constraint.normal;
     }
 }
 
@@ -97,10 +107,10 @@ static carom_status choose_lasting(const Settling *settling, size_t *count)
     Cluster cluster = empty_cluster(island, island->trial);
     for (size_t k = 0; k < island->contact_count; k++) {
         const Contact *contact = &island->contacts[k];
-        if (contact->stand_in != NULL) continue;
+        if (contact->stand_in != NULL || is_thermal(settling->sim, contact->partner)) continue;
         const bool slow = fabs(contact_closing(contact, island->bodies)) <= capture_speed(settling, contact);
         if (slow || (contact->was_lasting && !island->impact))
-            cluster_add_contact(&cluster, island, k)->law.growth = -centripetal_of(contact, island->bodies);
+            cluster_add_contact(&cluster, island, k)->law.growth = -centripetal_of(settling->sim, contact);
     }
     *count = 0;
     if (cluster.pair_count == 0) return CAROM_OK;
@@ -118,6 +128,22 @@ static carom_status choose_lasting(const Settling *settling, size_t *count)
     return CAROM_OK;
 }
 
+static carom_status refuse_pushing(const Settling *settling)
+{
+    const Island *island = settling->island;
+    const Simulation *sim = settling->sim;
+    for (const Contact *contact = island->contacts; contact < island->contacts + island->contact_count; contact++) {
+        if (!contact->lasting || is_body(contact->partner)) continue;
+        if (is_piston(sim, contact->partner) || wall_turns_shape(wall_of(sim, contact->partner)))
+            return fail(settling->fault, lacking(sim, FEATURE_PUSHING),
+                        "at t = %.9g body %s stays in contact with %s, and the events model cannot follow that on a "
+                        "piston or a turning wall",
+                        absolute_time(sim, island->time), NAME_OF(sim->setup, contact->body),
+                        NAME_OF(sim->setup, partner_id(contact->partner)));
+    }
+    return CAROM_OK;
+}
+
 /* Stops the slow closing or parting of the lasting contacts. A faster approach is left to be the next impact. */
 static carom_status capture(const Settling *settling)
 {
@@ -125,12 +151,12 @@ static carom_status capture(const Settling *settling)
     Cluster cluster = empty_cluster(island, island->bodies);
     for (size_t k = 0; k < island->contact_count; k++) {
         const Contact *contact = &island->contacts[k];
-        if (contact->stand_in != NULL) continue;
+        if (contact->stand_in != NULL || is_thermal(settling->sim, contact->partner)) continue;
         if (contact->lasting || contact_closing(contact, island->bodies) <= capture_speed(settling, contact))
             cluster_add_contact(&cluster, island, k)->bilateral = contact->lasting;
         /* A start within a step along a curve leaves the velocities as it found them. */
-        if (island->at_start && contact->was_lasting && contact->lasting &&
-            centripetal_of(contact, island->bodies) * contact->reach > square(capture_speed(settling, contact)))
+        if (island->at_start && contact->was_lasting && contact->lasting && contact->curved &&
+            centripetal_of(settling->sim, contact) * contact->curve_radius > square(capture_speed(settling, contact)))
             cluster.pairs[cluster.pair_count - 1].law.growth -= contact_closing(contact, island->bodies);
     }
     ClusterOutcome outcome;
@@ -154,7 +180,7 @@ static carom_status find_steady_forces(const Settling *settling, bool may_pull)
     Island *island = settling->island;
     Cluster cluster = lasting_cluster(island);
     for (size_t k = 0; k < cluster.pair_count; k++) {
-        cluster.pairs[k].law.growth = -centripetal_of(&island->contacts[island->contact_of_pair[k]], island->bodies);
+        cluster.pairs[k].law.growth = -centripetal_of(settling->sim, &island->contacts[island->contact_of_pair[k]]);
         cluster.pairs[k].bilateral = may_pull || cluster.pair_count == 1;
     }
     load_trial(settling, settling->sim->setup->gravity, false, false);
@@ -245,7 +271,8 @@ static carom_status refuse_friction(const Settling *settling)
         const ContactLaw *law = law_between(sim, contact->body, contact->partner);
         if (!contact->lasting || (law->friction == 0 && law->static_friction == 0)) continue;
         const Vec3 slip = slip_velocity(&island->bodies[contact->a], &island->bodies[contact->b], contact->normal);
-        if (slides(settling, contact, slip, SLIP_SLACK * capture_speed(settling, contact)))
+        if (island->members[contact->b].is_surface ||
+            slides(settling, contact, slip, SLIP_SLACK * capture_speed(settling, contact)))
             return fail(settling->fault, lacking(sim, FEATURE_ROUGH_SLIDING),
                         "at t = %.9g body %s stops bouncing on %s and would slide or roll with friction, which the "
                         "events model cannot follow",
@@ -275,10 +302,10 @@ static double sliding_step(const Settling *settling)
         const Contact *contact = &island->contacts[k];
         if (!slides_on_curve(settling, contact)) continue;
         const Vec3 slip = sliding_velocity(settling, contact);
+        const double radius = contact->curve_radius;
         const double angle =
-            STEP_ANGLE * (contact->diameter > 0 ? portable_cbrt(lesser(contact->diameter / contact->reach, 1)) : 1);
-        step = lesser(angle * contact->reach / greater(vec3_length(slip), sqrt(settling->pressing * contact->reach)),
-                      step);
+            STEP_ANGLE * (contact->diameter > 0 ? portable_cbrt(lesser(contact->diameter / radius, 1)) : 1);
+        step = lesser(angle * radius / greater(vec3_length(slip), sqrt(settling->pressing * radius)), step);
     }
     return step;
 }
@@ -296,7 +323,8 @@ static void aim_along_chords(const Settling *settling, Cluster *cluster, double 
         const Vec3 velocity = relative(contact, island->bodies);
         const Vec3 acceleration =
             vec3_sub(island->members[contact->a].acceleration, island->members[contact->b].acceleration);
-        const double opening = contact->law.growth * step - contact->gap, distance = contact->reach + contact->gap;
+        const double opening = contact->law.growth * step - contact->gap,
+                     distance = contact->curve_radius + contact->gap;
         const Vec3 chord = vec3_scale(vec3_add_scaled(velocity, acceleration, step / 2), step);
         const Vec3 aim = vec3_add_scaled(chord, contact->normal, 2 * distance);
         const double mean_rate = opening / step * ((2 * distance + opening) / vec3_length(aim));
@@ -322,8 +350,17 @@ static carom_status step_along_curves(const Settling *settling, double step)
             constraint->force * (contact->law.growth - vec3_dot(relative(contact, island->bodies), constraint->normal));
         constraint->loss_rate = -constraint->force * vec3_dot(relative(contact, island->trial), constraint->normal);
     }
+    island->step = step;
     island->review = lesser(island->time + step, island->review);
     return CAROM_OK;
+}
+
+/* A step goes round a point. In space, an edge or a corner may turn into another within it. */
+static bool can_step_along(const Simulation *sim, const Contact *contact)
+{
+    const PieceContact *piece = &contact->piece;
+    return !piece->present || (piece->curvature.across > 0 && vec3_is_zero(piece->curvature.direction) &&
+                               (sim->dimension == 2 || !piece->at_corner));
 }
 
 static carom_status follow_sliding(const Settling *settling, bool rides_wave)
@@ -336,7 +373,7 @@ static carom_status follow_sliding(const Settling *settling, bool rides_wave)
     const Contact *curved = NULL;
     for (const Contact *contact = island->contacts; contact < island->contacts + island->contact_count; contact++) {
         stacked += contact->lasting && is_free(sim, contact->partner);
-        if (curved == NULL && slides_on_curve(settling, contact)) curved = contact;
+        if ((curved == NULL || !can_step_along(sim, contact)) && slides_on_curve(settling, contact)) curved = contact;
     }
     const double now = absolute_time(sim, island->time);
     if (stacked >= MOST_SLIDING_BODIES || curved == NULL) {
@@ -345,25 +382,29 @@ static carom_status follow_sliding(const Settling *settling, bool rides_wave)
              NAME_OF(sim->setup, island->contacts[0].body));
         return advise_collapse_time(sim, settling->fault);
     }
-    if (!rides_wave && !host_hands_over(sim->host, FEATURE_CURVED_SLIDING)) return step_along_curves(settling, step);
+    if (!rides_wave && can_step_along(sim, curved) && !host_hands_over(sim->host, FEATURE_CURVED_SLIDING))
+        return step_along_curves(settling, step);
     return fail(settling->fault, lacking(sim, FEATURE_CURVED_SLIDING),
                 "at t = %.9g body %s would slide along the curve of %s, which the events model cannot follow exactly",
                 now, NAME_OF(sim->setup, curved->body), NAME_OF(sim->setup, partner_id(curved->partner)));
 }
 
-/* When the contact will have passed, by more than round-off, from this part of a segment to the next. */
-static double time_on_part(const Island *island, const Contact *contact)
+static void complete_wall_constraint(const Settling *settling, Contact *contact, Wave shared)
 {
-    const double speed = vec3_dot(island->bodies[contact->a].velocity, contact->tangent);
-    const double acceleration = vec3_dot(island->members[contact->a].acceleration, contact->tangent);
-    const double margin = 4 * contact->touching, to_end = contact->length - contact->along;
-    if (contact->part == SEGMENT_START) return gap_closing_time(margin - contact->along, -speed, -acceleration);
-    if (contact->part == SEGMENT_END) return gap_closing_time(margin - to_end, speed, acceleration);
-    return lesser(gap_closing_time(margin + contact->along, speed, acceleration),
-                  gap_closing_time(margin + to_end, -speed, -acceleration));
+    const Simulation *sim = settling->sim;
+    const Member *member = &settling->island->members[contact->a];
+    const uint32_t wall = contact->partner - FIRST_WALL;
+    const Vec3 amplitude = wall_wave(settling, contact->partner).amplitude;
+    Constraint *constraint = &contact->constraint;
+    constraint->drive_speed += vec3_dot(sim->setup->walls[wall].velocity, contact->normal);
+    constraint->drive_amplitude = vec3_dot(amplitude, contact->normal);
+    constraint->piece =
+        contact->piece.present ? contact->piece.copy.piece : piece_within_set(sim->setup->wall_set, wall, 0);
+    const Vec3 lever = lever_to(sim, wall, contact->piece.copy.shift, member->start.position, settling->island->time);
+    constraint->lever = vec3_add_scaled(lever, vec3_sub(amplitude, member->amplitude), portable_sin(shared.phase));
 }
 
-static void complete_constraints(const Settling *settling)
+static void complete_constraints(const Settling *settling, Wave shared)
 {
     Island *island = settling->island;
     for (size_t k = 0; k < island->contact_count; k++) {
@@ -372,17 +413,9 @@ static void complete_constraints(const Settling *settling)
         contact->constraint.partner = contact->partner;
         contact->constraint.reach = contact->reach;
         contact->constraint.drive_speed = contact->law.growth;
-        if (is_body(contact->partner)) continue;
-        contact->constraint.drive_speed +=
-            vec3_dot(wall_of(settling->sim, contact->partner)->velocity, contact->normal);
-        contact->constraint.drive_amplitude =
-            vec3_dot(wall_wave(settling, contact->partner).amplitude, contact->normal);
-        if (contact->part == NOT_A_SEGMENT) continue;
-        /* The search cannot follow an oscillation along a segment, so it looks again often. */
-        const bool rides_wave = !vec3_is_zero(island->members[contact->a].amplitude);
-        const double wait =
-            rides_wave ? STEP_ANGLE / settling->sim->setup->walls[island->driving_wall].frequency : INFINITY;
-        island->review = lesser(island->time + lesser(time_on_part(island, contact), wait), island->review);
+        if (!is_body(contact->partner)) complete_wall_constraint(settling, contact, shared);
+        if (contact->piece.present)
+            island->review = lesser(island->time + time_on_piece(settling->sim, contact), island->review);
     }
 }
 
@@ -396,12 +429,12 @@ carom_status settle_island(Simulation *sim, Fault *fault)
     if (lasting == 0) return CAROM_OK;
 
     Wave wave = {0};
+    TRY(refuse_pushing(&settling));
     TRY(capture(&settling));
     TRY(find_accelerations(&settling));
     TRY(find_oscillation(&settling, &wave));
     TRY(refuse_friction(&settling));
     TRY(follow_sliding(&settling, wave.angular_frequency != 0));
-    share_corners(sim->island);
-    complete_constraints(&settling);
+    complete_constraints(&settling, wave);
     return CAROM_OK;
 }

@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "engines/events/motion.h"
-#include "space/geometry.h"
+#include "engines/events/piston.h"
 
 enum { CROWDED_LIST = 48, MOST_THINNINGS = 40 };
 
@@ -63,28 +63,6 @@ void long_list_remove(const Simulation *sim, Shell *shell, uint32_t body)
         neighbours[last] = sim->nobody;
         return;
     }
-}
-
-/* ---- Walls ---- */
-
-bool shell_reaches_wall(const Simulation *sim, uint32_t body, uint32_t wall_number)
-{
-    const Shell *shell = &sim->shells[body];
-    const Wall *wall = &sim->setup->walls[wall_number];
-    if (sim->dimension == 1 || shell->radius == INFINITY || vec3_dot(wall->velocity, wall->normal) != 0) return true;
-    const double distance = wall->shape == WALL_HALF_SPACE
-                                ? vec3_dot(vec3_sub(shell->centre, wall->point), wall->normal) - fabs(wall->amplitude)
-                                : wall_distance(&sim->setup->box, wall, shell->centre, 0).distance;
-    return distance <= shell->radius * (1 + NEAR_WALL_MARGIN);
-}
-
-void shell_note_walls(Simulation *sim, uint32_t body)
-{
-    unsigned near = 0;
-    if (has_flag(sim, body, BODY_FIXED)) return;
-    for (uint32_t wall = 0; wall < sim->setup->wall_count; wall++)
-        near |= (unsigned)shell_reaches_wall(sim, body, wall) << wall % 8;
-    sim->shells[body].near_walls = (uint8_t)near;
 }
 
 /* ---- Levels ---- */
@@ -183,6 +161,7 @@ static bool fill_levels(Simulation *sim, bool may_give_up)
         clear_list(sim, &sim->shells[body]);
         sim->shells[body].doublings = 0;
     }
+    fences_start(sim);
     if (!prepare_levels(sim)) sim->out_of_memory = true;
     int64_t allowance = 1000;
     for (uint32_t body = 0; body < sim->count && !sim->out_of_memory; body++) {
@@ -197,6 +176,7 @@ void shells_rebuild(Simulation *sim)
 {
     if (sim->dimension == 1) return;
     if (sim->tuning.all_pairs) {
+        fences_start(sim);
         list_all_pairs(sim);
         return;
     }

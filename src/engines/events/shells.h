@@ -1,16 +1,13 @@
 /* Shells and neighbour lists. */
 #pragma once
 
-#include "engines/events/simulation.h"
+#include "engines/events/walls.h"
 
 DECLARE_KERNEL(renew_shell, ShellRenewal);
 
 /* Builds every shell and list anew at the frontier, with a thinner skin if the lists come out too long. */
 void shells_rebuild(Simulation *sim);
 void shells_release(Simulation *sim);
-
-bool shell_reaches_wall(const Simulation *sim, uint32_t body, uint32_t wall);
-void shell_note_walls(Simulation *sim, uint32_t body);
 
 /* The level for a body's shell, with room for it. NULL when out of memory. */
 Level *shell_level(Simulation *sim, const Shell *shell);

@@ -303,6 +303,7 @@ ALWAYS_INLINE void move_shell(Simulation *sim, uint32_t body, const Kinematics *
 
 void KERNEL(renew_shell)(Simulation *sim, uint32_t body, bool fresh)
 {
+    if (UNLIKELY(sim->dimension == 1)) return;
     const Kinematics kinematics = kinematics_of(sim, body);
     sim->tuning.renewals++;
     if (sim->tuning.all_pairs)

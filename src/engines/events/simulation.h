@@ -11,10 +11,13 @@
 #include "engines/events/queue.h"
 #include "model/engine.h"
 #include "rules/ending.h"
+#include "space/boundary/nearby.h"
 
 /* A partner is a body's number, or FIRST_WALL plus a wall's. In the event queue it may instead be a task for the
- * owner: to work out its lasting contacts again, or to renew its shell. */
+ * owner: to work out its lasting contacts again, or to renew its shell and look further ahead. A search may take
+ * ALL_PIECES for its partner: all the walls but the planes. */
 #define FIRST_WALL 0x80000000U
+#define ALL_PIECES 0xfffffffdU
 #define REVIEW_CONTACTS 0xfffffffeU
 #define RENEW_SHELL 0xffffffffU
 
@@ -34,8 +37,12 @@ enum {
     BODY_NOISY = 4,     /* It has an entry in `noise`. */
     BODY_GUARDED = 8,   /* The scene stops on its contact, or it can meet two images of one body. */
     BODY_SPECIAL = 15,  /* Any of those keeps it out of the fast loop. */
-    BODY_POINT = 16
+    BODY_POINT = 16,
+    BODY_BEYOND_FENCE = 32 /* It is in that list. */
 };
+
+/* In `near_walls`, a lower bit k stands for the planes whose place in their list is k modulo PLANE_BITS. */
+enum { PLANE_BITS = 6, NEAR_PISTONS = 64, NEAR_PIECES = 128 };
 
 /* Two cache lines. A body stays inside its shell, and its neighbours are the bodies whose shells overlap that.
  * On a line there are no shells, and the neighbours are the next body on each side. */
@@ -49,8 +56,8 @@ typedef struct {
     uint32_t changed; /* The serial number of its last event. */
     uint8_t count;    /* Or LONG_LIST. */
     uint8_t flags;
-    uint8_t near_walls; /* Bit k stands for the walls whose number is k modulo 8. */
-    uint8_t doublings;  /* Of the skin, for a body that is far from all others. */
+    uint8_t near_walls;
+    uint8_t doublings; /* Of the skin, for a body that is far from all others. */
     union {
         uint32_t neighbours[SHORT_LIST]; /* Lists are padded with `nobody`. */
         struct {
@@ -69,7 +76,9 @@ typedef struct {
  */
 typedef struct {
     uint32_t partner;
+    uint32_t piece; /* Of a wall, in the set. */
     Vec3 normal;
+    Vec3 lever; /* From a wall's pivot to the body at the start of its flight, without their oscillations. */
     double force, force_amplitude;
     double reach;                        /* The sum of the two radii. */
     double drive_speed, drive_amplitude; /* The speed at which a wall or growth drives it, and a wall's amplitude. */
@@ -81,6 +90,7 @@ typedef struct {
     Vec3 acceleration, amplitude;
     uint32_t driving_wall; /* The wall that sets the phase, if `rides_wave`. */
     bool rides_wave;
+    bool steps;    /* It is taking a step along a curve. */
     double review; /* When the contacts have to be looked at again. */
     size_t constraint_count;
     Constraint constraints[]; /* A pair of free bodies is listed by the first of them. */
@@ -98,6 +108,7 @@ typedef struct {
     FreeTotals flying;
     Sum kinetic_integral, virial;
     double *wall_impulses;
+    WallState *walls; /* A piston's offset and speed are those at the start of its flight. */
     uint64_t collisions, wall_collisions, other_events;
     uint64_t extra_effort; /* All but EFFORT_PER_IMPACT for each impact, which the fast loop does not stop to add. */
     uint64_t idle_effort;
@@ -151,6 +162,30 @@ typedef struct {
     double energy, energy_scale, momentum_scale;
     Vec3 momentum;
 } Invariants;
+
+typedef struct {
+    uint32_t wall;
+    double fence, rear; /* The offsets between which it may move until its fence is moved. See piston.h. */
+} Piston;
+
+/* See walls.h. */
+typedef struct {
+    uint32_t *planes; /* All but the pistons. */
+    Piston *pistons;
+    uint32_t plane_count, piston_count, piece_count;
+    bool can_hold; /* Some wall may hold a contact shut with no help from gravity or shaking. */
+
+    /* Of the pieces. */
+    Aabb bounds, roaming; /* Where they can ever be; the same for those that travel or turn. */
+    double size, grain;   /* Lengths: of them all, and of a typical one. */
+    double stroke, speed; /* The largest amplitude, and the most that they move by travelling and turning. */
+    double stretch;       /* A few cycles of the fastest wall that shakes or turns, or INFINITY. */
+
+    double *struck;         /* For each wall that is a piston: when its flight started. */
+    uint32_t *beyond_fence; /* The bodies with NEAR_PISTONS, and some that had it. */
+    uint32_t beyond_count;
+    double fence_time;
+} WallPlan;
 
 typedef enum { MOTION_STRAIGHT, MOTION_FALLING, MOTION_GROWING } MotionKind;
 
@@ -214,6 +249,7 @@ struct Simulation {
     double packing_time;          /* Since time 0: when growth reaches the scene's stop. */
     double outgrown_time;         /* Since time 0: when a body would touch its own periodic image. */
     Epoch epoch;
+    WallPlan walls;
     PressureWindow pressure_window;
     StallGuard stall;
     Invariants invariants;

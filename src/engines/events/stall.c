@@ -49,13 +49,28 @@ bool stall_is_over_limit(const Simulation *sim)
 /* The speed at which walls and growth take space away. */
 static double squeezing_speed(const Simulation *sim)
 {
-    double speed = sim->epoch.fastest_growth;
+    double speed = greater(sim->epoch.fastest_growth, sim->walls.speed);
     for (size_t k = 0; k < sim->setup->wall_count; k++) {
         const Wall *wall = &sim->setup->walls[k];
+        if (wall_is_piston(wall)) continue;
         speed =
             greater(vec3_dot(wall->velocity, wall->normal) + 2 * PI * fabs(wall->amplitude * wall->frequency), speed);
     }
     return speed;
+}
+
+/* What thermal walls and pistons can give the bodies without crushing them. */
+static double energy_of_walls(const Simulation *sim)
+{
+    const Setup *setup = sim->setup;
+    const double room = greater(vec3_length(vec3_sub(setup->box.max, setup->box.min)), sim->epoch.largest_radius);
+    double energy = 0;
+    for (size_t k = 0; k < setup->wall_count; k++) {
+        const Wall *wall = &setup->walls[k];
+        energy += sim->count * wall->temperature + wall->mass * square(sim->books.walls[k].speed) / 2 +
+                  fabs(wall->force) * room;
+    }
+    return energy;
 }
 
 void stall_start(Simulation *sim)
@@ -63,7 +78,7 @@ void stall_start(Simulation *sim)
     const FreeTotals *flying = &sim->books.flying;
     const double speed_squared = square(squeezing_speed(sim)) + sim->gravity_size * sim->epoch.largest_radius;
     sim->stall = (StallGuard){.backlog_time = sim->absolute_clock,
-                              .first_energy = flying->kinetic + flying->mass * speed_squared};
+                              .first_energy = flying->kinetic + flying->mass * speed_squared + energy_of_walls(sim)};
 }
 
 carom_status advise_collapse_time(const Simulation *sim, Fault *fault)

@@ -10,6 +10,9 @@
  * were smaller, pairs far from the origin would be found apart at their own impact. */
 #define DISTANCE_ROUND_OFF 0x1p-50
 
+/* The same for the distance to a piece of a wall. It must not be less than the boundary module's own. */
+#define PIECE_DISTANCE_ROUND_OFF 0x1p-48
+
 /* Of a closing speed, relative to the sum of the two speeds. If it were smaller, a pair that a plastic impact left
  * touching would collide for ever. If it were larger, true slow approaches would become overlaps. */
 #define SPEED_ROUND_OFF 0x1p-46
@@ -42,6 +45,13 @@
  * coordinates. Both must stay far above the gap of any lasting contact. Larger ones only cost time. */
 #define CLEAR_GAP 1e-3
 #define CLEAR_OF_COORDINATES 1e-9
+
+/* In touching distances: the least radius of a body that meets a thin wall, as in the boundary module. */
+#define LEAST_RADIUS 4
+
+/* In radians. A flatter impact may be only that with the edge of the next piece, in a surface that the body glides on.
+ * It must exceed the angle that the deepest lasting contact gives there. */
+#define GRAZING_ANGLE 1e-2
 
 /* ---- Impacts ---- */
 
@@ -90,6 +100,15 @@
 /* In radians: one step along a curve. The gap strays from 0 by about a tenth of its cube, so a larger step would fail
  * the audit's limit on overlap. A liftoff is found to within a step. */
 #define STEP_ANGLE 1e-3
+
+/* In radii: more than the gap strays in such a step, and less than the audit's limit on overlap. */
+#define STEP_STRAY 5e-10
+
+/* In touching distances: how far a face reaches past its edges. A lasting contact is reviewed twice as far out. */
+#define FACE_MARGIN 2
+
+/* A piece is flat if its curvature times the body's radius is below this. It covers the round-off of a tilted disc. */
+#define NEGLIGIBLE_CURVATURE 1e-13
 
 /* ---- Neighbour lists. These change no result, but a wrong one loses neighbours ---- */
 
