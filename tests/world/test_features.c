@@ -135,13 +135,6 @@ TEST(auto_picks_the_most_exact_model_that_has_the_feature)
     static const Model expected[COUNT_OF(uses)] = {[FEATURE_POLYGONS] = MODEL_RIGID,
                                                    [FEATURE_FORCE] = MODEL_RIGID,
                                                    [FEATURE_DRAG] = MODEL_RIGID,
-                                                   [FEATURE_CURVED_WALLS] = MODEL_RIGID,
-                                                   [FEATURE_CHAINS_AND_MESHES] = MODEL_RIGID,
-                                                   [FEATURE_MOVING_WALLS] = MODEL_RIGID,
-                                                   [FEATURE_TURNING_WALLS] = MODEL_RIGID,
-                                                   [FEATURE_MOVING_FIXED_BODIES] = MODEL_RIGID,
-                                                   [FEATURE_PISTONS] = MODEL_RIGID,
-                                                   [FEATURE_PISTON_DRAG] = MODEL_RIGID,
                                                    [FEATURE_SOURCES] = MODEL_IMPULSE,
                                                    [FEATURE_SINKS] = MODEL_IMPULSE};
     for (SceneFeature feature = FEATURE_NONE; feature < COUNT_OF(uses); feature++) {
