@@ -10,8 +10,8 @@ static const double PARALLEL_SINE = 1e-3;
 static const double SAME_DIRECTION = 1 - 1e-5;
 
 /* In touching distances: how far one thin shape may have sunk through another, by the drift of a step, and still be on
- * the side that it came from. With less, a rod that slaps down on a segment can fall through. */
-static const double THIN_OVERLAP = 1e4;
+ * the side that it came from. With less, a rod can fall through a segment or a joint. */
+static const double THIN_OVERLAP = 1e3;
 
 /* No more edges than these can pass through the point where two corners meet, but for round-off. */
 enum { MAX_CANDIDATES = 8 };
@@ -192,7 +192,7 @@ void supports_add(Supports *supports, Vec2 normal)
 static bool is_threading_a_joint(const Candidate *candidate, const ManifoldHints *hints)
 {
     const Supports *supports = hints->supports;
-    if (supports == NULL || candidate->shared > 2 * hints->touching) return false;
+    if (supports == NULL || candidate->shared > THIN_OVERLAP * hints->touching) return false;
     for (uint32_t i = 0; i < supports->count; i++) {
         const double alignment = vec2_dot(supports->normals[i], candidate->manifold.normal);
         if (alignment < (candidate->on_wall_face ? -SAME_DIRECTION : 0)) return true;
@@ -319,7 +319,8 @@ static double allowance(const ShapePair *pair, const ManifoldHints *hints, uint3
 {
     if (!shape_is_thin(pair->shape[0]) || !shape_is_thin(pair->shape[1]) || edge->length == 0) return hints->touching;
     const double memory = vec2_dot(vec2_rotate(edge->normal, pair->pose[1 - side].heading), hints->last_normal);
-    return (side == 0 ? memory : -memory) > SAME_DIRECTION ? THIN_OVERLAP * hints->touching : hints->touching;
+    const bool may_be_at_joint = side == 0 && hints->supports != NULL && hints->supports->count > 0;
+    return may_be_at_joint || (side == 0 ? memory : -memory) > SAME_DIRECTION ? THIN_OVERLAP * hints->touching : hints->touching;
 }
 
 static Manifold sharp_manifold(const ShapePair *pair, const ManifoldHints *hints)

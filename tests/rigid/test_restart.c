@@ -90,6 +90,42 @@ TEST(restarts_keep_contacts_and_the_side_of_a_thin_rod)
         assert_restarts_change_nothing(world_from("%s", scenes[i]), world_from("%s", scenes[i]), 1.2, 1e-7);
 }
 
+#define FALLING "model: rigid\ngravity: [0, -9.81]\n"
+
+static const char *const on_walls[] = {
+    FALLING "material: {friction: 0.1}\nwalls: [{center: [0, 0], radius: 1, arc: [pi, 2*pi]}]\n"
+            "bodies: [{size: [1.2, 0.2], position: [0, -0.7], velocity: [1.4, 0], spin: 2}]",
+    FALLING "walls: [{from: [-3, 0], to: [0, 0]}, {center: [0, 1], radius: 1, arc: [-pi/2, pi]}]\n"
+            "bodies: [{size: [0.2, 0], position: [-0.3, 0], velocity: [3, 0]}]",
+    FALLING "walls: [{center: [0, 0], radius: 1}]\nbodies: [{radius: 0, mass: 1, position: [0, -1], velocity: [8, 0]}]",
+    FALLING "material: {friction: 0.3}\nwalls: [{center: [0, 0], radius: 1, spin: 2, pivot: [0, 0.1]}]\n"
+            "bodies: [{radius: 0.1, position: [0, -0.9], velocity: [2, 0]}]",
+    FALLING "material: {friction: 0.2}\nwalls: [{points: [[-2, 0], [0.1, 0], [2, 0]], amplitude: [0.1, 0.01], "
+            "frequency: 1}]\nbodies: [{size: [0.4, 0.1], position: [0, 0.05], velocity: [0, 0.02*pi]}]",
+    FALLING "material: {friction: 0.1, restitution: 0}\nwalls: [{point: [0, 0], normal: [0, 1]}, {point: [0.1, 0], "
+            "normal: [1, 0], mass: 3, force: 9, drag: 2}]\nbodies: [{size: [1, 0.2], position: [0.7, 0.1]}]"};
+
+TEST(restarts_keep_contacts_with_curved_and_moving_walls)
+{
+    for (size_t i = 0; i < COUNT_OF(on_walls); i++)
+        assert_restarts_change_nothing(world_from("%s", on_walls[i]), world_from("%s", on_walls[i]), 1.2, 1e-7);
+}
+
+TEST(checkpoints_on_curved_and_moving_walls_change_no_bit)
+{
+    for (size_t i = 0; i < COUNT_OF(on_walls); i++) {
+        carom_world *straight = world_from("%s", on_walls[i]), *broken = world_from("%s", on_walls[i]);
+        for (int look = 1; look <= 12; look++) {
+            advance_to(straight, 0.1 * look);
+            advance_to(broken, 0.1 * look);
+            broken = through_checkpoint(broken);
+        }
+        assert_same_report(straight, broken);
+        close_audited(straight);
+        close_audited(broken);
+    }
+}
+
 /* ---- The engine without the world ---- */
 
 static void add_history(void *state, const ContactHistory *contact, const OpenImpact *impact)
@@ -137,9 +173,8 @@ static bool resumes(const Host *host, State *state, const Cache *cache)
     return true;
 }
 
-TEST(a_damaged_cache_is_refused_or_survived)
+static void damage_cache(carom_world *world)
 {
-    carom_world *world = example_with("ladder", NULL);
     advance_to(world, 0.2);
     State now = exported(&world->setup, world->engine);
     Cache cache = {0};
@@ -162,6 +197,12 @@ TEST(a_damaged_cache_is_refused_or_survived)
     assert_false(resumes(&host, &now, &cache));
     state_release(&now);
     carom_world_destroy(world);
+}
+
+TEST(a_damaged_cache_is_refused_or_survived)
+{
+    damage_cache(example_with("ladder", NULL));
+    damage_cache(world_from("%s", on_walls[0]));
 }
 
 /* Runs the scene until the engine stops, and returns the effort that it took. */
@@ -205,6 +246,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(restarts_repeat_no_event_of_the_examples),
         cmocka_unit_test(restarts_keep_contacts_and_the_side_of_a_thin_rod),
+        cmocka_unit_test(restarts_keep_contacts_with_curved_and_moving_walls),
+        cmocka_unit_test(checkpoints_on_curved_and_moving_walls_change_no_bit),
         cmocka_unit_test(a_damaged_cache_is_refused_or_survived),
         cmocka_unit_test(each_stop_says_what_is_lacking_and_comes_sooner_if_another_model_waits),
     };

@@ -100,11 +100,39 @@ static bool is_grazing(const Rigid *rigid, Island island, size_t index)
     return false;
 }
 
-void mark_grazing_points(const Rigid *rigid, Island island)
+static bool is_amid_its_wall(const Rigid *rigid, Island island, size_t index)
 {
-    for (size_t i = 0; i < 2 * island.count; i++) island.contacts[i / 2]->grazing[i % 2] = false;
+    const Contact *contact = island.contacts[index / 2];
+    Push own, other;
+    if (contact->manifold.count < 2 || !find_push(rigid, contact, (int)(index % 2), &own)) return false;
+    const double blur = SAME_PLACE * contact->touching;
+    bool before = false, behind = false;
+    for (size_t i = 0; i < 2 * island.count && !(before && behind); i++) {
+        if (!contacts_share_parties(rigid, contact, island.contacts[i / 2])) continue;
+        if (!find_parallel_push(rigid, island, i, &own, blur, &other)) continue;
+        before |= other.arm < own.arm - blur;
+        behind |= other.arm > own.arm + blur;
+    }
+    return before && behind;
+}
+
+void mark_hidden_points(const Rigid *rigid, Island island)
+{
+    for (size_t i = 0; i < 2 * island.count; i++) island.contacts[i / 2]->hidden[i % 2] = false;
     for (size_t i = 0; island.count > 1 && i < 2 * island.count; i++)
-        island.contacts[i / 2]->grazing[i % 2] = is_grazing(rigid, island, i);
+        island.contacts[i / 2]->hidden[i % 2] = is_grazing(rigid, island, i) || is_amid_its_wall(rigid, island, i);
+}
+
+bool continues_an_arc(const Rigid *rigid, Island island, const Contact *contact)
+{
+    const double size = part_size(rigid, &rigid->parts[contact->part[0]]);
+    for (size_t i = 0; rigid->thin.count > 0 && i < island.count; i++) {
+        const Contact *other = island.contacts[i];
+        if (other->part[0] != contact->part[0] || !other->previous.lasting) continue;
+        const double turn = vec2_length(vec2_sub(other->previous.normal, contact->manifold.normal));
+        if (rigid->parts[other->part[1]].shape.arc != NULL && turn * size <= SAME_PLACE * contact->touching) return true;
+    }
+    return false;
 }
 
 static bool is_same_lasting_point(const Rigid *rigid, const Contact *first, const Contact *second)

@@ -8,9 +8,13 @@
  * pieces of each such stretch were one. */
 size_t mark_spare_points(const Rigid *rigid, Island island);
 
-/* Just before a smooth joint, the next piece is within the touching distance and still closes, though the body will
- * only meet it tangentially. Marks each such point as `grazing`, so that it does not count as touching yet. */
-void mark_grazing_points(const Rigid *rigid, Island island);
+/* Marks as `hidden` the points that do not count as touching at all. Just before a smooth joint, the next piece is
+ * within the touching distance and still closes, though the body will only meet it tangentially. And a face that lies
+ * across the joints of one wall rests only on its two outermost points. */
+void mark_hidden_points(const Rigid *rigid, Island island);
+
+/* Whether the body comes to this contact along an arc that it was pressed to. */
+bool continues_an_arc(const Rigid *rigid, Island island, const Contact *contact);
 
 /* Where pieces of one wall have the same lasting point, as at a bend in a chain, gives all its load to the first. */
 void merge_repeated_loads(const Rigid *rigid, Island island);

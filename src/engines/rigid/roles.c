@@ -92,8 +92,9 @@ static bool choose_pressed_points(const Rigid *rigid, const Settling *settling)
     return any;
 }
 
-/* A point with neither force nor acceleration stays as it was, so that a balance is not taken for a lift-off. */
-static void assign_roles(Rigid *rigid, const CoulombContact *one)
+/* A point with neither force nor acceleration stays as it was, so that a balance is not taken for a lift-off. So does
+ * one that has just passed from an arc to a straight, which round-off would otherwise lift off before the next arc. */
+static void assign_roles(Rigid *rigid, Island island, const CoulombContact *one)
 {
     const CoulombProblem *problem = &rigid->problem;
     Contact *contact = rigid->rows[one->first_row].contact;
@@ -104,7 +105,8 @@ static void assign_roles(Rigid *rigid, const CoulombContact *one)
         contact->level[rigid->rows[i].slot] = -HYSTERESIS * problem->tolerance / response;
         loaded |= i < last && problem->force[i] * response > problem->tolerance;
     }
-    for (size_t i = one->first_row; (loaded || contact->previous.lasting) && i < last; i++) {
+    const bool may_last = loaded || contact->previous.lasting || continues_an_arc(rigid, island, contact);
+    for (size_t i = one->first_row; may_last && i < last; i++) {
         if (problem->rate[i] > problem->tolerance && !(problem->force[i] > 0)) continue;
         contact->role[rigid->rows[i].slot] = ROLE_SOLVED;
         contact->force[rigid->rows[i].slot] = greater(problem->force[i], 0);
@@ -138,7 +140,7 @@ CoulombOutcome roles_choose(Rigid *rigid, const Settling *settling)
     if (outcome != COULOMB_SOLVED) return outcome;
 
     roles_open_all(island);
-    for (size_t c = 0; c < rigid->problem.contact_count; c++) assign_roles(rigid, &rigid->problem.contacts[c]);
+    for (size_t c = 0; c < rigid->problem.contact_count; c++) assign_roles(rigid, island, &rigid->problem.contacts[c]);
     for (size_t i = 0; i < island.count; i++) contact_choose_friction_point(island.contacts[i]);
     return COULOMB_SOLVED;
 }

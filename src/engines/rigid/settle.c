@@ -172,7 +172,7 @@ static void prepare_island(Rigid *rigid, Settling *settling)
         settling_measure(rigid, settling, contact, rigid->twists, NULL);
         penetration_note(rigid, &rigid->books.deepest, contact_pair(contact), contact->manifold.gap);
     }
-    mark_grazing_points(rigid, settling->island);
+    mark_hidden_points(rigid, settling->island);
     rigid->tally.effort += 10 * settling->island.count + rigid->tracked_count / 8;
 }
 

@@ -31,5 +31,5 @@ void settling_free_accelerations(const Rigid *rigid, const Settling *settling, T
 static inline bool point_touches(const Contact *contact, int point)
 {
     return point < (int)contact->manifold.count && contact->frame[point].gap <= contact->touching &&
-           !contact->manifold.dormant && !contact->grazing[point];
+           !contact->manifold.dormant && !contact->hidden[point];
 }
