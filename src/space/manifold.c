@@ -319,8 +319,69 @@ static double allowance(const ShapePair *pair, const ManifoldHints *hints, uint3
 {
     if (!shape_is_thin(pair->shape[0]) || !shape_is_thin(pair->shape[1]) || edge->length == 0) return hints->touching;
     const double memory = vec2_dot(vec2_rotate(edge->normal, pair->pose[1 - side].heading), hints->last_normal);
-    const bool may_be_at_joint = side == 0 && hints->supports != NULL && hints->supports->count > 0;
-    return may_be_at_joint || (side == 0 ? memory : -memory) > SAME_DIRECTION ? THIN_OVERLAP * hints->touching : hints->touching;
+    return (side == 0 ? memory : -memory) > SAME_DIRECTION ? THIN_OVERLAP * hints->touching : hints->touching;
+}
+
+/* ---- A thin body at a joint, where it could pass between two pieces that it only touches ---- */
+
+typedef struct {
+    Vec2 own, other; /* The directions in which the two pieces leave it, in the wall's frame. */
+    Vec2 body;       /* From it to the body's centre. */
+    uint32_t tip;    /* The body's vertex that is at it. */
+} Joint;
+
+static bool find_joint(const ShapePair *pair, const View *view, double touching, Joint *joint)
+{
+    const Shape *wall = pair->shape[1];
+    for (uint32_t end = 0; end < 2 && wall->vertex_count == 2; end++) {
+        for (uint32_t i = 0; i < view->shape->vertex_count && vec2_length(wall->joints[end]) > 0; i++) {
+            if (vec2_length(vec2_sub(seen_vertex(view, i), wall->vertices[end])) > THIN_OVERLAP * touching) continue;
+            *joint = (Joint){vec2_perpendicular(wall->edges[end].normal), wall->joints[end],
+                             vec2_sub(view->origin, wall->vertices[end]), i};
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Which of the wall's two faces a point is on. It keeps its side, also as it passes from the other piece. */
+static uint32_t face_of_point(const ShapePair *pair, const ManifoldHints *hints, const Joint *joint)
+{
+    const Vec2 heading = pair->pose[1].heading, normal = pair->shape[1]->edges[0].normal;
+    const Gauge gauge = feature_gauge(&(Feature){0}, pair->shape);
+    const ContactFrame frame = gauge_frame(&gauge, pair->pose);
+    const double memory = vec2_dot(frame.normal.direction, hints->last_normal);
+    if (fabs(memory) > SAME_DIRECTION) return memory < 0;
+    if (hints->supports != NULL && hints->supports->count > 0) {
+        const Vec2 support = vec2_unrotate(hints->supports->normals[0], heading);
+        return vec2_cross(joint->own, normal) * vec2_cross(joint->other, support) > 0;
+    }
+    if (fabs(frame.gap) > hints->touching / 64) return frame.gap < 0;
+    if (fabs(frame.normal.speed) > hints->least_speed) return frame.normal.speed > 0;
+    return vec2_dot(frame.normal.direction, hints->pull) > 0;
+}
+
+/* Whether a rod stands off this piece, and lies between the two where they make at most a straight angle. Its tip can
+ * then only meet the face that is towards it. */
+static bool is_in_notch(const Joint *joint, double touching)
+{
+    const double bend = vec2_cross(joint->own, joint->other), height = vec2_cross(joint->own, joint->body);
+    const double side = height > 0 ? 1 : -1, blur = THIN_OVERLAP * touching;
+    return fabs(height) > blur && side * bend * vec2_length(joint->body) >= -blur &&
+           side * vec2_cross(joint->body, joint->other) > blur;
+}
+
+/* Returns false if the usual candidates must decide. */
+static bool joint_manifold(const ShapePair *pair, const ManifoldHints *hints, const View *view, Manifold *manifold)
+{
+    Joint joint;
+    if (!shape_is_thin(view->shape) || !find_joint(pair, view, hints->touching, &joint)) return false;
+    const bool is_rod = shape_has_corners(view->shape);
+    if (is_rod && !is_in_notch(&joint, hints->touching)) return false;
+    const uint32_t face =
+        is_rod ? vec2_dot(pair->shape[1]->edges[0].normal, joint.body) < 0 : face_of_point(pair, hints, &joint);
+    *manifold = manifold_of_feature(pair, edge_feature(0, joint.tip, face));
+    return true;
 }
 
 static Manifold sharp_manifold(const ShapePair *pair, const ManifoldHints *hints)
@@ -329,6 +390,9 @@ static Manifold sharp_manifold(const ShapePair *pair, const ManifoldHints *hints
     double widest;
     const Feature best = widest_clearance(pair, views, &widest);
     if (widest > hints->touching) return manifold_of_feature(pair, best);
+
+    Manifold at_joint;
+    if (hints->of_wall && joint_manifold(pair, hints, &views[0], &at_joint)) return at_joint;
 
     Candidate candidates[MAX_CANDIDATES];
     candidates[0] = make_candidate(pair, hints, &views[best.side], best);

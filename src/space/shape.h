@@ -22,7 +22,8 @@ typedef struct {
     double radius;
     double reach; /* From the origin to the farthest point; 0 for a half-space. */
     bool half_space;
-    Arc *arc; /* Makes it a thin circle of that radius, or a part of one. Else NULL. */
+    Vec2 joints[2]; /* For a segment of wall: the direction in which another piece leaves each end, or 0. */
+    Arc *arc;       /* Makes it a thin circle of that radius, or a part of one. Else NULL. */
 } Shape;
 
 struct Arc {

@@ -74,14 +74,16 @@ TEST(bodies_swing_in_a_bowl_like_pendulums)
         "walls: [{center: [0, 0], radius: 1, arc: [3, 4.5]}, {center: [0, 0], radius: 1, arc: [4.5, 7]}]\n"};
     for (size_t i = 0; i < COUNT_OF(bowls); i++) {
         for (int rolls = 0; rolls < 2; rolls++) {
-            check_swings(world_from(FALLING "%smaterial: {friction: %d}\nbodies: [{radius: 0.2, position: [0.8*sin(0.8), "
-                                            "-0.8*cos(0.8)]}]",
+            check_swings(world_from(FALLING
+                                    "%smaterial: {friction: %d}\nbodies: [{radius: 0.2, position: [0.8*sin(0.8), "
+                                    "-0.8*cos(0.8)]}]",
                                     bowls[i], rolls),
                          rolls ? 1.2 : 0.8, 0.8);
         }
         for (int thick = 0; thick < 2; thick++) {
             const double height = 0.1 * thick, depth = sqrt(1 - square(0.3)) - height / 2;
-            check_swings(world_from(FALLING "%sbodies: [{size: [0.6, %g], position: [%.17g, %.17g], angle: 0.8}]", bowls[i], height, depth * sin(0.8), -depth * cos(0.8)),
+            check_swings(world_from(FALLING "%sbodies: [{size: [0.6, %g], position: [%.17g, %.17g], angle: 0.8}]",
+                                    bowls[i], height, depth * sin(0.8), -depth * cos(0.8)),
                          depth + (square(0.6) + square(height)) / (12 * depth), 0.8);
         }
     }
@@ -123,8 +125,9 @@ TEST(a_disk_rests_on_both_ends_of_one_arc)
 /* The plank's centre follows an involute, and its energy gives its spin. */
 TEST(a_plank_rocks_on_the_outside_of_an_arc)
 {
-    carom_world *world = world_from(FALLING "material: {friction: 1}\nwalls: [{center: [0, 0], radius: 1, arc: [0, pi]}]\n"
-                                            "bodies: [{size: [1, 0.1], position: [0, 1.05], spin: 2, velocity: [-0.1, 0]}]");
+    carom_world *world =
+        world_from(FALLING "material: {friction: 1}\nwalls: [{center: [0, 0], radius: 1, arc: [0, pi]}]\n"
+                           "bodies: [{size: [1, 0.1], position: [0, 1.05], spin: 2, velocity: [-0.1, 0]}]");
     const double inertia = (1 + square(0.1)) / 12 + square(0.05);
     for (int look = 1; look <= 20; look++) {
         advance_to(world, 0.13 * look);
@@ -132,7 +135,8 @@ TEST(a_plank_rocks_on_the_outside_of_an_arc)
         const double angle = plank.angle, height = 1.05 * cos(angle) + angle * sin(angle);
         assert_near(plank.position.x, angle * cos(angle) - 1.05 * sin(angle), 1e-9);
         assert_near(plank.position.y, height, 1e-9);
-        assert_near((inertia + square(angle)) * square(plank.spin.z), 4 * inertia - 2 * GRAVITY * (height - 1.05), 1e-8);
+        assert_near((inertia + square(angle)) * square(plank.spin.z), 4 * inertia - 2 * GRAVITY * (height - 1.05),
+                    1e-8);
     }
     close_without_impacts(world);
 }
@@ -219,9 +223,10 @@ TEST(bodies_swing_in_a_half_pipe_with_no_impact)
 
 TEST(a_chain_is_one_wall_to_the_events_and_the_load)
 {
-    carom_world *world = world_from(FALLING "material: {friction: 0.1}\nwalls: [{points: [[-1, 0], [0.1, 0], [0.2, 0], "
-                                            "[0.7, 0], [9, 0]]}]\nbodies: [{size: [0.3, 0.1], mass: 2, position: [0, 0.05], "
-                                            "velocity: [2, 0]}]");
+    carom_world *world =
+        world_from(FALLING "material: {friction: 0.1}\nwalls: [{points: [[-1, 0], [0.1, 0], [0.2, 0], "
+                           "[0.7, 0], [9, 0]]}]\nbodies: [{size: [0.3, 0.1], mass: 2, position: [0, 0.05], "
+                           "velocity: [2, 0]}]");
     carom_world_record(world, CAROM_RECORD_EVENTS);
     advance_to(world, 3);
     const carom_event *event = carom_world_poll_event(world);
@@ -243,12 +248,12 @@ TEST(no_rod_leaves_a_closed_chain)
         for (int k = 0; k < sides; k++)
             text_format(&points, "[%.17g, %.17g], ", sin(2 * PI * k / sides), -cos(2 * PI * k / sides));
         const double length = random_between(&random, 0.1, 0.4), speed = random_between(&random, -2, 2);
-        carom_world *world =
-            world_after_run(FALLING "until: 2\nmaterial: {restitution: %g, friction: %g}\nwalls: [{points: [%s], closed: "
-                                    "true, spin: %d}]\nbodies: [{size: [%.6f, 0], position: [0, 0], angle: %d, velocity: "
-                                    "[%.6f, 0]}]",
-                            0.1 * (double)(seed % 5), 0.1 * (double)(seed % 2), points.bytes, (int)(seed % 7 == 0), length,
-                            (int)seed, speed);
+        carom_world *world = world_after_run(
+            FALLING "until: 2\nmaterial: {restitution: %g, friction: %g}\nwalls: [{points: [%s], closed: "
+                    "true, spin: %d}]\nbodies: [{size: [%.6f, 0], position: [0, 0], angle: %d, velocity: "
+                    "[%.6f, 0]}]",
+            0.1 * (double)(seed % 5), 0.1 * (double)(seed % 2), points.bytes, (int)(seed % 7 == 0), length, (int)seed,
+            speed);
         assert_below(vec3_length(body_of(world, 0).position), 1);
         close_audited(world);
         text_release(&points);
@@ -257,8 +262,9 @@ TEST(no_rod_leaves_a_closed_chain)
 
 TEST(a_rod_that_lands_on_its_tip_at_a_joint_bounces)
 {
-    carom_world *world = world_after_run("until: 2\nwalls: [{points: [[-1, 0], [0, 0], [1, 0]]}]\n"
-                                         "bodies: [{size: [1, 0], angle: pi/2, position: [0, 1.5], velocity: [0, -1]}]");
+    carom_world *world =
+        world_after_run("until: 2\nwalls: [{points: [[-1, 0], [0, 0], [1, 0]]}]\n"
+                        "bodies: [{size: [1, 0], angle: pi/2, position: [0, 1.5], velocity: [0, -1]}]");
     assert_near(body_of(world, 0).position.y, 1.5, 1e-10);
     close_audited(world);
 }
@@ -324,9 +330,10 @@ TEST(a_body_slides_down_a_floor_that_tilts)
 
 TEST(a_block_on_a_shaken_segment_slips_when_friction_cannot_carry_it)
 {
-    carom_world *world = world_from(FALLING "material: {friction: 0.2}\nwalls: [{from: [-1, 0], to: [1, 0], amplitude: "
-                                            "[0.1, 0], frequency: 1}]\nbodies: [{size: [0.4, 0.1], position: [0, 0.05], "
-                                            "velocity: [0.2*pi, 0]}]");
+    carom_world *world =
+        world_from(FALLING "material: {friction: 0.2}\nwalls: [{from: [-1, 0], to: [1, 0], amplitude: "
+                           "[0.1, 0], frequency: 1}]\nbodies: [{size: [0.4, 0.1], position: [0, 0.05], "
+                           "velocity: [0.2*pi, 0]}]");
     carom_world_record(world, CAROM_RECORD_EVENTS);
     assert_near(time_of_next(world, CAROM_SLIP), asin(0.2 * GRAVITY / (0.1 * square(2 * PI))) / (2 * PI), 1e-10);
     close_without_impacts(world);

@@ -1,7 +1,7 @@
 #include "engines/rigid/parts.h"
 
 #include "base/memory.h"
-#include "space/boundary/wall_set.h"
+#include "space/boundary/nearby.h"
 #include "space/geometry.h"
 
 static void part_place(Rigid *rigid, size_t index, const Body *body)
@@ -157,6 +157,54 @@ void part_read_piston(const Rigid *rigid, size_t wall, double time, WallState *s
     state->speed = vec2_dot(pose.velocity.linear, normal);
 }
 
+/* ---- Joints ---- */
+
+typedef struct {
+    const Rigid *rigid;
+    const Part *part;
+    Vec2 point, *direction;
+    double blur;
+} JointSearch;
+
+static bool move_as_one(const Wall *a, const Wall *b)
+{
+    return vec3_is_zero(vec3_sub(a->velocity, b->velocity)) && vec3_is_zero(vec3_sub(wall_stroke(a), wall_stroke(b))) &&
+           a->frequency == b->frequency && a->spin.z == b->spin.z &&
+           (a->spin.z == 0 || vec3_is_zero(vec3_sub(a->pivot, b->pivot)));
+}
+
+static void note_joint(void *context, const PieceCopy *copy, const PiecePoint *nearest)
+{
+    (void)nearest;
+    const JointSearch *search = context;
+    const Part *other = &search->rigid->parts[search->rigid->body_count + copy->piece];
+    const Arc *arc = other->shape.arc;
+    if (other == search->part || !move_as_one(other->wall, search->part->wall)) return;
+    for (int end = 0; end < 2 && (arc != NULL ? !arc->closed : other->shape.vertex_count == 2); end++) {
+        const Vec2 own = arc != NULL ? arc->tips[end].vertices[0] : other->shape.vertices[end];
+        const Vec2 point = vec2_add(vec2_add(other->home, own), vec2_of(copy->shift));
+        if (vec2_length(vec2_sub(point, search->point)) > search->blur) continue;
+        *search->direction = arc != NULL ? arc->inward[end] : vec2_perpendicular(other->shape.edges[end].normal);
+    }
+}
+
+/* Only thin bodies need to know where a segment is joined to another piece. */
+static void find_joints(Rigid *rigid)
+{
+    bool needed = false;
+    for (size_t i = 0; i < rigid->body_count; i++)
+        needed |= rigid->parts[i].free && shape_is_thin(&rigid->parts[i].shape);
+    for (Part *part = rigid->parts + rigid->body_count; needed && part < rigid->parts + rigid->part_count; part++) {
+        for (int end = 0; end < 2 && part->shape.vertex_count == 2; end++) {
+            const Vec2 point = vec2_add(part->home, part->shape.vertices[end]);
+            const double blur = TOUCHING_DISTANCE * (vec2_length(point) + part->shape.reach);
+            JointSearch search = {rigid, part, point, &part->shape.joints[end], blur};
+            visit_nearby(rigid->setup->wall_set, &(Vicinity){.centre = vec2_in_space(point), .reach = blur}, note_joint,
+                         &search);
+        }
+    }
+}
+
 /* ---- All parts ---- */
 
 static bool allocate_parts(Rigid *rigid, size_t count)
@@ -221,6 +269,7 @@ bool parts_create(Rigid *rigid, const State *state)
     rigid->length = smallest_diameter(rigid);
     rigid->periodic = isfinite(box_shortest_period(&rigid->setup->box));
     sort_parts(rigid);
+    find_joints(rigid);
     return true;
 }
 

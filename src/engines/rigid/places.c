@@ -130,7 +130,8 @@ bool continues_an_arc(const Rigid *rigid, Island island, const Contact *contact)
         const Contact *other = island.contacts[i];
         if (other->part[0] != contact->part[0] || !other->previous.lasting) continue;
         const double turn = vec2_length(vec2_sub(other->previous.normal, contact->manifold.normal));
-        if (rigid->parts[other->part[1]].shape.arc != NULL && turn * size <= SAME_PLACE * contact->touching) return true;
+        if (rigid->parts[other->part[1]].shape.arc != NULL && turn * size <= SAME_PLACE * contact->touching)
+            return true;
     }
     return false;
 }

@@ -106,7 +106,7 @@ typedef struct {
     PreviousContact previous;
     double touching, least_speed, capture_speed;
     bool chosen[SLOT_COUNT];
-    bool spare[2];   /* See mark_spare_points. */
+    bool spare[2];  /* See mark_spare_points. */
     bool hidden[2]; /* See mark_hidden_points. */
     double impulse[SLOT_COUNT];
     double captured_speed;
