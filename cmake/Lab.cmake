@@ -7,7 +7,7 @@ list(FILTER library_sources EXCLUDE REGEX
 # The lab has no use for these, and builds sooner without them.
 list(FILTER library_sources EXCLUDE REGEX "/src/(study|io/plot|io/measures)/[^/]*$")
 
-add_executable(carom_engine ${library_sources} ${generated}/embedded_scenes.c ${generated}/spanish.inc)
+add_executable(carom_engine ${library_sources} ${embedded_sources})
 set_target_properties(carom_engine PROPERTIES SUFFIX .wasm POSITION_INDEPENDENT_CODE OFF)
 target_link_libraries(carom_engine PRIVATE carom_private)
 target_compile_options(carom_engine PRIVATE -msimd128 -mbulk-memory -mnontrapping-fptoint -msign-ext)

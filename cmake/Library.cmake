@@ -6,6 +6,9 @@ list(FILTER library_sources EXCLUDE REGEX "/src/mpi/[^/]*$")
 
 file(GLOB scenes CONFIGURE_DEPENDS scenes/*.yaml)
 carom_embed(embedded_scenes ${scenes})
+file(GLOB meshes CONFIGURE_DEPENDS scenes/meshes/*.obj)
+carom_embed(embedded_meshes ${meshes})
+set(embedded_sources ${generated}/embedded_scenes.c ${generated}/embedded_meshes.c ${generated}/spanish.inc)
 add_custom_command(
     OUTPUT ${generated}/spanish.inc
     COMMAND ${CMAKE_COMMAND} -DINPUT=${PROJECT_SOURCE_DIR}/locale/es.po -DOUTPUT=${generated}/spanish.inc
@@ -42,7 +45,7 @@ if(CAROM_OPENMP AND OpenMP_C_FOUND)
     target_link_libraries(carom_private INTERFACE OpenMP::OpenMP_C)
 endif()
 
-add_library(carom_objects OBJECT ${library_sources} ${generated}/embedded_scenes.c ${generated}/spanish.inc)
+add_library(carom_objects OBJECT ${library_sources} ${embedded_sources})
 target_link_libraries(carom_objects PRIVATE carom_private)
 set(library_objects $<TARGET_OBJECTS:carom_objects>)
 

@@ -29,6 +29,12 @@ class _Handover(ctypes.Structure):
     _fields_ = [("time", c_double), ("from", c_char_p), ("to", c_char_p), ("reason", c_char_p)]
 
 
+class _Wall(ctypes.Structure):
+    """The start of carom_wall, which the library owns and may add to."""
+
+    _fields_ = [("name", c_char_p), *((key, c_double * 3) for key in ("offset", "velocity", "force", "torque"))]
+
+
 class AuditOptions(ctypes.Structure):
     """carom_audit_options."""
 
@@ -104,6 +110,7 @@ INFALLIBLE: dict[str, list[Any]] = {
     "carom_world_stopped_by": [c_char_p, _handle],
     "carom_world_model": [c_char_p, _handle],
     "carom_world_handover": [ctypes.POINTER(_Handover), _handle, c_size_t],
+    "carom_world_wall": [ctypes.POINTER(_Wall), _handle, c_size_t],
     "carom_world_dimension": [c_int, _handle],
     "carom_world_body_count": [c_size_t, _handle],
     "carom_world_name": [c_char_p, _handle, c_int64],

@@ -10,7 +10,7 @@ from carom._handle import Handle
 from carom._library import call, decode, library
 from carom._values import Array, with_shape
 from carom.errors import InputError
-from carom.records import Record, parse_record
+from carom.records import Record, RecordList, parse_record
 from carom.tables import Table, table_of
 
 Field = Literal["position", "velocity", "spin", "angle", "radius", "mass", "id"]
@@ -144,6 +144,19 @@ class State:
             if len(axes) == 3:
                 columns |= {f"spin_{axis}": column for axis, column in zip(axes, self.spins.T, strict=True)}
             return table_of(columns | {"radius": self.radii, "mass": self.masses})
+
+    @property
+    def walls(self) -> RecordList:
+        """Each wall's `name`, `offset`, `velocity` and mean `load` so far, which is NaN until there is one."""
+        found = RecordList()
+        with self._handle as world:
+            axes = self.dimension
+            while pointer := library.carom_world_wall(world, len(found)):
+                wall = pointer.contents
+                load = Record(force=wall.force[:axes], torque=wall.torque[:] if axes == 3 else wall.torque[2])
+                motion = {"offset": wall.offset[:axes], "velocity": wall.velocity[:axes]}
+                found.append(Record(name=decode(wall.name), **motion, load=load))
+        return found
 
     @property
     def shapes(self) -> Record:

@@ -47,6 +47,7 @@ class _Picture:
         reach = self.radii[:, np.newaxis]
         points = [self.centres - reach, self.centres + reach, *self.outlines]
         points += [_in_plane([wall["from"], wall["to"]]) for wall in self.shapes.walls if "from" in wall]
+        points += [_in_plane(wall.points) for wall in self.shapes.walls if "points" in wall]
         if self.shapes.box:
             points.append(_in_plane([self.shapes.box.min, self.shapes.box.max]))
         return np.concatenate(points)
@@ -69,15 +70,29 @@ def _picture_of(world: World) -> _Picture:
     rows = np.setdiff1d(np.arange(len(ids)), polygons)
     if world.dimension == 3:
         rows = rows[np.argsort(positions[rows, 2])]
-    centres = _in_plane(positions[rows])
-    return _Picture(world.time, shapes, centres, world.radii[rows], colours[rows], outlines, colours[polygons])
+    balls = [ball for wall in shapes.walls for ball in wall.get("balls", [])]
+    centres = _in_plane(np.vstack([positions[rows], *(ball.center for ball in balls)]))
+    radii = np.append(world.radii[rows], [ball.radius for ball in balls])
+    disk_colours = np.vstack([colours[rows], *(_FIXED_COLOUR for _ in balls)])
+    return _Picture(world.time, shapes, centres, radii, disk_colours, outlines, colours[polygons])
+
+
+def _draw_surface(wall: Record, axes: "Axes") -> None:
+    collections, points = need("matplotlib.collections"), _in_plane(wall.points)
+    if wall.triangles:
+        faces = points[np.array(wall.triangles)]
+        axes.add_collection(collections.PolyCollection(faces, facecolor="0.5", alpha=0.1, linewidth=0, zorder=0))
+    if wall.lines:
+        axes.add_collection(collections.LineCollection(points[np.array(wall.lines)], **_WALL_STYLE))
 
 
 def _draw_walls(shapes: Record, axes: "Axes") -> None:
     for wall in shapes.walls:
         if "from" in wall:
             axes.plot(*_in_plane([wall["from"], wall["to"]]).T, **_WALL_STYLE)
-        elif not any(wall.normal[2:]):
+        elif "points" in wall:
+            _draw_surface(wall, axes)
+        elif "normal" in wall and not any(wall.normal[2:]):
             point, (x, y) = _in_plane([wall.point, wall.normal])
             axes.axline(point, point + [-y, x], **_WALL_STYLE)
     if shapes.box:

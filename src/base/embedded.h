@@ -10,4 +10,4 @@ typedef struct {
     size_t length;
 } EmbeddedFile;
 
-extern const EmbeddedFile embedded_scenes[];
+extern const EmbeddedFile embedded_scenes[], embedded_meshes[];

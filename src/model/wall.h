@@ -33,6 +33,7 @@ typedef enum { SIDE_EITHER, SIDE_INSIDE, SIDE_OUTSIDE } WallSide;
 typedef struct {
     Vec3 centre;
     double radius;
+    double mass, angle; /* As the scene gave them, for results alone. */
 } WallBall;
 
 typedef struct {
@@ -47,6 +48,7 @@ typedef struct {
     uint32_t material;
     bool of_box;
     bool of_bodies; /* The scene gave it as `fixed` bodies that move. They are not among the bodies. */
+    uint32_t kind;  /* Theirs. A polygon is a chain, whose one ball touches nothing and only tells where it was. */
     WallSide side;  /* It only tells the volume. See space/compartments.h. */
 
     /* Its shape at time 0. */
@@ -113,6 +115,12 @@ bool wall_turns_shape(const Wall *wall);
 
 /* The least radius above `least` of a curved face, taken where that face is widest. INFINITY if it has none. */
 double wall_tightest_hollow(const Wall *wall, double least);
+
+/* Its shape moves, and not only its surface. */
+static inline bool wall_changes_place(const Wall *wall)
+{
+    return !vec3_is_zero(wall->velocity) || wall->amplitude != 0 || wall_is_piston(wall) || wall_turns_shape(wall);
+}
 
 static inline Vec3 wall_shake_direction(const Wall *wall)
 {

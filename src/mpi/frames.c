@@ -21,7 +21,7 @@ static Frame measure_frame(const Cluster *cluster, uint64_t index)
         if (part->count > 0) frame_survey(&whole, corners, COUNT_OF(corners));
     }
     release(parts);
-    whole.count = (int64_t)cluster->body_count;
+    whole.count = (int64_t)(cluster->body_count + carried_body_count(spring->setup));
     return whole;
 }
 
@@ -52,6 +52,8 @@ static void put_section(FrameWriter *writer, const FrameFormat *format, const Fr
         for (size_t k = 0; k < chunk.count; k++) frame_put_bodies(format, &piece, &chunk.grains[k].body, 1);
         write_out(writer);
     }
+    piece.row = (int64_t)rows_before;
+    if (cluster_leads(cluster)) frame_put_carried_bodies(format, &piece);
 }
 
 void handle_frame(Cluster *cluster, const Command *command, void *task)

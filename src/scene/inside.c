@@ -109,8 +109,7 @@ carom_status check_sources_inside(Build *build)
         const Interior *interior;
         TRY(find_interior(build, source->inside, source->place, &interior));
         const Wall *wall = &setup->walls[interior_wall(interior)];
-        const bool stays = vec3_is_zero(wall->velocity) && wall->amplitude == 0 && !wall_turns_shape(wall);
-        if (stays && sampled_share(setup, source->inside, source->min, source->max, true) == 0)
+        if (!wall_changes_place(wall) && sampled_share(setup, source->inside, source->min, source->max, true) == 0)
             return refuse_region(build, source->inside, source->place);
     }
     return CAROM_OK;

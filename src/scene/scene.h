@@ -75,7 +75,7 @@ typedef struct {
 
 typedef struct {
     BodyFileReader *bodies;
-    MeshFileReader *mesh;
+    MeshFileReader *mesh, *example_mesh;
 } FileReaders;
 
 /* Validates the scene and makes its bodies, which are the same bits in any share. Release `built` after a failure too.

@@ -105,6 +105,7 @@ carom_status read_entry_motion(Build *build, const Record *record, Entry *entry)
                  .shape = WALL_BALLS,
                  .material = kind->material,
                  .of_bodies = true,
+                 .kind = entry->body.kind,
                  .velocity = entry->body.velocity,
                  .spin = entry->body.spin,
                  .pivot = given(record, BODY_PIVOT) ? values[BODY_PIVOT].vector : entry->body.position};
@@ -142,16 +143,13 @@ static carom_status entry_to_wall(Build *build, const Entry *entry)
 {
     Wall *wall = entry->wall;
     BodyKind *kind = &build->setup->kinds[entry->body.kind];
-    if (kind->vertex_count > 0) {
-        polygon_to_chain(&entry->body, kind, wall);
-        return CAROM_OK;
-    }
+    if (kind->vertex_count > 0) polygon_to_chain(&entry->body, kind, wall);
     wall->balls = allocate((size_t)entry->kept, sizeof *wall->balls);
     if (!wall->balls) return fail_memory(build->fault);
     for (const Body *body = entry->bodies; body < entry->bodies + entry->kept; body++) {
         const Vec3 centre =
             entry->form == FORM_SINGLE ? entry->body.position : unwrapped_position(&build->setup->box, body);
-        wall->balls[wall->ball_count++] = (WallBall){centre, body->radius};
+        wall->balls[wall->ball_count++] = (WallBall){centre, body->radius, body->mass, body->angle};
     }
     return CAROM_OK;
 }

@@ -2,6 +2,7 @@
 #include "base/memory.h"
 #include "math/scalar.h"
 #include "scene/build.h"
+#include <string.h>
 
 /* In radians. An arc that is this near a whole turn is a circle, and one this near none is a slip. */
 static const double ANGLE_ROUND_OFF = 1e-12;
@@ -163,9 +164,14 @@ static carom_status read_mesh(Build *build, const Record *record, Wall *wall)
     TRY(check_name(reader, record->values[WALL_MESH_FILE].node, "mesh"));
     if (!build->readers)
         return refuse(build->fault, request.place, "files cannot be read here; use a wall of another shape");
-    TRY(note_input_beside_scene(build, text_in(reader, record, WALL_MESH_FILE), &request.path));
+    const char *path = text_in(reader, record, WALL_MESH_FILE), *prefix = "example:";
+    const bool is_example = strncmp(path, prefix, strlen(prefix)) == 0;
+    if (is_example)
+        request.path = path + strlen(prefix);
+    else
+        TRY(note_input_beside_scene(build, path, &request.path));
     MeshFile mesh = {0};
-    const carom_status status = build->readers->mesh(&request, &mesh, build->fault);
+    const carom_status status = (is_example ? build->readers->example_mesh : build->readers->mesh)(&request, &mesh, build->fault);
     _Static_assert(sizeof *mesh.triangles == sizeof *wall->triangles, "the wall takes over the file's arrays");
     wall->shape = WALL_MESH;
     wall->vertices = mesh.vertices;

@@ -71,6 +71,8 @@ static const Schema triangle_schema = SCHEMA(WallTriangle, triangle_columns);
 static const Column ball_columns[] = {
     PLAIN_COLUMN(WallBall, centre, "centre"),
     PLAIN_COLUMN(WallBall, radius, "radius"),
+    PLAIN_COLUMN(WallBall, mass, "mass"),
+    PLAIN_COLUMN(WallBall, angle, "angle"),
 };
 static const Schema ball_schema = SCHEMA(WallBall, ball_columns);
 
@@ -99,6 +101,7 @@ static const Column wall_columns[] = {
     PLAIN_COLUMN(Wall, arc, "arc"),
     FLAG_COLUMN(Wall, closed, "closed"),
     FLAG_COLUMN(Wall, of_bodies, "of_bodies"),
+    PLAIN_COLUMN(Wall, kind, "kind"),
     PLAIN_COLUMN(Wall, side, "side"),
     LIST_COLUMN(Wall, vertices, vertex_count, vertex_schema, "vertices"),
     LIST_COLUMN(Wall, triangles, triangle_count, triangle_schema, "triangles"),

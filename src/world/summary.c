@@ -1,4 +1,5 @@
 /* The audit and the measures as they stand. Asking for them changes nothing in the run. */
+#include "world/carried.h"
 #include "world/world.h"
 
 static carom_status audit_now(carom_world *world, Inspection *inspection, Fault *fault)
@@ -37,10 +38,19 @@ static double packing_volume(const carom_world *world)
     return volume > 0 ? volume : NAN;
 }
 
+static void add_carried_bodies(const Setup *setup, Inspection *inspection)
+{
+    for (const Wall *wall = setup->walls; wall < setup->walls + setup->wall_count; wall++) {
+        for (size_t k = 0; k < wall->ball_count; k++) sum_add(&inspection->mass, wall->balls[k].mass);
+        if (wall->ball_count > 0) sum_add(&inspection->volume, carried_body_volume(setup, wall));
+    }
+}
+
 carom_status world_summarise(carom_world *world, Summary *summary, Fault *fault)
 {
     Inspection inspection;
     TRY(audit_now(world, &inspection, fault));
+    add_carried_bodies(&world->setup, &inspection);
     const double degrees_of_freedom = world->setup.dimension * (double)inspection.free_bodies;
     *summary = (Summary){
         .audit = world->audit,

@@ -53,17 +53,20 @@ function boundsAtStart({ description, bodies }: Setup, origin: Vector) {
   }
   const { box, walls, regions } = description;
   for (const { min, max } of [...(box ? [box] : []), ...regions]) [min, max].forEach((point) => include(point));
-  for (const wall of walls) if (wall.shape === 'segment') [wall.from, wall.to].forEach((point) => include(point));
+  for (const wall of walls) {
+    if (wall.shape === 'surface') for (const point of wall.points) include(point);
+    if (wall.shape === 'balls') for (const ball of wall.balls) bounds.include(difference(ball.centre, origin), ball.radius);
+  }
   if (!Number.isFinite(sizeOf(bounds))) include(ZERO);
   return bounds;
 }
 
 /** Takes in the nearest point of each half-space that is not far off. */
-function includeWalls(bounds: Bounds, { description, frame }: Setup, origin: Vector, reach: number) {
+function includeWalls(bounds: Bounds, { description }: Setup, origin: Vector, reach: number) {
   const middle = middleOf(bounds);
-  description.walls.forEach((wall, index) => {
+  description.walls.forEach((wall) => {
     if (wall.shape !== 'half-space') return;
-    const away = dot(difference(add(middle, origin), frame.wallPoints[index] ?? ZERO), wall.normal);
+    const away = dot(difference(add(middle, origin), wall.point), wall.normal);
     if (Math.abs(away) <= reach) bounds.include(difference(middle, scaled(wall.normal, away)));
   });
 }

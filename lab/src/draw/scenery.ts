@@ -1,11 +1,12 @@
-/** What stands still behind the bodies: the grid or ruler, the box and the walls. */
-import type { Box, Vector } from '../engine/types';
+/** What stands behind the bodies: the grid or ruler, the box and the walls. */
+import type { Box, Vector, Wall } from '../engine/types';
 import { formatNumber } from '../i18n/numbers';
 import { middleOf, sizeOf } from './framing';
 import { GRID, GROUND, MUTED, RULE, WALL } from './palette';
 import type { Pen } from './pen';
 import { isTrack, lineClearance, type Shot } from './shot';
 import { add, cross, difference, dot, length, roundStep, scaled, ticks, ZERO, type Point } from './vector';
+import { paintThinWall, wallsNow } from './walls';
 
 /** Round distances from the frame's origin, with where they fall across (axis 0) or down (axis 1) the stage. */
 function graduations(pen: Pen, { camera, reference }: Shot, axis: 0 | 1, spacing: number) {
@@ -112,36 +113,26 @@ export function paintBox(
   pen.stroke(colour, { dash, alpha: 0.7 });
 }
 
-function paintWalls(pen: Pen, shot: Shot) {
-  const { description, frame } = shot.run;
-  const edges: Point[][] = [];
-  description.walls.forEach((wall, index) => {
-    const point = frame.wallPoints[index] ?? ZERO;
-    if (wall.shape === 'segment') return;
-    if (description.dimension < 3) edges.push(paintHalfPlane(pen, shot, point, wall.normal));
-    else if (!wall.ofBox) paintPatch(pen, shot, point, wall.normal);
-  });
+function paintHalfSpaces(pen: Pen, shot: Shot, walls: Wall[]) {
+  const planes = walls.filter((wall) => wall.shape === 'half-space');
+  if (shot.run.description.dimension === 3) {
+    for (const { point, normal, ofBox } of planes) if (!ofBox) paintPatch(pen, shot, point, normal);
+    return;
+  }
+  const edges = planes.map(({ point, normal }) => paintHalfPlane(pen, shot, point, normal));
   // Edges go under a second coat, so that each shows only along the free space.
   for (const edge of edges) pen.line(edge, WALL, { width: 3 });
-  description.walls.forEach((wall, index) => {
-    if (wall.shape === 'half-space' && description.dimension < 3) {
-      const sunk = difference(
-        frame.wallPoints[index] ?? ZERO,
-        scaled(wall.normal, (1.5 * pen.unit) / shot.camera.scale),
-      );
-      paintHalfPlane(pen, shot, sunk, wall.normal);
-    }
-  });
-  for (const wall of description.walls) {
-    if (wall.shape === 'segment')
-      pen.line([shot.camera.project(wall.from), shot.camera.project(wall.to)], WALL, { width: 2.5 });
+  for (const { point, normal } of planes) {
+    paintHalfPlane(pen, shot, difference(point, scaled(normal, (1.5 * pen.unit) / shot.camera.scale)), normal);
   }
 }
 
 export function paintScenery(pen: Pen, shot: Shot) {
   const { dimension, box, regions } = shot.run.description;
   if (dimension < 3) paintGrid(pen, shot);
-  paintWalls(pen, shot);
+  const walls = wallsNow(shot.run);
+  paintHalfSpaces(pen, shot, walls);
+  for (const wall of walls) paintThinWall(pen, shot, wall);
   if (isTrack(shot)) paintTrack(pen, shot);
   const isWalled = box?.boundary.slice(0, dimension).every((side) => side === 'wall');
   if (box && (dimension === 3 || (dimension === 2 && !isWalled))) paintBox(pen, shot, box, isWalled ? [] : [5, 4]);

@@ -37,9 +37,29 @@ export interface Kind {
   vertices: Vector[];
 }
 
-export type Wall = { ofBox: boolean } & (
-  { shape: 'half-space'; normal: Vector } | { shape: 'segment'; from: Vector; to: Vector }
+/** A thin wall. The numbers are places in `points`. A very fine mesh has only some of its lines, and no faces. */
+export interface Surface {
+  shape: 'surface';
+  points: Vector[];
+  /** These show from every side. */
+  lines: [number, number][];
+  /** Smooth edges, which show on the silhouette, with the normals to either side. */
+  folds: [number, number, Vector, Vector][];
+  faces: [number, number, number][];
+}
+
+/** As it is at time 0. */
+export type Wall = { ofBox: boolean; ofBodies: boolean; spinsInPlace: boolean } & (
+  | { shape: 'half-space'; point: Vector; normal: Vector }
+  | { shape: 'balls'; balls: { centre: Vector; radius: number }[] }
+  | Surface
 );
+
+/** It takes a point p of time 0 to `origin` plus the sum of p[k] times `axes[k]`. */
+export interface Pose {
+  origin: Vector;
+  axes: [Vector, Vector, Vector];
+}
 
 export interface Box {
   min: Vector;
@@ -163,8 +183,8 @@ export interface Status {
   audit: Audit;
   collisions: number;
   centre: { position: Vector; velocity: Vector };
-  /** A point on each wall, which may be moving. */
-  wallPoints: Vector[];
+  /** Null for a wall that stands still. */
+  wallPoses: (Pose | null)[];
   /** Soonest first. Null where the model predicts nothing, or the scene is large. */
   candidates: Candidate[] | null;
   contacts: ContactForce[];

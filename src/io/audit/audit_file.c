@@ -4,6 +4,8 @@
 #include "io/audit/roster.h"
 #include "io/audit/verdict.h"
 #include "io/formats/input_file.h"
+#include "world/carried.h"
+#include <string.h>
 
 /* The monitor is called after about this many rows. */
 enum { ROWS_BETWEEN_CALLS = 20000, ROWS_LIKE_A_HEADER = 20 };
@@ -38,8 +40,35 @@ static void note_lacks(Lacks *lacks, const SeenFrame *frame, const BodyTable *ta
     lacks->periodicity |= !frame->knows_periodicity;
 }
 
-static carom_status judge_frame(Job *job, const BodyTable *table, const FrameFacts *facts)
+typedef struct {
+    const BodyTable *table;
+    size_t row;
+    bool matches;
+} Tail;
+
+static void match_row(void *context, const CarriedBody *carried)
 {
+    Tail *tail = context;
+    const BodyTable *table = tail->table;
+    const size_t row = tail->row++;
+    tail->matches &= table->ids != NULL ? table->ids[row] == carried->body.id + 1
+                                        : table->name_offsets != NULL &&
+                                              strcmp(table->name_bytes + table->name_offsets[row], carried->name) == 0;
+}
+
+/* Carom ends each frame with the fixed bodies that move, and the auditor has those among the scene's walls. */
+static BodyTable without_carried_bodies(const Setup *setup, const BodyTable *table, const FrameFacts *facts)
+{
+    BodyTable rest = *table;
+    Tail tail = {table, table->count - carried_body_count(setup), carried_body_count(setup) <= table->count};
+    if (tail.matches) visit_carried_bodies(setup, 0, match_row, &tail);
+    if (tail.matches && facts->not_finite_line == 0) rest.count -= carried_body_count(setup);
+    return rest;
+}
+
+static carom_status judge_frame(Job *job, const BodyTable *rows, const FrameFacts *facts)
+{
+    const BodyTable judged = without_carried_bodies(&job->roster.setup, rows, facts), *table = &judged;
     if (facts->index > 0 && !facts->announces_count &&
         (facts->time < job->latest.time || (isnan(facts->time) && facts->step < job->latest.step)))
         return refuse(job->fault, place_of_line(job, facts->line),

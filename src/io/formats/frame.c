@@ -1,9 +1,16 @@
 #include "io/formats/frame.h"
 
+static void survey_carried_body(void *frame, const CarriedBody *carried)
+{
+    frame_survey(frame, &carried->body, 1);
+}
+
 Frame frame_start(const Setup *setup, double time, uint64_t index)
 {
     Frame frame = {.setup = setup, .time = time, .index = index};
     for (size_t i = 0; i < setup->kind_count; i++) frame.shows_vertices |= setup->kinds[i].shows_vertices;
+    visit_carried_bodies(setup, time, survey_carried_body, &frame);
+    frame.has_carried_bodies = frame.count > 0;
     return frame;
 }
 
@@ -41,6 +48,24 @@ Box frame_box(const Frame *frame)
 void frame_put_bodies(const FrameFormat *format, FramePiece *piece, const Body *bodies, size_t count)
 {
     for (size_t i = 0; i < count; i++, piece->row++) format->body(piece, &bodies[i]);
+}
+
+typedef struct {
+    const FrameFormat *format;
+    FramePiece *piece;
+} CarriedWriter;
+
+static void put_carried_body(void *context, const CarriedBody *carried)
+{
+    const CarriedWriter *writer = context;
+    writer->piece->carried = carried;
+    frame_put_bodies(writer->format, writer->piece, &carried->body, 1);
+    writer->piece->carried = NULL;
+}
+
+void frame_put_carried_bodies(const FrameFormat *format, FramePiece *piece)
+{
+    visit_carried_bodies(piece->frame->setup, piece->frame->time, put_carried_body, &(CarriedWriter){format, piece});
 }
 
 static int64_t kind_type(const Setup *setup, const BodyKind *kind)

@@ -1,12 +1,12 @@
 /* The bodies at one time, in other tools' formats. A frame is written in pieces that do not depend on one another,
  * so that many processes can each format their own bodies:
  *
- *     for each section:  its heading, then runs of bodies in order of id
+ *     for each section:  its heading, then runs of bodies in order of id, then the carried bodies
  *     footer */
 #pragma once
 
 #include "io/stream.h"
-#include "model/setup.h"
+#include "world/carried.h"
 
 typedef struct {
     const Setup *setup;
@@ -16,9 +16,10 @@ typedef struct {
     Vec3 lowest, highest; /* Of the bodies' centres. */
     double largest_radius;
     bool shows_vertices; /* There are polygons, which a reader must not take for balls of their radius. */
+    bool has_carried_bodies;
 } Frame;
 
-/* A frame of no bodies. Pass all of them through frame_survey before writing anything. */
+/* A frame of only the carried bodies. Pass all others through frame_survey before writing anything. */
 Frame frame_start(const Setup *setup, double time, uint64_t index);
 void frame_survey(Frame *frame, const Body *bodies, size_t count);
 
@@ -31,6 +32,7 @@ typedef struct {
     const Frame *frame;
     int section;
     int64_t row; /* The number of bodies before this place in the section. */
+    const CarriedBody *carried; /* The body at this place, if it is one of those. */
 } FramePiece;
 
 typedef struct {
@@ -42,6 +44,7 @@ typedef struct {
 
 /* Writes a run of bodies, and moves the piece past them. */
 void frame_put_bodies(const FrameFormat *format, FramePiece *piece, const Body *bodies, size_t count);
+void frame_put_carried_bodies(const FrameFormat *format, FramePiece *piece);
 
 extern const FrameFormat csv_frames, tsv_frames, xyz_frames, lammps_dump_frames, lammps_data_frames, vtp_frames;
 
@@ -49,10 +52,13 @@ extern const FrameFormat csv_frames, tsv_frames, xyz_frames, lammps_dump_frames,
 int64_t frame_body_type(const Frame *frame, const Body *body);
 int64_t frame_type_count(const Frame *frame);
 
-static inline int64_t frame_body_vertices(const Frame *frame, const Body *body)
+static inline int64_t frame_body_vertices(const FramePiece *piece, const Body *body)
 {
-    return (int64_t)setup_kind(frame->setup, body)->vertex_count;
+    return (int64_t)(piece->carried ? piece->carried->vertex_count : setup_kind(piece->frame->setup, body)->vertex_count);
 }
+
+/* See NAME_OF. */
+#define FRAME_BODY_NAME(piece, body) ((piece)->carried ? (piece)->carried->name : NAME_OF((piece)->frame->setup, (body)->id))
 
 /* Each writes a separator before every number. */
 void frame_put_numbers(Stream *stream, char separator, const double *values, int count);

@@ -1,6 +1,8 @@
 #include "io/formats/trajectory.h"
 
+#include "io/formats/wall_file.h"
 #include "io/output/shared_io.h"
+#include <string.h>
 
 typedef struct {
     const FrameFormat *format;
@@ -29,6 +31,7 @@ void trajectory_put_frame(Stream *stream, const FrameFormat *format, carom_world
         SectionWriter writer = {format, {.stream = stream, .frame = &frame, .section = section}};
         format->heading(&writer.piece);
         world_visit_bodies(world, put_bodies, &writer);
+        frame_put_carried_bodies(format, &writer.piece);
     }
     stream_string(stream, format->footer);
 }
@@ -68,14 +71,23 @@ static carom_status put_data(Output *output, Fault *fault)
 
 static carom_status put_vtp(Output *output, Fault *fault)
 {
-    return put_frame(output, &vtp_frames, fault);
+    TRY(put_frame(output, &vtp_frames, fault));
+    const char *extension = output->path != NULL ? strstr(output->path, ".vtp") : NULL;
+    if (extension == NULL || !has_walls_to_write(&output->world->setup)) return CAROM_OK;
+    while (strstr(extension + 1, ".vtp") != NULL) extension = strstr(extension + 1, ".vtp");
+    Text path = {0};
+    text_append(&path, output->path, (size_t)(extension - output->path));
+    text_format(&path, "_walls%s", extension);
+    const carom_status status = path.failed ? fail_memory(fault) : write_wall_file(output->world, path.bytes, fault);
+    text_release(&path);
+    return status;
 }
 
 static carom_status accept_round_bodies(const Output *output, Fault *fault)
 {
     const Setup *setup = &output->world->setup;
     for (size_t i = 0; i < setup->kind_count; i++)
-        if (setup->kinds[i].vertex_count > 0)
+        if (setup->kinds[i].vertex_count > 0 || setup->kinds[i].shows_vertices)
             return refuse(fault, setup->kinds[i].place,
                           "a LAMMPS data file holds only round bodies; write this scene as .csv or .xyz");
     return CAROM_OK;

@@ -1,7 +1,9 @@
-/* A ParaView collection: NAME.pvd lists the times of NAME_000000.vtp, NAME_000001.vtp and so on. */
+/* A ParaView collection: NAME.pvd lists the times of NAME_000000.vtp, NAME_000001.vtp and so on. The walls go
+ * in NAME_walls.vtp, or if they move in NAME_walls_000000.vtp and so on. */
 #include "io/file.h"
 #include "io/formats/span.h"
 #include "io/formats/trajectory.h"
+#include "io/formats/wall_file.h"
 #include "io/xml.h"
 
 #define EXTENSION ".pvd"
@@ -44,6 +46,21 @@ static void list_vtp(Output *output, const char *path)
     stream_string(stream, "\"/>\n");
 }
 
+static carom_status write_walls(const Output *output, Fault *fault)
+{
+    const Setup *setup = &output->world->setup;
+    const bool moves = written_walls_move(setup);
+    if (!has_walls_to_write(setup) || (!moves && output->samples > 0)) return CAROM_OK;
+    Text path = {0};
+    text_append(&path, output->path, strlen(output->path) - strlen(EXTENSION));
+    text_format(&path, "_walls");
+    if (moves) text_format(&path, "_%06lld", (long long)output->samples);
+    text_format(&path, ".vtp");
+    const carom_status status = path.failed ? fail_memory(fault) : write_wall_file(output->world, path.bytes, fault);
+    text_release(&path);
+    return status;
+}
+
 static carom_status sample(Output *output, Fault *fault)
 {
     Text path = {0};
@@ -52,7 +69,8 @@ static carom_status sample(Output *output, Fault *fault)
     const carom_status status = path.failed ? fail_memory(fault) : write_vtp(output, path.bytes, fault);
     if (status == CAROM_OK) list_vtp(output, path.bytes);
     text_release(&path);
-    return status;
+    TRY(status);
+    return write_walls(output, fault);
 }
 
 static carom_status end(Output *output, Fault *fault)

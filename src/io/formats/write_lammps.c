@@ -44,7 +44,7 @@ static void dump_body(const FramePiece *piece, const Body *body)
     frame_put_number(stream, body->mass);
     if (piece->frame->shows_vertices) {
         frame_put_number(stream, body->angle);
-        frame_put_integer(stream, frame_body_vertices(piece->frame, body));
+        frame_put_integer(stream, frame_body_vertices(piece, body));
     }
     stream_char(stream, '\n');
 }

@@ -11,20 +11,22 @@ static void put_header(Stream *stream, const Frame *frame, char separator)
         for (const char *at = parts[i]; *at != '\0'; at++) stream_char(stream, *at == ' ' ? separator : *at);
 }
 
-static void put_row(Stream *stream, const Frame *frame, const Body *body, char separator)
+static void put_row(const FramePiece *piece, const Body *body, char separator)
 {
+    Stream *stream = piece->stream;
+    const Frame *frame = piece->frame;
     const int dimension = frame->setup->dimension;
     stream_integer(stream, (int64_t)frame->index);
     frame_put_numbers(stream, separator, &frame->time, 1);
     stream_char(stream, separator);
-    csv_text(stream, NAME_OF(frame->setup, body->id));
+    csv_text(stream, FRAME_BODY_NAME(piece, body));
     frame_put_numbers(stream, separator, body->position.axis, dimension);
     frame_put_numbers(stream, separator, body->velocity.axis, dimension);
     if (dimension == 2) frame_put_numbers(stream, separator, (double[]){body->angle, body->spin.z}, 2);
     if (dimension == 3) frame_put_numbers(stream, separator, body->spin.axis, 3);
     frame_put_numbers(stream, separator, (double[]){body->radius, body->mass}, 2);
     if (frame->shows_vertices)
-        frame_put_numbers(stream, separator, &(double){(double)frame_body_vertices(frame, body)}, 1);
+        frame_put_numbers(stream, separator, &(double){(double)frame_body_vertices(piece, body)}, 1);
     stream_char(stream, '\n');
 }
 
@@ -40,12 +42,12 @@ static void tsv_heading(const FramePiece *piece)
 
 static void csv_body(const FramePiece *piece, const Body *body)
 {
-    put_row(piece->stream, piece->frame, body, ',');
+    put_row(piece, body, ',');
 }
 
 static void tsv_body(const FramePiece *piece, const Body *body)
 {
-    put_row(piece->stream, piece->frame, body, '\t');
+    put_row(piece, body, '\t');
 }
 
 const FrameFormat csv_frames = {1, csv_heading, csv_body, ""};

@@ -60,7 +60,7 @@ static void vtp_body(const FramePiece *piece, const Body *body)
     case ARRAY_VELOCITY: frame_put_vector(stream, body->velocity); break;
     case ARRAY_SPIN: frame_put_vector(stream, body->spin); break;
     case ARRAY_ANGLE: frame_put_number(stream, body->angle); break;
-    default: put_string(stream, NAME_OF(piece->frame->setup, body->id));
+    default: put_string(stream, FRAME_BODY_NAME(piece, body));
     }
     stream_char(stream, '\n');
 }

@@ -9,6 +9,11 @@ static bool has_images(const Setup *setup)
     return false;
 }
 
+static bool has_names(const Frame *frame)
+{
+    return frame->setup->names.count > 0 || frame->has_carried_bodies;
+}
+
 static void put_cell(Stream *stream, const Frame *frame)
 {
     const Box box = frame_box(frame);
@@ -37,7 +42,7 @@ static void xyz_heading(const FramePiece *piece)
     if (setup->dimension == 2) stream_string(stream, ":angle:R:1");
     if (piece->frame->shows_vertices) stream_string(stream, ":vertices:I:1");
     if (has_images(setup)) stream_string(stream, ":image:I:3");
-    if (setup->names.count > 0) stream_string(stream, ":name:S:1");
+    if (has_names(piece->frame)) stream_string(stream, ":name:S:1");
     stream_format(stream, " dimension=%d Time=", setup->dimension);
     stream_number(stream, piece->frame->time);
     stream_char(stream, '\n');
@@ -80,9 +85,9 @@ static void xyz_body(const FramePiece *piece, const Body *body)
     frame_put_integer(stream, body->id + 1);
     frame_put_integer(stream, frame_body_type(piece->frame, body));
     if (setup->dimension == 2) frame_put_number(stream, body->angle);
-    if (piece->frame->shows_vertices) frame_put_integer(stream, frame_body_vertices(piece->frame, body));
+    if (piece->frame->shows_vertices) frame_put_integer(stream, frame_body_vertices(piece, body));
     if (has_images(setup)) frame_put_image(stream, body);
-    if (setup->names.count > 0) put_word(stream, NAME_OF(setup, body->id));
+    if (has_names(piece->frame)) put_word(stream, FRAME_BODY_NAME(piece, body));
     stream_char(stream, '\n');
 }
 

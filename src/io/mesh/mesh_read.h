@@ -9,3 +9,6 @@ carom_status mesh_file_parse(const ByteSource *source, const MeshRequest *reques
 
 /* A MeshFileReader. It is defined in formats/input_file.c, which a build without files replaces. */
 carom_status mesh_file_read(const MeshRequest *request, MeshFile *mesh, Fault *fault);
+
+/* A MeshFileReader for which the path is the name of a mesh in scenes/meshes/. */
+carom_status example_mesh_read(const MeshRequest *request, MeshFile *mesh, Fault *fault);

@@ -21,6 +21,7 @@ typedef struct {
     void *state;      /* The type's state_size bytes, zeroed at first. */
     uint64_t samples; /* How many it has been given before this one. */
     bool closing;     /* This sample is at the run's end, off the regular times. */
+    int note_version; /* While loading, that of what `transfer` reads. Release 1.0.0 wrote 1. */
 } Output;
 
 /* Any function may be NULL. */

@@ -7,19 +7,22 @@
 #include "io/output/shared_io.h"
 #include <string.h>
 
-enum { NOTE_VERSION = 1, READ_SIZE = 1 << 16 };
+enum { NOTE_VERSION = 2, READ_SIZE = 1 << 16 };
 
 /* The run goes on for at least this many times as long as the last save took, so that saving cannot swamp it. */
 enum { WORK_PER_SAVE = 4 };
 
-static void transfer_options(Archive *archive, carom_run *run)
+/* Returns the note's version. */
+static int transfer_options(Archive *archive, carom_run *run)
 {
-    archive_require(archive, archive_choice(archive, NOTE_VERSION, NOTE_VERSION + 1) == NOTE_VERSION);
+    const int version = archive_choice(archive, NOTE_VERSION, NOTE_VERSION + 1);
+    archive_require(archive, version > 0);
     schedule_transfer(archive, &run->schedule);
     archive_double(archive, &run->sample_time);
     archive_double(archive, &run->saver.every);
     archive_double(archive, &run->saver.minutes);
     archive_require(archive, run->saver.every >= 0 && isfinite(run->saver.every) && run->saver.minutes > 0);
+    return version;
 }
 
 static void transfer_channel(Archive *archive, Channel *channel)
@@ -147,7 +150,7 @@ static bool follow_folder(Channel *channel, const char *old_folder, const char *
     return had_memory;
 }
 
-static void load_channel(Archive *archive, carom_run *run, const char *old_folder)
+static void load_channel(Archive *archive, carom_run *run, const char *old_folder, int version)
 {
     enum { KIND, FORMAT, PATH, TEXT_COUNT };
     char *texts[TEXT_COUNT] = {0};
@@ -161,6 +164,7 @@ static void load_channel(Archive *archive, carom_run *run, const char *old_folde
         Channel *channel = channel_add(run, kind, texts[PATH]);
         if (archive_allocated(archive, channel && follow_folder(channel, old_folder, run->resumed_from))) {
             channel->is_restored = true;
+            channel->output.note_version = version;
             transfer_channel(archive, channel);
         }
     }
@@ -172,11 +176,11 @@ static carom_status read_note(carom_run *run, Attachment note, Fault *fault)
     if (note.length == 0) return CAROM_OK;
     Archive archive = archive_reader(note.bytes, note.length);
     size_t count = 0;
-    transfer_options(&archive, run);
+    const int version = transfer_options(&archive, run);
     archive_text(&archive, &run->saved_in);
     archive_count(&archive, &count, 1);
     for (size_t k = 0; k < count && archive_good(&archive); k++)
-        load_channel(&archive, run, run->saved_in ? run->saved_in : "");
+        load_channel(&archive, run, run->saved_in ? run->saved_in : "", version);
     if (archive.state == ARCHIVE_NO_MEMORY) return fail_memory(fault);
     if (archive_good(&archive)) return CAROM_OK;
     return refuse(fault, (Place){run->resumed_from, 0, 0},

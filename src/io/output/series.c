@@ -1,14 +1,18 @@
-/* A row for each sample: the ledger and, in a small scene, each free body's state and the forces at its contacts. */
+/* A row for each sample: the ledger and, in a small scene, each free body's state and the forces at its contacts.
+ * The walls come last. */
 #include "io/csv.h"
 #include "io/output/logs.h"
+#include <stdio.h>
 
-enum { MOST_BODIES = 30, MOST_PAIRS = 200 };
+enum { MOST_BODIES = 30, MOST_PAIRS = 200, MOST_WALLS = 30 };
 
 /* The columns are settled at the start. */
 typedef struct {
-    size_t body_count, pair_count;
+    size_t body_count, pair_count, wall_count;
     int64_t bodies[MOST_BODIES];
     int64_t pairs[MOST_PAIRS][2];
+    double last_time; /* Of the row from which the walls' loads count, like the next. */
+    WallState last_walls[MOST_WALLS];
 } Columns;
 
 typedef struct {
@@ -74,6 +78,36 @@ static void write_heading(Output *output, const int64_t *ids, int id_count, cons
     text_release(&heading);
 }
 
+static void write_axis_headings(Output *output, size_t wall, const char *quantity, int count)
+{
+    for (int axis = 0; axis < count; axis++) {
+        char name[sizeof "velocity_x"];
+        snprintf(name, sizeof name, "%s_%c", quantity, 'x' + axis);
+        write_heading(output, &(int64_t){wall_id(wall)}, 1, name);
+    }
+}
+
+static bool pivot_moves(const Wall *wall)
+{
+    return !vec3_is_zero(wall->velocity) || wall->amplitude != 0 || wall_is_piston(wall);
+}
+
+static void write_wall_headings(Output *output)
+{
+    const Setup *setup = &output->world->setup;
+    const int dimension = setup->dimension;
+    Columns *columns = output->state;
+    columns->wall_count = setup->wall_count < MOST_WALLS ? setup->wall_count : MOST_WALLS;
+    columns->last_time = NAN;
+    for (size_t w = 0; w < columns->wall_count; w++) {
+        write_axis_headings(output, w, "offset", pivot_moves(&setup->walls[w]) ? dimension : 0);
+        write_axis_headings(output, w, "velocity", pivot_moves(&setup->walls[w]) ? dimension : 0);
+        write_axis_headings(output, w, "force", dimension);
+        write_axis_headings(output, w, "torque", dimension == 3 ? 3 : 0);
+        if (dimension == 2) write_heading(output, &(int64_t){wall_id(w)}, 1, "torque");
+    }
+}
+
 static carom_status begin(Output *output, Fault *fault)
 {
     static const char *const quantities[3][10] = {
@@ -95,6 +129,7 @@ static carom_status begin(Output *output, Fault *fault)
         write_heading(output, columns->pairs[k], 2, "normal_force");
         write_heading(output, columns->pairs[k], 2, "friction_force");
     }
+    write_wall_headings(output);
     stream_char(&output->stream, '\n');
     return CAROM_OK;
 }
@@ -162,6 +197,28 @@ static void add_contact(void *context, const ContactForce *contact)
     }
 }
 
+/* A load is the mean since the row above, as impacts have no force at an instant. */
+static void write_walls(Output *output)
+{
+    const carom_world *world = output->world;
+    const int dimension = world->setup.dimension;
+    Columns *columns = output->state;
+    const double duration = world->tally.time - columns->last_time;
+    const bool starts_anew = duration != 0 && !output->closing;
+    for (size_t w = 0; w < columns->wall_count; w++) {
+        const WallPose pose = world_wall_pose(world, w);
+        const WallLoad load = wall_load_between(&columns->last_walls[w], &world->walls[w], duration);
+        const int moving_axes = pivot_moves(&world->setup.walls[w]) ? dimension : 0;
+        csv_more_numbers(&output->stream, pose.offset.axis, moving_axes);
+        csv_more_numbers(&output->stream, pose.velocity.axis, moving_axes);
+        csv_more_numbers(&output->stream, load.force.axis, dimension);
+        if (dimension == 2) csv_more_numbers(&output->stream, &load.torque.z, 1);
+        if (dimension == 3) csv_more_numbers(&output->stream, load.torque.axis, 3);
+        if (starts_anew) columns->last_walls[w] = world->walls[w];
+    }
+    if (starts_anew) columns->last_time = world->tally.time;
+}
+
 static carom_status sample(Output *output, Fault *fault)
 {
     carom_world *world = output->world;
@@ -176,6 +233,7 @@ static carom_status sample(Output *output, Fault *fault)
         world->type->visit_contacts(world->engine, add_contact, &row);
     for (size_t k = 0; k < columns->pair_count; k++)
         csv_more_numbers(&output->stream, (double[]){row.normal[k], vec3_length(row.friction[k])}, 2);
+    write_walls(output);
     stream_char(&output->stream, '\n');
     return CAROM_OK;
 }
@@ -188,6 +246,14 @@ static void transfer(Archive *archive, Output *output)
     columns->pair_count = (size_t)archive_choice(archive, (int)columns->pair_count, MOST_PAIRS + 1);
     for (size_t k = 0; k < columns->pair_count; k++)
         for (int side = 0; side < 2; side++) archive_i64(archive, &columns->pairs[k][side]);
+    if (archive->loading && output->note_version < 2) return;
+    columns->wall_count = (size_t)archive_choice(archive, (int)columns->wall_count, MOST_WALLS + 1);
+    if (!archive_require(archive, columns->wall_count <= output->world->setup.wall_count)) return;
+    archive_double(archive, &columns->last_time);
+    for (WallState *wall = columns->last_walls; wall < columns->last_walls + columns->wall_count; wall++) {
+        archive_doubles(archive, wall->impulse.axis, 3);
+        archive_doubles(archive, wall->angular_impulse.axis, 3);
+    }
 }
 
 const OutputType series_output = {

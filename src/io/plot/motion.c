@@ -1,12 +1,15 @@
+#include "io/drawing/wall_drawing.h"
 #include "io/plot/panels.h"
 #include "math/elementary.h"
+#include "world/carried.h"
 
-enum { STROBES = 14, MOST_BODIES_DRAWN = 20000, MOST_NAMES = 10, WALL_POINTS = 400 };
+enum { STROBES = 14, MOST_BODIES_DRAWN = 20000, MOST_NAMES = 10, WALL_POINTS = 400, MOST_EDGES_DRAWN = 50000 };
 
 /* What is being drawn, and the axes of space that go across and up the page. */
 typedef struct {
     Chart *chart;
     const Trace *trace;
+    const carom_world *world;
     const Setup *setup;
     double end_time;
     int across, up;
@@ -18,7 +21,7 @@ typedef struct {
 static View view_of(const Trace *trace, const carom_world *world)
 {
     const Setup *setup = &world->setup;
-    View view = {.trace = trace, .setup = setup, .end_time = world->tally.time, .across = 0, .up = 1};
+    View view = {.trace = trace, .world = world, .setup = setup, .end_time = world->tally.time, .across = 0, .up = 1};
     if (setup->dimension < 3) return view;
 
     Range ranges[3] = {range_empty(), range_empty(), range_empty()};
@@ -59,6 +62,21 @@ static carom_status include_bodies(void *context, const Body *bodies, size_t cou
     return CAROM_OK;
 }
 
+/* A segment may be a long floor, and other thin walls are the shape of the scene. */
+static void include_wall(const View *view, size_t index)
+{
+    const Wall *wall = &view->setup->walls[index];
+    const WallPose pose = world_wall_pose(view->world, index);
+    const Aabb bounds = view->setup->wall_set->of_wall[index].envelope;
+    if (wall->shape == WALL_HALF_SPACE && view->setup->dimension == 1) {
+        include_ball(view, wall->point, 0);
+        if (wall_is_piston(wall)) include_ball(view, pose_point_to_world(&pose, wall->point), 0);
+    } else if (wall->shape != WALL_HALF_SPACE && (wall->shape != WALL_SEGMENT || wall_moves(wall))) {
+        include_ball(view, vec3_add_scaled(bounds.min, wall->velocity, view->end_time), 0);
+        include_ball(view, vec3_add_scaled(bounds.max, wall->velocity, view->end_time), 0);
+    }
+}
+
 void motion_extent(const Trace *trace, carom_world *world, Range *x, Range *y)
 {
     const Setup *setup = &world->setup;
@@ -74,8 +92,7 @@ void motion_extent(const Trace *trace, carom_world *world, Range *x, Range *y)
         include_ball(&view, setup->box.min, 0);
         include_ball(&view, setup->box.max, 0);
     }
-    for (size_t w = 0; w < setup->wall_count && setup->dimension == 1; w++)
-        include_ball(&view, setup->walls[w].point, 0);
+    for (size_t w = 0; w < setup->wall_count; w++) include_wall(&view, w);
 }
 
 /* ---- Walls and bodies ---- */
@@ -87,23 +104,38 @@ static double page_size(const Chart *chart)
     return (chart->x.range.high - chart->x.range.low) + (chart->y.range.high - chart->y.range.low);
 }
 
-static void draw_wall_in_time(const View *view, const Wall *wall)
+/* A piston's past is known only from the meter's marks. */
+static void draw_point_in_time(const View *view, size_t index, double x)
 {
-    const int points = wall->amplitude != 0 ? WALL_POINTS : 1;
+    const Wall *wall = &view->setup->walls[index];
+    const PistonTrack track = meter_interval(&view->world->meter, view->setup).track;
+    const size_t points = wall_is_piston(wall) ? track.count : wall->amplitude != 0 ? WALL_POINTS + 1 : 2;
     chart_path_begin(view->chart, wall_pen);
-    for (int k = 0; k <= points; k++) {
-        const double time = view->end_time * k / points;
-        chart_path_add(view->chart, time, wall_point_at(wall, time).x);
+    for (size_t k = 0; k < points; k++) {
+        const double time = wall_is_piston(wall) ? track.times[k * track.stride]
+                                                 : view->end_time * (double)k / (double)(points - 1);
+        const WallState state = {.offset = wall_is_piston(wall) ? track.offsets[k * track.stride + index] : 0};
+        chart_path_add(view->chart, time, x + wall_pose(wall, &state, time).offset.x);
     }
     chart_path_end(view->chart, false);
 }
 
+static void draw_wall_in_time(const View *view, size_t index)
+{
+    const Wall *wall = &view->setup->walls[index];
+    if (wall->shape == WALL_HALF_SPACE) draw_point_in_time(view, index, wall->point.x);
+    for (const WallBall *ball = wall->balls; ball < wall->balls + wall->ball_count; ball++) {
+        draw_point_in_time(view, index, ball->centre.x - ball->radius);
+        draw_point_in_time(view, index, ball->centre.x + ball->radius);
+    }
+}
+
 /* Only one that is seen edge on can be drawn. */
-static void draw_half_space(const View *view, const Wall *wall)
+static void draw_half_space(const View *view, const Wall *wall, const WallPose *pose)
 {
     Chart *chart = view->chart;
-    const Vec3 point = wall_point_at(wall, view->end_time);
-    const double nx = wall->normal.axis[view->across], ny = wall->normal.axis[view->up], far = 2 * page_size(chart);
+    const Vec3 point = pose_point_to_world(pose, wall->point), normal = pose_vector_to_world(pose, wall->normal);
+    const double nx = normal.axis[view->across], ny = normal.axis[view->up], far = 2 * page_size(chart);
     if (nx * nx + ny * ny < 0.999) return;
     const double middle_x = (chart->x.range.low + chart->x.range.high) / 2;
     const double middle_y = (chart->y.range.low + chart->y.range.high) / 2;
@@ -120,17 +152,53 @@ static void draw_half_space(const View *view, const Wall *wall)
     }
 }
 
-static void draw_wall(const View *view, const Wall *wall)
+/* In 3D these are its rims, creases and silhouette, hidden or not. */
+static void draw_edges(const View *view, const WallDrawing *drawing, const WallPose *pose)
 {
+    /* Askew by a hair, so that a face which is seen edge on has one side on the silhouette. */
+    Vec3 sight = vec3(1e-6, 2e-6, 3e-6);
+    sight.axis[3 - view->across - view->up] = 1;
+    sight = pose_vector_to_wall(pose, sight);
+    const DrawnEdge *last = NULL;
+    size_t drawn = 0;
+    chart_path_begin(view->chart, (Pen){.colour = COLOUR_INK, .width = view->setup->dimension == 2 ? 2 : 1.2});
+    for (const DrawnEdge *edge = drawing->edges; edge < drawing->edges + drawing->edge_count; edge++) {
+        if (!edge_shows(edge, sight) || drawn++ >= MOST_EDGES_DRAWN) continue;
+        const bool goes_on = last != NULL && last->ends[1] == edge->ends[0];
+        if (last != NULL && !goes_on) chart_path_add(view->chart, NAN, NAN);
+        for (int k = goes_on; k < 2; k++) {
+            const Vec3 point = pose_point_to_world(pose, drawing->points[edge->ends[k]]);
+            chart_path_add(view->chart, point.axis[view->across], point.axis[view->up]);
+        }
+        last = edge;
+    }
+    chart_path_end(view->chart, false);
+}
+
+static void draw_carried_ball(void *context, const CarriedBody *carried)
+{
+    View *view = context;
+    const Body *body = &carried->body;
+    if (carried->vertex_count > 0 || view->setup->dimension == 1 || view->drawn++ >= MOST_BODIES_DRAWN) return;
+    chart_circle(view->chart, (Pen){.colour = COLOUR_GREY, .width = 1, .fill = 0.3}, body->position.axis[view->across],
+                 body->position.axis[view->up], body->radius);
+}
+
+static void draw_wall(const View *view, size_t index)
+{
+    const Wall *wall = &view->setup->walls[index];
+    const WallPose pose = world_wall_pose(view->world, index);
     if (view->setup->dimension == 1) {
-        draw_wall_in_time(view, wall);
+        draw_wall_in_time(view, index);
     } else if (wall->shape == WALL_HALF_SPACE) {
-        if (!wall->of_box) draw_half_space(view, wall);
-    } else {
-        chart_path_begin(view->chart, wall_pen);
-        chart_path_add(view->chart, wall->from.x, wall->from.y);
-        chart_path_add(view->chart, wall->to.x, wall->to.y);
-        chart_path_end(view->chart, false);
+        if (!wall->of_box) draw_half_space(view, wall, &pose);
+    } else if (wall->shape != WALL_BALLS) {
+        WallDrawing drawing;
+        if (wall_drawing_make(view->setup->wall_set, index, &drawing))
+            draw_edges(view, &drawing, &pose);
+        else
+            view->chart->stream->status = CAROM_NO_MEMORY;
+        wall_drawing_release(&drawing);
     }
 }
 
@@ -295,7 +363,8 @@ void draw_motion(Chart *chart, const Trace *trace, carom_world *world, Range x, 
     chart->y.label = chart->same_scale ? names[view.up] : translate(setup->language, "position");
     chart_begin(chart);
     world_visit_bodies(world, draw_background, &view);
-    for (size_t w = 0; w < setup->wall_count; w++) draw_wall(&view, &setup->walls[w]);
+    visit_carried_bodies(setup, view.end_time, draw_carried_ball, &view);
+    for (size_t w = 0; w < setup->wall_count; w++) draw_wall(&view, w);
     draw_box(&view);
     for (size_t track = 0; track < trace->track_count; track++) draw_track(&view, track);
     finish_with_names(chart, trace, setup);

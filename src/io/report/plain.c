@@ -1,7 +1,6 @@
 #include "io/report/plain.h"
 
 #include "io/report/trust.h"
-enum { MOST_WALLS = 12 };
 
 void plain_heading(Text *text, const char *heading)
 {
@@ -89,7 +88,7 @@ static void start_item(Table *list, const char *label)
 }
 
 /* An error bar that is only round-off is left out. */
-static void text_estimate(Text *text, Estimate estimate)
+void plain_estimate(Text *text, Estimate estimate)
 {
     text_quantity(text, estimate.mean, 0);
     if (estimate.error > 1e-12 * fabs(estimate.mean)) text_format(text, " ± %.2g", estimate.error);
@@ -99,7 +98,7 @@ static void list_estimate(Table *list, const char *label, Estimate estimate, con
 {
     if (!isfinite(estimate.mean)) return;
     start_item(list, label);
-    text_estimate(&list->cells, estimate);
+    plain_estimate(&list->cells, estimate);
     text_format(&list->cells, " %s\n", unit);
 }
 
@@ -148,7 +147,7 @@ static void write_fallbacks(const Journal *journal, Text *text)
     finish_list(&list, PHRASE("Fallbacks of the solver"), text);
 }
 
-static const char *pressure_unit(int dimension)
+const char *plain_pressure_unit(int dimension)
 {
     return dimension == 1 ? "N" : dimension == 2 ? "N/m" : "Pa";
 }
@@ -159,7 +158,7 @@ static void write_measures(const carom_world *world, const Summary *summary, Tex
     Table list = start_list(text);
     list_estimate(&list, PHRASE("Packing"), (Estimate){summary->packing, 0}, "");
     list_estimate(&list, PHRASE("Temperature, kT"), averages->temperature, "J");
-    list_estimate(&list, PHRASE("Pressure"), averages->pressure, pressure_unit(world->setup.dimension));
+    list_estimate(&list, PHRASE("Pressure"), averages->pressure, plain_pressure_unit(world->setup.dimension));
     list_estimate(&list, PHRASE("Compressibility, PV/NkT"), averages->compressibility, "");
     list_estimate(&list, PHRASE("Collision rate of a body"), averages->collision_rate, "1/s");
     list_figures(&list, summary, SECTION_MEASURES);
@@ -167,34 +166,6 @@ static void write_measures(const carom_world *world, const Summary *summary, Tex
     if (world->setup.measure_after > 0 && carom_world_time(world) <= world->setup.measure_after)
         text_say(text, "\n  There are no averages, as 'measure.after' has them start at t = %.6g s.\n",
                  world->setup.measure_after);
-}
-
-static void estimate_cell(Table *table, Estimate estimate)
-{
-    if (isfinite(estimate.mean)) text_estimate(&table->cells, estimate);
-    table_end_cell(table);
-}
-
-static void write_walls(const carom_world *world, Text *text)
-{
-    const Setup *setup = &world->setup;
-    if (setup->wall_count == 0 || setup->wall_count > MOST_WALLS || carom_world_time(world) <= setup->measure_after)
-        return;
-    Table table = {.alignment = "lll", .has_heading = true, .cells.language = text->language};
-    table_phrase(&table, PHRASE("Wall"));
-    table_phrase(&table, PHRASE("Mean force (N)"));
-    text_say(&table.cells, "Pressure (%s)", pressure_unit(setup->dimension));
-    table_end_row(&table);
-    for (size_t k = 0; k < setup->wall_count; k++) {
-        Estimate force, pressure;
-        world_wall_load(world, k, &force, &pressure);
-        table_name(&table, NAME_OF(setup, wall_id(k)));
-        estimate_cell(&table, force);
-        estimate_cell(&table, pressure);
-        table_end_row(&table);
-    }
-    text_format(text, "\n");
-    table_finish(&table, text);
 }
 
 static void energy_row(Table *table, const char *label, double energy, double scale)
@@ -283,10 +254,9 @@ carom_status plain_report(carom_world *world, Text *text, Fault *fault)
     write_ending(world, text);
     plain_bodies(world, text);
     write_counts(world, &summary, text);
-    if (!is_small || summary.audit.collisions > JOURNAL_HISTORY) {
-        write_measures(world, &summary, text);
-        write_walls(world, text);
-    }
+    const bool has_means = !is_small || summary.audit.collisions > JOURNAL_HISTORY;
+    if (has_means) write_measures(world, &summary, text);
+    plain_walls(world, has_means, text);
     write_energy(&summary.audit, text);
     write_momentum(world, &summary.audit, text);
     write_fallbacks(&world->journal, text);

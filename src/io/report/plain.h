@@ -22,6 +22,14 @@ void plain_heading(Text *text, const char *heading);
 
 void plain_warnings(const carom_world *world, Text *text);
 
+void plain_estimate(Text *text, Estimate estimate);
+const char *plain_pressure_unit(int dimension);
+
+/* ---- plain_walls.c ---- */
+
+/* The loads on the walls, if they are few, and where the pistons are. */
+void plain_walls(carom_world *world, bool with_means, Text *text);
+
 /* ---- plain_events.c ---- */
 
 /* The table of the first events. */

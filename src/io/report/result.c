@@ -2,6 +2,7 @@
 
 #include "io/report/trust.h"
 #include "math/elementary.h"
+#include "world/carried.h"
 
 enum { RESULT_FORMAT = 1 };
 
@@ -76,10 +77,8 @@ typedef struct {
     size_t listed;
 } BodyLister;
 
-static void emit_body(Emitter *emitter, const Setup *setup, const Body *body)
+static void emit_body(Emitter *emitter, const Setup *setup, const Body *body, const char *name)
 {
-    char buffer[NAME_NUMBER_SIZE];
-    const char *name = setup_name(setup, body->id, buffer);
     if (!emit_object(emitter, name)) return;
     const carom_state state = body_state(body);
     emit_text(emitter, "name", name);
@@ -97,18 +96,26 @@ static carom_status list_bodies(void *context, const Body *bodies, size_t count)
     BodyLister *lister = context;
     for (size_t k = 0; k < count; k++) {
         if (lister->listed++ == RESULT_BODIES) return CAROM_PAUSED;
-        emit_body(lister->emitter, lister->setup, &bodies[k]);
+        emit_body(lister->emitter, lister->setup, &bodies[k], NAME_OF(lister->setup, bodies[k].id));
     }
     return CAROM_OK;
+}
+
+static void list_carried_body(void *context, const CarriedBody *carried)
+{
+    BodyLister *lister = context;
+    if (lister->listed++ < RESULT_BODIES) emit_body(lister->emitter, lister->setup, &carried->body, carried->name);
 }
 
 static void emit_bodies(Emitter *emitter, carom_world *world)
 {
     if (emit_list(emitter, "bodies")) {
-        world_visit_bodies(world, list_bodies, &(BodyLister){&world->setup, emitter, 0});
+        BodyLister lister = {&world->setup, emitter, 0};
+        world_visit_bodies(world, list_bodies, &lister);
+        visit_carried_bodies(&world->setup, world->tally.time, list_carried_body, &lister);
         emit_end(emitter);
     }
-    emit_flag(emitter, "bodies_truncated", carom_world_body_count(world) > RESULT_BODIES);
+    emit_flag(emitter, "bodies_truncated", carom_world_body_count(world) + carried_body_count(&world->setup) > RESULT_BODIES);
 }
 
 static void emit_figures(Emitter *emitter, const Summary *summary, Section section)

@@ -1,4 +1,5 @@
 /* The geometry that a client needs to draw a world; docs/c-api.md lists the members. */
+#include "io/drawing/wall_drawing.h"
 #include "io/report/report.h"
 #include "world/world.h"
 
@@ -23,15 +24,71 @@ static void emit_box(const Setup *setup, Emitter *emitter)
     emit_end(emitter);
 }
 
-static void emit_wall(const Wall *wall, double time, int dimension, Emitter *emitter)
+static void emit_point(Emitter *emitter, const char *key, const WallPose *pose, Vec3 point, int dimension)
 {
-    const bool is_segment = wall->shape == WALL_SEGMENT;
-    const Vec3 first = is_segment ? wall->from : wall_point_at(wall, time);
+    point = pose_point_to_world(pose, point);
+    emit_vector(emitter, key, point.axis, dimension);
+}
+
+static void emit_corners(Emitter *emitter, const uint32_t *corners, int count)
+{
+    emit_list(emitter, NULL);
+    for (int k = 0; k < count; k++) emit_integer(emitter, NULL, corners[k]);
+    emit_end(emitter);
+}
+
+static void emit_drawing(Emitter *emitter, const WallDrawing *drawing, const WallPose *pose, int dimension)
+{
+    emit_list(emitter, "points");
+    for (size_t i = 0; i < drawing->point_count; i++) emit_point(emitter, NULL, pose, drawing->points[i], dimension);
+    emit_end(emitter);
+    emit_list(emitter, "lines");
+    for (size_t i = 0; i < drawing->edge_count; i++)
+        if (drawing->edges[i].is_sharp) emit_corners(emitter, drawing->edges[i].ends, 2);
+    emit_end(emitter);
+    emit_list(emitter, "triangles");
+    for (size_t i = 0; i < drawing->triangle_count; i++) emit_corners(emitter, drawing->corners + 3 * i, 3);
+    emit_end(emitter);
+}
+
+static void emit_balls(Emitter *emitter, const Wall *wall, const WallPose *pose, int dimension)
+{
+    emit_list(emitter, "balls");
+    for (const WallBall *ball = wall->balls; ball < wall->balls + wall->ball_count; ball++) {
+        emit_object(emitter, NULL);
+        emit_point(emitter, "center", pose, ball->centre, dimension);
+        emit_number(emitter, "radius", ball->radius);
+        emit_end(emitter);
+    }
+    emit_end(emitter);
+}
+
+/* Returns false when out of memory. */
+static bool emit_wall(const carom_world *world, size_t index, Emitter *emitter)
+{
+    const int dimension = world->setup.dimension;
+    const Wall *wall = &world->setup.walls[index];
+    const WallPose pose = world_wall_pose(world, index);
+    const Vec3 normal = pose_vector_to_world(&pose, wall->normal);
+    WallDrawing drawing = {0};
+    bool good = true;
     emit_object(emitter, NULL);
     emit_text(emitter, "name", wall->name);
-    emit_vector(emitter, is_segment ? "from" : "point", first.axis, dimension);
-    emit_vector(emitter, is_segment ? "to" : "normal", is_segment ? wall->to.axis : wall->normal.axis, dimension);
+    if (wall->shape == WALL_HALF_SPACE) {
+        emit_point(emitter, "point", &pose, wall->point, dimension);
+        emit_vector(emitter, "normal", normal.axis, dimension);
+    } else if (wall->shape == WALL_SEGMENT) {
+        emit_point(emitter, "from", &pose, wall->from, dimension);
+        emit_point(emitter, "to", &pose, wall->to, dimension);
+    } else if (wall->shape == WALL_BALLS) {
+        emit_balls(emitter, wall, &pose, dimension);
+    } else {
+        good = wall_drawing_make(world->setup.wall_set, index, &drawing);
+        emit_drawing(emitter, &drawing, &pose, dimension);
+    }
     emit_end(emitter);
+    wall_drawing_release(&drawing);
+    return good;
 }
 
 static carom_status list_polygons(void *context, const Body *bodies, size_t count)
@@ -58,14 +115,14 @@ static carom_status list_fixed(void *context, const Body *bodies, size_t count)
     return CAROM_OK;
 }
 
-static void emit_shapes(carom_world *world, Emitter *emitter)
+static carom_status emit_shapes(carom_world *world, Emitter *emitter, Fault *fault)
 {
     const Setup *setup = &world->setup;
     Listing listing = {setup, emitter};
     emit_box(setup, emitter);
     emit_list(emitter, "walls");
-    for (const Wall *wall = setup->walls; wall < setup->walls + setup->wall_count; wall++)
-        if (!wall->of_box) emit_wall(wall, carom_world_time(world), setup->dimension, emitter);
+    for (size_t w = 0; w < setup->wall_count; w++)
+        if (!setup->walls[w].of_box && !emit_wall(world, w, emitter)) return fail_memory(fault);
     emit_end(emitter);
     emit_list(emitter, "polygons");
     world_visit_bodies(world, list_polygons, &listing);
@@ -73,6 +130,7 @@ static void emit_shapes(carom_world *world, Emitter *emitter)
     emit_list(emitter, "fixed");
     world_visit_bodies(world, list_fixed, &listing);
     emit_end(emitter);
+    return CAROM_OK;
 }
 
 carom_status carom_world_report_shapes(carom_world *world, carom_write_fn *write, void *context, carom_error *error)
@@ -80,7 +138,7 @@ carom_status carom_world_report_shapes(carom_world *world, carom_write_fn *write
     if (!world || !write) return refuse_null(__func__, error);
     Fault fault = {.language = world->setup.language};
     Report report;
-    const carom_status status = report_open(&report, CAROM_JSON, write, context, &fault);
-    if (status == CAROM_OK) emit_shapes(world, &report.json.emitter);
+    carom_status status = report_open(&report, CAROM_JSON, write, context, &fault);
+    if (status == CAROM_OK) status = emit_shapes(world, &report.json.emitter, &fault);
     return report_close(&report, status, &fault, error);
 }

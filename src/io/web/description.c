@@ -40,21 +40,6 @@ static void emit_space(const Setup *setup, Emitter *emitter)
     emit_end(emitter);
 }
 
-static void emit_walls(const Setup *setup, Emitter *emitter)
-{
-    emit_list(emitter, "walls");
-    for (const Wall *wall = setup->walls; wall < setup->walls + setup->wall_count; wall++) {
-        emit_object(emitter, NULL);
-        emit_flag(emitter, "ofBox", wall->of_box);
-        emit_text(emitter, "shape", wall->shape == WALL_SEGMENT ? "segment" : "half-space");
-        emit_vec3(emitter, "normal", wall->normal);
-        emit_vec3(emitter, "from", wall->from);
-        emit_vec3(emitter, "to", wall->to);
-        emit_end(emitter);
-    }
-    emit_end(emitter);
-}
-
 static void emit_kinds(const Setup *setup, Emitter *emitter)
 {
     emit_list(emitter, "kinds");
@@ -122,7 +107,6 @@ void emit_description(const carom_scene *scene, carom_world *world, Emitter *emi
     emit_vec3(emitter, "gravity", setup->gravity);
     emit_refusals(setup, emitter);
     emit_space(setup, emitter);
-    emit_walls(setup, emitter);
     emit_kinds(setup, emitter);
     emit_parameters(scene, setup, emitter);
     emit_cast(world, emitter);

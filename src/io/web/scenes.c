@@ -3,6 +3,7 @@
 #include "io/formats/encoding.h"
 #include "io/web/exports.h"
 #include "io/web/survey.h"
+#include "io/web/walls.h"
 #include "io/yaml_reader.h"
 #include <string.h>
 
@@ -72,9 +73,8 @@ typedef struct {
 static carom_status describe(void *subject, Emitter *emitter, Fault *fault)
 {
     const Opening *opening = subject;
-    (void)fault;
     emit_description(opening->scene, opening->world, emitter);
-    return CAROM_OK;
+    return emit_wall_shapes(&opening->world->setup, emitter) ? CAROM_OK : fail_memory(fault);
 }
 
 static carom_status open_scene(Opening *opening, const char *text, size_t length, const char *language,

@@ -2,6 +2,7 @@
 #include "io/report/result.h"
 #include "io/web/exports.h"
 #include "io/web/survey.h"
+#include "io/web/walls.h"
 
 enum { MOST_CANDIDATES = 60, MOST_BODIES_TO_PAIR = 200 };
 
@@ -101,9 +102,7 @@ static void emit_progress(carom_world *world, Emitter *emitter)
     emit_list(emitter, "warnings");
     for (size_t i = 0; i < world->journal.warning_count; i++) emit_text(emitter, NULL, world->journal.warnings[i]);
     emit_end(emitter);
-    emit_list(emitter, "wallPoints");
-    for (size_t i = 0; i < setup->wall_count; i++) emit_vec3(emitter, NULL, wall_point_at(&setup->walls[i], time));
-    emit_end(emitter);
+    emit_wall_poses(world, emitter);
 }
 
 static carom_status emit_status(void *subject, Emitter *emitter, Fault *fault)
