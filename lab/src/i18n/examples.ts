@@ -29,7 +29,7 @@ export function withLocalNames(text: string, examples: Example[]) {
   if (language.value === 'en' || !examples.some(({ titles }) => titles.en === title)) return text;
   const translate = (names: string) => names.replace(/[a-z][a-z ]*/g, (name) => NAMES.get(name) ?? name);
   return text.replace(
-    /(\bname: |\bcontact: \[)([^\]:}\n]*)/g,
+    /(\bname: |\binside: |\bcontact: \[)([^\]:}\n]*)/g,
     (_, key: string, names: string) => key + translate(names),
   );
 }

@@ -38,6 +38,7 @@ export const GALLERY: Record<Group, Record<string, Record<Language, string>>> = 
       en: 'Beads fall through pegs into a bell curve.',
       es: 'Las cuentas caen entre clavos y forman una campana.',
     },
+    stadium: { en: 'Two half circles make the bounces chaotic.', es: 'Dos semicírculos vuelven caóticos los rebotes.' },
   },
   rigid: {
     board: {
@@ -65,6 +66,7 @@ export const GALLERY: Record<Group, Record<string, Record<Language, string>>> = 
       es: 'Termina rodando a dos tercios de su rapidez inicial.',
     },
     slope: { en: 'How steep can it be before the block slips?', es: '¿Cuánto se puede inclinar antes de que deslice?' },
+    'loop-the-loop': { en: 'How fast must it go to stay on at the top?', es: '¿Qué rapidez necesita para no caer arriba?' },
     dominoes: { en: 'Each knocks over the next.', es: 'Cada una tumba a la siguiente.' },
   },
   many: {
@@ -74,6 +76,7 @@ export const GALLERY: Record<Group, Record<string, Record<Language, string>>> = 
       en: 'Inelastic disks slow down and gather in clumps.',
       es: 'Los discos inelásticos se frenan y forman grumos.',
     },
+    'adiabatic-piston': { en: 'A squeezed gas warms, and pushes back.', es: 'Un gas comprimido se calienta, y empuja.' },
     packing: { en: 'Spheres grow until they jam.', es: 'Las esferas crecen hasta atascarse.' },
     'vibrated-bed': {
       en: 'The floor gives back what the impacts take.',
@@ -90,5 +93,8 @@ export const GALLERY: Record<Group, Record<string, Record<Language, string>>> = 
     hopper: { en: 'Grains leave at one rate, or jam.', es: 'Los granos salen a ritmo constante, o se atascan.' },
     'shaken-bed': { en: 'The large grain rises to the top.', es: 'El grano grande sube hasta la superficie.' },
     chute: { en: 'Grains flow down a rough slope, in 3D.', es: 'Los granos bajan por una pendiente rugosa, en 3D.' },
+    drum: { en: 'Grains ride up the side and cascade down.', es: 'Los granos suben por un lado y caen en cascada.' },
+    silo: { en: 'Grains drain through a round hole, in 3D.', es: 'Los granos salen por un agujero redondo, en 3D.' },
+    mixer: { en: 'Blades from a mesh stir a bed of grains.', es: 'Unas aspas hechas de una malla remueven los granos.' },
   },
 };

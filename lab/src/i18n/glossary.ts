@@ -22,6 +22,14 @@ export const NAMES = glossary({
   rod: 'varilla',
   table: 'mesa',
   wall: 'pared',
+  blades: 'aspas',
+  bottom: 'abajo',
+  bowl: 'cuenco',
+  drum: 'tambor',
+  loop: 'rizo',
+  piston: 'pistón',
+  puck: 'ficha',
+  top: 'arriba',
 });
 
 export const PARAMETERS = glossary({
@@ -36,6 +44,8 @@ export const PARAMETERS = glossary({
   shaking: 'Sacudida',
   floor_friction: 'Rozamiento del suelo',
   friction: 'Rozamiento',
+  force: 'Fuerza',
+  half_length: 'Media longitud',
   height: 'Altura',
   lean: 'Inclinación',
   length: 'Longitud',
