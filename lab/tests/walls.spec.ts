@@ -7,7 +7,9 @@ import { carom, expect, test } from './lab';
 function floorMesh() {
   const bytes = Buffer.alloc(134);
   bytes.writeUInt32LE(1, 80);
-  [0, 0, 1, -9.1, -9.1, 0, 9.1, -9.1, 0, 0, 9.1, 0].forEach((value, index) => bytes.writeFloatLE(value, 84 + 4 * index));
+  [0, 0, 1, -9.1, -9.1, 0, 9.1, -9.1, 0, 0, 9.1, 0].forEach((value, index) =>
+    bytes.writeFloatLE(value, 84 + 4 * index),
+  );
   return bytes;
 }
 

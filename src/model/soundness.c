@@ -103,7 +103,8 @@ static bool wall_is_sound(const Wall *wall, const Setup *setup)
     return wall->name != NULL && wall->material < setup->material_count && vec3_is_finite(wall->point) &&
            vec3_is_finite(wall->normal) && vec3_is_finite(wall->from) && vec3_is_finite(wall->to) &&
            is_size(wall->radius) && is_size(wall->temperature) && wall_shape_is_sound(wall, setup->dimension) &&
-           wall_arrays_are_sound(wall) && wall_motion_is_sound(wall) && (unsigned)wall->side <= SIDE_OUTSIDE && (wall->ball_count == 0 || wall->kind < setup->kind_count);
+           wall_arrays_are_sound(wall) && wall_motion_is_sound(wall) && (unsigned)wall->side <= SIDE_OUTSIDE &&
+           (wall->ball_count == 0 || wall->kind < setup->kind_count);
 }
 
 static bool source_is_sound(const Source *source, const Setup *setup)

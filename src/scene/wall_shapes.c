@@ -171,7 +171,8 @@ static carom_status read_mesh(Build *build, const Record *record, Wall *wall)
     else
         TRY(note_input_beside_scene(build, path, &request.path));
     MeshFile mesh = {0};
-    const carom_status status = (is_example ? build->readers->example_mesh : build->readers->mesh)(&request, &mesh, build->fault);
+    const carom_status status =
+        (is_example ? build->readers->example_mesh : build->readers->mesh)(&request, &mesh, build->fault);
     _Static_assert(sizeof *mesh.triangles == sizeof *wall->triangles, "the wall takes over the file's arrays");
     wall->shape = WALL_MESH;
     wall->vertices = mesh.vertices;

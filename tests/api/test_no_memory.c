@@ -301,6 +301,31 @@ TEST(every_engine)
     fail_each_allocation(drive_world, carom_example_text("board"));
 }
 
+static carom_status draw_walls(Made *made, const char *text)
+{
+    carom_error *error = &made->error;
+    TRY(start_world(made, text));
+    TRY(carom_world_copy(made->world, &made->world_copy, error));
+    TRY(carom_run_create(made->world_copy, &made->run, error));
+    TRY(carom_run_add_file(made->run, "trajectory", "a.vtp", error));
+    TRY(carom_run_add_writer(made->run, "plot", "svg", keep, &output, error));
+    TRY(carom_run_set(made->run, "every", "1", error));
+    TRY(carom_run_advance(made->run, error));
+    TRY(carom_run_finish(made->run, error));
+    keep_file("a_walls.vtp");
+    return carom_world_report_shapes(made->world_copy, keep, &output, error);
+}
+
+TEST(meshes_and_closed_walls)
+{
+    FILE *mesh = fopen("cell.obj", "w");
+    assert_non_null(mesh);
+    fputs("v 0 0 0\nv 9 0 0\nv 0 9 0\nv 0 0 9\nf 1 2 3\nf 1 2 4\nf 1 3 4\nf 2 3 4\n", mesh);
+    fclose(mesh);
+    fail_each_allocation(draw_walls, "{until: 0.1, walls: {name: cell, mesh: cell.obj, spin: [0, 0, 1]}, "
+                                     "bodies: {fill: {inside: cell, count: 2}, radius: 0.5, temperature: 1}}");
+}
+
 static carom_status drive_twin(Made *made, const char *text)
 {
     carom_error *error = &made->error;
@@ -397,6 +422,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(building_a_scene),
         cmocka_unit_test(every_engine),
+        cmocka_unit_test(meshes_and_closed_walls),
         cmocka_unit_test(following_a_twin),
         cmocka_unit_test(editing_a_large_world),
         cmocka_unit_test(outputs_checkpoints_and_body_files),

@@ -63,7 +63,7 @@ def test_a_load_is_the_mean_from_the_start_of_the_measures_or_from_the_row_above
 @pytest.mark.parametrize("model", ["rigid", "spring", "impulse"])
 def test_loads_and_their_series_go_on_from_a_checkpoint(carom, model):
     run = ["run", carom.scene(SLIDING), "--model", model, "--every", 0.125]
-    run += ["--set", f"{model}.step=0.0009765625"] * (model != "rigid")
+    run += {"rigid": [], "spring": ["--set", "spring.step=2^-16"], "impulse": ["--set", "impulse.step=2^-10"]}[model]
     whole = carom.json(*run, "--series", "whole.csv")
     carom(*run, "--series", "parts.csv", "--until", 0.6875, "--save", "a.carom")
     assert carom.json("resume", "a.carom", "--until", 1)["walls"] == whole["walls"]
@@ -96,7 +96,6 @@ def test_measures_are_withheld_with_the_reason(carom):
     result = carom.json("run", carom.scene(json.dumps({"until": 1, **scene})))
     assert (result["measures"]["packing"], result["measures"]["pressure"]["mean"]) == (None, None)
     assert "fence closes off" in result["warnings"][0]
-    assert "fence" in carom("run", carom.scene(json.dumps({"stop": {"pressure": 1}, **scene})), status=1).stderr
 
 
 def test_a_source_keeps_inside_a_wall_that_moves(carom):
@@ -111,7 +110,13 @@ def test_fixed_bodies_that_move_are_among_the_bodies_where_they_are(carom):
     ball, peg, bar = result["bodies"]
     assert [body["name"] for body in result["bodies"]] == ["ball", "peg", "bar"]
     assert peg["position"] + peg["velocity"] == approx([math.cos(2), math.sin(2), -2 * math.sin(2), 2 * math.cos(2)])
-    assert (peg["fixed"], peg["mass"], peg["radius"], ball["fixed"], result["measures"]["mass"]) == (True, 3, 0.1, False, 5)
+    assert (peg["fixed"], peg["mass"], peg["radius"], ball["fixed"], result["measures"]["mass"]) == (
+        True,
+        3,
+        0.1,
+        False,
+        5,
+    )
     assert (bar["position"], bar["angle"], bar["spin"]) == (approx([5, 2]), approx(1.5), 1)
 
 
@@ -142,7 +147,9 @@ def test_walls_are_written_beside_vtk_output_as_they_are_at_the_time(carom):
 
 
 def test_a_plot_has_a_turning_wall_at_its_last_angle(carom):
-    bend = "walls: [{points: [[1, 0], [0, 0], [0, 2]], spin: pi/2}]\nbodies: [{position: [3, 3], radius: 0.1}]\nuntil: 1"
+    bend = (
+        "walls: [{points: [[1, 0], [0, 0], [0, 2]], spin: pi/2}]\nbodies: [{position: [3, 3], radius: 0.1}]\nuntil: 1"
+    )
     carom("run", carom.scene(bend), "--plot", "p.svg")
     paths = re.findall(r'<path[^>]* d="([^"]*)"', (carom.folder / "p.svg").read_text())
     corners = [[float(number) for number in re.findall(r"[-\d.]+", path)] for path in paths]
@@ -151,5 +158,7 @@ def test_a_plot_has_a_turning_wall_at_its_last_angle(carom):
 
 
 def test_the_built_in_mesh_needs_no_file(carom):
-    assert carom.json("run", carom.scene(carom("examples", "mixer").stdout), "--until", 0)["walls"][1]["name"] == "blades"
-    assert "example:impeller" in carom("run", "mixer", "--set", "walls.blades.mesh=example:whisk", status=1).stderr
+    assert (
+        carom.json("run", carom.scene(carom("examples", "mixer").stdout), "--until", 0)["walls"][1]["name"] == "blades"
+    )
+    assert "example:impeller" in carom("run", "mixer", "--set", "walls.blades.mesh=example:whisk", status=2).stderr

@@ -65,6 +65,22 @@ TEST(rooms_in_the_plane)
     assert_true(isnan(room_of(built_from(SPECK_2D "walls: {center: [5, 0], radius: 1}"), 0)));
 }
 
+TEST(a_stop_by_a_volume_that_is_not_known_is_refused)
+{
+    const char *const cases[][2] = {
+        {"walls: {name: fence, points: [[2, -1], [3, 2], [2, 5]]}\nbox: {max: [4, 4]}", "fence closes off"},
+        {"walls: {center: [5, 0], radius: 1}", "needs a volume"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        BuiltScene built = built_from(SPECK_2D "stop: {pressure: 1}\n%s", cases[i][0]);
+        Fault fault = {0};
+        assert_true(interior_set_build(&built.setup));
+        assert_int_equal(survey_compartments(&built.setup, &built.bodies, &(Journal){0}, &fault), CAROM_BAD_INPUT);
+        assert_contains(fault.error.message, cases[i][1]);
+        built_scene_release(&built);
+    }
+}
+
 TEST(rooms_in_space)
 {
     const struct {
@@ -207,6 +223,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(rooms_in_the_plane),
+        cmocka_unit_test(a_stop_by_a_volume_that_is_not_known_is_refused),
         cmocka_unit_test(rooms_in_space),
         cmocka_unit_test(the_room_follows_its_walls),
         cmocka_unit_test(a_mesh_holds_its_volume_however_it_is_wound),

@@ -14,7 +14,7 @@ FORMATS = ["csv", "xyz", "dump"]
 UNTIL = {
     "chute": 0.02, "cloud": 0.2, "cooling-gas": 0.1, "galton-board": 0.5, "hard-spheres": 0.02, "hopper": 0.02,
     "packing": 0.2, "pile": 0.1, "sand-pile": 0.05, "shaken-bed": 0.005, "vibrated-bed": 0.01, "digits-of-pi": 0.5,
-    "dominoes": 0.3,
+    "dominoes": 0.3, "silo": 0.02, "drum": 0.02, "mixer": 0.02, "adiabatic-piston": 1,
 }  # fmt: skip
 
 
@@ -23,7 +23,9 @@ def test_an_example_passes_where_its_run_did(carom, scene):
     audited = 0
     forms = itertools.islice(itertools.cycle(FORMATS), SCENES.index(scene), None)
     for model, form in zip(MODELS, forms, strict=False):
-        if (model == "rigid" and scene in UNTIL and scene != "dominoes") or (scene == "hard-spheres" and model != "events"):
+        if (model == "rigid" and scene in UNTIL and scene != "dominoes") or (
+            scene == "hard-spheres" and model != "events"
+        ):
             continue
         until = ["--until", str(UNTIL[scene]), "--every", str(UNTIL[scene] / 10)] if scene in UNTIL else []
         command = [carom.path, "run", scene, "--model", model, *until, "--trajectory", f"own.{form}"]

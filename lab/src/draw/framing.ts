@@ -55,7 +55,8 @@ function boundsAtStart({ description, bodies }: Setup, origin: Vector) {
   for (const { min, max } of [...(box ? [box] : []), ...regions]) [min, max].forEach((point) => include(point));
   for (const wall of walls) {
     if (wall.shape === 'surface') for (const point of wall.points) include(point);
-    if (wall.shape === 'balls') for (const ball of wall.balls) bounds.include(difference(ball.centre, origin), ball.radius);
+    if (wall.shape === 'balls')
+      for (const ball of wall.balls) bounds.include(difference(ball.centre, origin), ball.radius);
   }
   if (!Number.isFinite(sizeOf(bounds))) include(ZERO);
   return bounds;

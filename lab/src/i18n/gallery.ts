@@ -66,7 +66,10 @@ export const GALLERY: Record<Group, Record<string, Record<Language, string>>> = 
       es: 'Termina rodando a dos tercios de su rapidez inicial.',
     },
     slope: { en: 'How steep can it be before the block slips?', es: '¿Cuánto se puede inclinar antes de que deslice?' },
-    'loop-the-loop': { en: 'How fast must it go to stay on at the top?', es: '¿Qué rapidez necesita para no caer arriba?' },
+    'loop-the-loop': {
+      en: 'How fast must it go to stay on at the top?',
+      es: '¿Qué rapidez necesita para no caer arriba?',
+    },
     dominoes: { en: 'Each knocks over the next.', es: 'Cada una tumba a la siguiente.' },
   },
   many: {
@@ -76,7 +79,10 @@ export const GALLERY: Record<Group, Record<string, Record<Language, string>>> = 
       en: 'Inelastic disks slow down and gather in clumps.',
       es: 'Los discos inelásticos se frenan y forman grumos.',
     },
-    'adiabatic-piston': { en: 'A squeezed gas warms, and pushes back.', es: 'Un gas comprimido se calienta, y empuja.' },
+    'adiabatic-piston': {
+      en: 'A squeezed gas warms, and pushes back.',
+      es: 'Un gas comprimido se calienta, y empuja.',
+    },
     packing: { en: 'Spheres grow until they jam.', es: 'Las esferas crecen hasta atascarse.' },
     'vibrated-bed': {
       en: 'The floor gives back what the impacts take.',
@@ -95,6 +101,9 @@ export const GALLERY: Record<Group, Record<string, Record<Language, string>>> = 
     chute: { en: 'Grains flow down a rough slope, in 3D.', es: 'Los granos bajan por una pendiente rugosa, en 3D.' },
     drum: { en: 'Grains ride up the side and cascade down.', es: 'Los granos suben por un lado y caen en cascada.' },
     silo: { en: 'Grains drain through a round hole, in 3D.', es: 'Los granos salen por un agujero redondo, en 3D.' },
-    mixer: { en: 'Blades from a mesh stir a bed of grains.', es: 'Unas aspas hechas de una malla remueven los granos.' },
+    mixer: {
+      en: 'Blades from a mesh stir a bed of grains.',
+      es: 'Unas aspas hechas de una malla remueven los granos.',
+    },
   },
 };

@@ -31,7 +31,7 @@ typedef struct {
     Stream *stream;
     const Frame *frame;
     int section;
-    int64_t row; /* The number of bodies before this place in the section. */
+    int64_t row;                /* The number of bodies before this place in the section. */
     const CarriedBody *carried; /* The body at this place, if it is one of those. */
 } FramePiece;
 
@@ -54,11 +54,13 @@ int64_t frame_type_count(const Frame *frame);
 
 static inline int64_t frame_body_vertices(const FramePiece *piece, const Body *body)
 {
-    return (int64_t)(piece->carried ? piece->carried->vertex_count : setup_kind(piece->frame->setup, body)->vertex_count);
+    return (int64_t)(piece->carried ? piece->carried->vertex_count
+                                    : setup_kind(piece->frame->setup, body)->vertex_count);
 }
 
 /* See NAME_OF. */
-#define FRAME_BODY_NAME(piece, body) ((piece)->carried ? (piece)->carried->name : NAME_OF((piece)->frame->setup, (body)->id))
+#define FRAME_BODY_NAME(piece, body) \
+    ((piece)->carried ? (piece)->carried->name : NAME_OF((piece)->frame->setup, (body)->id))
 
 /* Each writes a separator before every number. */
 void frame_put_numbers(Stream *stream, char separator, const double *values, int count);

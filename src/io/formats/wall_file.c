@@ -91,8 +91,8 @@ static bool gather_half_space(Gathered *all, const Wall *wall, const WallPose *p
     Vec3 points[4];
     for (int k = 0; k < 4; k++)
         points[k] = vec3_add_scaled(vec3_add_scaled(foot, sides[0], k % 2 ? 1 : -1), sides[1], k / 2 ? 1 : -1);
-    const WallDrawing patch = {points, (uint32_t[]){0, 1, 2, 1, 3, 2}, &(DrawnEdge){.ends = {0, 1}},
-                               all->width == 3 ? 4 : 2, 2, 1};
+    const WallDrawing patch = {
+        points, (uint32_t[]){0, 1, 2, 1, 3, 2}, &(DrawnEdge){.ends = {0, 1}}, all->width == 3 ? 4 : 2, 2, 1};
     return gather(all, &patch, &(WallPose){0}, index);
 }
 
@@ -121,7 +121,8 @@ static carom_status write_gathered(const carom_world *world, const Gathered *all
     TRY(file_spare_inputs(path, world->setup.input_paths, world->setup.input_path_count, fault));
     TRY(file_open(path, FILE_EMPTY, &file, &stream, fault));
     const WallCells cells = {
-        all->points, all->point_count, all->cell_count, all->corners, all->width == 2 ? all->line_ends : NULL, all->walls};
+        all->points, all->point_count, all->cell_count, all->corners, all->width == 2 ? all->line_ends : NULL,
+        all->walls};
     vtp_put_walls(&stream, &cells, world->tally.time);
     return file_close(file, CAROM_OK, fault);
 }
@@ -129,7 +130,8 @@ static carom_status write_gathered(const carom_world *world, const Gathered *all
 carom_status write_wall_file(carom_world *world, const char *path, Fault *fault)
 {
     Gathered all = {.width = (size_t)world->setup.dimension};
-    const carom_status status = gather_walls(world, &all) ? write_gathered(world, &all, path, fault) : fail_memory(fault);
+    const carom_status status =
+        gather_walls(world, &all) ? write_gathered(world, &all, path, fault) : fail_memory(fault);
     release(all.points);
     release(all.corners);
     release(all.line_ends);

@@ -112,8 +112,8 @@ static void draw_point_in_time(const View *view, size_t index, double x)
     const size_t points = wall_is_piston(wall) ? track.count : wall->amplitude != 0 ? WALL_POINTS + 1 : 2;
     chart_path_begin(view->chart, wall_pen);
     for (size_t k = 0; k < points; k++) {
-        const double time = wall_is_piston(wall) ? track.times[k * track.stride]
-                                                 : view->end_time * (double)k / (double)(points - 1);
+        const double time =
+            wall_is_piston(wall) ? track.times[k * track.stride] : view->end_time * (double)k / (double)(points - 1);
         const WallState state = {.offset = wall_is_piston(wall) ? track.offsets[k * track.stride + index] : 0};
         chart_path_add(view->chart, time, x + wall_pose(wall, &state, time).offset.x);
     }

@@ -115,7 +115,8 @@ static void emit_bodies(Emitter *emitter, carom_world *world)
         visit_carried_bodies(&world->setup, world->tally.time, list_carried_body, &lister);
         emit_end(emitter);
     }
-    emit_flag(emitter, "bodies_truncated", carom_world_body_count(world) + carried_body_count(&world->setup) > RESULT_BODIES);
+    emit_flag(emitter, "bodies_truncated",
+              carom_world_body_count(world) + carried_body_count(&world->setup) > RESULT_BODIES);
 }
 
 static void emit_figures(Emitter *emitter, const Summary *summary, Section section)
