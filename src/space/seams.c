@@ -65,15 +65,19 @@ size_t find_places(PieceTouch *touches, size_t count, double tolerance)
         touches[k].place = k;
         touches[k].done = false;
     }
-    for (size_t next; (next = nearest_waiting(touches, count, tolerance)) != NONE;) {
+    for (size_t undecided = count; undecided > 0;) {
+        const size_t next = nearest_waiting(touches, count, tolerance);
         PieceTouch *nearer = &touches[next];
         const bool is_contact = nearer->place == next;
         nearer->done = true;
         places += is_contact;
+        undecided -= is_contact;
         for (size_t k = 0; k < count; k++) {
             PieceTouch *other = &touches[k];
             if (other->done || other->place != k || !(is_contact || other->at_corner)) continue;
-            if (hides(nearer, other, tolerance)) other->place = nearer->place;
+            if (!hides(nearer, other, tolerance)) continue;
+            other->place = nearer->place;
+            undecided--;
         }
     }
     return places;

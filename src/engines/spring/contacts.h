@@ -1,6 +1,7 @@
 /* The contacts of one slab, with what they remember from step to step. */
 #pragma once
 
+#include "contact/spring.h"
 #include "space/ball_lanes.h"
 #include "space/boundary/nearby.h"
 #include "space/geometry.h"
@@ -144,6 +145,7 @@ typedef struct {
     CommonShare common;
     ImpactTrace *trace;
     History history;
+    const SpringLaw *law;
     double radius; /* Reduced. */
     Reaction load; /* The last. */
 } WallContact;
@@ -159,7 +161,7 @@ Contact wall_contact_take(WallContact *contact);
 
 enum { NO_CONTACT = UINT32_MAX };
 
-/* A piece within the skin of a grain. A convex one is out of reach while the grain's centre, in the wall's frame, has
+/* A piece that is near a grain. A convex one is out of reach while the grain's centre, in the wall's frame, has
  * normal . centre >= level. That costs far less to test than the distance, and changes no result. */
 typedef struct {
     Vec3 normal;
@@ -168,14 +170,17 @@ typedef struct {
     uint32_t contact; /* Its place among the slab's, or NO_CONTACT if the grain has not reached it yet. */
 } NearPiece;
 
-/* A free grain near one periodic copy of a wall. */
+/* A free grain within the skin of one periodic copy of a wall. Of a wall with many pieces it lists only those that are
+ * much closer, and adds others as it moves over them. Which pieces are listed changes no result. */
 typedef struct {
     uint32_t grain, wall;
-    uint32_t first, end; /* Among the slab's pieces. */
+    uint32_t first, end; /* Among the slab's pieces, which ascend within that range. */
     Vec3 shift;
+    Vec3 listed_at; /* The grain's centre, in the wall's frame. */
+    double room;    /* The gap that it had there to any piece that is not listed. */
 } NearWall;
 
-/* One slab's. All but the contacts are in order of grain, and then of wall. */
+/* One slab's. The first and the last are in order of grain, and then of wall. */
 typedef struct {
     struct {
         NearWall *items;

@@ -100,8 +100,9 @@ static void list_task(void *context, size_t number)
     const bool any = slab->contacts.count > 0;
     const bool good = (!any || index_contacts(&index, &slab->contacts, end - first)) &&
                       (!any || !listing->sort_contacts || contact_list_permute(&slab->contacts, index.place_of)) &&
-                      list_neighbours(spring, number, &index) && list_near_walls(spring, number);
+                      list_neighbours(spring, number, &index);
     slab->out_of_memory |= !good;
+    list_near_walls(spring, number);
     release(index.start);
     release(index.place_of);
     release(index.keys);

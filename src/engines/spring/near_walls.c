@@ -4,126 +4,181 @@
 
 /* ---- Listing ---- */
 
-typedef struct {
-    PieceCopy copy;
-    uint32_t wall;
-    PiecePoint nearest;
-} Found;
+/* A wall with no more pieces than this has all within the skin listed at once. */
+enum { FEW_PIECES = 4 };
+
+/* Grains that follow each other are close together, so one search can clear this many. */
+enum { GRAINS_AT_ONCE = 8 };
 
 typedef struct {
     const Spring *spring;
-    WallLists *lists;
-    struct {
-        Found *items;
-        size_t count, capacity;
-    } found; /* For one grain, by wall. */
-    bool good;
+    Slab *slab;
+    NearWall *near;
+    double radius;
+} Extension;
+
+/* The range moves to the end of the slab's pieces, if it is not there. */
+static NearPiece *insert_piece(Slab *slab, NearWall *near, uint32_t place)
+{
+    WallLists *lists = &slab->walls;
+    const uint32_t count = near->end - near->first;
+    const size_t needed = lists->pieces.count + count + 1;
+    if (needed > lists->pieces.capacity)
+        slab->out_of_memory |= needed >= NO_CONTACT || !RESERVE(lists->pieces.items, lists->pieces.capacity, needed);
+    if (slab->out_of_memory) return NULL;
+    NearPiece *pieces = lists->pieces.items;
+    if (near->end != lists->pieces.count) {
+        memcpy(pieces + lists->pieces.count, pieces + near->first, count * sizeof *pieces);
+        near->first = (uint32_t)lists->pieces.count;
+    }
+    lists->pieces.count = near->end = near->first + count + 1;
+    for (uint32_t k = count; k > place; k--) pieces[near->first + k] = pieces[near->first + k - 1];
+    return &pieces[near->first + place];
+}
+
+static void offer_piece(void *context, uint32_t index)
+{
+    const Extension *extension = context;
+    NearWall *near = extension->near;
+    const NearPiece *listed = extension->slab->walls.pieces.items;
+    uint32_t place = near->end;
+    while (place > near->first && listed[place - 1].piece > index) place--;
+    if (place > near->first && listed[place - 1].piece == index) return;
+
+    const Piece *shape = &extension->spring->setup->wall_set->pieces[index];
+    const PiecePoint nearest = piece_nearest(shape, near->listed_at);
+    if (!(nearest.distance < extension->radius + near->room * (1 + SKIN_MARGIN))) return;
+    NearPiece *piece = insert_piece(extension->slab, near, place - near->first);
+    if (piece == NULL) return;
+    *piece = (NearPiece){.level = INFINITY, .piece = index, .contact = NO_CONTACT};
+    if (piece_is_convex(shape) && nearest.distance >= extension->radius)
+        screen_piece(piece, near->listed_at, extension->radius, &nearest);
+}
+
+void extend_pieces(const Spring *spring, Slab *slab, NearWall *near, Vec3 centre, double gap)
+{
+    Extension extension = {spring, slab, near, spring->grains.balls[near->grain].radius};
+    near->listed_at = centre;
+    near->room = gap + PIECE_SKIN * greater(extension.radius, spring->settings.smallest_radius);
+    tree_visit(&spring->setup->wall_set->of_wall[near->wall].tree, &(Aabb){centre, centre},
+               extension.radius + near->room * (1 + SKIN_MARGIN), offer_piece, &extension);
+}
+
+typedef struct {
+    const Spring *spring;
+    Slab *slab;
+    uint32_t grain;
+    double reach;
 } Lister;
 
-/* A search gives the copies of a wall, and the pieces of each, in an order that does not depend on where it looks. */
-static void note_piece(void *context, const PieceCopy *copy, const PiecePoint *nearest)
+/* A search gives the copies of a wall in an order that does not depend on where it looks. */
+static NearWall *insert_near_wall(Slab *slab, uint32_t grain, uint32_t wall, Vec3 shift)
 {
-    Lister *lister = context;
-    const uint32_t wall = lister->spring->setup->wall_set->pieces[copy->piece].wall;
-    size_t place = lister->found.count;
-    if (place == lister->found.capacity)
-        lister->good &= RESERVE(lister->found.items, lister->found.capacity, place + 1);
-    if (!lister->good) return;
-    Found *found = lister->found.items;
-    for (; place > 0 && found[place - 1].wall > wall; place--) found[place] = found[place - 1];
-    found[place] = (Found){*copy, wall, *nearest};
-    lister->found.count++;
+    WallLists *lists = &slab->walls;
+    if (lists->near.count == lists->near.capacity)
+        slab->out_of_memory |= !RESERVE(lists->near.items, lists->near.capacity, lists->near.count + 1);
+    if (slab->out_of_memory) return NULL;
+    NearWall *near = lists->near.items + lists->near.count++;
+    for (; near > lists->near.items && near[-1].grain == grain && near[-1].wall > wall; near--) *near = near[-1];
+    const uint32_t end = (uint32_t)lists->pieces.count;
+    *near = (NearWall){.grain = grain, .wall = wall, .first = end, .end = end, .shift = shift, .room = INFINITY};
+    return near;
 }
 
-static void find_pieces(Lister *lister, const Ball *ball)
+static void list_few_pieces(const Lister *lister, uint32_t wall, Vec3 shift)
 {
-    const Spring *spring = lister->spring;
-    const Walls *walls = &spring->walls;
-    const WallSet *set = spring->setup->wall_set;
-    const double reach = ball->radius + spring->skin;
-    lister->found.count = 0;
-    for (size_t k = 0; k < walls->half_spaces.count; k++) {
-        const uint32_t wall = walls->half_spaces.items[k];
-        const PieceCopy copy = {.piece = set->of_wall[wall].first_piece};
-        const PiecePoint nearest = nearest_on_wall(spring, wall, &copy, ball->centre);
-        if (nearest.distance < reach) note_piece(lister, &copy, &nearest);
+    const WallPieces *own = &lister->spring->setup->wall_set->of_wall[wall];
+    const Vec3 centre = lister->spring->grains.balls[lister->grain].centre;
+    NearWall *near = NULL;
+    for (uint32_t k = own->first_piece; k < own->first_piece + own->piece_count; k++) {
+        if (nearest_on_wall(lister->spring, wall, &(PieceCopy){k, shift}, centre).distance >= lister->reach) continue;
+        if (near == NULL) near = insert_near_wall(lister->slab, lister->grain, wall, shift);
+        NearPiece *piece = near != NULL ? insert_piece(lister->slab, near, near->end - near->first) : NULL;
+        if (piece != NULL) *piece = (NearPiece){.level = INFINITY, .piece = k, .contact = NO_CONTACT};
     }
-    if (walls->piece_count == 0) return;
-    const Vicinity vicinity = vicinity_of(spring, ball->centre, reach);
-    visit_nearby(set, &vicinity, note_piece, lister);
 }
 
-static bool is_same_copy(const Found *one, const Found *other)
+static void offer_wall(void *context, uint32_t wall, Vec3 shift)
 {
-    return one->wall == other->wall && vec3_is_zero(vec3_sub(one->copy.shift, other->copy.shift));
+    const Lister *lister = context;
+    if (lister->spring->setup->wall_set->of_wall[wall].piece_count <= FEW_PIECES) {
+        list_few_pieces(lister, wall, shift);
+        return;
+    }
+    NearWall *near = insert_near_wall(lister->slab, lister->grain, wall, shift);
+    if (near != NULL) extend_pieces(lister->spring, lister->slab, near, centre_in_wall(lister->spring, near), 0);
 }
 
-static void add_near_wall(const Lister *lister, uint32_t grain, const Found *first, const Found *end)
+static void list_for_grain(const Spring *spring, Slab *slab, uint32_t grain, bool searches)
 {
-    const Spring *spring = lister->spring;
     const Ball *ball = &spring->grains.balls[grain];
-    const WallPose *pose = &spring->walls.poses[first->wall];
-    const Vec3 centre = pose_point_to_wall(pose, vec3_sub(ball->centre, first->copy.shift));
-    const bool screens = !spring->walls.motions[first->wall].is_flat &&
-                         piece_is_convex(&spring->setup->wall_set->pieces[first->copy.piece]);
-    WallLists *lists = lister->lists;
-    const uint32_t start = (uint32_t)lists->pieces.count;
-    for (const Found *found = first; found < end; found++) {
-        NearPiece *piece = &lists->pieces.items[lists->pieces.count++];
-        *piece = (NearPiece){.level = INFINITY, .piece = found->copy.piece, .contact = NO_CONTACT};
-        PiecePoint nearest = found->nearest;
-        nearest.normal = pose_vector_to_wall(pose, nearest.normal);
-        if (screens && nearest.distance >= ball->radius) screen_piece(piece, centre, ball->radius, &nearest);
+    Lister lister = {spring, slab, grain, ball->radius + spring->skin};
+    for (size_t k = 0; k < spring->walls.half_spaces.count; k++) {
+        const uint32_t wall = spring->walls.half_spaces.items[k];
+        if (!spring->walls.motions[wall].is_flat ||
+            nearest_on_flat_wall(spring, wall, ball->centre).distance < lister.reach)
+            offer_wall(&lister, wall, vec3(0, 0, 0));
     }
-    lists->near.items[lists->near.count++] =
-        (NearWall){grain, first->wall, start, (uint32_t)lists->pieces.count, first->copy.shift};
+    if (!searches) return;
+    const Vicinity vicinity = vicinity_of(spring, ball->centre, lister.reach);
+    visit_nearby_walls(spring->setup->wall_set, &vicinity, offer_wall, &lister);
 }
 
-static void list_for_grain(Lister *lister, uint32_t grain)
+static void note_wall(void *found, uint32_t wall, Vec3 shift)
 {
-    WallLists *lists = lister->lists;
-    find_pieces(lister, &lister->spring->grains.balls[grain]);
-    const size_t count = lister->found.count;
-    if (count == 0) return;
-    lister->good = lister->good && lists->pieces.count + count < NO_CONTACT &&
-                   RESERVE(lists->near.items, lists->near.capacity, lists->near.count + count) &&
-                   RESERVE(lists->pieces.items, lists->pieces.capacity, lists->pieces.count + count);
-    const Found *found = lister->found.items;
-    for (size_t first = 0, end = 0; lister->good && first < count; first = end) {
-        while (end < count && is_same_copy(&found[first], &found[end])) end++;
-        add_near_wall(lister, grain, found + first, found + end);
-    }
+    (void)wall, (void)shift;
+    *(bool *)found = true;
 }
 
-bool list_near_walls(const Spring *spring, size_t slab)
+static bool may_be_near_pieces(const Spring *spring, uint32_t first, uint32_t end)
 {
-    Lister lister = {.spring = spring, .lists = &spring->slabs[slab].walls, .good = true};
-    WallLists *lists = lister.lists;
-    const uint32_t end = spring->setup->wall_count > 0 ? spring->grid.slab_start[slab + 1] : 0;
-    for (uint32_t i = spring->grid.slab_start[slab]; i < end && lister.good; i++)
-        if (is_own_and_free(spring, i)) list_for_grain(&lister, i);
-    release(lister.found.items);
-    return lister.good && RESERVE(lists->active.items, lists->active.capacity, lists->pieces.count);
+    if (spring->walls.piece_count == 0) return false;
+    Aabb box = aabb_empty();
+    double radius = 0;
+    for (const Ball *ball = spring->grains.balls + first; ball < spring->grains.balls + end; ball++) {
+        box = aabb_with_point(box, ball->centre);
+        radius = greater(ball->radius, radius);
+    }
+    Vicinity vicinity = vicinity_of(spring, aabb_middle(box), radius + spring->skin * (1 + SKIN_MARGIN));
+    vicinity.half_sides = vec3_scale(vec3_sub(box.max, box.min), 0.5);
+    /* Grains that are far apart, as at the end of a row of cells, are searched one by one. */
+    if (vec3_length(vicinity.half_sides) > 4 * GRAINS_AT_ONCE * vicinity.reach) return true;
+    bool found = false;
+    visit_nearby_walls(spring->setup->wall_set, &vicinity, note_wall, &found);
+    return found;
+}
+
+void list_near_walls(const Spring *spring, size_t number)
+{
+    const uint32_t last = spring->setup->wall_count > 0 ? spring->grid.slab_start[number + 1] : 0;
+    for (uint32_t first = spring->grid.slab_start[number]; first < last; first += GRAINS_AT_ONCE) {
+        const uint32_t end = last - first < GRAINS_AT_ONCE ? last : first + GRAINS_AT_ONCE;
+        const bool searches = may_be_near_pieces(spring, first, end);
+        for (uint32_t i = first; i < end; i++)
+            if (is_own_and_free(spring, i)) list_for_grain(spring, &spring->slabs[number], i, searches);
+    }
 }
 
 WallContact *contact_with_piece(const Spring *spring, Slab *slab, const NearWall *near, NearPiece *piece)
 {
     WallLists *lists = &slab->walls;
     if (piece->contact != NO_CONTACT) return &lists->contacts.items[piece->contact];
-    slab->out_of_memory |= !RESERVE(lists->contacts.items, lists->contacts.capacity, lists->contacts.count + 1);
+    slab->out_of_memory |= !RESERVE(lists->contacts.items, lists->contacts.capacity, lists->contacts.count + 1) ||
+ !RESERVE(lists->active.items, lists->active.capacity, lists->contacts.count + 1);
     if (slab->out_of_memory) return NULL;
     piece->contact = (uint32_t)lists->contacts.count;
     WallContact *contact = &lists->contacts.items[lists->contacts.count++];
     *contact = (WallContact){.grain = near->grain,
                              .wall = near->wall,
                              .copy = copy_of_piece(near, piece),
-                             .radius = radius_against_piece(spring, near->grain, piece->piece)};
+                             .law = law_between(spring, near->grain, wall_id(near->wall)),
+.radius = radius_against_piece(spring, near->grain, piece->piece)};
     return contact;
 }
 
 /* ---- Contacts that were there before ---- */
 
-static const NearWall *first_near_wall(const WallLists *lists, uint32_t grain, uint32_t wall)
+static NearWall *first_near_wall(const WallLists *lists, uint32_t grain, uint32_t wall)
 {
     size_t low = 0, high = lists->near.count;
     while (low < high) {
@@ -144,12 +199,14 @@ typedef struct {
 } Heir;
 
 /* Among the copies of the contact's own piece, or among all the pieces of its wall. */
-static Heir find_heir(const Spring *spring, const WallLists *lists, const Contact *contact, bool own_piece)
+static Heir find_heir(const Spring *spring, Slab *slab, const Contact *contact, bool own_piece)
 {
     const uint32_t grain = (uint32_t)contact->a, wall = (uint32_t)wall_index(contact->b);
+    const WallLists *lists = &slab->walls;
     Heir best = {.turn = own_piece ? INFINITY : square(MOST_TURN_OF_CONTACT)};
-    const NearWall *near = first_near_wall(lists, grain, wall), *end = lists->near.items + lists->near.count;
+    NearWall *near = first_near_wall(lists, grain, wall), *end = lists->near.items + lists->near.count;
     for (; near < end && near->grain == grain && near->wall == wall; near++) {
+        cover_gap(spring, slab, near, centre_in_wall(spring, near), 0);
         for (NearPiece *piece = lists->pieces.items + near->first; piece < lists->pieces.items + near->end; piece++) {
             if ((own_piece && piece->piece != contact->copy.piece) || piece_is_touched(lists, piece)) continue;
             const PieceCopy copy = copy_of_piece(near, piece);
@@ -179,8 +236,8 @@ static void end_lost_contact(const Spring *spring, Slab *slab, Contact contact)
 static void rejoin_wall(Spring *spring, const Contact *contact)
 {
     Slab *slab = &spring->slabs[slab_of_ball(&spring->grid, (uint32_t)contact->a)];
-    Heir heir = find_heir(spring, &slab->walls, contact, true);
-    if (heir.piece == NULL) heir = find_heir(spring, &slab->walls, contact, false);
+    Heir heir = find_heir(spring, slab, contact, true);
+    if (heir.piece == NULL) heir = find_heir(spring, slab, contact, false);
     WallContact *joined = heir.piece != NULL ? contact_with_piece(spring, slab, heir.near, heir.piece) : NULL;
     if (joined == NULL) {
         end_lost_contact(spring, slab, *contact);
@@ -199,9 +256,10 @@ bool rejoin_walls(Spring *spring, Contacts *loose)
     loose->count = 0;
     for (Slab *slab = spring->slabs; slab < spring->slabs + spring->slab_count; slab++) {
         WallLists *lists = &slab->walls;
-        for (size_t k = 0; lists->active.count < lists->contacts.count; k++)
-            if (lists->pieces.items[k].contact != NO_CONTACT)
-                lists->active.items[lists->active.count++] = lists->pieces.items[k].contact;
+        for (const NearWall *near = lists->near.items; lists->active.count < lists->contacts.count; near++) {
+            for (const NearPiece *piece = lists->pieces.items + near->first; piece < lists->pieces.items + near->end; piece++)
+                if (piece->contact != NO_CONTACT) lists->active.items[lists->active.count++] = piece->contact;
+        }
     }
     return slabs_have_memory(spring);
 }

@@ -6,8 +6,25 @@
 /* Before the slabs are listed. All ranks call it together. */
 void anchor_walls(Spring *spring);
 
-/* Lists the pieces within the skin of each of the slab's grains. Returns false when out of memory. */
-bool list_near_walls(const Spring *spring, size_t slab);
+/* Lists the walls within the skin of each of the slab's grains. Like others here, it may mark the slab out of memory. */
+void list_near_walls(const Spring *spring, size_t slab);
+
+static inline Vec3 centre_in_wall(const Spring *spring, const NearWall *near)
+{
+    return pose_point_to_wall(&spring->walls.poses[near->wall],
+                              vec3_sub(spring->grains.balls[near->grain].centre, near->shift));
+}
+
+/* Adds the pieces within that gap of the grain, and a little more. It may move the slab's other pieces. */
+void extend_pieces(const Spring *spring, Slab *slab, NearWall *near, Vec3 centre, double gap);
+
+/* The same, unless they are sure to be listed. */
+static inline void cover_gap(const Spring *spring, Slab *slab, NearWall *near, Vec3 centre, double gap)
+{
+    const Vec3 travel = vec3_sub(centre, near->listed_at);
+    if (UNLIKELY(gap > near->room || vec3_dot(travel, travel) > square(near->room - gap)))
+        extend_pieces(spring, slab, near, centre, gap);
+}
 
 /* Puts contacts with walls, by index, into the new lists, and ends those that are no longer near. Returns false
  * when out of memory. */

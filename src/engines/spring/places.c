@@ -10,14 +10,9 @@ typedef struct {
     size_t count, places;
 } Layer;
 
-static double stiffness_of(const Spring *spring, const WallContact *contact)
+static double share_in_layer(const Layer *layer, const WallContact *contact)
 {
-    return law_between(spring, contact->grain, wall_id(contact->wall))->stiffness;
-}
-
-static double share_in_layer(const Spring *spring, const Layer *layer, const WallContact *contact)
-{
-    return (layer->stiffness - layer->below) / stiffness_of(spring, contact);
+    return (layer->stiffness - layer->below) / contact->law->stiffness;
 }
 
 static PieceTouch whole_touch(const Spring *spring, const WallContact *contact)
@@ -55,8 +50,8 @@ static bool next_layer(const Spring *spring, Layer *layer)
     layer->count = 0;
     for (size_t k = 0; k < count; k++) {
         WallContact *contact = layer->contacts[k];
-        if (stiffness_of(spring, contact) <= layer->below) continue;
-        layer->stiffness = lesser(stiffness_of(spring, contact), layer->stiffness);
+        if (contact->law->stiffness <= layer->below) continue;
+        layer->stiffness = lesser(contact->law->stiffness, layer->stiffness);
         layer->touches[layer->count] = touch_for_places(spring, contact);
         layer->contacts[layer->count++] = contact;
     }
@@ -100,14 +95,14 @@ static void spread(Slab *slab, const WallContact *from, WallContact *to)
     slab->forces.any_begun = true;
 }
 
-static void settle_piece(const Spring *spring, Slab *slab, const Layer *layer, size_t index)
+static void settle_piece(Slab *slab, const Layer *layer, size_t index)
 {
     WallContact *own = layer->contacts[index], *place = layer->contacts[layer->touches[index].place];
     if (own == place) return;
-    const double share = share_in_layer(spring, layer, own);
-    if (stiffness_of(spring, own) == layer->stiffness) {
+    if (own->law->stiffness == layer->stiffness) {
         hand_over(own, place);
     } else {
+        const double share = share_in_layer(layer, own);
         own->common = (CommonShare){own->common.force + share, own->common.energy + share};
         if (own->touching && !place->touching) spread(slab, own, place);
     }
@@ -123,7 +118,7 @@ static void take_off_crease(const Spring *spring, Slab *slab, const Layer *layer
     const Touch whole = touch_of_contact(spring, &contact);
     Touch at_crease = whole;
     at_crease.overlap -= crease->distance - whole.distance;
-    const double slope = crease->slope[side] * share_in_layer(spring, layer, wall);
+    const double slope = crease->slope[side] * share_in_layer(layer, wall);
     const double force = slope * elastic_force(spring, &at_crease) / elastic_force(spring, &whole);
     const double energy = slope * normal_energy(spring, &at_crease) / normal_energy(spring, &whole);
     if (wall->common.force + force > 1 + NEGLIGIBLE_PULL) slab_note_fallback(slab, FALLBACK_TIGHT_HOLLOW);
@@ -148,13 +143,14 @@ static void merge_dents(const Spring *spring, Slab *slab, const Layer *layer, si
 void join_seams(const Spring *spring, Slab *slab, size_t first, size_t end, double step)
 {
     const size_t count = end - first;
+    if (count > slab->piece_contacts.capacity || count > slab->piece_touches.capacity)
     slab->out_of_memory |= !RESERVE(slab->piece_touches.items, slab->piece_touches.capacity, count) ||
                            !RESERVE(slab->piece_contacts.items, slab->piece_contacts.capacity, count);
     if (slab->out_of_memory) return;
     Layer layer = {.touches = slab->piece_touches.items, .contacts = slab->piece_contacts.items};
     for (size_t k = first; k < end; k++) layer.contacts[layer.count++] = active_contact(&slab->walls, k);
     while (next_layer(spring, &layer)) {
-        for (size_t k = 0; k < layer.count; k++) settle_piece(spring, slab, &layer, k);
+        for (size_t k = 0; k < layer.count; k++) settle_piece(slab, &layer, k);
         for (size_t k = 0; layer.places > 1 && k < layer.count; k++) merge_dents(spring, slab, &layer, k, step);
     }
 }

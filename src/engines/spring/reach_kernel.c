@@ -23,10 +23,11 @@ ALWAYS_INLINE void reach_flat_wall(const Spring *spring, Slab *slab, const NearW
     if (reaches || piece_is_touched(&slab->walls, piece)) activate(spring, slab, near, piece, from, reaches);
 }
 
-ALWAYS_INLINE void reach_pieces(const Spring *spring, Slab *slab, const NearWall *near, const Ball *ball)
+ALWAYS_INLINE void reach_pieces(const Spring *spring, Slab *slab, NearWall *near, const Ball *ball)
 {
     const WallPose *pose = &spring->walls.poses[near->wall];
-    const Vec3 centre = pose_point_to_wall(pose, vec3_sub(ball->centre, near->shift));
+    const Vec3 centre = centre_in_wall(spring, near);
+    cover_gap(spring, slab, near, centre, 0);
     NearPiece *pieces = slab->walls.pieces.items;
     for (NearPiece *piece = pieces + near->first; piece < pieces + near->end; piece++) {
         if (vec3_dot(piece->normal, centre) >= piece->level) continue;
@@ -47,7 +48,7 @@ void KERNEL(spring_find_reach)(const Spring *spring, Slab *slab, double step)
 {
     WallLists *lists = &slab->walls;
     lists->active.count = 0;
-    for (const NearWall *near = lists->near.items, *end = near + lists->near.count; near < end;) {
+    for (NearWall *near = lists->near.items, *end = near + lists->near.count; near < end;) {
         const uint32_t grain = near->grain;
         const Ball ball = spring->grains.balls[grain];
         const size_t first = lists->active.count;

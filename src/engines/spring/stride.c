@@ -314,9 +314,11 @@ static bool is_beyond_seam(const WallLists *lists, const NearWall *near, const P
     return false;
 }
 
-static void plan_for_near_wall(Planner *planner, const Planner *given, const WallLists *lists, const NearWall *near)
+static void plan_for_near_wall(Planner *planner, const Planner *given, Slab *slab, NearWall *near)
 {
     const Spring *spring = planner->spring;
+    const WallLists *lists = &slab->walls;
+    cover_gap(spring, slab, near, centre_in_wall(spring, near), given->reach);
     const Ball *ball = &spring->grains.balls[near->grain];
     const double tolerance = SEAM_TOLERANCE * ball->radius + SEAM_ROUND_OFF * vec3_length(ball->centre);
     for (const NearPiece *piece = lists->pieces.items + near->first; piece < lists->pieces.items + near->end; piece++) {
@@ -333,7 +335,7 @@ static void plan_for_all_neighbours(Planner *planner)
     const Planner given = *planner;
     const Spring *spring = planner->spring;
     const Ball *balls = spring->grains.balls;
-    for (const Slab *slab = spring->slabs; slab < spring->slabs + spring->slab_count; slab++) {
+    for (Slab *slab = spring->slabs; slab < spring->slabs + spring->slab_count; slab++) {
         for (const Pair *pair = slab->neighbours.items; pair < slab->neighbours.items + slab->neighbours.count;
              pair++) {
             const Vec3 apart =
@@ -342,7 +344,7 @@ static void plan_for_all_neighbours(Planner *planner)
                 plan_for_neighbours(planner, &given, pair->a, pair->b, NULL);
         }
         for (size_t k = 0; k < slab->walls.near.count; k++)
-            plan_for_near_wall(planner, &given, &slab->walls, &slab->walls.near.items[k]);
+            plan_for_near_wall(planner, &given, slab, &slab->walls.near.items[k]);
     }
 }
 

@@ -90,6 +90,10 @@
 #define SEAM_TOLERANCE 1e-12
 #define SEAM_ROUND_OFF 1e-14
 
+/* A grain lists the pieces of a mesh or chain that are within this many of its radii. Smaller searches more often, and
+ * larger tests more pieces at each step. */
+#define PIECE_SKIN 0.125
+
 /* A piece's distance is found once a grain is within this many radii of its tangent plane, plus this share of the
  * grain's coordinates. Below round-off, a contact could begin a step late. Larger only costs time. */
 #define SCREEN_MARGIN 1e-7

@@ -49,7 +49,7 @@ ALWAYS_INLINE void try_block(const Spring *spring, WallBlock *block, double step
             load_row(&grains->motions[contact->grain].velocity) - (Lanes){wall.x, wall.y, wall.z, -yielding};
         reduced_radius[k] = contact->radius;
         spins[k] = load_row(&grains->motions[contact->grain].spin);
-        laws[k] = law_between(spring, contact->grain, wall_id(contact->wall));
+        laws[k] = contact->law;
         radius[k] = grains->balls[contact->grain].radius;
         distance[k] = contact->from.distance;
         common[k] = contact->common.force;

@@ -9,6 +9,7 @@ typedef struct {
     const WallSet *set;
     const Vicinity *vicinity;
     PieceVisitor *visit;
+    WallVisitor *visit_wall; /* In its place, if that is NULL. */
     void *context;
     double reach;  /* The vicinity's, with room for round-off. It only prunes. */
     Vec3 shift;    /* Of the copy of the top tree that is being searched. */
@@ -71,6 +72,18 @@ static void try_piece_along(void *context, uint32_t index)
     if (!is_clear_ahead || piece_clear_time(piece, &ball, &nearest) <= 1) try_piece(context, index);
 }
 
+/* Of the smallest box in the wall's frame that holds one in the world. */
+static Vec3 half_sides_in_wall(const WallPose *pose, Vec3 half_sides)
+{
+    if (!pose->turned) return half_sides;
+    Vec3 turned;
+    for (int k = 0; k < 3; k++) {
+        const Vec3 axis = pose->axes[k];
+        turned.axis[k] = vec3_dot(vec3(fabs(axis.x), fabs(axis.y), fabs(axis.z)), half_sides);
+    }
+    return turned;
+}
+
 static void search_wall(const Query *query, uint32_t index, Vec3 shift)
 {
     static const WallPose still = {0};
@@ -89,7 +102,14 @@ static void search_wall(const Query *query, uint32_t index, Vec3 shift)
     const double corner = vec3_length(vicinity->half_sides);
     const double travel = travel_into(wall, pose, centre, vicinity->reach + corner, vicinity->span);
     WallQuery own = {query, pose, shift, pose_point_to_wall(pose, centre), vicinity->reach + corner + travel};
-    if (wall->shape == WALL_HALF_SPACE || pieces->endless_axis >= 0) {
+    const bool has_no_bounds = wall->shape == WALL_HALF_SPACE || pieces->endless_axis >= 0;
+    if (query->visit == NULL) {
+        const Aabb region = aabb_about(own.centre, half_sides_in_wall(pose, vicinity->half_sides));
+        if (has_no_bounds || tree_may_reach(&pieces->tree, &region, query->reach + travel))
+            query->visit_wall(query->context, index, shift);
+        return;
+    }
+    if (has_no_bounds) {
         for (uint32_t i = 0; i < pieces->piece_count; i++) try_piece(&own, pieces->first_piece + i);
         return;
     }
@@ -175,11 +195,12 @@ static Aabb envelope_during(const Query *query, uint32_t wall)
     return vec3_is_zero(velocity) ? now : aabb_widened(now, vec3_scale(periods, MOST_LAPS));
 }
 
-void visit_nearby(const WallSet *set, const Vicinity *vicinity, PieceVisitor *visit, void *context)
+static void search_set(Query query)
 {
+    const WallSet *set = query.set;
+    const Vicinity *vicinity = query.vicinity;
     const Vec3 centre = vicinity->centre;
     const double size = fabs(centre.x) + fabs(centre.y) + fabs(centre.z) + vicinity->reach;
-    Query query = {.set = set, .vicinity = vicinity, .visit = visit, .context = context};
     query.reach = vicinity->reach + PIECE_ROUND_OFF * size;
     if (set->tree.node_count > 0) search_copies(&query, set->tree.nodes[0].bounds, -1, search_tree);
     for (uint32_t i = 0; i < set->loose_count; i++) {
@@ -190,6 +211,16 @@ void visit_nearby(const WallSet *set, const Vicinity *vicinity, PieceVisitor *vi
             search_copies(&query, envelope_during(&query, wall), set->of_wall[wall].endless_axis, search_loose_wall);
         }
     }
+}
+
+void visit_nearby(const WallSet *set, const Vicinity *vicinity, PieceVisitor *visit, void *context)
+{
+    search_set((Query){.set = set, .vicinity = vicinity, .visit = visit, .context = context});
+}
+
+void visit_nearby_walls(const WallSet *set, const Vicinity *vicinity, WallVisitor *visit, void *context)
+{
+    search_set((Query){.set = set, .vicinity = vicinity, .visit_wall = visit, .context = context});
 }
 
 /* ---- Lists ---- */

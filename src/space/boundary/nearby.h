@@ -30,6 +30,10 @@ typedef void PieceVisitor(void *context, const PieceCopy *copy, const PiecePoint
  */
 void visit_nearby(const WallSet *set, const Vicinity *vicinity, PieceVisitor *visit, void *context);
 
+/* Visits each copy of a wall that may have such a piece, by the bounds alone. That costs far less beside a fine mesh. */
+typedef void WallVisitor(void *context, uint32_t wall, Vec3 shift);
+void visit_nearby_walls(const WallSet *set, const Vicinity *vicinity, WallVisitor *visit, void *context);
+
 /* An upper bound on the speed at which the wall's shape moves, within `reach` of a point and from now on for `span`. A
  * spin that leaves the shape as it is adds nothing. It is not for a piston. */
 double wall_speed_near(const Wall *wall, const WallPose *pose, Vec3 point, double reach, double span);

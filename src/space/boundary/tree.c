@@ -129,3 +129,16 @@ void tree_visit_along(const AabbTree *tree, Vec3 centre, Vec3 stride, double rea
             index = node->next;
     }
 }
+
+bool tree_may_reach(const AabbTree *tree, const Aabb *region, double reach)
+{
+    for (uint32_t index = 0; index < tree->node_count;) {
+        const TreeNode *node = &tree->nodes[index];
+        if (!aabb_within(&node->bounds, region, reach)) {
+            index = node->next;
+        } else if (node->next == ++index) {
+            return true;
+        }
+    }
+    return false;
+}

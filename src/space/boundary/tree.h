@@ -33,3 +33,6 @@ void tree_visit(const AabbTree *tree, const Aabb *region, double reach, ItemVisi
 
 /* The same for the line from centre - stride to centre + stride. */
 void tree_visit_along(const AabbTree *tree, Vec3 centre, Vec3 stride, double reach, ItemVisitor *visit, void *context);
+
+/* False only if no item's bounds are within that reach. It stops at the first leaf that is. */
+bool tree_may_reach(const AabbTree *tree, const Aabb *region, double reach);
