@@ -1,4 +1,4 @@
-"""Soft contacts beside LAMMPS, and the flow from a hopper. See docs/spring.md."""
+"""Soft contacts beside LAMMPS, the cost of walls, and the laws of hoppers and silos. See docs/spring.md."""
 
 import argparse
 from collections.abc import Callable
@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from bench import granular
+from bench import granular, vessels
 from bench.granular import Workload
 from bench.harness import Bench, report
 
@@ -107,3 +107,13 @@ def run(bench: Bench) -> None:
         size_ratio(bench)
     if bench.wants("hopper"):
         beverloo(bench)
+    if bench.wants("drum"):
+        vessels.drum(bench, lammps)
+    if bench.wants("triangles"):
+        vessels.million_triangles(bench)
+    if bench.wants("segments"):
+        vessels.segments(bench)
+    if bench.wants("silo, Beverloo", long=True):
+        vessels.beverloo(bench)
+    if bench.wants("silo, Janssen", long=True):
+        vessels.janssen(bench)

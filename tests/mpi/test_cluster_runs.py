@@ -41,6 +41,25 @@ bodies:
      velocity: [0, -4], drag: 0.1}}
 """
 
+# A drum that runs round a periodic axis, with a turning blade from a mesh, and a piston on top of the grains.
+MIXER = f"""
+model: spring
+until: 0.1
+spring: {{step: 2e-4}}
+{MATERIAL}
+gravity: [0, 0, -10]
+box: {{min: [-7, 0, -7], max: [7, 12, 7], boundary: [open, periodic, open]}}
+walls:
+  - {{name: drum, from: [0, 0, 0], to: [0, 12, 0], radius: 6, spin: [0, 2, 0]}}
+  - {{mesh: blade.obj, spin: [0, -3, 0]}}
+  - {{point: [0, 0, 3], normal: [0, 0, -1], mass: 40, force: 9000, drag: 20, velocity: [0, 0, -3]}}
+bodies:
+  - {{fill: {{lattice: random, count: 900, inside: drum}}, radius: 0.45, temperature: 6, velocity: [0, 15, 0]}}
+"""
+BLADE = "".join(f"v {x} {y} 0\n" for y in range(13) for x in (-4, 4)) + "".join(
+    f"f {k} {k + 1} {k + 3} {k + 2}\n" for k in range(1, 25, 2)
+)
+
 
 def state(result):
     rows = [[*body["position"], *body["velocity"], *np.atleast_1d(body["spin"])] for body in result["bodies"]]
@@ -56,6 +75,9 @@ def assert_agree(result, wanted):
     assert result["audit"]["energy_error"] == pytest.approx(wanted["audit"]["energy_error"], abs=1e-9)
     for wall, wanted_wall in zip(result["walls"], wanted["walls"], strict=True):
         assert wall["force"]["mean"] == pytest.approx(wanted_wall["force"]["mean"], rel=1e-9)
+        for key in ("force", "torque"):
+            assert wall["load"][key] == pytest.approx(wanted_wall["load"][key], rel=1e-9, abs=1e-7)
+        assert wall["offset"] == pytest.approx(wanted_wall["offset"], abs=1e-10)
 
 
 @pytest.mark.parametrize("ranks", [1, 2, 3, 4])
@@ -70,6 +92,21 @@ def test_ranks_agree_with_the_serial_engine(carom, cluster, text, ranks):
     assert result["counts"]["rank_bodies"] < 1.1 * result["counts"]["bodies"] / ranks
     logs = [(carom.folder / name).read_text().splitlines() for name in ("serial.csv", "ranks.csv")]
     assert len(logs[0]) == len(logs[1]) > 300
+
+
+def test_ranks_and_threads_agree_on_turning_walls_and_a_piston(carom, cluster):
+    carom.scene(BLADE, "blade.obj")
+    scene = carom.scene(MIXER)
+    wanted = carom.json("run", scene, "--threads", 1)
+    assert all(wall["force"]["mean"] > 100 for wall in wanted["walls"])
+    threaded = carom.json("run", scene, "--threads", 3)
+    assert (threaded["bodies"], threaded["walls"]) == (wanted["bodies"], wanted["walls"])
+    whole = cluster.json(3, "run", scene)
+    assert_agree(whole, wanted)
+    cluster(3, "run", scene, "--until", 0.043, "--save", "three.carom")
+    assert cluster.json(3, "resume", "three.carom", "--until", 0.1)["bodies"] == whole["bodies"]
+    assert_agree(cluster.json(2, "resume", "three.carom", "--until", 0.1), wanted)
+    assert_agree(carom.json("resume", "three.carom", "--until", 0.1), wanted)
 
 
 def test_a_checkpoint_resumes_on_any_number_of_ranks(carom, cluster):

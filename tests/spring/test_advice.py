@@ -84,12 +84,27 @@ def test_a_step_that_is_named_works(carom, step, words):
     assert result["bodies"][1]["velocity"][0] == pytest.approx(3, rel=1e-2)
 
 
-def test_no_stiffness_is_named_against_a_piston(carom):
-    walls = [{**FLOOR, "velocity": [0, 1]}, {"point": [0, 1], "normal": [0, -1]}]
-    scene = {"until": 0.3, "material": {"stiffness": 1e3}, "walls": walls}
-    _, said = run(carom, {**scene, "bodies": [{"position": [0, 0.5], "radius": 0.5}]})
-    assert "tenth of a diameter" in said
+def test_a_driven_wall_that_crushes_is_advised_no_step_or_stiffness_but_a_force(carom):
+    lid = {"point": [0, 1], "normal": [0, -1]}
+    scene = {"until": 3, "spring": {"step": 2e-3}, "material": {"stiffness": 1e4}}
+    scene["bodies"] = [{"position": [0, 0.5], "radius": 0.5}]
+    result, said = run(carom, {**scene, "walls": [{**FLOOR, "velocity": [0, 1]}, lid]})
+    assert not result["audit"]["passed"]
+    assert "a `mass` and a `force`" in said
     assert "stiffness" not in said
+    assert "step" not in said
+    result, said = run(carom, {**scene, "walls": [{**FLOOR, "mass": 5, "force": 100}, lid]})
+    assert result["audit"]["passed"]
+    assert "warning" not in said
+
+
+def test_the_stiffness_that_is_named_against_a_piston_holds_it(carom):
+    walls = [{**FLOOR, "mass": 5, "force": 2000}, {"point": [0, 1.2], "normal": [0, -1]}]
+    scene = {"until": 0.3, "walls": walls, "bodies": [{"position": [0, 0.6], "radius": 0.5}]}
+    _, said = run(carom, {**scene, "material": {"stiffness": 1e3}})
+    result, said = run(carom, {**scene, "material": {"stiffness": number_after("`stiffness` of", said)}})
+    assert result["audit"]["passed"]
+    assert "warning" not in said
 
 
 def test_the_width_that_is_named_for_a_periodic_box_is_accepted(carom):

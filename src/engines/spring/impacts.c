@@ -127,7 +127,7 @@ Contact contact_begin(const Spring *spring, Slab *slab, int64_t a, int64_t b, co
     if (b >= 0 && touch.distance == 0) slab_note_fallback(slab, FALLBACK_COINCIDENT_CENTRES);
     contact.history.flags = soft ? CONTACT_SOFT : 0;
     if (pressed_in) contact.history.flags |= CONTACT_AGED | CONTACT_LASTING;
-    if (pressed_in || touch.closing_speed <= gentle_speed(spring, a, b, soft)) return contact;
+    if (pressed_in || touch.closing_speed <= gentle_speed(spring, a, b, &touch, soft)) return contact;
     contact.history.flags |= CONTACT_IMPACT;
     if (wants_event(spring, slab)) contact.trace = start_trace(spring, slab, a, b, &touch, step);
     const double disturbance = soft ? disturbance_of_first_step(spring, &touch, step) : 0;

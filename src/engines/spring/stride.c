@@ -56,26 +56,6 @@ bool begins_stiff(const Spring *spring, int64_t a, int64_t b, const Touch *touch
 
 /* ---- One pair ---- */
 
-/* What a hollow, or a wall that turns, adds to the closing acceleration of a grain in free flight. A convex surface
- * only falls away, which is left out as it is between grains. */
-static double bending_of_wall(const Spring *spring, size_t grain, const PieceCopy *copy, const Touch *touch)
-{
-    const Piece *piece = &spring->setup->wall_set->pieces[copy->piece];
-    const WallPose *pose = &spring->walls.poses[piece->wall];
-    Vec3 velocity = vec3_sub(spring->grains.motions[grain].velocity, pose->velocity);
-    double bending = 0;
-    if (pose->turned) {
-        velocity = vec3_sub(velocity, touch->spin_velocity);
-        bending = vec3_dot(vec3_cross(pose->spin, vec3_add_scaled(touch->spin_velocity, velocity, 2)), touch->normal);
-    }
-    if (piece_is_convex(piece)) return bending;
-    const Vec3 centre = pose_point_to_wall(pose, vec3_sub(spring->grains.balls[grain].centre, copy->shift));
-    const PiecePoint nearest = piece_nearest(piece, centre);
-    const Curvature curvature = piece_curvature(piece, centre, &nearest);
-    velocity = pose_vector_to_wall(pose, velocity);
-    return bending + greater(-vec3_dot(velocity, normal_rate(&curvature, nearest.normal, velocity)), 0);
-}
-
 static Approach approach_between(const Spring *spring, int64_t a, int64_t b, const PieceCopy *copy)
 {
     Approach approach = {.touch = touch_between(spring, a, b, copy)};
@@ -88,7 +68,7 @@ static Approach approach_between(const Spring *spring, int64_t a, int64_t b, con
     if (b >= 0 || spring->walls.motions[wall_index(b)].is_flat) return approach;
     const Vec3 velocity = vec3_sub(spring->grains.motions[a].velocity, pose->velocity);
     approach.speed += vec3_dot(vec3_cross(pose->spin, velocity), normal) * spring->lag;
-    approach.acceleration += bending_of_wall(spring, (size_t)a, copy, &approach.touch);
+    approach.acceleration += bending_of_wall(spring, (size_t)a, &approach.touch);
     return approach;
 }
 
@@ -228,27 +208,6 @@ static void plan_for_contacts(Planner *planner)
     }
 }
 
-/* Each contact allows for its own pair's mass, but a piston has the springs and dashpots of all its grains at once. */
-static void plan_for_pistons(Planner *planner)
-{
-    const Spring *spring = planner->spring;
-    double crowding = 1;
-    for (size_t p = 0; p < spring->walls.pistons.count; p++) {
-        const uint32_t wall = spring->walls.pistons.items[p];
-        const double inverse_mass = spring->walls.motions[wall].inverse_mass;
-        double shares = 0;
-        for (const Slab *slab = spring->slabs; slab < spring->slabs + spring->slab_count; slab++) {
-            for (size_t k = 0; k < slab->walls.active.count; k++) {
-                const WallContact *contact = active_contact(&slab->walls, k);
-                if (contact->wall != wall || !contact->touching) continue;
-                shares += inverse_mass / (inverse_mass + spring->grains.motions[contact->grain].inverse_mass);
-            }
-        }
-        crowding = greater(shares / UNCROWDED_SHARES, crowding);
-    }
-    planner->step /= crowding;
-}
-
 /* ---- Pairs that do not touch yet ---- */
 
 static bool ends_the_run(const Spring *spring, int64_t a, int64_t b)
@@ -292,7 +251,7 @@ static void plan_for_neighbours(Planner *planner, const Planner *given, int64_t 
         ends_the_run(spring, a, b) ? spring->settings.step
         : would_be_stiff(spring, a, b, approach.speed)
             ? step_for_impact(spring, approach.frequency)
-            : step_for_soft(given, &approach, approach.speed > gentle_speed(spring, a, b, true) / 2, given->step);
+            : step_for_soft(given, &approach, approach.speed > gentle_speed(spring, a, b, &approach.touch, true) / 2, given->step);
     if (step >= given->step) return;
     const double dither = (double)(random_mix(spring->tally.steps) >> 11) * 0x1p-53;
     if (time < 2 * step) {
@@ -378,6 +337,27 @@ static void plan_for_travel(Planner *planner)
     planner->reach = 2 * (speed + acceleration * window / 2) * window + ABUTTING_GAP * spring->settings.soft.depth;
 }
 
+/* Each contact allows for its own pair's mass, but a piston has the springs and dashpots of all its grains at once.
+ * Those that are only near count too, as a level bed meets it in one step. */
+static double crowding_of_pistons(const Spring *spring)
+{
+    double crowding = 1;
+    for (size_t p = 0; p < spring->walls.pistons.count; p++) {
+        const uint32_t wall = spring->walls.pistons.items[p];
+        const double inverse_mass = spring->walls.motions[wall].inverse_mass;
+        double shares = 0;
+        for (const Slab *slab = spring->slabs; slab < spring->slabs + spring->slab_count; slab++) {
+            for (size_t k = 0; k < slab->walls.near.count; k++) {
+                const NearWall *near = &slab->walls.near.items[k];
+                if (near->wall == wall)
+                    shares += inverse_mass / (inverse_mass + spring->grains.motions[near->grain].inverse_mass);
+            }
+        }
+        crowding = greater(shares / UNCROWDED_SHARES, crowding);
+    }
+    return crowding;
+}
+
 /* Each change of step disturbs the energy of a contact a little, so strides keep to 1, 2, 3, 4, 6, 8, 12 and so on. */
 static uint64_t round_stride_down(double steps)
 {
@@ -394,9 +374,9 @@ static void make_plan(Spring *spring)
                        .quiet_energy =
                            QUIET_SHARE_OF_ENERGY * spring->peak_kinetic / (1 + (double)spring->contact_count)};
     plan_for_contacts(&planner);
-    plan_for_pistons(&planner);
     plan_for_travel(&planner);
     plan_for_all_neighbours(&planner);
+    if (planner.near_pairs + spring->contact_count > 0) planner.step /= crowding_of_pistons(spring);
 
     StepPlan *plan = &spring->plan;
     const uint64_t window = (uint64_t)clamp(planner.window / base, 1, longest_stride);

@@ -18,6 +18,7 @@ Touch touch_between(const Spring *spring, int64_t a, int64_t b, const PieceCopy 
             const WallPose *pose = &spring->walls.poses[wall];
             touch.spin_velocity = vec3_cross(pose->spin, pose_lever(pose, vec3_sub(ball->centre, copy->shift)));
         }
+        touch.copy = *copy;
         touch.radius = radius_against_piece(spring, (size_t)a, copy->piece);
         inverse_mass += spring->walls.motions[wall].inverse_mass;
         other_velocity = surface_step_velocity(spring, (size_t)a, wall, copy, from.normal);
@@ -56,10 +57,31 @@ double steady_pull(const Spring *spring, int64_t a, int64_t b)
     return greater(spring->setup->walls[wall].force * spring->walls.motions[wall].inverse_mass, pull);
 }
 
-double gentle_speed(const Spring *spring, int64_t a, int64_t b, bool soft)
+double bending_of_wall(const Spring *spring, size_t grain, const Touch *touch)
+{
+    const PieceCopy *copy = &touch->copy;
+    const Piece *piece = &spring->setup->wall_set->pieces[copy->piece];
+    const WallPose *pose = &spring->walls.poses[piece->wall];
+    Vec3 velocity = vec3_sub(spring->grains.motions[grain].velocity, pose->velocity);
+    double bending = 0;
+    if (pose->turned) {
+        velocity = vec3_sub(velocity, touch->spin_velocity);
+        bending = vec3_dot(vec3_cross(pose->spin, vec3_add_scaled(touch->spin_velocity, velocity, 2)), touch->normal);
+    }
+    if (piece_is_convex(piece)) return bending;
+    const Vec3 centre = pose_point_to_wall(pose, vec3_sub(spring->grains.balls[grain].centre, copy->shift));
+    const PiecePoint nearest = piece_nearest(piece, centre);
+    const Curvature curvature = piece_curvature(piece, centre, &nearest);
+    velocity = pose_vector_to_wall(pose, velocity);
+    return bending + greater(-vec3_dot(velocity, normal_rate(&curvature, nearest.normal, velocity)), 0);
+}
+
+double gentle_speed(const Spring *spring, int64_t a, int64_t b, const Touch *touch, bool soft)
 {
     const Settings *settings = &spring->settings;
-    return steady_pull(spring, a, b) * (soft ? PI / settings->soft.frequency : settings->contact_time);
+    const bool bends = b < 0 && !spring->walls.motions[wall_index(b)].is_flat;
+    const double pull = steady_pull(spring, a, b) + (bends ? greater(bending_of_wall(spring, (size_t)a, touch), 0) : 0);
+    return pull * (soft ? PI / settings->soft.frequency : settings->contact_time);
 }
 
 static Softness softness_of(const Spring *spring, const Touch *touch)

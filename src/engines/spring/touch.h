@@ -13,6 +13,7 @@ typedef struct {
     double diameter;     /* The smaller that is not 0. */
     bool soft;
     CommonShare common;
+    PieceCopy copy; /* Of a wall. */
 } Touch;
 
 /* Here and wherever two are named, `copy` is the piece if `b` is a wall, and is not read otherwise. */
@@ -24,8 +25,12 @@ Touch touch_of_contact(const Spring *spring, const Contact *contact);
 /* The greater of the accelerations that gravity and steady forces, a piston's too, give to the two. */
 double steady_pull(const Spring *spring, int64_t a, int64_t b);
 
+/* What a hollow, or a wall that turns, adds to the closing acceleration of a grain in free flight. A convex surface
+ * only falls away, which is left out as it is between grains. */
+double bending_of_wall(const Spring *spring, size_t grain, const Touch *touch);
+
 /* The closing speed that a body gains as it sinks in when it is laid down. Up to that there is no impact. */
-double gentle_speed(const Spring *spring, int64_t a, int64_t b, bool soft);
+double gentle_speed(const Spring *spring, int64_t a, int64_t b, const Touch *touch, bool soft);
 
 /* The normal spring's force. */
 double elastic_force(const Spring *spring, const Touch *touch);
