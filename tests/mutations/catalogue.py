@@ -30,7 +30,11 @@ def hide_pairs(condition: str) -> list[Edit]:
         on_entry(EVENTS + "predict.c", "offer_partner", f"if {in_events} return;"),
         before(RIGID + "contacts.c", "if (!pair_can_touch(rigid, a, b)) return;", f"if {in_rigid} return;"),
         before(SPRING + "lists.c", "close.items[kept] = pair;", f"if {in_spring} continue;"),
-        before(SPRING + "near_walls.c", "if (lister->spring->setup->wall_set->of_wall[wall].piece_count", f"if {at_wall} return;"),
+        before(
+            SPRING + "near_walls.c",
+            "if (lister->spring->setup->wall_set->of_wall[wall].piece_count",
+            f"if {at_wall} return;",
+        ),
         before(IMPULSE + "broad_phase.c", "if (is_free(stepper, pair.a)) action(", f"if {in_impulse} continue;"),
         on_entry(IMPULSE + "stepper.c", "impulse_add_pair", f"if {in_impulse} return;"),
     ]

@@ -86,7 +86,7 @@ def test_a_step_that_is_named_works(carom, step, words):
 
 def test_a_driven_wall_that_crushes_is_advised_no_step_or_stiffness_but_a_force(carom):
     lid = {"point": [0, 1], "normal": [0, -1]}
-    scene = {"until": 3, "spring": {"step": 2e-3}, "material": {"stiffness": 1e4}}
+    scene = {"until": 3, "spring": {"step": 1e-3}, "material": {"stiffness": 1e4}}
     scene["bodies"] = [{"position": [0, 0.5], "radius": 0.5}]
     result, said = run(carom, {**scene, "walls": [{**FLOOR, "velocity": [0, 1]}, lid]})
     assert not result["audit"]["passed"]

@@ -5,7 +5,8 @@
 #include <stdio.h>
 
 /* The adaptive step, and a fixed one under each law. */
-static const char *const springs[] = {"}\n", ", stiffness: 1e6}\n", ", stiffness: 3e8}\nspring: {law: hertz, step: 5e-6}\n"};
+static const char *const springs[] = {"}\n", ", stiffness: 1e6}\n",
+                                      ", stiffness: 3e8}\nspring: {law: hertz, step: 5e-6}\n"};
 
 static double uniform(uint64_t *draws, double low, double high)
 {
@@ -27,7 +28,8 @@ static void write_face(FILE *file, Vec3 middle, Vec3 across, Vec3 along, int cut
         for (int j = 0; j <= cuts; j++) {
             const double u = i + (i % cuts ? uniform(draws, -0.2, 0.2) : 0);
             const double v = j + (j % cuts ? uniform(draws, -0.2, 0.2) : 0);
-            const Vec3 point = vec3_add_scaled(vec3_add_scaled(middle, across, 2 * u / cuts - 1), along, 2 * v / cuts - 1);
+            const Vec3 point =
+                vec3_add_scaled(vec3_add_scaled(middle, across, 2 * u / cuts - 1), along, 2 * v / cuts - 1);
             fprintf(file, "v %.17g %.17g %.17g\n", point.x, point.y, point.z);
         }
     }
@@ -68,8 +70,10 @@ TEST(a_ball_bounces_and_rolls_on_a_flat_mesh_as_on_a_plane)
             advance_to(worlds[n], 1);
         }
         const double tolerance = k == 0 ? 2e-3 : 1e-8; /* The default stiffness depends on the wall's extent. */
-        assert_near(vec3_length(vec3_sub(body_of(worlds[0], 0).position, body_of(worlds[1], 0).position)), 0, tolerance);
-        assert_near(vec3_length(vec3_sub(wall_of(worlds[0], 0).impulse, wall_of(worlds[1], 0).impulse)), 0, 10 * tolerance);
+        assert_near(vec3_length(vec3_sub(body_of(worlds[0], 0).position, body_of(worlds[1], 0).position)), 0,
+                    tolerance);
+        assert_near(vec3_length(vec3_sub(wall_of(worlds[0], 0).impulse, wall_of(worlds[1], 0).impulse)), 0,
+                    10 * tolerance);
         if (k > 0) assert_int_equal(worlds[0]->journal.history_count, worlds[1]->journal.history_count);
         assert_true(worlds[1]->tally.effort < 3 * worlds[0]->tally.effort);
         finish(worlds[0]);
@@ -86,10 +90,11 @@ TEST(a_ball_on_a_turntable_comes_back_after_three_and_a_half_turns)
                                   "mesh: " MESH ", offset: [0, 0, 1]"};
     write_cube(MESH, 1, 12);
     for (size_t k = 0; k < COUNT_OF(tables) * COUNT_OF(springs); k++) {
-        carom_world *world = world_from("model: spring\ngravity: [0, 0, -10]\nmaterial: {restitution: 0.3, friction: 1%s"
-                                        "walls: [{%s, spin: [0, 0, 3.5]}]\n"
-                                        "bodies: [{position: [0.2, 0, 0.1], velocity: [0, 0.3, 0], spin: [4, 0, 0], radius: 0.1}]",
-                                        springs[k / 3], tables[k % 3]);
+        carom_world *world =
+            world_from("model: spring\ngravity: [0, 0, -10]\nmaterial: {restitution: 0.3, friction: 1%s"
+                       "walls: [{%s, spin: [0, 0, 3.5]}]\n"
+                       "bodies: [{position: [0.2, 0, 0.1], velocity: [0, 0.3, 0], spin: [4, 0, 0], radius: 0.1}]",
+                       springs[k / 3], tables[k % 3]);
         advance_to(world, PI);
         assert_near(body_of(world, 0).position.x, 0.2 - 0.6, 2e-3);
         advance_to(world, 2 * PI);
@@ -103,10 +108,11 @@ TEST(a_ball_on_a_turntable_comes_back_after_three_and_a_half_turns)
 TEST(a_drum_carries_a_disk_round_with_no_creep_and_no_impact)
 {
     for (size_t k = 0; k < COUNT_OF(springs); k++) {
-        carom_world *world = world_from("model: spring\nmaterial: {restitution: 0.3, friction: 0.5, rolling_friction: 0.1%s"
-                                        "walls: [{center: [0, 0], radius: 1.1, spin: 3}]\n"
-                                        "bodies: [{position: [1, 0], velocity: [0, 3], spin: 3, radius: 0.1}]",
-                                        springs[k]);
+        carom_world *world =
+            world_from("model: spring\nmaterial: {restitution: 0.3, friction: 0.5, rolling_friction: 0.1%s"
+                       "walls: [{center: [0, 0], radius: 1.1, spin: 3}]\n"
+                       "bodies: [{position: [1, 0], velocity: [0, 3], spin: 3, radius: 0.1}]",
+                       springs[k]);
         advance_to(world, PI);
         assert_near(body_of(world, 0).position.x, -1, 1e-4);
         assert_near(body_of(world, 0).position.y, 0, 1e-4);
@@ -132,7 +138,8 @@ TEST(a_disk_slides_round_a_loop_without_impacts_until_it_falls)
     finish(world);
 }
 
-/* The bat's tip pushes along its face, so the ball gets (1 + e) times the speed there. The bat's torque does the work. */
+/* The bat's tip pushes along its face, so the ball gets (1 + e) times the speed there. The bat's torque does the work.
+ */
 TEST(a_turning_bat_does_the_work_of_its_torque)
 {
     for (size_t k = 0; k < COUNT_OF(springs); k++) {
@@ -221,9 +228,11 @@ TEST(a_piston_comes_to_rest_on_a_row_with_its_force_on_the_floor)
 static const struct {
     const char *walls, *region;
 } vessels[] = {
-    {"gravity: [0, -10]\nwalls: [{center: [0, 0], radius: 1, spin: 3}, {from: [0.7, 0], to: [1, 0], spin: 3, pivot: [0, 0]}]",
+    {"gravity: [0, -10]\nwalls: [{center: [0, 0], radius: 1, spin: 3}, {from: [0.7, 0], to: [1, 0], spin: 3, pivot: "
+     "[0, 0]}]",
      "min: [-0.6, -0.7], max: [0.6, 0]"},
-    {"gravity: [0, -10]\nwalls: [{points: [[-1, 1], [-0.8, -0.7], [-0.3, -0.8], [0, -0.75], [0.3, -0.8], [0.8, -0.7], [1, 1]],"
+    {"gravity: [0, -10]\nwalls: [{points: [[-1, 1], [-0.8, -0.7], [-0.3, -0.8], [0, -0.75], [0.3, -0.8], [0.8, -0.7], "
+     "[1, 1]],"
      " amplitude: [0.02, 0.01], frequency: 5}]",
      "min: [-0.6, -0.7], max: [0.6, 0]"},
     {"gravity: [0, -10]\nbox: {min: [-0.6, -2], max: [0.6, 2], boundary: [periodic, open]}\n"
@@ -232,8 +241,10 @@ static const struct {
     {"box: {min: [-0.6, -0.7], max: [0.6, 2]}\nwalls: [{point: [0, 0], normal: [0, -1], mass: 3, force: 90, drag: 2}]",
      "min: [-0.6, -0.7], max: [0.6, 0]"},
     {"gravity: [0, -10]\nwalls: [{point: [0, -0.75], normal: [0, 1], spin: 0.5}]", "min: [-0.6, -0.7], max: [0.6, 0]"},
-    {"gravity: [0, 0, -10]\nwalls: [{mesh: " MESH ", spin: [1, 2, 0.5]}]", "min: [-0.9, -0.9, -1], max: [0.9, 0.9, -0.7]"},
-    {"gravity: [0, 0, -10]\nwalls: [{point: [0, 0, -1], axis: [0, 0, 1], profile: [[0, 0], [0.2, 0.8], [1.5, 1]], spin: [0, 0, 2]}]",
+    {"gravity: [0, 0, -10]\nwalls: [{mesh: " MESH ", spin: [1, 2, 0.5]}]",
+     "min: [-0.9, -0.9, -1], max: [0.9, 0.9, -0.7]"},
+    {"gravity: [0, 0, -10]\nwalls: [{point: [0, 0, -1], axis: [0, 0, 1], profile: [[0, 0], [0.2, 0.8], [1.5, 1]], "
+     "spin: [0, 0, 2]}]",
      "min: [-0.5, -0.5, -0.8], max: [0.5, 0.5, -0.4]"},
 };
 
@@ -293,10 +304,11 @@ TEST(no_grain_leaves_a_closed_turning_mesh_in_a_million_steps)
 {
     const Vec3 spin = vec3(1, 2, 0.5);
     write_cube(MESH, 6, 9);
-    carom_world *world = world_from("model: spring\ngravity: [0, 0, -10]\nspring: {step: 1e-4}\n"
-                                    "material: {stiffness: 3e5, restitution: 0.6, friction: 0.5}\n"
-                                    "walls: [{mesh: " MESH ", spin: [1, 2, 0.5]}]\n"
-                                    "bodies: [{fill: {lattice: random, count: 6, min: [-1, -1, -1], max: [1, 1, 1]}, radius: 0.15}]");
+    carom_world *world =
+        world_from("model: spring\ngravity: [0, 0, -10]\nspring: {step: 1e-4}\n"
+                   "material: {stiffness: 3e5, restitution: 0.6, friction: 0.5}\n"
+                   "walls: [{mesh: " MESH ", spin: [1, 2, 0.5]}]\n"
+                   "bodies: [{fill: {lattice: random, count: 6, min: [-1, -1, -1], max: [1, 1, 1]}, radius: 0.15}]");
     remove(MESH);
     for (int time = 1; time <= 100; time++) {
         advance_to(world, time);

@@ -164,7 +164,7 @@ WallContact *contact_with_piece(const Spring *spring, Slab *slab, const NearWall
     WallLists *lists = &slab->walls;
     if (piece->contact != NO_CONTACT) return &lists->contacts.items[piece->contact];
     slab->out_of_memory |= !RESERVE(lists->contacts.items, lists->contacts.capacity, lists->contacts.count + 1) ||
- !RESERVE(lists->active.items, lists->active.capacity, lists->contacts.count + 1);
+                           !RESERVE(lists->active.items, lists->active.capacity, lists->contacts.count + 1);
     if (slab->out_of_memory) return NULL;
     piece->contact = (uint32_t)lists->contacts.count;
     WallContact *contact = &lists->contacts.items[lists->contacts.count++];
@@ -172,7 +172,7 @@ WallContact *contact_with_piece(const Spring *spring, Slab *slab, const NearWall
                              .wall = near->wall,
                              .copy = copy_of_piece(near, piece),
                              .law = law_between(spring, near->grain, wall_id(near->wall)),
-.radius = radius_against_piece(spring, near->grain, piece->piece)};
+                             .radius = radius_against_piece(spring, near->grain, piece->piece)};
     return contact;
 }
 
@@ -257,7 +257,8 @@ bool rejoin_walls(Spring *spring, Contacts *loose)
     for (Slab *slab = spring->slabs; slab < spring->slabs + spring->slab_count; slab++) {
         WallLists *lists = &slab->walls;
         for (const NearWall *near = lists->near.items; lists->active.count < lists->contacts.count; near++) {
-            for (const NearPiece *piece = lists->pieces.items + near->first; piece < lists->pieces.items + near->end; piece++)
+            for (const NearPiece *piece = lists->pieces.items + near->first; piece < lists->pieces.items + near->end;
+                 piece++)
                 if (piece->contact != NO_CONTACT) lists->active.items[lists->active.count++] = piece->contact;
         }
     }

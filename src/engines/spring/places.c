@@ -144,8 +144,8 @@ void join_seams(const Spring *spring, Slab *slab, size_t first, size_t end, doub
 {
     const size_t count = end - first;
     if (count > slab->piece_contacts.capacity || count > slab->piece_touches.capacity)
-    slab->out_of_memory |= !RESERVE(slab->piece_touches.items, slab->piece_touches.capacity, count) ||
-                           !RESERVE(slab->piece_contacts.items, slab->piece_contacts.capacity, count);
+        slab->out_of_memory |= !RESERVE(slab->piece_touches.items, slab->piece_touches.capacity, count) ||
+                               !RESERVE(slab->piece_contacts.items, slab->piece_contacts.capacity, count);
     if (slab->out_of_memory) return;
     Layer layer = {.touches = slab->piece_touches.items, .contacts = slab->piece_contacts.items};
     for (size_t k = first; k < end; k++) layer.contacts[layer.count++] = active_contact(&slab->walls, k);

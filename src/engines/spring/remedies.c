@@ -14,8 +14,8 @@ static double stiffness_allowing(const Spring *spring, double overlap)
 /* Whether a wall that nothing can stop may close on another. */
 static bool is_ram(const Setup *setup, const Wall *wall)
 {
-    const bool advances = wall->shape == WALL_HALF_SPACE ? vec3_dot(wall->velocity, wall->normal) > 0
-                                                         : !vec3_is_zero(wall->velocity);
+    const bool advances =
+        wall->shape == WALL_HALF_SPACE ? vec3_dot(wall->velocity, wall->normal) > 0 : !vec3_is_zero(wall->velocity);
     if (!advances || wall_is_piston(wall)) return false;
     for (const Wall *other = setup->walls; other < setup->walls + setup->wall_count; other++) {
         const Vec3 closing = vec3_sub(wall->velocity, wall_is_piston(other) ? wall->velocity : other->velocity);
@@ -76,9 +76,10 @@ void warn_of_deep_overlaps(const Spring *spring)
                      "should not, give a `stiffness` of %.2g, with no `spring.step`",
                      stiffness_allowing(spring, ADVISED_OVERLAP));
     } else if (has_ram(spring->setup)) {
-        journal_warn(journal, "bodies have overlapped by more than a tenth of a diameter; a wall with a steady `velocity` "
-                              "crushes whatever is in its way, so end the run sooner, or press with a half-space that has a "
-                              "`mass` and a `force`");
+        journal_warn(journal,
+                     "bodies have overlapped by more than a tenth of a diameter; a wall with a steady `velocity` "
+                     "crushes whatever is in its way, so end the run sooner, or press with a half-space that has a "
+                     "`mass` and a `force`");
     } else {
         journal_warn(journal, "bodies have overlapped by more than a tenth of a diameter, so they behave as soft ones");
     }

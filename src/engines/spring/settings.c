@@ -118,8 +118,10 @@ static void add_piston(const Spring *spring, const Scales *scales, size_t p, con
     const double mass = 1 / (1 / own->heaviest + 1 / piston->mass);
     const Oscillator one = oscillator(spring, scales, law, mass, spring->settings.largest_radius);
     const double shares = greater(crowd_on(spring, scales, piston) * mass / piston->mass, 1);
-    const double step = stable_step(one.frequency * sqrt(shares), one.damping_rate * shares);
-    extremes->crowded_step = lesser(step, extremes->crowded_step);
+    const double frequency = one.frequency * sqrt(shares), damping_rate = one.damping_rate * shares;
+    extremes->crowded_step = lesser(stable_step(frequency, damping_rate), extremes->crowded_step);
+    extremes->frequency = greater(frequency, extremes->frequency);
+    extremes->damping_rate = greater(damping_rate, extremes->damping_rate);
 }
 
 static Extremes find_extremes(const Spring *spring, const Scales *scales)
@@ -178,8 +180,8 @@ static double steps_per_contact(const Spring *spring, const Extremes *extremes)
 static double default_step(const Spring *spring, const Scales *scales, const Extremes *extremes)
 {
     const double steps = steps_per_contact(spring, extremes);
-    const double stable = lesser(extremes->stable_step / STABILITY_MARGIN, extremes->crowded_step / UNCROWDED_SHARES);
-    const double for_contacts = lesser(extremes->shortest / steps, stable);
+    const double stable = lesser(extremes->stable_step, extremes->crowded_step);
+    const double for_contacts = lesser(extremes->shortest / steps, stable / STABILITY_MARGIN);
     const double step = round_step_down(lesser(for_contacts, step_for_flight(spring, scales, steps)));
     /* Where nothing can touch, steps are leapt, so they may as well land on times as people type them. */
     const double everyday_step = 1e-3, longest_everyday_step = 1e3;
@@ -196,6 +198,11 @@ static void warn(const Spring *spring, const Scales *scales, const Extremes *ext
                      "the step of %.3g s is coarse, as the shortest contact lasts %.3g s, so impacts will be "
                      "inexact; a step of %.3g s would do",
                      step, extremes->shortest, sound_step);
+    } else if (step > extremes->crowded_step) {
+        journal_warn(journal,
+                     "the step of %.3g s is unstable if many bodies touch so light a piston at once; a step of %.3g s "
+                     "would do",
+                     step, sound_step);
     } else if (isfinite(extremes->shortest) && step > step_for_flight(spring, scales, 5)) {
         journal_warn(journal,
                      "the step of %.3g s is coarse for the speeds in this scene, so contacts may be missed; "

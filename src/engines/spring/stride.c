@@ -251,7 +251,8 @@ static void plan_for_neighbours(Planner *planner, const Planner *given, int64_t 
         ends_the_run(spring, a, b) ? spring->settings.step
         : would_be_stiff(spring, a, b, approach.speed)
             ? step_for_impact(spring, approach.frequency)
-            : step_for_soft(given, &approach, approach.speed > gentle_speed(spring, a, b, &approach.touch, true) / 2, given->step);
+            : step_for_soft(given, &approach, approach.speed > gentle_speed(spring, a, b, &approach.touch, true) / 2,
+                            given->step);
     if (step >= given->step) return;
     const double dither = (double)(random_mix(spring->tally.steps) >> 11) * 0x1p-53;
     if (time < 2 * step) {

@@ -14,10 +14,9 @@ Touch touch_between(const Spring *spring, int64_t a, int64_t b, const PieceCopy 
         const PiecePoint from = nearest_on_wall(spring, wall, copy, ball->centre);
         touch.normal = from.normal;
         touch.distance = from.distance;
-        if (spring->walls.motions[wall].spins) {
-            const WallPose *pose = &spring->walls.poses[wall];
-            touch.spin_velocity = vec3_cross(pose->spin, pose_lever(pose, vec3_sub(ball->centre, copy->shift)));
-        }
+        if (spring->walls.motions[wall].spins)
+            touch.spin_velocity =
+                vec3_cross(spring->walls.poses[wall].spin, lever_to_grain(spring, (size_t)a, wall, copy));
         touch.copy = *copy;
         touch.radius = radius_against_piece(spring, (size_t)a, copy->piece);
         inverse_mass += spring->walls.motions[wall].inverse_mass;

@@ -90,22 +90,29 @@ static inline double radius_against_piece(const Spring *spring, size_t grain, ui
     return other > 0 ? own * other / (own + other) : own;
 }
 
-/* From the pivot to where a wall's force acts on a grain: on its undented surface, as the law's torques have it. */
-static inline Vec3 lever_of_contact(const Spring *spring, size_t grain, size_t wall, const PieceCopy *copy, Vec3 normal)
+/* From the pivot of the wall's copy to the grain's centre. Along a wall with no end the grain counts as in the box, so
+ * that a torque does not depend on when it was last wrapped. */
+static inline Vec3 lever_to_grain(const Spring *spring, size_t grain, size_t wall, const PieceCopy *copy)
 {
-    const Ball *ball = &spring->grains.balls[grain];
-    const Vec3 point = vec3_add_scaled(vec3_sub(ball->centre, copy->shift), normal, -ball->radius);
-    return pose_lever(&spring->walls.poses[wall], point);
+    const Box *box = &spring->setup->box;
+    Vec3 centre = vec3_sub(spring->grains.balls[grain].centre, copy->shift);
+    for (int k = 0; k < 3; k++) {
+        const double low = box->min.axis[k], high = box->max.axis[k];
+        if (spring->walls.motions[wall].runs_round[k] && UNLIKELY(centre.axis[k] < low || centre.axis[k] >= high))
+            centre.axis[k] -= (high - low) * floor((centre.axis[k] - low) / (high - low));
+    }
+    return pose_lever(&spring->walls.poses[wall], centre);
 }
 
-/* Of the wall's surface under a grain, half a step ago. A grain that turns with the wall then has no slip. */
+/* Of the wall at a grain's undented surface, half a step ago. A grain that turns with the wall then has no slip. */
 static inline Vec3 surface_step_velocity(const Spring *spring, size_t grain, size_t wall, const PieceCopy *copy,
                                          Vec3 normal)
 {
     const WallMotion *motion = &spring->walls.motions[wall];
     if (LIKELY(!motion->spins)) return motion->step_velocity;
     const Vec3 velocity = vec3_sub(spring->grains.motions[grain].velocity, motion->step_velocity);
-    const Vec3 lever = vec3_add_scaled(lever_of_contact(spring, grain, wall, copy, normal), velocity, -spring->lag);
+    const Vec3 to_centre = vec3_add_scaled(lever_to_grain(spring, grain, wall, copy), velocity, -spring->lag);
+    const Vec3 lever = vec3_add_scaled(to_centre, normal, -spring->grains.balls[grain].radius);
     return vec3_add(motion->step_velocity, vec3_cross(spring->walls.poses[wall].spin, lever));
 }
 

@@ -98,7 +98,7 @@ ALWAYS_INLINE void book(const Spring *spring, ForceSums *sums, WallContact *cont
 
     const WallPose *pose = &spring->walls.poses[contact->wall];
     const Vec3 own_torque = vec3_add_scaled(outcome->torque, outcome->twist, ball->radius);
-    const Vec3 lever = pose_lever(pose, vec3_sub(ball->centre, contact->copy.shift));
+    const Vec3 lever = lever_to_grain(spring, contact->grain, contact->wall, &contact->copy);
     const Vec3 torque = vec3_add(vec3_cross(lever, outcome->force), own_torque);
     contact->load = (Reaction){outcome->push, vec3_scale(outcome->force, -1), vec3_scale(torque, -1)};
 

@@ -22,6 +22,9 @@ static void add_wall(Walls *walls, const WallSet *set, uint32_t index)
                                          .inverse_mass = wall_is_piston(wall) ? 1 / wall->mass : 0,
                                          .is_flat = is_half_space && !turns,
                                          .spins = !vec3_is_zero(wall->spin)};
+    for (int k = 0; k < 3; k++)
+        walls->motions[index].runs_round[k] =
+            set->box.boundary[k] == BOUNDARY_PERIODIC && (is_half_space || own->endless_axis == k);
     add_index(&walls->half_spaces, index, is_half_space);
     add_index(&walls->moving, index, wall_moves(wall));
     add_index(&walls->pistons, index, wall_is_piston(wall));

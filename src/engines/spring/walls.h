@@ -13,6 +13,7 @@ typedef struct {
     double inverse_mass; /* Of a piston. 0 for any other wall. */
     double piston_load;  /* The normal force from the grains of all ranks. */
     bool is_flat;        /* A half-space whose normal stays as it is. */
+    bool runs_round[3];  /* It goes on without end along that periodic axis, and so has no copies there. */
     bool spins, is_loaded;
 } WallMotion;
 

@@ -30,7 +30,8 @@ typedef void PieceVisitor(void *context, const PieceCopy *copy, const PiecePoint
  */
 void visit_nearby(const WallSet *set, const Vicinity *vicinity, PieceVisitor *visit, void *context);
 
-/* Visits each copy of a wall that may have such a piece, by the bounds alone. That costs far less beside a fine mesh. */
+/* Visits each copy of a wall that may have such a piece, by the bounds alone. That costs far less beside a fine mesh.
+ */
 typedef void WallVisitor(void *context, uint32_t wall, Vec3 shift);
 void visit_nearby_walls(const WallSet *set, const Vicinity *vicinity, WallVisitor *visit, void *context);
 
