@@ -127,7 +127,7 @@ walls:
   - {{name: silo, from: [0, 0, -9], to: [0, 0, {height + 1}], radius: {radius}}}
   - {{name: floor, {floor}}}
 bodies:
-  - fill: {{lattice: random, count: {count}, inside: silo, min: [{-radius}, {-radius}, 0], max: [{radius}, {radius}, {height}]}}
+  - fill: {{lattice: random, count: {count}, inside: silo, min: [-99, -99, 0], max: [99, 99, {height}]}}
     radius: {{min: 0.47, max: 0.53}}
     mass: 1
 {more}
@@ -163,7 +163,7 @@ def floor_load(bench: Bench, count: int) -> float:
 
 
 def janssen(bench: Bench) -> None:
-    """The floor bears W (1 - exp(-weight / W)), where W is the weight of a column as tall as diameter / (4 friction K)."""
+    """The floor bears W (1 - exp(-weight / W)), with W the weight of a column diameter / (4 friction K) tall."""
     counts = np.array([250, 500, 1000, 2000, 4000])
     loads = np.array([floor_load(bench, count) for count in counts])
     limits = np.linspace(100, 4000, 3901)[:, None]

@@ -23,12 +23,6 @@ typedef struct {
     bool done;        /* Scratch. */
 } PieceTouch;
 
-static inline PieceTouch piece_touch(const Wall *wall, WallDistance from)
-{
-    const bool at_end = wall->shape == WALL_SEGMENT && (from.along == 0 || from.along == 1);
-    return (PieceTouch){.normal = from.normal, .distance = from.distance, .at_corner = at_end};
-}
-
 /* A piece is no contact if its point lies on or behind the tangent plane of a nearer one, or the circle that continues
  * it if that one is hollow. That covers smooth joints, convex bends, and pieces that overlap or lie on each other. Both
  * sides of a concave bend or a wedge are contacts.

@@ -218,6 +218,15 @@ CONTACTS = [
         swap(IMPULSE + "report.c", "`wall_velocity_at(wall, stepper->tally.time + t)`", "vec3(0, 0, 0)"),
         swap(IMPULSE + "solver.c", "wall_id(w), `velocity`", "vec3(0, 0, 0)"),
     ]),
+    Mutation("spring-wall-spin-ignored", "A spring takes a turning wall's surface to stand still.", "spring", [
+        swap(SPRING + "touch.h", "`LIKELY(!motion->spins)`", "true"),
+    ]),
+    Mutation("spring-piston-mass-ignored", "A spring is damped as if a piston could not give way.", "spring", [
+        swap(SPRING + "wall_kernel.c", "yielding = `spring->walls.motions[contact->wall].inverse_mass`", "0"),
+    ]),
+    Mutation("spring-seams-not-joined", "Each piece of a wall that a body reaches has a spring.", "spring", [
+        on_entry(SPRING + "places.c", "join_seams", "return;"),
+    ]),
     Mutation("radius-small", "Contacts are found with 0.95 of the radius.", ALL, [
         swap(EVENTS + "lifetime.c", "radius = `body->radius`", "0.95 * $"),
         swap(EVENTS + "motion.c", ".radius = `radius_at(sim, body, time)`", "$ / 0.95"),

@@ -1,6 +1,7 @@
 /* One contact for each place where a ball touches a wall of pieces. */
 #include "base/random.h"
 #include "math/scalar.h"
+#include "space/boundary/piece.h"
 #include "space/seams.h"
 #include "support/check.h"
 
@@ -22,8 +23,9 @@ static void add(Outline *outline, Vec3 from, Vec3 to)
 static size_t places_at(Outline *outline, Vec3 centre)
 {
     for (size_t k = 0; k < outline->count; k++) {
-        const Wall *piece = &outline->pieces[k];
-        outline->touches[k] = piece_touch(piece, wall_distance(&(Box){0}, piece, centre, 0));
+        const Piece piece = piece_of_wall(&outline->pieces[k], 0);
+        const PiecePoint near = piece_nearest(&piece, centre);
+        outline->touches[k] = (PieceTouch){.normal = near.normal, .distance = near.distance, .at_corner = near.at_edge};
     }
     return find_places(outline->touches, outline->count, round_off);
 }

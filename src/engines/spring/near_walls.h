@@ -6,9 +6,9 @@
 /* Before the slabs are listed. All ranks call it together. */
 void anchor_walls(Spring *spring);
 
-/* Lists the walls within the skin of each of the slab's grains. Like others here, it may mark the slab out of memory.
+/* Lists the walls within the skin of each grain of that slab. Like others here, it may mark the slab out of memory.
  */
-void list_near_walls(const Spring *spring, size_t slab);
+void list_near_walls(const Spring *spring, size_t number);
 
 static inline Vec3 centre_in_wall(const Spring *spring, const NearWall *near)
 {
