@@ -11,7 +11,7 @@
 #define DISTANCE_ROUND_OFF 0x1p-50
 
 /* The same for the distance to a piece of a wall. It must not be less than the boundary module's own. */
-#define PIECE_DISTANCE_ROUND_OFF 0x1p-48
+#define PIECE_DISTANCE_ROUND_OFF 0x1p-49
 
 /* Of a closing speed, relative to the sum of the two speeds. If it were smaller, a pair that a plastic impact left
  * touching would collide for ever. If it were larger, true slow approaches would become overlaps. */

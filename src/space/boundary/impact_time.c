@@ -2,6 +2,7 @@
 #include "space/boundary/impact_time.h"
 
 #include "math/elementary.h"
+#include "math/parabola.h"
 #include "space/boundary/gap_bound.h"
 #include "space/boundary/tolerances.h"
 
@@ -199,6 +200,21 @@ static Moment back_to_contact(const Search *search, Moment now)
     return now;
 }
 
+/* For a ball that came too slowly for that, this follows the gap's parabola back to `level`, or to just after its top
+ * if that is lower. Otherwise every low bounce would end deeper than it began. */
+static Moment back_along_parabola(const Search *search, Moment now, double level, double least_speed)
+{
+    const Vec3 normal = now.nearest.normal, velocity = now.motion.velocity;
+    const Curvature curvature = piece_curvature(search->piece, now.motion.position, &now.nearest);
+    const double bending =
+        vec3_dot(normal, now.motion.acceleration) + vec3_dot(velocity, normal_rate(&curvature, normal, velocity));
+    const double to_top = bending < 0 ? NEARLY_TO_TOP * now.rate / bending : INFINITY;
+    const double time = now.time - lesser(gap_closing_time(level - now.gap, now.rate, -bending), to_top);
+    if (!(time > 0 && time < now.time)) return now;
+    const Moment better = moment_at(search, time);
+    return better.rate < -least_speed && fabs(better.gap - level) < level - now.gap ? better : now;
+}
+
 static PieceImpact impact_at(const Search *search, const Moment *now, bool unsettled)
 {
     Vec3 normal = now->nearest.normal;
@@ -242,5 +258,8 @@ PieceImpact piece_impact(const Piece *piece, const WallPose *pose, const Project
     if (start.gap <= 0 && start.rate < -ball->least_speed && now.time * -start.rate <= 2 * margin)
         return impact_at(&search, &start, false);
     now = back_to_contact(&search, now);
+    const double level = lesser(start.gap, 0);
+    const bool has_flown = start.gap > search.touching || start.rate > ball->least_speed;
+    if (has_flown && now.gap < level - margin / 2) now = back_along_parabola(&search, now, level, ball->least_speed);
     return impact_at(&search, &now, false);
 }

@@ -25,6 +25,6 @@ typedef struct {
 } PieceImpact;
 
 /* Times count from the instant of `pose`. No overlap deeper than `touching` is missed, and `limit` never changes the
- * bits of an impact before it. An impact with speed is found to round-off. A ball that only grazes, or that touches and
- * is pressed in, arrives when it is about one touching distance deeper than at contact, or than at its start. */
+ * bits of an impact before it. An impact with speed is found to round-off. A ball that touches and is pressed in
+ * arrives when it is about one touching distance deeper than at its start, and so may one that only grazes. */
 PieceImpact piece_impact(const Piece *piece, const WallPose *pose, const Projectile *ball, double limit);
