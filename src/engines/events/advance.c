@@ -193,12 +193,20 @@ static carom_status review_blocked_start(Advance *advance)
     return CAROM_OK;
 }
 
+static void find_end(Advance *advance)
+{
+    const Simulation *sim = advance->sim;
+    const double stop = lesser(sim->packing_time, sim->outgrown_time);
+    advance->end = lesser(advance->goal->time, greater(stop, sim->absolute_clock));
+}
+
 carom_status advance_simulation(Simulation *sim, const Goal *goal, Halt *halt, Fault *fault)
 {
-    const double end = lesser(goal->time, greater(lesser(sim->packing_time, sim->outgrown_time), sim->absolute_clock));
-    Advance advance = {.sim = sim, .goal = goal, .fault = fault, .end = end, .recorded = sim->host->journal->recorded};
+    Advance advance = {.sim = sim, .goal = goal, .fault = fault, .recorded = sim->host->journal->recorded};
+    find_end(&advance);
     TRY(review_blocked_start(&advance));
     while (!advance.done) {
+        if (sim->walls.piston_count > 0) find_end(&advance);
         if (sim->setup->stop.rest && is_at_rest(sim))
             halt_with(&advance, HALT_REST);
         else if (should_pause(&advance))

@@ -4,6 +4,7 @@
 #include "engines/events/epoch.h"
 #include "engines/events/lifetime.h"
 #include "engines/events/motion.h"
+#include "engines/events/packing.h"
 #include "engines/events/shells.h"
 #include "engines/events/tuning.h"
 #include "space/geometry.h"
@@ -270,6 +271,7 @@ Simulation *simulation_resume(const Host *host, State *state, Archive *cache)
     Simulation *sim = simulation_create(host, state);
     if (archive_allocated(cache, sim != NULL)) transfer_simulation(sim, cache);
     if (archive_good(cache)) complete_flights(sim, cache);
+    if (archive_good(cache)) archive_require(cache, find_packing_offset(sim, &(Fault){0}) == CAROM_OK);
     if (archive_good(cache)) {
         sim->frontier = sim->clock;
         simulation_guard_bodies(sim);

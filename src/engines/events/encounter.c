@@ -138,12 +138,12 @@ bool are_constrained(const Simulation *sim, uint32_t body, uint32_t partner)
     return false;
 }
 
-bool rests_on_piece(const Simulation *sim, uint32_t body, uint32_t piece)
+const Constraint *constraint_on_piece(const Simulation *sim, uint32_t body, uint32_t piece)
 {
     const SupportedMotion *support = has_flag(sim, body, BODY_SUPPORTED) ? sim->supports[body] : NULL;
     for (size_t k = 0; support != NULL && k < support->constraint_count; k++)
-        if (!is_body(support->constraints[k].partner) && support->constraints[k].piece == piece) return true;
-    return false;
+        if (!is_body(support->constraints[k].partner) && support->constraints[k].piece == piece) return &support->constraints[k];
+    return NULL;
 }
 
 double lasting_gap(const Encounter *encounter)
@@ -153,7 +153,7 @@ double lasting_gap(const Encounter *encounter)
 
 bool encounter_is_lasting(const Simulation *sim, const Encounter *encounter)
 {
-    if (encounter->piece.present ? !rests_on_piece(sim, encounter->body, encounter->piece.copy.piece)
+    if (encounter->piece.present ? constraint_on_piece(sim, encounter->body, encounter->piece.copy.piece) == NULL
                                  : !are_constrained(sim, encounter->body, encounter->partner))
         return false;
     const double gap = path_clearance(&encounter->path, &encounter->obstacle, 0).gap;

@@ -38,8 +38,8 @@ double lasting_gap(const Encounter *encounter);
 /* Whether the pair has a lasting contact. */
 bool are_constrained(const Simulation *sim, uint32_t body, uint32_t partner);
 
-/* The same for a body and a piece of the set. */
-bool rests_on_piece(const Simulation *sim, uint32_t body, uint32_t piece);
+/* The body's lasting contact with a piece of the set, or NULL. */
+const Constraint *constraint_on_piece(const Simulation *sim, uint32_t body, uint32_t piece);
 
 /* Whether this is the encounter in which a pair with a lasting contact touches. */
 bool encounter_is_lasting(const Simulation *sim, const Encounter *encounter);

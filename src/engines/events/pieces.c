@@ -81,39 +81,40 @@ typedef struct {
     void *context;
 } Survey;
 
-/* Within round-off of a face, a body is on it. So a seam in a smooth surface is no edge. */
-static PieceContact piece_contact_of(const Piece *piece, const PieceCopy *copy, const WallPose *pose, Vec3 point,
-                                     double touching)
+/* Within round-off of a face, a body is on it. So a seam in a smooth surface is no edge, even for a point. */
+static PiecePoint nearest_part(const Piece *piece, Vec3 point, double touching)
 {
-    const Vec3 own_point = pose_point_to_wall(pose, vec3_sub(point, copy->shift));
-    PiecePoint nearest = piece_nearest(piece, own_point);
-    if (nearest.at_edge)
-        nearest.at_edge = piece_face_time(piece, &(RelativeMotion){.position = own_point}, FACE_MARGIN * touching) == 0;
-    PieceContact contact = {true, nearest.at_edge, *copy, piece_curvature(piece, own_point, &nearest)};
-    contact.curvature.direction = pose_vector_to_world(pose, contact.curvature.direction);
-    return contact;
+    const PiecePoint nearest = piece_nearest(piece, point);
+    if (!nearest.at_edge || piece_face_time(piece, &(RelativeMotion){.position = point}, FACE_MARGIN * touching) == 0)
+        return nearest;
+    return (PiecePoint){nearest.distance, piece_nearest_on_face(piece, point).normal, false};
 }
 
-static void visit_piece(void *context, const PieceCopy *copy, const PiecePoint *nearest)
+static void visit_piece(void *context, const PieceCopy *copy, const PiecePoint *found)
 {
+    (void)found;
     const Survey *survey = context;
     const Simulation *sim = survey->sim;
     if (!is_wanted(sim, copy, survey->partner)) return;
     const Piece *piece = &sim->setup->wall_set->pieces[copy->piece];
     const WallPose pose = pose_of(sim, piece->wall, survey->time);
-    const Vec3 centre = survey->point.position;
+    const Vec3 centre = vec3_sub(survey->point.position, copy->shift), own_centre = pose_point_to_wall(&pose, centre);
     Projectile ball = survey->ball;
     set_tolerances(sim, survey->body, piece, survey->time, &ball);
+    const PiecePoint nearest = nearest_part(piece, own_centre, ball.touching);
+    const Vec3 normal = pose_vector_to_world(&pose, nearest.normal);
+    Curvature curvature = piece_curvature(piece, own_centre, &nearest);
+    curvature.direction = pose_vector_to_world(&pose, curvature.direction);
     const Encounter encounter = {
         .body = survey->body,
         .partner = FIRST_WALL + piece->wall,
         .origin = survey->time,
-        .path = {.position = vec3_scale(nearest->normal, nearest->distance),
-                 .velocity = vec3_sub(survey->point.velocity, shape_velocity_at(&pose, vec3_sub(centre, copy->shift)))},
-        .obstacle = {.flat = true, .normal = nearest->normal, .reach = ball.radius, .growth = ball.growth},
+        .path = {.position = vec3_scale(normal, nearest.distance),
+                 .velocity = vec3_sub(survey->point.velocity, shape_velocity_at(&pose, centre))},
+        .obstacle = {.flat = true, .normal = normal, .reach = ball.radius, .growth = ball.growth},
         .touching = ball.touching,
         .least_speed = ball.least_speed,
-        .piece = piece_contact_of(piece, copy, &pose, centre, ball.touching),
+        .piece = {true, nearest.at_edge, *copy, curvature},
     };
     survey->visit(survey->context, &encounter);
 }
@@ -208,7 +209,7 @@ static bool look_at_origin(Search *search, const PieceCopy *copy)
 {
     const Simulation *sim = search->sim;
     const Piece *piece = &sim->setup->wall_set->pieces[copy->piece];
-    const bool held = rests_on_piece(sim, search->body, copy->piece);
+    const bool held = constraint_on_piece(sim, search->body, copy->piece) != NULL;
     if (!held && !search->is_first_leg) return false;
     const WallPose pose = pose_of(sim, piece->wall, search->origin);
     const Vec3 centre = point_of(sim, search->body, search->origin).position;

@@ -62,6 +62,17 @@ static bool move_as_one(const Wall *a, const Wall *b)
            are_equal(wall_stroke(a), wall_stroke(b)) && (a->amplitude == 0 || a->frequency == b->frequency);
 }
 
+/* A point is so small that the test of places alone would merge faces that meet at an angle. */
+static bool stands_for(const Simulation *sim, const Contact *place, const Contact *hidden)
+{
+    if (!move_as_one(wall_of(sim, place->partner), wall_of(sim, hidden->partner))) return false;
+    if (hidden->piece.present && hidden->was_lasting) {
+        const Constraint *constraint = constraint_on_piece(sim, hidden->body, hidden->piece.copy.piece);
+        return vec3_dot(place->normal, constraint->normal) > 1 - square(STEP_ANGLE);
+    }
+    return hidden->piece.at_corner || vec3_dot(place->normal, hidden->normal) > 1 - square(STEP_ANGLE);
+}
+
 static size_t drop_hidden(const Simulation *sim, Contact *contacts, PieceTouch *touches, size_t count)
 {
     double tolerance = 0;
@@ -73,7 +84,7 @@ static size_t drop_hidden(const Simulation *sim, Contact *contacts, PieceTouch *
     find_places(touches, count, tolerance);
     for (size_t k = 0; k < count; k++) {
         Contact *place = &contacts[touches[k].place];
-        if (move_as_one(wall_of(sim, place->partner), wall_of(sim, contacts[k].partner)))
+        if (touches[k].place != k && stands_for(sim, place, &contacts[k]))
             place->was_lasting |= contacts[k].was_lasting;
         else
             touches[k].place = k;

@@ -3,6 +3,7 @@
 #include "engines/events/checks.h"
 #include "engines/events/commit.h"
 #include "engines/events/explain.h"
+#include "engines/events/packing.h"
 #include "engines/events/piston.h"
 #include "engines/events/record.h"
 #include "engines/events/settle.h"
@@ -217,7 +218,9 @@ carom_status resolve_event(Simulation *sim, const Event *event, Halt *halt, Faul
     for (size_t k = 0; k < island->member_count; k++)
         if (is_free(sim, island->members[k].code)) sim->loop->schedule(sim, island->members[k].code);
     if (!is_free(sim, event->owner)) sim->loop->schedule(sim, event->owner);
-    if (island->pistons_struck) schedule_near_pistons(sim);
+    if (!island->pistons_struck) return CAROM_OK;
+    schedule_near_pistons(sim);
+    time_piston_packing(sim);
     return CAROM_OK;
 }
 

@@ -185,6 +185,7 @@ typedef struct {
     uint32_t *beyond_fence; /* The bodies with NEAR_PISTONS, and some that had it. */
     uint32_t beyond_count;
     double fence_time;
+    double packing_offset; /* Where the only piston reaches the scene's stop.packing, or INFINITY. */
 } WallPlan;
 
 typedef enum { MOTION_STRAIGHT, MOTION_FALLING, MOTION_GROWING } MotionKind;

@@ -5,43 +5,10 @@
 #include "engines/events/inherit.h"
 #include "engines/events/lifetime.h"
 #include "engines/events/line.h"
+#include "engines/events/packing.h"
 #include "engines/events/resolve.h"
 #include "engines/events/stall.h"
 #include "engines/events/tuning.h"
-#include "space/enclosure.h"
-
-static double packing_at(const Simulation *sim, double time)
-{
-    double volume = 0;
-    for (uint32_t body = 0; body < sim->count; body++)
-        volume += ball_volume(radius_at(sim, body, time), sim->dimension);
-    const double when = sim->absolute_clock + time;
-    return volume / enclosure_volume(sim->setup, (Interval){when, when, .ignores_shaking = true});
-}
-
-/* Growth, or a piston, has filled the room by then. It is 0 if neither does. */
-static double time_to_fill(const Simulation *sim)
-{
-    const Setup *setup = sim->setup;
-    const double size = vec3_length(vec3_sub(setup->box.max, setup->box.min));
-    double time = sim->epoch.fastest_growth > 0 ? size / sim->epoch.fastest_growth : INFINITY;
-    for (const Wall *wall = setup->walls; wall < setup->walls + setup->wall_count; wall++) {
-        const double speed = vec3_dot(wall->velocity, wall->normal);
-        if (speed > 0) time = lesser((size + vec3_length(vec3_sub(wall->point, setup->box.min))) / speed, time);
-    }
-    return isfinite(time) ? time : 0;
-}
-
-/* INFINITY if it never gets there. The packing only rises, unless a wall recedes, so bisection is safe. */
-static double time_of_packing(const Simulation *sim, double packing)
-{
-    if (packing_at(sim, 0) >= packing) return 0;
-    double early = 0, late = time_to_fill(sim);
-    if (!(packing_at(sim, late) >= packing)) return INFINITY;
-    for (double middle; (middle = (early + late) / 2) > early && middle < late;)
-        *(packing_at(sim, middle) >= packing ? &late : &early) = middle;
-    return late;
-}
 
 /* The sum of the two largest radii. */
 static double longest_reach_at(const Simulation *sim, double time)
@@ -94,6 +61,7 @@ static carom_status launch(Simulation *sim, const State *state, Fault *fault)
 {
     begin_epoch(sim, state);
     size_up(sim);
+    TRY(find_packing_offset(sim, fault));
     simulation_guard_bodies(sim);
     epoch_open(sim);
     stall_start(sim);
@@ -101,6 +69,7 @@ static carom_status launch(Simulation *sim, const State *state, Fault *fault)
     tuning_start(sim);
     if (sim->out_of_memory || (state->under_way && !inherit_contacts(sim, state))) return fail_memory(fault);
     TRY(resolve_start(sim, fault));
+    time_piston_packing(sim);
     schedule_all(sim);
     event_audit_start(sim);
     return CAROM_OK;

@@ -38,7 +38,7 @@ bool arc_spans(const Piece *arc, Vec3 direction)
 static PiecePoint nearest(const Piece *piece, Vec3 point)
 {
     const Vec3 offset = vec3_sub(point, piece->arc.centre);
-    if (arc_spans(piece, offset)) return shell_point(offset, piece->arc.radius);
+    if (piece->endless || arc_spans(piece, offset)) return shell_point(offset, piece->arc.radius);
     const PiecePoint first = edge_point(vec3_sub(point, end_of(piece, 0)), piece->arc.first);
     const PiecePoint last = edge_point(vec3_sub(point, end_of(piece, 1)), piece->arc.last);
     return last.distance < first.distance ? last : first;

@@ -102,6 +102,14 @@ static inline PiecePoint piece_nearest(const Piece *piece, Vec3 point)
     return piece_types[piece->kind]->nearest(piece, point);
 }
 
+/* As if its face went on past its edges. */
+static inline PiecePoint piece_nearest_on_face(const Piece *piece, Vec3 point)
+{
+    Piece face = *piece;
+    face.endless = true;
+    return piece_nearest(&face, point);
+}
+
 static inline Curvature piece_curvature(const Piece *piece, Vec3 point, const PiecePoint *nearest)
 {
     return piece_types[piece->kind]->curvature(piece, point, nearest);

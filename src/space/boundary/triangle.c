@@ -46,7 +46,7 @@ static PiecePoint nearest(const Piece *piece, Vec3 point)
 {
     const Vec3 normal = piece->triangle.normal;
     const EdgeFoot foot = nearest_edge(piece, point);
-    if (foot.distance_squared == INFINITY)
+    if (foot.distance_squared == INFINITY || piece->endless)
         return face_point(vec3_dot(vec3_sub(point, piece->triangle.corners[0]), normal), normal);
     if (foot.edge < 0) return edge_point(foot.offset, normal);
     /* Very near the edge, round-off along it would tip the normal. */
