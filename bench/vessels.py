@@ -1,4 +1,4 @@
-"""Grains in drums and silos, and disks inside many segments, for the spring suite. See docs/spring.md."""
+"""Grains in drums and silos, and disks inside many segments. See docs/spring.md."""
 
 import math
 import re
@@ -85,7 +85,7 @@ def million_triangles(bench: Bench) -> None:
     report("a million triangles, set-up", result["timing"]["setup_seconds"], "s", at_most=3)
 
 
-def segment_timing(bench: Bench, count: int, until: float) -> dict[str, float]:
+def segment_timing(bench: Bench, model: str, count: int, until: float) -> dict[str, float]:
     """A gas of 10,000 disks in a square, each of whose sides is cut into a quarter of that many walls."""
     side = 160
     corners = np.array([[0, 0], [side, 0], [side, side], [0, side], [0, 0]])
@@ -93,7 +93,7 @@ def segment_timing(bench: Bench, count: int, until: float) -> dict[str, float]:
     points = np.stack([np.interp(places, range(5), corners[:, k]) for k in range(2)], axis=-1).tolist()
     walls = "".join(f"  - {{from: {points[k]}, to: {points[k + 1]}}}\n" for k in range(count))
     scene = f"""
-model: spring
+model: {model}
 until: {until}
 spring: {{step: 1e-3}}
 material: {{stiffness: 2e4}}
@@ -104,13 +104,13 @@ bodies: [{{fill: {{lattice: square, count: 10000, min: [0, 0], max: [{side}, {si
     return dict(bench.carom("run", granular.write_scene(bench, scene), "--threads", 1)["timing"])
 
 
-def segments(bench: Bench) -> None:
+def segments(bench: Bench, model: str = "spring", until: float = 15) -> None:
     ratios = []
     for _ in range(3):
-        few, many = (segment_timing(bench, count, 15)["run_seconds"] for count in (4, 1600))
+        few, many = (segment_timing(bench, model, count, until)["run_seconds"] for count in (4, 1600))
         ratios.append(many / few)
     report("1,600 segments, time over that with 4", float(np.median(ratios)), "times", at_most=1.3)
-    small, large = (segment_timing(bench, count, 0)["setup_seconds"] for count in (6400, 51200))
+    small, large = (segment_timing(bench, model, count, 0)["setup_seconds"] for count in (6400, 51200))
     limit = round(8 * math.log(51200) / math.log(6400), 1)
     report("set-up of 51,200 segments, over that of 6,400", large / small, "times", at_most=limit)
 

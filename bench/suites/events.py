@@ -12,6 +12,7 @@ import time
 from pathlib import Path
 from typing import Any
 
+from bench import vessels
 from bench.harness import Bench, report
 
 PEER_LINE = re.compile(r"Simtime: (\S+), Collisions: (\d+)")
@@ -46,6 +47,13 @@ CHAIN = """
 bodies:
   - {position: -0.5, velocity: 1, radius: 0.5}
   - {fill: {lattice: line, count: 9999, min: 0, max: 9999}, radius: 0.5}
+"""
+
+CYLINDER = """
+stop: {collisions: 1.5e6}
+box: {max: [200, 100]}
+walls: [{point: [120, 0], normal: [-1, 0]%s}]
+bodies: [{fill: {count: 4000, max: [120, 100]}, radius: 0.5, temperature: 1}]
 """
 
 DISKS_870 = """
@@ -196,6 +204,11 @@ def run_long(bench: Bench) -> None:
 def run(bench: Bench) -> None:
     run_races(bench)
     run_against_spheres(bench)
+    if bench.wants("segments"):
+        vessels.segments(bench, "events", 150)
+    if bench.wants("piston"):
+        held, free = (rate_of(simulate(bench, CYLINDER % keys)) for keys in ("", ", mass: 100, force: 60"))
+        report("piston: 4,000 disks, time per impact over that with a still wall", held / free, "times", at_most=2)
     if bench.wants("chain"):
         result = simulate(bench, CHAIN)
         report("chain: a pulse through 10,000 touching balls", sum(result["timing"].values()), "s", at_most=1)

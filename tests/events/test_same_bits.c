@@ -32,6 +32,17 @@ static const struct {
         "bodies: [{position: 0.6, radius: 0.5}, {position: 1.7, radius: 0.5}, {position: 3, radius: 0.5}]"},
     {1.5, "gravity: [0, -9.8]\nmaterial: {restitution: 0.2}\n"
           "bodies: [{position: [0, 0], radius: 1, fixed: true}, {position: [0.05, 1.6], radius: 0.5}]"},
+    {20,
+     "material: {restitution: 0.98, friction: 0.1}\n"
+     "walls: [{name: drum, center: [0, 0], radius: 8, spin: 0.2, temperature: 1}, {from: [0, 0], to: [3, 0], spin: 1},"
+     "{points: [[-6, 0], [-5, 1], [-5, 2]], amplitude: [0.2, 0.1], frequency: 2}]\n"
+     "bodies: [{fill: {count: 60, inside: drum}, radius: 0.4, temperature: 1}]"},
+    {30,
+     "box: {max: [30, 12], boundary: [open, periodic]}\nwalls: [{point: [0, 0], normal: [1, 0], mass: 5, force: 9},"
+     "{point: [30, 0], normal: [-1, 0], mass: 40, force: 9, drag: 3}, {center: [15, 0], radius: 1, velocity: [0, 1]}]\n"
+     "bodies: [{fill: {count: 100}, radius: 0.3, temperature: 1}]"},
+    {3, "gravity: [0, -10]\nmaterial: {restitution: 0.5}\nwalls: [{points: [[-1, 0], [0, 0], [1, -0.2], [20, -4]]}]\n"
+        "bodies: [{position: [-0.1, 0.51], velocity: [0.2, 0], radius: 0.5}]"},
     {1e6, "bodies: [{fill: {count: 200, min: [0, 0, 0], max: [9, 9, 9]}, radius: 0.5, temperature: 1}]"},
 };
 

@@ -218,6 +218,15 @@ CONTACTS = [
         swap(IMPULSE + "report.c", "`wall_velocity_at(wall, stepper->tally.time + t)`", "vec3(0, 0, 0)"),
         swap(IMPULSE + "solver.c", "wall_id(w), `velocity`", "vec3(0, 0, 0)"),
     ]),
+    Mutation("events-wall-spin-ignored", "An impact takes a drum's surface to stand still.", "events", [
+        on_entry(EVENTS + "places.c", "feels_spin", "return false;"),
+    ]),
+    Mutation("events-piston-mass-ignored", "An impact takes a piston to be twice as heavy.", "events", [
+        swap(EVENTS + "island.c", "1 / `wall_of(sim, code)->mass`", "(2 * $)"),
+    ]),
+    Mutation("events-pieces-missed", "The search for impacts leaves out a wall's second piece.", "events", [
+        on_entry(EVENTS + "pieces.c", "try_piece", "if (copy->piece == 1) return;"),
+    ]),
     Mutation("spring-wall-spin-ignored", "A spring takes a turning wall's surface to stand still.", "spring", [
         swap(SPRING + "touch.h", "`LIKELY(!motion->spins)`", "true"),
     ]),

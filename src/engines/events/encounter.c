@@ -142,7 +142,8 @@ const Constraint *constraint_on_piece(const Simulation *sim, uint32_t body, uint
 {
     const SupportedMotion *support = has_flag(sim, body, BODY_SUPPORTED) ? sim->supports[body] : NULL;
     for (size_t k = 0; support != NULL && k < support->constraint_count; k++)
-        if (!is_body(support->constraints[k].partner) && support->constraints[k].piece == piece) return &support->constraints[k];
+        if (!is_body(support->constraints[k].partner) && support->constraints[k].piece == piece)
+            return &support->constraints[k];
     return NULL;
 }
 

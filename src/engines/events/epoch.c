@@ -147,7 +147,8 @@ static double read_pressure(Simulation *sim)
     const uint64_t impacts = now.collisions - last.collisions;
     if (impacts < (uint64_t)PRESSURE_WINDOW * sim->count || impacts < SHORTEST_PRESSURE_WINDOW) return 0;
     sim->pressure_window = now;
-    const double volume = enclosure_volume(sim->setup, (Interval){.from = last.time, .to = now.time, .walls = books->walls});
+    const double volume =
+        enclosure_volume(sim->setup, (Interval){.from = last.time, .to = now.time, .walls = books->walls});
     return (2 * (now.kinetic_integral - last.kinetic_integral) + (now.virial - last.virial)) /
            (sim->dimension * volume * (now.time - last.time));
 }

@@ -64,7 +64,8 @@ static bool inherit_lasting(Simulation *sim, const ContactHistory *contact, doub
                        is_body(partner) ? 0 : piece_within_set(sim->setup->wall_set, partner - FIRST_WALL, 0)};
     visit_encounters(sim, body, partner, 0, 0, test_closed, &test);
     if (test.facing == -INFINITY) return true;
-    if (is_body(partner) ? are_constrained(sim, body, partner) : constraint_on_piece(sim, body, test.piece) != NULL) return true;
+    if (is_body(partner) ? are_constrained(sim, body, partner) : constraint_on_piece(sim, body, test.piece) != NULL)
+        return true;
     const Constraint constraint = {.partner = partner,
                                    .piece = test.piece,
                                    .normal = vec3_scale(contact->normal, swapped ? -1 : 1),

@@ -23,7 +23,8 @@ static double time_to_fill(const Simulation *sim)
     double time = sim->epoch.fastest_growth > 0 ? size / sim->epoch.fastest_growth : INFINITY;
     for (const Wall *wall = setup->walls; wall < setup->walls + setup->wall_count; wall++) {
         const double speed = vec3_dot(wall->velocity, wall->normal);
-        if (speed > 0 && !wall_is_piston(wall)) time = lesser((size + vec3_length(vec3_sub(wall->point, setup->box.min))) / speed, time);
+        if (speed > 0 && !wall_is_piston(wall))
+            time = lesser((size + vec3_length(vec3_sub(wall->point, setup->box.min))) / speed, time);
     }
     return isfinite(time) ? time : 0;
 }

@@ -84,6 +84,7 @@ void fences_move(Simulation *sim)
     schedule_near_pistons(sim);
 }
 
+/* A body that is no longer near may still have an impact with a piston in the queue. */
 void schedule_near_pistons(Simulation *sim)
 {
     WallPlan *plan = &sim->walls;
@@ -91,11 +92,10 @@ void schedule_near_pistons(Simulation *sim)
     for (uint32_t k = 0; k < plan->beyond_count; k++) {
         const uint32_t body = plan->beyond_fence[k];
         Shell *shell = &sim->shells[body];
-        if (!(shell->near_walls & NEAR_PISTONS)) {
+        if (shell->near_walls & NEAR_PISTONS)
+            plan->beyond_fence[kept++] = body;
+        else
             shell->flags &= (uint8_t)~BODY_BEYOND_FENCE;
-            continue;
-        }
-        plan->beyond_fence[kept++] = body;
         if (shell->changed == sim->serial) continue;
         shell->changed = sim->serial;
         sim->loop->schedule(sim, body);

@@ -46,7 +46,11 @@ bool wall_plan_make(Simulation *sim)
 {
     const Setup *setup = sim->setup;
     WallPlan *plan = &sim->walls;
-    *plan = (WallPlan){.bounds = aabb_empty(), .roaming = aabb_empty(), .stretch = INFINITY, .fence_time = INFINITY, .packing_offset = INFINITY};
+    *plan = (WallPlan){.bounds = aabb_empty(),
+                       .roaming = aabb_empty(),
+                       .stretch = INFINITY,
+                       .fence_time = INFINITY,
+                       .packing_offset = INFINITY};
     plan->planes = allocate(setup->wall_count, sizeof *plan->planes);
     plan->pistons = allocate(setup->wall_count, sizeof *plan->pistons);
     plan->struck = allocate(setup->wall_count, sizeof *plan->struck);
