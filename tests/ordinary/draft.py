@@ -50,12 +50,36 @@ def minus(a, b):
     return [x - y for x, y in zip(a, b, strict=True)]
 
 
+def _distance_to_chain(point, corners):
+    def to_segment(start, end):
+        along, offset = minus(end, start), minus(point, start)
+        share = min(1, max(0, dot(offset, along) / dot(along, along)))
+        return math.dist(offset, [share * x for x in along])
+
+    return min(map(to_segment, corners, corners[1:]))
+
+
+def _distance_to_turned(point, origin, axis, profile):
+    offset = minus(point, origin)
+    height = dot(offset, axis) / math.hypot(*axis)
+    return _distance_to_chain([height, math.sqrt(max(0, dot(offset, offset) - height**2))], profile)
+
+
 def distance_to_wall(point, wall):
+    """An arc counts as its whole circle."""
     if "normal" in wall:
         return dot(minus(point, wall["point"]), wall["normal"]) / math.hypot(*wall["normal"])
-    along, offset = minus(wall["to"], wall["from"]), minus(point, wall["from"])
-    share = min(1, max(0, dot(offset, along) / dot(along, along)))
-    return math.dist(offset, [share * x for x in along])
+    if "center" in wall:
+        return abs(math.dist(point, wall["center"]) - wall["radius"])
+    if "points" in wall:
+        return _distance_to_chain(point, wall["points"] + wall["points"][: wall.get("closed", 0)])
+    if "profile" in wall:
+        return _distance_to_turned(point, wall["point"], wall["axis"], wall["profile"])
+    if "radius" in wall:
+        axis, radii = minus(wall["to"], wall["from"]), wall["radius"]
+        first, last = radii if isinstance(radii, list) else (radii, radii)
+        return _distance_to_turned(point, wall["from"], axis, [[0, first], [math.hypot(*axis), last]])
+    return _distance_to_chain(point, [wall["from"], wall["to"]])
 
 
 class Draft:

@@ -3,12 +3,15 @@
 import json
 import os
 import resource
+import shutil
 import signal
 import subprocess
 import tempfile
 import time
 from dataclasses import dataclass, field
+from pathlib import Path
 
+from .meshes import write_meshes
 from .scenes import scene_of
 
 
@@ -78,9 +81,14 @@ def run_seed(
     A run that outlasts `patience` is interrupted, and reports how far it got.
     """
     outcome = Outcome(seed, *scene_of(seed))
-    with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
-        command = [program, "run", "-", "--json", "--language", "en", *flags]
-        process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=output, stderr=errors)
+    with (
+        tempfile.TemporaryFile("w+") as output,
+        tempfile.TemporaryFile("w+") as errors,
+        tempfile.TemporaryDirectory() as folder,
+    ):
+        write_meshes(outcome.scene, Path(folder))
+        command = [os.path.abspath(shutil.which(program) or program), "run", "-", "--json", "--language", "en", *flags]
+        process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=output, stderr=errors, cwd=folder)
         resource.prlimit(process.pid, resource.RLIMIT_CPU, (limit, limit))
         assert process.stdin
         with process.stdin:

@@ -2,6 +2,10 @@
 
 from .draft import Dice, G, typed
 from .families import FAMILIES
+from .wall_families import WALL_FAMILIES
+
+# Seeds after these are of the families with other walls than half-spaces and segments.
+PLAIN_SEEDS, WALL_SEEDS = range(1, 3001), range(3001, 4001)
 
 
 def _material(dice, is_rough):
@@ -66,7 +70,8 @@ def _give_forces(dice, draft, free):
 def scene_of(seed: int) -> tuple[str, dict]:
     """The name of a seed's family, and its scene, which names no model, step or stiffness."""
     dice = Dice(seed)
-    family = dice.one_of(*(family for family, share in FAMILIES.items() for _ in range(share)))
+    families = WALL_FAMILIES if seed >= WALL_SEEDS.start else FAMILIES
+    family = dice.one_of(*(family for family, share in families.items() for _ in range(share)))
     draft = family(dice)
     scene = {"title": f"Ordinary scene {seed}: {family.__name__}", "dimension": draft.dimension, "until": draft.until}
     if draft.gravity:
