@@ -77,42 +77,41 @@ static Vec3 shift_of(const Copies *copies, int index)
     return shift;
 }
 
-static Vec3 nearest_shift(const Stepper *stepper, const Approach *approach, const WallPose *pose)
+static Vec3 nearest_shift(const Stepper *stepper, const Piece *piece, unsigned parities, const WallPose *pose, Ball ball)
 {
     Vec3 best = vec3(0, 0, 0);
     if (!stepper->scales.periodic) return best;
-    const Copies copies =
-        copies_near(stepper, approach->piece, approach->parities, pose, approach->offset, approach->reach);
+    const Copies copies = copies_near(stepper, piece, parities, pose, ball.centre, ball.radius);
     if (copies.count == 1) return shift_of(&copies, 0);
     double least = INFINITY;
     for (int i = 0; i < copies.count; i++) {
-        const Vec3 shift = shift_of(&copies, i), centre = pose_point_to_wall(pose, vec3_sub(approach->offset, shift));
-        const double distance = piece_nearest(approach->piece, centre).distance;
+        const Vec3 shift = shift_of(&copies, i);
+        const double distance = piece_nearest(piece, pose_point_to_wall(pose, vec3_sub(ball.centre, shift))).distance;
         if (distance < least) least = distance, best = shift;
     }
     return best;
 }
 
+static Vec3 shift_at(const Stepper *stepper, Pair pair, const WallPose *pose, Vec3 centre)
+{
+    if (!has_copies(stepper, pair.b)) return vec3(0, 0, 0);
+    return nearest_shift(stepper, piece_of(stepper, pair.b), impulse_lap_parities(stepper, pair), pose,
+                         (Ball){centre, stepper->bodies.items[pair.a].radius});
+}
+
 Vec3 impulse_copy_shift(const Stepper *stepper, Pair pair, const WallPose *pose)
 {
-    if (!stepper->scales.periodic || is_plain(stepper, pair.b)) return vec3(0, 0, 0);
-    const Approach approach = impulse_approach(stepper, pair, stepper->motions[pair.a].clock);
-    return nearest_shift(stepper, &approach, pose);
+    return shift_at(stepper, pair, pose, stepper->bodies.items[pair.a].position);
 }
 
 /* ---- How the pair stands, and when it meets ---- */
 
-PieceTouch impulse_place_of(const Stepper *stepper, const Approach *approach)
+PieceTouch impulse_place_of(const Stepper *stepper, Pair pair, Vec3 centre, double time)
 {
-    const WallSet *set = stepper->setup->wall_set;
-    if (approach->piece == NULL) {
-        const Touch touch = impulse_touch(stepper, approach, 0);
-        return (PieceTouch){.normal = touch.normal, .distance = touch.gap + approach->reach};
-    }
     WallPose spare;
-    const WallPose *pose = impulse_pose(stepper, approach->piece->wall, approach->time, &spare);
-    const PieceCopy copy = {(uint32_t)(approach->piece - set->pieces), nearest_shift(stepper, approach, pose)};
-    return copy_touch(set, &copy, pose, approach->offset);
+    const WallPose *pose = impulse_pose(stepper, wall_number(stepper, pair.b), time, &spare);
+    const PieceCopy copy = {piece_number(pair.b), shift_at(stepper, pair, pose, centre)};
+    return copy_touch(stepper->setup->wall_set, &copy, pose, centre);
 }
 
 /* The gap's rates are those in the wall's own frame. */
@@ -120,7 +119,8 @@ Touch impulse_touch_piece(const Stepper *stepper, const Approach *approach)
 {
     WallPose spare;
     const WallPose *pose = impulse_pose(stepper, approach->piece->wall, approach->time, &spare);
-    const Vec3 centre = vec3_sub(approach->offset, nearest_shift(stepper, approach, pose));
+    const Ball ball = {approach->offset, approach->reach};
+    const Vec3 centre = vec3_sub(ball.centre, nearest_shift(stepper, approach->piece, approach->parities, pose, ball));
     Vec3 velocity = vec3_sub(approach->velocity, pose->turned ? pose_velocity_at(pose, centre) : pose->velocity);
     Vec3 acceleration =
         vec3_sub(approach->acceleration, pose->turned ? pose_acceleration_at(pose, centre) : pose->acceleration);
@@ -192,12 +192,10 @@ static double share_over_face(const Piece *piece, Vec3 start, Vec3 path)
 
 /* How far the surface that the centre moves on rises from its tangent plane, over a move along that plane. Beyond the
  * piece's edge it is taken to go straight on. All is in the wall's frame. */
-static double rise_over(const Piece *piece, Vec3 centre, Vec3 move)
+static double rise_over(const Piece *piece, Vec3 centre, Vec3 move, PiecePoint near, const Curvature *curvature)
 {
-    const PiecePoint near = piece_nearest(piece, centre);
-    const Curvature curvature = piece_curvature(piece, centre, &near);
     move = vec3_across(move, near.normal);
-    const Vec3 turn = normal_rate(&curvature, near.normal, move);
+    const Vec3 turn = normal_rate(curvature, near.normal, move);
     const double angle = vec3_length(turn), bend = -vec3_dot(move, turn);
     if (bend == 0) return 0;
     /* The body makes a shorter hop, and the sweep finds where that ends. */
@@ -212,12 +210,18 @@ static double rise_over(const Piece *piece, Vec3 centre, Vec3 move)
     return end.at_edge == near.at_edge && fabs(missed) < fabs(rise) ? rise + missed : rise;
 }
 
+static bool is_only_contact(const Stepper *stepper, const Contact *contact)
+{
+    const Motion *motion = &stepper->motions[contact->pair.a];
+    return !motion->stacked && (motion->colours & (motion->colours - 1)) == 0;
+}
+
 /* What the body's mean velocity over the step will be, as far as can be told before the solve. */
 static Vec3 expected_velocity(const Stepper *stepper, const Contact *contact)
 {
     const Party body = contact->pair.a;
     const Vec3 velocity = stepper->bodies.items[body].velocity;
-    if (stepper->motions[body].stacked) return velocity;
+    if (!is_only_contact(stepper, contact)) return velocity;
     return vec3_add_scaled(vec3_add_scaled(velocity, acceleration_of(stepper, body), stepper->span / 2),
                            contact->impulse, stepper->motions[body].inverse_mass);
 }
@@ -256,7 +260,15 @@ WallCourse impulse_wall_course(const Stepper *stepper, const Contact *contact, V
         course.lift += vec3_dot(vec3_sub(of_shape, course.surface), normal);
     }
     const Vec3 move = vec3_scale(vec3_sub(expected_velocity(stepper, contact), of_shape), span);
-    const double rise = rise_over(piece, pose_point_to_wall(pose, centre), pose_vector_to_wall(pose, move));
+    const Vec3 own_centre = pose_point_to_wall(pose, centre);
+    const PiecePoint near = piece_nearest(piece, own_centre);
+    const Curvature curvature = piece_curvature(piece, own_centre, &near);
+    const double hollow = -lesser(curvature.along, curvature.across);
+    const double turn = greater(hollow, 0) * vec3_length(move) + (pose->turned ? vec3_length(pose->spin) * span : 0);
+    course.swerves = turn > MOST_TURN / 4;
+    /* At the bottom of a cone, friction could lock a body that had to rise from the wall. */
+    if (hollow * TIGHTEST_ORBIT * size_of(stepper, contact->pair) > 1 && !is_only_contact(stepper, contact)) return course;
+    const double rise = rise_over(piece, own_centre, pose_vector_to_wall(pose, move), near, &curvature);
     course.lift += greater(rise, 0) / span;
     course.curving = 2 * greater(-rise, 0) / square(span);
     return course;

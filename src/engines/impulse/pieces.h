@@ -14,8 +14,8 @@ unsigned impulse_lap_parities(const Stepper *stepper, Pair pair);
 /* Of the copy that the body meets, where it is at its clock. It is 0 for a wall that does not repeat. */
 Vec3 impulse_copy_shift(const Stepper *stepper, Pair pair, const WallPose *pose);
 
-/* What space/seams.h needs to know of the pair. */
-PieceTouch impulse_place_of(const Stepper *stepper, const Approach *approach);
+/* What space/seams.h needs to know of the pair, with the body at `centre`. */
+PieceTouch impulse_place_of(const Stepper *stepper, Pair pair, Vec3 centre, double time);
 
 /* As impulse_touch and impulse_first_touch. In periodic space the body may go no farther than a period. */
 Touch impulse_touch_piece(const Stepper *stepper, const Approach *approach);
@@ -26,6 +26,7 @@ typedef struct {
     Vec3 surface;   /* The wall's mean velocity where the body passes. */
     double lift;    /* How fast the body must part from that along the present normal. */
     double curving; /* As in Touch, where it is positive. */
+    bool swerves; /* The normal may turn so far that the sweep has to find where the hop ends. */
 } WallCourse;
 
 WallCourse impulse_wall_course(const Stepper *stepper, const Contact *contact, Vec3 normal);

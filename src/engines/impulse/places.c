@@ -39,13 +39,12 @@ static double extent_of(const Stepper *stepper, Party party)
 static Seam seam_between(const Stepper *stepper, Pair first, Pair second, double t, double late)
 {
     if (!stepper->scales.has_pieces || !may_be_one_place(stepper, first, second)) return TWO_PLACES;
+    const Vec3 centre = path_at(stepper, first.a, t).offset;
     double tolerance = touching_gap(stepper, first);
     PieceTouch touches[2];
     for (int i = 0; i < 2; i++) {
         const Pair pair = i == 0 ? first : second;
-        Approach approach = impulse_approach(stepper, pair, t);
-        approach.time += late;
-        touches[i] = impulse_place_of(stepper, &approach);
+        touches[i] = impulse_place_of(stepper, pair, centre, stepper->tally.time + t + late);
         tolerance += ROUND_OFF * extent_of(stepper, pair.b);
     }
     if (find_places(touches, 2, tolerance) == 2) return TWO_PLACES;

@@ -116,7 +116,6 @@ static void extrapolate(const Solver *solver, double momentum)
 typedef struct {
     Vec3Lanes normal;
     Lanes gap, size, curving;
-    Lanes lift;     /* As in WallCourse. */
     Lanes distance; /* Between centres; 0 at a wall. */
 } ContactGeometry;
 
@@ -153,22 +152,22 @@ ALWAYS_INLINE ContactGeometry measure_balls(const Stepper *stepper, const Body *
 }
 
 /* Also writes the contact's own record, if it has one. */
-static void follow_wall(const Stepper *stepper, Contact *contact, Party record, const Touch *touch, WallCourse *course)
+static void follow_wall(const Stepper *stepper, Contact *contact, Party record, Vec3 normal, WallCourse *course)
 {
     const bool has_record = is_record_of_a_contact(stepper, record);
     if (stepper->solver->at_start) {
         if (!has_record && is_plain(stepper, contact->pair.b)) return;
-        *course = impulse_wall_course(stepper, contact, touch->normal);
-        contact->short_hop = hop_time(touch, stepper->span) < stepper->span;
+        *course = impulse_wall_course(stepper, contact, normal);
+        contact->short_hop = course->swerves;
     } else if (has_record) {
         const double time = stepper->tally.time + stepper->duration;
-        course->surface = impulse_wall_body(stepper, contact->pair, touch->normal, time).velocity;
+        course->surface = impulse_wall_body(stepper, contact->pair, normal, time).velocity;
     }
     if (has_record) write_record(stepper->solver, record, course->surface, vec3(0, 0, 0), 0);
 }
 
-/* An empty lane measures a body against itself, and so has no normal and no effect. */
-ALWAYS_INLINE ContactGeometry measure(const Stepper *stepper, const Batch *batch)
+/* An empty lane measures a body against itself, and so has no normal and no effect. `lift` is as in WallCourse. */
+ALWAYS_INLINE ContactGeometry measure(const Stepper *stepper, const Batch *batch, Lanes *lift)
 {
     const Body *bodies = stepper->bodies.items, *a[LANE_COUNT], *b[LANE_COUNT];
     bool plain = !stepper->keeps_order;
@@ -189,11 +188,11 @@ ALWAYS_INLINE ContactGeometry measure(const Stepper *stepper, const Batch *batch
             stepper->solver->at_start ? impulse_approach(stepper, pair, 0) : approach_at_end(stepper, pair);
         const Touch touch = impulse_touch(stepper, &approach, 0);
         WallCourse course = {.curving = touch.curving};
-        if (pair.b < 0) follow_wall(stepper, contact, batch->b[k], &touch, &course);
+        if (pair.b < 0) follow_wall(stepper, contact, batch->b[k], touch.normal, &course);
         vec3_lanes_set(&geometry.normal, k, touch.normal);
         geometry.gap[k] = touch.gap;
         geometry.curving[k] = course.curving;
-        geometry.lift[k] = course.lift;
+        (*lift)[k] = course.lift;
         geometry.size[k] = size_of(stepper, pair);
     }
     return geometry;
@@ -263,14 +262,15 @@ ALWAYS_INLINE void load_batch(const Stepper *stepper, size_t index, Share *share
         contacts[k] = batch->contact[k] != NO_CONTACT ? &stepper->contacts.items[batch->contact[k]] : &spare;
         impulses[k] = (const double *)contacts[k];
     }
-    const ContactGeometry geometry = measure(stepper, batch);
+    Lanes lift = lanes_all(0);
+    const ContactGeometry geometry = measure(stepper, batch, &lift);
     const double step = solver->at_start ? stepper->span : stepper->scales.step;
     Lanes room = lanes_greater(geometry.gap, lanes_all(0));
     if (solver->at_start) {
         /* A body that rolls round another must fall inside the tangent to stay on it. */
         const Lanes lasting = {contacts[0]->lasting, contacts[1]->lasting, contacts[2]->lasting, contacts[3]->lasting};
         room += lasting * lanes_lesser(geometry.curving * (step * step / 2), GENTLE_OVERLAP / 4 * geometry.size);
-        room -= geometry.lift * step;
+        room -= lift * step;
     } else {
         note_gaps(stepper, &geometry, contacts, share);
     }

@@ -62,6 +62,10 @@
  * bounce could be captured at a coarse step. If it were smaller, the default step would need several hops. */
 #define MOST_TURN 0.25
 
+/* In diameters: a body that has several contacts is not led round a hollow of a smaller radius than this. If it were
+ * larger, a ball that circles the bottom of a cone would lose its energy too soon. */
+#define TIGHTEST_ORBIT OPEN_GAP
+
 /* A search for pieces looks up to this many times the radius of a body's path beyond it, and one for the bodies near a
  * piston allows it this many times its travel. Larger values make searches rarer and dearer, and change no answer. */
 #define WIDEST_CLEARING 16

@@ -10,46 +10,49 @@ enum { MOST_LEGS = 1000000 };
 
 static const Box open_space = {0};
 
-/* Returns a piston's speed, as a scale for round-off. */
-static double approach_wall(const Stepper *stepper, Pair pair, double t, Approach *approach)
+static Approach approach_wall(const Stepper *stepper, Pair pair, double t)
 {
     const size_t index = wall_number(stepper, pair.b);
-    const Wall *wall = approach->wall = &stepper->setup->walls[index];
+    const Wall *wall = &stepper->setup->walls[index];
+    Approach approach = path_at(stepper, pair.a, t);
+    double speeds = vec3_size(approach.velocity);
+    approach.time = stepper->tally.time + t;
+    approach.wall = wall;
     if (!stepper->walls[index].plain) {
-        approach->piece = piece_of(stepper, pair.b);
-        if (stepper->scales.periodic) approach->parities = impulse_lap_parities(stepper, pair);
-        if (!approach->piece->solid) approach->reach = greater(approach->reach, POINT_SKIN * stepper->scales.length);
+        approach.piece = piece_of(stepper, pair.b);
+        if (stepper->scales.periodic) approach.parities = impulse_lap_parities(stepper, pair);
+        if (!approach.piece->solid) approach.reach = greater(approach.reach, POINT_SKIN * stepper->scales.length);
+    } else if (wall_is_piston(wall)) {
+        const WallState piston = piston_at(stepper, index, t);
+        approach.offset = vec3_add_scaled(approach.offset, wall->normal, -piston.offset);
+        approach.velocity = vec3_add_scaled(approach.velocity, wall->normal, -piston.speed);
+        approach.acceleration = vec3_add_scaled(approach.acceleration, wall->normal, -piston_push(wall));
+        speeds += fabs(piston.speed);
     }
-    if (!wall_is_piston(wall)) return 0;
-    const WallState piston = piston_at(stepper, index, t);
-    approach->offset = vec3_add_scaled(approach->offset, wall->normal, -piston.offset);
-    approach->velocity = vec3_add_scaled(approach->velocity, wall->normal, -piston.speed);
-    approach->acceleration = vec3_add_scaled(approach->acceleration, wall->normal, -piston_push(wall));
-    return fabs(piston.speed);
+    approach.noise = SUM_ROUND_OFF * speeds + stepper->speed_noise;
+    return approach;
+}
+
+static Approach approach_body(const Stepper *stepper, Pair pair, double t)
+{
+    const Approach one = path_at(stepper, pair.a, t), other = path_at(stepper, pair.b, t);
+    Vec3 offset = vec3_sub(one.offset, other.offset);
+    if (stepper->scales.periodic) offset = nearest_image(&stepper->setup->box, offset);
+    if (UNLIKELY(stepper->keeps_order))
+        offset.x = impulse_offset_in_order(stepper, pair, one.offset.x, other.offset.x, offset.x);
+    return (Approach){
+        .offset = offset,
+        .velocity = vec3_sub(one.velocity, other.velocity),
+        .acceleration = vec3_sub(one.acceleration, other.acceleration),
+        .reach = greater(one.reach + other.reach, POINT_SKIN * stepper->scales.length),
+        .growth = one.growth + other.growth,
+        .noise = SUM_ROUND_OFF * (vec3_size(one.velocity) + vec3_size(other.velocity)) + stepper->speed_noise,
+        .time = stepper->tally.time + t};
 }
 
 Approach impulse_approach(const Stepper *stepper, Pair pair, double t)
 {
-    Approach approach = path_at(stepper, pair.a, t);
-    double speeds = vec3_size(approach.velocity);
-    approach.time = stepper->tally.time + t;
-    if (pair.b >= 0) {
-        const Approach other = path_at(stepper, pair.b, t);
-        speeds += vec3_size(other.velocity);
-        const double position = approach.offset.x;
-        approach.offset = vec3_sub(approach.offset, other.offset);
-        if (stepper->scales.periodic) approach.offset = nearest_image(&stepper->setup->box, approach.offset);
-        if (UNLIKELY(stepper->keeps_order))
-            approach.offset.x = impulse_offset_in_order(stepper, pair, position, other.offset.x, approach.offset.x);
-        approach.velocity = vec3_sub(approach.velocity, other.velocity);
-        approach.acceleration = vec3_sub(approach.acceleration, other.acceleration);
-        approach.reach = greater(approach.reach + other.reach, POINT_SKIN * stepper->scales.length);
-        approach.growth += other.growth;
-    } else {
-        speeds += approach_wall(stepper, pair, t, &approach);
-    }
-    approach.noise = SUM_ROUND_OFF * speeds + stepper->speed_noise;
-    return approach;
+    return pair.b >= 0 ? approach_body(stepper, pair, t) : approach_wall(stepper, pair, t);
 }
 
 static Vec3 offset_after(const Approach *approach, double later)
@@ -100,6 +103,7 @@ static Touch simple_touch(const Box *box, const Approach *approach, double later
 Touch impulse_touch(const Stepper *stepper, const Approach *approach, double later)
 {
     if (approach->piece == NULL) return simple_touch(&stepper->setup->box, approach, later);
+    if (later == 0) return impulse_touch_piece(stepper, approach);
     const Approach then = approach_after(approach, later);
     return impulse_touch_piece(stepper, &then);
 }
