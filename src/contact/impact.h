@@ -8,6 +8,7 @@
 typedef struct {
     Vec3 velocity, spin;
     double radius, inverse_mass, inverse_inertia;
+    bool on_rails; /* A piston, which friction cannot move. It must be the `b` of its pairs. */
 } ImpactBody;
 
 typedef struct {
@@ -51,7 +52,7 @@ Vec3 slip_velocity(const ImpactBody *a, const ImpactBody *b, Vec3 normal);
 static inline double tangential_mobility(const ImpactBody *a, const ImpactBody *b)
 {
     return (a->inverse_mass + a->radius * a->radius * a->inverse_inertia) +
-           (b->inverse_mass + b->radius * b->radius * b->inverse_inertia);
+           (b->on_rails ? 0 : b->inverse_mass + b->radius * b->radius * b->inverse_inertia);
 }
 
 /* Follows the outcome's normal impulse with the friction that it allows. */

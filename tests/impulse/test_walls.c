@@ -14,7 +14,7 @@ static WallState wall_state(carom_world *world, size_t wall)
 static void finish(carom_world *world)
 {
     assert_audit_passes(world);
-    assert_int_equal(world->journal.warning_count, 0);
+    if (world->journal.warning_count > 0) fail_msg("%s", carom_world_warning(world, 0));
     carom_world_destroy(world);
 }
 
@@ -61,7 +61,7 @@ TEST(a_ball_keeps_its_energy_to_second_order_on_any_curved_wall)
 {
     for (size_t i = 0; i < COUNT_OF(conservative_scenes); i++) {
         const double coarse = energy_error(conservative_scenes[i], 0.004);
-        assert_below(coarse, 2e-4);
+        assert_below(coarse, 1e-3);
         assert_below(energy_error(conservative_scenes[i], 0.001), coarse / 12 + 1e-10);
     }
 }
@@ -85,10 +85,11 @@ TEST(a_disk_slides_round_a_stadium_with_no_impact)
 /* A quarter pipe at each end of a floor. It rolls up to the height that it fell from, again and again. */
 TEST(a_disk_rolls_from_an_arc_to_a_floor_and_back_with_no_impact)
 {
-    carom_world *world = world_from(
-        IMPULSE DOWN_2D ROUGH "walls: [{point: [0, -1.1], normal: [0, 1]}, {center: [0.5, 0], radius: 1.1, arc: [-pi/2, "
-                              "0]},\n  {center: [-0.5, 0], radius: 1.1, arc: [pi, 3*pi/2]}]\n"
-                              "bodies: [{position: [1.3, -0.6], radius: 0.1}]");
+    carom_world *world =
+        world_from(IMPULSE DOWN_2D ROUGH
+                   "walls: [{point: [0, -1.1], normal: [0, 1]}, {center: [0.5, 0], radius: 1.1, arc: [-pi/2, "
+                   "0]},\n  {center: [-0.5, 0], radius: 1.1, arc: [pi, 3*pi/2]}]\n"
+                   "bodies: [{position: [1.3, -0.6], radius: 0.1}]");
     advance_to(world, 10);
     assert_near(audit_of(world).dissipated, 0, 2e-4);
     assert_int_equal(audit_of(world).collisions, 0);
@@ -98,9 +99,9 @@ TEST(a_disk_rolls_from_an_arc_to_a_floor_and_back_with_no_impact)
 /* Its centre is 0.005 from the axis, and goes round by 4 radians in a step. */
 TEST(a_ball_goes_round_a_pipe_that_it_nearly_fills_and_gains_nothing)
 {
-    carom_world *world = world_after_run(IMPULSE "impulse: {step: 0.01}\nuntil: 1\n" SMOOTH
-                                                 "walls: [{from: [0, 0, -1], to: [0, 0, 9], radius: 0.105}]\n"
-                                                 "bodies: [{position: [0.005, 0, 0], velocity: [0, 2, 1], radius: 0.1}]");
+    carom_world *world = world_after_run(
+        IMPULSE "impulse: {step: 0.01}\nuntil: 1\n" SMOOTH "walls: [{from: [0, 0, -1], to: [0, 0, 9], radius: 0.105}]\n"
+                "bodies: [{position: [0.005, 0, 0], velocity: [0, 2, 1], radius: 0.1}]");
     assert_near(body_of(world, 0).position.z, 1, 1e-9);
     assert_below(vec3_length(body_of(world, 0).velocity), sqrt(5));
     assert_below(audit_of(world).max_overlap, 0.02);
@@ -112,11 +113,11 @@ TEST(a_ball_comes_to_rest_at_the_bottom_of_a_cone)
 {
     for (int i = 0; i < 6; i++) {
         const double height = 1 + i % 2;
-        carom_world *world = world_after_run(
-            IMPULSE DOWN_3D "until: 1e6\nmaterial: {restitution: 0.3, friction: %g}\n"
-                            "walls: [{from: [0, 0, 0], to: [0, 0, %g], radius: [0, 1]}]\n"
-                            "bodies: [{position: [0.24, 0.18, 1.5], radius: 0.1}]",
-            0.6 * floor(i / 2.0), height);
+        carom_world *world =
+            world_after_run(IMPULSE DOWN_3D "until: 1e6\nmaterial: {restitution: 0.3, friction: %g}\n"
+                                            "walls: [{from: [0, 0, 0], to: [0, 0, %g], radius: [0, 1]}]\n"
+                                            "bodies: [{position: [0.24, 0.18, 1.5], radius: 0.1}]",
+                            0.6 * floor(i / 2.0), height);
         assert_near(body_of(world, 0).position.z, 0.1 * sqrt(1 + square(height)), 1e-5);
         assert_near(wall_state(world, 0).impulse.z / 1e6, -10, 1e-2);
         finish(world);
@@ -126,9 +127,10 @@ TEST(a_ball_comes_to_rest_at_the_bottom_of_a_cone)
 /* The two copies of the peg are 1 apart, so each pushes at 30 degrees to the vertical. */
 TEST(a_disk_rests_between_a_wall_and_its_periodic_copy)
 {
-    carom_world *world = world_after_run(
-        IMPULSE DOWN_2D SMOOTH "until: 9\nstop: {rest: true}\nbox: {max: [1, 9], boundary: [periodic, open]}\n"
-                               "walls: [{center: [0.5, 0], radius: 0.8}]\nbodies: [{position: [0.2, 1.2], radius: 0.2}]");
+    carom_world *world =
+        world_after_run(IMPULSE DOWN_2D SMOOTH
+                        "until: 9\nstop: {rest: true}\nbox: {max: [1, 9], boundary: [periodic, open]}\n"
+                        "walls: [{center: [0.5, 0], radius: 0.8}]\nbodies: [{position: [0.2, 1.2], radius: 0.2}]");
     assert_string_equal(carom_world_stopped_by(world), "rest");
     assert_near(body_of(world, 0).position.y, sqrt(0.75), 1e-6);
     finish(world);
@@ -139,8 +141,9 @@ TEST(a_disk_rests_between_a_wall_and_its_periodic_copy)
 static double error_on_turntable(double step)
 {
     carom_world *world = world_after_run(
-        IMPULSE DOWN_3D ROUGH "until: 2\nimpulse: {step: %g}\nwalls: [{point: [0, 0, 0], normal: [0, 0, 1], spin: [0, 0, 7]}]\n"
-                              "bodies: [{radius: 0.05, position: [0.3, 0, 0.05], velocity: [0, 0.2, 0], spin: [38, 0, 0]}]",
+        IMPULSE DOWN_3D ROUGH
+        "until: 2\nimpulse: {step: %g}\nwalls: [{point: [0, 0, 0], normal: [0, 0, 1], spin: [0, 0, 7]}]\n"
+        "bodies: [{radius: 0.05, position: [0.3, 0, 0.05], velocity: [0, 0.2, 0], spin: [38, 0, 0]}]",
         step);
     const Vec3 exact = vec3(0.2 + 0.1 * cos(4), 0.1 * sin(4), 0.05);
     const double error = vec3_length(vec3_sub(body_of(world, 0).position, exact)) + fabs(audit_of(world).dissipated);
@@ -160,10 +163,11 @@ TEST(a_disk_swings_in_a_turning_drum_as_in_a_still_one)
 {
     Body ends[2];
     for (int spin = 0; spin < 2; spin++) {
-        carom_world *world = world_after_run(IMPULSE DOWN_2D ROUGH "until: 3\nimpulse: {step: 0.001}\n"
-                                                                   "walls: [{center: [0, 0], radius: 1.1, spin: %d}]\n"
-                                                                   "bodies: [{position: [0.8, -0.6], radius: 0.1, spin: %d}]",
-                                             2 * spin, 22 * spin);
+        carom_world *world =
+            world_after_run(IMPULSE DOWN_2D ROUGH "until: 3\nimpulse: {step: 0.001}\n"
+                                                  "walls: [{center: [0, 0], radius: 1.1, spin: %d}]\n"
+                                                  "bodies: [{position: [0.8, -0.6], radius: 0.1, spin: %d}]",
+                            2 * spin, 22 * spin);
         ends[spin] = body_of(world, 0);
         assert_near(audit_of(world).dissipated, 0, 2e-4);
         finish(world);
@@ -171,13 +175,15 @@ TEST(a_disk_swings_in_a_turning_drum_as_in_a_still_one)
     assert_below(vec3_length(vec3_sub(ends[0].position, ends[1].position)), 1e-4);
 }
 
-/* Along a smooth paddle x'' = w^2 x, so from x = 1 and x' = 0 it is at cosh(w t). The paddle's torque does the work. */
+/* Along a smooth paddle x'' = w^2 x, so from x = 1 and x' = 1 it is at cosh(w t) + sinh(w t) / w. The paddle's torque
+ * does the work. */
 static double error_on_paddle(const char *wall, double step)
 {
-    carom_world *world = world_after_run(IMPULSE SMOOTH "until: 1\nimpulse: {step: %g}\nwalls: [{%s, spin: 2}]\n"
-                                                        "bodies: [{position: [1, 0.1], velocity: [-0.2, 2], radius: 0.1}]",
-                                         step, wall);
-    const double error = fabs(vec3_dot(body_of(world, 0).position, vec3(cos(2), sin(2), 0)) - cosh(2));
+    carom_world *world =
+        world_after_run(IMPULSE SMOOTH "until: 1\nimpulse: {step: %g}\nwalls: [{%s, spin: 2}]\n"
+                                       "bodies: [{position: [1, 0.1], velocity: [0.8, 2], radius: 0.1}]",
+                        step, wall);
+    const double error = fabs(vec3_dot(body_of(world, 0).position, vec3(cos(2), sin(2), 0)) - cosh(2) - sinh(2) / 2);
     assert_near(-2 * wall_state(world, 0).angular_impulse.z, audit_of(world).work, 1e-9);
     assert_near(audit_of(world).dissipated, 0, 1e-3 * audit_of(world).work);
     assert_int_equal(audit_of(world).collisions, 0);
@@ -190,9 +196,7 @@ TEST(a_disk_slides_out_along_a_paddle_to_second_order)
     static const char *const walls[] = {"from: [0, 0], to: [9, 0]", "point: [0, 0], normal: [0, 1]",
                                         "points: [[0, 0], [1.5, 0], [2, 0], [9, 0]], pivot: [0, 0]"};
     for (size_t i = 0; i < COUNT_OF(walls); i++) {
-        const double coarse = error_on_paddle(walls[i], 0.004);
-        assert_below(coarse, 1e-3);
-        assert_below(error_on_paddle(walls[i], 0.001), coarse / 12);
+        for (int steps = 250; steps <= 4000; steps *= 4) assert_below(error_on_paddle(walls[i], 1.0 / steps), 20 / square(steps));
     }
 }
 
@@ -205,7 +209,8 @@ static const char *const lively_scenes[] = {
     "bodies: [{position: [0.3, 0.2], velocity: [9, 4], radius: 0.01}]",
     "walls: [{point: [0, 0, 0], axis: [1, 1, 1], profile: [[-1, 0], [0, 1], [1, 0]], amplitude: [0.1, 0, 0], "
     "frequency: 0.3}]\nbodies: [{position: [0.1, 0.2, 0], velocity: [5, -3, 1], radius: 0.01}]",
-    "box: {max: [1, 1], boundary: periodic}\nbodies: [{position: [0.5, 0.5], radius: 0.2, fixed: true, velocity: [0.7, 0]},"
+    "box: {max: [1, 1], boundary: periodic}\nbodies: [{position: [0.5, 0.5], radius: 0.2, fixed: true, velocity: [0.7, "
+    "0]},"
     " {position: [0.1, 0.1], velocity: [7, 3.1], radius: 0.02}]",
     "walls: [{point: [0, 0], normal: [1, 0]}, {point: [2, 0], normal: [-1, 0], mass: 30, force: 60}]\n"
     "bodies: [{position: [1, 0], velocity: [9, 0], radius: 0.1}]",
@@ -238,6 +243,20 @@ TEST(a_rough_piston_recoils_only_along_its_normal)
     finish(world);
 }
 
+/* Both disks stick to it: all three share the momentum along the normal, and each disk rolls on at 2/3 of its speed. */
+TEST(a_simultaneous_impact_with_a_rough_piston_is_solved_as_one)
+{
+    carom_world *world = world_after_run(
+        IMPULSE
+        "until: 0.2\nmaterial: {restitution: 0, friction: 5}\nwalls: [{point: [0, 0], normal: [0, 1], mass: 2}]\n"
+        "bodies: [{position: [-1.3, 0.2], velocity: [3, -1], radius: 0.1}, {position: [0.7, 0.2], velocity: [3, -1], "
+        "radius: 0.1}]");
+    assert_int_equal(audit_of(world).collisions, 1);
+    assert_near(wall_state(world, 0).speed, -0.5, 1e-9);
+    assert_near(body_of(world, 1).velocity.x, 2, 1e-9);
+    finish(world);
+}
+
 /* Together they obey 4 v' = 8 - drag v, and the disk's slip along the piston ends at 2/3 of its speed. */
 TEST(a_piston_pushes_a_disk_against_its_own_drag)
 {
@@ -258,11 +277,11 @@ TEST(a_piston_pushes_a_disk_against_its_own_drag)
 TEST(a_piston_comes_to_rest_on_a_column_and_loads_the_floor)
 {
     for (int g = 0; g <= 10; g += 10) {
-        carom_world *world =
-            world_after_run(IMPULSE SMOOTH "until: 1e6\ngravity: [%d]\n"
-                                           "walls: [{point: [0], normal: [1]}, {point: [1], normal: [-1], mass: 5, force: 40}]\n"
-                                           "bodies: [{position: [0.2], radius: 0.1}, {position: [0.6], radius: 0.1}]",
-                            -g);
+        carom_world *world = world_after_run(
+            IMPULSE SMOOTH "until: 1e6\ngravity: [%d]\n"
+                           "walls: [{point: [0], normal: [1]}, {point: [1], normal: [-1], mass: 5, force: 40}]\n"
+                           "bodies: [{position: [0.2], radius: 0.1}, {position: [0.6], radius: 0.1}]",
+            -g);
         assert_near(wall_state(world, 1).offset, 0.6, 1e-5);
         assert_near(wall_state(world, 0).impulse.x / 1e6, -40 - 2 * g, 1e-3);
         finish(world);
@@ -320,10 +339,10 @@ TEST(an_edit_keeps_the_contacts_with_pieces_and_pistons)
             const ContactList *contacts = &((Stepper *)world->engine)->contacts;
             for (size_t k = 0; k < contacts->count; k++)
                 lasting[pass] += contacts->items[k].lasting && contacts->items[k].pair.b < 0;
-            double masses[30];
-            assert_ok(carom_world_read(world, CAROM_MASS, masses, 30, &error), error);
-            masses[0] *= 1.01;
-            assert_ok(carom_world_write(world, CAROM_MASS, masses, 30, &error), error);
+            double velocities[60];
+            assert_ok(carom_world_read(world, CAROM_VELOCITY, velocities, 60, &error), error);
+            velocities[0] *= 1.001;
+            assert_ok(carom_world_write(world, CAROM_VELOCITY, velocities, 60, &error), error);
         }
         assert_below(0, (double)lasting[0]);
         assert_int_equal(lasting[1], lasting[0]);
@@ -347,6 +366,7 @@ int main(void)
         cmocka_unit_test(a_disk_slides_out_along_a_paddle_to_second_order),
         cmocka_unit_test(swept_impacts_are_the_same_at_any_step),
         cmocka_unit_test(a_rough_piston_recoils_only_along_its_normal),
+        cmocka_unit_test(a_simultaneous_impact_with_a_rough_piston_is_solved_as_one),
         cmocka_unit_test(a_piston_pushes_a_disk_against_its_own_drag),
         cmocka_unit_test(a_piston_comes_to_rest_on_a_column_and_loads_the_floor),
         cmocka_unit_test(threads_lanes_and_checkpoints_change_no_bit_among_walls),

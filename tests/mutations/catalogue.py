@@ -104,7 +104,7 @@ MATERIALS = [
         swap(EVENTS + "simulation.h", "`wall_of(sim, partner)->material`", "0"),
         swap(RIGID + "parts.c", "`wall->material`", "0"),
         swap(SPRING + "state.h", "`setup->walls[wall_index(b)].material`", "0"),
-        swap(IMPULSE + "stepper.h", "`setup->walls[wall_index(pair.b)].material`", "0"),
+        swap(IMPULSE + "stepper.h", "`wall_of(stepper, pair.b)->material`", "0"),
     ]),
     Mutation("stiffness-halved", "A spring has half the stiffness that was given.", "spring", [
         swap("contact/spring.c", "default_stiffness : `given`", "$ / 2"),
@@ -186,7 +186,8 @@ FRICTION = [
 
 CONTACTS = [
     Mutation("no-reaction", "The second body of a pair does not get the opposite push.", ALL, [
-        swap("contact/impact.c", "impulse, `-b->inverse_mass`", "0"),
+        swap("contact/impact.c", "`push_apart(a, b, outcome.impulse);`",
+             "a->velocity = vec3_add_scaled(a->velocity, outcome.impulse, a->inverse_mass);"),
         swap(EVENTS + "loop_kernel.c", "`-(kick * mass_a)`", "0"),
         swap(EVENTS + "loop_kernel.c", "`-impact.before[1].inverse_mass`", "0"),
         swap(RIGID + "rows.h", "side == 0 ? amount : `-amount`", "0"),
@@ -215,7 +216,7 @@ CONTACTS = [
         swap(EVENTS + "motion.c", "party = {.velocity = `velocity`", "is_body(partner) ? $ : vec3(0, 0, 0)"),
         swap(RIGID + "parts.c", "`wall_velocity_at(wall, time)`", "vec3(0, 0, 0)"),
         swap(SPRING + "wall_kernel.c", "wall = `surface_velocity(spring, contact)`", "vec3(0, 0, 0)"),
-        swap(IMPULSE + "report.c", "`wall_velocity_at(wall, stepper->tally.time + t)`", "vec3(0, 0, 0)"),
+        swap(IMPULSE + "walls.c", "`wall_velocity_at(wall, time)`", "vec3(0, 0, 0)"),
         swap(IMPULSE + "solver.c", "wall_id(w), `velocity`", "vec3(0, 0, 0)"),
     ]),
     Mutation("events-wall-spin-ignored", "An impact takes a drum's surface to stand still.", "events", [
@@ -358,7 +359,7 @@ FLIGHT = [
     Mutation("stale-velocity-in-impact", "An impact starts from the velocity of an earlier time.", "events impulse", [
         swap(EVENTS + "motion.c", "party = {.velocity = `velocity`",
              "is_body(partner) ? sim->flights[partner].velocity : $"),
-        swap(IMPULSE + "respond.c", "if (`pair.b >= 0`) impulse_fly(", "false"),
+        swap(IMPULSE + "respond.c", "`impulse_fly(stepper, pair.b, t);`", ""),
     ]),
     Mutation("angle-turns-back", "A body's angle runs against its spin.", ALL, [
         swap(EVENTS + "motion.c", "? `rotation.spin.z`", "-$"),

@@ -45,8 +45,9 @@ static bool make_room(Solver *solver, size_t batches)
 
 static Party record_for_wall(Stepper *stepper, Party party)
 {
-    if (!stepper->walls[wall_number(stepper, party)].spins) return wall_record(stepper, party);
-    return (Party)wall_id(stepper->setup->wall_count + stepper->solver->spinning_contacts++);
+    const WallMotion *wall = &stepper->walls[wall_number(stepper, party)];
+    if (wall->plain && !wall->spins) return wall_record(stepper, party);
+    return (Party)wall_id(stepper->setup->wall_count + stepper->solver->own_records++);
 }
 
 static void fill_batches(Stepper *stepper)
@@ -59,7 +60,7 @@ static void fill_batches(Stepper *stepper)
                          0,
                          0};
     for (size_t i = 0; i < solver->colour_start[COLOUR_COUNT]; i++) solver->batches[i] = empty;
-    solver->spinning_contacts = 0;
+    solver->own_records = 0;
     size_t next_lane[COLOUR_COUNT];
     for (int c = 0; c < COLOUR_COUNT; c++) next_lane[c] = LANE_COUNT * solver->colour_start[c];
     for (size_t i = 0; i < stepper->contacts.count; i++) {
@@ -90,7 +91,7 @@ bool impulse_make_batches(Stepper *stepper)
     }
     fill_batches(stepper);
     Solver *solver = stepper->solver;
-    const size_t before_bodies = solver->spinning_contacts + stepper->setup->wall_count;
+    const size_t before_bodies = solver->own_records + stepper->setup->wall_count;
     stepper->out_of_memory |= !impulse_reserve_scratch(stepper, before_bodies + stepper->bodies.count + 1);
     if (stepper->out_of_memory) return false;
     solver->records = stepper->scratch;

@@ -20,6 +20,7 @@ struct ImpactCluster {
     ImpactBody before[MOST_MEMBERS], after[MOST_MEMBERS];
     TouchingPair pairs[MOST_PAIRS];
     double fastest_closing;
+    double time; /* Of the last that was resolved. */
 };
 
 void impulse_cluster_destroy(ImpactCluster *cluster)
@@ -120,19 +121,6 @@ static bool is_full(const ImpactCluster *cluster)
     return cluster->problem.body_count == MOST_MEMBERS || cluster->problem.pair_count == MOST_PAIRS;
 }
 
-/* The law for many contacts would let friction move a piston sideways. */
-static bool rubs_a_piston(const Stepper *stepper)
-{
-    const ImpactCluster *cluster = stepper->cluster;
-    for (size_t i = 0; i < cluster->problem.pair_count; i++) {
-        const TouchingPair *touching = &cluster->pairs[i];
-        if (stepper->setup->dimension > 1 && is_piston(stepper, cluster->members[touching->b]) &&
-            (touching->law.friction > 0 || touching->static_friction > 0))
-            return true;
-    }
-    return false;
-}
-
 /* The pair that set the impact off need not be among them: the others may part it. */
 static bool any_pair_is_struck(const ImpactCluster *cluster)
 {
@@ -178,6 +166,7 @@ static void commit(Stepper *stepper, carom_event event, double t)
         between_bodies |= pair.b >= 0;
     }
     drop_bystanders(cluster);
+    cluster->time = event.time;
     event.party_count = cluster->problem.body_count;
     for (size_t m = 0; m < event.party_count; m++) impulse_set_motion(stepper, cluster->members[m], &cluster->after[m]);
     if (journal_wants_events(stepper->journal))
@@ -189,13 +178,23 @@ static void commit(Stepper *stepper, carom_event event, double t)
     stepper->eventful = true;
 }
 
+void impulse_note_if_left_over(Stepper *stepper, Pair pair, double t)
+{
+    if (stepper->setup->dimension < 3 || stepper->had_contacts || piece_is_convex(piece_of(stepper, pair.b))) return;
+    const Motion *motion = &stepper->motions[pair.a];
+    const double time = stepper->tally.time + t;
+    if (stepper->cluster != NULL && motion->version > 0 &&
+        stepper->tally.time + motion->clock == stepper->cluster->time &&
+        time - stepper->cluster->time <= ROUND_OFF * time)
+        journal_note_fallback(stepper->journal, FALLBACK_PAIRWISE_IMPACT);
+}
+
 const Party *impulse_resolve_cluster(Stepper *stepper, Pair pair, double t, size_t *count)
 {
     if (stepper->pairs_only || !prepare(stepper)) return NULL;
     ImpactCluster *cluster = stepper->cluster;
-    const bool gathered = gather(stepper, pair, t);
-    if (!gathered || rubs_a_piston(stepper)) {
-        if (gathered || is_full(cluster)) journal_note_fallback(stepper->journal, FALLBACK_PAIRWISE_IMPACT);
+    if (!gather(stepper, pair, t)) {
+        if (is_full(cluster)) journal_note_fallback(stepper->journal, FALLBACK_PAIRWISE_IMPACT);
         return NULL;
     }
     carom_event event = event_at(stepper->tally.time + t, CAROM_IMPACT);

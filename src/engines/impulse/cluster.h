@@ -7,4 +7,8 @@
  * having changed no velocity, if they are too many or reach into a pile, where pairs are taken one at a time. */
 const Party *impulse_resolve_cluster(Stepper *stepper, Pair pair, double t, size_t *count);
 
+/* Before an impact with a piece. Two contacts stand for the ring that a ball touches in a funnel, so friction may send
+ * it sideways into the rest of that ring at once. That impact is taken by itself, which outside a pile counts as a fallback. */
+void impulse_note_if_left_over(Stepper *stepper, Pair pair, double t);
+
 void impulse_cluster_destroy(ImpactCluster *cluster);

@@ -13,7 +13,7 @@ static void mark_bodies(Stepper *stepper, const Contact *contact)
     a->supported = true;
     if (contact->anchored) return;
     Motion *b = motion_of(stepper, contact->pair.b);
-    b->supported = true;
+    b->supported = a->crowded = b->crowded = true;
     a->stacked |= contact->lasting;
     b->stacked |= contact->lasting;
 }

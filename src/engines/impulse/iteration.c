@@ -180,7 +180,7 @@ static double most_impulse(const Stepper *stepper, double speed)
         if (stepper->motions[i].colours != 0) mass += stepper->bodies.items[i].mass;
     }
     for (size_t i = 0; i < stepper->pistons.count; i++) mass += wall_of(stepper, stepper->pistons.items[i])->mass;
-    for (size_t w = 0; w < stepper->setup->wall_count + stepper->solver->spinning_contacts; w++)
+    for (size_t w = 0; w < stepper->setup->wall_count + stepper->solver->own_records; w++)
         speed = greater(vec3_length(recorded_velocity(stepper->solver, (Party)wall_id(w))), speed);
     for (size_t k = 0; k < stepper->setup->kind_count; k++) speed = greater(stepper->setup->kinds[k].growth, speed);
     return MOST_LEVERAGE * mass * speed;

@@ -77,7 +77,8 @@ static Vec3 shift_of(const Copies *copies, int index)
     return shift;
 }
 
-static Vec3 nearest_shift(const Stepper *stepper, const Piece *piece, unsigned parities, const WallPose *pose, Ball ball)
+static Vec3 nearest_shift(const Stepper *stepper, const Piece *piece, unsigned parities, const WallPose *pose,
+                          Ball ball)
 {
     Vec3 best = vec3(0, 0, 0);
     if (!stepper->scales.periodic) return best;
@@ -213,7 +214,7 @@ static double rise_over(const Piece *piece, Vec3 centre, Vec3 move, PiecePoint n
 static bool is_only_contact(const Stepper *stepper, const Contact *contact)
 {
     const Motion *motion = &stepper->motions[contact->pair.a];
-    return !motion->stacked && (motion->colours & (motion->colours - 1)) == 0;
+    return !motion->crowded && (motion->colours & (motion->colours - 1)) == 0;
 }
 
 /* What the body's mean velocity over the step will be, as far as can be told before the solve. */
@@ -235,17 +236,46 @@ static Vec3 carried_round(Vec3 spin, Vec3 lever, double span)
     return vec3_scale(vec3_add_scaled(vec3_scale(onwards, cosine), vec3_cross(axis, onwards), sine), 2 * sine / span);
 }
 
-WallCourse impulse_wall_course(const Stepper *stepper, const Contact *contact, Vec3 normal)
+/* A body that must rise from a hollow takes along all that is in its way. At the bottom of a cone friction could lock
+ * it, and a far heavier load would get more energy than the body has. Then it is left to sink, and is stopped later. */
+static bool may_lead_round(const Stepper *stepper, const Contact *contact, double hollow, double angle)
+{
+    if (is_only_contact(stepper, contact)) return true;
+    const Motion *motion = &stepper->motions[contact->pair.a];
+    return hollow * TIGHTEST_ORBIT * size_of(stepper, contact->pair) <= 1 &&
+           (!motion->crowded || square(angle) * stepper->scales.heaviest * motion->inverse_mass <= square(CROWDED_TURN));
+}
+
+/* Adds what the bend of the piece asks for, over a `move` from `centre`. Returns how the normal changes on the way. */
+static Vec3 follow_bend(const Stepper *stepper, const Contact *contact, const WallPose *pose, Vec3 centre, Vec3 move,
+                        WallCourse *course)
 {
     const Piece *piece = piece_of(stepper, contact->pair.b);
+    centre = pose_point_to_wall(pose, centre);
+    move = pose_vector_to_wall(pose, move);
+    const PiecePoint near = piece_nearest(piece, centre);
+    const Curvature curvature = piece_curvature(piece, centre, &near);
+    const double hollow = -lesser(curvature.along, curvature.across);
+    course->swerves |= hollow * vec3_length(move) > MOST_TURN / 4;
+    const Vec3 turn = normal_rate(&curvature, near.normal, move);
+    if (hollow > 0 && !may_lead_round(stepper, contact, hollow, vec3_length(turn))) return vec3(0, 0, 0);
+    const double rise = rise_over(piece, centre, move, near, &curvature);
+    course->lift += greater(rise, 0) / stepper->span;
+    course->curving = 2 * greater(-rise, 0) / square(stepper->span);
+    return vec3_length(turn) > MOST_TURN ? vec3(0, 0, 0) : pose_vector_to_world(pose, turn);
+}
+
+WallCourse impulse_wall_course(const Stepper *stepper, const Contact *contact, Vec3 normal)
+{
+    const size_t wall = wall_number(stepper, contact->pair.b);
     const Body *body = &stepper->bodies.items[contact->pair.a];
     const double time = stepper->tally.time, span = stepper->span;
     WallPose spares[2];
-    const WallPose *pose = impulse_pose(stepper, piece->wall, time, &spares[0]);
-    const WallPose *last = impulse_pose(stepper, piece->wall, time + span, &spares[1]);
+    const WallPose *pose = impulse_pose(stepper, wall, time, &spares[0]);
+    const WallPose *last = impulse_pose(stepper, wall, time + span, &spares[1]);
     const Vec3 centre = vec3_sub(body->position, impulse_copy_shift(stepper, contact->pair, pose));
 
-    Vec3 of_shape = pose->velocity;
+    Vec3 of_shape = pose->velocity, turn = vec3(0, 0, 0);
     if (!vec3_is_zero(pose->shaking.stroke)) of_shape = vec3_scale(vec3_sub(last->offset, pose->offset), 1 / span);
     WallCourse course = {.surface = of_shape};
     if (!vec3_is_zero(pose->spin)) {
@@ -255,21 +285,15 @@ WallCourse impulse_wall_course(const Stepper *stepper, const Contact *contact, V
         course.surface = vec3_add(carried, vec3_cross(pose->spin, to_midway));
         if (pose->turned) {
             of_shape = carried;
-            course.lift = -vec3_dot(vec3_cross(pose->spin, normal), relative) * span;
+            turn = vec3_scale(vec3_cross(pose->spin, normal), span);
+            course.lift = -vec3_dot(turn, relative);
+            course.swerves = vec3_length(turn) > MOST_TURN / 4;
         }
-        course.lift += vec3_dot(vec3_sub(of_shape, course.surface), normal);
     }
     const Vec3 move = vec3_scale(vec3_sub(expected_velocity(stepper, contact), of_shape), span);
-    const Vec3 own_centre = pose_point_to_wall(pose, centre);
-    const PiecePoint near = piece_nearest(piece, own_centre);
-    const Curvature curvature = piece_curvature(piece, own_centre, &near);
-    const double hollow = -lesser(curvature.along, curvature.across);
-    const double turn = greater(hollow, 0) * vec3_length(move) + (pose->turned ? vec3_length(pose->spin) * span : 0);
-    course.swerves = turn > MOST_TURN / 4;
-    /* At the bottom of a cone, friction could lock a body that had to rise from the wall. */
-    if (hollow * TIGHTEST_ORBIT * size_of(stepper, contact->pair) > 1 && !is_only_contact(stepper, contact)) return course;
-    const double rise = rise_over(piece, own_centre, pose_vector_to_wall(pose, move), near, &curvature);
-    course.lift += greater(rise, 0) / span;
-    course.curving = 2 * greater(-rise, 0) / square(span);
+    turn = vec3_add(turn, follow_bend(stepper, contact, pose, centre, move, &course));
+    /* The solver takes the slip at the present normal, and has to end it at that of half a step later. */
+    course.surface = vec3_add_scaled(course.surface, vec3_cross(vec3_sub(body->spin, pose->spin), turn), body->radius / 2);
+    course.lift += vec3_dot(vec3_sub(of_shape, course.surface), normal);
     return course;
 }

@@ -23,10 +23,10 @@ double impulse_meet_piece(const Stepper *stepper, const Approach *approach, doub
 
 /* What the solver needs at the start of a step, so that the body ends it on a surface that bends or turns. */
 typedef struct {
-    Vec3 surface;   /* The wall's mean velocity where the body passes. */
+    Vec3 surface;   /* The velocity that the body's surface must match, so as not to slip halfway through the step. */
     double lift;    /* How fast the body must part from that along the present normal. */
     double curving; /* As in Touch, where it is positive. */
-    bool swerves; /* The normal may turn so far that the sweep has to find where the hop ends. */
+    bool swerves;   /* The normal may turn so far that the sweep has to find where the hop ends. */
 } WallCourse;
 
 WallCourse impulse_wall_course(const Stepper *stepper, const Contact *contact, Vec3 normal);

@@ -1,6 +1,7 @@
 #include "engines/impulse/push.h"
 
 #include "engines/impulse/iteration.h"
+#include "engines/impulse/touch.h"
 #include "space/geometry.h"
 
 /* For the push the records hold displacements, and each contact is to be brought to a gap of zero. */
@@ -89,12 +90,40 @@ static void move_bodies(Stepper *stepper, size_t first, size_t end, Share *share
     share->sums = sums;
 }
 
+/* By the shortest turn from one unit vector to another. */
+static Vec3 turned_with(Vec3 vector, Vec3 from, Vec3 to)
+{
+    const Vec3 sum = vec3_add(from, to);
+    const double squared = vec3_dot(sum, sum);
+    if (squared > NEGLIGIBLE_SHARE) {
+        vector = vec3_add_scaled(vector, sum, -2 * vec3_dot(vector, sum) / squared);
+        return vec3_add_scaled(vector, to, -2 * vec3_dot(vector, to));
+    }
+    return vec3_scale(vector, -1);
+}
+
+/* Near the axis of a funnel, the slightest push takes a contact right round it. */
+static void turn_impulses_with_normals(Stepper *stepper)
+{
+    const Solver *solver = stepper->solver;
+    for (size_t i = 0; i < solver->colour_start[COLOUR_COUNT]; i++) {
+        const Batch *batch = &solver->batches[i];
+        for (size_t k = 0; batch->anchored >> k != 0; k++) {
+            Contact *contact = &stepper->contacts.items[batch->contact[k]];
+            if (contact->pair.b >= 0 || piece_is_convex(piece_of(stepper, contact->pair.b))) continue;
+            const Approach approach = approach_at_end(stepper, contact->pair);
+            contact->impulse = turned_with(contact->impulse, lane_normal(solver, LANE_COUNT * i + k),
+                                           impulse_touch(stepper, &approach, 0).normal);
+        }
+    }
+}
+
 void impulse_push_apart(Stepper *stepper, double deepest, bool deepest_yet)
 {
     if (deepest <= 1.5 * overlap_left(stepper) + NEGLIGIBLE_OVERLAP) return;
     Solver *solver = stepper->solver;
     impulse_share_out(stepper, stepper->bodies.count, BODY_SHARE, clear_records);
-    for (size_t w = 0; w < stepper->setup->wall_count + solver->spinning_contacts; w++) {
+    for (size_t w = 0; w < stepper->setup->wall_count + solver->own_records; w++) {
         const double inverse_mass = w < stepper->setup->wall_count ? stepper->walls[w].motion.inverse_mass : 0;
         write_record(solver, (Party)wall_id(w), vec3(0, 0, 0), vec3(0, 0, 0), inverse_mass);
     }
@@ -110,4 +139,5 @@ void impulse_push_apart(Stepper *stepper, double deepest, bool deepest_yet)
         const Party piston = stepper->pistons.items[i];
         stepper->wall_states[wall_number(stepper, piston)].offset += solver->push_part * piston_shift(stepper, piston);
     }
+    if (stepper->scales.has_pieces) turn_impulses_with_normals(stepper);
 }

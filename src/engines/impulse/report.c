@@ -9,7 +9,7 @@ ImpactBody impulse_impact_body(const Stepper *stepper, Party index)
 {
     const Setup *setup = stepper->setup;
     const Body *body = &stepper->bodies.items[index];
-    ImpactBody state = {body->velocity, body->spin, body->radius, stepper->motions[index].inverse_mass, 0};
+    ImpactBody state = {body->velocity, body->spin, body->radius, .inverse_mass = stepper->motions[index].inverse_mass};
     const double inertia = body_inertia(body, setup_kind(setup, body), setup->dimension);
     if (state.inverse_mass > 0 && inertia > 0) state.inverse_inertia = 1 / inertia;
     return state;

@@ -16,8 +16,9 @@ Impact impulse_compute_impact(Stepper *stepper, Pair pair, double t)
     impact.before[0] = impact.after[0] = impulse_impact_body(stepper, pair.a);
     impact.before[1] = impact.after[1] = impulse_other_body(stepper, pair, impact.touch.normal, t);
     if (!(impact.touch.closing > 0)) return impact;
-    impact.outcome = (is_piston(stepper, pair.b) ? impulse_strike_piston
-                                                 : impact_resolve)(&impact.after[0], &impact.after[1], &impact.law);
+    impact.outcome = impact_resolve(&impact.after[0], &impact.after[1], &impact.law);
+    if (impact.after[1].on_rails)
+        impact.outcome.work += piston_work(impact.outcome.impulse, &impact.before[1], &impact.after[1]);
     return impact;
 }
 

@@ -146,17 +146,6 @@ static void update_pistons(Stepper *stepper)
     }
 }
 
-static double lane_field(const Solver *solver, size_t lane, int index)
-{
-    return solver->fields[lane / LANE_COUNT * solver->stride + (size_t)index * LANE_COUNT + lane % LANE_COUNT];
-}
-
-static Vec3 lane_normal(const Solver *solver, size_t lane)
-{
-    return vec3(lane_field(solver, lane, FIELD_NORMAL), lane_field(solver, lane, FIELD_NORMAL + 1),
-                solver->spatial ? lane_field(solver, lane, FIELD_NORMAL + 2) : 0);
-}
-
 static void report_landings(Stepper *stepper)
 {
     const Solver *solver = stepper->solver;
@@ -184,7 +173,7 @@ static void report_landings(Stepper *stepper)
     }
 }
 
-/* The record of a wall that spins is its mean over the step, and its work goes by its velocity at this instant. */
+/* A contact's own record is a mean over the step, and the wall's work goes by its velocity at this instant. */
 static void book_wall(Stepper *stepper, const Contact *contact, Party record, Vec3 normal, double pressure)
 {
     const double time = stepper->tally.time + (stepper->solver->at_start ? 0 : stepper->duration);

@@ -151,19 +151,18 @@ ALWAYS_INLINE ContactGeometry measure_balls(const Stepper *stepper, const Body *
     return geometry;
 }
 
-/* Also writes the contact's own record, if it has one. */
-static void follow_wall(const Stepper *stepper, Contact *contact, Party record, Vec3 normal, WallCourse *course)
+/* For a contact that has a record of its own, which this writes. */
+static WallCourse follow_wall(const Stepper *stepper, Contact *contact, Party record, Vec3 normal)
 {
-    const bool has_record = is_record_of_a_contact(stepper, record);
+    WallCourse course = {0};
     if (stepper->solver->at_start) {
-        if (!has_record && is_plain(stepper, contact->pair.b)) return;
-        *course = impulse_wall_course(stepper, contact, normal);
-        contact->short_hop = course->swerves;
-    } else if (has_record) {
-        const double time = stepper->tally.time + stepper->duration;
-        course->surface = impulse_wall_body(stepper, contact->pair, normal, time).velocity;
+        course = impulse_wall_course(stepper, contact, normal);
+        contact->short_hop = course.swerves;
+    } else {
+        course.surface = impulse_wall_body(stepper, contact->pair, normal, stepper->tally.time + stepper->duration).velocity;
     }
-    if (has_record) write_record(stepper->solver, record, course->surface, vec3(0, 0, 0), 0);
+    write_record(stepper->solver, record, course.surface, vec3(0, 0, 0), 0);
+    return course;
 }
 
 /* An empty lane measures a body against itself, and so has no normal and no effect. `lift` is as in WallCourse. */
@@ -188,7 +187,7 @@ ALWAYS_INLINE ContactGeometry measure(const Stepper *stepper, const Batch *batch
             stepper->solver->at_start ? impulse_approach(stepper, pair, 0) : approach_at_end(stepper, pair);
         const Touch touch = impulse_touch(stepper, &approach, 0);
         WallCourse course = {.curving = touch.curving};
-        if (pair.b < 0) follow_wall(stepper, contact, batch->b[k], touch.normal, &course);
+        if (is_record_of_a_contact(stepper, batch->b[k])) course = follow_wall(stepper, contact, batch->b[k], touch.normal);
         vec3_lanes_set(&geometry.normal, k, touch.normal);
         geometry.gap[k] = touch.gap;
         geometry.curving[k] = course.curving;

@@ -43,9 +43,9 @@ struct Solver {
     size_t stride;                         /* Doubles to a batch. */
 
     /* For each party: {vx, vy, radius x spin, inverse mass}, or in 3D {v, inverse mass} and {radius x spin, 0}.
-     * Those of walls go by their ids. Before them, each contact with a wall that spins has one of its own. */
+     * Those of walls go by their ids. Before them, each contact with a wall that spins or is not plain has one of its own. */
     double *records;
-    size_t spinning_contacts;
+    size_t own_records;
     bool spatial, mixed, has_pistons;
     double friction, turning; /* Unless mixed. Turning is m r^2 / I. */
 
@@ -84,6 +84,18 @@ ALWAYS_INLINE Vec3 recorded_rim(const Solver *solver, Party party)
 {
     const double *record = record_of(solver, party);
     return solver->spatial ? vec3(record[4], record[5], record[6]) : vec3(0, 0, record[2]);
+}
+
+/* Lanes count through all batches. */
+static inline double lane_field(const Solver *solver, size_t lane, int index)
+{
+    return solver->fields[lane / LANE_COUNT * solver->stride + (size_t)index * LANE_COUNT + lane % LANE_COUNT];
+}
+
+static inline Vec3 lane_normal(const Solver *solver, size_t lane)
+{
+    return vec3(lane_field(solver, lane, FIELD_NORMAL), lane_field(solver, lane, FIELD_NORMAL + 1),
+                solver->spatial ? lane_field(solver, lane, FIELD_NORMAL + 2) : 0);
 }
 
 static inline Party wall_record(const Stepper *stepper, Party party)

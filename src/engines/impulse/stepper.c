@@ -24,6 +24,7 @@ bool impulse_admit_bodies(Stepper *stepper, size_t first)
     for (size_t i = first; i < count; i++) {
         const Body *body = &stepper->bodies.items[i];
         const double inverse_mass = setup_kind(stepper->setup, body)->fixed ? 0 : 1 / body->mass;
+        if (inverse_mass > 0) stepper->scales.heaviest = greater(body->mass, stepper->scales.heaviest);
         stepper->motions[i] = (Motion){.inverse_mass = inverse_mass, .first_contact = NO_CONTACT};
     }
     return true;

@@ -182,6 +182,7 @@ static bool meet_in_cluster(Stepper *stepper, const Impact *impact)
 static void meet(Stepper *stepper, Pair pair, double t)
 {
     const Party parties[2] = {pair.a, pair.b};
+    if (pair.b < 0 && stepper->scales.has_pieces) impulse_note_if_left_over(stepper, pair, t);
     const Impact impact = impulse_compute_impact(stepper, pair, t);
     if (impulse_stops_before(stepper, pair, t)) return;
     set_motions(stepper, pair, impact.after);

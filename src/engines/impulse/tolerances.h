@@ -66,6 +66,10 @@
  * larger, a ball that circles the bottom of a cone would lose its energy too soon. */
 #define TIGHTEST_ORBIT OPEN_GAP
 
+/* In radians a step: one that leans on bodies no heavier than itself is not led round a hollow any faster. If it were
+ * larger, a fast body could throw a pile up. If it were smaller, the default step would lose energy in a bowl. */
+#define CROWDED_TURN 0.1
+
 /* A search for pieces looks up to this many times the radius of a body's path beyond it, and one for the bodies near a
  * piston allows it this many times its travel. Larger values make searches rarer and dearer, and change no answer. */
 #define WIDEST_CLEARING 16

@@ -40,14 +40,14 @@ static Approach approach_body(const Stepper *stepper, Pair pair, double t)
     if (stepper->scales.periodic) offset = nearest_image(&stepper->setup->box, offset);
     if (UNLIKELY(stepper->keeps_order))
         offset.x = impulse_offset_in_order(stepper, pair, one.offset.x, other.offset.x, offset.x);
-    return (Approach){
-        .offset = offset,
-        .velocity = vec3_sub(one.velocity, other.velocity),
-        .acceleration = vec3_sub(one.acceleration, other.acceleration),
-        .reach = greater(one.reach + other.reach, POINT_SKIN * stepper->scales.length),
-        .growth = one.growth + other.growth,
-        .noise = SUM_ROUND_OFF * (vec3_size(one.velocity) + vec3_size(other.velocity)) + stepper->speed_noise,
-        .time = stepper->tally.time + t};
+    return (Approach){.offset = offset,
+                      .velocity = vec3_sub(one.velocity, other.velocity),
+                      .acceleration = vec3_sub(one.acceleration, other.acceleration),
+                      .reach = greater(one.reach + other.reach, POINT_SKIN * stepper->scales.length),
+                      .growth = one.growth + other.growth,
+                      .noise =
+                          SUM_ROUND_OFF * (vec3_size(one.velocity) + vec3_size(other.velocity)) + stepper->speed_noise,
+                      .time = stepper->tally.time + t};
 }
 
 Approach impulse_approach(const Stepper *stepper, Pair pair, double t)

@@ -35,6 +35,7 @@ bool impulse_admit_walls(Stepper *stepper)
         if (own->plain) impulse_add_party(stepper, &stepper->planes, party);
         if (wall_is_piston(wall)) {
             own->motion.inverse_mass = 1 / wall->mass;
+            stepper->scales.heaviest = greater(wall->mass, stepper->scales.heaviest);
             impulse_add_party(stepper, &stepper->pistons, party);
         }
         if (own->plain) continue;
@@ -79,7 +80,8 @@ ImpactBody impulse_wall_body(const Stepper *stepper, Pair pair, Vec3 normal, dou
     const Wall *wall = &stepper->setup->walls[index];
     if (wall_is_piston(wall)) {
         return (ImpactBody){.velocity = vec3_scale(wall->normal, stepper->wall_states[index].speed),
-                            .inverse_mass = 1 / wall->mass};
+                            .inverse_mass = 1 / wall->mass,
+                            .on_rails = true};
     }
     const Vec3 velocity = wall_velocity_at(wall, time);
     if (!stepper->walls[index].spins) return (ImpactBody){.velocity = velocity};
@@ -106,21 +108,4 @@ void impulse_fly_piston(Stepper *stepper, size_t wall, double t)
     stepper->walls[wall].motion.clock = t;
     if (!stepper->walls[wall].motion.supported) return;
     stepper->peak_kinetic = greater(stepper->setup->walls[wall].mass * square(later.speed) / 2, stepper->peak_kinetic);
-}
-
-ImpactOutcome impulse_strike_piston(ImpactBody *body, ImpactBody *piston, const ImpactLaw *law)
-{
-    const ImpactBody before = *piston;
-    ImpactOutcome outcome = impact_resolve(body, piston, &(ImpactLaw){law->normal, law->growth, law->restitution, 0});
-    outcome.work += piston_work(outcome.impulse, &before, piston);
-    if (law->friction == 0) return outcome;
-    ImpactBody rails = {0};
-    const Vec3 slip = slip_velocity(body, &rails, law->normal);
-    const double mobility = tangential_mobility(body, &rails);
-    const Vec3 friction =
-        within_friction_limit(vec3_scale(slip, -1 / mobility), law->friction * outcome.normal_impulse);
-    apply_tangential_impulse(body, &rails, law->normal, friction);
-    outcome.impulse = vec3_add(outcome.impulse, friction);
-    outcome.dissipated -= vec3_dot(friction, vec3_add_scaled(slip, friction, mobility / 2));
-    return outcome;
 }

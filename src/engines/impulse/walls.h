@@ -39,9 +39,6 @@ static inline WallState piston_at(const Stepper *stepper, size_t wall, double t)
 
 void impulse_fly_piston(Stepper *stepper, size_t wall, double t);
 
-/* The law of contact/impact.h, for a piston, which friction cannot move. */
-ImpactOutcome impulse_strike_piston(ImpactBody *body, ImpactBody *piston, const ImpactLaw *law);
-
 /* What a piston gives a body through an impulse that changes its own velocity. */
 static inline double piston_work(Vec3 impulse, const ImpactBody *before, const ImpactBody *after)
 {
