@@ -196,7 +196,8 @@ TEST(a_disk_slides_out_along_a_paddle_to_second_order)
     static const char *const walls[] = {"from: [0, 0], to: [9, 0]", "point: [0, 0], normal: [0, 1]",
                                         "points: [[0, 0], [1.5, 0], [2, 0], [9, 0]], pivot: [0, 0]"};
     for (size_t i = 0; i < COUNT_OF(walls); i++) {
-        for (int steps = 250; steps <= 4000; steps *= 4) assert_below(error_on_paddle(walls[i], 1.0 / steps), 20 / square(steps));
+        for (int steps = 250; steps <= 4000; steps *= 4)
+            assert_below(error_on_paddle(walls[i], 1.0 / steps), 20 / square(steps));
     }
 }
 

@@ -22,8 +22,8 @@ enum { LEAST_CONTACT_BYTES = 10 };
 static void transfer_scalars(Archive *cache, Stepper *stepper)
 {
     Scales *scales = &stepper->scales;
-    double *const sizes[] = {&scales->length,       &scales->acceleration,          &stepper->peak_speed,
-                             &stepper->speed_noise, &stepper->recent_loss,          &stepper->solver_debt,
+    double *const sizes[] = {&scales->length,       &scales->acceleration,           &stepper->peak_speed,
+                             &stepper->speed_noise, &stepper->recent_loss,           &stepper->solver_debt,
                              &stepper->impact_debt, &stepper->earlier_peak_momentum, &scales->heaviest};
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
         archive_double(cache, sizes[i]);

@@ -8,7 +8,8 @@
 const Party *impulse_resolve_cluster(Stepper *stepper, Pair pair, double t, size_t *count);
 
 /* Before an impact with a piece. Two contacts stand for the ring that a ball touches in a funnel, so friction may send
- * it sideways into the rest of that ring at once. That impact is taken by itself, which outside a pile counts as a fallback. */
+ * it sideways into the rest of that ring at once. That impact is taken by itself, which outside a pile counts as a
+ * fallback. */
 void impulse_note_if_left_over(Stepper *stepper, Pair pair, double t);
 
 void impulse_cluster_destroy(ImpactCluster *cluster);

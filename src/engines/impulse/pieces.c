@@ -243,7 +243,8 @@ static bool may_lead_round(const Stepper *stepper, const Contact *contact, doubl
     if (is_only_contact(stepper, contact)) return true;
     const Motion *motion = &stepper->motions[contact->pair.a];
     return hollow * TIGHTEST_ORBIT * size_of(stepper, contact->pair) <= 1 &&
-           (!motion->crowded || square(angle) * stepper->scales.heaviest * motion->inverse_mass <= square(CROWDED_TURN));
+           (!motion->crowded ||
+            square(angle) * stepper->scales.heaviest * motion->inverse_mass <= square(CROWDED_TURN));
 }
 
 /* Adds what the bend of the piece asks for, over a `move` from `centre`. Returns how the normal changes on the way. */
@@ -293,7 +294,8 @@ WallCourse impulse_wall_course(const Stepper *stepper, const Contact *contact, V
     const Vec3 move = vec3_scale(vec3_sub(expected_velocity(stepper, contact), of_shape), span);
     turn = vec3_add(turn, follow_bend(stepper, contact, pose, centre, move, &course));
     /* The solver takes the slip at the present normal, and has to end it at that of half a step later. */
-    course.surface = vec3_add_scaled(course.surface, vec3_cross(vec3_sub(body->spin, pose->spin), turn), body->radius / 2);
+    course.surface =
+        vec3_add_scaled(course.surface, vec3_cross(vec3_sub(body->spin, pose->spin), turn), body->radius / 2);
     course.lift += vec3_dot(vec3_sub(of_shape, course.surface), normal);
     return course;
 }

@@ -159,7 +159,8 @@ static WallCourse follow_wall(const Stepper *stepper, Contact *contact, Party re
         course = impulse_wall_course(stepper, contact, normal);
         contact->short_hop = course.swerves;
     } else {
-        course.surface = impulse_wall_body(stepper, contact->pair, normal, stepper->tally.time + stepper->duration).velocity;
+        course.surface =
+            impulse_wall_body(stepper, contact->pair, normal, stepper->tally.time + stepper->duration).velocity;
     }
     write_record(stepper->solver, record, course.surface, vec3(0, 0, 0), 0);
     return course;
@@ -187,7 +188,8 @@ ALWAYS_INLINE ContactGeometry measure(const Stepper *stepper, const Batch *batch
             stepper->solver->at_start ? impulse_approach(stepper, pair, 0) : approach_at_end(stepper, pair);
         const Touch touch = impulse_touch(stepper, &approach, 0);
         WallCourse course = {.curving = touch.curving};
-        if (is_record_of_a_contact(stepper, batch->b[k])) course = follow_wall(stepper, contact, batch->b[k], touch.normal);
+        if (is_record_of_a_contact(stepper, batch->b[k]))
+            course = follow_wall(stepper, contact, batch->b[k], touch.normal);
         vec3_lanes_set(&geometry.normal, k, touch.normal);
         geometry.gap[k] = touch.gap;
         geometry.curving[k] = course.curving;

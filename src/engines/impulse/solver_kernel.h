@@ -43,7 +43,8 @@ struct Solver {
     size_t stride;                         /* Doubles to a batch. */
 
     /* For each party: {vx, vy, radius x spin, inverse mass}, or in 3D {v, inverse mass} and {radius x spin, 0}.
-     * Those of walls go by their ids. Before them, each contact with a wall that spins or is not plain has one of its own. */
+     * Those of walls go by their ids. Before them, each contact with a wall that spins or is not plain has one of its
+     * own. */
     double *records;
     size_t own_records;
     bool spatial, mixed, has_pistons;

@@ -68,7 +68,7 @@ typedef struct {
     bool escaped : 1;       /* Its new path leaves the ball that the grid has for it. */
     bool was_supported : 1; /* Before its contacts were last unlinked. */
     bool entered_sink : 1;  /* In this step. */
-    bool crowded : 1; /* It has a held contact with another that can move. */
+    bool crowded : 1;       /* It has a held contact with another that can move. */
     bool near_piston : 1;   /* It is in the list of those. */
     uint8_t ring;           /* A mark for searches that spread from body to body. */
 } Motion;
@@ -147,7 +147,7 @@ typedef struct {
     double step;
     double length;                /* The smallest diameter, or the spacing where all bodies are points. */
     double acceleration;          /* The largest from gravity and steady forces, those of pistons too. */
-    double heaviest; /* The greatest mass of a free body or piston. */
+    double heaviest;              /* The greatest mass of a free body or piston. */
     double piece_speed;           /* The greatest `top_speed` of a wall that is not plain. */
     Vec3 walled_low, walled_high; /* The box where it has walls, and else infinite. */
     bool has_points, has_forces, has_drag, has_growth, periodic;
