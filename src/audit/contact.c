@@ -45,6 +45,13 @@ static double friction_slack(const Judge *judge, const ContactMotion *motion, do
     return STEPPED_FORCE_TOLERANCE * (static_friction + LEAST_STEPPED_FRICTION) + motion->turning * judge->step;
 }
 
+/* As a share of the load. On a curve, `events` finds a liftoff only to within one of its small steps. */
+static double pull_slack(const Judge *judge)
+{
+    if (judge->step > 0) return STEPPED_FORCE_TOLERANCE;
+    return judge->setup->model == MODEL_EVENTS ? MOTION_TOLERANCE : EXACT_FORCE_TOLERANCE;
+}
+
 /* Within a long step of `spring`, the forces are those of its start, so only a probe shows their gaps. */
 static double widest_gap(const Judge *judge, const Party *a, const Party *b, double time)
 {
@@ -67,7 +74,7 @@ static Finding check_contact(const Judge *judge, double time, Party a, Party b, 
     const double push = fabs(force->normal_force), friction = vec3_length(force->friction_force),
                  load = push + lighter_weight(&a, &b);
     const bool may_pull = setup->model == MODEL_SPRING && setup->spring.attraction;
-    if (!may_pull && force->normal_force < -load * (judge->step > 0 ? STEPPED_FORCE_TOLERANCE : EXACT_FORCE_TOLERANCE))
+    if (!may_pull && force->normal_force < -load * pull_slack(judge))
         return (Finding){FINDING_PULL, time, {a.id, b.id}, push, 0};
 
     const double slack = load * friction_slack(judge, &motion, law.static_friction);
