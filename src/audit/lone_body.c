@@ -37,6 +37,23 @@ static double jump_of_stride(const Judge *judge, const Lone *lone)
     return sqrt(lone->last.mass * greater(first->size, last->size) * overlap);
 }
 
+static double passing_speed(const Lone *lone)
+{
+    return greater(top_speed(&lone->first), top_speed(&lone->last)) + top_speed(&lone->partner);
+}
+
+/* A bound, in radians. Between the window's ends, a fall along the curve may have made the body faster. */
+static double turn_of_normal(const Lone *lone)
+{
+    const Party *body = &lone->last, *partner = &lone->partner;
+    if (partner->solid.shape == SOLID_HALF_SPACE) return 0;
+    const double of_fall =
+        sqrt(2 * vec3_length(body->acceleration) * inverse_or_zero(body->diameter + partner->diameter));
+    if (body->solid.shape == SOLID_POLYGON || partner->solid.shape == SOLID_POLYGON)
+        return (2 * passing_speed(lone) * inverse_or_zero(parties_diameter(body, partner)) + of_fall) * lone->span;
+    return (greater(turning_rate(body, partner), turning_rate(&lone->first, partner)) + of_fall) * lone->span;
+}
+
 /* The impulse must push, as long as the normal has turned too little for friction to point away. On a plane, it
  * must lie in the cone of friction too. */
 static Finding check_push(const Judge *judge, const Lone *lone)
@@ -44,21 +61,13 @@ static Finding check_push(const Judge *judge, const Lone *lone)
     const Setup *setup = judge->setup;
     const Party *body = &lone->last;
     const bool is_flat = lone->partner.solid.shape == SOLID_HALF_SPACE;
-    const double passing = greater(top_speed(body), top_speed(&lone->first)) + top_speed(&lone->partner);
-    const bool has_corners = body->solid.shape == SOLID_POLYGON || lone->partner.solid.shape == SOLID_POLYGON;
-    const double rate = has_corners
-                            ? 2 * passing * inverse_or_zero(parties_diameter(body, &lone->partner))
-                            : greater(turning_rate(body, &lone->partner), turning_rate(&lone->first, &lone->partner));
-    const double turn = is_flat ? 0
-                                : (rate + sqrt(2 * vec3_length(body->acceleration) *
-                                               inverse_or_zero(body->diameter + lone->partner.diameter))) *
-                                      lone->span;
     const double friction = asked_law(setup, body->material, lone->partner.material).static_friction;
-    if (turn > 1 / (1 + friction) || (setup->model == MODEL_SPRING && setup->spring.attraction)) return (Finding){0};
+    if (turn_of_normal(lone) > 1 / (1 + friction) || (setup->model == MODEL_SPRING && setup->spring.attraction))
+        return (Finding){0};
     const double pull = -vec3_dot(lone->impulse, lone->normal);
     const double weight = body->mass * (vec3_length(body->acceleration) + lone->partner.shaking);
     const double slack = MOTION_TOLERANCE * weight * lone->span + jump_of_stride(judge, lone) +
-                         EXACT_FLIGHT_TOLERANCE * body->mass * passing;
+                         EXACT_FLIGHT_TOLERANCE * body->mass * passing_speed(lone);
     if (pull > slack) return finding_of(lone, FINDING_PULL, pull / lone->span, 0);
     const double rub = vec3_length(part_across(lone->impulse, lone->normal)), limit = -pull * friction;
     const bool is_outside = is_flat && rub > (1 + STEPPED_FORCE_TOLERANCE) * limit + (1 + friction) * slack;
@@ -90,8 +99,7 @@ static double peak_of_spring(const Judge *judge, const Lone *lone, double need, 
     const double impedance = sqrt(contact->stiffness * body->mass);
     if (!(fabs(contact->normal_force - weight) + impedance * closing < (1 - SURE_HOLD) * weight)) return INFINITY;
 
-    /* The friction rings about what is needed, as a damped oscillator whose impedance is this share of the normal one.
-     */
+    /* The friction rings about what is needed, with this share of the normal spring's impedance. */
     const double share = sqrt(2.0 / 7 / (body->mass * tangential_mobility(body)));
     const double damping =
         damping_ratio_for(greater(law.restitution, SPRING_LEAST_REBOUND), judge->setup->spring.attraction) / share;
@@ -103,6 +111,14 @@ static double peak_of_spring(const Judge *judge, const Lone *lone, double need, 
            sqrt(square(excess) + square(share * impedance * vec3_length(slip_of(body, lone)) + damping * excess));
 }
 
+/* `gained` is the speed that the pull along the plane gives in the window. */
+static bool began_to_slip(const Lone *lone, double gained)
+{
+    const double closing = vec3_dot(vec3_sub(lone->first.velocity, lone->partner.velocity), lone->normal);
+    return vec3_length(slip_of(&lone->first, lone)) + fabs(closing) <= EXACT_FLIGHT_TOLERANCE * gained &&
+           vec3_length(slip_of(&lone->last, lone)) > MOTION_TOLERANCE * gained;
+}
+
 /* On a plane, rolling takes a friction of I / (I + m r^2) of the pull along it. */
 static Finding check_hold(const Judge *judge, const Lone *lone)
 {
@@ -112,13 +128,9 @@ static Finding check_hold(const Judge *judge, const Lone *lone)
     const double weight = -body->mass * vec3_dot(body->acceleration, lone->normal);
     const double pull = vec3_length(part_across(body->acceleration, lone->normal));
     const double need = body->mass * pull * body->inertia / (body->inertia + body->mass * square(body->solid.radius));
-    const double gained = pull * lone->span,
-                 closing = vec3_dot(vec3_sub(body->velocity, lone->partner.velocity), lone->normal);
-    const bool began_to_slip = vec3_length(slip_of(body, lone)) + fabs(closing) <= EXACT_FLIGHT_TOLERANCE * gained &&
-                               vec3_length(slip_of(&lone->last, lone)) > MOTION_TOLERANCE * gained;
-    const double peak = judge->setup->model == MODEL_SPRING ? peak_of_spring(judge, lone, need, weight)
-                        : began_to_slip                     ? need
-                                                            : INFINITY;
+    const bool is_spring = judge->setup->model == MODEL_SPRING;
+    if (!is_spring && !began_to_slip(lone, pull * lone->span)) return (Finding){0};
+    const double peak = is_spring ? peak_of_spring(judge, lone, need, weight) : need;
     const double limit = law.static_friction * weight;
     return peak < SURE_HOLD * limit ? finding_of(lone, FINDING_NEEDLESS_SLIP, need, limit) : (Finding){0};
 }
@@ -128,14 +140,14 @@ static Finding check_rolling(const Judge *judge, const Lone *lone)
 {
     const Party *body = &lone->last;
     const double radius = body->solid.radius, push = vec3_dot(lone->impulse, lone->normal);
-    const double coefficient = asked_spring(judge->setup, body->material, lone->partner.material).rolling_friction;
+    const AskedSpring asked = asked_spring(judge->setup, body->material, lone->partner.material);
+    const double coefficient = asked.rolling_friction;
     const Vec3 first_roll = part_across(lone->first.spin, lone->normal), roll = part_across(body->spin, lone->normal);
     const Vec3 twist = vec3_add_scaled(vec3_scale(vec3_sub(body->spin, lone->first.spin), body->inertia),
                                        vec3_cross(lone->normal, lone->impulse), radius);
     const double overlap = greater(-solid_separation(&body->solid, &lone->partner.solid).gap, 0);
     const bool keeps_rolling = 2 * vec3_length(vec3_sub(roll, first_roll)) < vec3_length(roll) &&
                                radius * vec3_length(roll) * lone->span > ROLLING_TO_LOAD * coefficient * overlap;
-    const AskedSpring asked = asked_spring(judge->setup, body->material, lone->partner.material);
     if (!keeps_rolling || judge->setup->spring.attraction || !isnan(asked.tangential_stiffness)) return (Finding){0};
     const double against = -vec3_dot(twist, roll) / vec3_length(roll), due = coefficient * radius * push;
     const double slack =

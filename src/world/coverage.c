@@ -127,6 +127,7 @@ static void close_window(carom_world *world)
 static carom_status judge_window(carom_world *world, Finding *finding, Fault *fault)
 {
     Coverage *coverage = &world->coverage;
+    if (world->setup.model == MODEL_IMPULSE) coverage->step = world_step(world); /* It grows as a gas cools. */
     Judge judge = {.setup = &world->setup, .step = coverage->step};
 
     /* Forces that these left can stay so through a leap or a sleep, in which nothing is counted. */
