@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import signal
 import subprocess
 from pathlib import Path
 
@@ -17,6 +18,10 @@ HUNG_SECONDS = 600
 
 # By default a waiting thread spins, on the core that the thread it waits for may need.
 os.environ.setdefault("OMP_WAIT_POLICY", "passive")
+
+# A shell starts a background job with Ctrl-C ignored, and the runs that tests interrupt would then never end.
+if signal.getsignal(signal.SIGINT) == signal.SIG_IGN:
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 class Program:
