@@ -1,4 +1,4 @@
-"""The board beside SciPy on its hand-reduced equations, and dominoes and a stack beside real time."""
+"""The board beside SciPy on its hand-reduced equations, and dominoes and a stack beside real time; finely cut walls."""
 
 import argparse
 import csv
@@ -122,6 +122,40 @@ def time_against_clock(bench: Bench, what: str, scene: str, *flags: str) -> None
     report(f"{what}: speed over real time", speed, "times", at_least=1)
 
 
+def write_square(bench: Bench, disks: int, segments: int, *, chain: bool = True, until: float = 10) -> str:
+    """A gas in a square of side 40, whose sides are cut into that many segments in all."""
+    along = [-20 + 160 * k / segments for k in range(segments // 4)]
+    points = [[x, -20] for x in along] + [[20, x] for x in along] + [[-x, 20] for x in along] + [[-20, -x] for x in along]
+    ends = zip(points, points[1:] + points[:1], strict=True)
+    walls = [f"{{points: {points}, closed: true}}"] if chain else [f"{{from: {a}, to: {b}}}" for a, b in ends]
+    name = f"square-{disks}-{segments}-{chain}.yaml"
+    (bench.folder / name).write_text(
+        f"model: rigid\nuntil: {until}\nwalls: [{', '.join(walls)}]\n"
+        f"bodies: [{{fill: {{count: {disks}, min: [-19, -19], max: [19, 19]}}, radius: 0.5, temperature: 1}}]\n",
+        encoding="utf-8",
+    )
+    return name
+
+
+def seconds_for_each_impact(bench: Bench, scene: str) -> float:
+    results = [bench.carom("run", scene) for _ in range(3)]
+    return float(min(result["timing"]["run_seconds"] / result["counts"]["collisions"] for result in results))
+
+
+def time_segments(bench: Bench) -> None:
+    for disks, until in (4, 20000), (300, 10):
+        few = seconds_for_each_impact(bench, write_square(bench, disks, 4, until=until))
+        for chain, what in (True, "a chain of 1,600 segments"), (False, "1,600 walls"):
+            many = seconds_for_each_impact(bench, write_square(bench, disks, 1600, chain=chain, until=until))
+            report(f"{disks} disks: {what} over 4", many / few, "times", at_most=1.3 if disks > 4 else None)
+
+    counts = 10000, 100000
+    scenes = [write_square(bench, 4, count, until=0) for count in counts]
+    small, large = (min(bench.execute([CAROM, "run", scene, "--quiet"]).seconds for _ in range(3)) for scene in scenes)
+    allowed = counts[1] * math.log(counts[1]) / (counts[0] * math.log(counts[0]))
+    report("set-up: 100,000 segments over 10,000", large / small, "times", at_most=allowed)
+
+
 def run(bench: Bench) -> None:
     if bench.wants("board"):
         time_board(bench)
@@ -131,3 +165,5 @@ def run(bench: Bench) -> None:
     if bench.wants("stack"):
         time_against_clock(bench, "a stack of ten blocks", write_stack(bench, "stack.yaml", 0))
         time_against_clock(bench, "a stack that lands from 1 mm gaps", write_stack(bench, "landing.yaml", 0.001))
+    if bench.wants("segments"):
+        time_segments(bench)

@@ -191,6 +191,17 @@ static bool step_is_finite(const Rigid *rigid)
     return isfinite(sum);
 }
 
+static double longest_shaken_step(const Rigid *rigid)
+{
+    double frequency = 0;
+    for (size_t i = 0; i < rigid->contact_count; i++) {
+        const Wall *wall = rigid->parts[rigid->contacts[i].part[1]].wall;
+        if (wall != NULL && !vec3_is_zero(wall->shake) && contact_lasts(&rigid->contacts[i]))
+            frequency = greater(frequency, wall_angular_frequency(wall));
+    }
+    return SHAKING_STEP / frequency;
+}
+
 /* Returns false if no step can be taken. */
 static bool integrate(Rigid *rigid)
 {
@@ -202,6 +213,7 @@ static bool integrate(Rigid *rigid)
         step->error = square(square(step->length / timescale)) * step->length / timescale;
         return step_is_finite(rigid);
     }
+    step->length = lesser(step->length, longest_shaken_step(rigid));
     for (;;) {
         const double relaxed = LOOSEST_TOLERANCE * square(SHORT_STEP * timescale / step->length);
         const double tolerance = clamp(relaxed, usual_tolerance(rigid, step->length), JAMMED_TOLERANCE);

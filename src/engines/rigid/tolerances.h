@@ -132,6 +132,10 @@
  * jam. With more, a sharp but finite peak of force is taken for one. */
 #define SHORTEST_STEP 1e-9
 
+/* In radians of a wall's shaking: the longest adaptive step for bodies that it carries sideways. Its work has twice its
+ * frequency, and no control of error. With more, that fails the audit. */
+#define SHAKING_STEP 0.2
+
 /* In seconds. Steps of free flight grow, as they are exact, and would overflow without this. */
 #define LONGEST_STEP 1e30
 
