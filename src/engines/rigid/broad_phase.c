@@ -6,10 +6,8 @@
 #include "space/boundary/nearby.h"
 #include "space/pairs.h"
 
-enum {
-    FEW_PIECES = 8,       /* Up to here, one stretch for the whole step is quicker. */
-    STEADY_STRETCHES = 64 /* After this many, each is twice as long as the last. */
-};
+/* A stretch that finds more pieces than this is tried again shorter, as finding one costs far less than following it. */
+enum { FEW_PIECES = 6 };
 
 typedef struct {
     Rigid *rigid;
@@ -86,6 +84,7 @@ bool find_near_tracked(Rigid *rigid, double duration)
 typedef struct {
     NearSearch near;
     uint32_t body;
+    size_t found, most; /* Pieces beyond the most are only counted. */
 } PieceSearch;
 
 static void note_piece(void *context, const PieceCopy *copy, const PiecePoint *nearest)
@@ -96,34 +95,48 @@ static void note_piece(void *context, const PieceCopy *copy, const PiecePoint *n
     const size_t index = rigid->body_count + copy->piece;
     Part *piece = &rigid->parts[index];
     if (piece->shape.half_space || piece->found_by == rigid->thin.searches) return;
+    if (++search->found > search->most) return;
     piece->found_by = rigid->thin.searches;
     note_pair(&search->near, search->body, index);
 }
 
-/* The first stretches are about as long as the body. They grow slowly, so that an empty space takes few of them and a
- * finely cut wall beyond it still gives few pieces. */
-static double stretch_duration(const Rigid *rigid, const PathSearch *path)
+static void search_stretch(PieceSearch *search, double from)
 {
-    const Part *body = &rigid->parts[path->body];
-    if (rigid->thin.count <= FEW_PIECES) return INFINITY;
-    if (path->stretches > STEADY_STRETCHES) return path->time;
-    return part_size(rigid, body) * (1 + path->stretches / 4.0) / (body->top_speed + rigid->thin.speed);
+    const Rigid *rigid = search->near.rigid;
+    const Vec2 middle = part_pose_at(rigid, search->body, from + search->near.duration).position;
+    const Vicinity vicinity = {.centre = vec2_in_space(middle),
+                               .reach = range_from(&search->near, &rigid->parts[search->body], middle),
+                               .time = sum_value(rigid->clock) + from,
+                               .span = 2 * search->near.duration};
+    visit_nearby(rigid->setup->wall_set, &vicinity, note_piece, search);
 }
 
+static void forget_pairs_from(Rigid *rigid, size_t first)
+{
+    while (rigid->near_count > first) rigid->parts[rigid->near[--rigid->near_count].part[1]].found_by = 0;
+}
+
+/* Stretches double in the open, and shrink to a part of the body's size on the way up to a finely cut wall. */
 bool find_near_pieces(Rigid *rigid, PathSearch *path, double until)
 {
     const Part *body = &rigid->parts[path->body];
-    const double from = path->time, to = lesser(from + stretch_duration(rigid, path), until);
-    if (path->stretches++ == 0) rigid->thin.searches++;
-    path->time = to > from ? to : until;
-
-    PieceSearch search = {{rigid, (path->time - from) / 2, false}, path->body};
-    const Vec2 middle = part_pose_at(rigid, path->body, from + search.near.duration).position;
-    const Vicinity vicinity = {.centre = vec2_in_space(middle),
-                               .reach = range_from(&search.near, body, middle),
-                               .time = sum_value(rigid->clock) + from,
-                               .span = path->time - from};
-    visit_nearby(rigid->setup->wall_set, &vicinity, note_piece, &search);
+    const double shortest = part_size(rigid, body) / (8 * (body->top_speed + rigid->thin.speed));
+    if (path->stretch == 0) {
+        rigid->thin.searches++;
+        path->stretch = rigid->thin.count > FEW_PIECES ? 32 * shortest : INFINITY;
+    }
+    const size_t first = rigid->near_count;
+    const double from = path->time, end = from + path->stretch, to = end > from ? lesser(end, until) : until;
+    const bool may_shorten = to - from > shortest && from + (to - from) / 4 > from;
+    PieceSearch search = {{rigid, (to - from) / 2, false}, path->body, .most = may_shorten ? FEW_PIECES : SIZE_MAX};
+    search_stretch(&search, from);
+    if (search.found > search.most) {
+        forget_pairs_from(rigid, first);
+        path->stretch = (to - from) / 4;
+    } else {
+        path->time = to;
+        if (search.found == 0) path->stretch *= 2;
+    }
     return !search.near.out_of_memory;
 }
 

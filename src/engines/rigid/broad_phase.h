@@ -11,11 +11,11 @@ bool find_near_tracked(Rigid *rigid, double duration);
  * impact, and never meets the pieces that are only near to where the body might have gone on to. */
 typedef struct {
     uint32_t body;
-    double time;   /* How far into the step it has got. */
-    int stretches; /* So far. */
+    double time;    /* How far into the step it has got. */
+    double stretch; /* The duration to try next, or 0 at first. */
 } PathSearch;
 
-/* Adds the pieces near the next stretch, which ends at `until` or before. */
+/* Adds the pieces near the next stretch, which ends at `until` or before. It may get no further this time. */
 bool find_near_pieces(Rigid *rigid, PathSearch *path, double until);
 
 /* Starts the list anew, with all pairs that could touch at the start of the step. */
