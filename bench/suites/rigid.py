@@ -125,7 +125,9 @@ def time_against_clock(bench: Bench, what: str, scene: str, *flags: str) -> None
 def write_square(bench: Bench, disks: int, segments: int, *, chain: bool = True, until: float = 10) -> str:
     """A gas in a square of side 40, whose sides are cut into that many segments in all."""
     along = [-20 + 160 * k / segments for k in range(segments // 4)]
-    points = [[x, -20] for x in along] + [[20, x] for x in along] + [[-x, 20] for x in along] + [[-20, -x] for x in along]
+    points = (
+        [[x, -20] for x in along] + [[20, x] for x in along] + [[-x, 20] for x in along] + [[-20, -x] for x in along]
+    )
     ends = zip(points, points[1:] + points[:1], strict=True)
     walls = [f"{{points: {points}, closed: true}}"] if chain else [f"{{from: {a}, to: {b}}}" for a, b in ends]
     name = f"square-{disks}-{segments}-{chain}.yaml"

@@ -237,6 +237,15 @@ CONTACTS = [
     Mutation("spring-seams-not-joined", "Each piece of a wall that a body reaches has a spring.", "spring", [
         on_entry(SPRING + "places.c", "join_seams", "return;"),
     ]),
+    Mutation("rigid-wall-spin-ignored", "A contact takes a turning wall's surface to stand still.", "rigid", [
+        swap(RIGID + "parts.c", "origin)), `wall->spin.z`", "0"),
+    ]),
+    Mutation("rigid-piston-slides", "Friction drags a piston sideways.", "rigid", [
+        swap(RIGID + "rows.h", "`slot != FRICTION || part->wall == NULL`", "true"),
+    ]),
+    Mutation("rigid-arc-ends-missed", "Nothing meets the ends of an arc.", "rigid", [
+        swap("space/arc_sites.c", "`!arc->arc->closed && shape->reach > 0`", "false"),
+    ]),
     Mutation("radius-small", "Contacts are found with 0.95 of the radius.", ALL, [
         swap(EVENTS + "lifetime.c", "radius = `body->radius`", "0.95 * $"),
         swap(EVENTS + "motion.c", ".radius = `radius_at(sim, body, time)`", "$ / 0.95"),

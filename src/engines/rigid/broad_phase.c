@@ -6,7 +6,8 @@
 #include "space/boundary/nearby.h"
 #include "space/pairs.h"
 
-/* A stretch that finds more pieces than this is tried again shorter, as finding one costs far less than following it. */
+/* A stretch that finds more pieces than this is tried again shorter, as finding one costs far less than following it.
+ */
 enum { FEW_PIECES = 6 };
 
 typedef struct {

@@ -76,8 +76,9 @@ void note_exceeded_limits(Rigid *rigid, Island island)
         const Contact *contact = island.contacts[i / SLOT_COUNT];
         const int slot = (int)(i % SLOT_COUNT);
         load = greater(contact->force[0] + contact->force[1], load);
-        if (contact->role[slot] == ROLE_SOLVED)
-            excess = greater(contact->level[slot] - dynamics_margin(rigid, contact, slot), excess);
+        const double level = contact->level[slot];
+        const double past = contact->role[slot] == ROLE_SOLVED ? level - dynamics_margin(rigid, contact, slot) : 0;
+        if (past > -LEAST_EXCESS * level) excess = greater(past, excess);
     }
     if (load > 0 && excess > NOTICEABLE_EXCESS * load) journal_note_fallback(rigid->journal, FALLBACK_EXCEEDED_LIMIT);
 }

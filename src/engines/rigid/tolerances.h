@@ -108,6 +108,9 @@
  * less, what a capture changes is reported too. */
 #define NOTICEABLE_EXCESS 1e-3
 
+/* It must also be past by this many times the hysteresis. With less, contacts that bear no load are reported. */
+#define LEAST_EXCESS 1e5
+
 /* Of the spacing of a margin's samples: the interval over which its rate is taken. Round-off spoils a shorter one, and
  * curvature a longer. */
 #define DIFFERENCE_INTERVAL 1e-6
