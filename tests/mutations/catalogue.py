@@ -28,7 +28,7 @@ def hide_pairs(condition: str) -> list[Edit]:
         ),
         swap(EVENTS + "predict_lanes.h", "falls ? `closing` : 0", f"{on_line} ? 0 : $"),
         on_entry(EVENTS + "predict.c", "offer_partner", f"if {in_events} return;"),
-        before(RIGID + "contacts.c", "if (!pair_can_touch(rigid, a, b)) return;", f"if {in_rigid} return;"),
+        before(RIGID + "broad_phase.c", "PartPair pair = {.part", f"if {in_rigid} return;"),
         before(SPRING + "lists.c", "close.items[kept] = pair;", f"if {in_spring} continue;"),
         before(
             SPRING + "near_walls.c",
@@ -283,13 +283,13 @@ SEARCH = [
              hide_pairs("{b} == -1"), large=True),
     Mutation("periodic-image-missed", "The search does not look across a periodic side.", ALL, [
         swap(EVENTS + "predict_lanes.h", "at_frontier * `sim->inverse_period[k]`", "0"),
-        swap(RIGID + "contacts.c", "&balls, `&rigid->setup->box`", "&(Box){0}"),
+        swap(RIGID + "broad_phase.c", "&balls, `&rigid->setup->box`", "&(Box){0}"),
         on_entry("space/ball_lanes.h", "nearest_along", "return separation;"),
         swap(IMPULSE + "broad_phase.c", "stepper->bodies.count, `&setup->box`", "({ static Box open; &open; })"),
     ], large=True),
     Mutation("search-stale", "The search is not renewed when paths change.", ALL, [
         swap(EVENTS + "loop_kernel.c", "bodies[k], `predictions[k]`", "(Prediction){INFINITY, RENEW_SHELL}"),
-        on_entry(RIGID + "contacts.c", "find_near_pairs", "if (rigid->tally.collisions > 0) return true;"),
+        on_entry(RIGID + "broad_phase.c", "find_near_tracked", "if (rigid->tally.collisions > 0) return true;"),
         on_entry(SPRING + "lists.c", "lists_are_stale", "travel /= 10;"),
         on_entry(IMPULSE + "swept.c", "look_ahead", "return false;"),
     ], large=True),
@@ -297,7 +297,7 @@ SEARCH = [
         before(EVENTS + "loop_kernel.c", "sim->frontier = greater(event.time",
                "static double dropped = -1; if (dropped < 0 && is_body(event.partner)) dropped = event.time;"
                "if (event.time == dropped) continue;"),
-        before(RIGID + "time_of_impact.c", "step_end_at(step, scan.from, CAUSE_GEOMETRY, part);",
+        before(RIGID + "time_of_impact.c", "step_end_at(step, scan.from, CAUSE_GEOMETRY, pair);",
                "static int found; if (found++ == 0) return;"),
         before(IMPULSE + "swept.c", "if (!still_meets(", "static int found; if (found++ == 0) continue;"),
     ], large=True),

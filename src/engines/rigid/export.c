@@ -57,8 +57,11 @@ static void visit_contact(const Rigid *rigid, const Contact *contact, const doub
                           void *context)
 {
     const double load = greater(force[0], 0) + greater(force[1], 0);
-    const double weight = rigid->parts[contact->part[0]].body.mass * vec3_length(rigid->setup->gravity);
-    const double round_off = NEGLIGIBLE_PULL * (load + weight);
+    const Part *body = &rigid->parts[contact->part[0]];
+    const double weight = body->body.mass * vec3_length(rigid->setup->gravity);
+    const double speed = part_speed(body, rigid->poses[contact->part[0]].velocity);
+    const double inertial_force = body->body.mass * square(speed) / part_size(rigid, body);
+    const double round_off = NEGLIGIBLE_PULL * (load + weight) + MOTION_NOISE * inertial_force;
     for (int point = 0; point < 2; point++) {
         if (contact->role[point] == ROLE_OPEN) continue;
 
