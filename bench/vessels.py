@@ -121,8 +121,8 @@ def silo_scene(bench: Bench, radius: float, count: int, floor: str, more: str = 
     scene = f"""
 model: spring
 gravity: [0, 0, -1]
-spring: {{step: 2e-3}}
-material: {{stiffness: 1e4, restitution: 0.4, friction: 0.4}}
+spring: {{step: 1.6e-3}}
+material: {{stiffness: 5e3, restitution: 0.4, friction: 0.4}}
 walls:
   - {{name: silo, from: [0, 0, -9], to: [0, 0, {height + 1}], radius: {radius}}}
   - {{name: floor, {floor}}}

@@ -176,7 +176,8 @@ typedef struct {
     uint32_t grain, wall;
     uint32_t first, end; /* Among the slab's pieces, which ascend within that range. */
     Vec3 shift;
-    Vec3 listed_at; /* The grain's centre, in the wall's frame. */
+    Vec3 centre;    /* The grain's, in the wall's frame, as of the last cover_gap. */
+    Vec3 listed_at; /* The same, when pieces were last added. */
     double room;    /* The gap that it had there to any piece that is not listed. */
 } NearWall;
 

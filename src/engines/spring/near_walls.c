@@ -55,10 +55,10 @@ static void offer_piece(void *context, uint32_t index)
         screen_piece(piece, near->listed_at, extension->radius, &nearest);
 }
 
-void extend_pieces(const Spring *spring, Slab *slab, NearWall *near, Vec3 centre, double gap)
+void extend_pieces(const Spring *spring, Slab *slab, NearWall *near, double gap)
 {
     Extension extension = {spring, slab, near, spring->grains.balls[near->grain].radius};
-    near->listed_at = centre;
+    const Vec3 centre = near->listed_at = near->centre;
     near->room = gap + PIECE_SKIN * greater(extension.radius, spring->settings.smallest_radius);
     tree_visit(&spring->setup->wall_set->of_wall[near->wall].tree, &(Aabb){centre, centre},
                extension.radius + near->room * (1 + SKIN_MARGIN), offer_piece, &extension);
@@ -106,7 +106,9 @@ static void offer_wall(void *context, uint32_t wall, Vec3 shift)
         return;
     }
     NearWall *near = insert_near_wall(lister->slab, lister->grain, wall, shift);
-    if (near != NULL) extend_pieces(lister->spring, lister->slab, near, centre_in_wall(lister->spring, near), 0);
+    if (near == NULL) return;
+    near->room = -1;
+    cover_gap(lister->spring, lister->slab, near, 0);
 }
 
 static void list_for_grain(const Spring *spring, Slab *slab, uint32_t grain, bool searches)
@@ -206,7 +208,7 @@ static Heir find_heir(const Spring *spring, Slab *slab, const Contact *contact, 
     Heir best = {.turn = own_piece ? INFINITY : square(MOST_TURN_OF_CONTACT)};
     NearWall *near = first_near_wall(lists, grain, wall), *end = lists->near.items + lists->near.count;
     for (; near < end && near->grain == grain && near->wall == wall; near++) {
-        cover_gap(spring, slab, near, centre_in_wall(spring, near), 0);
+        cover_gap(spring, slab, near, 0);
         for (NearPiece *piece = lists->pieces.items + near->first; piece < lists->pieces.items + near->end; piece++) {
             if ((own_piece && piece->piece != contact->copy.piece) || piece_is_touched(lists, piece)) continue;
             const PieceCopy copy = copy_of_piece(near, piece);

@@ -10,21 +10,17 @@ void anchor_walls(Spring *spring);
  */
 void list_near_walls(const Spring *spring, size_t number);
 
-static inline Vec3 centre_in_wall(const Spring *spring, const NearWall *near)
-{
-    return pose_point_to_wall(&spring->walls.poses[near->wall],
-                              vec3_sub(spring->grains.balls[near->grain].centre, near->shift));
-}
+/* Adds the pieces within that gap of the grain's `centre`, and a little more. It may move the slab's other pieces. */
+void extend_pieces(const Spring *spring, Slab *slab, NearWall *near, double gap);
 
-/* Adds the pieces within that gap of the grain, and a little more. It may move the slab's other pieces. */
-void extend_pieces(const Spring *spring, Slab *slab, NearWall *near, Vec3 centre, double gap);
-
-/* The same, unless they are sure to be listed. */
-static inline void cover_gap(const Spring *spring, Slab *slab, NearWall *near, Vec3 centre, double gap)
+/* Brings the `centre` up to date, and does the same unless those pieces are sure to be listed. */
+static inline void cover_gap(const Spring *spring, Slab *slab, NearWall *near, double gap)
 {
-    const Vec3 travel = vec3_sub(centre, near->listed_at);
+    near->centre = pose_point_to_wall(&spring->walls.poses[near->wall],
+                                      vec3_sub(spring->grains.balls[near->grain].centre, near->shift));
+    const Vec3 travel = vec3_sub(near->centre, near->listed_at);
     if (UNLIKELY(gap > near->room || vec3_dot(travel, travel) > square(near->room - gap)))
-        extend_pieces(spring, slab, near, centre, gap);
+        extend_pieces(spring, slab, near, gap);
 }
 
 /* Puts contacts with walls, by index, into the new lists, and ends those that are no longer near. Returns false

@@ -24,11 +24,17 @@ static PieceTouch whole_touch(const Spring *spring, const WallContact *contact)
 }
 
 /* Only a hollow's curvature bears on what it hides. The others' is needed for creases, which are rare. */
-static PieceTouch touch_for_places(const Spring *spring, const WallContact *contact)
+static void set_touch(const Spring *spring, const WallContact *contact, PieceTouch *touch)
 {
-    if (!piece_is_convex(&spring->setup->wall_set->pieces[contact->copy.piece])) return whole_touch(spring, contact);
-    const PiecePoint *from = &contact->from;
-    return (PieceTouch){.normal = from->normal, .distance = from->distance, .at_corner = from->at_edge};
+    if (!piece_is_convex(&spring->setup->wall_set->pieces[contact->copy.piece])) {
+        *touch = whole_touch(spring, contact);
+        return;
+    }
+    touch->normal = contact->from.normal;
+    touch->distance = contact->from.distance;
+    touch->at_corner = contact->from.at_edge;
+    touch->straight = vec3(0, 0, 0);
+    touch->curvature = 0;
 }
 
 static void find_creases_in(const Spring *spring, const Layer *layer)
@@ -52,7 +58,7 @@ static bool next_layer(const Spring *spring, Layer *layer)
         WallContact *contact = layer->contacts[k];
         if (contact->law->stiffness <= layer->below) continue;
         layer->stiffness = lesser(contact->law->stiffness, layer->stiffness);
-        layer->touches[layer->count] = touch_for_places(spring, contact);
+        set_touch(spring, contact, &layer->touches[layer->count]);
         layer->contacts[layer->count++] = contact;
     }
     if (layer->count == 0) return false;

@@ -2,6 +2,8 @@
 #include "engines/spring/near_walls.h"
 #include "engines/spring/places.h"
 
+enum { PIECES_AT_ONCE = 32 };
+
 /* `from` has its normal in the world. */
 ALWAYS_INLINE void activate(const Spring *spring, Slab *slab, const NearWall *near, NearPiece *piece, PiecePoint from,
                             bool reaches)
@@ -23,24 +25,38 @@ ALWAYS_INLINE void reach_flat_wall(const Spring *spring, Slab *slab, const NearW
     if (reaches || piece_is_touched(&slab->walls, piece)) activate(spring, slab, near, piece, from, reaches);
 }
 
-ALWAYS_INLINE void reach_pieces(const Spring *spring, Slab *slab, NearWall *near, const Ball *ball)
+/* The distances are found first, so that the processor can work on several at once. */
+ALWAYS_INLINE void reach_some_pieces(const Spring *spring, Slab *slab, const NearWall *near, double radius,
+                                     NearPiece *first, NearPiece *end)
 {
-    const WallPose *pose = &spring->walls.poses[near->wall];
-    const Vec3 centre = centre_in_wall(spring, near);
-    cover_gap(spring, slab, near, centre, 0);
-    NearPiece *pieces = slab->walls.pieces.items;
-    for (NearPiece *piece = pieces + near->first; piece < pieces + near->end; piece++) {
-        if (vec3_dot(piece->normal, centre) >= piece->level) continue;
-        const Piece *shape = &spring->setup->wall_set->pieces[piece->piece];
-        PiecePoint from = piece_nearest(shape, centre);
-        const bool reaches = from.distance < ball->radius - spring->settings.touch_tolerance;
-        if (reaches || piece_is_touched(&slab->walls, piece)) {
-            piece->level = INFINITY;
-            from.normal = pose_vector_to_world(pose, from.normal);
-            activate(spring, slab, near, piece, from, reaches);
-        } else if (piece_is_convex(shape)) {
-            screen_piece(piece, centre, ball->radius, &from);
+    const Piece *shapes = spring->setup->wall_set->pieces;
+    NearPiece *due[PIECES_AT_ONCE];
+    PiecePoint found[PIECES_AT_ONCE];
+    size_t count = 0;
+    for (NearPiece *piece = first; piece < end; piece++) {
+        due[count] = piece;
+        count += !(vec3_dot(piece->normal, near->centre) >= piece->level);
+    }
+    for (size_t k = 0; k < count; k++) found[k] = piece_nearest(&shapes[due[k]->piece], near->centre);
+    for (size_t k = 0; k < count; k++) {
+        PiecePoint from = found[k];
+        const bool reaches = from.distance < radius - spring->settings.touch_tolerance;
+        if (reaches || piece_is_touched(&slab->walls, due[k])) {
+            due[k]->level = INFINITY;
+            from.normal = pose_vector_to_world(&spring->walls.poses[near->wall], from.normal);
+            activate(spring, slab, near, due[k], from, reaches);
+        } else if (piece_is_convex(&shapes[due[k]->piece])) {
+            screen_piece(due[k], near->centre, radius, &from);
         }
+    }
+}
+
+ALWAYS_INLINE void reach_pieces(const Spring *spring, Slab *slab, const NearWall *near, const Ball *ball)
+{
+    NearPiece *pieces = slab->walls.pieces.items;
+    for (size_t first = near->first; first < near->end; first += PIECES_AT_ONCE) {
+        const size_t end = near->end - first < PIECES_AT_ONCE ? near->end : first + PIECES_AT_ONCE;
+        reach_some_pieces(spring, slab, near, ball->radius, pieces + first, pieces + end);
     }
 }
 
@@ -48,7 +64,10 @@ void KERNEL(spring_find_reach)(const Spring *spring, Slab *slab, double step)
 {
     WallLists *lists = &slab->walls;
     lists->active.count = 0;
-    for (NearWall *near = lists->near.items, *end = near + lists->near.count; near < end;) {
+    const bool all_flat = spring->walls.piece_count == 0 && spring->walls.moving.count == 0;
+    for (NearWall *near = lists->near.items; !all_flat && near < lists->near.items + lists->near.count; near++)
+        if (!spring->walls.motions[near->wall].is_flat) cover_gap(spring, slab, near, 0);
+    for (const NearWall *near = lists->near.items, *end = near + lists->near.count; near < end;) {
         const uint32_t grain = near->grain;
         const Ball ball = spring->grains.balls[grain];
         const size_t first = lists->active.count;

@@ -278,7 +278,7 @@ static void plan_for_near_wall(Planner *planner, const Planner *given, Slab *sla
 {
     const Spring *spring = planner->spring;
     const WallLists *lists = &slab->walls;
-    cover_gap(spring, slab, near, centre_in_wall(spring, near), given->reach);
+    cover_gap(spring, slab, near, given->reach);
     const Ball *ball = &spring->grains.balls[near->grain];
     const double tolerance = SEAM_TOLERANCE * ball->radius + SEAM_ROUND_OFF * vec3_length(ball->centre);
     for (const NearPiece *piece = lists->pieces.items + near->first; piece < lists->pieces.items + near->end; piece++) {
