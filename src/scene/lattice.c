@@ -204,7 +204,7 @@ static void block_around(const Layout *layout, const Body *obstacle)
                 index[0] = (from[0] + x) % layout->planes[0];
                 index[1] = (from[1] + y) % layout->planes[1];
                 index[2] = (from[2] + z) % layout->planes[2];
-                const WallDistance gap = body_distance(layout->build->setup, obstacle, point_at(layout, index));
+                const PiecePoint gap = body_distance(layout->build->setup, obstacle, point_at(layout, index));
                 if (gap.distance < radius * touching) *blocked_at(layout, index) = true;
             }
         }

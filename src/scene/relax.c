@@ -73,7 +73,7 @@ static double press(Relaxation *relaxation, double distance, double contact)
     return overlap;
 }
 
-static void press_on_surface(Relaxation *relaxation, Grain *grain, WallDistance gap)
+static void press_on_surface(Relaxation *relaxation, Grain *grain, PiecePoint gap)
 {
     grain->force = vec3_add_scaled(grain->force, gap.normal, press(relaxation, gap.distance, grain->radius));
 }
@@ -90,7 +90,7 @@ static void press_on_walls(Relaxation *relaxation, Grain *grain)
         const uint32_t wall = set->pieces[near->copies[k].piece].wall;
         const bool is_repeat = touch->place != k && set->pieces[near->copies[touch->place].piece].wall == wall;
         if (!is_repeat && !set->walls[wall].of_box)
-            press_on_surface(relaxation, grain, (WallDistance){touch->distance, touch->normal, 0});
+            press_on_surface(relaxation, grain, (PiecePoint){touch->distance, touch->normal, 0});
     }
 }
 

@@ -1,4 +1,4 @@
-/* Periodic images, and distances from a point to a wall. */
+/* Periodic images. */
 #pragma once
 
 #include "model/body.h"
@@ -28,13 +28,3 @@ static inline double box_shortest_period(const Box *box)
 
 /* Brings a body into [min, max) along the periodic axes, and counts the laps in its image. */
 void wrap_into_box(const Box *box, Body *body);
-
-typedef struct {
-    double distance; /* Negative behind a half-space. */
-    Vec3 normal;     /* The unit vector from the wall towards the point. */
-    double along;    /* On a segment, where its nearest point is: 0 at `from`, 1 at `to`. */
-} WallDistance;
-
-/* Only for a segment that stands still, or a half-space that neither turns nor is a piston. boundary/nearby.h serves
- * all. In periodic space a segment repeats with the box, and this is the distance to its nearest copy. */
-WallDistance wall_distance(const Box *box, const Wall *wall, Vec3 point, double time);

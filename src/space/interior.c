@@ -176,28 +176,55 @@ static void drop_flat_interiors(InteriorSet *set, int dimension)
     set->count = kept;
 }
 
+static Aabb bounds_of_wall(const void *set, uint32_t wall)
+{
+    return own_bounds(set, wall);
+}
+
+/* `room` has a node and an item for every wall. */
+static bool build_trees(const Setup *setup, AabbTree room)
+{
+    const InteriorSet *set = setup->interior_set;
+    for (Interior *interior = set->interiors; interior < set->interiors + set->count; interior++) {
+        interior->tree = (AabbTree){room.nodes, room.items, .item_count = (uint32_t)interior->member_count};
+        for (size_t k = 0; k < interior->member_count; k++) *room.items++ = interior->members[k].wall;
+        if (!tree_build(&interior->tree, bounds_of_wall, setup->wall_set)) return false;
+        room.nodes += interior->tree.node_count;
+    }
+    return true;
+}
+
 /* The arrays follow the set in its block, those with the widest members first. */
+static InteriorSet *allocate_set(size_t walls, size_t pieces, InteriorMember **members, AabbTree *trees)
+{
+    _Static_assert(sizeof(InteriorSet) <= sizeof(Interior), "the set takes the room of one interior");
+    const size_t each =
+        sizeof(Interior) + sizeof(TreeNode) + sizeof(Interior *) + sizeof(InteriorMember) + sizeof(uint32_t);
+    InteriorSet *set = allocate(1, sizeof(Interior) + walls * each + pieces * sizeof(bool));
+    if (set == NULL) return NULL;
+    set->interiors = (Interior *)set + 1;
+    trees->nodes = (TreeNode *)(set->interiors + walls);
+    set->of_wall = (const Interior **)(trees->nodes + walls);
+    *members = (InteriorMember *)(set->of_wall + walls);
+    trees->items = (uint32_t *)(*members + walls);
+    set->flipped = (bool *)(trees->items + walls);
+    return set;
+}
+
 bool interior_set_build(Setup *setup)
 {
-    const size_t walls = setup->wall_count, pieces = setup->wall_set->piece_count;
+    InteriorMember *members = NULL;
+    AabbTree trees = {0};
     release(setup->interior_set);
-    setup->interior_set = allocate(
-        1, sizeof(Interior) + walls * (sizeof(Interior) + sizeof(Interior *) + sizeof(InteriorMember)) + pieces);
-    uint32_t *partners = allocate(2 * walls, sizeof *partners);
+    setup->interior_set = allocate_set(setup->wall_count, setup->wall_set->piece_count, &members, &trees);
     InteriorSet *set = setup->interior_set;
+    uint32_t *partners = allocate(2 * setup->wall_count, sizeof *partners);
     const bool good = set != NULL && partners != NULL && find_partners(setup->wall_set, partners);
-    if (good) {
-        _Static_assert(sizeof(InteriorSet) <= sizeof(Interior), "the set takes the room of one interior");
-        set->interiors = (Interior *)set + 1;
-        set->of_wall = (const Interior **)(set->interiors + walls);
-        InteriorMember *room = (InteriorMember *)(set->of_wall + walls);
-        set->flipped = (bool *)(room + walls);
-        for (uint32_t w = 0; w < walls; w++)
-            if (set->of_wall[w] == NULL) add_interior(setup, w, partners, &room);
-        drop_flat_interiors(set, setup->dimension);
-    }
+    for (uint32_t w = 0; good && w < setup->wall_count; w++)
+        if (set->of_wall[w] == NULL) add_interior(setup, w, partners, &members);
+    if (good) drop_flat_interiors(set, setup->dimension);
     release(partners);
-    return good;
+    return good && build_trees(setup, trees);
 }
 
 /* ---- What they hold ---- */
@@ -220,25 +247,31 @@ static bool arc_passes_above(const Piece *piece, Vec3 point)
 }
 
 typedef struct {
-    const Piece *pieces;
+    const WallSet *set;
     Vec3 point;
+    Aabb ray;
     bool inside;
 } Parity;
 
-static void cross_path(void *context, uint32_t index)
+static void cross_piece(void *context, uint32_t index)
 {
     Parity *parity = context;
-    const Piece *piece = &parity->pieces[index];
+    const Piece *piece = &parity->set->pieces[index];
     parity->inside ^= piece->kind == PIECE_ARC ? arc_passes_above(piece, parity->point)
                                                : passes_above(piece->segment.from, piece->segment.to, parity->point);
 }
 
+static void cross_wall(void *context, uint32_t wall)
+{
+    const Parity *parity = context;
+    tree_visit(&parity->set->of_wall[wall].tree, &parity->ray, 0, cross_piece, context);
+}
+
 static bool path_holds(const WallSet *set, const Interior *interior, Vec3 point)
 {
-    Parity parity = {set->pieces, point, passes_above(interior->end, interior->start, point)};
     const Aabb ray = {point, vec3(point.x, INFINITY, point.z)};
-    for (size_t k = 0; k < interior->member_count; k++)
-        tree_visit(&set->of_wall[interior->members[k].wall].tree, &ray, 0, cross_path, &parity);
+    Parity parity = {set, point, ray, passes_above(interior->end, interior->start, point)};
+    tree_visit(&interior->tree, &ray, 0, cross_wall, &parity);
     return parity.inside;
 }
 

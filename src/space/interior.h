@@ -13,6 +13,7 @@ typedef struct {
 typedef struct {
     InteriorMember *members;
     size_t member_count;
+    AabbTree tree; /* Over its walls. */
     Aabb bounds;
     Vec3 start, end; /* Of a path. */
     bool has_lid;

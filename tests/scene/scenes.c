@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "io/mesh/mesh_read.h"
 #include "math/scalar.h"
+#include "space/boundary/wall_set.h"
 #include "space/geometry.h"
 #include <string.h>
 
@@ -96,8 +97,8 @@ double least_gap(const BuiltScene *built)
             const double distance = vec3_length(nearest_image(&setup->box, vec3_sub(a->position, b->position)));
             least = lesser(least, distance - a->radius - b->radius);
         }
-        for (size_t i = 0; i < setup->wall_count; i++)
-            least = lesser(least, wall_distance(&setup->box, &setup->walls[i], a->position, 0).distance - a->radius);
+        for (uint32_t i = 0; i < setup->wall_set->piece_count; i++)
+            least = lesser(least, piece_nearest(&setup->wall_set->pieces[i], a->position).distance - a->radius);
     }
     return least;
 }

@@ -73,21 +73,11 @@ TEST(wrapping_counts_laps_and_never_lands_on_the_far_side)
     assert_int_equal(body.image[1], 0);
 }
 
-TEST(a_segment_is_measured_to_its_side_its_end_or_its_nearest_copy)
-{
-    const Wall wall = {.shape = WALL_SEGMENT, .from = {{1, 1, 0}}, .to = {{5, 1, 0}}};
-    const Box open = {0}, periodic = {true, {{0, 0, 0}}, {{10, 10, 0}}, {BOUNDARY_PERIODIC, BOUNDARY_PERIODIC}};
-    assert_near(wall_distance(&open, &wall, vec3(2, -1, 0), 0).normal.y, -1, 0);
-    assert_near(wall_distance(&open, &wall, vec3(8, 5, 0), 0).distance, 5, 0);
-    assert_near(wall_distance(&periodic, &wall, vec3(2, 9.5, 0), 0).distance, 1.5, 0);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_close_pair_is_visited_once_and_no_other),
         cmocka_unit_test(wrapping_counts_laps_and_never_lands_on_the_far_side),
-        cmocka_unit_test(a_segment_is_measured_to_its_side_its_end_or_its_nearest_copy),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
