@@ -1,6 +1,7 @@
 """Fixed steps with impulses: a gas and a pile of disks, beside Box2D and Chipmunk. See docs/impulse.md."""
 
 import argparse
+import itertools
 import math
 import random
 from collections import defaultdict
@@ -127,6 +128,64 @@ def scale_up(bench: Bench, case: str, scenes: list[Scene], steps: int) -> None:
     report(f"{case}: peak memory of the largest", result["peak_bytes"] / len(scene.disks), "bytes a disk", at_most=500)
 
 
+def ring(count: int, radius: float) -> list[tuple[float, float]]:
+    return [(radius * math.cos(2 * math.pi * i / count), radius * math.sin(2 * math.pi * i / count)) for i in range(count)]
+
+
+def time_scene(bench: Bench, text: str) -> dict[str, float]:
+    """The least times of three runs."""
+    (bench.folder / "scene.yaml").write_text(f"model: impulse\n{text}")
+    runs = [bench.carom("run", "scene.yaml")["timing"] for _ in range(3)]
+    return {key: min(run[key] for run in runs) for key in ("setup_seconds", "run_seconds")}
+
+
+def in_cut_square(segments: int, steps: int, physics: str) -> str:
+    """10,000 disks in a square whose sides are cut into that many walls in all."""
+    corners, each = [(0, 0), (162, 0), (162, 162), (0, 162), (0, 0)], segments // 4
+    points = [
+        [x + (to_x - x) * i / each, y + (to_y - y) * i / each]
+        for (x, y), (to_x, to_y) in itertools.pairwise(corners)
+        for i in range(each)
+    ]
+    walls = "".join(f"  - {{from: {a}, to: {b}}}\n" for a, b in itertools.pairwise([*points, points[0]]))
+    return (
+        f"impulse: {{step: 1/{RATE}}}\nuntil: {steps}/{RATE}\n{physics}\nwalls:\n{walls}"
+        "bodies: [{fill: {count: 10000, min: [0, 0], max: [162, 162]}, radius: 0.5, temperature: 4}]\n"
+    )
+
+
+def compare_segments(bench: Bench) -> None:
+    for case, physics in ("gas", ""), ("pile", "gravity: [0, -10]\nmaterial: {restitution: 0, friction: 0.5}"):
+        few, many = (time_scene(bench, in_cut_square(count, 8 * RATE, physics)) for count in (4, 1600))
+        report(f"{case}: 1,600 segments against 4", many["run_seconds"] / few["run_seconds"], "times", at_most=1.3)
+    small, large = (time_scene(bench, in_cut_square(count, 1, ""))["setup_seconds"] for count in (4000, 40000))
+    limit = 10 * math.log(40000) / math.log(4000)
+    report("set-up: 40,000 segments against 4,000", large / small, "times", at_most=limit)
+
+
+def compare_drums(bench: Bench) -> None:
+    """21,504 grains fall and tumble in a cylinder, and in the same made of 100,000 triangles."""
+    sides, rows = 500, 100
+    with (bench.folder / "drum.obj").open("w") as file:
+        file.writelines(f"v {x!r} {29.4 * row / rows!r} {z!r}\n" for row in range(rows + 1) for x, z in ring(sides, 25))
+        for first in range(1, rows * sides, sides):
+            for i, j in itertools.pairwise([*range(first, first + sides), first]):
+                file.write(f"f {i} {j} {j + sides} {i + sides}\n")
+    round_drum, mesh_drum = (
+        time_scene(
+            bench,
+            "until: 8\ngravity: [0, 0, -1]\nmaterial: {restitution: 0, friction: 0.5}\n"
+            "box: {min: [-26, 0, -26], max: [26, 29.4, 26], boundary: [open, periodic, open]}\n"
+            f"walls: [{{{shape}, spin: [0, 0.1, 0]}}]\n"
+            "bodies: [{fill: {lattice: cubic, count: 21504, min: [-16.8, 0, -17.85], max: [16.8, 29.4, 7.35]},\n"
+            "  radius: {min: 0.4, max: 0.5}, density: 1, temperature: 0.01}]\n",
+        )["run_seconds"]
+        for shape in ("from: [0, 0, 0], to: [0, 29.4, 0], radius: 25", "mesh: drum.obj")
+    )
+    report("drum", round_drum, "s")
+    report("drum: 100,000 triangles against a cylinder", mesh_drum / round_drum, "times", at_most=1.5)
+
+
 def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--box2d", default="box2d-driver", metavar="PROGRAM", help="see docs/impulse.md")
     parser.add_argument("--chipmunk", default="chipmunk-driver", metavar="PROGRAM", help="see docs/impulse.md")
@@ -140,6 +199,10 @@ def run(bench: Bench) -> None:
         compare_pile(bench, "pile", pile(100), found["Box2D"])
     if bench.wants("disk columns"):
         compare_pile(bench, "pile in straight columns", pile(100, jitter=0), found["Box2D"])
+    if bench.wants("segments"):
+        compare_segments(bench)
+    if bench.wants("drum"):
+        compare_drums(bench)
     if bench.wants("two threads"):
         for case, scene, steps in ("gas", gas(316), RATE), ("standing pile", stack(1000), 12):
             one, two = (run_carom(bench, scene, steps, "--threads", threads)["rate"] for threads in (1, 2))

@@ -102,19 +102,19 @@ static Vec3 turned_with(Vec3 vector, Vec3 from, Vec3 to)
     return vec3_scale(vector, -1);
 }
 
-/* Near the axis of a funnel, the slightest push takes a contact right round it. */
+/* Near the axis of a funnel, the slightest push takes a contact right round it, and pushes are frequent. In a large
+ * pile only the contacts with such walls are worth the work. */
 static void turn_impulses_with_normals(Stepper *stepper)
 {
     const Solver *solver = stepper->solver;
-    for (size_t i = 0; i < solver->colour_start[COLOUR_COUNT]; i++) {
-        const Batch *batch = &solver->batches[i];
-        for (size_t k = 0; batch->anchored >> k != 0; k++) {
-            Contact *contact = &stepper->contacts.items[batch->contact[k]];
-            if (contact->pair.b >= 0 || piece_is_convex(piece_of(stepper, contact->pair.b))) continue;
-            const Approach approach = approach_at_end(stepper, contact->pair);
-            contact->impulse = turned_with(contact->impulse, lane_normal(solver, LANE_COUNT * i + k),
-                                           impulse_touch(stepper, &approach, 0).normal);
-        }
+    const bool all = impulse_solves_to_a_tolerance(stepper);
+    for (size_t lane = 0; lane < LANE_COUNT * solver->colour_start[COLOUR_COUNT]; lane++) {
+        const Batch *batch = &solver->batches[lane / LANE_COUNT];
+        const size_t k = lane % LANE_COUNT;
+        if (batch->contact[k] == NO_CONTACT || !(all || is_record_of_a_contact(stepper, batch->b[k]))) continue;
+        Contact *contact = &stepper->contacts.items[batch->contact[k]];
+        const Approach approach = approach_at_end(stepper, contact->pair);
+        contact->impulse = turned_with(contact->impulse, lane_normal(solver, lane), impulse_touch(stepper, &approach, 0).normal);
     }
 }
 

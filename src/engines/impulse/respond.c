@@ -110,11 +110,29 @@ void impulse_note_bounce(Stepper *stepper, Pair pair, double t, double gap, doub
     if (remains > NEGLIGIBLE_OVERLAP * size_of(stepper, pair)) impulse_set_contact(stepper, pair, CONTACT_HELD);
 }
 
+/* A hollow turns a body aside and adds no speed. So what its hop needs, beyond what the impact has just taken, comes out
+ * of the speed along the wall. Returns the body's new velocity. */
+static Vec3 pay_for_hop(Stepper *stepper, const Impact *impact, Vec3 velocity, double duration)
+{
+    const Touch *touch = &impact->touch;
+    const double owed = square(touch->curving * duration / 2) - square(touch->closing);
+    if (touch->curving >= 0 || owed <= 0) return velocity;
+    const Vec3 of_wall = impulse_shape_velocity(stepper, impact->pair, stepper->tally.time + impact->t);
+    const Vec3 along = vec3_across(vec3_sub(velocity, of_wall), touch->normal);
+    if (!(vec3_dot(along, along) > owed)) return velocity;
+    const double mass = stepper->bodies.items[impact->pair.a].mass;
+    const Vec3 change = vec3_scale(along, sqrt(1 - owed / vec3_dot(along, along)) - 1), impulse = vec3_scale(change, mass);
+    const ImpactOutcome outcome = {impulse, 0, mass * owed / 2, vec3_dot(impulse, of_wall)};
+    impulse_book(stepper, impact->pair, vec3(0, 0, 0), impact->t, &outcome);
+    stepper->contact_loss += outcome.dissipated;
+    return vec3_add(velocity, change);
+}
+
 /* A held pair gets half of its force's impulse now, and half from the solver at the end of the step. In between it
  * makes a hop that ends where it began, as it would have under the steady force. */
 static void give_hop(Stepper *stepper, const Impact *impact, Contact *contact)
 {
-    const double speed = impact->touch.pressing * hop_time(&impact->touch, stepper->span - impact->t) / 2;
+    const double duration = hop_time(&impact->touch, stepper->span - impact->t), speed = impact->touch.pressing * duration / 2;
     if (!(speed > 0)) return;
     ImpactBody a = impact->after[0], b = impact->after[1];
     const double mass = 1 / (a.inverse_mass + b.inverse_mass), push = mass * speed;
@@ -127,6 +145,7 @@ static void give_hop(Stepper *stepper, const Impact *impact, Contact *contact)
     if (is_piston(stepper, impact->pair.b)) outcome.work += piston_work(outcome.impulse, &impact->after[1], &b);
     impulse_book(stepper, impact->pair, normal, impact->t, &outcome);
     stepper->contact_loss += lost;
+    a.velocity = pay_for_hop(stepper, impact, a.velocity, duration);
     impulse_set_motion(stepper, impact->pair.a, &a);
     impulse_set_motion(stepper, impact->pair.b, &b);
     if (!contact->loaded) contact->impulse = vec3_scale(normal, push);
@@ -185,6 +204,8 @@ static void return_hop_energy(Stepper *stepper, const Impact *impact)
         const Vec3 hop = vec3_scale(acceleration_of(stepper, parties[i]), stepper->span / 2);
         lent += stepper->bodies.items[parties[i]].mass * vec3_dot(hop, hop) / 2;
     }
+    if (impact->touch.curving < 0 && is_held(find_contact(stepper, impact->pair)))
+        lent += stepper->bodies.items[impact->pair.a].mass * square(impact->touch.closing) / 2;
     stepper->contact_loss += lesser(lent, impact->outcome.dissipated);
 }
 

@@ -89,6 +89,14 @@ ImpactBody impulse_wall_body(const Stepper *stepper, Pair pair, Vec3 normal, dou
     return (ImpactBody){.velocity = vec3_add(velocity, vec3_cross(wall->spin, lever))};
 }
 
+Vec3 impulse_shape_velocity(const Stepper *stepper, Pair pair, double time)
+{
+    WallPose spare;
+    const WallPose *pose = impulse_pose(stepper, wall_number(stepper, pair.b), time, &spare);
+    if (!pose->turned) return pose->velocity;
+    return vec3_add(pose->velocity, vec3_cross(pose->spin, impulse_wall_lever(stepper, pair, vec3(0, 0, 0), time)));
+}
+
 void impulse_load_wall(Stepper *stepper, Pair pair, Vec3 normal, double time, Vec3 impulse, double pressure)
 {
     const size_t wall = wall_number(stepper, pair.b);

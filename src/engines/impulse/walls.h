@@ -18,6 +18,9 @@ ImpactBody impulse_wall_body(const Stepper *stepper, Pair pair, Vec3 normal, dou
 /* From the wall's pivot to where the body, which is at its clock, touches it. */
 Vec3 impulse_wall_lever(const Stepper *stepper, Pair pair, Vec3 normal, double time);
 
+/* The velocity of the wall's shape at the body's centre. A spin that leaves the shape as it is adds nothing. */
+Vec3 impulse_shape_velocity(const Stepper *stepper, Pair pair, double time);
+
 /* Books the reaction to an impulse on the body, of which `pressure` is the normal part. */
 void impulse_load_wall(Stepper *stepper, Pair pair, Vec3 normal, double time, Vec3 impulse, double pressure);
 
