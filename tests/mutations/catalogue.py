@@ -394,6 +394,18 @@ LEDGER = [
     ]),
 ]  # fmt: skip
 
+STEPPED_WALLS = [
+    Mutation("hollow-rises-far", "A held body aims far inside the chord of a hollow.", "impulse", [
+        swap(IMPULSE + "pieces.c", "lift += `greater(rise, 0)`", "20 * $"),
+    ]),
+    Mutation("drum-stands-for-friction", "A lasting contact does not feel the spin of its wall.", "impulse", [
+        swap(IMPULSE + "solver_kernel.c", "record, `course.surface`", "vec3(0, 0, 0)"),
+    ]),
+    Mutation("piston-light-in-impact", "An impact takes a piston to have half its mass.", "impulse", [
+        swap(IMPULSE + "walls.c", "`1 / wall->mass`, .on_rails", "2 * $"),
+    ]),
+]  # fmt: skip
+
 HANDOVERS = [
     at_handover("handover-loses-spin", "A hand-over forgets a spin.", "body->spin = vec3(0, 0, 0);"),
     at_handover(
@@ -409,4 +421,6 @@ HANDOVERS = [
     ),
 ]
 
-MUTATIONS = RESTITUTION + MATERIALS + FRICTION + CONTACTS + SEARCH + BODIES + FLIGHT + LEDGER + HANDOVERS
+MUTATIONS = (
+    RESTITUTION + MATERIALS + FRICTION + CONTACTS + SEARCH + BODIES + FLIGHT + LEDGER + STEPPED_WALLS + HANDOVERS
+)

@@ -4,7 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 from tests.ordinary.families import FAMILIES
 from tests.ordinary.runner import run_seed
-from tests.ordinary.scenes import scene_of
+from tests.ordinary.scenes import WALL_SEEDS, scene_of
+from tests.ordinary.wall_families import WALL_FAMILIES
 
 WORK_IN_A_SECOND = 2e7
 # Of processor time. It only ends a run that hangs, or that is far over its work on any machine.
@@ -34,6 +35,13 @@ def test_under_spring_nearly_all_finish_soon(carom):
     outcomes = run_slice(carom, SPRING_SEEDS, "--model", "spring")
     assert {one.seed: one.fault for one in outcomes if one.fault and not one.timed_out} == {}
     assert len(seeds_over(5, outcomes)) <= 0.05 * len(outcomes), seeds_over(5, outcomes)
+
+
+def test_scenes_with_curved_and_moving_walls_finish_soon(carom):
+    outcomes = run_slice(carom, WALL_SEEDS[:120], "--model", "impulse")
+    assert {one.family for one in outcomes} == {family.__name__ for family in WALL_FAMILIES}
+    assert {one.seed: one.fault for one in outcomes if one.fault} == {}
+    assert seeds_over(5, outcomes) == []
 
 
 def test_a_capture_is_no_part_of_the_impact_before_it(carom):

@@ -47,19 +47,15 @@ typedef struct {
     int counts[3], count;
 } Copies;
 
-static Copies copies_near(const Stepper *stepper, const Piece *piece, unsigned parities, const WallPose *pose,
-                          Vec3 point, double reach)
+/* `offset` is from the middle of the first copy, and `half_sides` include the reach. */
+static Copies copies_within(const Stepper *stepper, const Piece *piece, unsigned parities, Vec3 offset, Vec3 half_sides)
 {
     Copies copies = {.counts = {1, 1, 1}, .count = 1};
-    if (!stepper->scales.periodic || piece->kind == PIECE_PLANE) return copies;
-    const Aabb bounds = piece_bounds(piece);
-    const Vec3 offset = vec3_sub(point, pose_point_to_world(pose, aabb_middle(bounds)));
-    const Vec3 sides = vec3_sub(bounds.max, bounds.min);
     for (int k = 0; k < 3; k++) {
         const double period = copies.periods.axis[k] = period_of(stepper, piece, k), parity = parities >> k & 1U;
         if (period == 0) continue;
         const double middle = (offset.axis[k] / period - parity) / 2, nearest = rint(middle);
-        const double range = ((pose->turned ? vec3_length(sides) : sides.axis[k]) / 2 + reach) / (2 * period);
+        const double range = half_sides.axis[k] / (2 * period);
         const double first = clamp(ceil(middle - range), nearest - MOST_LAPS, nearest);
         const double last = clamp(floor(middle + range), nearest, nearest + MOST_LAPS);
         copies.first.axis[k] = 2 * first + parity;
@@ -67,6 +63,24 @@ static Copies copies_near(const Stepper *stepper, const Piece *piece, unsigned p
         copies.count *= copies.counts[k];
     }
     return copies;
+}
+
+/* Most walls are short enough to have only one copy near, which saves a look at the piece itself. */
+static Copies copies_near(const Stepper *stepper, const Piece *piece, unsigned parities, const WallPose *pose,
+                          Vec3 point, double reach)
+{
+    if (piece->kind == PIECE_PLANE) return (Copies){.counts = {1, 1, 1}, .count = 1};
+    const Vec3 margin = vec3(reach, reach, reach);
+    const Aabb *envelope = &stepper->setup->wall_set->of_wall[piece->wall].envelope;
+    const Copies of_wall =
+        copies_within(stepper, piece, parities, vec3_sub(point, vec3_add(aabb_middle(*envelope), pose->offset)),
+                      vec3_add_scaled(margin, vec3_sub(envelope->max, envelope->min), 0.5));
+    if (of_wall.count == 1) return of_wall;
+    const Aabb bounds = piece_bounds(piece);
+    Vec3 sides = vec3_sub(bounds.max, bounds.min);
+    if (pose->turned) sides = vec3_scale(vec3(1, 1, 1), vec3_length(sides));
+    return copies_within(stepper, piece, parities, vec3_sub(point, pose_point_to_world(pose, aabb_middle(bounds))),
+                         vec3_add_scaled(margin, sides, 0.5));
 }
 
 static Vec3 shift_of(const Copies *copies, int index)

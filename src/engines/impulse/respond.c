@@ -2,6 +2,7 @@
 
 #include "engines/impulse/contacts.h"
 #include "engines/impulse/flight.h"
+#include "engines/impulse/pieces.h"
 #include "engines/impulse/walls.h"
 
 Impact impulse_compute_impact(Stepper *stepper, Pair pair, double t)
@@ -110,18 +111,22 @@ void impulse_note_bounce(Stepper *stepper, Pair pair, double t, double gap, doub
     if (remains > NEGLIGIBLE_OVERLAP * size_of(stepper, pair)) impulse_set_contact(stepper, pair, CONTACT_HELD);
 }
 
-/* A hollow turns a body aside and adds no speed. So what its hop needs, beyond what the impact has just taken, comes out
- * of the speed along the wall. Returns the body's new velocity. */
+/* A hollow turns a body aside and adds no speed. So what its hop needs, beyond what the impact has just taken, comes
+ * out of the speed round the bend. Returns the body's new velocity. */
 static Vec3 pay_for_hop(Stepper *stepper, const Impact *impact, Vec3 velocity, double duration)
 {
     const Touch *touch = &impact->touch;
     const double owed = square(touch->curving * duration / 2) - square(touch->closing);
     if (touch->curving >= 0 || owed <= 0) return velocity;
-    const Vec3 of_wall = impulse_shape_velocity(stepper, impact->pair, stepper->tally.time + impact->t);
-    const Vec3 along = vec3_across(vec3_sub(velocity, of_wall), touch->normal);
+    const double time = stepper->tally.time + impact->t;
+    const Vec3 of_wall = impulse_shape_velocity(stepper, impact->pair, time);
+    const Vec3 straight =
+        impulse_place_of(stepper, impact->pair, stepper->bodies.items[impact->pair.a].position, time).straight;
+    const Vec3 along = vec3_across(vec3_across(vec3_sub(velocity, of_wall), touch->normal), straight);
     if (!(vec3_dot(along, along) > owed)) return velocity;
     const double mass = stepper->bodies.items[impact->pair.a].mass;
-    const Vec3 change = vec3_scale(along, sqrt(1 - owed / vec3_dot(along, along)) - 1), impulse = vec3_scale(change, mass);
+    const Vec3 change = vec3_scale(along, sqrt(1 - owed / vec3_dot(along, along)) - 1),
+               impulse = vec3_scale(change, mass);
     const ImpactOutcome outcome = {impulse, 0, mass * owed / 2, vec3_dot(impulse, of_wall)};
     impulse_book(stepper, impact->pair, vec3(0, 0, 0), impact->t, &outcome);
     stepper->contact_loss += outcome.dissipated;
@@ -132,7 +137,8 @@ static Vec3 pay_for_hop(Stepper *stepper, const Impact *impact, Vec3 velocity, d
  * makes a hop that ends where it began, as it would have under the steady force. */
 static void give_hop(Stepper *stepper, const Impact *impact, Contact *contact)
 {
-    const double duration = hop_time(&impact->touch, stepper->span - impact->t), speed = impact->touch.pressing * duration / 2;
+    const double duration = hop_time(&impact->touch, stepper->span - impact->t),
+                 speed = impact->touch.pressing * duration / 2;
     if (!(speed > 0)) return;
     ImpactBody a = impact->after[0], b = impact->after[1];
     const double mass = 1 / (a.inverse_mass + b.inverse_mass), push = mass * speed;

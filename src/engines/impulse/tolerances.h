@@ -72,7 +72,7 @@
 
 /* A search for pieces looks up to this many times the radius of a body's path beyond it, and one for the bodies near a
  * piston allows it this many times its travel. Larger values make searches rarer and dearer, and change no answer. */
-#define WIDEST_CLEARING 16
+#define WIDEST_CLEARING 4
 #define PISTON_LEEWAY 4
 
 /* ---- Time, in steps ---- */

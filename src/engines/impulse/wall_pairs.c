@@ -176,14 +176,23 @@ typedef struct {
     bool out_of_memory;
 } Probe;
 
-static double piece_travel(const Probe *probe, const PieceCopy *copy, size_t wall)
+/* A convex piece stays behind its tangent plane, which comes on only at the wall's speed along the normal. */
+static bool may_come_into_ball(const Probe *probe, const PieceCopy *copy, const PiecePoint *nearest, size_t index)
 {
     const Stepper *stepper = probe->stepper;
-    if (stepper->walls[wall].top_speed == 0) return 0;
+    const double gap = nearest->distance - probe->ball.radius, span = probe->span;
+    if (gap <= 0) return true;
+    if (!(gap <= stepper->walls[index].top_speed * span)) return false;
+    const Wall *wall = &stepper->setup->walls[index];
     WallPose spare;
-    const double speed = wall_speed_near(&stepper->setup->walls[wall], impulse_pose(stepper, wall, probe->time, &spare),
-                                         vec3_sub(probe->ball.centre, copy->shift), probe->ball.radius, probe->span);
-    return lesser(speed, stepper->walls[wall].top_speed) * probe->span;
+    const WallPose *pose = impulse_pose(stepper, index, probe->time, &spare);
+    const Vec3 centre = vec3_sub(probe->ball.centre, copy->shift);
+    const double travel = wall_speed_near(wall, pose, centre, probe->ball.radius, span) * span;
+    if (gap > travel) return false;
+    if (!pose->turned || wall->amplitude != 0 || !piece_is_convex(&stepper->setup->wall_set->pieces[copy->piece]))
+        return true;
+    const double closing = vec3_dot(pose_velocity_at(pose, centre), nearest->normal);
+    return gap <= (greater(closing, 0) + vec3_length(pose->spin) * travel) * span;
 }
 
 static void try_piece(void *context, const PieceCopy *copy, const PiecePoint *nearest)
@@ -193,7 +202,7 @@ static void try_piece(void *context, const PieceCopy *copy, const PiecePoint *ne
     const size_t wall = stepper->setup->wall_set->pieces[copy->piece].wall;
     if (stepper->walls[wall].plain) return;
     probe->nearest = lesser(nearest->distance, probe->nearest);
-    if (nearest->distance > probe->ball.radius + piece_travel(probe, copy, wall)) return;
+    if (!may_come_into_ball(probe, copy, nearest, wall)) return;
     const Party party = impulse_party_of_copy(stepper, probe->body, copy);
     PairList *pairs = probe->pairs;
     for (size_t i = probe->first_pair; stepper->scales.periodic && i < pairs->count; i++) {
@@ -203,7 +212,8 @@ static void try_piece(void *context, const PieceCopy *copy, const PiecePoint *ne
     if (!probe->out_of_memory) pairs->items[pairs->count++] = (Pair){probe->body, party};
 }
 
-/* Returns false when out of memory. The margin grows while the search finds nothing. */
+/* Returns false when out of memory. The margin grows while the search finds nothing, and slowly, as one that reaches
+ * into a fine mesh finds very much. */
 static bool pair_with_pieces(const Stepper *stepper, Party body, Ball ball, double t, double span, PairList *pairs)
 {
     Clearing *clearing = &stepper->piece_search->clearings[body];
@@ -213,7 +223,8 @@ static bool pair_with_pieces(const Stepper *stepper, Party body, Ball ball, doub
                  &probe);
 
     const double radius = probe.nearest + stepper->scales.piece_speed * time;
-    const double margin = probe.nearest < reach ? probe.nearest - ball.radius : 2 * clearing->margin + ball.radius / 8;
+    const double margin =
+        probe.nearest < reach ? (probe.nearest - ball.radius) / 2 : clearing->margin + ball.radius / 8;
     *clearing = (Clearing){ball.centre, radius - SUM_ROUND_OFF * (radius + vec3_size(ball.centre)),
                            clamp(margin, 0, WIDEST_CLEARING * ball.radius)};
     return !probe.out_of_memory;
