@@ -22,7 +22,7 @@ void apply_tangential_impulse(ImpactBody *a, ImpactBody *b, Vec3 normal, Vec3 im
 {
     const Vec3 turn = vec3_cross(impulse, normal);
     a->velocity = vec3_add_scaled(a->velocity, impulse, a->inverse_mass);
-    if (!b->on_rails) b->velocity = vec3_add_scaled(b->velocity, impulse, -b->inverse_mass);
+    if (!b->on_rails) b->velocity = vec3_sub(b->velocity, vec3_scale(impulse, b->inverse_mass));
     a->spin = vec3_add_scaled(a->spin, turn, a->radius * a->inverse_inertia);
     b->spin = vec3_add_scaled(b->spin, turn, b->radius * b->inverse_inertia);
 }

@@ -186,8 +186,7 @@ FRICTION = [
 
 CONTACTS = [
     Mutation("no-reaction", "The second body of a pair does not get the opposite push.", ALL, [
-        swap("contact/impact.c", "`push_apart(a, b, outcome.impulse);`",
-             "a->velocity = vec3_add_scaled(a->velocity, outcome.impulse, a->inverse_mass);"),
+        swap("contact/impact.c", "impulse, `-b->inverse_mass`", "0"),
         swap(EVENTS + "loop_kernel.c", "`-(kick * mass_a)`", "0"),
         swap(EVENTS + "loop_kernel.c", "`-impact.before[1].inverse_mass`", "0"),
         swap(RIGID + "rows.h", "side == 0 ? amount : `-amount`", "0"),
@@ -368,7 +367,7 @@ FLIGHT = [
     Mutation("stale-velocity-in-impact", "An impact starts from the velocity of an earlier time.", "events impulse", [
         swap(EVENTS + "motion.c", "party = {.velocity = `velocity`",
              "is_body(partner) ? sim->flights[partner].velocity : $"),
-        swap(IMPULSE + "respond.c", "`impulse_fly(stepper, pair.b, t);`", ""),
+        swap(IMPULSE + "respond.c", "`impulse_fly(stepper, pair.b, t)`", "(void)0"),
     ]),
     Mutation("angle-turns-back", "A body's angle runs against its spin.", ALL, [
         swap(EVENTS + "motion.c", "? `rotation.spin.z`", "-$"),
