@@ -11,6 +11,7 @@ from bench.harness import Bench, report
 
 DRUM_RADIUS, DRUM_LENGTH, DRUM_STEPS = 25, 29.4, 8000
 CYLINDER = f"from: [0, -10, 0], to: [0, 40, 0], radius: {DRUM_RADIUS}"
+SEGMENT_SETTINGS = {"spring": "spring: {step: 1e-3}\nmaterial: {stiffness: 2e4}"}
 DRUM_IN_LAMMPS = f"""
 atom_style sphere
 newton off
@@ -95,8 +96,7 @@ def segment_timing(bench: Bench, model: str, count: int, until: float) -> dict[s
     scene = f"""
 model: {model}
 until: {until}
-spring: {{step: 1e-3}}
-material: {{stiffness: 2e4}}
+{SEGMENT_SETTINGS.get(model, "")}
 walls:
 {walls}
 bodies: [{{fill: {{lattice: square, count: 10000, min: [0, 0], max: [{side}, {side}]}}, radius: 0.5, temperature: 1}}]
