@@ -30,6 +30,15 @@ static bool is_wanted(const Simulation *sim, const PieceCopy *copy, uint32_t par
     return partner == ALL_PIECES ? has_pieces(sim, own) : partner == own;
 }
 
+/* `room` is filled in only for a wall that moves. */
+static const WallPose *pose_of_piece(const Simulation *sim, const Piece *piece, double time, WallPose *room)
+{
+    static const WallPose still = {0};
+    if (!wall_moves(&sim->setup->walls[piece->wall])) return &still;
+    *room = pose_of(sim, piece->wall, time);
+    return room;
+}
+
 /* The size of the numbers from which a ball's position is worked out. */
 static double coordinates_of(const Simulation *sim, const Projectile *ball, double time)
 {
@@ -97,20 +106,21 @@ static void visit_piece(void *context, const PieceCopy *copy, const PiecePoint *
     const Simulation *sim = survey->sim;
     if (!is_wanted(sim, copy, survey->partner)) return;
     const Piece *piece = &sim->setup->wall_set->pieces[copy->piece];
-    const WallPose pose = pose_of(sim, piece->wall, survey->time);
-    const Vec3 centre = vec3_sub(survey->point.position, copy->shift), own_centre = pose_point_to_wall(&pose, centre);
+    WallPose room;
+    const WallPose *pose = pose_of_piece(sim, piece, survey->time, &room);
+    const Vec3 centre = vec3_sub(survey->point.position, copy->shift), own_centre = pose_point_to_wall(pose, centre);
     Projectile ball = survey->ball;
     set_tolerances(sim, survey->body, piece, survey->time, &ball);
     const PiecePoint nearest = nearest_part(piece, own_centre, ball.touching);
-    const Vec3 normal = pose_vector_to_world(&pose, nearest.normal);
+    const Vec3 normal = pose_vector_to_world(pose, nearest.normal);
     Curvature curvature = piece_curvature(piece, own_centre, &nearest);
-    curvature.direction = pose_vector_to_world(&pose, curvature.direction);
+    curvature.direction = pose_vector_to_world(pose, curvature.direction);
     const Encounter encounter = {
         .body = survey->body,
         .partner = FIRST_WALL + piece->wall,
         .origin = survey->time,
         .path = {.position = vec3_scale(normal, nearest.distance),
-                 .velocity = vec3_sub(survey->point.velocity, shape_velocity_at(&pose, centre))},
+                 .velocity = vec3_sub(survey->point.velocity, shape_velocity_at(pose, centre))},
         .obstacle = {.flat = true, .normal = normal, .reach = ball.radius, .growth = ball.growth},
         .touching = ball.touching,
         .least_speed = ball.least_speed,
@@ -171,17 +181,18 @@ static PieceImpact impact_from(Search *search, const PieceCopy *copy, double sta
 {
     const Simulation *sim = search->sim;
     const Piece *piece = &sim->setup->wall_set->pieces[copy->piece];
-    const WallPose pose = pose_of(sim, piece->wall, start);
+    WallPose room;
+    const WallPose *pose = pose_of_piece(sim, piece, start, &room);
     Projectile ball = projectile_of(sim, search->body, start);
     set_tolerances(sim, search->body, piece, start, &ball);
     ball.position = vec3_sub(ball.position, copy->shift);
     if (has_flag(sim, search->body, BODY_SUPPORTED) && sim->supports[search->body]->steps)
         ball.touching = greater(STEP_STRAY * ball.radius, ball.touching);
-    const PieceImpact impact = piece_impact(piece, &pose, &ball, limit);
-    if (impact.time == INFINITY || radius_at(sim, search->body, start) == 0 || !is_grazing(&ball, &pose, &impact))
+    const PieceImpact impact = piece_impact(piece, pose, &ball, limit);
+    if (impact.time == INFINITY || radius_at(sim, search->body, start) == 0 || !is_grazing(&ball, pose, &impact))
         return impact;
     ball.radius -= depth_at_origin(search);
-    return search->depth > 0 ? piece_impact(piece, &pose, &ball, limit) : impact;
+    return search->depth > 0 ? piece_impact(piece, pose, &ball, limit) : impact;
 }
 
 /* Looks at the stretch of time that begins at `start`. Returns whether it holds an event. */
@@ -211,10 +222,11 @@ static bool look_at_origin(Search *search, const PieceCopy *copy)
     const Piece *piece = &sim->setup->wall_set->pieces[copy->piece];
     const bool held = constraint_on_piece(sim, search->body, copy->piece) != NULL;
     if (!held && !search->is_first_leg) return false;
-    const WallPose pose = pose_of(sim, piece->wall, search->origin);
+    WallPose room;
+    const WallPose *pose = pose_of_piece(sim, piece, search->origin, &room);
     const Vec3 centre = point_of(sim, search->body, search->origin).position;
     const double gap =
-        copy_nearest(sim->setup->wall_set, copy, &pose, centre).distance - radius_at(sim, search->body, search->origin);
+        copy_nearest(sim->setup->wall_set, copy, pose, centre).distance - radius_at(sim, search->body, search->origin);
     search->first.first_gap = lesser(gap, search->first.first_gap);
     if (!held) return false;
     const Projectile ball = projectile_of(sim, search->body, search->origin);
