@@ -208,7 +208,7 @@ static Moment back_along_parabola(const Search *search, Moment now, double level
     const Curvature curvature = piece_curvature(search->piece, now.motion.position, &now.nearest);
     const double bending =
         vec3_dot(normal, now.motion.acceleration) + vec3_dot(velocity, normal_rate(&curvature, normal, velocity));
-    const double to_top = bending < 0 ? NEARLY_TO_TOP * now.rate / bending : INFINITY;
+    const double to_top = bending < 0 ? (now.rate + 2 * least_speed) / bending : INFINITY;
     const double time = now.time - lesser(gap_closing_time(level - now.gap, now.rate, -bending), to_top);
     if (!(time > 0 && time < now.time)) return now;
     const Moment better = moment_at(search, time);

@@ -12,9 +12,6 @@ static const double LEAST_BALL = 4;
 /* A step of Newton's method is trusted if it leaves less than this share of the gap. At a graze it leaves a quarter. */
 static const double NEWTON_GAIN = 1.0 / 16;
 
-/* The share of the way back to the top of a graze, which leaves the ball closing on the wall. */
-static const double NEARLY_TO_TOP = 0.999;
-
 enum {
     /* A search for a time of impact gives up after this many steps, and says how far it got. Most take under ten. */
     MOST_ADVANCES = 2000,
