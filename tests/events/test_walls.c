@@ -196,7 +196,7 @@ TEST(a_gas_between_two_thermal_walls_takes_their_temperature)
         "{point: [10, 0], normal: [-1, 0], temperature: 3, mass: 3, force: 30}]\n"
         "bodies: [{fill: {count: 100}, radius: 0.3, mass: 2, temperature: 1}]",
         ("walls: [{name: can, center: [0, 0, 0], radius: 4, temperature: 3}]\n"
-        "bodies: [{fill: {count: 60, inside: can}, radius: 0.2, mass: 2, temperature: 9}]"),
+         "bodies: [{fill: {count: 60, inside: can}, radius: 0.2, mass: 2, temperature: 9}]"),
     };
     static const int bodies[] = {20, 100, 60};
     for (int dimension = 1; dimension <= 3; dimension++) {

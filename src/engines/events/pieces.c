@@ -280,7 +280,7 @@ static double leg_duration(const Simulation *sim, const Projectile *ball)
 {
     const WallPlan *plan = &sim->walls;
     const double length = sim->extent > 0 ? box_shortest_period(&sim->setup->box) : plan->size + ball->radius;
-    const double width = lesser(greater(plan->grain, ball->radius), length);
+    const double width = lesser(greater(plan->grain, ball->radius / 4), length);
     const double by_bending = sqrt(2 * width / vec3_length(ball->acceleration));
     const double by_speeds = lesser(length / vec3_length(ball->velocity), width / (plan->speed + ball->growth));
     return lesser(lesser(by_bending, by_speeds), plan->stretch);
