@@ -78,12 +78,32 @@ void check_pair_impact(Simulation *sim, const Event *event, const PairImpact *im
     judge(sim, event, &imbalance, impact->outcome.dissipated, IMPACT_TOLERANCE);
 }
 
+/* The ledger leaves pistons out, so their recoil is checked apart. */
+static void check_recoil(Simulation *sim, const Event *event, const Member *piston)
+{
+    const Island *island = sim->island;
+    const Wall *wall = wall_of(sim, piston->code);
+    const double before = wall->mass * vec3_dot(piston->before.velocity, wall->normal);
+    const double after = wall->mass * vec3_dot(piston->struck.velocity, wall->normal);
+    double off_by = after - before, scale = fabs(before) + fabs(after);
+    for (const Contact *contact = island->contacts; contact < island->contacts + island->contact_count; contact++) {
+        if (contact->partner != piston->code) continue;
+        off_by += contact->impact.normal_impulse;
+        scale += taxicab_length(contact->impact.impulse) + taxicab_length(island->members[contact->a].before.velocity) /
+                                                               island->members[contact->a].before.inverse_mass;
+    }
+    const Imbalance imbalance = {.momentum = vec3_scale(wall->normal, off_by), .momentum_scale = scale};
+    judge(sim, event, &imbalance, 0, EXACT_RUN_TOLERANCE);
+}
+
 void check_island_impact(Simulation *sim)
 {
     const Island *island = sim->island;
     const Contact *first = island->contacts;
     while (first->impact.normal_impulse == 0 && first + 1 < island->contacts + island->contact_count) first++;
     const Event event = {island->time, first->body, first->partner, 0};
+    for (size_t k = 0; k < island->member_count && sim->walls.piston_count > 0; k++)
+        if (is_piston(sim, island->members[k].code)) check_recoil(sim, &event, &island->members[k]);
     if (island->contact_count == 1 && !island->heated) {
         const PairImpact impact = contact_pair_impact(island, first);
         check_pair_impact(sim, &event, &impact);
