@@ -214,7 +214,7 @@ CONTACTS = [
     Mutation("wall-velocity-ignored", "A contact takes a moving wall to be at rest.", ALL, [
         swap(EVENTS + "motion.c", "party = {.velocity = `velocity`", "is_body(partner) ? $ : vec3(0, 0, 0)"),
         swap(RIGID + "parts.c", "`wall_velocity_at(wall, time)`", "vec3(0, 0, 0)"),
-        swap(SPRING + "wall_kernel.c", "wall = `surface_velocity(spring, contact)`", "vec3(0, 0, 0)"),
+        swap(SPRING + "wall_kernel.c", "vector_row(`motion->step_velocity`)", "vec3(0, 0, 0)"),
         swap(IMPULSE + "walls.c", "`wall_velocity_at(wall, time)`", "vec3(0, 0, 0)"),
         swap(IMPULSE + "solver.c", "wall_id(w), `velocity`", "vec3(0, 0, 0)"),
     ]),
@@ -231,7 +231,7 @@ CONTACTS = [
         swap(SPRING + "touch.h", "`LIKELY(!motion->spins)`", "true"),
     ]),
     Mutation("spring-piston-mass-ignored", "A spring is damped as if a piston could not give way.", "spring", [
-        swap(SPRING + "wall_kernel.c", "yielding = `spring->walls.motions[contact->wall].inverse_mass`", "0"),
+        swap(SPRING + "wall_kernel.c", "yielding[k] = `motion->inverse_mass`", "0"),
     ]),
     Mutation("spring-seams-not-joined", "Each piece of a wall that a body reaches has a spring.", "spring", [
         on_entry(SPRING + "places.c", "join_seams", "return;"),
@@ -388,7 +388,7 @@ LEDGER = [
                  "double *terms = rigid->new_terms; terms[TERM_DISSIPATED] -= terms[TERM_WORK]; terms[TERM_WORK] = 0;"),
         before("contact/impact.c", "return outcome;", "outcome.dissipated -= outcome.work; outcome.work = 0;"),
         before(SPRING + "wall_kernel.c", "if (!spring->keeps_angular_momentum)",
-               "const double power = vec3_dot(outcome->force, pose->velocity);"
+               "const double power = vec3_dot(force, spring->walls.poses[contact->wall].velocity);"
                "rates->power -= power; rates->drag_power -= power;"),
     ]),
 ]  # fmt: skip

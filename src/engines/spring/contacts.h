@@ -146,8 +146,9 @@ typedef struct {
     ImpactTrace *trace;
     History history;
     const SpringLaw *law;
-    double radius; /* Reduced. */
-    Reaction load; /* The last. */
+    double radius;      /* Reduced. */
+    double push;        /* The last normal force. */
+    Vec3 force, torque; /* The last on the grain. The torque is about the origin. */
 } WallContact;
 
 static inline Contact wall_contact_get(const WallContact *contact)

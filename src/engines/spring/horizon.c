@@ -98,7 +98,6 @@ typedef struct {
     const Parabola *path;
     double time;  /* The least so far. */
     double limit; /* For the costly pieces. */
-    bool repeats;
     size_t count;
 } PieceSearch;
 
@@ -112,7 +111,7 @@ static void try_piece(void *context, const PieceCopy *copy, const PiecePoint *ne
     double time;
     if (wall_moves(&spring->setup->walls[piece->wall]) || !piece_is_convex(piece)) {
         time = time_to_impact(spring, path, copy, lesser(search->limit, search->time));
-    } else if (search->repeats || gap < -2 * spring->settings.touch_tolerance) {
+    } else if (spring->walls.repeat || gap < -2 * spring->settings.touch_tolerance) {
         time = time_to_travel(path, gap);
     } else {
         time = time_to_plane(path, gap, nearest->normal);
@@ -127,15 +126,14 @@ static double time_to_pieces(const Spring *spring, const Parabola *path, double 
 {
     enum { MANY_PIECES = 64 };
     const Walls *walls = &spring->walls;
-    const bool repeats = box_shortest_period(&spring->setup->box) < INFINITY;
     const double speed = vec3_length(path->velocity) + walls->piece_speed;
     const double acceleration = vec3_length(path->acceleration) + path->acceleration_error;
     for (double gap = spring->settings.typical_radius;; gap *= 2) {
         const double to_beyond = time_to_close(gap, -speed, -acceleration);
-        PieceSearch search = {spring, path, time, to_beyond, repeats, 0};
+        PieceSearch search = {spring, path, time, to_beyond, 0};
         const Vicinity vicinity = vicinity_of(spring, path->position, path->radius + gap);
         visit_nearby(spring->setup->wall_set, &vicinity, try_piece, &search);
-        const bool saw_all = !repeats && search.count == walls->piece_count;
+        const bool saw_all = !walls->repeat && search.count == walls->piece_count;
         if (saw_all && search.time != to_beyond) return search.time;
         if (search.count > MANY_PIECES) *tried += search.count;
         if (search.time < to_beyond || time <= to_beyond || search.count > MANY_PIECES ||

@@ -140,11 +140,6 @@ ALWAYS_INLINE Lanes load_row(const Vec3 *start)
     return lanes_load((const double *)start);
 }
 
-ALWAYS_INLINE Vec3 row_vector(Lanes row)
-{
-    return vec3(row[0], row[1], row[2]);
-}
-
 /* A torque on a grain, from outside the law's common twist. */
 static inline void add_torque(const Grains *grains, size_t grain, Vec3 torque)
 {

@@ -122,9 +122,24 @@ static void collect(Spring *spring, Slab *slab)
     for (size_t k = 0; k < slab->walls.active.count; k++) {
         const WallContact *contact = active_contact(&slab->walls, k);
         spring->contact_count += contact->touching;
-        if (contact->touching) load_wall(&spring->walls, contact->wall, &contact->load);
+        if (!contact->touching) continue;
+        Reaction *load = load_of_wall(&spring->walls, contact->wall);
+        load->push += contact->push;
+        load->force = vec3_sub(load->force, contact->force);
+        load->torque = vec3_sub(load->torque, contact->torque);
     }
     if (slab->begun.count > 0 || slab->events.count > 0 || slab->out_of_memory) collect_events(spring, slab);
+}
+
+static void refer_loads_to_pivots(Spring *spring)
+{
+    const Walls *walls = &spring->walls;
+    for (size_t k = 0; k < walls->loaded.count; k++) {
+        const WallPose *pose = &walls->poses[walls->loaded.items[k]];
+        Reaction *load = &walls->loads[walls->loaded.items[k]];
+        load->torque = vec3_sub(load->torque, vec3_cross(vec3_add(pose->pivot, pose->offset), load->force));
+        if (walls->moving.count > 0) spring->rates.power -= vec3_dot(load->torque, pose->spin);
+    }
 }
 
 bool find_forces(Spring *spring, double step)
@@ -137,6 +152,7 @@ bool find_forces(Spring *spring, double step)
     spring->contact_count = 0;
     clear_wall_loads(&spring->walls);
     for (size_t s = 0; s < spring->slab_count; s++) collect(spring, &spring->slabs[s]);
+    refer_loads_to_pivots(spring);
     if (spring->walls.pistons.count > 0) press_pistons(spring);
     return !spring->out_of_memory;
 }
@@ -205,8 +221,8 @@ carom_status take_step(Spring *spring, uint64_t stride, Fault *fault)
     if (UNLIKELY(has_blown_up(spring, &progress))) return report_blow_up(spring, fault);
     if (spring->team != NULL) spring->team->refresh_ghosts(spring->team, &spring->grains);
 
-    const double speed = sqrt(progress.speed_squared) + spring->walls.piece_speed;
-    if (UNLIKELY(2 * speed * base_step > spring->settings.smallest_radius)) look_for_jumps(spring);
+    const double room = spring->settings.smallest_radius / 2 - spring->walls.piece_speed * base_step;
+    if (UNLIKELY(room < 0 || progress.speed_squared * square(base_step) > square(room))) look_for_jumps(spring);
     bool changed = false;
     const bool flows = setup->source_count + setup->sink_count > 0 && spring->tally.steps % STEPS_PER_POUR == 0;
     if (flows && !pour_and_drain(spring, &changed)) return spring_fail_memory(spring, fault);

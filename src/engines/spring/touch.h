@@ -90,18 +90,30 @@ static inline double radius_against_piece(const Spring *spring, size_t grain, ui
     return other > 0 ? own * other / (own + other) : own;
 }
 
-/* From the pivot of the wall's copy to the grain's centre. Along a wall with no end the grain counts as in the box, so
- * that a torque does not depend on when it was last wrapped. */
+ALWAYS_INLINE Lanes vector_row(Vec3 vector)
+{
+    return (Lanes){vector.x, vector.y, vector.z, 0};
+}
+
+ALWAYS_INLINE Vec3 row_vector(Lanes row)
+{
+    return vec3(row[0], row[1], row[2]);
+}
+
+/* The grain's centre, as if the copy were the wall itself. Along a wall with no end it counts as in the box, so that a
+ * torque does not depend on when it was last wrapped. */
+ALWAYS_INLINE Lanes centre_by_wall(const Spring *spring, size_t grain, size_t wall, const PieceCopy *copy)
+{
+    if (!spring->walls.repeat) return ball_load(&spring->grains.balls[grain]);
+    const WallMotion *motion = &spring->walls.motions[wall];
+    const Lanes centre = ball_load(&spring->grains.balls[grain]) - vector_row(copy->shift);
+    const Lanes laps = lanes_round((centre - vector_row(spring->walls.box_middle)) * vector_row(motion->per_period));
+    return centre - laps * vector_row(motion->period);
+}
+
 static inline Vec3 lever_to_grain(const Spring *spring, size_t grain, size_t wall, const PieceCopy *copy)
 {
-    const Box *box = &spring->setup->box;
-    Vec3 centre = vec3_sub(spring->grains.balls[grain].centre, copy->shift);
-    for (int k = 0; k < 3; k++) {
-        const double low = box->min.axis[k], high = box->max.axis[k];
-        if (spring->walls.motions[wall].runs_round[k] && UNLIKELY(centre.axis[k] < low || centre.axis[k] >= high))
-            centre.axis[k] -= (high - low) * floor((centre.axis[k] - low) / (high - low));
-    }
-    return pose_lever(&spring->walls.poses[wall], centre);
+    return pose_lever(&spring->walls.poses[wall], row_vector(centre_by_wall(spring, grain, wall, copy)));
 }
 
 /* Of the wall at a grain's undented surface, half a step ago. A grain that turns with the wall then has no slip. */

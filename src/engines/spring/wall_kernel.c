@@ -30,7 +30,7 @@ static NEVER_INLINE LaneMask find_sinking(const Spring *spring, const WallBlock 
     return slips_only_by_sinking(spring->terms, &block->law, &block->touch, pull);
 }
 
-ALWAYS_INLINE Vec3 surface_velocity(const Spring *spring, const WallContact *contact)
+static NEVER_INLINE Vec3 surface_velocity(const Spring *spring, const WallContact *contact)
 {
     return surface_step_velocity(spring, contact->grain, contact->wall, &contact->copy, contact->from.normal);
 }
@@ -39,14 +39,16 @@ ALWAYS_INLINE void try_block(const Spring *spring, WallBlock *block, double step
 {
     const Grains *grains = &spring->grains;
     const SpringLaw *laws[LANE_COUNT];
-    Lanes velocities[LANE_COUNT], spins[LANE_COUNT], distance, inverse_mass, radius, reduced_radius, common, unused;
+    Lanes velocities[LANE_COUNT], spins[LANE_COUNT], distance, inverse_mass, yielding, radius, reduced_radius, common,
+        unused;
     LaneMask touching;
     for (int k = 0; k < LANE_COUNT; k++) {
         const WallContact *contact = block->contacts[k];
-        const Vec3 wall = surface_velocity(spring, contact);
-        const double yielding = spring->walls.motions[contact->wall].inverse_mass;
-        velocities[k] =
-            load_row(&grains->motions[contact->grain].velocity) - (Lanes){wall.x, wall.y, wall.z, -yielding};
+        const WallMotion *motion = &spring->walls.motions[contact->wall];
+        Lanes wall = vector_row(motion->step_velocity);
+        if (UNLIKELY(motion->spins)) wall = vector_row(surface_velocity(spring, contact));
+        velocities[k] = load_row(&grains->motions[contact->grain].velocity) - wall;
+        yielding[k] = motion->inverse_mass;
         reduced_radius[k] = contact->radius;
         spins[k] = load_row(&grains->motions[contact->grain].spin);
         laws[k] = contact->law;
@@ -66,7 +68,7 @@ ALWAYS_INLINE void try_block(const Spring *spring, WallBlock *block, double step
     touch->normal = vec3_lanes_from_rows(ROWS_OF(block->contacts, from.normal), &unused);
     touch->velocity = vec3_lanes_sub(velocity, vec3_lanes_cross(vec3_lanes_scale(block->spin, radius), touch->normal));
     touch->overlap = touch->compression = lanes_greater(radius - distance, radius * 0x1p-60);
-    touch->mass = 1 / inverse_mass;
+    touch->mass = 1 / (inverse_mass + yielding);
     touch->scale = lanes_keep(touching, lanes_all(1));
     spring_scale_touch(spring->terms, touch, reduced_radius);
     if (spring->terms.soft) soften(spring, block->flags, block->law.stiffness, step, touch);
@@ -82,33 +84,38 @@ ALWAYS_INLINE void try_block(const Spring *spring, WallBlock *block, double step
     touch->scale *= 1 - common;
 }
 
-/* One lane of what the law gave. */
+/* What the law gave, as rows. The torques are on the grain, and about the origin. */
 typedef struct {
-    Vec3 force, twist, torque;
-    double push, loss;
-} Outcome;
+    Lanes forces[LANE_COUNT], twists[LANE_COUNT], torques[LANE_COUNT];
+} Outcomes;
 
-ALWAYS_INLINE void book(const Spring *spring, ForceSums *sums, WallContact *contact, const Outcome *outcome)
+ALWAYS_INLINE void find_outcomes(const Spring *spring, const WallBlock *block, const Response *response,
+                                 Vec3Lanes rolling, Outcomes *outcomes)
 {
-    const Ball *ball = &spring->grains.balls[contact->grain];
+    Lanes rows[LANE_COUNT], unused;
+    for (int k = 0; k < LANE_COUNT; k++)
+        rows[k] =
+            centre_by_wall(spring, block->contacts[k]->grain, block->contacts[k]->wall, &block->contacts[k]->copy);
+    const Vec3Lanes moment = vec3_lanes_cross(vec3_lanes_from_rows(rows, &unused), response->force);
+    const Vec3Lanes own = vec3_lanes_add_scaled(rolling, response->twist, block->radius);
+    vec3_lanes_to_rows(response->force, outcomes->forces);
+    vec3_lanes_to_rows(response->twist, outcomes->twists);
+    vec3_lanes_to_rows(vec3_lanes_add(moment, own), outcomes->torques);
+}
+
+/* The power of a wall's spin is booked from its whole load. */
+ALWAYS_INLINE void book(const Spring *spring, Rates *rates, WallContact *contact, const Outcomes *outcomes, size_t lane)
+{
     Load *load = &spring->grains.loads[contact->grain];
-    load->force = vec3_add(load->force, outcome->force);
-    load->twist = vec3_add(load->twist, outcome->twist);
-    if (spring->terms.rolling) add_torque(&spring->grains, contact->grain, outcome->torque);
+    add_to_row(&load->force, outcomes->forces[lane]);
+    add_to_row(&load->twist, outcomes->twists[lane]);
 
-    const WallPose *pose = &spring->walls.poses[contact->wall];
-    const Vec3 own_torque = vec3_add_scaled(outcome->torque, outcome->twist, ball->radius);
-    const Vec3 lever = lever_to_grain(spring, contact->grain, contact->wall, &contact->copy);
-    const Vec3 torque = vec3_add(vec3_cross(lever, outcome->force), own_torque);
-    contact->load = (Reaction){outcome->push, vec3_scale(outcome->force, -1), vec3_scale(torque, -1)};
-
-    Rates *rates = &sums->rates;
-    sums->inelastic_work -= outcome->loss;
-    rates->force = vec3_add(rates->force, outcome->force);
-    if (spring->walls.moving.count > 0)
-        rates->power += vec3_dot(outcome->force, pose->velocity) + vec3_dot(torque, pose->spin);
+    const Vec3 force = contact->force = row_vector(outcomes->forces[lane]);
+    const Vec3 torque = contact->torque = row_vector(outcomes->torques[lane]);
+    rates->force = vec3_add(rates->force, force);
+    if (spring->walls.moving.count > 0) rates->power += vec3_dot(force, spring->walls.poses[contact->wall].velocity);
     if (!spring->keeps_angular_momentum) return;
-    rates->torque = vec3_add(rates->torque, vec3_add(vec3_cross(ball->centre, outcome->force), own_torque));
+    rates->torque = vec3_add(rates->torque, torque);
 }
 
 /* A contact that has parted, is traced, or may be the deepest yet. */
@@ -117,7 +124,7 @@ static NEVER_INLINE void examine(const Spring *spring, Slab *slab, WallContact *
     const int64_t wall = wall_id(contact->wall);
     const Touch touch = touch_between(spring, contact->grain, wall, &contact->copy);
     if (contact->trace != NULL)
-        trace_step(spring, contact->trace, touch.overlap, touch.closing_speed, contact->load.push, loss);
+        trace_step(spring, contact->trace, touch.overlap, touch.closing_speed, contact->push, loss);
     note_overlap_of_contact(spring, slab, contact->grain, wall, contact->history.flags, touch);
     if (contact->reaches || holds_across_gap(spring, contact->history.flags, &touch)) return;
     const Contact ended = wall_contact_take(contact);
@@ -146,22 +153,26 @@ ALWAYS_INLINE Vec3Lanes roll_block(const Spring *spring, WallBlock *block, size_
 ALWAYS_INLINE void apply_block(const Spring *spring, Slab *slab, WallBlock *block, size_t count, double step)
 {
     Lanes unused;
-    Vec3Lanes last_force = vec3_lanes_from_rows(ROWS_OF(block->contacts, history.last_force), &unused), torque = {0};
+    Vec3Lanes last_force = vec3_lanes_from_rows(ROWS_OF(block->contacts, history.last_force), &unused);
     Response response =
         apply_law(spring->terms, &block->law, &block->touch, &block->trial, &block->stretch, &last_force);
-    if (spring->terms.rolling) torque = roll_block(spring, block, count, step, &response.work);
+    const Vec3Lanes rolling =
+        spring->terms.rolling ? roll_block(spring, block, count, step, &response.work) : (Vec3Lanes){0};
+    Outcomes outcomes;
+    find_outcomes(spring, block, &response, rolling, &outcomes);
     for (size_t k = 0; k < count; k++) {
         WallContact *contact = block->contacts[k];
         History *history = &contact->history;
         history->stretch = vec3_lanes_get(&block->stretch, k);
         history->last_force = vec3_lanes_get(&last_force, k);
         history->flags = block->flags[k];
-        const Outcome outcome = {vec3_lanes_get(&response.force, k), vec3_lanes_get(&response.twist, k),
-                                 vec3_lanes_get(&torque, k), response.push[k], response.work[k] * -step / 2};
-        book(spring, &slab->forces, contact, &outcome);
+        contact->push = response.push[k];
+        book(spring, &slab->forces.rates, contact, &outcomes, k);
+        if (spring->terms.rolling) add_torque(&spring->grains, contact->grain, vec3_lanes_get(&rolling, k));
+        const double loss = response.work[k] * -step / 2;
+        slab->forces.inelastic_work -= loss;
         const bool deeper = block->touch.overlap[k] > 2 * block->radius[k] * slab->forces.deepest.depth;
-        if (UNLIKELY(!contact->reaches || contact->trace != NULL || deeper))
-            examine(spring, slab, contact, outcome.loss, step);
+        if (UNLIKELY(!contact->reaches || contact->trace != NULL || deeper)) examine(spring, slab, contact, loss, step);
     }
 }
 

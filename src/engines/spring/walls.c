@@ -22,9 +22,11 @@ static void add_wall(Walls *walls, const WallSet *set, uint32_t index)
                                          .inverse_mass = wall_is_piston(wall) ? 1 / wall->mass : 0,
                                          .is_flat = is_half_space && !turns,
                                          .spins = !vec3_is_zero(wall->spin)};
-    for (int k = 0; k < 3; k++)
-        walls->motions[index].runs_round[k] =
-            set->box.boundary[k] == BOUNDARY_PERIODIC && (is_half_space || own->endless_axis == k);
+    for (int k = 0; k < 3; k++) {
+        if (set->box.boundary[k] != BOUNDARY_PERIODIC || !(is_half_space || own->endless_axis == k)) continue;
+        walls->motions[index].period.axis[k] = set->box.max.axis[k] - set->box.min.axis[k];
+        walls->motions[index].per_period.axis[k] = 1 / walls->motions[index].period.axis[k];
+    }
     add_index(&walls->half_spaces, index, is_half_space);
     add_index(&walls->moving, index, wall_moves(wall));
     add_index(&walls->pistons, index, wall_is_piston(wall));
@@ -42,6 +44,8 @@ bool walls_init(Walls *walls, const Setup *setup)
                      .states = allocate(count, sizeof *walls->states),
                      .loads = allocate(count, sizeof *walls->loads),
                      .impulses = allocate(count, sizeof *walls->impulses)};
+    walls->repeat = box_shortest_period(&setup->box) < INFINITY;
+    if (walls->repeat) walls->box_middle = aabb_middle((Aabb){setup->box.min, setup->box.max});
     bool good = walls->poses && walls->motions && walls->states && walls->loads && walls->impulses;
     WallIndices *const lists[] = {&walls->half_spaces, &walls->moving, &walls->pistons, &walls->loaded};
     for (size_t k = 0; k < COUNT_OF(lists); k++) good &= (lists[k]->items = allocate(count, sizeof(uint32_t))) != NULL;
@@ -144,22 +148,7 @@ void press_pistons(Spring *spring)
     }
 }
 
-/* ---- Loads ---- */
-
-void clear_wall_loads(Walls *walls)
-{
-    while (walls->loaded.count > 0) {
-        const uint32_t wall = walls->loaded.items[--walls->loaded.count];
-        walls->loads[wall] = (Reaction){0};
-        walls->motions[wall].is_loaded = false;
-    }
-}
-
-void book_wall_loads(Walls *walls, double duration)
-{
-    for (size_t k = 0; k < walls->loaded.count; k++)
-        reaction_add(&walls->impulses[walls->loaded.items[k]], &walls->loads[walls->loaded.items[k]], duration);
-}
+/* ---- Checkpoints ---- */
 
 static void transfer_finite(Archive *archive, double *values, size_t count)
 {
@@ -174,7 +163,7 @@ void transfer_walls(Archive *archive, Spring *spring)
         Reaction load = walls->loads[w];
         archive_doubles(archive, (double *)&walls->impulses[w], REACTION_VALUES);
         archive_doubles(archive, (double *)&load, REACTION_VALUES);
-        if (archive->loading) load_wall(walls, w, &load);
+        if (archive->loading) *load_of_wall(walls, w) = load;
     }
     for (size_t k = 0; k < walls->pistons.count; k++) {
         WallState *state = &walls->states[walls->pistons.items[k]];

@@ -7,13 +7,13 @@
 
 /* What the engine needs of a wall beside its pose. */
 typedef struct {
-    Vec3 point;          /* The wall's own `point`, moved with it but not turned. */
-    Vec3 step_velocity;  /* Of its pivot half a step ago, like the grains'. */
-    Vec3 anchored_point; /* When the lists were last built. */
-    double inverse_mass; /* Of a piston. 0 for any other wall. */
-    double piston_load;  /* The normal force from the grains of all ranks. */
-    bool is_flat;        /* A half-space whose normal stays as it is. */
-    bool runs_round[3];  /* It goes on without end along that periodic axis, and so has no copies there. */
+    Vec3 point;              /* The wall's own `point`, moved with it but not turned. */
+    Vec3 step_velocity;      /* Of its pivot half a step ago, like the grains'. */
+    Vec3 anchored_point;     /* When the lists were last built. */
+    double inverse_mass;     /* Of a piston. 0 for any other wall. */
+    double piston_load;      /* The normal force from the grains of all ranks. */
+    Vec3 period, per_period; /* The box's, and its inverse, on each axis along which the wall has no end. Else 0. */
+    bool is_flat;            /* A half-space whose normal stays as it is. */
     bool spins, is_loaded;
 } WallMotion;
 
@@ -36,6 +36,8 @@ typedef struct {
     size_t piece_count; /* Of all but the half-spaces. */
     double piece_speed; /* The highest at which the shape of any of those moves. */
     bool has_thin_walls;
+    bool repeat;       /* The box is periodic along some axis. */
+    Vec3 box_middle;   /* If so. */
     Aabb grain_bounds; /* When the lists were last built, if a half-space turns. */
 } Walls;
 
@@ -57,14 +59,27 @@ void pose_walls_at_anchors(Spring *spring);
 void move_pistons(Spring *spring, double duration);
 void press_pistons(Spring *spring);
 
-void clear_wall_loads(Walls *walls);
-void book_wall_loads(Walls *walls, double duration);
+static inline void clear_wall_loads(Walls *walls)
+{
+    while (walls->loaded.count > 0) {
+        const uint32_t wall = walls->loaded.items[--walls->loaded.count];
+        walls->loads[wall] = (Reaction){0};
+        walls->motions[wall].is_loaded = false;
+    }
+}
 
-static inline void load_wall(Walls *walls, uint32_t wall, const Reaction *load)
+static inline void book_wall_loads(Walls *walls, double duration)
+{
+    for (size_t k = 0; k < walls->loaded.count; k++)
+        reaction_add(&walls->impulses[walls->loaded.items[k]], &walls->loads[walls->loaded.items[k]], duration);
+}
+
+/* For adding to. */
+static inline Reaction *load_of_wall(Walls *walls, uint32_t wall)
 {
     if (!walls->motions[wall].is_loaded) walls->loaded.items[walls->loaded.count++] = wall;
     walls->motions[wall].is_loaded = true;
-    reaction_add(&walls->loads[wall], load, 1);
+    return &walls->loads[wall];
 }
 
 /* Of all that the same bits need beyond the state. */
