@@ -156,6 +156,15 @@ TEST(a_turning_bat_does_the_work_of_its_torque)
     }
 }
 
+TEST(a_run_finishes_soon_after_its_ball_has_left_a_circle)
+{
+    carom_world *world = world_after_run("model: spring\nwalls: [{center: [0, 0], radius: 1}]\n"
+                                         "bodies: [{position: [3, 0.1], velocity: [-1, 0], radius: 0.1}]");
+    assert_int_equal(world->tally.collisions, 1);
+    assert_true(carom_world_time(world) < 10);
+    finish(world);
+}
+
 TEST(a_fixed_ball_that_moves_acts_as_one_that_stands_in_its_own_frame)
 {
     Vec3 velocities[2];
@@ -354,6 +363,7 @@ int main(void)
         cmocka_unit_test(a_drum_carries_a_disk_round_with_no_creep_and_no_impact),
         cmocka_unit_test(a_disk_slides_round_a_loop_without_impacts_until_it_falls),
         cmocka_unit_test(a_turning_bat_does_the_work_of_its_torque),
+        cmocka_unit_test(a_run_finishes_soon_after_its_ball_has_left_a_circle),
         cmocka_unit_test(a_fixed_ball_that_moves_acts_as_one_that_stands_in_its_own_frame),
         cmocka_unit_test(a_piston_that_is_hit_shares_the_momentum),
         cmocka_unit_test(a_free_piston_follows_its_force_and_drag_exactly),

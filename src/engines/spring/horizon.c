@@ -134,7 +134,7 @@ static double time_to_pieces(const Spring *spring, const Parabola *path, double 
         const Vicinity vicinity = vicinity_of(spring, path->position, path->radius + gap);
         visit_nearby(spring->setup->wall_set, &vicinity, try_piece, &search);
         const bool saw_all = !walls->repeat && search.count == walls->piece_count;
-        if (saw_all && search.time != to_beyond) return search.time;
+        if (saw_all) return search.time;
         if (search.count > MANY_PIECES) *tried += search.count;
         if (search.time < to_beyond || time <= to_beyond || search.count > MANY_PIECES ||
             !(gap < 0x1p40 * spring->settings.typical_radius))

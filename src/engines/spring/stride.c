@@ -262,14 +262,25 @@ static void plan_for_neighbours(Planner *planner, const Planner *given, int64_t 
     }
 }
 
-/* Whether a piece's nearest point is on or behind the tangent plane of a contact with the same wall. The grain then
- * comes onto it by a seam, with no impact. */
-static bool is_beyond_seam(const WallLists *lists, const NearWall *near, const PiecePoint *from, double tolerance)
+/* Whether a piece's nearest point is on or behind the tangent plane of a contact with the same wall, now and after that
+ * time. The grain then comes onto it by a seam, with no impact. */
+static bool is_beyond_seam(const Spring *spring, const WallLists *lists, const NearWall *near, const PieceCopy *copy,
+                           double time)
 {
+    const Ball *ball = &spring->grains.balls[near->grain];
+    const double tolerance = SEAM_TOLERANCE * ball->radius + SEAM_ROUND_OFF * vec3_length(ball->centre);
     for (const NearPiece *piece = lists->pieces.items + near->first; piece < lists->pieces.items + near->end; piece++) {
         if (!piece_is_touched(lists, piece)) continue;
         const PiecePoint *touched = &lists->contacts.items[piece->contact].from;
-        if (vec3_dot(from->normal, touched->normal) * from->distance >= touched->distance - tolerance) return true;
+        const Vec3 velocity = vec3_sub(spring->grains.motions[near->grain].velocity,
+                                       surface_step_velocity(spring, near->grain, near->wall, copy, touched->normal));
+        bool is_behind = true;
+        for (int later = 0; later < 2 && is_behind; later++) {
+            const Vec3 centre = vec3_add_scaled(ball->centre, vec3_across(velocity, touched->normal), later * time);
+            const PiecePoint from = nearest_on_wall(spring, near->wall, copy, centre);
+            is_behind = vec3_dot(from.normal, touched->normal) * from.distance >= touched->distance - tolerance;
+        }
+        if (is_behind) return true;
     }
     return false;
 }
@@ -280,12 +291,11 @@ static void plan_for_near_wall(Planner *planner, const Planner *given, Slab *sla
     const WallLists *lists = &slab->walls;
     cover_gap(spring, slab, near, given->reach);
     const Ball *ball = &spring->grains.balls[near->grain];
-    const double tolerance = SEAM_TOLERANCE * ball->radius + SEAM_ROUND_OFF * vec3_length(ball->centre);
     for (const NearPiece *piece = lists->pieces.items + near->first; piece < lists->pieces.items + near->end; piece++) {
         if (piece_is_touched(lists, piece)) continue;
         const PieceCopy copy = copy_of_piece(near, piece);
         const PiecePoint from = nearest_on_wall(spring, near->wall, &copy, ball->centre);
-        if (from.distance < ball->radius + given->reach && !is_beyond_seam(lists, near, &from, tolerance))
+        if (from.distance < ball->radius + given->reach && !is_beyond_seam(spring, lists, near, &copy, given->window))
             plan_for_neighbours(planner, given, near->grain, wall_id(near->wall), &copy);
     }
 }
