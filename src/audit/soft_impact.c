@@ -35,13 +35,17 @@ static SoftImpact measure(const Setup *setup, SeenImpact *impact)
                point = vec3_add_scaled(a->solid.centre, normal, -a->solid.radius);
     const double pull = vec3_length(vec3_sub(a->acceleration, b->acceleration)) + b->shaking +
                         a->drag_rate * top_speed(a) + b->drag_rate * top_speed(b);
+
+    /* The state before an impact is worked back from the end of a step, which leaves out the drag in that step. */
+    const double stale_drag =
+        DRAG_IN_A_STRIDE * ((a->drag_rate > 0) * top_speed(a) + (b->drag_rate > 0) * top_speed(b));
     const double turn = vec3_length(vec3_sub(last_normal, normal));
     return (SoftImpact){.normal = normal,
                         .slip = part_across(vec3_sub(velocity_at_point(a, point), velocity_at_point(b, point)), normal),
                         .closing = -vec3_dot(relative, normal),
                         .parting =
                             vec3_dot(vec3_sub(impact->after[0].velocity, impact->after[1].velocity), last_normal),
-                        .disturbance = pull * impact->duration + outside_push(impact) +
+                        .disturbance = pull * impact->duration + stale_drag + outside_push(impact) +
                                        turn * (vec3_length(relative) + top_speed(a) + top_speed(b))};
 }
 
