@@ -263,7 +263,8 @@ static void note_pair(const Judge *judge, const SeenImpact *impact, size_t i, si
     const double closing = vec3_dot(vec3_sub(b.velocity, a->velocity), separation.normal);
     const double parting = vec3_dot(vec3_sub(impact->after[i].velocity, impact->after[j].velocity), separation.normal);
     const bool closes = closing > HARD_IMPACT_TOLERANCE * (top_speed(a) + top_speed(&b));
-    pairs->all_rebound_alike &= closes;
+    pairs->all_rebound_alike &=
+        closes && !may_touch_twice(judge->setup, a, &b, position_round_off(a, &b, impact->time));
     if (!closes) return;
     pairs->closing_pairs++;
     pairs->is_slow |= closing <= 100 * capture_speed(judge->step, a, &b, IMPULSE_CAPTURE_TRAVEL);
