@@ -397,11 +397,11 @@ STEPPED_WALLS = [
     Mutation("hollow-rises-far", "A held body aims far inside the chord of a hollow.", "impulse", [
         swap(IMPULSE + "pieces.c", "lift += `greater(rise, 0)`", "20 * $"),
     ]),
-    Mutation("drum-stands-for-friction", "A lasting contact does not feel the spin of its wall.", "impulse", [
-        swap(IMPULSE + "solver_kernel.c", "record, `course.surface`", "vec3(0, 0, 0)"),
+    Mutation("drum-stands-in-impact", "An impact does not feel the spin of its wall.", "impulse", [
+        swap(IMPULSE + "walls.c", "vec3_add(velocity, `vec3_cross(wall->spin, lever)`)", "vec3_scale($, 0)"),
     ]),
-    Mutation("piston-light-in-impact", "An impact takes a piston to have half its mass.", "impulse", [
-        swap(IMPULSE + "walls.c", "`1 / wall->mass`, .on_rails", "2 * $"),
+    Mutation("piston-work-halved", "What a piston gives a body in an impact is booked by half.", "impulse", [
+        swap(IMPULSE + "walls.h", "after->velocity)) / `2`", "4"),
     ]),
 ]  # fmt: skip
 

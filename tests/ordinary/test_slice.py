@@ -38,7 +38,7 @@ def test_under_spring_nearly_all_finish_soon(carom):
 
 
 def test_scenes_with_curved_and_moving_walls_finish_soon(carom):
-    outcomes = run_slice(carom, WALL_SEEDS[:120], "--model", "impulse")
+    outcomes = run_slice(carom, WALL_SEEDS[:140], "--model", "impulse")
     assert {one.family for one in outcomes} == {family.__name__ for family in WALL_FAMILIES}
     assert {one.seed: one.fault for one in outcomes if one.fault} == {}
     assert seeds_over(5, outcomes) == []
