@@ -71,8 +71,9 @@ static Finding check_contact(const Judge *judge, double time, Party a, Party b, 
         return (Finding){FINDING_CONTACT_APART, time, {a.id, b.id}, gap, 0};
     if (judge->has_warned) return (Finding){0};
     const ContactMotion motion = motion_at(setup, &a, &b, force);
+    const double round_off = HARD_IMPACT_TOLERANCE * a.mass * square(motion.speeds) * inverse_or_zero(a.diameter);
     const double push = fabs(force->normal_force), friction = vec3_length(force->friction_force),
-                 load = push + lighter_weight(&a, &b);
+                 load = push + lighter_weight(&a, &b) + round_off;
     const bool may_pull = setup->model == MODEL_SPRING && setup->spring.attraction;
     if (!may_pull && force->normal_force < -load * pull_slack(judge))
         return (Finding){FINDING_PULL, time, {a.id, b.id}, push, 0};

@@ -297,7 +297,9 @@ void check_hard_impact(const Judge *judge, SeenImpact *impact, Finding *first)
     if (impact->count < 2 || (impact->count == 2 && check_pair(judge, impact, first))) return;
     const ImpactEnergy energy = energy_of(impact);
     if (impact->may_be_solved && judge->fallbacks == 0 && check_joint_impact(judge, impact, first)) return;
-    if (energy.is_driven) return;
+
+    /* A landing under `impulse` is solved together with lasting contacts, whose bodies the event leaves out. */
+    if (energy.is_driven || (judge->step > 0 && !impact->is_unsupported)) return;
     if (-energy.lost > HARD_IMPACT_TOLERANCE * energy.before)
         finding_note(first, impact_finding(impact, FINDING_IMPACT_GAIN, -energy.lost, 0));
     if (!judge->has_warned && impact->count <= MOST_PARTIES_PAIRED && energy.of_changes > 0)
