@@ -363,12 +363,17 @@ static uint32_t face_of_point(const ShapePair *pair, const ManifoldHints *hints,
 
 /* Whether a rod stands off this piece, and lies between the two where they make at most a straight angle. Its tip can
  * then only meet the face that is towards it. */
-static bool is_in_notch(const Joint *joint, double touching)
+static bool is_in_notch(const ShapePair *pair, const ManifoldHints *hints, const Joint *joint)
 {
     const double bend = vec2_cross(joint->own, joint->other), height = vec2_cross(joint->own, joint->body);
-    const double side = height > 0 ? 1 : -1, blur = THIN_OVERLAP * touching;
-    return fabs(height) > blur && side * bend * vec2_length(joint->body) >= -blur &&
-           side * vec2_cross(joint->body, joint->other) > blur;
+    const double side = height > 0 ? 1 : -1, blur = THIN_OVERLAP * hints->touching;
+    if (fabs(height) <= blur || side * bend * vec2_length(joint->body) < -blur) return false;
+    const double off_other = side * vec2_cross(joint->body, joint->other);
+    if (fabs(off_other) > blur) return off_other > 0;
+
+    /* It lies along the other piece, whose contact tells on which side. */
+    const Vec2 into_notch = vec2_scale(vec2_perpendicular(joint->other), -side);
+    return supports_have(hints->supports, vec2_rotate(into_notch, pair->pose[1].heading));
 }
 
 /* Returns false if the usual candidates must decide. */
@@ -377,7 +382,7 @@ static bool joint_manifold(const ShapePair *pair, const ManifoldHints *hints, co
     Joint joint;
     if (!shape_is_thin(view->shape) || !find_joint(pair, view, hints->touching, &joint)) return false;
     const bool is_rod = shape_has_corners(view->shape);
-    if (is_rod && !is_in_notch(&joint, hints->touching)) return false;
+    if (is_rod && !is_in_notch(pair, hints, &joint)) return false;
     const uint32_t face =
         is_rod ? vec2_dot(pair->shape[1]->edges[0].normal, joint.body) < 0 : face_of_point(pair, hints, &joint);
     *manifold = manifold_of_feature(pair, edge_feature(0, joint.tip, face));

@@ -239,8 +239,8 @@ CONTACTS = [
     Mutation("rigid-wall-spin-ignored", "A contact takes a turning wall's surface to stand still.", "rigid", [
         swap(RIGID + "parts.c", "origin)), `wall->spin.z`", "0"),
     ]),
-    Mutation("rigid-piston-slides", "Friction drags a piston sideways.", "rigid", [
-        swap(RIGID + "rows.h", "`slot != FRICTION || part->wall == NULL`", "true"),
+    Mutation("rigid-piston-recoil-unbooked", "A piston's work in an impact leaves out its recoil.", "rigid", [
+        swap(RIGID + "books.c", "`vec2_dot(recoil, recoil)`", "0"),
     ]),
     Mutation("rigid-arc-ends-missed", "Nothing meets the ends of an arc.", "rigid", [
         swap("space/arc_sites.c", "`!arc->arc->closed && shape->reach > 0`", "false"),
