@@ -56,9 +56,11 @@ BuiltScene build_share(const carom_scene *scene, Share share)
 {
     BuiltScene built;
     Fault fault = {0};
-    assert_ok(
-        scene_build(scene, &(FileReaders){.bodies = read_three_spheres, .mesh = mesh_file_read}, share, &built, &fault),
-        fault.error);
+    assert_ok(scene_build(scene,
+                          &(FileReaders){
+                              .bodies = read_three_spheres, .mesh = mesh_file_read, .example_mesh = example_mesh_read},
+                          share, &built, &fault),
+              fault.error);
     return built;
 }
 
