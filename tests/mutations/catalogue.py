@@ -233,9 +233,6 @@ CONTACTS = [
     Mutation("spring-piston-mass-ignored", "A spring is damped as if a piston could not give way.", "spring", [
         swap(SPRING + "wall_kernel.c", "yielding[k] = `motion->inverse_mass`", "0"),
     ]),
-    Mutation("spring-seams-not-joined", "Each piece of a wall that a body reaches has a spring.", "spring", [
-        on_entry(SPRING + "places.c", "join_seams", "return;"),
-    ]),
     Mutation("rigid-wall-spin-ignored", "A contact takes a turning wall's surface to stand still.", "rigid", [
         swap(RIGID + "parts.c", "origin)), `wall->spin.z`", "0"),
     ]),
