@@ -9,7 +9,7 @@ PathRules path_rules(const Setup *setup, bool knows_every_impact)
     double amplitude = 0;
     for (const Wall *wall = setup->walls; wall < setup->walls + setup->wall_count; wall++)
         amplitude =
-            greater(wall_is_piston(wall) || !vec3_is_zero(wall->spin) ? INFINITY : fabs(wall->amplitude), amplitude);
+            greater(wall_is_piston(wall) || wall_is_surface(wall) ? INFINITY : fabs(wall->amplitude), amplitude);
     return (PathRules){setup, knows_every_impact, 4 * amplitude};
 }
 

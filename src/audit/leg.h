@@ -28,7 +28,7 @@ typedef struct Leg {
 typedef struct {
     const Setup *setup;
     bool knows_every_impact; /* Each has a knot, so a leg that looks like a parabola is one. */
-    double shaking;          /* How far walls that vibrate, turn or give way can move a body and bring it back. */
+    double shaking;          /* How far walls that vibrate, curve or give way can move a body and bring it back. */
 } PathRules;
 
 PathRules path_rules(const Setup *setup, bool knows_every_impact);

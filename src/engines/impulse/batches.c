@@ -74,9 +74,9 @@ static void fill_batches(Stepper *stepper)
         batch->b[lane] = contact->pair.b >= 0 ? contact->pair.b : record_for_wall(stepper, contact->pair.b);
         batch->contact[lane] = (uint32_t)i;
         if (contact->anchored) {
-            batch->anchored |= 1U << lane;
+            batch->anchored = (uint16_t)(batch->anchored | 1U << lane);
         } else if (contact->pair.b < 0) {
-            batch->pistons |= 1U << lane;
+            batch->pistons = (uint16_t)(batch->pistons | 1U << lane);
         }
     }
 }
