@@ -129,7 +129,9 @@ def scale_up(bench: Bench, case: str, scenes: list[Scene], steps: int) -> None:
 
 
 def ring(count: int, radius: float) -> list[tuple[float, float]]:
-    return [(radius * math.cos(2 * math.pi * i / count), radius * math.sin(2 * math.pi * i / count)) for i in range(count)]
+    return [
+        (radius * math.cos(2 * math.pi * i / count), radius * math.sin(2 * math.pi * i / count)) for i in range(count)
+    ]
 
 
 def time_scene(bench: Bench, text: str) -> dict[str, float]:

@@ -54,3 +54,38 @@ Finding check_books(const Setup *setup, const Snapshot *snapshot, const Inspecti
                ? (Finding){FINDING_BOOKS, snapshot->time, {0, 0}, booked, energy}
                : (Finding){0};
 }
+
+static bool only_walls_work(const Setup *setup)
+{
+    bool only = !(setup->events.thermostat > 0) && setup->source_count + setup->sink_count == 0;
+    for (size_t k = 0; k < setup->kind_count; k++)
+        only &= setup->kinds[k].growth == 0 && vec3_is_zero(setup->kinds[k].force);
+    for (const Wall *wall = setup->walls; wall < setup->walls + setup->wall_count; wall++)
+        only &= wall->amplitude == 0 && wall->temperature == 0 && wall->drag == 0;
+    return only;
+}
+
+/* A steady motion works against the wall's load. A piston passes on what its force gave it and it has not kept. */
+Finding check_work(const Setup *setup, const Snapshot *snapshot, const Inspection *inspection)
+{
+    if (snapshot->walls == NULL || !only_walls_work(setup)) return (Finding){0};
+    double work = 0, size = inspection->peak_energy + sum_value(inspection->kinetic) + fabs(inspection->elastic) +
+                            fabs(sum_value(inspection->ledger.dissipated));
+    for (size_t w = 0; w < setup->wall_count; w++) {
+        const Wall *wall = &setup->walls[w];
+        const WallState *state = &snapshot->walls[w];
+        const double first = wall->mass * square(wall_first_state(wall).speed) / 2,
+                     last = wall->mass * square(state->speed) / 2;
+        const double given = wall_is_piston(wall) ? wall->force * state->offset + first - last
+                                                  : -vec3_dot(wall->velocity, state->impulse) -
+                                                        vec3_dot(wall->spin, state->angular_impulse);
+        work += given;
+        size += fabs(given) + first + last +
+                (vec3_length(wall->velocity) + vec3_length(wall->spin) * inspection->extent) *
+                    vec3_length(state->impulse) * EXACT_SLIP;
+    }
+    const double booked = sum_value(inspection->ledger.work);
+    size += COPY_TOLERANCE * inspection->potential_scale;
+    return fabs(booked - work) > MOTION_TOLERANCE * size ? (Finding){FINDING_WORK, snapshot->time, {0, 0}, booked, work}
+                                                         : (Finding){0};
+}

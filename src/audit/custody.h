@@ -28,3 +28,6 @@ Finding check_custody(const Setup *setup, const Consignment *given, const Consig
 
 /* The snapshot has every body, at the time of the inspection. */
 Finding check_books(const Setup *setup, const Snapshot *snapshot, const Inspection *inspection);
+
+/* The same, for the work of pistons and turning walls. */
+Finding check_work(const Setup *setup, const Snapshot *snapshot, const Inspection *inspection);

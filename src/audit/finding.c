@@ -41,6 +41,7 @@ static const char *const of_body[FINDING_KIND_COUNT] = {
 static const char *const of_world[FINDING_KIND_COUNT] = {
     [FINDING_ALTERED_COUNT] = PHRASE("the model that started at t = %.9g has %.0f bodies instead of %.0f"),
     [FINDING_ALTERED_CLOCK] = PHRASE("the model that started at t = %.9g set its clock to %.9g"),
+    [FINDING_WORK] = PHRASE("the ledger at t = %.9g has %.6g J of work, where the walls' motions and loads give %.6g"),
     [FINDING_BOOKS] = PHRASE("the ledger at t = %.9g gives the bodies %.9g J, where their state gives %.9g"),
 };
 // NOLINTEND(bugprone-suspicious-missing-comma)

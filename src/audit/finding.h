@@ -32,6 +32,7 @@ typedef enum {
     FINDING_ALTERED_COUNT,
     FINDING_ALTERED_CLOCK,
     FINDING_BOOKS,
+    FINDING_WORK,
     FINDING_KIND_COUNT
 } FindingKind;
 

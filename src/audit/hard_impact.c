@@ -214,6 +214,22 @@ static bool check_pair(const Judge *judge, SeenImpact *impact, Finding *first)
     return true;
 }
 
+/* No event says how fast the piston was, so it is taken to have been as fast as the restitution needs. Friction and
+ * spin then follow from the normal impulse. */
+void check_piston_impact(const Judge *judge, SeenImpact *impact, Finding *first)
+{
+    Party *ball = &impact->before[0], *piston = &impact->before[1];
+    if (impact->count != 2 || ball->solid.shape != SOLID_BALL || ball->mass == 0 || ball->diameter == 0 ||
+        ball->growth > 0)
+        return;
+    const Vec3 normal = piston->solid.direction;
+    const double change = vec3_dot(vec3_sub(impact->after[0].velocity, ball->velocity), normal);
+    const double closing = change / (1 + asked_law(judge->setup, ball->material, piston->material).restitution);
+    piston->velocity = vec3_scale(normal, vec3_dot(ball->velocity, normal) + closing);
+    piston->solid.centre = vec3_add_scaled(ball->solid.centre, normal, -ball->solid.radius);
+    check_pair(judge, impact, first);
+}
+
 /* ---- Several points ---- */
 
 typedef struct {

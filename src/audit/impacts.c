@@ -95,7 +95,12 @@ static bool check_impact(AuditWindow *window, const Judge *judge, const WindowEv
         if (!find_party(window, judge->setup, party->id, &party->before, impact.time, &impact.before[k])) return true;
         find_party(window, judge->setup, party->id, &party->after, impact.time + impact.duration, &impact.after[k]);
     }
-    if (has_wall_of_unknown_effect(judge->setup, &impact)) return true;
+    if (has_wall_of_unknown_effect(judge->setup, &impact)) {
+        const Wall *wall = impact.count == 2 ? &judge->setup->walls[wall_index(impact.before[1].id)] : NULL;
+        if (wall != NULL && wall->temperature == 0 && model_is_exact(judge->setup->model))
+            check_piston_impact(judge, &impact, first);
+        return true;
+    }
     if (judge->setup->model != MODEL_SPRING) {
         impact.is_unsupported = judge->step > 0 && !(judge->fallbacks & fallback_bit(FALLBACK_DROPPED_BOUNCE)) &&
                                 only_bounce(window, &impact);

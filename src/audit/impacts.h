@@ -14,6 +14,9 @@ typedef struct {
 /* These may reorder the parties and move them to other periodic images. */
 void check_hard_impact(const Judge *judge, SeenImpact *impact, Finding *first);
 
+/* Of a hard ball with a piston. */
+void check_piston_impact(const Judge *judge, SeenImpact *impact, Finding *first);
+
 /* Of two that touched nothing else meanwhile. */
 void check_soft_impact(const Judge *judge, SeenImpact *impact, Finding *first);
 

@@ -2,6 +2,7 @@
 
 #include "audit/surface.h"
 #include "audit/tolerances.h"
+#include <float.h>
 
 static Vec3 vector_of(const double components[3])
 {
@@ -113,6 +114,10 @@ double position_round_off(const Party *a, const Party *b, double time)
 double turning_rate(const Party *a, const Party *b)
 {
     if (b->solid.shape == SOLID_HALF_SPACE) return 0;
+    const Wall *wall = b->solid.wall;
+    if (wall != NULL && wall->shape == WALL_SPHERE && !wall_turns_shape(wall) && a->solid.shape == SOLID_BALL)
+        return vec3_length(vec3_sub(a->velocity, velocity_of_wall(wall, b->solid.time))) /
+               greater(fabs(wall->radius - a->solid.radius), DBL_MIN);
     const bool are_round = a->solid.shape != SOLID_POLYGON && b->solid.shape != SOLID_POLYGON;
     const double distance = are_round ? a->solid.radius + b->solid.radius : parties_diameter(a, b) / 2;
     const double speed = b->solid.shape == SOLID_SURFACE ? vec3_length(a->velocity) + vec3_length(b->velocity)

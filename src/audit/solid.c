@@ -50,10 +50,10 @@ Vec3 velocity_of_wall(const Wall *wall, double time)
                            2 * PI * wall->frequency * portable_cos(phase_of(wall, time)));
 }
 
-bool has_pistons(const Setup *setup)
+bool has_pistons_or_spin(const Setup *setup)
 {
     for (size_t w = 0; w < setup->wall_count; w++)
-        if (wall_is_piston(&setup->walls[w])) return true;
+        if (wall_is_piston(&setup->walls[w]) || !vec3_is_zero(setup->walls[w].spin)) return true;
     return false;
 }
 

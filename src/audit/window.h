@@ -22,7 +22,7 @@ typedef struct {
     BodyList bodies;
     ContactForce *contacts; /* Those in which one of the bodies takes part. */
     size_t contact_count, contact_capacity;
-    WallState *walls; /* NULL unless there is a piston. */
+    WallState *walls; /* NULL unless there is a piston or a wall that turns. */
     bool has_every_body, has_contacts;
 } Snapshot;
 

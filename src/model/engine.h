@@ -58,7 +58,7 @@ typedef struct {
     Vec3 friction_force; /* On a. */
     bool slipping;
     double stiffness; /* Of a spring that follows the scene's `spring.law` and nothing else. Otherwise 0. */
-    uint32_t piece; /* As in ContactHistory. */
+    uint32_t piece;   /* As in ContactHistory. */
 } ContactForce;
 
 /* A pair that might be the next to touch. */

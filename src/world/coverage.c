@@ -285,7 +285,8 @@ carom_status coverage_mark(carom_world *world, const Inspection *inspection, Fau
     Coverage *coverage = &world->coverage;
     if (!coverage->is_open || coverage->id_count > 0) return CAROM_OK;
     TRY(check_open_window(world, &coverage->finding, fault));
-    const Finding found = check_books(&world->setup, &coverage->window.last, inspection);
+    Finding found = check_books(&world->setup, &coverage->window.last, inspection);
+    if (found.kind == FINDING_NONE) found = check_work(&world->setup, &coverage->window.last, inspection);
     if (found.kind != FINDING_NONE) finding_note(&coverage->finding, found);
     open_at_last_snapshot(world);
     return CAROM_OK;

@@ -7,9 +7,9 @@
 #include "world/world.h"
 #include <stdlib.h>
 
-static bool read_pistons(carom_world *world, Snapshot *snapshot)
+static bool read_wall_states(carom_world *world, Snapshot *snapshot)
 {
-    if (!has_pistons(&world->setup)) return true;
+    if (!has_pistons_or_spin(&world->setup)) return true;
     if (snapshot->walls == NULL) snapshot->walls = allocate(world->setup.wall_count, sizeof *snapshot->walls);
     if (snapshot->walls != NULL) world->type->read_walls(world->engine, snapshot->walls);
     return snapshot->walls != NULL;
@@ -21,7 +21,7 @@ static bool begin(carom_world *world, size_t count, Snapshot *snapshot)
     snapshot->bodies.count = snapshot->contact_count = 0;
     snapshot->has_contacts = false;
     snapshot->has_every_body = count >= world->type->body_count(world->engine);
-    return atlas_prepare(&world->setup) && read_pistons(world, snapshot) &&
+    return atlas_prepare(&world->setup) && read_wall_states(world, snapshot) &&
            RESERVE(snapshot->bodies.items, snapshot->bodies.capacity, count);
 }
 
