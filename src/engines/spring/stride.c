@@ -229,6 +229,14 @@ static double unforeseen_acceleration(const Spring *spring, size_t index, const 
            WALL_PHASE_PER_STEP;
 }
 
+/* Along a hollow the normal turns before the two touch, so all of the grain's acceleration may come to close the gap,
+ * and the wall may bend towards it faster than it does now. */
+static double acceleration_of_turning_normal(const Spring *spring, size_t grain, const Touch *touch)
+{
+    if (piece_is_convex(&spring->setup->wall_set->pieces[touch->copy.piece])) return 0;
+    return vec3_length(grain_acceleration(spring, (int64_t)grain)) + greater(bending_of_wall(spring, grain, touch), 0);
+}
+
 /* The neighbour list has no fixed order, so each pair is judged against `given`, and only minima are kept.
  * A stride that always ended just at the first touch would give every impact the same error, so it ends at a random
  * part of a step before. */
@@ -238,6 +246,8 @@ static void plan_for_neighbours(Planner *planner, const Planner *given, int64_t 
     Approach approach = approach_between(spring, a, b, copy);
     planner->near_pairs++;
     if (b < 0) approach.acceleration += unforeseen_acceleration(spring, wall_index(b), &approach.touch);
+    if (b < 0 && !spring->walls.motions[wall_index(b)].is_flat)
+        approach.acceleration += acceleration_of_turning_normal(spring, (size_t)a, &approach.touch);
     const double gap = -approach.touch.overlap;
     const bool abuts =
         gap <= ABUTTING_GAP * spring->settings.soft.depth && (is_struck(spring, a) || is_struck(spring, b));
