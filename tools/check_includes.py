@@ -6,7 +6,21 @@ from collections.abc import Iterator
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-LAYERS = ["base", "math", "model", "audit", "space", "contact", "rules", "engines", "world", "scene", "io", "study", "mpi"]
+LAYERS = [
+    "base",
+    "math",
+    "model",
+    "audit",
+    "space",
+    "contact",
+    "rules",
+    "engines",
+    "world",
+    "scene",
+    "io",
+    "study",
+    "mpi",
+]
 JUDGED = ["space", "contact", "rules", "engines"]
 CLIENTS = ["cli", "python", "lab", "examples"]
 # These need nothing of the library, so clients may include them too.
