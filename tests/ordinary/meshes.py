@@ -1,4 +1,4 @@
-"""The meshes of ordinary scenes. Each is a unit shape about the z axis, which a scene scales, and its name says which."""
+"""The meshes of ordinary scenes. Each is a named unit shape about the z axis, which a scene scales."""
 
 import math
 import re

@@ -2,7 +2,7 @@
 
 import math
 
-from .draft import G, Draft, typed
+from .draft import Draft, G, typed
 
 
 def _room_for(draft, count, packing):
