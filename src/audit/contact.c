@@ -23,7 +23,7 @@ static ContactMotion motion_at(const Setup *setup, const Party *a, const Party *
     const Vec3 point = vec3_add(a->solid.centre, shortest_image(&setup->box, vec3_sub(force->point, a->solid.centre)));
     const Vec3 relative = vec3_sub(velocity_at_point(a, point), velocity_at_point(b, point));
     const double acceleration = vec3_length(a->acceleration) + vec3_length(b->acceleration) + b->shaking;
-    return (ContactMotion){.slip = part_across(relative, force->normal),
+    return (ContactMotion){.slip = vec3_across(relative, force->normal),
                            .turning = turning_rate(a, b),
                            .speeds = top_speed(a) + top_speed(b) + sqrt(acceleration * parties_diameter(a, b)),
                            .acceleration = acceleration};

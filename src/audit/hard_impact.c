@@ -99,13 +99,13 @@ typedef struct {
 
 static Vec3 slip_direction(const Setup *setup, const PointImpact *hit)
 {
-    const Vec3 slip = part_across(hit->relative, hit->normal), in_plane = vec3(-hit->normal.y, hit->normal.x, 0);
+    const Vec3 slip = vec3_across(hit->relative, hit->normal), in_plane = vec3(-hit->normal.y, hit->normal.x, 0);
     if (setup->dimension < 3) return vec3_scale(in_plane, vec3_dot(slip, in_plane) < 0 ? -1 : 1);
 
     /* A slip of mere round-off may lie along the normal. Any tangent will then do. */
     const Vec3 any = fabs(hit->normal.z) < 0.5 ? in_plane : vec3(0, -hit->normal.z, hit->normal.y);
     const bool is_telling = vec3_length(slip) > POSITION_ROUND_OFF * vec3_length(hit->relative);
-    const Vec3 tangent = part_across(is_telling ? slip : any, hit->normal);
+    const Vec3 tangent = vec3_across(is_telling ? slip : any, hit->normal);
     return vec3_scale(tangent, inverse_or_zero(vec3_length(tangent)));
 }
 
@@ -161,7 +161,7 @@ static void check_point_impact(const Judge *judge, const SeenImpact *impact, con
         finding_note(first, impact_finding(impact, FINDING_RESTITUTION, restitution, law.restitution));
 
     const double slack = allowed * -start.parting * (1 + law.static_friction) / mobility.normal;
-    const Vec3 friction = part_across(hit->impulse, hit->normal);
+    const Vec3 friction = vec3_across(hit->impulse, hit->normal);
     if (vec3_length(vec3_add_scaled(friction, tangent, -path.friction)) > slack)
         finding_note(first,
                      impact_finding(impact, FINDING_IMPACT_FRICTION, -vec3_dot(friction, tangent), -path.friction));

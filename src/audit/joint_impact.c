@@ -61,7 +61,7 @@ static double stop_closing(Point *point)
 static double oppose_slip(Point *point)
 {
     const double mobility = tangential_mobility(point->a) + tangential_mobility(point->b);
-    Vec3 rub = vec3_add_scaled(point->rub, part_across(relative_velocity(point), point->normal), -1 / mobility);
+    Vec3 rub = vec3_add_scaled(point->rub, vec3_across(relative_velocity(point), point->normal), -1 / mobility);
     rub = vec3_scale(rub, lesser(point->friction * point->push * inverse_or_zero(vec3_length(rub)), 1));
     const Vec3 more = vec3_sub(rub, point->rub);
     point->rub = rub;

@@ -69,7 +69,7 @@ static Finding check_push(const Judge *judge, const Lone *lone)
     const double slack = MOTION_TOLERANCE * weight * lone->span + jump_of_stride(judge, lone) +
                          EXACT_FLIGHT_TOLERANCE * body->mass * passing_speed(lone);
     if (pull > slack) return finding_of(lone, FINDING_PULL, pull / lone->span, 0);
-    const double rub = vec3_length(part_across(lone->impulse, lone->normal)), limit = -pull * friction;
+    const double rub = vec3_length(vec3_across(lone->impulse, lone->normal)), limit = -pull * friction;
     const bool is_outside = is_flat && rub > (1 + STEPPED_FORCE_TOLERANCE) * limit + (1 + friction) * slack;
     return is_outside ? finding_of(lone, FINDING_OUTSIDE_CONE, rub / lone->span, limit / lone->span) : (Finding){0};
 }
@@ -77,7 +77,7 @@ static Finding check_push(const Judge *judge, const Lone *lone)
 static Vec3 slip_of(const Party *body, const Lone *lone)
 {
     const Vec3 point = vec3_add_scaled(body->solid.centre, lone->normal, -body->solid.radius);
-    return part_across(vec3_sub(velocity_at_point(body, point), lone->partner.velocity), lone->normal);
+    return vec3_across(vec3_sub(velocity_at_point(body, point), lone->partner.velocity), lone->normal);
 }
 
 /* The most friction that a spring which holds a body on a slope comes to need as it rings, or infinity if that is not
@@ -103,7 +103,7 @@ static double peak_of_spring(const Judge *judge, const Lone *lone, double need, 
     const double share = sqrt(2.0 / 7 / (body->mass * tangential_mobility(body)));
     const double damping =
         damping_ratio_for(greater(law.restitution, SPRING_LEAST_REBOUND), judge->setup->spring.attraction) / share;
-    const Vec3 downhill = part_across(body->acceleration, lone->normal);
+    const Vec3 downhill = vec3_across(body->acceleration, lone->normal);
     const Vec3 friction = vec3_scale(contact->friction_force, contact->a == body->id ? 1 : -1);
     const double excess =
         vec3_length(vec3_add_scaled(friction, downhill, need * inverse_or_zero(vec3_length(downhill))));
@@ -126,7 +126,7 @@ static Finding check_hold(const Judge *judge, const Lone *lone)
     const AskedLaw law = asked_law(judge->setup, body->material, lone->partner.material);
     if (!lone->bearing->last.contact->slipping || !(law.static_friction > 0)) return (Finding){0};
     const double weight = -body->mass * vec3_dot(body->acceleration, lone->normal);
-    const double pull = vec3_length(part_across(body->acceleration, lone->normal));
+    const double pull = vec3_length(vec3_across(body->acceleration, lone->normal));
     const double need = body->mass * pull * body->inertia / (body->inertia + body->mass * square(body->solid.radius));
     const bool is_spring = judge->setup->model == MODEL_SPRING;
     if (!is_spring && !began_to_slip(lone, pull * lone->span)) return (Finding){0};
@@ -142,7 +142,7 @@ static Finding check_rolling(const Judge *judge, const Lone *lone)
     const double radius = body->solid.radius, push = vec3_dot(lone->impulse, lone->normal);
     const AskedSpring asked = asked_spring(judge->setup, body->material, lone->partner.material);
     const double coefficient = asked.rolling_friction;
-    const Vec3 first_roll = part_across(lone->first.spin, lone->normal), roll = part_across(body->spin, lone->normal);
+    const Vec3 first_roll = vec3_across(lone->first.spin, lone->normal), roll = vec3_across(body->spin, lone->normal);
     const Vec3 twist = vec3_add_scaled(vec3_scale(vec3_sub(body->spin, lone->first.spin), body->inertia),
                                        vec3_cross(lone->normal, lone->impulse), radius);
     const double overlap = greater(-solid_separation(&body->solid, &lone->partner.solid).gap, 0);

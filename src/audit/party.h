@@ -59,8 +59,3 @@ static inline double nearest_angle(double angle)
 {
     return angle - 2 * PI * rint(angle / (2 * PI));
 }
-
-static inline Vec3 part_across(Vec3 vector, Vec3 normal)
-{
-    return vec3_add_scaled(vector, normal, -vec3_dot(vector, normal));
-}

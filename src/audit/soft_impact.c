@@ -41,7 +41,7 @@ static SoftImpact measure(const Setup *setup, SeenImpact *impact)
         DRAG_IN_A_STRIDE * ((a->drag_rate > 0) * top_speed(a) + (b->drag_rate > 0) * top_speed(b));
     const double turn = vec3_length(vec3_sub(last_normal, normal));
     return (SoftImpact){.normal = normal,
-                        .slip = part_across(vec3_sub(velocity_at_point(a, point), velocity_at_point(b, point)), normal),
+                        .slip = vec3_across(vec3_sub(velocity_at_point(a, point), velocity_at_point(b, point)), normal),
                         .closing = -vec3_dot(relative, normal),
                         .parting =
                             vec3_dot(vec3_sub(impact->after[0].velocity, impact->after[1].velocity), last_normal),
@@ -57,7 +57,7 @@ static void check_friction(const Setup *setup, const SeenImpact *impact, const S
     const Vec3 change =
         vec3_sub(vec3_sub(impact->after[0].velocity, a->velocity), vec3_sub(impact->after[1].velocity, b->velocity));
     const double mass = 1 / (1 / a->mass + inverse_or_zero(b->mass)), push = mass * vec3_dot(change, seen->normal);
-    const Vec3 friction = vec3_scale(part_across(change, seen->normal), mass);
+    const Vec3 friction = vec3_scale(vec3_across(change, seen->normal), mass);
     const double slip = vec3_length(seen->slip), against = -vec3_dot(friction, seen->slip) * inverse_or_zero(slip);
     const double share = SOFT_FRICTION_TOLERANCE + 4 * coarseness;
     const double slack = 2 * mass * seen->disturbance * (1 + law.static_friction) +

@@ -72,7 +72,7 @@ static Finding check_push(const Setup *setup, const Probe *probe, double time)
 
 static Vec3 slip_of(Vec3 velocity, Vec3 rim, Vec3 normal)
 {
-    return part_across(vec3_sub(velocity, vec3_cross(rim, normal)), normal);
+    return vec3_across(vec3_sub(velocity, vec3_cross(rim, normal)), normal);
 }
 
 static Vec3 rims_of(const Probe *probe, Vec3 a_spin, Vec3 b_spin)
@@ -95,7 +95,7 @@ static Finding check_shear(const Probe *probe, double time)
     const double damping =
         isnan(probe->spring.tangential_damping) ? probe->damping / 2 : probe->spring.tangential_damping * probe->mass;
     const Vec3 earlier = vec3_scale(probe->first->friction_force, probe->first->a == probe->last->a ? 1 : -1);
-    const Vec3 trial = vec3_add_scaled(part_across(earlier, normal), slip, -stiffness * probe->span);
+    const Vec3 trial = vec3_add_scaled(vec3_across(earlier, normal), slip, -stiffness * probe->span);
     if (!(speed > 0)) return (Finding){0};
 
     const double limit =
