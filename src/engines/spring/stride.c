@@ -4,6 +4,7 @@
 #include "engines/spring/horizon.h"
 #include "engines/spring/impacts.h"
 #include "engines/spring/near_walls.h"
+#include "space/boundary/gap_bound.h"
 
 /* Planning costs about as much as two steps, so a plan holds for several strides and looks that far ahead. */
 enum { STRIDES_PER_PLAN = 8 };
@@ -229,12 +230,44 @@ static double unforeseen_acceleration(const Spring *spring, size_t index, const 
            WALL_PHASE_PER_STEP;
 }
 
+static bool may_be_hollow(const Spring *spring, int64_t b, const PieceCopy *copy)
+{
+    return b < 0 && !spring->walls.motions[wall_index(b)].is_flat &&
+           !piece_is_convex(&spring->setup->wall_set->pieces[copy->piece]);
+}
+
 /* Along a hollow the normal turns before the two touch, so all of the grain's acceleration may come to close the gap,
  * and the wall may bend towards it faster than it does now. */
 static double acceleration_of_turning_normal(const Spring *spring, size_t grain, const Touch *touch)
 {
-    if (piece_is_convex(&spring->setup->wall_set->pieces[touch->copy.piece])) return 0;
     return vec3_length(grain_acceleration(spring, (int64_t)grain)) + greater(bending_of_wall(spring, grain, touch), 0);
+}
+
+/* When the two may touch, and how fast they are then closing. */
+typedef struct {
+    double time, speed;
+} Meeting;
+
+/* Past the axis of a funnel the normal swings right round, which no acceleration foretells. If the shape itself shows
+ * that the grain may come sooner than `foretold`, it is taken to close as fast as it will at the end of the window. */
+static Meeting meeting_in_hollow(const Spring *spring, size_t grain, const Touch *touch, Meeting foretold,
+                                 double window)
+{
+    const Piece *piece = &spring->setup->wall_set->pieces[touch->copy.piece];
+    const WallPose *pose = &spring->walls.poses[piece->wall];
+    const Ball *ball = &spring->grains.balls[grain];
+    const Vec3 acceleration = vec3_sub(grain_acceleration(spring, (int64_t)grain), pose->acceleration);
+    const Vec3 velocity = vec3_add_scaled(velocity_past_shape(spring, grain, touch), acceleration, spring->lag);
+    const RelativeMotion motion = {.position = pose_point_to_wall(pose, vec3_sub(ball->centre, touch->copy.shift)),
+                                   .velocity = pose_vector_to_wall(pose, velocity),
+                                   .acceleration = pose_vector_to_wall(pose, acceleration),
+                                   .radius = ball->radius - spring->settings.touch_tolerance};
+    const PiecePoint nearest = piece_nearest(piece, motion.position);
+    const double time = piece_clear_time(piece, &motion, &nearest);
+    if (!(time < lesser(foretold.time, window))) return foretold;
+    const Vec3 normal = piece_nearest(piece, vec3_add_scaled(motion.position, motion.velocity, window)).normal;
+    const double speed = vec3_length(acceleration) * time - vec3_dot(motion.velocity, normal);
+    return (Meeting){time, foretold.time < window ? greater(foretold.speed, speed) : speed};
 }
 
 /* The neighbour list has no fixed order, so each pair is judged against `given`, and only minima are kept.
@@ -246,16 +279,19 @@ static void plan_for_neighbours(Planner *planner, const Planner *given, int64_t 
     Approach approach = approach_between(spring, a, b, copy);
     planner->near_pairs++;
     if (b < 0) approach.acceleration += unforeseen_acceleration(spring, wall_index(b), &approach.touch);
-    if (b < 0 && !spring->walls.motions[wall_index(b)].is_flat)
-        approach.acceleration += acceleration_of_turning_normal(spring, (size_t)a, &approach.touch);
+    const bool hollow = may_be_hollow(spring, b, copy);
+    if (hollow) approach.acceleration += acceleration_of_turning_normal(spring, (size_t)a, &approach.touch);
     const double gap = -approach.touch.overlap;
     const bool abuts =
         gap <= ABUTTING_GAP * spring->settings.soft.depth && (is_struck(spring, a) || is_struck(spring, b));
-    const double time =
+    const double foretold =
         abuts ? 0 : time_to_close(gap + spring->settings.touch_tolerance, -approach.speed, -approach.acceleration);
+    Meeting meeting = {foretold, approach.speed + approach.acceleration * foretold};
+    if (hollow) meeting = meeting_in_hollow(spring, (size_t)a, &approach.touch, meeting, given->window);
+    const double time = meeting.time;
     if (time >= given->window) return;
 
-    approach.speed += approach.acceleration * time;
+    approach.speed = meeting.speed;
     approach.touch.overlap = 0;
     const double step =
         ends_the_run(spring, a, b) ? spring->settings.step

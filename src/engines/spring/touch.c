@@ -56,17 +56,22 @@ double steady_pull(const Spring *spring, int64_t a, int64_t b)
     return greater(spring->setup->walls[wall].force * spring->walls.motions[wall].inverse_mass, pull);
 }
 
+Vec3 velocity_past_shape(const Spring *spring, size_t grain, const Touch *touch)
+{
+    const WallPose *pose = &spring->walls.poses[spring->setup->wall_set->pieces[touch->copy.piece].wall];
+    const Vec3 velocity = vec3_sub(spring->grains.motions[grain].velocity, pose->velocity);
+    return pose->turned ? vec3_sub(velocity, touch->spin_velocity) : velocity;
+}
+
 double bending_of_wall(const Spring *spring, size_t grain, const Touch *touch)
 {
     const PieceCopy *copy = &touch->copy;
     const Piece *piece = &spring->setup->wall_set->pieces[copy->piece];
     const WallPose *pose = &spring->walls.poses[piece->wall];
-    Vec3 velocity = vec3_sub(spring->grains.motions[grain].velocity, pose->velocity);
+    Vec3 velocity = velocity_past_shape(spring, grain, touch);
     double bending = 0;
-    if (pose->turned) {
-        velocity = vec3_sub(velocity, touch->spin_velocity);
+    if (pose->turned)
         bending = vec3_dot(vec3_cross(pose->spin, vec3_add_scaled(touch->spin_velocity, velocity, 2)), touch->normal);
-    }
     if (piece_is_convex(piece)) return bending;
     const Vec3 centre = pose_point_to_wall(pose, vec3_sub(spring->grains.balls[grain].centre, copy->shift));
     const PiecePoint nearest = piece_nearest(piece, centre);

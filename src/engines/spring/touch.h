@@ -29,6 +29,9 @@ double steady_pull(const Spring *spring, int64_t a, int64_t b);
  * only falls away, which is left out as it is between grains. */
 double bending_of_wall(const Spring *spring, size_t grain, const Touch *touch);
 
+/* Of a grain, relative to the shape of the wall in that touch. A spin that leaves the shape as it is does not count. */
+Vec3 velocity_past_shape(const Spring *spring, size_t grain, const Touch *touch);
+
 /* The closing speed that a body gains as it sinks in when it is laid down. Up to that there is no impact. */
 double gentle_speed(const Spring *spring, int64_t a, int64_t b, const Touch *touch, bool soft);
 
