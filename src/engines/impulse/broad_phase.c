@@ -161,6 +161,19 @@ static bool is_plain_impact(const Stepper *stepper, Pair pair, const Touch *touc
            2 * fabs(vec3_dot(acceleration, touch->normal)) < vec3_length(acceleration);
 }
 
+/* Returns false if the pair must be left to the sweep. */
+static bool hold_ahead(Stepper *stepper, Pair pair, const Touch *touch)
+{
+    if (impulse_held_at_same_place(stepper, pair, 0, &(Seam){0}) != NULL) return false;
+    if (setup_stops_on_contact(stepper->setup, id_of(stepper, pair.a), id_of(stepper, pair.b))) return false;
+    Contact *contact = impulse_set_contact(stepper, pair, CONTACT_HELD);
+    if (contact == NULL) return false;
+    contact->landing =
+        touch->gap > LANDING_GAP * size_of(stepper, pair) || touch->closing > gentle_speed(stepper, pair);
+    contact->slipping = true;
+    return true;
+}
+
 /* A body or wall may be stopped within the step, so each one's own speed counts and not only their difference. */
 static bool hold_if_landing(Stepper *stepper, Pair pair)
 {
@@ -176,13 +189,17 @@ static bool hold_if_landing(Stepper *stepper, Pair pair)
     if (is_plain_impact(stepper, pair, &touch)) return false;
     /* The tangent at the edge of a piece may cut across a path that never comes to it, as in a bowl of segments. */
     if (pair.b < 0 && touch.curving > 0 && !stepper->motions[pair.a].stacked) return false;
-    if (impulse_held_at_same_place(stepper, pair, 0, &(Seam){0}) != NULL) return false;
-    if (setup_stops_on_contact(stepper->setup, id_of(stepper, pair.a), id_of(stepper, pair.b))) return false;
-    Contact *contact = impulse_set_contact(stepper, pair, CONTACT_HELD);
-    if (contact == NULL) return false;
-    contact->landing = touch.gap > LANDING_GAP * size || touch.closing > gentle_speed(stepper, pair);
-    contact->slipping = true;
-    return true;
+    return hold_ahead(stepper, pair, &touch);
+}
+
+/* A point in the tip of a cone never sinks in far enough to meet the far side, and would swing across the axis for
+ * ever. So a hollow that is within its hop is held ahead of time. */
+static bool hold_if_cornered(Stepper *stepper, Pair pair)
+{
+    if (!has_no_depth(stepper, pair) || piece_is_convex(piece_of(stepper, pair.b))) return false;
+    const Touch touch = touch_at(stepper, pair, 0);
+    return touch.gap <= widest_held_gap(stepper, size_of(stepper, pair), false) &&
+           fabs(touch.closing) <= gentle_speed(stepper, pair) && hold_ahead(stepper, pair, &touch);
 }
 
 static uint8_t ring_of(const Stepper *stepper, Party party)
@@ -214,7 +231,7 @@ void impulse_hold_landings(Stepper *stepper)
         for (size_t i = 0; i < loose->count; i++) {
             const Pair pair = loose->items[i];
             const uint8_t a = ring_of(stepper, pair.a), b = ring_of(stepper, pair.b);
-            if ((a > b ? a : b) != ring || !hold_if_landing(stepper, pair)) {
+            if ((a > b ? a : b) != ring || !(hold_if_landing(stepper, pair) || hold_if_cornered(stepper, pair))) {
                 loose->items[kept++] = pair;
             } else if (a < ring) {
                 stepper->motions[pair.a].ring = (uint8_t)(ring - 1);

@@ -23,15 +23,12 @@ static void destroy(Engine *engine)
 {
     Stepper *stepper = (Stepper *)engine;
     if (stepper == NULL) return;
-    void *const arrays[] = {stepper->contacts.items,    stepper->wall_impulses,
-                            stepper->motions,           stepper->shares,
-                            stepper->wall_pairs.items,  stepper->loose_pairs.items,
-                            stepper->neighbours.items,  stepper->found.items,
-                            stepper->escapees.items,    stepper->near_box.items,
-                            stepper->island.items,      stepper->events.items,
-                            stepper->wall_states,       stepper->walls,
-                            stepper->planes.items,      stepper->pistons.items,
-                            stepper->near_pistons.items};
+    void *const arrays[] = {stepper->contacts.items,   stepper->wall_impulses,    stepper->motions,
+                            stepper->shares,           stepper->wall_pairs.items, stepper->loose_pairs.items,
+                            stepper->neighbours.items, stepper->found.items,      stepper->escapees.items,
+                            stepper->near_box.items,   stepper->island.items,     stepper->events.items,
+                            stepper->touchdowns.items, stepper->wall_states,      stepper->walls,
+                            stepper->planes.items,     stepper->pistons.items,    stepper->near_pistons.items};
     for (size_t i = 0; i < COUNT_OF(arrays); i++) release(arrays[i]);
     body_list_release(&stepper->bodies);
     flow_release(&stepper->flow);

@@ -280,8 +280,9 @@ static Vec3 follow_bend(const Stepper *stepper, const Contact *contact, const Wa
     return vec3_length(turn) > MOST_TURN ? vec3(0, 0, 0) : pose_vector_to_world(pose, turn);
 }
 
-WallCourse impulse_wall_course(const Stepper *stepper, const Contact *contact, Vec3 normal)
+WallCourse impulse_wall_course(const Stepper *stepper, const Contact *contact, const Touch *touch)
 {
+    const Vec3 normal = touch->normal;
     const size_t wall = wall_number(stepper, contact->pair.b);
     const Body *body = &stepper->bodies.items[contact->pair.a];
     const double time = stepper->tally.time, span = stepper->span;
@@ -311,5 +312,10 @@ WallCourse impulse_wall_course(const Stepper *stepper, const Contact *contact, V
     course.surface =
         vec3_add_scaled(course.surface, vec3_cross(vec3_sub(body->spin, pose->spin), turn), body->radius / 2);
     course.lift += vec3_dot(vec3_sub(of_shape, course.surface), normal);
+    if (has_no_depth(stepper, contact->pair)) {
+        /* Its skin is too thin for the push to see, and the least error in a hop would take it through. */
+        course.lift += greater(-touch->gap, 0) / span;
+        course.swerves = true;
+    }
     return course;
 }

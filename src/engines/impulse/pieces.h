@@ -26,7 +26,7 @@ typedef struct {
     Vec3 surface;   /* The velocity that the body's surface must match, so as not to slip halfway through the step. */
     double lift;    /* How fast the body must part from that along the present normal. */
     double curving; /* As in Touch, where it is positive. */
-    bool swerves;   /* The normal may turn so far that the sweep has to find where the hop ends. */
+    bool swerves;   /* The sweep has to find where the hop ends, as when the normal may turn far. */
 } WallCourse;
 
-WallCourse impulse_wall_course(const Stepper *stepper, const Contact *contact, Vec3 normal);
+WallCourse impulse_wall_course(const Stepper *stepper, const Contact *contact, const Touch *touch);

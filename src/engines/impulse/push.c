@@ -57,13 +57,15 @@ static double pay_for_push(Stepper *stepper)
     return lift > funds ? funds / lift : 1;
 }
 
-/* The push sees only the held contacts, so a long one could drive a body deep into another. */
+/* The push sees only the held contacts, so a long one could drive a body deep into another, and any could
+ * take a point through a thin wall. */
 static void shorten_pushes(Stepper *stepper, size_t first, size_t end, Share *share)
 {
     (void)share;
     for (Party i = (Party)first; i < (Party)end; i++) {
         const Vec3 shift = recorded_velocity(stepper->solver, i);
-        const double longest = GENTLE_OVERLAP * stepper->scales.length;
+        const bool stays = stepper->scales.has_pieces && stepper->bodies.items[i].radius == 0;
+        const double longest = stays ? 0 : GENTLE_OVERLAP * stepper->scales.length;
         if (vec3_dot(shift, shift) <= square(longest)) continue;
         write_record(stepper->solver, i, vec3_scale(shift, longest / vec3_length(shift)), vec3(0, 0, 0), 0);
     }
@@ -88,18 +90,6 @@ static void move_bodies(Stepper *stepper, size_t first, size_t end, Share *share
                            &sums);
     }
     share->sums = sums;
-}
-
-/* By the shortest turn from one unit vector to another. */
-static Vec3 turned_with(Vec3 vector, Vec3 from, Vec3 to)
-{
-    const Vec3 sum = vec3_add(from, to);
-    const double squared = vec3_dot(sum, sum);
-    if (squared > NEGLIGIBLE_SHARE) {
-        vector = vec3_add_scaled(vector, sum, -2 * vec3_dot(vector, sum) / squared);
-        return vec3_add_scaled(vector, to, -2 * vec3_dot(vector, to));
-    }
-    return vec3_scale(vector, -1);
 }
 
 /* Near the axis of a funnel, the slightest push takes a contact right round it, and pushes are frequent. In a large

@@ -1,5 +1,6 @@
 #include "engines/impulse/respond.h"
 
+#include "base/memory.h"
 #include "engines/impulse/contacts.h"
 #include "engines/impulse/flight.h"
 #include "engines/impulse/pieces.h"
@@ -215,6 +216,28 @@ static void return_hop_energy(Stepper *stepper, const Impact *impact)
     stepper->contact_loss += lesser(lent, impact->outcome.dissipated);
 }
 
+static void note_touchdown(Stepper *stepper, const Impact *impact)
+{
+    TouchdownList *list = &stepper->touchdowns;
+    stepper->out_of_memory |= !RESERVE(list->items, list->capacity, list->count + 1);
+    if (!stepper->out_of_memory)
+        list->items[list->count++] = (Touchdown){impact->pair, impact->law.normal, impact->outcome.impulse};
+}
+
+void impulse_add_touchdowns(Stepper *stepper)
+{
+    const TouchdownList *list = &stepper->touchdowns;
+    for (const Touchdown *early = list->items; early < list->items + list->count; early++) {
+        Contact *contact = find_contact(stepper, early->pair);
+        if (!is_held(contact) || contact->open) continue;
+        const Approach approach = approach_at_end(stepper, early->pair);
+        const Vec3 normal = impulse_touch(stepper, &approach, 0).normal;
+        contact->impulse = vec3_add(contact->impulse, turned_with(early->impulse, early->normal, normal));
+        contact->loaded = true;
+    }
+    stepper->touchdowns.count = 0;
+}
+
 void impulse_commit(Stepper *stepper, const Impact *impact)
 {
     const Pair pair = impact->pair;
@@ -225,6 +248,7 @@ void impulse_commit(Stepper *stepper, const Impact *impact)
     if (stepper->had_contacts) return_hop_energy(stepper, impact);
     if (is_news && journal_wants_events(stepper->journal))
         impulse_report_impact(stepper, impact, rests ? CAROM_REST : CAROM_IMPACT);
+    if (!is_news && has_no_depth(stepper, pair)) note_touchdown(stepper, impact);
     stepper->tally.collisions += !rests;
     stepper->tally.body_collisions += !rests && pair.b >= 0;
     stepper->eventful = true;

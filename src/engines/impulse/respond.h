@@ -22,3 +22,7 @@ void impulse_commit(Stepper *stepper, const Impact *impact);
 /* The two halves of that, for each pair in a simultaneous impact. */
 void impulse_book(Stepper *stepper, Pair pair, Vec3 normal, double t, const ImpactOutcome *outcome);
 void impulse_note_bounce(Stepper *stepper, Pair pair, double t, double gap, double exit_speed);
+
+/* After the solve at the end of a step. A point's hop may have ended early, and left that solve only part of the
+ * contact's force to find. This adds the rest to the contact, and changes no motion. */
+void impulse_add_touchdowns(Stepper *stepper);

@@ -298,18 +298,6 @@ static carom_status check_step(Stepper *stepper, double advised, Fault *fault)
     return CAROM_OK;
 }
 
-/* A held pair is allowed a small overlap, and a point that slides with friction in a hollow has no depth for it. */
-static carom_status check_points(const Setup *setup, Fault *fault)
-{
-    for (size_t w = 0; w < setup->wall_count && scene_has_friction(setup); w++) {
-        if (wall_tightest_hollow(&setup->walls[w], 0) == INFINITY) continue;
-        return refuse(
-            fault, setup->walls[w].place,
-            "the impulse model cannot keep a body of radius 0 on a curved wall with friction; give it a radius");
-    }
-    return CAROM_OK;
-}
-
 carom_status impulse_choose_scales(Stepper *stepper, bool under_way, Fault *fault)
 {
     const Setup *setup = stepper->setup;
@@ -318,7 +306,6 @@ carom_status impulse_choose_scales(Stepper *stepper, bool under_way, Fault *faul
     scales->length = length_of(&extremes);
     scales->acceleration = extremes.acceleration;
     scales->has_points = extremes.has_points;
-    if (extremes.has_points) TRY(check_points(setup, fault));
     if (under_way && impulse_clock_is_sound(stepper)) return CAROM_OK;
     if (!isfinite(square(extremes.speed)) || !isfinite(span_of(&extremes) + extremes.acceleration)) {
         return refuse(fault, setup->model_place,

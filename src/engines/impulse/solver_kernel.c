@@ -152,15 +152,15 @@ ALWAYS_INLINE ContactGeometry measure_balls(const Stepper *stepper, const Body *
 }
 
 /* For a contact that has a record of its own, which this writes. */
-static WallCourse follow_wall(const Stepper *stepper, Contact *contact, Party record, Vec3 normal)
+static WallCourse follow_wall(const Stepper *stepper, Contact *contact, Party record, const Touch *touch)
 {
     WallCourse course = {0};
     if (stepper->solver->at_start) {
-        course = impulse_wall_course(stepper, contact, normal);
+        course = impulse_wall_course(stepper, contact, touch);
         contact->short_hop = course.swerves;
     } else {
         course.surface =
-            impulse_wall_body(stepper, contact->pair, normal, stepper->tally.time + stepper->duration).velocity;
+            impulse_wall_body(stepper, contact->pair, touch->normal, stepper->tally.time + stepper->duration).velocity;
     }
     write_record(stepper->solver, record, course.surface, vec3(0, 0, 0), 0);
     return course;
@@ -188,8 +188,7 @@ ALWAYS_INLINE ContactGeometry measure(const Stepper *stepper, const Batch *batch
             stepper->solver->at_start ? impulse_approach(stepper, pair, 0) : approach_at_end(stepper, pair);
         const Touch touch = impulse_touch(stepper, &approach, 0);
         WallCourse course = {.curving = touch.curving};
-        if (is_record_of_a_contact(stepper, batch->b[k]))
-            course = follow_wall(stepper, contact, batch->b[k], touch.normal);
+        if (is_record_of_a_contact(stepper, batch->b[k])) course = follow_wall(stepper, contact, batch->b[k], &touch);
         vec3_lanes_set(&geometry.normal, k, touch.normal);
         geometry.gap[k] = touch.gap;
         geometry.curving[k] = course.curving;

@@ -10,6 +10,7 @@
 #include "engines/impulse/order.h"
 #include "engines/impulse/places.h"
 #include "engines/impulse/population.h"
+#include "engines/impulse/respond.h"
 #include "engines/impulse/scales.h"
 #include "engines/impulse/solver.h"
 #include "engines/impulse/swept.h"
@@ -183,6 +184,7 @@ static void move_and_hold(Stepper *stepper)
     if (stepper->out_of_memory || stepper->peak_speed == INFINITY) return;
     impulse_follow_places(stepper, stepper->duration);
     impulse_hold_velocities(stepper);
+    if (stepper->touchdowns.count > 0) impulse_add_touchdowns(stepper);
     if (stepper->scales.has_drag) impulse_apply_drag(stepper);
 }
 

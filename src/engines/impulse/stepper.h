@@ -107,7 +107,7 @@ typedef struct {
     bool open : 1;              /* Too far apart to keep. */
     bool lasting : 1;           /* It bore load at the last review, and events have said so. */
     bool reported_slipping : 1; /* Whether it slipped at the last review. */
-    bool short_hop : 1;         /* Its wall turns so fast that the sweep has to find where its hop ends. */
+    bool short_hop : 1;         /* The sweep has to find where its hop ends; see WallCourse. */
     bool since_the_start : 1;   /* Held at the start and not yet solved, so taking load is no event. */
     bool taken_over : 1;        /* Lasting since this step, in which it took the load of another piece of a wall. */
 } Contact;
@@ -128,6 +128,17 @@ typedef struct {
     PairEvent *items;
     size_t count, capacity;
 } EventList;
+
+/* What a thin wall gave a point whose hop ended before the step did. */
+typedef struct {
+    Pair pair;
+    Vec3 normal, impulse;
+} Touchdown;
+
+typedef struct {
+    Touchdown *items;
+    size_t count, capacity;
+} TouchdownList;
 
 /* What a task adds up for its share of the bodies or contacts. Shares are fixed, so the sums are too. */
 typedef struct {
@@ -204,6 +215,7 @@ typedef struct {
     IndexList found;
     PartyList escapees, near_box, near_pistons, island;
     EventList events;
+    TouchdownList touchdowns;
     Sums sums;         /* Of the step so far. */
     double span;       /* From the clock to the next multiple of the step. */
     double duration;   /* Of this step: less than `span` only once it has stopped. */
@@ -260,6 +272,12 @@ static inline const Wall *wall_of(const Stepper *stepper, Party party)
 static inline bool is_plain(const Stepper *stepper, Party party)
 {
     return stepper->walls[wall_number(stepper, party)].plain;
+}
+
+/* A point and a thin wall have no width to take up the overlap that a held pair is allowed. */
+static inline bool has_no_depth(const Stepper *stepper, Pair pair)
+{
+    return pair.b < 0 && stepper->bodies.items[pair.a].radius == 0 && !piece_of(stepper, pair.b)->solid;
 }
 
 static inline bool has_copies(const Stepper *stepper, Party party)

@@ -44,10 +44,9 @@ static PairEvent take_earliest(EventList *heap)
     return earliest;
 }
 
-/* A point and a thin wall have no width to take up the overlap that a held pair is allowed. */
 static bool would_cross(const Stepper *stepper, Pair pair, const Approach *approach, double t)
 {
-    if (approach->piece == NULL || approach->piece->solid || stepper->bodies.items[pair.a].radius > 0) return false;
+    if (!has_no_depth(stepper, pair)) return false;
     Approach deeper = *approach;
     deeper.reach = (approach->reach + lesser(impulse_touch(stepper, approach, 0).gap, 0)) / 2;
     return impulse_first_touch(stepper, &deeper, stepper->duration - t) < INFINITY;

@@ -28,6 +28,18 @@ static inline double vec3_size(Vec3 a)
     return fabs(a.x) + fabs(a.y) + fabs(a.z);
 }
 
+/* By the shortest turn from one unit vector to another. */
+static inline Vec3 turned_with(Vec3 vector, Vec3 from, Vec3 to)
+{
+    const Vec3 sum = vec3_add(from, to);
+    const double squared = vec3_dot(sum, sum);
+    if (squared > NEGLIGIBLE_SHARE) {
+        vector = vec3_add_scaled(vector, sum, -2 * vec3_dot(vector, sum) / squared);
+        return vec3_add_scaled(vector, to, -2 * vec3_dot(vector, to));
+    }
+    return vec3_scale(vector, -1);
+}
+
 /* A body's path, with `offset` for its position at `t`. */
 ALWAYS_INLINE Approach path_at(const Stepper *stepper, Party index, double t)
 {
