@@ -56,6 +56,12 @@ def test_forces_that_jump_past_their_limits_are_counted(carom):
     assert outcome.result["audit"]["passed"], outcome.alarm
 
 
+def test_a_light_ball_may_whirl_in_a_funnel_under_a_heavy_one(carom):
+    """Its hops round the throat must not set off one collapse after another."""
+    result = run_seed(carom.path, 3592, (), GIVE_UP_SECONDS).result
+    assert result["audit"]["passed"] and result["handovers"][-1]["to"] == "impulse"
+
+
 def test_the_slice_has_every_kind_of_scene():
     families, scenes = zip(*map(scene_of, AUTOMATIC_SEEDS), strict=True)
     assert set(families) == {family.__name__ for family in FAMILIES}

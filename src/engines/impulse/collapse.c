@@ -2,6 +2,7 @@
 
 #include "engines/impulse/broad_phase.h"
 #include "engines/impulse/contacts.h"
+#include "engines/impulse/respond.h"
 
 /* In impacts: how many a run may take at once, and how many it earns back in each step beside one for every few
  * bodies. Two blocks with a mass ratio of 1e8 need 31,415. */
@@ -72,10 +73,12 @@ void impulse_hold_collapse(Stepper *stepper, Pair pair)
         impulse_find_neighbours(stepper, stepper->island.items[i], stepper->span);
         for (size_t n = 0; n < stepper->neighbours.count; n++) {
             const Pair near = stepper->neighbours.items[n];
-            if (touch_at(stepper, near, 0).gap > RATTLING_GAP * size_of(stepper, near) ||
+            const Touch touch = touch_at(stepper, near, 0);
+            if (touch.gap > RATTLING_GAP * size_of(stepper, near) ||
                 setup_stops_on_contact(stepper->setup, id_of(stepper, near.a), id_of(stepper, near.b)))
                 continue;
             hold(stepper, near);
+            impulse_stop_whirl(stepper, near, &touch);
             add_to_island(stepper, near.a);
             add_to_island(stepper, near.b);
         }

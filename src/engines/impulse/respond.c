@@ -112,6 +112,27 @@ void impulse_note_bounce(Stepper *stepper, Pair pair, double t, double gap, doub
     if (remains > NEGLIGIBLE_OVERLAP * size_of(stepper, pair)) impulse_set_contact(stepper, pair, CONTACT_HELD);
 }
 
+/* The part of a body's velocity that takes it round the bend of a hollow. */
+static Vec3 velocity_round_bend(const Stepper *stepper, Pair pair, Vec3 normal, double t, Vec3 velocity)
+{
+    const double time = stepper->tally.time + t;
+    const Vec3 straight = impulse_place_of(stepper, pair, stepper->bodies.items[pair.a].position, time).straight;
+    return vec3_across(vec3_across(vec3_sub(velocity, impulse_shape_velocity(stepper, pair, time)), normal), straight);
+}
+
+/* Books the loss of `squared` from the square of that part, and returns the change in velocity. */
+static Vec3 slow_round_bend(Stepper *stepper, Pair pair, double t, Vec3 along, double squared)
+{
+    const double mass = stepper->bodies.items[pair.a].mass;
+    const Vec3 change = vec3_scale(along, sqrt(1 - squared / vec3_dot(along, along)) - 1),
+               impulse = vec3_scale(change, mass);
+    const Vec3 of_wall = impulse_shape_velocity(stepper, pair, stepper->tally.time + t);
+    const ImpactOutcome outcome = {impulse, 0, mass * squared / 2, vec3_dot(impulse, of_wall)};
+    impulse_book(stepper, pair, vec3(0, 0, 0), t, &outcome);
+    stepper->contact_loss += outcome.dissipated;
+    return change;
+}
+
 /* A hollow turns a body aside and adds no speed. So what its hop needs, beyond what the impact has just taken, comes
  * out of the speed round the bend. Returns the body's new velocity. */
 static Vec3 pay_for_hop(Stepper *stepper, const Impact *impact, Vec3 velocity, double duration)
@@ -119,19 +140,18 @@ static Vec3 pay_for_hop(Stepper *stepper, const Impact *impact, Vec3 velocity, d
     const Touch *touch = &impact->touch;
     const double owed = square(touch->curving * duration / 2) - square(touch->closing);
     if (touch->curving >= 0 || owed <= 0) return velocity;
-    const double time = stepper->tally.time + impact->t;
-    const Vec3 of_wall = impulse_shape_velocity(stepper, impact->pair, time);
-    const Vec3 straight =
-        impulse_place_of(stepper, impact->pair, stepper->bodies.items[impact->pair.a].position, time).straight;
-    const Vec3 along = vec3_across(vec3_across(vec3_sub(velocity, of_wall), touch->normal), straight);
+    const Vec3 along = velocity_round_bend(stepper, impact->pair, touch->normal, impact->t, velocity);
     if (!(vec3_dot(along, along) > owed)) return velocity;
-    const double mass = stepper->bodies.items[impact->pair.a].mass;
-    const Vec3 change = vec3_scale(along, sqrt(1 - owed / vec3_dot(along, along)) - 1),
-               impulse = vec3_scale(change, mass);
-    const ImpactOutcome outcome = {impulse, 0, mass * owed / 2, vec3_dot(impulse, of_wall)};
-    impulse_book(stepper, impact->pair, vec3(0, 0, 0), impact->t, &outcome);
-    stepper->contact_loss += outcome.dissipated;
-    return vec3_add(velocity, change);
+    return vec3_add(velocity, slow_round_bend(stepper, impact->pair, impact->t, along, owed));
+}
+
+void impulse_stop_whirl(Stepper *stepper, Pair pair, const Touch *touch)
+{
+    if (touch->curving >= 0 || touch->turning * stepper->scales.step <= MOST_TURN) return;
+    Body *body = &stepper->bodies.items[pair.a];
+    const Vec3 along = velocity_round_bend(stepper, pair, touch->normal, 0, body->velocity);
+    const double squared = vec3_dot(along, along);
+    if (squared > 0) body->velocity = vec3_add(body->velocity, slow_round_bend(stepper, pair, 0, along, squared));
 }
 
 /* A held pair gets half of its force's impulse now, and half from the solver at the end of the step. In between it

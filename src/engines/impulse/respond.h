@@ -23,6 +23,10 @@ void impulse_commit(Stepper *stepper, const Impact *impact);
 void impulse_book(Stepper *stepper, Pair pair, Vec3 normal, double t, const ImpactOutcome *outcome);
 void impulse_note_bounce(Stepper *stepper, Pair pair, double t, double gap, double exit_speed);
 
+/* For a body in a collapse, at the start of a step. If it whirls round a hollow too fast for one hop a step, its hops
+ * would set off the next collapse at once. So this takes away that speed. */
+void impulse_stop_whirl(Stepper *stepper, Pair pair, const Touch *touch);
+
 /* After the solve at the end of a step. A point's hop may have ended early, and left that solve only part of the
  * contact's force to find. This adds the rest to the contact, and changes no motion. */
 void impulse_add_touchdowns(Stepper *stepper);
