@@ -16,6 +16,7 @@ typedef struct {
     Vec3 slip;
     double turning;              /* Of the normal. */
     double speeds, acceleration; /* The scales of the motion around the contact. */
+    double pressed_speed;        /* The same where there is no motion or weight, from the contact's force. */
 } ContactMotion;
 
 static ContactMotion motion_at(const Setup *setup, const Party *a, const Party *b, const ContactForce *force)
@@ -26,14 +27,15 @@ static ContactMotion motion_at(const Setup *setup, const Party *a, const Party *
     return (ContactMotion){.slip = vec3_across(relative, force->normal),
                            .turning = turning_rate(a, b),
                            .speeds = top_speed(a) + top_speed(b) + sqrt(acceleration * parties_diameter(a, b)),
-                           .acceleration = acceleration};
+                           .acceleration = acceleration,
+                           .pressed_speed = sqrt(fabs(force->normal_force) * a->diameter * inverse_or_zero(a->mass))};
 }
 
 /* The surfaces of a stepped model also move while they stick: a spring loads, or a solver has not converged. */
 static bool surely_slips(const Judge *judge, const ContactMotion *motion, const ContactForce *force)
 {
     const double speed = vec3_length(motion->slip);
-    if (judge->step == 0) return speed > EXACT_SLIP * motion->speeds;
+    if (judge->step == 0) return speed > EXACT_SLIP * greater(motion->speeds, motion->pressed_speed);
     if (judge->setup->model == MODEL_SPRING) return force->slipping && speed > 0;
     return force->slipping && speed > STEPPED_SLIP * motion->speeds + 2 * motion->acceleration * judge->step;
 }
@@ -73,7 +75,7 @@ static Finding check_contact(const Judge *judge, double time, Party a, Party b, 
     const ContactMotion motion = motion_at(setup, &a, &b, force);
     const double round_off = HARD_IMPACT_TOLERANCE * a.mass * square(motion.speeds) * inverse_or_zero(a.diameter);
     const double push = fabs(force->normal_force), friction = vec3_length(force->friction_force),
-                 load = push + lighter_weight(&a, &b) + round_off;
+                 load = push + lighter_weight(&a, &b) + round_off + EXACT_FORCE_TOLERANCE * judge->piston_force;
     const bool may_pull = setup->model == MODEL_SPRING && setup->spring.attraction;
     if (!may_pull && force->normal_force < -load * pull_slack(judge))
         return (Finding){FINDING_PULL, time, {a.id, b.id}, push, 0};

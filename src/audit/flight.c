@@ -82,7 +82,11 @@ static double departure_from_flight(const Judge *judge, const Body *first, const
     const double speed = flight.speed + first->radius * vec3_length(first->spin);
     const double round_off = EXACT_FLIGHT_TOLERANCE * (speed * span + first->radius) +
                              1e3 * POSITION_ROUND_OFF * (vec3_length(last->position) + speed * time);
-    return departure > share * bend + round_off ? departure : 0;
+    /* As `rigid` makes some contacts last, it may stop a slow body that only touches them, with no event. */
+    const double push = flight.pull + judge->piston_force / first->mass;
+    const bool may_capture = setup->model == MODEL_RIGID && !judge->is_calm;
+    const double capture = may_capture ? EXACT_CAPTURE_SPEED * sqrt(push * first->radius) * span : 0;
+    return departure > share * bend + round_off + capture ? departure : 0;
 }
 
 static bool only_flies_and_bounces(const Judge *judge, const Bearing *bearing)

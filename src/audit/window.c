@@ -118,6 +118,7 @@ static Judge completed(Judge judge, const AuditWindow *window)
         if (fallback_of(kind)->warning != NULL || kind == FALLBACK_STOPPED_COLLAPSE)
             judge.has_warned |= (judge.fallbacks & fallback_bit(kind)) != 0;
     }
+    for (size_t w = 0; w < setup->wall_count; w++) judge.piston_force += fabs(setup->walls[w].force);
     judge.is_calm = judge.fallbacks == 0;
     for (size_t i = 0; i < window->event_count; i++) judge.is_calm &= window->events[i].kind == CAROM_IMPACT;
     const bool only_bounces =

@@ -15,6 +15,7 @@ typedef struct {
     bool has_warned; /* A solver has fallen back on other physics and said so. Impacts need then only add no energy. */
     bool is_calm;    /* No solver fell back at all, and no contact began, ended, stuck or slipped. */
     bool is_exact;   /* As an exact model always is, and `impulse` with `swept` while bodies only fly and bounce. */
+    double piston_force; /* Of them all. Without gravity, it sets the round-off of a contact that bears nothing. */
 } Judge;
 
 typedef struct {
