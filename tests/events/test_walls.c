@@ -213,6 +213,33 @@ TEST(a_gas_between_two_thermal_walls_takes_their_temperature)
     }
 }
 
+/* The cone's half-angle has a sine of 0.6, so the ball rests with its centre 1 above the tip. */
+#define BALL_IN_A_CONE                                                                              \
+    "gravity: [0, 0, -10]\nuntil: 1.2\nwalls: [{from: [0, 0, 0], to: [0, 0, 4], radius: [0, 3]}]\n" \
+    "material: {restitution: 0.5, friction: %g}\nbodies:\n- {position: [0, 0, %g], radius: 0.6, spin: [%g, %g, 0]}\n"
+
+TEST(a_ball_comes_to_rest_on_the_axis_of_a_cone)
+{
+    carom_world *world = world_after_run(EVENTS BALL_IN_A_CONE, 0.0, 1.2, 0.0, 0.0);
+    assert_vector(body_of(world, 0).position, 0, 0, 1, 1e-11);
+    assert_near(audit_of(world).dissipated, 2, 1e-10);
+    close_world(world);
+}
+
+TEST(a_ball_that_is_struck_or_spun_on_the_axis_of_a_cone_stays_inside)
+{
+    for (uint64_t seed = 0; seed < 24; seed++) {
+        Random random = random_stream(seed, 0, 0);
+        const double x = seed % 3 == 0 ? 0 : random_between(&random, -0.5, 0.5), y = random_between(&random, -0.5, 0.5);
+        const double spin = seed % 4 < 2 ? 0 : 9;
+        carom_world *world = world_after_run(BALL_IN_A_CONE "- {position: [%.17g, %.17g, 3], radius: 0.3}",
+                                             seed % 2 ? 0.9 : 0, seed < 12 ? 1 : 1.2, spin * y, spin * x, x, y);
+        const Vec3 centre = body_of(world, 0).position;
+        assert_true(0.6 * centre.z - 0.8 * sqrt(square(centre.x) + square(centre.y)) > 0.6 - 1e-3);
+        close_world(world);
+    }
+}
+
 TEST(what_a_wall_holds_in_contact_stops_the_run_at_once_or_is_handed_over)
 {
     static const char *const cases[][2] = {
@@ -261,6 +288,8 @@ int main(void)
         cmocka_unit_test(two_balls_strike_a_rough_piston_at_once),
         cmocka_unit_test(a_heavy_piston_squeezes_a_gas_adiabatically_until_its_stop),
         cmocka_unit_test(a_gas_between_two_thermal_walls_takes_their_temperature),
+        cmocka_unit_test(a_ball_comes_to_rest_on_the_axis_of_a_cone),
+        cmocka_unit_test(a_ball_that_is_struck_or_spun_on_the_axis_of_a_cone_stays_inside),
         cmocka_unit_test(what_a_wall_holds_in_contact_stops_the_run_at_once_or_is_handed_over),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -95,6 +95,25 @@ static size_t drop_hidden(const Simulation *sim, Contact *contacts, PieceTouch *
     return kept;
 }
 
+static bool has_far_side(const Simulation *sim, const Contact *contacts, size_t count, const Contact *contact)
+{
+    for (const Contact *other = contacts; other < contacts + count; other++)
+        if (other->partner == contact->partner && other->piece.present &&
+            piece_is_far_side(&sim->setup->wall_set->pieces[other->piece.copy.piece]))
+            return true;
+    return false;
+}
+
+/* On the axis of a funnel, two flat contacts stand for a ring. They make a groove along which no body may slide. */
+static void curve_rings(const Simulation *sim, Contact *contacts, size_t count)
+{
+    for (Contact *contact = contacts; contact < contacts + count; contact++) {
+        if (contact->curved || !has_far_side(sim, contacts, count, contact)) continue;
+        contact->curved = true;
+        contact->curve_radius = contact->reach;
+    }
+}
+
 bool keep_places(Simulation *sim, size_t first, uint32_t trigger)
 {
     Island *island = sim->island;
@@ -102,6 +121,7 @@ bool keep_places(Simulation *sim, size_t first, uint32_t trigger)
     size_t count = drop_distant(contacts, island->contact_count - first, trigger);
     if (!RESERVE(island->touches, island->touch_capacity, count)) return false;
     if (count > 1) count = drop_hidden(sim, contacts, island->touches, count);
+    if (count > 1) curve_rings(sim, contacts, count);
     island->contact_count = first + count;
     return true;
 }

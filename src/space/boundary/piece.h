@@ -143,6 +143,12 @@ static inline bool piece_is_convex(const Piece *piece)
     return piece->solid || piece->kind == PIECE_SEGMENT || piece->kind == PIECE_TRIANGLE;
 }
 
+/* A ball that touches this, and another piece of its wall, touches the wall all round an axis. */
+static inline bool piece_is_far_side(const Piece *piece)
+{
+    return piece->kind == PIECE_FRUSTUM && piece->frustum.far_side;
+}
+
 /* Whether the arc has a point in that direction from its centre. */
 bool arc_spans(const Piece *arc, Vec3 direction);
 
