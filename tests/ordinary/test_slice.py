@@ -44,6 +44,11 @@ def test_scenes_with_curved_and_moving_walls_finish_soon(carom):
     assert seeds_over(5, outcomes) == []
 
 
+def test_balls_in_the_tips_of_funnels_and_disks_under_pistons_pass_the_audit(carom):
+    outcomes = run_slice(carom, [3166, 3180, 3216, 3427])
+    assert {one.seed: one.fault for one in outcomes if one.fault} == {}
+
+
 def test_a_capture_is_no_part_of_the_impact_before_it(carom):
     """In this collapse, a capture moves a body that has just been struck and rests on nothing."""
     outcome = run_seed(carom.path, 483, ("--model", "events"), GIVE_UP_SECONDS)

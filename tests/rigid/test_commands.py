@@ -46,3 +46,23 @@ def test_the_series_has_the_forces_on_a_slope(carom):
 )
 def test_each_change_of_contact_is_explained_with_its_numbers(carom, arguments, words):
     assert words in " ".join(carom("run", *arguments, "--explain").stdout.split())
+
+
+BOUNCY_PILE = """
+gravity: [0, -9.81]
+until: 3
+box: {max: [1, 1]}
+material: {restitution: 0.95, friction: 0.1, static_friction: 0.2}
+bodies: [{fill: {count: 14}, radius: 0.1}]
+"""
+
+
+def test_a_pile_that_rattles_stops_by_counted_work_with_advice_that_works(carom):
+    carom.scene(BOUNCY_PILE, "pile.yaml")
+    result = carom.json("run", "pile.yaml", "--model", "rigid", status=1)
+    assert "rattle in a pile" in result["failure"]
+    assert "restitution near 0 (to go on, use model: impulse" in result["failure"]
+    assert result["counts"]["work"] < 1e8
+    assert result["audit"]["passed"]
+    for advice in [("--model", "impulse"), ("--model", "rigid", "--set", "material.restitution=0")]:
+        assert carom.json("run", "pile.yaml", *advice)["audit"]["passed"]

@@ -43,6 +43,7 @@ static void transfer_free_parts(Archive *archive, Rigid *rigid)
         archive_bool(archive, &part->asleep);
         archive_double(archive, &part->settled_at);
         archive_u32(archive, &part->chatter);
+        archive_double(archive, &part->backlog);
     }
 }
 

@@ -82,6 +82,15 @@ void dynamics_measure_island(Rigid *rigid, Island island, double time)
     solve_island(rigid, island);
 }
 
+void dynamics_measure_settled_island(Rigid *rigid, Island island)
+{
+    for (size_t i = 0; i < 2 * island.count; i++) {
+        const uint32_t index = island.contacts[i / 2]->part[i % 2];
+        pose_for_trial(rigid, index, rigid->poses[index], 0);
+    }
+    solve_island(rigid, island);
+}
+
 static void book_contact_forces(const Rigid *rigid, Island island, double *terms)
 {
     for (size_t i = 0; i < island.count; i++) {

@@ -9,6 +9,9 @@ void dynamics_derivative(void *context, double time, const double *state, double
 /* Brings the frames and live forces of an island's contacts up to date with the step's dense output. */
 void dynamics_measure_island(Rigid *rigid, Island island, double time);
 
+/* The same between steps, as the island is settled. */
+void dynamics_measure_settled_island(Rigid *rigid, Island island);
+
 /* Of finding an island's forces once. A large island's matrix is mostly zeros, which cost little. */
 static inline uint64_t dynamics_effort(Island island)
 {

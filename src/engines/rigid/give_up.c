@@ -6,6 +6,7 @@ enum {
     MAX_ISLAND_CONTACTS_EARLY = 150,
     MOST_CHATTER = 30000,
     MOST_CHATTER_EARLY = 1000,  /* One ball needs up to 700 to come to rest, if it is all but elastic. */
+    MOST_BACKLOG = 10000,       /* A second or two. Piles that come to rest reach a third of it. */
     MOST_EFFORT = 20000000,     /* For one event, during which the run cannot pause: a second or two. */
     MOST_EFFORT_EARLY = 1000000 /* About 0.05 s. */
 };
@@ -36,7 +37,9 @@ carom_status check_island(const Rigid *rigid, const Settling *settling, Fault *f
 {
     char buffer[NAME_NUMBER_SIZE];
     const bool too_large = island_is_too_large(rigid, settling->island);
-    if (!too_large && settling->chatter < (stops_early(rigid) ? MOST_CHATTER_EARLY : MOST_CHATTER)) return CAROM_OK;
+    const bool rattles = settling->backlog >= MOST_BACKLOG;
+    const uint32_t most_chatter = stops_early(rigid) ? MOST_CHATTER_EARLY : MOST_CHATTER;
+    if (!too_large && !rattles && settling->chatter < most_chatter) return CAROM_OK;
     rigid->journal->lacking = FEATURE_PILE;
     if (too_large) {
         return fail(fault, CAROM_RUN_FAILED,
@@ -44,6 +47,12 @@ carom_status check_island(const Rigid *rigid, const Settling *settling, Fault *f
                     "model solves up to %d; use fewer bodies",
                     rigid->tally.time, first_body_name(rigid, settling, buffer), (long long)settling->island.count,
                     most_contacts(rigid));
+    }
+    if (rattles) {
+        return fail(fault, CAROM_RUN_FAILED,
+                    "at t = %.12g the bodies around %s rattle in a pile, with more impacts than the rigid model can "
+                    "follow one by one; use a restitution near 0",
+                    rigid->tally.time, first_body_name(rigid, settling, buffer));
     }
     return fail(fault, CAROM_RUN_FAILED,
                 "at t = %.12g the contacts around %s change without end, and no consistent motion goes on from there; "

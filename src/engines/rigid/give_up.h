@@ -20,7 +20,7 @@ static inline bool settling_is_over_budget(const Rigid *rigid)
 
 bool island_is_too_large(const Rigid *rigid, Island island);
 
-/* Fails if the island is too large, or has chattered for too long. */
+/* Fails if the island is too large, or has chattered or rattled for too long. */
 carom_status check_island(const Rigid *rigid, const Settling *settling, Fault *fault);
 
 /* Fails for an outcome other than COULOMB_SOLVED. */

@@ -2,6 +2,7 @@
 
 #include "engines/rigid/books.h"
 #include "engines/rigid/contacts.h"
+#include "engines/rigid/dynamics.h"
 #include "engines/rigid/give_up.h"
 #include "engines/rigid/parts.h"
 #include "engines/rigid/places.h"
@@ -249,26 +250,61 @@ static double spare_force(const Rigid *rigid, Row row)
     return contact_law(rigid, row.contact)->static_friction * (force[0] + force[1]) - fabs(force[FRICTION]);
 }
 
-/* The slots furthest from their limits are solved for, and the rest keep the forces that they have. */
-static void mark_redundant(Rigid *rigid, Island island)
+static bool goes_before(const Rigid *rigid, Row row, Row other, bool friction_first)
+{
+    if (friction_first && (row.slot == FRICTION) != (other.slot == FRICTION)) return row.slot == FRICTION;
+    return spare_force(rigid, other) < spare_force(rigid, row);
+}
+
+static bool is_constraint(Row row)
+{
+    return row.contact->role[row.slot] != ROLE_OPEN && (row.slot != FRICTION || row.contact->sliding == 0);
+}
+
+/* The slots furthest from their limits are solved for, and the rest keep the forces that they have. Returns whether
+ * any friction is among the rest. */
+static bool mark_dependent_rows(Rigid *rigid, Island island, bool friction_first)
 {
     size_t count = 0;
     for (size_t i = 0; i < SLOT_COUNT * island.count; i++) {
         const Row row = {island.contacts[i / SLOT_COUNT], (int)(i % SLOT_COUNT)};
-        if (row.contact->role[row.slot] != ROLE_SOLVED) continue;
+        if (!is_constraint(row)) continue;
         size_t place = count++;
-        for (; place > 0 && spare_force(rigid, rigid->rows[place - 1]) < spare_force(rigid, row); place--)
+        for (; place > 0 && goes_before(rigid, row, rigid->rows[place - 1], friction_first); place--)
             rigid->rows[place] = rigid->rows[place - 1];
         rigid->rows[place] = row;
     }
     rows_mark_independent(rigid, count, REDUNDANT);
+    bool gives_friction = false;
     for (size_t i = 0; i < count; i++) {
         Contact *contact = rigid->rows[i].contact;
         const double load = contact->force[0] + contact->force[1];
-        if (rigid->independent[i]) continue;
-        contact->role[rigid->rows[i].slot] = ROLE_GIVEN;
-        if (rigid->rows[i].slot == FRICTION) contact->ratio = load > 0 ? contact->force[FRICTION] / load : 0;
+        contact->role[rigid->rows[i].slot] = rigid->independent[i] ? ROLE_SOLVED : ROLE_GIVEN;
+        if (rigid->independent[i] || rigid->rows[i].slot != FRICTION) continue;
+        contact->ratio = load > 0 ? contact->force[FRICTION] / load : 0;
+        gives_friction = true;
     }
+    return gives_friction;
+}
+
+static bool roles_give_the_chosen_forces(Rigid *rigid, Island island)
+{
+    dynamics_measure_settled_island(rigid, island);
+    double load = 0, error = 0;
+    for (size_t i = 0; i < 2 * island.count; i++) {
+        const Contact *contact = island.contacts[i / 2];
+        load += contact->force[i % 2];
+        error += fabs(contact->live_force[i % 2] - contact->force[i % 2]);
+    }
+    return error <= UNDETERMINED_FORCE * load;
+}
+
+/* A disk that is pinched between two contacts has the same ratio of friction to load however hard the pinch, so giving
+ * that ratio leaves its forces undetermined. Then a load is given instead. */
+static void mark_redundant(Rigid *rigid, Island island)
+{
+    if (mark_dependent_rows(rigid, island, false) && !roles_give_the_chosen_forces(rigid, island))
+        mark_dependent_rows(rigid, island, true);
 }
 
 /* While an island chatters, the slips are so slow that their signs mean little, and following them would not end. */

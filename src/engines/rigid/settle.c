@@ -134,12 +134,18 @@ static void take_scales(Rigid *rigid, Settling *settling)
         settling->acceleration = greater(settling->acceleration, wall_whirl(rigid, settling->island.contacts[i]));
 }
 
+/* Events that are closer than this follow one another almost at once. */
+static double moment_of(const Settling *settling)
+{
+    return settling->acceleration > 0 ? CHATTER_OF_FALL * sqrt(settling->size / settling->acceleration)
+                                      : CHATTER_OF_CROSSING * settling->size / settling->speed;
+}
+
 /* Counts the events in a row that have followed one another almost at once. The speed of capture rises with the count,
  * which ends chatter that does not die away by itself. */
 static uint32_t count_chatter(const Rigid *rigid, const Settling *settling)
 {
-    const double moment = settling->acceleration > 0 ? CHATTER_OF_FALL * sqrt(settling->size / settling->acceleration)
-                                                     : CHATTER_OF_CROSSING * settling->size / settling->speed;
+    const double moment = moment_of(settling);
     uint32_t chatter = 0;
     for (size_t i = 0; i < settling->part_count; i++) {
         const Part *part = &rigid->parts[settling->parts[i]];
@@ -147,6 +153,20 @@ static uint32_t count_chatter(const Rigid *rigid, const Settling *settling)
             chatter = part->chatter + 1;
     }
     return chatter;
+}
+
+/* The same for a pile that rattles on through short lulls, any of which would end its chatter. Each event of three
+ * contacts or more adds one, and each moment that passes takes one off. */
+static double count_backlog(const Rigid *rigid, const Settling *settling)
+{
+    const double moment = moment_of(settling);
+    double backlog = 0;
+    for (size_t i = 0; i < settling->part_count; i++) {
+        const Part *part = &rigid->parts[settling->parts[i]];
+        const double left = part->backlog - (rigid->tally.time - part->settled_at) / moment;
+        if (part->free && left > backlog) backlog = left;
+    }
+    return backlog + (settling->island.count > 2);
 }
 
 static void remember_contact(Contact *contact)
@@ -163,6 +183,7 @@ static void prepare_island(Rigid *rigid, Settling *settling)
     list_parts(rigid, settling);
     take_scales(rigid, settling);
     settling->chatter = count_chatter(rigid, settling);
+    settling->backlog = count_backlog(rigid, settling);
     settling->capture_factor = 1 + square(settling->chatter / (double)CAPTURE_CHATTER);
     if (settling->chatter >= CAPTURE_CHATTER) note_fallback(rigid, FALLBACK_RAISED_CAPTURE);
     settling_load_velocities(rigid, settling);
@@ -259,6 +280,7 @@ static void finish(Rigid *rigid, const Settling *settling)
         Part *part = &rigid->parts[settling->parts[i]];
         part->settled_at = rigid->tally.time;
         part->chatter = settling->chatter;
+        part->backlog = settling->backlog;
     }
     for (size_t i = 0; i < settling->island.count; i++) settling->island.contacts[i]->cause = CAUSE_NONE;
 }

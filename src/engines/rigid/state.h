@@ -36,6 +36,7 @@ typedef struct {
     bool asleep;       /* At rest, with its forces in balance. */
     double settled_at; /* When its island was last settled. */
     uint32_t chatter;  /* How many events in a row, up to then, had followed one another almost at once. */
+    double backlog;    /* See count_backlog. */
 
     /* For the present step. */
     Motion motion;
@@ -133,6 +134,7 @@ typedef struct {
     size_t part_count;
     double speed, acceleration, size; /* Scales: the greatest of the first two, and the least of the last. */
     uint32_t chatter;
+    double backlog;
     double capture_factor; /* How many times the usual speed of capture applies. */
     bool struck;           /* It has had an impact. */
     bool crushed;          /* A moving wall leaves it no room. */

@@ -97,6 +97,10 @@
 /* The same for corrections of drift. With less, nearly redundant rows magnify one another's errors. */
 #define CORRECTABLE 1e-6
 
+/* Of an island's loads: roles that give forces further than this from the lawful ones have left them undetermined. With
+ * less, what a capture changes counts too; with more, a contact can come to pull. */
+#define UNDETERMINED_FORCE 1e-4
+
 /* A force must pass its limit by this many of the solver's tolerances to make an event. With fewer, the solver sees no
  * reason to change a role, and the same event comes again at once. */
 #define HYSTERESIS 16.0
