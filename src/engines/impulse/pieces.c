@@ -65,11 +65,29 @@ static Copies copies_within(const Stepper *stepper, const Piece *piece, unsigned
     return copies;
 }
 
+/* The usual case: the class has the wall as it was written, and its next copies, two periods off, are out of reach. */
+static bool is_only_near_the_first(const Stepper *stepper, const Piece *piece, unsigned parities, const WallPose *pose,
+                                   Ball ball)
+{
+    const Box *box = &stepper->setup->box;
+    const Aabb *envelope = &stepper->setup->wall_set->of_wall[piece->wall].envelope;
+    bool is_only = parities == 0;
+    for (int k = 0; k < 3 && is_only; k++) {
+        if (box->boundary[k] != BOUNDARY_PERIODIC) continue;
+        const double centre = ball.centre.axis[k] - pose->offset.axis[k];
+        const double farthest = greater(centre - envelope->min.axis[k], envelope->max.axis[k] - centre);
+        const double period = box->max.axis[k] - box->min.axis[k];
+        is_only = fabs(centre - aabb_middle(*envelope).axis[k]) < period && farthest + ball.radius < 2 * period;
+    }
+    return is_only;
+}
+
 /* Most walls are short enough to have only one copy near, which saves a look at the piece itself. */
 static Copies copies_near(const Stepper *stepper, const Piece *piece, unsigned parities, const WallPose *pose,
                           Vec3 point, double reach)
 {
-    if (piece->kind == PIECE_PLANE) return (Copies){.counts = {1, 1, 1}, .count = 1};
+    if (piece->kind == PIECE_PLANE || is_only_near_the_first(stepper, piece, parities, pose, (Ball){point, reach}))
+        return (Copies){.counts = {1, 1, 1}, .count = 1};
     const Vec3 margin = vec3(reach, reach, reach);
     const Aabb *envelope = &stepper->setup->wall_set->of_wall[piece->wall].envelope;
     const Copies of_wall =
@@ -95,7 +113,7 @@ static Vec3 nearest_shift(const Stepper *stepper, const Piece *piece, unsigned p
                           Ball ball)
 {
     Vec3 best = vec3(0, 0, 0);
-    if (!stepper->scales.periodic) return best;
+    if (!stepper->scales.periodic || is_only_near_the_first(stepper, piece, parities, pose, ball)) return best;
     const Copies copies = copies_near(stepper, piece, parities, pose, ball.centre, ball.radius);
     if (copies.count == 1) return shift_of(&copies, 0);
     double least = INFINITY;
@@ -126,7 +144,10 @@ PieceTouch impulse_place_of(const Stepper *stepper, Pair pair, Vec3 centre, doub
     WallPose spare;
     const WallPose *pose = impulse_pose(stepper, wall_number(stepper, pair.b), time, &spare);
     const PieceCopy copy = {piece_number(pair.b), shift_at(stepper, pair, pose, centre)};
-    return copy_touch(stepper->setup->wall_set, &copy, pose, centre);
+    const WallSet *set = stepper->setup->wall_set;
+    if (!piece_is_convex(&set->pieces[copy.piece])) return copy_touch(set, &copy, pose, centre);
+    const PiecePoint nearest = copy_nearest(set, &copy, pose, centre);
+    return (PieceTouch){.normal = nearest.normal, .distance = nearest.distance, .at_corner = nearest.at_edge};
 }
 
 /* The gap's rates are those in the wall's own frame. */
@@ -155,8 +176,25 @@ Touch impulse_touch_piece(const Stepper *stepper, const Approach *approach)
     return touch;
 }
 
+/* On a fine mesh a body is near many pieces, and moves too little over the wall to reach most. This shows that at a
+ * small part of the cost of a search. */
+static bool stays_clear(const Stepper *stepper, const Approach *approach, double horizon)
+{
+    if (approach->wall->amplitude != 0) return false;
+    WallPose spare;
+    const WallPose *pose = impulse_pose(stepper, approach->piece->wall, approach->time, &spare);
+    const double speed = vec3_length(vec3_sub(approach->velocity, shape_velocity_at(pose, approach->offset)));
+    double gain = vec3_size(approach->acceleration) * horizon;
+    if (pose->turned)
+        gain += vec3_size(pose->spin) * (vec3_size(vec3_sub(approach->velocity, pose->velocity)) + gain) * horizon;
+    const double travel = (speed + gain / 2 + approach->growth) * horizon;
+    const double distance = piece_nearest(approach->piece, pose_point_to_wall(pose, approach->offset)).distance;
+    return distance - approach->reach > travel + NEGLIGIBLE_OVERLAP * approach->reach;
+}
+
 static double meet_copy(const Stepper *stepper, Approach approach, double horizon)
 {
+    if (stays_clear(stepper, &approach, horizon)) return INFINITY;
     for (double t = 0;;) {
         WallPose spare;
         const WallPose *pose = impulse_pose(stepper, approach.piece->wall, approach.time, &spare);

@@ -14,7 +14,7 @@ unsigned impulse_lap_parities(const Stepper *stepper, Pair pair);
 /* Of the copy that the body meets, where it is at its clock. It is 0 for a wall that does not repeat. */
 Vec3 impulse_copy_shift(const Stepper *stepper, Pair pair, const WallPose *pose);
 
-/* What space/seams.h needs to know of the pair, with the body at `centre`. */
+/* What find_places needs to know of the pair, with the body at `centre`. Only a hollow has its curvature filled in. */
 PieceTouch impulse_place_of(const Stepper *stepper, Pair pair, Vec3 centre, double time);
 
 /* As impulse_touch and impulse_first_touch. In periodic space the body may go no farther than a period. */

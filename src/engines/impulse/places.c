@@ -119,11 +119,37 @@ static void follow_place(Stepper *stepper, Pair pair, double late)
     }
 }
 
+static double distance_of(const Stepper *stepper, Pair pair, double late)
+{
+    return impulse_place_of(stepper, pair, path_at(stepper, pair.a, 0).offset, stepper->tally.time + late).distance;
+}
+
+/* A piece that is farther than this from the body can take over none of its held contacts. */
+static double farthest_heir(const Stepper *stepper, Party body, double late)
+{
+    const Contact *contacts = stepper->contacts.items;
+    double farthest = -INFINITY;
+    for (uint32_t i = stepper->motions[body].first_contact; i != NO_CONTACT; i = contacts[i].next) {
+        const Pair pair = contacts[i].pair;
+        if (pair.b >= 0 || !is_held(&contacts[i])) continue;
+        farthest = greater(distance_of(stepper, pair, late) + NEGLIGIBLE_OVERLAP * size_of(stepper, pair), farthest);
+    }
+    return farthest;
+}
+
+/* A body's pairs with pieces follow each other in the list. */
 void impulse_follow_places(Stepper *stepper, double late)
 {
     if (!stepper->scales.has_pieces) return;
+    Party measured = NO_PARTY;
+    double farthest = 0;
     for (size_t i = 0; i < stepper->wall_pairs.count; i++) {
         const Pair pair = stepper->wall_pairs.items[i];
-        if (is_supported(stepper, pair.a)) follow_place(stepper, pair, late);
+        if (!is_supported(stepper, pair.a)) continue;
+        if (!is_held(find_contact(stepper, pair))) {
+            if (pair.a != measured) farthest = farthest_heir(stepper, measured = pair.a, late);
+            if (farthest == -INFINITY || distance_of(stepper, pair, late) > farthest) continue;
+        }
+        follow_place(stepper, pair, late);
     }
 }

@@ -10,7 +10,7 @@ static double top_speed(const WallSet *set, size_t index)
     const double speed = vec3_length(wall->velocity) + fabs(2 * PI * wall->frequency * wall->amplitude);
     if (!wall_turns_shape(wall)) return speed;
     if (wall->shape == WALL_HALF_SPACE) return INFINITY;
-    return speed + vec3_length(wall->spin) * aabb_farthest(set->of_wall[index].envelope, wall->pivot);
+    return speed + vec3_length(wall->spin) * set->of_wall[index].lever;
 }
 
 bool impulse_admit_walls(Stepper *stepper)
