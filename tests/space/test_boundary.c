@@ -229,6 +229,31 @@ TEST(a_search_finds_what_trying_every_copy_of_every_piece_finds)
     nearby_release(&list);
 }
 
+static void count_item(void *count, uint32_t item)
+{
+    (void)item;
+    ++*(size_t *)count;
+}
+
+TEST(a_search_among_slanting_slivers_misses_none_and_tries_few)
+{
+    uint64_t draws = 0;
+    NearbyPieces list = {0};
+    Setup setup = walls_from(3, "walls: [{mesh: pipe, spin: [1, 1, 1]}]");
+    size_t found = 0, tried = 0;
+    assert_true(fabs(setup.wall_set->of_wall[0].lever - 0.5) < 1e-12);
+    for (int trial = 0; trial < 3000; trial++) {
+        const Vicinity near = {vector_within(&draws, 3, 1.2), between(&draws, 0, 0.2), .time = 0};
+        assert_true(list_nearby(setup.wall_set, &near, &list));
+        assert_int_equal(assert_all_listed(&setup, &list, near.centre, near.reach, 0), list.count);
+        found += list.count;
+        tree_visit(&setup.wall_set->of_wall[0].tree, &(Aabb){near.centre, near.centre}, near.reach, count_item, &tried);
+    }
+    assert_true(found > 1000 && tried < 3 * found);
+    setup_release(&setup);
+    nearby_release(&list);
+}
+
 TEST(a_point_stays_over_a_face_for_as_long_as_it_is_sure_to)
 {
     uint64_t draws = 0;
@@ -414,6 +439,7 @@ int main(void)
         cmocka_unit_test(a_pose_follows_the_motion_and_the_bounds_hold_for_ever),
         cmocka_unit_test(a_piston_with_drag_follows_its_exponential),
         cmocka_unit_test(a_search_finds_what_trying_every_copy_of_every_piece_finds),
+        cmocka_unit_test(a_search_among_slanting_slivers_misses_none_and_tries_few),
         cmocka_unit_test(a_point_stays_over_a_face_for_as_long_as_it_is_sure_to),
         cmocka_unit_test(a_drum_through_a_periodic_box_is_one_endless_piece_that_need_not_turn),
         cmocka_unit_test(every_wall_comes_back_from_a_checkpoint_and_a_false_corner_does_not),

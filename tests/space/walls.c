@@ -20,9 +20,8 @@ Vec3 vector_within(uint64_t *draws, int dimension, double size)
 }
 
 /* From -1 to 1 in x and y. The scale is that of its heights alone. */
-static carom_status read_sheet(const MeshRequest *request, MeshFile *mesh, Fault *fault)
+static void make_sheet(const MeshRequest *request, MeshFile *mesh)
 {
-    (void)fault;
     const uint32_t rows = (uint32_t)strtoul(request->path, NULL, 10), width = rows + 1;
     uint64_t draws = 0;
     mesh->vertices = allocate((size_t)width * width, sizeof *mesh->vertices);
@@ -38,6 +37,32 @@ static carom_status read_sheet(const MeshRequest *request, MeshFile *mesh, Fault
             mesh->triangle_count += 2;
         }
     }
+}
+
+/* Of radius 0.5, from (-1, -1, -1) to (1, 1, 1), in strips that run its whole length. */
+static void make_pipe(MeshFile *mesh)
+{
+    const uint32_t count = 2 * 60;
+    const Vec3 first = vec3_unit(vec3(1, -1, 0)), second = vec3_unit(vec3(1, 1, -2));
+    mesh->vertices = allocate(count, sizeof *mesh->vertices);
+    mesh->triangles = allocate(count, sizeof *mesh->triangles);
+    mesh->vertex_count = mesh->triangle_count = count;
+    for (uint32_t i = 0; i < count; i++) {
+        const double angle = 2 * PI * (i - i % 2) / count, end = i % 2 ? 1 : -1;
+        mesh->vertices[i] =
+            vec3_add_scaled(vec3_add_scaled(vec3(end, end, end), first, cos(angle) / 2), second, sin(angle) / 2);
+        for (uint32_t k = 0; k < 3; k++) mesh->triangles[i][k] = (i + k) % count;
+    }
+}
+
+static carom_status make_mesh(const MeshRequest *request, MeshFile *mesh, Fault *fault)
+{
+    (void)fault;
+    if (strstr(request->path, "pipe") != NULL) {
+        make_pipe(mesh);
+    } else {
+        make_sheet(request, mesh);
+    }
     return CAROM_OK;
 }
 
@@ -50,18 +75,24 @@ static carom_status build(int dimension, const char *format, va_list arguments, 
     assert_ok(carom_scene_create(&scene, &fault->error), fault->error);
     assert_ok(scene_parse(scene, text, strlen(text), NULL, yaml_read, fault), fault->error);
     scene->may_be_empty = true;
-    const carom_status status = scene_build(scene, &(FileReaders){.mesh = read_sheet}, (Share){0, 1}, built, fault);
+    const carom_status status = scene_build(scene, &(FileReaders){.mesh = make_mesh}, (Share){0, 1}, built, fault);
     carom_scene_destroy(scene);
     return status;
+}
+
+static BuiltScene build_well(int dimension, const char *format, va_list arguments)
+{
+    BuiltScene built;
+    Fault fault = {0};
+    assert_ok(build(dimension, format, arguments, &built, &fault), fault.error);
+    return built;
 }
 
 Setup walls_from(int dimension, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    BuiltScene built;
-    Fault fault = {0};
-    assert_ok(build(dimension, format, arguments, &built, &fault), fault.error);
+    BuiltScene built = build_well(dimension, format, arguments);
     va_end(arguments);
     const Setup setup = built.setup;
     built.setup = (Setup){0};
@@ -73,9 +104,7 @@ BuiltScene built_with_walls(int dimension, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    BuiltScene built;
-    Fault fault = {0};
-    assert_ok(build(dimension, format, arguments, &built, &fault), fault.error);
+    BuiltScene built = build_well(dimension, format, arguments);
     va_end(arguments);
     return built;
 }

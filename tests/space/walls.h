@@ -6,7 +6,7 @@
 #include "support/check.h"
 
 /* The setup of a scene with these keys, which needs no bodies. Any `mesh` is a rough sheet of as many rows as its name
- * says. */
+ * says, but `pipe` is a tilted one of long strips. */
 Setup walls_from(int dimension, const char *format, ...) PRINTF_LIKE(2);
 BuiltScene built_with_walls(int dimension, const char *format, ...) PRINTF_LIKE(2);
 carom_error refusal_of_walls(int dimension, const char *format, ...) PRINTF_LIKE(2);

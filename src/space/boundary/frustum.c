@@ -9,11 +9,6 @@ Piece frustum_piece(Vec3 origin, Vec3 axis, Vec3 from, Vec3 to, bool far_side)
                    .frustum = {origin, axis, from.x, from.y, span.normal.x, span.normal.y, span.distance, far_side}};
 }
 
-static Vec3 any_unit_across(Vec3 axis)
-{
-    return vec3_unit(vec3_across(fabs(axis.x) < 0.7 ? vec3(1, 0, 0) : vec3(0, 1, 0), axis));
-}
-
 /* A point in cylindrical coordinates. */
 typedef struct {
     double height, radius;

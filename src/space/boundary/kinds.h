@@ -12,6 +12,13 @@ Piece triangle_piece(Vec3 a, Vec3 b, Vec3 c);
 /* `from` and `to` are (distance along the axis, radius). */
 Piece frustum_piece(Vec3 origin, Vec3 axis, Vec3 from, Vec3 to, bool far_side);
 
+Vec3 longest_edge(const Vec3 corners[3]);
+
+static inline Vec3 any_unit_across(Vec3 axis)
+{
+    return vec3_unit(vec3_across(fabs(axis.x) < 0.7 ? vec3(1, 0, 0) : vec3(0, 1, 0), axis));
+}
+
 /* `offset` is from the nearest point of an edge. `fallback` is the normal if that is 0. */
 static inline PiecePoint edge_point(Vec3 offset, Vec3 fallback)
 {

@@ -6,6 +6,9 @@
 /* Times the size of the coordinates: the most by which round-off can move a distance to a piece. */
 static const double PIECE_ROUND_OFF = 8 * DBL_EPSILON;
 
+/* The same for the sides of an oriented box, whose axes are rounded too. A larger one only costs time. */
+static const double ORIENTED_SLACK = 1e-12;
+
 /* In touching distances, the least radius of a ball. It keeps a point on its own side of a thin wall. */
 static const double LEAST_BALL = 4;
 

@@ -86,10 +86,36 @@ bool tree_build(AabbTree *tree, ItemBounds *bounds_of, const void *context)
     return true;
 }
 
-/* The first child of a branch begins with the same item, so only a leaf has any to visit. */
+/* The first child of a branch begins with the same item, so only a leaf has any of its own. */
+static inline uint32_t end_of_items(const AabbTree *tree, uint32_t index)
+{
+    return index + 1 < tree->node_count ? tree->nodes[index + 1].first_item : tree->item_count;
+}
+
+/* Children come after their parent. */
+void tree_add_boxes(AabbTree *tree, OrientedBox *room, ItemBox *box_of, const void *context)
+{
+    for (uint32_t index = tree->node_count; index-- > 0;) {
+        const uint32_t first = tree->nodes[index].first_item, end = end_of_items(tree, index);
+        room[index] = first == end ? oriented_box_union(&room[index + 1], &room[tree->nodes[index + 1].next])
+                                   : box_of(context, tree->items[first]);
+        for (uint32_t i = first + 1; i < end; i++) {
+            const OrientedBox box = box_of(context, tree->items[i]);
+            room[index] = oriented_box_union(&room[index], &box);
+        }
+    }
+    tree->boxes = room;
+}
+
+static inline bool node_may_reach(const AabbTree *tree, uint32_t index, const Aabb *region, double reach)
+{
+    return aabb_within(&tree->nodes[index].bounds, region, reach) &&
+           (tree->boxes == NULL || oriented_box_may_reach(&tree->boxes[index], region, reach));
+}
+
 static inline void visit_items(const AabbTree *tree, uint32_t index, ItemVisitor *visit, void *context)
 {
-    const uint32_t end = index + 1 < tree->node_count ? tree->nodes[index + 1].first_item : tree->item_count;
+    const uint32_t end = end_of_items(tree, index);
     for (uint32_t i = tree->nodes[index].first_item; i < end; i++) visit(context, tree->items[i]);
 }
 
@@ -97,7 +123,7 @@ void tree_visit(const AabbTree *tree, const Aabb *region, double reach, ItemVisi
 {
     for (uint32_t index = 0; index < tree->node_count;) {
         const TreeNode *node = &tree->nodes[index];
-        if (!aabb_within(&node->bounds, region, reach)) {
+        if (!node_may_reach(tree, index, region, reach)) {
             index = node->next;
             continue;
         }
@@ -123,7 +149,7 @@ void tree_visit_along(const AabbTree *tree, Vec3 centre, Vec3 stride, double rea
     const Aabb region = aabb_widened((Aabb){centre, centre}, stride);
     for (uint32_t index = 0; index < tree->node_count;) {
         const TreeNode *node = &tree->nodes[index];
-        if (aabb_within(&node->bounds, &region, reach) && !passes_beside(&node->bounds, centre, stride, reach))
+        if (node_may_reach(tree, index, &region, reach) && !passes_beside(&node->bounds, centre, stride, reach))
             visit_items(tree, index++, visit, context);
         else
             index = node->next;
@@ -134,7 +160,7 @@ bool tree_may_reach(const AabbTree *tree, const Aabb *region, double reach)
 {
     for (uint32_t index = 0; index < tree->node_count;) {
         const TreeNode *node = &tree->nodes[index];
-        if (!aabb_within(&node->bounds, region, reach)) {
+        if (!node_may_reach(tree, index, region, reach)) {
             index = node->next;
         } else if (node->next == ++index) {
             return true;

@@ -1,7 +1,7 @@
 /* A bounding-volume tree over numbered items. It serves both the pieces of one wall and the walls of a scene. */
 #pragma once
 
-#include "space/boundary/aabb.h"
+#include "space/boundary/oriented_box.h"
 #include <stddef.h>
 #include <stdint.h>
 
@@ -16,6 +16,7 @@ typedef struct {
     TreeNode *nodes;
     uint32_t *items;
     uint32_t node_count, item_count;
+    const OrientedBox *boxes; /* NULL, or a second bound for each node. */
 } AabbTree;
 
 /* How many nodes a tree of that many items has. */
@@ -26,6 +27,10 @@ typedef Aabb ItemBounds(const void *context, uint32_t item);
 /* The caller sets `items` and their count, and gives room for the nodes. The items are put in the tree's order.
  * It halves them at their median, in n log n. Returns false when out of memory. */
 bool tree_build(AabbTree *tree, ItemBounds *bounds_of, const void *context);
+
+/* Gives a tree that is built its `boxes`, in the caller's room. */
+typedef OrientedBox ItemBox(const void *context, uint32_t item);
+void tree_add_boxes(AabbTree *tree, OrientedBox *room, ItemBox *box_of, const void *context);
 
 /* Visits each item whose bounds are within `reach` of `region`, and some others. */
 typedef void ItemVisitor(void *context, uint32_t item);

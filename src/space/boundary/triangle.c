@@ -6,16 +6,21 @@ static inline Vec3 edge_of(const Vec3 corners[3], int k)
     return vec3_sub(corners[k == 2 ? 0 : k + 1], corners[k]);
 }
 
-/* Round-off can tip a sliver's normal along its length, and so lift its far end off the plane. That part is removed.
- * With no area at all the normal is 0, and only the edges count. */
-Piece triangle_piece(Vec3 a, Vec3 b, Vec3 c)
+Vec3 longest_edge(const Vec3 corners[3])
 {
-    const Vec3 corners[3] = {a, b, c}, none = vec3(0, 0, 0);
-    Vec3 longest = none;
+    Vec3 longest = vec3(0, 0, 0);
     for (int k = 0; k < 3; k++) {
         const Vec3 edge = edge_of(corners, k);
         if (vec3_dot(edge, edge) > vec3_dot(longest, longest)) longest = edge;
     }
+    return longest;
+}
+
+/* Round-off can tip a sliver's normal along its length, and so lift its far end off the plane. That part is removed.
+ * With no area at all the normal is 0, and only the edges count. */
+Piece triangle_piece(Vec3 a, Vec3 b, Vec3 c)
+{
+    const Vec3 longest = longest_edge((Vec3[]){a, b, c}), none = vec3(0, 0, 0);
     const Vec3 area = vec3_cross(vec3_sub(b, a), vec3_sub(c, a));
     const Vec3 normal = edge_point(vec3_across(area, edge_point(longest, none).normal), none).normal;
     return (Piece){.kind = PIECE_TRIANGLE, .triangle = {{a, b, c}, normal}};

@@ -6,6 +6,10 @@
 /* A wall that spans more periods would make every search of the tree look at as many copies. */
 enum { MOST_PERIODS_IN_TREE = 2 };
 
+/* A mesh gets oriented boxes if half the surface of its triangles' bounds is over this many times their own area. For
+ * well-shaped triangles it is 2 to 8 times, and the boxes would cost more than they save. */
+enum { LOOSEST_BOUNDS = 12 };
+
 static double period_of(const Box *box, int axis)
 {
     return box->boundary[axis] == BOUNDARY_PERIODIC ? box->max.axis[axis] - box->min.axis[axis] : INFINITY;
@@ -35,7 +39,7 @@ typedef struct {
     double low, high, radius;
 } Sweep;
 
-/* Each corner of a piece's bounds goes round a ring, and the piece stays within the rings. */
+/* Each corner of a triangle, or of another piece's bounds, goes round a ring, and the piece stays within the rings. */
 static Sweep sweep_of(const Wall *wall, const Piece *pieces, size_t count)
 {
     if (vec3_is_zero(wall->spin)) return (Sweep){0};
@@ -44,8 +48,10 @@ static Sweep sweep_of(const Wall *wall, const Piece *pieces, size_t count)
     double low = INFINITY, high = -INFINITY, radius = 0;
     for (size_t i = 0; i < count; i++) {
         const Aabb bounds = piece_bounds(&pieces[i]);
-        for (int k = 0; k < 8; k++) {
-            const Vec3 lever = vec3_sub(aabb_corner(bounds, k), wall->pivot), radial = vec3_across(lever, axis);
+        const bool is_triangle = pieces[i].kind == PIECE_TRIANGLE;
+        for (int k = 0; k < (is_triangle ? 3 : 8); k++) {
+            const Vec3 corner = is_triangle ? pieces[i].triangle.corners[k] : aabb_corner(bounds, k);
+            const Vec3 lever = vec3_sub(corner, wall->pivot), radial = vec3_across(lever, axis);
             low = lesser(vec3_dot(lever, axis), low);
             high = greater(vec3_dot(lever, axis), high);
             radius = greater(vec3_dot(radial, radial), radius);
@@ -93,8 +99,34 @@ static Aabb bounds_of_wall(const void *set, uint32_t wall)
     return aabb_moved(own->envelope, own->home);
 }
 
-/* `room` is what is left of the arrays of nodes and items. */
-static bool add_wall(WallSet *set, uint32_t index, AabbTree *room)
+static OrientedBox box_of_triangle(const void *set, uint32_t piece)
+{
+    return oriented_box_of_triangle(((const WallSet *)set)->pieces[piece].triangle.corners);
+}
+
+/* As when a CAD program has cut a tilted pipe into strips, or a lid into a fan. */
+static bool has_slanting_slivers(const Wall *wall)
+{
+    double of_bounds = 0, area = 0;
+    for (size_t i = 0; wall->shape == WALL_MESH && i < wall->triangle_count; i++) {
+        const uint32_t *corners = wall->triangles[i].corners;
+        const Vec3 a = wall->vertices[corners[0]], b = wall->vertices[corners[1]], c = wall->vertices[corners[2]];
+        const Aabb bounds = aabb_with_point(aabb_with_point((Aabb){a, a}, b), c);
+        const Vec3 sides = vec3_sub(bounds.max, bounds.min);
+        of_bounds += sides.x * sides.y + sides.y * sides.z + sides.z * sides.x;
+        area += vec3_length(vec3_cross(vec3_sub(b, a), vec3_sub(c, a))) / 2;
+    }
+    return of_bounds > LOOSEST_BOUNDS * area;
+}
+
+/* What is left of the arrays that the walls' trees share. */
+typedef struct {
+    TreeNode *nodes;
+    OrientedBox *boxes;
+    uint32_t *items;
+} Room;
+
+static bool add_wall(WallSet *set, uint32_t index, Room *room)
 {
     const Wall *wall = &set->walls[index];
     WallPieces *own = &set->of_wall[index];
@@ -111,6 +143,10 @@ static bool add_wall(WallSet *set, uint32_t index, AabbTree *room)
         own->tree.items[i] = set->piece_count++;
     }
     if (!tree_build(&own->tree, bounds_of_piece, set)) return false;
+    if (has_slanting_slivers(wall)) {
+        tree_add_boxes(&own->tree, room->boxes, box_of_triangle, set);
+        room->boxes += own->tree.node_count;
+    }
     room->nodes += own->tree.node_count;
     room->items += count;
 
@@ -132,16 +168,19 @@ static bool add_wall(WallSet *set, uint32_t index, AabbTree *room)
 }
 
 /* The arrays follow the set in its block, those with the widest members first. */
-static WallSet *allocate_set(const Setup *setup, AabbTree *room)
+static WallSet *allocate_set(const Setup *setup, Room *room)
 {
     const size_t walls = setup->wall_count, top_nodes = walls; /* A tree has no more nodes than items. */
-    uint64_t pieces = 0, nodes = 0;
+    uint64_t pieces = 0, nodes = 0, boxes = 0;
     for (size_t w = 0; w < walls; w++) {
-        pieces += wall_piece_count(&setup->walls[w]);
-        nodes += tree_node_count(wall_piece_count(&setup->walls[w]));
+        const size_t count = wall_piece_count(&setup->walls[w]), own_nodes = tree_node_count(count);
+        pieces += count;
+        nodes += own_nodes;
+        if (has_slanting_slivers(&setup->walls[w])) boxes += own_nodes;
     }
     const uint64_t size = sizeof(WallSet) + (uint64_t)walls * sizeof(WallPieces) + pieces * sizeof(Piece) +
-                          (top_nodes + nodes) * sizeof(TreeNode) + (2 * walls + pieces) * sizeof(uint32_t);
+                          (top_nodes + nodes) * sizeof(TreeNode) + boxes * sizeof(OrientedBox) +
+                          (2 * walls + pieces) * sizeof(uint32_t);
     WallSet *set = pieces < UINT32_MAX && size == (size_t)size ? allocate(1, (size_t)size) : NULL;
     if (set == NULL) return NULL;
     *set = (WallSet){
@@ -150,7 +189,8 @@ static WallSet *allocate_set(const Setup *setup, AabbTree *room)
     set->pieces = (Piece *)(set->of_wall + walls);
     set->tree.nodes = (TreeNode *)(set->pieces + pieces);
     room->nodes = set->tree.nodes + top_nodes;
-    set->tree.items = (uint32_t *)(room->nodes + nodes);
+    room->boxes = (OrientedBox *)(room->nodes + nodes);
+    set->tree.items = (uint32_t *)(room->boxes + boxes);
     set->loose = set->tree.items + walls;
     room->items = set->loose + walls;
     return set;
@@ -159,7 +199,7 @@ static WallSet *allocate_set(const Setup *setup, AabbTree *room)
 bool wall_set_build(Setup *setup)
 {
     release(setup->wall_set);
-    AabbTree room = {0};
+    Room room = {0};
     WallSet *set = allocate_set(setup, &room);
     bool good = set != NULL;
     for (uint32_t w = 0; good && w < set->wall_count; w++) good = add_wall(set, w, &room);
