@@ -36,7 +36,9 @@ def pinch(mass, restitution, gap=0.0, **material):
 
 
 @pytest.mark.parametrize(
-    "scene", [pinch(1e4, 0), pinch(1e4, 0, 0.003), pinch(1e4, 0.5), pinch(100, 0.3, stiffness=1e8)]
+    "scene",
+    [pinch(1e4, 0), pinch(1e4, 0, 0.003), pinch(1e4, 0.5), pinch(100, 0.3, stiffness=1e8)]
+    + [pinch(5, 0.3), pinch(10, 0.1), pinch(20, 0.5), pinch(30, 0)],
 )
 def test_a_pinched_body_warns_once_and_both_remedies_work(carom, scene):
     asked = scene["material"]["restitution"]
@@ -50,7 +52,9 @@ def test_a_pinched_body_warns_once_and_both_remedies_work(carom, scene):
         assert result["bodies"][1]["velocity"][1] < 2 * (asked + 0.03)
 
 
-@pytest.mark.parametrize("scene", [pinch(3, 0), pinch(1e4, 0.9), {**pinch(1e4, 0), "walls": []}])
+@pytest.mark.parametrize(
+    "scene", [pinch(3, 0), pinch(10, 0), pinch(1e4, 0.9), *({**pinch(mass, 0), "walls": []} for mass in (5, 1e4))]
+)
 def test_no_warning_where_the_rebound_is_about_right(carom, scene):
     assert "pinched" not in run(carom, scene)[1]
 

@@ -16,11 +16,15 @@ static size_t listable_at_once(const Spring *spring)
     return in_all / (spring->slab_count > 16 ? spring->slab_count : 16);
 }
 
+static bool traces_all(const Spring *spring)
+{
+    return spring->setup->initial_body_count + spring->flow.poured <= ALWAYS_TRACED_BODIES;
+}
+
 static bool wants_event(const Spring *spring, const Slab *slab)
 {
     const Journal *journal = spring->host->journal;
-    if (journal_wants_every_event(journal)) return true;
-    if (spring->setup->initial_body_count + spring->flow.poured <= ALWAYS_TRACED_BODIES) return true;
+    if (journal_wants_every_event(journal) || traces_all(spring)) return true;
     return !journal->history_cut && slab->begun.count < listable_at_once(spring) &&
            slab->events.count <= JOURNAL_HISTORY;
 }
@@ -151,6 +155,14 @@ static double restitution_allowance(const Spring *spring, int64_t grain, const I
            4 * trace->disturbance / fabs(trace->pending.closing_speed);
 }
 
+static void note_pinch(const Spring *spring, Slab *slab, int64_t a, int64_t b, const Touch *touch, bool in_wedge)
+{
+    PendingEvent pending = pending_event(spring, CAROM_IMPACT, a, b, touch, 0);
+    pending.is_pinch = true;
+    pending.in_wedge = in_wedge;
+    send(slab, &pending);
+}
+
 static void finish_impact(const Spring *spring, Slab *slab, const Contact *contact, const Touch *touch, double ago,
                           bool parted)
 {
@@ -176,6 +188,8 @@ static void finish_impact(const Spring *spring, Slab *slab, const Contact *conta
                     pending->closing_speed > MEANINGLESS_RESTITUTION * rounding))
         pending->event.restitution = NAN;
     send(slab, pending);
+    if (traces_all(spring) && threw_back_a_heavy_body(spring, contact, touch, pending))
+        note_pinch(spring, slab, contact->a, contact->b, touch, false);
 }
 
 void contact_end(const Spring *spring, Slab *slab, const Contact *contact, double step)
@@ -201,14 +215,6 @@ void note_crossing(const Spring *spring, Slab *slab, int64_t a, int64_t b)
     if (slab->forces.crossings++ > 0 || spring->ledger.tunnelled > 0) return;
     PendingEvent pending = pending_event(spring, CAROM_IMPACT, a, b, &(Touch){0}, 0);
     pending.is_crossing = true;
-    send(slab, &pending);
-}
-
-static void note_pinch(const Spring *spring, Slab *slab, int64_t a, int64_t b, const Touch *touch, bool in_wedge)
-{
-    PendingEvent pending = pending_event(spring, CAROM_IMPACT, a, b, touch, 0);
-    pending.is_pinch = true;
-    pending.in_wedge = in_wedge;
     send(slab, &pending);
 }
 

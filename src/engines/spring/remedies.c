@@ -111,6 +111,28 @@ bool is_pinched(const Spring *spring, const Touch *touch)
            is_far_bouncier(spring, touch, 0.5 / sqrt(mass_ratio));
 }
 
+/* A light body that is free cannot turn a heavy one round, and one that is backed should do so no faster than a wall.
+ */
+bool threw_back_a_heavy_body(const Spring *spring, const Contact *contact, const Touch *touch,
+                             const PendingEvent *impact)
+{
+    if (contact->b < 0) return false;
+    const double of_a = spring->grains.motions[contact->a].inverse_mass,
+                 of_b = spring->grains.motions[contact->b].inverse_mass, of_heavy = lesser(of_a, of_b);
+    if (of_heavy == 0 || greater(of_a, of_b) < HEAVY_MASS_RATIO * of_heavy) return false;
+    const int64_t id = id_of(spring, of_a < of_b ? contact->a : contact->b);
+    const carom_party *heavy = &impact->parties[impact->parties[1].id == id];
+    const Vec3 away = vec3_scale(touch->normal, of_a < of_b ? 1 : -1);
+    double before = 0, after = 0;
+    for (int k = 0; k < 3; k++) {
+        before += heavy->before.velocity[k] * away.axis[k];
+        after += heavy->after.velocity[k] * away.axis[k];
+    }
+    const double speed = greater(impact->closing_speed, -before);
+    return after - before > (1 + touch->law->restitution + WARNED_EXCESS_OF_RESTITUTION) * speed &&
+           square(speed) / of_heavy / 2 > NOTABLE_SHARE_OF_ENERGY * spring->peak_kinetic && !has_ram(spring->setup);
+}
+
 /* The grain's contacts with walls act along the sum of their normals as one spring and one dashpot. Returns how many
  * times those of one contact they are, or NaN unless the grain is driving into each wall and friction lets it out. */
 static double leverage_of_wedge(const Spring *spring, const WallLists *walls, size_t first, size_t end)

@@ -16,5 +16,9 @@ bool is_pinched(const Spring *spring, const Touch *touch);
  * lever, so each has too little damping for the mass that it stops. */
 bool is_wedged(const Spring *spring, const WallLists *walls, int64_t grain, const Touch *touch);
 
-/* For either. */
+/* For an impact that has ended. It shows a pinch at mass ratios that are too small for is_pinched to be sure of. */
+bool threw_back_a_heavy_body(const Spring *spring, const Contact *contact, const Touch *touch,
+                             const PendingEvent *impact);
+
+/* For any of those. */
 void warn_of_pinch(const Spring *spring, const PendingEvent *pinch);

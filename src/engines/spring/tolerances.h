@@ -150,6 +150,9 @@
 #define NOTABLE_SHARE_OF_ENERGY 0.05
 #define WARNED_EXCESS_OF_RESTITUTION 0.2
 
+/* So does an impact that throws back a body this many times heavier than the other, as much too fast. */
+#define HEAVY_MASS_RATIO 2
+
 /* The overlap that an advised stiffness allows, in units of the smallest radius. Smaller makes the advised run slower.
  */
 #define ADVISED_OVERLAP 0.03
