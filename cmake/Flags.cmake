@@ -13,6 +13,11 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_options(-ffp-contract=off -fno-math-errno)
 add_compile_definitions(_DEFAULT_SOURCE _FILE_OFFSET_BITS=64)
 
+# GCC clears and copies a small struct with x86's string instructions, which take longer to start than plain stores do.
+if(CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+    add_compile_options(-mstringop-strategy=libcall)
+endif()
+
 # Wide vectors pass only between inlined functions, so the warning about their calling convention is moot.
 add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion -Wstrict-prototypes
                     -Wmissing-prototypes -Wvla -Wformat=2 -Wno-format-nonliteral -Wno-psabi)
