@@ -1,20 +1,40 @@
 #include "base/language.h"
 
 #include "base/compiler.h"
+#include <stddef.h>
+#include <stdint.h>
 #include <string.h>
 
-static const struct {
-    const char *english, *spanish;
-} catalogue[] = {
+/* The catalogue is one block of text and a table of offsets into it. The loader would have to rewrite a table of
+ * pointers at every start, in English too. */
+typedef struct {
+#define MESSAGE(number, english, spanish) char english_##number[sizeof(english)], spanish_##number[sizeof(spanish)];
 #include "spanish.inc"
+#undef MESSAGE
+} Texts;
+
+static const Texts texts = {
+#define MESSAGE(number, english, spanish) english, spanish,
+#include "spanish.inc"
+#undef MESSAGE
+};
+
+static const struct {
+    uint32_t english, spanish;
+} catalogue[] = {
+#define MESSAGE(number, english, spanish) {offsetof(Texts, english_##number), offsetof(Texts, spanish_##number)},
+#include "spanish.inc"
+#undef MESSAGE
 };
 
 const char *translate(Language language, const char *english)
 {
     if (language == LANGUAGE_ENGLISH || english[0] == '\0') return english;
     for (size_t i = 0; i < COUNT_OF(catalogue); i++) {
-        if (catalogue[i].english[0] != english[0] || strcmp(catalogue[i].english, english) != 0) continue;
-        return catalogue[i].spanish[0] != '\0' ? catalogue[i].spanish : english;
+        const char *known = (const char *)&texts + catalogue[i].english;
+        if (known[0] != english[0] || strcmp(known, english) != 0) continue;
+        const char *spanish = (const char *)&texts + catalogue[i].spanish;
+        return spanish[0] != '\0' ? spanish : english;
     }
     return english;
 }
