@@ -192,12 +192,20 @@ ALWAYS_INLINE Lanes lanes_select(LaneMask mask, Lanes where_set, Lanes elsewhere
 
 ALWAYS_INLINE Lanes lanes_lesser(Lanes a, Lanes b)
 {
+#if defined(__SSE2__)
+    return lanes_join(_mm_min_pd(lanes_half(a, 0), lanes_half(b, 0)), _mm_min_pd(lanes_half(a, 1), lanes_half(b, 1)));
+#else
     return lanes_select(lanes_below(a, b), a, b);
+#endif
 }
 
 ALWAYS_INLINE Lanes lanes_greater(Lanes a, Lanes b)
 {
+#if defined(__SSE2__)
+    return lanes_join(_mm_max_pd(lanes_half(a, 0), lanes_half(b, 0)), _mm_max_pd(lanes_half(a, 1), lanes_half(b, 1)));
+#else
     return lanes_select(lanes_below(b, a), a, b);
+#endif
 }
 
 ALWAYS_INLINE unsigned lanes_bits(LaneMask mask)

@@ -190,6 +190,15 @@ static uint32_t member_index(const Island *island, uint32_t code)
     return (uint32_t)low;
 }
 
+/* A chain is found in order, and its large records are then spared the sort. */
+static void sort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *))
+{
+    const char *bytes = items;
+    size_t sorted = 1;
+    while (sorted < count && compare(bytes + (sorted - 1) * size, bytes + sorted * size) <= 0) sorted++;
+    if (sorted < count) qsort(items, count, size, compare);
+}
+
 /* The order of discovery follows the neighbour lists, on which no result may depend. */
 static bool put_in_order(Simulation *sim)
 {
@@ -203,9 +212,8 @@ static bool put_in_order(Simulation *sim)
         !RESERVE(island->pairs, island->pair_capacity, touches) ||
         !RESERVE(island->contact_of_pair, island->index_capacity, touches))
         return false;
-    if (members > 2 || island->members[0].code > island->members[members - 1].code)
-        qsort(island->members, members, sizeof *island->members, compare_members);
-    if (touches > 1) qsort(island->contacts, touches, sizeof *island->contacts, compare_contacts);
+    sort(island->members, members, sizeof *island->members, compare_members);
+    sort(island->contacts, touches, sizeof *island->contacts, compare_contacts);
     for (size_t k = 0; k < touches; k++) {
         island->contacts[k].a = member_index(island, island->contacts[k].body);
         island->contacts[k].b = member_index(island, island->contacts[k].partner);

@@ -1,5 +1,6 @@
 #include "engines/events/path.h"
 
+#include "base/compiler.h"
 #include "math/elementary.h"
 #include <float.h>
 
@@ -12,7 +13,7 @@ static PathPoint parabola_at(const Path *path, double time)
                        vec3_add_scaled(path->velocity, path->acceleration, time)};
 }
 
-PathPoint path_at(const Path *path, double time)
+ALWAYS_INLINE PathPoint point_on(const Path *path, double time)
 {
     PathPoint point = parabola_at(path, time);
     for (int k = 0; k < path->wave_count; k++) {
@@ -23,6 +24,11 @@ PathPoint path_at(const Path *path, double time)
         point.velocity = vec3_add_scaled(point.velocity, wave->amplitude, wave->angular_frequency * cosine);
     }
     return point;
+}
+
+PathPoint path_at(const Path *path, double time)
+{
+    return point_on(path, time);
 }
 
 Vec3 path_acceleration(const Path *path)
@@ -95,7 +101,7 @@ bool path_is_straight(const Path *path, const Obstacle *obstacle)
     return least_bending(path, obstacle) == 0 && wave_reach(path, obstacle) == 0;
 }
 
-static Clearance clearance_of(PathPoint point, const Obstacle *obstacle, double time)
+ALWAYS_INLINE Clearance clearance_of(PathPoint point, const Obstacle *obstacle, double time)
 {
     const double reach = obstacle->reach + obstacle->growth * time;
     if (obstacle->flat)
@@ -108,7 +114,7 @@ static Clearance clearance_of(PathPoint point, const Obstacle *obstacle, double 
 
 Clearance path_clearance(const Path *path, const Obstacle *obstacle, double time)
 {
-    return clearance_of(path_at(path, time), obstacle, time);
+    return clearance_of(point_on(path, time), obstacle, time);
 }
 
 /* This form of the root stays accurate as the gap closes. predict_lanes.h does the same sums, four at a time. */

@@ -184,9 +184,9 @@ void impulse_review_contacts(Stepper *stepper)
     impulse_unlink_contacts(stepper);
     size_t kept = 0;
     for (size_t i = 0; i < contacts->count; i++) {
-        if (!review_contact(stepper, &contacts->items[i])) continue;
-        if (kept != i) contacts->items[kept] = contacts->items[i];
-        link_contact(stepper, kept++);
+        /* It moves first: a copy straight after its flags were written would wait for each of those writes. */
+        contacts->items[kept] = contacts->items[i];
+        if (review_contact(stepper, &contacts->items[kept])) link_contact(stepper, kept++);
     }
     contacts->count = kept;
 }

@@ -52,7 +52,7 @@ static double sweep_round(Stepper *stepper, int length)
     for (int left = length - 1; left >= 0; left--) {
         solver->relaxation = 1 + (left == 0 ? 0 : left == 1 ? 0.7 * excess : excess);
         solver->friction_relaxation = 1 + 0.5 * (solver->relaxation - 1);
-        change = impulse_run_colours(stepper, kernel->sweep).largest;
+        change = impulse_run_colours(stepper, left == 0 ? kernel->sweep : kernel->sweep_unmeasured).largest;
     }
     stepper->sweeps += length;
     stepper->tally.effort += length * (batch_count(stepper) + 4) / 4;

@@ -9,10 +9,10 @@ ImpactBody impulse_impact_body(const Stepper *stepper, Party index)
 {
     const Setup *setup = stepper->setup;
     const Body *body = &stepper->bodies.items[index];
-    ImpactBody state = {body->velocity, body->spin, body->radius, .inverse_mass = stepper->motions[index].inverse_mass};
+    const double inverse_mass = stepper->motions[index].inverse_mass;
     const double inertia = body_inertia(body, setup_kind(setup, body), setup->dimension);
-    if (state.inverse_mass > 0 && inertia > 0) state.inverse_inertia = 1 / inertia;
-    return state;
+    return (ImpactBody){body->velocity, body->spin, body->radius, inverse_mass,
+                        .inverse_inertia = inverse_mass > 0 && inertia > 0 ? 1 / inertia : 0};
 }
 
 ImpactBody impulse_other_body(const Stepper *stepper, Pair pair, Vec3 normal, double t)

@@ -86,6 +86,13 @@ static void sweep(Stepper *stepper, size_t first, size_t end, Share *share)
     share->largest = sweep_range(solver, solver->first_batch + first, solver->first_batch + end).largest;
 }
 
+static void sweep_unmeasured(Stepper *stepper, size_t first, size_t end, Share *share)
+{
+    (void)share;
+    const Solver *solver = stepper->solver;
+    sweep_range(solver, solver->first_batch + first, solver->first_batch + end);
+}
+
 static SweepChange sweep_all(const Solver *solver)
 {
     return sweep_range(solver, 0, solver->colour_start[COLOUR_COUNT]);
@@ -357,4 +364,5 @@ static void store(Stepper *stepper, size_t first, size_t end, Share *share)
     }
 }
 
-const SolverKernel KERNEL(impulse_solver_kernel) = {load, sweep, store, sweep_all, alignment, extrapolate};
+const SolverKernel KERNEL(impulse_solver_kernel) = {load,      sweep,     sweep_unmeasured, store,
+                                                    sweep_all, alignment, extrapolate};

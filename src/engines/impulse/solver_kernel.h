@@ -121,7 +121,8 @@ static inline double turning_of(const Stepper *stepper, Party party)
 typedef struct {
     ShareTask *load;  /* Measures the contacts and applies their last impulses. `largest` is the deepest overlap. */
     ShareTask *sweep; /* `largest` is the greatest change in a relative velocity. */
-    ShareTask *store; /* Keeps and books the impulses. The records must hold the mean of before and after. */
+    ShareTask *sweep_unmeasured; /* The same, a little faster, where nobody asks for that. */
+    ShareTask *store;            /* Keeps and books the impulses. The records must hold the mean of before and after. */
 
     /* For few contacts, on one thread. */
     SweepChange (*sweep_all)(const Solver *solver);

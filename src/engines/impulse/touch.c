@@ -69,35 +69,44 @@ static double peak_acceleration(const Wall *wall)
     return share * wall->amplitude * square(2 * PI * wall->frequency);
 }
 
-/* Of two bodies, or a body and a plain wall. */
-static Touch simple_touch(const Box *box, const Approach *approach, double later)
+static Touch ball_touch(const Box *box, const Approach *approach, double later)
+{
+    Vec3 offset = offset_after(approach, later);
+    if (later != 0) offset = nearest_image(box, offset);
+    const Vec3 velocity = vec3_add_scaled(approach->velocity, approach->acceleration, later);
+    const double distance = vec3_length(offset);
+    const bool is_apart = distance > 0;
+    const Vec3 normal = vec3(is_apart ? offset.x / distance : 1, is_apart ? offset.y / distance : 0,
+                             is_apart ? offset.z / distance : 0);
+    const double parting = vec3_dot(velocity, normal);
+    const double curving = is_apart ? greater(vec3_dot(velocity, velocity) - square(parting), 0) / distance : 0;
+    return (Touch){.normal = normal,
+                   .gap = distance - (approach->reach + approach->growth * later),
+                   .closing = approach->growth - parting,
+                   .curving = curving,
+                   .pressing = 0 - (vec3_dot(approach->acceleration, normal) + curving)};
+}
+
+static Touch plane_touch(const Approach *approach, double later)
 {
     const Wall *wall = approach->wall;
     const double time = approach->time + later;
-    Vec3 offset = offset_after(approach, later);
+    const bool driven = wall_moves(wall) && !wall_is_piston(wall);
+    const Vec3 offset = vec3_sub(offset_after(approach, later), driven ? wall_point_at(wall, time) : wall->point);
     Vec3 velocity = vec3_add_scaled(approach->velocity, approach->acceleration, later);
-    Touch touch = {0};
-    double distance;
-    if (wall == NULL) {
-        if (later != 0) offset = nearest_image(box, offset);
-        distance = vec3_length(offset);
-        touch.normal =
-            distance > 0 ? vec3(offset.x / distance, offset.y / distance, offset.z / distance) : vec3(1, 0, 0);
-    } else {
-        const bool driven = wall_moves(wall) && !wall_is_piston(wall);
-        distance = vec3_dot(vec3_sub(offset, driven ? wall_point_at(wall, time) : wall->point), wall->normal);
-        touch.normal = wall->normal;
-        if (driven) velocity = vec3_sub(velocity, wall_velocity_at(wall, time));
-        if (wall->amplitude != 0)
-            touch.pressing = -peak_acceleration(wall) * portable_sin(2 * PI * wall->frequency * time);
-    }
-    const double parting = vec3_dot(velocity, touch.normal);
-    touch.gap = distance - (approach->reach + approach->growth * later);
-    touch.closing = approach->growth - parting;
-    if (wall == NULL && distance > 0)
-        touch.curving = greater(vec3_dot(velocity, velocity) - square(parting), 0) / distance;
-    touch.pressing -= vec3_dot(approach->acceleration, touch.normal) + touch.curving;
-    return touch;
+    if (driven) velocity = vec3_sub(velocity, wall_velocity_at(wall, time));
+    const double shaking =
+        wall->amplitude != 0 ? -peak_acceleration(wall) * portable_sin(2 * PI * wall->frequency * time) : 0;
+    return (Touch){.normal = wall->normal,
+                   .gap = vec3_dot(offset, wall->normal) - (approach->reach + approach->growth * later),
+                   .closing = approach->growth - vec3_dot(velocity, wall->normal),
+                   .pressing = shaking - vec3_dot(approach->acceleration, wall->normal)};
+}
+
+/* Of two bodies, or a body and a plain wall. */
+static Touch simple_touch(const Box *box, const Approach *approach, double later)
+{
+    return approach->wall == NULL ? ball_touch(box, approach, later) : plane_touch(approach, later);
 }
 
 Touch impulse_touch(const Stepper *stepper, const Approach *approach, double later)

@@ -108,16 +108,17 @@ Contact contact_list_get(const ContactList *list, size_t index)
 {
     const size_t block = index / LANE_COUNT, lane = index % LANE_COUNT;
     const ContactBlock *from = &list->blocks[block];
-    Contact contact = {.a = from->pairs[lane].a, .b = from->pairs[lane].b};
-    contact.trace = contact_trace(list, from->tags[lane]);
-    contact.history.flags = from->tags[lane] & CONTACT_FLAGS;
-    contact.history.stretch = vec3_lanes_get(&from->stretch, lane);
-    for (int k = 0; k < 3; k++) contact.history.last_force.axis[k] = from->last_force[k][lane] * list->force_unit;
-    if (list->rolling) {
-        contact.history.roll = vec3_lanes_get(&list->rolls[block].stretch, lane);
-        contact.history.last_roll_force = vec3_lanes_get(&list->rolls[block].last_force, lane);
-    }
-    return contact;
+    static const RollBlock no_rolling = {0};
+    const RollBlock *roll = list->rolling ? &list->rolls[block] : &no_rolling;
+    const Vec3 stored = vec3(from->last_force[0][lane], from->last_force[1][lane], from->last_force[2][lane]);
+    return (Contact){.a = from->pairs[lane].a,
+                     .b = from->pairs[lane].b,
+                     .trace = contact_trace(list, from->tags[lane]),
+                     .history = {.flags = from->tags[lane] & CONTACT_FLAGS,
+                                 .stretch = vec3_lanes_get(&from->stretch, lane),
+                                 .last_force = vec3_scale(stored, list->force_unit),
+                                 .roll = vec3_lanes_get(&roll->stretch, lane),
+                                 .last_roll_force = vec3_lanes_get(&roll->last_force, lane)}};
 }
 
 ALWAYS_INLINE void copy_contact(const ContactList *source, size_t from, const ContactList *target, size_t to)

@@ -2,42 +2,54 @@
 
 #include <float.h>
 
-Touch touch_between(const Spring *spring, int64_t a, int64_t b, const PieceCopy *copy)
+/* Points have no size of their own to measure an overlap by. */
+static double diameter_for(const Spring *spring, double radius)
+{
+    return 2 * (radius != 0 ? radius : spring->settings.smallest_radius);
+}
+
+static Touch touch_of_wall(const Spring *spring, size_t a, size_t wall, const PieceCopy *copy)
 {
     const Ball *ball = &spring->grains.balls[a];
     const Motion *motion = &spring->grains.motions[a];
-    Touch touch = {.law = law_between(spring, a, b), .radius = ball->radius, .diameter = 2 * ball->radius};
-    double reach = ball->radius, inverse_mass = motion->inverse_mass;
-    Vec3 other_velocity;
-    if (b < 0) {
-        const size_t wall = wall_index(b);
-        const PiecePoint from = nearest_on_wall(spring, wall, copy, ball->centre);
-        touch.normal = from.normal;
-        touch.distance = from.distance;
-        if (spring->walls.motions[wall].spins)
-            touch.spin_velocity =
-                vec3_cross(spring->walls.poses[wall].spin, lever_to_grain(spring, (size_t)a, wall, copy));
-        touch.copy = *copy;
-        touch.radius = radius_against_piece(spring, (size_t)a, copy->piece);
-        inverse_mass += spring->walls.motions[wall].inverse_mass;
-        other_velocity = surface_step_velocity(spring, (size_t)a, wall, copy, from.normal);
-    } else {
-        const Ball *other = &spring->grains.balls[b];
-        const Vec3 separation = nearest_image(&spring->setup->box, vec3_sub(ball->centre, other->centre));
-        const double smaller = lesser(ball->radius, other->radius);
-        touch.distance = vec3_length(separation);
-        touch.normal = vec3_scale(separation, touch.distance > 0 ? 1 / touch.distance : 0);
-        reach += other->radius;
-        touch.radius = reach > 0 ? ball->radius * other->radius / reach : 0;
-        touch.diameter = 2 * (smaller > 0 ? smaller : reach);
-        inverse_mass += spring->grains.motions[b].inverse_mass;
-        other_velocity = spring->grains.motions[b].velocity;
-    }
-    if (touch.diameter == 0) touch.diameter = 2 * spring->settings.smallest_radius;
-    touch.overlap = reach - touch.distance;
-    touch.mass = 1 / inverse_mass;
-    touch.closing_speed = vec3_dot(vec3_sub(other_velocity, motion->velocity), touch.normal);
-    return touch;
+    const PiecePoint from = nearest_on_wall(spring, wall, copy, ball->centre);
+    const Vec3 surface_velocity = surface_step_velocity(spring, a, wall, copy, from.normal);
+    const Vec3 spin_velocity = spring->walls.motions[wall].spins
+                                   ? vec3_cross(spring->walls.poses[wall].spin, lever_to_grain(spring, a, wall, copy))
+                                   : vec3(0, 0, 0);
+    return (Touch){.law = law_between(spring, (int64_t)a, wall_id(wall)),
+                   .normal = from.normal,
+                   .distance = from.distance,
+                   .overlap = ball->radius - from.distance,
+                   .closing_speed = vec3_dot(vec3_sub(surface_velocity, motion->velocity), from.normal),
+                   .spin_velocity = spin_velocity,
+                   .mass = 1 / (motion->inverse_mass + spring->walls.motions[wall].inverse_mass),
+                   .radius = radius_against_piece(spring, a, copy->piece),
+                   .diameter = diameter_for(spring, ball->radius),
+                   .copy = *copy};
+}
+
+static Touch touch_of_grains(const Spring *spring, int64_t a, int64_t b)
+{
+    const Ball *ball = &spring->grains.balls[a], *other = &spring->grains.balls[b];
+    const Motion *motion = &spring->grains.motions[a], *other_motion = &spring->grains.motions[b];
+    const Vec3 separation = nearest_image(&spring->setup->box, vec3_sub(ball->centre, other->centre));
+    const double distance = vec3_length(separation), reach = ball->radius + other->radius;
+    const double smaller = lesser(ball->radius, other->radius);
+    const Vec3 normal = vec3_scale(separation, distance > 0 ? 1 / distance : 0);
+    return (Touch){.law = law_between(spring, a, b),
+                   .normal = normal,
+                   .distance = distance,
+                   .overlap = reach - distance,
+                   .closing_speed = vec3_dot(vec3_sub(other_motion->velocity, motion->velocity), normal),
+                   .mass = 1 / (motion->inverse_mass + other_motion->inverse_mass),
+                   .radius = reach > 0 ? ball->radius * other->radius / reach : 0,
+                   .diameter = diameter_for(spring, smaller > 0 ? smaller : reach)};
+}
+
+Touch touch_between(const Spring *spring, int64_t a, int64_t b, const PieceCopy *copy)
+{
+    return b < 0 ? touch_of_wall(spring, (size_t)a, wall_index(b), copy) : touch_of_grains(spring, a, b);
 }
 
 Touch touch_of_contact(const Spring *spring, const Contact *contact)

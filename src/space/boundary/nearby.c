@@ -195,6 +195,16 @@ static Aabb envelope_during(const Query *query, uint32_t wall)
     return vec3_is_zero(velocity) ? now : aabb_widened(now, vec3_scale(periods, MOST_LAPS));
 }
 
+/* Spares most queries the pose of a half-space that stands or shakes. */
+static bool is_clear_of_half_space(const Query *query, const Wall *wall)
+{
+    if (query->visit == NULL || wall_is_piston(wall) || !vec3_is_zero(wall->velocity) || !vec3_is_zero(wall->spin))
+        return false;
+    const Vec3 half = query->vicinity->half_sides;
+    const double reach = query->reach + half.x + half.y + half.z + 2 * fabs(wall->amplitude);
+    return vec3_dot(vec3_sub(query->vicinity->centre, wall->point), wall->normal) > 2 * reach;
+}
+
 static void search_set(Query query)
 {
     const WallSet *set = query.set;
@@ -206,7 +216,8 @@ static void search_set(Query query)
     for (uint32_t i = 0; i < set->loose_count; i++) {
         const uint32_t wall = query.wall = set->loose[i];
         if (set->walls[wall].shape == WALL_HALF_SPACE) {
-            if (!vicinity->skips_half_spaces) search_wall(&query, wall, vec3(0, 0, 0));
+            if (!vicinity->skips_half_spaces && !is_clear_of_half_space(&query, &set->walls[wall]))
+                search_wall(&query, wall, vec3(0, 0, 0));
         } else {
             search_copies(&query, envelope_during(&query, wall), set->of_wall[wall].endless_axis, search_loose_wall);
         }
