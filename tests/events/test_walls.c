@@ -240,6 +240,51 @@ TEST(a_ball_that_is_struck_or_spun_on_the_axis_of_a_cone_stays_inside)
     }
 }
 
+/* The two contacts that stand for the ring lie in one plane, and the blow may come from any side. */
+TEST(a_ball_that_is_knocked_sideways_in_a_cone_is_never_followed_by_its_two_contacts)
+{
+    carom_error error;
+    carom_world *world = world_from(
+        EVENTS "until: 2\nwalls: [{from: [0, 0, 0], to: [0, 0, 4], radius: [0, 3]}]\nbodies:\n"
+               "- {position: [0, 0, 1], radius: 0.6}\n- {position: [0.18, 0.24, 3], velocity: [0, 0, -1], radius: 0.3}");
+    assert_int_equal(carom_world_run(world, &error), CAROM_RUN_FAILED);
+    assert_contains(error.message, "all round");
+    assert_near(carom_world_time(world), 2 - sqrt(0.72), 1e-12);
+    close_world(world);
+}
+
+/* It keeps 4 of its 5 m/s along the ramp, and then loses 6 m/s each second. */
+TEST(a_point_that_slides_to_the_foot_of_a_ramp_goes_up_it)
+{
+    static const char *const floors[] = {"point: [0, 0], normal: [0, 1]", "from: [-1, 0], to: [0, 0]"};
+    for (size_t k = 0; k < COUNT_OF(floors); k++) {
+        carom_world *world = world_after_run("gravity: [0, -10]\nuntil: 0.2\nmaterial: {restitution: 0}\n"
+                                             "walls: [{%s}, {from: [0, 0], to: [40, 30]}]\n"
+                                             "bodies: [{position: [-0.5, 0], velocity: [5, 0], radius: 0}]",
+                                             floors[k]);
+        assert_vector(body_of(world, 0).position, 0.37 * 0.8, 0.37 * 0.6, 0, 1e-9);
+        close_world(world);
+    }
+}
+
+/* It leaves the loop where the height above the centre is (v^2 - 2 g L) / 3 g. */
+TEST(a_body_that_slides_into_a_loop_is_handed_over_with_no_impact)
+{
+    for (int k = 0; k < 8; k++) {
+        const double radius = k % 2 ? 0.05 : 0, speed = 5 + 0.2 * k, length = 1 - radius;
+        carom_error error;
+        carom_world *world = world_from(
+            "gravity: [0, -10]\nwalls: [{point: [0, 0], normal: [0, 1]}, {center: [0, 1], radius: 1, arc: [-pi/2, pi/2]}]\n"
+            "bodies: [{position: [-0.5, %g], velocity: [%.17g, 0], radius: %g}]",
+            radius, speed, radius);
+        advance_to(world, 0.15);
+        assert_ok(carom_world_advance_event(world, &error), error);
+        assert_near(body_of(world, 0).position.y, 1 + (square(speed) - 20 * length) / 30, 1e-8);
+        assert_int_equal(audit_of(world).collisions, 0);
+        close_world(world);
+    }
+}
+
 TEST(what_a_wall_holds_in_contact_stops_the_run_at_once_or_is_handed_over)
 {
     static const char *const cases[][2] = {
@@ -290,6 +335,9 @@ int main(void)
         cmocka_unit_test(a_gas_between_two_thermal_walls_takes_their_temperature),
         cmocka_unit_test(a_ball_comes_to_rest_on_the_axis_of_a_cone),
         cmocka_unit_test(a_ball_that_is_struck_or_spun_on_the_axis_of_a_cone_stays_inside),
+        cmocka_unit_test(a_ball_that_is_knocked_sideways_in_a_cone_is_never_followed_by_its_two_contacts),
+        cmocka_unit_test(a_point_that_slides_to_the_foot_of_a_ramp_goes_up_it),
+        cmocka_unit_test(a_body_that_slides_into_a_loop_is_handed_over_with_no_impact),
         cmocka_unit_test(what_a_wall_holds_in_contact_stops_the_run_at_once_or_is_handed_over),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -247,7 +247,7 @@ bool island_gather(Simulation *sim, uint32_t body, uint32_t partner, double time
     island->time = time;
     island->member_count = island->contact_count = 0;
     island->found_trigger = island->out_of_memory = island->impact = island->order_dependent = island->unsolved =
-        island->at_start = island->heated = island->pistons_struck = false;
+        island->at_start = island->heated = island->pistons_struck = island->point_at_edge = false;
     island->outcome = (ClusterOutcome){0};
     island->review = island->step = INFINITY;
 

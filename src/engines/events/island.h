@@ -25,6 +25,7 @@ typedef struct Contact {
     Vec3 normal;
     double gap, reach, diameter, touching, least_speed;
     bool curved;
+    bool in_ring;        /* The body is on a wall's axis, and two contacts stand for a ring of them. */
     double curve_radius; /* Of the path of the body's centre round it. */
     bool approaching;    /* With a piece or plane: as the event begins. */
     PieceContact piece;
@@ -45,6 +46,7 @@ struct Island {
     bool impact, order_dependent;
     bool heated; /* A thermal wall has given a body its velocity. */
     bool pistons_struck;
+    bool point_at_edge; /* The event is that of a point that comes along one wall to the edge of another piece. */
     bool at_start; /* It is being settled as the engine starts, which is no event. */
     bool unsolved; /* The solver found no impulses or forces that satisfy the contacts. */
     ClusterOutcome outcome;

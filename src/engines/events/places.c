@@ -104,14 +104,28 @@ static bool has_far_side(const Simulation *sim, const Contact *contacts, size_t 
     return false;
 }
 
-/* On the axis of a funnel, two flat contacts stand for a ring. They make a groove along which no body may slide. */
-static void curve_rings(const Simulation *sim, Contact *contacts, size_t count)
+/* The two contacts of a ring make a groove, along which the body may not slide. So they count as curved. */
+static void mark_rings(const Simulation *sim, Contact *contacts, size_t count)
 {
     for (Contact *contact = contacts; contact < contacts + count; contact++) {
-        if (contact->curved || !has_far_side(sim, contacts, count, contact)) continue;
+        contact->in_ring = has_far_side(sim, contacts, count, contact);
+        if (contact->curved || !contact->in_ring) continue;
         contact->curved = true;
         contact->curve_radius = contact->reach;
     }
+}
+
+/* A point turns back a little before a thin wall. So one that glides to the foot of a ramp would strike its end head on,
+ * where the smallest ball meets its face. */
+static bool glides_into_edge(const Contact *contacts, size_t count, uint32_t trigger)
+{
+    bool glides = false, strikes_edge = false;
+    for (const Contact *contact = contacts; contact < contacts + count; contact++) {
+        if (contact->approaching && !contact->piece.at_corner) return false;
+        glides |= !contact->approaching;
+        strikes_edge |= contact->approaching && contact->partner == trigger;
+    }
+    return glides && strikes_edge;
 }
 
 bool keep_places(Simulation *sim, size_t first, uint32_t trigger)
@@ -120,10 +134,27 @@ bool keep_places(Simulation *sim, size_t first, uint32_t trigger)
     Contact *contacts = island->contacts + first;
     size_t count = drop_distant(contacts, island->contact_count - first, trigger);
     if (!RESERVE(island->touches, island->touch_capacity, count)) return false;
+    if (count > 1 && radius_at(sim, contacts->body, island->time) == 0)
+        island->point_at_edge |= glides_into_edge(contacts, count, trigger);
     if (count > 1) count = drop_hidden(sim, contacts, island->touches, count);
-    if (count > 1) curve_rings(sim, contacts, count);
+    if (count > 1) mark_rings(sim, contacts, count);
     island->contact_count = first + count;
     return true;
+}
+
+const Contact *find_skewed_ring(const Simulation *sim)
+{
+    const Island *island = sim->island;
+    for (const Contact *contact = island->contacts; contact < island->contacts + island->contact_count; contact++) {
+        if (!contact->in_ring) continue;
+        const Vec3 straight = contact->piece.curvature.direction;
+        const Vec3 groove = contact->piece.at_corner ? straight : vec3_cross(straight, contact->normal);
+        const Vec3 velocity = vec3_sub(island->bodies[contact->a].velocity,
+                                       pose_of(sim, contact->partner - FIRST_WALL, island->time).velocity);
+        const double noise = contact->least_speed + SPEED_ROUND_OFF * taxicab_length(velocity);
+        if (fabs(vec3_dot(velocity, groove)) > noise) return contact;
+    }
+    return NULL;
 }
 
 /* ---- Surfaces that spin ---- */

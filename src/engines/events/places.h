@@ -10,6 +10,9 @@ PieceTouch contact_touch(const Contact *contact);
  * body. Returns false when out of memory. */
 bool keep_places(Simulation *sim, size_t first, uint32_t trigger);
 
+/* A contact of a ring whose body moves out of the plane of its two contacts, which then do not stand for the ring. */
+const Contact *find_skewed_ring(const Simulation *sim);
+
 /* Gives a spinning wall a member for each contact, with the surface's velocity there. The room must be there. */
 void add_spinning_surfaces(Simulation *sim);
 

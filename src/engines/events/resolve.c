@@ -5,6 +5,7 @@
 #include "engines/events/explain.h"
 #include "engines/events/packing.h"
 #include "engines/events/piston.h"
+#include "engines/events/places.h"
 #include "engines/events/record.h"
 #include "engines/events/settle.h"
 #include "engines/events/stall.h"
@@ -124,6 +125,28 @@ static carom_status resolve_together(Simulation *sim, Fault *fault)
     return CAROM_OK;
 }
 
+static carom_status finish_pistons(Simulation *sim, Fault *fault)
+{
+    const Contact *shared = finish_piston_impacts(sim);
+    if (shared == NULL) return CAROM_OK;
+    return fail(fault, lacking(sim, FEATURE_PUSHING),
+                "at t = %.9g the rough piston %s strikes body %s while that touches something else, which the "
+                "events model cannot follow",
+                absolute_time(sim, sim->island->time), NAME_OF(sim->setup, partner_id(shared->partner)),
+                NAME_OF(sim->setup, shared->body));
+}
+
+static carom_status refuse_skewed_ring(const Simulation *sim, Fault *fault)
+{
+    const Contact *ring = find_skewed_ring(sim);
+    if (ring == NULL) return CAROM_OK;
+    return fail(fault, lacking(sim, FEATURE_CURVED_SLIDING),
+                "at t = %.9g body %s is knocked sideways while it touches %s all round, which the events model cannot "
+                "follow",
+                absolute_time(sim, sim->island->time), NAME_OF(sim->setup, ring->body),
+                NAME_OF(sim->setup, partner_id(ring->partner)));
+}
+
 static carom_status resolve_impact(Simulation *sim, Fault *fault)
 {
     Island *island = sim->island;
@@ -132,13 +155,8 @@ static carom_status resolve_impact(Simulation *sim, Fault *fault)
         first->impact = impact_resolve(&island->bodies[first->a], &island->bodies[first->b], &first->law);
     else
         TRY(resolve_together(sim, fault));
-    const Contact *shared = sim->walls.piston_count > 0 ? finish_piston_impacts(sim) : NULL;
-    if (shared != NULL)
-        return fail(fault, lacking(sim, FEATURE_PUSHING),
-                    "at t = %.9g the rough piston %s strikes body %s while that touches something else, which the "
-                    "events model cannot follow",
-                    absolute_time(sim, island->time), NAME_OF(sim->setup, partner_id(shared->partner)),
-                    NAME_OF(sim->setup, shared->body));
+    if (sim->walls.piston_count > 0) TRY(finish_pistons(sim, fault));
+    if (island->contact_count > 1) TRY(refuse_skewed_ring(sim, fault));
     for (size_t k = 0; k < island->contact_count; k++) {
         const Contact *contact = &island->contacts[k];
         if (contact->impact.normal_impulse > 0)
@@ -186,6 +204,15 @@ static carom_status refuse_wedge(Simulation *sim, Fault *fault)
                 absolute_time(sim, island->time), NAME_OF(sim->setup, island->contacts[0].body));
 }
 
+static carom_status refuse_point_at_edge(const Simulation *sim, const Event *event, Fault *fault)
+{
+    return fail(fault, lacking(sim, FEATURE_CURVED_SLIDING),
+                "at t = %.9g the point %s comes along a wall to an edge of %s, which the events model cannot follow; "
+                "give it a radius",
+                absolute_time(sim, event->time), NAME_OF(sim->setup, event->owner),
+                NAME_OF(sim->setup, partner_id(event->partner)));
+}
+
 static bool is_solved(const Simulation *sim)
 {
     return !sim->island->outcome.wedged && !sim->island->unsolved && !stall_is_over_limit(sim);
@@ -198,6 +225,7 @@ carom_status resolve_event(Simulation *sim, const Event *event, Halt *halt, Faul
     if (!island_gather(sim, swapped ? event->partner : event->owner, swapped ? event->owner : event->partner,
                        event->time))
         return fail_memory(fault);
+    if (island->point_at_edge) return refuse_point_at_edge(sim, event, fault);
     check_contacts(sim, event);
 
     island->impact = starts_with_impact(island);

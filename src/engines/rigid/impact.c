@@ -21,14 +21,15 @@ typedef struct {
     ImpactAccount account;
 } Impact;
 
-bool impact_is_due(const Settling *settling)
+bool impact_is_due(const Rigid *rigid, const Settling *settling)
 {
     for (size_t i = 0; i < 2 * settling->island.count; i++) {
         const Contact *contact = settling->island.contacts[i / 2];
         const int point = (int)(i % 2);
         const bool all_closed =
             contact->role[0] != ROLE_OPEN && (contact->manifold.count == 1 || contact->role[1] != ROLE_OPEN);
-        const double threshold = all_closed ? contact->capture_speed : contact->least_speed;
+        const bool may_capture = all_closed || enters_an_arc(rigid, settling->island, contact);
+        const double threshold = may_capture ? contact->capture_speed : contact->least_speed;
         if (point_touches(contact, point) && contact->frame[point].normal.speed < -threshold) return true;
     }
     return false;

@@ -5,7 +5,7 @@
 #include "engines/rigid/state.h"
 
 /* Whether any point that touches approaches. */
-bool impact_is_due(const Settling *settling);
+bool impact_is_due(const Rigid *rigid, const Settling *settling);
 
 /* Changes the velocities until none does. If the scene stops at one of its contacts it changes nothing,
  * and sets `*held_back`. */

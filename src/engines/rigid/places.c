@@ -123,6 +123,19 @@ void mark_hidden_points(const Rigid *rigid, Island island)
         island.contacts[i / 2]->hidden[i % 2] = is_grazing(rigid, island, i) || is_amid_its_wall(rigid, island, i);
 }
 
+bool enters_an_arc(const Rigid *rigid, Island island, const Contact *contact)
+{
+    if (contact->previous.lasting || rigid->parts[contact->part[1]].shape.arc == NULL) return false;
+    const double blur = SMOOTH_JOINT * sqrt(contact->touching / part_size(rigid, &rigid->parts[contact->part[0]]));
+    for (size_t i = 0; i < island.count; i++) {
+        const Contact *other = island.contacts[i];
+        if (other->part[0] == contact->part[0] && other->cause == CAUSE_RESTART &&
+            vec2_length(vec2_sub(other->manifold.normal, contact->manifold.normal)) <= blur)
+            return true;
+    }
+    return false;
+}
+
 bool continues_an_arc(const Rigid *rigid, Island island, const Contact *contact)
 {
     const double size = part_size(rigid, &rigid->parts[contact->part[0]]);

@@ -18,3 +18,7 @@ bool continues_an_arc(const Rigid *rigid, Island island, const Contact *contact)
 
 /* Where pieces of one wall have the same lasting point, as at a bend in a chain, gives all its load to the first. */
 void merge_repeated_loads(const Rigid *rigid, Island island);
+
+/* Whether the engine has started with the body at a smooth joint between what it lay on and this arc. Another model
+ * finds such a joint a little late, and the slow approach that this leaves is no impact. */
+bool enters_an_arc(const Rigid *rigid, Island island, const Contact *contact);

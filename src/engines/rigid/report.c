@@ -1,6 +1,7 @@
 #include "engines/rigid/report.h"
 
 #include "engines/rigid/parts.h"
+#include "engines/rigid/places.h"
 #include "engines/rigid/settle.h"
 
 enum { MOST_PAIRS_EXPLAINED = 12 };
@@ -276,7 +277,7 @@ void report_changes(Rigid *rigid, const Settling *settling)
         done += pair.count;
         carom_event_kind kind;
         const Contact *contact = find_change(pair, &kind);
-        if (contact == NULL) continue;
+        if (contact == NULL || (!contact->struck && enters_an_arc(rigid, island, contact))) continue;
         if (journal_wants_explanations(rigid->journal)) explain_change(rigid, settling, contact, kind);
         carom_event event = event_at(rigid->tally.time, kind);
         for (; event.party_count < 2; event.party_count++) {

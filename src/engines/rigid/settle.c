@@ -298,7 +298,7 @@ carom_status settle_island_of(Rigid *rigid, const Contact *contact, SettleManner
     prepare_island(rigid, &settling);
     TRY(check_island(rigid, &settling, fault));
 
-    const bool due = impact_is_due(&settling);
+    const bool due = impact_is_due(rigid, &settling);
     *held_back = due && settling.quiet;
     CoulombOutcome outcome = due && !*held_back ? impact_resolve_island(rigid, &settling, held_back) : COULOMB_SOLVED;
     if (*held_back) return CAROM_OK;
