@@ -47,6 +47,33 @@ bool wall_turns_shape(const Wall *wall)
     }
 }
 
+static bool are_equal(Vec3 a, Vec3 b)
+{
+    return vec3_is_zero(vec3_sub(a, b));
+}
+
+static bool travel_alike(const Wall *a, const Wall *b)
+{
+    if (wall_is_piston(a) || wall_is_piston(b)) return a == b;
+    return are_equal(a->velocity, b->velocity) && are_equal(wall_stroke(a), wall_stroke(b)) &&
+           (a->amplitude == 0 || a->frequency == b->frequency);
+}
+
+static bool turn_alike(const Wall *a, const Wall *b)
+{
+    return are_equal(a->spin, b->spin) && vec3_is_zero(vec3_cross(a->spin, vec3_sub(a->pivot, b->pivot)));
+}
+
+bool walls_move_as_one(const Wall *a, const Wall *b)
+{
+    return travel_alike(a, b) && turn_alike(a, b);
+}
+
+bool wall_shapes_move_as_one(const Wall *a, const Wall *b)
+{
+    return travel_alike(a, b) && (turn_alike(a, b) || (!wall_turns_shape(a) && !wall_turns_shape(b)));
+}
+
 double wall_tightest_hollow(const Wall *wall, double least)
 {
     double tightest = wall->shape != WALL_TURNED && wall->radius > least ? wall->radius : INFINITY;

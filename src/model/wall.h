@@ -113,6 +113,12 @@ static inline bool wall_moves(const Wall *wall)
 /* Whether its spin changes the space that it takes up. That of a drum or a turntable does not. */
 bool wall_turns_shape(const Wall *wall);
 
+/* Whether their surfaces have one motion. */
+bool walls_move_as_one(const Wall *a, const Wall *b);
+
+/* The same, but for any spins that leave both shapes as they are. */
+bool wall_shapes_move_as_one(const Wall *a, const Wall *b);
+
 /* The least radius above `least` of a curved face, taken where that face is widest. INFINITY if it has none. */
 double wall_tightest_hollow(const Wall *wall, double least);
 

@@ -28,18 +28,6 @@ Vec3 path_end(const Wall *wall, bool last)
     return vec3_add_scaled(wall->point, direction, wall->radius);
 }
 
-static bool same_vector(Vec3 a, Vec3 b)
-{
-    return vec3_is_zero(vec3_sub(a, b));
-}
-
-static bool move_as_one(const Wall *a, const Wall *b)
-{
-    return same_vector(a->velocity, b->velocity) && same_vector(wall_stroke(a), wall_stroke(b)) &&
-           a->frequency == b->frequency && same_vector(a->spin, b->spin) &&
-           (vec3_is_zero(a->spin) || same_vector(a->pivot, b->pivot));
-}
-
 static Aabb own_bounds(const WallSet *set, size_t wall)
 {
     return set->of_wall[wall].tree.nodes[0].bounds;
@@ -74,7 +62,7 @@ static void try_partner(void *context, uint32_t other)
 {
     EndSearch *search = context;
     const Wall *walls = search->set->walls;
-    if (other == search->end || !move_as_one(&walls[other / 2], &walls[search->end / 2])) return;
+    if (other == search->end || !walls_move_as_one(&walls[other / 2], &walls[search->end / 2])) return;
     if (vec3_length(vec3_sub(search->points[other], search->points[search->end])) > search->reach) return;
     search->partner = other;
     search->partner_count++;
@@ -141,7 +129,7 @@ static bool gather_members(const Setup *setup, uint32_t index, const uint32_t *p
     if (wall->shape == WALL_MESH) return mesh_orient(setup->wall_set, index, setup->interior_set->flipped);
     if (wall->shape != WALL_TURNED) return wall->shape == WALL_SPHERE;
     const Vec3 first = wall->vertices[0], last = wall->vertices[wall->vertex_count - 1];
-    interior->has_lid = !same_vector(first, last) && (first.y > 0 || last.y > 0);
+    interior->has_lid = !vec3_is_zero(vec3_sub(first, last)) && (first.y > 0 || last.y > 0);
     return true;
 }
 

@@ -245,8 +245,9 @@ TEST(a_ball_that_is_knocked_sideways_in_a_cone_is_never_followed_by_its_two_cont
 {
     carom_error error;
     carom_world *world = world_from(
-        EVENTS "until: 2\nwalls: [{from: [0, 0, 0], to: [0, 0, 4], radius: [0, 3]}]\nbodies:\n"
-               "- {position: [0, 0, 1], radius: 0.6}\n- {position: [0.18, 0.24, 3], velocity: [0, 0, -1], radius: 0.3}");
+        EVENTS
+        "until: 2\nwalls: [{from: [0, 0, 0], to: [0, 0, 4], radius: [0, 3]}]\nbodies:\n"
+        "- {position: [0, 0, 1], radius: 0.6}\n- {position: [0.18, 0.24, 3], velocity: [0, 0, -1], radius: 0.3}");
     assert_int_equal(carom_world_run(world, &error), CAROM_RUN_FAILED);
     assert_contains(error.message, "all round");
     assert_near(carom_world_time(world), 2 - sqrt(0.72), 1e-12);
@@ -273,10 +274,10 @@ TEST(a_body_that_slides_into_a_loop_is_handed_over_with_no_impact)
     for (int k = 0; k < 8; k++) {
         const double radius = k % 2 ? 0.05 : 0, speed = 5 + 0.2 * k, length = 1 - radius;
         carom_error error;
-        carom_world *world = world_from(
-            "gravity: [0, -10]\nwalls: [{point: [0, 0], normal: [0, 1]}, {center: [0, 1], radius: 1, arc: [-pi/2, pi/2]}]\n"
-            "bodies: [{position: [-0.5, %g], velocity: [%.17g, 0], radius: %g}]",
-            radius, speed, radius);
+        carom_world *world = world_from("gravity: [0, -10]\nwalls: [{point: [0, 0], normal: [0, 1]}, {center: [0, 1], "
+                                        "radius: 1, arc: [-pi/2, pi/2]}]\n"
+                                        "bodies: [{position: [-0.5, %g], velocity: [%.17g, 0], radius: %g}]",
+                                        radius, speed, radius);
         advance_to(world, 0.15);
         assert_ok(carom_world_advance_event(world, &error), error);
         assert_near(body_of(world, 0).position.y, 1 + (square(speed) - 20 * length) / 30, 1e-8);

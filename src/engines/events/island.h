@@ -47,8 +47,8 @@ struct Island {
     bool heated; /* A thermal wall has given a body its velocity. */
     bool pistons_struck;
     bool point_at_edge; /* The event is that of a point that comes along one wall to the edge of another piece. */
-    bool at_start; /* It is being settled as the engine starts, which is no event. */
-    bool unsolved; /* The solver found no impulses or forces that satisfy the contacts. */
+    bool at_start;      /* It is being settled as the engine starts, which is no event. */
+    bool unsolved;      /* The solver found no impulses or forces that satisfy the contacts. */
     ClusterOutcome outcome;
     double review, step; /* The second is how long a step along a curve lasts, or INFINITY. */
     uint32_t driving_wall;

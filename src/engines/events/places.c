@@ -49,23 +49,10 @@ static int compare_claims(const void *left, const void *right)
     return 0;
 }
 
-static bool are_equal(Vec3 a, Vec3 b)
-{
-    return vec3_is_zero(vec3_sub(a, b));
-}
-
-static bool move_as_one(const Wall *a, const Wall *b)
-{
-    const bool turn_alike = (!wall_turns_shape(a) && !wall_turns_shape(b)) ||
-                            (are_equal(a->spin, b->spin) && are_equal(a->pivot, b->pivot));
-    return turn_alike && !wall_is_piston(a) && !wall_is_piston(b) && are_equal(a->velocity, b->velocity) &&
-           are_equal(wall_stroke(a), wall_stroke(b)) && (a->amplitude == 0 || a->frequency == b->frequency);
-}
-
 /* A point is so small that the test of places alone would merge faces that meet at an angle. */
 static bool stands_for(const Simulation *sim, const Contact *place, const Contact *hidden)
 {
-    if (!move_as_one(wall_of(sim, place->partner), wall_of(sim, hidden->partner))) return false;
+    if (!wall_shapes_move_as_one(wall_of(sim, place->partner), wall_of(sim, hidden->partner))) return false;
     if (hidden->piece.present && hidden->was_lasting) {
         const Constraint *constraint = constraint_on_piece(sim, hidden->body, hidden->piece.copy.piece);
         return vec3_dot(place->normal, constraint->normal) > 1 - square(STEP_ANGLE);
@@ -115,8 +102,8 @@ static void mark_rings(const Simulation *sim, Contact *contacts, size_t count)
     }
 }
 
-/* A point turns back a little before a thin wall. So one that glides to the foot of a ramp would strike its end head on,
- * where the smallest ball meets its face. */
+/* A point turns back a little before a thin wall. So one that glides to the foot of a ramp would strike its end head
+ * on, where the smallest ball meets its face. */
 static bool glides_into_edge(const Contact *contacts, size_t count, uint32_t trigger)
 {
     bool glides = false, strikes_edge = false;
@@ -247,7 +234,7 @@ static void find_next_face(void *context, const Encounter *encounter)
     const Simulation *sim = slide->sim;
     const PieceCopy *copy = &encounter->piece.copy;
     if (!encounter->piece.at_corner || !is_over_face(slide, copy, slide->time) ||
-        !move_as_one(wall_of(sim, encounter->partner), wall_of(sim, slide->contact->partner)))
+        !wall_shapes_move_as_one(wall_of(sim, encounter->partner), wall_of(sim, slide->contact->partner)))
         return;
     for (double early = 0, middle; (middle = (early + slide->time) / 2) > early && middle < slide->time;)
         *(is_over_face(slide, copy, middle) ? &slide->time : &early) = middle;

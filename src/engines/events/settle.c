@@ -19,11 +19,6 @@ static Vec3 relative(const Contact *contact, const ImpactBody *bodies)
     return vec3_sub(bodies[contact->a].velocity, bodies[contact->b].velocity);
 }
 
-static Vec3 across(Vec3 vector, Vec3 normal)
-{
-    return vec3_add_scaled(vector, normal, -vec3_dot(vector, normal));
-}
-
 /* In the wall's own frame, which adds its centrifugal and Coriolis terms if it turns. */
 static double opening_on_piece(const Simulation *sim, const Contact *contact)
 {
@@ -43,7 +38,7 @@ static double opening_on_piece(const Simulation *sim, const Contact *contact)
 static double centripetal_of(const Simulation *sim, const Contact *contact)
 {
     if (contact->piece.present) return opening_on_piece(sim, contact);
-    const Vec3 sliding = across(relative(contact, sim->island->bodies), contact->normal);
+    const Vec3 sliding = vec3_across(relative(contact, sim->island->bodies), contact->normal);
     return contact->curved ? vec3_dot(sliding, sliding) / contact->reach : 0;
 }
 
@@ -256,8 +251,8 @@ static carom_status find_oscillation(const Settling *settling, Wave *shared)
 static bool slides(const Settling *settling, const Contact *contact, Vec3 slip, double slowest)
 {
     const Member *a = &settling->island->members[contact->a], *b = &settling->island->members[contact->b];
-    const Vec3 acceleration = across(vec3_sub(a->acceleration, b->acceleration), contact->normal);
-    const Vec3 amplitude = across(vec3_sub(a->amplitude, b->amplitude), contact->normal);
+    const Vec3 acceleration = vec3_across(vec3_sub(a->acceleration, b->acceleration), contact->normal);
+    const Vec3 amplitude = vec3_across(vec3_sub(a->amplitude, b->amplitude), contact->normal);
     return vec3_length(slip) > slowest || vec3_length(acceleration) > NEGLIGIBLE_ACCELERATION * settling->pressing ||
            vec3_length(amplitude) > NEGLIGIBLE_ACCELERATION * (vec3_length(a->amplitude) + vec3_length(b->amplitude));
 }
@@ -284,7 +279,7 @@ static carom_status refuse_friction(const Settling *settling)
 
 static Vec3 sliding_velocity(const Settling *settling, const Contact *contact)
 {
-    return across(relative(contact, settling->island->bodies), contact->normal);
+    return vec3_across(relative(contact, settling->island->bodies), contact->normal);
 }
 
 static bool slides_on_curve(const Settling *settling, const Contact *contact)

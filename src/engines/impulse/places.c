@@ -3,19 +3,6 @@
 #include "engines/impulse/contacts.h"
 #include "engines/impulse/pieces.h"
 
-static bool are_equal(Vec3 a, Vec3 b)
-{
-    return vec3_is_zero(vec3_sub(a, b));
-}
-
-static bool move_as_one(const Wall *a, const Wall *b)
-{
-    if (a == b) return true;
-    return !wall_is_piston(a) && !wall_is_piston(b) && are_equal(a->velocity, b->velocity) &&
-           are_equal(wall_stroke(a), wall_stroke(b)) && (a->amplitude == 0 || a->frequency == b->frequency) &&
-           are_equal(a->spin, b->spin) && vec3_is_zero(vec3_cross(a->spin, vec3_sub(a->pivot, b->pivot)));
-}
-
 /* A wall that the run stops at must be met, wherever it lies. */
 static bool may_be_one_place(const Stepper *stepper, Pair first, Pair second)
 {
@@ -23,7 +10,7 @@ static bool may_be_one_place(const Stepper *stepper, Pair first, Pair second)
     const Wall *one = wall_of(stepper, first.b), *other = wall_of(stepper, second.b);
     const int64_t body = id_of(stepper, first.a);
     return one == other ||
-           (move_as_one(one, other) && !setup_stops_on_contact(stepper->setup, body, id_of(stepper, first.b)) &&
+           (walls_move_as_one(one, other) && !setup_stops_on_contact(stepper->setup, body, id_of(stepper, first.b)) &&
             !setup_stops_on_contact(stepper->setup, body, id_of(stepper, second.b)));
 }
 

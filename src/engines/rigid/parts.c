@@ -166,20 +166,13 @@ typedef struct {
     double blur;
 } JointSearch;
 
-static bool move_as_one(const Wall *a, const Wall *b)
-{
-    return vec3_is_zero(vec3_sub(a->velocity, b->velocity)) && vec3_is_zero(vec3_sub(wall_stroke(a), wall_stroke(b))) &&
-           a->frequency == b->frequency && a->spin.z == b->spin.z &&
-           (a->spin.z == 0 || vec3_is_zero(vec3_sub(a->pivot, b->pivot)));
-}
-
 static void note_joint(void *context, const PieceCopy *copy, const PiecePoint *nearest)
 {
     (void)nearest;
     const JointSearch *search = context;
     const Part *other = &search->rigid->parts[search->rigid->body_count + copy->piece];
     const Arc *arc = other->shape.arc;
-    if (other == search->part || !move_as_one(other->wall, search->part->wall)) return;
+    if (other == search->part || !wall_shapes_move_as_one(other->wall, search->part->wall)) return;
     for (int end = 0; end < 2 && (arc != NULL ? !arc->closed : other->shape.vertex_count == 2); end++) {
         const Vec2 own = arc != NULL ? arc->tips[end].vertices[0] : other->shape.vertices[end];
         const Vec2 point = vec2_add(vec2_add(other->home, own), vec2_of(copy->shift));
