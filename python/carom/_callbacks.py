@@ -25,8 +25,8 @@ class Callbacks:
         self._usual_handler: Any = None
 
     def __enter__(self) -> "Callbacks":
-        if threading.current_thread() is threading.main_thread() and callable(signal.getsignal(signal.SIGINT)):
-            self._usual_handler = signal.getsignal(signal.SIGINT)
+        if threading.current_thread() is threading.main_thread() and callable(usual := signal.getsignal(signal.SIGINT)):
+            self._usual_handler = usual
             signal.signal(signal.SIGINT, self._on_interrupt)
         return self
 

@@ -1,5 +1,6 @@
 """What a world says of itself without running, and the arrays of its bodies."""
 
+import ctypes
 from typing import Any, Literal
 
 import numpy as np
@@ -16,6 +17,15 @@ from carom.tables import Table, table_of
 Field = Literal["position", "velocity", "spin", "angle", "radius", "mass", "id"]
 
 _FIELDS: tuple[Field, ...] = ("position", "velocity", "spin", "angle", "radius", "mass", "id")  # As in carom_field.
+
+
+def _layout(world: ctypes.c_void_p, field: Field) -> tuple[int, tuple[int, ...]]:
+    """The field's number, and the shape of its array."""
+    if field not in _FIELDS:
+        raise InputError(f"there is no field '{field}'; use one of {', '.join(_FIELDS)}")
+    count, dimension = library.carom_world_body_count(world), library.carom_world_dimension(world)
+    is_vector = field in ("position", "velocity") or (field == "spin" and dimension == 3)
+    return _FIELDS.index(field), (count, dimension) if is_vector else (count,)
 
 
 class _FieldArray:
@@ -78,16 +88,10 @@ class State:
         with self._handle as world:
             return int(library.carom_world_body_count(world))
 
-    def _layout(self, field: Field) -> tuple[int, tuple[int, ...]]:
-        if field not in _FIELDS:
-            raise InputError(f"there is no field '{field}'; use one of {', '.join(_FIELDS)}")
-        is_vector = field in ("position", "velocity") or (field == "spin" and self.dimension == 3)
-        return _FIELDS.index(field), (self.body_count, self.dimension) if is_vector else (self.body_count,)
-
     def read(self, field: Field) -> Array:
         """One field of every body, in a new array that may be changed."""
         with self._handle as world:
-            number, shape = self._layout(field)
+            number, shape = _layout(world, field)
             values = np.empty(shape)
             call(library.carom_world_read, world, number, values.ctypes.data, values.size)
         return values
@@ -95,8 +99,8 @@ class State:
     def write(self, field: Field, values: ArrayLike) -> None:
         """Set every body's position, velocity, spin or angle. The ledger books the change as work from outside."""
         with self._handle as world:
-            number, shape = self._layout(field)
-            array = with_shape(values, shape, f"values of '{field}'")
+            number, shape = _layout(world, field)
+            array = with_shape(values, shape, f"values of '{field}'", copy=False)
             call(library.carom_world_write, world, number, array.ctypes.data, array.size)
 
     @property

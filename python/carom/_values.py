@@ -65,11 +65,13 @@ def as_array(values: ArrayLike, what: str) -> Array:
         raise InputError(f"the {what} are not an array of real numbers ({cause}); give one") from None
 
 
-def with_shape(values: ArrayLike, shape: tuple[int, ...], what: str) -> Array:
-    """A new C-ordered array of that shape. One number stands for all, and a 1D vector may be a bare number."""
+def with_shape(values: ArrayLike, shape: tuple[int, ...], what: str, *, copy: bool = True) -> Array:
+    """A C-ordered array of that shape. One number stands for all, and a 1D vector may be a bare number."""
     array = as_array(values, what)
     if shape[1:] == (1,) and array.ndim == 1:
         array = array[:, np.newaxis]
-    if array.ndim > 0 and array.shape != shape:
+    if array.ndim == 0:
+        return np.full(shape, array)
+    if array.shape != shape:
         raise InputError(f"the {what} have shape {np.shape(values)}; give shape {shape}")
-    return np.array(np.broadcast_to(array, shape), order="C")
+    return np.array(array, order="C") if copy else np.ascontiguousarray(array)

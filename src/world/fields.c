@@ -60,8 +60,9 @@ static carom_status copy_field(void *context, const Body *bodies, size_t count)
         if (reading->field == CAROM_ID) {
             *reading->next = (double)bodies[i].id;
         } else {
-            memcpy(reading->next, (const char *)&bodies[i] + reading->layout.offset,
-                   reading->layout.width * sizeof(double));
+            const double *values = (const double *)((const char *)&bodies[i] + reading->layout.offset);
+            for (size_t k = 0; k < 3; k++)
+                if (k < reading->layout.width) reading->next[k] = values[k];
         }
     }
     return CAROM_OK;
