@@ -67,6 +67,13 @@ def test_a_light_ball_may_whirl_in_a_funnel_under_a_heavy_one(carom):
     assert result["audit"]["passed"] and result["handovers"][-1]["to"] == "impulse"
 
 
+def test_a_fall_on_a_turning_wall_is_foreseen(carom):
+    """In each, one long step takes a body all the way to the wall."""
+    for seed in 3132, 3289:
+        result = run_seed(carom.path, seed, ("--model", "spring", "--until", "0.21"), GIVE_UP_SECONDS).result
+        assert result["audit"]["passed"] and result["fallbacks"] == {}
+
+
 def test_the_slice_has_every_kind_of_scene():
     families, scenes = zip(*map(scene_of, AUTOMATIC_SEEDS), strict=True)
     assert set(families) == {family.__name__ for family in FAMILIES}

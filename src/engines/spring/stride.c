@@ -236,6 +236,16 @@ static bool may_be_hollow(const Spring *spring, int64_t b, const PieceCopy *copy
            !piece_is_convex(&spring->setup->wall_set->pieces[copy->piece]);
 }
 
+/* As a wall turns within that time, so do the grain's acceleration and velocity as seen from it. */
+static double acceleration_of_turning_wall(const Spring *spring, size_t grain, size_t wall, const Touch *touch,
+                                           double time)
+{
+    if (!spring->walls.poses[wall].turned) return 0;
+    const double spin = vec3_length(spring->walls.poses[wall].spin);
+    const double speed = vec3_length(velocity_past_shape(spring, grain, touch));
+    return 3 * (vec3_length(grain_acceleration(spring, (int64_t)grain)) + spin * speed) * spin * time;
+}
+
 /* Along a hollow the normal turns before the two touch, so all of the grain's acceleration may come to close the gap,
  * and the wall may bend towards it faster than it does now. */
 static double acceleration_of_turning_normal(const Spring *spring, size_t grain, const Touch *touch)
@@ -278,7 +288,11 @@ static void plan_for_neighbours(Planner *planner, const Planner *given, int64_t 
     const Spring *spring = planner->spring;
     Approach approach = approach_between(spring, a, b, copy);
     planner->near_pairs++;
-    if (b < 0) approach.acceleration += unforeseen_acceleration(spring, wall_index(b), &approach.touch);
+    if (b < 0) {
+        approach.acceleration +=
+            unforeseen_acceleration(spring, wall_index(b), &approach.touch) +
+            acceleration_of_turning_wall(spring, (size_t)a, wall_index(b), &approach.touch, given->window);
+    }
     const bool hollow = may_be_hollow(spring, b, copy);
     if (hollow) approach.acceleration += acceleration_of_turning_normal(spring, (size_t)a, &approach.touch);
     const double gap = -approach.touch.overlap;
