@@ -40,21 +40,44 @@ static size_t list_unknowns(Rigid *rigid, Island island)
     return count;
 }
 
+static void set_response(Rigid *rigid, size_t count, size_t i, size_t j)
+{
+    const Row row = rigid->rows[i], pushed = rigid->rows[j];
+    const double ratio = friction_ratio(pushed);
+    const double drag = ratio == 0 ? 0 : ratio * row_coupling(rigid, row, (Row){pushed.contact, FRICTION});
+    rigid->matrix[i * count + j] = row_coupling(rigid, row, pushed) + drag;
+}
+
+/* Only rows that share a free part affect one another. So each part keeps a chain of its rows so far, in which entry
+ * 2 i + side stands for that side of row i. */
+static void fill_responses(Rigid *rigid, size_t count)
+{
+    const uint32_t none = UINT32_MAX;
+    uint32_t *earlier = rigid->row_links;
+    memset(rigid->matrix, 0, count * count * sizeof *rigid->matrix);
+    for (size_t k = 0; k < 2 * count; k++) rigid->parts[rigid->rows[k / 2].contact->part[k % 2]].last_row = none;
+    for (uint32_t k = 0; k < 2 * count; k++) {
+        Part *part = &rigid->parts[rigid->rows[k / 2].contact->part[k % 2]];
+        if (k % 2 == 0) set_response(rigid, count, k / 2, k / 2);
+        if (!part->free) continue;
+        earlier[k] = part->last_row;
+        part->last_row = k;
+        for (uint32_t other = earlier[k]; other != none; other = earlier[other]) {
+            set_response(rigid, count, k / 2, other / 2);
+            set_response(rigid, count, other / 2, k / 2);
+        }
+    }
+}
+
 /* With poses in `trial` and free accelerations in `twists`, adds the contact forces to the accelerations.
  * Where the forces have no finite value they are NaN, which no step accepts. */
 static void solve_island(Rigid *rigid, Island island)
 {
     const size_t count = list_unknowns(rigid, island);
     double *forces = rows_vector(rigid, count);
-    for (size_t j = 0; j < count; j++) {
-        const Row pushed = rigid->rows[j], friction = {pushed.contact, FRICTION};
-        const double ratio = friction_ratio(pushed);
-        forces[j] = -(row_rate(pushed, rigid->twists) + row_axis(pushed)->bias);
-        for (size_t i = 0; i < count; i++) {
-            const double drag = ratio == 0 ? 0 : ratio * row_coupling(rigid, rigid->rows[i], friction);
-            rigid->matrix[i * count + j] = row_coupling(rigid, rigid->rows[i], pushed) + drag;
-        }
-    }
+    for (size_t j = 0; j < count; j++)
+        forces[j] = -(row_rate(rigid->rows[j], rigid->twists) + row_axis(rigid->rows[j])->bias);
+    fill_responses(rigid, count);
     const bool solvable = lu_factor(rigid->matrix, count, rigid->pivots);
     if (solvable) lu_solve(rigid->matrix, count, rigid->pivots, forces);
     for (size_t j = 0; j < count; j++) apply_force(rigid, rigid->rows[j], solvable ? forces[j] : NAN);

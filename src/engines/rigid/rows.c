@@ -10,6 +10,7 @@ bool rows_reserve(Rigid *rigid, size_t contact_count)
     return RESERVE(rigid->rows, rigid->row_capacity, count) &&
            RESERVE(rigid->matrix, rigid->matrix_capacity, count * (count + 2)) &&
            RESERVE(rigid->pivots, rigid->pivot_capacity, count) &&
+           RESERVE(rigid->row_links, rigid->link_capacity, 2 * count) &&
            RESERVE(rigid->independent, rigid->independent_capacity, count);
 }
 
@@ -18,6 +19,7 @@ void rows_release_scratch(Rigid *rigid)
     release(rigid->rows);
     release(rigid->matrix);
     release(rigid->pivots);
+    release(rigid->row_links);
     release(rigid->independent);
     coulomb_release(&rigid->problem);
 }

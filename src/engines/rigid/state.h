@@ -45,6 +45,7 @@ typedef struct {
     Twist acceleration; /* At its start. */
 
     uint32_t root;     /* Scratch for sorting into islands. */
+    uint32_t last_row; /* Scratch for fill_responses. */
     uint64_t found_by; /* The last search for pieces that found it. */
     bool marked;
 } Part;
@@ -237,9 +238,9 @@ typedef struct {
     Contact **members;
     Row *rows;
     double *matrix, *margins;
-    uint32_t *pivots;
+    uint32_t *pivots, *row_links;
     bool *independent;
-    size_t member_capacity, row_capacity, matrix_capacity, margin_capacity, pivot_capacity, independent_capacity;
+    size_t member_capacity, row_capacity, matrix_capacity, margin_capacity, pivot_capacity, link_capacity, independent_capacity;
     CoulombProblem problem;
     Witness witness;
 } Rigid;
