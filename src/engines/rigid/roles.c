@@ -250,9 +250,16 @@ static double spare_force(const Rigid *rigid, Row row)
     return contact_law(rigid, row.contact)->static_friction * (force[0] + force[1]) - fabs(force[FRICTION]);
 }
 
+/* Friction at its limit would pass it at once if it were solved for, again and again. */
+static bool is_friction_in_reserve(const Rigid *rigid, Row row)
+{
+    return row.slot == FRICTION && spare_force(rigid, row) > FRICTION_RESERVE * fabs(row.contact->force[FRICTION]);
+}
+
 static bool goes_before(const Rigid *rigid, Row row, Row other, bool friction_first)
 {
-    if (friction_first && (row.slot == FRICTION) != (other.slot == FRICTION)) return row.slot == FRICTION;
+    if (friction_first && is_friction_in_reserve(rigid, row) != is_friction_in_reserve(rigid, other))
+        return is_friction_in_reserve(rigid, row);
     return spare_force(rigid, other) < spare_force(rigid, row);
 }
 

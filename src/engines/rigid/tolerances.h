@@ -101,6 +101,9 @@
  * less, what a capture changes counts too; with more, a contact can come to pull. */
 #define UNDETERMINED_FORCE 1e-4
 
+/* Of a contact's friction: with less than this to spare, it stays given even then. A lower value lets piles chatter. */
+#define FRICTION_RESERVE 1e-2
+
 /* A force must pass its limit by this many of the solver's tolerances to make an event. With fewer, the solver sees no
  * reason to change a role, and the same event comes again at once. */
 #define HYSTERESIS 16.0
