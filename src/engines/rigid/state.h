@@ -240,7 +240,8 @@ typedef struct {
     double *matrix, *margins;
     uint32_t *pivots, *row_links;
     bool *independent;
-    size_t member_capacity, row_capacity, matrix_capacity, margin_capacity, pivot_capacity, link_capacity, independent_capacity;
+    size_t member_capacity, row_capacity, matrix_capacity, margin_capacity, pivot_capacity, link_capacity,
+        independent_capacity;
     CoulombProblem problem;
     Witness witness;
 } Rigid;
