@@ -161,10 +161,15 @@ static bool is_plain_impact(const Stepper *stepper, Pair pair, const Touch *touc
            2 * fabs(vec3_dot(acceleration, touch->normal)) < vec3_length(acceleration);
 }
 
+/* Through another piece of wall at the same place. */
+static bool is_held_already(const Stepper *stepper, Pair pair)
+{
+    return pair.b < 0 && impulse_held_at_same_place(stepper, pair, 0, &(Seam){0}) != NULL;
+}
+
 /* Returns false if the pair must be left to the sweep. */
 static bool hold_ahead(Stepper *stepper, Pair pair, const Touch *touch)
 {
-    if (impulse_held_at_same_place(stepper, pair, 0, &(Seam){0}) != NULL) return false;
     if (setup_stops_on_contact(stepper->setup, id_of(stepper, pair.a), id_of(stepper, pair.b))) return false;
     Contact *contact = impulse_set_contact(stepper, pair, CONTACT_HELD);
     if (contact == NULL) return false;
@@ -177,7 +182,7 @@ static bool hold_ahead(Stepper *stepper, Pair pair, const Touch *touch)
 /* A body or wall may be stopped within the step, so each one's own speed counts and not only their difference. */
 static bool hold_if_landing(Stepper *stepper, Pair pair)
 {
-    if (law_of(stepper, pair)->restitution > 0) return false;
+    if (law_of(stepper, pair)->restitution > 0 || is_held_already(stepper, pair)) return false;
     const Touch touch = touch_at(stepper, pair, 0);
     const double step = stepper->scales.step, size = size_of(stepper, pair);
     const double own = -vec3_dot(stepper->bodies.items[pair.a].velocity, touch.normal);
@@ -199,7 +204,8 @@ static bool hold_if_cornered(Stepper *stepper, Pair pair)
     if (!has_no_depth(stepper, pair) || piece_is_convex(piece_of(stepper, pair.b))) return false;
     const Touch touch = touch_at(stepper, pair, 0);
     return touch.gap <= widest_held_gap(stepper, size_of(stepper, pair), false) &&
-           fabs(touch.closing) <= gentle_speed(stepper, pair) && hold_ahead(stepper, pair, &touch);
+           fabs(touch.closing) <= gentle_speed(stepper, pair) && !is_held_already(stepper, pair) &&
+           hold_ahead(stepper, pair, &touch);
 }
 
 static uint8_t ring_of(const Stepper *stepper, Party party)

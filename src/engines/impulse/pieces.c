@@ -180,16 +180,21 @@ Touch impulse_touch_piece(const Stepper *stepper, const Approach *approach)
  * small part of the cost of a search. */
 static bool stays_clear(const Stepper *stepper, const Approach *approach, double horizon)
 {
-    if (approach->wall->amplitude != 0) return false;
+    if (approach->wall->amplitude != 0 || horizon == INFINITY) return false;
     WallPose spare;
     const WallPose *pose = impulse_pose(stepper, approach->piece->wall, approach->time, &spare);
-    const double speed = vec3_length(vec3_sub(approach->velocity, shape_velocity_at(pose, approach->offset)));
-    double gain = vec3_size(approach->acceleration) * horizon;
-    if (pose->turned)
-        gain += vec3_size(pose->spin) * (vec3_size(vec3_sub(approach->velocity, pose->velocity)) + gain) * horizon;
-    const double travel = (speed + gain / 2 + approach->growth) * horizon;
-    const double distance = piece_nearest(approach->piece, pose_point_to_wall(pose, approach->offset)).distance;
-    return distance - approach->reach > travel + NEGLIGIBLE_OVERLAP * approach->reach;
+    const Vec3 velocity = vec3_sub(approach->velocity, shape_velocity_at(pose, approach->offset));
+    double change = vec3_length(approach->acceleration) * horizon; /* The most, of that velocity in the wall's frame. */
+    if (pose->turned) {
+        const double speeds = vec3_size(vec3_sub(approach->velocity, pose->velocity)) + vec3_size(velocity) + change;
+        change += vec3_size(pose->spin) * speeds * horizon;
+    }
+    const PiecePoint nearest = piece_nearest(approach->piece, pose_point_to_wall(pose, approach->offset));
+    const double closing = piece_is_convex(approach->piece)
+                               ? -vec3_dot(pose_vector_to_wall(pose, velocity), nearest.normal)
+                               : vec3_length(velocity);
+    const double travel = greater(closing + change / 2 + approach->growth, 0) * horizon;
+    return nearest.distance - approach->reach > travel + NEGLIGIBLE_OVERLAP * approach->reach;
 }
 
 static double meet_copy(const Stepper *stepper, Approach approach, double horizon)

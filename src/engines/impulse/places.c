@@ -48,7 +48,7 @@ static Contact *held_at_same_place(const Stepper *stepper, Pair pair, double t, 
     if (pair.b >= 0 || !stepper->scales.has_pieces) return NULL;
     Contact *contacts = stepper->contacts.items;
     for (uint32_t i = stepper->motions[pair.a].first_contact; i != NO_CONTACT; i = contacts[i].next) {
-        if (!is_held(&contacts[i])) continue;
+        if (contacts[i].pair.b >= 0 || !is_held(&contacts[i])) continue;
         *seam = seam_between(stepper, contacts[i].pair, pair, t, late);
         if (*seam != TWO_PLACES) return &contacts[i];
     }
