@@ -286,6 +286,20 @@ TEST(a_body_that_slides_into_a_loop_is_handed_over_with_no_impact)
     }
 }
 
+TEST(a_run_stops_at_a_packing_inside_walls_with_no_box)
+{
+    carom_world *world = world_after_run(EVENTS "until: 99\nstop: {packing: 0.64}\nwalls: [{center: [7, 0], radius: 2}]\n"
+                                                "bodies: [{position: [7, 0], radius: 0.1, growth: 0.5}]");
+    assert_near(carom_world_time(world), 3, 1e-12);
+    close_world(world);
+    /* The ball's volume, pi / 6, is a 48th of 2 m of the cylinder. */
+    world = world_after_run(EVENTS "until: 99\nstop: {packing: 1 / 48}\nbodies: [{position: [0, 0, 1], radius: 0.5}]\n"
+                                   "walls: [{from: [0, 0, 0], to: [0, 0, 10], radius: 2}, {point: [0, 0, 0], normal: [0, 0, 1]}, "
+                                   "{point: [0, 0, 10], normal: [0, 0, -1], velocity: [0, 0, -1]}]");
+    assert_near(carom_world_time(world), 8, 1e-12);
+    close_world(world);
+}
+
 TEST(what_a_wall_holds_in_contact_stops_the_run_at_once_or_is_handed_over)
 {
     static const char *const cases[][2] = {
@@ -339,6 +353,7 @@ int main(void)
         cmocka_unit_test(a_ball_that_is_knocked_sideways_in_a_cone_is_never_followed_by_its_two_contacts),
         cmocka_unit_test(a_point_that_slides_to_the_foot_of_a_ramp_goes_up_it),
         cmocka_unit_test(a_body_that_slides_into_a_loop_is_handed_over_with_no_impact),
+        cmocka_unit_test(a_run_stops_at_a_packing_inside_walls_with_no_box),
         cmocka_unit_test(what_a_wall_holds_in_contact_stops_the_run_at_once_or_is_handed_over),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

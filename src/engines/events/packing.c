@@ -15,11 +15,12 @@ static double packing_at(const Simulation *sim, double time, const WallState *wa
     return volume / enclosure_volume(sim->setup, (Interval){when, when, .ignores_shaking = true, .walls = walls});
 }
 
-/* Growth, or a moving wall, has filled the room by then. It is 0 if neither does. */
+/* Growth, or a moving wall, has filled a box by then. With no box it is a first guess. It is 0 if neither does. */
 static double time_to_fill(const Simulation *sim)
 {
     const Setup *setup = sim->setup;
-    const double size = vec3_length(vec3_sub(setup->box.max, setup->box.min));
+    const double diagonal = vec3_length(vec3_sub(setup->box.max, setup->box.min));
+    const double size = diagonal > 0 && diagonal < INFINITY ? diagonal : sim->epoch.largest_radius;
     double time = sim->epoch.fastest_growth > 0 ? size / sim->epoch.fastest_growth : INFINITY;
     for (const Wall *wall = setup->walls; wall < setup->walls + setup->wall_count; wall++) {
         const double speed = vec3_dot(wall->velocity, wall->normal);
@@ -35,7 +36,10 @@ double time_of_packing(const Simulation *sim, double packing)
     const WallState *walls = sim->books.walls;
     if (packing_at(sim, 0, walls) >= packing) return 0;
     double early = 0, late = time_to_fill(sim);
-    if (!(packing_at(sim, late, walls) >= packing)) return INFINITY;
+    for (int doublings = 0; !(packing_at(sim, late, walls) >= packing); doublings++) {
+        if (late == 0 || doublings == MOST_DOUBLINGS) return INFINITY;
+        late *= 2;
+    }
     for (double middle; (middle = (early + late) / 2) > early && middle < late;)
         *(packing_at(sim, middle, walls) >= packing ? &late : &early) = middle;
     return late;
