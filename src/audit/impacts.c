@@ -112,10 +112,21 @@ static bool check_impact(AuditWindow *window, const Judge *judge, const WindowEv
     return true;
 }
 
-/* Far enough into a run, the clock cannot tell impacts apart that are not at one instant. */
+static bool has_thermal_wall(const AuditWindow *window, const Setup *setup, const WindowEvent *event)
+{
+    for (size_t k = 0; k < event->party_count; k++) {
+        const int64_t id = window->parties[event->first_party + k].id;
+        if (id < 0 && setup->walls[wall_index(id)].temperature > 0) return true;
+    }
+    return false;
+}
+
+/* A thermal wall may send a body straight into another that it touches.
+ * Far enough into a run, the clock cannot tell impacts apart that are not at one instant. */
 static void check_togetherness(const AuditWindow *window, const Setup *setup, const WindowEvent *earlier,
                                const WindowEvent *event, Finding *first)
 {
+    if (has_thermal_wall(window, setup, earlier)) return;
     for (size_t k = 0; k < event->party_count; k++) {
         const carom_party *party = &window->parties[event->first_party + k];
         Party body;

@@ -288,16 +288,31 @@ TEST(a_body_that_slides_into_a_loop_is_handed_over_with_no_impact)
 
 TEST(a_run_stops_at_a_packing_inside_walls_with_no_box)
 {
-    carom_world *world = world_after_run(EVENTS "until: 99\nstop: {packing: 0.64}\nwalls: [{center: [7, 0], radius: 2}]\n"
-                                                "bodies: [{position: [7, 0], radius: 0.1, growth: 0.5}]");
+    carom_world *world =
+        world_after_run(EVENTS "until: 99\nstop: {packing: 0.64}\nwalls: [{center: [7, 0], radius: 2}]\n"
+                               "bodies: [{position: [7, 0], radius: 0.1, growth: 0.5}]");
     assert_near(carom_world_time(world), 3, 1e-12);
     close_world(world);
     /* The ball's volume, pi / 6, is a 48th of 2 m of the cylinder. */
-    world = world_after_run(EVENTS "until: 99\nstop: {packing: 1 / 48}\nbodies: [{position: [0, 0, 1], radius: 0.5}]\n"
-                                   "walls: [{from: [0, 0, 0], to: [0, 0, 10], radius: 2}, {point: [0, 0, 0], normal: [0, 0, 1]}, "
-                                   "{point: [0, 0, 10], normal: [0, 0, -1], velocity: [0, 0, -1]}]");
+    world = world_after_run(
+        EVENTS "until: 99\nstop: {packing: 1 / 48}\nbodies: [{position: [0, 0, 1], radius: 0.5}]\n"
+               "walls: [{from: [0, 0, 0], to: [0, 0, 10], radius: 2}, {point: [0, 0, 0], normal: [0, 0, 1]}, "
+               "{point: [0, 0, 10], normal: [0, 0, -1], velocity: [0, 0, -1]}]");
     assert_near(carom_world_time(world), 8, 1e-12);
     close_world(world);
+}
+
+TEST(a_thermal_wall_may_send_a_ball_into_one_that_it_touches)
+{
+    for (int seed = 0; seed < 8; seed++) {
+        carom_world *world = world_after_run(
+            EVENTS "seed: %d\nuntil: 1\nwalls: [{point: [0, 0], normal: [0, 1], temperature: 4}]\nbodies:\n"
+                   "- {position: [0, 1], velocity: [0, -1], radius: 0.5}\n- {position: [0, 2], velocity: [0, -1], "
+                   "radius: 0.5}",
+            seed);
+        assert_true(body_of(world, 1).velocity.y > 0);
+        close_world(world);
+    }
 }
 
 TEST(what_a_wall_holds_in_contact_stops_the_run_at_once_or_is_handed_over)
@@ -354,6 +369,7 @@ int main(void)
         cmocka_unit_test(a_point_that_slides_to_the_foot_of_a_ramp_goes_up_it),
         cmocka_unit_test(a_body_that_slides_into_a_loop_is_handed_over_with_no_impact),
         cmocka_unit_test(a_run_stops_at_a_packing_inside_walls_with_no_box),
+        cmocka_unit_test(a_thermal_wall_may_send_a_ball_into_one_that_it_touches),
         cmocka_unit_test(what_a_wall_holds_in_contact_stops_the_run_at_once_or_is_handed_over),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
