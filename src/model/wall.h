@@ -138,6 +138,13 @@ static inline Vec3 wall_stroke(const Wall *wall)
     return vec3_scale(wall_shake_direction(wall), wall->amplitude);
 }
 
+/* The highest speed of a driven wall's surface, within `lever` of the axis of its spin. */
+static inline double wall_top_speed(const Wall *wall, double lever)
+{
+    const double speed = vec3_length(wall->velocity) + fabs(2 * PI * wall->frequency * wall->amplitude);
+    return vec3_is_zero(wall->spin) ? speed : speed + vec3_length(wall->spin) * lever;
+}
+
 static inline WallState wall_first_state(const Wall *wall)
 {
     return (WallState){.speed = wall_is_piston(wall) ? vec3_dot(wall->velocity, wall->normal) : 0};

@@ -83,18 +83,6 @@ size_t find_places(PieceTouch *touches, size_t count, double tolerance)
     return places;
 }
 
-size_t place_facing(const PieceTouch *touches, size_t count, Vec3 last_normal, double least_cosine)
-{
-    size_t best = count;
-    for (size_t k = 0; k < count; k++) {
-        const double cosine = vec3_dot(touches[k].normal, last_normal);
-        if (touches[k].place != k || cosine <= least_cosine) continue;
-        least_cosine = cosine;
-        best = k;
-    }
-    return best;
-}
-
 /* Where two circles cross, one of which may be a line. A point of either, at a distance D from the ball's centre, lies
  * start - fall D^2 from it along that touch's normal. That leaves a quadratic in D^2. */
 static Crease crease_in_hollow(const PieceTouch *const pair[2], const double hollows[2], double cosine, size_t other)

@@ -27,13 +27,8 @@ typedef struct {
  * it if that one is hollow. That covers smooth joints, convex bends, and pieces that overlap or lie on each other. Both
  * sides of a concave bend or a wedge are contacts.
  * Distances within `tolerance` are equal; then a face goes before a corner, and else the earlier piece.
- * Returns the number of contacts. */
+ * A contact's history passes from a hidden piece to its `place`. Returns the number of contacts. */
 size_t find_places(PieceTouch *touches, size_t count, double tolerance);
-
-/* A contact's history passes from piece to piece in two ways. While its piece is among the touches, it goes to that
- * touch's `place`. Otherwise, as after a long step or a change of model, it goes to the place that this returns: the
- * one whose normal is nearest to that which it last had. It is `count` if none is within `least_cosine` of it. */
-size_t place_facing(const PieceTouch *touches, size_t count, Vec3 last_normal, double least_cosine);
 
 /* For a ball that sinks into the walls, after find_places. Once it has sunk past the crease between two places, their
  * dents have merged, and two whole springs would count the shared part twice. So its energy is that of a spring at each

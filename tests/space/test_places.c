@@ -25,7 +25,6 @@ static Load load_at(const Setup *setup, Vec3 centre)
         load.force = vec3_add_scaled(load.force, touch->normal, depth - shared * touch->crease.slope[0]);
         load.force =
             vec3_add_scaled(load.force, list.touches[touch->crease.other].normal, -shared * touch->crease.slope[1]);
-        assert_int_equal(place_facing(list.touches, list.count, touch->normal, 0.9), k);
     }
     nearby_release(&list);
     return load;

@@ -92,7 +92,7 @@ static void include_wall(Extremes *extremes, const WallSet *set, size_t index, W
         include_point(extremes, crowd.min);
         include_point(extremes, crowd.max);
     }
-    double speed = vec3_length(wall->velocity) + fabs(2 * PI * wall->frequency * wall->amplitude), rim_speed = 0;
+    double speed = wall_top_speed(wall, 0), rim_speed = 0;
     for (int k = 0; k < 8 && !vec3_is_zero(wall->spin); k++)
         rim_speed =
             greater(vec3_length(vec3_cross(wall->spin, vec3_sub(aabb_corner(crowd, k), wall->pivot))), rim_speed);

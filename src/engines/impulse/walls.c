@@ -7,10 +7,7 @@
 static double top_speed(const WallSet *set, size_t index)
 {
     const Wall *wall = &set->walls[index];
-    const double speed = vec3_length(wall->velocity) + fabs(2 * PI * wall->frequency * wall->amplitude);
-    if (!wall_turns_shape(wall)) return speed;
-    if (wall->shape == WALL_HALF_SPACE) return INFINITY;
-    return speed + vec3_length(wall->spin) * set->of_wall[index].lever;
+    return wall_top_speed(wall, wall_turns_shape(wall) ? set->of_wall[index].lever : 0);
 }
 
 bool impulse_admit_walls(Stepper *stepper)

@@ -121,11 +121,6 @@ double normal_energy(const Spring *spring, const Touch *touch)
            (1 - touch->common.energy);
 }
 
-static Vec3 across(Vec3 force, Vec3 normal)
-{
-    return vec3_add_scaled(force, normal, -vec3_dot(force, normal));
-}
-
 /* In a damped slip the stretch is set against the dashpot, and most of it is no store of energy. */
 static double held_in(double stiffness, Vec3 stretch, Vec3 force)
 {
@@ -138,7 +133,7 @@ double shear_energy(const Spring *spring, const Touch *touch, const History *his
     const double stiffness =
         touch->law->tangential_stiffness * touch_scale(spring, touch, touch->overlap) * (1 - touch->common.force);
     const double lever = 1 / softness_of(spring, touch).scale;
-    return held_in(stiffness, history->stretch, vec3_scale(across(history->last_force, touch->normal), lever)) +
+    return held_in(stiffness, history->stretch, vec3_scale(vec3_across(history->last_force, touch->normal), lever)) +
            held_in(stiffness, history->roll, vec3_scale(history->last_roll_force, lever));
 }
 
@@ -162,7 +157,7 @@ ContactForce contact_force(const Spring *spring, const Contact *contact)
     if (load <= rounding) force.normal_force = 0;
     if (touch.law->static_friction == 0) return force;
 
-    force.friction_force = across(contact->history.last_force, touch.normal);
+    force.friction_force = vec3_across(contact->history.last_force, touch.normal);
     const double size = vec3_length(force.friction_force),
                  limit = touch.law->static_friction * fabs(force.normal_force);
     if (size > limit && size - limit <= (1 + 2 * touch.law->static_friction) * rounding)

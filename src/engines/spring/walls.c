@@ -1,11 +1,5 @@
 #include "engines/spring/state.h"
 
-double wall_top_speed(const Wall *wall, double lever)
-{
-    const double speed = vec3_length(wall->velocity) + fabs(2 * PI * wall->frequency * wall->amplitude);
-    return vec3_is_zero(wall->spin) ? speed : speed + vec3_length(wall->spin) * lever;
-}
-
 static void add_index(WallIndices *indices, uint32_t wall, bool belongs)
 {
     if (belongs) indices->items[indices->count++] = wall;

@@ -45,9 +45,6 @@ typedef struct {
 bool walls_init(Walls *walls, const Setup *setup);
 void walls_release(Walls *walls);
 
-/* The highest speed of a driven wall's surface, within `lever` of the axis of its spin. */
-double wall_top_speed(const Wall *wall, double lever);
-
 /* Pistons are taken where their states have them. */
 void pose_walls(Spring *spring, double time);
 

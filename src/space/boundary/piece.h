@@ -159,9 +159,3 @@ static inline Vec3 normal_rate(const Curvature *curvature, Vec3 normal, Vec3 vel
     const double excess = (curvature->along - curvature->across) * vec3_dot(velocity, curvature->direction);
     return vec3_add_scaled(vec3_scale(vec3_across(velocity, normal), curvature->across), curvature->direction, excess);
 }
-
-/* The piece's own signed curvature, from one of those above at that distance. It is not for an edge. */
-static inline double surface_curvature(double curvature, double distance)
-{
-    return curvature / (1 - curvature * distance);
-}
