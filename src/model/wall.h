@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/fault.h"
+#include "math/scalar.h"
 #include "math/vec3.h"
 
 typedef enum { BOUNDARY_OPEN, BOUNDARY_WALL, BOUNDARY_PERIODIC, BOUNDARY_COUNT } Boundary;
