@@ -4,7 +4,7 @@
 #include "math/scalar.h"
 #include <stdlib.h>
 
-enum { PARTS_PER_LEAF = 4, ORDER_BITS = 10 };
+enum { PARTS_PER_LEAF = 4, ORDER_BITS = 10, FEWEST_WALLS_INDEXED = 9 };
 
 /* A complete binary tree, in which node n has the children 2 n and 2 n + 1, and the root is 1. */
 typedef struct {
@@ -14,7 +14,8 @@ typedef struct {
 } Sheet;
 
 struct Atlas {
-    size_t wall_count;
+    WallSurvey survey;
+    Sheet of_walls; /* Its parts are whole walls. */
     Sheet sheets[];
 };
 
@@ -57,44 +58,65 @@ static int compare_keys(const void *one, const void *other)
     return (a > b) - (a < b);
 }
 
-static bool sort_parts(const Wall *wall, Sheet *sheet)
+/* Of a part of a wall, or without a wall, of all that the wall of that number ever covers. */
+static Bounds bounds_of(const Setup *setup, const Wall *wall, size_t part)
 {
-    for (size_t part = 0; part < sheet->count; part++) sheet->parts[part] = (uint32_t)part;
+    return wall != NULL ? part_bounds(wall, part) : atlas_sweep(setup, part, 0, 0);
+}
+
+static bool sort_parts(const Setup *setup, const Wall *wall, Sheet *sheet)
+{
     if (sheet->leaves == 1) return true;
     uint64_t *keys = allocate(sheet->count, sizeof *keys);
     if (keys == NULL) return false;
     Bounds whole = no_bounds;
-    for (size_t part = 0; part < sheet->count; part++) whole = joined(whole, part_bounds(wall, part));
-    for (size_t part = 0; part < sheet->count; part++)
-        keys[part] = z_order(part_bounds(wall, part), &whole) << 32 | part;
+    for (size_t k = 0; k < sheet->count; k++) whole = joined(whole, bounds_of(setup, wall, sheet->parts[k]));
+    for (size_t k = 0; k < sheet->count; k++)
+        keys[k] = z_order(bounds_of(setup, wall, sheet->parts[k]), &whole) << 32 | sheet->parts[k];
     qsort(keys, sheet->count, sizeof *keys, compare_keys);
     for (size_t k = 0; k < sheet->count; k++) sheet->parts[k] = (uint32_t)keys[k];
     release(keys);
     return true;
 }
 
-static void find_bounds(const Wall *wall, Sheet *sheet)
+/* The sheet has its parts, in any order. */
+static bool draw_sheet(const Setup *setup, const Wall *wall, Sheet *sheet)
 {
+    if (!sort_parts(setup, wall, sheet)) return false;
     Bounds *nodes = sheet->nodes, *leaves = nodes + sheet->leaves;
     for (size_t leaf = 0; leaf < sheet->leaves; leaf++) leaves[leaf] = no_bounds;
     for (size_t k = 0; k < sheet->count; k++)
-        leaves[k / PARTS_PER_LEAF] = joined(leaves[k / PARTS_PER_LEAF], part_bounds(wall, sheet->parts[k]));
+        leaves[k / PARTS_PER_LEAF] = joined(leaves[k / PARTS_PER_LEAF], bounds_of(setup, wall, sheet->parts[k]));
     for (size_t node = sheet->leaves; --node > 0;) nodes[node] = joined(nodes[2 * node], nodes[2 * node + 1]);
+    return true;
 }
 
-/* It is one block, so that the setup can release it without knowing it. */
-bool atlas_prepare(Setup *setup)
+static bool is_indexed(const Setup *setup, const Wall *wall)
 {
-    if (setup->atlas != NULL) return true;
-    size_t node_count = 0, parts_in_all = 0;
+    return setup->wall_count >= FEWEST_WALLS_INDEXED && wall->shape != WALL_HALF_SPACE && vec3_is_zero(wall->velocity);
+}
+
+/* `numbers` has room for all the walls. The indexed ones go last. */
+static WallSurvey survey_walls(const Setup *setup, uint32_t *numbers)
+{
+    WallSurvey survey = {.unindexed = numbers};
+    size_t last = setup->wall_count;
     for (size_t w = 0; w < setup->wall_count; w++) {
-        parts_in_all += part_count(&setup->walls[w]);
-        node_count += 2 * leaves_for(part_count(&setup->walls[w]));
+        const Wall *wall = &setup->walls[w];
+        numbers[is_indexed(setup, wall) ? --last : survey.unindexed_count++] = (uint32_t)w;
+        survey.piston_force += fabs(wall->force);
+        survey.has_pistons |= wall_is_piston(wall);
+        survey.has_pistons_or_spin |= wall_is_piston(wall) || !vec3_is_zero(wall->spin);
+        survey.widest_swing = greater(wall_is_piston(wall) || wall_is_surface(wall) ? INFINITY : fabs(wall->amplitude),
+                                      survey.widest_swing);
+        if (wall->amplitude != 0) survey.fastest_swing = greater(2 * PI * wall->frequency, survey.fastest_swing);
     }
-    Atlas *atlas = allocate(1, sizeof *atlas + setup->wall_count * sizeof(Sheet) + node_count * sizeof(Bounds) +
-                                   parts_in_all * sizeof(uint32_t));
-    if (atlas == NULL) return false;
-    atlas->wall_count = setup->wall_count;
+    return survey;
+}
+
+static bool draw_atlas(const Setup *setup, size_t node_count)
+{
+    Atlas *atlas = setup->atlas;
     Bounds *nodes = (Bounds *)(atlas->sheets + setup->wall_count);
     uint32_t *parts = (uint32_t *)(nodes + node_count);
     for (size_t w = 0; w < setup->wall_count; w++) {
@@ -102,21 +124,65 @@ bool atlas_prepare(Setup *setup)
         Sheet *sheet = &atlas->sheets[w];
         *sheet = (Sheet){nodes, parts, leaves_for(count), count};
         nodes += 2 * sheet->leaves;
-        parts += count;
-        if (!sort_parts(&setup->walls[w], sheet)) {
-            release(atlas);
-            return false;
-        }
-        find_bounds(&setup->walls[w], sheet);
+        for (size_t part = 0; part < count; part++) *parts++ = (uint32_t)part;
+        if (!draw_sheet(setup, &setup->walls[w], sheet)) return false;
     }
-    setup->atlas = atlas;
-    return true;
+    atlas->survey = survey_walls(setup, parts);
+    const size_t count = setup->wall_count - atlas->survey.unindexed_count;
+    atlas->of_walls = (Sheet){nodes, parts + atlas->survey.unindexed_count, leaves_for(count), count};
+    return draw_sheet(setup, NULL, &atlas->of_walls);
+}
+
+/* It is one block, so that the setup can release it without knowing it. */
+bool atlas_prepare(Setup *setup)
+{
+    if (setup->atlas != NULL) return true;
+    size_t node_count = 2 * leaves_for(setup->wall_count), parts_in_all = setup->wall_count;
+    for (size_t w = 0; w < setup->wall_count; w++) {
+        parts_in_all += part_count(&setup->walls[w]);
+        node_count += 2 * leaves_for(part_count(&setup->walls[w]));
+    }
+    setup->atlas = allocate(1, sizeof(Atlas) + setup->wall_count * sizeof(Sheet) + node_count * sizeof(Bounds) +
+                                   parts_in_all * sizeof(uint32_t));
+    if (setup->atlas != NULL && draw_atlas(setup, node_count)) return true;
+    release(setup->atlas);
+    setup->atlas = NULL;
+    return false;
+}
+
+const WallSurvey *atlas_survey(const Setup *setup)
+{
+    return &setup->atlas->survey;
 }
 
 Bounds atlas_bounds(const Setup *setup, size_t wall)
 {
     return setup->atlas->sheets[wall].nodes[1];
 }
+
+Bounds atlas_sweep(const Setup *setup, size_t index, double start, double end)
+{
+    const Wall *wall = &setup->walls[index];
+ Bounds bounds = atlas_bounds(setup, index);
+ if (!wall_moves(wall)) return bounds;
+    Vec3 farthest;
+    for (int k = 0; k < 3; k++)
+        farthest.axis[k] =
+            greater(fabs(bounds.min.axis[k] - wall->pivot.axis[k]), fabs(bounds.max.axis[k] - wall->pivot.axis[k]));
+    const double lever = vec3_length(farthest);
+    for (int k = 0; k < 3; k++) {
+        if (wall_turns_shape(wall)) {
+            bounds.min.axis[k] = wall->pivot.axis[k] - lever;
+            bounds.max.axis[k] = wall->pivot.axis[k] + lever;
+        }
+        const double stroke = fabs(wall_stroke(wall).axis[k]), speed = wall->velocity.axis[k];
+        bounds.min.axis[k] += lesser(speed * start, speed * end) - stroke;
+        bounds.max.axis[k] += greater(speed * start, speed * end) + stroke;
+    }
+    return bounds;
+}
+
+/* ---- The parts near a point ---- */
 
 typedef struct {
     const Sheet *sheet;
@@ -155,4 +221,44 @@ void atlas_visit(const Setup *setup, size_t wall, Vec3 point, const double *reac
 {
     const Sheet *sheet = &setup->atlas->sheets[wall];
     search_node(&(Search){sheet, point, reach, visit, context}, 1, distance_squared(&sheet->nodes[1], point));
+}
+
+/* ---- The walls near a path ---- */
+
+/* Along a periodic axis only the corridor's bounds tell. */
+static bool corridor_meets(const Box *box, const Corridor *corridor, const Bounds *bounds)
+{
+    if (!bounds_meet(box, &corridor->bounds, bounds)) return false;
+    double first = 0, last = 1;
+    for (int k = 0; k < 3; k++) {
+        const double chord = corridor->chord.axis[k], from = corridor->from.axis[k], width = corridor->widths.axis[k];
+        if (chord == 0 || box->boundary[k] == BOUNDARY_PERIODIC) continue;
+        const double shares[] = {(bounds->min.axis[k] - width - from) / chord,
+                                 (bounds->max.axis[k] + width - from) / chord};
+        first = greater(shares[chord < 0], first);
+        last = lesser(shares[chord > 0], last);
+    }
+    return first <= last;
+}
+
+bool atlas_next_wall(const Setup *setup, AtlasWalk *walk, size_t *wall)
+{
+    const Sheet *sheet = &setup->atlas->of_walls;
+    while (walk->next >= walk->end) {
+        size_t node = walk->node;
+        if (node == 0) return false;
+        const bool meets = corridor_meets(&setup->box, &walk->corridor, &sheet->nodes[node]);
+        if (meets && node < sheet->leaves) {
+            walk->node = 2 * node;
+            continue;
+        }
+        if (meets) {
+            walk->next = (node - sheet->leaves) * PARTS_PER_LEAF;
+            walk->end = walk->next + PARTS_PER_LEAF < sheet->count ? walk->next + PARTS_PER_LEAF : sheet->count;
+        }
+        while (node % 2 == 1) node /= 2;
+        walk->node = node + (node > 0);
+    }
+    *wall = sheet->parts[walk->next++];
+    return true;
 }

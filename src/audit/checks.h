@@ -2,6 +2,7 @@
  * return false when out of memory. */
 #pragma once
 
+#include "audit/leg.h"
 #include "audit/party.h"
 #include "audit/window.h"
 
@@ -19,7 +20,8 @@ typedef struct {
 /* One for each body of the last snapshot. */
 typedef struct Bearing {
     Load first, last;
-    bool has_impact, has_other_event;
+    bool has_impact;
+    bool has_lasting_contact; /* At some time in the window. A soft impact that ends in it is none. */
 
     /* For check_flights. */
     Body latest;
@@ -31,10 +33,8 @@ bool gather_bearings(AuditWindow *window, const Judge *judge);
 /* NULL if the last snapshot has no such body. */
 Bearing *bearing_of(const AuditWindow *window, int64_t id);
 
-static inline bool has_lasting_contact(const Bearing *bearing)
-{
-    return bearing->first.count + bearing->last.count > 0 || bearing->has_other_event;
-}
+/* Gives the piston in each impact its states before and after, and the event its doubts. */
+bool reckon_pistons(AuditWindow *window, const Judge *judge);
 
 bool check_impacts(AuditWindow *window, const Judge *judge, Finding *first);
 
@@ -62,7 +62,23 @@ bool snapshot_party(const Snapshot *snapshot, const Setup *setup, int64_t id, Pa
  * own id for none. */
 bool was_alone(const AuditWindow *window, const Setup *setup, int64_t id, int64_t partner);
 
-bool leg_is_alone(const AuditWindow *window, const Setup *setup, const struct Leg *leg, int64_t partner);
+bool leg_is_alone(const AuditWindow *window, const Setup *setup, const Leg *leg, int64_t partner);
+
+/* Goes through the walls that a leg may come within `margin` of, after check_paths. */
+typedef struct {
+    const AuditWindow *window;
+    const Setup *setup;
+    const Leg *leg;
+    double margin;
+    size_t given;
+    AtlasWalk in_atlas;
+    Leg wall;
+} WallWalk;
+
+WallWalk walls_near(const AuditWindow *window, const Setup *setup, const Leg *leg, double margin);
+
+/* NULL after the last. A leg lasts until the next call. */
+const Leg *next_wall(WallWalk *walk);
 
 /* The overlap that the model may reach, in diameters. */
 double allowed_overlap(const Judge *judge);

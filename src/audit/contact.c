@@ -14,6 +14,7 @@ static double lighter_weight(const Party *a, const Party *b)
 /* How the surface of the first moves over that of the second. */
 typedef struct {
     Vec3 slip;
+    double closing;
     double turning;              /* Of the normal. */
     double speeds, acceleration; /* The scales of the motion around the contact. */
     double pressed_speed;        /* The same where there is no motion or weight, from the contact's force. */
@@ -25,19 +26,32 @@ static ContactMotion motion_at(const Setup *setup, const Party *a, const Party *
     const Vec3 relative = vec3_sub(velocity_at_point(a, point), velocity_at_point(b, point));
     const double acceleration = vec3_length(a->acceleration) + vec3_length(b->acceleration) + b->shaking;
     return (ContactMotion){.slip = vec3_across(relative, force->normal),
+                           .closing = -vec3_dot(relative, force->normal),
                            .turning = turning_rate(a, b),
                            .speeds = top_speed(a) + top_speed(b) + sqrt(acceleration * parties_diameter(a, b)),
                            .acceleration = acceleration,
                            .pressed_speed = sqrt(fabs(force->normal_force) * a->diameter * inverse_or_zero(a->mass))};
 }
 
-/* The surfaces of a stepped model also move while they stick: a spring loads, or a solver has not converged. */
-static bool surely_slips(const Judge *judge, const ContactMotion *motion, const ContactForce *force)
+/* How fast the surfaces of a spring contact can ring while they stick. */
+static double ringing_speed(const Setup *setup, const Party *a, const Party *b, double overlap,
+                            const ContactMotion *motion, const ContactForce *force)
 {
-    const double speed = vec3_length(motion->slip);
+    if (!isnan(asked_spring(setup, a->material, b->material).tangential_stiffness)) return INFINITY;
+    const double of_push = sqrt(fabs(force->normal_force * overlap) * (tangential_mobility(a) + tangential_mobility(b)));
+    return MOST_RINGING * asked_law(setup, a->material, b->material).static_friction * (of_push + fabs(motion->closing));
+}
+
+/* The surfaces of a stepped model also move while they stick: a spring loads, or a solver has not converged. */
+static bool surely_slips(const Judge *judge, const Party *a, const Party *b, double gap, const ContactMotion *motion,
+                         const ContactForce *force)
+{
+    const double speed = vec3_length(motion->slip), creep = STEPPED_SLIP * motion->speeds;
     if (judge->step == 0) return speed > EXACT_SLIP * greater(motion->speeds, motion->pressed_speed);
-    if (judge->setup->model == MODEL_SPRING) return force->slipping && speed > 0;
-    return force->slipping && speed > STEPPED_SLIP * motion->speeds + 2 * motion->acceleration * judge->step;
+    if (judge->setup->model == MODEL_IMPULSE)
+        return (force->slipping || judge->fallbacks == 0) && speed > creep + 2 * motion->acceleration * judge->step;
+    if (force->slipping) return speed > 0;
+    return speed > creep && speed > creep + ringing_speed(judge->setup, a, b, gap, motion, force);
 }
 
 /* As a share of the load. The friction of `impulse` is that of the last step, in which the normal has turned. */
@@ -75,7 +89,7 @@ static Finding check_contact(const Judge *judge, double time, Party a, Party b, 
     const ContactMotion motion = motion_at(setup, &a, &b, force);
     const double round_off = HARD_IMPACT_TOLERANCE * a.mass * square(motion.speeds) * inverse_or_zero(a.diameter);
     const double push = fabs(force->normal_force), friction = vec3_length(force->friction_force),
-                 load = push + lighter_weight(&a, &b) + round_off + EXACT_FORCE_TOLERANCE * judge->piston_force;
+                 load = push + lighter_weight(&a, &b) + round_off + EXACT_FORCE_TOLERANCE * atlas_survey(setup)->piston_force;
     const bool may_pull = setup->model == MODEL_SPRING && setup->spring.attraction;
     if (!may_pull && force->normal_force < -load * pull_slack(judge))
         return (Finding){FINDING_PULL, time, {a.id, b.id}, push, 0};
@@ -83,7 +97,7 @@ static Finding check_contact(const Judge *judge, double time, Party a, Party b, 
     const double slack = load * friction_slack(judge, &motion, law.static_friction);
     if (friction > law.static_friction * push + slack)
         return (Finding){FINDING_OUTSIDE_CONE, time, {a.id, b.id}, friction, law.static_friction * push};
-    if (setup->dimension == 1 || !surely_slips(judge, &motion, force)) return (Finding){0};
+    if (setup->dimension == 1 || !surely_slips(judge, &a, &b, gap, &motion, force)) return (Finding){0};
 
     /* Stepped friction lags behind a slip that turns, and a spring that unloads can push along one. Friction that
      * keeps doing so gives energy, which the balances see. */
@@ -116,14 +130,30 @@ static bool shows_too(const Snapshot *snapshot, const Judge *judge, const Findin
            check_next_contact(snapshot, judge, &(size_t){contact - snapshot->contacts}).kind == found->kind;
 }
 
-/* `impulse` can be out for a step as a contact changes, so there a fault must show at both ends of the window. */
+static bool was_struck(const AuditWindow *window, int64_t id)
+{
+    const Bearing *bearing = bearing_of(window, id);
+    return bearing != NULL && bearing->has_impact;
+}
+
+/* `impulse` can be out for a step as a contact changes. Under either stepped model, a jolt can start a slip
+ * before the friction follows. Such faults must show at both ends of the window. */
+static bool may_be_passing(const AuditWindow *window, const Judge *judge, const ContactForce *contact,
+                           const Finding *found)
+{
+    const bool lags =
+        judge->step > 0 && found->kind == FINDING_SLIDING_FRICTION && !contact->slipping;
+    if (!lags && judge->setup->model != MODEL_IMPULSE) return false;
+    return window->last.time - window->first.time < FEWEST_STEPS_IN_FAULT * judge->step ||
+           (lags && (was_struck(window, contact->a) || was_struck(window, contact->b))) ||
+           !shows_too(&window->first, judge, found);
+}
+
 void check_lasting_contacts(const AuditWindow *window, const Judge *judge, Finding *first)
 {
-    const bool is_long = window->last.time - window->first.time >= FEWEST_STEPS_IN_FAULT * judge->step;
     for (size_t i = 0; i < window->last.contact_count;) {
+        const ContactForce *contact = &window->last.contacts[i];
         const Finding found = check_next_contact(&window->last, judge, &i);
-        if (found.kind == FINDING_NONE) continue;
-        if (judge->setup->model != MODEL_IMPULSE || (is_long && shows_too(&window->first, judge, &found)))
-            finding_note(first, found);
+        if (found.kind != FINDING_NONE && !may_be_passing(window, judge, contact, &found)) finding_note(first, found);
     }
 }

@@ -66,9 +66,9 @@ static bool only_walls_work(const Setup *setup)
 }
 
 /* A steady motion works against the wall's load. A piston passes on what its force gave it and it has not kept. */
-Finding check_work(const Setup *setup, const Snapshot *snapshot, const Inspection *inspection)
+static Finding check_work(const Setup *setup, const Snapshot *snapshot, const Inspection *inspection, double tolerance)
 {
-    if (snapshot->walls == NULL || !only_walls_work(setup)) return (Finding){0};
+    if (!only_walls_work(setup)) return (Finding){0};
     double work = 0, size = inspection->peak_energy + sum_value(inspection->kinetic) + fabs(inspection->elastic) +
                             fabs(sum_value(inspection->ledger.dissipated));
     for (size_t w = 0; w < setup->wall_count; w++) {
@@ -86,6 +86,31 @@ Finding check_work(const Setup *setup, const Snapshot *snapshot, const Inspectio
     }
     const double booked = sum_value(inspection->ledger.work);
     size += COPY_TOLERANCE * inspection->potential_scale;
-    return fabs(booked - work) > MOTION_TOLERANCE * size ? (Finding){FINDING_WORK, snapshot->time, {0, 0}, booked, work}
+    return fabs(booked - work) > tolerance * size ? (Finding){FINDING_WORK, snapshot->time, {0, 0}, booked, work}
                                                          : (Finding){0};
+}
+
+/* Its momentum has changed by the impulses of its force, its drag and the bodies. */
+static Finding check_piston(const Setup *setup, const Snapshot *snapshot, size_t index, double step, double tolerance)
+{
+    const Wall *wall = &setup->walls[index];
+    const WallState *state = &snapshot->walls[index];
+    const double first = wall->mass * wall_first_state(wall).speed, last = wall->mass * state->speed;
+    const double driven = wall->force * snapshot->time, dragged = wall->drag * state->offset;
+    const double off_by = fabs(last - first - driven + dragged - vec3_dot(state->impulse, wall->normal));
+    const double size = fabs(first) + fabs(last) + fabs(driven) + fabs(dragged) + vec3_length(state->impulse);
+    const double allowed = (tolerance + wall->drag / wall->mass * step) * size + 2 * fabs(wall->force) * step;
+    const int64_t id = wall_id(index);
+    return off_by > allowed ? (Finding){FINDING_MOTION, snapshot->time, {id, id}, off_by / wall->mass, 0} : (Finding){0};
+}
+
+Finding check_walls(const Setup *setup, const Snapshot *snapshot, const Inspection *inspection, double step,
+                    bool is_exact)
+{
+    if (snapshot->walls == NULL) return (Finding){0};
+    const double tolerance = is_exact ? EXACT_LOAD_TOLERANCE : STEPPED_LOAD_TOLERANCE;
+    Finding found = check_work(setup, snapshot, inspection, tolerance);
+    for (size_t w = 0; w < setup->wall_count && found.kind == FINDING_NONE; w++)
+        if (wall_is_piston(&setup->walls[w])) found = check_piston(setup, snapshot, w, step, tolerance);
+    return found;
 }

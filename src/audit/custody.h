@@ -29,5 +29,7 @@ Finding check_custody(const Setup *setup, const Consignment *given, const Consig
 /* The snapshot has every body, at the time of the inspection. */
 Finding check_books(const Setup *setup, const Snapshot *snapshot, const Inspection *inspection);
 
-/* The same, for the work of pistons and turning walls. */
-Finding check_work(const Setup *setup, const Snapshot *snapshot, const Inspection *inspection);
+/* The same, for the work of pistons and turning walls, and the momentum of pistons. `step` is the model's, or 0.
+ * `is_exact` says that no stepped model has had a part in the run. */
+Finding check_walls(const Setup *setup, const Snapshot *snapshot, const Inspection *inspection, double step,
+                    bool is_exact);

@@ -83,7 +83,7 @@ static double departure_from_flight(const Judge *judge, const Body *first, const
     const double round_off = EXACT_FLIGHT_TOLERANCE * (speed * span + first->radius) +
                              1e3 * POSITION_ROUND_OFF * (vec3_length(last->position) + speed * time);
     /* As `rigid` makes some contacts last, it may stop a slow body that only touches them, with no event. */
-    const double push = flight.pull + judge->piston_force / first->mass;
+    const double push = flight.pull + atlas_survey(setup)->piston_force / first->mass;
     const bool may_capture = setup->model == MODEL_RIGID && !judge->is_calm;
     const double capture = may_capture ? EXACT_CAPTURE_SPEED * sqrt(push * first->radius) * span : 0;
     return departure > share * bend + round_off + capture ? departure : 0;
@@ -91,7 +91,7 @@ static double departure_from_flight(const Judge *judge, const Body *first, const
 
 static bool only_flies_and_bounces(const Judge *judge, const Bearing *bearing)
 {
-    return !has_lasting_contact(bearing) && (judge->is_exact || !bearing->has_impact);
+    return !bearing->has_lasting_contact && (judge->is_exact || !bearing->has_impact);
 }
 
 /* From its latest known state to a later one. */
@@ -120,12 +120,11 @@ static void check_flights_to(AuditWindow *window, const Judge *judge, const Wind
 {
     for (size_t k = 0; k < event->party_count; k++) {
         const carom_party *party = &window->parties[event->first_party + k];
-        const Body *body = snapshot_find(&window->last, party->id);
-        Bearing *bearing = body != NULL ? &window->bearings[body - window->last.bodies.items] : NULL;
+        Bearing *bearing = bearing_of(window, party->id);
         if (bearing == NULL || isnan(bearing->latest_time)) continue;
-        const Body before = in_state(*body, &party->before);
+        const Body before = in_state(bearing->latest, &party->before);
         check_flight(window, judge, bearing, &before, event->time, first);
-        bearing->latest = in_state(*body, &party->after);
+        bearing->latest = in_state(bearing->latest, &party->after);
         bearing->latest_time = event->time;
     }
 }
@@ -149,7 +148,7 @@ static void check_vanished(const AuditWindow *window, const Judge *judge, const 
     const Setup *setup = judge->setup;
     const double from = window->first.time, to = window->last.time;
     Flight flight;
-    if (window_lists_other_contact(window, body->id, from, to, NULL) || !fly(setup, body, to - from, &flight)) return;
+    if (window_lists_body(window, body->id) || !fly(setup, body, to - from, &flight)) return;
     const PathRules rules = path_rules(setup, false);
     const Knot knots[] = {knot_of(body, from), knot_of(&flight.body, to)};
     Leg leg = leg_between(&rules, body, &knots[0], &knots[1]);

@@ -52,7 +52,7 @@ static void add_mobility(Mobility *mobility, const Party *party, Vec3 arm, Vec3 
 {
     const double linear = inverse_or_zero(party->mass), angular = inverse_or_zero(party->inertia);
     const Vec3 normal_lever = vec3_cross(arm, normal), tangent_lever = vec3_cross(arm, tangent);
-    mobility->normal += linear + angular * vec3_dot(normal_lever, normal_lever);
+    mobility->normal += normal_mobility(party) + angular * vec3_dot(normal_lever, normal_lever);
     mobility->cross += angular * vec3_dot(normal_lever, tangent_lever);
     mobility->tangent += linear + angular * vec3_dot(tangent_lever, tangent_lever);
 }
@@ -189,6 +189,10 @@ static bool check_pair(const Judge *judge, SeenImpact *impact, Finding *first)
         allowed_overlap(judge) * diameter + round_off + (judge->is_exact && diameter > 0 ? 0 : travel_in_step);
     if (separation.gap > within) finding_note(first, impact_finding(impact, FINDING_IMPACT_APART, separation.gap, 0));
 
+    /* The paths show any other overlap, but have a piston only at the snapshots. */
+    if (b->yield > 0 && separation.gap < -within)
+        finding_note(first, impact_finding(impact, FINDING_OVERLAP, -separation.gap, 0));
+
     /* Points touch with no offset to give a normal, so it is that of their approach. */
     const Vec3 approach = vec3_sub(b->velocity, a->velocity);
     if (diameter == 0 && judge->setup->dimension == 1) separation.normal = vec3(copysign(1, approach.x), 0, 0);
@@ -209,25 +213,9 @@ static bool check_pair(const Judge *judge, SeenImpact *impact, Finding *first)
                                  vec3_sub(velocity_at_point(a, point), vec3_add(b->velocity, vec3_cross(b->spin, arm))),
                              .impulse = impulse_on_first(impact),
                              .tolerance = (HARD_IMPACT_TOLERANCE + round_off * inverse_or_zero(diameter)) * speeds +
-                                          POSITION_ROUND_OFF * b->shaking * impact->time};
+                                          POSITION_ROUND_OFF * b->shaking * impact->time + 2 * impact->doubt};
     if (!judge->has_warned) check_point_impact(judge, impact, &hit, first);
     return true;
-}
-
-/* No event says how fast the piston was, so it is taken to have been as fast as the restitution needs. Friction and
- * spin then follow from the normal impulse. */
-void check_piston_impact(const Judge *judge, SeenImpact *impact, Finding *first)
-{
-    Party *ball = &impact->before[0], *piston = &impact->before[1];
-    if (impact->count != 2 || ball->solid.shape != SOLID_BALL || ball->mass == 0 || ball->diameter == 0 ||
-        ball->growth > 0)
-        return;
-    const Vec3 normal = piston->solid.direction;
-    const double change = vec3_dot(vec3_sub(impact->after[0].velocity, ball->velocity), normal);
-    const double closing = change / (1 + asked_law(judge->setup, ball->material, piston->material).restitution);
-    piston->velocity = vec3_scale(normal, vec3_dot(ball->velocity, normal) + closing);
-    piston->solid.centre = vec3_add_scaled(ball->solid.centre, normal, -ball->solid.radius);
-    check_pair(judge, impact, first);
 }
 
 /* ---- Several points ---- */
@@ -235,7 +223,7 @@ void check_piston_impact(const Judge *judge, SeenImpact *impact, Finding *first)
 typedef struct {
     double before, lost;
     double of_changes; /* The kinetic energy that the changes of velocity and spin would have by themselves. */
-    bool is_driven;    /* A moving wall or growth may have done work. */
+    bool is_driven;    /* A moving wall, a piston or growth may have done work. */
 } ImpactEnergy;
 
 static ImpactEnergy energy_of(const SeenImpact *impact)
@@ -250,7 +238,7 @@ static ImpactEnergy energy_of(const SeenImpact *impact)
         energy.lost += kinetic_energy(before) - kinetic_energy(&impact->after[k]);
         energy.of_changes += kinetic_energy(&change);
         energy.is_driven |=
-            before->growth > 0 || (before->mass == 0 && top_speed(before) + vec3_length(before->spin) > 0);
+            before->growth > 0 || before->yield > 0 || (before->mass == 0 && top_speed(before) + vec3_length(before->spin) > 0);
     }
     return energy;
 }

@@ -1,7 +1,7 @@
 /* Gathers the parties to each impact of a window, and decides how closely it can be checked. */
 #include "audit/impacts.h"
 
-#include "audit/leg.h"
+#include "audit/asked_law.h"
 #include "audit/tolerances.h"
 #include "base/memory.h"
 #include <float.h>
@@ -19,67 +19,136 @@ static bool find_party(const AuditWindow *window, const Setup *setup, int64_t id
     return id < 0 || body != NULL;
 }
 
+/* ---- What else they touched ---- */
+
+static bool is_unsupported(const AuditWindow *window, const SeenImpact *impact)
+{
+    for (size_t k = 0; k < impact->count; k++) {
+        const Bearing *bearing = bearing_of(window, impact->before[k].id);
+        if (impact->before[k].mass > 0 && (bearing == NULL || bearing->has_lasting_contact)) return false;
+    }
+    return window->last.has_contacts;
+}
+
+static bool is_with_wall(const AuditWindow *window, const WindowEvent *event)
+{
+    return window->parties[event->first_party + event->party_count - 1].id < 0;
+}
+
+/* Two impacts with walls may be at one seam, so it is left to their geometry whether they disturb each other. */
+static bool had_other_impact(const AuditWindow *window, const WindowEvent *own, int64_t id)
+{
+    for (const WindowEvent *event = window->events; event < window->events + window->event_count; event++) {
+        if (event == own || event->time > own->time + own->duration || event->time + event->duration < own->time) continue;
+        if (window_event_has(window, event, id) && !(is_with_wall(window, event) && is_with_wall(window, own))) return true;
+    }
+    return false;
+}
+
+static bool was_within(const Setup *setup, const SeenImpact *impact, const Party *party, const Leg *leg, double reach)
+{
+    const double end = impact->time + impact->duration;
+    if (leg->id == impact->before[0].id || leg->id == impact->before[1].id) return false;
+    if (leg->end < impact->time || leg->start > end) return false;
+    const double times[] = {greater(impact->time, leg->start), lesser(end, leg->end)};
+    for (size_t n = 0; n < COUNT_OF(times); n++) {
+        Party third = {.solid = leg_solid_at(leg, times[n])};
+        if (!(bring_together(setup, party, &third).gap > reach + leg->uncertainty)) return true;
+    }
+    return false;
+}
+
+static bool only_continues_wall(const Setup *setup, const SeenImpact *impact, const Leg *wall, double reach)
+{
+    const Party other = party_of_wall(setup, wall->id, impact->time, NULL);
+    return impact->before[1].id < 0 && is_one_place(setup, &impact->before[0], impact->before[1], other, reach) &&
+           is_one_place(setup, &impact->after[0], impact->after[1], other, reach);
+}
+
 /* A gentle touch has no event, so only distance shows that there was none. */
 static bool was_near_third(const AuditWindow *window, const Setup *setup, const SeenImpact *impact, size_t k)
 {
     const Party *party = &impact->before[k];
     const double travel = greater(top_speed(party), top_speed(&impact->after[k])) * impact->duration;
-    const double reach = 2 * travel + SOFT_CLEARANCE * party->diameter, end = impact->time + impact->duration;
+    const double reach = 2 * travel + SOFT_CLEARANCE * party->diameter;
     if (k == 0 && may_touch_twice(setup, party, &impact->before[1], reach)) return true;
-    for (const Leg *leg = window->legs; leg < window->legs + window->leg_count; leg++) {
-        if (leg->id == impact->before[0].id || leg->id == impact->before[1].id) continue;
-        if (leg->end < impact->time || leg->start > end) continue;
-        const double times[] = {greater(impact->time, leg->start), lesser(end, leg->end)};
-        for (size_t n = 0; n < COUNT_OF(times); n++) {
-            Party third = {.solid = leg_solid_at(leg, times[n])};
-            if (!(bring_together(setup, party, &third).gap > reach + leg->uncertainty)) return true;
-        }
-    }
+    for (const Leg *leg = window->legs; leg < window->legs + window->leg_count; leg++)
+        if (leg->wall == NULL && was_within(setup, impact, party, leg, reach)) return true;
+
+    const Vec3 centre = party->solid.centre;
+    const Leg middle = {
+        .start = impact->time, .end = impact->time + impact->duration, .position = {centre}, .bounds = {centre, centre}};
+    WallWalk walk = walls_near(window, setup, &middle, party->solid.radius + reach);
+    for (const Leg *wall; (wall = next_wall(&walk)) != NULL;)
+        if (was_within(setup, impact, party, wall, reach) && !only_continues_wall(setup, impact, wall, reach)) return true;
     return false;
-}
-
-static bool is_unsupported(const AuditWindow *window, const WindowEvent *event, const SeenImpact *impact)
-{
-    for (size_t k = 0; k < impact->count; k++) {
-        const Party *party = &impact->before[k];
-        if (party->mass > 0 &&
-            window_lists_other_contact(window, party->id, event->time, event->time + event->duration, event))
-            return false;
-    }
-    return window->last.has_contacts;
-}
-
-/* The same for hard bodies, without a search through the events, of which one step can have very many. */
-static bool only_bounce(const AuditWindow *window, const SeenImpact *impact)
-{
-    for (size_t k = 0; k < impact->count; k++) {
-        const Bearing *bearing = bearing_of(window, impact->before[k].id);
-        if (impact->before[k].mass > 0 && (bearing == NULL || has_lasting_contact(bearing))) return false;
-    }
-    return window->last.has_contacts;
 }
 
 /* A sample does not hold all that its bodies may touch. There, a push from outside shows in the pair's momentum. */
 static bool is_undisturbed(const AuditWindow *window, const Setup *setup, const WindowEvent *event,
                            const SeenImpact *impact)
 {
-    if (event->time < window->quiet_since || !is_unsupported(window, event, impact)) return false;
+    if (event->time < window->quiet_since || !is_unsupported(window, impact)) return false;
     const bool is_sample = !window->first.has_every_body || !window->last.has_every_body;
     if (is_sample && (impact->before[0].mass == 0 || impact->before[1].mass == 0)) return false;
-    for (size_t k = 0; k < impact->count; k++)
-        if (impact->before[k].mass > 0 && was_near_third(window, setup, impact, k)) return false;
+    for (size_t k = 0; k < impact->count; k++) {
+        const Party *party = &impact->before[k];
+        if (party->mass > 0 && (had_other_impact(window, event, party->id) || was_near_third(window, setup, impact, k)))
+            return false;
+    }
     return true;
 }
 
-/* No event says how fast a piston was, and a thermal wall draws the velocity that a body leaves with. */
-static bool has_wall_of_unknown_effect(const Setup *setup, const SeenImpact *impact)
+/* ---- Pistons and thermal walls ---- */
+
+/* Takes the piston to have been as fast as the restitution needs, so that friction and spin can still be checked. */
+static bool infer_piston_speed(const Setup *setup, SeenImpact *impact)
+{
+    const Party *ball = &impact->before[0];
+    Party *piston = &impact->before[1];
+    if (!model_is_exact(setup->model) || ball->solid.shape != SOLID_BALL || ball->diameter == 0 || ball->growth > 0)
+        return false;
+    const Vec3 normal = piston->solid.direction;
+    const double change = vec3_dot(vec3_sub(impact->after[0].velocity, ball->velocity), normal);
+    const double restitution = asked_law(setup, ball->material, piston->material).restitution;
+    const double closing = change * (1 + ball->mass * piston->yield) / (1 + restitution);
+    piston->velocity = vec3_scale(normal, vec3_dot(ball->velocity, normal) + closing);
+    impact->doubt = 0;
+    return true;
+}
+
+/* Puts the piston as near to the body as its reckoned place allows. Returns false if its speed is not known. */
+static bool place_piston(const Setup *setup, const carom_party *reckoned, double leeway, SeenImpact *impact)
+{
+    const Wall *wall = &setup->walls[wall_index(reckoned->id)];
+    Party *const ends[] = {impact->before, impact->after};
+    for (int k = 0; k < 2; k++) {
+        Party *body = &ends[k][0], *piston = &ends[k][1];
+        const carom_state *state = k == 0 ? &reckoned->before : &reckoned->after;
+        piston->velocity = vector_of(state->velocity);
+        piston->shaking = fabs(wall->force) / wall->mass;
+        piston->solid.centre = isnan(leeway) ? wall->point : vector_of(state->position);
+        const double gap = solid_separation(&body->solid, &piston->solid).gap;
+        const double shift = isnan(leeway) ? gap : clamp(gap, -leeway, leeway);
+        piston->solid.centre = vec3_add_scaled(piston->solid.centre, wall->normal, shift);
+    }
+    return !isnan(impact->doubt) || infer_piston_speed(setup, impact);
+}
+
+/* A thermal wall draws the velocity that a body leaves with. */
+static bool knows_its_walls(const AuditWindow *window, const Setup *setup, const WindowEvent *event, SeenImpact *impact)
 {
     for (size_t k = 0; k < impact->count; k++) {
-        const Wall *wall = impact->before[k].id < 0 ? &setup->walls[wall_index(impact->before[k].id)] : NULL;
-        if (wall != NULL && (wall_is_piston(wall) || wall->temperature > 0)) return true;
+        if (impact->before[k].id >= 0) continue;
+        const Wall *wall = &setup->walls[wall_index(impact->before[k].id)];
+        if (wall->temperature > 0) return false;
+        if (wall_is_piston(wall))
+            return impact->count == 2 && place_piston(setup, &window->parties[event->first_party + k], event->doubt_of_place, impact);
     }
-    return false;
+    return true;
 }
+
+/* ---- The impacts of a window ---- */
 
 static bool check_impact(AuditWindow *window, const Judge *judge, const WindowEvent *event, int *solves_left,
                          Finding *first)
@@ -89,21 +158,17 @@ static bool check_impact(AuditWindow *window, const Judge *judge, const WindowEv
                          .duration = event->duration,
                          .before = window->seen,
                          .after = window->seen + event->party_count,
-                         .count = event->party_count};
+                         .count = event->party_count,
+.doubt = event->doubt};
     for (size_t k = 0; k < impact.count; k++) {
         const carom_party *party = &window->parties[event->first_party + k];
         if (!find_party(window, judge->setup, party->id, &party->before, impact.time, &impact.before[k])) return true;
         find_party(window, judge->setup, party->id, &party->after, impact.time + impact.duration, &impact.after[k]);
     }
-    if (has_wall_of_unknown_effect(judge->setup, &impact)) {
-        const Wall *wall = impact.count == 2 ? &judge->setup->walls[wall_index(impact.before[1].id)] : NULL;
-        if (wall != NULL && wall->temperature == 0 && model_is_exact(judge->setup->model))
-            check_piston_impact(judge, &impact, first);
-        return true;
-    }
+    if (!knows_its_walls(window, judge->setup, event, &impact)) return true;
     if (judge->setup->model != MODEL_SPRING) {
         impact.is_unsupported = judge->step > 0 && !(judge->fallbacks & fallback_bit(FALLBACK_DROPPED_BOUNCE)) &&
-                                only_bounce(window, &impact);
+                                is_unsupported(window, &impact);
         impact.may_be_solved = impact.count > 2 && (*solves_left)-- > 0;
         check_hard_impact(judge, &impact, first);
     } else if (is_undisturbed(window, judge->setup, event, &impact)) {

@@ -7,15 +7,13 @@ typedef struct {
     double time, duration; /* The duration is 0 between hard bodies. */
     Party *before, *after; /* Bodies first, then walls. */
     size_t count;
+    double doubt;        /* Of a piston's speed. */
     bool is_unsupported; /* None of them is known to have had another contact. */
     bool may_be_solved;  /* The window has time for check_joint_impact. */
 } SeenImpact;
 
 /* These may reorder the parties and move them to other periodic images. */
 void check_hard_impact(const Judge *judge, SeenImpact *impact, Finding *first);
-
-/* Of a hard ball with a piston. */
-void check_piston_impact(const Judge *judge, SeenImpact *impact, Finding *first);
 
 /* Of two that touched nothing else meanwhile. */
 void check_soft_impact(const Judge *judge, SeenImpact *impact, Finding *first);

@@ -143,8 +143,20 @@ static double order_on_line(const Search *search, const Box *box, const Sample *
     return laps_are_known && fabs(offset) > allowed_at(search, first->time) ? copysign(1, offset) : 0;
 }
 
+/* Most pairs of balls are settled by the chord of their relative path. */
+static bool balls_stay_apart(const Search *search, double start, double end)
+{
+    const Leg *a = search->a, *b = search->b;
+    if (b->wall != NULL || a->kind->vertex_count + b->kind->vertex_count > 0 || a->radius + b->radius == 0) return false;
+    const Vec3 first = vec3_sub(leg_centre_at(a, start), leg_centre_at(b, start));
+    const Vec3 last = vec3_sub(leg_centre_at(a, end), leg_centre_at(b, end));
+    const double sag = leg_sag(a, end - start) + leg_sag(b, end - start);
+    return foot_on_edge(first, last, search->shift).distance - a->radius - b->radius - sag >= -search->allowed;
+}
+
 static bool search_span(Search search, const Setup *setup, double start, double end)
 {
+    if (balls_stay_apart(&search, start, end)) return false;
     Sample first = sample_at(&search, start);
     if (setup->dimension == 1 && search.b->wall == NULL) search.order = order_on_line(&search, &setup->box, &first);
     const Sample last = end > start ? sample_at(&search, end) : first;
@@ -315,7 +327,7 @@ static double round_off_of(const Leg *leg)
     return POSITION_ROUND_OFF * (taxicab_size(leg->position[0]) + travel + speed * fabs(leg->end));
 }
 
-bool find_intrusion(const Setup *setup, const Leg *a, const Leg *b, double allowed, Intrusion *found)
+bool find_intrusion_roughly(const Setup *setup, const Leg *a, const Leg *b, double allowed, double resolution, Intrusion *found)
 {
     const double start = greater(a->start, b->start), end = lesser(a->end, b->end), diameter = legs_diameter(a, b);
     if (start > end || (a->kind->fixed && (b->wall != NULL || b->kind->fixed))) return false;
@@ -325,11 +337,16 @@ bool find_intrusion(const Setup *setup, const Leg *a, const Leg *b, double allow
                            .b = b,
                            .allowed =
                                allowed * diameter + round_off_of(a) + round_off_of(b) + POSITION_ROUND_OFF * fall,
-                           .resolution = POLYGON_RESOLUTION * diameter,
+                           .resolution = resolution * diameter,
                            .samples_left = MOST_SAMPLES,
                            .found = found};
     if (b->wall != NULL && wall_is_surface(b->wall))
-        return leg_may_reach_wall(setup, a, b) && search_surface(&search, setup, start, end);
+        return leg_may_reach_wall(setup, a, b, 0) && search_surface(&search, setup, start, end);
     if (b->wall != NULL && b->wall->shape == WALL_HALF_SPACE) return search_half_space(search, setup, start, end);
     return bounds_meet(&setup->box, &a->bounds, &b->bounds) && search_images(search, setup, start, end);
+}
+
+bool find_intrusion(const Setup *setup, const Leg *a, const Leg *b, double allowed, Intrusion *found)
+{
+    return find_intrusion_roughly(setup, a, b, allowed, POLYGON_RESOLUTION, found);
 }

@@ -21,3 +21,7 @@ double legs_diameter(const Leg *a, const Leg *b);
 /* Looks at the time that both legs cover, for anything deeper than `allowed` diameters, round-off and the legs'
  * uncertainty. Only `b` may be a wall. Two that cannot move may overlap. */
 bool find_intrusion(const Setup *setup, const Leg *a, const Leg *b, double allowed, Intrusion *found);
+
+/* The same, looking at turning polygons only each time that they move `resolution` diameters. */
+bool find_intrusion_roughly(const Setup *setup, const Leg *a, const Leg *b, double allowed, double resolution,
+                            Intrusion *found);

@@ -1,16 +1,11 @@
 #include "audit/leg.h"
 
-#include "audit/surface.h"
 #include "audit/tolerances.h"
 #include "math/scalar.h"
 
 PathRules path_rules(const Setup *setup, bool knows_every_impact)
 {
-    double amplitude = 0;
-    for (const Wall *wall = setup->walls; wall < setup->walls + setup->wall_count; wall++)
-        amplitude =
-            greater(wall_is_piston(wall) || wall_is_surface(wall) ? INFINITY : fabs(wall->amplitude), amplitude);
-    return (PathRules){setup, knows_every_impact, 4 * amplitude};
+    return (PathRules){setup, knows_every_impact, 4 * atlas_survey(setup)->widest_swing};
 }
 
 /* Hermite's cubic, from the change over the leg and from the two rates times its duration. */
@@ -98,30 +93,40 @@ Leg leg_between(const PathRules *rules, const Body *body, const Knot *from, cons
 Leg leg_of_wall(const Setup *setup, size_t wall, double start, double end)
 {
     const Wall *shape = &setup->walls[wall];
-    Leg leg = {.id = wall_id(wall), .wall = shape, .start = start, .end = end, .in_free_flight = true};
-    if (wall_is_piston(shape)) leg_place_piston(&leg, NAN, NAN);
-    if (wall_is_surface(shape)) {
-        leg.bounds = surface_bounds(setup, shape, start, end);
-        return leg;
-    }
-    for (int k = 0; k < 3; k++) {
-        const bool is_segment = shape->shape == WALL_SEGMENT;
-        leg.bounds.min.axis[k] = is_segment ? lesser(shape->from.axis[k], shape->to.axis[k]) : -INFINITY;
-        leg.bounds.max.axis[k] = is_segment ? greater(shape->from.axis[k], shape->to.axis[k]) : INFINITY;
-    }
+    Leg leg = {.id = wall_id(wall),
+               .wall = shape,
+               .start = start,
+               .end = end,
+               .in_free_flight = true,
+               .bounds = atlas_sweep(setup, wall, start, end)};
+    if (wall_is_piston(shape)) leg_place_piston(&leg, NAN, NAN, INFINITY);
     return leg;
 }
 
-void leg_place_piston(Leg *leg, double first_offset, double last_offset)
+void leg_place_piston(Leg *leg, double first_offset, double last_offset, double uncertainty)
 {
     leg->position[0] = vec3_add_scaled(leg->wall->point, leg->wall->normal, first_offset);
     leg->position[1] = vec3_scale(leg->wall->normal, last_offset - first_offset);
-    leg->uncertainty = INFINITY;
+    leg->uncertainty = uncertainty;
 }
 
 static double share_at(const Leg *leg, double time)
 {
     return leg->end > leg->start ? (time - leg->start) / (leg->end - leg->start) : 0;
+}
+
+Vec3 leg_centre_at(const Leg *leg, double time)
+{
+    const double share = share_at(leg, time);
+    Vec3 centre = leg->position[3];
+    for (int n = 2; n >= 0; n--) centre = vec3_add_scaled(leg->position[n], centre, share);
+    return centre;
+}
+
+double leg_sag(const Leg *leg, double span)
+{
+    const double bend = 2 * vec3_length(leg->position[2]) + 6 * vec3_length(leg->position[3]);
+    return span > 0 ? bend * square(span / (leg->end - leg->start)) / 8 : 0;
 }
 
 Solid leg_solid_at(const Leg *leg, double time)
@@ -132,13 +137,8 @@ Solid leg_solid_at(const Leg *leg, double time)
         if (wall_is_piston(leg->wall)) solid.centre = vec3_add_scaled(leg->position[0], leg->position[1], share);
         return solid;
     }
-    Vec3 centre = leg->position[3];
-    double angle = leg->angle[3];
-    for (int n = 2; n >= 0; n--) {
-        centre = vec3_add_scaled(leg->position[n], centre, share);
-        angle = leg->angle[n] + angle * share;
-    }
-    return solid_of_body(leg->kind, centre, angle, leg->radius - leg->kind->growth * (leg->end - time));
+    const double angle = leg->angle[0] + share * (leg->angle[1] + share * (leg->angle[2] + share * leg->angle[3]));
+    return solid_of_body(leg->kind, leg_centre_at(leg, time), angle, leg->radius - leg->kind->growth * (leg->end - time));
 }
 
 double leg_spin_bound(const Leg *leg)
@@ -166,30 +166,37 @@ double leg_acceleration_along(const Leg *leg, Vec3 direction, double from, doubl
     return (of_centre + of_turning) / square(leg->end - leg->start) + leg->radius * square(leg_spin_bound(leg));
 }
 
-bool bounds_meet(const Box *box, const Bounds *a, const Bounds *b)
+/* At a share s of the leg, the cubic is s (s - 1) (c2 + (1 + s) c3) from its chord. */
+Corridor leg_corridor(const Leg *leg, double margin)
 {
-    for (int k = 0; k < 3; k++) {
-        const double least = a->min.axis[k] - b->max.axis[k], most = a->max.axis[k] - b->min.axis[k];
-        if (least <= 0 && most >= 0) continue;
-        if (box->boundary[k] != BOUNDARY_PERIODIC) return false;
-        const double period = box->max.axis[k] - box->min.axis[k];
-        if (floor(most / period) * period < least) return false;
-    }
-    return true;
+    const Vec3 *terms = leg->position;
+    Corridor corridor = {bounds_widened(leg->bounds, margin), terms[0], vec3_add(vec3_add(terms[1], terms[2]), terms[3]), vec3(0, 0, 0)};
+    for (int k = 0; k < 3; k++)
+        corridor.widths.axis[k] = leg->radius + margin + (fabs(terms[2].axis[k]) + 2 * fabs(terms[3].axis[k])) / 4;
+    return corridor;
 }
 
-bool leg_may_reach_wall(const Setup *setup, const Leg *leg, const Leg *wall)
+static double farthest_offset(const Leg *piston)
+{
+    const Wall *wall = piston->wall;
+    return vec3_dot(vec3_sub(piston->position[0], wall->point), wall->normal) +
+           greater(vec3_dot(piston->position[1], wall->normal), 0) + piston->uncertainty;
+}
+
+bool leg_may_reach_wall(const Setup *setup, const Leg *leg, const Leg *wall, double margin)
 {
     const Wall *shape = wall->wall;
-    if (wall_is_piston(shape) || (shape->shape == WALL_HALF_SPACE && wall_is_surface(shape))) return true;
-    if (shape->shape != WALL_HALF_SPACE) return bounds_meet(&setup->box, &leg->bounds, &wall->bounds);
+    const Bounds bounds = bounds_widened(leg->bounds, margin);
+    if (shape->shape != WALL_HALF_SPACE) return bounds_meet(&setup->box, &bounds, &wall->bounds);
+    if (wall_is_surface(shape)) return true;
     const double advance = vec3_dot(shape->velocity, shape->normal);
-    double clearance = -fabs(shape->amplitude) - advance * (advance > 0 ? leg->end : leg->start);
+    double clearance = wall_is_piston(shape) ? -farthest_offset(wall)
+                                             : -fabs(shape->amplitude) - advance * (advance > 0 ? leg->end : leg->start);
     for (int k = 0; k < 3; k++) {
         const double normal = shape->normal.axis[k];
         if (normal == 0) continue;
         if (setup->box.boundary[k] == BOUNDARY_PERIODIC) return true;
-        clearance += normal * ((normal > 0 ? leg->bounds.min : leg->bounds.max).axis[k] - shape->point.axis[k]);
+        clearance += normal * ((normal > 0 ? bounds.min : bounds.max).axis[k] - shape->point.axis[k]);
     }
     return !(clearance > 0);
 }

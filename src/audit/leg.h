@@ -2,6 +2,7 @@
  * In free flight the cubic is the exact parabola. The more the states show of unknown forces, the less it claims. */
 #pragma once
 
+#include "audit/atlas.h"
 #include "audit/solid.h"
 
 /* One known state. Give a velocity of NaN where there is none, and the leg claims nothing between its ends. */
@@ -41,11 +42,15 @@ static inline Knot knot_of(const Body *body, double time)
 /* `body` gives the id, kind and mass, and the radius at `to`. The two knots may be the same. */
 Leg leg_between(const PathRules *rules, const Body *body, const Knot *from, const Knot *to);
 
-/* A piston's leg claims nothing until leg_place_piston gives it its ends, and then nothing between them. */
+/* A piston's leg claims nothing until leg_place_piston gives it its ends. */
 Leg leg_of_wall(const Setup *setup, size_t wall, double start, double end);
-void leg_place_piston(Leg *leg, double first_offset, double last_offset);
+void leg_place_piston(Leg *leg, double first_offset, double last_offset, double uncertainty);
 
 Solid leg_solid_at(const Leg *leg, double time);
+
+/* These two are of a body. The second bounds how far its centre strays from the chord of any span of that length. */
+Vec3 leg_centre_at(const Leg *leg, double time);
+double leg_sag(const Leg *leg, double span);
 
 /* A bound on the speed of its points. */
 double leg_speed_bound(const Leg *leg);
@@ -56,8 +61,8 @@ double leg_acceleration_along(const Leg *leg, Vec3 direction, double from, doubl
 /* The angle through which it may turn in a unit of time. */
 double leg_spin_bound(const Leg *leg);
 
-/* Whether any periodic images of the two meet. */
-bool bounds_meet(const Box *box, const Bounds *a, const Bounds *b);
+/* These two take the body to be larger by `margin`, which may be negative. */
+Corridor leg_corridor(const Leg *leg, double margin);
 
 /* A quick test from the bounds of a body's leg. It is true where it cannot tell. */
-bool leg_may_reach_wall(const Setup *setup, const Leg *leg, const Leg *wall);
+bool leg_may_reach_wall(const Setup *setup, const Leg *leg, const Leg *wall, double margin);

@@ -21,11 +21,6 @@ static Vec3 normal_towards(const ContactForce *contact, int64_t id)
     return vec3_scale(contact->normal, contact->a == id ? 1 : -1);
 }
 
-static int64_t partner_in(const ContactForce *contact, int64_t id)
-{
-    return contact->a == id ? contact->b : contact->a;
-}
-
 /* A state within a long step of `spring` is extrapolated, and makes up the error at the step's end. Such a step is
  * under a radian of the contact's ringing. */
 static double jump_of_stride(const Judge *judge, const Lone *lone)
@@ -54,15 +49,24 @@ static double turn_of_normal(const Lone *lone)
     return (greater(turning_rate(body, partner), turning_rate(&lone->first, partner)) + of_fall) * lone->span;
 }
 
-/* The impulse must push, as long as the normal has turned too little for friction to point away. On a plane, it
- * must lie in the cone of friction too. */
+/* Of the surfaces, only a sphere that stays in its place is sure to have been touched at one place throughout. */
+static bool is_in_sphere(const Lone *lone)
+{
+    const Wall *wall = lone->partner.solid.wall;
+    return wall != NULL && wall->shape == WALL_SPHERE && !wall_changes_place(wall) && lone->last.solid.shape == SOLID_BALL &&
+           lone->last.diameter > 0;
+}
+
+/* The impulse must push, as long as the normal has turned too little for friction to point away. On a plane or in a
+ * sphere, it must lie in the cone of friction too, widened by that turn. */
 static Finding check_push(const Judge *judge, const Lone *lone)
 {
     const Setup *setup = judge->setup;
     const Party *body = &lone->last;
-    const bool is_flat = lone->partner.solid.shape == SOLID_HALF_SPACE;
+    const bool is_smooth = lone->partner.solid.shape == SOLID_HALF_SPACE || is_in_sphere(lone);
+    const double turn = turn_of_normal(lone);
     const double friction = asked_law(setup, body->material, lone->partner.material).static_friction;
-    if (turn_of_normal(lone) > 1 / (1 + friction) || (setup->model == MODEL_SPRING && setup->spring.attraction))
+    if (turn > 1 / (1 + friction) || (setup->model == MODEL_SPRING && setup->spring.attraction))
         return (Finding){0};
     const double pull = -vec3_dot(lone->impulse, lone->normal);
     const double weight = body->mass * (vec3_length(body->acceleration) + lone->partner.shaking);
@@ -70,14 +74,38 @@ static Finding check_push(const Judge *judge, const Lone *lone)
                          EXACT_FLIGHT_TOLERANCE * body->mass * passing_speed(lone);
     if (pull > slack) return finding_of(lone, FINDING_PULL, pull / lone->span, 0);
     const double rub = vec3_length(vec3_across(lone->impulse, lone->normal)), limit = -pull * friction;
-    const bool is_outside = is_flat && rub > (1 + STEPPED_FORCE_TOLERANCE) * limit + (1 + friction) * slack;
+    const double widening = turn * (1 + friction) * vec3_length(lone->impulse);
+    const bool is_outside = is_smooth && rub > (1 + STEPPED_FORCE_TOLERANCE) * limit + widening + (1 + friction) * slack;
     return is_outside ? finding_of(lone, FINDING_OUTSIDE_CONE, rub / lone->span, limit / lone->span) : (Finding){0};
 }
 
-static Vec3 slip_of(const Party *body, const Lone *lone)
+static Vec3 slip_of(const Setup *setup, const Party *body, Party partner)
 {
-    const Vec3 point = vec3_add_scaled(body->solid.centre, lone->normal, -body->solid.radius);
-    return vec3_across(vec3_sub(velocity_at_point(body, point), lone->partner.velocity), lone->normal);
+    const Vec3 normal = bring_together(setup, body, &partner).normal;
+    const Vec3 point = vec3_add_scaled(body->solid.centre, normal, -body->solid.radius);
+    return vec3_across(vec3_sub(velocity_at_point(body, point), partner.velocity), normal);
+}
+
+/* A ball that slides too fast to stop or turn aside in the window has met kinetic friction throughout. The listed
+ * forces do not show that: those of `impulse` are of half a step. A spring needs time to load. */
+static Finding check_slide(const Judge *judge, const Lone *lone)
+{
+    const Party *body = &lone->last;
+    const double turn = turn_of_normal(lone), impulse = vec3_length(lone->impulse);
+    if (judge->setup->model == MODEL_SPRING || turn > MOST_TURN) return (Finding){0};
+    const Vec3 slip = slip_of(judge->setup, body, lone->partner);
+    const AskedLaw law = asked_law(judge->setup, body->material, lone->partner.material);
+    const double push = vec3_dot(lone->impulse, lone->normal), speed = vec3_length(slip);
+    const double most_change = law.static_friction * (push + turn * impulse) * tangential_mobility(body) +
+                               (vec3_length(body->acceleration) + lone->partner.shaking) * lone->span +
+                               turn * (passing_speed(lone) + speed);
+    if (!(speed > 2 * most_change + EXACT_SLIP * passing_speed(lone))) return (Finding){0};
+
+    const double against = -vec3_dot(lone->impulse, slip) / speed, due = law.friction * push;
+    const double slack = square(most_change / speed) * due + (1 + law.friction) * (turn + MOTION_TOLERANCE) * impulse +
+                         EXACT_FLIGHT_TOLERANCE * body->mass * passing_speed(lone);
+    return against < due - slack ? finding_of(lone, FINDING_SLIDING_FRICTION, against / lone->span, due / lone->span)
+                                 : (Finding){0};
 }
 
 /* The most friction that a spring which holds a body on a slope comes to need as it rings, or infinity if that is not
@@ -108,15 +136,15 @@ static double peak_of_spring(const Judge *judge, const Lone *lone, double need, 
     const double excess =
         vec3_length(vec3_add_scaled(friction, downhill, need * inverse_or_zero(vec3_length(downhill))));
     return need +
-           sqrt(square(excess) + square(share * impedance * vec3_length(slip_of(body, lone)) + damping * excess));
+           sqrt(square(excess) + square(share * impedance * vec3_length(slip_of(judge->setup, body, lone->partner)) + damping * excess));
 }
 
 /* `gained` is the speed that the pull along the plane gives in the window. */
-static bool began_to_slip(const Lone *lone, double gained)
+static bool began_to_slip(const Setup *setup, const Lone *lone, double gained)
 {
     const double closing = vec3_dot(vec3_sub(lone->first.velocity, lone->partner.velocity), lone->normal);
-    return vec3_length(slip_of(&lone->first, lone)) + fabs(closing) <= EXACT_FLIGHT_TOLERANCE * gained &&
-           vec3_length(slip_of(&lone->last, lone)) > MOTION_TOLERANCE * gained;
+    return vec3_length(slip_of(setup, &lone->first, lone->partner)) + fabs(closing) <= EXACT_FLIGHT_TOLERANCE * gained &&
+           vec3_length(slip_of(setup, &lone->last, lone->partner)) > MOTION_TOLERANCE * gained;
 }
 
 /* On a plane, rolling takes a friction of I / (I + m r^2) of the pull along it. */
@@ -129,7 +157,7 @@ static Finding check_hold(const Judge *judge, const Lone *lone)
     const double pull = vec3_length(vec3_across(body->acceleration, lone->normal));
     const double need = body->mass * pull * body->inertia / (body->inertia + body->mass * square(body->solid.radius));
     const bool is_spring = judge->setup->model == MODEL_SPRING;
-    if (!is_spring && !began_to_slip(lone, pull * lone->span)) return (Finding){0};
+    if (!is_spring && !began_to_slip(judge->setup, lone, pull * lone->span)) return (Finding){0};
     const double peak = is_spring ? peak_of_spring(judge, lone, need, weight) : need;
     const double limit = law.static_friction * weight;
     return peak < SURE_HOLD * limit ? finding_of(lone, FINDING_NEEDLESS_SLIP, need, limit) : (Finding){0};
@@ -178,32 +206,33 @@ static bool find_lone(const AuditWindow *window, const Setup *setup, size_t inde
         return false;
     const Vec3 change = vec3_sub(lone->last.velocity, lone->first.velocity);
     lone->impulse = vec3_scale(vec3_add_scaled(change, lone->last.acceleration, -lone->span), lone->last.mass);
-    const bool has_plain_partner = lone->partner.solid.shape != SOLID_SURFACE;
+    const bool has_plain_partner = lone->partner.solid.shape != SOLID_SURFACE || is_in_sphere(lone);
     return has_plain_partner && lone->span > 0 && lone->last.mass > 0 &&
            lone->first.drag_rate + lone->last.drag_rate == 0;
 }
 
-static bool is_piston(const Setup *setup, int64_t id)
+static Finding check_lone(const Judge *judge, const Lone *lone)
 {
-    return id < 0 && wall_is_piston(&setup->walls[wall_index(id)]);
+    const Party *body = &lone->last;
+    const bool is_flat = lone->partner.solid.shape == SOLID_HALF_SPACE;
+    const bool can_roll =
+        judge->setup->dimension > 1 && body->solid.shape == SOLID_BALL && body->inertia > 0 && body->growth == 0;
+    Finding found = check_push(judge, lone);
+    if (found.kind == FINDING_NONE && can_roll && (is_flat || is_in_sphere(lone))) found = check_slide(judge, lone);
+    if (!can_roll || !is_flat) return found;
+    if (found.kind == FINDING_NONE && lone->partner.shaking == 0 && lone->partner.yield == 0)
+        found = check_hold(judge, lone);
+    if (found.kind == FINDING_NONE && judge->setup->model == MODEL_SPRING) found = check_rolling(judge, lone);
+    return found;
 }
 
 void check_lone_bodies(const AuditWindow *window, const Judge *judge, Finding *first)
 {
-    const Setup *setup = judge->setup;
     for (size_t i = 0; i < window->last.bodies.count && !judge->has_warned; i++) {
         Lone lone;
-        if (!find_lone(window, setup, i, &lone)) continue;
-        const bool rolls_on_plane = setup->dimension > 1 && lone.last.solid.shape == SOLID_BALL &&
-                                    lone.last.inertia > 0 && lone.last.growth == 0 &&
-                                    lone.partner.solid.shape == SOLID_HALF_SPACE;
-        Finding found = check_push(judge, &lone);
-        if (found.kind == FINDING_NONE && rolls_on_plane && lone.partner.shaking == 0 &&
-            !is_piston(setup, lone.partner.id))
-            found = check_hold(judge, &lone);
-        if (found.kind == FINDING_NONE && rolls_on_plane && setup->model == MODEL_SPRING)
-            found = check_rolling(judge, &lone);
-        if (found.kind != FINDING_NONE && was_alone(window, setup, lone.last.id, lone.partner.id))
+        if (!find_lone(window, judge->setup, i, &lone)) continue;
+        const Finding found = check_lone(judge, &lone);
+        if (found.kind != FINDING_NONE && was_alone(window, judge->setup, lone.last.id, lone.partner.id))
             finding_note(first, found);
     }
 }

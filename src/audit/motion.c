@@ -1,5 +1,6 @@
 /* Adds up the forces that an engine lists on each body, and holds the body's motion to them. */
 #include "audit/asked_law.h"
+#include "audit/atlas.h"
 #include "audit/checks.h"
 #include "audit/tolerances.h"
 #include "base/memory.h"
@@ -37,17 +38,29 @@ static void add_contact(Load *load, const Setup *setup, const Body *body, const 
     load->contact = contact;
 }
 
+/* Whether a contact of the first snapshot was a soft impact under way. */
+static bool ends_as_impact(const AuditWindow *window, const ContactForce *contact)
+{
+    for (const WindowEvent *event = window->events; event < window->events + window->event_count; event++)
+        if (event->duration > 0 && window_event_has(window, event, contact->a) &&
+            window_event_has(window, event, contact->b))
+            return true;
+    return false;
+}
+
 static void add_snapshot(AuditWindow *window, const Setup *setup, const Snapshot *snapshot)
 {
+    const bool is_first = snapshot == &window->first;
     for (const ContactForce *contact = snapshot->contacts; contact < snapshot->contacts + snapshot->contact_count;
          contact++) {
         for (int side = 0; side < 2; side++) {
             const int64_t id = side == 0 ? contact->a : contact->b;
             Bearing *bearing = bearing_of(window, id);
             const Body *body = bearing != NULL ? snapshot_find(snapshot, id) : NULL;
-            if (body != NULL)
-                add_contact(snapshot == &window->first ? &bearing->first : &bearing->last, setup, body, contact,
-                            1 - 2 * side);
+            if (body == NULL) continue;
+            add_contact(is_first ? &bearing->first : &bearing->last, setup, body, contact, 1 - 2 * side);
+            if (!bearing->has_lasting_contact)
+                bearing->has_lasting_contact = !is_first || !ends_as_impact(window, contact);
         }
     }
 }
@@ -56,14 +69,14 @@ bool gather_bearings(AuditWindow *window, const Judge *judge)
 {
     if (!RESERVE(window->bearings, window->bearing_capacity, window->last.bodies.count)) return false;
     for (size_t i = 0; i < window->last.bodies.count; i++) window->bearings[i] = (Bearing){0};
-    if (window->first.contact_count > 0) add_snapshot(window, judge->setup, &window->first);
     if (window->last.contact_count > 0) add_snapshot(window, judge->setup, &window->last);
+    if (window->first.contact_count > 0) add_snapshot(window, judge->setup, &window->first);
     for (size_t i = 0; i < window->event_count; i++) {
         const WindowEvent *event = &window->events[i];
         for (size_t k = 0; k < event->party_count; k++) {
             Bearing *bearing = bearing_of(window, window->parties[event->first_party + k].id);
             if (bearing != NULL)
-                *(event->kind == CAROM_IMPACT ? &bearing->has_impact : &bearing->has_other_event) = true;
+                *(event->kind == CAROM_IMPACT ? &bearing->has_impact : &bearing->has_lasting_contact) = true;
         }
     }
     return true;
@@ -157,9 +170,7 @@ static double motion_error(const AuditWindow *window, const Judge *judge, size_t
 /* The most radians through which any force may have turned, or any wall shaken, in the window. */
 static double greatest_turn(const AuditWindow *window, const Setup *setup)
 {
-    double rate = 0;
-    for (size_t w = 0; w < setup->wall_count; w++)
-        if (setup->walls[w].amplitude != 0) rate = greater(2 * PI * setup->walls[w].frequency, rate);
+    double rate = atlas_survey(setup)->fastest_swing;
     for (size_t i = 0; i < window->last.contact_count; i++) {
         Party a, b;
         if (!snapshot_party(&window->last, setup, window->last.contacts[i].a, &a) ||

@@ -4,11 +4,6 @@
 #include "audit/tolerances.h"
 #include <float.h>
 
-static Vec3 vector_of(const double components[3])
-{
-    return vec3(components[0], components[1], components[2]);
-}
-
 Party party_of_body(const Setup *setup, const Body *body, const carom_state *state, double later)
 {
     const BodyKind *kind = setup_kind(setup, body);
@@ -39,6 +34,7 @@ Party party_of_wall(const Setup *setup, int64_t id, double time, const WallState
                    .velocity = velocity_of_wall(wall, time),
                    .spin = wall->spin,
                    .shaking = fabs(wall->amplitude) * square(2 * PI * wall->frequency)};
+    party.yield = inverse_or_zero(wall->mass);
     if (!wall_is_piston(wall) || states == NULL) return party;
     party.solid.centre = vec3_add_scaled(wall->point, wall->normal, states[wall_index(id)].offset);
     party.velocity = vec3_scale(wall->normal, states[wall_index(id)].speed);
@@ -73,6 +69,23 @@ Separation bring_together(const Setup *setup, const Party *a, Party *b)
         b->solid.centre = vec3_add(b->solid.centre, vec3_sub(offset, shortest_image(&setup->box, offset)));
     }
     return solid_separation(&a->solid, &b->solid);
+}
+
+static bool are_alike_and_still(const Wall *a, const Wall *b)
+{
+    return a->material == b->material && !wall_moves(a) && !wall_moves(b);
+}
+
+/* The farther point then lies on or behind the tangent at the nearer. */
+bool is_one_place(const Setup *setup, const Party *ball, Party wall, Party other, double margin)
+{
+    if (may_touch_twice(setup, ball, &wall, margin) || may_touch_twice(setup, ball, &other, margin)) return false;
+    if (wall.id == other.id) return wall.solid.shape == SOLID_SURFACE;
+    if (!are_alike_and_still(&setup->walls[wall_index(wall.id)], &setup->walls[wall_index(other.id)])) return false;
+    const Separation one = bring_together(setup, ball, &wall), two = bring_together(setup, ball, &other);
+    const double radius = ball->solid.radius, near = radius + lesser(one.gap, two.gap),
+                 far = radius + greater(one.gap, two.gap);
+    return far < 2 * radius && near - far * vec3_dot(one.normal, two.normal) <= position_round_off(ball, &wall, 0);
 }
 
 Vec3 velocity_at_point(const Party *party, Vec3 point)

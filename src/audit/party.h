@@ -12,11 +12,17 @@ typedef struct Party {
     double diameter; /* 0 for a wall. */
     double growth;
     double mass, inertia; /* Both 0 if it cannot be moved. A point has no inertia either. */
+    double yield;         /* A piston's inverse mass, which counts only along its normal. */
     Vec3 velocity, spin;
     Vec3 acceleration; /* From gravity and its steady force. */
     double drag_rate;  /* The share of its speed that drag takes in a second. */
     double shaking;    /* A vibrating wall's greatest acceleration. */
 } Party;
+
+static inline Vec3 vector_of(const double components[3])
+{
+    return vec3(components[0], components[1], components[2]);
+}
 
 /* `body` gives what does not change, and the radius as it is `later` than this state. */
 Party party_of_body(const Setup *setup, const Body *body, const carom_state *state, double later);
@@ -31,6 +37,10 @@ Separation bring_together(const Setup *setup, const Party *a, Party *b);
 /* Whether the two may also touch elsewhere than at their nearest points, as a ball does in the corner of a chain. */
 bool may_touch_twice(const Setup *setup, const Party *a, const Party *b, double margin);
 
+/* Whether a ball touches two walls, or one twice, at what is only one place, as at a seam. It is false where the ball
+ * may be within `margin` of another place. */
+bool is_one_place(const Setup *setup, const Party *ball, Party wall, Party other, double margin);
+
 Vec3 velocity_at_point(const Party *party, Vec3 point);
 double kinetic_energy(const Party *party);
 
@@ -42,6 +52,12 @@ double parties_diameter(const Party *a, const Party *b);
 
 /* A bound on how fast the normal between two turns as they pass each other. */
 double turning_rate(const Party *a, const Party *b);
+
+/* The parting speed that a unit of normal impulse gives a round body or a wall. */
+static inline double normal_mobility(const Party *party)
+{
+    return party->mass > 0 ? 1 / party->mass : party->yield;
+}
 
 /* The slip that a unit of friction's impulse gives a round body. */
 double tangential_mobility(const Party *party);

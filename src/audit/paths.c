@@ -1,6 +1,7 @@
 /* Rebuilds the paths of a window's bodies from its snapshots and events, and looks along them for missed contacts. */
 #include "audit/checks.h"
 #include "audit/intrusion.h"
+#include "audit/sides.h"
 #include "audit/tolerances.h"
 #include "base/memory.h"
 #include "math/scalar.h"
@@ -9,6 +10,7 @@
 typedef struct Track {
     Knot latest;
     bool has_begun; /* A body that was poured in the window has no knot yet. */
+    double travel;  /* A bound on the length of a point's path. */
     const Leg *leg; /* The one that covers the time which the search has reached. */
 } Track;
 
@@ -16,6 +18,7 @@ typedef struct {
     AuditWindow *window;
     const Judge *judge;
     PathRules rules;
+    double allowed; /* The least overlap to look for, in diameters. */
     Finding *first;
 } Paths;
 
@@ -52,18 +55,29 @@ static void add_event(Paths *paths, const WindowEvent *event)
     }
 }
 
+/* In which no wall has time to take a body away and bring it back. */
+static bool is_one_quiet_step(const AuditWindow *window, const Setup *setup)
+{
+    return setup->model == MODEL_IMPULSE && window->is_probe && window->event_count == 0;
+}
+
 static void build_legs(Paths *paths)
 {
     AuditWindow *window = paths->window;
     const Setup *setup = paths->judge->setup;
     const BodyList *bodies = &window->last.bodies;
     window->leg_count = 0;
-    for (size_t w = 0; w < setup->wall_count; w++) {
+    const WallSurvey *survey = atlas_survey(setup);
+    for (size_t k = 0; k < survey->unindexed_count; k++) {
+        const size_t w = survey->unindexed[k];
         Leg *leg = &window->legs[window->leg_count++];
         *leg = leg_of_wall(setup, w, window->first.time, window->last.time);
         if (!wall_is_piston(leg->wall) || window->last.walls == NULL) continue;
         const WallState *first = window->first.walls != NULL ? window->first.walls : window->last.walls;
-        leg_place_piston(leg, first[w].offset, window->last.walls[w].offset);
+        const WallState *last = window->last.walls;
+        const double span = leg->end - leg->start;
+        const double stray = (fabs(first[w].speed) + fabs(last[w].speed) + fabs(leg->wall->force) / leg->wall->mass * span) * span;
+        leg_place_piston(leg, first[w].offset, last[w].offset, is_one_quiet_step(window, setup) ? stray : INFINITY);
     }
     for (size_t i = 0; i < bodies->count; i++) {
         const Body *earlier = snapshot_find(&window->first, bodies->items[i].id);
@@ -81,16 +95,33 @@ static void build_legs(Paths *paths)
 }
 
 /* Where walls meet, the contact with one of them may stand for all. */
-static bool is_in_contact(const AuditWindow *window, const Setup *setup, const Leg *a, const Leg *b)
+static bool may_stand_for(const Setup *setup, int64_t id, const Leg *other)
 {
-    if (!window->last.has_contacts || window_lists_pair(window, a->id, b->id)) return true;
-    for (size_t w = 0; w < setup->wall_count && b->wall != NULL; w++) {
-        const Wall *other = &setup->walls[w];
-        const bool are_planes = b->wall->shape == WALL_HALF_SPACE && other->shape == WALL_HALF_SPACE;
-        const bool may_share = !are_planes || vec3_dot(b->wall->normal, other->normal) > 0;
-        if (may_share && window_lists_pair(window, a->id, wall_id(w))) return true;
+    if (id >= 0 || other->wall == NULL) return id == other->id;
+    const Wall *wall = &setup->walls[wall_index(id)];
+    const bool are_planes = wall->shape == WALL_HALF_SPACE && other->wall->shape == WALL_HALF_SPACE;
+    return !are_planes || vec3_dot(wall->normal, other->wall->normal) > 0;
+}
+
+static bool lists_contact(const Snapshot *snapshot, const Setup *setup, const Leg *a, const Leg *b)
+{
+    for (size_t i = 0; i < snapshot->contact_count; i++) {
+        const ContactForce *contact = &snapshot->contacts[i];
+        if (contact_has(contact, a->id) && may_stand_for(setup, partner_in(contact, a->id), b)) return true;
     }
     return false;
+}
+
+static bool is_in_contact(const AuditWindow *window, const Setup *setup, const Leg *a, const Leg *b)
+{
+    for (const WindowEvent *event = window->events; event < window->events + window->event_count; event++) {
+        for (size_t k = 0; k < event->party_count; k++)
+            if (may_stand_for(setup, window->parties[event->first_party + k].id, b) &&
+                window_event_has(window, event, a->id))
+                return true;
+    }
+    return !window->last.has_contacts || lists_contact(&window->last, setup, a, b) ||
+           lists_contact(&window->first, setup, a, b);
 }
 
 static bool flies_freely(const Leg *leg)
@@ -140,6 +171,12 @@ static double offset_on_line(const Snapshot *snapshot, const Box *box, const Leg
     return one != NULL && other != NULL ? unwrapped_position(box, one).x - unwrapped_position(box, other).x : 0;
 }
 
+/* How deep gravity may take a body that is held, before a stepped model stops it. */
+static double hop_of_step(const Judge *judge)
+{
+    return 2 * vec3_length(judge->setup->gravity) * square(judge->step);
+}
+
 /* Points have no diameter to measure an overlap by. Those that `impulse` holds may sink by the hop of a step, and on a
  * line may be out of order within one. */
 static bool is_error_of_held_points(const Paths *paths, const Leg *a, const Leg *b, const Intrusion *found)
@@ -151,7 +188,7 @@ static bool is_error_of_held_points(const Paths *paths, const Leg *a, const Leg 
         return offset_on_line(&paths->window->first, &setup->box, a, b) *
                    offset_on_line(&paths->window->last, &setup->box, a, b) >=
                0;
-    return found->depth > 0 && found->depth < vec3_length(setup->gravity) * square(judge->step);
+    return found->depth > 0 && found->depth < hop_of_step(judge) / 2;
 }
 
 static double first_overlap(const Paths *paths, const Leg *a, const Leg *b)
@@ -164,6 +201,14 @@ static double first_overlap(const Paths *paths, const Leg *a, const Leg *b)
     return greater(-bring_together(setup, &one, &other).gap, 0) * inverse_or_zero(legs_diameter(a, b));
 }
 
+static double resolution_for(const AuditWindow *window, const Leg *a, const Leg *b)
+{
+    const bool turns = a->angle[1] != 0 || a->angle[2] != 0 || b->angle[1] != 0 || b->angle[2] != 0;
+    const bool touch = turns && (snapshot_find_contact(&window->first, a->id, b->id) != NULL ||
+                                 snapshot_find_contact(&window->last, a->id, b->id) != NULL);
+    return touch ? TOUCHING_POLYGON_RESOLUTION : POLYGON_RESOLUTION;
+}
+
 static void check_legs(const Paths *paths, const Leg *a, const Leg *b)
 {
     static const FindingKind kinds[] = {[INTRUSION_OVERLAP] = FINDING_OVERLAP,
@@ -171,11 +216,9 @@ static void check_legs(const Paths *paths, const Leg *a, const Leg *b)
                                         [INTRUSION_WRAPPED] = FINDING_WRAPPED};
     const Setup *setup = paths->judge->setup;
     Intrusion found;
-    const double allowed = least_overlap_to_look_for(paths->window, paths->judge);
-    if (!find_intrusion(setup, a, b, allowed, &found) || is_error_of_held_points(paths, a, b, &found)) return;
-    const double hop = paths->judge->is_exact ? 0
-                                              : 2 * vec3_length(setup->gravity) * square(paths->judge->step) *
-                                                    inverse_or_zero(legs_diameter(a, b));
+    const double allowed = paths->allowed;
+    if (!find_intrusion_roughly(setup, a, b, allowed, resolution_for(paths->window, a, b), &found) || is_error_of_held_points(paths, a, b, &found)) return;
+    const double hop = paths->judge->is_exact ? 0 : hop_of_step(paths->judge) * inverse_or_zero(legs_diameter(a, b));
     if (setup->model == MODEL_IMPULSE &&
         !find_intrusion(setup, a, b, lesser(allowed + hop + first_overlap(paths, a, b), IMPULSE_OVERLAP), &found))
         return;
@@ -186,13 +229,103 @@ static void check_legs(const Paths *paths, const Leg *a, const Leg *b)
         (Finding){kinds[found.kind], found.time, {turned ? b->id : a->id, turned ? a->id : b->id}, found.depth, 0});
 }
 
+/* ---- The walls near a leg ---- */
+
+WallWalk walls_near(const AuditWindow *window, const Setup *setup, const Leg *leg, double margin)
+{
+    return (WallWalk){.window = window, .setup = setup, .leg = leg, .margin = margin};
+}
+
+const Leg *next_wall(WallWalk *walk)
+{
+    const Setup *setup = walk->setup;
+    const AuditWindow *window = walk->window;
+    const size_t unindexed = atlas_survey(setup)->unindexed_count;
+    while (walk->given < unindexed) {
+        const Leg *wall = &window->legs[walk->given++];
+        if (leg_may_reach_wall(setup, walk->leg, wall, walk->margin)) return wall;
+    }
+    if (unindexed == setup->wall_count) return NULL;
+    if (walk->given++ == unindexed) walk->in_atlas = (AtlasWalk){leg_corridor(walk->leg, walk->margin), .node = 1};
+    for (size_t index; atlas_next_wall(setup, &walk->in_atlas, &index);) {
+        walk->wall = leg_of_wall(setup, index, window->first.time, window->last.time);
+        if (leg_may_reach_wall(setup, walk->leg, &walk->wall, walk->margin)) return &walk->wall;
+    }
+    return NULL;
+}
+
+/* ---- Sides of thin walls ---- */
+
+/* Forces that its ends do not show may have made the body faster in between. */
+static double most_travel(const Setup *setup, const Leg *leg)
+{
+    const double span = leg->end - leg->start;
+    return 2 * leg_speed_bound(leg) * span + vec3_length(setup->gravity) * square(span);
+}
+
+static void check_trip(const Paths *paths, int64_t id, const Leg *wall, const Trip *trip)
+{
+    if (trip_changes_side(paths->judge->setup, wall->wall, trip))
+        finding_note(paths->first, (Finding){FINDING_CROSSING, trip->end, {id, wall->id}, 0, 0});
+}
+
+static Trip trip_along(const Leg *leg, double travel)
+{
+    const Corridor corridor = leg_corridor(leg, 0);
+    return (Trip){leg->start, leg->end, {corridor.from, vec3_add(corridor.from, corridor.chord)}, travel};
+}
+
+/* A ball's centre is well clear of a wall at both ends of a leg, however little is known of the way between. */
+static void check_sides_of_ball(const Paths *paths, const Leg *leg, const Leg *wall)
+{
+    if (!(leg->uncertainty > SURFACE_RESOLUTION * leg->radius) || leg->radius == 0 || leg->kind->growth > 0) return;
+    const Trip trip = trip_along(leg, most_travel(paths->judge->setup, leg));
+    if (vec3_length(vec3_sub(trip.ends[1], trip.ends[0])) > leg->radius || wall_changes_place(wall->wall))
+        check_trip(paths, leg->id, wall, &trip);
+}
+
+/* A point's legs end on walls, where it has no side. But at a snapshot, its contact tells on which side it is held. */
+static void check_sides_of_point(const Paths *paths, const Body *body, double travel)
+{
+    const AuditWindow *window = paths->window;
+    const Setup *setup = paths->judge->setup;
+    const Snapshot *const snapshots[] = {&window->first, &window->last};
+    const Body *earlier = snapshot_find(&window->first, body->id);
+    if (earlier == NULL || setup_kind(setup, body)->fixed) return;
+    Knot knots[] = {knot_of(earlier, window->first.time), knot_of(body, window->last.time)};
+    knots[0].velocity.x = NAN;
+    const Leg chord = leg_between(&paths->rules, body, &knots[0], &knots[1]);
+    const double depth = hop_of_step(paths->judge) + EXACT_OVERLAP * (vec3_length(body->position) + travel);
+    WallWalk walk = walls_near(window, setup, &chord, depth);
+    for (const Leg *wall; (wall = next_wall(&walk)) != NULL;) {
+        Trip trip = trip_along(&chord, travel + 4 * depth);
+        bool has_sides = true;
+        for (int k = 0; k < 2 && has_sides; k++) {
+            const ContactForce *contact = snapshot_find_contact(snapshots[k], body->id, wall->id);
+            has_sides = lift_off_wall(setup, wall->wall, knots[k].time, contact, depth, &trip.ends[k]);
+        }
+        if (has_sides) check_trip(paths, body->id, wall, &trip);
+    }
+}
+
+/* ---- The search ---- */
+
+static void search_walls(const Paths *paths, const Leg *leg)
+{
+    WallWalk walk = walls_near(paths->window, paths->judge->setup, leg, -2 * paths->allowed * leg->radius);
+    for (const Leg *wall; (wall = next_wall(&walk)) != NULL;) {
+        check_legs(paths, leg, wall);
+        check_sides_of_ball(paths, leg, wall);
+    }
+}
+
 /* Going back in time, each leg meets the legs that the other bodies are on when it ends. */
 static void search_legs(const Paths *paths)
 {
     AuditWindow *window = paths->window;
     const Setup *setup = paths->judge->setup;
     const BodyList *bodies = &window->last.bodies;
-    for (size_t n = window->leg_count; n-- > setup->wall_count;) {
+    for (size_t n = window->leg_count; n-- > 0 && window->legs[n].wall == NULL;) {
         const Leg *leg = &window->legs[n];
         Track *own = &window->tracks[snapshot_find(&window->last, leg->id) - bodies->items];
         own->leg = NULL;
@@ -200,33 +333,33 @@ static void search_legs(const Paths *paths)
             const Leg *other = window->tracks[i].leg;
             if (other != NULL && bounds_meet(&setup->box, &leg->bounds, &other->bounds)) check_legs(paths, leg, other);
         }
-        for (size_t w = 0; w < setup->wall_count; w++)
-            if (leg_may_reach_wall(setup, leg, &window->legs[w])) check_legs(paths, leg, &window->legs[w]);
+        if (!leg->kind->fixed) search_walls(paths, leg);
+        if (leg->radius == 0) own->travel += most_travel(setup, leg);
         own->leg = leg;
     }
+    for (size_t i = 0; i < bodies->count; i++)
+        if (bodies->items[i].radius == 0) check_sides_of_point(paths, &bodies->items[i], window->tracks[i].travel);
 }
 
-static Leg widened(Leg leg, double margin)
-{
-    for (int k = 0; k < 3; k++) {
-        leg.bounds.min.axis[k] -= margin;
-        leg.bounds.max.axis[k] += margin;
-    }
-    return leg;
-}
+/* ---- Who was alone ---- */
 
-static bool is_near(const Setup *setup, const Leg *leg, const Leg *other)
+static double clearance_of(const Leg *leg)
 {
-    const Leg near = widened(*leg, 2 * (leg->uncertainty + other->uncertainty) + (leg->radius + other->radius) / 4);
-    return other->wall != NULL ? leg_may_reach_wall(setup, &near, other)
-                               : bounds_meet(&setup->box, &near.bounds, &other->bounds);
+    return 2 * leg->uncertainty + leg->radius / 4;
 }
 
 bool leg_is_alone(const AuditWindow *window, const Setup *setup, const Leg *leg, int64_t partner)
 {
-    for (const Leg *other = window->legs; other < window->legs + window->leg_count; other++)
-        if (other->id != leg->id && other->id != partner && is_near(setup, leg, other)) return false;
-    return window->first.has_every_body && window->last.has_every_body;
+    if (!window->first.has_every_body || !window->last.has_every_body) return false;
+    for (const Leg *other = window->legs; other < window->legs + window->leg_count; other++) {
+        if (other->wall != NULL || other->id == leg->id || other->id == partner) continue;
+        const Bounds near = bounds_widened(leg->bounds, clearance_of(leg) + clearance_of(other));
+        if (bounds_meet(&setup->box, &near, &other->bounds)) return false;
+    }
+    WallWalk walk = walls_near(window, setup, leg, clearance_of(leg));
+    for (const Leg *wall; (wall = next_wall(&walk)) != NULL;)
+        if (wall->id != partner) return false;
+    return true;
 }
 
 bool was_alone(const AuditWindow *window, const Setup *setup, int64_t id, int64_t partner)
@@ -242,12 +375,13 @@ bool was_alone(const AuditWindow *window, const Setup *setup, int64_t id, int64_
 bool check_paths(AuditWindow *window, const Judge *judge, Finding *first)
 {
     const Setup *setup = judge->setup;
-    const size_t most_legs = setup->wall_count + window->last.bodies.count + 2 * window->party_count;
+    const size_t most_legs = atlas_survey(setup)->unindexed_count + window->last.bodies.count + 2 * window->party_count;
     if (!RESERVE(window->legs, window->leg_capacity, most_legs) ||
         !RESERVE(window->tracks, window->track_capacity, window->last.bodies.count))
         return false;
     const bool knows_every_impact = judge->is_exact && !(setup->events.thermostat > 0);
-    Paths paths = {window, judge, path_rules(setup, knows_every_impact), first};
+    Paths paths = {window, judge, path_rules(setup, knows_every_impact), least_overlap_to_look_for(window, judge), first};
+    if (is_one_quiet_step(window, setup)) paths.rules.shaking = 0;
     build_legs(&paths);
     search_legs(&paths);
     return true;

@@ -45,8 +45,15 @@ static SoftImpact measure(const Setup *setup, SeenImpact *impact)
                         .closing = -vec3_dot(relative, normal),
                         .parting =
                             vec3_dot(vec3_sub(impact->after[0].velocity, impact->after[1].velocity), last_normal),
-                        .disturbance = pull * impact->duration + stale_drag + outside_push(impact) +
+                        .disturbance = pull * impact->duration + stale_drag + outside_push(impact) + impact->doubt +
                                        turn * (vec3_length(relative) + top_speed(a) + top_speed(b))};
+}
+
+/* The spring that resists sliding stops a slow slip or turns it round, if it rings about as fast as the normal one. */
+static bool grips_in_time(const Setup *setup, const Party *a, const Party *b)
+{
+    const double ratio = (tangential_mobility(a) + tangential_mobility(b)) / (normal_mobility(a) + normal_mobility(b));
+    return ratio > 2 && ratio < 4 && !setup->spring.hertz && !has_rolling_friction(setup);
 }
 
 static void check_friction(const Setup *setup, const SeenImpact *impact, const SoftImpact *seen, double coarseness,
@@ -56,7 +63,8 @@ static void check_friction(const Setup *setup, const SeenImpact *impact, const S
     const AskedLaw law = asked_law(setup, a->material, b->material);
     const Vec3 change =
         vec3_sub(vec3_sub(impact->after[0].velocity, a->velocity), vec3_sub(impact->after[1].velocity, b->velocity));
-    const double mass = 1 / (1 / a->mass + inverse_or_zero(b->mass)), push = mass * vec3_dot(change, seen->normal);
+    const double mass = 1 / (1 / a->mass + inverse_or_zero(b->mass));
+    const double push = vec3_dot(change, seen->normal) / (normal_mobility(a) + normal_mobility(b));
     const Vec3 friction = vec3_scale(vec3_across(change, seen->normal), mass);
     const double slip = vec3_length(seen->slip), against = -vec3_dot(friction, seen->slip) * inverse_or_zero(slip);
     const double share = SOFT_FRICTION_TOLERANCE + 4 * coarseness;
@@ -66,13 +74,18 @@ static void check_friction(const Setup *setup, const SeenImpact *impact, const S
         finding_note(first, impact_finding(impact, FINDING_IMPACT_FRICTION, against, law.static_friction * push));
 
     /* A scene's own tangential stiffness or damping may keep it from the limit. */
-    const double most_taken = law.static_friction * push * (tangential_mobility(a) + tangential_mobility(b));
     const AskedSpring given = asked_spring(setup, a->material, b->material);
     const bool is_stiff_enough =
         isnan(given.tangential_stiffness) && isnan(given.tangential_damping) && isnan(given.damping);
-    const double least = is_stiff_enough ? (1 - share) * law.friction * push : 0;
-    if (slip > GROSS_SLIP * most_taken + seen->disturbance && against < least - slack)
-        finding_note(first, impact_finding(impact, FINDING_IMPACT_FRICTION, against, law.friction * push));
+    const double to_stop = greater(slip - seen->disturbance, 0) / (tangential_mobility(a) + tangential_mobility(b));
+    const bool slides_throughout = to_stop > GROSS_SLIP * law.static_friction * push;
+    const double due = lesser(law.friction * push, to_stop);
+    const double least = !is_stiff_enough             ? 0
+                         : slides_throughout          ? (1 - share) * due
+                         : grips_in_time(setup, a, b) ? (LEAST_GRIP - share) * due
+                                                      : 0;
+    if ((slides_throughout || least > 0) && against < least - slack)
+        finding_note(first, impact_finding(impact, FINDING_IMPACT_FRICTION, against, due));
 }
 
 void check_soft_impact(const Judge *judge, SeenImpact *impact, Finding *first)

@@ -1,14 +1,13 @@
 #include "audit/solid.h"
 
-#include "audit/surface.h"
 #include "math/elementary.h"
 #include "math/scalar.h"
 
 Solid solid_of_body(const BodyKind *kind, Vec3 centre, double angle, double radius)
 {
     if (kind->vertex_count == 0) return (Solid){.shape = SOLID_BALL, .centre = centre, .radius = radius};
-    Solid polygon = {.shape = SOLID_POLYGON, .centre = centre, .kind = kind};
-    portable_sincos(angle, &polygon.direction.y, &polygon.direction.x);
+    Solid polygon = {.shape = SOLID_POLYGON, .centre = centre, .direction = vec3(1, 0, 0), .kind = kind};
+    if (angle != 0) portable_sincos(angle, &polygon.direction.y, &polygon.direction.x);
     return polygon;
 }
 
@@ -50,16 +49,20 @@ Vec3 velocity_of_wall(const Wall *wall, double time)
                            2 * PI * wall->frequency * portable_cos(phase_of(wall, time)));
 }
 
-bool has_pistons_or_spin(const Setup *setup)
-{
-    for (size_t w = 0; w < setup->wall_count; w++)
-        if (wall_is_piston(&setup->walls[w]) || !vec3_is_zero(setup->walls[w].spin)) return true;
-    return false;
-}
-
 size_t solid_vertex_count(const Solid *solid)
 {
     return solid->shape == SOLID_POLYGON ? solid->kind->vertex_count : solid->shape == SOLID_SEGMENT ? 2 : 1;
+}
+
+/* In the plane. `turn` has the cosine and the sine. */
+static Vec3 turned_by(Vec3 vector, Vec3 turn)
+{
+    return vec3(turn.x * vector.x - turn.y * vector.y, turn.y * vector.x + turn.x * vector.y, 0);
+}
+
+static Vec3 turned_back(Vec3 vector, Vec3 turn)
+{
+    return turned_by(vector, vec3(turn.x, -turn.y, 0));
 }
 
 /* From the centre, so that no digits are lost far from the origin. */
@@ -67,8 +70,7 @@ static Vec3 arm_of(const Solid *solid, size_t vertex)
 {
     if (solid->shape == SOLID_SEGMENT) return vec3_scale(solid->direction, vertex == 0 ? -1 : 1);
     if (solid->shape != SOLID_POLYGON) return vec3(0, 0, 0);
-    const Vec3 drawn = solid->kind->vertices[vertex], turn = solid->direction;
-    return vec3(turn.x * drawn.x - turn.y * drawn.y, turn.y * drawn.x + turn.x * drawn.y, 0);
+    return turned_by(solid->kind->vertices[vertex], solid->direction);
 }
 
 Vec3 solid_vertex(const Solid *solid, size_t index)
@@ -76,17 +78,20 @@ Vec3 solid_vertex(const Solid *solid, size_t index)
     return vec3_add(solid->centre, arm_of(solid, index));
 }
 
+static double farthest_vertex(const Vec3 *vertices, size_t count, Vec3 direction)
+{
+    double farthest = -INFINITY;
+    for (const Vec3 *vertex = vertices; vertex < vertices + count; vertex++)
+        farthest = greater(vertex->x * direction.x + vertex->y * direction.y, farthest);
+    return farthest;
+}
+
 /* How far it reaches from its centre in a direction. */
 static double support(const Solid *solid, Vec3 direction)
 {
     if (solid->shape == SOLID_BALL || solid->shape == SOLID_HALF_SPACE) return solid->radius;
     if (solid->shape == SOLID_SEGMENT) return fabs(vec3_dot(solid->direction, direction));
-    const Vec3 turn = solid->direction, *drawn = solid->kind->vertices;
-    const double x = turn.x * direction.x + turn.y * direction.y, y = turn.x * direction.y - turn.y * direction.x;
-    double farthest = -INFINITY;
-    for (size_t i = 0; i < solid->kind->vertex_count; i++)
-        farthest = greater(drawn[i].x * x + drawn[i].y * y, farthest);
-    return farthest;
+    return farthest_vertex(solid->kind->vertices, solid->kind->vertex_count, turned_back(direction, solid->direction));
 }
 
 double solid_gap_along(const Solid *a, const Solid *b, Vec3 normal)
@@ -107,7 +112,8 @@ static Separation reversed(Separation separation)
 
 static Vec3 outward_normal(Vec3 edge)
 {
-    return vec3_scale(vec3(edge.y, -edge.x, 0), 1 / vec3_length(edge));
+    const double scale = 1 / sqrt(square(edge.x) + square(edge.y));
+    return vec3(edge.y * scale, -edge.x * scale, 0);
 }
 
 static Separation ball_from_outline(const Solid *ball, const Solid *outline)
@@ -129,23 +135,46 @@ static Separation ball_from_outline(const Solid *ball, const Solid *outline)
     return count > 2 && inside.gap < -ball->radius ? inside : outside;
 }
 
-/* The widest gap across the edges of `b`. The ends of a thin one count as edges too. */
-static Separation across_edges(const Solid *a, const Solid *b)
+/* A polygon or a segment as it is drawn, and the cosine and sine of its angle. */
+typedef struct {
+    const Vec3 *vertices;
+    size_t count;
+    Vec3 turn;
+} Outline;
+
+static Outline outline_of(const Solid *solid, Vec3 ends[2])
 {
-    const size_t count = solid_vertex_count(b);
+    if (solid->shape == SOLID_POLYGON) return (Outline){solid->kind->vertices, solid->kind->vertex_count, solid->direction};
+    ends[0] = vec3_scale(solid->direction, -1);
+    ends[1] = solid->direction;
+    return (Outline){ends, 2, vec3(1, 0, 0)};
+}
+
+/* The widest gap across the edges of `b`, worked out in its own axes. The ends of a thin one count as edges too. */
+static Separation across_edges(const Outline *a, const Outline *b, Vec3 offset)
+{
+    const Vec3 turn = turned_back(a->turn, b->turn), centre = turned_back(offset, b->turn);
     Separation widest = {.gap = -INFINITY};
-    const Vec3 offset = vec3_sub(a->centre, b->centre);
-    Vec3 start = arm_of(b, count - 1);
-    for (size_t i = 0; i < count; i++) {
-        const Vec3 end = arm_of(b, i), normal = outward_normal(vec3_sub(end, start));
-        const Vec3 axes[] = {normal, vec3(-normal.y, normal.x, 0)};
-        for (size_t k = 0; k < (count == 2 ? 2 : 1); k++) {
-            const double gap = vec3_dot(vec3_sub(offset, end), axes[k]) - support(a, vec3_scale(axes[k], -1));
-            if (gap > widest.gap) widest = (Separation){gap, axes[k]};
+    Vec3 start = b->vertices[b->count - 1];
+    for (const Vec3 *end = b->vertices; end < b->vertices + b->count; start = *end++) {
+        Vec3 axis = outward_normal(vec3_sub(*end, start));
+        for (size_t k = 0; k < (b->count == 2 ? 2 : 1); k++, axis = vec3(-axis.y, axis.x, 0)) {
+            const double gap = (centre.x - end->x) * axis.x + (centre.y - end->y) * axis.y -
+                               farthest_vertex(a->vertices, a->count, turned_back(vec3_scale(axis, -1), turn));
+            if (gap > widest.gap) widest = (Separation){gap, axis};
         }
-        start = end;
     }
-    return widest;
+    return (Separation){widest.gap, turned_by(widest.normal, b->turn)};
+}
+
+static Separation outline_from_outline(const Solid *a, const Solid *b)
+{
+    Vec3 ends[2][2];
+    const Outline one = outline_of(a, ends[0]), other = outline_of(b, ends[1]);
+    const Vec3 offset = vec3_sub(a->centre, b->centre);
+    const Separation across_b = across_edges(&one, &other, offset);
+    const Separation across_a = across_edges(&other, &one, vec3_scale(offset, -1));
+    return across_a.gap > across_b.gap ? reversed(across_a) : across_b;
 }
 
 Separation solid_separation(const Solid *a, const Solid *b)
@@ -155,8 +184,7 @@ Separation solid_separation(const Solid *a, const Solid *b)
         return from_offset(vec3_sub(a->centre, b->centre), a->radius + b->radius);
     if (a->shape == SOLID_BALL) return ball_from_outline(a, b);
     if (b->shape == SOLID_BALL) return reversed(ball_from_outline(b, a));
-    const Separation across_b = across_edges(a, b), across_a = reversed(across_edges(b, a));
-    return across_a.gap > across_b.gap ? across_a : across_b;
+    return outline_from_outline(a, b);
 }
 
 Vec3 shortest_image(const Box *box, Vec3 separation)

@@ -24,8 +24,6 @@ Solid solid_of_wall(const Wall *wall, double time);
 Vec3 travel_of_wall(const Wall *wall, double time);
 Vec3 velocity_of_wall(const Wall *wall, double time);
 
-bool has_pistons_or_spin(const Setup *setup);
-
 /* A ball has one, its centre. */
 size_t solid_vertex_count(const Solid *solid);
 Vec3 solid_vertex(const Solid *solid, size_t index);

@@ -15,6 +15,7 @@ typedef struct {
     Separation separation;
     double mass, span;
     double round_off; /* Of positions. */
+    double doubt;     /* Of a surface's velocity, which is known at the step's end and not in its middle. */
     AskedLaw law;
     AskedSpring spring;
     double damping; /* The normal force for each unit of closing speed. */
@@ -27,11 +28,12 @@ static bool find_mover(const AuditWindow *window, const Setup *setup, int64_t id
         return false;
     const double span = window->last.time - window->first.time;
     const Vec3 travel = vec3_sub(mover->last.solid.centre, mover->first.solid.centre);
-    mover->velocity = id < 0 ? velocity_of_wall(&setup->walls[wall_index(id)], window->last.time - span / 2)
-                             : vec3_scale(shortest_image(&setup->box, travel), 1 / span);
+    const bool is_driven = id < 0 && mover->first.yield == 0;
+    mover->velocity = is_driven ? velocity_of_wall(&setup->walls[wall_index(id)], window->last.time - span / 2)
+                                : vec3_scale(shortest_image(&setup->box, travel), 1 / span);
     mover->spin = mover->first.spin;
     if (mover->first.inertia == 0) return true;
-    const Bearing *bearing = &window->bearings[snapshot_find(&window->last, id) - window->last.bodies.items];
+    const Bearing *bearing = bearing_of(window, id);
     mover->spin = vec3_add_scaled(mover->spin, bearing->first.torque, span / 2 / mover->first.inertia);
     return true;
 }
@@ -65,7 +67,7 @@ static Finding check_push(const Setup *setup, const Probe *probe, double time)
     const double due = setup->spring.attraction ? pushed : greater(pushed, 0);
     const double slack = (SPRING_FORCE_TOLERANCE + probe->round_off / fabs(overlap)) *
                              (stiffness * fabs(overlap) + probe->damping * fabs(closing)) +
-                         probe->damping * probe->round_off / probe->span;
+                         probe->damping * (probe->round_off / probe->span + probe->doubt);
     const double seen = probe->last->normal_force;
     return fabs(seen - due) > slack ? finding_of(probe, FINDING_SPRING_FORCE, time, seen, due) : (Finding){0};
 }
@@ -89,7 +91,7 @@ static Finding check_shear(const Probe *probe, double time)
     const Vec3 slip = slip_of(vec3_sub(a->velocity, b->velocity), rims_of(probe, a->spin, b->spin), normal);
     const Vec3 first_slip =
         slip_of(vec3_sub(a->first.velocity, b->first.velocity), rims_of(probe, a->first.spin, b->first.spin), normal);
-    const double speed = vec3_length(slip), speed_change = 2 * vec3_length(vec3_sub(slip, first_slip));
+    const double speed = vec3_length(slip), speed_change = 2 * vec3_length(vec3_sub(slip, first_slip)) + probe->doubt;
     const double stiffness = isnan(probe->spring.tangential_stiffness) ? probe->spring.stiffness * 2 / 7
                                                                        : probe->spring.tangential_stiffness;
     const double damping =
@@ -105,13 +107,24 @@ static Finding check_shear(const Probe *probe, double time)
     const double due = lesser(unlimited, unlimited * lesser(limit * inverse_or_zero(vec3_length(trial)), 1));
     const double turn = turning_rate(&a->last, &b->last) * probe->span;
     const double slack =
-        SHEAR_TOLERANCE * stiffness * speed * probe->span + 2 * damping * (speed_change + 4 * turn * speed) +
+        (SHEAR_TOLERANCE * speed + probe->doubt) * stiffness * probe->span + 2 * damping * (speed_change + 4 * turn * speed) +
         (4 * turn + SHEAR_ROUND_OFF) * (vec3_length(earlier) + fabs(probe->last->normal_force)) +
         (stiffness + damping / probe->span) * probe->round_off + 2 * SPRING_FORCE_TOLERANCE * vec3_length(earlier);
-    const double first_limit = SURE_HOLD * probe->law.friction * fabs(probe->first->normal_force);
-    const bool is_held = vec3_length(earlier) < first_limit && !probe->last->slipping;
+    const bool is_held =
+        !probe->first->slipping && vec3_length(earlier) < probe->law.friction * fabs(probe->first->normal_force);
     if (seen >= due - slack && (!is_held || seen <= greater(unlimited, 0) + slack)) return (Finding){0};
     return finding_of(probe, FINDING_SHEAR_FORCE, time, seen, due);
+}
+
+/* Returns false where the law is not that of one plain spring: at two places, or by Hertz's law on a wall of balls. */
+static bool follow_surface(const Setup *setup, Probe *probe)
+{
+    const Party *ball = &probe->a.last, *surface = &probe->b.last;
+    const double speeds = top_speed(ball) + top_speed(surface);
+    probe->b.velocity = probe->b.first.velocity = surface->velocity;
+    probe->doubt = (surface->shaking + vec3_length(surface->spin) * speeds) * probe->span;
+    return !may_touch_twice(setup, ball, surface, 2 * speeds * probe->span + probe->round_off) &&
+           !(setup->spring.hertz && surface->solid.wall->shape == WALL_BALLS);
 }
 
 static Finding check_spring(const AuditWindow *window, const Setup *setup, const ContactForce *contact)
@@ -128,9 +141,9 @@ static Finding check_spring(const AuditWindow *window, const Setup *setup, const
 
     /* A new contact may have come at the end of a leap, and not of a step. */
     probe.first = snapshot_find_contact(&window->first, contact->a, contact->b);
-    const bool has_plain_partner = b->solid.shape != SOLID_SURFACE && vec3_is_finite(probe.b.velocity);
-    if (contact->stiffness == 0 || probe.first == NULL || !has_plain_partner) return (Finding){0};
-    probe.mass = 1 / (inverse_or_zero(a->mass) + inverse_or_zero(b->mass));
+    if (contact->stiffness == 0 || probe.first == NULL) return (Finding){0};
+    if (b->solid.shape == SOLID_SURFACE && !follow_surface(setup, &probe)) return (Finding){0};
+    probe.mass = 1 / (normal_mobility(a) + normal_mobility(b));
     probe.law = asked_law(setup, a->material, b->material);
     probe.spring = asked_spring(setup, a->material, b->material);
     if (isnan(probe.spring.stiffness)) probe.spring.stiffness = contact->stiffness;
@@ -141,10 +154,32 @@ static Finding check_spring(const AuditWindow *window, const Setup *setup, const
     return found.kind == FINDING_NONE && has_plain_shear ? check_shear(&probe, time) : found;
 }
 
+static bool pushes_off_wall(const ContactForce *contact)
+{
+    return contact->b < 0 && contact->normal_force > 0;
+}
+
+/* However the walls are cut, one place has one spring. */
+static Finding check_seam(const Snapshot *snapshot, const Setup *setup, const ContactForce *contact)
+{
+    for (const ContactForce *other = snapshot->contacts; other < contact; other++) {
+        Party ball, walls[2];
+        if (other->a != contact->a || !pushes_off_wall(other) || !snapshot_party(snapshot, setup, other->a, &ball)) continue;
+        snapshot_party(snapshot, setup, other->b, &walls[0]);
+        snapshot_party(snapshot, setup, contact->b, &walls[1]);
+        if (!is_one_place(setup, &ball, walls[0], walls[1], SOFT_CLEARANCE * ball.diameter)) continue;
+        const ContactForce *weaker = other->normal_force < contact->normal_force ? other : contact;
+        return (Finding){FINDING_SPRING_FORCE, snapshot->time, {weaker->a, weaker->b}, weaker->normal_force, 0};
+    }
+    return (Finding){0};
+}
+
 void check_springs(const AuditWindow *window, const Judge *judge, Finding *first)
 {
     for (size_t i = 0; i < window->last.contact_count && window->last.time > window->first.time; i++) {
-        const Finding found = check_spring(window, judge->setup, &window->last.contacts[i]);
+        const ContactForce *contact = &window->last.contacts[i];
+        Finding found = pushes_off_wall(contact) ? check_seam(&window->last, judge->setup, contact) : (Finding){0};
+        if (found.kind == FINDING_NONE) found = check_spring(window, judge->setup, contact);
         if (found.kind != FINDING_NONE) finding_note(first, found);
     }
 }

@@ -47,24 +47,10 @@ static Vec3 to_world(const Placing *placing, Vec3 point)
                     placing->travel);
 }
 
-Bounds surface_bounds(const Setup *setup, const Wall *wall, double start, double end)
+Vec3 surface_own_point(const Wall *wall, double time, Vec3 point)
 {
-    Bounds bounds = atlas_bounds(setup, (size_t)(wall - setup->walls));
-    Vec3 farthest;
-    for (int k = 0; k < 3; k++)
-        farthest.axis[k] =
-            greater(fabs(bounds.min.axis[k] - wall->pivot.axis[k]), fabs(bounds.max.axis[k] - wall->pivot.axis[k]));
-    const double lever = vec3_length(farthest);
-    for (int k = 0; k < 3; k++) {
-        if (wall_turns_shape(wall)) {
-            bounds.min.axis[k] = wall->pivot.axis[k] - lever;
-            bounds.max.axis[k] = wall->pivot.axis[k] + lever;
-        }
-        const double stroke = fabs(wall_stroke(wall).axis[k]), speed = wall->velocity.axis[k];
-        bounds.min.axis[k] += lesser(speed * start, speed * end) - stroke;
-        bounds.max.axis[k] += greater(speed * start, speed * end) + stroke;
-    }
-    return bounds;
+    const Placing placing = placing_of(wall, time);
+    return to_wall(&placing, point);
 }
 
 double surface_size(const Setup *setup, const Wall *wall)
@@ -117,7 +103,7 @@ static void visit_copies(Query *query, PartVisitor *visit)
     int counts[3] = {1, 1, 1};
     for (int k = 0; k < 3 && wall->shape != WALL_HALF_SPACE; k++) {
         if (box->boundary[k] != BOUNDARY_PERIODIC) continue;
-        const Bounds bounds = surface_bounds(query->setup, wall, query->surface->time, query->surface->time);
+        const Bounds bounds = atlas_sweep(query->setup, (size_t)(wall - query->setup->walls), query->surface->time, query->surface->time);
         period.axis[k] = box->max.axis[k] - box->min.axis[k];
         first.axis[k] = ceil((centre.axis[k] - query->reach - bounds.max.axis[k]) / period.axis[k]);
         const double last = floor((centre.axis[k] + query->reach - bounds.min.axis[k]) / period.axis[k]);

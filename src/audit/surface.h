@@ -1,14 +1,7 @@
-/* A surface is any wall but a still segment or a half-space that does not turn. The checks see it through the part that
- * is nearest to a body. */
+/* The checks see a surface through the part of it that is nearest to a body. */
 #pragma once
 
 #include "audit/solid.h"
-
-static inline bool wall_is_surface(const Wall *wall)
-{
-    if (wall->shape == WALL_HALF_SPACE) return !vec3_is_zero(wall->spin);
-    return wall->shape != WALL_SEGMENT || wall_moves(wall);
-}
 
 typedef struct {
     Separation separation; /* If nothing is within the reach, the gap is the reach. It is NaN if it cannot be told. */
@@ -23,8 +16,8 @@ Approach surface_approach(const Setup *setup, const Solid *surface, const Solid 
 /* Whether a body may be within `margin` of the surface at a place other than the nearest. A polygon always may. */
 bool surface_has_other_place(const Setup *setup, const Solid *surface, const Solid *body, double margin);
 
-/* All that it covers between two times. */
-Bounds surface_bounds(const Setup *setup, const Wall *wall, double start, double end);
+/* Where a point of the world is in the wall's own frame. */
+Vec3 surface_own_point(const Wall *wall, double time, Vec3 point);
 
 /* The diagonal of its bounds, or 0 for a half-space. */
 double surface_size(const Setup *setup, const Wall *wall);

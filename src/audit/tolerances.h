@@ -12,6 +12,9 @@
 /* Turning polygons are looked at each time that they move this many diameters. A briefer clip of a corner is missed. */
 #define POLYGON_RESOLUTION 0.1
 
+/* The same for two with a lasting contact. The engine has not missed that pair, and its contact is checked as well. */
+#define TOUCHING_POLYGON_RESOLUTION 0.75
+
 /* A ball is looked at each time that it moves this share of its radius past a surface, so a graze that is shallower
  * than about 3% of the radius is missed. A point is looked at so many times along a leg. */
 #define SURFACE_RESOLUTION 0.5
@@ -68,6 +71,9 @@
 /* Of the friction in a soft impact, relative to its limit. The spring that resists sliding takes time to load. */
 #define SOFT_FRICTION_TOLERANCE 0.15
 
+/* Of what would stop a slow slip, or of the limit if that is less, a soft impact's friction gives at least this share. */
+#define LEAST_GRIP 0.7
+
 /* A body this close to a third, in diameters, may have touched it too gently for an event. */
 #define SOFT_CLEARANCE 0.001
 
@@ -86,6 +92,9 @@
 /* A slip that is slower than this share of the speeds around it may be round-off or creep. */
 #define EXACT_SLIP 1e-4
 #define STEPPED_SLIP 0.05
+
+/* A spring that sticks slips at under 3.5 times its friction times the speed of its normal ringing. This allows more. */
+#define MOST_RINGING 8
 
 /* Of a spring's force, relative to the sizes of its terms. */
 #define SPRING_FORCE_TOLERANCE 0.002
@@ -127,6 +136,10 @@
 
 /* Of the bodies' energy as the auditor adds it up, and of the masses, radii and spins that an engine takes over. */
 #define COPY_TOLERANCE 1e-9
+
+/* Of the work of walls and of a piston's momentum, relative to the sizes of their terms. */
+#define EXACT_LOAD_TOLERANCE 1e-5
+#define STEPPED_LOAD_TOLERANCE 0.01
 
 /* A spring's friction stores energy that is booked as dissipated until it comes back. It is at most about this many
  * times the elastic energy. */

@@ -3,6 +3,18 @@
 #include "math/elementary.h"
 #include "math/scalar.h"
 
+bool bounds_meet(const Box *box, const Bounds *a, const Bounds *b)
+{
+    for (int k = 0; k < 3; k++) {
+        const double least = a->min.axis[k] - b->max.axis[k], most = a->max.axis[k] - b->min.axis[k];
+        if (least <= 0 && most >= 0) continue;
+        if (box->boundary[k] != BOUNDARY_PERIODIC) return false;
+        const double period = box->max.axis[k] - box->min.axis[k];
+        if (floor(most / period) * period < least) return false;
+    }
+    return true;
+}
+
 size_t part_count(const Wall *wall)
 {
     switch (wall->shape) {
@@ -71,7 +83,7 @@ static Foot nearer(Foot a, Foot b)
     return b.distance < a.distance ? b : a;
 }
 
-static Foot foot_on_edge(Vec3 start, Vec3 end, Vec3 point)
+Foot foot_on_edge(Vec3 start, Vec3 end, Vec3 point)
 {
     const Vec3 edge = vec3_sub(end, start);
     const double along = vec3_dot(vec3_sub(point, start), edge) / vec3_dot(edge, edge);
@@ -122,16 +134,17 @@ bool arc_lies_towards(const Wall *wall, Vec3 direction)
     return past_start - 2 * PI * floor(past_start / (2 * PI)) <= wall->arc[1] - wall->arc[0];
 }
 
+Vec3 arc_end(const Wall *wall, int end)
+{
+    Vec3 direction = vec3(0, 0, 0);
+    portable_sincos(wall->arc[end], &direction.y, &direction.x);
+    return vec3_add_scaled(wall->point, direction, wall->radius);
+}
+
 static Foot foot_on_arc(const Wall *wall, Vec3 point)
 {
     if (arc_lies_towards(wall, vec3_sub(point, wall->point))) return foot_on_sphere(wall->point, wall->radius, point);
-    Foot foot = {.distance = INFINITY};
-    for (int k = 0; k < 2; k++) {
-        Vec3 direction = vec3(0, 0, 0);
-        portable_sincos(wall->arc[k], &direction.y, &direction.x);
-        foot = nearer(foot, foot_at(vec3_add_scaled(wall->point, direction, wall->radius), point));
-    }
-    return foot;
+    return nearer(foot_at(arc_end(wall, 0), point), foot_at(arc_end(wall, 1), point));
 }
 
 /* The plane through the axis and the point cuts the part in two segments. */

@@ -8,6 +8,22 @@ typedef struct {
     Vec3 min, max;
 } Bounds;
 
+static inline Bounds bounds_widened(Bounds bounds, double margin)
+{
+    const Vec3 all_round = vec3(margin, margin, margin);
+    return (Bounds){vec3_sub(bounds.min, all_round), vec3_add(bounds.max, all_round)};
+}
+
+/* Whether any periodic images of the two meet. */
+bool bounds_meet(const Box *box, const Bounds *a, const Bounds *b);
+
+/* A surface is any wall but a still segment or a half-space that does not turn. */
+static inline bool wall_is_surface(const Wall *wall)
+{
+    if (wall->shape == WALL_HALF_SPACE) return !vec3_is_zero(wall->spin);
+    return wall->shape != WALL_SEGMENT || wall_moves(wall);
+}
+
 /* The point of a part that is nearest to another. */
 typedef struct {
     Vec3 point;
@@ -29,3 +45,6 @@ void part_ends(const Wall *wall, size_t part, Vec3 ends[2]);
 
 /* Whether the ray from an arc's centre in that direction meets it. */
 bool arc_lies_towards(const Wall *wall, Vec3 direction);
+
+Vec3 arc_end(const Wall *wall, int end);
+Foot foot_on_edge(Vec3 start, Vec3 end, Vec3 point);

@@ -32,7 +32,7 @@ bool window_add_event(AuditWindow *window, const carom_event *event, const carom
         !RESERVE(window->parties, window->party_capacity, window->party_count + event->party_count))
         return false;
     window->events[window->event_count++] =
-        (WindowEvent){event->kind, event->time, greater(event->duration, 0), window->party_count, event->party_count};
+        (WindowEvent){event->kind, event->time, greater(event->duration, 0), window->party_count, event->party_count, 0, 0};
     memcpy(window->parties + window->party_count, parties, event->party_count * sizeof *parties);
     window->party_count += event->party_count;
     return true;
@@ -66,34 +66,14 @@ bool window_event_has(const AuditWindow *window, const WindowEvent *event, int64
     return false;
 }
 
-static bool events_list_pair(const AuditWindow *window, int64_t a, int64_t b)
+bool window_lists_body(const AuditWindow *window, int64_t id)
 {
-    for (size_t i = 0; i < window->event_count; i++)
-        if (window_event_has(window, &window->events[i], a) && window_event_has(window, &window->events[i], b))
-            return true;
-    return false;
-}
-
-bool window_lists_pair(const AuditWindow *window, int64_t a, int64_t b)
-{
-    return snapshot_find_contact(&window->last, a, b) != NULL || snapshot_find_contact(&window->first, a, b) != NULL ||
-           events_list_pair(window, a, b);
-}
-
-/* A contact in a snapshot may have held for the whole window, unless an event tells of its end. */
-bool window_lists_other_contact(const AuditWindow *window, int64_t id, double from, double to, const WindowEvent *own)
-{
+    for (size_t i = 0; i < window->first.contact_count; i++)
+        if (contact_has(&window->first.contacts[i], id)) return true;
     for (size_t i = 0; i < window->last.contact_count; i++)
-        if (window->last.contacts[i].a == id || window->last.contacts[i].b == id) return true;
-    for (size_t i = 0; i < window->first.contact_count; i++) {
-        const ContactForce *contact = &window->first.contacts[i];
-        if ((contact->a == id || contact->b == id) && !events_list_pair(window, contact->a, contact->b)) return true;
-    }
-    for (size_t i = 0; i < window->event_count; i++) {
-        const WindowEvent *event = &window->events[i];
-        const bool is_apart = event->kind == CAROM_IMPACT && (event->time > to || event->time + event->duration < from);
-        if (event != own && !is_apart && window_event_has(window, event, id)) return true;
-    }
+        if (contact_has(&window->last.contacts[i], id)) return true;
+    for (size_t k = 0; k < window->party_count; k++)
+        if (window->parties[k].id == id) return true;
     return false;
 }
 
@@ -114,11 +94,10 @@ static bool has_drag_or_plastic_impacts(const Setup *setup)
 static Judge completed(Judge judge, const AuditWindow *window)
 {
     const Setup *setup = judge.setup;
-    for (FallbackKind kind = 0; kind < FALLBACK_COUNT; kind++) {
+    for (FallbackKind kind = 0; kind < FALLBACK_COUNT && judge.fallbacks != 0; kind++) {
         if (fallback_of(kind)->warning != NULL || kind == FALLBACK_STOPPED_COLLAPSE)
             judge.has_warned |= (judge.fallbacks & fallback_bit(kind)) != 0;
     }
-    for (size_t w = 0; w < setup->wall_count; w++) judge.piston_force += fabs(setup->walls[w].force);
     judge.is_calm = judge.fallbacks == 0;
     for (size_t i = 0; i < window->event_count; i++) judge.is_calm &= window->events[i].kind == CAROM_IMPACT;
     const bool only_bounces =
@@ -132,7 +111,7 @@ static Judge completed(Judge judge, const AuditWindow *window)
 bool window_check(AuditWindow *window, Judge judge, Finding *first)
 {
     judge = completed(judge, window);
-    if (!check_paths(window, &judge, first) || !gather_bearings(window, &judge) ||
+    if (!check_paths(window, &judge, first) || !gather_bearings(window, &judge) || !reckon_pistons(window, &judge) ||
         !check_impacts(window, &judge, first))
         return false;
     check_flights(window, &judge, first);
@@ -159,7 +138,7 @@ void window_release(AuditWindow *window)
     snapshot_release(&window->first);
     snapshot_release(&window->last);
     void *const blocks[] = {window->events, window->parties, window->legs,
-                            window->tracks, window->seen,    window->bearings};
+                            window->tracks, window->seen,    window->bearings, window->sightings};
     for (size_t k = 0; k < COUNT_OF(blocks); k++) release(blocks[k]);
     *window = (AuditWindow){0};
 }

@@ -15,7 +15,6 @@ typedef struct {
     bool has_warned; /* A solver has fallen back on other physics and said so. Impacts need then only add no energy. */
     bool is_calm;    /* No solver fell back at all, and no contact began, ended, stuck or slipped. */
     bool is_exact;   /* As an exact model always is, and `impulse` with `swept` while bodies only fly and bounce. */
-    double piston_force; /* Of them all. Without gravity, it sets the round-off of a contact that bears nothing. */
 } Judge;
 
 typedef struct {
@@ -27,6 +26,16 @@ typedef struct {
     bool has_every_body, has_contacts;
 } Snapshot;
 
+static inline bool contact_has(const ContactForce *contact, int64_t id)
+{
+    return contact->a == id || contact->b == id;
+}
+
+static inline int64_t partner_in(const ContactForce *contact, int64_t id)
+{
+    return contact->a == id ? contact->b : contact->a;
+}
+
 /* NULL if it is not there. */
 const Body *snapshot_find(const Snapshot *snapshot, int64_t id);
 void snapshot_release(Snapshot *snapshot);
@@ -35,6 +44,7 @@ typedef struct {
     carom_event_kind kind;
     double time, duration;
     size_t first_party, party_count;
+    double doubt, doubt_of_place; /* Of the speed and place that reckon_pistons gives a piston in it. NaN if unknown. */
 } WindowEvent;
 
 typedef struct {
@@ -45,8 +55,10 @@ typedef struct {
     bool is_probe;      /* It is one step of the engine, so the forces at its ends tell all that acted in it. */
     double quiet_since; /* No contact ended between then and the first snapshot. */
 
+    struct Sighting *sightings; /* For reckon_pistons, which keeps them from one window to the next. */
+
     /* Scratch space for the checks. */
-    struct Leg *legs; /* The walls' come first, and then the bodies' by the time of their end. */
+    struct Leg *legs; /* Those of the atlas's unindexed walls, and then the bodies' by the time of their end. */
     size_t leg_count;
     struct Track *tracks;
     struct Party *seen;
@@ -57,7 +69,7 @@ typedef struct {
 /* These return false when out of memory. */
 bool window_add_event(AuditWindow *window, const carom_event *event, const carom_party *parties);
 
-/* Checks all from the first snapshot to the last. It changes only the scratch space. */
+/* Checks all from the first snapshot to the last. Checking a window twice changes nothing. */
 bool window_check(AuditWindow *window, Judge judge, Finding *first);
 
 /* Makes the last snapshot the first of a new window. */
@@ -72,11 +84,8 @@ const Body *window_find_body(const AuditWindow *window, int64_t id, double *time
 
 bool window_event_has(const AuditWindow *window, const WindowEvent *event, int64_t id);
 
-/* Whether the two are listed as touching, in a snapshot or an event. */
-bool window_lists_pair(const AuditWindow *window, int64_t a, int64_t b);
-
-/* Whether the body is listed as touching anything between two times, but for the event `own`, which may be NULL. */
-bool window_lists_other_contact(const AuditWindow *window, int64_t id, double from, double to, const WindowEvent *own);
+/* Whether an event or a contact has the body in it. */
+bool window_lists_body(const AuditWindow *window, int64_t id);
 
 /* The first point at which the two are listed as touching, or NULL. */
 const ContactForce *snapshot_find_contact(const Snapshot *snapshot, int64_t a, int64_t b);

@@ -187,7 +187,7 @@ void books_write_sections(Archive *archive, carom_world *world)
 {
     /* The auditor's open window is checked and not stored, so a resumed run begins a new one. */
     Finding finding;
-    archive_allocated(archive, coverage_review(world, false, &finding, &(Fault){0}) == CAROM_OK);
+    archive_allocated(archive, coverage_review(world, NULL, &finding, &(Fault){0}) == CAROM_OK);
 
     /* A signal ends the process, not the run. */
     carom_world stored = *world;

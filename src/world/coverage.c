@@ -14,8 +14,9 @@ enum { MOST_EVENTS_IN_WINDOW = 20000 };
 
 /* In units of effort. These keep the snapshots of a small scene, and the samples of a large one, near 2% of a run. */
 enum {
-    WINDOW_PER_PARTY = 512,
+    WINDOW_PER_PARTY = 768,
     FIRST_WINDOW = 32,
+    EFFORT_PROBED_THROUGHOUT = 1500,
     WINDOWS_PER_DOUBLING = 8,
     WINDOW_OVERHEAD_PARTIES = 8,
     LEAST_SAMPLE = 50000,
@@ -157,6 +158,15 @@ static carom_status check_open_window(carom_world *world, Finding *finding, Faul
                                                                              : CAROM_OK;
 }
 
+/* The last snapshot is of the present, as is the inspection. */
+static void judge_walls(const carom_world *world, const Inspection *inspection, Finding *finding)
+{
+    const Coverage *coverage = &world->coverage;
+    const bool is_exact = coverage->step == 0 && !world->setup.rigid.rk4 && world->auditor.inherited.energy == 0;
+    const Finding found = check_walls(&world->setup, &coverage->window.last, inspection, coverage->step, is_exact);
+    if (found.kind != FINDING_NONE) finding_note(finding, found);
+}
+
 /* ---- Between samples ---- */
 
 /* A window of one instant. */
@@ -211,11 +221,19 @@ static uint64_t window_effort(const carom_world *world)
     return search + (so_far < usual && !model_is_exact(world->setup.model) ? so_far : usual);
 }
 
-/* Where there are contacts, every other window is a probe. */
+/* A wrong law of friction or of parting may show in just one step of a soft impact. */
+static bool is_in_first_impact(const carom_world *world)
+{
+    const Snapshot *present = &world->coverage.window.last;
+    return world->tally.collisions == 0 && effort_of(world) < EFFORT_PROBED_THROUGHOUT && present->contact_count == 1 &&
+           present->contacts[0].stiffness > 0;
+}
+
+/* Where there are contacts, every other window is a probe, and in a first impact every one. */
 static void open_next_window(carom_world *world)
 {
     Coverage *coverage = &world->coverage;
-    coverage->is_probing = !coverage->is_probing && coverage->window.last.contact_count > 0;
+    coverage->is_probing = coverage->is_probing ? is_in_first_impact(world) : coverage->window.last.contact_count > 0;
     coverage->next_effort = effort_of(world) + (coverage->is_probing ? 1 : window_effort(world));
     if (coverage->window.last.bodies.count > coverage->most_bodies)
         coverage->most_bodies = coverage->window.last.bodies.count;
@@ -285,9 +303,9 @@ carom_status coverage_mark(carom_world *world, const Inspection *inspection, Fau
     Coverage *coverage = &world->coverage;
     if (!coverage->is_open || coverage->id_count > 0) return CAROM_OK;
     TRY(check_open_window(world, &coverage->finding, fault));
-    Finding found = check_books(&world->setup, &coverage->window.last, inspection);
-    if (found.kind == FINDING_NONE) found = check_work(&world->setup, &coverage->window.last, inspection);
+    const Finding found = check_books(&world->setup, &coverage->window.last, inspection);
     if (found.kind != FINDING_NONE) finding_note(&coverage->finding, found);
+    judge_walls(world, inspection, &coverage->finding);
     open_at_last_snapshot(world);
     return CAROM_OK;
 }
@@ -321,12 +339,15 @@ static carom_status look_once(carom_world *world, Finding *finding, Fault *fault
     return look_at(world, snapshot_pick_place(world, world->coverage.samples), bodies <= MANY_BODIES, finding, fault);
 }
 
-carom_status coverage_review(carom_world *world, bool look_anyway, Finding *finding, Fault *fault)
+carom_status coverage_review(carom_world *world, const Inspection *inspection, Finding *finding, Fault *fault)
 {
     Coverage *coverage = &world->coverage;
     *finding = coverage->finding;
-    if (coverage->is_open) return check_open_window(world, finding, fault);
-    if (!look_anyway) return CAROM_OK;
+    if (coverage->is_open) {
+        TRY(check_open_window(world, finding, fault));
+        if (inspection != NULL && world->ending != ENDING_FAILURE) judge_walls(world, inspection, finding);
+    }
+    if (coverage->is_open || inspection == NULL) return CAROM_OK;
     if (!coverage->review_is_current) {
         TRY(look_once(world, finding, fault));
         coverage->reviewed = *finding;

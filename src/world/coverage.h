@@ -41,9 +41,9 @@ carom_status coverage_mark(carom_world *world, const Inspection *inspection, Fau
 /* Before the engine is replaced: checks the open window, which the next advance begins again. */
 carom_status coverage_interrupt(carom_world *world, Fault *fault);
 
-/* The first finding so far, with the open window checked as if it ended now. With `look_anyway`, a large world that
- * is between samples gets a snapshot. */
-carom_status coverage_review(carom_world *world, bool look_anyway, Finding *finding, Fault *fault);
+/* The first finding so far, with the open window checked as if it ended now. For a report, give the present inspection:
+ * the walls' books are then checked too, and a large world that is between samples gets a snapshot. */
+carom_status coverage_review(carom_world *world, const Inspection *inspection, Finding *finding, Fault *fault);
 
 /* Fills in the audit's fields on what was covered. */
 void coverage_report(const carom_world *world, carom_audit *audit);

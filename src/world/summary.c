@@ -7,7 +7,7 @@ static carom_status audit_now(carom_world *world, Inspection *inspection, Fault 
     Auditor auditor = world->auditor;
     TRY(world_inspect(world, &auditor, inspection, fault));
     Finding finding;
-    TRY(coverage_review(world, true, &finding, fault));
+    TRY(coverage_review(world, inspection, &finding, fault));
     Text *failure = &world->audit_failure;
     failure->language = world->setup.language;
     failure->failed = false;

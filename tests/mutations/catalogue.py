@@ -239,6 +239,12 @@ CONTACTS = [
     Mutation("rigid-piston-recoil-unbooked", "A piston's work in an impact leaves out its recoil.", "rigid", [
         swap(RIGID + "books.c", "`vec2_dot(recoil, recoil)`", "0"),
     ]),
+    Mutation("rigid-piston-dragged", "Friction drags a piston sideways.", "rigid", [
+        swap(RIGID + "rows.h", "`slot != FRICTION`", "true"),
+    ]),
+    Mutation("spring-seams-unjoined", "A body at a seam has a contact with each piece.", "spring", [
+        on_entry(SPRING + "places.c", "join_seams", "return;"),
+    ]),
     Mutation("rigid-arc-ends-missed", "Nothing meets the ends of an arc.", "rigid", [
         swap("space/arc_sites.c", "`!arc->arc->closed && shape->reach > 0`", "false"),
     ]),
@@ -396,6 +402,24 @@ STEPPED_WALLS = [
     ]),
     Mutation("drum-stands-in-impact", "An impact does not feel the spin of its wall.", "impulse", [
         swap(IMPULSE + "walls.c", "vec3_add(velocity, `vec3_cross(wall->spin, lever)`)", "vec3_scale($, 0)"),
+    ]),
+    Mutation("drum-stands-in-contact", "Lasting friction does not feel the spin of its wall.", "impulse", [
+        swap(IMPULSE + "pieces.c", "`!vec3_is_zero(pose->spin)`", "pose->turned"),
+        swap(IMPULSE + "solver_kernel.c", "record, `course.surface`", "stepper->solver->at_start ? $ : vec3(0, 0, 0)"),
+    ]),
+    Mutation("drum-stands-for-half-a-step", "The same, in the half step whose forces are not listed.", "impulse", [
+        swap(IMPULSE + "pieces.c", "`!vec3_is_zero(pose->spin)`", "pose->turned"),
+    ]),
+    Mutation("piston-heavy-in-impact", "An impact takes a piston to be 1.1 times as heavy.", "impulse", [
+        swap(IMPULSE + "walls.c", "1 / `wall->mass`, .on_rails", "1.1 * $"),
+    ]),
+    Mutation("piston-heavy-in-contact", "A lasting contact takes a piston to be 1.1 times as heavy.", "impulse", [
+        swap(IMPULSE + "walls.c", "motion.inverse_mass = 1 / `wall->mass`", "1.1 * $"),
+    ]),
+    Mutation("points-slide-out", "A held point goes on along its tangent, and out through a hollow wall.", "impulse", [
+        on_entry(IMPULSE + "swept.c", "would_cross", "return false;"),
+        on_entry(IMPULSE + "swept.c", "would_sink", "if (stepper->bodies.items[pair.a].radius == 0) return false;"),
+        swap(IMPULSE + "pieces.c", "lift += `greater(rise, 0)`", "stepper->scales.has_points ? 0 : $"),
     ]),
     Mutation("piston-work-halved", "What a piston gives a body in an impact is booked by half.", "impulse", [
         swap(IMPULSE + "walls.h", "after->velocity)) / `2`", "4"),

@@ -65,8 +65,10 @@ def largest_change(sound: dict, mutated: dict) -> tuple[float, str]:
         for term, value in sound["energy"].items()
     ]
     for right, wrong in zip(sound["bodies"], mutated["bodies"], strict=True):
-        scales = {"position": speed * sound["time"], "velocity": speed, "spin": speed / right["radius"]}
-        if right["angle"] is not None:
+        scales = {"position": speed * sound["time"], "velocity": speed}
+        if right["radius"] > 0:
+            scales["spin"] = speed / right["radius"]
+        if right["radius"] > 0 and right["angle"] is not None:
             scales["angle"] = scales["spin"] * sound["time"]
         for key, scale in scales.items():
             changes.append((_distance(right[key], wrong[key]) / scale, f"the {key} of {right['name']}"))

@@ -1,7 +1,6 @@
 # Models: spring
-# The audit does not see the law of an impact with a piston, so the ball goes on to a plain wall.
 title: A light piston that strikes a ball
 until: 0.5
 material: {restitution: 0.7, stiffness: 1e6}
-walls: [{point: [0, 0], normal: [1, 0], mass: 0.5, velocity: [2, 0]}, {point: [0.9, 0], normal: [-1, 0]}]
+walls: [{point: [0, 0], normal: [1, 0], mass: 0.5, velocity: [2, 0]}]
 bodies: [{position: [0.5, 0], radius: 0.1}]
