@@ -105,6 +105,7 @@ static WallSurvey survey_walls(const Setup *setup, uint32_t *numbers)
         const Wall *wall = &setup->walls[w];
         numbers[is_indexed(setup, wall) ? --last : survey.unindexed_count++] = (uint32_t)w;
         survey.piston_force += fabs(wall->force);
+        survey.has_drag |= wall->drag > 0;
         survey.has_pistons |= wall_is_piston(wall);
         survey.has_pistons_or_spin |= wall_is_piston(wall) || !vec3_is_zero(wall->spin);
         survey.widest_swing = greater(wall_is_piston(wall) || wall_is_surface(wall) ? INFINITY : fabs(wall->amplitude),
@@ -163,8 +164,8 @@ Bounds atlas_bounds(const Setup *setup, size_t wall)
 Bounds atlas_sweep(const Setup *setup, size_t index, double start, double end)
 {
     const Wall *wall = &setup->walls[index];
- Bounds bounds = atlas_bounds(setup, index);
- if (!wall_moves(wall)) return bounds;
+    Bounds bounds = atlas_bounds(setup, index);
+    if (!wall_moves(wall)) return bounds;
     Vec3 farthest;
     for (int k = 0; k < 3; k++)
         farthest.axis[k] =

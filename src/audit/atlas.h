@@ -10,10 +10,10 @@ bool atlas_prepare(Setup *setup);
 
 /* What the checks would otherwise go through all the walls for. */
 typedef struct {
-    bool has_pistons, has_pistons_or_spin;
+    bool has_pistons, has_pistons_or_spin, has_drag;
     double widest_swing;  /* The greatest amplitude, or infinity if a wall is a piston or a surface. */
     double fastest_swing; /* The greatest angular frequency. */
-    double piston_force; /* Of them all. Without gravity, it sets the round-off of a contact that bears nothing. */
+    double piston_force;  /* Of them all. Without gravity, it sets the round-off of a contact that bears nothing. */
 
     /* The walls that atlas_next_wall leaves out: those that no bounds hold for all time, or all if there are few. */
     const uint32_t *unindexed;

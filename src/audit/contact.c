@@ -38,16 +38,20 @@ static double ringing_speed(const Setup *setup, const Party *a, const Party *b, 
                             const ContactMotion *motion, const ContactForce *force)
 {
     if (!isnan(asked_spring(setup, a->material, b->material).tangential_stiffness)) return INFINITY;
-    const double of_push = sqrt(fabs(force->normal_force * overlap) * (tangential_mobility(a) + tangential_mobility(b)));
-    return MOST_RINGING * asked_law(setup, a->material, b->material).static_friction * (of_push + fabs(motion->closing));
+    const double of_push =
+        sqrt(fabs(force->normal_force * overlap) * (tangential_mobility(a) + tangential_mobility(b)));
+    return MOST_RINGING * asked_law(setup, a->material, b->material).static_friction *
+           (of_push + fabs(motion->closing));
 }
 
 /* The surfaces of a stepped model also move while they stick: a spring loads, or a solver has not converged. */
 static bool surely_slips(const Judge *judge, const Party *a, const Party *b, double gap, const ContactMotion *motion,
                          const ContactForce *force)
 {
-    const double speed = vec3_length(motion->slip), creep = STEPPED_SLIP * motion->speeds;
-    if (judge->step == 0) return speed > EXACT_SLIP * greater(motion->speeds, motion->pressed_speed);
+    const double speed = vec3_length(motion->slip),
+                 round_off = EXACT_SLIP * greater(motion->speeds, motion->pressed_speed);
+    if (judge->step == 0) return speed > round_off;
+    const double creep = greater(STEPPED_SLIP * motion->speeds, round_off);
     if (judge->setup->model == MODEL_IMPULSE)
         return (force->slipping || judge->fallbacks == 0) && speed > creep + 2 * motion->acceleration * judge->step;
     if (force->slipping) return speed > 0;
@@ -89,7 +93,8 @@ static Finding check_contact(const Judge *judge, double time, Party a, Party b, 
     const ContactMotion motion = motion_at(setup, &a, &b, force);
     const double round_off = HARD_IMPACT_TOLERANCE * a.mass * square(motion.speeds) * inverse_or_zero(a.diameter);
     const double push = fabs(force->normal_force), friction = vec3_length(force->friction_force),
-                 load = push + lighter_weight(&a, &b) + round_off + EXACT_FORCE_TOLERANCE * atlas_survey(setup)->piston_force;
+                 load = push + lighter_weight(&a, &b) + round_off +
+                        EXACT_FORCE_TOLERANCE * atlas_survey(setup)->piston_force;
     const bool may_pull = setup->model == MODEL_SPRING && setup->spring.attraction;
     if (!may_pull && force->normal_force < -load * pull_slack(judge))
         return (Finding){FINDING_PULL, time, {a.id, b.id}, push, 0};
@@ -103,7 +108,10 @@ static Finding check_contact(const Judge *judge, double time, Party a, Party b, 
      * keeps doing so gives energy, which the balances see. */
     const double against = -vec3_dot(force->friction_force, motion.slip) / vec3_length(motion.slip);
     const double seen = judge->step > 0 ? friction : against, due = law.friction * push;
-    return fabs(seen - due) > slack ? (Finding){FINDING_SLIDING_FRICTION, time, {a.id, b.id}, seen, due} : (Finding){0};
+    const bool may_be_static = judge->step > 0 && !force->slipping && seen > due;
+    return fabs(seen - due) > slack && !may_be_static
+               ? (Finding){FINDING_SLIDING_FRICTION, time, {a.id, b.id}, seen, due}
+               : (Finding){0};
 }
 
 /* Checks the contact that begins at `*next`, and moves past it. Two faces that lie together are listed as neighbouring
@@ -141,8 +149,7 @@ static bool was_struck(const AuditWindow *window, int64_t id)
 static bool may_be_passing(const AuditWindow *window, const Judge *judge, const ContactForce *contact,
                            const Finding *found)
 {
-    const bool lags =
-        judge->step > 0 && found->kind == FINDING_SLIDING_FRICTION && !contact->slipping;
+    const bool lags = judge->step > 0 && found->kind == FINDING_SLIDING_FRICTION && !contact->slipping;
     if (!lags && judge->setup->model != MODEL_IMPULSE) return false;
     return window->last.time - window->first.time < FEWEST_STEPS_IN_FAULT * judge->step ||
            (lags && (was_struck(window, contact->a) || was_struck(window, contact->b))) ||

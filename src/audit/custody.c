@@ -87,7 +87,7 @@ static Finding check_work(const Setup *setup, const Snapshot *snapshot, const In
     const double booked = sum_value(inspection->ledger.work);
     size += COPY_TOLERANCE * inspection->potential_scale;
     return fabs(booked - work) > tolerance * size ? (Finding){FINDING_WORK, snapshot->time, {0, 0}, booked, work}
-                                                         : (Finding){0};
+                                                  : (Finding){0};
 }
 
 /* Its momentum has changed by the impulses of its force, its drag and the bodies. */
@@ -101,7 +101,8 @@ static Finding check_piston(const Setup *setup, const Snapshot *snapshot, size_t
     const double size = fabs(first) + fabs(last) + fabs(driven) + fabs(dragged) + vec3_length(state->impulse);
     const double allowed = (tolerance + wall->drag / wall->mass * step) * size + 2 * fabs(wall->force) * step;
     const int64_t id = wall_id(index);
-    return off_by > allowed ? (Finding){FINDING_MOTION, snapshot->time, {id, id}, off_by / wall->mass, 0} : (Finding){0};
+    return off_by > allowed ? (Finding){FINDING_MOTION, snapshot->time, {id, id}, off_by / wall->mass, 0}
+                            : (Finding){0};
 }
 
 Finding check_walls(const Setup *setup, const Snapshot *snapshot, const Inspection *inspection, double step,

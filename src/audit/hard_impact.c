@@ -237,8 +237,8 @@ static ImpactEnergy energy_of(const SeenImpact *impact)
         energy.before += kinetic_energy(before);
         energy.lost += kinetic_energy(before) - kinetic_energy(&impact->after[k]);
         energy.of_changes += kinetic_energy(&change);
-        energy.is_driven |=
-            before->growth > 0 || before->yield > 0 || (before->mass == 0 && top_speed(before) + vec3_length(before->spin) > 0);
+        energy.is_driven |= before->growth > 0 || before->yield > 0 ||
+                            (before->mass == 0 && top_speed(before) + vec3_length(before->spin) > 0);
     }
     return energy;
 }

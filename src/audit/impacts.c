@@ -39,8 +39,10 @@ static bool is_with_wall(const AuditWindow *window, const WindowEvent *event)
 static bool had_other_impact(const AuditWindow *window, const WindowEvent *own, int64_t id)
 {
     for (const WindowEvent *event = window->events; event < window->events + window->event_count; event++) {
-        if (event == own || event->time > own->time + own->duration || event->time + event->duration < own->time) continue;
-        if (window_event_has(window, event, id) && !(is_with_wall(window, event) && is_with_wall(window, own))) return true;
+        if (event == own || event->time > own->time + own->duration || event->time + event->duration < own->time)
+            continue;
+        if (window_event_has(window, event, id) && !(is_with_wall(window, event) && is_with_wall(window, own)))
+            return true;
     }
     return false;
 }
@@ -76,11 +78,14 @@ static bool was_near_third(const AuditWindow *window, const Setup *setup, const 
         if (leg->wall == NULL && was_within(setup, impact, party, leg, reach)) return true;
 
     const Vec3 centre = party->solid.centre;
-    const Leg middle = {
-        .start = impact->time, .end = impact->time + impact->duration, .position = {centre}, .bounds = {centre, centre}};
+    const Leg middle = {.start = impact->time,
+                        .end = impact->time + impact->duration,
+                        .position = {centre},
+                        .bounds = {centre, centre}};
     WallWalk walk = walls_near(window, setup, &middle, party->solid.radius + reach);
     for (const Leg *wall; (wall = next_wall(&walk)) != NULL;)
-        if (was_within(setup, impact, party, wall, reach) && !only_continues_wall(setup, impact, wall, reach)) return true;
+        if (was_within(setup, impact, party, wall, reach) && !only_continues_wall(setup, impact, wall, reach))
+            return true;
     return false;
 }
 
@@ -143,7 +148,8 @@ static bool knows_its_walls(const AuditWindow *window, const Setup *setup, const
         const Wall *wall = &setup->walls[wall_index(impact->before[k].id)];
         if (wall->temperature > 0) return false;
         if (wall_is_piston(wall))
-            return impact->count == 2 && place_piston(setup, &window->parties[event->first_party + k], event->doubt_of_place, impact);
+            return impact->count == 2 &&
+                   place_piston(setup, &window->parties[event->first_party + k], event->doubt_of_place, impact);
     }
     return true;
 }
@@ -159,7 +165,7 @@ static bool check_impact(AuditWindow *window, const Judge *judge, const WindowEv
                          .before = window->seen,
                          .after = window->seen + event->party_count,
                          .count = event->party_count,
-.doubt = event->doubt};
+                         .doubt = event->doubt};
     for (size_t k = 0; k < impact.count; k++) {
         const carom_party *party = &window->parties[event->first_party + k];
         if (!find_party(window, judge->setup, party->id, &party->before, impact.time, &impact.before[k])) return true;

@@ -147,7 +147,8 @@ static double order_on_line(const Search *search, const Box *box, const Sample *
 static bool balls_stay_apart(const Search *search, double start, double end)
 {
     const Leg *a = search->a, *b = search->b;
-    if (b->wall != NULL || a->kind->vertex_count + b->kind->vertex_count > 0 || a->radius + b->radius == 0) return false;
+    if (b->wall != NULL || a->kind->vertex_count + b->kind->vertex_count > 0 || a->radius + b->radius == 0)
+        return false;
     const Vec3 first = vec3_sub(leg_centre_at(a, start), leg_centre_at(b, start));
     const Vec3 last = vec3_sub(leg_centre_at(a, end), leg_centre_at(b, end));
     const double sag = leg_sag(a, end - start) + leg_sag(b, end - start);
@@ -327,7 +328,8 @@ static double round_off_of(const Leg *leg)
     return POSITION_ROUND_OFF * (taxicab_size(leg->position[0]) + travel + speed * fabs(leg->end));
 }
 
-bool find_intrusion_roughly(const Setup *setup, const Leg *a, const Leg *b, double allowed, double resolution, Intrusion *found)
+bool find_intrusion_roughly(const Setup *setup, const Leg *a, const Leg *b, double allowed, double resolution,
+                            Intrusion *found)
 {
     const double start = greater(a->start, b->start), end = lesser(a->end, b->end), diameter = legs_diameter(a, b);
     if (start > end || (a->kind->fixed && (b->wall != NULL || b->kind->fixed))) return false;

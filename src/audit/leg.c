@@ -138,7 +138,8 @@ Solid leg_solid_at(const Leg *leg, double time)
         return solid;
     }
     const double angle = leg->angle[0] + share * (leg->angle[1] + share * (leg->angle[2] + share * leg->angle[3]));
-    return solid_of_body(leg->kind, leg_centre_at(leg, time), angle, leg->radius - leg->kind->growth * (leg->end - time));
+    return solid_of_body(leg->kind, leg_centre_at(leg, time), angle,
+                         leg->radius - leg->kind->growth * (leg->end - time));
 }
 
 double leg_spin_bound(const Leg *leg)
@@ -170,7 +171,8 @@ double leg_acceleration_along(const Leg *leg, Vec3 direction, double from, doubl
 Corridor leg_corridor(const Leg *leg, double margin)
 {
     const Vec3 *terms = leg->position;
-    Corridor corridor = {bounds_widened(leg->bounds, margin), terms[0], vec3_add(vec3_add(terms[1], terms[2]), terms[3]), vec3(0, 0, 0)};
+    Corridor corridor = {bounds_widened(leg->bounds, margin), terms[0],
+                         vec3_add(vec3_add(terms[1], terms[2]), terms[3]), vec3(0, 0, 0)};
     for (int k = 0; k < 3; k++)
         corridor.widths.axis[k] = leg->radius + margin + (fabs(terms[2].axis[k]) + 2 * fabs(terms[3].axis[k])) / 4;
     return corridor;
@@ -190,8 +192,9 @@ bool leg_may_reach_wall(const Setup *setup, const Leg *leg, const Leg *wall, dou
     if (shape->shape != WALL_HALF_SPACE) return bounds_meet(&setup->box, &bounds, &wall->bounds);
     if (wall_is_surface(shape)) return true;
     const double advance = vec3_dot(shape->velocity, shape->normal);
-    double clearance = wall_is_piston(shape) ? -farthest_offset(wall)
-                                             : -fabs(shape->amplitude) - advance * (advance > 0 ? leg->end : leg->start);
+    double clearance = wall_is_piston(shape)
+                           ? -farthest_offset(wall)
+                           : -fabs(shape->amplitude) - advance * (advance > 0 ? leg->end : leg->start);
     for (int k = 0; k < 3; k++) {
         const double normal = shape->normal.axis[k];
         if (normal == 0) continue;

@@ -53,8 +53,8 @@ static double turn_of_normal(const Lone *lone)
 static bool is_in_sphere(const Lone *lone)
 {
     const Wall *wall = lone->partner.solid.wall;
-    return wall != NULL && wall->shape == WALL_SPHERE && !wall_changes_place(wall) && lone->last.solid.shape == SOLID_BALL &&
-           lone->last.diameter > 0;
+    return wall != NULL && wall->shape == WALL_SPHERE && !wall_changes_place(wall) &&
+           lone->last.solid.shape == SOLID_BALL && lone->last.diameter > 0;
 }
 
 /* The impulse must push, as long as the normal has turned too little for friction to point away. On a plane or in a
@@ -66,8 +66,7 @@ static Finding check_push(const Judge *judge, const Lone *lone)
     const bool is_smooth = lone->partner.solid.shape == SOLID_HALF_SPACE || is_in_sphere(lone);
     const double turn = turn_of_normal(lone);
     const double friction = asked_law(setup, body->material, lone->partner.material).static_friction;
-    if (turn > 1 / (1 + friction) || (setup->model == MODEL_SPRING && setup->spring.attraction))
-        return (Finding){0};
+    if (turn > 1 / (1 + friction) || (setup->model == MODEL_SPRING && setup->spring.attraction)) return (Finding){0};
     const double pull = -vec3_dot(lone->impulse, lone->normal);
     const double weight = body->mass * (vec3_length(body->acceleration) + lone->partner.shaking);
     const double slack = MOTION_TOLERANCE * weight * lone->span + jump_of_stride(judge, lone) +
@@ -75,7 +74,8 @@ static Finding check_push(const Judge *judge, const Lone *lone)
     if (pull > slack) return finding_of(lone, FINDING_PULL, pull / lone->span, 0);
     const double rub = vec3_length(vec3_across(lone->impulse, lone->normal)), limit = -pull * friction;
     const double widening = turn * (1 + friction) * vec3_length(lone->impulse);
-    const bool is_outside = is_smooth && rub > (1 + STEPPED_FORCE_TOLERANCE) * limit + widening + (1 + friction) * slack;
+    const bool is_outside =
+        is_smooth && rub > (1 + STEPPED_FORCE_TOLERANCE) * limit + widening + (1 + friction) * slack;
     return is_outside ? finding_of(lone, FINDING_OUTSIDE_CONE, rub / lone->span, limit / lone->span) : (Finding){0};
 }
 
@@ -136,14 +136,16 @@ static double peak_of_spring(const Judge *judge, const Lone *lone, double need, 
     const double excess =
         vec3_length(vec3_add_scaled(friction, downhill, need * inverse_or_zero(vec3_length(downhill))));
     return need +
-           sqrt(square(excess) + square(share * impedance * vec3_length(slip_of(judge->setup, body, lone->partner)) + damping * excess));
+           sqrt(square(excess) +
+                square(share * impedance * vec3_length(slip_of(judge->setup, body, lone->partner)) + damping * excess));
 }
 
 /* `gained` is the speed that the pull along the plane gives in the window. */
 static bool began_to_slip(const Setup *setup, const Lone *lone, double gained)
 {
     const double closing = vec3_dot(vec3_sub(lone->first.velocity, lone->partner.velocity), lone->normal);
-    return vec3_length(slip_of(setup, &lone->first, lone->partner)) + fabs(closing) <= EXACT_FLIGHT_TOLERANCE * gained &&
+    return vec3_length(slip_of(setup, &lone->first, lone->partner)) + fabs(closing) <=
+               EXACT_FLIGHT_TOLERANCE * gained &&
            vec3_length(slip_of(setup, &lone->last, lone->partner)) > MOTION_TOLERANCE * gained;
 }
 

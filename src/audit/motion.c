@@ -170,6 +170,7 @@ static double motion_error(const AuditWindow *window, const Judge *judge, size_t
 /* The most radians through which any force may have turned, or any wall shaken, in the window. */
 static double greatest_turn(const AuditWindow *window, const Setup *setup)
 {
+    const double span = window->last.time - window->first.time;
     double rate = atlas_survey(setup)->fastest_swing;
     for (size_t i = 0; i < window->last.contact_count; i++) {
         Party a, b;
@@ -177,11 +178,15 @@ static double greatest_turn(const AuditWindow *window, const Setup *setup)
             !snapshot_party(&window->last, setup, window->last.contacts[i].b, &b))
             continue;
         if (b.solid.shape == SOLID_SURFACE) bring_together(setup, &a, &b);
+
+        /* A point has no radius to limit how fast its normal turns in a corner. */
+        const double travel = (top_speed(&a) + vec3_length(a.acceleration) * span) * span;
+        if (a.diameter == 0 && may_touch_twice(setup, &a, &b, travel)) return INFINITY;
         const double spin = (a.solid.shape == SOLID_POLYGON ? fabs(a.spin.z) : 0) +
                             (b.solid.shape == SOLID_POLYGON ? fabs(b.spin.z) : 0);
         rate = greater(turning_rate(&a, &b) + spin, rate);
     }
-    return rate * (window->last.time - window->first.time);
+    return rate * span;
 }
 
 /* A spring's force is known at every instant at which the engine uses it. A hard model's may jump at any event. */

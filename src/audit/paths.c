@@ -76,7 +76,8 @@ static void build_legs(Paths *paths)
         const WallState *first = window->first.walls != NULL ? window->first.walls : window->last.walls;
         const WallState *last = window->last.walls;
         const double span = leg->end - leg->start;
-        const double stray = (fabs(first[w].speed) + fabs(last[w].speed) + fabs(leg->wall->force) / leg->wall->mass * span) * span;
+        const double stray =
+            (fabs(first[w].speed) + fabs(last[w].speed) + fabs(leg->wall->force) / leg->wall->mass * span) * span;
         leg_place_piston(leg, first[w].offset, last[w].offset, is_one_quiet_step(window, setup) ? stray : INFINITY);
     }
     for (size_t i = 0; i < bodies->count; i++) {
@@ -217,7 +218,9 @@ static void check_legs(const Paths *paths, const Leg *a, const Leg *b)
     const Setup *setup = paths->judge->setup;
     Intrusion found;
     const double allowed = paths->allowed;
-    if (!find_intrusion_roughly(setup, a, b, allowed, resolution_for(paths->window, a, b), &found) || is_error_of_held_points(paths, a, b, &found)) return;
+    if (!find_intrusion_roughly(setup, a, b, allowed, resolution_for(paths->window, a, b), &found) ||
+        is_error_of_held_points(paths, a, b, &found))
+        return;
     const double hop = paths->judge->is_exact ? 0 : hop_of_step(paths->judge) * inverse_or_zero(legs_diameter(a, b));
     if (setup->model == MODEL_IMPULSE &&
         !find_intrusion(setup, a, b, lesser(allowed + hop + first_overlap(paths, a, b), IMPULSE_OVERLAP), &found))
@@ -380,7 +383,8 @@ bool check_paths(AuditWindow *window, const Judge *judge, Finding *first)
         !RESERVE(window->tracks, window->track_capacity, window->last.bodies.count))
         return false;
     const bool knows_every_impact = judge->is_exact && !(setup->events.thermostat > 0);
-    Paths paths = {window, judge, path_rules(setup, knows_every_impact), least_overlap_to_look_for(window, judge), first};
+    Paths paths = {window, judge, path_rules(setup, knows_every_impact), least_overlap_to_look_for(window, judge),
+                   first};
     if (is_one_quiet_step(window, setup)) paths.rules.shaking = 0;
     build_legs(&paths);
     search_legs(&paths);

@@ -95,7 +95,8 @@ static void follow_piston(AuditWindow *window, const Judge *judge, size_t index,
     Reckoning reckoning = {.latest = start, .top_speed = fabs(start.speed)};
     for (const WindowEvent *event = window->events; event < end; event++) {
         carom_party *party = piston_in(window, event, wall_id(index));
-        if (party != NULL) reckon_impact(&reckoning, piston, event, push_in(window, judge->setup, event, party->id), party);
+        if (party != NULL)
+            reckon_impact(&reckoning, piston, event, push_in(window, judge->setup, event, party->id), party);
     }
     const Sighting due = coasted(piston, reckoning.latest, window->last.time);
     const WallState *seen = &window->last.walls[index];

@@ -1,5 +1,5 @@
-/* The straight chord of a trip crosses a wall an odd number of times just if the true way does, unless a rim of the wall
- * lies between the two. All is in the wall's own frame. */
+/* The straight chord of a trip crosses a wall an odd number of times just if the true way does, unless a rim of the
+ * wall lies between the two. All is in the wall's own frame. */
 #include "audit/sides.h"
 
 #include "audit/atlas.h"
@@ -24,7 +24,8 @@ static void visit_parts(Chord *chord, double length, PartVisitor *visit)
 
 static void note_rim(Chord *chord, Vec3 rim)
 {
-    chord->is_in_doubt |= !(vec3_length(vec3_sub(rim, chord->from)) + vec3_length(vec3_sub(rim, chord->to)) > chord->travel);
+    chord->is_in_doubt |=
+        !(vec3_length(vec3_sub(rim, chord->from)) + vec3_length(vec3_sub(rim, chord->to)) > chord->travel);
 }
 
 /* ---- Spheres and arcs ---- */

@@ -7,6 +7,9 @@
 /* Friction is at its limit throughout if the slip is this many times what friction can take away. */
 enum { GROSS_SLIP = 2 };
 
+/* A disk yields so many times as much along its rim as across it, and a sphere 3.5 times. */
+enum { MOBILITY_RATIO = 3 };
+
 typedef struct {
     Vec3 normal, slip;
     double closing, parting;
@@ -49,11 +52,18 @@ static SoftImpact measure(const Setup *setup, SeenImpact *impact)
                                        turn * (vec3_length(relative) + top_speed(a) + top_speed(b))};
 }
 
-/* The spring that resists sliding stops a slow slip or turns it round, if it rings about as fast as the normal one. */
-static bool grips_in_time(const Setup *setup, const Party *a, const Party *b)
+/* The least share of its due that friction must have given, or 0 if that cannot be told. `to_stop` is the impulse that
+ * would stop the slip, and `limit` the most that friction can give.
+ * The spring that resists sliding soon reaches the limit in a fast slip. It stops a slow one or turns it round, if it
+ * rings about as fast as the normal spring. Against a light piston it is too slow for that. */
+static double least_share(const Setup *setup, const Party *a, const Party *b, double to_stop, double limit)
 {
+    const AskedSpring given = asked_spring(setup, a->material, b->material);
+    if (!isnan(given.tangential_stiffness) || !isnan(given.tangential_damping) || !isnan(given.damping)) return 0;
     const double ratio = (tangential_mobility(a) + tangential_mobility(b)) / (normal_mobility(a) + normal_mobility(b));
-    return ratio > 2 && ratio < 4 && !setup->spring.hertz && !has_rolling_friction(setup);
+    if (to_stop * lesser(ratio / MOBILITY_RATIO, 1) > GROSS_SLIP * limit) return 1;
+    const bool grips = fabs(ratio - MOBILITY_RATIO) < 1 && !setup->spring.hertz && !has_rolling_friction(setup);
+    return grips ? LEAST_GRIP : 0;
 }
 
 static void check_friction(const Setup *setup, const SeenImpact *impact, const SoftImpact *seen, double coarseness,
@@ -73,18 +83,10 @@ static void check_friction(const Setup *setup, const SeenImpact *impact, const S
     if (vec3_length(friction) > (1 + share) * law.static_friction * push + slack)
         finding_note(first, impact_finding(impact, FINDING_IMPACT_FRICTION, against, law.static_friction * push));
 
-    /* A scene's own tangential stiffness or damping may keep it from the limit. */
-    const AskedSpring given = asked_spring(setup, a->material, b->material);
-    const bool is_stiff_enough =
-        isnan(given.tangential_stiffness) && isnan(given.tangential_damping) && isnan(given.damping);
     const double to_stop = greater(slip - seen->disturbance, 0) / (tangential_mobility(a) + tangential_mobility(b));
-    const bool slides_throughout = to_stop > GROSS_SLIP * law.static_friction * push;
     const double due = lesser(law.friction * push, to_stop);
-    const double least = !is_stiff_enough             ? 0
-                         : slides_throughout          ? (1 - share) * due
-                         : grips_in_time(setup, a, b) ? (LEAST_GRIP - share) * due
-                                                      : 0;
-    if ((slides_throughout || least > 0) && against < least - slack)
+    const double least = (least_share(setup, a, b, to_stop, law.static_friction * push) - share) * due;
+    if (least > 0 && against < least - slack)
         finding_note(first, impact_finding(impact, FINDING_IMPACT_FRICTION, against, due));
 }
 

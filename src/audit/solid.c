@@ -144,7 +144,8 @@ typedef struct {
 
 static Outline outline_of(const Solid *solid, Vec3 ends[2])
 {
-    if (solid->shape == SOLID_POLYGON) return (Outline){solid->kind->vertices, solid->kind->vertex_count, solid->direction};
+    if (solid->shape == SOLID_POLYGON)
+        return (Outline){solid->kind->vertices, solid->kind->vertex_count, solid->direction};
     ends[0] = vec3_scale(solid->direction, -1);
     ends[1] = solid->direction;
     return (Outline){ends, 2, vec3(1, 0, 0)};

@@ -106,10 +106,11 @@ static Finding check_shear(const Probe *probe, double time)
                  seen = -vec3_dot(probe->last->friction_force, slip) / speed;
     const double due = lesser(unlimited, unlimited * lesser(limit * inverse_or_zero(vec3_length(trial)), 1));
     const double turn = turning_rate(&a->last, &b->last) * probe->span;
-    const double slack =
-        (SHEAR_TOLERANCE * speed + probe->doubt) * stiffness * probe->span + 2 * damping * (speed_change + 4 * turn * speed) +
-        (4 * turn + SHEAR_ROUND_OFF) * (vec3_length(earlier) + fabs(probe->last->normal_force)) +
-        (stiffness + damping / probe->span) * probe->round_off + 2 * SPRING_FORCE_TOLERANCE * vec3_length(earlier);
+    const double slack = (SHEAR_TOLERANCE * speed + probe->doubt) * stiffness * probe->span +
+                         2 * damping * (speed_change + 4 * turn * speed) +
+                         (4 * turn + SHEAR_ROUND_OFF) * (vec3_length(earlier) + fabs(probe->last->normal_force)) +
+                         (stiffness + damping / probe->span) * probe->round_off +
+                         2 * SPRING_FORCE_TOLERANCE * vec3_length(earlier);
     const bool is_held =
         !probe->first->slipping && vec3_length(earlier) < probe->law.friction * fabs(probe->first->normal_force);
     if (seen >= due - slack && (!is_held || seen <= greater(unlimited, 0) + slack)) return (Finding){0};
@@ -159,16 +160,19 @@ static bool pushes_off_wall(const ContactForce *contact)
     return contact->b < 0 && contact->normal_force > 0;
 }
 
-/* However the walls are cut, one place has one spring. */
+/* However the walls are cut, one place has one spring. A place that is just coming into view has a faint one. */
 static Finding check_seam(const Snapshot *snapshot, const Setup *setup, const ContactForce *contact)
 {
     for (const ContactForce *other = snapshot->contacts; other < contact; other++) {
         Party ball, walls[2];
-        if (other->a != contact->a || !pushes_off_wall(other) || !snapshot_party(snapshot, setup, other->a, &ball)) continue;
+        if (other->a != contact->a || !pushes_off_wall(other) || !snapshot_party(snapshot, setup, other->a, &ball))
+            continue;
         snapshot_party(snapshot, setup, other->b, &walls[0]);
         snapshot_party(snapshot, setup, contact->b, &walls[1]);
-        if (!is_one_place(setup, &ball, walls[0], walls[1], SOFT_CLEARANCE * ball.diameter)) continue;
         const ContactForce *weaker = other->normal_force < contact->normal_force ? other : contact;
+        const bool is_faint =
+            weaker->normal_force < STEPPED_FORCE_TOLERANCE * (other->normal_force + contact->normal_force);
+        if (is_faint || !is_one_place(setup, &ball, walls[0], walls[1], SOFT_CLEARANCE * ball.diameter)) continue;
         return (Finding){FINDING_SPRING_FORCE, snapshot->time, {weaker->a, weaker->b}, weaker->normal_force, 0};
     }
     return (Finding){0};

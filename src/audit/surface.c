@@ -103,7 +103,8 @@ static void visit_copies(Query *query, PartVisitor *visit)
     int counts[3] = {1, 1, 1};
     for (int k = 0; k < 3 && wall->shape != WALL_HALF_SPACE; k++) {
         if (box->boundary[k] != BOUNDARY_PERIODIC) continue;
-        const Bounds bounds = atlas_sweep(query->setup, (size_t)(wall - query->setup->walls), query->surface->time, query->surface->time);
+        const Bounds bounds =
+            atlas_sweep(query->setup, (size_t)(wall - query->setup->walls), query->surface->time, query->surface->time);
         period.axis[k] = box->max.axis[k] - box->min.axis[k];
         first.axis[k] = ceil((centre.axis[k] - query->reach - bounds.max.axis[k]) / period.axis[k]);
         const double last = floor((centre.axis[k] + query->reach - bounds.min.axis[k]) / period.axis[k]);

@@ -71,7 +71,8 @@
 /* Of the friction in a soft impact, relative to its limit. The spring that resists sliding takes time to load. */
 #define SOFT_FRICTION_TOLERANCE 0.15
 
-/* Of what would stop a slow slip, or of the limit if that is less, a soft impact's friction gives at least this share. */
+/* Of what would stop a slow slip, or of the limit if that is less, a soft impact's friction gives at least this share.
+ */
 #define LEAST_GRIP 0.7
 
 /* A body this close to a third, in diameters, may have touched it too gently for an event. */
@@ -93,7 +94,8 @@
 #define EXACT_SLIP 1e-4
 #define STEPPED_SLIP 0.05
 
-/* A spring that sticks slips at under 3.5 times its friction times the speed of its normal ringing. This allows more. */
+/* A spring that sticks slips at under 3.5 times its friction times the speed of its normal ringing. This allows more.
+ */
 #define MOST_RINGING 8
 
 /* Of a spring's force, relative to the sizes of its terms. */

@@ -31,8 +31,8 @@ bool window_add_event(AuditWindow *window, const carom_event *event, const carom
     if (!RESERVE(window->events, window->event_capacity, window->event_count + 1) ||
         !RESERVE(window->parties, window->party_capacity, window->party_count + event->party_count))
         return false;
-    window->events[window->event_count++] =
-        (WindowEvent){event->kind, event->time, greater(event->duration, 0), window->party_count, event->party_count, 0, 0};
+    window->events[window->event_count++] = (WindowEvent){
+        event->kind, event->time, greater(event->duration, 0), window->party_count, event->party_count, 0, 0};
     memcpy(window->parties + window->party_count, parties, event->party_count * sizeof *parties);
     window->party_count += event->party_count;
     return true;
@@ -88,7 +88,17 @@ static bool has_drag_or_plastic_impacts(const Setup *setup)
         if (setup->pair_rules[k].restitution == 0) return true;
     for (size_t k = 0; k < setup->kind_count; k++)
         if (setup->kinds[k].linear_drag > 0 || setup->kinds[k].quadratic_drag > 0) return true;
-    return false;
+    return atlas_survey(setup)->has_drag;
+}
+
+/* Under `impulse`, which still tends a contact for a step after it has opened. */
+static bool only_bounces(const Judge *judge, const AuditWindow *window)
+{
+    const bool has_just_opened =
+        window->last_liftoff > 0 && window->first.time < window->last_liftoff + 1.5 * judge->step;
+    return judge->is_calm && !has_just_opened && window->last.has_contacts &&
+           window->first.contact_count + window->last.contact_count == 0 && !judge->setup->impulse.overlap_detection &&
+           !has_drag_or_plastic_impacts(judge->setup);
 }
 
 static Judge completed(Judge judge, const AuditWindow *window)
@@ -100,11 +110,7 @@ static Judge completed(Judge judge, const AuditWindow *window)
     }
     judge.is_calm = judge.fallbacks == 0;
     for (size_t i = 0; i < window->event_count; i++) judge.is_calm &= window->events[i].kind == CAROM_IMPACT;
-    const bool only_bounces =
-        judge.is_calm && window->last.has_contacts && window->first.contact_count + window->last.contact_count == 0;
-    judge.is_exact =
-        model_is_exact(setup->model) || (setup->model == MODEL_IMPULSE && !setup->impulse.overlap_detection &&
-                                         only_bounces && !has_drag_or_plastic_impacts(setup));
+    judge.is_exact = model_is_exact(setup->model) || (setup->model == MODEL_IMPULSE && only_bounces(&judge, window));
     return judge;
 }
 
@@ -124,8 +130,10 @@ bool window_check(AuditWindow *window, Judge judge, Finding *first)
 
 void window_turn(AuditWindow *window)
 {
-    for (size_t i = 0; i < window->event_count; i++)
-        window->quiet_since = greater(window->events[i].time + window->events[i].duration, window->quiet_since);
+    for (const WindowEvent *event = window->events; event < window->events + window->event_count; event++) {
+        window->quiet_since = greater(event->time + event->duration, window->quiet_since);
+        if (event->kind == CAROM_LIFTOFF) window->last_liftoff = event->time;
+    }
     const Snapshot spare = window->first;
     window->first = window->last;
     window->last = spare;
@@ -137,8 +145,8 @@ void window_release(AuditWindow *window)
 {
     snapshot_release(&window->first);
     snapshot_release(&window->last);
-    void *const blocks[] = {window->events, window->parties, window->legs,
-                            window->tracks, window->seen,    window->bearings, window->sightings};
+    void *const blocks[] = {window->events, window->parties,  window->legs,     window->tracks,
+                            window->seen,   window->bearings, window->sightings};
     for (size_t k = 0; k < COUNT_OF(blocks); k++) release(blocks[k]);
     *window = (AuditWindow){0};
 }

@@ -52,8 +52,9 @@ typedef struct {
     WindowEvent *events;
     carom_party *parties;
     size_t event_count, event_capacity, party_count, party_capacity;
-    bool is_probe;      /* It is one step of the engine, so the forces at its ends tell all that acted in it. */
-    double quiet_since; /* No contact ended between then and the first snapshot. */
+    bool is_probe;       /* It is one step of the engine, so the forces at its ends tell all that acted in it. */
+    double quiet_since;  /* No contact ended between then and the first snapshot. */
+    double last_liftoff; /* Before the first snapshot, or 0. */
 
     struct Sighting *sightings; /* For reckon_pistons, which keeps them from one window to the next. */
 
