@@ -1,5 +1,6 @@
 #include "audit/balances.h"
 
+#include "audit/solid.h"
 #include "audit/tolerances.h"
 #include <float.h>
 #include <string.h>
@@ -130,10 +131,7 @@ static void check_angular_momentum(Auditor *auditor, const Inspection *seen, Mom
 /* Periodic space has no centre to turn about. */
 static bool keeps_angular_momentum(const Setup *setup)
 {
-    for (int k = 0; k < 3; k++) {
-        if (setup->box.boundary[k] == BOUNDARY_PERIODIC) return false;
-    }
-    return setup->dimension > 1;
+    return setup->dimension > 1 && !has_periodic_axis(&setup->box);
 }
 
 void auditor_check(Auditor *auditor, const Setup *setup, const Tally *tally, const Inspection *inspection)

@@ -9,6 +9,7 @@ typedef struct {
     Vec3 normal;  /* Towards the body, at the end. */
     Vec3 impulse; /* What the contact must have given. */
     double time, span;
+    bool is_on_smooth_wall;
 } Lone;
 
 static Finding finding_of(const Lone *lone, FindingKind kind, double seen, double expected)
@@ -49,21 +50,12 @@ static double turn_of_normal(const Lone *lone)
     return (greater(turning_rate(body, partner), turning_rate(&lone->first, partner)) + of_fall) * lone->span;
 }
 
-/* Of the surfaces, only a sphere that stays in its place is sure to have been touched at one place throughout. */
-static bool is_in_sphere(const Lone *lone)
-{
-    const Wall *wall = lone->partner.solid.wall;
-    return wall != NULL && wall->shape == WALL_SPHERE && !wall_changes_place(wall) &&
-           lone->last.solid.shape == SOLID_BALL && lone->last.diameter > 0;
-}
-
 /* The impulse must push, as long as the normal has turned too little for friction to point away. On a plane or in a
  * sphere, it must lie in the cone of friction too, widened by that turn. */
 static Finding check_push(const Judge *judge, const Lone *lone)
 {
     const Setup *setup = judge->setup;
     const Party *body = &lone->last;
-    const bool is_smooth = lone->partner.solid.shape == SOLID_HALF_SPACE || is_in_sphere(lone);
     const double turn = turn_of_normal(lone);
     const double friction = asked_law(setup, body->material, lone->partner.material).static_friction;
     if (turn > 1 / (1 + friction) || (setup->model == MODEL_SPRING && setup->spring.attraction)) return (Finding){0};
@@ -75,7 +67,7 @@ static Finding check_push(const Judge *judge, const Lone *lone)
     const double rub = vec3_length(vec3_across(lone->impulse, lone->normal)), limit = -pull * friction;
     const double widening = turn * (1 + friction) * vec3_length(lone->impulse);
     const bool is_outside =
-        is_smooth && rub > (1 + STEPPED_FORCE_TOLERANCE) * limit + widening + (1 + friction) * slack;
+        lone->is_on_smooth_wall && rub > (1 + STEPPED_FORCE_TOLERANCE) * limit + widening + (1 + friction) * slack;
     return is_outside ? finding_of(lone, FINDING_OUTSIDE_CONE, rub / lone->span, limit / lone->span) : (Finding){0};
 }
 
@@ -189,6 +181,15 @@ static Finding check_rolling(const Judge *judge, const Lone *lone)
                : (Finding){0};
 }
 
+/* One that the body is sure to touch at only one place: a plane, or for a ball a sphere that has no periodic copies. */
+static bool is_smooth_wall(const Setup *setup, const Party *body, const Party *partner)
+{
+    const Wall *wall = partner->solid.wall;
+    if (wall == NULL) return partner->solid.shape == SOLID_HALF_SPACE;
+    return wall->shape == WALL_SPHERE && !wall_changes_place(wall) && body->solid.radius > 0 &&
+           !has_periodic_axis(&setup->box);
+}
+
 /* At time 0 a hard model may not have listed the contact yet. */
 static bool find_lone(const AuditWindow *window, const Setup *setup, size_t index, Lone *lone)
 {
@@ -208,7 +209,8 @@ static bool find_lone(const AuditWindow *window, const Setup *setup, size_t inde
         return false;
     const Vec3 change = vec3_sub(lone->last.velocity, lone->first.velocity);
     lone->impulse = vec3_scale(vec3_add_scaled(change, lone->last.acceleration, -lone->span), lone->last.mass);
-    const bool has_plain_partner = lone->partner.solid.shape != SOLID_SURFACE || is_in_sphere(lone);
+    lone->is_on_smooth_wall = is_smooth_wall(setup, &lone->last, &lone->partner);
+    const bool has_plain_partner = lone->partner.solid.shape != SOLID_SURFACE || lone->is_on_smooth_wall;
     return has_plain_partner && lone->span > 0 && lone->last.mass > 0 &&
            lone->first.drag_rate + lone->last.drag_rate == 0;
 }
@@ -220,7 +222,7 @@ static Finding check_lone(const Judge *judge, const Lone *lone)
     const bool can_roll =
         judge->setup->dimension > 1 && body->solid.shape == SOLID_BALL && body->inertia > 0 && body->growth == 0;
     Finding found = check_push(judge, lone);
-    if (found.kind == FINDING_NONE && can_roll && (is_flat || is_in_sphere(lone))) found = check_slide(judge, lone);
+    if (found.kind == FINDING_NONE && can_roll && lone->is_on_smooth_wall) found = check_slide(judge, lone);
     if (!can_roll || !is_flat) return found;
     if (found.kind == FINDING_NONE && lone->partner.shaking == 0 && lone->partner.yield == 0)
         found = check_hold(judge, lone);

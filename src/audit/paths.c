@@ -278,10 +278,12 @@ static Trip trip_along(const Leg *leg, double travel)
     return (Trip){leg->start, leg->end, {corridor.from, vec3_add(corridor.from, corridor.chord)}, travel};
 }
 
-/* A ball's centre is well clear of a wall at both ends of a leg, however little is known of the way between. */
-static void check_sides_of_ball(const Paths *paths, const Leg *leg, const Leg *wall)
+/* A body's centre is clear of a wall at both ends of a leg, however little is known of the way between. That of a
+ * point, a thin rod or a body that grows from nothing may lie on it. */
+static void check_sides_of_body(const Paths *paths, const Leg *leg, const Leg *wall)
 {
-    if (!(leg->uncertainty > SURFACE_RESOLUTION * leg->radius) || leg->radius == 0 || leg->kind->growth > 0) return;
+    const bool has_depth = leg->radius > 0 && leg->kind->vertex_count != 2 && leg->kind->growth == 0;
+    if (!has_depth || !(leg->uncertainty > SURFACE_RESOLUTION * leg->radius)) return;
     const Trip trip = trip_along(leg, most_travel(paths->judge->setup, leg));
     if (vec3_length(vec3_sub(trip.ends[1], trip.ends[0])) > leg->radius || wall_changes_place(wall->wall))
         check_trip(paths, leg->id, wall, &trip);
@@ -318,7 +320,7 @@ static void search_walls(const Paths *paths, const Leg *leg)
     WallWalk walk = walls_near(paths->window, paths->judge->setup, leg, -2 * paths->allowed * leg->radius);
     for (const Leg *wall; (wall = next_wall(&walk)) != NULL;) {
         check_legs(paths, leg, wall);
-        check_sides_of_ball(paths, leg, wall);
+        check_sides_of_body(paths, leg, wall);
     }
 }
 

@@ -42,3 +42,9 @@ double solid_gap_along(const Solid *a, const Solid *b, Vec3 normal);
 
 /* The shortest of the periodic images of a separation. */
 Vec3 shortest_image(const Box *box, Vec3 separation);
+
+static inline bool has_periodic_axis(const Box *box)
+{
+    return box->boundary[0] == BOUNDARY_PERIODIC || box->boundary[1] == BOUNDARY_PERIODIC ||
+           box->boundary[2] == BOUNDARY_PERIODIC;
+}
