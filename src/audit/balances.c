@@ -28,9 +28,9 @@ static Vec3 total_of(const VectorSum *a, const VectorSum *b)
     return vec3_add(vector_sum_value(a), vector_sum_value(b));
 }
 
-static Vec3 growth_of(const VectorSum *before, const VectorSum *after)
+static Vec3 difference_of(const VectorSum *a, const VectorSum *b)
 {
-    return vec3_sub(vector_sum_value(after), vector_sum_value(before));
+    return vec3_sub(vector_sum_value(a), vector_sum_value(b));
 }
 
 /* Anything that an engine books before its first advance is part of how the run starts. */
@@ -39,8 +39,8 @@ void auditor_start(Auditor *auditor, const Inspection *first)
     *auditor = (Auditor){
         .initial_energy = total_energy(first) + sum_value(first->ledger.dissipated) - sum_value(first->ledger.work),
         .initial_potential = sum_value(first->potential),
-        .initial_momentum = growth_of(&first->ledger.impulse, &first->momentum),
-        .initial_angular_momentum = growth_of(&first->ledger.angular_impulse, &first->angular_momentum),
+        .initial_momentum = difference_of(&first->momentum, &first->ledger.impulse),
+        .initial_angular_momentum = difference_of(&first->angular_momentum, &first->ledger.angular_impulse),
         .initial_bodies = first->bodies + first->removed - first->poured,
         .fixed_bodies = first->bodies - first->free_bodies,
     };
@@ -81,19 +81,24 @@ static void check_energy(Auditor *auditor, const Inspection *seen, Moment now)
     weigh(&auditor->energy, off_by, greater(greater(seen->peak_energy, moved), least), tolerance, now);
 }
 
+bool has_work_without_walls(const Setup *setup)
+{
+    bool has = setup->events.thermostat > 0 || setup->source_count + setup->sink_count > 0;
+    for (size_t k = 0; k < setup->kind_count; k++)
+        has |= setup->kinds[k].growth > 0 || !vec3_is_zero(setup->kinds[k].force);
+    return has;
+}
+
 static bool can_do_work(const Setup *setup)
 {
-    bool can = setup->events.thermostat > 0 || setup->source_count + setup->sink_count > 0;
+    bool can = has_work_without_walls(setup);
     for (size_t w = 0; w < setup->wall_count; w++)
         can |= wall_moves(&setup->walls[w]) || setup->walls[w].temperature > 0;
-    for (size_t k = 0; k < setup->kind_count; k++)
-        can |= setup->kinds[k].growth > 0 || !vec3_is_zero(setup->kinds[k].force);
     return can;
 }
 
 /* A ledger can balance and still be wrong, if it books energy from nowhere as negative heat or as work.
- * `impulse` may lift overlapping bodies with energy that they lost earlier, so there only the total must be positive.
- */
+ * `impulse` lifts overlapping bodies with energy that they lost earlier, so there only the total must be positive. */
 static void check_passivity(Auditor *auditor, const Setup *setup, const Inspection *seen, Moment now)
 {
     const double dissipated = sum_value(seen->ledger.dissipated);

@@ -1,4 +1,4 @@
-/* The checks that are made on a window, in the order of this file. Each notes what it finds, and those with a result
+/* The checks that are made on a window, in the order of this file. Each notes what it finds. Those that return a bool
  * return false when out of memory. */
 #pragma once
 

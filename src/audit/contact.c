@@ -55,7 +55,8 @@ static bool surely_slips(const Judge *judge, const Party *a, const Party *b, dou
     if (judge->setup->model == MODEL_IMPULSE)
         return (force->slipping || judge->fallbacks == 0) && speed > creep + 2 * motion->acceleration * judge->step;
     if (force->slipping) return speed > 0;
-    return speed > creep && speed > creep + ringing_speed(judge->setup, a, b, gap, motion, force);
+    return speed > creep && speed * judge->span > MOST_STRETCH * fabs(gap) &&
+           speed > creep + ringing_speed(judge->setup, a, b, gap, motion, force);
 }
 
 /* As a share of the load. The friction of `impulse` is that of the last step, in which the normal has turned. */
@@ -151,7 +152,7 @@ static bool may_be_passing(const AuditWindow *window, const Judge *judge, const 
 {
     const bool lags = judge->step > 0 && found->kind == FINDING_SLIDING_FRICTION && !contact->slipping;
     if (!lags && judge->setup->model != MODEL_IMPULSE) return false;
-    return window->last.time - window->first.time < FEWEST_STEPS_IN_FAULT * judge->step ||
+    return judge->span < FEWEST_STEPS_IN_FAULT * judge->step ||
            (lags && (was_struck(window, contact->a) || was_struck(window, contact->b))) ||
            !shows_too(&window->first, judge, found);
 }

@@ -1,5 +1,6 @@
 #include "audit/custody.h"
 
+#include "audit/balances.h"
 #include "audit/party.h"
 #include "audit/tolerances.h"
 
@@ -57,9 +58,7 @@ Finding check_books(const Setup *setup, const Snapshot *snapshot, const Inspecti
 
 static bool only_walls_work(const Setup *setup)
 {
-    bool only = !(setup->events.thermostat > 0) && setup->source_count + setup->sink_count == 0;
-    for (size_t k = 0; k < setup->kind_count; k++)
-        only &= setup->kinds[k].growth == 0 && vec3_is_zero(setup->kinds[k].force);
+    bool only = !has_work_without_walls(setup);
     for (const Wall *wall = setup->walls; wall < setup->walls + setup->wall_count; wall++)
         only &= wall->amplitude == 0 && wall->temperature == 0 && wall->drag == 0;
     return only;

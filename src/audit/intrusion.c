@@ -305,7 +305,7 @@ static bool search_surface(const Search *search, const Setup *setup, double star
 
 double legs_diameter(const Leg *a, const Leg *b)
 {
-    return 2 * (a->radius > 0 && b->radius > 0 ? lesser(a->radius, b->radius) : greater(a->radius, b->radius));
+    return 2 * smaller_size(a->radius, b->radius);
 }
 
 static double taxicab_size(Vec3 vector)

@@ -160,7 +160,7 @@ double leg_speed_bound(const Leg *leg)
 
 double leg_acceleration_along(const Leg *leg, Vec3 direction, double from, double to)
 {
-    if (leg->wall != NULL) return fabs(leg->wall->amplitude) * square(2 * PI * leg->wall->frequency);
+    if (leg->wall != NULL) return shaking_of_wall(leg->wall);
     const double steady = 2 * vec3_dot(leg->position[2], direction), rise = 6 * vec3_dot(leg->position[3], direction);
     const double of_centre = steady + rise * share_at(leg, rise > 0 ? to : from);
     const double of_turning = leg->radius * (2 * fabs(leg->angle[2]) + 6 * fabs(leg->angle[3]));

@@ -149,7 +149,7 @@ static double motion_error(const AuditWindow *window, const Judge *judge, size_t
     Party ends[2];
     snapshot_party(&window->first, setup, last->id, &ends[0]);
     snapshot_party(&window->last, setup, last->id, &ends[1]);
-    const double span = window->last.time - window->first.time, speed = top_speed(&ends[0]), drag = ends[1].drag_rate;
+    const double span = judge->span, speed = top_speed(&ends[0]), drag = ends[1].drag_rate;
     const double push = greater(bearing->first.size, bearing->last.size) / last->mass +
                         vec3_length(ends[0].acceleration) + drag * speed;
     const double capture = judge->step > 0 ? 0 : EXACT_CAPTURE_SPEED * sqrt(push * ends[0].diameter);
@@ -192,7 +192,7 @@ static double greatest_turn(const AuditWindow *window, const Setup *setup)
 /* A spring's force is known at every instant at which the engine uses it. A hard model's may jump at any event. */
 static bool forces_tell_all(const AuditWindow *window, const Judge *judge)
 {
-    if (!window->is_probe || !(window->last.time > window->first.time)) return false;
+    if (!window->is_probe || !(judge->span > 0)) return false;
     return judge->setup->model == MODEL_SPRING || (judge->is_calm && window->event_count == 0);
 }
 

@@ -33,7 +33,7 @@ Party party_of_wall(const Setup *setup, int64_t id, double time, const WallState
                    .solid = solid_of_wall(wall, time),
                    .velocity = velocity_of_wall(wall, time),
                    .spin = wall->spin,
-                   .shaking = fabs(wall->amplitude) * square(2 * PI * wall->frequency)};
+                   .shaking = shaking_of_wall(wall)};
     party.yield = inverse_or_zero(wall->mass);
     if (!wall_is_piston(wall) || states == NULL) return party;
     party.solid.centre = vec3_add_scaled(wall->point, wall->normal, states[wall_index(id)].offset);
@@ -51,8 +51,7 @@ static Separation meet_surface(const Setup *setup, const Party *a, Party *b)
     b->solid.centre = approach.point;
     b->velocity = approach.velocity;
     const Vec3 rubbing = vec3_sub(approach.velocity, velocity_of_wall(wall, b->solid.time));
-    b->shaking =
-        fabs(wall->amplitude) * square(2 * PI * wall->frequency) + vec3_length(vec3_cross(wall->spin, rubbing));
+    b->shaking = shaking_of_wall(wall) + vec3_length(vec3_cross(wall->spin, rubbing));
     return approach.separation;
 }
 
@@ -107,7 +106,7 @@ double top_speed(const Party *party)
 
 double parties_diameter(const Party *a, const Party *b)
 {
-    return a->diameter > 0 && b->diameter > 0 ? lesser(a->diameter, b->diameter) : greater(a->diameter, b->diameter);
+    return smaller_size(a->diameter, b->diameter);
 }
 
 double tangential_mobility(const Party *party)

@@ -71,11 +71,11 @@ static void check_friction(const Setup *setup, const SeenImpact *impact, const S
 {
     const Party *a = &impact->before[0], *b = &impact->before[1];
     const AskedLaw law = asked_law(setup, a->material, b->material);
-    const Vec3 change =
-        vec3_sub(vec3_sub(impact->after[0].velocity, a->velocity), vec3_sub(impact->after[1].velocity, b->velocity));
+    const Vec3 own_change = vec3_sub(impact->after[0].velocity, a->velocity);
+    const Vec3 change = vec3_sub(own_change, vec3_sub(impact->after[1].velocity, b->velocity));
     const double mass = 1 / (1 / a->mass + inverse_or_zero(b->mass));
     const double push = vec3_dot(change, seen->normal) / (normal_mobility(a) + normal_mobility(b));
-    const Vec3 friction = vec3_scale(vec3_across(change, seen->normal), mass);
+    const Vec3 friction = vec3_scale(vec3_across(b->mass > 0 ? change : own_change, seen->normal), mass);
     const double slip = vec3_length(seen->slip), against = -vec3_dot(friction, seen->slip) * inverse_or_zero(slip);
     const double share = SOFT_FRICTION_TOLERANCE + 4 * coarseness;
     const double slack = 2 * mass * seen->disturbance * (1 + law.static_friction) +

@@ -49,6 +49,11 @@ Vec3 velocity_of_wall(const Wall *wall, double time)
                            2 * PI * wall->frequency * portable_cos(phase_of(wall, time)));
 }
 
+double shaking_of_wall(const Wall *wall)
+{
+    return fabs(wall->amplitude) * square(2 * PI * wall->frequency);
+}
+
 size_t solid_vertex_count(const Solid *solid)
 {
     return solid->shape == SOLID_POLYGON ? solid->kind->vertex_count : solid->shape == SOLID_SEGMENT ? 2 : 1;

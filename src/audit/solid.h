@@ -2,6 +2,7 @@
 #pragma once
 
 #include "audit/wall_part.h"
+#include "math/scalar.h"
 #include "model/setup.h"
 
 typedef enum { SOLID_BALL, SOLID_POLYGON, SOLID_SEGMENT, SOLID_HALF_SPACE, SOLID_SURFACE } SolidShape;
@@ -23,6 +24,9 @@ Solid solid_of_segment(Vec3 from, Vec3 to);
 Solid solid_of_wall(const Wall *wall, double time);
 Vec3 travel_of_wall(const Wall *wall, double time);
 Vec3 velocity_of_wall(const Wall *wall, double time);
+
+/* The greatest acceleration of its vibration. */
+double shaking_of_wall(const Wall *wall);
 
 /* A ball has one, its centre. */
 size_t solid_vertex_count(const Solid *solid);
@@ -47,4 +51,10 @@ static inline bool has_periodic_axis(const Box *box)
 {
     return box->boundary[0] == BOUNDARY_PERIODIC || box->boundary[1] == BOUNDARY_PERIODIC ||
            box->boundary[2] == BOUNDARY_PERIODIC;
+}
+
+/* Of two sizes, the smaller one that is not 0, or 0. */
+static inline double smaller_size(double a, double b)
+{
+    return a > 0 && b > 0 ? lesser(a, b) : greater(a, b);
 }

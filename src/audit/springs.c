@@ -180,7 +180,7 @@ static Finding check_seam(const Snapshot *snapshot, const Setup *setup, const Co
 
 void check_springs(const AuditWindow *window, const Judge *judge, Finding *first)
 {
-    for (size_t i = 0; i < window->last.contact_count && window->last.time > window->first.time; i++) {
+    for (size_t i = 0; i < window->last.contact_count && judge->span > 0; i++) {
         const ContactForce *contact = &window->last.contacts[i];
         Finding found = pushes_off_wall(contact) ? check_seam(&window->last, judge->setup, contact) : (Finding){0};
         if (found.kind == FINDING_NONE) found = check_spring(window, judge->setup, contact);

@@ -38,8 +38,7 @@
 /* Under `spring`, of two that have no contact. Those that have one may go as deep as their stiffness lets them. */
 #define UNNOTICED_OVERLAP 0.01
 
-/* The same between snapshots, for two that both bear forces. A contact that begins gently and ends soon has no event.
- */
+/* The same between snapshots, for two that both bear forces, since a brief and gentle contact has no event. */
 #define UNLISTED_OVERLAP 0.25
 
 /* ---- Impacts ---- */
@@ -97,6 +96,9 @@
 /* A spring that sticks slips at under 3.5 times its friction times the speed of its normal ringing. This allows more.
  */
 #define MOST_RINGING 8
+
+/* It has loaded after a slip of so many times its overlap. */
+#define MOST_STRETCH 100
 
 /* Of a spring's force, relative to the sizes of its terms. */
 #define SPRING_FORCE_TOLERANCE 0.002

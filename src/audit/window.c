@@ -108,6 +108,7 @@ static Judge completed(Judge judge, const AuditWindow *window)
         if (fallback_of(kind)->warning != NULL || kind == FALLBACK_STOPPED_COLLAPSE)
             judge.has_warned |= (judge.fallbacks & fallback_bit(kind)) != 0;
     }
+    judge.span = window->last.time - window->first.time;
     judge.is_calm = judge.fallbacks == 0;
     for (size_t i = 0; i < window->event_count; i++) judge.is_calm &= window->events[i].kind == CAROM_IMPACT;
     judge.is_exact = model_is_exact(setup->model) || (setup->model == MODEL_IMPULSE && only_bounces(&judge, window));

@@ -12,6 +12,7 @@ typedef struct {
     FallbackSet fallbacks; /* The kinds that were counted in the window. */
 
     /* window_check works these out. */
+    double span;
     bool has_warned; /* A solver has fallen back on other physics and said so. Impacts need then only add no energy. */
     bool is_calm;    /* No solver fell back at all, and no contact began, ended, stuck or slipped. */
     bool is_exact;   /* As an exact model always is, and `impulse` with `swept` while bodies only fly and bounce. */
