@@ -221,19 +221,20 @@ static uint64_t window_effort(const carom_world *world)
     return search + (so_far < usual && !model_is_exact(world->setup.model) ? so_far : usual);
 }
 
-/* A wrong law of friction or of parting may show in just one step of a soft impact. */
-static bool is_in_first_impact(const carom_world *world)
+/* A wrong law of friction may show in just one step of a soft impact. */
+static bool is_in_first_rough_impact(const carom_world *world)
 {
     const Snapshot *present = &world->coverage.window.last;
     return world->tally.collisions == 0 && effort_of(world) < EFFORT_PROBED_THROUGHOUT && present->contact_count == 1 &&
-           present->contacts[0].stiffness > 0;
+           present->contacts[0].stiffness > 0 && !vec3_is_zero(present->contacts[0].friction_force);
 }
 
-/* Where there are contacts, every other window is a probe, and in a first impact every one. */
+/* Where there are contacts, every other window is a probe, and in a first rough impact every one. */
 static void open_next_window(carom_world *world)
 {
     Coverage *coverage = &world->coverage;
-    coverage->is_probing = coverage->is_probing ? is_in_first_impact(world) : coverage->window.last.contact_count > 0;
+    coverage->is_probing =
+        coverage->is_probing ? is_in_first_rough_impact(world) : coverage->window.last.contact_count > 0;
     coverage->next_effort = effort_of(world) + (coverage->is_probing ? 1 : window_effort(world));
     if (coverage->window.last.bodies.count > coverage->most_bodies)
         coverage->most_bodies = coverage->window.last.bodies.count;
