@@ -45,7 +45,7 @@ def test_scenes_with_curved_and_moving_walls_finish_soon(carom):
 
 
 def test_balls_in_the_tips_of_funnels_and_disks_under_pistons_pass_the_audit(carom):
-    outcomes = run_slice(carom, [3166, 3180, 3216, 3427])
+    outcomes = run_slice(carom, [3166, 3180, 3216, 3427, 3553])
     assert {one.seed: one.fault for one in outcomes if one.fault} == {}
 
 
