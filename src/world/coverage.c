@@ -14,7 +14,7 @@ enum { MOST_EVENTS_IN_WINDOW = 20000 };
 
 /* In units of effort. These keep the snapshots of a small scene, and the samples of a large one, near 2% of a run. */
 enum {
-    WINDOW_PER_PARTY = 768,
+    WINDOW_PER_PARTY = 1024,
     FIRST_WINDOW = 32,
     EFFORT_PROBED_THROUGHOUT = 1500,
     WINDOWS_PER_DOUBLING = 8,
