@@ -61,13 +61,6 @@ static bool sink_holds(const Setup *setup, const Sink *sink, Vec3 centre, int sk
     return true;
 }
 
-bool flow_is_in_sink(const Setup *setup, Vec3 centre)
-{
-    for (size_t s = 0; s < setup->sink_count; s++)
-        if (sink_holds(setup, &setup->sinks[s], centre, -1)) return true;
-    return false;
-}
-
 static Vec3 position_ago(const FlowPath *path, double ago)
 {
     return vec3_add_scaled(vec3_add_scaled(path->position, path->velocity, -ago), path->acceleration, ago * ago / 2);

@@ -55,8 +55,5 @@ bool flow_path_enters_sink(const Setup *setup, const FlowPath *path);
 /* When a source next has a turn, or INFINITY if all have finished. */
 double flow_next_turn(const Flow *flow, const Setup *setup);
 
-/* Whether a free body with this centre is to be removed. */
-bool flow_is_in_sink(const Setup *setup, Vec3 centre);
-
 /* The body of that radius that a source would pour, without its position and id. */
 Body source_body(const Setup *setup, const Source *source, double radius);

@@ -134,16 +134,3 @@ void grains_order_by_id(Grains *grains)
         sift_down(identities, order, count, 0);
     }
 }
-
-uint32_t grains_find(Grains *grains, int64_t id)
-{
-    grains_order_by_id(grains);
-    size_t low = 0, high = grains->count;
-    while (low < high) {
-        const size_t middle = low + (high - low) / 2;
-        const int64_t found = grains->identities[grains->by_id[middle]].id;
-        if (found == id) return grains->by_id[middle];
-        *(found < id ? &low : &high) = middle + (found < id);
-    }
-    return NO_GRAIN;
-}

@@ -70,6 +70,3 @@ void grains_drop_anchors(Grains *grains, const Setup *setup, size_t first, size_
 
 /* Fills `by_id` with the indices in order of id, unless that is done already. */
 void grains_order_by_id(Grains *grains);
-
-/* The index of the grain with that id, or NO_GRAIN. */
-uint32_t grains_find(Grains *grains, int64_t id);
