@@ -40,6 +40,25 @@ TEST(a_ball_that_lands_and_slides_is_exact_until_it_lands)
     carom_world_destroy(world);
 }
 
+/* `impulse` gives up crushed bodies at an overlap of 2% of a diameter. These two have 1 J, and the stiffness that a
+ * scene starts with would hold 2000 J at that overlap. */
+TEST(springs_that_take_over_an_overlap_add_less_energy_than_the_scene_has)
+{
+    carom_world *world = world_from("until: 1\nbodies: [{position: [0, 0], velocity: [0, 1], radius: 0.5}, "
+                                    "{position: [1.5, 0], velocity: [0, 1], radius: 0.5}]");
+    State given;
+    Fault fault = {0};
+    assert_ok(world_export(world, &given, &fault), fault.error);
+    given.bodies.items[1].position.x = 0.98;
+    Inspection inspection;
+    assert_ok(world_restart(world, MODEL_SPRING, &given, &inspection, &fault), fault.error);
+    state_release(&given);
+    advance_to(world, 1);
+    const double added = (square(body_of(world, 0).velocity.x) + square(body_of(world, 1).velocity.x)) / 2;
+    assert_true(added < 0.25);
+    carom_world_destroy(world);
+}
+
 TEST(a_named_model_stops_and_names_those_that_could_go_on)
 {
     carom_world *world = world_from("model: events\n" BALL_LANDS);
@@ -197,6 +216,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_ball_that_lands_and_slides_is_exact_until_it_lands),
+        cmocka_unit_test(springs_that_take_over_an_overlap_add_less_energy_than_the_scene_has),
         cmocka_unit_test(a_named_model_stops_and_names_those_that_could_go_on),
         cmocka_unit_test(smooth_sliding_on_a_curve_starts_under_rigid),
         cmocka_unit_test(a_change_between_exact_models_keeps_the_run_exact),

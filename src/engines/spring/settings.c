@@ -215,7 +215,8 @@ static void warn(const Spring *spring, const Scales *scales, const Extremes *ext
     if (extremes->ignores_young)
         journal_warn(journal,
                      "`young` has no effect under the linear law; add `spring: {law: hertz}`, or give a `stiffness`");
-    if (scales->overlap.depth > WARNED_INITIAL_OVERLAP && extremes->stiffness == spring->settings.default_stiffness) {
+    if (scales->overlap.depth > WARNED_INITIAL_OVERLAP && extremes->stiffness == spring->settings.default_stiffness &&
+        extremes->stiffness > stiffness_for_overlap(spring, scales, scales->overlap.depth)) {
         journal_warn(journal,
                      "%s and %s start %.3g diameters into each other, so the default stiffness will throw them "
                      "apart; move them, or give a `stiffness`",

@@ -17,11 +17,27 @@ carom_status start_before_lists(Spring *spring, Fault *fault)
     return CAROM_OK;
 }
 
-static carom_status find_settings(Spring *spring, const ModelRecord *record, Fault *fault)
+/* A hard model's overlaps hold no energy, and in the usual springs they could hold far more than the scene has. So
+ * after a hand-over the springs are soft enough that the deepest holds a small part of what one contact may meet. */
+static void allow_for_overlaps(Spring *spring, const Scales *scales)
 {
+    const double overlap = INHERITED_OVERLAP_ROOM * scales->overlap_length;
+    if (!(overlap > 0)) return;
+    Scales loaded = *scales;
+    loaded.contact_energy += 2 * scales->weight * overlap;
+    const double stiffness = stiffness_for_overlap(spring, &loaded, overlap / spring->settings.smallest_radius);
+    if (stiffness < stiffness_for_overlap(spring, scales, DEFAULT_OVERLAP))
+        spring->settings.default_stiffness = stiffness;
+}
+
+static carom_status find_settings(Spring *spring, const State *state, Fault *fault)
+{
+    const ModelRecord *record = &state->record;
     Scales scales = {0};
-    const carom_status status =
-        measure_scales(spring, &scales) ? choose_settings(spring, &scales, fault) : spring_fail_memory(spring, fault);
+    const bool measured = measure_scales(spring, &scales);
+    if (measured && spring->setup->automatic && state->under_way && !(record->step > 0))
+        allow_for_overlaps(spring, &scales);
+    const carom_status status = measured ? choose_settings(spring, &scales, fault) : spring_fail_memory(spring, fault);
     release(scales.materials.items);
     if (record->step > 0) {
         spring->settings.initial_overlap = record->initial_overlap;
@@ -116,7 +132,7 @@ static void count_supply(Spring *spring, const ElasticEnergy *elastic)
 
 carom_status start_after_lists(Spring *spring, const State *state, Fault *fault)
 {
-    TRY(find_settings(spring, &state->record, fault));
+    TRY(find_settings(spring, state, fault));
     if (state->under_way) {
         take_up_contacts(spring, &state->record);
         take_up_impacts(spring);

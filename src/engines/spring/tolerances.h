@@ -7,6 +7,10 @@
  * A smaller one shortens the step in proportion. */
 #define DEFAULT_OVERLAP 9e-4
 
+/* After a hand-over, it stays under this many times the deepest overlap instead, if that is more. With less, that
+ * overlap holds more energy. With more, bodies that are being crushed come near the overlap that earns a warning. */
+#define INHERITED_OVERLAP_ROOM 3
+
 /* The share of that overlap over which a soft contact stiffens. The default stiffness gets the rest. A larger share
  * makes resting contacts cheaper, and the base step shorter. */
 #define SOFT_SHARE_OF_OVERLAP 0.5
