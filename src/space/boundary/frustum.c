@@ -1,6 +1,7 @@
 /* A segment turned about an axis. The nearest point lies in the plane through the axis and the ball's centre. */
 #include "math/elementary.h"
 #include "space/boundary/kinds.h"
+#include "space/boundary/tolerances.h"
 
 Piece frustum_piece(Vec3 origin, Vec3 axis, Vec3 from, Vec3 to, bool far_side)
 {
@@ -20,9 +21,9 @@ static inline Meridian meridian_of(const Piece *piece, Vec3 point)
     const Vec3 axis = piece->frustum.axis, offset = vec3_sub(point, piece->frustum.origin);
     /* Near the axis, what one projection leaves is round-off in every direction. */
     const Vec3 radial = vec3_across(vec3_across(offset, axis), axis);
-    const double radius = vec3_length(radial);
-    return (Meridian){vec3_dot(offset, axis), radius,
-                      radius > 0 ? vec3_scale(radial, 1 / radius) : any_unit_across(axis)};
+    const double radius = vec3_length(radial), height = vec3_dot(offset, axis);
+    if (radius <= ON_THE_AXIS * fabs(height)) return (Meridian){height, 0, any_unit_across(axis)};
+    return (Meridian){height, radius, vec3_scale(radial, 1 / radius)};
 }
 
 static PiecePoint nearest(const Piece *piece, Vec3 point)

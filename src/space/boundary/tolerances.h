@@ -9,6 +9,11 @@ static const double PIECE_ROUND_OFF = 8 * DBL_EPSILON;
 /* The same for the sides of an oriented box, whose axes are rounded too. A larger one only costs time. */
 static const double ORIENTED_SLACK = 1e-12;
 
+/* Of the distance from a frustum's origin: nearer to its axis than this, the direction from the axis is round-off. With
+ * less, the two contacts of a ball at rest in a moving cone swap sides. With more, an exact model would see the error.
+ */
+static const double ON_THE_AXIS = 1e-13;
+
 /* In touching distances, the least radius of a ball. It keeps a point on its own side of a thin wall. */
 static const double LEAST_BALL = 4;
 
