@@ -54,3 +54,72 @@ def test_a_rough_point_may_strike_both_sides_of_a_corner(carom):
         " bodies: [{position: [0, 0], velocity: [0, 1], radius: 0}]}"
     )
     assert carom.json("run", carom.scene(scene), "--model", "events")["audit"]["passed"]
+
+
+def write_quad(carom, name, corners, order):
+    (carom.folder / name).write_text("".join(f"v {x} {y} {z}\n" for x, y, z in corners) + f"f {order}\n")
+    return {"mesh": name}
+
+
+@pytest.mark.parametrize("model", ["auto", "impulse"])
+@pytest.mark.parametrize("floor", ["plane", "1 2 3 4", "4 3 2 1"])
+def test_a_point_on_a_floor_goes_up_a_ramp_with_its_speed_along_it(carom, model, floor):
+    """It meets the slope of 3 in 4 at t = 0.1, keeps 4 of its 5 m/s, and then loses 0.6 m/s in each second."""
+    ramp = write_quad(carom, "ramp.obj", [(0, -1, 0), (0, 1, 0), (4, 1, 3), (4, -1, 3)], "1 2 3 4")
+    ground = {"point": [0, 0, 0], "normal": [0, 0, 1]}
+    if floor != "plane":
+        ground = write_quad(carom, "floor.obj", [(-4, -1, 0), (-4, 1, 0), (4, 1, 0), (4, -1, 0)], floor)
+    more = {"model": model, "walls": [ground, ramp], "material": {"restitution": 0}}
+    point = run_point(carom, ramp, [-0.5, 0.1, 0], [5, 0, 0], 0.6, **more)
+    assert point["velocity"] == pytest.approx([0.8 * 3.7, 0, 0.6 * 3.7], abs=0.02)
+
+
+@pytest.mark.parametrize("model", ["auto", "impulse"])
+@pytest.mark.parametrize("order", ["1 2 3 4", "4 3 2 1"])
+def test_a_rough_point_that_starts_on_a_ramp_slides_down_it_and_along_the_floor(carom, model, order):
+    """It gains 0.44 m/s each second over 2.5 m. The floor's impact keeps 0.8 - 0.2 x 0.6 of its speed."""
+    ramp = write_quad(carom, "ramp.obj", [(-4, -2, 3), (-4, 2, 3), (0, 2, 0), (0, -2, 0)], order)
+    walls = [ramp, {"point": [0, 0, 0], "normal": [0, 0, 1]}]
+    more = {"model": model, "walls": walls, "material": {"restitution": 0, "friction": 0.2}}
+    point = run_point(carom, ramp, [-2, 0.3, 1.5], [0, 0, 0], 5, **more)
+    foot = math.sqrt(2 * 2.5 / 0.44)
+    assert point["velocity"] == pytest.approx([0.68 * 0.44 * foot - 0.2 * (5 - foot), 0, 0], abs=0.01)
+
+
+@pytest.mark.parametrize("model", ["events", "rigid", "impulse"])
+@pytest.mark.parametrize("way", [1, -1])
+def test_a_point_that_starts_on_a_segment_stays_on_it(carom, model, way):
+    wall = {"from": [-4 * way, 3 * way], "to": [4 * way, -3 * way]}
+    point = run_point(carom, wall, [-0.4, 0.3], [0, 0], 1, model=model)
+    assert point["velocity"] == pytest.approx([0.48, -0.36], abs=1e-6)
+
+
+def test_rigid_refuses_a_point_that_moves_along_a_wall_on_neither_side(carom):
+    scene = (
+        "{model: rigid, until: 2, walls: [{points: [[-3, 0], [0, 0], [3, 2]]}],"
+        " bodies: [{position: [-1, 0], velocity: [1, 0], radius: 0}]}"
+    )
+    assert "which side" in carom("run", carom.scene(scene), status=2).stderr
+
+
+@pytest.mark.parametrize("velocity", [[0, 1, 0], [0.3, -0.7, 0], [2, 0, 0.5]])
+def test_a_rough_ball_rests_on_the_axis_of_a_cone_that_moves_sideways(carom, velocity):
+    wall = {"from": [0, 0, 0], "to": [0, 0, 4], "radius": [0, 3], "velocity": velocity}
+    bodies = [{"position": [0, 0, 0.5], "velocity": velocity, "radius": 0.3}]
+    more = {"gravity": [0, 0, -10], "material": {"restitution": 0.5, "friction": 0.8}, "bodies": bodies}
+    ball = run_point(carom, wall, [0, 0, 0.5], velocity, 5, **more)
+    assert ball["position"] == pytest.approx([5 * velocity[0], 5 * velocity[1], 0.5 + 5 * velocity[2]], abs=1e-9)
+
+
+@pytest.mark.parametrize("dimension", [2, 3])
+@pytest.mark.parametrize("restitution", [0.5, 1])
+def test_events_stops_at_once_for_a_ball_that_fills_its_sphere(carom, dimension, restitution):
+    centre, velocity = [0.3, 0.1, 0][:dimension], [1, 0.3, 0][:dimension]
+    scene = {
+        "model": "events",
+        "until": 1,
+        "material": {"restitution": restitution},
+        "walls": [{"center": centre, "radius": 1}],
+        "bodies": [{"position": centre, "velocity": velocity, "radius": 1}],
+    }
+    assert "at t = 0 body 1 fills wall1" in carom("run", carom.scene(str(scene)), status=1).stderr

@@ -21,6 +21,9 @@ enum { PROMPT_EFFORT_PER_BODY = 2000, EVENTS_AT_ONE_INSTANT_PER_BODY = 100 };
 /* In an elastic island every contact may have to meet every other, and that is no collapse. */
 enum { EVENT_EFFORT_PER_SQUARED_CONTACT = 30 };
 
+/* Of its radius: a body with less play in a circle or sphere would bounce a billion times for each radius of travel. */
+#define LEAST_PLAY 1e-9
+
 /* How far the energy may grow while walls or growth close in, for one body; for many, the limit is lower. */
 #define CRUSHING_GAIN 1e11
 #define LEAST_CRUSHING_GAIN 1e6
@@ -157,8 +160,34 @@ static carom_status stop_at_collapse(const Simulation *sim, Fault *fault)
     return advise_collapse_time(sim, fault);
 }
 
+/* Such a body has no direction from the centre but round-off, and would bounce within that for ever. */
+static bool fills_its_hollow(const Simulation *sim, const Contact *contact)
+{
+    if (!contact->piece.present || !(contact->impact.normal_impulse > 0) || contact->law.restitution == 0) return false;
+    const Piece *piece = &sim->setup->wall_set->pieces[contact->piece.copy.piece];
+    if (piece->kind != PIECE_SPHERE || piece->solid) return false;
+    const Body *body = &sim->island->members[contact->a].start;
+    const bool is_inside = contact->piece.curvature.across <= 0;
+    return is_inside && piece->sphere.radius - body->radius <= LEAST_PLAY * body->radius;
+}
+
+static carom_status check_play(const Simulation *sim, Fault *fault)
+{
+    const Island *island = sim->island;
+    for (const Contact *contact = island->contacts; contact < island->contacts + island->contact_count; contact++) {
+        if (!fills_its_hollow(sim, contact)) continue;
+        return fail(fault, lacking(sim, FEATURE_PILE),
+                    "at t = %.9g body %s fills %s and has no room to bounce, which the events model cannot follow; "
+                    "make it smaller",
+                    absolute_time(sim, island->time), NAME_OF(sim->setup, contact->body),
+                    NAME_OF(sim->setup, partner_id(contact->partner)));
+    }
+    return CAROM_OK;
+}
+
 carom_status stall_check_event(Simulation *sim, Fault *fault)
 {
+    TRY(check_play(sim, fault));
     TRY(check_instant(sim, fault));
     const bool better_elsewhere = host_hands_over(sim->host, FEATURE_PILE) && is_elastic_at_cap(sim->island);
     return better_elsewhere || stall_is_over_limit(sim) || backlog_overflows(sim) ? stop_at_collapse(sim, fault)

@@ -9,6 +9,38 @@
 #include "engines/events/resolve.h"
 #include "engines/events/stall.h"
 #include "engines/events/tuning.h"
+#include "space/boundary/nearby.h"
+#include "space/boundary/tolerances.h"
+
+typedef struct {
+    const WallSet *set;
+    Vec3 pull, shift;
+    double round_off;
+} Siding;
+
+static void find_pressed_side(void *context, const PieceCopy *copy, const PiecePoint *nearest)
+{
+    Siding *siding = context;
+    if (!siding->set->pieces[copy->piece].solid && vec3_dot(nearest->normal, siding->pull) > 0)
+        siding->shift = vec3_scale(nearest->normal, -2 * siding->round_off);
+}
+
+/* A point that a scene puts on a thin wall is pressed onto it, whichever side round-off or the wall's winding gives. */
+static void give_points_their_sides(const Setup *setup, BodyList *bodies)
+{
+    for (Body *body = bodies->items; body < bodies->items + bodies->count; body++) {
+        if (body->radius > 0 || setup_kind(setup, body)->fixed) continue;
+        Siding siding = {.set = setup->wall_set,
+                         .pull = vec3_add_scaled(setup->gravity, setup_kind(setup, body)->force, 1 / body->mass)};
+        if (vec3_is_zero(siding.pull)) continue;
+        const AabbTree *tree = &setup->wall_set->tree;
+        const double extent = tree->node_count > 0 ? aabb_farthest(tree->nodes[0].bounds, vec3(0, 0, 0)) : 0;
+        siding.round_off = PIECE_ROUND_OFF * (vec3_length(body->position) + extent);
+        const Vicinity vicinity = {body->position, siding.round_off, .skips_half_spaces = true};
+        visit_nearby(setup->wall_set, &vicinity, find_pressed_side, &siding);
+        if (!vec3_is_zero(siding.shift)) body->position = vec3_add(body->position, siding.shift);
+    }
+}
 
 /* The sum of the two largest radii. */
 static double longest_reach_at(const Simulation *sim, double time)
@@ -77,6 +109,7 @@ static carom_status launch(Simulation *sim, const State *state, Fault *fault)
 
 carom_status simulation_start(const Host *host, State *state, Simulation **started, Fault *fault)
 {
+    if (!state->under_way) give_points_their_sides(host->setup, &state->bodies);
     Simulation *sim = simulation_create(host, state);
     const carom_status status = sim != NULL ? launch(sim, state, fault) : fail_memory(fault);
     if (status != CAROM_OK) simulation_destroy(sim);

@@ -12,6 +12,7 @@
 #include "engines/impulse/population.h"
 #include "engines/impulse/respond.h"
 #include "engines/impulse/scales.h"
+#include "engines/impulse/skin.h"
 #include "engines/impulse/solver.h"
 #include "engines/impulse/swept.h"
 
@@ -143,6 +144,7 @@ static void move_bodies(Stepper *stepper)
     stepper->collapsing = false;
     impulse_find_pairs(stepper);
     if (stepper->out_of_memory || stepper->peak_speed == INFINITY) return;
+    if (stepper->scales.has_points && stepper->scales.has_pieces) impulse_restore_skins(stepper);
     impulse_follow_places(stepper, 0);
     stepper->had_contacts = collapsing || stepper->contacts.count > 0;
     if (collapsing) {

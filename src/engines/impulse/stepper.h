@@ -163,7 +163,8 @@ typedef struct {
     Vec3 walled_low, walled_high; /* The box where it has walls, and else infinite. */
     bool has_points, has_forces, has_drag, has_growth, periodic;
     bool has_moving_walls; /* Apart from pistons. */
-    bool has_pieces;       /* Some wall is not plain. */
+    bool has_thin_walls;
+    bool has_pieces; /* Some wall is not plain. */
 } Scales;
 
 typedef struct Solver Solver;
@@ -274,10 +275,12 @@ static inline bool is_plain(const Stepper *stepper, Party party)
     return stepper->walls[wall_number(stepper, party)].plain;
 }
 
-/* A point and a thin wall have no width to take up the overlap that a held pair is allowed. */
+/* A point and a thin wall have no width to take up the overlap that a held pair is allowed. Nor may a point sink
+ * into a floor that such a wall could stand on, or it would pass underneath. */
 static inline bool has_no_depth(const Stepper *stepper, Pair pair)
 {
-    return pair.b < 0 && stepper->bodies.items[pair.a].radius == 0 && !piece_of(stepper, pair.b)->solid;
+    if (pair.b >= 0 || !stepper->scales.has_thin_walls || stepper->bodies.items[pair.a].radius != 0) return false;
+    return !piece_of(stepper, pair.b)->solid || stepper->scales.acceleration > 0;
 }
 
 static inline bool has_copies(const Stepper *stepper, Party party)

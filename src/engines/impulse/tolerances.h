@@ -25,6 +25,9 @@
 /* Points touch at this distance. If it were smaller, round-off could take one point past another. */
 #define POINT_SKIN 1e-10
 
+/* A point that has lost this share of its skin is moved back out. With less, ordinary hops would be moved too. */
+#define SUNKEN_SKIN 0.9
+
 /* An overlap that is not worth a push. If it were smaller, the push would run at every step and keep piles astir. */
 #define NEGLIGIBLE_OVERLAP 1e-5
 

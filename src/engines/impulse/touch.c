@@ -18,10 +18,11 @@ static Approach approach_wall(const Stepper *stepper, Pair pair, double t)
     double speeds = vec3_size(approach.velocity);
     approach.time = stepper->tally.time + t;
     approach.wall = wall;
+    if (stepper->scales.has_thin_walls && (!piece_of(stepper, pair.b)->solid || has_no_depth(stepper, pair)))
+        approach.reach = greater(approach.reach, POINT_SKIN * stepper->scales.length);
     if (!stepper->walls[index].plain) {
         approach.piece = piece_of(stepper, pair.b);
         if (stepper->scales.periodic) approach.parities = impulse_lap_parities(stepper, pair);
-        if (!approach.piece->solid) approach.reach = greater(approach.reach, POINT_SKIN * stepper->scales.length);
     } else if (wall_is_piston(wall)) {
         const WallState piston = piston_at(stepper, index, t);
         approach.offset = vec3_add_scaled(approach.offset, wall->normal, -piston.offset);

@@ -37,6 +37,7 @@ bool impulse_admit_walls(Stepper *stepper)
         }
         if (own->plain) continue;
         stepper->scales.has_pieces = true;
+        stepper->scales.has_thin_walls |= !setup->wall_set->pieces[setup->wall_set->of_wall[w].first_piece].solid;
         stepper->scales.piece_speed = greater(own->top_speed, stepper->scales.piece_speed);
     }
     return !stepper->out_of_memory;

@@ -53,6 +53,35 @@ static carom_status check_overlap(Rigid *rigid, bool under_way, Fault *fault)
                   NAME_OF(rigid->setup, second->body.id), deepest.depth * pair_size(rigid, deepest.pair));
 }
 
+/* A point on a thin wall is on the side that presses it there, or else on the one that it leaves by. */
+static bool has_no_side(const Rigid *rigid, const Contact *contact)
+{
+    const PartPair pair = contact_pair(contact);
+    const ShapePair shapes = pair_at(rigid, pair, 0);
+    const Shape *wall = shapes.shape[1];
+    if (shapes.shape[0]->reach > 0 || pair.part[1] < rigid->body_count || wall->half_space || wall->arc != NULL ||
+        !shape_is_thin(wall))
+        return false;
+    const ManifoldHints hints = pair_hints(rigid, pair, &shapes, vec2(0, 0));
+    const Gauge gauge = feature_gauge(&contact->manifold.features[0], shapes.shape);
+    const ContactFrame frame = gauge_frame(&gauge, shapes.pose);
+    const double pressing = vec2_dot(frame.normal.direction, hints.pull) + frame.normal.bias;
+    return fabs(frame.normal.speed) <= hints.least_speed && fabs(frame.tangent.speed) > hints.least_speed &&
+           fabs(pressing) <= MOTION_NOISE * vec2_length(hints.pull);
+}
+
+static carom_status check_sides(const Rigid *rigid, Fault *fault)
+{
+    for (const Contact *contact = rigid->contacts; contact < rigid->contacts + rigid->contact_count; contact++) {
+        if (!has_no_side(rigid, contact)) continue;
+        const Part *point = &rigid->parts[contact->part[0]], *wall = &rigid->parts[contact->part[1]];
+        return refuse(fault, place_of(point),
+                      "the point %s moves along %s, and nothing tells which side of it it is on; move it to one side",
+                      NAME_OF(rigid->setup, point->body.id), NAME_OF(rigid->setup, wall->body.id));
+    }
+    return CAROM_OK;
+}
+
 /* Gives the contact the roles and forces that its history implies. Settling then finds the true ones, and reports only
  * what differs from these. */
 static void take_roles(const Rigid *rigid, Contact *contact, Vec2 force, bool slipping, double widest_gap)
@@ -154,6 +183,7 @@ carom_status rigid_find_contacts(Rigid *rigid, const State *state, Fault *fault)
         if (!take_history(rigid, state, &state->contacts[i])) return fail_memory(fault);
     }
     if (!contacts_add_touching(rigid)) return fail_memory(fault);
+    if (!state->under_way) TRY(check_sides(rigid, fault));
 
     /* Later on, a change of contact is an event, which the first advance will report. */
     const bool has_no_past = rigid->tally.time == 0 && state->contact_count == 0;
