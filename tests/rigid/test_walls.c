@@ -384,6 +384,19 @@ TEST(a_piston_with_drag_pushes_a_block_over_a_rough_floor)
     close_without_impacts(world);
 }
 
+/* (M + m) v' = F - c v, which is 200 times slower than the piston alone. */
+TEST(a_light_slanting_piston_with_drag_pushes_a_rough_disk_straight)
+{
+    carom_world *world =
+        world_after_run("model: rigid\nuntil: 4\nmaterial: {friction: 1}\n"
+                        "walls: [{point: [0, 0], normal: [0.6, 0.8], mass: 0.05, force: 30, drag: 5}]\n"
+                        "bodies: [{radius: 0.5, mass: 9.95, position: [0.3, 0.4]}]");
+    const double speed = 6 * (1 - exp(-2));
+    assert_near(body_of(world, 0).velocity.x, 0.6 * speed, 1e-10);
+    assert_near(body_of(world, 0).velocity.y, 0.8 * speed, 1e-10);
+    close_without_impacts(world);
+}
+
 TEST(a_piston_comes_to_rest_on_what_holds_it_up)
 {
     carom_world *world = world_after_run(FALLING "stop: {rest: true}\nmaterial: {restitution: 0.5}\nwalls:\n"
@@ -420,6 +433,7 @@ int main(void)
         cmocka_unit_test(a_moving_fixed_body_strikes_like_an_endless_mass),
         cmocka_unit_test(a_piston_recoils_like_a_body_but_not_sideways),
         cmocka_unit_test(a_piston_with_drag_pushes_a_block_over_a_rough_floor),
+        cmocka_unit_test(a_light_slanting_piston_with_drag_pushes_a_rough_disk_straight),
         cmocka_unit_test(a_piston_comes_to_rest_on_what_holds_it_up),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -337,6 +337,11 @@ static double drag_coefficient(const Part *part, Vec2 velocity)
 
 Vec2 part_drag(const Part *part, Vec2 velocity)
 {
+    /* Drag on the round-off across a piston's rails would be a stiff mode, which long steps amplify. */
+    if (part->wall != NULL) {
+        const Vec2 rails = vec2_of(part->wall->normal);
+        velocity = vec2_scale(rails, vec2_dot(velocity, rails));
+    }
     return vec2_scale(velocity, -drag_coefficient(part, velocity));
 }
 
