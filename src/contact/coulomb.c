@@ -45,6 +45,11 @@ void coulomb_release(CoulombProblem *problem)
     release(problem->labels);
 }
 
+static void add_scaled(double *restrict sums, const double *restrict values, double factor, size_t count)
+{
+    for (size_t i = 0; i < count; i++) sums[i] += values[i] * factor;
+}
+
 void coulomb_update_rates(CoulombProblem *problem)
 {
     double largest = problem->rate_scale;
@@ -52,7 +57,7 @@ void coulomb_update_rates(CoulombProblem *problem)
     for (size_t j = 0; j < problem->row_count; j++) {
         const double force = problem->force[j], *column = problem->response + j * problem->row_count;
         if (force == 0) continue;
-        for (size_t i = 0; i < problem->row_count; i++) problem->rate[i] += column[i] * force;
+        add_scaled(problem->rate, column, force, problem->row_count);
         largest = greater(largest, fabs(column[j] * force));
     }
     problem->tolerance = ROUND_OFF * largest;

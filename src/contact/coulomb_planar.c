@@ -36,12 +36,11 @@ static bool factor_modes(Search *search)
         const double ratio = friction_ratio(search, contact);
         for (; column < count && search->active_rows[column] < friction_row(contact) + contact->rough; column++) {
             const size_t source = search->active_rows[column];
-            for (size_t i = 0; i < count; i++) {
-                const size_t row = search->active_rows[i];
-                const double drag = ratio == 0 ? 0 : ratio * response(problem, friction_row(contact), row);
-                search->factors[i * count + column] = response(problem, source, row) + drag;
-            }
-            search->factors[column * count + column] += search->softness[source];
+            double *entries = search->factors + column;
+            for (size_t i = 0; i < count; i++) entries[i * count] = response(problem, source, search->active_rows[i]);
+            for (size_t i = 0; ratio != 0 && i < count; i++)
+                entries[i * count] += ratio * response(problem, friction_row(contact), search->active_rows[i]);
+            entries[column * count] += search->softness[source];
         }
     }
     search->active_count = count;

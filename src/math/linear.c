@@ -1,51 +1,16 @@
 #include "math/linear.h"
 
+#include "math/lu_inline.h"
 #include <math.h>
-
-static void swap(double *a, double *b)
-{
-    const double kept = *a;
-    *a = *b;
-    *b = kept;
-}
 
 bool lu_factor(double *matrix, size_t size, uint32_t *pivots)
 {
-    for (size_t k = 0; k < size; k++) {
-        size_t best = k;
-        for (size_t i = k + 1; i < size; i++) {
-            if (fabs(matrix[i * size + k]) > fabs(matrix[best * size + k])) best = i;
-        }
-        pivots[k] = (uint32_t)best;
-        double *pivot_row = matrix + k * size;
-        for (size_t j = 0; best != k && j < size; j++) swap(&pivot_row[j], &matrix[best * size + j]);
-        if (!(fabs(pivot_row[k]) > 0)) return false;
-
-        size_t end = size;
-        while (pivot_row[end - 1] == 0) end--;
-        for (size_t i = k + 1; i < size; i++) {
-            double *row = matrix + i * size;
-            if (row[k] == 0) continue;
-            const double factor = row[k] /= pivot_row[k];
-            for (size_t j = k + 1; j < end; j++) row[j] -= factor * pivot_row[j];
-        }
-    }
-    return true;
+    return lu_factor_inline(matrix, size, pivots);
 }
 
 void lu_solve(const double *factors, size_t size, const uint32_t *pivots, double *vector)
 {
-    for (size_t i = 0; i < size; i++) {
-        swap(&vector[i], &vector[pivots[i]]);
-        double rest = vector[i];
-        for (size_t j = 0; j < i; j++) rest -= factors[i * size + j] * vector[j];
-        vector[i] = rest;
-    }
-    for (size_t i = size; i-- > 0;) {
-        double rest = vector[i];
-        for (size_t j = i + 1; j < size; j++) rest -= factors[i * size + j] * vector[j];
-        vector[i] = rest / factors[i * size + i];
-    }
+    lu_solve_inline(factors, size, pivots, vector);
 }
 
 /* Cholesky's method on the lower triangle, passing over the rows that leave nothing on the diagonal. */

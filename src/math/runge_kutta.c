@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "math/dop853.h"
+#include "math/lanes.h"
 #include "math/scalar.h"
 #include <string.h>
 
@@ -34,14 +35,14 @@ void runge_kutta_begin(RungeKutta *method)
 /* The weighted sum of the first `stages` slopes, times the step's length, from component `first` on. */
 static void combine(const RungeKutta *method, const double *weights, int stages, size_t first, double *restrict sum)
 {
-    /* Three at a time, so that the additions overlap. The slopes are followed by room to read past their end. */
-    for (size_t i = first; i < method->size; i += 3) {
-        double totals[3] = {0};
+    /* Three pairs at a time, so that the additions overlap. The slopes are followed by room to read past their end. */
+    for (size_t i = first; i < method->size; i += 6) {
+        LanePair totals[3] = {0};
         const double *slope = method->slopes + i;
         for (int stage = 0; stage < stages; stage++, slope += method->size) {
-            for (int k = 0; k < 3; k++) totals[k] += weights[stage] * slope[k];
+            for (size_t k = 0; k < 3; k++) totals[k] += weights[stage] * (LanePair){slope[2 * k], slope[2 * k + 1]};
         }
-        for (size_t k = 0; k < 3 && i + k < method->size; k++) sum[i + k] = totals[k] * method->length;
+        for (size_t k = 0; k < 6 && i + k < method->size; k++) sum[i + k] = totals[k / 2][k % 2] * method->length;
     }
 }
 

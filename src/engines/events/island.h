@@ -6,12 +6,12 @@
 
 /* A free body, or a fixed body or wall that one touches. */
 typedef struct {
-    uint32_t code;             /* As for a partner. */
+    uint32_t code; /* As for a partner. */
+    bool took_part, captured;
+    bool is_surface;           /* It is a spinning wall at one contact. Such members follow all the others. */
     Body start;                /* Of a wall, only the velocity. */
     ImpactBody before, struck; /* Before and after the impact. The island's `bodies` also take the capture, and only
                                   there has a piston a mass. */
-    bool took_part, captured;
-    bool is_surface; /* It is a spinning wall at one contact. Such members follow all the others. */
     double noise;
     bool supported, rides_wave;
     Vec3 acceleration, amplitude;
@@ -24,15 +24,15 @@ typedef struct Contact {
     uint32_t a, b;          /* The same, as members. */
     Vec3 normal;
     double gap, reach, diameter, touching, least_speed;
-    bool curved;
-    bool in_ring;        /* The body is on a wall's axis, and two contacts stand for a ring of them. */
     double curve_radius; /* Of the path of the body's centre round it. */
-    bool approaching;    /* With a piece or plane: as the event begins. */
+    bool curved;
+    bool in_ring;     /* The body is on a wall's axis, and two contacts stand for a ring of them. */
+    bool approaching; /* With a piece or plane: as the event begins. */
+    bool was_lasting, lasting;
     PieceContact piece;
     ImpactLaw law;
     double static_friction;
-    ImpactOutcome impact, capture; /* A capture stops the slow closing or parting of a contact that will last. */
-    bool was_lasting, lasting;
+    ImpactOutcome impact, capture;  /* A capture stops the slow closing or parting of a contact that will last. */
     const struct Contact *stand_in; /* The contact with another wall at the same place, or NULL. */
     Constraint constraint;
 } Contact;

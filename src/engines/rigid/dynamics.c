@@ -5,6 +5,7 @@
 #include "engines/rigid/parts.h"
 #include "engines/rigid/rows.h"
 #include "math/linear.h"
+#include "math/lu_inline.h"
 #include <string.h>
 
 /* A normal force brings with it any friction whose ratio to it is given. */
@@ -40,12 +41,16 @@ static size_t list_unknowns(Rigid *rigid, Island island)
     return count;
 }
 
-static void set_response(Rigid *rigid, size_t count, size_t i, size_t j)
+ALWAYS_INLINE double response_of(const Rigid *rigid, Row row, Row pushed)
 {
-    const Row row = rigid->rows[i], pushed = rigid->rows[j];
     const double ratio = friction_ratio(pushed);
     const double drag = ratio == 0 ? 0 : ratio * row_coupling(rigid, row, (Row){pushed.contact, FRICTION});
-    rigid->matrix[i * count + j] = row_coupling(rigid, row, pushed) + drag;
+    return row_coupling(rigid, row, pushed) + drag;
+}
+
+static void set_response(Rigid *rigid, size_t count, size_t i, size_t j)
+{
+    rigid->matrix[i * count + j] = response_of(rigid, rigid->rows[i], rigid->rows[j]);
 }
 
 /* Only rows that share a free part affect one another. So each part keeps a chain of its rows so far, in which entry
@@ -69,18 +74,45 @@ static void fill_responses(Rigid *rigid, size_t count)
     }
 }
 
+static double rate_to_cancel(const Rigid *rigid, Row row)
+{
+    return -(row_rate(row, rigid->twists) + row_axis(row)->bias);
+}
+
+/* Most islands have one or two rows. This does the sums of solve_many_rows for them, with no loop left. */
+ALWAYS_INLINE void solve_few_rows(Rigid *rigid, const size_t count)
+{
+    double matrix[4], forces[2];
+    uint32_t pivots[2] = {0};
+    for (size_t i = 0; i < count; i++) {
+        forces[i] = rate_to_cancel(rigid, rigid->rows[i]);
+        for (size_t j = 0; j < count; j++) matrix[i * count + j] = response_of(rigid, rigid->rows[i], rigid->rows[j]);
+    }
+    const bool solvable = lu_factor_inline(matrix, count, pivots);
+    if (solvable) lu_solve_inline(matrix, count, pivots, forces);
+    for (size_t j = 0; j < count; j++) apply_force(rigid, rigid->rows[j], solvable ? forces[j] : NAN);
+}
+
+static void solve_many_rows(Rigid *rigid, size_t count)
+{
+    double *forces = rows_vector(rigid, count);
+    for (size_t j = 0; j < count; j++) forces[j] = rate_to_cancel(rigid, rigid->rows[j]);
+    fill_responses(rigid, count);
+    const bool solvable = lu_factor(rigid->matrix, count, rigid->pivots);
+    if (solvable) lu_solve(rigid->matrix, count, rigid->pivots, forces);
+    for (size_t j = 0; j < count; j++) apply_force(rigid, rigid->rows[j], solvable ? forces[j] : NAN);
+}
+
 /* With poses in `trial` and free accelerations in `twists`, adds the contact forces to the accelerations.
  * Where the forces have no finite value they are NaN, which no step accepts. */
 static void solve_island(Rigid *rigid, Island island)
 {
     const size_t count = list_unknowns(rigid, island);
-    double *forces = rows_vector(rigid, count);
-    for (size_t j = 0; j < count; j++)
-        forces[j] = -(row_rate(rigid->rows[j], rigid->twists) + row_axis(rigid->rows[j])->bias);
-    fill_responses(rigid, count);
-    const bool solvable = lu_factor(rigid->matrix, count, rigid->pivots);
-    if (solvable) lu_solve(rigid->matrix, count, rigid->pivots, forces);
-    for (size_t j = 0; j < count; j++) apply_force(rigid, rigid->rows[j], solvable ? forces[j] : NAN);
+    switch (count) {
+    case 1: solve_few_rows(rigid, 1); break;
+    case 2: solve_few_rows(rigid, 2); break;
+    default: solve_many_rows(rigid, count); break;
+    }
 }
 
 static void pose_for_trial(Rigid *rigid, size_t index, Pose pose, double time)
