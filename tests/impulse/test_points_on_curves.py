@@ -123,3 +123,14 @@ def test_events_stops_at_once_for_a_ball_that_fills_its_sphere(carom, dimension,
         "bodies": [{"position": centre, "velocity": velocity, "radius": 1}],
     }
     assert "at t = 0 body 1 fills wall1" in carom("run", carom.scene(str(scene)), status=1).stderr
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_a_very_rough_point_settles_in_the_tip_of_a_cone_that_spins_or_shakes(carom, seed):
+    """Friction is below the slope, and the shaking well below gravity, so it ends at the tip and passes the audit."""
+    draw = random.Random(seed)
+    motion = {"spin": [0, 0, draw.uniform(1, 2)]} if seed % 2 else {"amplitude": [0.02, 0, 0], "frequency": 1.25}
+    wall = {"from": [0, 0, 0], "to": [0, 0, 2], "radius": [0, 2]} | motion
+    more = {"gravity": [0, 0, -10], "material": {"restitution": 0.5, "friction": draw.uniform(0.8, 0.89)}}
+    point = run_point(carom, wall, [draw.uniform(-0.1, 0.1), draw.uniform(-0.1, 0.1), 0.5], [0, 0, 0], 4, **more)
+    assert point["position"] == pytest.approx([0, 0, 0], abs=1e-3)

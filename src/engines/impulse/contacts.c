@@ -89,6 +89,9 @@ double impulse_capture_speed(const Stepper *stepper, Pair pair, const Touch *tou
     const double restitution = law_of(stepper, pair)->restitution;
     const bool supported = is_supported(stepper, pair.a) || is_supported(stepper, pair.b);
     double speed = impulse_pressing(stepper, pair, touch) * hop_time(touch, stepper->scales.step);
+    /* Near the tip of a cone a hop counts as very short, but one that the far side gives lasts the whole step. */
+    if (supported && has_no_depth(stepper, pair))
+        speed = greater(-vec3_dot(acceleration_of(stepper, pair.a), touch->normal) * stepper->scales.step, speed);
     /* A nearly elastic ball has many bounces left at that speed, so it is captured later. */
     if (!supported) speed *= greater(1 - square(restitution), LEAST_CAPTURE);
 
