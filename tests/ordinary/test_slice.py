@@ -61,6 +61,11 @@ def test_forces_that_jump_past_their_limits_are_counted(carom):
     assert outcome.result["audit"]["passed"], outcome.alarm
 
 
+def test_a_disk_that_is_pinched_under_a_piston_is_never_pulled(carom):
+    outcome = run_seed(carom.path, 3427, ("--model", "rigid"), GIVE_UP_SECONDS)
+    assert outcome.result["audit"]["passed"], outcome.alarm
+
+
 def test_a_light_ball_may_whirl_in_a_funnel_under_a_heavy_one(carom):
     """Its hops round the throat must not set off one collapse after another."""
     result = run_seed(carom.path, 3592, (), GIVE_UP_SECONDS).result

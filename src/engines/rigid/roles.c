@@ -268,6 +268,12 @@ static bool is_constraint(Row row)
     return row.contact->role[row.slot] != ROLE_OPEN && (row.slot != FRICTION || row.contact->sliding == 0);
 }
 
+static double friction_share(const Contact *contact)
+{
+    const double load = contact->force[0] + contact->force[1];
+    return load > 0 ? contact->force[FRICTION] / load : 0;
+}
+
 /* The slots furthest from their limits are solved for, and the rest keep the forces that they have. Returns whether
  * any friction is among the rest. */
 static bool mark_dependent_rows(Rigid *rigid, Island island, bool friction_first)
@@ -285,10 +291,9 @@ static bool mark_dependent_rows(Rigid *rigid, Island island, bool friction_first
     bool gives_friction = false;
     for (size_t i = 0; i < count; i++) {
         Contact *contact = rigid->rows[i].contact;
-        const double load = contact->force[0] + contact->force[1];
         contact->role[rigid->rows[i].slot] = rigid->independent[i] ? ROLE_SOLVED : ROLE_GIVEN;
         if (rigid->independent[i] || rigid->rows[i].slot != FRICTION) continue;
-        contact->ratio = load > 0 ? contact->force[FRICTION] / load : 0;
+        contact->ratio = friction_share(contact);
         gives_friction = true;
     }
     return gives_friction;
@@ -306,11 +311,27 @@ static bool roles_give_the_chosen_forces(Rigid *rigid, Island island)
     return error <= UNDETERMINED_FORCE * load;
 }
 
+/* Forces that are all but undetermined can come out right for the very ratios that were taken from them, and then
+ * swing about within the step. So the ratios are nudged for the test. */
+static bool forces_survive_a_nudge(Rigid *rigid, Island island)
+{
+    for (size_t i = 0; i < island.count; i++) {
+        Contact *contact = island.contacts[i];
+        if (contact->role[FRICTION] == ROLE_GIVEN && contact->sliding == 0) contact->ratio *= 1 + RATIO_NUDGE;
+    }
+    const bool survive = roles_give_the_chosen_forces(rigid, island);
+    for (size_t i = 0; i < island.count; i++) {
+        Contact *contact = island.contacts[i];
+        if (contact->role[FRICTION] == ROLE_GIVEN && contact->sliding == 0) contact->ratio = friction_share(contact);
+    }
+    return survive;
+}
+
 /* A disk that is pinched between two contacts has the same ratio of friction to load however hard the pinch, so giving
  * that ratio leaves its forces undetermined. Then a load is given instead. */
 static void mark_redundant(Rigid *rigid, Island island)
 {
-    if (mark_dependent_rows(rigid, island, false) && !roles_give_the_chosen_forces(rigid, island))
+    if (mark_dependent_rows(rigid, island, false) && !forces_survive_a_nudge(rigid, island))
         mark_dependent_rows(rigid, island, true);
 }
 

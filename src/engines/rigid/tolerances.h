@@ -101,6 +101,10 @@
  * less, what a capture changes counts too; with more, a contact can come to pull. */
 #define UNDETERMINED_FORCE 1e-4
 
+/* The share by which given ratios of friction to load are changed for that test. With less, it misses forces that the
+ * motion within a step can swing; with more, sound ones fail it. */
+#define RATIO_NUDGE 1e-9
+
 /* Of a contact's friction: with less than this to spare, it stays given even then. A lower value lets piles chatter. */
 #define FRICTION_RESERVE 1e-2
 
