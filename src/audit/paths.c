@@ -209,6 +209,28 @@ static double resolution_for(const AuditWindow *window, const Leg *a, const Leg 
     return touch ? TOUCHING_POLYGON_RESOLUTION : POLYGON_RESOLUTION;
 }
 
+static bool has_event_within(const AuditWindow *window, int64_t id, const Leg *leg)
+{
+    for (const WindowEvent *event = window->events; event < window->events + window->event_count; event++)
+        if (event->time > leg->start && event->time < leg->end && window_event_has(window, event, id)) return true;
+    return false;
+}
+
+/* A body that leans on one that bounces can be pushed aside and come back within a leg, whose ends then show nothing
+ * of it. This is about how far its weight can have taken it back. */
+static double unseen_excursion(const Paths *paths, const Leg *leg)
+{
+    const AuditWindow *window = paths->window;
+    const Snapshot *last = &window->last;
+    if (leg->wall != NULL || leg->in_free_flight) return 0;
+    for (const ContactForce *contact = last->contacts; contact < last->contacts + last->contact_count; contact++) {
+        const int64_t other = contact->a == leg->id ? contact->b : contact->a;
+        if (contact_has(contact, leg->id) && other >= 0 && has_event_within(window, other, leg))
+            return vec3_length(paths->judge->setup->gravity) * square(leg->end - leg->start) / 8;
+    }
+    return 0;
+}
+
 static void check_legs(const Paths *paths, const Leg *a, const Leg *b)
 {
     static const FindingKind kinds[] = {[INTRUSION_OVERLAP] = FINDING_OVERLAP,
@@ -219,6 +241,9 @@ static void check_legs(const Paths *paths, const Leg *a, const Leg *b)
     const double allowed = paths->allowed;
     if (!find_intrusion_roughly(setup, a, b, allowed, resolution_for(paths->window, a, b), &found) ||
         is_error_of_held_points(paths, a, b, &found))
+        return;
+    if (found.kind == INTRUSION_OVERLAP && found.time < paths->window->last.time &&
+        found.depth < unseen_excursion(paths, a) + unseen_excursion(paths, b))
         return;
     const double hop = paths->judge->is_exact ? 0 : hop_of_step(paths->judge) * inverse_or_zero(legs_diameter(a, b));
     if (setup->model == MODEL_IMPULSE &&

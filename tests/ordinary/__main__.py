@@ -70,18 +70,12 @@ def summarize(outcomes: list[Outcome], targets: list[tuple[float, float]], may_t
     return is_met
 
 
-def is_admitted(outcome: Outcome) -> bool:
-    """An alarm for a contact that pulled is true if the engine counted such forces too."""
-    return " pulled with " in (outcome.alarm or "") and outcome.result["fallbacks"].get("exceeded_limit", 0) > 0
-
-
 def list_alarms(outcomes: Iterable[Outcome]) -> bool:
-    """Print each failed audit and crash, and say whether all were true. A model may refuse a scene, or stop in it."""
+    """Print each failed audit and crash, and say whether there was none. A model may refuse a scene, or stop in it."""
     ends: Counter[str] = Counter()
     for outcome in outcomes:
         is_bad = outcome.alarm or (outcome.fault.startswith("status -") and not outcome.fault.startswith(CUT_OFF))
-        kind = "true alarms" if is_admitted(outcome) else "alarms"
-        ends[kind if is_bad else outcome.result.get("stopped_by", "refused or timed out")] += 1
+        ends["alarms" if is_bad else outcome.result.get("stopped_by", "refused or timed out")] += 1
         if is_bad:
             print(describe(replace(outcome, fault=outcome.alarm or outcome.fault)), flush=True)
     print(f"{ends.total()} scenes:", ", ".join(f"{count} {end}" for end, count in ends.most_common()))

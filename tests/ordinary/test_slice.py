@@ -49,6 +49,13 @@ def test_balls_in_the_tips_of_funnels_and_disks_under_pistons_pass_the_audit(car
     assert {one.seed: one.fault for one in outcomes if one.fault} == {}
 
 
+def test_sound_runs_that_look_wrong_at_one_instant_pass_the_audit(carom):
+    """In the first, a disk is pushed aside and comes back between two snapshots. In the second, a wedged contact's
+    force jumps past its limit in a step of 1e-11 s."""
+    outcomes = run_slice(carom, [1593, 2928])
+    assert {one.seed: one.fault for one in outcomes if one.fault} == {}
+
+
 def test_a_capture_is_no_part_of_the_impact_before_it(carom):
     """In this collapse, a capture moves a body that has just been struck and rests on nothing."""
     outcome = run_seed(carom.path, 483, ("--model", "events"), GIVE_UP_SECONDS)

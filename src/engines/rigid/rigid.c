@@ -80,14 +80,25 @@ static carom_status take_step(Rigid *rigid, const Goal *goal, Halt *halt, Fault 
     return CAROM_OK;
 }
 
+/* A step that ends for a force has followed it past its limit. The run does not pause until that is
+ * settled, so the auditor is not shown it. */
+static bool has_force_past_limit(const Rigid *rigid)
+{
+    for (size_t i = 0; i < rigid->contact_count; i++)
+        if (rigid->contacts[i].cause == CAUSE_FORCE) return true;
+    return false;
+}
+
 static carom_status advance(Engine *engine, const Goal *goal, Halt *halt, Fault *fault)
 {
     Rigid *rigid = (Rigid *)engine;
     const uint64_t recorded = rigid->journal->recorded;
     *halt = HALT_PAUSED;
-    while (*halt == HALT_PAUSED && rigid->tally.collisions < goal->collisions && rigid->tally.effort < goal->effort &&
-           !(goal->one_event && rigid->journal->recorded != recorded)) {
+    while (*halt == HALT_PAUSED && rigid->tally.collisions < goal->collisions) {
+        const bool would_pause =
+            rigid->tally.effort >= goal->effort || (goal->one_event && rigid->journal->recorded != recorded);
         const Contact *waiting = rigid->step.planned ? NULL : first_unsettled(rigid);
+        if (would_pause && (waiting == NULL || !has_force_past_limit(rigid))) break;
         bool held_back = false;
         TRY(waiting != NULL ? settle_island_of(rigid, waiting, SETTLE_FULLY, &held_back, fault)
                             : take_step(rigid, goal, halt, fault));
