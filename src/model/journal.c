@@ -98,6 +98,17 @@ static void enqueue(Journal *journal, const carom_event *event, const carom_part
     journal->recorded++;
 }
 
+void journal_listen(Journal *journal, EventListener *listener, void *context, const int64_t *ids, size_t count)
+{
+    journal->listener = listener;
+    journal->listener_context = context;
+    memset(journal->unheard, count > 0 ? 0xff : 0, sizeof journal->unheard);
+    for (size_t k = 0; k < count; k++) {
+        const uint64_t bit = (uint64_t)ids[k] % JOURNAL_ID_BITS;
+        journal->unheard[bit / 64] &= ~(UINT64_C(1) << bit % 64);
+    }
+}
+
 void journal_add(Journal *journal, const carom_event *event, const carom_party *parties)
 {
     if (!journal->history_cut) remember(journal, event, parties);

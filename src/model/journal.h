@@ -9,6 +9,9 @@
 /* How many of the first events, and of the first warnings, a result lists. */
 enum { JOURNAL_HISTORY = 1000, JOURNAL_WARNINGS = 32 };
 
+/* With 128 bodies followed, this many bits rule out all but one in sixteen of the other pairs. */
+enum { JOURNAL_ID_BITS = 4096 };
+
 /* One allocation, with its parties and explanation behind it. */
 typedef struct Entry {
     carom_event event;
@@ -22,7 +25,8 @@ typedef struct {
     carom_recording recording;
     EventListener *listener; /* Is told of every event while the auditor follows the run, and else is NULL. */
     void *listener_context;
-    Entry **history; /* The first events, in order of time. */
+    uint64_t unheard[JOURNAL_ID_BITS / 64]; /* The listener follows no id that has its bit here, modulo their number. */
+    Entry **history;                        /* The first events, in order of time. */
     size_t history_count, history_capacity;
     size_t history_parties;
     bool history_cut; /* An event did not fit. Set it at the start where nobody will read the history. */
@@ -57,6 +61,28 @@ static inline bool journal_wants_events(const Journal *journal)
 {
     return journal_wants_every_event(journal) || !journal->history_cut;
 }
+
+/* Whether events are wanted by more than the listener. */
+static inline bool journal_keeps_events(const Journal *journal)
+{
+    return journal->recording != CAROM_RECORD_NONE || !journal->history_cut;
+}
+
+static inline bool journal_may_hear(const Journal *journal, int64_t id)
+{
+    return id >= 0 && !(journal->unheard[id % JOURNAL_ID_BITS / 64] >> id % 64 & 1);
+}
+
+/* As journal_wants_events, for an event of these two alone. That spares most of a large scene's while a sample is
+ * followed. */
+static inline bool journal_wants_event_of(const Journal *journal, int64_t a, int64_t b)
+{
+    return journal_keeps_events(journal) ||
+           (journal->listener != NULL && (journal_may_hear(journal, a) || journal_may_hear(journal, b)));
+}
+
+/* The listener must be told of the events of these bodies, or with a count of 0, of all. It may be told of others. */
+void journal_listen(Journal *journal, EventListener *listener, void *context, const int64_t *ids, size_t count);
 
 static inline bool journal_wants_explanations(const Journal *journal)
 {

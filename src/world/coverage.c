@@ -117,8 +117,7 @@ static void open_at_last_snapshot(carom_world *world)
     coverage->opened_as_probe = false;
     coverage->impacts_in_window = 0;
     memcpy(coverage->fallbacks_at_opening, world->journal.fallbacks, sizeof coverage->fallbacks_at_opening);
-    world->journal.listener = hear_event;
-    world->journal.listener_context = world;
+    journal_listen(&world->journal, hear_event, world, coverage->ids, coverage->id_count);
 }
 
 static void close_window(carom_world *world)

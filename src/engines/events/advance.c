@@ -64,7 +64,7 @@ static bool is_at_rest(Simulation *sim)
 /* Whether every event must leave the fast loop, to be recorded or audited. */
 static bool is_observed(const Advance *advance)
 {
-    return advance->goal->one_event || journal_wants_events(advance->sim->host->journal) ||
+    return advance->goal->one_event || journal_keeps_events(advance->sim->host->journal) ||
            audits_each_event(advance->sim);
 }
 
@@ -121,10 +121,10 @@ static LoopLimits loop_limits(const Advance *advance)
     const uint64_t allowed = fewer(by_effort, epoch_last_event(sim) - event_count(sim));
     const bool may_finish =
         advance->goal->may_finish && sim->packing_time == INFINITY && sim->outgrown_time == INFINITY;
+    const double latest = is_observed(advance) ? -INFINITY : advance->end < INFINITY ? end - doubt : INFINITY;
     return (LoopLimits){.horizon = may_finish ? INFINITY : end + doubt,
-                        .latest = is_observed(advance)      ? -INFINITY
-                                  : advance->end < INFINITY ? end - doubt
-                                                            : INFINITY,
+                        .latest = sim->host->journal->listener != NULL ? -INFINITY : latest,
+                        .latest_unheard = latest,
                         .collisions = fewer(books->collisions + allowed, advance->goal->collisions)};
 }
 

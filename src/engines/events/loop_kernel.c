@@ -249,6 +249,13 @@ ALWAYS_INLINE void prefetch_coming(const Simulation *sim, const Variant variant)
     }
 }
 
+ALWAYS_INLINE bool is_left_to_caller(const Simulation *sim, const LoopLimits *limits, const Event *event)
+{
+    if (LIKELY(event->time <= limits->latest)) return false;
+    return event->time > limits->latest_unheard || journal_may_hear(sim->host->journal, event->owner) ||
+           journal_may_hear(sim->host->journal, event->partner);
+}
+
 ALWAYS_INLINE bool run_variant(Simulation *sim, const LoopLimits *limits, Event *handed_back, const Variant variant)
 {
     for (; sim->tuning.countdown > 0; sim->tuning.countdown--) {
@@ -264,7 +271,7 @@ ALWAYS_INLINE bool run_variant(Simulation *sim, const LoopLimits *limits, Event 
             sim->renew_shell(sim, event.owner, false);
             if (UNLIKELY(sim->out_of_memory)) return false;
         } else if (!is_body(event.partner) || sim->shells[event.partner].changed <= event.serial) {
-            if (UNLIKELY(!is_body(event.partner) || event.time > limits->latest ||
+            if (UNLIKELY(!is_body(event.partner) || is_left_to_caller(sim, limits, &event) ||
                          !collide_pair(sim, &event, NULL, variant))) {
                 *handed_back = event;
                 return true;

@@ -202,9 +202,10 @@ typedef struct {
 
 /* How far the fast loop may go. */
 typedef struct {
-    double horizon;      /* It takes no entry later than this from the queue. */
-    double latest;       /* It hands back the impacts after this, instead of resolving them. */
-    uint64_t collisions; /* It returns when there have been this many. */
+    double horizon;        /* It takes no entry later than this from the queue. */
+    double latest;         /* It hands back the impacts after this, instead of resolving them. */
+    double latest_unheard; /* Except up to this, for two bodies that the auditor is not following. */
+    uint64_t collisions;   /* It returns when there have been this many. */
 } LoopLimits;
 
 typedef struct {

@@ -266,7 +266,7 @@ void impulse_commit(Stepper *stepper, const Impact *impact)
     const bool is_news = !rests || earlier == NULL || !earlier->lasting;
     impulse_book(stepper, pair, impact->law.normal, impact->t, &impact->outcome);
     if (stepper->had_contacts) return_hop_energy(stepper, impact);
-    if (is_news && journal_wants_events(stepper->journal))
+    if (is_news && journal_wants_event_of(stepper->journal, id_of(stepper, pair.a), id_of(stepper, pair.b)))
         impulse_report_impact(stepper, impact, rests ? CAROM_REST : CAROM_IMPACT);
     if (!is_news && has_no_depth(stepper, pair)) note_touchdown(stepper, impact);
     stepper->tally.collisions += !rests;
