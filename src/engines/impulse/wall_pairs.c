@@ -4,7 +4,6 @@
 #include "engines/impulse/broad_phase.h"
 #include "engines/impulse/pieces.h"
 #include "engines/impulse/walls.h"
-#include "math/lanes.h"
 
 /* ---- Plain half-spaces ---- */
 
@@ -13,32 +12,20 @@ static double wall_travel(const Wall *wall, double span)
     return (vec3_size(wall->velocity) + fabs(2 * PI * wall->frequency * wall->amplitude)) * span;
 }
 
-/* The fourth lane has no walls. */
-typedef struct {
-    Lanes low, high;
-} WalledBox;
-
-ALWAYS_INLINE WalledBox walled_box(const Scales *scales)
-{
-    const Vec3 low = scales->walled_low, high = scales->walled_high;
-    return (WalledBox){{low.x, low.y, low.z, -INFINITY}, {high.x, high.y, high.z, INFINITY}};
-}
-
 /* One test for all the sides of the box. */
-ALWAYS_INLINE bool is_clear_of_box(const WalledBox *box, const Ball *ball)
+ALWAYS_INLINE bool is_clear_of_box(Vec3 low, Vec3 high, const Ball *ball)
 {
-    const Lanes centre = {ball->centre.x, ball->centre.y, ball->centre.z, ball->radius};
-    const Lanes room = lanes_lesser(centre - box->low, box->high - centre);
-    return lanes_bits(lanes_below(lanes_all(ball->radius), room)) == 0xf;
+    const Vec3 above = vec3_sub(ball->centre, low), below = vec3_sub(high, ball->centre);
+    return lesser(lesser(lesser(above.x, below.x), lesser(above.y, below.y)), lesser(above.z, below.z)) > ball->radius;
 }
 
 static void list_bodies_near_box(Stepper *stepper)
 {
     const Ball *balls = stepper->scratch;
-    const WalledBox box = walled_box(&stepper->scales);
+    const Vec3 low = stepper->scales.walled_low, high = stepper->scales.walled_high;
     stepper->near_box.count = 0;
     for (size_t i = 0, count = stepper->setup->box.present ? stepper->bodies.count : 0; i < count; i++) {
-        if (UNLIKELY(!is_clear_of_box(&box, &balls[i]))) impulse_add_party(stepper, &stepper->near_box, (Party)i);
+        if (UNLIKELY(!is_clear_of_box(low, high, &balls[i]))) impulse_add_party(stepper, &stepper->near_box, (Party)i);
     }
 }
 
@@ -294,8 +281,7 @@ void impulse_find_wall_pairs(Stepper *stepper)
 void impulse_add_wall_neighbours(Stepper *stepper, Party body, Ball ball, double span)
 {
     const double t = stepper->motions[body].clock;
-    const WalledBox box = walled_box(&stepper->scales);
-    const bool clear_of_box = is_clear_of_box(&box, &ball);
+    const bool clear_of_box = is_clear_of_box(stepper->scales.walled_low, stepper->scales.walled_high, &ball);
     for (size_t i = 0; i < stepper->planes.count; i++) {
         const Party plane = stepper->planes.items[i];
         const Wall *wall = wall_of(stepper, plane);
