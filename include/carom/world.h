@@ -32,7 +32,7 @@ CAROM_API carom_status carom_world_advance_event(carom_world *world, carom_error
 
 CAROM_API double carom_world_time(const carom_world *world);
 
-/* "until", "finished", "collisions", "contact", "rest", "pressure", "packing", "limit", "signal" or "failure";
+/* "until", "finished", "collisions", "contact", "rest", "pressure", "packing", "when", "limit", "signal" or "failure";
  * NULL while the run has not ended. */
 CAROM_API const char *carom_world_stopped_by(const carom_world *world);
 

@@ -41,7 +41,8 @@ typedef enum {
     HALT_CONTACT,
     HALT_REST,
     HALT_PRESSURE,
-    HALT_PACKING
+    HALT_PACKING,
+    HALT_WHEN
 } Halt;
 
 /* Whether a fixed-step clock at `now` counts as being at or past `goal`. */

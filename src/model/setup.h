@@ -17,6 +17,17 @@ static inline bool model_is_exact(Model model)
     return model == MODEL_EVENTS || model == MODEL_RIGID;
 }
 
+typedef enum { WATCH_NOTHING, WATCH_POSITION, WATCH_VELOCITY, WATCH_ANGLE, WATCH_SPIN } Watched;
+
+/* One component of a body's motion against a number. See rules/condition.h. */
+typedef struct {
+    Watched quantity;
+    int axis; /* 2 for an angle, and for a spin in 2D. */
+    int64_t body;
+    bool above; /* It holds above the level, and otherwise below. */
+    double level;
+} Condition;
+
 /* Each is off at 0 or false. */
 typedef struct {
     uint64_t collisions;
@@ -24,6 +35,7 @@ typedef struct {
     int64_t contact[2]; /* Ids of bodies or walls. */
     bool rest;
     double pressure, packing;
+    Condition when;
 } StopRule;
 
 /* Pours round bodies into a region at a steady rate, wherever there is room. */

@@ -127,11 +127,19 @@ static bool lists_are_sound(const Setup *setup)
     return sound;
 }
 
+static bool condition_is_sound(const Condition *when, const Setup *setup)
+{
+    return when->quantity == WATCH_NOTHING ||
+           ((unsigned)when->quantity <= WATCH_SPIN && (unsigned)when->axis < 3 && isfinite(when->level) &&
+            when->body >= 0 && when->body < setup->initial_body_count);
+}
+
 static bool stop_is_sound(const StopRule *stop, const Setup *setup)
 {
     const bool names_parties = setup_has_party(setup, stop->contact[0], setup->initial_body_count) &&
                                setup_has_party(setup, stop->contact[1], setup->initial_body_count);
-    return is_size(stop->pressure) && is_size(stop->packing) && (!stop->on_contact || names_parties);
+    return is_size(stop->pressure) && is_size(stop->packing) && (!stop->on_contact || names_parties) &&
+           condition_is_sound(&stop->when, setup);
 }
 
 static bool options_are_sound(const Setup *setup)

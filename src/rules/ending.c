@@ -1,5 +1,6 @@
 #include "rules/ending.h"
 
+#include "rules/condition.h"
 #include "rules/separation.h"
 #include "rules/steady.h"
 #include "rules/tolerances.h"
@@ -157,8 +158,15 @@ bool run_is_at_rest(const RunFacts *facts)
     return !facts->will_pour && all_free_bodies(facts, witness, is_still) && nothing_will_happen(facts, witness);
 }
 
+static bool never_meets_the_condition(const RunFacts *facts, const Trajectory *body)
+{
+    return !body->watched || !condition_may_come(&facts->setup->stop.when, body);
+}
+
 bool run_has_finished(const RunFacts *facts)
 {
+    if (condition_is_set(&facts->setup->stop.when) && !all_free_bodies(facts, &(Witness){0}, never_meets_the_condition))
+        return false;
     if (facts->partial) return run_is_at_rest(facts);
     Witness own = {0};
     return !facts->will_pour && nothing_will_happen(facts, facts->witness != NULL ? facts->witness : &own);

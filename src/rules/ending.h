@@ -10,6 +10,7 @@ typedef struct {
     Vec3 spin_rate;    /* From its contacts. */
     double angle, mass;
     double radius; /* Now, if it grows. For a polygon, the distance to its farthest vertex. */
+    int64_t id;
     uint32_t kind;
     bool ghost; /* A copy of another rank's body, which that rank judges. Here it counts as staying where it is. */
 

@@ -2,6 +2,7 @@
 
 #include "math/elementary.h"
 #include "math/scalar.h"
+#include "rules/condition.h"
 #include "rules/tolerances.h"
 #include "space/boundary/wall_set.h"
 
@@ -77,7 +78,8 @@ Trajectory body_trajectory(const RunFacts *facts, size_t index)
                       .growth = kind->growth,
                       .kind = kind,
                       .material = kind->material,
-                      .free = !kind->fixed && !body.ghost};
+                      .free = !kind->fixed && !body.ghost,
+                      .watched = condition_watches(&setup->stop.when, body.id)};
     if (kind->vertex_count > 0) portable_sincos(body.angle, &one.sine, &one.cosine);
     if (kind->fixed) return one;
     one.least_speed = body.least_speed;

@@ -16,6 +16,7 @@ typedef struct {
     const Wall *shaker;   /* The vibrating wall that it is, or that it rides on and will never leave. */
     uint32_t material;
     bool free;            /* It is neither fixed, a wall nor a ghost. */
+    bool watched;         /* By the scene's `stop.when`. */
     bool dragged;         /* Drag is still changing its velocity. The acceleration leaves that out. */
     bool rolls_to_a_stop; /* It is dragged, and rolls on the level. The acceleration leaves out friction too. */
     bool turning;         /* It is a polygon that turns or is about to, or a wall whose shape turns. */

@@ -24,6 +24,7 @@ static carom_status read_stop(Build *build)
     if ((stop->pressure > 0 || stop->packing > 0) && !may_have_volume(build->setup))
         return refuse(build->fault, place_of(&build->reader, record.node),
                       "a stop on pressure or packing needs a volume; add a box");
+    if (given(&record, STOP_WHEN)) TRY(read_condition(build, values[STOP_WHEN].node, &stop->when));
     int64_t *party = stop->contact;
     FOR_EACH_CHILD(name, build->reader.document, values[STOP_CONTACT].node) TRY(find_party(build, name, party++));
     if (stop->on_contact && (stop->contact[0] == stop->contact[1] || (stop->contact[0] < 0 && stop->contact[1] < 0)))

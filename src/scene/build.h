@@ -141,6 +141,10 @@ carom_status make_bodies(Build *build);
 carom_status claim_name(Build *build, const char *name, Place place, int64_t id);
 carom_status name_bodies(Build *build);
 carom_status find_party(const Build *build, const Node *name, int64_t *id);
+carom_status find_party_called(const Build *build, const char *typed, Place place, int64_t *id);
+
+/* condition.c */
+carom_status read_condition(Build *build, const Node *node, Condition *when);
 
 /* thermal.c */
 void draw_velocities(const Build *build, const Entry *entry);

@@ -39,6 +39,7 @@ static const Key stop_keys[] = {
     [STOP_REST] = {"rest", KEY_FLAG, .help = "Stop when everything has come to rest."},
     [STOP_PRESSURE] = {"pressure", KEY_NUMBER, .help = "Stop at this pressure.", QUANTITY_PRESSURE, RANGE_POSITIVE},
     [STOP_PACKING] = {"packing", KEY_NUMBER, .help = "Stop at this packing fraction.", .range = RANGE_PACKING},
+    [STOP_WHEN] = {"when", KEY_TEXT, .help = "Stop when this holds, such as bodies.A.position.y < 0.2."},
 };
 SECTION(stop);
 

@@ -152,8 +152,12 @@ carom_status name_bodies(Build *build)
 
 carom_status find_party(const Build *build, const Node *name, int64_t *id)
 {
+    return find_party_called(build, node_text(build->reader.document, name), place_of(&build->reader, name), id);
+}
+
+carom_status find_party_called(const Build *build, const char *typed, Place place, int64_t *id)
+{
     const Setup *setup = build->setup;
-    const char *typed = node_text(build->reader.document, name);
     if (dictionary_get(&build->names, typed, id)) return CAROM_OK;
     *id = names_find(&setup->names, setup->initial_body_count, typed);
     if (*id >= 0) return CAROM_OK;
@@ -165,8 +169,8 @@ carom_status find_party(const Build *build, const Node *name, int64_t *id)
     if (suggestion.best && suggestion.distance == 0 && dictionary_get(&build->names, suggestion.best, id))
         return CAROM_OK;
     if (suggestion.best)
-        return refuse(build->fault, place_of(&build->reader, name),
-                      "no body or wall is called '%s'; did you mean '%s'?", EXCERPT(typed), suggestion.best);
-    return refuse(build->fault, place_of(&build->reader, name),
-                  "no body or wall is called '%s'; give one that 'name', or use a body's number", EXCERPT(typed));
+        return refuse(build->fault, place, "no body or wall is called '%s'; did you mean '%s'?", EXCERPT(typed),
+                      suggestion.best);
+    return refuse(build->fault, place, "no body or wall is called '%s'; give one that 'name', or use a body's number",
+                  EXCERPT(typed));
 }

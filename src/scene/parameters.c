@@ -90,13 +90,19 @@ static carom_status look_up(const Expression *expression, const char *name, int 
                   EXCERPT(name));
 }
 
+Expression expression_in(Reader *reader, const Node *node, const char *text)
+{
+    return (Expression){
+        .text = text, .place = origin_of(reader, node), .fault = reader->fault, .look_up = look_up, .context = reader};
+}
+
 static carom_status evaluate(Reader *reader, const Node *node, const char *key, int depth, Amount *amount)
 {
     if (node->kind != NODE_TEXT)
         return refuse(reader->fault, origin_of(reader, node), "'%s' needs one number here; write one, such as 0.5",
                       EXCERPT(key));
-    const Expression expression = {
-        node_text(reader->document, node), origin_of(reader, node), depth, reader->fault, look_up, reader};
+    Expression expression = expression_in(reader, node, node_text(reader->document, node));
+    expression.depth = depth;
     return expression_evaluate(&expression, amount);
 }
 

@@ -43,6 +43,10 @@ void reader_release(Reader *reader);
 
 carom_status read_parameter(Reader *reader, size_t index, Amount *amount);
 carom_status read_amount(Reader *reader, const Node *node, const char *key, Amount *amount);
+
+/* A text within the node's own, as an expression that may use the scene's parameters. */
+Expression expression_in(Reader *reader, const Node *node, const char *text);
+
 carom_status read_number(Reader *reader, const Node *node, const Key *key, double *number);
 carom_status read_numbers(Reader *reader, const Node *node, const Key *key, int due, Vec3 *vector);
 carom_status read_vector(Reader *reader, const Node *node, const Key *key, Vec3 *vector);

@@ -24,7 +24,8 @@ static Cap cap_of(const Setup *setup, double time_scale)
     if (isfinite(setup->until)) return cap;
 
     const bool growing = stop->pressure > 0 || stop->packing > 0;
-    const bool has_stop = growing || stop->collisions > 0 || stop->on_contact || stop->rest;
+    const bool has_stop =
+        growing || stop->collisions > 0 || stop->on_contact || stop->rest || stop->when.quantity != WATCH_NOTHING;
     const double per_body = growing ? 1e8 : has_stop ? 1e6 : 1e4;
     const double effort = 1e8 + per_body * (double)setup->initial_body_count + 1e4 * (double)stop->collisions;
     cap.time = 1e15 * time_scale;
@@ -74,11 +75,9 @@ static carom_status inspect_if_due(carom_world *world, Fault *fault)
 
 static Ending ending_by_stop(const carom_world *world, Halt halt)
 {
-    static const Ending of_halt[] = {[HALT_FINISHED] = ENDING_FINISHED,
-                                     [HALT_CONTACT] = ENDING_CONTACT,
-                                     [HALT_REST] = ENDING_REST,
-                                     [HALT_PRESSURE] = ENDING_PRESSURE,
-                                     [HALT_PACKING] = ENDING_PACKING};
+    static const Ending of_halt[] = {
+        [HALT_FINISHED] = ENDING_FINISHED, [HALT_CONTACT] = ENDING_CONTACT, [HALT_REST] = ENDING_REST,
+        [HALT_PRESSURE] = ENDING_PRESSURE, [HALT_PACKING] = ENDING_PACKING, [HALT_WHEN] = ENDING_WHEN};
     const uint64_t wanted = world->setup.stop.collisions;
     return wanted > 0 && world->tally.collisions >= wanted ? ENDING_COLLISIONS : of_halt[halt];
 }
@@ -162,7 +161,7 @@ static carom_status take_leg(carom_world *world, const Target *target, uint64_t 
 static bool has_met_its_stop(Ending ending)
 {
     return ending == ENDING_COLLISIONS || ending == ENDING_CONTACT || ending == ENDING_REST ||
-           ending == ENDING_PRESSURE || ending == ENDING_PACKING;
+           ending == ENDING_PRESSURE || ending == ENDING_PACKING || ending == ENDING_WHEN;
 }
 
 carom_status world_work(carom_world *world, const Target *target, bool *done, Fault *fault)

@@ -198,7 +198,7 @@ double carom_world_time(const carom_world *world)
 const char *ending_name(Ending ending)
 {
     static const char *const names[ENDING_COUNT] = {NULL,       "until",   "finished", "collisions", "contact", "rest",
-                                                    "pressure", "packing", "limit",    "signal",     "failure"};
+                                                    "pressure", "packing", "limit",    "signal",     "failure", "when"};
     return names[ending];
 }
 

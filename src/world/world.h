@@ -21,6 +21,7 @@ typedef enum {
     ENDING_LIMIT,
     ENDING_SIGNAL,
     ENDING_FAILURE,
+    ENDING_WHEN, /* Checkpoints store these numbers, so new ones go last. */
     ENDING_COUNT
 } Ending;
 

@@ -13,6 +13,8 @@
 #include "engines/events/resolve.h"
 #include "engines/events/stall.h"
 #include "engines/events/tuning.h"
+#include "engines/events/watch.h"
+#include "rules/condition.h"
 
 /* An advance returns after this many entries of the queue, even with no event, so that it can be interrupted. */
 enum { LONGEST_SPELL = 1 << 21 };
@@ -23,6 +25,7 @@ typedef struct {
     const Goal *goal;
     Fault *fault;
     double end; /* The goal's time, or an earlier one at which the scene stops. */
+    double condition_time;
     uint64_t recorded;
     int64_t entries_taken;
     Halt halt;
@@ -47,6 +50,7 @@ static carom_status arrive(Advance *advance)
     sim->clock = greater(epoch_time(sim, advance->end), sim->last_event);
     sim->absolute_clock = advance->end;
     halt_with(advance, advance->end >= sim->packing_time ? HALT_PACKING : HALT_ARRIVED);
+    if (advance->end >= advance->condition_time) halt_with(advance, HALT_WHEN);
     if (advance->end < sim->outgrown_time) return CAROM_OK;
     return fail(advance->fault, CAROM_RUN_FAILED,
                 "at t = %.9g a body has grown as wide as the periodic box; stop sooner, with until or stop.packing",
@@ -119,8 +123,8 @@ static LoopLimits loop_limits(const Advance *advance)
     const uint64_t effort_left = advance->goal->effort - books_effort(books);
     const uint64_t by_effort = effort_left / EFFORT_PER_IMPACT + (effort_left % EFFORT_PER_IMPACT != 0);
     const uint64_t allowed = fewer(by_effort, epoch_last_event(sim) - event_count(sim));
-    const bool may_finish =
-        advance->goal->may_finish && sim->packing_time == INFINITY && sim->outgrown_time == INFINITY;
+    const bool may_finish = advance->goal->may_finish && sim->packing_time == INFINITY &&
+                            sim->outgrown_time == INFINITY && advance->condition_time == INFINITY;
     const double latest = is_observed(advance) ? -INFINITY : advance->end < INFINITY ? end - doubt : INFINITY;
     return (LoopLimits){.horizon = may_finish ? INFINITY : end + doubt,
                         .latest = sim->host->journal->listener != NULL ? -INFINITY : latest,
@@ -196,7 +200,8 @@ static carom_status review_blocked_start(Advance *advance)
 static void find_end(Advance *advance)
 {
     const Simulation *sim = advance->sim;
-    const double stop = lesser(sim->packing_time, sim->outgrown_time);
+    advance->condition_time = condition_is_set(&sim->setup->stop.when) ? time_of_condition(sim) : INFINITY;
+    const double stop = lesser(lesser(sim->packing_time, sim->outgrown_time), advance->condition_time);
     advance->end = lesser(advance->goal->time, greater(stop, sim->absolute_clock));
 }
 
@@ -206,7 +211,7 @@ carom_status advance_simulation(Simulation *sim, const Goal *goal, Halt *halt, F
     find_end(&advance);
     TRY(review_blocked_start(&advance));
     while (!advance.done) {
-        if (sim->walls.piston_count > 0) find_end(&advance);
+        if (sim->walls.piston_count > 0 || condition_is_set(&sim->setup->stop.when)) find_end(&advance);
         if (sim->setup->stop.rest && is_at_rest(sim))
             halt_with(&advance, HALT_REST);
         else if (should_pause(&advance))

@@ -17,6 +17,7 @@ static void read_body(void *context, size_t index, BodyFacts *facts)
         .angle = body.angle,
         .mass = body.mass,
         .radius = body.radius,
+        .id = body.id,
         .kind = body.kind,
         .least_speed = SPEED_ROUND_OFF * taxicab_length(body.velocity) + noise_of(sim, (uint32_t)index),
     };

@@ -6,6 +6,7 @@
 #include "engines/events/loop.h"
 #include "engines/events/motion.h"
 #include "engines/events/shells.h"
+#include "rules/condition.h"
 
 static void read_space(Simulation *sim)
 {
@@ -125,7 +126,8 @@ void simulation_guard_bodies(Simulation *sim)
 {
     const StopRule *stop = &sim->setup->stop;
     for (uint32_t body = 0; body < sim->count; body++)
-        if (sim->tight || (stop->on_contact && (stop->contact[0] == body || stop->contact[1] == body)))
+        if (sim->tight || condition_watches(&stop->when, body) ||
+            (stop->on_contact && (stop->contact[0] == body || stop->contact[1] == body)))
             sim->shells[body].flags |= BODY_GUARDED;
 }
 

@@ -78,6 +78,7 @@ static void read_body(void *context, size_t index, BodyFacts *facts)
                          .acceleration = acceleration_of(stepper, party),
                          .mass = body->mass,
                          .radius = body->radius,
+                         .id = body->id,
                          .kind = body->kind,
                          .least_speed = (reader->to_round_off ? speed_round_off : least_speed)(stepper, party)};
     if (!is_supported(stepper, party)) return;

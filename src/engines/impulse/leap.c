@@ -283,7 +283,9 @@ bool impulse_try_leap(Stepper *stepper)
     const RunFacts facts = impulse_facts(&reader);
     if (has_steady_forces(stepper) && run_has_finished(&facts) && begin(stepper, &facts)) return true;
 
-    if (!impulse_at_rest(stepper)) {
+    /* A body at rest may still spin up to the angle of `stop.when`. */
+    const bool watching = stepper->setup->stop.when.quantity != WATCH_NOTHING;
+    if (!impulse_at_rest(stepper) || (watching && !impulse_has_finished(stepper))) {
         stepper->resting_since = INFINITY;
         return false;
     }

@@ -15,6 +15,7 @@
 #include "engines/impulse/skin.h"
 #include "engines/impulse/solver.h"
 #include "engines/impulse/swept.h"
+#include "rules/condition.h"
 
 /* A step that has to be cut for more collapses than this, beside one for each body, shows that bodies are wedged. */
 enum { MOST_CUTS = 64 };
@@ -269,12 +270,22 @@ static carom_status go_on(Stepper *stepper, const Goal *goal, Fault *fault)
     return stepper->leap != NULL ? leap_towards(stepper, goal, fault) : take_step(stepper, fault);
 }
 
+static bool condition_holds(const Stepper *stepper)
+{
+    const Condition *when = &stepper->setup->stop.when;
+    if (!condition_is_set(when)) return false;
+    const int64_t index = state_find_body(&(State){.bodies = stepper->bodies}, when->body);
+    return index >= 0 && condition_margin(stepper->setup, &stepper->bodies.items[index]) < 0;
+}
+
 carom_status impulse_advance(Stepper *stepper, const Goal *goal, Halt *halt, Fault *fault)
 {
     const uint64_t recorded = stepper->journal->recorded;
     for (;;) {
         if (stepper->stopped || stepper->tally.collisions >= goal->collisions) {
             *halt = stepper->stopped ? HALT_CONTACT : HALT_PAUSED;
+        } else if (condition_holds(stepper)) {
+            *halt = HALT_WHEN;
         } else if (stepper->setup->stop.rest && stepper->leap == NULL && impulse_at_rest(stepper)) {
             *halt = HALT_REST;
         } else if (step_reaches(stepper->tally.time, stepper->scales.step, goal->time)) {

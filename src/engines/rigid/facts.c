@@ -12,6 +12,7 @@ static void read_body(void *engine, size_t index, BodyFacts *body)
     body->angle = pose->angle;
     body->mass = part->body.mass;
     body->radius = part->shape.reach;
+    body->id = part->body.id;
     body->kind = part->body.kind;
     if (part->motion == MOTION_STILL) return;
 

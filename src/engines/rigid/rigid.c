@@ -12,6 +12,8 @@
 #include "engines/rigid/settle.h"
 #include "engines/rigid/start.h"
 #include "engines/rigid/step.h"
+#include "engines/rigid/watch.h"
+#include "rules/condition.h"
 
 /* ---- Starting ---- */
 
@@ -60,14 +62,31 @@ static void pause_at(Rigid *rigid, double time)
     rigid->tally.time = time;
 }
 
+static bool halts_for_condition(Rigid *rigid, const Goal *goal, Halt *halt)
+{
+    if (!condition_is_set(&rigid->setup->stop.when)) return false;
+    const double elapsed = step_meets_condition(rigid);
+    if (elapsed == INFINITY) return false;
+    Sum clock = rigid->clock;
+    sum_add(&clock, elapsed);
+    if (sum_value(clock) > goal->time) return false;
+    rigid->elapsed = elapsed;
+    rigid->tally.time = greater(sum_value(clock), rigid->tally.time);
+    *halt = HALT_WHEN;
+    return true;
+}
+
 /* Plans the next step and takes it, unless the run halts before its end. */
 static carom_status take_step(Rigid *rigid, const Goal *goal, Halt *halt, Fault *fault)
 {
     Step *step = &rigid->step;
+    if (!step->planned && halts_for_condition(rigid, goal, halt)) return CAROM_OK;
     if (!step->planned) TRY(step_plan(rigid, fault));
     const RunFacts facts = rigid_facts(rigid);
     if (rigid->setup->stop.rest && run_is_at_rest(&facts)) {
         *halt = HALT_REST;
+    } else if (halts_for_condition(rigid, goal, halt)) {
+        return CAROM_OK;
     } else if (goal->may_finish && !step->may_go_on && run_has_finished(&facts)) {
         *halt = HALT_FINISHED;
     } else if (step_end_time(rigid) > goal->time) {

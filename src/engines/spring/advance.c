@@ -6,7 +6,9 @@
 #include "engines/spring/remedies.h"
 #include "engines/spring/step.h"
 #include "engines/spring/stride.h"
+#include "engines/spring/watch.h"
 #include "model/advice.h"
+#include "rules/condition.h"
 
 static const double longest_leap = 0x1p52, most_steps = 0x1p62;
 
@@ -91,6 +93,11 @@ static bool is_about_to_stop_on_contact(const Spring *spring)
     return now >= reach * (1 - 1e-12) && next < reach && now - next > laid_down;
 }
 
+static bool is_watching(const Spring *spring)
+{
+    return condition_is_set(&spring->setup->stop.when);
+}
+
 /* Leaps are measured in whole steps, so a short first step must be taken before one. */
 static bool may_leap(const Spring *spring)
 {
@@ -128,7 +135,7 @@ static bool is_last_flight(Spring *spring, double time_to_touch)
     const Settings *settings = &spring->settings;
     const double creep = square(settings->frequency * settings->step) * settings->speed / 4;
     const bool far_off = time_to_touch * creep > DEFAULT_OVERLAP * settings->smallest_radius;
-    return (time_to_touch == INFINITY && !spring->has_applied_forces) ||
+    return (time_to_touch == INFINITY && !spring->has_applied_forces && !is_watching(spring)) ||
            spring_has_finished(spring, far_off && spring->tally.collisions > 0 ? creep : 0);
 }
 
@@ -168,7 +175,8 @@ static bool fall_asleep(Spring *spring)
     const uint64_t now = spring->tally.steps;
     if (!is_review_due(spring) || !may_leap(spring) || spring->setup->spring.step > 0) return false;
     if (spring->contact_count == 0 || !is_at_rest_to_round_off(spring) || has_impact_under_way(spring)) return false;
-    spring->leap = (Leap){.from = now, .to = now + (uint64_t)longest_leap, .kind = LEAP_ASLEEP, .endless = true};
+    const bool endless = !is_watching(spring) || spring_has_finished(spring, 0);
+    spring->leap = (Leap){.from = now, .to = now + (uint64_t)longest_leap, .kind = LEAP_ASLEEP, .endless = endless};
     return true;
 }
 
@@ -203,7 +211,11 @@ static carom_status leap_towards(Spring *spring, double time, Fault *fault)
                                           : CAROM_RUN_FAILED;
     }
     const bool stops_short = step_reaches(time_of_step(spring, to - 1), spring->settings.step, time);
-    const uint64_t wanted = stops_short ? first_step_reaching(spring, time) : to;
+    uint64_t wanted = stops_short ? first_step_reaching(spring, time) : to;
+    if (is_watching(spring)) {
+        const uint64_t met = first_step_meeting_condition(spring, wanted < to ? wanted : to - 1);
+        if (met < wanted) wanted = met;
+    }
     spring->tally.steps = wanted < to ? wanted : to;
     spring->tally.time = time_of_step(spring, spring->tally.steps);
     if (spring->tally.steps < to) return CAROM_OK;
@@ -222,7 +234,8 @@ static carom_status leap_towards(Spring *spring, double time, Fault *fault)
 static carom_status step_towards(Spring *spring, double time, Fault *fault)
 {
     const uint64_t now = spring->tally.steps, stride = next_stride(spring);
-    if (stride == 1 || !step_reaches(time_of_step(spring, now + stride - 1), spring->settings.step, time))
+    if (stride == 1 ||
+        !(is_watching(spring) || step_reaches(time_of_step(spring, now + stride - 1), spring->settings.step, time)))
         return take_step(spring, stride, fault);
     spring->leap = (Leap){.from = now, .to = now + stride, .next_try = spring->leap.next_try, .kind = LEAP_STRIDE};
     return leap_towards(spring, time, fault);
@@ -244,6 +257,10 @@ static carom_status pursue(Spring *spring, const Goal *goal, Halt *halt, Fault *
 {
     const uint64_t recorded = spring->host->journal->recorded;
     for (*halt = HALT_PAUSED; !has_its_collisions(spring, goal);) {
+        if (is_watching(spring) && condition_holds_now(spring)) {
+            *halt = HALT_WHEN;
+            break;
+        }
         if (step_reaches(spring->tally.time, spring->settings.step, goal->time)) {
             *halt = HALT_ARRIVED;
             break;

@@ -16,6 +16,7 @@ static void read_body(void *context, size_t grain, BodyFacts *body)
     body->position = grains->balls[grain].centre;
     body->radius = grains->balls[grain].radius;
     body->mass = grains->identities[grain].mass;
+    body->id = id_of(spring, (int64_t)grain);
     body->kind = grains->identities[grain].kind;
     body->spin = motion->spin;
     body->ghost = !is_own(spring, grain);

@@ -116,6 +116,7 @@ void warn_of_long_run(const Spring *spring, const Scales *scales)
 {
     const StopRule *stop = &spring->setup->stop;
     if (!isfinite(spring->setup->until) || stop->collisions > 0 || stop->on_contact || stop->rest) return;
+    if (stop->when.quantity != WATCH_NOTHING) return;
     const bool lasting = will_have_lasting_contacts(spring, scales);
     const double steps = step_rate(spring, scales, lasting) * time_to_step(spring, scales);
     const double seconds = seconds_for(spring, scales, steps, lasting);

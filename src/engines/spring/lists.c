@@ -116,6 +116,9 @@ static void find_stop_grains(Spring *spring)
         for (uint32_t i = 0; stop->on_contact && i < spring->grains.count; i++)
             if (id_of(spring, i) == stop->contact[k] && is_own(spring, i)) spring->stop_grains[k] = i;
     }
+    spring->watched_grain = NO_GRAIN;
+    for (uint32_t i = 0; stop->when.quantity != WATCH_NOTHING && i < spring->grains.count; i++)
+        if (id_of(spring, i) == stop->when.body && is_own(spring, i)) spring->watched_grain = i;
 }
 
 bool layout_list(Spring *spring, bool sort_contacts)

@@ -172,6 +172,7 @@ struct Spring {
     Vec3 drift_velocity; /* The anchors move with the bulk, as only relative travel brings pairs together. */
     uint64_t anchored_at;
     uint32_t stop_grains[2]; /* The indices of those whose contact ends the run, or NO_GRAIN. */
+    uint32_t watched_grain;  /* The same for `stop.when`. */
     Walls walls;
     Flow flow;
     Clock clock;

@@ -56,7 +56,7 @@ static bool end_is_known(const Setup *setup)
 {
     const StopRule *stop = &setup->stop;
     return isfinite(setup->until) && stop->collisions == 0 && !stop->on_contact && !stop->rest && stop->pressure == 0 &&
-           stop->packing == 0;
+           stop->packing == 0 && stop->when.quantity == WATCH_NOTHING;
 }
 
 /* Runs a copy for a moment. Most small scenes end within it, and the others show their pace. */

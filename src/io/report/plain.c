@@ -57,6 +57,7 @@ static void write_ending(const carom_world *world, Text *text)
         [ENDING_REST] = PHRASE("Everything was at rest by t = %.6g s.\n"),
         [ENDING_PRESSURE] = PHRASE("The run stopped at t = %.6g s, at the pressure asked for.\n"),
         [ENDING_PACKING] = PHRASE("The run stopped at t = %.6g s, at the packing asked for.\n"),
+        [ENDING_WHEN] = PHRASE("The run stopped at t = %.6g s, when its condition was met.\n"),
         [ENDING_LIMIT] = PHRASE("The scene gives no end, so the run stopped at the cap, at t = %.6g s.\n"),
         [ENDING_SIGNAL] = PHRASE("The run was interrupted at t = %.6g s.\n"),
         [ENDING_FAILURE] = PHRASE("The run could not go on past t = %.6g s.\n"),

@@ -1,0 +1,7 @@
+/* The scene's `stop.when`. */
+#pragma once
+
+#include "engines/events/simulation.h"
+
+/* The absolute time at which the watched body meets it if no event comes first, or INFINITY. */
+double time_of_condition(const Simulation *sim);
