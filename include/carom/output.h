@@ -32,6 +32,10 @@ CAROM_API carom_status carom_world_report_shapes(carom_world *world, carom_write
 CAROM_API carom_status carom_world_event_table(carom_world *world, bool poll, carom_write_fn *write, void *context,
                                                carom_error *error);
 
+/* The present contacts in the same format, with the columns of a contacts file. */
+CAROM_API carom_status carom_world_contact_table(carom_world *world, carom_write_fn *write, void *context,
+                                                 carom_error *error);
+
 /* Checks a scene, and writes the browser lab to `path`: one HTML file that opens on that scene and holds its body
  * files. It fails if the library was built without the lab. */
 CAROM_API carom_status carom_scene_write_lab(const carom_scene *scene, const char *path, carom_error *error);
@@ -58,9 +62,9 @@ CAROM_API carom_status carom_run_resume(const char *path, const char *language, 
 
 CAROM_API void carom_run_destroy(carom_run *run);
 
-/* `kind` is "events", "series", "trajectory", "plot", "radial-distribution", "displacement", "speeds" or "profile".
- * The path's extension picks the format, and a further ".gz" compresses it. No file is touched before the first
- * advance. In a resumed run, the files added of a kind take the place of the saved ones, or carry them on.
+/* `kind` is "events", "series", "trajectory", "plot", "radial-distribution", "displacement", "speeds", "profile"
+ * or "contacts". The path's extension picks the format, and a further ".gz" compresses it. No file is touched
+ * before the first advance. In a resumed run, the files added of a kind replace the saved ones, or carry them on.
  * What a run has finished in a saved file since the checkpoint is never lost: see docs/checkpoints.md. */
 CAROM_API carom_status carom_run_add_file(carom_run *run, const char *kind, const char *path, carom_error *error);
 

@@ -58,7 +58,9 @@ typedef enum carom_field {
     CAROM_ANGLE = 3,
     CAROM_RADIUS = 4, /* For a polygon, the distance to its farthest vertex. */
     CAROM_MASS = 5,
-    CAROM_ID = 6 /* Bodies count from 0 in the scene's order. A source adds ids and a sink leaves gaps. */
+    CAROM_ID = 6,    /* Bodies count from 0 in the scene's order. A source adds ids and a sink leaves gaps. */
+    CAROM_FORCE = 7, /* The sum of its contacts' forces: `dimension` numbers a body */
+    CAROM_TORQUE = 8 /* Of those forces about its centre: as many numbers as the spin */
 } carom_field;
 
 CAROM_API int carom_world_dimension(const carom_world *world);
@@ -87,6 +89,21 @@ typedef struct carom_wall {
 
 /* The walls, the box's too, by index from 0, or NULL past the last. It is valid until the next such call. */
 CAROM_API const carom_wall *carom_world_wall(carom_world *world, size_t index);
+
+/* A lasting contact, or under `spring` any. The library may add fields at its end. Unused axes are 0. */
+typedef struct carom_contact {
+    int64_t a, b;               /* Only b can be a wall. */
+    double point[3], normal[3]; /* The normal points from b to a. */
+    double overlap;
+    double normal_force, friction_force[3]; /* On a. */
+} carom_contact;
+
+/* `contact` is valid during the call, which must not use the world. */
+typedef void carom_contact_fn(void *context, const carom_contact *contact);
+
+/* Calls `visit` for every contact at the present time. See docs/measures.md. */
+CAROM_API carom_status carom_world_contacts(carom_world *world, carom_contact_fn *visit, void *context,
+                                            carom_error *error);
 
 /* ---- Events ----
  * The library owns the structs from here on and may add fields at their ends, so reach them by pointer only. */

@@ -83,6 +83,8 @@ FALLIBLE: dict[str, list[Any]] = {
     "carom_world_report_check": [_handle, _handle, c_int, *_callback],
     "carom_world_report_shapes": [_handle, *_callback],
     "carom_world_event_table": [_handle, c_bool, *_callback],
+    "carom_world_contacts": [_handle, *_callback],
+    "carom_world_contact_table": [_handle, *_callback],
     "carom_run_create": [_handle, _out],
     "carom_run_resume": [c_char_p, c_char_p, _out, _out],
     "carom_run_add_file": [_handle, c_char_p, c_char_p],

@@ -9,7 +9,8 @@ from carom._values import as_option
 from carom.errors import InputError
 from carom.tables import Table, table_from_csv, table_from_events
 
-KINDS = ("events", "series", "trajectory", "plot", "radial_distribution", "displacement", "speeds", "profile")
+_DISTRIBUTIONS = ("radial_distribution", "displacement", "speeds", "profile")
+KINDS = ("events", "series", "trajectory", "plot", *_DISTRIBUTIONS, "contacts")
 OPTIONS = ("every", "per_decade", "save", "save_every", "save_minutes")
 
 

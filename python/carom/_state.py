@@ -12,11 +12,12 @@ from carom._library import call, decode, library
 from carom._values import Array, with_shape
 from carom.errors import InputError
 from carom.records import Record, RecordList, parse_record
-from carom.tables import Table, table_of
+from carom.tables import Table, table_from_contacts, table_of
 
-Field = Literal["position", "velocity", "spin", "angle", "radius", "mass", "id"]
+Field = Literal["position", "velocity", "spin", "angle", "radius", "mass", "id", "force", "torque"]
 
-_FIELDS: tuple[Field, ...] = ("position", "velocity", "spin", "angle", "radius", "mass", "id")  # As in carom_field.
+_OWN_FIELDS: tuple[Field, ...] = ("position", "velocity", "spin", "angle", "radius", "mass", "id")
+_FIELDS: tuple[Field, ...] = (*_OWN_FIELDS, "force", "torque")  # As in carom_field.
 
 
 def _layout(world: ctypes.c_void_p, field: Field) -> tuple[int, tuple[int, ...]]:
@@ -24,7 +25,7 @@ def _layout(world: ctypes.c_void_p, field: Field) -> tuple[int, tuple[int, ...]]
     if field not in _FIELDS:
         raise InputError(f"there is no field '{field}'; use one of {', '.join(_FIELDS)}")
     count, dimension = library.carom_world_body_count(world), library.carom_world_dimension(world)
-    is_vector = field in ("position", "velocity") or (field == "spin" and dimension == 3)
+    is_vector = field in ("position", "velocity", "force") or (field in ("spin", "torque") and dimension == 3)
     return _FIELDS.index(field), (count, dimension) if is_vector else (count,)
 
 
@@ -59,6 +60,8 @@ class State:
     angles = _FieldArray("angle", "Shape (count,), counter-clockwise. Assign to turn the bodies, in 2D.")
     radii = _FieldArray("radius", "Shape (count,). For a polygon, the distance to its farthest vertex.")
     masses = _FieldArray("mass", "Shape (count,).")
+    forces = _FieldArray("force", "Shape (count, dimension): the sum of the forces of each body's contacts.")
+    torques = _FieldArray("torque", "Shaped as `spins`: the torque of those forces about each centre.")
 
     @property
     def time(self) -> float:
@@ -132,7 +135,7 @@ class State:
         """Any body's `name`, `position`, `velocity`, `spin`, `angle`, `radius`, `mass` and `id`."""
         with self._handle:
             row = self.index(name)
-            members: dict[str, Any] = {field: self.read(field)[row].tolist() for field in _FIELDS}
+            members: dict[str, Any] = {field: self.read(field)[row].tolist() for field in _OWN_FIELDS}
         return Record({"name": name, **members, "id": int(members["id"])})
 
     @property
@@ -148,6 +151,12 @@ class State:
             if len(axes) == 3:
                 columns |= {f"spin_{axis}": column for axis, column in zip(axes, self.spins.T, strict=True)}
             return table_of(columns | {"radius": self.radii, "mass": self.masses})
+
+    @property
+    def contacts(self) -> Table:
+        """A row for each contact now, with the columns of the contacts file. `a` and `b` are ids."""
+        with self._handle as world:
+            return table_from_contacts(collect(library.carom_world_contact_table, world))
 
     @property
     def walls(self) -> RecordList:

@@ -17,7 +17,7 @@ Table = NDArray[np.void]
 
 _EVENT_KINDS = np.array(["impact", "rest", "slip", "stick", "liftoff"])
 _COLUMN_TYPES: dict[str, Any] = {"event": np.int64, "parties": np.int64, "order_dependent": np.bool_, "axis": np.str_}
-_COLUMN_TYPES |= dict.fromkeys(["bodies", "collisions", "count"], np.int64)
+_COLUMN_TYPES |= dict.fromkeys(["bodies", "collisions", "count", "a", "b"], np.int64)
 _FORMULA_GUARD = re.compile(r"^'(?= *[=+\-@\t\r])")
 _ROWS_IN_CACHE = 2048
 
@@ -44,15 +44,23 @@ def _names_of(ids: Array, name_of: Callable[[int], str]) -> NDArray[np.str_]:
     return np.take(np.array(names, np.str_), np.cumsum(used)[slots] - 1)
 
 
-def table_from_events(data: bytearray, name_of: Callable[[int], str]) -> Table:
+def _columns_of_doubles(data: bytearray, as_doubles: Sequence[str] = ()) -> dict[str, NDArray[Any]]:
     """From the library's format "f64": a line of headings, and then rows of doubles."""
     start = data.index(b"\n") + 1
     headings = decode(data[: start - 1]).split(",")
     cells = np.frombuffer(memoryview(data)[start:], np.float64).reshape(-1, len(headings))
-    columns = {
-        name: column.astype(_COLUMN_TYPES[name]) if name in _COLUMN_TYPES else column
+    return {
+        name: column.astype(_COLUMN_TYPES[name]) if name in _COLUMN_TYPES and name not in as_doubles else column
         for name, column in zip(headings, cells.T, strict=True)
     }
+
+
+def table_from_contacts(data: bytearray) -> Table:
+    return table_of(_columns_of_doubles(data))
+
+
+def table_from_events(data: bytearray, name_of: Callable[[int], str]) -> Table:
+    columns = _columns_of_doubles(data, as_doubles=("a", "b"))
     columns["kind"] = _EVENT_KINDS[columns["kind"].astype(np.intp)]
     for party in "ab":
         columns[party] = _names_of(columns[party].copy(), name_of)

@@ -37,3 +37,14 @@ void csv_more_numbers(Stream *stream, const double *values, int count)
         csv_number(stream, values[k]);
     }
 }
+
+void csv_more_tensor(Stream *stream, const Tensor *tensor, int dimension)
+{
+    for (int i = 0; i < dimension; i++) csv_more_numbers(stream, tensor->row[i].axis, dimension);
+}
+
+void csv_more_tensor_names(Stream *stream, const char *name, int dimension)
+{
+    for (int i = 0; i < dimension; i++)
+        for (int j = 0; j < dimension; j++) stream_format(stream, ",%s_%c%c", name, 'x' + i, 'x' + j);
+}

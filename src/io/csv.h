@@ -2,6 +2,7 @@
 #pragma once
 
 #include "io/stream.h"
+#include "math/tensor.h"
 
 /* Quotes the text if it needs that. Text that a spreadsheet would take for a formula gets a leading apostrophe. */
 void csv_text(Stream *stream, const char *text);
@@ -11,3 +12,7 @@ void csv_number(Stream *stream, double value);
 
 /* A comma before each of `count` numbers. */
 void csv_more_numbers(Stream *stream, const double *values, int count);
+
+/* The same for the components xx, xy and so on, and for their headings NAME_xx, NAME_xy. */
+void csv_more_tensor(Stream *stream, const Tensor *tensor, int dimension);
+void csv_more_tensor_names(Stream *stream, const char *name, int dimension);

@@ -60,6 +60,7 @@ typedef struct {
     bool slipping;
     double stiffness; /* Of a spring that follows the scene's `spring.law` and nothing else. Otherwise 0. */
     uint32_t piece;   /* As in ContactHistory. */
+    double overlap;   /* 0 under the exact models. */
 } ContactForce;
 
 /* A pair that might be the next to touch. */
@@ -130,7 +131,7 @@ typedef struct {
     /* Returns how many. A fixed step is reported as settings.step. */
     size_t (*figures)(Engine *engine, Figure figures[MAX_FIGURES]);
 
-    /* For explanations and small scenes. Either may be NULL where the model has no such thing. */
+    /* The second is for explanations and small scenes. Either may be NULL where the model has no such thing. */
     void (*visit_contacts)(Engine *engine, ContactVisitor *visit, void *context);
     void (*visit_candidates)(Engine *engine, CandidateVisitor *visit, void *context);
 } EngineType;

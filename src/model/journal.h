@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/text.h"
+#include "math/tensor.h"
 #include "model/fallbacks.h"
 #include "model/features.h"
 #include <carom/world.h>
@@ -38,6 +39,7 @@ typedef struct {
     char *outlook; /* The one among them that is about the run ahead, or NULL. */
     char *first_failure;
     uint64_t fallbacks[FALLBACK_COUNT];
+    Tensor impact_virial; /* Separation x impulse, over the impacts between bodies, if the stress is measured. */
     SceneFeature lacking; /* Set with CAROM_RUN_FAILED, if the engine stopped at something that it cannot follow. */
     bool out_of_memory;   /* The world checks this after each advance, so engines need not. */
 } Journal;

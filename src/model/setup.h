@@ -84,6 +84,11 @@ typedef struct {
 } ImpulseOptions;
 
 typedef struct {
+    bool stress, by_material;
+    int slices; /* Of a profile, or 0 if not given. */
+} MeasureOptions;
+
+typedef struct {
     char *name;
     double value;
 } Parameter;
@@ -102,6 +107,7 @@ typedef struct {
     Place model_place;
     double until; /* INFINITY if not given. */
     double measure_after;
+    MeasureOptions measure;
     StopRule stop;
     uint64_t seed;
     Vec3 gravity;

@@ -41,6 +41,7 @@ static carom_status read_options(Build *build)
     const Value *values = record.values;
     TRY(read_inner(reader, &build->root, SCENE_MEASURE, &record));
     setup->measure_after = values[MEASURE_AFTER].number;
+    setup->measure.stress = values[MEASURE_STRESS].number != 0;
     TRY(read_inner(reader, &build->root, SCENE_EVENTS, &record));
     setup->events = (EventsOptions){.in_order = values[EVENTS_SIMULTANEOUS].number != 0,
                                     .collapse_time = values[EVENTS_COLLAPSE_TIME].number,

@@ -222,6 +222,7 @@ SECTION(sink);
 
 static const Key measure_keys[] = {
     [MEASURE_AFTER] = {"after", KEY_NUMBER, .help = "When averages start.", QUANTITY_TIME, RANGE_NOT_NEGATIVE},
+    [MEASURE_STRESS] = {"stress", KEY_FLAG, .help = "Measure the stress tensor too."},
 };
 SECTION(measure);
 

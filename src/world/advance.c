@@ -1,6 +1,8 @@
 /* Driving the engine in slices, pausing it for the meter and the audit, and deciding when the run has ended. */
 #include "base/clock.h"
+#include "world/contacts.h"
 #include "world/handover.h"
+#include "world/stress.h"
 
 enum {
     SLICE_EFFORT = 200000,
@@ -44,7 +46,8 @@ void world_take_tally(carom_world *world, bool is_mark)
     world->type->tally(world->engine, &world->tally, world->wall_impulses);
     const double free_bodies = (double)world->type->body_count(world->engine) - (double)world->auditor.fixed_bodies;
     if (world->type->read_walls != NULL) world->type->read_walls(world->engine, world->walls);
-    const MeterReading reading = {&world->tally, world->wall_impulses, world->walls, free_bodies};
+    const MeterReading reading = {&world->tally, world->wall_impulses, world->walls, free_bodies,
+                                  stress_integral(world)};
     meter_note(&world->meter, &world->setup, &reading, is_mark);
 }
 
@@ -125,9 +128,9 @@ static carom_status take_leg(carom_world *world, const Target *target, uint64_t 
     const bool bounded = !target->past_scene_end;
     const Cap cap = bounded ? cap_of(setup, world->time_scale) : (Cap){INFINITY, UINT64_MAX, UINT64_MAX};
     const double mark = meter_next_mark(&world->meter), end = bounded ? lesser(setup->until, cap.time) : INFINITY;
-    const double check = twin_next_check(world);
+    const double check = twin_next_check(world), sample = stress_next_sample(world);
     Goal goal = {
-        .time = greater(lesser(lesser(target->time, lesser(mark, check)), end), world->tally.time),
+        .time = greater(lesser(lesser(target->time, lesser(mark, check)), lesser(sample, end)), world->tally.time),
         .collisions = setup->stop.collisions > 0 ? setup->stop.collisions : cap.collisions,
         .effort = fewer(slice_end, cap.effort),
         .one_event = target->one_event,
@@ -139,6 +142,10 @@ static carom_status take_leg(carom_world *world, const Target *target, uint64_t 
     if (status != CAROM_OK) return end_in_failure(world, status, fault);
 
     const bool arrived = halt == HALT_ARRIVED, at_mark = arrived && goal.time >= mark;
+    if (arrived && goal.time >= sample) {
+        world_take_tally(world, false);
+        TRY(stress_take_sample(world, fault));
+    }
     world_take_tally(world, at_mark);
     if (at_mark) TRY(inspect_if_due(world, fault));
 
@@ -172,6 +179,7 @@ carom_status world_work(carom_world *world, const Target *target, bool *done, Fa
         return world->failure.status;
     }
     if (has_met_its_stop(world->ending)) return CAROM_OK;
+    if (world->setup.measure.stress) TRY(world_require_contacts(world, fault));
 
     const double began = clock_seconds();
     const uint64_t slice_end = world->tally.effort + SLICE_EFFORT;

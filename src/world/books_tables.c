@@ -20,6 +20,14 @@ static const Column books_columns[] = {
     PLAIN_COLUMN(carom_world, ending, "ending"),
     PLAIN_COLUMN(carom_world, meter.loads_from, "meter.loads_from"),
     LIST_COLUMN(carom_world, meter.first_walls, meter.first_wall_count, wall_state_schema, "meter.first_walls"),
+    PLAIN_COLUMN(carom_world, stress.latest, "stress.latest"),
+    PLAIN_COLUMN(carom_world, stress.integral, "stress.integral"),
+    PLAIN_COLUMN(carom_world, stress.time, "stress.time"),
+    PLAIN_COLUMN(carom_world, stress.interval, "stress.interval"),
+    PLAIN_COLUMN(carom_world, stress.cost, "stress.cost"),
+    PLAIN_COLUMN(carom_world, stress.effort, "stress.effort"),
+    PLAIN_COLUMN(carom_world, stress.count, "stress.count"),
+    PLAIN_COLUMN(carom_world, journal.impact_virial, "stress.impacts"),
     PLAIN_COLUMN(carom_world, budget.rate, "budget.rate"),
     PLAIN_COLUMN(carom_world, budget.debt, "budget.debt"),
     PLAIN_COLUMN(carom_world, budget.time, "budget.time"),
@@ -277,7 +285,9 @@ bool books_are_sound(const carom_world *world)
             return false;
     }
     const bool failure_is_sound = world->failure.status > CAROM_OK && world->failure.status < CAROM_PAUSED;
-    return world->time_scale > 0 && isfinite(world->time_scale) && world->meter.spacing > 0 &&
+    const bool stress_is_sound =
+        world->stress.count == 0 || (world->stress.interval > 0 && world->stress.time >= 0 && world->stress.cost >= 0);
+    return stress_is_sound && world->time_scale > 0 && isfinite(world->time_scale) && world->meter.spacing > 0 &&
            (unsigned)world->ending < ENDING_COUNT && (world->ending != ENDING_FAILURE || failure_is_sound) &&
            coverage_is_sound(&world->coverage, &world->setup) && journal_is_sound(&world->journal, &world->setup);
 }

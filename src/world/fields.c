@@ -1,5 +1,6 @@
 /* Reading and setting the state of all bodies, one field at a time. */
 #include "space/geometry.h"
+#include "world/contacts.h"
 #include "world/placement.h"
 #include "world/restart.h"
 #include "world/stranded.h"
@@ -34,6 +35,8 @@ static Layout layout_of(carom_field field, int dimension)
     case CAROM_RADIUS: return (Layout){offsetof(Body, radius), 1};
     case CAROM_MASS: return (Layout){offsetof(Body, mass), 1};
     case CAROM_ID: return (Layout){offsetof(Body, id), 1};
+    case CAROM_FORCE: return (Layout){0, dimension}; /* These two are in no Body. */
+    case CAROM_TORQUE: return (Layout){0, dimension == 3 ? 3 : 1};
     }
     return (Layout){0, 0};
 }
@@ -74,7 +77,10 @@ carom_status carom_world_read(carom_world *world, carom_field field, double *val
     Fault fault = {.language = world->setup.language};
     Reading reading = {field, layout_of(field, world->setup.dimension), values};
     carom_status status = check_shape(world, field, count, &fault);
-    if (status == CAROM_OK) status = world_visit_bodies(world, copy_field, &reading);
+    const bool is_load = field == CAROM_FORCE || field == CAROM_TORQUE;
+    if (status == CAROM_OK)
+        status =
+            is_load ? world_read_loads(world, field, values, &fault) : world_visit_bodies(world, copy_field, &reading);
     return fault_publish(&fault, status, error);
 }
 
@@ -143,6 +149,8 @@ static carom_status write_field(carom_world *world, carom_field field, const dou
 {
     if (world->in_monitor) return fail(fault, CAROM_BAD_INPUT, "a monitor may not advance or change its own world");
     TRY(check_shape(world, field, count, fault));
+    if (field == CAROM_FORCE || field == CAROM_TORQUE)
+        return fail(fault, CAROM_BAD_INPUT, "forces and torques follow from the contacts, and cannot be set");
     if (field > CAROM_ANGLE) {
         return fail(fault, CAROM_BAD_INPUT, "radii, masses and ids cannot change in a run; make a new world");
     }

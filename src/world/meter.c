@@ -30,6 +30,8 @@ bool meter_init(Meter *meter, const Setup *setup, double spacing)
     bool has_piston = false;
     for (size_t w = 0; w < setup->wall_count; w++) has_piston |= wall_is_piston(&setup->walls[w]);
     meter->columns = METER_FIRST_WALL + (has_piston ? 2 : 1) * setup->wall_count;
+    meter->stress_columns = setup->measure.stress ? sizeof(Tensor) / sizeof(double) : 0;
+    meter->columns += meter->stress_columns;
     meter->rows = allocate(METER_MAX_BLOCKS + 2, meter->columns * sizeof *meter->rows);
     if (meter->first_wall_count != setup->wall_count) {
         release(meter->first_walls);
@@ -60,11 +62,16 @@ static void drop_every_other_mark(Meter *meter)
     meter->spacing *= 2;
 }
 
+static size_t first_stress_column(const Meter *meter)
+{
+    return meter->columns - meter->stress_columns;
+}
+
 /* NULL without a piston. */
 static double *offsets_in(const Meter *meter, const Setup *setup, double *values)
 {
     const size_t first = METER_FIRST_WALL + setup->wall_count;
-    return first < meter->columns ? values + first : NULL;
+    return first < first_stress_column(meter) ? values + first : NULL;
 }
 
 static void note_walls(Meter *meter, const Setup *setup, const MeterReading *reading, double *now)
@@ -97,6 +104,7 @@ void meter_note(Meter *meter, const Setup *setup, const MeterReading *reading, b
             last[METER_BODY_TIME] + (now[METER_TIME] - last[METER_TIME]) * (last[METER_BODIES] + free_bodies) / 2;
     }
     note_walls(meter, setup, reading, now);
+    memcpy(now + first_stress_column(meter), &reading->stress_integral, meter->stress_columns * sizeof *now);
     if (!is_mark) return;
 
     if (++meter->mark_count > METER_MAX_BLOCKS) drop_every_other_mark(meter);
@@ -160,6 +168,9 @@ Averages meter_averages(const Meter *meter, const Setup *setup)
         .compressibility = estimate(meter, (Ratio){{twice_kinetic, virial}, twice_kinetic}),
         .collision_rate = estimate(meter, (Ratio){{{METER_COLLISIONS, 2}}, {METER_BODY_TIME, 1}}),
     };
+    for (size_t k = 0; k < meter->stress_columns; k++)
+        averages.stress[k / 3][k % 3] =
+            estimate(meter, (Ratio){{{first_stress_column(meter) + k, 1}}, {METER_TIME, volume}});
     if (isnan(volume)) averages.compressibility = averages.pressure;
     return averages;
 }

@@ -4,6 +4,7 @@
  * other one, so its memory is bounded and the marks do not depend on when the run will end. */
 #pragma once
 
+#include "math/tensor.h"
 #include "model/ledger.h"
 #include "space/enclosure.h"
 
@@ -14,6 +15,7 @@ typedef struct {
 
 typedef struct {
     Estimate temperature, pressure, compressibility, collision_rate;
+    Estimate stress[3][3];
 } Averages;
 
 /* The mean of all that bodies exert on a wall, with the torque about its pivot. */
@@ -29,11 +31,20 @@ enum { METER_TIME, METER_KINETIC, METER_VIRIAL, METER_COLLISIONS, METER_BODIES, 
 
 enum { METER_MAX_BLOCKS = 128 };
 
+/* The part of stress x volume that flights and lasting contacts carry. See stress.h. */
+typedef struct {
+    Tensor latest, integral; /* At the latest sample, and over the time up to it. */
+    double time, interval;   /* Of that sample, and from it to the next. */
+    double cost;             /* Of all samples, in units of effort. */
+    uint64_t effort, count;
+} StressSamples;
+
 typedef struct {
     double start, spacing;
     size_t columns;    /* Numbers in a row. */
     size_t mark_count; /* Rows kept. One more row holds the present. */
     double *rows;
+    size_t stress_columns; /* The last in a row: the integral of stress x volume, if that is measured. */
 
     /* Loads have no error bars, so they need only the walls at one instant: the first mark, or if a checkpoint lacked
      * that, the first note after it. */
@@ -53,6 +64,7 @@ typedef struct {
     const double *wall_impulses;
     const WallState *walls;
     double free_bodies;
+    Tensor stress_integral;
 } MeterReading;
 
 /* Notes the present totals, and if `is_mark` keeps them. */

@@ -163,6 +163,7 @@ static const Column setup_columns[] = {
     PLACE_COLUMNS(StoredSetup, setup.model_place, "model_place"),
     PLAIN_COLUMN(StoredSetup, setup.until, "until"),
     PLAIN_COLUMN(StoredSetup, setup.measure_after, "measure_after"),
+    FLAG_COLUMN(StoredSetup, setup.measure.stress, "measure.stress"),
     PLAIN_COLUMN(StoredSetup, setup.stop.collisions, "stop.collisions"),
     FLAG_COLUMN(StoredSetup, setup.stop.on_contact, "stop.on_contact"),
     PLAIN_COLUMN(StoredSetup, setup.stop.contact, "stop.contact"),

@@ -1,6 +1,6 @@
 /* The audit and the measures as they stand. Asking for them changes nothing in the run. */
 #include "world/carried.h"
-#include "world/world.h"
+#include "world/stress.h"
 
 static carom_status audit_now(carom_world *world, Inspection *inspection, Fault *fault)
 {
@@ -61,6 +61,7 @@ carom_status world_summarise(carom_world *world, Summary *summary, Fault *fault)
         .instant_temperature = degrees_of_freedom > 0 ? 2 * world->audit.kinetic / degrees_of_freedom : NAN,
         .averages = meter_averages(&world->meter, &world->setup),
     };
+    stress_check_errors(world, &summary->averages);
     if (world->tally.time == 0) summary->averages.temperature.mean = summary->instant_temperature;
     summary->figure_count = world->type->figures(world->engine, summary->figures);
     return CAROM_OK;

@@ -55,6 +55,7 @@ struct carom_world {
     Auditor auditor;
     Coverage coverage;
     Meter meter;
+    StressSamples stress;
     Budget budget;
     Trust trust;
     Handover *handovers;

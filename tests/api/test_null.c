@@ -115,6 +115,9 @@ TEST(reports)
     assert_refused(carom_world_report_check, world, scene, CAROM_TEXT, NULL, NULL);
     assert_refused(carom_world_report_shapes, NULL, discard, NULL);
     assert_refused(carom_world_report_shapes, world, NULL, NULL);
+    assert_refused(carom_world_contacts, world, NULL, NULL);
+    assert_refused(carom_world_contact_table, NULL, discard, NULL);
+    assert_refused(carom_world_contact_table, world, NULL, NULL);
     assert_refused(carom_world_event_table, NULL, true, discard, NULL);
     assert_refused(carom_world_event_table, world, true, NULL, NULL);
     carom_world_destroy(world);

@@ -29,6 +29,9 @@ void pair_impact_finish(Simulation *sim, const Event *event, const PairImpact *i
     free_totals_gain(&books->flying, 0.5 * (doubled_gain[0] + doubled_gain[1]), event->time);
     sum_add(&books->ledger.dissipated, impact->outcome.dissipated);
     sum_add(&books->ledger.work, impact->outcome.work);
-    sum_add(&books->virial, (impact->before[0].radius + impact->before[1].radius) * impact->outcome.normal_impulse);
+    const double reach = impact->before[0].radius + impact->before[1].radius;
+    sum_add(&books->virial, reach * impact->outcome.normal_impulse);
+    if (sim->setup->measure.stress)
+        tensor_add_outer(&sim->host->journal->impact_virial, impact->law.normal, impact->outcome.impulse, reach);
     check_pair_impact(sim, event, impact);
 }

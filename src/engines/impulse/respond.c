@@ -52,7 +52,10 @@ void impulse_book(Stepper *stepper, Pair pair, Vec3 normal, double t, const Impa
     sums->dissipated += outcome->dissipated;
     sums->work += outcome->work;
     if (pair.b >= 0) {
-        sums->virial += (a->radius + stepper->bodies.items[pair.b].radius) * outcome->normal_impulse;
+        const double reach = a->radius + stepper->bodies.items[pair.b].radius;
+        sums->virial += reach * outcome->normal_impulse;
+        if (stepper->setup->measure.stress)
+            tensor_add_outer(&stepper->journal->impact_virial, normal, outcome->impulse, reach);
     } else {
         impulse_load_wall(stepper, pair, normal, stepper->tally.time + t, outcome->impulse, outcome->normal_impulse);
     }

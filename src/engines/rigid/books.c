@@ -121,8 +121,17 @@ double terms_of_wall(const Rigid *rigid, size_t wall, int term)
     return sum_value(wall_totals(rigid, wall)[term]) + (first > 0 ? rigid->new_terms[first + (size_t)term] : 0);
 }
 
+void terms_add_impulse(Rigid *rigid, Row row, double impulse)
+{
+    terms_add_push(rigid, row, impulse, rigid->poses, rigid->new_terms);
+    if (!rigid->setup->measure.stress || rigid->parts[row.contact->part[1]].wall != NULL) return;
+    tensor_add_outer(&rigid->new_impact_virial, vec2_in_space(row.contact->separation),
+                     vec2_in_space(row_axis(row)->direction), impulse);
+}
+
 void terms_forget_new(Rigid *rigid)
 {
+    rigid->new_impact_virial = (Tensor){0};
     memset(rigid->new_terms, 0, rigid->term_count * sizeof *rigid->new_terms);
 }
 
@@ -146,6 +155,7 @@ void terms_keep_impact(Rigid *rigid, const Settling *settling)
         const Vec2 recoil = vec2_sub(rigid->twists[index].linear, rigid->poses[index].velocity.linear);
         rigid->new_terms[TERM_WORK] -= part->body.mass * vec2_dot(recoil, recoil) / 2;
     }
+    tensor_add_scaled(&rigid->journal->impact_virial, &rigid->new_impact_virial, 1);
     terms_keep_new(rigid);
 }
 

@@ -22,7 +22,10 @@ double terms_of_wall(const Rigid *rigid, size_t wall, int term);
 void terms_forget_new(Rigid *rigid);
 void terms_keep_new(Rigid *rigid);
 
-/* The same for an impact that leaves these parts with the velocities in `twists`, before those are stored. */
+/* Adds an impact's impulse to the new terms. */
+void terms_add_impulse(Rigid *rigid, Row row, double impulse);
+
+/* Keeps them for an impact that leaves these parts with the velocities in `twists`, before those are stored. */
 void terms_keep_impact(Rigid *rigid, const Settling *settling);
 
 /* Goes on from the totals of the state that the parts were made from, and gives them back. The tally is left out. */

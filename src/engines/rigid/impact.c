@@ -49,7 +49,7 @@ static void begin(Impact *impact)
 static void strike(Rigid *rigid, Row row, double impulse)
 {
     row_push(rigid, row, impulse, rigid->twists);
-    terms_add_push(rigid, row, impulse, rigid->poses, rigid->new_terms);
+    terms_add_impulse(rigid, row, impulse);
     row.contact->impulse[row.slot] += impulse;
 }
 

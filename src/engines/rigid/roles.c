@@ -181,7 +181,7 @@ static bool stop_chosen(Rigid *rigid, Island island)
     rows_cancel(rigid, count, REDUNDANT, impulses);
     for (size_t i = 0; i < count; i++) row_push(rigid, rigid->rows[i], impulses[i], rigid->twists);
     for (size_t i = 0; i < count; i++) {
-        terms_add_push(rigid, rigid->rows[i], impulses[i], rigid->poses, rigid->new_terms);
+        terms_add_impulse(rigid, rigid->rows[i], impulses[i]);
         rigid->new_terms[TERM_DISSIPATED] -= impulses[i] * (speeds[i] + row_rate(rigid->rows[i], rigid->twists)) / 2;
     }
     rigid->tally.effort += count * count / 4;

@@ -148,6 +148,7 @@ ContactForce contact_force(const Spring *spring, const Contact *contact)
                           .b = id_of(spring, contact->b),
                           .point = at.position,
                           .normal = touch.normal,
+                          .overlap = touch.overlap,
                           .normal_force = elastic + vec3_dot(contact->history.last_force, touch.normal),
                           .stiffness = touch.soft || touch.common.force != 0 ? 0 : touch.law->stiffness};
     if (contact->b < 0) force.piece = piece_within_wall(spring->setup->wall_set, contact->copy.piece);

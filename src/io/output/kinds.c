@@ -25,6 +25,9 @@ static const OutputKind kinds[] = {
     {"displacement", "csv", &displacement_output},
     {"speeds", "csv", &speeds_output},
     {"profile", "csv", &profile_output},
+    {"contacts", "csv", &contacts_output},
+    {"contacts", "pvd", &pvd_contacts},
+    {"contacts", "vtp", &vtp_contacts},
 };
 
 static carom_status refuse_format(const char *kind, const char *format, Fault *fault)

@@ -1,7 +1,8 @@
 /* A row for each sample: the ledger and, in a small scene, each free body's state and the forces at its contacts.
- * The walls come last. */
+ * The walls and the stress come last. */
 #include "io/csv.h"
 #include "io/output/logs.h"
+#include "world/stress.h"
 #include <stdio.h>
 
 enum { MOST_BODIES = 30, MOST_PAIRS = 200, MOST_WALLS = 30 };
@@ -13,6 +14,7 @@ typedef struct {
     int64_t pairs[MOST_PAIRS][2];
     double last_time; /* Of the row from which the walls' loads count, like the next. */
     WallState last_walls[MOST_WALLS];
+    Tensor last_impacts;
 } Columns;
 
 typedef struct {
@@ -130,6 +132,7 @@ static carom_status begin(Output *output, Fault *fault)
         write_heading(output, columns->pairs[k], 2, "friction_force");
     }
     write_wall_headings(output);
+    if (output->world->setup.measure.stress) csv_more_tensor_names(&output->stream, "stress", dimension);
     stream_char(&output->stream, '\n');
     return CAROM_OK;
 }
@@ -219,6 +222,21 @@ static void write_walls(Output *output)
     if (starts_anew) columns->last_time = world->tally.time;
 }
 
+/* Impacts count by their mean over the `duration` since the row above. */
+static carom_status write_stress(Output *output, double duration, Fault *fault)
+{
+    carom_world *world = output->world;
+    Columns *columns = output->state;
+    Tensor sum, stress = {0}, impacts = world->journal.impact_virial;
+    TRY(stress_now(world, &sum, fault));
+    tensor_add_scaled(&impacts, &columns->last_impacts, -1);
+    if (duration > 0) tensor_add_scaled(&sum, &impacts, 1 / duration);
+    if (duration != 0 && !output->closing) columns->last_impacts = world->journal.impact_virial;
+    tensor_add_scaled(&stress, &sum, 1 / enclosure_volume(&world->setup, instant(world->tally.time, world->walls)));
+    csv_more_tensor(&output->stream, &stress, world->setup.dimension);
+    return CAROM_OK;
+}
+
 static carom_status sample(Output *output, Fault *fault)
 {
     carom_world *world = output->world;
@@ -233,7 +251,9 @@ static carom_status sample(Output *output, Fault *fault)
         world->type->visit_contacts(world->engine, add_contact, &row);
     for (size_t k = 0; k < columns->pair_count; k++)
         csv_more_numbers(&output->stream, (double[]){row.normal[k], vec3_length(row.friction[k])}, 2);
+    const double duration = world->tally.time - columns->last_time;
     write_walls(output);
+    if (world->setup.measure.stress) TRY(write_stress(output, duration, fault));
     stream_char(&output->stream, '\n');
     return CAROM_OK;
 }
@@ -254,6 +274,8 @@ static void transfer(Archive *archive, Output *output)
         archive_doubles(archive, wall->impulse.axis, 3);
         archive_doubles(archive, wall->angular_impulse.axis, 3);
     }
+    for (int k = 0; k < 3 && output->world->setup.measure.stress; k++)
+        archive_doubles(archive, columns->last_impacts.row[k].axis, 3);
 }
 
 const OutputType series_output = {

@@ -160,6 +160,12 @@ static void write_measures(const carom_world *world, const Summary *summary, Tex
     list_estimate(&list, PHRASE("Packing"), (Estimate){summary->packing, 0}, "");
     list_estimate(&list, PHRASE("Temperature, kT"), averages->temperature, "J");
     list_estimate(&list, PHRASE("Pressure"), averages->pressure, plain_pressure_unit(world->setup.dimension));
+    static const char *const stresses[3][3] = {{PHRASE("Stress, xx")},
+                                               {PHRASE("Stress, xy"), PHRASE("Stress, yy")},
+                                               {PHRASE("Stress, xz"), PHRASE("Stress, yz"), PHRASE("Stress, zz")}};
+    for (int j = 0; j < world->setup.dimension && world->setup.measure.stress; j++)
+        for (int i = 0; i <= j; i++)
+            list_estimate(&list, stresses[j][i], averages->stress[i][j], plain_pressure_unit(world->setup.dimension));
     list_estimate(&list, PHRASE("Compressibility, PV/NkT"), averages->compressibility, "");
     list_estimate(&list, PHRASE("Collision rate of a body"), averages->collision_rate, "1/s");
     list_figures(&list, summary, SECTION_MEASURES);

@@ -195,7 +195,16 @@ static void emit_ledger(Emitter *emitter, const carom_audit *audit, int dimensio
     }
 }
 
-static void emit_measures(Emitter *emitter, const Summary *summary)
+static void emit_stress(Emitter *emitter, const Averages *averages, int dimension)
+{
+    static const char *const keys[3][3] = {{"xx", "xy", "xz"}, {"yx", "yy", "yz"}, {"zx", "zy", "zz"}};
+    if (!emit_object(emitter, "stress")) return;
+    for (int i = 0; i < dimension; i++)
+        for (int j = 0; j < dimension; j++) emit_estimate(emitter, keys[i][j], averages->stress[i][j]);
+    emit_end(emitter);
+}
+
+static void emit_measures(Emitter *emitter, const Setup *setup, const Summary *summary)
 {
     if (!emit_object(emitter, "measures")) return;
     emit_number(emitter, "mass", summary->mass);
@@ -204,6 +213,7 @@ static void emit_measures(Emitter *emitter, const Summary *summary)
     emit_estimate(emitter, "pressure", summary->averages.pressure);
     emit_estimate(emitter, "compressibility", summary->averages.compressibility);
     emit_estimate(emitter, "collision_rate", summary->averages.collision_rate);
+    if (setup->measure.stress) emit_stress(emitter, &summary->averages, setup->dimension);
     emit_figures(emitter, summary, SECTION_MEASURES);
     emit_end(emitter);
 }
@@ -310,7 +320,7 @@ carom_status result_emit(carom_world *world, Emitter *emitter, Fault *fault)
     emit_bodies(emitter, world);
     emit_events(emitter, world);
     emit_ledger(emitter, &summary.audit, setup->dimension);
-    emit_measures(emitter, &summary);
+    emit_measures(emitter, &world->setup, &summary);
     emit_walls(emitter, world);
     result_emit_audit(&summary.audit, emitter);
     if (!trust_emit(world, emitter)) return fail_memory(fault);

@@ -1,0 +1,147 @@
+#include "world/contacts.h"
+
+#include "base/memory.h"
+#include "space/geometry.h"
+
+carom_status world_require_contacts(const carom_world *world, Fault *fault)
+{
+    if (world->type->visit_contacts != NULL) return CAROM_OK;
+    if (world->shared_io == NULL)
+        return fail(fault, CAROM_BAD_INPUT, "the run has failed, and has no contacts to give");
+    return fail(fault, CAROM_BAD_INPUT,
+                "a run on many ranks cannot give its contacts or its stress; use a serial run for those");
+}
+
+carom_status world_list_bodies(carom_world *world, BodyList *bodies, Fault *fault)
+{
+    const size_t count = world->type->body_count(world->engine);
+    if (count == 0) return CAROM_OK;
+    if (!RESERVE(bodies->items, bodies->capacity, count)) return fail_memory(fault);
+    world->type->read(world->engine, 0, count, bodies->items);
+    bodies->count = count;
+    return CAROM_OK;
+}
+
+static const Body *find_body(const BodyList *bodies, int64_t id)
+{
+    if (id < 0) return NULL;
+    if ((uint64_t)id < bodies->count && bodies->items[id].id == id) return &bodies->items[id];
+    size_t low = 0, high = bodies->count;
+    while (low < high) {
+        const size_t middle = low + (high - low) / 2;
+        if (bodies->items[middle].id < id)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low < bodies->count && bodies->items[low].id == id ? &bodies->items[low] : NULL;
+}
+
+typedef struct {
+    const Setup *setup;
+    const BodyList *bodies;
+    BondVisitor *visit;
+    void *context;
+} BondSearch;
+
+static bool is_round(const Setup *setup, const Body *body)
+{
+    return setup_kind(setup, body)->vertex_count == 0;
+}
+
+static Vec3 lever_to(const Setup *setup, const Body *body, Vec3 point)
+{
+    return nearest_image(&setup->box, vec3_sub(point, body->position));
+}
+
+static void visit_bond(void *context, const ContactForce *contact)
+{
+    const BondSearch *search = context;
+    const Setup *setup = search->setup;
+    Bond bond = {.contact = contact,
+                 .a = find_body(search->bodies, contact->a),
+                 .b = find_body(search->bodies, contact->b),
+                 .force = contact_total_force(contact)};
+    if (bond.a != NULL) bond.separation = vec3_scale(lever_to(setup, bond.a, contact->point), -1);
+    if (bond.b != NULL) bond.separation = vec3_add(bond.separation, lever_to(setup, bond.b, contact->point));
+    search->visit(search->context, &bond);
+}
+
+void world_visit_bonds(carom_world *world, const BodyList *bodies, BondVisitor *visit, void *context)
+{
+    if (world->type->visit_contacts == NULL) return;
+    world->type->visit_contacts(world->engine, visit_bond, &(BondSearch){&world->setup, bodies, visit, context});
+}
+
+/* ---- The load on each body ---- */
+
+typedef struct {
+    const Setup *setup;
+    const Body *first;
+    bool is_torque;
+    int first_axis, width;
+    double *values;
+} Loads;
+
+/* `sign` is 1 for a and -1 for b. Friction turns a round body by its full radius, however deep the overlap. */
+static void load_body(const Loads *loads, const Bond *bond, const Body *body, double sign)
+{
+    if (body == NULL) return;
+    Vec3 load = vec3_scale(bond->force, sign);
+    if (loads->is_torque && is_round(loads->setup, body))
+        load = vec3_scale(vec3_cross(bond->contact->friction_force, bond->contact->normal), body->radius);
+    else if (loads->is_torque)
+        load = vec3_cross(lever_to(loads->setup, body, bond->contact->point), load);
+    double *values = loads->values + (body - loads->first) * loads->width;
+    for (int k = 0; k < loads->width; k++) values[k] += load.axis[loads->first_axis + k];
+}
+
+static void load_both(void *context, const Bond *bond)
+{
+    load_body(context, bond, bond->a, 1);
+    load_body(context, bond, bond->b, -1);
+}
+
+carom_status world_read_loads(carom_world *world, carom_field field, double *values, Fault *fault)
+{
+    TRY(world_require_contacts(world, fault));
+    const int dimension = world->setup.dimension;
+    const bool is_torque = field == CAROM_TORQUE, is_about_z = is_torque && dimension < 3;
+    BodyList bodies = {0};
+    const carom_status status = world_list_bodies(world, &bodies, fault);
+    Loads loads = {&world->setup, bodies.items, is_torque, is_about_z ? 2 : 0, is_about_z ? 1 : dimension, values};
+    for (size_t i = 0; i < bodies.count * (size_t)loads.width; i++) values[i] = 0;
+    if (status == CAROM_OK) world_visit_bonds(world, &bodies, load_both, &loads);
+    body_list_release(&bodies);
+    return status;
+}
+
+/* ---- The public list ---- */
+
+typedef struct {
+    carom_contact_fn *visit;
+    void *context;
+} Client;
+
+static void tell_client(void *context, const ContactForce *contact)
+{
+    const Client *client = context;
+    carom_contact told = {
+        .a = contact->a, .b = contact->b, .overlap = contact->overlap, .normal_force = contact->normal_force};
+    for (int k = 0; k < 3; k++) {
+        /* Adding 0 turns -0 into 0. */
+        told.point[k] = contact->point.axis[k] + 0.0;
+        told.normal[k] = contact->normal.axis[k] + 0.0;
+        told.friction_force[k] = contact->friction_force.axis[k] + 0.0;
+    }
+    client->visit(client->context, &told);
+}
+
+carom_status carom_world_contacts(carom_world *world, carom_contact_fn *visit, void *context, carom_error *error)
+{
+    if (world == NULL || visit == NULL) return refuse_null(__func__, error);
+    Fault fault = {.language = world->setup.language};
+    const carom_status status = world_require_contacts(world, &fault);
+    if (status == CAROM_OK) world->type->visit_contacts(world->engine, tell_client, &(Client){visit, context});
+    return fault_publish(&fault, status, error);
+}

@@ -1,0 +1,30 @@
+/* The contacts at the present time, with the bodies that they join. */
+#pragma once
+
+#include "world/world.h"
+
+/* Refuses a world that cannot list its contacts. */
+carom_status world_require_contacts(const carom_world *world, Fault *fault);
+
+static inline Vec3 contact_total_force(const ContactForce *contact)
+{
+    return vec3_add_scaled(contact->friction_force, contact->normal, contact->normal_force);
+}
+
+typedef struct {
+    const ContactForce *contact;
+    const Body *a, *b; /* NULL for a wall. */
+    Vec3 force;        /* On a. */
+    Vec3 separation;   /* From b's centre to a's, or for a wall from the contact's point. */
+} Bond;
+
+typedef void BondVisitor(void *context, const Bond *bond);
+
+/* Fills an empty list with every body. The caller releases it, even after a failure. */
+carom_status world_list_bodies(carom_world *world, BodyList *bodies, Fault *fault);
+
+/* `bodies` is that list. A world that cannot list its contacts has none. */
+void world_visit_bonds(carom_world *world, const BodyList *bodies, BondVisitor *visit, void *context);
+
+/* CAROM_FORCE or CAROM_TORQUE of every body, as carom_world_read gives it. */
+carom_status world_read_loads(carom_world *world, carom_field field, double *values, Fault *fault);

@@ -1,0 +1,110 @@
+"""Contact forces and the stress tensor, against LAMMPS and closed forms."""
+
+import shutil
+import subprocess
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+STEPS, STEP, WIDTH = 200, 2e-4, 3.9
+MODELS = ["events", "rigid", "spring", "impulse"]
+
+
+def read(path):
+    return np.genfromtxt(path, delimiter=",", names=True)
+
+
+def write_bed(path):
+    random = np.random.default_rng(3)
+    lines = ["bed", "", "64 atoms", "1 atom types", *(f"0 {WIDTH} {a}lo {a}hi" for a in "xyz"), "", "Atoms", ""]
+    for number, site in enumerate(np.ndindex(4, 4, 4), 1):
+        x, y, z = 0.4 + WIDTH / 4 * np.array(site) + random.uniform(0, 0.02, 3)
+        lines.append(f"{number} 1 {random.uniform(0.97, 1.0)} 2 {x} {y} {z}")
+    lines += ["", "Velocities", "", *(" ".join(map(str, [n, *random.normal(0, 0.5, 6)])) for n in range(1, 65))]
+    path.write_text("\n".join(lines) + "\n")
+
+
+def run_lammps(folder, friction):
+    """Each atom's force, and the stress. Both are from the last step's own forces."""
+    (folder / "in.bed").write_text(f"""
+        atom_style sphere
+        newton off
+        comm_modify vel yes
+        read_data bed.data
+        pair_style gran/hooke/history 2e4 NULL 0 0 {friction} 1
+        pair_coeff * *
+        neighbor 0.2 bin
+        neigh_modify delay 0
+        fix verlet all nve/sphere
+        timestep {STEP}
+        dump last all custom {STEPS} end.dump fx fy fz
+        dump_modify last sort id format float %.17g delay {STEPS}
+        thermo_style custom step pxx pyy pzz pxy pxz pyz
+        run {STEPS}
+        print "$(pxx:%.17g) $(pyy:%.17g) $(pzz:%.17g) $(pxy:%.17g) $(pxz:%.17g) $(pyz:%.17g)" file stress.txt
+    """)
+    subprocess.run(["lmp", "-in", "in.bed", "-log", "none", "-screen", "none"], cwd=folder, check=True, timeout=600)
+    return np.loadtxt(folder / "end.dump", skiprows=9), np.loadtxt(folder / "stress.txt")
+
+
+@pytest.mark.skipif(shutil.which("lmp") is None, reason="needs LAMMPS")
+@pytest.mark.parametrize(("friction", "tolerance"), [(0, 1e-9), (0.4, 1e-7)])
+def test_a_bed_has_the_forces_and_stress_of_lammps(carom, friction, tolerance):
+    write_bed(carom.folder / "bed.data")
+    scene = f"""
+        model: spring
+        until: {STEPS * STEP}
+        box: {{boundary: periodic}}
+        measure: {{stress: true}}
+        spring: {{step: {STEP}, attraction: true}}
+        material: {{stiffness: 2e4, damping: 0, tangential_damping: 0, friction: {friction}}}
+        bodies: [{{file: bed.data}}]
+    """
+    carom("run", carom.scene(scene), "--every", STEPS * STEP, "--contacts", "c.csv", "--series", "s.csv")
+    contacts, row = read(carom.folder / "c.csv"), read(carom.folder / "s.csv")[-1]
+    contacts = contacts[contacts["time"] > 0]
+    each = np.array([contacts["normal_force"] * contacts[f"normal_{k}"] + contacts[f"friction_{k}"] for k in "xyz"]).T
+    ours = np.zeros((64, 3))
+    np.add.at(ours, contacts["a"].astype(int), each)
+    np.add.at(ours, contacts["b"].astype(int), -each)
+    forces, stress = run_lammps(carom.folder, friction)
+    assert len(contacts) > 50
+    assert_allclose(ours, forces, rtol=0, atol=tolerance * abs(forces).max())
+    assert_allclose(
+        [row[f"stress_{k}"] for k in ("xx", "yy", "zz", "xy", "xz", "yz")], stress, 0, tolerance * stress[0]
+    )
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_an_impact_counts_by_its_impulse(carom, model):
+    """Two disks meet head on along (0.6, 0.8). Their flights carry 2 m v^2 for 2 s, and the impact 2 m v x diameter."""
+    scene = """
+        until: 2
+        box: {min: [-5, -5], max: [5, 5]}
+        measure: {stress: true}
+        bodies:
+          - {position: [-0.9, -1.2], velocity: [0.6, 0.8], radius: 0.5, mass: 1}
+          - {position: [0.9, 1.2], velocity: [-0.6, -0.8], radius: 0.5, mass: 1}
+    """
+    stiffness = ("--set", "material.stiffness=1e4") if model == "spring" else ()
+    stress = carom.json("run", carom.scene(scene), "--model", model, *stiffness)["measures"]["stress"]
+    found = [stress[key]["mean"] for key in ("xx", "xy", "yx", "yy")]
+    assert_allclose(found, np.array([0.36, 0.48, 0.48, 0.64]) * 6 / 200, rtol=0.02 if model == "spring" else 1e-9)
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_neither_asking_nor_resuming_changes_a_bit(carom, model):
+    scene = """
+        until: 3
+        material: {restitution: 0.9, friction: 0.2}
+        bodies: [{fill: {lattice: square, count: 16, packing: 0.4}, radius: 0.5, temperature: 1}]
+        box: {boundary: wall}
+    """
+    run, ask = ("run", carom.scene(scene), "--model", model), ("--set", "measure.stress=true")
+    plain, asked = carom.json(*run), carom.json(*run, *ask)
+    carom(*run, *ask, "--until", 1.3, "--save", "run.carom", "--every", 0.07, "--series", "s.csv")
+    assert carom.json("resume", "run.carom", "--until", 3)["measures"] == asked["measures"]
+    stress = asked["measures"].pop("stress")
+    assert (plain["bodies"], plain["measures"]) == (asked["bodies"], asked["measures"])
+    assert_allclose(stress["xx"]["mean"] + stress["yy"]["mean"], 2 * plain["measures"]["pressure"]["mean"])
