@@ -89,6 +89,8 @@ static void emit_key(Emitter *out, const Key *key)
     case KEY_TEXT:
     case KEY_NAME: emit_name(out, key); break;
     case KEY_TWO_NAMES: emit_array(out, key, emit_name, 2, 2); break;
+    case KEY_NAMES: emit_one_or_many(out, key, emit_name, 0); break;
+    case KEY_SETTINGS: emit_text(out, "type", "object"); break;
     case KEY_FLAG: emit_text(out, "type", "boolean"); break;
     case KEY_WORD: emit_word(out, key); break;
     case KEY_WORDS: emit_one_or_many(out, key, emit_word, 3); break;

@@ -245,7 +245,7 @@ bool journal_is_sound(const Journal *journal, const Setup *setup)
         const Entry *entry = journal->history[i];
         sound &= (unsigned)entry->event.kind < EVENT_KIND_COUNT;
         for (size_t k = 0; k < entry->event.party_count; k++)
-            sound &= setup_has_party(setup, entry->parties[k].id, INT64_MAX);
+            sound &= entry->parties[k].id >= -(int64_t)(setup->wall_count + setup->former_wall_count);
     }
     return sound;
 }

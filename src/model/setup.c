@@ -15,6 +15,8 @@ void setup_release(Setup *setup)
     for (size_t i = 0; i < setup->wall_count; i++) wall_release(&setup->walls[i]);
     for (size_t i = 0; i < setup->parameter_count; i++) release(setup->parameters[i].name);
     for (size_t i = 0; i < setup->input_path_count; i++) release(setup->input_paths[i]);
+    for (size_t i = 0; i < setup->former_wall_count; i++) release(setup->former_walls[i]);
+    release(setup->former_walls);
     release(setup->title);
     release(setup->file);
     release(setup->materials);
@@ -36,7 +38,9 @@ void setup_release(Setup *setup)
 const char *setup_name(const Setup *setup, int64_t id, char buffer[NAME_NUMBER_SIZE])
 {
     if (id >= 0) return names_get(&setup->names, id, buffer);
-    return (uint64_t)(-1 - id) < setup->wall_count ? setup->walls[wall_index(id)].name : "?";
+    const uint64_t index = (uint64_t)(-1 - id);
+    if (index < setup->wall_count) return setup->walls[index].name;
+    return index - setup->wall_count < setup->former_wall_count ? setup->former_walls[index - setup->wall_count] : "?";
 }
 
 double setup_volume(const Setup *setup)

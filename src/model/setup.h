@@ -1,4 +1,4 @@
-/* A validated scene, less its bodies: everything that stays the same while it runs.
+/* A validated scene, less its bodies: everything that stays the same until a stage changes it.
  * It owns all that it points to, each from allocate(). */
 #pragma once
 
@@ -104,6 +104,7 @@ typedef struct {
     int dimension;
     Model model;    /* The one that is running, once there is a world. */
     bool automatic; /* The scene said `auto`, so the run may be handed over to another model. */
+    bool is_staged; /* The scene has stages, so bodies may come and go. */
     Place model_place;
     double until; /* INFINITY if not given. */
     double measure_after;
@@ -121,13 +122,15 @@ typedef struct {
     InteriorSet *interior_set; /* The same. */
     bool room_is_unknown;      /* Walls leave the bodies a space whose volume cannot be worked out. */
     Atlas *atlas;              /* The same for the auditor, made when it is first needed. */
+    char **former_walls; /* The names of those that stages removed. Their ids follow those of the present ones. */
+    size_t former_wall_count;
     Source *sources;
     Sink *sinks;
     Parameter *parameters;
     char **input_paths; /* The files that were read, which no output may overwrite. */
     size_t material_count, kind_count, wall_count, source_count, sink_count, parameter_count, input_path_count;
     size_t pair_rule_count;
-    int64_t initial_body_count; /* Poured bodies take ids from here on. */
+    int64_t initial_body_count; /* With all that stages will add. Poured bodies take ids from here on. */
     Names names;
     EventsOptions events;
     RigidOptions rigid;

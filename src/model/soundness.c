@@ -122,6 +122,7 @@ static bool lists_are_sound(const Setup *setup)
     for (size_t i = 0; i < setup->kind_count; i++) sound &= kind_is_sound(&setup->kinds[i], setup);
     for (size_t i = 0; i < setup->wall_count; i++) sound &= wall_is_sound(&setup->walls[i], setup);
     for (size_t i = 0; i < setup->source_count; i++) sound &= source_is_sound(&setup->sources[i], setup);
+    for (size_t i = 0; i < setup->former_wall_count; i++) sound &= setup->former_walls[i] != NULL;
     for (size_t i = 0; i < setup->parameter_count; i++) sound &= setup->parameters[i].name != NULL;
     for (size_t i = 0; i < setup->input_path_count; i++) sound &= setup->input_paths[i] != NULL;
     return sound;
@@ -170,7 +171,7 @@ static bool flow_is_sound(const Flow *flow, const Setup *setup)
         if (progress->poured > progress->turns || progress->turns > 2 * largest_count) return false;
         poured += progress->poured;
     }
-    return poured == flow->poured && poured < largest_count && flow->removed < largest_count;
+    return poured <= flow->poured && flow->poured < largest_count && flow->removed < largest_count;
 }
 
 bool state_totals_are_sound(const State *state, const Setup *setup)
@@ -218,7 +219,7 @@ bool impact_is_sound(const OpenImpact *impact, const Setup *setup, uint64_t pour
     return is_party(setup, impact->ids[0], poured) && is_party(setup, impact->ids[1], poured);
 }
 
-/* Ids ascend, and only a sink leaves gaps among them. */
+/* Ids ascend, and sinks and stages leave gaps among them. */
 static bool bodies_are_sound(const State *state, const Setup *setup)
 {
     const Flow *flow = &state->flow;
@@ -227,7 +228,8 @@ static bool bodies_are_sound(const State *state, const Setup *setup)
         if (!body_is_sound(&bodies[i], setup, flow->poured) || (i > 0 && bodies[i].id <= bodies[i - 1].id))
             return false;
     }
-    return setup->sink_count > 0 || state->bodies.count == (uint64_t)setup->initial_body_count + flow->poured;
+    return setup->sink_count > 0 || setup->is_staged ||
+           state->bodies.count == (uint64_t)setup->initial_body_count + flow->poured;
 }
 
 bool state_is_sound(const State *state, const Setup *setup)

@@ -69,6 +69,7 @@ typedef struct {
     double amplitude, frequency;
     Vec3 shake; /* The unit direction of the amplitude, or 0 for a half-space's normal. */
     Vec3 spin, pivot;
+    Vec3 shift; /* How far stages have moved that shape of time 0. Results add it to the offset. */
 
     /* A half-space with a mass is a piston. It starts with `velocity`, and neither shakes nor turns. Along its normal,
      * mass x acceleration = force - drag x speed - the normal forces of its contacts. */

@@ -82,7 +82,7 @@ static carom_status settle_in_box(const Build *build, Body *body)
 static carom_status start_entry(Build *build, Entry *entry)
 {
     if (entry->form == FORM_FILE) TRY(copy_table(build, entry));
-    if (entry->form == FORM_SINGLE) entry->bodies[0] = entry->body;
+    if (entry->form == FORM_SINGLE && entry->kept > 0) entry->bodies[0] = entry->body;
     entry->placed = entry->form != FORM_FILL;
     for (int64_t row = 0; entry->placed && row < entry->kept; row++) TRY(settle_in_box(build, &entry->bodies[row]));
     if (entry->placed) return CAROM_OK;
@@ -126,6 +126,6 @@ carom_status make_bodies(Build *build)
     TRY(bodies_to_walls(build));
     for (size_t i = 0; i < build->entry_count; i++)
         if (build->entries[i].temperature > 0) draw_velocities(build, &build->entries[i]);
-    if (build->entry_count != 1 || !is_shared_file(build->entries)) keep_share(build);
+    if (!build->staging && (build->entry_count != 1 || !is_shared_file(build->entries))) keep_share(build);
     return CAROM_OK;
 }

@@ -93,12 +93,13 @@ static carom_status read_root(Build *build)
     setup->model = (Model)root->values[SCENE_MODEL].number;
     setup->model_place = place_of(reader, root->values[SCENE_MODEL].node);
     setup->until = root->values[SCENE_UNTIL].number;
+    setup->is_staged = item_count(root->values[SCENE_STAGES].node) > 0;
     setup->seed = (uint64_t)root->values[SCENE_SEED].number;
     setup->gravity = root->values[SCENE_GRAVITY].vector;
     return read_options(build);
 }
 
-static carom_status run_steps(Build *build)
+static carom_status run_steps(Build *build, StageList *stages)
 {
     Record box;
     TRY(reader_open(&build->reader, &build->scene->document, build->setup->file, build->fault));
@@ -119,13 +120,14 @@ static carom_status run_steps(Build *build)
     TRY(check_sources_inside(build));
     TRY(name_bodies(build));
     TRY(read_stop(build));
+    if (build->staging) return finish_stage(build->staging, build);
     TRY(make_bodies(build));
     warn_of_mesh_units(build);
+    TRY(read_stages(build, stages));
     return build->warnings->failed ? fail_memory(build->fault) : CAROM_OK;
 }
 
-carom_status scene_build(const carom_scene *scene, const FileReaders *readers, Share share, BuiltScene *built,
-                         Fault *fault)
+static carom_status build_all(const carom_scene *scene, const FileReaders *readers, Share share, Staging *staging, BuiltScene *built, Fault *fault)
 {
     *built = (BuiltScene){.setup.language = scene->language, .warnings.language = scene->language};
     if (scene->name) {
@@ -133,13 +135,14 @@ carom_status scene_build(const carom_scene *scene, const FileReaders *readers, S
         if (!built->setup.file) return fail_memory(fault);
     }
     Build build = {.scene = scene,
-                   .readers = readers,
+                   .staging = staging,
+.readers = readers,
                    .fault = fault,
                    .setup = &built->setup,
                    .bodies = &built->bodies,
                    .warnings = &built->warnings,
                    .share = share};
-    const carom_status status = run_steps(&build);
+    const carom_status status = run_steps(&build, &built->stages);
     for (size_t i = 0; i < build.file_count; i++) body_table_release(&build.files[i]);
     release(build.files);
     release(build.entries);
@@ -149,8 +152,21 @@ carom_status scene_build(const carom_scene *scene, const FileReaders *readers, S
     return status;
 }
 
+carom_status scene_build(const carom_scene *scene, const FileReaders *readers, Share share, BuiltScene *built,
+                         Fault *fault)
+{
+    return build_all(scene, readers, share, NULL, built, fault);
+}
+
+carom_status build_stage(const carom_scene *scene, const FileReaders *readers, Staging *staging, BuiltScene *built,
+                         Fault *fault)
+{
+    return build_all(scene, readers, (Share){0, 1}, staging, built, fault);
+}
+
 void built_scene_release(BuiltScene *built)
 {
+    stage_list_release(&built->stages);
     setup_release(&built->setup);
     body_list_release(&built->bodies);
     text_release(&built->warnings);

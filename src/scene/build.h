@@ -42,8 +42,11 @@ static inline bool is_shared_file(const Entry *entry)
     return entry->table && entry->table->share.stride > 0;
 }
 
+typedef struct Staging Staging;
+
 typedef struct {
     const carom_scene *scene;
+    Staging *staging; /* NULL unless this is the scene as a stage leaves it. */
     const FileReaders *readers; /* NULL where files cannot be read. */
     Reader reader;
     Fault *fault;
@@ -73,6 +76,14 @@ enum { SUM_BLOCK = 4096 };
 
 /* Adds a line to the warnings. `format` is translated. */
 #define BUILD_WARN(build, ...) (text_say((build)->warnings, __VA_ARGS__), text_append((build)->warnings, "\n", 1))
+
+/* build.c. Like scene_build, but it makes only the bodies that the stage adds. */
+carom_status build_stage(const carom_scene *scene, const FileReaders *readers, Staging *staging, BuiltScene *built,
+                         Fault *fault);
+
+/* stages.c. The first comes last for a scene, and the second takes the place of `make_bodies` for a stage. */
+carom_status read_stages(Build *build, StageList *stages);
+carom_status finish_stage(Staging *staging, Build *build);
 
 /* dimension.c */
 carom_status find_dimension(Build *build);

@@ -211,12 +211,14 @@ static const Key source_keys[] = {
                         RANGE_POSITIVE, .rivalry = RIVAL_MASSES},
     [SOURCE_MATERIAL] = {"material", KEY_NAME, .help = "One of the scene's materials."},
     [SOURCE_INSIDE] = {"inside", KEY_NAME, .help = "The name of a closed wall that holds them."},
+    [SOURCE_NAME] = {"name", KEY_NAME, .help = "By which a stage can remove it."},
 };
 SECTION(source);
 
 static const Key sink_keys[] = {
     [SINK_MIN] = {"min", KEY_VECTOR, .help = "The lowest corner; by default there is no bound.", QUANTITY_LENGTH},
     [SINK_MAX] = {"max", KEY_VECTOR, .help = "The highest corner; by default there is no bound.", QUANTITY_LENGTH},
+    [SINK_NAME] = {"name", KEY_NAME, .help = "By which a stage can remove it."},
 };
 SECTION(sink);
 
@@ -260,6 +262,35 @@ static const Key impulse_keys[] = {
 };
 SECTION(impulse);
 
+static const Key add_keys[] = {
+    [ADD_BODIES] = {"bodies", KEY_SECTIONS, .help = "Bodies, where they are at that instant.", .section = &body_section},
+    [ADD_WALLS] = {"walls", KEY_SECTIONS, .help = "Walls, where they are at that instant.", .section = &wall_section},
+    [ADD_SOURCE] = {"source", KEY_SECTIONS, .help = "Pours bodies in.", .section = &source_section},
+    [ADD_SINK] = {"sink", KEY_SECTIONS, .help = "Removes the bodies that enter it.", .section = &sink_section},
+};
+SECTION(add);
+
+static const Key explode_keys[] = {
+    [EXPLODE_BETWEEN] = {"between", KEY_TWO_NAMES, .help = "Two bodies, which need not touch.", .required = true},
+    [EXPLODE_ENERGY] = {"energy", KEY_NUMBER, .help = "The kinetic energy that they gain.", QUANTITY_ENERGY,
+                        RANGE_NOT_NEGATIVE, .required = true},
+};
+SECTION(explode);
+
+static const Key stage_keys[] = {
+    [STAGE_NAME] = {"name", KEY_NAME, .help = "By default stage1, stage2 and so on."},
+    [STAGE_REMOVE] = {"remove", KEY_NAMES, .help = "Names of bodies, walls, sources and sinks."},
+    [STAGE_ADD] = {"add", KEY_SECTION, .help = "What appears, written as in the scene.", .section = &add_section},
+    [STAGE_SET] = {"set", KEY_SETTINGS, .help = "Dotted keys, and their new values."},
+    [STAGE_EXPLODE] = {"explode", KEY_SECTION, .help = "Pushes two bodies apart.", .section = &explode_section},
+    [STAGE_DURATION] = {"duration", KEY_NUMBER, .help = "How long it lasts.", QUANTITY_TIME, RANGE_NOT_NEGATIVE,
+                        INFINITY},
+    [STAGE_UNTIL] = {"until", KEY_NUMBER, .help = "Its end, counted from the start of the run.", QUANTITY_TIME,
+                     RANGE_NOT_NEGATIVE, INFINITY},
+    [STAGE_STOP] = {"stop", KEY_SECTION, .help = "What else ends it.", .section = &stop_section},
+};
+const Section stage_section = {stage_keys, COUNT_OF(stage_keys)};
+
 static const Key scene_keys[] = {
     [SCENE_TITLE] = {"title", KEY_TEXT, .help = "Free text."},
     [SCENE_DIMENSION] = {"dimension", KEY_NUMBER,
@@ -290,6 +321,8 @@ static const Key scene_keys[] = {
     [SCENE_RIGID] = {"rigid", KEY_SECTION, .help = "Options of the rigid model.", .section = &rigid_section},
     [SCENE_SPRING] = {"spring", KEY_SECTION, .help = "Options of the spring model.", .section = &spring_section},
     [SCENE_IMPULSE] = {"impulse", KEY_SECTION, .help = "Options of the impulse model.", .section = &impulse_section},
+    [SCENE_STAGES] = {"stages", KEY_SECTIONS, .help = "The steps of an experiment, each with its changes and its end.",
+                      .section = &stage_section},
 };
 const Section scene_section = {scene_keys, COUNT_OF(scene_keys)};
 

@@ -8,6 +8,7 @@ typedef enum {
     KEY_TEXT,
     KEY_NAME,
     KEY_TWO_NAMES,
+    KEY_NAMES, /* A list of names, or just one. */
     KEY_FLAG,
     KEY_WORD,
     KEY_WORDS,  /* One word, or one per axis. */
@@ -20,6 +21,7 @@ typedef enum {
     KEY_POINTS,
     KEY_SECTION,
     KEY_SECTIONS, /* A list of mappings, or just one. */
+    KEY_SETTINGS, /* A mapping from dotted keys to their values. */
     KEY_NAMED     /* A mapping from the user's own names to sections or, if the key has none, to numbers. */
 } KeyType;
 
@@ -72,8 +74,11 @@ struct Section {
 enum {
     SCENE_TITLE, SCENE_DIMENSION, SCENE_MODEL, SCENE_UNTIL, SCENE_STOP, SCENE_GRAVITY, SCENE_SEED, SCENE_PARAMETERS,
     SCENE_BOX, SCENE_MATERIAL, SCENE_MATERIALS, SCENE_PAIRS, SCENE_BODIES, SCENE_WALLS, SCENE_SOURCE, SCENE_SINK,
-    SCENE_MEASURE, SCENE_EVENTS, SCENE_RIGID, SCENE_SPRING, SCENE_IMPULSE
+    SCENE_MEASURE, SCENE_EVENTS, SCENE_RIGID, SCENE_SPRING, SCENE_IMPULSE, SCENE_STAGES
 };
+enum { STAGE_NAME, STAGE_REMOVE, STAGE_ADD, STAGE_SET, STAGE_EXPLODE, STAGE_DURATION, STAGE_UNTIL, STAGE_STOP };
+enum { ADD_BODIES, ADD_WALLS, ADD_SOURCE, ADD_SINK };
+enum { EXPLODE_BETWEEN, EXPLODE_ENERGY };
 enum { STOP_COLLISIONS, STOP_CONTACT, STOP_REST, STOP_PRESSURE, STOP_PACKING, STOP_WHEN };
 enum { BOX_MIN, BOX_MAX, BOX_BOUNDARY, BOX_MATERIAL };
 enum {
@@ -98,9 +103,9 @@ enum {
 };
 enum {
     SOURCE_MIN, SOURCE_MAX, SOURCE_RATE, SOURCE_COUNT, SOURCE_VELOCITY, SOURCE_RADIUS, SOURCE_MASS, SOURCE_DENSITY,
-    SOURCE_MATERIAL, SOURCE_INSIDE
+    SOURCE_MATERIAL, SOURCE_INSIDE, SOURCE_NAME
 };
-enum { SINK_MIN, SINK_MAX };
+enum { SINK_MIN, SINK_MAX, SINK_NAME };
 enum { MEASURE_AFTER, MEASURE_STRESS };
 enum { EVENTS_SIMULTANEOUS, EVENTS_COLLAPSE_TIME, EVENTS_THERMOSTAT };
 enum { RIGID_INTEGRATOR, RIGID_STEP };
@@ -110,7 +115,7 @@ enum { IMPULSE_STEP, IMPULSE_DETECTION };
 
 typedef enum { LATTICE_LINE, LATTICE_SQUARE, LATTICE_HEXAGONAL, LATTICE_CUBIC, LATTICE_FCC, LATTICE_RANDOM } Lattice;
 
-extern const Section scene_section;
+extern const Section scene_section, stage_section;
 extern const char *const lattice_words[];
 
 /* The index of a key or word in any letter case, or -1. */

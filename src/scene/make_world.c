@@ -6,6 +6,8 @@
 
 carom_status scene_start_world(BuiltScene *built, const EngineType *type, carom_world **world, Fault *fault)
 {
+    if (type != NULL && built->stages.count > 0)
+        return fail(fault, CAROM_BAD_INPUT, "a run on many ranks cannot have stages; run it in one process");
     const carom_status status = world_create(&built->setup, &built->bodies, type, world, fault);
     built->setup = (Setup){0};
     built->bodies = (BodyList){0};
@@ -13,10 +15,11 @@ carom_status scene_start_world(BuiltScene *built, const EngineType *type, carom_
     Journal *journal = &(*world)->journal;
     for (const char *line = text_string(&built->warnings); *line; line += strcspn(line, "\n") + 1)
         journal_warn(journal, "%.*s", (int)strcspn(line, "\n"), line);
-    if (!journal->out_of_memory) return CAROM_OK;
+    const carom_status begun = protocol_start(*world, &built->stages, fault);
+    if (begun == CAROM_OK && !journal->out_of_memory) return CAROM_OK;
     carom_world_destroy(*world);
     *world = NULL;
-    return fail_memory(fault);
+    return begun != CAROM_OK ? begun : fail_memory(fault);
 }
 
 carom_status scene_make_world(const carom_scene *scene, const FileReaders *readers, carom_world **world, Fault *fault)

@@ -134,7 +134,7 @@ carom_status name_bodies(Build *build)
         entry->first_id = entry->body.id = setup->initial_body_count;
         if (!entry->wall) setup->initial_body_count += entry->count;
     }
-    if (setup->initial_body_count == 0 && setup->source_count == 0 && !build->scene->may_be_empty)
+    if (setup->initial_body_count == 0 && setup->source_count == 0 && !setup->is_staged && !build->scene->may_be_empty)
         return refuse(build->fault, place_in(&build->reader, &build->root, SCENE_BODIES),
                       "the scene has no bodies; list some under 'bodies', such as {position: 0, radius: 0.5}");
     TRY(check_body_count(build, place_in(&build->reader, &build->root, SCENE_BODIES),

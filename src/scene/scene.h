@@ -1,7 +1,7 @@
 /* The inside of a scene, for the layers that read files, vary keys or share the bodies among ranks. */
 #pragma once
 
-#include "model/setup.h"
+#include "model/stage.h"
 #include "scene/body_table.h"
 #include "scene/document_builder.h"
 #include "scene/mesh_file.h"
@@ -28,6 +28,9 @@ carom_status scene_parse(carom_scene *scene, const char *text, size_t length, co
 
 carom_status scene_set(carom_scene *scene, const char *key, const char *value, DocumentParser *parse, Fault *fault);
 carom_status scene_set_number(carom_scene *scene, const char *key, double value, Fault *fault);
+
+/* The same for a value that is in the document already, and has no parent. */
+carom_status document_set(Document *document, const char *key, NodeId value, Fault *fault);
 
 /* The insides of carom_scene_add and carom_scene_add_bodies. */
 typedef struct {
@@ -70,6 +73,7 @@ typedef struct {
 typedef struct {
     Setup setup; /* Describes every body, whatever the share. */
     BodyList bodies;
+    StageList stages;
     Text warnings; /* One a line, translated. */
 } BuiltScene;
 

@@ -23,3 +23,6 @@ enum {
 
 /* The square of a triangle's area stays finite. */
 #define MAX_MESH_COORDINATE 1e50
+
+/* Each stage keeps a setup of its own. */
+enum { MAX_STAGES = 1000 };

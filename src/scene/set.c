@@ -113,6 +113,13 @@ carom_status scene_set(carom_scene *scene, const char *key, const char *value, D
     return link_value(document, &path, node) ? CAROM_OK : fail_memory(fault);
 }
 
+carom_status document_set(Document *document, const char *key, NodeId value, Fault *fault)
+{
+    Path path;
+    TRY(path_follow(document, key, &path, fault));
+    return link_value(document, &path, value) ? CAROM_OK : fail_memory(fault);
+}
+
 carom_status scene_set_number(carom_scene *scene, const char *key, double value, Fault *fault)
 {
     char text[NUMBER_TEXT_SIZE];

@@ -248,6 +248,9 @@ static carom_status check_some_model_started(const Comparison *comparison, Fault
 static carom_status compare(Comparison *comparison, const Variations *steps, Report *report, Fault *fault)
 {
     const bool traced = study_setting(comparison->study, "plot", 0) != NULL;
+    const Document *document = &comparison->study->scene->document;
+    if (node_given(document, document->nodes, "stages"))
+        return fail(fault, CAROM_BAD_INPUT, "compare cannot follow stages; run the scene under each model instead");
     TRY(find_reference(comparison, traced, fault));
     TRY(check_some_model_started(comparison, fault));
     File *plot = NULL;

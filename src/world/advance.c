@@ -19,11 +19,11 @@ typedef struct {
 } Cap;
 
 /* A scene with no `until` may never finish. One with a `stop` gets longer to reach it. */
-static Cap cap_of(const Setup *setup, double time_scale)
+static Cap cap_of(const Setup *setup, double until, double time_scale)
 {
     const StopRule *stop = &setup->stop;
     Cap cap = {INFINITY, UINT64_MAX, UINT64_MAX};
-    if (isfinite(setup->until)) return cap;
+    if (isfinite(until)) return cap;
 
     const bool growing = stop->pressure > 0 || stop->packing > 0;
     const bool has_stop =
@@ -121,28 +121,36 @@ static carom_status advance_engine(carom_world *world, Goal *goal, Halt *halt, F
     return world->journal.out_of_memory ? fail_memory(fault) : CAROM_OK;
 }
 
+/* The last stage's end is the run's too. */
+static double run_until(const carom_world *world)
+{
+    const Protocol *protocol = &world->protocol;
+    return protocol_has_next(protocol) ? world->setup.until : lesser(protocol_until(protocol), world->setup.until);
+}
+
 /* One call of the engine: to the target, the next mark or the end of the slice, whichever comes first. */
 static carom_status take_leg(carom_world *world, const Target *target, uint64_t slice_end, bool *done, Fault *fault)
 {
     const Setup *setup = &world->setup;
-    const bool bounded = !target->past_scene_end;
-    const Cap cap = bounded ? cap_of(setup, world->time_scale) : (Cap){INFINITY, UINT64_MAX, UINT64_MAX};
-    const double mark = meter_next_mark(&world->meter), end = bounded ? lesser(setup->until, cap.time) : INFINITY;
+    const bool bounded = !target->past_scene_end, has_next = protocol_has_next(&world->protocol);
+    const double until = run_until(world), boundary = has_next ? world->protocol.until : INFINITY;
+    const Cap cap = bounded ? cap_of(setup, lesser(until, boundary), world->time_scale) : (Cap){INFINITY, UINT64_MAX, UINT64_MAX};
+    const double mark = meter_next_mark(&world->meter), end = bounded ? lesser(until, cap.time) : INFINITY;
     const double check = twin_next_check(world), sample = stress_next_sample(world);
     Goal goal = {
-        .time = greater(lesser(lesser(target->time, lesser(mark, check)), lesser(sample, end)), world->tally.time),
+        .time = greater(lesser(lesser(target->time, lesser(mark, check)), lesser(sample, lesser(end, boundary))), world->tally.time),
         .collisions = setup->stop.collisions > 0 ? setup->stop.collisions : cap.collisions,
         .effort = fewer(slice_end, cap.effort),
         .one_event = target->one_event,
-        .may_finish = bounded && !isfinite(setup->until),
+        .may_finish = (bounded || has_next) && !isfinite(until) && !isfinite(boundary),
     };
     const uint64_t recorded = world->journal.recorded;
     Halt halt = HALT_PAUSED;
     const carom_status status = advance_engine(world, &goal, &halt, fault);
     if (status != CAROM_OK) return end_in_failure(world, status, fault);
 
-    const bool arrived = halt == HALT_ARRIVED, at_mark = arrived && goal.time >= mark;
-    if (arrived && goal.time >= sample) {
+    const bool arrived = halt == HALT_ARRIVED, at_mark = arrived && goal.time >= mark && mark <= boundary;
+    if (arrived && goal.time >= sample && sample <= boundary) {
         world_take_tally(world, false);
         TRY(stress_take_sample(world, fault));
     }
@@ -152,9 +160,16 @@ static carom_status take_leg(carom_world *world, const Target *target, uint64_t 
     TRY(twin_follow(world, arrived && goal.time >= check, fault));
 
     world->ending = ending_by_stop(world, halt);
+    const bool at_boundary = world->ending == ENDING_NONE && arrived && goal.time >= boundary && !(bounded && until <= boundary);
+    if (at_boundary || protocol_owns_ending(world)) {
+        if (at_boundary) world->ending = ENDING_UNTIL;
+        const carom_status moved = protocol_move_on(world, fault);
+        *done = moved != CAROM_OK || (target->one_event && world->journal.recorded != recorded);
+        return moved == CAROM_OK ? CAROM_OK : end_in_failure(world, moved, fault);
+    }
     if (world->ending == ENDING_NONE) {
         const bool at_end = arrived && goal.time >= end;
-        if (isfinite(setup->until) && (at_end || (arrived && goal.time == setup->until && goal.time == target->time))) {
+        if (isfinite(until) && (at_end || (arrived && goal.time == until && goal.time == target->time))) {
             world->ending = ENDING_UNTIL;
         } else if (at_end || world->tally.collisions >= cap.collisions || world->tally.effort >= cap.effort) {
             end_at_cap(world);
@@ -195,12 +210,16 @@ void world_set_until(carom_world *world, double until)
 {
     if (until != world->setup.until) journal_withdraw_outlook(&world->journal);
     world->setup.until = until;
+    /* A run that has been through all its stages goes on in the last. */
+    if (!protocol_has_next(&world->protocol) && world->tally.time > 0 && world->ending == ENDING_UNTIL)
+        world->protocol.until = INFINITY;
     if (world->ending != ENDING_FAILURE && !has_met_its_stop(world->ending)) world->ending = ENDING_NONE;
 }
 
 double world_progress(const carom_world *world)
 {
     const Setup *setup = &world->setup;
+    if (setup->is_staged) return isfinite(run_until(world)) ? lesser(world->tally.time / run_until(world), 1) : NAN;
     if (!isfinite(setup->until) && setup->stop.collisions == 0) return NAN;
     const double of_time = setup->until > 0 ? world->tally.time / setup->until : 1;
     const double of_collisions =

@@ -32,7 +32,7 @@ static Body body_of(const Setup *setup, const Wall *wall, const WallPose *pose, 
 
 void visit_carried_bodies(const Setup *setup, double time, CarriedVisitor *visit, void *context)
 {
-    int64_t id = setup->source_count > 0 ? FIRST_ID_BEYOND_SOURCES : setup->initial_body_count;
+    int64_t id = setup->source_count > 0 || setup->is_staged ? FIRST_ID_BEYOND_SOURCES : setup->initial_body_count;
     for (const Wall *wall = setup->walls; wall < setup->walls + setup->wall_count; wall++) {
         if (wall->ball_count == 0) continue;
         const WallPose pose = wall_pose(wall, NULL, time);

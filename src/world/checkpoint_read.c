@@ -102,7 +102,8 @@ static void read_setup_and_books(Archive *archive, Sections *sections, carom_wor
     journal_init(&world->journal, world->setup.language);
     if (sections != NULL) {
         books_read_sections(sections, world);
-        for (int kind = SECTION_OF_BOOKS; kind <= SECTION_OF_PARTIES; kind++)
+        protocol_read_section(&sections->parts[SECTION_OF_STAGES], world);
+        for (int kind = SECTION_OF_BOOKS; kind <= SECTION_OF_STAGES; kind++)
             archive_rejoin(archive, &sections->parts[kind]);
     } else {
         format_1_read_books(archive, world);

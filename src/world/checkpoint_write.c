@@ -11,6 +11,7 @@ void checkpoint_write_head(Archive *archive, carom_world *world, Attachment atta
     section_begin(archive, SECTION_OF_SETUP, setup_table_size(&world->setup));
     setup_table_write(archive, &world->setup);
     books_write_sections(archive, world);
+    protocol_write_section(archive, &world->protocol);
     twin_write_sections(archive, world);
     section_begin(archive, SECTION_OF_ATTACHMENT, attachment.length);
     archive_bytes(archive, (void *)attachment.bytes, attachment.length);

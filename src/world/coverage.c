@@ -161,6 +161,8 @@ static carom_status check_open_window(carom_world *world, Finding *finding, Faul
 static void judge_walls(const carom_world *world, const Inspection *inspection, Finding *finding)
 {
     const Coverage *coverage = &world->coverage;
+    /* These books go back to time 0, and hold only while every wall has had one law of motion. */
+    if (world->protocol.current > 0) return;
     const bool is_exact = coverage->step == 0 && !world->setup.rigid.rk4 && world->auditor.inherited.energy == 0;
     const Finding found = check_walls(&world->setup, &coverage->window.last, inspection, coverage->step, is_exact);
     if (found.kind != FINDING_NONE) finding_note(finding, found);
@@ -317,6 +319,13 @@ carom_status coverage_interrupt(carom_world *world, Fault *fault)
     if (coverage->is_open) TRY(check_open_window(world, &coverage->finding, fault));
     close_window(world);
     return CAROM_OK;
+}
+
+void coverage_forget_setup(Coverage *coverage)
+{
+    window_release(&coverage->window);
+    coverage->window = (AuditWindow){0};
+    coverage->finding = (Finding){0};
 }
 
 /* ---- Reporting ---- */

@@ -41,6 +41,9 @@ carom_status coverage_mark(carom_world *world, const Inspection *inspection, Fau
 /* Before the engine is replaced: checks the open window, which the next advance begins again. */
 carom_status coverage_interrupt(carom_world *world, Fault *fault);
 
+/* After that, if the setup has changed too. Any finding must have gone to the journal. */
+void coverage_forget_setup(Coverage *coverage);
+
 /* The first finding so far, with the open window checked as if it ended now. For a report, give the present inspection:
  * the walls' books are then checked too, and a large world that is between samples gets a snapshot. */
 carom_status coverage_review(carom_world *world, const Inspection *inspection, Finding *finding, Fault *fault);

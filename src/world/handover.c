@@ -65,7 +65,7 @@ void handover_prepare(carom_world *world)
 /* ---- Changing the model ---- */
 
 /* An exact model answers to its own tight limits for its part of the run, whatever the next one is allowed. */
-static carom_status close_audit(carom_world *world, Inspection *inspection, Fault *fault)
+carom_status handover_close_audit(carom_world *world, Inspection *inspection, Fault *fault)
 {
     TRY(world_inspect(world, &world->auditor, inspection, fault));
     TRY(coverage_interrupt(world, fault));
@@ -82,7 +82,7 @@ static carom_status close_audit(carom_world *world, Inspection *inspection, Faul
 static carom_status change_model(carom_world *world, Model model, Fault *fault)
 {
     Inspection before, after;
-    TRY(close_audit(world, &before, fault));
+    TRY(handover_close_audit(world, &before, fault));
     State state;
     carom_status status = world_export(world, &state, fault);
     if (status == CAROM_OK) status = world_restart(world, model, &state, &after, fault);
@@ -121,6 +121,15 @@ static carom_status hand_over(carom_world *world, Model model, SceneFeature lack
         text_release(&reason);
     }
     return status;
+}
+
+void handover_note(carom_world *world, Model from, const char *reason)
+{
+    const bool has_room = RESERVE(world->handovers, world->handover_capacity, world->handover_count + 1);
+    char *copy = has_room ? duplicate_text(reason) : NULL;
+    if (copy != NULL)
+        world->handovers[world->handover_count++] = (Handover){world->tally.time, from, world->setup.model, copy};
+    world->journal.out_of_memory |= copy == NULL;
 }
 
 carom_status handover_impose(carom_world *world, Model model, Fault *fault)
@@ -218,18 +227,22 @@ static double mass_ratio(const Setup *setup, const BodyList *bodies)
     return heaviest / lightest;
 }
 
-void handover_open_budget(carom_world *world, const BodyList *bodies)
+double handover_budget_rate(const Setup *setup, const BodyList *bodies)
 {
-    if (!host_hands_over(&world->host, FEATURE_PILE)) return;
-    if (mass_ratio(&world->setup, bodies) > most_stepped_mass_ratio) return;
+    if (!setup->automatic || !model_is_exact(setup->model)) return 0;
+    if (mass_ratio(setup, bodies) > most_stepped_mass_ratio) return 0;
     /* A run that is resumed with a later end must be handed over where an unbroken one is. */
-    Setup endless = world->setup;
+    Setup endless = *setup;
     endless.until = INFINITY;
     const double rate = STEP_WORTH * (8 + (double)bodies->count) / impulse_default_step(&endless, bodies);
     /* Where nothing is lost, nothing settles, and steps would have to resolve every impact too. Only `rigid` is then
      * slower than they are, as each of its events costs time in proportion to the number of bodies. */
-    if (isfinite(rate) && (scene_is_lossy(&world->setup) || world->setup.model == MODEL_RIGID))
-        world->budget.rate = rate;
+    return isfinite(rate) && (scene_is_lossy(setup) || setup->model == MODEL_RIGID) ? rate : 0;
+}
+
+void handover_open_budget(carom_world *world, const BodyList *bodies)
+{
+    if (host_hands_over(&world->host, FEATURE_PILE)) world->budget.rate = handover_budget_rate(&world->setup, bodies);
 }
 
 static double allowance_of(const Setup *setup)

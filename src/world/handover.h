@@ -25,3 +25,12 @@ carom_status handover_impose(carom_world *world, Model model, Fault *fault);
 /* After the engine has failed with `fault`. Returns CAROM_OK if another model has taken over. If none has, it adds
  * to the message the models that could go on. */
 carom_status handover_rescue(carom_world *world, Fault *fault);
+
+/* What a second of a run with these bodies is worth, or 0 if it is worth any effort. */
+double handover_budget_rate(const Setup *setup, const BodyList *bodies);
+
+/* Before the model or the setup changes: inspects the engine, and settles the audit of the run so far. */
+carom_status handover_close_audit(carom_world *world, Inspection *inspection, Fault *fault);
+
+/* Lists a change of model that has just been made. */
+void handover_note(carom_world *world, Model from, const char *reason);

@@ -42,7 +42,7 @@ carom_status world_export(carom_world *world, State *state, Fault *fault)
     return collector.out_of_memory ? fail_memory(fault) : CAROM_OK;
 }
 
-static carom_status start_and_inspect(const Host *host, State *state, Engine **engine, Inspection *inspection,
+carom_status start_and_inspect(const Host *host, State *state, Engine **engine, Inspection *inspection,
                                       Fault *fault)
 {
     const EngineType *type = engine_type(host->setup->model);

@@ -12,3 +12,6 @@ carom_status world_export(carom_world *world, State *state, Fault *fault);
  * If it fails, the world keeps the engine that it had. The exception is a large world that keeps its model, which has
  * no room for two engines: it is then left stranded with the new state (world/stranded.h). */
 carom_status world_restart(carom_world *world, Model model, State *state, Inspection *inspection, Fault *fault);
+
+/* Starts an engine of the setup's model beside any other. `inspection` may be NULL. */
+carom_status start_and_inspect(const Host *host, State *state, Engine **engine, Inspection *inspection, Fault *fault);

@@ -10,6 +10,7 @@ static const char *const names[SECTION_KIND_COUNT] = {
     [SECTION_OF_ATTACHMENT] = "attachment", [SECTION_OF_TOTALS] = "totals",   [SECTION_OF_BODIES] = "bodies",
     [SECTION_OF_CONTACTS] = "contacts",     [SECTION_OF_IMPACTS] = "impacts", [SECTION_OF_CACHE] = "cache",
     [SECTION_OF_FALLBACKS] = "fallbacks",   [SECTION_OF_TRUST] = "trust",     [SECTION_OF_TWIN] = "twin",
+    [SECTION_OF_STAGES] = "stages",
 };
 
 void section_begin(Archive *archive, SectionKind kind, uint64_t length)

@@ -1,6 +1,7 @@
 #include "world/setup_table.h"
 
 #include "base/table.h"
+#include "base/text.h"
 #include "space/interior.h"
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): `member` names a field, and cannot stand in brackets. */
@@ -92,6 +93,7 @@ static const Column wall_columns[] = {
     PLAIN_COLUMN(Wall, shake, "shake"),
     PLAIN_COLUMN(Wall, spin, "spin"),
     PLAIN_COLUMN(Wall, pivot, "pivot"),
+    PLAIN_COLUMN(Wall, shift, "shift"),
     PLAIN_COLUMN(Wall, mass, "mass"),
     PLAIN_COLUMN(Wall, force, "force"),
     PLAIN_COLUMN(Wall, drag, "drag"),
@@ -160,6 +162,7 @@ static const Column setup_columns[] = {
     PLAIN_COLUMN(StoredSetup, setup.dimension, "dimension"),
     PLAIN_COLUMN(StoredSetup, setup.model, "model"),
     FLAG_COLUMN(StoredSetup, setup.automatic, "automatic"),
+    FLAG_COLUMN(StoredSetup, setup.is_staged, "is_staged"),
     PLACE_COLUMNS(StoredSetup, setup.model_place, "model_place"),
     PLAIN_COLUMN(StoredSetup, setup.until, "until"),
     PLAIN_COLUMN(StoredSetup, setup.measure_after, "measure_after"),
@@ -202,6 +205,7 @@ static const Column setup_columns[] = {
     LIST_COLUMN(StoredSetup, setup.pair_rules, setup.pair_rule_count, pair_rule_schema, "pairs"),
     LIST_COLUMN(StoredSetup, setup.kinds, setup.kind_count, kind_schema, "kinds"),
     LIST_COLUMN(StoredSetup, setup.walls, setup.wall_count, wall_schema, "walls"),
+    LIST_COLUMN(StoredSetup, setup.former_walls, setup.former_wall_count, text_schema, "former_walls"),
     LIST_COLUMN(StoredSetup, setup.sources, setup.source_count, source_schema, "sources"),
     LIST_COLUMN(StoredSetup, setup.sinks, setup.sink_count, sink_schema, "sinks"),
     LIST_COLUMN(StoredSetup, setup.parameters, setup.parameter_count, parameter_schema, "parameters"),
@@ -238,4 +242,17 @@ void setup_table_read(Archive *archive, Setup *setup)
     if (archive_require(archive, stored.law_count == (uint64_t)setup->material_count * setup->material_count))
         archive_require(archive, setup_is_sound(setup));
     if (archive_good(archive)) archive_allocated(archive, wall_set_build(setup) && interior_set_build(setup));
+}
+
+bool setup_copy(const Setup *setup, Setup *copy)
+{
+    Text bytes = {0};
+    Archive writer = archive_writer(text_write, &bytes);
+    setup_table_write(&writer, setup);
+    archive_close(&writer);
+    Archive reader = archive_reader(text_string(&bytes), bytes.length);
+    setup_table_read(&reader, copy);
+    const bool copied = archive_good(&writer) && archive_good(&reader);
+    text_release(&bytes);
+    return copied;
 }

@@ -90,7 +90,7 @@ const carom_wall *carom_world_wall(carom_world *world, size_t index)
     wall->name = world->setup.walls[index].name;
     for (int k = 0; k < 3; k++) {
         /* Adding 0 turns -0 into 0. */
-        wall->offset[k] = pose.offset.axis[k] + 0.0;
+        wall->offset[k] = pose.offset.axis[k] + world->setup.walls[index].shift.axis[k] + 0.0;
         wall->velocity[k] = pose.velocity.axis[k] + 0.0;
         wall->force[k] = load.force.axis[k];
         wall->torque[k] = load.torque.axis[k];

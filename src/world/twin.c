@@ -110,6 +110,8 @@ static carom_status start_twin(carom_world *world, Fault *fault)
     if (world->in_monitor) return fail(fault, CAROM_BAD_INPUT, "a monitor may not advance or change its own world");
     if (world->shared_io != NULL)
         return fail(fault, CAROM_BAD_INPUT, "a run on many ranks cannot have a twin; use --trust in a serial run");
+    if (world->setup.is_staged)
+        return fail(fault, CAROM_BAD_INPUT, "a twin cannot follow stages; ask for trust in a scene without them");
     if (world->tally.time > 0)
         return fail(fault, CAROM_BAD_INPUT,
                     "a twin must start with its run, which is already at t = %.6g s; ask for trust from the start",

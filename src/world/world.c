@@ -31,6 +31,7 @@ void world_destroy_but_setup(carom_world *world, Setup *setup)
 {
     if (world->engine != NULL) world->type->destroy(world->engine);
     carom_world_destroy(world->trust.twin);
+    protocol_release(&world->protocol);
     meter_release(&world->meter);
     coverage_release(&world->coverage);
     journal_release(&world->journal);
@@ -52,7 +53,7 @@ void carom_world_destroy(carom_world *world)
 }
 
 /* Built from maxima alone, so that it does not depend on the order of the bodies. */
-static double time_scale_of(const Setup *setup, const BodyList *bodies)
+double world_time_scale_of(const Setup *setup, const BodyList *bodies)
 {
     double size = 0, extent = 0, speed_squared = 0;
     for (size_t i = 0; i < bodies->count; i++) {
@@ -95,10 +96,16 @@ double world_exact_until(const carom_world *world)
     return world->tally.time;
 }
 
+/* Marks fall on steps, so that blocks are equally long. */
+double world_mark_spacing(carom_world *world)
+{
+    const double step = world_step(world);
+    return step > 0 ? step : world->time_scale / 8;
+}
+
 static carom_status start_books(carom_world *world, Fault *fault)
 {
-    /* Marks fall on steps, so that blocks are equally long. */
-    const double step = world_step(world), spacing = step > 0 ? step : world->time_scale / 8;
+    const double spacing = world_mark_spacing(world);
     if (!world_allocate_walls(world) || !meter_init(&world->meter, &world->setup, spacing)) return fail_memory(fault);
 
     Inspection first = {0};
@@ -143,7 +150,7 @@ static carom_status start(carom_world *world, BodyList *bodies, const EngineType
     TRY(survey_compartments(setup, bodies, &world->journal, fault));
 
     world->type = type != NULL ? type : engine_type(setup->model);
-    world->time_scale = time_scale_of(setup, bodies);
+    world->time_scale = world_time_scale_of(setup, bodies);
     for (size_t i = 0; i < bodies->count; i++)
         world->auditor.fixed_bodies += setup_kind(setup, &bodies->items[i])->fixed;
     handover_prepare(world);
@@ -233,8 +240,8 @@ size_t carom_world_body_count(const carom_world *world)
 
 const char *carom_world_name(carom_world *world, int64_t id)
 {
-    if (world == NULL || id < -(int64_t)world->setup.wall_count) return NULL;
-    if (id >= world->setup.initial_body_count && world->setup.source_count == 0) return NULL;
+    if (world == NULL || id < -(int64_t)(world->setup.wall_count + world->setup.former_wall_count)) return NULL;
+    if (id >= world->setup.initial_body_count && world->setup.source_count == 0 && !world->setup.is_staged) return NULL;
     return setup_name(&world->setup, id, world->name_buffer);
 }
 

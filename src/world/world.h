@@ -7,6 +7,7 @@
 #include "world/coverage.h"
 #include "world/engines.h"
 #include "world/meter.h"
+#include "world/protocol.h"
 #include "world/twin.h"
 
 typedef enum {
@@ -58,6 +59,7 @@ struct carom_world {
     StressSamples stress;
     Budget budget;
     Trust trust;
+    Protocol protocol;
     Handover *handovers;
     size_t handover_count, handover_capacity;
     carom_handover told_handover; /* The latest one asked for. */
@@ -106,6 +108,12 @@ double world_step_setting(carom_world *world);
 
 /* The same for a model whose clock stops only at the ends of steps, and 0 for the others. */
 double world_step(carom_world *world);
+
+/* Roughly how long the fastest body takes to move its own size. */
+double world_time_scale_of(const Setup *setup, const BodyList *bodies);
+
+/* The time between the meter's first marks. */
+double world_mark_spacing(carom_world *world);
 
 /* The model that the run began under. */
 Model world_first_model(const carom_world *world);

@@ -97,7 +97,7 @@ static void transfer_run(Simulation *sim, Archive *archive)
                                &sim->invariants.energy_scale,
                                &sim->invariants.momentum_scale};
     transfer_doubles(archive, numbers, COUNT_OF(numbers));
-    archive_doubles(archive, sim->last_impacts, last_impact_count(sim->setup));
+    archive_doubles(archive, sim->last_impacts, sim->setup->events.collapse_time > 0 ? sim->count : 0);
     if (archive->loading) archive_require(archive, run_fits(sim));
 }
 

@@ -55,7 +55,7 @@ static void judge(Simulation *sim, const Event *event, const Imbalance *imbalanc
     }
     if (format != NULL)
         journal_fail_audit(sim->host->journal, format, (long long)sim->books.collisions,
-                           NAME_OF(sim->setup, event->owner), NAME_OF(sim->setup, partner_id(event->partner)),
+                           NAME_AT(sim, event->owner), NAME_AT(sim, partner_id(event->partner)),
                            absolute_time(sim, event->time), amount);
 }
 
@@ -69,8 +69,8 @@ void check_pair_impact(Simulation *sim, const Event *event, const PairImpact *im
     if (!(fabs(parting - impact->law.restitution * closing) <= IMPACT_TOLERANCE * speeds))
         journal_fail_audit(sim->host->journal,
                            "impact %lld, of %s and %s at t = %.9g, had a restitution of %.9g and not %.9g",
-                           (long long)sim->books.collisions, NAME_OF(sim->setup, event->owner),
-                           NAME_OF(sim->setup, partner_id(event->partner)), absolute_time(sim, event->time),
+                           (long long)sim->books.collisions, NAME_AT(sim, event->owner),
+                           NAME_AT(sim, partner_id(event->partner)), absolute_time(sim, event->time),
                            parting / closing, impact->law.restitution);
     Imbalance imbalance = {0};
     for (int k = 0; k < 2; k++) weigh_body(&imbalance, &impact->before[k], &impact->after[k]);
@@ -135,7 +135,7 @@ void check_contacts(Simulation *sim, const Event *event)
     if (event->partner != REVIEW_CONTACTS && !island->found_trigger)
         journal_fail_audit(sim->host->journal,
                            "impact %lld was due for %s and %s at t = %.9g, but they were not in touch", number,
-                           NAME_OF(sim->setup, event->owner), NAME_OF(sim->setup, partner_id(event->partner)), now);
+                           NAME_AT(sim, event->owner), NAME_AT(sim, partner_id(event->partner)), now);
     for (size_t k = 0; k < island->contact_count; k++) {
         const Contact *contact = &island->contacts[k];
         if (contact->diameter == 0) continue;
@@ -143,12 +143,12 @@ void check_contacts(Simulation *sim, const Event *event)
         books->coarsest_touch = greater(contact->touching / contact->diameter, books->coarsest_touch);
         if (-contact->gap <= contact->touching || depth <= books->max_overlap) continue;
         books->max_overlap = depth;
-        books->overlap_pair[0] = contact->body;
-        books->overlap_pair[1] = partner_id(contact->partner);
+        books->overlap_pair[0] = id_at(sim, contact->body);
+        books->overlap_pair[1] = id_at(sim, partner_id(contact->partner));
         if (depth > overlap_allowed(books))
             journal_fail_audit(
                 sim->host->journal, "before impact %lld, at t = %.9g, %s and %s overlapped by %.3g diameters", number,
-                now, NAME_OF(sim->setup, contact->body), NAME_OF(sim->setup, partner_id(contact->partner)), depth);
+                now, NAME_AT(sim, contact->body), NAME_AT(sim, partner_id(contact->partner)), depth);
     }
 }
 
@@ -169,7 +169,7 @@ static void get_body(const void *context, size_t index, Body *body)
     const Simulation *sim = context;
     body->position = point_of(sim, (uint32_t)index, sim->clock).position;
     body->radius = radius_at(sim, (uint32_t)index, sim->clock);
-    body->id = (int64_t)index;
+    body->id = id_at(sim, (int64_t)index);
     body->kind = sim->setup->kind_count > 1 ? sim->kinds[index] : 0;
     memset(body->image, 0, sizeof body->image);
     if (sim->extent > 0) wrap_into_box(&sim->setup->box, body);

@@ -36,7 +36,7 @@ static void check_totals(Simulation *sim, const Event *event)
     journal_fail_audit(
         sim->host->journal,
         "before impact %lld, of %s at t = %.9g, the energy was off by %.3g J and the momentum by %.3g kg m/s",
-        (long long)sim->books.collisions + 1, NAME_OF(sim->setup, event->owner), sim->absolute_clock, energy, momentum);
+        (long long)sim->books.collisions + 1, NAME_AT(sim, event->owner), sim->absolute_clock, energy, momentum);
 }
 
 uint64_t audit_before_event(Simulation *sim, const Event *event)

@@ -8,7 +8,7 @@ enum { MOST_LISTED_BODIES = 12, MOST_LISTED_CONTACTS = 24, VECTOR_TEXT_SIZE = 64
 
 /* The buffer lives as long as the enclosing block, so this can be an argument. */
 #define VECTOR_TEXT(sim, vector) vector_text((sim), (vector), (char[VECTOR_TEXT_SIZE]){0})
-#define PARTNER_NAME(sim, code) NAME_OF((sim)->setup, partner_id(code))
+#define PARTNER_NAME(sim, code) NAME_AT((sim), partner_id(code))
 
 static const char *vector_text(const Simulation *sim, Vec3 vector, char text[VECTOR_TEXT_SIZE])
 {
@@ -44,7 +44,7 @@ static void visit_candidate(const Simulation *sim, uint32_t body, uint32_t partn
     const bool rests = are_constrained(sim, body, partner);
     const double contact = rests && !has_pieces(sim, partner) ? INFINITY : time_of_contact(sim, body, partner);
     if (rests && contact == INFINITY) return;
-    const Candidate candidate = {body, partner_id(partner), greater(clearance.gap, 0), 0 - clearance.rate,
+    const Candidate candidate = {id_at(sim, body), id_at(sim, partner_id(partner)), greater(clearance.gap, 0), 0 - clearance.rate,
                                  contact < INFINITY ? absolute_time(sim, contact) : INFINITY};
     visit(context, &candidate);
 }

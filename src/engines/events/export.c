@@ -28,9 +28,10 @@ void simulation_export_totals(const Simulation *sim, State *state)
         .capped_impacts = books.capped,
         .collapse_time_uses = books.softened,
     };
-    for (size_t body = 0; body < last_impact_count(setup); body++) {
+    for (size_t body = 0; body < sim->count && state->last_impacts != NULL; body++) {
         const double last = sim->last_impacts[body];
-        state->last_impacts[body] = last > -INFINITY ? absolute_time(sim, last) : -INFINITY;
+        const int64_t id = id_at(sim, (int64_t)body);
+        if (id < setup->initial_body_count) state->last_impacts[id] = last > -INFINITY ? absolute_time(sim, last) : -INFINITY;
     }
 }
 
@@ -45,8 +46,8 @@ void visit_lasting_contacts(const Simulation *sim, ContactVisitor *visit, void *
             const Constraint *constraint = &support->constraints[k];
             const uint32_t piece =
                 is_body(constraint->partner) ? 0 : piece_within_wall(sim->setup->wall_set, constraint->piece);
-            const ContactForce contact = {.a = index,
-                                          .b = partner_id(constraint->partner),
+            const ContactForce contact = {.a = id_at(sim, index),
+                                          .b = id_at(sim, partner_id(constraint->partner)),
                                           .point = vec3_add_scaled(body.position, constraint->normal, -body.radius),
                                           .normal = constraint->normal,
                                           .normal_force = constraint->force + constraint->force_amplitude * sine,
@@ -79,7 +80,7 @@ static void export_coinciding_points(const Simulation *sim, uint32_t body, const
         const uint32_t other = sim->shells[body].neighbours[side];
         if (other == sim->nobody || (is_free(sim, other) && other < body)) continue;
         if (!points_coincide(sim, body, other) || are_constrained(sim, body, other)) continue;
-        const ContactHistory history = {.a = body, .b = other, .normal = vec3(side == 0 ? 1 : -1, 0, 0)};
+        const ContactHistory history = {.a = id_at(sim, body), .b = id_at(sim, other), .normal = vec3(side == 0 ? 1 : -1, 0, 0)};
         exporter->visit(exporter->context, &history, NULL);
     }
 }

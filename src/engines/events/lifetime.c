@@ -113,6 +113,7 @@ void simulation_destroy(Simulation *sim)
                             sim->growths,
                             sim->noise,
                             sim->last_impacts,
+                            sim->ids,
                             sim->marks,
                             sim->found,
                             sim->books.wall_impulses,
@@ -126,8 +127,8 @@ void simulation_guard_bodies(Simulation *sim)
 {
     const StopRule *stop = &sim->setup->stop;
     for (uint32_t body = 0; body < sim->count; body++)
-        if (sim->tight || condition_watches(&stop->when, body) ||
-            (stop->on_contact && (stop->contact[0] == body || stop->contact[1] == body)))
+        if (sim->tight || condition_watches(&stop->when, id_at(sim, body)) ||
+            (stop->on_contact && (stop->contact[0] == id_at(sim, body) || stop->contact[1] == id_at(sim, body))))
             sim->shells[body].flags |= BODY_GUARDED;
 }
 
@@ -152,6 +153,14 @@ static void set_traits(Simulation *sim, uint32_t body, double mass)
     sim->shells[body].mass = mass;
     sim->shells[body].flags = (kind->fixed ? BODY_FIXED : 0) | (point ? BODY_POINT : 0);
     flag_flight(sim, body);
+}
+
+static bool take_ids(Simulation *sim, const BodyList *bodies)
+{
+    if (sim->count == 0 || bodies->items[sim->count - 1].id == sim->count - 1) return true;
+    sim->ids = allocate(sim->count, sizeof *sim->ids);
+    for (uint32_t index = 0; sim->ids != NULL && index < sim->count; index++) sim->ids[index] = bodies->items[index].id;
+    return sim->ids != NULL;
 }
 
 /* The list is released before the shells are first written, as the two together would set the peak of memory. */
@@ -212,7 +221,7 @@ static void take_totals(Simulation *sim, const State *state)
 Simulation *simulation_create(const Host *host, State *state)
 {
     Simulation *sim = allocate_simulation(host, state->bodies.count);
-    if (sim == NULL || !take_bodies(sim, &state->bodies)) {
+    if (sim == NULL || !take_ids(sim, &state->bodies) || !take_bodies(sim, &state->bodies)) {
         simulation_destroy(sim);
         return NULL;
     }

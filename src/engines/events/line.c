@@ -68,8 +68,8 @@ static bool rank_points(const Simulation *sim, const State *state, LinePlace *pl
     for (size_t k = 0; k < state->contact_count; k++) {
         const ContactHistory *contact = &state->contacts[k];
         if (contact->b < 0 || contact->normal.x == 0) continue;
-        const uint32_t left = (uint32_t)(contact->normal.x > 0 ? contact->b : contact->a);
-        const uint32_t right = (uint32_t)(contact->normal.x > 0 ? contact->a : contact->b);
+        const uint32_t left = partner_of_id(sim, contact->normal.x > 0 ? contact->b : contact->a);
+        const uint32_t right = partner_of_id(sim, contact->normal.x > 0 ? contact->a : contact->b);
         const bool across_period =
             sim->extent > 0 && fabs(places[left].position - places[right].position) > sim->extent / 2;
         if (chains[left].has_next || chains[right].has_previous || across_period || !points_coincide(sim, left, right))

@@ -255,8 +255,8 @@ ALWAYS_INLINE void prefetch_coming(const Simulation *sim, const Variant variant)
 ALWAYS_INLINE bool is_left_to_caller(const Simulation *sim, const LoopLimits *limits, const Event *event)
 {
     if (LIKELY(event->time <= limits->latest)) return false;
-    return event->time > limits->latest_unheard || journal_may_hear(sim->host->journal, event->owner) ||
-           journal_may_hear(sim->host->journal, event->partner);
+    return event->time > limits->latest_unheard || journal_may_hear(sim->host->journal, id_at(sim, event->owner)) ||
+           journal_may_hear(sim->host->journal, id_at(sim, partner_id(event->partner)));
 }
 
 ALWAYS_INLINE bool run_variant(Simulation *sim, const LoopLimits *limits, Event *handed_back, const Variant variant)

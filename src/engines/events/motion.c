@@ -64,7 +64,7 @@ Body body_in_flight(const Simulation *sim, uint32_t body, double time)
                   .angle = rotation.angle + (sim->dimension == 2 ? rotation.spin.z * (time - rotation.time) : 0),
                   .radius = radius_at(sim, body, time),
                   .mass = sim->shells[body].mass,
-                  .id = body,
+                  .id = id_at(sim, body),
                   .kind = sim->kinds[body],
                   .image = {image[0], image[1], image[2]}};
 }

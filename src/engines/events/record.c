@@ -6,7 +6,7 @@
 
 static carom_party party_of(const Simulation *sim, uint32_t code, const ImpactBody *before, const ImpactBody *after)
 {
-    carom_party party = {.id = partner_id(code)};
+    carom_party party = {.id = id_at(sim, partner_id(code))};
     if (!is_body(code)) return party;
     Body body = body_in_box(sim, code, sim->last_event);
     party.before = party.after = body_state(&body);
@@ -31,7 +31,7 @@ static void add_event(Simulation *sim, carom_event_kind kind, double energy_lost
 
 void record_pair_impact(Simulation *sim, const Event *event, const PairImpact *impact)
 {
-    if (!journal_wants_event_of(sim->host->journal, event->owner, event->partner)) return;
+    if (!journal_wants_event_of(sim->host->journal, id_at(sim, event->owner), id_at(sim, partner_id(event->partner)))) return;
     const uint32_t bodies[2] = {event->owner, event->partner};
     carom_party parties[2];
     for (int k = 0; k < 2; k++) {

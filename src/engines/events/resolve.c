@@ -132,8 +132,8 @@ static carom_status finish_pistons(Simulation *sim, Fault *fault)
     return fail(fault, lacking(sim, FEATURE_PUSHING),
                 "at t = %.9g the rough piston %s strikes body %s while that touches something else, which the "
                 "events model cannot follow",
-                absolute_time(sim, sim->island->time), NAME_OF(sim->setup, partner_id(shared->partner)),
-                NAME_OF(sim->setup, shared->body));
+                absolute_time(sim, sim->island->time), NAME_AT(sim, partner_id(shared->partner)),
+                NAME_AT(sim, shared->body));
 }
 
 static carom_status refuse_skewed_ring(const Simulation *sim, Fault *fault)
@@ -143,8 +143,8 @@ static carom_status refuse_skewed_ring(const Simulation *sim, Fault *fault)
     return fail(fault, lacking(sim, FEATURE_CURVED_SLIDING),
                 "at t = %.9g body %s is knocked sideways while it touches %s all round, which the events model cannot "
                 "follow",
-                absolute_time(sim, sim->island->time), NAME_OF(sim->setup, ring->body),
-                NAME_OF(sim->setup, partner_id(ring->partner)));
+                absolute_time(sim, sim->island->time), NAME_AT(sim, ring->body),
+                NAME_AT(sim, partner_id(ring->partner)));
 }
 
 static carom_status resolve_impact(Simulation *sim, Fault *fault)
@@ -175,7 +175,7 @@ static bool meets_stop(const Simulation *sim)
     for (size_t k = 0; sim->setup->stop.on_contact && k < sim->island->contact_count; k++) {
         const Contact *contact = &sim->island->contacts[k];
         if (contact->impact.normal_impulse > 0 &&
-            setup_stops_on_contact(sim->setup, contact->body, partner_id(contact->partner)))
+            setup_stops_on_contact(sim->setup, id_at(sim, contact->body), id_at(sim, partner_id(contact->partner))))
             return true;
     }
     return false;
@@ -186,7 +186,7 @@ static carom_status refuse_lock(const Simulation *sim, Fault *fault)
     return fail(fault, lacking(sim, FEATURE_PILE),
                 "at t = %.9g the bodies around %s lock one another in place, which the events model cannot follow; "
                 "leave them a little room",
-                absolute_time(sim, sim->island->time), NAME_OF(sim->setup, sim->island->contacts[0].body));
+                absolute_time(sim, sim->island->time), NAME_AT(sim, sim->island->contacts[0].body));
 }
 
 /* Whether the walls and growth leave any velocities possible does not depend on how the free bodies move now.
@@ -201,7 +201,7 @@ static carom_status refuse_wedge(Simulation *sim, Fault *fault)
     if (!island->outcome.wedged) return refuse_lock(sim, fault);
     return fail(fault, lacking(sim, FEATURE_CRUSHING),
                 "at t = %.9g body %s is crushed by moving walls or by growth, and has no way out; end the run sooner",
-                absolute_time(sim, island->time), NAME_OF(sim->setup, island->contacts[0].body));
+                absolute_time(sim, island->time), NAME_AT(sim, island->contacts[0].body));
 }
 
 static carom_status refuse_point_at_edge(const Simulation *sim, const Event *event, Fault *fault)
@@ -209,8 +209,8 @@ static carom_status refuse_point_at_edge(const Simulation *sim, const Event *eve
     return fail(fault, lacking(sim, FEATURE_CURVED_SLIDING),
                 "at t = %.9g the point %s comes along a wall to an edge of %s, which the events model cannot follow; "
                 "give it a radius",
-                absolute_time(sim, event->time), NAME_OF(sim->setup, event->owner),
-                NAME_OF(sim->setup, partner_id(event->partner)));
+                absolute_time(sim, event->time), NAME_AT(sim, event->owner),
+                NAME_AT(sim, partner_id(event->partner)));
 }
 
 static bool is_solved(const Simulation *sim)

@@ -133,8 +133,8 @@ static carom_status refuse_pushing(const Settling *settling)
             return fail(settling->fault, lacking(sim, FEATURE_PUSHING),
                         "at t = %.9g body %s stays in contact with %s, and the events model cannot follow that on a "
                         "piston or a turning wall",
-                        absolute_time(sim, island->time), NAME_OF(sim->setup, contact->body),
-                        NAME_OF(sim->setup, partner_id(contact->partner)));
+                        absolute_time(sim, island->time), NAME_AT(sim, contact->body),
+                        NAME_AT(sim, partner_id(contact->partner)));
     }
     return CAROM_OK;
 }
@@ -216,7 +216,6 @@ static double time_to_unload(const Constraint *constraint, Wave wave)
 static carom_status find_oscillation(const Settling *settling, Wave *shared)
 {
     Island *island = settling->island;
-    const Setup *setup = settling->sim->setup;
     for (size_t k = 0; k < island->contact_count; k++) {
         const Contact *contact = &island->contacts[k];
         const Wave wave = contact->lasting ? wall_wave(settling, contact->partner) : (Wave){0};
@@ -225,7 +224,7 @@ static carom_status find_oscillation(const Settling *settling, Wave *shared)
             return fail(settling->fault, lacking(settling->sim, FEATURE_TWO_FREQUENCIES),
                         "at t = %.9g body %s rests against walls that vibrate at two frequencies, which the events "
                         "model cannot follow",
-                        absolute_time(settling->sim, island->time), NAME_OF(setup, contact->body));
+                        absolute_time(settling->sim, island->time), NAME_AT(settling->sim, contact->body));
         *shared = wave;
         island->driving_wall = contact->partner - FIRST_WALL;
     }
@@ -271,8 +270,8 @@ static carom_status refuse_friction(const Settling *settling)
             return fail(settling->fault, lacking(sim, FEATURE_ROUGH_SLIDING),
                         "at t = %.9g body %s stops bouncing on %s and would slide or roll with friction, which the "
                         "events model cannot follow",
-                        absolute_time(sim, island->time), NAME_OF(sim->setup, contact->body),
-                        NAME_OF(sim->setup, partner_id(contact->partner)));
+                        absolute_time(sim, island->time), NAME_AT(sim, contact->body),
+                        NAME_AT(sim, partner_id(contact->partner)));
     }
     return CAROM_OK;
 }
@@ -374,14 +373,14 @@ static carom_status follow_sliding(const Settling *settling, bool rides_wave)
     if (stacked >= MOST_SLIDING_BODIES || curved == NULL) {
         fail(settling->fault, lacking(sim, FEATURE_PILE),
              "at t = %.9g a pile forms around body %s, which the events model cannot hold", now,
-             NAME_OF(sim->setup, island->contacts[0].body));
+             NAME_AT(sim, island->contacts[0].body));
         return advise_collapse_time(sim, settling->fault);
     }
     if (!rides_wave && can_step_along(sim, curved) && !host_hands_over(sim->host, FEATURE_CURVED_SLIDING))
         return step_along_curves(settling, step);
     return fail(settling->fault, lacking(sim, FEATURE_CURVED_SLIDING),
                 "at t = %.9g body %s would slide along the curve of %s, which the events model cannot follow exactly",
-                now, NAME_OF(sim->setup, curved->body), NAME_OF(sim->setup, partner_id(curved->partner)));
+                now, NAME_AT(sim, curved->body), NAME_AT(sim, partner_id(curved->partner)));
 }
 
 static void complete_wall_constraint(const Settling *settling, Contact *contact, Wave shared)

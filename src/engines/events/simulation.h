@@ -270,6 +270,7 @@ struct Simulation {
     double *growths;
     double *noise; /* The round-off in its velocity, where that comes from far larger speeds. */
     double *last_impacts;
+    int64_t *ids; /* Of the bodies. NULL where each id is its place, as it is unless a stage has left gaps. */
     uint8_t *marks;  /* Scratch, all 0 between uses. */
     uint32_t *found; /* Scratch for a search of neighbours. */
 };
@@ -284,9 +285,29 @@ static inline int64_t partner_id(uint32_t partner)
     return is_body(partner) ? (int64_t)partner : wall_id(partner - FIRST_WALL);
 }
 
-static inline uint32_t partner_of_id(int64_t id)
+/* The id by which the world knows the body at a place. A wall's id stays as it is. */
+static inline int64_t id_at(const Simulation *sim, int64_t place)
 {
-    return id >= 0 ? (uint32_t)id : FIRST_WALL + (uint32_t)wall_index(id);
+    return sim->ids != NULL && place >= 0 ? sim->ids[place] : place;
+}
+
+#define NAME_AT(sim, place) NAME_OF((sim)->setup, id_at((sim), (place)))
+
+/* For a body that is not there, it is the place of another or of none. */
+static inline uint32_t partner_of_id(const Simulation *sim, int64_t id)
+{
+    if (id < 0) return FIRST_WALL + (uint32_t)wall_index(id);
+    if (sim->ids == NULL) return (uint32_t)id;
+    uint32_t low = 0, high = sim->count - 1;
+    while (low < high) {
+        const uint32_t middle = low + (high - low) / 2;
+        if (sim->ids[middle] < id) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
 }
 
 static inline bool has_flag(const Simulation *sim, uint32_t body, unsigned flags)

@@ -103,7 +103,7 @@ static carom_status check_instant(Simulation *sim, Fault *fault)
     if (stall->events_at_instant < cap) return CAROM_OK;
     fail(fault, lacking(sim, FEATURE_PILE),
          "the clock cannot get past t = %.9g: %lld events at that instant, the last with body %s", now, (long long)cap,
-         NAME_OF(sim->setup, island->members[0].code));
+         NAME_AT(sim, island->members[0].code));
     return advise_collapse_time(sim, fault);
 }
 
@@ -149,7 +149,7 @@ static bool is_elastic_at_cap(const Island *island)
 static carom_status stop_at_collapse(const Simulation *sim, Fault *fault)
 {
     const double now = absolute_time(sim, sim->island->time);
-    const char *name = NAME_OF(sim->setup, sim->island->members[0].code);
+    const char *name = NAME_AT(sim, sim->island->members[0].code);
     if (sim->epoch.fastest_growth > 0)
         return fail(
             fault, lacking(sim, FEATURE_CRUSHING),
@@ -179,8 +179,8 @@ static carom_status check_play(const Simulation *sim, Fault *fault)
         return fail(fault, lacking(sim, FEATURE_PILE),
                     "at t = %.9g body %s fills %s and has no room to bounce, which the events model cannot follow; "
                     "make it smaller",
-                    absolute_time(sim, island->time), NAME_OF(sim->setup, contact->body),
-                    NAME_OF(sim->setup, partner_id(contact->partner)));
+                    absolute_time(sim, island->time), NAME_AT(sim, contact->body),
+                    NAME_AT(sim, partner_id(contact->partner)));
     }
     return CAROM_OK;
 }

@@ -83,9 +83,11 @@ static void begin_epoch(Simulation *sim, const State *state)
     sim->epoch.first_event = event_count(sim);
     const uint64_t most = epoch_last_event(sim) - sim->epoch.first_event - 1;
     sim->books.other_events = state->record.events_since_reading < most ? state->record.events_since_reading : most;
-    for (size_t body = 0; body < last_impact_count(sim->setup); body++)
-        sim->last_impacts[body] =
-            state->last_impacts != NULL ? state->last_impacts[body] - sim->absolute_clock : -INFINITY;
+    for (uint32_t body = 0; body < sim->count && sim->setup->events.collapse_time > 0; body++) {
+        const int64_t id = id_at(sim, body);
+        const bool is_known = state->last_impacts != NULL && id < sim->setup->initial_body_count;
+        sim->last_impacts[body] = is_known ? state->last_impacts[id] - sim->absolute_clock : -INFINITY;
+    }
     epoch_derive(sim);
 }
 

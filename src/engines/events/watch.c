@@ -26,8 +26,9 @@ static Path course_of_margin(const Condition *when, const Body *body, const Path
 double time_of_condition(const Simulation *sim)
 {
     const Condition *when = &sim->setup->stop.when;
-    const uint32_t watched = (uint32_t)when->body;
-    if (when->body >= sim->count) return INFINITY;
+    if (sim->count == 0) return INFINITY;
+    const uint32_t watched = partner_of_id(sim, when->body);
+    if (watched >= sim->count || id_at(sim, watched) != when->body) return INFINITY;
     const double origin = sim->flights[watched].time;
     const Body body = body_in_flight(sim, watched, origin);
     const double margin = condition_margin(sim->setup, &body);

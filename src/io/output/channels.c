@@ -112,10 +112,23 @@ static void leave_finished_files(carom_run *run)
     }
 }
 
+/* Most outputs lay out their columns or their picture once, from the bodies and walls at the start. */
+static carom_status check_stages(const Protocol *protocol, const OutputKind *kind, Fault *fault)
+{
+    const bool names_parties = strcmp(kind->kind, "events") == 0 && strcmp(kind->format, "csv") == 0;
+    const bool is_frames = strcmp(kind->kind, "trajectory") == 0;
+    if (names_parties || is_frames || !(protocol->changes_walls || protocol->changes_bodies)) return CAROM_OK;
+    return fail(fault, CAROM_BAD_INPUT,
+                "the %s output cannot follow stages that change the bodies or walls; write a trajectory, or events as "
+                "CSV",
+                kind->kind);
+}
+
 carom_status channels_open(carom_run *run, Fault *fault)
 {
     drop_unwanted(run);
     for (const Channel *channel = run->channels; channel; channel = channel->next) {
+        TRY(check_stages(&run->world->protocol, channel->kind, fault));
         if (channel->output.type->accepts) TRY(channel->output.type->accepts(&channel->output, fault));
         if (channel->path) TRY(check_path(run, channel, fault));
     }

@@ -55,7 +55,7 @@ static double round_down(double value, bool to_power)
 static bool end_is_known(const Setup *setup)
 {
     const StopRule *stop = &setup->stop;
-    return isfinite(setup->until) && stop->collisions == 0 && !stop->on_contact && !stop->rest && stop->pressure == 0 &&
+    return !setup->is_staged && isfinite(setup->until) && stop->collisions == 0 && !stop->on_contact && !stop->rest && stop->pressure == 0 &&
            stop->packing == 0 && stop->when.quantity == WATCH_NOTHING;
 }
 

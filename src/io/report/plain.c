@@ -258,6 +258,7 @@ carom_status plain_report(carom_world *world, Text *text, Fault *fault)
     plain_title(world, text);
     plain_explanations(world, text);
     if (is_small) plain_events(world, text);
+    TRY(plain_stages(world, text, fault));
     write_ending(world, text);
     plain_bodies(world, text);
     write_counts(world, &summary, text);

@@ -51,3 +51,8 @@ void plain_spin_headings(Table *table, int dimension);
 
 /* The table of the free bodies, if they are few. */
 void plain_bodies(carom_world *world, Text *text);
+
+/* ---- plain_stages.c ---- */
+
+/* The stages that have begun, if any, and the mean forces on the walls in each. */
+carom_status plain_stages(carom_world *world, Text *text, Fault *fault);

@@ -218,35 +218,74 @@ static void emit_measures(Emitter *emitter, const Setup *setup, const Summary *s
     emit_end(emitter);
 }
 
-static void emit_load(Emitter *emitter, const carom_wall *wall, int dimension)
+static void emit_load(Emitter *emitter, const WallLoad *load, int dimension)
 {
     if (!emit_object(emitter, "load")) return;
-    emit_vector(emitter, "force", wall->force, dimension);
+    emit_vector(emitter, "force", load->force.axis, dimension);
     if (dimension == 3)
-        emit_vector(emitter, "torque", wall->torque, 3);
+        emit_vector(emitter, "torque", load->torque.axis, 3);
     else
-        emit_number(emitter, "torque", dimension == 2 ? wall->torque[2] : NAN);
+        emit_number(emitter, "torque", dimension == 2 ? load->torque.z : NAN);
     emit_end(emitter);
+}
+
+static void emit_wall(Emitter *emitter, const WallResult *wall, int dimension)
+{
+    emit_text(emitter, "name", wall->name);
+    emit_vector(emitter, "offset", wall->offset.axis, dimension);
+    emit_vector(emitter, "velocity", wall->velocity.axis, dimension);
+    emit_estimate(emitter, "force", wall->force);
+    emit_estimate(emitter, "pressure", wall->pressure);
+    emit_load(emitter, &wall->load, dimension);
 }
 
 static void emit_walls(Emitter *emitter, carom_world *world)
 {
-    const int dimension = world->setup.dimension;
     if (!emit_list(emitter, "walls")) return;
     for (size_t k = 0; k < world->setup.wall_count; k++) {
         if (!emit_object(emitter, world->setup.walls[k].name)) continue;
-        const carom_wall *wall = carom_world_wall(world, k);
-        Estimate force, pressure;
-        world_wall_load(world, k, &force, &pressure);
-        emit_text(emitter, "name", wall->name);
-        emit_vector(emitter, "offset", wall->offset, dimension);
-        emit_vector(emitter, "velocity", wall->velocity, dimension);
-        emit_estimate(emitter, "force", force);
-        emit_estimate(emitter, "pressure", pressure);
-        emit_load(emitter, wall, dimension);
+        const WallResult wall = world_wall_result(world, k);
+        emit_wall(emitter, &wall, world->setup.dimension);
         emit_end(emitter);
     }
     emit_end(emitter);
+}
+
+static void emit_stage(Emitter *emitter, const char *name, const StageResult *stage, const Setup *setup)
+{
+    if (!emit_object(emitter, name)) return;
+    emit_text(emitter, "name", name);
+    emit_number(emitter, "from", stage->from);
+    emit_number(emitter, "to", stage->to);
+    emit_text(emitter, "stopped_by", ending_name((Ending)stage->ending));
+    emit_text(emitter, "model", model_name(stage->model));
+    emit_measures(emitter, setup, &(Summary){.mass = stage->mass, .packing = stage->packing, .averages = stage->averages});
+    if (emit_list(emitter, "walls")) {
+        for (size_t k = 0; k < stage->wall_count; k++) {
+            if (!emit_object(emitter, stage->walls[k].name)) continue;
+            emit_wall(emitter, &stage->walls[k], setup->dimension);
+            emit_end(emitter);
+        }
+        emit_end(emitter);
+    }
+    emit_end(emitter);
+}
+
+/* Those that have begun. A scene without stages has no such member. */
+static carom_status emit_stages(Emitter *emitter, carom_world *world, Fault *fault)
+{
+    const Protocol *protocol = &world->protocol;
+    if (protocol->stages.count == 0) return CAROM_OK;
+    StageResult present;
+    const carom_status status = protocol_measure(world, &present, fault);
+    if (status == CAROM_OK && emit_list(emitter, "stages")) {
+        for (size_t k = 0; k <= protocol->current; k++)
+            emit_stage(emitter, protocol->stages.items[k].name,
+                       k < protocol->result_count ? &protocol->results[k] : &present, &world->setup);
+        emit_end(emitter);
+    }
+    stage_result_release(&present);
+    return status;
 }
 
 void result_emit_audit(const carom_audit *audit, Emitter *emitter)
@@ -322,6 +361,7 @@ carom_status result_emit(carom_world *world, Emitter *emitter, Fault *fault)
     emit_ledger(emitter, &summary.audit, setup->dimension);
     emit_measures(emitter, &world->setup, &summary);
     emit_walls(emitter, world);
+    TRY(emit_stages(emitter, world, fault));
     result_emit_audit(&summary.audit, emitter);
     if (!trust_emit(world, emitter)) return fail_memory(fault);
     emit_remarks(emitter, world);

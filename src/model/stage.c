@@ -1,0 +1,35 @@
+#include "model/stage.h"
+
+#include "base/memory.h"
+#include <string.h>
+
+void change_release(Change *change)
+{
+    setup_release(&change->setup);
+    body_list_release(&change->added);
+    for (size_t i = 0; i < change->wall_edit_count; i++) release(change->wall_edits[i].wall);
+    release(change->body_edits);
+    release(change->wall_edits);
+    release(change->source_origins);
+    *change = (Change){0};
+}
+
+void stage_list_release(StageList *stages)
+{
+    for (size_t k = 0; k < stages->count; k++) {
+        Stage *stage = &stages->items[k];
+        change_release(&stage->change);
+        for (size_t i = 0; i < stage->own_stop_count; i++) release(stage->own_stops[i]);
+        release(stage->own_stops);
+        release(stage->name);
+    }
+    release(stages->items);
+    *stages = (StageList){0};
+}
+
+int64_t setup_find_wall(const Setup *setup, const char *name)
+{
+    for (size_t w = 0; w < setup->wall_count + setup->former_wall_count; w++)
+        if (strcmp(NAME_OF(setup, wall_id(w)), name) == 0) return (int64_t)w;
+    return -1;
+}
