@@ -122,7 +122,7 @@ typedef struct {
     InteriorSet *interior_set; /* The same. */
     bool room_is_unknown;      /* Walls leave the bodies a space whose volume cannot be worked out. */
     Atlas *atlas;              /* The same for the auditor, made when it is first needed. */
-    char **former_walls; /* The names of those that stages removed. Their ids follow those of the present ones. */
+    char **former_walls;       /* The names of those that stages removed. Their ids follow those of the present ones. */
     size_t former_wall_count;
     Source *sources;
     Sink *sinks;

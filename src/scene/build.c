@@ -127,7 +127,8 @@ static carom_status run_steps(Build *build, StageList *stages)
     return build->warnings->failed ? fail_memory(build->fault) : CAROM_OK;
 }
 
-static carom_status build_all(const carom_scene *scene, const FileReaders *readers, Share share, Staging *staging, BuiltScene *built, Fault *fault)
+static carom_status build_all(const carom_scene *scene, const FileReaders *readers, Share share, Staging *staging,
+                              BuiltScene *built, Fault *fault)
 {
     *built = (BuiltScene){.setup.language = scene->language, .warnings.language = scene->language};
     if (scene->name) {
@@ -136,7 +137,7 @@ static carom_status build_all(const carom_scene *scene, const FileReaders *reade
     }
     Build build = {.scene = scene,
                    .staging = staging,
-.readers = readers,
+                   .readers = readers,
                    .fault = fault,
                    .setup = &built->setup,
                    .bodies = &built->bodies,

@@ -46,7 +46,7 @@ typedef struct Staging Staging;
 
 typedef struct {
     const carom_scene *scene;
-    Staging *staging; /* NULL unless this is the scene as a stage leaves it. */
+    Staging *staging;           /* NULL unless this is the scene as a stage leaves it. */
     const FileReaders *readers; /* NULL where files cannot be read. */
     Reader reader;
     Fault *fault;

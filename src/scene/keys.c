@@ -263,7 +263,8 @@ static const Key impulse_keys[] = {
 SECTION(impulse);
 
 static const Key add_keys[] = {
-    [ADD_BODIES] = {"bodies", KEY_SECTIONS, .help = "Bodies, where they are at that instant.", .section = &body_section},
+    [ADD_BODIES] = {"bodies", KEY_SECTIONS, .help = "Bodies, where they are at that instant.",
+                    .section = &body_section},
     [ADD_WALLS] = {"walls", KEY_SECTIONS, .help = "Walls, where they are at that instant.", .section = &wall_section},
     [ADD_SOURCE] = {"source", KEY_SECTIONS, .help = "Pours bodies in.", .section = &source_section},
     [ADD_SINK] = {"sink", KEY_SECTIONS, .help = "Removes the bodies that enter it.", .section = &sink_section},

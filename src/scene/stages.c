@@ -115,8 +115,8 @@ static bool is_setting_of(const Setting *setting, const char *list, const char *
 
 static bool can_be_set(const Setting *setting)
 {
-    static const char *const of_scene[] = {"gravity", "material", "materials", "pairs",   "model", "events",
-                                           "rigid",   "spring",   "impulse",   NULL};
+    static const char *const of_scene[] = {"gravity", "material", "materials", "pairs",   "model",
+                                           "events",  "rigid",    "spring",    "impulse", NULL};
     static const char *const of_wall[] = {"velocity", "amplitude", "frequency",   "spin",     "pivot", "mass",
                                           "force",    "drag",      "temperature", "material", NULL};
     static const char *const of_body[] = {"velocity", "spin", "mass", "force", "torque", "fixed", NULL};
@@ -138,7 +138,8 @@ static carom_status find_setting(const Staging *staging, const Document *documen
     setting->list = path->steps[0].name;
     setting->key = at < path->count && path->steps[at].name ? path->steps[at].name : "";
     setting->item = path->steps[at - 1].node;
-    if (can_be_set(setting) && (setting->item || !(is_setting_of(setting, "walls", NULL) || is_setting_of(setting, "bodies", NULL))))
+    if (can_be_set(setting) &&
+        (setting->item || !(is_setting_of(setting, "walls", NULL) || is_setting_of(setting, "bodies", NULL))))
         return CAROM_OK;
     return refuse(reader->fault, place_of_key(reader, member),
                   "a stage cannot set '%s'; it can set gravity, materials, the model and its settings, a wall's "
@@ -545,7 +546,8 @@ static carom_status read_stage(Staging *staging, const Node *node, bool is_last)
 
     carom_scene with_stop = staging->scene;
     BuiltScene built = {0};
-    carom_status status = document_copy(&staging->scene.document, &with_stop.document) ? CAROM_OK : fail_memory(base->fault);
+    carom_status status =
+        document_copy(&staging->scene.document, &with_stop.document) ? CAROM_OK : fail_memory(base->fault);
     if (status == CAROM_OK) status = write_stop(staging, &with_stop.document);
     if (status == CAROM_OK) status = build_stage(&with_stop, base->readers, staging, &built, base->fault);
     document_release(&with_stop.document);
@@ -562,7 +564,8 @@ static void share_with_base(Setup *base, StageList *stages)
     Setup *last = &stages->items[stages->count - 1].change.setup;
     const Setup first = *base;
     base->initial_body_count = last->initial_body_count;
-    for (size_t k = 0; k < stages->count; k++) stages->items[k].change.setup.initial_body_count = last->initial_body_count;
+    for (size_t k = 0; k < stages->count; k++)
+        stages->items[k].change.setup.initial_body_count = last->initial_body_count;
     base->input_paths = last->input_paths;
     base->input_path_count = last->input_path_count;
     last->input_paths = first.input_paths;

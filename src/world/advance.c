@@ -134,11 +134,13 @@ static carom_status take_leg(carom_world *world, const Target *target, uint64_t 
     const Setup *setup = &world->setup;
     const bool bounded = !target->past_scene_end, has_next = protocol_has_next(&world->protocol);
     const double until = run_until(world), boundary = has_next ? world->protocol.until : INFINITY;
-    const Cap cap = bounded ? cap_of(setup, lesser(until, boundary), world->time_scale) : (Cap){INFINITY, UINT64_MAX, UINT64_MAX};
+    const Cap cap =
+        bounded ? cap_of(setup, lesser(until, boundary), world->time_scale) : (Cap){INFINITY, UINT64_MAX, UINT64_MAX};
     const double mark = meter_next_mark(&world->meter), end = bounded ? lesser(until, cap.time) : INFINITY;
     const double check = twin_next_check(world), sample = stress_next_sample(world);
     Goal goal = {
-        .time = greater(lesser(lesser(target->time, lesser(mark, check)), lesser(sample, lesser(end, boundary))), world->tally.time),
+        .time = greater(lesser(lesser(target->time, lesser(mark, check)), lesser(sample, lesser(end, boundary))),
+                        world->tally.time),
         .collisions = setup->stop.collisions > 0 ? setup->stop.collisions : cap.collisions,
         .effort = fewer(slice_end, cap.effort),
         .one_event = target->one_event,
@@ -160,7 +162,8 @@ static carom_status take_leg(carom_world *world, const Target *target, uint64_t 
     TRY(twin_follow(world, arrived && goal.time >= check, fault));
 
     world->ending = ending_by_stop(world, halt);
-    const bool at_boundary = world->ending == ENDING_NONE && arrived && goal.time >= boundary && !(bounded && until <= boundary);
+    const bool at_boundary =
+        world->ending == ENDING_NONE && arrived && goal.time >= boundary && !(bounded && until <= boundary);
     if (at_boundary || protocol_owns_ending(world)) {
         if (at_boundary) world->ending = ENDING_UNTIL;
         const carom_status moved = protocol_move_on(world, fault);

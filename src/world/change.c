@@ -106,7 +106,8 @@ static carom_status explode(Draft *draft, Fault *fault)
     const Vec3 apart = nearest_image(&setup->box, vec3_sub(pair[1]->position, pair[0]->position));
     const double both = mobility[0] + mobility[1], energy = draft->change->explosion_energy;
     if (both == 0 || !(vec3_length(apart) > 0))
-        return fail(fault, CAROM_BAD_INPUT, "%s and %s cannot be pushed apart, as both are fixed or they are at one point",
+        return fail(fault, CAROM_BAD_INPUT,
+                    "%s and %s cannot be pushed apart, as both are fixed or they are at one point",
                     NAME_OF(setup, ids[0]), NAME_OF(setup, ids[1]));
     const Vec3 line = vec3_unit(apart);
     const double speed = vec3_dot(vec3_sub(pair[1]->velocity, pair[0]->velocity), line);
@@ -224,7 +225,8 @@ static void choose_model(Draft *draft)
 static carom_status copy_setups(Draft *draft, Fault *fault)
 {
     Setup *next = &draft->next;
-    if (!setup_copy(&draft->change->setup, next) || !setup_copy(draft->running, &draft->spare)) return fail_memory(fault);
+    if (!setup_copy(&draft->change->setup, next) || !setup_copy(draft->running, &draft->spare))
+        return fail_memory(fault);
     const Setup written = *next;
     next->input_paths = draft->spare.input_paths;
     next->input_path_count = draft->spare.input_path_count;
@@ -247,7 +249,8 @@ static carom_status carry_surroundings(Draft *draft, Fault *fault)
     TRY(carry_walls(draft->change, &draft->spare, &draft->now, &draft->next, &draft->state, fault));
     for (size_t w = 0; w < known; w++)
         draft->wall_ids[w] = wall_id((size_t)setup_find_wall(&draft->next, NAME_OF(running, wall_id(w))));
-    return wall_set_build(&draft->next) && interior_set_build(&draft->next) ? carry_flow(draft, fault) : fail_memory(fault);
+    return wall_set_build(&draft->next) && interior_set_build(&draft->next) ? carry_flow(draft, fault)
+                                                                            : fail_memory(fault);
 }
 
 static bool adds_walls(const Draft *draft)
@@ -320,8 +323,8 @@ static carom_status replace_engine(carom_world *world, Draft *draft, double unti
     Engine *engine = NULL;
     exchange_setups(world, draft);
     world->setup.until = until > world->tally.time ? lesser(until, end) : end;
-    const carom_status status = impulses && walls ? start_and_inspect(&world->host, &draft->state, &engine, after, fault)
-                                                  : fail_memory(fault);
+    const carom_status status =
+        impulses && walls ? start_and_inspect(&world->host, &draft->state, &engine, after, fault) : fail_memory(fault);
     world->setup.until = end;
     exchange_setups(world, draft);
     release(status == CAROM_OK ? world->wall_impulses : impulses);
@@ -351,8 +354,8 @@ static carom_status make_change(carom_world *world, Draft *draft, double until, 
     snapshot_consign(&draft->state.bodies, world->tally.time, &given);
     body_list_release(&draft->now.bodies);
     Meter meter = {0};
-    const carom_status status = meter_init(&meter, &draft->next, 1) ? replace_engine(world, draft, until, &after, fault)
-                                                                    : fail_memory(fault);
+    const carom_status status =
+        meter_init(&meter, &draft->next, 1) ? replace_engine(world, draft, until, &after, fault) : fail_memory(fault);
     meter_release(status == CAROM_OK ? &world->meter : &meter);
     TRY(status);
 

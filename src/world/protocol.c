@@ -63,10 +63,17 @@ static carom_status change_for(carom_world *world, Stage *stage, double until, F
     if (stage->collisions > 0 && (of_scene == 0 || own < of_scene)) stop->collisions = own;
     Text why = {.language = world->setup.language};
     text_say(&why, "stage '%s' begins", stage->name);
-    const carom_status status = why.failed ? fail_memory(fault) : world_change(world, &stage->change, until, why.bytes, fault);
+    const carom_status status =
+        why.failed ? fail_memory(fault) : world_change(world, &stage->change, until, why.bytes, fault);
     text_release(&why);
     stop->collisions = of_scene;
     return status;
+}
+
+/* The setup that the stage's own place pointed into has been replaced. */
+static Place place_of_stage(const carom_world *world, const Stage *stage)
+{
+    return (Place){world->setup.file, stage->place.line, stage->place.column};
 }
 
 /* Returns CAROM_BAD_INPUT if its change cannot be made. */
@@ -79,7 +86,7 @@ static carom_status begin_stage(carom_world *world, size_t index, Fault *fault)
     const carom_status status = change_for(world, stage, until, &cause);
     if (status == CAROM_NO_MEMORY) return fail_memory(fault);
     if (status != CAROM_OK)
-        return refuse(fault, (Place){world->setup.file, stage->place.line, stage->place.column},
+        return refuse(fault, place_of_stage(world, stage),
                       "stage '%s' cannot begin at t = %.9g: %s", stage->name, now, cause.error.message);
     protocol->current = index;
     protocol->from = now;
@@ -122,7 +129,7 @@ carom_status protocol_start(carom_world *world, StageList *stages, Fault *fault)
         TRY(check_stage(&items[k], k > 0 ? &items[k - 1].change.setup : &world->setup, protocol, fault));
         const Stage *stage = &items[k];
         if (stage->until < earliest * (1 - 1e-12))
-            return refuse(fault, (Place){world->setup.file, stage->place.line, stage->place.column},
+            return refuse(fault, place_of_stage(world, stage),
                           "this stage would end at t = %g, before it begins; 'until' counts from the start of the "
                           "run, and 'duration' from that of the stage",
                           stage->until);
@@ -152,6 +159,7 @@ carom_status protocol_move_on(carom_world *world, Fault *fault)
     if (!RESERVE(protocol->results, capacity, protocol->result_count + 1)) return fail_memory(fault);
     TRY(protocol_measure(world, &protocol->results[protocol->result_count++], fault));
     const carom_status status = begin_stage(world, (size_t)protocol->current + 1, fault);
-    if (status != CAROM_BAD_INPUT) return status == CAROM_OK && world->journal.out_of_memory ? fail_memory(fault) : status;
+    if (status != CAROM_BAD_INPUT)
+        return status == CAROM_OK && world->journal.out_of_memory ? fail_memory(fault) : status;
     return fault->error.status = CAROM_RUN_FAILED;
 }

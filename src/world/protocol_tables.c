@@ -122,5 +122,6 @@ void protocol_read_section(Archive *section, carom_world *world)
         archive_require(section, stage_is_sound(stage));
         archive_require(section, k <= protocol->current || stage->change.setup.dimension == world->setup.dimension);
     }
-    for (size_t k = 0; k < protocol->result_count; k++) archive_require(section, result_is_sound(&protocol->results[k]));
+    for (size_t k = 0; k < protocol->result_count; k++)
+        archive_require(section, result_is_sound(&protocol->results[k]));
 }

@@ -42,8 +42,7 @@ carom_status world_export(carom_world *world, State *state, Fault *fault)
     return collector.out_of_memory ? fail_memory(fault) : CAROM_OK;
 }
 
-carom_status start_and_inspect(const Host *host, State *state, Engine **engine, Inspection *inspection,
-                                      Fault *fault)
+carom_status start_and_inspect(const Host *host, State *state, Engine **engine, Inspection *inspection, Fault *fault)
 {
     const EngineType *type = engine_type(host->setup->model);
     TRY(type->start(host, state, engine, fault));

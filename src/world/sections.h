@@ -12,7 +12,7 @@ typedef enum {
     SECTION_OF_METER,
     SECTION_OF_EVENTS,
     SECTION_OF_PARTIES,    /* Of all the events, in their order. */
-    SECTION_OF_STAGES, /* Only if the scene has any. */
+    SECTION_OF_STAGES,     /* Only if the scene has any. */
     SECTION_OF_TRUST,      /* Only if it was asked for. */
     SECTION_OF_TWIN,       /* A whole checkpoint, while the twin follows. */
     SECTION_OF_ATTACHMENT, /* The client's own bytes. */

@@ -31,7 +31,10 @@ stages:
       walls: [{name: ram, point: [-4, 0], normal: [1, 0], velocity: [1, 0]}]
     set: {material.restitution: 0.6, bodies.B.mass: 3, bodies.B.velocity.x: 1}
     duration: 0.4
-  - {name: fourth, set: {walls.ram.velocity: [0, 0], gravity: [0, -5]}, explode: {between: [B, D], energy: 2}, duration: 0.5}
+  - name: fourth
+    set: {walls.ram.velocity: [0, 0], gravity: [0, -5]}
+    explode: {between: [B, D], energy: 2}
+    duration: 0.5
 """
 )
 

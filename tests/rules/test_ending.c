@@ -21,25 +21,25 @@ typedef struct {
     size_t body_count, reads;
     ContactFacts contact;
     bool touching;
-} Stage;
+} Tableau;
 
 static void read_body(void *engine, size_t index, BodyFacts *body)
 {
-    Stage *stage = engine;
+    Tableau *stage = engine;
     *body = stage->bodies[index];
 }
 
 static bool all_contacts(void *engine, ContactTest *test, const void *context)
 {
-    const Stage *stage = engine;
+    const Tableau *stage = engine;
     return !stage->touching || test(context, &stage->contact);
 }
 
 /* The model only has to accept the scene. Every body starts in free flight. */
-static RunFacts stage_scene(Stage *stage, const char *scene)
+static RunFacts stage_scene(Tableau *stage, const char *scene)
 {
     const char *model = strstr(scene, "size:") != NULL ? "rigid" : "impulse";
-    *stage = (Stage){.world = world_from("model: %s\n%s", model, scene)};
+    *stage = (Tableau){.world = world_from("model: %s\n%s", model, scene)};
     const Setup *setup = &stage->world->setup;
     stage->body_count = (size_t)setup->initial_body_count;
     for (size_t i = 0; i < stage->body_count; i++) {
@@ -72,7 +72,7 @@ static Verdict verdict_of(const RunFacts *facts)
     return rests ? AT_REST : finished ? FINISHED : GOES_ON;
 }
 
-static void expect(Stage *stage, const RunFacts *facts, Verdict wanted, const char *scene)
+static void expect(Tableau *stage, const RunFacts *facts, Verdict wanted, const char *scene)
 {
     const Verdict got = verdict_of(facts);
     if (got != wanted) fail_msg("verdict %d, not %d, for\n%s", got, wanted, scene);
@@ -135,7 +135,7 @@ TEST(bodies_in_flight)
         {GOES_ON, PERIODIC ONE("[7, 5], velocity: [1, 0]") "sink: [{min: [5, 4], max: [6, 6]}]"},
     };
     for (size_t k = 0; k < COUNT_OF(cases); k++) {
-        Stage stage;
+        Tableau stage;
         const RunFacts facts = stage_scene(&stage, cases[k].scene);
         expect(&stage, &facts, cases[k].verdict, cases[k].scene);
     }
@@ -183,7 +183,7 @@ TEST(a_ball_on_a_floor)
              "[0, 0.5], velocity: [0, 0.4 * pi]")},
     };
     for (size_t k = 0; k < COUNT_OF(cases); k++) {
-        Stage stage;
+        Tableau stage;
         RunFacts facts = stage_scene(&stage, cases[k].scene);
         facts.resists_rolling = stage.touching = true;
         stage.contact = (ContactFacts){0, wall_id(0), cases[k].slipping};
@@ -195,7 +195,7 @@ TEST(a_ball_on_a_floor)
 
 TEST(noise_sources_and_ranks)
 {
-    Stage stage;
+    Tableau stage;
     RunFacts facts = stage_scene(&stage, TWO("[0, 0]", "[3, 0], velocity: [1e-6, 0]"));
     assert_int_equal(verdict_of(&facts), FINISHED);
     facts.partial = true;
@@ -214,7 +214,7 @@ enum { MILLION = 1000000 };
 /* A row of still balls, of which the last moves as the stage's first body does. */
 static void read_row(void *engine, size_t index, BodyFacts *body)
 {
-    Stage *stage = engine;
+    Tableau *stage = engine;
     stage->reads++;
     *body = stage->bodies[0];
     body->position.x = 2 * (double)index;
@@ -223,7 +223,7 @@ static void read_row(void *engine, size_t index, BodyFacts *body)
 
 TEST(a_million_bodies_are_read_a_few_times_and_a_witness_once)
 {
-    Stage stage;
+    Tableau stage;
     Witness witness = {0};
     RunFacts facts = stage_scene(&stage, ONE("[0, 0], velocity: [1, 0]"));
     facts.body_count = MILLION;
@@ -259,7 +259,7 @@ static Vec3 random_vector(Random *random, double size)
 
 TEST(no_run_finishes_before_a_meeting)
 {
-    Stage stage;
+    Tableau stage;
     const RunFacts facts = stage_scene(&stage, TWO("[0, 0, 0]", "[3, 0, 0]"));
     Random random = random_stream(1, 0, 0);
     int meetings = 0, finishes = 0;

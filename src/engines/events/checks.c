@@ -54,9 +54,8 @@ static void judge(Simulation *sim, const Event *event, const Imbalance *imbalanc
         amount = vec3_length(imbalance->momentum);
     }
     if (format != NULL)
-        journal_fail_audit(sim->host->journal, format, (long long)sim->books.collisions,
-                           NAME_AT(sim, event->owner), NAME_AT(sim, partner_id(event->partner)),
-                           absolute_time(sim, event->time), amount);
+        journal_fail_audit(sim->host->journal, format, (long long)sim->books.collisions, NAME_AT(sim, event->owner),
+                           NAME_AT(sim, partner_id(event->partner)), absolute_time(sim, event->time), amount);
 }
 
 void check_pair_impact(Simulation *sim, const Event *event, const PairImpact *impact)
@@ -67,11 +66,10 @@ void check_pair_impact(Simulation *sim, const Event *event, const PairImpact *im
                           taxicab_length(impact->after[0].velocity) + taxicab_length(impact->after[1].velocity) +
                           closing;
     if (!(fabs(parting - impact->law.restitution * closing) <= IMPACT_TOLERANCE * speeds))
-        journal_fail_audit(sim->host->journal,
-                           "impact %lld, of %s and %s at t = %.9g, had a restitution of %.9g and not %.9g",
-                           (long long)sim->books.collisions, NAME_AT(sim, event->owner),
-                           NAME_AT(sim, partner_id(event->partner)), absolute_time(sim, event->time),
-                           parting / closing, impact->law.restitution);
+        journal_fail_audit(
+            sim->host->journal, "impact %lld, of %s and %s at t = %.9g, had a restitution of %.9g and not %.9g",
+            (long long)sim->books.collisions, NAME_AT(sim, event->owner), NAME_AT(sim, partner_id(event->partner)),
+            absolute_time(sim, event->time), parting / closing, impact->law.restitution);
     Imbalance imbalance = {0};
     for (int k = 0; k < 2; k++) weigh_body(&imbalance, &impact->before[k], &impact->after[k]);
     weigh_outcome(&imbalance, &impact->outcome, impact->before[1].inverse_mass == 0);
@@ -146,9 +144,9 @@ void check_contacts(Simulation *sim, const Event *event)
         books->overlap_pair[0] = id_at(sim, contact->body);
         books->overlap_pair[1] = id_at(sim, partner_id(contact->partner));
         if (depth > overlap_allowed(books))
-            journal_fail_audit(
-                sim->host->journal, "before impact %lld, at t = %.9g, %s and %s overlapped by %.3g diameters", number,
-                now, NAME_AT(sim, contact->body), NAME_AT(sim, partner_id(contact->partner)), depth);
+            journal_fail_audit(sim->host->journal,
+                               "before impact %lld, at t = %.9g, %s and %s overlapped by %.3g diameters", number, now,
+                               NAME_AT(sim, contact->body), NAME_AT(sim, partner_id(contact->partner)), depth);
     }
 }
 

@@ -44,8 +44,8 @@ static void visit_candidate(const Simulation *sim, uint32_t body, uint32_t partn
     const bool rests = are_constrained(sim, body, partner);
     const double contact = rests && !has_pieces(sim, partner) ? INFINITY : time_of_contact(sim, body, partner);
     if (rests && contact == INFINITY) return;
-    const Candidate candidate = {id_at(sim, body), id_at(sim, partner_id(partner)), greater(clearance.gap, 0), 0 - clearance.rate,
-                                 contact < INFINITY ? absolute_time(sim, contact) : INFINITY};
+    const Candidate candidate = {id_at(sim, body), id_at(sim, partner_id(partner)), greater(clearance.gap, 0),
+                                 0 - clearance.rate, contact < INFINITY ? absolute_time(sim, contact) : INFINITY};
     visit(context, &candidate);
 }
 

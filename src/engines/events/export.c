@@ -31,7 +31,8 @@ void simulation_export_totals(const Simulation *sim, State *state)
     for (size_t body = 0; body < sim->count && state->last_impacts != NULL; body++) {
         const double last = sim->last_impacts[body];
         const int64_t id = id_at(sim, (int64_t)body);
-        if (id < setup->initial_body_count) state->last_impacts[id] = last > -INFINITY ? absolute_time(sim, last) : -INFINITY;
+        if (id < setup->initial_body_count)
+            state->last_impacts[id] = last > -INFINITY ? absolute_time(sim, last) : -INFINITY;
     }
 }
 
@@ -80,7 +81,8 @@ static void export_coinciding_points(const Simulation *sim, uint32_t body, const
         const uint32_t other = sim->shells[body].neighbours[side];
         if (other == sim->nobody || (is_free(sim, other) && other < body)) continue;
         if (!points_coincide(sim, body, other) || are_constrained(sim, body, other)) continue;
-        const ContactHistory history = {.a = id_at(sim, body), .b = id_at(sim, other), .normal = vec3(side == 0 ? 1 : -1, 0, 0)};
+        const ContactHistory history = {
+            .a = id_at(sim, body), .b = id_at(sim, other), .normal = vec3(side == 0 ? 1 : -1, 0, 0)};
         exporter->visit(exporter->context, &history, NULL);
     }
 }

@@ -31,7 +31,8 @@ static void add_event(Simulation *sim, carom_event_kind kind, double energy_lost
 
 void record_pair_impact(Simulation *sim, const Event *event, const PairImpact *impact)
 {
-    if (!journal_wants_event_of(sim->host->journal, id_at(sim, event->owner), id_at(sim, partner_id(event->partner)))) return;
+    if (!journal_wants_event_of(sim->host->journal, id_at(sim, event->owner), id_at(sim, partner_id(event->partner))))
+        return;
     const uint32_t bodies[2] = {event->owner, event->partner};
     carom_party parties[2];
     for (int k = 0; k < 2; k++) {

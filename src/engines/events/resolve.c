@@ -209,8 +209,7 @@ static carom_status refuse_point_at_edge(const Simulation *sim, const Event *eve
     return fail(fault, lacking(sim, FEATURE_CURVED_SLIDING),
                 "at t = %.9g the point %s comes along a wall to an edge of %s, which the events model cannot follow; "
                 "give it a radius",
-                absolute_time(sim, event->time), NAME_AT(sim, event->owner),
-                NAME_AT(sim, partner_id(event->partner)));
+                absolute_time(sim, event->time), NAME_AT(sim, event->owner), NAME_AT(sim, partner_id(event->partner)));
 }
 
 static bool is_solved(const Simulation *sim)

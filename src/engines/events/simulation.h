@@ -270,7 +270,7 @@ struct Simulation {
     double *growths;
     double *noise; /* The round-off in its velocity, where that comes from far larger speeds. */
     double *last_impacts;
-    int64_t *ids; /* Of the bodies. NULL where each id is its place, as it is unless a stage has left gaps. */
+    int64_t *ids;    /* Of the bodies. NULL where each id is its place, as it is unless a stage has left gaps. */
     uint8_t *marks;  /* Scratch, all 0 between uses. */
     uint32_t *found; /* Scratch for a search of neighbours. */
 };

@@ -136,13 +136,15 @@ carom_status carom_run_advance(carom_run *run, carom_error *error)
 }
 
 /* The checkpoint comes first, so that a resumed run cuts away what only an ending writes.
- * A failed run is not saved, since its last checkpoint is worth more. One that could not begin a stage is still sound. */
+ * A failed run is not saved, since its last checkpoint is worth more. One that could not begin a stage is still sound.
+ */
 static carom_status finish(carom_run *run, Fault *fault)
 {
     carom_world *world = run->world;
     if (run->phase == PHASE_RUNNING && world->ending == ENDING_NONE) world->ending = ENDING_SIGNAL;
     carom_world_record(world, run->own_recording);
-    if (!run->saver.path || (world->ending == ENDING_FAILURE && !protocol_is_blocked(&world->protocol))) return channels_end(run, fault);
+    if (!run->saver.path || (world->ending == ENDING_FAILURE && !protocol_is_blocked(&world->protocol)))
+        return channels_end(run, fault);
     const carom_status saved = run_save(run, fault);
     const carom_status ended = channels_end(run, saved == CAROM_OK ? fault : &(Fault){0});
     return saved == CAROM_OK ? ended : saved;

@@ -55,8 +55,8 @@ static double round_down(double value, bool to_power)
 static bool end_is_known(const Setup *setup)
 {
     const StopRule *stop = &setup->stop;
-    return !setup->is_staged && isfinite(setup->until) && stop->collisions == 0 && !stop->on_contact && !stop->rest && stop->pressure == 0 &&
-           stop->packing == 0 && stop->when.quantity == WATCH_NOTHING;
+    return !setup->is_staged && isfinite(setup->until) && stop->collisions == 0 && !stop->on_contact && !stop->rest &&
+           stop->pressure == 0 && stop->packing == 0 && stop->when.quantity == WATCH_NOTHING;
 }
 
 /* Runs a copy for a moment. Most small scenes end within it, and the others show their pace. */

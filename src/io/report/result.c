@@ -259,7 +259,8 @@ static void emit_stage(Emitter *emitter, const char *name, const StageResult *st
     emit_number(emitter, "to", stage->to);
     emit_text(emitter, "stopped_by", ending_name((Ending)stage->ending));
     emit_text(emitter, "model", model_name(stage->model));
-    emit_measures(emitter, setup, &(Summary){.mass = stage->mass, .packing = stage->packing, .averages = stage->averages});
+    emit_measures(emitter, setup,
+                  &(Summary){.mass = stage->mass, .packing = stage->packing, .averages = stage->averages});
     if (emit_list(emitter, "walls")) {
         for (size_t k = 0; k < stage->wall_count; k++) {
             if (!emit_object(emitter, stage->walls[k].name)) continue;
