@@ -86,8 +86,8 @@ static carom_status begin_stage(carom_world *world, size_t index, Fault *fault)
     const carom_status status = change_for(world, stage, until, &cause);
     if (status == CAROM_NO_MEMORY) return fail_memory(fault);
     if (status != CAROM_OK)
-        return refuse(fault, place_of_stage(world, stage),
-                      "stage '%s' cannot begin at t = %.9g: %s", stage->name, now, cause.error.message);
+        return refuse(fault, place_of_stage(world, stage), "stage '%s' cannot begin at t = %.9g: %s", stage->name, now,
+                      cause.error.message);
     protocol->current = index;
     protocol->from = now;
     protocol->until = until;
