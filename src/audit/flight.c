@@ -3,10 +3,11 @@
 #include "audit/leg.h"
 #include "audit/tolerances.h"
 #include "math/scalar.h"
+#include "model/drive.h"
 
 /* Drag is integrated in steps that each take this share of the speed, and not at all if it would need more. */
 static const double drag_per_step = 0.02;
-enum { MOST_STEPS = 100 };
+enum { MOST_STEPS = 100, STEPS_PER_PIECE = 8 };
 
 typedef struct {
     Vec3 pull;
@@ -39,14 +40,54 @@ typedef struct {
     double drag_rate;
 } Flight;
 
-/* False if the drag is too strong to follow. */
-static bool fly(const Setup *setup, const Body *body, double span, Flight *flight)
+/* The drive is taken at the two Gauss points, as a steady pull over each half of the step with the weights that give
+ * the fourth order. */
+static void take_driven_step(const Setup *setup, Forces forces, double time, double step, Flight *flight)
+{
+    const double offset = sqrt(3) / 6, weight = 0.5 + 2 * offset;
+    Body *body = &flight->body;
+    const BodyKind *kind = setup_kind(setup, body);
+    const double inertia = body_inertia(body, kind, setup->dimension);
+    const Wrench drives[] = {drive_at(kind, time + (0.5 - offset) * step), drive_at(kind, time + (0.5 + offset) * step)};
+    const Vec3 steady = forces.pull;
+    for (int half = 0; half < 2; half++) {
+        const Wrench *near = &drives[half], *far = &drives[1 - half];
+        const Vec3 force = vec3_add_scaled(vec3_scale(near->force, weight), far->force, 1 - weight);
+        const Vec3 torque = vec3_add_scaled(vec3_scale(near->torque, weight), far->torque, 1 - weight);
+        const Vec3 gain = vec3_scale(torque, inertia > 0 ? step / 2 / inertia : 0);
+        forces.pull = vec3_add_scaled(steady, force, 1 / body->mass);
+        take_step(&forces, step / 2, &body->position, &body->velocity);
+        body->angle += (body->spin.z + gain.z / 2) * step / 2;
+        body->spin = vec3_add(body->spin, gain);
+        flight->pull = greater(vec3_length(forces.pull) + vec3_length(gain) * body->radius * 2 / step, flight->pull);
+        flight->speed = greater(vec3_length(body->velocity), flight->speed);
+    }
+}
+
+static bool fly_driven(const Setup *setup, const Forces *forces, double time, double span, Flight *flight)
+{
+    const Formula *drive = &setup_kind(setup, &flight->body)->drive;
+    for (int n = 0; n < MOST_STEPS && span > 0; n++) {
+        const double longest = lesser(span, STEPS_PER_PIECE * drag_per_step / flight->drag_rate);
+        const double piece = formula_smooth_length(drive, time, longest), step = piece / STEPS_PER_PIECE;
+        for (int k = 0; k < STEPS_PER_PIECE; k++) take_driven_step(setup, *forces, time + k * step, step, flight);
+        flight->drag_rate = forces->linear + 2 * forces->quadratic * flight->speed;
+        if (flight->drag_rate * step > 2 * drag_per_step) return false;
+        time += piece;
+        span -= piece;
+    }
+    return !(span > 0);
+}
+
+/* From `time` on. False if the drag is too strong to follow, or the drive too quick. */
+static bool fly(const Setup *setup, const Body *body, double time, double span, Flight *flight)
 {
     const BodyKind *kind = setup_kind(setup, body);
     const Forces forces = {vec3_add_scaled(setup->gravity, kind->force, 1 / body->mass), kind->linear_drag / body->mass,
                            kind->quadratic_drag / body->mass};
     const double pull = vec3_length(forces.pull), speed = vec3_length(body->velocity) + pull * span;
     *flight = (Flight){*body, speed, pull, forces.linear + 2 * forces.quadratic * speed};
+    if (kind_has_drive(kind)) return fly_driven(setup, &forces, time, span, flight);
     Body *end = &flight->body;
     end->angle += body->spin.z * span;
     if (flight->drag_rate == 0) {
@@ -66,15 +107,15 @@ static double departure_from_flight(const Judge *judge, const Body *first, const
 {
     const Setup *setup = judge->setup;
     Flight flight;
-    if (!fly(setup, first, span, &flight)) return 0;
+    if (!fly(setup, first, time - span, span, &flight)) return 0;
     const Vec3 miss = shortest_image(&setup->box, vec3_sub(last->position, flight.body.position));
     const double turn = setup->dimension == 2 ? fabs(nearest_angle(last->angle - flight.body.angle)) : 0;
-    const double twist = first->radius * vec3_length(vec3_sub(last->spin, first->spin));
+    const double twist = first->radius * vec3_length(vec3_sub(last->spin, flight.body.spin));
     const double departure = vec3_length(miss) + first->radius * turn +
                              (vec3_length(vec3_sub(last->velocity, flight.body.velocity)) + twist) * span;
 
     /* Drag is integrated roughly by all models, and only where a path bends can a step err. */
-    const bool is_rough = judge->step > 0 || setup->rigid.rk4 || flight.drag_rate > 0;
+    const bool is_rough = judge->step > 0 || setup->rigid.rk4 || flight.drag_rate > 0 || kind_has_drive(setup_kind(setup, first));
     const double share = is_rough ? STEPPED_FLIGHT_TOLERANCE + flight.drag_rate * judge->step : EXACT_FLIGHT_TOLERANCE;
     const bool has_strides = setup->model == MODEL_SPRING && flight.drag_rate > 0;
     const double step = greater(has_strides ? DRAG_IN_A_STRIDE / flight.drag_rate : 0, judge->step);
@@ -86,7 +127,10 @@ static double departure_from_flight(const Judge *judge, const Body *first, const
     const double push = flight.pull + atlas_survey(setup)->piston_force / first->mass;
     const bool may_capture = setup->model == MODEL_RIGID && !judge->is_calm;
     const double capture = may_capture ? EXACT_CAPTURE_SPEED * sqrt(push * first->radius) * span : 0;
-    return departure > share * bend + round_off + capture ? departure : 0;
+    /* A fixed step sees a drive at only some of its times. */
+    const DriveSize change = judge->step > 0 ? drive_change(setup, first, time - span, time) : (DriveSize){0};
+    const double sampling = 2 * (change.centre + change.rim) * judge->step * span;
+    return departure > share * bend + round_off + capture + sampling ? departure : 0;
 }
 
 static bool only_flies_and_bounces(const Judge *judge, const Bearing *bearing)
@@ -148,7 +192,7 @@ static void check_vanished(const AuditWindow *window, const Judge *judge, const 
     const Setup *setup = judge->setup;
     const double from = window->first.time, to = window->last.time;
     Flight flight;
-    if (window_lists_body(window, body->id) || !fly(setup, body, to - from, &flight)) return;
+    if (window_lists_body(window, body->id) || !fly(setup, body, from, to - from, &flight)) return;
     const PathRules rules = path_rules(setup, false);
     const Knot knots[] = {knot_of(body, from), knot_of(&flight.body, to)};
     Leg leg = leg_between(&rules, body, &knots[0], &knots[1]);

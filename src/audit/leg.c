@@ -2,6 +2,7 @@
 
 #include "audit/tolerances.h"
 #include "math/scalar.h"
+#include "model/drive.h"
 
 PathRules path_rules(const Setup *setup, bool knows_every_impact)
 {
@@ -52,6 +53,9 @@ static void judge_uncertainty(Leg *leg, const PathRules *rules, const Body *body
     const bool is_parabola = rules->knows_every_impact && bend <= PARABOLA_TOLERANCE * kick;
     leg->in_free_flight = leg->kind->fixed || unexplained <= PARABOLA_TOLERANCE * vec3_length(change);
     leg->uncertainty = bend + (is_parabola ? 0 : kick / 4) + (leg->in_free_flight ? 0 : rules->shaking);
+    if (!kind_has_drive(leg->kind) || !(span > 0)) return;
+    const DriveSize drive = drive_change(rules->setup, body, from->time, to->time);
+    leg->uncertainty += (drive.centre + (reach > 0 ? drive.rim : 0)) * square(span) / 8;
 }
 
 /* A cubic stays within its Bezier points. */

@@ -2,6 +2,7 @@
 #include "audit/asked_law.h"
 #include "audit/checks.h"
 #include "audit/tolerances.h"
+#include "model/drive.h"
 
 typedef struct {
     Party first, last, partner;
@@ -196,6 +197,7 @@ static bool find_lone(const AuditWindow *window, const Setup *setup, size_t inde
     const Bearing *bearing = &window->bearings[index];
     const int64_t id = window->last.bodies.items[index].id;
     if (bearing->last.count != 1 || bearing->first.count > 1 || bearing->has_impact) return false;
+    if (kind_has_drive(setup_kind(setup, &window->last.bodies.items[index]))) return false;
     const int64_t partner = partner_in(bearing->last.contact, id);
     if (bearing->first.count == 1 ? partner_in(bearing->first.contact, id) != partner : window->first.time > 0)
         return false;

@@ -4,6 +4,7 @@
 #include "audit/checks.h"
 #include "audit/tolerances.h"
 #include "base/memory.h"
+#include "model/drive.h"
 
 bool snapshot_party(const Snapshot *snapshot, const Setup *setup, int64_t id, Party *party)
 {
@@ -12,6 +13,7 @@ bool snapshot_party(const Snapshot *snapshot, const Setup *setup, int64_t id, Pa
     if (body != NULL) {
         const carom_state state = body_state(body);
         *party = party_of_body(setup, body, &state, 0);
+        party_add_drive(party, setup, body, snapshot->time);
     }
     return id < 0 || body != NULL;
 }
@@ -132,8 +134,8 @@ static Course course_of_rim(const Setup *setup, const Party ends[2], const Beari
 {
     const double radius = ends[0].diameter / 2, usual = (ends[0].spin.z + ends[1].spin.z) / 2 * span;
     return (Course){{vec3_scale(ends[0].spin, radius), vec3_scale(ends[1].spin, radius)},
-                    {vec3_scale(bearing->first.torque, radius / ends[0].inertia),
-                     vec3_scale(bearing->last.torque, radius / ends[1].inertia)},
+                    {vec3_scale(vec3_add(bearing->first.torque, ends[0].torque), radius / ends[0].inertia),
+                     vec3_scale(vec3_add(bearing->last.torque, ends[1].torque), radius / ends[1].inertia)},
                     vec3(0, 0, radius * (usual + nearest_angle(turned - usual))),
                     setup->dimension == 2,
                     has_plain_springs(bearing)};
@@ -153,8 +155,10 @@ static double motion_error(const AuditWindow *window, const Judge *judge, size_t
     const double push = greater(bearing->first.size, bearing->last.size) / last->mass +
                         vec3_length(ends[0].acceleration) + drag * speed;
     const double capture = judge->step > 0 ? 0 : EXACT_CAPTURE_SPEED * sqrt(push * ends[0].diameter);
+    const DriveSize change = drive_change(setup, last, window->first.time, window->last.time);
+    const double of_drive = change.centre + change.rim + MOTION_TOLERANCE * drive_acceleration(setup, last, window->last.time);
     const double slack =
-        (MOTION_TOLERANCE + turn + 2 * drag * span) * push * span + EXACT_FLIGHT_TOLERANCE * speed + capture;
+        (MOTION_TOLERANCE + turn + 2 * drag * span) * push * span + EXACT_FLIGHT_TOLERANCE * speed + capture + of_drive * span;
     const double drift = judge->step > 0 ? 0 : allowed_overlap(judge) * ends[0].diameter;
     const double travel_slack = drift + position_round_off(&ends[0], &ends[1], window->last.time) +
                                 POSITION_ROUND_OFF * last->radius * (1 + fabs(last->angle));

@@ -2,6 +2,7 @@
 
 #include "audit/surface.h"
 #include "audit/tolerances.h"
+#include "model/drive.h"
 #include <float.h>
 
 Party party_of_body(const Setup *setup, const Body *body, const carom_state *state, double later)
@@ -23,6 +24,14 @@ Party party_of_body(const Setup *setup, const Body *body, const carom_state *sta
     if (kind->linear_drag > 0 || kind->quadratic_drag > 0)
         party.drag_rate = (kind->linear_drag + kind->quadratic_drag * vec3_length(party.velocity)) / body->mass;
     return party;
+}
+
+void party_add_drive(Party *party, const Setup *setup, const Body *body, double time)
+{
+    if (!kind_has_drive(setup_kind(setup, body))) return;
+    const Wrench drive = drive_at(setup_kind(setup, body), time);
+    party->acceleration = vec3_add_scaled(party->acceleration, drive.force, 1 / body->mass);
+    party->torque = drive.torque;
 }
 
 Party party_of_wall(const Setup *setup, int64_t id, double time, const WallState *states)

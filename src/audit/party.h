@@ -14,7 +14,8 @@ typedef struct Party {
     double mass, inertia; /* Both 0 if it cannot be moved. A point has no inertia either. */
     double yield;         /* A piston's inverse mass, which counts only along its normal. */
     Vec3 velocity, spin;
-    Vec3 acceleration; /* From gravity and its steady force. */
+    Vec3 acceleration; /* From gravity and its force. */
+    Vec3 torque;       /* Of its drive. */
     double drag_rate;  /* The share of its speed that drag takes in a second. */
     double shaking;    /* A vibrating wall's greatest acceleration. */
 } Party;
@@ -26,6 +27,9 @@ static inline Vec3 vector_of(const double components[3])
 
 /* `body` gives what does not change, and the radius as it is `later` than this state. */
 Party party_of_body(const Setup *setup, const Body *body, const carom_state *state, double later);
+
+/* Adds what the body's drive gives at that time. */
+void party_add_drive(Party *party, const Setup *setup, const Body *body, double time);
 
 /* A piston's place and speed are NaN, unless `states` has the walls' at that time. */
 Party party_of_wall(const Setup *setup, int64_t id, double time, const WallState *states);

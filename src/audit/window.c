@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "math/scalar.h"
 #include "model/journal.h"
+#include "model/drive.h"
 #include <string.h>
 
 const Body *snapshot_find(const Snapshot *snapshot, int64_t id)
@@ -98,7 +99,7 @@ static bool only_bounces(const Judge *judge, const AuditWindow *window)
         window->last_liftoff > 0 && window->first.time < window->last_liftoff + 1.5 * judge->step;
     return judge->is_calm && !has_just_opened && window->last.has_contacts &&
            window->first.contact_count + window->last.contact_count == 0 && !judge->setup->impulse.overlap_detection &&
-           !has_drag_or_plastic_impacts(judge->setup);
+           !has_drag_or_plastic_impacts(judge->setup) && !setup_has_drives(judge->setup);
 }
 
 static Judge completed(Judge judge, const AuditWindow *window)

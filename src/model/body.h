@@ -3,6 +3,7 @@
 
 #include "base/archive.h"
 #include "base/fault.h"
+#include "math/formula.h"
 #include "math/vec3.h"
 
 /* What the bodies of one scene entry share. */
@@ -14,6 +15,7 @@ typedef struct {
     double inertia;        /* As given, or from the polygon. 0 for a uniform disk or sphere. */
     double growth;         /* Radius per second. */
     Vec3 force;            /* Steady, at the centre of mass. */
+    Formula drive;         /* The components of its force that change with time, and its torque. See drive.h. */
     double linear_drag;    /* The force is -(linear_drag + quadratic_drag |v|) v. */
     double quadratic_drag; /* See linear_drag. */
     bool has_size;         /* Given as `size`, so it has a top side: +y at angle 0. */

@@ -111,6 +111,7 @@ static void note_lists(Findings *findings, const Setup *setup)
         const BodyKind *kind = &setup->kinds[i];
         note(findings, FEATURE_POLYGONS, kind->vertex_count > 0, kind->place);
         note(findings, FEATURE_FORCE, !vec3_is_zero(kind->force), kind->place);
+        note(findings, FEATURE_DRIVE, kind->drive.length > 0, kind->place);
         note(findings, FEATURE_DRAG, kind->linear_drag != 0 || kind->quadratic_drag != 0, kind->place);
         note(findings, FEATURE_GROWTH, kind->growth > 0, kind->place);
     }
@@ -167,6 +168,9 @@ static const struct {
     [FEATURE_FORCE] = {.name = "`force`",
                        .support = {NO, YES, YES, YES},
                        .refusal = PHRASE("the %s model has no force but gravity; take it out")},
+    [FEATURE_DRIVE] = {.name = "`torque`, and a `force` that uses `time`",
+                       .support = {NO, YES, YES, YES},
+                       .refusal = PHRASE("the %s model has no torque, and no force but gravity; take it out")},
     [FEATURE_DRAG] = {.name = "`drag`",
                       .support = {NO, YES, YES, YES},
                       .refusal = PHRASE("the %s model has no drag; take it out")},

@@ -12,6 +12,7 @@ void setup_release(Setup *setup)
 {
     for (size_t i = 0; i < setup->material_count; i++) release(setup->materials[i].name);
     for (size_t i = 0; i < setup->kind_count; i++) release(setup->kinds[i].vertices);
+    for (size_t i = 0; i < setup->kind_count; i++) release(setup->kinds[i].drive.code);
     for (size_t i = 0; i < setup->wall_count; i++) wall_release(&setup->walls[i]);
     for (size_t i = 0; i < setup->parameter_count; i++) release(setup->parameters[i].name);
     for (size_t i = 0; i < setup->input_path_count; i++) release(setup->input_paths[i]);

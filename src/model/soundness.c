@@ -53,7 +53,7 @@ static bool kind_is_sound(const BodyKind *kind, const Setup *setup)
     }
     return kind->material < setup->material_count && is_size(kind->inertia) && is_size(kind->growth) &&
            vector_is_in_range(kind->force) && is_size(kind->linear_drag) && is_size(kind->quadratic_drag) &&
-           kind->vertex_count != 1;
+           kind->vertex_count != 1 && formula_is_sound(&kind->drive);
 }
 
 static bool is_unit(Vec3 vector)

@@ -41,6 +41,7 @@ static bool ends_the_run_itself(const Setup *setup, const Trajectory *body)
 static bool is_uneventful_alone(const RunFacts *facts, const Trajectory *body)
 {
     const Setup *setup = facts->setup;
+    if (body->unsteady) return false;
     for (size_t w = 0; w < setup->wall_count; w++) {
         const Trajectory wall = wall_trajectory(facts, w);
         if (may_meet(setup, body, &wall)) return false;

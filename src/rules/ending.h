@@ -6,8 +6,8 @@
 
 typedef struct {
     Vec3 position, velocity, spin;
-    Vec3 acceleration; /* From gravity, its steady force and its contacts. Drag is left out. */
-    Vec3 spin_rate;    /* From its contacts. */
+    Vec3 acceleration; /* From gravity, its force and its contacts. Drag is left out. */
+    Vec3 spin_rate;    /* From its torque and its contacts. */
     double angle, mass;
     double radius; /* Now, if it grows. For a polygon, the distance to its farthest vertex. */
     int64_t id;

@@ -5,6 +5,7 @@
 #include "rules/condition.h"
 #include "rules/tolerances.h"
 #include "space/boundary/wall_set.h"
+#include "model/drive.h"
 
 static Vec3 without_noise(Vec3 vector, double noise)
 {
@@ -91,7 +92,13 @@ Trajectory body_trajectory(const RunFacts *facts, size_t index)
     one.acceleration = without_noise(body.acceleration, body.least_acceleration);
     if (vec3_length(body.spin_rate) * body.radius > body.least_acceleration) one.spin_rate = body.spin_rate;
     one.turning = trajectory_is_polygon(&one) && !(vec3_is_zero(one.spin) && vec3_is_zero(one.spin_rate));
-    const Vec3 pull = vec3_add_scaled(setup->gravity, kind->force, 1 / body.mass);
+    Vec3 pull = vec3_add_scaled(setup->gravity, kind->force, 1 / body.mass);
+    if (kind_has_drive(kind)) {
+        const Body driven = {.mass = body.mass, .radius = body.radius, .kind = body.kind};
+        const DriveSize change = drive_change(setup, &driven, facts->time, INFINITY);
+        one.unsteady = change.centre + change.rim > body.least_acceleration;
+        pull = vec3_add_scaled(pull, drive_at(kind, facts->time).force, 1 / body.mass);
+    }
     add_drag(&one, pull, body.mass);
     for (size_t w = 0; w < setup->wall_count && one.shaker == NULL; w++) {
         if (shakes_along_normal(&setup->walls[w]) && !one.turning && kind->linear_drag + kind->quadratic_drag == 0)

@@ -17,6 +17,7 @@ typedef struct {
     uint32_t material;
     bool free;            /* It is neither fixed, a wall nor a ghost. */
     bool watched;         /* By the scene's `stop.when`. */
+    bool unsteady;        /* Its force or torque is yet to change, so the rest holds only for now. */
     bool dragged;         /* Drag is still changing its velocity. The acceleration leaves that out. */
     bool rolls_to_a_stop; /* It is dragged, and rolls on the level. The acceleration leaves out friction too. */
     bool turning;         /* It is a polygon that turns or is about to, or a wall whose shape turns. */

@@ -154,6 +154,9 @@ carom_status name_bodies(Build *build);
 carom_status find_party(const Build *build, const Node *name, int64_t *id);
 carom_status find_party_called(const Build *build, const char *typed, Place place, int64_t *id);
 
+/* drive.c. What it allocates belongs to the kind, even after a failure. */
+carom_status read_drive(Build *build, const Record *record, const Entry *entry, BodyKind *kind);
+
 /* condition.c */
 carom_status read_condition(Build *build, const Node *node, Condition *when);
 

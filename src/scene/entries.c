@@ -134,6 +134,7 @@ static carom_status read_entry(Build *build, Entry *entry)
     TRY(read_kind(build, &record, entry));
     TRY(check_motion(build, &record, entry));
     TRY(read_shape(build, &record, entry));
+    TRY(read_drive(build, &record, entry, &build->setup->kinds[entry->body.kind]));
     TRY(read_entry_motion(build, &record, entry));
     if (entry->form == FORM_FILL) return read_fill(build, &record, entry);
     return entry->form == FORM_FILE ? read_file_entry(build, &record, entry) : CAROM_OK;

@@ -1,7 +1,6 @@
 #include "scene/expression.h"
 
 #include "base/number.h"
-#include "math/elementary.h"
 #include "math/scalar.h"
 #include "scene/scene_limits.h"
 #include "scene/spelling.h"
@@ -13,19 +12,18 @@ typedef struct {
     const Expression *expression;
     const char *next;
     int depth;
+    bool varies;
 } Parser;
 
-static double square_root(double x)
-{
-    return sqrt(x);
-}
-
+/* A parameter may share its name with one that is not `reserved`, which is then a function only before a bracket. */
 static const struct {
     const char *name;
-    double (*function)(double);
+    Operation operation;
+    bool reserved;
     double constant;
-} built_in[] = {{"pi", NULL, PI},         {"π", NULL, PI},          {"deg", NULL, PI / 180}, {"sqrt", square_root, 0},
-                {"sin", portable_sin, 0}, {"cos", portable_cos, 0}, {"tan", portable_tan, 0}};
+} built_in[] = {{"pi", OP_NUMBER, true, PI}, {"π", OP_NUMBER, true, PI}, {"deg", OP_NUMBER, true, PI / 180},
+                {"sqrt", OP_SQRT, true, 0}, {"sin", OP_SIN, true, 0}, {"cos", OP_COS, true, 0}, {"tan", OP_TAN, true, 0},
+                {"exp", OP_EXP, false, 0}, {"abs", OP_ABS, false, 0}, {"min", OP_MIN, false, 0}, {"max", OP_MAX, false, 0}};
 
 /* What word processors and spreadsheets put in place of the plain characters. */
 static const struct {
@@ -34,10 +32,20 @@ static const struct {
 } look_alikes[] = {{"−", '-'},      {"–", '-'},      {"‐", '-'},      {"×", '*'},  {"·", '*'},  {"÷", '/'},
                    {"\u00a0", ' '}, {"\u2009", ' '}, {"\u202f", ' '}, {"\t", ' '}, {"\n", ' '}, {"**", '^'}};
 
-/* Also turns decimal commas into points, and trims both ends. The result is no longer than the text. */
+static bool ends_in_min_or_max(const char *text, size_t length)
+{
+    while (length > 0 && text[length - 1] == ' ') length--;
+    char word[4] = {0};
+    if (length >= 3) memcpy(word, text + length - 3, 3);
+    return same_word(word, "min") || same_word(word, "max");
+}
+
+/* Also turns decimal commas into points, up to any `min(` or `max(`, and trims both ends. The result is no longer than
+ * the text. */
 static void normalise(const char *text, char *plain)
 {
     size_t length = 0;
+    bool commas_separate = false;
     while (*text) {
         char c = *text;
         size_t used = 1;
@@ -47,7 +55,8 @@ static void normalise(const char *text, char *plain)
             c = look_alikes[i].plain;
             used = strlen(typed);
         }
-        if (c == ',' && is_digit(text[1]) && length > 0 && is_digit(plain[length - 1])) c = '.';
+        commas_separate |= c == '(' && ends_in_min_or_max(plain, length);
+        if (c == ',' && !commas_separate && is_digit(text[1]) && length > 0 && is_digit(plain[length - 1])) c = '.';
         if (c != ' ' || length > 0) plain[length++] = c;
         text += used;
     }
@@ -65,16 +74,16 @@ static size_t name_length(const char *text)
     }
 }
 
-static int find_built_in(const char *name)
+static int find_built_in(const char *name, bool is_called)
 {
     for (int i = 0; i < (int)COUNT_OF(built_in); i++)
-        if (same_word(name, built_in[i].name)) return i;
+        if ((is_called || built_in[i].reserved) && same_word(name, built_in[i].name)) return i;
     return -1;
 }
 
 bool expression_accepts_name(const char *name)
 {
-    return *name && !name[name_length(name)] && find_built_in(name) < 0;
+    return *name && !name[name_length(name)] && find_built_in(name, false) < 0;
 }
 
 static bool accept(Parser *parser, char symbol)
@@ -120,6 +129,37 @@ static carom_status parse_brackets(Parser *parser, Amount *amount)
     return accept(parser, ')') ? CAROM_OK : refuse_syntax(parser);
 }
 
+static void emit(const Parser *parser, Operation operation, double number)
+{
+    Formula *formula = parser->expression->formula;
+    if (formula != NULL) formula->code[formula->length++] = (Instruction){operation, number};
+}
+
+/* To the amount, and to a second operand if it takes one. */
+static void apply(const Parser *parser, Operation operation, Amount *amount, double second)
+{
+    *amount = (Amount){.value = operation_apply(operation, amount->value, second)};
+    emit(parser, operation, 0);
+}
+
+static carom_status parse_call(Parser *parser, const char *name, Operation operation, Amount *amount)
+{
+    const Expression *expression = parser->expression;
+    if (!accept(parser, '('))
+        return refuse(expression->fault, expression->place, "'%s' is a function; write %s(...)", name, name);
+    Amount second = {0};
+    TRY(parse_sum(parser, amount));
+    if (operation >= OP_ADD) {
+        const bool has_second = accept(parser, ',');
+        if (has_second) TRY(parse_sum(parser, &second));
+        if (!has_second || accept(parser, ','))
+            return refuse(expression->fault, expression->place,
+                          "'%s' takes two numbers; write it like \"%s(0, 1.5)\", in quotes and with decimal points", name, name);
+    }
+    apply(parser, operation, amount, second.value);
+    return accept(parser, ')') ? CAROM_OK : refuse_syntax(parser);
+}
+
 static carom_status parse_name(Parser *parser, size_t length, Amount *amount)
 {
     const Expression *expression = parser->expression;
@@ -127,14 +167,14 @@ static carom_status parse_name(Parser *parser, size_t length, Amount *amount)
     memcpy(name, parser->next, length);
     name[length] = '\0';
     parser->next += length;
-    const int known = find_built_in(name);
-    if (known < 0) return expression->look_up(expression, name, parser->depth, amount);
-    *amount = (Amount){.value = built_in[known].constant};
-    if (!built_in[known].function) return CAROM_OK;
-    if (!accept(parser, '('))
-        return refuse(expression->fault, expression->place, "'%s' is a function; write %s(...)", name, name);
-    TRY(parse_brackets(parser, amount));
-    *amount = (Amount){.value = built_in[known].function(amount->value)};
+    const int known = find_built_in(name, parser->next[strspn(parser->next, " ")] == '(');
+    if (known >= 0 && built_in[known].operation != OP_NUMBER)
+        return parse_call(parser, name, built_in[known].operation, amount);
+    const bool is_time = expression->knows_time && same_word(name, "time");
+    parser->varies |= is_time;
+    *amount = (Amount){.value = known >= 0 ? built_in[known].constant : 0};
+    if (known < 0 && !is_time) TRY(expression->look_up(expression, name, parser->depth, amount));
+    emit(parser, is_time ? OP_TIME : OP_NUMBER, amount->value);
     return CAROM_OK;
 }
 
@@ -145,7 +185,9 @@ static carom_status parse_atom(Parser *parser, Amount *amount)
     if (name_length(start) > 0) return parse_name(parser, name_length(start), amount);
     *amount = (Amount){0};
     parser->next = number_scan(start, start + strlen(start), &amount->value);
-    return parser->next > start ? CAROM_OK : refuse_syntax(parser);
+    if (parser->next == start) return refuse_syntax(parser);
+    emit(parser, OP_NUMBER, amount->value);
+    return CAROM_OK;
 }
 
 /* As in algebra, -2^2 is -4 and 2^3^2 is 2^9. */
@@ -160,12 +202,13 @@ static carom_status parse_factor(Parser *parser, Amount *amount)
     if (negative || accept(parser, '+')) {
         TRY(parse_factor(parser, amount));
         if (negative) amount->value = -amount->value;
+        if (negative) emit(parser, OP_NEGATE, 0);
     } else {
         TRY(parse_atom(parser, amount));
         if (accept(parser, '^')) {
             Amount exponent = {0};
             TRY(parse_factor(parser, &exponent));
-            *amount = (Amount){.value = portable_pow(amount->value, exponent.value)};
+            apply(parser, OP_POWER, amount, exponent.value);
         }
     }
     parser->depth--;
@@ -178,7 +221,7 @@ static carom_status parse_product(Parser *parser, Amount *amount)
     for (bool times; (times = accept(parser, '*')) || accept(parser, '/');) {
         Amount factor = {0};
         TRY(parse_factor(parser, &factor));
-        *amount = (Amount){.value = times ? amount->value * factor.value : amount->value / factor.value};
+        apply(parser, times ? OP_MULTIPLY : OP_DIVIDE, amount, factor.value);
     }
     return CAROM_OK;
 }
@@ -189,7 +232,7 @@ static carom_status parse_sum(Parser *parser, Amount *amount)
     for (bool plus; (plus = accept(parser, '+')) || accept(parser, '-');) {
         Amount term = {0};
         TRY(parse_product(parser, &term));
-        *amount = (Amount){.value = plus ? amount->value + term.value : amount->value - term.value};
+        apply(parser, plus ? OP_ADD : OP_SUBTRACT, amount, term.value);
     }
     return CAROM_OK;
 }
@@ -217,7 +260,7 @@ static bool read_plain_number(const char *text, Amount *amount)
     if (*symbols == '/' && (symbols == end || symbols[1] == ' ')) return false;
     Unit unit;
     if (!unit_parse(symbols, &unit)) return false;
-    *amount = (Amount){scan_shifted(text, end, unit.decade) * unit.numerator / unit.denominator, true, unit.powers};
+    *amount = (Amount){scan_shifted(text, end, unit.decade) * unit.numerator / unit.denominator, true, unit.powers, false};
     return true;
 }
 
@@ -230,11 +273,14 @@ carom_status expression_evaluate(const Expression *expression, Amount *amount)
                       MAX_WORD_BYTES);
     char plain[MAX_WORD_BYTES + 1];
     normalise(expression->text, plain);
-    if (!read_plain_number(plain, amount)) {
-        Parser parser = {expression, plain, expression->depth};
+    Parser parser = {expression, plain, expression->depth, false};
+    if (read_plain_number(plain, amount)) {
+        emit(&parser, OP_NUMBER, amount->value);
+    } else {
         TRY(parse_sum(&parser, amount));
         if (*parser.next) return refuse_syntax(&parser);
     }
+    if (parser.varies) *amount = (Amount){.varies = true};
     if (isfinite(amount->value)) return CAROM_OK;
     return refuse(expression->fault, expression->place,
                   "'%s' is not a finite number; look for a division by 0, the root of a negative, or an overflow",

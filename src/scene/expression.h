@@ -2,12 +2,14 @@
 #pragma once
 
 #include "base/fault.h"
+#include "math/formula.h"
 #include "scene/units.h"
 
 typedef struct {
     double value;  /* In SI units. */
     bool has_unit; /* It was written with one, or is just the name of a parameter that was. */
     Powers powers;
+    bool varies; /* It uses the time, and its value is given as 0. */
 } Amount;
 
 typedef struct Expression Expression;
@@ -20,6 +22,8 @@ struct Expression {
     /* Gives the value of a name that is not built in, or refuses it. */
     carom_status (*look_up)(const Expression *expression, const char *name, int depth, Amount *amount);
     void *context;
+    bool knows_time;  /* The name `time` is the time. */
+    Formula *formula; /* If not NULL, it gets the code. It needs room for MAX_WORD_BYTES more instructions. */
 };
 
 /* The value is finite. */

@@ -89,6 +89,7 @@ static carom_status read_fixed_types(Build *build, const Record *record, Entry *
                       "the file has no types; remove 'fixed_types', or use 'fixed: true' for all its bodies");
     BodyKind kind = *setup_kind(build->setup, &entry->body);
     kind.fixed = true;
+    kind.drive = (Formula){0};
     return add_kind(build, kind, &entry->fixed_kind);
 }
 

@@ -111,6 +111,18 @@ carom_status read_amount(Reader *reader, const Node *node, const char *key, Amou
     return evaluate(reader, node, key, 0, amount);
 }
 
+/* A scene's own parameter of that name wins. */
+carom_status read_timed_amount(Reader *reader, const Node *node, const char *key, Formula *formula, Amount *amount)
+{
+    if (node->kind != NODE_TEXT) return read_amount(reader, node, key, amount);
+    Expression expression = expression_in(reader, node, node_text(reader->document, node));
+    expression.formula = formula;
+    expression.knows_time = true;
+    for (size_t i = 0; i < reader->parameter_count; i++)
+        expression.knows_time &= !same_word("time", node_key(reader->document, reader->parameters[i].node));
+    return expression_evaluate(&expression, amount);
+}
+
 carom_status read_parameter(Reader *reader, size_t index, Amount *amount)
 {
     return parameter_amount(reader, &reader->parameters[index], 0, amount);

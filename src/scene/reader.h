@@ -44,6 +44,9 @@ void reader_release(Reader *reader);
 carom_status read_parameter(Reader *reader, size_t index, Amount *amount);
 carom_status read_amount(Reader *reader, const Node *node, const char *key, Amount *amount);
 
+/* The same for a key that may use `time`. `formula` is as in an Expression. */
+carom_status read_timed_amount(Reader *reader, const Node *node, const char *key, Formula *formula, Amount *amount);
+
 /* A text within the node's own, as an expression that may use the scene's parameters. */
 Expression expression_in(Reader *reader, const Node *node, const char *text);
 

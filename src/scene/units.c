@@ -50,6 +50,7 @@ static const char *const si_units[QUANTITY_ANY + 1][3] = {
     [QUANTITY_FREQUENCY] = {"Hz"},
     [QUANTITY_FORCE] = {"N"},
     [QUANTITY_ENERGY] = {"J"},
+    [QUANTITY_TORQUE] = {"N m"},
     [QUANTITY_INERTIA] = {"kg m²"},
     [QUANTITY_MODULUS] = {"Pa"},
     [QUANTITY_STIFFNESS] = {"N/m"},

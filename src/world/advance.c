@@ -3,6 +3,7 @@
 #include "world/contacts.h"
 #include "world/handover.h"
 #include "world/stress.h"
+#include "model/drive.h"
 
 enum {
     SLICE_EFFORT = 200000,
@@ -102,12 +103,33 @@ static carom_status end_in_failure(carom_world *world, carom_status status, Faul
     return status;
 }
 
+/* The run goes up to just before a force or torque that is not finite, and fails there. */
+static carom_status keep_drives_finite(carom_world *world, Goal *goal, Fault *fault)
+{
+    const double margin = 1e-6; /* Of the time. Nearer to a pole, the clock's round-off spoils the force. */
+    const Setup *setup = &world->setup;
+    const double now = world->tally.time;
+    for (const BodyKind *kind = setup->kinds; kind < setup->kinds + setup->kind_count; kind++) {
+        const double time = kind_has_drive(kind) ? formula_first_fault(&kind->drive, now, goal->time) : INFINITY;
+        if (time == INFINITY) continue;
+        const double step = world_step(world);
+        if (now >= time * (1 - 2 * margin) - step)
+            return fail(fault, CAROM_RUN_FAILED,
+                        "at t = %.9g the force or torque of the body in line %d is not a finite number; look for a "
+                        "division by 0, the root of a negative, or an overflow",
+                        time, kind->place.line);
+        goal->time = time * (1 - margin) - step;
+    }
+    return CAROM_OK;
+}
+
 /* A hand-over counts as a pause. The budget is reviewed before the next advance, and not after the last one, so that
  * a run which ends just then is handed over only if it is taken further. */
 static carom_status advance_engine(carom_world *world, Goal *goal, Halt *halt, Fault *fault)
 {
     TRY(handover_review(world, fault));
     goal->effort = fewer(goal->effort, handover_next_review(world));
+    TRY(keep_drives_finite(world, goal, fault));
     TRY(coverage_prepare(world, goal, fault));
     world->inspection_is_current = false;
     const carom_status status = world->type->advance(world->engine, goal, halt, fault);

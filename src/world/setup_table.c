@@ -50,6 +50,12 @@ static const Schema pair_rule_schema = SCHEMA(PairRule, pair_rule_columns);
 static const Column vertex_columns[] = {PLAIN_COLUMN(Vec3, axis, "position")};
 static const Schema vertex_schema = SCHEMA(Vec3, vertex_columns);
 
+static const Column instruction_columns[] = {
+    PLAIN_COLUMN(Instruction, operation, "operation"),
+    PLAIN_COLUMN(Instruction, number, "number"),
+};
+static const Schema instruction_schema = SCHEMA(Instruction, instruction_columns);
+
 static const Column kind_columns[] = {
     PLACE_COLUMNS(BodyKind, place, "place"),
     PLAIN_COLUMN(BodyKind, material, "material"),
@@ -63,6 +69,7 @@ static const Column kind_columns[] = {
     PLAIN_COLUMN(BodyKind, linear_drag, "linear_drag"),
     PLAIN_COLUMN(BodyKind, quadratic_drag, "quadratic_drag"),
     LIST_COLUMN(BodyKind, vertices, vertex_count, vertex_schema, "vertices"),
+    LIST_COLUMN(BodyKind, drive.code, drive.length, instruction_schema, "drive"),
 };
 static const Schema kind_schema = SCHEMA(BodyKind, kind_columns);
 

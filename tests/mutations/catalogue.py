@@ -357,6 +357,12 @@ FLIGHT = [
         swap_member(IMPULSE + "*", "kind_of(stepper, body)->force", "vec3_scale($, 0.9)"),
         swap_member(IMPULSE + "*", "kind_of(stepper, index)->force", "vec3_scale($, 0.9)"),
     ]),
+    Mutation("drive-late-cooked", "A changing force lags by 0.1 s, as its work does.", "rigid spring impulse", [
+        swap(RIGID + "parts.c", "drive_at(part->kind, `sum_value(rigid->clock) + time`)", "$ - 0.1"),
+        swap(RIGID + "books.c", "drive_at(part->kind, `time`)", "$ - 0.1"),
+        swap(SPRING + "step.c", "drive_at(kind, `spring->tally.time`)", "$ - 0.1"),
+        swap(IMPULSE + "drives.c", "drive_at(kind, `time`)", "$ - 0.1"),
+    ]),
     Mutation("drag-halved-cooked", "Drag has half its size, as its loss does.", "rigid spring impulse", [
         swap_member("engines/*/*", "kind->linear_drag", "$ / 2"),
         swap_member("engines/*/*", "kind->quadratic_drag", "$ / 2"),

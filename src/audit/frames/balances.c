@@ -14,7 +14,7 @@ typedef struct {
     double impulse_size, kick_size, steady_size;
     double top_gain, top_impulse, top_kick;
     int64_t top_gainer, top_kicked;
-    bool has_still_body, has_fixed_body, has_drag, has_force;
+    bool has_still_body, has_fixed_body, has_drag, has_force, has_drive;
 } Sums;
 
 static bool has_friction(const Setup *setup)
@@ -88,7 +88,8 @@ static Sums add_up(const FrameAuditor *auditor)
         const double kinetic = body->mass * speed_squared / 2 + spin;
         sums.has_still_body |= !auditor->now.tracks[i].has_moved;
         sums.has_drag |= kind->linear_drag > 0 || kind->quadratic_drag > 0;
-        sums.has_force |= has_force;
+        sums.has_drive |= kind->drive.length > 0;
+        sums.has_force |= has_force || sums.has_drive;
         sums.kinetic += kinetic;
         sums.body_peak = greater(kinetic, sums.body_peak);
         sums.mass += body->mass;
@@ -142,8 +143,8 @@ static Outside outside_of(const FrameAuditor *auditor, const Sums *sums)
 {
     const Setup *setup = &auditor->setup;
     const bool is_rough = has_friction(setup);
-    Outside outside = {0};
-    bool every_way = sums->has_fixed_body || sums->has_drag;
+    Outside outside = {.works = sums->has_drive};
+    bool every_way = sums->has_fixed_body || sums->has_drag || sums->has_drive;
     for (size_t n = 0; n < setup->wall_count; n++) {
         const Wall *wall = &setup->walls[n];
         const bool works = wall_moves(wall) || wall->temperature > 0;

@@ -8,6 +8,7 @@ static double reach_of(const FrameAuditor *auditor, const Body *body)
     if (auditor->departures == before->seen.bodies.count) return INFINITY;
     const double seen = SPEED_MARGIN * greater(now->top_travel, before->top_travel);
     if (!(now->span > 0)) return auditor->premises.has_scene || !vec3_is_zero(body->velocity) ? INFINITY : seen;
+    if (setup_kind(&auditor->setup, body)->drive.length > 0) return INFINITY;
     const double speed = before->seen.has_velocities ? SPEED_MARGIN * vec3_length(body->velocity) : 0;
     const Vec3 force = vec3_scale(setup_kind(&auditor->setup, body)->force, body->mass > 0 ? 1 / body->mass : 0);
     return seen + (speed + vec3_length(vec3_add(auditor->setup.gravity, force)) * now->span) * now->span;

@@ -50,7 +50,7 @@ static bool was_coasting(const FrameAuditor *auditor, size_t index)
 {
     const BodyKind *kind = setup_kind(&auditor->setup, body_now(auditor, index));
     return !auditor->before.tracks[auditor->now.tracks[index].earlier].loaded && vec3_is_zero(kind->force) &&
-           kind->linear_drag == 0 && kind->quadratic_drag == 0 &&
+           kind->linear_drag == 0 && kind->quadratic_drag == 0 && kind->drive.length == 0 &&
            body_now(auditor, index)->kind != auditor->premises.shapeless;
 }
 

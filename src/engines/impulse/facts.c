@@ -81,13 +81,14 @@ static void read_body(void *context, size_t index, BodyFacts *facts)
                          .id = body->id,
                          .kind = body->kind,
                          .least_speed = (reader->to_round_off ? speed_round_off : least_speed)(stepper, party)};
+    const double inertia = body_inertia(body, kind_of(stepper, party), stepper->setup->dimension);
+    if (inertia > 0) facts->spin_rate = vec3_scale(stepper->applied[body->kind].torque, 1 / inertia);
     if (!is_supported(stepper, party)) return;
     if (!reader->has_loads) sum_loads(stepper);
     reader->has_loads = true;
     const Load load = load_of(stepper, party);
-    const double inertia = body_inertia(body, kind_of(stepper, party), stepper->setup->dimension);
     facts->acceleration = vec3_add_scaled(facts->acceleration, load.force, 1 / body->mass);
-    if (inertia > 0) facts->spin_rate = vec3_scale(load.torque, 1 / inertia);
+    if (inertia > 0) facts->spin_rate = vec3_add_scaled(facts->spin_rate, load.torque, 1 / inertia);
     facts->least_acceleration = least_acceleration(reader, facts->least_speed);
 }
 

@@ -30,7 +30,7 @@ ALWAYS_INLINE void fly_parabola(const Stepper *stepper, Party index, double span
         body->mass * span * (vec3_dot(mean_velocity, mean_velocity) + vec3_dot(gain, gain) / 12) / 2;
     sums->impulse = vec3_add(sums->impulse, impulse);
     sums->angular_impulse = vec3_add(sums->angular_impulse, vec3_cross(lever, impulse));
-    if (stepper->scales.has_forces) sums->work += vec3_dot(kind_of(stepper, index)->force, mean_velocity) * span;
+    if (stepper->scales.has_forces) sums->work += vec3_dot(force_on(stepper, index), mean_velocity) * span;
     body->position = vec3_add_scaled(body->position, mean_velocity, span);
     body->velocity = vec3_add(body->velocity, gain);
 }

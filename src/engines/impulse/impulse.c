@@ -15,6 +15,7 @@
 #include "engines/impulse/wall_pairs.h"
 #include "engines/impulse/walls.h"
 #include "space/overlap.h"
+#include "engines/impulse/drives.h"
 #include <string.h>
 
 enum { MOST_BODIES_FOR_CANDIDATES = 64 };
@@ -28,7 +29,7 @@ static void destroy(Engine *engine)
                             stepper->neighbours.items, stepper->found.items,      stepper->escapees.items,
                             stepper->near_box.items,   stepper->island.items,     stepper->events.items,
                             stepper->touchdowns.items, stepper->wall_states,      stepper->walls,
-                            stepper->planes.items,     stepper->pistons.items,    stepper->near_pistons.items};
+                            stepper->planes.items,     stepper->pistons.items,    stepper->near_pistons.items, stepper->applied};
     for (size_t i = 0; i < COUNT_OF(arrays); i++) release(arrays[i]);
     body_list_release(&stepper->bodies);
     flow_release(&stepper->flow);
@@ -43,20 +44,22 @@ static void destroy(Engine *engine)
     release(stepper);
 }
 
-static Stepper *empty_stepper(const Host *host)
+static Stepper *empty_stepper(const Host *host, double time)
 {
     Stepper *stepper = allocate(1, sizeof *stepper);
     if (stepper == NULL) return NULL;
     *stepper = (Stepper){.host = host, .setup = host->setup, .journal = host->journal, .resting_since = INFINITY};
     impulse_note_features(stepper);
-    if (impulse_admit_walls(stepper) && flow_init(&stepper->flow, host->setup)) return stepper;
+    stepper->applied = allocate(host->setup->kind_count + 1, sizeof *stepper->applied);
+    if (stepper->applied != NULL) impulse_set_forces(stepper, time);
+    if (stepper->applied != NULL && impulse_admit_walls(stepper) && flow_init(&stepper->flow, host->setup)) return stepper;
     destroy((Engine *)stepper);
     return NULL;
 }
 
 static carom_status start(const Host *host, State *state, Engine **engine, Fault *fault)
 {
-    Stepper *stepper = empty_stepper(host);
+    Stepper *stepper = empty_stepper(host, state->totals.tally.time);
     if (stepper == NULL) return fail_memory(fault);
     const carom_status status = impulse_start(stepper, state, fault);
     if (status == CAROM_OK) {
@@ -84,7 +87,7 @@ static void save_cache(Engine *engine, Archive *cache)
 
 static Engine *resume(const Host *host, State *state, Archive *cache)
 {
-    Stepper *stepper = empty_stepper(host);
+    Stepper *stepper = empty_stepper(host, state->totals.tally.time);
     if (archive_allocated(cache, stepper != NULL)) impulse_resume(stepper, state, cache);
     if (archive_good(cache)) return (Engine *)stepper;
     destroy((Engine *)stepper);

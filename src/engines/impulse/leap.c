@@ -278,7 +278,7 @@ static bool has_steady_forces(const Stepper *stepper)
 /* Motion has to be steady to round-off. A pile may never get that still, so it is enough that it stays at rest. */
 bool impulse_try_leap(Stepper *stepper)
 {
-    if (stepper->scales.has_growth) return false;
+    if (stepper->scales.has_growth || stepper->scales.has_drives) return false;
     FactReader reader = {.stepper = stepper, .to_round_off = true};
     const RunFacts facts = impulse_facts(&reader);
     if (has_steady_forces(stepper) && run_has_finished(&facts) && begin(stepper, &facts)) return true;

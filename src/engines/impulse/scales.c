@@ -28,7 +28,8 @@ void impulse_note_features(Stepper *stepper)
     Scales *scales = &stepper->scales;
     for (size_t i = 0; i < setup->kind_count; i++) {
         const BodyKind *kind = &setup->kinds[i];
-        scales->has_forces |= !vec3_is_zero(kind->force);
+        scales->has_drives |= kind_has_drive(kind);
+        scales->has_forces |= !vec3_is_zero(kind->force) || kind_has_drive(kind);
         scales->has_drag |= kind->linear_drag != 0 || kind->quadratic_drag != 0;
         scales->has_growth |= kind->growth != 0;
     }
@@ -75,7 +76,7 @@ static void include_body(Extremes *extremes, const Setup *setup, const Body *bod
     extremes->largest_radius = greater(body->radius, extremes->largest_radius);
     if (extremes->counts_spin) extremes->speed = greater(vec3_length(body->spin) * body->radius, extremes->speed);
     extremes->acceleration =
-        greater(vec3_length(vec3_add_scaled(setup->gravity, kind->force, 1 / body->mass)), extremes->acceleration);
+        greater(vec3_length(vec3_add_scaled(setup->gravity, kind->force, 1 / body->mass)) + drive_peak_acceleration(setup, body), extremes->acceleration);
     extremes->linear_drag = greater(kind->linear_drag / body->mass, extremes->linear_drag);
     extremes->quadratic_drag = greater(kind->quadratic_drag / body->mass, extremes->quadratic_drag);
 }
@@ -202,6 +203,7 @@ static double default_step(const Setup *setup, const Extremes *extremes)
     const double length = greater(length_of(extremes), setup->impulse.overlap_detection ? 0 : spacing / 1000);
     double step = longest_step(setup, length, speed, extremes->acceleration);
     step = lesser(rounding * extremes->hollow / speed, step);
+    step = lesser(drives_longest_step(setup), step);
     step = lesser(slowing / drag_rate(extremes, speed), step);
     for (size_t i = 0; i < setup->source_count; i++)
         step = lesser(greater(1 / setup->sources[i].rate, step / 100), step);
@@ -223,7 +225,7 @@ void impulse_lengthen_step(Stepper *stepper)
 {
     Scales *scales = &stepper->scales;
     const double longer = round_down(lengthening * scales->step);
-    if (scales->acceleration > 0 || is_driven(scales) || stepper->pistons.count > 0 ||
+    if (scales->acceleration > 0 || is_driven(scales) || scales->has_drives || stepper->pistons.count > 0 ||
         longer > share_of_the_past * stepper->tally.time)
         return;
     Setup endless = *stepper->setup;

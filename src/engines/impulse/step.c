@@ -16,6 +16,7 @@
 #include "engines/impulse/solver.h"
 #include "engines/impulse/swept.h"
 #include "rules/condition.h"
+#include "engines/impulse/drives.h"
 
 /* A step that has to be cut for more collapses than this, beside one for each body, shows that bodies are wedged. */
 enum { MOST_CUTS = 64 };
@@ -183,9 +184,11 @@ static void move_through_collapses(Stepper *stepper)
 static void move_and_hold(Stepper *stepper)
 {
     if (stepper->scales.has_drag) impulse_apply_drag(stepper);
+    if (stepper->scales.has_drives) impulse_apply_torques(stepper);
     move_through_collapses(stepper);
     if (stepper->out_of_memory || stepper->peak_speed == INFINITY) return;
     impulse_follow_places(stepper, stepper->duration);
+    if (stepper->scales.has_drives) impulse_apply_torques(stepper);
     impulse_hold_velocities(stepper);
     if (stepper->touchdowns.count > 0) impulse_add_touchdowns(stepper);
     if (stepper->scales.has_drag) impulse_apply_drag(stepper);
@@ -211,6 +214,7 @@ static carom_status take_step(Stepper *stepper, Fault *fault)
     stepper->sums = (Sums){0};
     stepper->duration = stepper->span = whole ? stepper->scales.step : end_of_step(stepper) - stepper->tally.time;
     stepper->eventful = false;
+    if (stepper->scales.has_drives) impulse_drive_step(stepper);
     impulse_note_order(stepper);
     (whole ? move_and_hold : move_in_a_short_step)(stepper);
     impulse_restore_order(stepper);
@@ -220,6 +224,7 @@ static carom_status take_step(Stepper *stepper, Fault *fault)
     impulse_review_contacts(stepper);
     book_step(stepper);
     audit_step(stepper);
+    if (stepper->scales.has_drives) impulse_set_forces(stepper, stepper->tally.time);
     if (stepper->wedged) return impulse_fail_jammed(stepper, fault);
     impulse_drain_and_pour(stepper);
     return stepper->out_of_memory ? fail_memory(fault) : CAROM_OK;

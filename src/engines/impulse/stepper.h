@@ -14,6 +14,7 @@
 #include "space/boundary/wall_set.h"
 #include "space/flow.h"
 #include "space/grid.h"
+#include "model/drive.h"
 
 /* A body's index, or if it is negative a piece of a wall. In a pair (a, b), `a` is a free body, and is the lower if `b`
  * is free too. */
@@ -161,7 +162,7 @@ typedef struct {
     double heaviest;              /* The greatest mass of a free body or piston. */
     double piece_speed;           /* The greatest `top_speed` of a wall that is not plain. */
     Vec3 walled_low, walled_high; /* The box where it has walls, and else infinite. */
-    bool has_points, has_forces, has_drag, has_growth, periodic;
+    bool has_points, has_forces, has_drag, has_growth, has_drives, periodic;
     bool has_moving_walls; /* Apart from pistons. */
     bool has_thin_walls;
     bool has_pieces; /* Some wall is not plain. */
@@ -235,6 +236,7 @@ typedef struct {
     ImpactCluster *cluster;
     OverlapPasses *passes;
     PieceSearch *piece_search;
+    Wrench *applied; /* By kind, its force and torque: within a step those of its middle, and else those of now. */
     bool out_of_memory;
 } Stepper;
 
@@ -359,12 +361,17 @@ static inline double size_of(const Stepper *stepper, Pair pair)
     return radius > 0 ? 2 * radius : stepper->scales.length;
 }
 
+static inline Vec3 force_on(const Stepper *stepper, Party body)
+{
+    return stepper->applied[stepper->bodies.items[body].kind].force;
+}
+
 static inline Vec3 acceleration_of(const Stepper *stepper, Party body)
 {
     const double inverse_mass = stepper->motions[body].inverse_mass;
     if (inverse_mass == 0) return vec3(0, 0, 0);
     if (!stepper->scales.has_forces) return stepper->setup->gravity;
-    return vec3_add_scaled(stepper->setup->gravity, kind_of(stepper, body)->force, inverse_mass);
+    return vec3_add_scaled(stepper->setup->gravity, force_on(stepper, body), inverse_mass);
 }
 
 static inline double growth_of(const Stepper *stepper, Party party)

@@ -3,6 +3,7 @@
 #include "engines/rigid/contacts.h"
 #include "engines/rigid/parts.h"
 #include "engines/rigid/rows.h"
+#include "model/drive.h"
 #include <float.h>
 #include <string.h>
 
@@ -72,7 +73,16 @@ void terms_add_rates(const Part *part, const Pose *pose, double *terms)
     terms[TERM_KINETIC] += part->body.mass * vec2_dot(velocity, velocity) / 2;
 }
 
-/* The integrals of those rates along a parabola. */
+void terms_add_drive(const Part *part, const Pose *pose, double time, double *terms)
+{
+    const Wrench drive = drive_at(part->kind, time);
+    const double torque = part->inertia > 0 ? drive.torque.z : 0;
+    add_external(terms, pose->position, vec2_of(drive.force));
+    terms[TERM_ANGULAR_IMPULSE] += torque;
+    terms[TERM_WORK] += vec2_dot(vec2_of(drive.force), pose->velocity.linear) + torque * pose->velocity.angular;
+}
+
+/* The integrals of the steady rates along a parabola. */
 static void add_flight(const Part *part, const Pose *start, double time, double *terms)
 {
     const Vec2 middle_velocity = vec2_add_scaled(start->velocity.linear, part->pull, time / 2);

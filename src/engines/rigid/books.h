@@ -12,6 +12,9 @@ void terms_add_push(const Rigid *rigid, Row row, double amount, const Pose *pose
 /* Adds the rates of the terms that gravity, drag and a steady force give a body. */
 void terms_add_rates(const Part *part, const Pose *pose, double *terms);
 
+/* The same for its drive, at a time on the clock. */
+void terms_add_drive(const Part *part, const Pose *pose, double time, double *terms);
+
 /* Puts in `new_terms` what has come since the start of the step. */
 void terms_in_step(const Rigid *rigid, double time);
 

@@ -171,6 +171,7 @@ void dynamics_derivative(void *context, double time, const double *state, double
         pose_turn(&pose, &part->shape);
         pose_for_trial(rigid, i, pose, time);
         if (part->wall == NULL) terms_add_rates(part, &pose, slope);
+        if (part->has_drive) terms_add_drive(part, &pose, sum_value(rigid->clock) + time, slope);
     }
     for (size_t g = 0; g < rigid->step.island_count; g++) {
         pose_island(rigid, rigid->islands[g], time, false);

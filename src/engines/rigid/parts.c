@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "space/boundary/nearby.h"
 #include "space/geometry.h"
+#include "model/drive.h"
 
 static void part_place(Rigid *rigid, size_t index, const Body *body)
 {
@@ -34,6 +35,8 @@ static bool make_body(Rigid *rigid, size_t index, const Body *body)
         part->pull = vec2_of(vec3_add_scaled(setup->gravity, kind->force, part->inverse_mass));
         part->linear_drag = kind->linear_drag;
         part->quadratic_drag = kind->quadratic_drag;
+        part->has_drive = kind_has_drive(kind);
+        rigid->has_drives |= part->has_drive;
     }
     part_place(rigid, index, body);
     return true;
@@ -349,7 +352,10 @@ Twist part_free_acceleration(const Rigid *rigid, size_t index, const Pose *pose,
 {
     const Part *part = &rigid->parts[index];
     if (part_is_driven(part)) return driven_acceleration(part->wall, pose, sum_value(rigid->clock) + time);
-    return (Twist){vec2_add_scaled(part->pull, part_drag(part, pose->velocity.linear), part->inverse_mass), 0};
+    const Vec2 linear = vec2_add_scaled(part->pull, part_drag(part, pose->velocity.linear), part->inverse_mass);
+    if (!part->has_drive) return (Twist){linear, 0};
+    const Wrench drive = drive_at(part->kind, sum_value(rigid->clock) + time);
+    return (Twist){vec2_add_scaled(linear, vec2_of(drive.force), part->inverse_mass), drive.torque.z * part->inverse_inertia};
 }
 
 double part_size(const Rigid *rigid, const Part *part)

@@ -357,7 +357,7 @@ static bool is_at_rest(const Rigid *rigid, const Settling *settling, Island isla
     for (size_t i = 0; i < 2 * island.count; i++) {
         const uint32_t index = island.contacts[i / 2]->part[i % 2];
         const Part *part = &rigid->parts[index];
-        if (island.contacts[i / 2]->sliding != 0 || part_is_driven(part)) return false;
+        if (island.contacts[i / 2]->sliding != 0 || part_is_driven(part) || part->has_drive) return false;
         if (part_speed(part, rigid->poses[index].velocity) > least_speed ||
             part_speed(part, rigid->spare_twists[index]) > least_acceleration)
             return false;

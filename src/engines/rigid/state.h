@@ -31,6 +31,7 @@ typedef struct {
     double inertia, inverse_mass, inverse_inertia;
     Vec2 pull; /* The acceleration from gravity and its steady force. */
     double linear_drag, quadratic_drag;
+    bool has_drive; /* It is then always integrated, and never sleeps. */
     Vec2 home; /* Of a piece: where its origin is at time 0. */
 
     bool asleep;       /* At rest, with its forces in balance. */
@@ -176,6 +177,7 @@ typedef struct {
     bool may_go_on; /* It is known that more can happen. */
     double length;  /* Up to the first event. */
     double next_length;
+    double drive; /* The greatest acceleration that a drive gives within it. */
     double error; /* Its estimated error, relative to the bodies' sizes and speeds. */
     Cause cause;  /* Of the event that ends it. */
     PartPair pair;
@@ -206,7 +208,7 @@ typedef struct {
     ThinPieces thin;
     double length; /* The smallest diameter that is not 0. */
     double free_mass;
-    bool periodic;
+    bool periodic, has_drives;
 
     Contact *contacts; /* In order of their parts. */
     size_t contact_count, contact_capacity;

@@ -8,6 +8,7 @@
 #include "engines/rigid/parts.h"
 #include "engines/rigid/rows.h"
 #include "space/geometry.h"
+#include "model/drive.h"
 #include <float.h>
 #include <string.h>
 
@@ -36,6 +37,7 @@ double step_first_length(const Rigid *rigid)
 static Motion motion_without_contacts(const Part *part, const Pose *pose)
 {
     if (!part->free) return part->motion;
+    if (part->has_drive) return MOTION_INTEGRATED;
     const bool inert = vec2_length(pose->velocity.linear) + fabs(pose->velocity.angular) + vec2_length(part->pull) == 0;
     if (part->asleep || inert) return MOTION_STILL;
     return part_has_drag(part) ? MOTION_INTEGRATED : MOTION_BALLISTIC;
@@ -136,9 +138,15 @@ static double usual_tolerance(const Rigid *rigid, double length)
                    TIGHTEST_TOLERANCE);
 }
 
+/* The scale of the speeds that drives give bodies at rest. */
+static double driven_speed(const Rigid *rigid, double length)
+{
+    return rigid->step.drive * length / 16 + FAINT_DRIVE * rigid->length / (sum_value(rigid->clock) + length);
+}
+
 static void set_tolerances(Rigid *rigid, double length, double relative)
 {
-    double fastest = DBL_MIN / DBL_EPSILON / DBL_EPSILON;
+    double fastest = rigid->has_drives ? driven_speed(rigid, length) : DBL_MIN / DBL_EPSILON / DBL_EPSILON;
     for (size_t k = 0; k < rigid->tracked_count; k++) {
         const size_t i = rigid->tracked[k];
         const Part *part = &rigid->parts[i];
@@ -202,11 +210,28 @@ static double longest_shaken_step(const Rigid *rigid)
     return SHAKING_STEP / frequency;
 }
 
+/* A step ends at the next kink of any drive. It must also follow a drive that friction or a wall holds back, and that
+ * the integrator therefore does not see. */
+static void fit_step_to_drives(Rigid *rigid)
+{
+    const Setup *setup = rigid->setup;
+    Step *step = &rigid->step;
+    const double now = sum_value(rigid->clock);
+    for (const BodyKind *kind = setup->kinds; kind < setup->kinds + setup->kind_count; kind++)
+        if (kind_has_drive(kind)) step->length = formula_smooth_length(&kind->drive, now, step->length);
+    for (size_t i = 0; i < rigid->body_count; i++) {
+        for (int k = 0; rigid->parts[i].has_drive && k <= 2; k++)
+            step->drive = greater(drive_acceleration(setup, &rigid->parts[i].body, now + step->length * k / 2), step->drive);
+    }
+}
+
 /* Returns false if no step can be taken. */
 static bool integrate(Rigid *rigid)
 {
     Step *step = &rigid->step;
-    const double timescale = lesser(shortest_timescale(rigid, true), LONGEST_STEP);
+    double timescale = lesser(shortest_timescale(rigid, true), LONGEST_STEP);
+    if (rigid->has_drives) fit_step_to_drives(rigid);
+    if (step->drive > 0) timescale = lesser(sqrt(rigid->length / step->drive), timescale);
     if (rigid->setup->rigid.rk4) {
         runge_kutta_classical_step(&rigid->integrator, step->length);
         step->effort += 10 * evaluation_effort(rigid);
@@ -214,6 +239,7 @@ static bool integrate(Rigid *rigid)
         return step_is_finite(rigid);
     }
     step->length = lesser(step->length, longest_shaken_step(rigid));
+    if (rigid->has_drives) timescale = lesser(step->length, timescale);
     for (;;) {
         const double relaxed = LOOSEST_TOLERANCE * square(SHORT_STEP * timescale / step->length);
         const double tolerance = clamp(relaxed, usual_tolerance(rigid, step->length), JAMMED_TOLERANCE);

@@ -155,3 +155,7 @@
 
 /* Relative: the most error that the audit allows for the steps. A fixed step that makes more is too coarse to pass. */
 #define MOST_STEP_ERROR 1e-4
+
+/* In diameters: a speed that would take a body only this far in the run so far is followed no more closely than that
+ * speed itself. Lower, steps crawl through the faint tail of a pulse; higher, very weak forces lose digits. */
+#define FAINT_DRIVE 1e-6

@@ -2,6 +2,7 @@
 
 #include "math/elementary.h"
 #include "model/advice.h"
+#include "model/drive.h"
 #include <float.h>
 
 /* No choice may depend on `until`, or a run that is resumed to go further would differ from an unbroken one.
@@ -198,6 +199,18 @@ static double drop_along(const Spring *spring, const Bounds *bounds, const Body 
     return isfinite(to_floor) ? greater(to_floor, among_bodies) : among_bodies;
 }
 
+/* A drive may push either way along any axis. */
+static double longest_drop(const Spring *spring, const Bounds *bounds, const Body *body)
+{
+    double drop = body->radius;
+    for (int k = 0; k < 2 * spring->setup->dimension; k++) {
+        Vec3 direction = vec3(0, 0, 0);
+        direction.axis[k / 2] = k % 2 == 0 ? 1 : -1;
+        drop = greater(drop_along(spring, bounds, body, direction), drop);
+    }
+    return drop;
+}
+
 /* Of all pistons together. */
 typedef struct {
     double speed;   /* The highest that one could reach. */
@@ -250,10 +263,12 @@ static void add_to_sums(void *context, const Body *body, double count)
     /* A wall can add twice its speed in one impact, and more in several. */
     const Vec3 acceleration = vec3_add_scaled(setup->gravity, kind->force, 1 / mass);
     const double from_pistons = lesser(4 * sums->pistons.speed, sqrt(2 * sums->pistons.energy / mass));
-    const double pull = vec3_length(acceleration),
+    const double drive = drive_peak_acceleration(setup, body), pull = vec3_length(acceleration) + drive,
                  start = vec3_length(body->velocity) + 4 * sums->wall_speed + from_pistons;
     double speed = start;
-    if (pull > 0) {
+    if (drive > 0) {
+        speed = sqrt(square(start) + 2 * pull * longest_drop(sums->spring, &sums->bounds, body));
+    } else if (pull > 0) {
         const double drop = drop_along(sums->spring, &sums->bounds, body, vec3_scale(acceleration, 1 / pull));
         speed = sqrt(square(start) + 2 * pull * drop);
     }

@@ -1,6 +1,7 @@
 /* Choosing the stiffness and the step, and judging a step that was given. */
 #include "engines/spring/forecast.h"
 #include "math/elementary.h"
+#include "model/drive.h"
 
 enum {
     STEPS_PER_CONTACT = 50,
@@ -182,7 +183,7 @@ static double default_step(const Spring *spring, const Scales *scales, const Ext
     const double steps = steps_per_contact(spring, extremes);
     const double stable = lesser(extremes->stable_step, extremes->crowded_step);
     const double for_contacts = lesser(extremes->shortest / steps, stable / STABILITY_MARGIN);
-    const double step = round_step_down(lesser(for_contacts, step_for_flight(spring, scales, steps)));
+    const double step = round_step_down(lesser(lesser(for_contacts, drives_longest_step(spring->setup)), step_for_flight(spring, scales, steps)));
     /* Where nothing can touch, steps are leapt, so they may as well land on times as people type them. */
     const double everyday_step = 1e-3, longest_everyday_step = 1e3;
     return !isfinite(extremes->shortest) && step < longest_everyday_step ? lesser(everyday_step, step) : step;
@@ -345,7 +346,7 @@ carom_status choose_settings(Spring *spring, const Scales *scales, Fault *fault)
 {
     Settings *settings = &spring->settings;
     const bool is_new = !(settings->step > 0);
-    const bool adapts = may_adapt(spring) && (is_new ? spring->team == NULL : settings->soft.frequency > 0);
+    const bool adapts = may_adapt(spring) && !spring->has_drives && (is_new ? spring->team == NULL : settings->soft.frequency > 0);
     if (!(settings->default_stiffness > 0))
         settings->default_stiffness =
             stiffness_for_overlap(spring, scales, DEFAULT_OVERLAP * (adapts ? 1 - SOFT_SHARE_OF_OVERLAP : 1));

@@ -8,6 +8,7 @@
 #include "engines/spring/restore.h"
 #include "engines/spring/start.h"
 #include "engines/spring/step.h"
+#include "model/drive.h"
 
 /* How heavy a given damping is depends on the masses. With attraction it is LAMMPS's law, which is followed as it is.
  */
@@ -34,6 +35,8 @@ static void find_terms(Spring *spring)
     }
     for (const BodyKind *kind = setup->kinds; kind < setup->kinds + setup->kind_count; kind++)
         spring->has_applied_forces |= !vec3_is_zero(kind->force) || kind->linear_drag != 0 || kind->quadratic_drag != 0;
+    spring->has_drives = setup_has_drives(setup);
+    spring->has_applied_forces |= spring->has_drives;
     spring->keeps_angular_momentum = setup->dimension > 1;
     for (int k = 0; k < 3; k++) spring->keeps_angular_momentum &= setup->box.boundary[k] != BOUNDARY_PERIODIC;
 }

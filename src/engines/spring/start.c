@@ -5,6 +5,7 @@
 #include "engines/spring/report.h"
 #include "engines/spring/scales.h"
 #include "engines/spring/step.h"
+#include "model/drive.h"
 
 carom_status start_before_lists(Spring *spring, Fault *fault)
 {
@@ -109,6 +110,9 @@ static double first_work_of_forces(const Spring *spring)
         if (!is_own_and_free(spring, i)) continue;
         const Vec3 impulse = vec3_scale(kind_of(spring, i)->force, spring->settings.step);
         work += vec3_dot(impulse, impulse) * spring->grains.motions[i].inverse_mass / 2;
+        if (!spring->has_drives) continue;
+        const Body body = grains_body(&spring->grains, i);
+        work += body.mass * square(drive_peak_acceleration(spring->setup, &body) * spring->settings.step) / 2;
     }
     return work;
 }

@@ -4,6 +4,7 @@
 #include "engines/spring/layout.h"
 #include "engines/spring/sources.h"
 #include "engines/spring/stride.h"
+#include "model/drive.h"
 
 typedef struct {
     Spring *spring;
@@ -78,6 +79,21 @@ static void force_task(void *context, size_t index)
     if (forcing->step > 0 && is_review_due(spring)) review_ages(spring, slab);
 }
 
+/* Adds the grain's torque to its load and books it. Returns its force. */
+static Vec3 apply_drive(const Spring *spring, size_t grain, Rates *rates)
+{
+    const BodyKind *kind = kind_of(spring, grain);
+    const Wrench drive = drive_at(kind, spring->tally.time);
+    const double response = spring->grains.anchors[grain].spin_response, radius = spring->grains.balls[grain].radius;
+    if (response > 0) {
+        Load *load = &spring->grains.loads[grain];
+        load->twist = vec3_add_scaled(load->twist, drive.torque, 1 / radius);
+        const Vec3 spin = vec3_add_scaled(spring->grains.motions[grain].spin, load->twist, spring->lag * response);
+        rates_add(rates, &(Rates){.torque = drive.torque, .power = vec3_dot(drive.torque, spin)});
+    }
+    return vec3_add(kind->force, drive.force);
+}
+
 /* These come last, so that drag can act on the velocity of this step rather than that of half a step ago. */
 static void applied_task(void *context, size_t slab)
 {
@@ -89,15 +105,16 @@ static void applied_task(void *context, size_t slab)
         const BodyKind *kind = kind_of(spring, i);
         const Motion *motion = &grains->motions[i];
         const double per_force = spring->lag * motion->inverse_mass;
-        const Vec3 others = vec3_add(grains->loads[i].force, kind->force);
+        const Vec3 force = kind_has_drive(kind) ? apply_drive(spring, i, &rates) : kind->force;
+        const Vec3 others = vec3_add(grains->loads[i].force, force);
         const Vec3 undragged =
             vec3_add_scaled(vec3_add_scaled(motion->velocity, spring->setup->gravity, spring->lag), others, per_force);
         const Vec3 drag = drag_force(kind, vec3_add_scaled(undragged, drag_force(kind, motion->velocity), per_force));
-        const Vec3 velocity = vec3_add_scaled(undragged, drag, per_force), applied = vec3_add(kind->force, drag);
+        const Vec3 velocity = vec3_add_scaled(undragged, drag, per_force), applied = vec3_add(force, drag);
         grains->loads[i].force = vec3_add(others, drag);
         rates_add(&rates, &(Rates){.force = applied,
                                    .torque = vec3_cross(grains->balls[i].centre, applied),
-                                   .power = vec3_dot(kind->force, velocity),
+                                   .power = vec3_dot(force, velocity),
                                    .drag_power = -vec3_dot(drag, velocity)});
     }
     rates_add(&spring->slabs[slab].forces.rates, &rates);
