@@ -88,6 +88,7 @@ typedef struct {
     Deepest deepest;
     uint64_t collisions, body_collisions, crossings;
     bool any_begun, any_fallback;
+    double drive_work; /* What the rates miss of the work of forces that change. */
 } ForceSums;
 
 /* And in a pass over its grains. */

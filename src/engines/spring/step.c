@@ -120,11 +120,35 @@ static void applied_task(void *context, size_t slab)
     rates_add(&spring->slabs[slab].forces.rates, &rates);
 }
 
+/* The rates book a step's work as the mean of the powers at its ends, but the step gives the mean force times the mean
+ * velocity. Where the force changes, that is less by a quarter of the product of their changes. */
+static void drive_work_task(void *context, size_t slab)
+{
+    const Forcing *forcing = context;
+    const Spring *spring = forcing->spring;
+    const double now = spring->tally.time, step = forcing->step;
+    double product = 0;
+    for (size_t i = spring->grid.slab_start[slab]; i < spring->grid.slab_start[slab + 1]; i++) {
+        const BodyKind *kind = kind_of(spring, i);
+        if (!is_own_and_free(spring, i) || !kind_has_drive(kind)) continue;
+        const Wrench last = drive_at(kind, now), first = drive_at(kind, now - step);
+        const Vec3 force = vec3_sub(last.force, first.force);
+        const double inverse_mass = spring->grains.motions[i].inverse_mass;
+        product += vec3_dot(force, vec3_add_scaled(grain_acceleration(spring, i), force, -inverse_mass / 2));
+        const double response = spring->grains.anchors[i].spin_response, radius = spring->grains.balls[i].radius;
+        if (!(response > 0)) continue;
+        const Vec3 torque = vec3_sub(last.torque, first.torque);
+        product += response * vec3_dot(torque, vec3_add_scaled(spring->grains.loads[i].twist, torque, -0.5 / radius));
+    }
+    spring->slabs[slab].forces.drive_work = -product * square(step) / 4;
+}
+
 static void collect(Spring *spring, Slab *slab)
 {
     const ForceSums *sums = &slab->forces;
     rates_add(&spring->rates, &sums->rates);
     sum_add(&spring->ledger.dissipated, -sums->inelastic_work);
+    if (spring->has_drives) sum_add(&spring->ledger.work, sums->drive_work);
     if (sums->deepest.depth > spring->deepest.depth) spring->deepest = sums->deepest;
     spring->tally.collisions += sums->collisions;
     spring->tally.body_collisions += sums->body_collisions;
@@ -164,6 +188,7 @@ bool find_forces(Spring *spring, double step)
     each_slab_by_colour(spring, force_task, &(Forcing){spring, step});
     if (spring->team != NULL) spring->team->return_loads(spring->team, &spring->grains);
     if (spring->has_applied_forces) each_slab(spring, applied_task, spring);
+    if (spring->has_drives && step > 0) each_slab(spring, drive_work_task, &(Forcing){spring, step});
 
     spring->rates = (Rates){0};
     spring->contact_count = 0;
