@@ -1,5 +1,6 @@
 #include "engines/spring/leap.h"
 
+#include "model/drive.h"
 #include <float.h>
 
 /* One step of classical Runge-Kutta, which is exact without drag. It integrates the ledger's terms too. */
@@ -68,6 +69,10 @@ static void move_within_stride(const Spring *spring, size_t grain, Body *body, L
     if (ledger == NULL) return;
     vector_sum_add(&ledger->angular_impulse, vec3_scale(vec3_cross(travel, gain), body->mass / 2));
     sum_add(&ledger->work, vec3_dot(kind_of(spring, grain)->force, gain) * time / 2);
+    if (!kind_has_drive(kind_of(spring, grain))) return;
+    const Wrench drive = drive_at(kind_of(spring, grain), time_of_step(spring, spring->leap.from));
+    const Vec3 spin_gain = vec3_scale(spring->grains.loads[grain].twist, time * spring->grains.anchors[grain].spin_response);
+    sum_add(&ledger->work, (vec3_dot(drive.force, gain) + vec3_dot(drive.torque, spin_gain)) * time / 2);
 }
 
 StrideWork work_within_stride(const Spring *spring, const Contact *contact, const Touch *touch)

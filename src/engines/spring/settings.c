@@ -265,6 +265,7 @@ static void adopt_adaptive_step(Spring *spring, const Scales *scales, const Extr
     settings->weight = scales->weight;
     settings->wall_speed = scales->wall_speed;
     settings->longest_step = lesser(DRAG_PER_STEP / scales->drag_rate, (double)LONGEST_STRIDE * settings->step);
+    settings->longest_step = lesser(DRIVE_STEPS_PER_STRIDE * drives_longest_step(spring->setup), settings->longest_step);
     for (const Wall *wall = spring->setup->walls; wall < spring->setup->walls + spring->setup->wall_count; wall++) {
         const double shaking = wall->amplitude != 0 ? fabs(2 * PI * wall->frequency) : 0;
         const double rate = greater(shaking, vec3_length(wall->spin));
@@ -346,7 +347,7 @@ carom_status choose_settings(Spring *spring, const Scales *scales, Fault *fault)
 {
     Settings *settings = &spring->settings;
     const bool is_new = !(settings->step > 0);
-    const bool adapts = may_adapt(spring) && !spring->has_drives && (is_new ? spring->team == NULL : settings->soft.frequency > 0);
+    const bool adapts = may_adapt(spring) && (is_new ? spring->team == NULL : settings->soft.frequency > 0);
     if (!(settings->default_stiffness > 0))
         settings->default_stiffness =
             stiffness_for_overlap(spring, scales, DEFAULT_OVERLAP * (adapts ? 1 - SOFT_SHARE_OF_OVERLAP : 1));

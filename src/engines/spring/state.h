@@ -164,7 +164,7 @@ struct Spring {
     SpringLaw *laws;           /* As in the setup. */
     const SpringLaw *only_law; /* Between grains, or NULL if there are several. */
     bool has_applied_forces, keeps_angular_momentum;
-    bool has_drives; /* Every step is then taken, with no strides, leaps or sleep. */
+    bool has_drives; /* There are then no leaps, and no sleep. */
 
     Grains grains;
     SlabGrid grid;

@@ -237,6 +237,10 @@ static void add_gain_of_stride(Spring *spring, double step)
         gain += spring->grains.identities[i].mass * vec3_dot(change, change) / 2;
     }
     if (spring->contact_count == 0) spring->tally.kinetic_integral += gain * step / 12;
+    for (size_t i = 0; spring->has_drives && i < spring->grains.count; i++) {
+        const Body body = grains_body(&spring->grains, i);
+        gain += body.mass * square(drive_acceleration(spring->setup, &body, spring->tally.time) * step) / 2;
+    }
     if (spring->has_applied_forces) spring->greatest_supply = greater(gain, spring->greatest_supply);
 }
 

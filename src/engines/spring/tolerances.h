@@ -164,3 +164,7 @@
 /* Overlaps that earn a warning, in diameters: at any time, and at the start with the default stiffness. */
 #define WARNED_OVERLAP 0.1
 #define WARNED_INITIAL_OVERLAP 0.01
+
+/* The longest stride under a force that changes, as a share of drives_longest_step. A plan does not foresee the change,
+ * so higher, bodies may meet in mid-stride; lower, runs are slower. */
+#define DRIVE_STEPS_PER_STRIDE 0.125
