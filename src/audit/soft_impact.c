@@ -29,6 +29,19 @@ static double outside_push(const SeenImpact *impact)
     return vec3_length(impulse) * inverse_or_zero(lesser(impact->before[0].mass, impact->before[1].mass));
 }
 
+/* The acceleration from the parties' drives that their states before the impact do not show. */
+static double unsteady_pull(const SeenImpact *impact)
+{
+    double pull = 0;
+    for (int k = 0; k < 2; k++) {
+        const Party *before = &impact->before[k], *after = &impact->after[k];
+        const double torque = greater(vec3_length(before->torque), vec3_length(after->torque));
+        pull += vec3_length(vec3_sub(after->acceleration, before->acceleration)) +
+                torque * before->diameter / 2 * inverse_or_zero(before->inertia);
+    }
+    return pull;
+}
+
 static SoftImpact measure(const Setup *setup, SeenImpact *impact)
 {
     const Party *a = &impact->before[0], *b = &impact->before[1];
@@ -37,7 +50,7 @@ static SoftImpact measure(const Setup *setup, SeenImpact *impact)
     const Vec3 relative = vec3_sub(a->velocity, b->velocity),
                point = vec3_add_scaled(a->solid.centre, normal, -a->solid.radius);
     const double pull = vec3_length(vec3_sub(a->acceleration, b->acceleration)) + b->shaking +
-                        a->drag_rate * top_speed(a) + b->drag_rate * top_speed(b);
+                        a->drag_rate * top_speed(a) + b->drag_rate * top_speed(b) + unsteady_pull(impact);
 
     /* The state before an impact is worked back from the end of a step, which leaves out the drag in that step. */
     const double stale_drag =

@@ -123,3 +123,23 @@ def test_parameters_keep_their_names(carom):
 )
 def test_bad_input_is_refused(carom, keys, message):
     assert message in carom("run", carom.scene(body(keys)), status=2).stderr
+
+
+def test_a_stride_from_rest_is_not_taken_for_a_blow_up(carom):
+    scene = "until: 1\nbox: {max: [3]}\n" + body('position: [1], force: ["6*time"]')
+    assert run(carom, "spring", scene)["bodies"][0]["velocity"] == near("spring", [1.5])
+
+
+def test_ranks_give_the_same_motion(carom, cluster):
+    gas = '{fill: {lattice: square, count: 16}, radius: 0.2, force: ["2*time", 0], torque: "0.04*time"}'
+    scene = carom.scene(f"model: spring\nuntil: 1\nspring: {{stiffness: 1e4}}\nbox: {{max: [20, 20]}}\nbodies: [{gas}]\n")
+    result = cluster.json(2, "run", scene)
+    assert result["audit"]["passed"]
+    assert result["energy"]["work"] == pytest.approx(16 * (0.5 + 0.01), rel=1e-4)
+
+
+@pytest.mark.parametrize("model", FORCED)
+def test_the_audit_of_a_trajectory_allows_for_it(carom, model):
+    scene = carom.scene("until: 2\n" + body(DISK))
+    carom("run", scene, "--model", model, "--out", "flight.xyz")
+    carom("audit", "flight.xyz", "--scene", scene)
