@@ -48,7 +48,8 @@ static void take_driven_step(const Setup *setup, Forces forces, double time, dou
     Body *body = &flight->body;
     const BodyKind *kind = setup_kind(setup, body);
     const double inertia = body_inertia(body, kind, setup->dimension);
-    const Wrench drives[] = {drive_at(kind, time + (0.5 - offset) * step), drive_at(kind, time + (0.5 + offset) * step)};
+    const Wrench drives[] = {drive_at(kind, time + (0.5 - offset) * step),
+                             drive_at(kind, time + (0.5 + offset) * step)};
     const Vec3 steady = forces.pull;
     for (int half = 0; half < 2; half++) {
         const Wrench *near = &drives[half], *far = &drives[1 - half];
@@ -115,7 +116,8 @@ static double departure_from_flight(const Judge *judge, const Body *first, const
                              (vec3_length(vec3_sub(last->velocity, flight.body.velocity)) + twist) * span;
 
     /* Drag is integrated roughly by all models, and only where a path bends can a step err. */
-    const bool is_rough = judge->step > 0 || setup->rigid.rk4 || flight.drag_rate > 0 || kind_has_drive(setup_kind(setup, first));
+    const bool is_rough =
+        judge->step > 0 || setup->rigid.rk4 || flight.drag_rate > 0 || kind_has_drive(setup_kind(setup, first));
     const double share = is_rough ? STEPPED_FLIGHT_TOLERANCE + flight.drag_rate * judge->step : EXACT_FLIGHT_TOLERANCE;
     const bool has_strides = setup->model == MODEL_SPRING && flight.drag_rate > 0;
     const double step = greater(has_strides ? DRAG_IN_A_STRIDE / flight.drag_rate : 0, judge->step);

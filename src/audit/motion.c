@@ -156,9 +156,10 @@ static double motion_error(const AuditWindow *window, const Judge *judge, size_t
                         vec3_length(ends[0].acceleration) + drag * speed;
     const double capture = judge->step > 0 ? 0 : EXACT_CAPTURE_SPEED * sqrt(push * ends[0].diameter);
     const DriveSize change = drive_change(setup, last, window->first.time, window->last.time);
-    const double of_drive = change.centre + change.rim + MOTION_TOLERANCE * drive_acceleration(setup, last, window->last.time);
-    const double slack =
-        (MOTION_TOLERANCE + turn + 2 * drag * span) * push * span + EXACT_FLIGHT_TOLERANCE * speed + capture + of_drive * span;
+    const double of_drive =
+        change.centre + change.rim + MOTION_TOLERANCE * drive_acceleration(setup, last, window->last.time);
+    const double slack = (MOTION_TOLERANCE + turn + 2 * drag * span) * push * span + EXACT_FLIGHT_TOLERANCE * speed +
+                         capture + of_drive * span;
     const double drift = judge->step > 0 ? 0 : allowed_overlap(judge) * ends[0].diameter;
     const double travel_slack = drift + position_round_off(&ends[0], &ends[1], window->last.time) +
                                 POSITION_ROUND_OFF * last->radius * (1 + fabs(last->angle));

@@ -3,8 +3,8 @@
 #include "audit/checks.h"
 #include "base/memory.h"
 #include "math/scalar.h"
-#include "model/journal.h"
 #include "model/drive.h"
+#include "model/journal.h"
 #include <string.h>
 
 const Body *snapshot_find(const Snapshot *snapshot, int64_t id)

@@ -1,4 +1,5 @@
-/* Interval arithmetic on a formula, and the searches that it makes safe: no kink, pole or pulse is too narrow for it. */
+/* Interval arithmetic on a formula, and the searches that it makes safe: no kink, pole or pulse is too narrow for it.
+ */
 #include "math/formula.h"
 #include "math/scalar.h"
 #include <float.h>
@@ -51,7 +52,8 @@ static ValueRange of_wave(Operation operation, ValueRange a)
     if (!(a.high - a.low < 2 * PI)) return (ValueRange){-1, 1};
     const double crest = operation == OP_SIN ? PI / 2 : 0;
     const ValueRange ends = by_corners(operation, a, a);
-    return (ValueRange){holds_phase(a, crest + PI, 2 * PI) ? -1 : ends.low, holds_phase(a, crest, 2 * PI) ? 1 : ends.high};
+    return (ValueRange){holds_phase(a, crest + PI, 2 * PI) ? -1 : ends.low,
+                        holds_phase(a, crest, 2 * PI) ? 1 : ends.high};
 }
 
 static ValueRange reciprocal(ValueRange a)
@@ -108,7 +110,8 @@ FormulaBounds formula_bounds(const Formula *formula, double from, double to)
     for (size_t i = 0; i < formula->length; i++) {
         const Instruction next = formula->code[i];
         if (next.operation < OP_STORE) {
-            stack[depth++] = next.operation == OP_TIME ? (ValueRange){from, to} : (ValueRange){next.number, next.number};
+            stack[depth++] =
+                next.operation == OP_TIME ? (ValueRange){from, to} : (ValueRange){next.number, next.number};
         } else if (next.operation == OP_STORE) {
             const ValueRange output = stack[--depth];
             const bool finite = isfinite(output.low) && isfinite(output.high);
@@ -160,7 +163,8 @@ static bool samples_tell_all(const Formula *formula, double from, double length)
     for (int n = 0; n < SAMPLES; n++) formula_evaluate(formula, from + length * n / (SAMPLES - 1), values[n]);
     for (int k = 0; k < FORMULA_OUTPUTS; k++) {
         ValueRange seen = {INFINITY, -INFINITY};
-        for (int n = 0; n < SAMPLES; n++) seen = (ValueRange){lesser(values[n][k], seen.low), greater(values[n][k], seen.high)};
+        for (int n = 0; n < SAMPLES; n++)
+            seen = (ValueRange){lesser(values[n][k], seen.low), greater(values[n][k], seen.high)};
         const double unseen = unseen_share * greater(-seen.low, seen.high) + DBL_MIN / DBL_EPSILON;
         if (!(bounds.outputs[k].high - bounds.outputs[k].low <= 4 * (seen.high - seen.low) + unseen)) return false;
         for (int n = 2; n + 2 < SAMPLES; n++) {

@@ -2,10 +2,10 @@
 
 #include "math/elementary.h"
 #include "math/scalar.h"
+#include "model/drive.h"
 #include "rules/condition.h"
 #include "rules/tolerances.h"
 #include "space/boundary/wall_set.h"
-#include "model/drive.h"
 
 static Vec3 without_noise(Vec3 vector, double noise)
 {

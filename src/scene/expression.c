@@ -22,8 +22,9 @@ static const struct {
     bool reserved;
     double constant;
 } built_in[] = {{"pi", OP_NUMBER, true, PI}, {"π", OP_NUMBER, true, PI}, {"deg", OP_NUMBER, true, PI / 180},
-                {"sqrt", OP_SQRT, true, 0}, {"sin", OP_SIN, true, 0}, {"cos", OP_COS, true, 0}, {"tan", OP_TAN, true, 0},
-                {"exp", OP_EXP, false, 0}, {"abs", OP_ABS, false, 0}, {"min", OP_MIN, false, 0}, {"max", OP_MAX, false, 0}};
+                {"sqrt", OP_SQRT, true, 0},  {"sin", OP_SIN, true, 0},   {"cos", OP_COS, true, 0},
+                {"tan", OP_TAN, true, 0},    {"exp", OP_EXP, false, 0},  {"abs", OP_ABS, false, 0},
+                {"min", OP_MIN, false, 0},   {"max", OP_MAX, false, 0}};
 
 /* What word processors and spreadsheets put in place of the plain characters. */
 static const struct {
@@ -154,7 +155,8 @@ static carom_status parse_call(Parser *parser, const char *name, Operation opera
         if (has_second) TRY(parse_sum(parser, &second));
         if (!has_second || accept(parser, ','))
             return refuse(expression->fault, expression->place,
-                          "'%s' takes two numbers; write it like \"%s(0, 1.5)\", in quotes and with decimal points", name, name);
+                          "'%s' takes two numbers; write it like \"%s(0, 1.5)\", in quotes and with decimal points",
+                          name, name);
     }
     apply(parser, operation, amount, second.value);
     return accept(parser, ')') ? CAROM_OK : refuse_syntax(parser);
@@ -260,7 +262,8 @@ static bool read_plain_number(const char *text, Amount *amount)
     if (*symbols == '/' && (symbols == end || symbols[1] == ' ')) return false;
     Unit unit;
     if (!unit_parse(symbols, &unit)) return false;
-    *amount = (Amount){scan_shifted(text, end, unit.decade) * unit.numerator / unit.denominator, true, unit.powers, false};
+    *amount =
+        (Amount){scan_shifted(text, end, unit.decade) * unit.numerator / unit.denominator, true, unit.powers, false};
     return true;
 }
 

@@ -75,7 +75,8 @@ static carom_status get_key(Reader *reader, const Path *path, KeyState *state)
     if (node->kind == NODE_LIST && node->count == 1) node = node_first(reader->document, node);
     if (node->kind != NODE_TEXT) return CAROM_OK;
     Amount amount;
-    TRY(key->timed ? read_timed_amount(reader, node, key->name, NULL, &amount) : read_amount(reader, node, key->name, &amount));
+    TRY(key->timed ? read_timed_amount(reader, node, key->name, NULL, &amount)
+                   : read_amount(reader, node, key->name, &amount));
     if (!amount.varies) state->value = amount.value;
     return CAROM_OK;
 }

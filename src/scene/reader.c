@@ -44,7 +44,8 @@ static bool groups_thousands(const char *text)
 carom_status read_number(Reader *reader, const Node *node, const Key *key, double *number)
 {
     Amount amount;
-    TRY(key->timed ? read_timed_amount(reader, node, key->name, NULL, &amount) : read_amount(reader, node, key->name, &amount));
+    TRY(key->timed ? read_timed_amount(reader, node, key->name, NULL, &amount)
+                   : read_amount(reader, node, key->name, &amount));
     if (amount.has_unit && !unit_fits(amount.powers, key->quantity, reader->dimension))
         return refuse_unit(reader, node, key);
     const Range *range = &ranges[key->range];
@@ -132,7 +133,8 @@ static carom_status read_spin(Reader *reader, const Node *node, const Key *key, 
     if (reader->dimension == 3 || (spin->x == 0 && spin->y == 0 && (reader->dimension == 2 || spin->z == 0)))
         return CAROM_OK;
     return refuse(reader->fault, origin_of(reader, node),
-                  "a body cannot spin that way in %dD; remove '%s', or raise the dimension", reader->dimension, key->name);
+                  "a body cannot spin that way in %dD; remove '%s', or raise the dimension", reader->dimension,
+                  key->name);
 }
 
 static carom_status read_word(const Reader *reader, const Node *node, const Key *key, double *index)

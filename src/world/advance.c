@@ -1,9 +1,9 @@
 /* Driving the engine in slices, pausing it for the meter and the audit, and deciding when the run has ended. */
 #include "base/clock.h"
+#include "model/drive.h"
 #include "world/contacts.h"
 #include "world/handover.h"
 #include "world/stress.h"
-#include "model/drive.h"
 
 enum {
     SLICE_EFFORT = 200000,

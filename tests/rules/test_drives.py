@@ -132,7 +132,9 @@ def test_a_stride_from_rest_is_not_taken_for_a_blow_up(carom):
 
 def test_ranks_give_the_same_motion(carom, cluster):
     gas = '{fill: {lattice: square, count: 16}, radius: 0.2, force: ["2*time", 0], torque: "0.04*time"}'
-    scene = carom.scene(f"model: spring\nuntil: 1\nspring: {{stiffness: 1e4}}\nbox: {{max: [20, 20]}}\nbodies: [{gas}]\n")
+    scene = carom.scene(
+        f"model: spring\nuntil: 1\nspring: {{stiffness: 1e4}}\nbox: {{max: [20, 20]}}\nbodies: [{gas}]\n"
+    )
     result = cluster.json(2, "run", scene)
     assert result["audit"]["passed"]
     assert result["energy"]["work"] == pytest.approx(16 * (0.5 + 0.01), rel=1e-4)
@@ -141,5 +143,5 @@ def test_ranks_give_the_same_motion(carom, cluster):
 @pytest.mark.parametrize("model", FORCED)
 def test_the_audit_of_a_trajectory_allows_for_it(carom, model):
     scene = carom.scene("until: 2\n" + body(DISK))
-    carom("run", scene, "--model", model, "--out", "flight.xyz")
+    carom("run", scene, "--model", model, "--trajectory", "flight.xyz")
     carom("audit", "flight.xyz", "--scene", scene)

@@ -5,6 +5,7 @@
 #include "engines/impulse/cache.h"
 #include "engines/impulse/cluster.h"
 #include "engines/impulse/contacts.h"
+#include "engines/impulse/drives.h"
 #include "engines/impulse/leap.h"
 #include "engines/impulse/order.h"
 #include "engines/impulse/scales.h"
@@ -15,7 +16,6 @@
 #include "engines/impulse/wall_pairs.h"
 #include "engines/impulse/walls.h"
 #include "space/overlap.h"
-#include "engines/impulse/drives.h"
 #include <string.h>
 
 enum { MOST_BODIES_FOR_CANDIDATES = 64 };
@@ -29,7 +29,8 @@ static void destroy(Engine *engine)
                             stepper->neighbours.items, stepper->found.items,      stepper->escapees.items,
                             stepper->near_box.items,   stepper->island.items,     stepper->events.items,
                             stepper->touchdowns.items, stepper->wall_states,      stepper->walls,
-                            stepper->planes.items,     stepper->pistons.items,    stepper->near_pistons.items, stepper->applied};
+                            stepper->planes.items,     stepper->pistons.items,    stepper->near_pistons.items,
+                            stepper->applied};
     for (size_t i = 0; i < COUNT_OF(arrays); i++) release(arrays[i]);
     body_list_release(&stepper->bodies);
     flow_release(&stepper->flow);
@@ -52,7 +53,8 @@ static Stepper *empty_stepper(const Host *host, double time)
     impulse_note_features(stepper);
     stepper->applied = allocate(host->setup->kind_count + 1, sizeof *stepper->applied);
     if (stepper->applied != NULL) impulse_set_forces(stepper, time);
-    if (stepper->applied != NULL && impulse_admit_walls(stepper) && flow_init(&stepper->flow, host->setup)) return stepper;
+    if (stepper->applied != NULL && impulse_admit_walls(stepper) && flow_init(&stepper->flow, host->setup))
+        return stepper;
     destroy((Engine *)stepper);
     return NULL;
 }

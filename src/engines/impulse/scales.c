@@ -75,8 +75,9 @@ static void include_body(Extremes *extremes, const Setup *setup, const Body *bod
     if (kind->fixed) return;
     extremes->largest_radius = greater(body->radius, extremes->largest_radius);
     if (extremes->counts_spin) extremes->speed = greater(vec3_length(body->spin) * body->radius, extremes->speed);
-    extremes->acceleration =
-        greater(vec3_length(vec3_add_scaled(setup->gravity, kind->force, 1 / body->mass)) + drive_peak_acceleration(setup, body), extremes->acceleration);
+    extremes->acceleration = greater(vec3_length(vec3_add_scaled(setup->gravity, kind->force, 1 / body->mass)) +
+                                         drive_peak_acceleration(setup, body),
+                                     extremes->acceleration);
     extremes->linear_drag = greater(kind->linear_drag / body->mass, extremes->linear_drag);
     extremes->quadratic_drag = greater(kind->quadratic_drag / body->mass, extremes->quadratic_drag);
 }

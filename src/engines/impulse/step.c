@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "engines/impulse/collapse.h"
 #include "engines/impulse/contacts.h"
+#include "engines/impulse/drives.h"
 #include "engines/impulse/facts.h"
 #include "engines/impulse/flight.h"
 #include "engines/impulse/jam.h"
@@ -16,7 +17,6 @@
 #include "engines/impulse/solver.h"
 #include "engines/impulse/swept.h"
 #include "rules/condition.h"
-#include "engines/impulse/drives.h"
 
 /* A step that has to be cut for more collapses than this, beside one for each body, shows that bodies are wedged. */
 enum { MOST_CUTS = 64 };

@@ -9,12 +9,12 @@
 
 #include "contact/simultaneous.h"
 #include "engines/impulse/tolerances.h"
+#include "model/drive.h"
 #include "model/engine.h"
 #include "rules/ending.h"
 #include "space/boundary/wall_set.h"
 #include "space/flow.h"
 #include "space/grid.h"
-#include "model/drive.h"
 
 /* A body's index, or if it is negative a piece of a wall. In a pair (a, b), `a` is a free body, and is the lower if `b`
  * is free too. */

@@ -1,9 +1,9 @@
 #include "engines/rigid/parts.h"
 
 #include "base/memory.h"
+#include "model/drive.h"
 #include "space/boundary/nearby.h"
 #include "space/geometry.h"
-#include "model/drive.h"
 
 static void part_place(Rigid *rigid, size_t index, const Body *body)
 {
@@ -355,7 +355,8 @@ Twist part_free_acceleration(const Rigid *rigid, size_t index, const Pose *pose,
     const Vec2 linear = vec2_add_scaled(part->pull, part_drag(part, pose->velocity.linear), part->inverse_mass);
     if (!part->has_drive) return (Twist){linear, 0};
     const Wrench drive = drive_at(part->kind, sum_value(rigid->clock) + time);
-    return (Twist){vec2_add_scaled(linear, vec2_of(drive.force), part->inverse_mass), drive.torque.z * part->inverse_inertia};
+    return (Twist){vec2_add_scaled(linear, vec2_of(drive.force), part->inverse_mass),
+                   drive.torque.z * part->inverse_inertia};
 }
 
 double part_size(const Rigid *rigid, const Part *part)

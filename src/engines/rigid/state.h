@@ -32,7 +32,7 @@ typedef struct {
     Vec2 pull; /* The acceleration from gravity and its steady force. */
     double linear_drag, quadratic_drag;
     bool has_drive; /* It is then always integrated, and never sleeps. */
-    Vec2 home; /* Of a piece: where its origin is at time 0. */
+    Vec2 home;      /* Of a piece: where its origin is at time 0. */
 
     bool asleep;       /* At rest, with its forces in balance. */
     double settled_at; /* When its island was last settled. */

@@ -7,8 +7,8 @@
 #include "engines/rigid/next_event.h"
 #include "engines/rigid/parts.h"
 #include "engines/rigid/rows.h"
-#include "space/geometry.h"
 #include "model/drive.h"
+#include "space/geometry.h"
 #include <float.h>
 #include <string.h>
 
@@ -221,7 +221,8 @@ static void fit_step_to_drives(Rigid *rigid)
         if (kind_has_drive(kind)) step->length = formula_smooth_length(&kind->drive, now, step->length);
     for (size_t i = 0; i < rigid->body_count; i++) {
         for (int k = 0; rigid->parts[i].has_drive && k <= 2; k++)
-            step->drive = greater(drive_acceleration(setup, &rigid->parts[i].body, now + step->length * k / 2), step->drive);
+            step->drive =
+                greater(drive_acceleration(setup, &rigid->parts[i].body, now + step->length * k / 2), step->drive);
     }
 }
 

@@ -101,7 +101,8 @@ static bool is_watching(const Spring *spring)
 /* Leaps are measured in whole steps, so a short first step must be taken before one. */
 static bool may_leap(const Spring *spring)
 {
-    return spring->team == NULL && !spring->has_drives && length_of_step(spring, spring->tally.steps) == spring->settings.step;
+    return spring->team == NULL && !spring->has_drives &&
+           length_of_step(spring, spring->tally.steps) == spring->settings.step;
 }
 
 static bool may_try_free_flight(const Spring *spring)

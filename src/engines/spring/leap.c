@@ -71,7 +71,8 @@ static void move_within_stride(const Spring *spring, size_t grain, Body *body, L
     sum_add(&ledger->work, vec3_dot(kind_of(spring, grain)->force, gain) * time / 2);
     if (!kind_has_drive(kind_of(spring, grain))) return;
     const Wrench drive = drive_at(kind_of(spring, grain), time_of_step(spring, spring->leap.from));
-    const Vec3 spin_gain = vec3_scale(spring->grains.loads[grain].twist, time * spring->grains.anchors[grain].spin_response);
+    const Vec3 spin_gain =
+        vec3_scale(spring->grains.loads[grain].twist, time * spring->grains.anchors[grain].spin_response);
     sum_add(&ledger->work, (vec3_dot(drive.force, gain) + vec3_dot(drive.torque, spin_gain)) * time / 2);
 }
 

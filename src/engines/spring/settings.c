@@ -183,7 +183,8 @@ static double default_step(const Spring *spring, const Scales *scales, const Ext
     const double steps = steps_per_contact(spring, extremes);
     const double stable = lesser(extremes->stable_step, extremes->crowded_step);
     const double for_contacts = lesser(extremes->shortest / steps, stable / STABILITY_MARGIN);
-    const double step = round_step_down(lesser(lesser(for_contacts, drives_longest_step(spring->setup)), step_for_flight(spring, scales, steps)));
+    const double step = round_step_down(
+        lesser(lesser(for_contacts, drives_longest_step(spring->setup)), step_for_flight(spring, scales, steps)));
     /* Where nothing can touch, steps are leapt, so they may as well land on times as people type them. */
     const double everyday_step = 1e-3, longest_everyday_step = 1e3;
     return !isfinite(extremes->shortest) && step < longest_everyday_step ? lesser(everyday_step, step) : step;
@@ -265,7 +266,8 @@ static void adopt_adaptive_step(Spring *spring, const Scales *scales, const Extr
     settings->weight = scales->weight;
     settings->wall_speed = scales->wall_speed;
     settings->longest_step = lesser(DRAG_PER_STEP / scales->drag_rate, (double)LONGEST_STRIDE * settings->step);
-    settings->longest_step = lesser(DRIVE_STEPS_PER_STRIDE * drives_longest_step(spring->setup), settings->longest_step);
+    settings->longest_step =
+        lesser(DRIVE_STEPS_PER_STRIDE * drives_longest_step(spring->setup), settings->longest_step);
     for (const Wall *wall = spring->setup->walls; wall < spring->setup->walls + spring->setup->wall_count; wall++) {
         const double shaking = wall->amplitude != 0 ? fabs(2 * PI * wall->frequency) : 0;
         const double rate = greater(shaking, vec3_length(wall->spin));
