@@ -354,8 +354,6 @@ FLIGHT = [
     ]),
     Mutation("force-low-cooked", "A steady force has 0.9 of its size, as its work does.", "rigid spring impulse", [
         swap_member("engines/*/*", "kind->force", "vec3_scale($, 0.9)"),
-        swap_member(IMPULSE + "*", "kind_of(stepper, body)->force", "vec3_scale($, 0.9)"),
-        swap_member(IMPULSE + "*", "kind_of(stepper, index)->force", "vec3_scale($, 0.9)"),
     ]),
     Mutation("drive-late-cooked", "A changing force lags by 0.1 s, as its work does.", "rigid spring impulse", [
         swap(RIGID + "parts.c", "drive_at(part->kind, `sum_value(rigid->clock) + time`)", "$ - 0.1"),

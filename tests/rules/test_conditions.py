@@ -74,7 +74,8 @@ def test_a_resumed_run_stops_at_the_same_bits(carom, model):
 def test_ranks_stop_together(carom, cluster):
     gas = "  - {fill: {lattice: square, count: 16, min: [0, 4], max: [20, 20]}, radius: 0.2}\n"
     ball = "  - {name: A, radius: 0.2, position: [1, 1], velocity: [8, 0]}\n"
-    scene = watching(carom, "model: spring\nuntil: 3\nbox: {max: [20, 20]}\nbodies:\n" + ball + gas, "position.x > 17")
+    head = "model: spring\nspring: {stiffness: 1e4}\nuntil: 3\nbox: {max: [20, 20]}\nbodies:\n"
+    scene = watching(carom, head + ball + gas, "position.x > 17")
     result = cluster.json(2, "run", scene)
     assert result["stopped_by"] == "when"
     assert result["time"] == pytest.approx(2, abs=1.001 * result["settings"]["step"])

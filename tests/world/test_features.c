@@ -24,6 +24,7 @@ static const struct {
                                   "3D"},
     [FEATURE_MANY_BODIES] = {NULL, "until: 0\nbodies: [{fill: {lattice: line, count: 2001, packing: 0.1}}]", "2000"},
     [FEATURE_FORCE] = {PLAIN ", force: [1, 0]", ROUGH "}", "force"},
+    [FEATURE_DRIVE] = {PLAIN ", torque: time", ROUGH "}", "torque"},
     [FEATURE_DRAG] = {PLAIN ", drag: 0.1", ROUGH "}", "drag"},
     [FEATURE_GROWTH] = {PLAIN ", growth: 0.01", ROUGH "}", "growth"},
     [FEATURE_SOURCES] = {PLAIN, ROUGH "}\nsource: {min: [0, 3], max: [1, 3], rate: 1, radius: 0.4}", "source"},
@@ -134,6 +135,7 @@ TEST(auto_picks_the_most_exact_model_that_has_the_feature)
 {
     static const Model expected[COUNT_OF(uses)] = {[FEATURE_POLYGONS] = MODEL_RIGID,
                                                    [FEATURE_FORCE] = MODEL_RIGID,
+                                                   [FEATURE_DRIVE] = MODEL_RIGID,
                                                    [FEATURE_DRAG] = MODEL_RIGID,
                                                    [FEATURE_SOURCES] = MODEL_IMPULSE,
                                                    [FEATURE_SINKS] = MODEL_IMPULSE};
