@@ -95,3 +95,14 @@ def test_ranks_stop_together(carom, cluster):
 )
 def test_a_bad_condition_is_refused(carom, condition, message):
     assert message in carom("run", watching(carom, THROWN, condition), status=2).stderr
+
+
+@pytest.mark.parametrize("model", ALL)
+def test_stages_watch_a_body_after_another_is_removed(carom, model):
+    scene = THROWN.replace("bodies: [", "bodies: [{name: B, radius: 0.1, position: [-5, 0]}, ") + (
+        'stages: [{stop: {when: "bodies.A.position.y > 2.2"}}, {remove: [B], stop: {when: "bodies.A.position.y < 2.2"}}]\n'
+    )
+    result = carom.json("run", carom.scene(scene), "--model", model)
+    assert [stage["to"] for stage in result["stages"]] == pytest.approx(
+        [0.4, 0.6], abs=1e-10 if model in EXACT else 0.01
+    )

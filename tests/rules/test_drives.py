@@ -145,3 +145,9 @@ def test_the_audit_of_a_trajectory_allows_for_it(carom, model):
     scene = carom.scene("until: 2\n" + body(DISK))
     carom("run", scene, "--model", model, "--trajectory", "flight.xyz")
     carom("audit", "flight.xyz", "--scene", scene)
+
+
+@pytest.mark.parametrize("model", FORCED)
+def test_a_stage_sets_a_force_on_the_clock_of_the_run(carom, model):
+    stages = 'stages: [{duration: 1}, {set: {bodies.A.force: ["4*time"]}, duration: 1}]\n'
+    assert run(carom, model, stages + body("position: [0]"))["bodies"][0]["velocity"] == near(model, [3], 1e-3)
