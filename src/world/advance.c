@@ -174,9 +174,10 @@ static carom_status take_leg(carom_world *world, const Target *target, uint64_t 
     if (status != CAROM_OK) return end_in_failure(world, status, fault);
 
     const bool arrived = halt == HALT_ARRIVED, at_mark = arrived && goal.time >= mark && mark <= boundary;
-    if (arrived && goal.time >= sample && sample <= boundary) {
+    if (arrived && isfinite(sample) && sample <= boundary) {
+        /* A step may carry the clock past a sample too, which must come before the mark whatever the goal was. */
         world_take_tally(world, false);
-        TRY(stress_take_sample(world, fault));
+        if (greater(goal.time, world->tally.time) >= sample) TRY(stress_take_sample(world, fault));
     }
     world_take_tally(world, at_mark);
     if (at_mark) TRY(inspect_if_due(world, fault));
@@ -236,7 +237,8 @@ void world_set_until(carom_world *world, double until)
     if (until != world->setup.until) journal_withdraw_outlook(&world->journal);
     world->setup.until = until;
     /* A run that has been through all its stages goes on in the last. */
-    if (!protocol_has_next(&world->protocol) && world->tally.time > 0 && world->ending == ENDING_UNTIL)
+    if (!protocol_has_next(&world->protocol) && world->ending == ENDING_UNTIL &&
+        step_reaches(world->tally.time, world_step(world), protocol_until(&world->protocol)))
         world->protocol.until = INFINITY;
     if (world->ending != ENDING_FAILURE && !has_met_its_stop(world->ending)) world->ending = ENDING_NONE;
 }

@@ -12,6 +12,9 @@
 #include "world/snapshot.h"
 #include <string.h>
 
+/* A soft impact that is disturbed by so many times its closing speed has no restitution to check. */
+static const double ANY_RESTITUTION = 1e3;
+
 /* All that is made ready beside the world, which is not touched until the new engine has started. */
 typedef struct {
     const Change *change;
@@ -141,6 +144,14 @@ static bool is_free(const Draft *draft, int64_t id)
     return !setup_kind(&draft->next, &state->bodies.items[state_find_body(state, id)])->fixed;
 }
 
+/* Without gravity, `impulse` holds an inherited contact at speeds at which a push from outside should bounce. One that
+ * bears no force has no history to lose. */
+static bool is_forgotten(const Draft *draft, const ContactHistory *contact)
+{
+    return !draft->change->is_empty && draft->next.model == MODEL_IMPULSE && vec3_is_zero(draft->next.gravity) &&
+           vec3_is_zero(contact->force);
+}
+
 static bool carry_contacts(Draft *draft)
 {
     const State *now = &draft->now;
@@ -150,8 +161,10 @@ static bool carry_contacts(Draft *draft)
         OpenImpact impact = is_open ? now->impacts[k++] : (OpenImpact){0};
         contact.b = new_id(draft, contact.b);
         impact.ids[1] = new_id(draft, impact.ids[1]);
+        if (!draft->change->is_empty) impact.disturbance += ANY_RESTITUTION * fabs(impact.closing_speed);
         if (!is_present(draft, contact.a) || !is_present(draft, contact.b)) continue;
         if (!is_free(draft, contact.a) && !is_free(draft, contact.b)) continue;
+        if (is_forgotten(draft, &contact)) continue;
         if (!state_add_contact(&draft->state, &contact, is_open ? &impact : NULL)) return false;
     }
     return true;
@@ -322,7 +335,7 @@ static carom_status replace_engine(carom_world *world, Draft *draft, double unti
     WallState *walls = allocate(draft->next.wall_count, sizeof *walls);
     Engine *engine = NULL;
     exchange_setups(world, draft);
-    world->setup.until = until > world->tally.time ? lesser(until, end) : end;
+    world->setup.until = until > world->tally.time && isfinite(until) ? until : end;
     const carom_status status =
         impulses && walls ? start_and_inspect(&world->host, &draft->state, &engine, after, fault) : fail_memory(fault);
     world->setup.until = end;

@@ -139,6 +139,12 @@ carom_status protocol_start(carom_world *world, StageList *stages, Fault *fault)
     return begin_stage(world, 0, fault);
 }
 
+carom_status protocol_check_drawable(const Protocol *protocol, Fault *fault)
+{
+    if (!protocol->changes_walls && !protocol->changes_bodies) return CAROM_OK;
+    return fail(fault, CAROM_BAD_INPUT, "the lab cannot follow stages that change the bodies or walls; use carom run");
+}
+
 bool protocol_owns_ending(const carom_world *world)
 {
     const Protocol *protocol = &world->protocol;

@@ -57,6 +57,9 @@ void stage_result_release(StageResult *result);
 /* Takes over the stages, checks each against its model, and begins the first. The world is at time 0. */
 carom_status protocol_start(carom_world *world, StageList *stages, Fault *fault);
 
+/* The lab lays out its picture once, so it refuses stages that change the bodies or the walls. */
+carom_status protocol_check_drawable(const Protocol *protocol, Fault *fault);
+
 /* Whether the world's ending, which is not its end time, ends only the stage. */
 bool protocol_owns_ending(const carom_world *world);
 

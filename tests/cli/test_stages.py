@@ -79,7 +79,7 @@ def test_resuming_and_sampling_change_no_bit(carom, model):
     scene = carom.scene(EVERYTHING + "until: 5\n")
     whole = lasting(carom.json("run", scene, "--model", model))
     assert lasting(carom.json("run", scene, "--model", model, "--trajectory", "t.csv", "--every", 0.013)) == whole
-    for until in (0.5, 1.1):
+    for until in (0.5, 1.1, 1.6):
         carom("run", scene, "--model", model, "--until", until, "--save", "half.carom")
         assert lasting(carom.json("resume", "half.carom", "--until", 5)) == whole
 
@@ -170,3 +170,29 @@ def test_every_stage_is_checked_before_the_run(carom, stage, message):
 @pytest.mark.parametrize("words", [["run", "--trust"], ["run", "--series", "s.csv"], ["compare"]])
 def test_what_cannot_follow_stages_says_so(carom, words):
     assert "stages" in carom(words[0], carom.scene(EVERYTHING), *words[1:], status=2).stderr
+
+
+@pytest.mark.parametrize("model", ["events", "rigid", "impulse"])
+def test_a_slow_push_into_a_wall_that_it_touches_bounces(carom, model):
+    scene = """
+material: {restitution: 0.9}
+walls: [{point: 0, normal: 1}]
+bodies: [{name: A, radius: 0.4, position: 0.4}]
+stages: [{duration: 1}, {set: {bodies.A.velocity: -0.1, model: impulse}, duration: 1}]
+"""
+    assert carom.json("run", carom.scene(scene), "--model", model)["bodies"][0]["velocity"] == pytest.approx([0.09])
+
+
+def test_friction_holds_across_a_change(carom):
+    """A disk on a slope would slip a little at each boundary if its contact forgot its stretch."""
+    scene = """
+model: spring
+gravity: [1, -10]
+material: {stiffness: 1e4, restitution: 0.2, friction: 0.5, rolling_friction: 0.5}
+walls: [{point: [0, 0], normal: [0, 1]}]
+bodies: [{radius: 0.5, position: [0, 0.5]}, {name: far, radius: 0.5, position: [9, 0.5]}]
+"""
+    whole = carom.json("run", carom.scene(scene + "until: 6\n"))
+    cut = carom.json("run", carom.scene(scene + "stages: [{duration: 5}, {remove: far, duration: 1}]\n"))
+    assert abs(whole["bodies"][0]["position"][0]) > 1e-4
+    assert cut["bodies"][0]["position"] == pytest.approx(whole["bodies"][0]["position"], abs=1e-6)

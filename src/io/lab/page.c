@@ -104,6 +104,7 @@ static carom_status prepare_scene(const carom_scene *scene, const char *path, Te
     TRY(carom_world_create(scene, &world, &fault->error));
     const Setup *setup = &world->setup;
     carom_status status = file_spare_inputs(path, setup->input_paths, setup->input_path_count, fault);
+    if (status == CAROM_OK) status = protocol_check_drawable(&world->protocol, fault);
     if (status == CAROM_OK) status = encode_record(scene, setup, encoded, fault);
     carom_world_destroy(world);
     return status;

@@ -116,7 +116,7 @@ static void leave_finished_files(carom_run *run)
 static carom_status check_stages(const Protocol *protocol, const OutputKind *kind, Fault *fault)
 {
     const bool names_parties = strcmp(kind->kind, "events") == 0 && strcmp(kind->format, "csv") == 0;
-    const bool is_frames = strcmp(kind->kind, "trajectory") == 0;
+    const bool is_frames = strcmp(kind->kind, "trajectory") == 0 || strcmp(kind->kind, "contacts") == 0;
     if (names_parties || is_frames || !(protocol->changes_walls || protocol->changes_bodies)) return CAROM_OK;
     return fail(fault, CAROM_BAD_INPUT,
                 "the %s output cannot follow stages that change the bodies or walls; write a trajectory, or events as "

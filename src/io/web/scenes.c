@@ -84,7 +84,13 @@ static carom_status open_scene(Opening *opening, const char *text, size_t length
     TRY(carom_scene_set_language(opening->scene, language, error));
     TRY(carom_scene_parse(opening->scene, text, length, "scene", error));
     if (*model) TRY(carom_scene_set(opening->scene, "model", model, error));
-    return carom_world_create(opening->scene, &opening->world, error);
+    TRY(carom_world_create(opening->scene, &opening->world, error));
+    Fault fault = {.language = opening->world->setup.language};
+    const carom_status status = protocol_check_drawable(&opening->world->protocol, &fault);
+    if (status == CAROM_OK) return CAROM_OK;
+    carom_world_destroy(opening->world);
+    opening->world = NULL;
+    return fault_publish(&fault, status, error);
 }
 
 carom_world *web_open(const char *text, size_t length, const char *language, const char *model)
