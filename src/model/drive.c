@@ -2,13 +2,13 @@
 
 #include "math/scalar.h"
 
-/* A run with no end is surveyed for this many seconds. */
+/* A run with no end is surveyed for this many seconds, or until its drive has begun to change. */
 static const double usual_duration = 10;
 
 /* A fixed step is at most this share of the time in which a drive, at its fastest, changes by its greatest size. */
 static const double change_per_step = 0.01;
 
-enum { PEAK_SAMPLES = 32, MOST_PIECES = 256, SAMPLES_PER_PIECE = 8 };
+enum { PEAK_SAMPLES = 32, MOST_PIECES = 256, SAMPLES_PER_PIECE = 8, MOST_DOUBLINGS = 20 };
 
 bool setup_has_drives(const Setup *setup)
 {
@@ -80,16 +80,30 @@ static void survey_piece(const Formula *formula, double from, double length, Sur
     }
 }
 
-static double duration_of(const Setup *setup)
+static bool is_yet_to_begin(const Formula *formula, double time)
 {
-    return isfinite(setup->until) ? setup->until : usual_duration;
+    const FormulaBounds before = formula_bounds(formula, 0, time), ever = formula_bounds(formula, 0, INFINITY);
+    for (int k = 0; k < FORMULA_OUTPUTS; k++) {
+        const double early = before.outputs[k].high - before.outputs[k].low;
+        const double whole = ever.outputs[k].high - ever.outputs[k].low;
+        if (whole > 0 && early <= (isfinite(whole) ? change_per_step * whole : 0)) return true;
+    }
+    return false;
+}
+
+static double duration_of(const Setup *setup, const Formula *formula)
+{
+    if (isfinite(setup->until)) return setup->until;
+    double duration = usual_duration;
+    for (int k = 0; k < MOST_DOUBLINGS && is_yet_to_begin(formula, duration); k++) duration *= 2;
+    return duration;
 }
 
 /* Each part of the run is sampled as a whole, and from its start as finely as the formula needs there. One in which it
  * is not finite ends the survey, as it will the run. */
 static Survey survey_of(const Setup *setup, const Formula *formula)
 {
-    const double length = duration_of(setup) / MOST_PIECES;
+    const double length = duration_of(setup, formula) / MOST_PIECES;
     Survey survey = {0};
     for (int n = 0; n < MOST_PIECES && formula_first_fault(formula, n * length, (n + 1) * length) == INFINITY; n++) {
         const double smooth = formula_smooth_length(formula, n * length, length);
@@ -103,7 +117,7 @@ static Survey survey_of(const Setup *setup, const Formula *formula)
 double drive_peak_acceleration(const Setup *setup, const Body *body)
 {
     if (!kind_has_drive(setup_kind(setup, body))) return 0;
-    const double duration = duration_of(setup);
+    const double duration = duration_of(setup, &setup_kind(setup, body)->drive);
     double sampled = 0;
     for (int n = 0; n < PEAK_SAMPLES; n++)
         sampled = greater(drive_acceleration(setup, body, duration * (n + 1 / PI) / PEAK_SAMPLES), sampled);

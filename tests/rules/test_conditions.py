@@ -100,7 +100,8 @@ def test_a_bad_condition_is_refused(carom, condition, message):
 @pytest.mark.parametrize("model", ALL)
 def test_stages_watch_a_body_after_another_is_removed(carom, model):
     scene = THROWN.replace("bodies: [", "bodies: [{name: B, radius: 0.1, position: [-5, 0]}, ") + (
-        'stages: [{stop: {when: "bodies.A.position.y > 2.2"}}, {remove: [B], stop: {when: "bodies.A.position.y < 2.2"}}]\n'
+        'stages: [{stop: {when: "bodies.A.position.y > 2.2"}}, '
+        '{remove: [B], stop: {when: "bodies.A.position.y < 2.2"}}]\n'
     )
     result = carom.json("run", carom.scene(scene), "--model", model)
     assert [stage["to"] for stage in result["stages"]] == pytest.approx(

@@ -151,3 +151,10 @@ def test_the_audit_of_a_trajectory_allows_for_it(carom, model):
 def test_a_stage_sets_a_force_on_the_clock_of_the_run(carom, model):
     stages = 'stages: [{duration: 1}, {set: {bodies.A.force: ["4*time"]}, duration: 1}]\n'
     assert run(carom, model, stages + body("position: [0]"))["bodies"][0]["velocity"] == near(model, [3], 1e-3)
+
+
+@pytest.mark.parametrize("model", FORCED)
+def test_a_late_force_is_met_in_a_run_with_no_end(carom, model):
+    pushed = '{radius: 0.5, position: [0], force: ["max(0, 1 - abs(time - 30))"]}'
+    result = run(carom, model, f"bodies: [{pushed}, {{radius: 0.5, position: [-5]}}]\n")
+    assert result["bodies"][0]["velocity"] == near(model, [1])
