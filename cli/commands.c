@@ -100,6 +100,7 @@ const Flag flags[] = {
     {"speeds", "FILE", "run resume", PHRASE("Write the distribution of speeds (.csv)"), true},
     {"profile", "FILE", "run resume", PHRASE("Write density and temperature against position (.csv)"), true},
     {"contacts", "FILE", "run resume", PHRASE("Write every contact at each sample (.csv .pvd .vtp)"), true},
+    {"fields", "FILE", "run resume", PHRASE("Write smooth fields on a grid at each sample (.csv .pvd)"), true},
     {"every", "DT", "run resume", PHRASE("The time between samples; by default a round one that suits"), false},
     {"per-decade", "N", "run resume", PHRASE("Sample evenly in log time: N times a decade, from --every on"), false},
     {"save", "CHECKPOINT", "run resume", PHRASE("Save the run at its end, on Ctrl-C, and on the way"), false},

@@ -10,7 +10,7 @@ from carom.errors import InputError
 from carom.tables import Table, table_from_csv, table_from_events
 
 _DISTRIBUTIONS = ("radial_distribution", "displacement", "speeds", "profile")
-KINDS = ("events", "series", "trajectory", "plot", *_DISTRIBUTIONS, "contacts")
+KINDS = ("events", "series", "trajectory", "plot", *_DISTRIBUTIONS, "contacts", "fields")
 OPTIONS = ("every", "per_decade", "save", "save_every", "save_minutes")
 
 

@@ -26,7 +26,7 @@ def run(
     """Run a scene to its end: `run("board", overhang=0.01)`.
 
     Outputs are the command's flags. Each is True for a table in the result, or the path of a file: `events`, `series`,
-    `trajectory`, `radial_distribution`, `displacement`, `speeds`, `profile`, `contacts`, and as a file only
+    `trajectory`, `radial_distribution`, `displacement`, `speeds`, `profile`, `contacts`, `fields`, and as a file only
     `plot`. `every` or `per_decade` spaces their samples. `save`, `save_every` and `save_minutes` write a checkpoint.
 
     Any other keyword is `language`, or sets a parameter or key of the scene. `explain` adds the reasoning to events.

@@ -72,7 +72,7 @@ def table_from_csv(data: bytearray) -> Table:
     columns = {}
     for index, name in enumerate(headings):
         cells = [row[index] for row in rows]
-        kind = np.str_ if name == "name" else _COLUMN_TYPES.get(name, np.float64)
+        kind = np.str_ if name in ("name", "material") else _COLUMN_TYPES.get(name, np.float64)
         if kind is np.str_:
             column = np.array([_FORMULA_GUARD.sub("", cell) for cell in cells], kind)
         else:

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "base/text.h"
-#include "math/tensor.h"
 #include "model/fallbacks.h"
 #include "model/features.h"
+#include "model/impact_log.h"
 #include <carom/world.h>
 
 /* How many of the first events, and of the first warnings, a result lists. */
@@ -39,7 +39,7 @@ typedef struct {
     char *outlook; /* The one among them that is about the run ahead, or NULL. */
     char *first_failure;
     uint64_t fallbacks[FALLBACK_COUNT];
-    Tensor impact_virial; /* Separation x impulse, over the impacts between bodies, if the stress is measured. */
+    ImpactLog impacts;
     SceneFeature lacking; /* Set with CAROM_RUN_FAILED, if the engine stopped at something that it cannot follow. */
     bool out_of_memory;   /* The world checks this after each advance, so engines need not. */
 } Journal;

@@ -83,9 +83,11 @@ typedef struct {
     Place step_place;
 } ImpulseOptions;
 
+enum { MOST_SLICES = 10000 };
+
 typedef struct {
     bool stress, by_material;
-    int slices; /* Of a profile, or 0 if not given. */
+    int slices; /* Of a profile and of the fields' grid, or 0 if not given. */
 } MeasureOptions;
 
 typedef struct {

@@ -42,6 +42,10 @@ static carom_status read_options(Build *build)
     TRY(read_inner(reader, &build->root, SCENE_MEASURE, &record));
     setup->measure_after = values[MEASURE_AFTER].number;
     setup->measure.stress = values[MEASURE_STRESS].number != 0;
+    setup->measure.by_material = values[MEASURE_BY_MATERIAL].number != 0;
+    if (values[MEASURE_SLICES].number > MOST_SLICES)
+        return refuse(build->fault, place_in(reader, &record, MEASURE_SLICES), "these are too many slices; give at most %d", MOST_SLICES);
+    setup->measure.slices = (int)values[MEASURE_SLICES].number;
     TRY(read_inner(reader, &build->root, SCENE_EVENTS, &record));
     setup->events = (EventsOptions){.in_order = values[EVENTS_SIMULTANEOUS].number != 0,
                                     .collapse_time = values[EVENTS_COLLAPSE_TIME].number,

@@ -27,7 +27,7 @@ static const Column books_columns[] = {
     PLAIN_COLUMN(carom_world, stress.cost, "stress.cost"),
     PLAIN_COLUMN(carom_world, stress.effort, "stress.effort"),
     PLAIN_COLUMN(carom_world, stress.count, "stress.count"),
-    PLAIN_COLUMN(carom_world, journal.impact_virial, "stress.impacts"),
+    PLAIN_COLUMN(carom_world, journal.impacts.virial, "stress.impacts"),
     PLAIN_COLUMN(carom_world, budget.rate, "budget.rate"),
     PLAIN_COLUMN(carom_world, budget.debt, "budget.debt"),
     PLAIN_COLUMN(carom_world, budget.time, "budget.time"),

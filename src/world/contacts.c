@@ -73,6 +73,15 @@ void world_visit_bonds(carom_world *world, const BodyList *bodies, BondVisitor *
     world->type->visit_contacts(world->engine, visit_bond, &(BondSearch){&world->setup, bodies, visit, context});
 }
 
+carom_status world_visit_all_bonds(carom_world *world, BondVisitor *visit, void *context, Fault *fault)
+{
+    BodyList bodies = {0};
+    const carom_status status = world_list_bodies(world, &bodies, fault);
+    if (status == CAROM_OK) world_visit_bonds(world, &bodies, visit, context);
+    body_list_release(&bodies);
+    return status;
+}
+
 /* ---- The load on each body ---- */
 
 typedef struct {

@@ -26,5 +26,8 @@ carom_status world_list_bodies(carom_world *world, BodyList *bodies, Fault *faul
 /* `bodies` is that list. A world that cannot list its contacts has none. */
 void world_visit_bonds(carom_world *world, const BodyList *bodies, BondVisitor *visit, void *context);
 
+/* The same with a list of its own. */
+carom_status world_visit_all_bonds(carom_world *world, BondVisitor *visit, void *context, Fault *fault);
+
 /* CAROM_FORCE or CAROM_TORQUE of every body, as carom_world_read gives it. */
 carom_status world_read_loads(carom_world *world, carom_field field, double *values, Fault *fault);

@@ -174,6 +174,8 @@ static const Column setup_columns[] = {
     PLAIN_COLUMN(StoredSetup, setup.until, "until"),
     PLAIN_COLUMN(StoredSetup, setup.measure_after, "measure_after"),
     FLAG_COLUMN(StoredSetup, setup.measure.stress, "measure.stress"),
+    FLAG_COLUMN(StoredSetup, setup.measure.by_material, "measure.by_material"),
+    PLAIN_COLUMN(StoredSetup, setup.measure.slices, "measure.slices"),
     PLAIN_COLUMN(StoredSetup, setup.stop.collisions, "stop.collisions"),
     FLAG_COLUMN(StoredSetup, setup.stop.on_contact, "stop.on_contact"),
     PLAIN_COLUMN(StoredSetup, setup.stop.contact, "stop.contact"),

@@ -86,7 +86,7 @@ Tensor stress_integral(const carom_world *world)
     Tensor integral = samples->integral;
     if (!world->setup.measure.stress) return integral;
     tensor_add_scaled(&integral, &samples->latest, world->tally.time - samples->time);
-    tensor_add_scaled(&integral, &world->journal.impact_virial, 1);
+    tensor_add_scaled(&integral, &world->journal.impacts.virial, 1);
     double missing_trace = 2 * world->tally.kinetic_integral + world->tally.virial_integral;
     for (int k = 0; k < dimension; k++) missing_trace -= integral.row[k].axis[k];
     for (int k = 0; k < dimension; k++) integral.row[k].axis[k] += missing_trace / dimension;

@@ -26,6 +26,9 @@ void books_open_flight(const Simulation *sim, Books *books, uint32_t body);
 /* Books an impulse on a body from its partner, at that point of contact. */
 void books_add_impulse(Simulation *sim, uint32_t partner, Vec3 point, double reach, const ImpactOutcome *outcome);
 
+/* For the stress. See Blow. */
+void books_note_blow(Simulation *sim, uint32_t body, double time, Vec3 separation, Vec3 impulse);
+
 /* Books the opposite of what a wall gave a body. */
 static inline void wall_receives(WallState *wall, Vec3 impulse, Vec3 angular_impulse)
 {

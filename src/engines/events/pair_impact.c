@@ -32,6 +32,6 @@ void pair_impact_finish(Simulation *sim, const Event *event, const PairImpact *i
     const double reach = impact->before[0].radius + impact->before[1].radius;
     sum_add(&books->virial, reach * impact->outcome.normal_impulse);
     if (sim->setup->measure.stress)
-        tensor_add_outer(&sim->host->journal->impact_virial, impact->law.normal, impact->outcome.impulse, reach);
+        books_note_blow(sim, event->owner, event->time, vec3_scale(impact->law.normal, reach), impact->outcome.impulse);
     check_pair_impact(sim, event, impact);
 }

@@ -135,13 +135,12 @@ void terms_add_impulse(Rigid *rigid, Row row, double impulse)
 {
     terms_add_push(rigid, row, impulse, rigid->poses, rigid->new_terms);
     if (!rigid->setup->measure.stress || rigid->parts[row.contact->part[1]].wall != NULL) return;
-    tensor_add_outer(&rigid->new_impact_virial, vec2_in_space(row.contact->separation),
-                     vec2_in_space(row_axis(row)->direction), impulse);
+    impact_log_propose(&rigid->journal->impacts, (Blow){vec2_in_space(rigid->poses[row.contact->part[0]].position), vec2_in_space(row.contact->separation), vec2_in_space(vec2_scale(row_axis(row)->direction, impulse))});
 }
 
 void terms_forget_new(Rigid *rigid)
 {
-    rigid->new_impact_virial = (Tensor){0};
+    if (rigid->setup->measure.stress) impact_log_forget(&rigid->journal->impacts);
     memset(rigid->new_terms, 0, rigid->term_count * sizeof *rigid->new_terms);
 }
 
@@ -165,7 +164,7 @@ void terms_keep_impact(Rigid *rigid, const Settling *settling)
         const Vec2 recoil = vec2_sub(rigid->twists[index].linear, rigid->poses[index].velocity.linear);
         rigid->new_terms[TERM_WORK] -= part->body.mass * vec2_dot(recoil, recoil) / 2;
     }
-    tensor_add_scaled(&rigid->journal->impact_virial, &rigid->new_impact_virial, 1);
+    impact_log_keep(&rigid->journal->impacts);
     terms_keep_new(rigid);
 }
 

@@ -199,7 +199,6 @@ typedef struct {
     const Host *host;
     const Setup *setup;
     Journal *journal;
-    Tensor new_impact_virial; /* Kept or forgotten with the new terms. */
     Part *parts;
     Pose *poses; /* At the start of the step. */
     size_t body_count, part_count;

@@ -90,9 +90,9 @@ static carom_status take_sample(Output *output, Fault *fault)
         displacement->origins = allocate(carom_world_body_count(output->world), sizeof(Origin));
         if (displacement->origins == NULL) return fail_memory(fault);
         displacement->start_time = carom_world_time(output->world);
-        measure_visit_bodies(output->world, note_origin, &sample);
+        measure_visit_bodies(output, note_origin, &sample);
     }
-    measure_visit_bodies(output->world, add_body, &sample);
+    measure_visit_bodies(output, add_body, &sample);
     if (sample.bodies > 0) put_row(output, &sample);
     return CAROM_OK;
 }
@@ -122,7 +122,7 @@ static void release_origins(Output *output)
     *displacement = (Displacement){0};
 }
 
-const OutputType displacement_output = {.state_size = sizeof(Displacement),
+const OutputType displacement_output = {.state_size = sizeof(Displacement), .splits_by_material = true,
                                         .begin = begin,
                                         .sample = take_sample,
                                         .end = end,

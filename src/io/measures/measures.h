@@ -4,13 +4,17 @@
 #include "io/output/output.h"
 
 extern const OutputType radial_distribution_output, displacement_output, speeds_output, profile_output;
+extern const OutputType fields_output, pvd_fields;
+
+/* Stands in for any that splits by material. */
+extern const OutputType output_by_material;
 
 /* Whether the sample in hand is late enough to count. */
 bool measure_counts_sample(const Output *output);
 
-/* Calls `visit` for each free body in order of id, and stops at its first failure. */
+/* Calls `visit` for each free body of the output's material in order of id, and stops at its first failure. */
 typedef carom_status FreeBodyVisitor(void *context, const Body *body);
-carom_status measure_visit_bodies(carom_world *world, FreeBodyVisitor *visit, void *context);
+carom_status measure_visit_bodies(const Output *output, FreeBodyVisitor *visit, void *context);
 
 /* Writes ",PREFIXx,PREFIXy" and so on, for each of the scene's axes. */
 void measure_put_axis_names(Output *output, const char *prefix);

@@ -1,19 +1,19 @@
-/* Density, flow and temperature in slices of the box, across each of its axes in turn. */
+/* Density, flow, temperature and stress in slices of the box, across each of its axes in turn. */
+#include "base/memory.h"
+#include "io/csv.h"
+#include "io/measures/bin.h"
 #include "io/measures/measures.h"
+#include "math/elementary.h"
 #include "math/scalar.h"
+#include "world/contacts.h"
 
-enum { SLICES = 100 };
-
-/* Sums over the bodies whose centres were in it, and over samples. */
-typedef struct {
-    double count, mass, volume;
-    Vec3 flow;   /* The velocity of their centre of mass. */
-    double heat; /* The sum of mass x |velocity - flow|^2. */
-} Slice;
+enum { USUAL_SLICES = 100 };
 
 typedef struct {
     double samples;
-    Slice slices[3][SLICES];
+    double first_time; /* Of those. Impacts count from then on. */
+    int count;         /* Of slices across one axis. */
+    Bin *slices;       /* One axis after another. */
 } Profile;
 
 static carom_status accepts(const Output *output, Fault *fault)
@@ -24,98 +24,229 @@ static carom_status accepts(const Output *output, Fault *fault)
         "a profile is taken across the scene's box; add a `box`, with `boundary: open` for one without walls");
 }
 
-/* Updating the mean as it goes keeps a small temperature exact in a fast flow. */
-static void slice_add(Slice *slice, const Body *body, double volume)
+static bool make_slices(Output *output)
 {
-    const Vec3 relative = vec3_sub(body->velocity, slice->flow);
-    const double share = body->mass / (slice->mass + body->mass);
-    slice->flow = vec3_add_scaled(slice->flow, relative, share);
-    slice->heat += slice->mass * share * vec3_dot(relative, relative);
-    slice->count++;
-    slice->mass += body->mass;
-    slice->volume += volume;
+    const Setup *setup = &output->world->setup;
+    Profile *profile = output->state;
+    profile->count = setup->measure.slices > 0 ? setup->measure.slices : USUAL_SLICES;
+    profile->slices = allocate((size_t)profile->count * (size_t)setup->dimension, sizeof *profile->slices);
+    return profile->slices != NULL;
+}
+
+static carom_status begin(Output *output, Fault *fault)
+{
+    return make_slices(output) ? CAROM_OK : fail_memory(fault);
+}
+
+/* ---- Sharing a ball among slices. A line is a ball of one dimension ---- */
+
+typedef struct {
+    Bin *slices;
+    int count, dimension;
+    Boundary boundary;
+    double centre, radius; /* In slices, from the box's side. */
+    int next, last;
+    double given; /* The share of the ball below `next`. */
+} Slicer;
+
+/* The share of a unit ball that is below this height. */
+static double share_below(double height, int dimension)
+{
+    const double h = clamp(height, -1, 1);
+    if (dimension == 1) return (1 + h) / 2;
+    if (dimension == 2) return 1 + (h * sqrt(1 - h * h) - portable_acos(h)) / PI;
+    return (2 + h * (3 - h * h)) / 4;
+}
+
+static double place_in_box(const Box *box, int axis, double coordinate)
+{
+    return (coordinate - box->min.axis[axis]) / (box->max.axis[axis] - box->min.axis[axis]);
+}
+
+static Slicer slicer_for(const Output *output, int axis, double centre, double radius, int dimension)
+{
+    const Box *box = &output->world->setup.box;
+    const Profile *profile = output->state;
+    const int count = profile->count;
+    Slicer slicer = {.slices = profile->slices + axis * count,
+                     .count = count,
+                     .dimension = dimension,
+                     .boundary = box->boundary[axis],
+                     .centre = place_in_box(box, axis, centre) * count,
+                     .radius = radius / (box->max.axis[axis] - box->min.axis[axis]) * count};
+    if (!isfinite(slicer.centre + slicer.radius)) return (Slicer){.last = -1};
+    if (slicer.radius == 0 && slicer.centre == count) slicer.centre = count - 1;
+    slicer.next = (int)floor(clamp(slicer.centre - slicer.radius, -count, 2 * count));
+    slicer.last = (int)floor(clamp(slicer.centre + slicer.radius, -count, 2 * count));
+    return slicer;
+}
+
+/* The next slice and its share, or NULL. What lies beyond a wall goes to the slice beside it. */
+static Bin *slicer_next(Slicer *slicer, double *share)
+{
+    while (slicer->next <= slicer->last) {
+        const int index = slicer->next++, count = slicer->count;
+        const double below =
+            index == slicer->last ? 1 : share_below((index + 1 - slicer->centre) / slicer->radius, slicer->dimension);
+        *share = below - slicer->given;
+        slicer->given = below;
+        if (index >= 0 && index < count) return &slicer->slices[index];
+        if (slicer->boundary == BOUNDARY_PERIODIC) return &slicer->slices[(index + count) % count];
+        if (slicer->boundary == BOUNDARY_WALL) return &slicer->slices[index < 0 ? 0 : count - 1];
+    }
+    return NULL;
+}
+
+/* ---- Sampling ---- */
+
+static bool is_beyond_an_open_side(const Setup *setup, Vec3 position)
+{
+    for (int k = 0; k < setup->dimension; k++) {
+        const double place = place_in_box(&setup->box, k, position.axis[k]);
+        if (setup->box.boundary[k] == BOUNDARY_OPEN && !(place >= 0 && place <= 1)) return true;
+    }
+    return false;
 }
 
 static carom_status add_body(void *context, const Body *body)
 {
     const Output *output = context;
     const Setup *setup = &output->world->setup;
-    Profile *profile = output->state;
-    int slices[3];
+    if (is_beyond_an_open_side(setup, body->position)) return CAROM_OK;
+    const BodyKind *kind = setup_kind(setup, body);
+    const double volume = body_volume(body, kind, setup->dimension);
+    const double radius = setup->measure.slices == 0 ? 0 : kind->vertex_count > 0 ? sqrt(volume / PI) : body->radius;
     for (int k = 0; k < setup->dimension; k++) {
-        const double min = setup->box.min.axis[k];
-        const double fraction = (body->position.axis[k] - min) / (setup->box.max.axis[k] - min);
-        if (setup->box.boundary[k] == BOUNDARY_OPEN && !(fraction >= 0 && fraction <= 1)) return CAROM_OK;
-        slices[k] = (int)clamp(fraction * SLICES, 0, SLICES - 1);
+        Slicer slicer = slicer_for(output, k, body->position.axis[k], radius, setup->dimension);
+        double share;
+        for (Bin *slice; (slice = slicer_next(&slicer, &share));) bin_add_body(slice, body, volume, share);
     }
-    const double volume = body_volume(body, setup_kind(setup, body), setup->dimension);
-    for (int k = 0; k < setup->dimension; k++) slice_add(&profile->slices[k][slices[k]], body, volume);
     return CAROM_OK;
+}
+
+/* Along the line between the centres. */
+static void add_line(const Output *output, const Blow *line, bool is_impact)
+{
+    const Setup *setup = &output->world->setup;
+    const Vec3 middle = vec3_add_scaled(line->centre, line->separation, -0.5);
+    if (is_beyond_an_open_side(setup, middle)) return;
+    for (int k = 0; k < setup->dimension; k++) {
+        Slicer slicer = slicer_for(output, k, middle.axis[k], fabs(line->separation.axis[k]) / 2, 1);
+        double share;
+        for (Bin *slice; (slice = slicer_next(&slicer, &share));)
+            tensor_add_outer(is_impact ? &slice->struck : &slice->carried, line->separation, line->impulse, share);
+    }
+}
+
+static void add_bond(void *context, const Bond *bond)
+{
+    if (bond->a != NULL && bond->b != NULL)
+        add_line(context, &(Blow){bond->a->position, bond->separation, bond->force}, false);
+}
+
+static bool has_stress(const Output *output)
+{
+    return output->world->setup.measure.stress && output->material == 0;
+}
+
+static void take_blow(Output *output, const Blow *blow)
+{
+    const Profile *profile = output->state;
+    if (profile->samples > 0 && has_stress(output)) add_line(output, blow, true);
 }
 
 static carom_status take_sample(Output *output, Fault *fault)
 {
-    (void)fault;
     if (!measure_counts_sample(output)) return CAROM_OK;
     Profile *profile = output->state;
-    profile->samples++;
-    return measure_visit_bodies(output->world, add_body, output);
+    if (profile->samples++ == 0) profile->first_time = carom_world_time(output->world);
+    TRY(measure_visit_bodies(output, add_body, output));
+    return has_stress(output) ? world_visit_all_bonds(output->world, add_bond, output, fault) : CAROM_OK;
 }
+
+/* ---- The table ---- */
 
 static void put_slice(Output *output, int axis, int index)
 {
     const Setup *setup = &output->world->setup;
     const Profile *profile = output->state;
-    const Slice *slice = &profile->slices[axis][index];
+    const int count = profile->count;
+    const Bin *slice = &profile->slices[axis * count + index];
     const Vec3 sides = vec3_sub(setup->box.max, setup->box.min);
     Vec3 min = setup->box.min, max = setup->box.max;
-    min.axis[axis] += index * sides.axis[axis] / SLICES;
-    max.axis[axis] = min.axis[axis] + sides.axis[axis] / SLICES;
-    const double space =
-        profile->samples * enclosure_volume_within(setup, min, max, meter_interval(&output->world->meter, setup));
-
-    /* The flow was taken from the same bodies, which uses up one of them. */
-    const double temperature = slice->count > 1 ? slice->heat / (setup->dimension * (slice->count - 1)) : NAN;
+    min.axis[axis] += index * sides.axis[axis] / count;
+    max.axis[axis] = min.axis[axis] + sides.axis[axis] / count;
+    const double volume = enclosure_volume_within(setup, min, max, meter_interval(&output->world->meter, setup));
+    const double space = profile->samples * volume;
     const Vec3 flow = slice->count > 0 ? slice->flow : vec3(NAN, NAN, NAN);
-    const double row[] = {setup->box.min.axis[axis] + (index + 0.5) * sides.axis[axis] / SLICES,
+    const double row[] = {setup->box.min.axis[axis] + (index + 0.5) * sides.axis[axis] / count,
                           slice->count / space,
                           slice->mass / space,
                           slice->volume / space,
-                          temperature,
+                          bin_temperature(slice, setup->dimension),
                           flow.x,
                           flow.y,
                           flow.z};
-    stream_format(&output->stream, "%c,", "xyz"[axis]);
-    measure_put_row(&output->stream, row, 5 + setup->dimension);
+    const double duration = carom_world_time(output->world) - profile->first_time;
+    const Tensor stress = bin_stress(slice, has_stress(output) ? volume : NAN, profile->samples, duration);
+    stream_char(&output->stream, "xyz"[axis]);
+    csv_more_numbers(&output->stream, row, 5 + setup->dimension);
+    if (setup->measure.stress) csv_more_tensor(&output->stream, &stress, setup->dimension);
+    stream_char(&output->stream, '\n');
 }
 
 static carom_status write_table(Output *output, Fault *fault)
 {
     (void)fault;
+    const Setup *setup = &output->world->setup;
     const Profile *profile = output->state;
     stream_string(&output->stream, "axis,position,number_density,mass_density,packing,temperature");
     measure_put_axis_names(output, "v");
+    if (setup->measure.stress) csv_more_tensor_names(&output->stream, "stress", setup->dimension);
     stream_char(&output->stream, '\n');
     if (profile->samples == 0) return measure_warn_empty(output);
-    for (int k = 0; k < output->world->setup.dimension; k++)
-        for (int index = 0; index < SLICES; index++) put_slice(output, k, index);
+    for (int k = 0; k < setup->dimension; k++)
+        for (int index = 0; index < profile->count; index++) put_slice(output, k, index);
     return CAROM_OK;
 }
 
+/* Without `slices` and `stress`, these are the bytes of release 1.0.0. */
 static void transfer(Archive *archive, Output *output)
 {
+    const Setup *setup = &output->world->setup;
     Profile *profile = output->state;
+    if (profile->slices == NULL && !archive_allocated(archive, make_slices(output))) return;
     archive_double(archive, &profile->samples);
-    for (int k = 0; k < output->world->setup.dimension; k++) {
-        for (Slice *slice = profile->slices[k]; slice < profile->slices[k] + SLICES; slice++) {
-            archive_double(archive, &slice->count);
-            archive_double(archive, &slice->mass);
-            archive_double(archive, &slice->volume);
-            archive_doubles(archive, slice->flow.axis, 3);
-            archive_double(archive, &slice->heat);
-        }
+    if (has_stress(output)) archive_double(archive, &profile->first_time);
+    for (Bin *slice = profile->slices; slice < profile->slices + setup->dimension * profile->count; slice++) {
+        archive_double(archive, &slice->count);
+        archive_double(archive, &slice->mass);
+        archive_double(archive, &slice->volume);
+        archive_doubles(archive, slice->flow.axis, 3);
+        archive_double(archive, &slice->heat);
+        if (setup->measure.slices > 0)
+            archive_double(archive, &slice->squares);
+        else
+            slice->squares = slice->count;
+        if (!has_stress(output)) continue;
+        tensor_transfer(archive, &slice->carried);
+        tensor_transfer(archive, &slice->struck);
     }
 }
 
-const OutputType profile_output = {
-    .state_size = sizeof(Profile), .accepts = accepts, .sample = take_sample, .end = write_table, .transfer = transfer};
+static void release_slices(Output *output)
+{
+    Profile *profile = output->state;
+    release(profile->slices);
+    *profile = (Profile){0};
+}
+
+const OutputType profile_output = {.state_size = sizeof(Profile),
+                                   .splits_by_material = true,
+                                   .accepts = accepts,
+                                   .begin = begin,
+                                   .sample = take_sample,
+                                   .blow = take_blow,
+                                   .end = write_table,
+                                   .transfer = transfer,
+                                   .release = release_slices};

@@ -132,7 +132,7 @@ static carom_status take_sample(Output *output, Fault *fault)
                      .moment = instant(output->world->tally.time, output->world->walls)};
     sample.centres = allocate(carom_world_body_count(output->world), sizeof *sample.centres);
     if (sample.centres == NULL) return fail_memory(fault);
-    measure_visit_bodies(output->world, gather, &sample);
+    measure_visit_bodies(output, gather, &sample);
     const carom_status status = add_sample(output->state, &sample, fault);
     release(sample.centres);
     return status;
@@ -169,4 +169,4 @@ static void transfer(Archive *archive, Output *output)
 }
 
 const OutputType radial_distribution_output = {
-    .state_size = sizeof(RadialDistribution), .sample = take_sample, .end = write_table, .transfer = transfer};
+    .state_size = sizeof(RadialDistribution), .splits_by_material = true, .sample = take_sample, .end = write_table, .transfer = transfer};

@@ -35,7 +35,7 @@ static carom_status add_body(void *context, const Body *body)
 static carom_status take_sample(Output *output, Fault *fault)
 {
     (void)fault;
-    return measure_counts_sample(output) ? measure_visit_bodies(output->world, add_body, output->state) : CAROM_OK;
+    return measure_counts_sample(output) ? measure_visit_bodies(output, add_body, output->state) : CAROM_OK;
 }
 
 static double maxwell_density(double speed, double mean_square, int dimension)
@@ -75,4 +75,4 @@ static void transfer(Archive *archive, Output *output)
 }
 
 const OutputType speeds_output = {
-    .state_size = sizeof(Speeds), .sample = take_sample, .end = write_table, .transfer = transfer};
+    .state_size = sizeof(Speeds), .splits_by_material = true, .sample = take_sample, .end = write_table, .transfer = transfer};

@@ -1,6 +1,7 @@
 #include "io/output/run.h"
 
 #include "base/memory.h"
+#include "io/measures/measures.h"
 #include <stdio.h>
 #include <string.h>
 
@@ -18,7 +19,9 @@ Channel *channel_add(carom_run *run, const OutputKind *kind, const char *path)
     Channel *channel = allocate(1, sizeof *channel);
     if (!channel) return NULL;
     channel->kind = kind;
-    channel->output = (Output){.type = kind->type, .world = run->world, .state = allocate(kind->type->state_size, 1)};
+    const bool is_split = kind->type->splits_by_material && run->world->setup.measure.by_material;
+    const OutputType *type = is_split ? &output_by_material : kind->type;
+    channel->output = (Output){.type = type, .world = run->world, .state = allocate(type->state_size, 1), .split_type = is_split ? kind->type : NULL};
     Channel **last = &run->channels;
     while (*last) last = &(*last)->next;
     *last = channel;
@@ -205,8 +208,20 @@ carom_status channels_sample(carom_run *run, SampleRole role, Fault *fault)
     return CAROM_OK;
 }
 
+static carom_status take_blows(carom_run *run, Fault *fault)
+{
+    ImpactLog *log = &run->world->journal.impacts;
+    for (Channel *channel = run->channels; channel; channel = channel->next)
+        for (size_t i = 0; i < log->kept && channel->output.type->blow; i++)
+            channel->output.type->blow(&channel->output, &log->blows[i]);
+    log->kept = log->count = 0;
+    log->is_listed = false;
+    return log->out_of_memory ? fail_memory(fault) : CAROM_OK;
+}
+
 carom_status channels_take_events(carom_run *run, Fault *fault)
 {
+    TRY(take_blows(run, fault));
     for (const carom_event *event; (event = carom_world_poll_event(run->world));)
         for (Channel *channel = run->channels; channel; channel = channel->next)
             if (channel->output.type->event) TRY(channel->output.type->event(&channel->output, event, fault));

@@ -94,14 +94,11 @@ static void put_lines(Stream *stream, const Lines *lines, double time)
 static carom_status write_lines(const Output *output, Stream *stream, Fault *fault)
 {
     carom_world *world = output->world;
-    BodyList bodies = {0};
     Lines lines = {0};
-    carom_status status = world_list_bodies(world, &bodies, fault);
-    if (status == CAROM_OK) world_visit_bonds(world, &bodies, keep_line, &lines);
+    carom_status status = world_visit_all_bonds(world, keep_line, &lines, fault);
     if (lines.out_of_memory) status = fail_memory(fault);
     if (status == CAROM_OK) put_lines(stream, &lines, carom_world_time(world));
     release(lines.items);
-    body_list_release(&bodies);
     return status;
 }
 

@@ -28,6 +28,8 @@ static const OutputKind kinds[] = {
     {"contacts", "csv", &contacts_output},
     {"contacts", "pvd", &pvd_contacts},
     {"contacts", "vtp", &vtp_contacts},
+    {"fields", "csv", &fields_output},
+    {"fields", "pvd", &pvd_fields},
 };
 
 static carom_status refuse_format(const char *kind, const char *format, Fault *fault)

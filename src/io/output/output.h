@@ -22,12 +22,15 @@ typedef struct {
     uint64_t samples; /* How many it has been given before this one. */
     bool closing;     /* This sample is at the run's end, off the regular times. */
     int note_version; /* While loading, that of what `transfer` reads. Release 1.0.0 wrote 1. */
+    const OutputType *split_type; /* That of its parts, if it is split by material. */
+    size_t material; /* In such a part, 1 + the index of the material. 0 for all bodies. */
 } Output;
 
 /* Any function may be NULL. */
 struct OutputType {
     size_t state_size;
     bool has_side_files; /* It writes other files beside its own. */
+    bool splits_by_material; /* It is a CSV table that `measure.by_material` repeats for each. */
 
     /* Refuses a world or a path that it cannot serve. It is called before any file is touched, and has no stream. */
     carom_status (*accepts)(const Output *output, Fault *fault);
@@ -39,6 +42,9 @@ struct OutputType {
 
     /* Every event, in order, before any later sample. The world may already be past it. */
     carom_status (*event)(Output *output, const carom_event *event, Fault *fault);
+
+    /* The same for every impulse between bodies in an impact, if the scene measures its stress. */
+    void (*blow)(Output *output, const Blow *blow);
 
     /* Also after a signal or a failed run. */
     carom_status (*end)(Output *output, Fault *fault);

@@ -227,11 +227,11 @@ static carom_status write_stress(Output *output, double duration, Fault *fault)
 {
     carom_world *world = output->world;
     Columns *columns = output->state;
-    Tensor sum, stress = {0}, impacts = world->journal.impact_virial;
+    Tensor sum, stress = {0}, impacts = world->journal.impacts.virial;
     TRY(stress_now(world, &sum, fault));
     tensor_add_scaled(&impacts, &columns->last_impacts, -1);
     if (duration > 0) tensor_add_scaled(&sum, &impacts, 1 / duration);
-    if (duration != 0 && !output->closing) columns->last_impacts = world->journal.impact_virial;
+    if (duration != 0 && !output->closing) columns->last_impacts = world->journal.impacts.virial;
     tensor_add_scaled(&stress, &sum, 1 / enclosure_volume(&world->setup, instant(world->tally.time, world->walls)));
     csv_more_tensor(&output->stream, &stress, world->setup.dimension);
     return CAROM_OK;
