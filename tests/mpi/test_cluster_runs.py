@@ -232,6 +232,11 @@ def test_a_damaged_checkpoint_is_refused(carom, cluster):
     assert cluster(3, "resume", path, status=2).stderr.count("checksum") == 1
 
 
+@pytest.mark.parametrize("flags", [("--contacts", "c.csv"), ("--set", "measure.stress=true")])
+def test_ranks_give_no_contacts(carom, cluster, flags):
+    assert "serial run" in cluster(2, "run", carom.scene(SHEARED), *flags, status=2).stderr
+
+
 def test_ranks_have_no_twin(carom, cluster):
     scene = carom.scene(SHEARED)
     assert "serial run" in cluster(2, "run", scene, "--trust", status=2).stderr

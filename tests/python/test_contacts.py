@@ -25,3 +25,30 @@ def test_a_disk_that_rolls_down_a_slope():
 def test_free_bodies_have_none():
     world = carom.World("three-carts")
     assert len(world.contacts) == 0 and not world.forces.any()
+
+
+def test_the_loads_are_what_moves_soft_spheres():
+    """Newton's and Euler's laws over one of Verlet's steps, at a deep overlap."""
+    step = 1e-4
+    world = carom.World(
+        model="spring",
+        spring={"step": step},
+        material={"stiffness": 100, "friction": 0.5},
+        bodies=[
+            {"position": [0, 0, 0], "radius": 0.5, "mass": 2, "spin": [1, 2, 3]},
+            {"position": [0.6, 0.3, 0.1], "radius": 0.3, "mass": 1, "velocity": [0, 0, 1]},
+        ],
+    )
+    before = world.advance(100 * step).copy()
+    world.advance(101 * step)
+    masses, inertias = world.masses[:, None], (0.4 * world.masses * world.radii**2)[:, None]
+    assert_allclose(masses * (world.velocities - before.velocities) / step, (world.forces + before.forces) / 2, 1e-6)
+    assert_allclose(inertias * (world.spins - before.spins) / step, (world.torques + before.torques) / 2, 1e-5)
+
+
+def test_tables_by_material_and_fields():
+    box = {"max": [4, 4]}
+    scene = {"until": 1, "box": box, "measure": {"by_material": True}, "bodies": [{"position": [1, 1], "radius": 0.5}]}
+    tables = carom.run(scene, profile=True, fields=True, contacts=True).tables
+    assert set(tables["profile"]["material"]) == {"all", "default"}
+    assert_allclose(tables["fields"]["number_density"].mean(), 1 / 16)

@@ -263,7 +263,7 @@ carom_status plain_report(carom_world *world, Text *text, Fault *fault)
     plain_bodies(world, text);
     write_counts(world, &summary, text);
     const bool has_means = !is_small || summary.audit.collisions > JOURNAL_HISTORY;
-    if (has_means) write_measures(world, &summary, text);
+    if (has_means || world->setup.measure.stress) write_measures(world, &summary, text);
     plain_walls(world, has_means, text);
     write_energy(&summary.audit, text);
     write_momentum(world, &summary.audit, text);
