@@ -145,8 +145,9 @@ static bool stop_is_sound(const StopRule *stop, const Setup *setup)
 
 static bool options_are_sound(const Setup *setup)
 {
-    return setup->measure.slices >= 0 && setup->measure.slices <= MOST_SLICES && is_size(setup->events.collapse_time) && is_size(setup->events.thermostat) && is_size(setup->rigid.step) &&
-           is_size(setup->spring.step) && is_size(setup->spring.stiffness) && is_size(setup->impulse.step);
+    return setup->measure.slices >= 0 && setup->measure.slices <= MOST_SLICES && is_size(setup->events.collapse_time) &&
+           is_size(setup->events.thermostat) && is_size(setup->rigid.step) && is_size(setup->spring.step) &&
+           is_size(setup->spring.stiffness) && is_size(setup->impulse.step);
 }
 
 bool setup_is_sound(const Setup *setup)

@@ -44,7 +44,8 @@ static carom_status read_options(Build *build)
     setup->measure.stress = values[MEASURE_STRESS].number != 0;
     setup->measure.by_material = values[MEASURE_BY_MATERIAL].number != 0;
     if (values[MEASURE_SLICES].number > MOST_SLICES)
-        return refuse(build->fault, place_in(reader, &record, MEASURE_SLICES), "these are too many slices; give at most %d", MOST_SLICES);
+        return refuse(build->fault, place_in(reader, &record, MEASURE_SLICES),
+                      "these are too many slices; give at most %d", MOST_SLICES);
     setup->measure.slices = (int)values[MEASURE_SLICES].number;
     TRY(read_inner(reader, &build->root, SCENE_EVENTS, &record));
     setup->events = (EventsOptions){.in_order = values[EVENTS_SIMULTANEOUS].number != 0,

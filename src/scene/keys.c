@@ -228,8 +228,11 @@ SECTION(sink);
 static const Key measure_keys[] = {
     [MEASURE_AFTER] = {"after", KEY_NUMBER, .help = "When averages start.", QUANTITY_TIME, RANGE_NOT_NEGATIVE},
     [MEASURE_STRESS] = {"stress", KEY_FLAG, .help = "Measure the stress tensor too."},
-    [MEASURE_SLICES] = {"slices", KEY_NUMBER, .help = "How many slices a profile has, and cells the fields' longest side.", .range = RANGE_COUNT},
-    [MEASURE_BY_MATERIAL] = {"by_material", KEY_FLAG, .help = "Repeat each distribution for the bodies of each material."},
+    [MEASURE_SLICES] = {"slices", KEY_NUMBER,
+                        .help = "How many slices a profile has, and cells the fields' longest side.",
+                        .range = RANGE_COUNT},
+    [MEASURE_BY_MATERIAL] = {"by_material", KEY_FLAG,
+                             .help = "Repeat each distribution for the bodies of each material."},
 };
 SECTION(measure);
 

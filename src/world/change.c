@@ -383,7 +383,6 @@ static carom_status make_change(carom_world *world, Draft *draft, double until, 
         world->budget = (Budget){budget_rate, 0, world->tally.time, world->tally.effort - world->tally.idle_effort};
     }
     world->stress = (StressSamples){0};
-    world->journal.impacts.virial = (Tensor){0};
     world->meter = meter;
     world->meter.start = greater(meter.start, world->tally.time);
     world->meter.spacing = world_mark_spacing(world);

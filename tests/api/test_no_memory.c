@@ -357,10 +357,11 @@ TEST(editing_a_large_world)
 TEST(outputs_checkpoints_and_body_files)
 {
     static const char *const readers[] = {"a.xyz", "a.dump", "a.data", "a.csv"};
-    static const char *const outputs[] = {"events a.csv.gz",      "series series.csv",   "trajectory a.xyz",
-                                          "trajectory a.dump",    "trajectory a.data",   "trajectory a.csv",
-                                          "trajectory a.pvd",     "plot a.svg",          "speeds speeds.csv",
-                                          "displacement msd.csv", "profile profile.csv", "radial-distribution g.csv"};
+    static const char *const outputs[] = {"events a.csv.gz",       "series series.csv",   "trajectory a.xyz",
+                                          "trajectory a.dump",     "trajectory a.data",   "trajectory a.csv",
+                                          "trajectory a.pvd",      "plot a.svg",          "speeds speeds.csv",
+                                          "displacement msd.csv",  "profile profile.csv", "radial-distribution g.csv",
+                                          "contacts contacts.vtp", "fields fields.csv"};
     for (size_t k = 0; k < COUNT_OF(outputs); k++) {
         carom_error error;
         fail_each_allocation(write_and_resume, outputs[k]);

@@ -41,3 +41,12 @@ def test_a_resumed_run_carries_the_file_on(carom):
     carom(*run, "--contacts", "parts.csv", "--until", 0.6, "--save", "run.carom")
     carom("resume", "run.carom", "--until", 2)
     assert (carom.folder / "parts.csv").read_text() == (carom.folder / "whole.csv").read_text()
+
+
+def test_contacts_and_fields_follow_stages(carom):
+    scene = STACK.replace("mass: 3}", "mass: 3, name: top}").replace("until: 2", "box: {min: [-2, -1], max: [2, 3]}")
+    scene += "stages: [{duration: 1.5}, {remove: top, duration: 0.5}]"
+    carom("run", carom.scene(scene), "--every", 1, "--contacts", "c.csv", "--fields", "f.csv")
+    contacts, fields = read(carom.folder / "c.csv"), read(carom.folder / "f.csv")
+    assert_allclose(contacts["normal_force"][contacts["time"] == 2], [20])
+    assert_allclose([16 * fields["mass_density"][fields["time"] == time].mean() for time in (1, 2)], [5, 2])

@@ -57,7 +57,9 @@ def test_an_impact_stresses_the_line_between_the_centres(carom, model):
 
 def test_a_squeezed_lattice_has_uniform_fields(carom):
     """Each spring carries 100 x 0.1 across a width of 0.9."""
-    disks = [f"{{position: [{0.9 * i}, {0.9 * j}], velocity: [2, 1], radius: 0.5, mass: 3}}" for i, j in np.ndindex(4, 4)]
+    disks = [
+        f"{{position: [{0.9 * i}, {0.9 * j}], velocity: [2, 1], radius: 0.5, mass: 3}}" for i, j in np.ndindex(4, 4)
+    ]
     scene = f"""
         model: spring
         until: 0.1

@@ -108,3 +108,19 @@ def test_neither_asking_nor_resuming_changes_a_bit(carom, model):
     stress = asked["measures"].pop("stress")
     assert (plain["bodies"], plain["measures"]) == (asked["bodies"], asked["measures"])
     assert_allclose(stress["xx"]["mean"] + stress["yy"]["mean"], 2 * plain["measures"]["pressure"]["mean"])
+
+
+@pytest.mark.parametrize("model", ["events", "rigid", "impulse"])
+def test_each_stage_has_its_own_stress(carom, model):
+    """Flights carry 2 m v^2 throughout, and an impact in the first stage 2 m v x diameter."""
+    scene = """
+        box: {min: [-5, -5], max: [5, 5]}
+        measure: {stress: true}
+        bodies:
+          - {position: [-1.5, 0], velocity: [1, 0], radius: 0.5, mass: 1}
+          - {position: [1.5, 0], velocity: [-1, 0], radius: 0.5, mass: 1}
+        stages: [{duration: 2}, {duration: 2}]
+    """
+    result = carom.json("run", carom.scene(scene), "--model", model, "--every", 1.5, "--series", "s.csv")
+    assert_allclose([stage["measures"]["stress"]["xx"]["mean"] for stage in result["stages"]], [0.03, 0.02], 1e-9)
+    assert_allclose(read(carom.folder / "s.csv")["stress_xx"][:3], [0.02, 0.02 + 0.02 / 1.5, 0.02], 1e-3)

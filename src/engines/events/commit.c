@@ -113,7 +113,9 @@ static void book_contacts(Simulation *sim)
                                                              : contact_point(island, contact);
         books_add_impulse(sim, contact->partner, point, contact->reach, &outcome);
         if (is_body(contact->partner) && sim->setup->measure.stress)
-            impact_log_add(&sim->host->journal->impacts, (Blow){island->members[contact->a].start.position, vec3_scale(contact->normal, contact->reach), outcome.impulse});
+            impact_log_add(&sim->host->journal->impacts,
+                           (Blow){island->members[contact->a].start.position,
+                                  vec3_scale(contact->normal, contact->reach), outcome.impulse});
         if (is_body(contact->partner)) continue;
         const uint32_t wall = contact->partner - FIRST_WALL;
         const Vec3 lever = lever_to(sim, wall, contact->piece.copy.shift, point, island->time);

@@ -190,7 +190,9 @@ ALWAYS_INLINE bool collide_pair(Simulation *sim, const Event *event, PairImpact 
         sum_add(&books->virial,
                 rebound.impulse_per_length * (variant.dimension == 1 ? pair.reach : pair.length_squared));
         if (UNLIKELY(sim->setup->measure.stress))
-            books_note_blow(sim, event->owner, event->time, vec3_scale(vec3_of(pair.axis), variant.dimension == 1 ? pair.reach : 1), vec3_scale(vec3_of(pair.axis), rebound.impulse_per_length));
+            books_note_blow(sim, event->owner, event->time,
+                            vec3_scale(vec3_of(pair.axis), variant.dimension == 1 ? pair.reach : 1),
+                            vec3_scale(vec3_of(pair.axis), rebound.impulse_per_length));
         if (sim->restitution != 1) book_loss(books, rebound.dissipated, event->time);
         if (UNLIKELY(!sound) || record != NULL) impact = plain_pair_impact(sim, event, &pair, &rebound);
         if (UNLIKELY(!sound)) check_pair_impact(sim, event, &impact);

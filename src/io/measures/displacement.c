@@ -122,7 +122,8 @@ static void release_origins(Output *output)
     *displacement = (Displacement){0};
 }
 
-const OutputType displacement_output = {.state_size = sizeof(Displacement), .splits_by_material = true,
+const OutputType displacement_output = {.state_size = sizeof(Displacement),
+                                        .splits_by_material = true,
                                         .begin = begin,
                                         .sample = take_sample,
                                         .end = end,

@@ -121,7 +121,8 @@ void field_grid_add_line(FieldGrid *grid, const Blow *line, bool is_impact)
 {
     const double node = sqrt(0.15);
     for (int k = 0; k < grid->setup->dimension; k++) {
-        const double distance = fabs(line->centre.axis[k] - grid->setup->box.min.axis[k]) + fabs(line->separation.axis[k]);
+        const double distance =
+            fabs(line->centre.axis[k] - grid->setup->box.min.axis[k]) + fabs(line->separation.axis[k]);
         if (!(distance < FARTHEST_CELL * grid->widths.axis[k])) return;
     }
     for (double from = 0; from < 1;) {

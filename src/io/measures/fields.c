@@ -21,10 +21,12 @@ static carom_status accepts(const Output *output, Fault *fault)
     const Setup *setup = &output->world->setup;
     const Place scene = {.file = setup->file};
     if (!setup->box.present)
-        return refuse(fault, scene,
-                      "fields are taken over the scene's box; add a `box`, with `boundary: open` for one without walls");
+        return refuse(
+            fault, scene,
+            "fields are taken over the scene's box; add a `box`, with `boundary: open` for one without walls");
     if (field_grid_plan(setup).cell_count > MOST_CELLS)
-        return refuse(fault, scene, "the grid of the fields would have over %d cells; lower measure.slices", MOST_CELLS);
+        return refuse(fault, scene, "the grid of the fields would have over %d cells; lower measure.slices",
+                      MOST_CELLS);
     return CAROM_OK;
 }
 
@@ -165,7 +167,8 @@ static const VtpArray arrays[FIELD_COUNT] = {
 static void put_image_prologue(Stream *stream, const FieldGrid *grid)
 {
     const int *counts = grid->counts;
-    stream_string(stream, "<?xml version=\"1.0\"?>\n<VTKFile type=\"ImageData\" version=\"0.1\">\n<ImageData Origin=\"");
+    stream_string(stream,
+                  "<?xml version=\"1.0\"?>\n<VTKFile type=\"ImageData\" version=\"0.1\">\n<ImageData Origin=\"");
     frame_put_vector(stream, field_grid_centre(grid, 0));
     stream_string(stream, "\" Spacing=\"");
     frame_put_vector(stream, grid->widths);

@@ -168,5 +168,8 @@ static void transfer(Archive *archive, Output *output)
     archive_doubles(archive, distribution->neighbours, (size_t)distribution->bin_count);
 }
 
-const OutputType radial_distribution_output = {
-    .state_size = sizeof(RadialDistribution), .splits_by_material = true, .sample = take_sample, .end = write_table, .transfer = transfer};
+const OutputType radial_distribution_output = {.state_size = sizeof(RadialDistribution),
+                                               .splits_by_material = true,
+                                               .sample = take_sample,
+                                               .end = write_table,
+                                               .transfer = transfer};

@@ -74,5 +74,8 @@ static void transfer(Archive *archive, Output *output)
     archive_doubles(archive, speeds->bins, BINS);
 }
 
-const OutputType speeds_output = {
-    .state_size = sizeof(Speeds), .splits_by_material = true, .sample = take_sample, .end = write_table, .transfer = transfer};
+const OutputType speeds_output = {.state_size = sizeof(Speeds),
+                                  .splits_by_material = true,
+                                  .sample = take_sample,
+                                  .end = write_table,
+                                  .transfer = transfer};

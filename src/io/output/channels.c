@@ -21,7 +21,10 @@ Channel *channel_add(carom_run *run, const OutputKind *kind, const char *path)
     channel->kind = kind;
     const bool is_split = kind->type->splits_by_material && run->world->setup.measure.by_material;
     const OutputType *type = is_split ? &output_by_material : kind->type;
-    channel->output = (Output){.type = type, .world = run->world, .state = allocate(type->state_size, 1), .split_type = is_split ? kind->type : NULL};
+    channel->output = (Output){.type = type,
+                               .world = run->world,
+                               .state = allocate(type->state_size, 1),
+                               .split_type = is_split ? kind->type : NULL};
     Channel **last = &run->channels;
     while (*last) last = &(*last)->next;
     *last = channel;
@@ -119,7 +122,8 @@ static void leave_finished_files(carom_run *run)
 static carom_status check_stages(const Protocol *protocol, const OutputKind *kind, Fault *fault)
 {
     const bool names_parties = strcmp(kind->kind, "events") == 0 && strcmp(kind->format, "csv") == 0;
-    const bool is_frames = strcmp(kind->kind, "trajectory") == 0 || strcmp(kind->kind, "contacts") == 0;
+    const bool is_frames = strcmp(kind->kind, "trajectory") == 0 || strcmp(kind->kind, "contacts") == 0 ||
+                           strcmp(kind->kind, "fields") == 0;
     if (names_parties || is_frames || !(protocol->changes_walls || protocol->changes_bodies)) return CAROM_OK;
     return fail(fault, CAROM_BAD_INPUT,
                 "the %s output cannot follow stages that change the bodies or walls; write a trajectory, or events as "

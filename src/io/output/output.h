@@ -16,20 +16,20 @@ typedef struct OutputType OutputType;
 typedef struct {
     const OutputType *type;
     carom_world *world;
-    Stream stream;    /* The run flushes it, checks it and closes it. */
-    const char *path; /* NULL if the stream goes to a callback. */
-    void *state;      /* The type's state_size bytes, zeroed at first. */
-    uint64_t samples; /* How many it has been given before this one. */
-    bool closing;     /* This sample is at the run's end, off the regular times. */
-    int note_version; /* While loading, that of what `transfer` reads. Release 1.0.0 wrote 1. */
+    Stream stream;                /* The run flushes it, checks it and closes it. */
+    const char *path;             /* NULL if the stream goes to a callback. */
+    void *state;                  /* The type's state_size bytes, zeroed at first. */
+    uint64_t samples;             /* How many it has been given before this one. */
+    bool closing;                 /* This sample is at the run's end, off the regular times. */
+    int note_version;             /* While loading, that of what `transfer` reads. Release 1.0.0 wrote 1. */
     const OutputType *split_type; /* That of its parts, if it is split by material. */
-    size_t material; /* In such a part, 1 + the index of the material. 0 for all bodies. */
+    size_t material;              /* In such a part, 1 + the index of the material. 0 for all bodies. */
 } Output;
 
 /* Any function may be NULL. */
 struct OutputType {
     size_t state_size;
-    bool has_side_files; /* It writes other files beside its own. */
+    bool has_side_files;     /* It writes other files beside its own. */
     bool splits_by_material; /* It is a CSV table that `measure.by_material` repeats for each. */
 
     /* Refuses a world or a path that it cannot serve. It is called before any file is touched, and has no stream. */
