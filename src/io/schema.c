@@ -111,7 +111,7 @@ static void emit_key(Emitter *out, const Key *key)
     case KEY_SECTIONS: emit_one_or_many(out, key, emit_mapping, 0); break;
     case KEY_NAMED:
         emit_text(out, "type", "object");
-        emit_under(out, "additionalProperties", key, key->section ? emit_mapping : emit_one_number);
+        emit_under(out, "additionalProperties", key, key->section ? emit_mapping : key->of_names ? emit_name : emit_one_number);
         break;
     }
 }

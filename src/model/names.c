@@ -15,10 +15,48 @@ static bool add_run(Names *names, NameRun run)
     return true;
 }
 
+static int64_t shift_of(const NameRun *run)
+{
+    return run->text != NULL && run->first_number == 0 ? 0 : run->first_number - run->first_id - 1;
+}
+
+int64_t names_number(const Names *names, int64_t id)
+{
+    size_t low = 0, high = names->count;
+    while (low < high) {
+        const size_t middle = low + (high - low) / 2;
+        if (names->runs[middle].first_id <= id) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return id + 1 + (low > 0 ? shift_of(&names->runs[low - 1]) : 0);
+}
+
+/* LAMMPS takes ids of 32 bits. */
+bool names_keep_numbers(const Names *names)
+{
+    int64_t shift = 0;
+    for (const NameRun *run = names->runs; names->count > 0 && run < names->runs + names->count; run++) {
+        if (shift_of(run) < shift || run->first_number + run->count > INT32_MAX) return false;
+        shift = shift_of(run);
+    }
+    return shift > 0;
+}
+
+void names_number_last(Names *names, int64_t number)
+{
+    NameRun *last = &names->runs[names->count - 1];
+    last->first_number = number == last->first_id + 1 ? 0 : number;
+}
+
 bool names_add_text(Names *names, int64_t id, const char *text)
 {
     char *copy = duplicate_text(text);
-    if (copy != NULL && add_run(names, (NameRun){.first_id = id, .count = 1, .text = copy})) return true;
+    const int64_t number = names_number(names, id);
+    const NameRun run = {.first_id = id, .count = 1, .first_number = number == id + 1 ? 0 : number, .text = copy};
+    if (copy != NULL && add_run(names, run)) return true;
     release(copy);
     return false;
 }

@@ -7,7 +7,7 @@ enum { NAME_NUMBER_SIZE = 24 };
 
 /* Consecutive ids, named by consecutive numbers or, for a run of one, by a text. */
 typedef struct {
-    int64_t first_id, count, first_number;
+    int64_t first_id, count, first_number; /* With a text, the number is 0 unless it differs from the id plus 1. */
     char *text;
 } NameRun;
 
@@ -20,6 +20,15 @@ typedef struct {
 /* Ids must be added in ascending order. Both return false when out of memory. */
 bool names_add_text(Names *names, int64_t id, const char *text);
 bool names_add_number(Names *names, int64_t id, int64_t number);
+
+/* Has the latest body that was named by a text keep the number that its file gave it. */
+void names_number_last(Names *names, int64_t number);
+
+/* What a file calls the body: the number that it was read with, or else one more than the body before it. */
+int64_t names_number(const Names *names, int64_t id);
+
+/* Whether those numbers differ from the ids plus 1, and can serve in their place: they ascend from 1 or more. */
+bool names_keep_numbers(const Names *names);
 
 /* The name, which is written into `buffer` if it is a number. */
 const char *names_get(const Names *names, int64_t id, char buffer[NAME_NUMBER_SIZE]);

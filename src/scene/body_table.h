@@ -4,6 +4,15 @@
 #include "base/fault.h"
 #include "math/vec3.h"
 
+/* What a reader had to guess or leave out, for the scene to say aloud. */
+enum { GUESS_SPHERE_STYLE = 1, GUESS_COLUMNS = 2, GUESS_AXES_FROM_1 = 4, GUESS_OPEN_AXIS = 8, GUESS_NO_BONDS = 16 };
+
+/* What a file that Carom wrote says of one of its types. */
+typedef struct {
+    char *material; /* Its name, or NULL. */
+    bool fixed;
+} TypeNote;
+
 /* Each column has `count` rows and comes from allocate() or reserve(), or is NULL if the source has none.
  * Values are in SI units. Rows are by ascending id, with no id twice, or in the source's order without ids. */
 typedef struct {
@@ -21,9 +30,15 @@ typedef struct {
     double *radii;
     double *masses;    /* A reader whose format fixes how density gives mass, as LAMMPS data does, fills this. */
     double *densities; /* Per unit length, area or volume, by the scene's dimension. `masses` comes first. */
-    double *angles;    /* This and the next are read only from a trajectory. */
+    double *angles;    /* Read only from a trajectory. */
     double *vertices;  /* How many a polygon has, or 0 for a round body. */
     int32_t *images;   /* position + image * box length is the unwrapped position. */
+    double *element_masses; /* Of the species, or NaN, where momenta come without masses. */
+    bool *fixed;
+
+    TypeNote *type_notes; /* For the types from 1. */
+    size_t type_note_count;
+    unsigned guesses;
 
     bool velocities_are_momenta; /* They are divided by the masses, which the scene may have to supply. */
 
@@ -37,7 +52,12 @@ typedef struct {
     Vec3 box_min, box_max;
     bool has_periodicity;
     bool periodic[3];
+    bool has_sides; /* The file says which of the other axes are open, and which have walls. */
+    bool open[3];
+    bool box_is_nominal; /* The scene that wrote it had none, but the format needs bounds. */
 } BodyTable;
+
+void body_table_forget_types(BodyTable *table);
 
 /* Frees the columns and zeroes the table. Safe on a zeroed or half-filled one. */
 void body_table_release(BodyTable *table);

@@ -23,6 +23,29 @@ static bool is_all_open(const Build *build, const Record *record)
     return open;
 }
 
+/* For a scene that leaves the boundaries to its file. */
+static void take_sides(Build *build, const Entry *file, bool of_file)
+{
+    const BodyTable *table = file->table;
+    Box *box = &build->setup->box;
+    bool has_walls = false;
+    for (int k = 0; k < build->setup->dimension; k++) {
+        /* Where the scene gives bounds of its own, it means them to hold the bodies. */
+        if (of_file && table->has_sides && table->open[k] && !table->periodic[k]) box->boundary[k] = BOUNDARY_OPEN;
+        has_walls |= box->boundary[k] == BOUNDARY_WALL;
+        if (box->boundary[k] != BOUNDARY_OPEN || box->min.axis[k] != box->max.axis[k]) continue;
+        /* One layer of bodies leaves an open axis without a length, which then does not matter. */
+        box->min.axis[k] -= 0.5;
+        box->max.axis[k] += 0.5;
+    }
+    if (of_file && has_walls && !table->has_sides)
+        BUILD_WARN(build, "the file in line %d does not say what the sides of its box are, so they were taken as walls; "
+                   "give the box a 'boundary'", file->node->line);
+    if (of_file && (table->guesses & GUESS_OPEN_AXIS))
+        BUILD_WARN(build, "the file in line %d has an axis with one fixed side, which was taken as open at both; add a "
+                   "wall there, or give the box a 'boundary'", file->node->line);
+}
+
 static carom_status check_bounds(const Build *build, Place place)
 {
     const Box *box = &build->setup->box;
@@ -41,7 +64,7 @@ carom_status read_box(Build *build, Record *record)
     TRY(read_inner(reader, &build->root, SCENE_BOX, record));
     const Entry *file = NULL;
     for (size_t i = 0; i < build->entry_count && !file; i++)
-        if (build->entries[i].table && build->entries[i].table->has_box) file = &build->entries[i];
+        if (build->entries[i].table && build->entries[i].table->has_box && (record->node || !build->entries[i].table->box_is_nominal)) file = &build->entries[i];
     const BodyTable *table = file ? file->table : &(BodyTable){0};
     const bool has_min = given(record, BOX_MIN), has_max = given(record, BOX_MAX);
     if (!file && !has_max) {
@@ -52,6 +75,7 @@ carom_status read_box(Build *build, Record *record)
     box_set_bounds(build, record, has_min ? record->values[BOX_MIN].vector : table->box_min,
                    has_max ? record->values[BOX_MAX].vector : table->box_max,
                    table->has_periodicity ? table->periodic : NULL);
+    if (file && !given(record, BOX_BOUNDARY)) take_sides(build, file, of_file);
     const carom_status status = check_bounds(build, place_of(reader, of_file ? file->node : record->node));
     if (status == CAROM_OK || !of_file || !is_all_open(build, record)) return status;
     /* A flat box that does nothing is no reason to refuse a file. */

@@ -28,8 +28,6 @@ typedef struct {
     double inertia_per_mass; /* Of a polygon whose inertia was not given. */
     Fill fill;
     const BodyTable *table;
-    const Node *fixed_types;
-    uint32_t fixed_kind;
     int64_t first_id, count;
     int64_t skipped, kept; /* Only these rows are in memory, where a share needs no others. */
     Body *bodies;          /* The first kept row. */
@@ -90,6 +88,8 @@ carom_status find_dimension(Build *build);
 
 /* materials.c */
 carom_status read_materials(Build *build);
+bool has_material(const Build *build, const char *name, uint32_t *material);
+carom_status material_called(const Build *build, const Node *node, uint32_t *material);
 carom_status find_material(Build *build, const Record *record, int key, uint32_t *material);
 
 /* box.c. The box comes from the scene, or else a file, or else a fill; `close_box` then checks it and adds its walls.
@@ -130,6 +130,9 @@ carom_status load_files(Build *build);
 carom_status note_input_beside_scene(Build *build, const char *path, const char **joined);
 carom_status read_file_entry(Build *build, const Record *record, Entry *entry);
 carom_status copy_table(Build *build, const Entry *entry);
+
+/* file_kinds.c. Gives the bodies of a table their materials, and fixes some. */
+carom_status assign_kinds(Build *build, const Entry *entry);
 
 /* fill.c */
 carom_status read_fill(Build *build, const Record *record, Entry *entry);

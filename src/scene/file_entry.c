@@ -80,17 +80,26 @@ carom_status load_files(Build *build)
     return CAROM_OK;
 }
 
-static carom_status read_fixed_types(Build *build, const Record *record, Entry *entry)
+static void say_guesses(Build *build, const Entry *entry)
 {
-    entry->fixed_types = record->values[BODY_FIXED_TYPES].node;
-    if (item_count(entry->fixed_types) == 0) return CAROM_OK;
-    if (!entry->table->types)
-        return refuse(build->fault, place_in(&build->reader, record, BODY_FIXED_TYPES),
-                      "the file has no types; remove 'fixed_types', or use 'fixed: true' for all its bodies");
-    BodyKind kind = *setup_kind(build->setup, &entry->body);
-    kind.fixed = true;
-    kind.drive = (Formula){0};
-    return add_kind(build, kind, &entry->fixed_kind);
+    const BodyTable *table = entry->table;
+    const int line = entry->node->line;
+    if (table->guesses & GUESS_SPHERE_STYLE)
+        BUILD_WARN(build, "the file in line %d names no atom_style, so it was read as sphere; to confirm that, head its rows 'Atoms # sphere'", line);
+    if (table->guesses & GUESS_NO_BONDS) BUILD_WARN(build, "the file in line %d has bonds or shapes, which were left out", line);
+    if (table->guesses & GUESS_COLUMNS)
+        BUILD_WARN(build, "the file in line %d has no header, so its columns were read as x y z radius", line);
+    if (table->guesses & GUESS_AXES_FROM_1)
+        BUILD_WARN(build, "the file in line %d has columns numbered from 1, which were read as x, y and z in turn", line);
+    bool has_elements = false, has_polygons = false;
+    for (size_t row = 0; (table->element_masses || table->vertices) && row < table->count; row++) {
+        has_elements |= table->element_masses && !isnan(table->element_masses[row]);
+        has_polygons |= table->vertices && table->vertices[row] > 0;
+    }
+    if (has_elements && !entry->has_mass)
+        BUILD_WARN(build, "the file in line %d has momenta but no masses, so the atomic weights of its elements were used", line);
+    if (has_polygons)
+        BUILD_WARN(build, "the file in line %d has polygons but not their outlines, so they were read as round bodies", line);
 }
 
 static bool has_gaps(const double *column, size_t count)
@@ -114,7 +123,8 @@ carom_status read_file_entry(Build *build, const Record *record, Entry *entry)
         BUILD_WARN(build, "the file in line %d has radii of its own, so the entry's 'radius' is not used", line);
     if (entry->has_mass && !(has_gaps(table->masses, table->count) && has_gaps(table->densities, table->count)))
         BUILD_WARN(build, "the file in line %d has masses of its own, so the entry's are not used", line);
-    return read_fixed_types(build, record, entry);
+    say_guesses(build, entry);
+    return CAROM_OK;
 }
 
 static double cell_or(const double *column, size_t row, double otherwise)
@@ -122,19 +132,21 @@ static double cell_or(const double *column, size_t row, double otherwise)
     return column && !isnan(column[row]) ? column[row] : otherwise;
 }
 
-static Body body_in_row(const Entry *entry, size_t row, int dimension)
+static Body body_in_row(const Entry *entry, size_t row, const Setup *setup)
 {
+    const int dimension = setup->dimension;
     const BodyTable *table = entry->table;
     Body body = entry->body;
     body.id = entry->first_id +
               (is_shared_file(entry) ? table->share.first + table->share.stride * (int64_t)row : (int64_t)row);
     body.radius = cell_or(table->radii, row, body.radius);
+    if (!entry->has_mass) body.mass = cell_or(table->element_masses, row, body.mass);
     const double density = cell_or(table->densities, row, entry->density);
     body.mass = cell_or(table->masses, row, density != 0 ? density * ball_volume(body.radius, dimension) : body.mass);
     for (int k = 0; k < table->axes && k < dimension; k++) {
         const size_t cell = row * table->axes + k;
         body.position.axis[k] = table->positions[cell];
-        if (table->images) body.image[k] = table->images[cell];
+        if (table->images && setup->box.boundary[k] == BOUNDARY_PERIODIC) body.image[k] = table->images[cell];
         if (!table->velocities || entry->has_temperature) continue;
         body.velocity.axis[k] += table->velocities[cell] / (table->velocities_are_momenta ? body.mass : 1);
     }
@@ -173,32 +185,13 @@ static carom_status check_row(const Build *build, const Entry *entry, size_t row
     return CAROM_OK;
 }
 
-static carom_status fix_types(Build *build, const Entry *entry)
-{
-    const Key *key = &scene_section.keys[SCENE_BODIES].section->keys[BODY_FIXED_TYPES];
-    FOR_EACH_ITEM(item, build->reader.document, entry->fixed_types)
-    {
-        double type;
-        TRY(read_number(&build->reader, item, key, &type));
-        size_t matches = 0;
-        for (size_t row = 0; row < entry->table->count; row++) {
-            if (entry->table->types[row] != type) continue;
-            entry->bodies[row].kind = entry->fixed_kind;
-            matches++;
-        }
-        if (matches == 0 && !is_shared_file(entry))
-            BUILD_WARN(build, "'fixed_types' lists type %.0f, which no body in the file has", type);
-    }
-    return CAROM_OK;
-}
-
 carom_status copy_table(Build *build, const Entry *entry)
 {
     for (size_t row = 0; row < entry->table->count; row++) {
-        entry->bodies[row] = body_in_row(entry, row, build->setup->dimension);
+        entry->bodies[row] = body_in_row(entry, row, build->setup);
         TRY(check_row(build, entry, row, &entry->bodies[row]));
     }
-    TRY(fix_types(build, entry));
+    TRY(assign_kinds(build, entry));
     for (Body *body = entry->bodies; body < entry->bodies + entry->kept; body++)
         if (setup_kind(build->setup, body)->fixed) body->velocity = body->spin = vec3(0, 0, 0);
     return CAROM_OK;

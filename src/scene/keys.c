@@ -141,6 +141,8 @@ static const Key body_keys[] = {
                     .fallback = -1, .forms = FORM_FILE},
     [BODY_FIXED_TYPES] = {"fixed_types", KEY_NUMBERS, .help = "The file's types that never move.",
                           .range = RANGE_INTEGER, .forms = FORM_FILE},
+    [BODY_TYPES] = {"types", KEY_NAMED, .help = "The material of each of the file's types.", .of_names = true,
+                    .forms = FORM_FILE},
     [BODY_REPAIR] = {"repair", KEY_FLAG, .help = "Shrink the radii just enough to remove overlaps.",
                      .forms = FORM_FILE},
     [BODY_AMPLITUDE] = {"amplitude", KEY_VECTOR, .help = "Of a fixed body's sine motion.", QUANTITY_LENGTH},

@@ -62,6 +62,7 @@ typedef struct {
     bool required;
     bool or_list; /* A list of numbers may stand in place of the number. The caller reads it. */
     bool timed;   /* It may use `time`. A component that does reads as 0, and the caller compiles it. */
+    bool of_names; /* What a KEY_NAMED without a section maps to, in place of numbers. */
     int rivalry;  /* Keys of one section that share a number other than 0 exclude one another. */
     int forms;    /* Those that take the key, or 0 for all. */
 } Key;
@@ -90,7 +91,7 @@ enum {
 enum {
     BODY_NAME, BODY_POSITION, BODY_VELOCITY, BODY_RADIUS, BODY_SIZE, BODY_VERTICES, BODY_MASS, BODY_DENSITY,
     BODY_MATERIAL, BODY_FIXED, BODY_ANGLE, BODY_SPIN, BODY_INERTIA, BODY_GROWTH, BODY_FORCE, BODY_TORQUE, BODY_DRAG,
-    BODY_FILL, BODY_MIN, BODY_MAX, BODY_TEMPERATURE, BODY_FILE, BODY_FRAME, BODY_FIXED_TYPES, BODY_REPAIR,
+    BODY_FILL, BODY_MIN, BODY_MAX, BODY_TEMPERATURE, BODY_FILE, BODY_FRAME, BODY_FIXED_TYPES, BODY_TYPES, BODY_REPAIR,
     BODY_AMPLITUDE, BODY_FREQUENCY, BODY_PIVOT, MOST_KEYS
 };
 enum { RADII_MIN, RADII_MAX };

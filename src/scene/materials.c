@@ -49,15 +49,21 @@ static carom_status read_named_material(Build *build, const Node *node)
     return material.name ? CAROM_OK : fail_memory(build->fault);
 }
 
-static carom_status material_called(const Build *build, const Node *node, uint32_t *material)
+bool has_material(const Build *build, const char *name, uint32_t *material)
 {
     const Setup *setup = build->setup;
-    const char *name = node_text(build->reader.document, node);
     int64_t index = 0;
     bool found = dictionary_get(&build->material_names, name, &index);
     while (!found && ++index < (int64_t)setup->material_count) found = same_word(name, setup->materials[index].name);
     *material = found ? (uint32_t)index : 0;
-    if (found || same_word(name, "default")) return CAROM_OK;
+    return found || same_word(name, "default");
+}
+
+carom_status material_called(const Build *build, const Node *node, uint32_t *material)
+{
+    const Setup *setup = build->setup;
+    const char *name = node_text(build->reader.document, node);
+    if (has_material(build, name, material)) return CAROM_OK;
 
     Suggestion suggestion = {.typed = name};
     for (size_t i = 1; i < setup->material_count; i++) suggestion_offer(&suggestion, setup->materials[i].name);

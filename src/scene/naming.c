@@ -58,6 +58,16 @@ static carom_status claim_names(Build *build, const Entry *entry, Text *name)
     return CAROM_OK;
 }
 
+/* A table that Carom wrote has no ids, but calls a body that has no name by its id. */
+static void keep_number(Names *names, const Entry *entry, int64_t row, const char *name)
+{
+    const size_t digits = strspn(name, "0123456789");
+    if (entry->table->ids)
+        names_number_last(names, number_of(entry, row));
+    else if (has_own_name(entry, row) && digits <= 10 && name[digits] == '\0')
+        names_number_last(names, strtoll(name, NULL, 10));
+}
+
 static carom_status store_names(Build *build, const Entry *entry, Text *name)
 {
     Names *names = &build->setup->names;
@@ -72,6 +82,7 @@ static carom_status store_names(Build *build, const Entry *entry, Text *name)
         if (!is_claimed(entry, row) && dictionary_get(&build->names, text_string(name), &earlier))
             return refuse_second_use(build, text_string(name), place_of(&build->reader, entry->node));
         if (!names_add_text(names, id, text_string(name))) return fail_memory(build->fault);
+        if (entry->table) keep_number(names, entry, row, text_string(name));
     }
     return CAROM_OK;
 }

@@ -3,11 +3,12 @@
 #include "base/memory.h"
 #include "io/formats/input_file.h"
 #include "io/formats/sheet.h"
-#include "study/result_tree.h"
+#include "study/tracking.h"
 
 typedef struct {
     Measurements *table;
     carom_study *study;
+    carom_world *world;
     ResultTree start; /* The scene's result at time 0, which shows what paths there are. */
     Sheet sheet;
     Fault *fault;
@@ -90,6 +91,7 @@ static carom_status assign_reports(const Reading *reading)
     MeasuredColumn *spare = table->columns, *end = table->columns + table->column_count;
     for (size_t i = 0; study_setting(reading->study, "report", i) != NULL; i++) {
         const char *path = study_setting(reading->study, "report", i);
+        if (i < MOST_MEASURED_COLUMNS && table->is_tracked[i]) continue;
         size_t match = 0;
         while (match < table->column_count && strcmp(reading->sheet.columns[match].name, path) != 0) match++;
         if (match < table->column_count && table->columns[match].role == ROLE_RESULT) continue;
@@ -98,6 +100,10 @@ static carom_status assign_reports(const Reading *reading)
             return refuse(reading->fault, lines_place(reading->sheet.lines),
                           "no column is left for %s; name one after it", path);
         }
+        size_t spares = 0, reports_left = 0;
+        for (const MeasuredColumn *other = spare; other < end; other++) spares += other->role == ROLE_IGNORED;
+        while (study_setting(reading->study, "report", i + reports_left) != NULL) reports_left++;
+        if (spares > reports_left) journal_warn(&reading->study->journal, "the column '%s' was taken for %s", spare->name, path);
         name_column(spare, path);
         spare->role = ROLE_RESULT;
         if (!is_result_path(reading, spare->name))
@@ -127,6 +133,7 @@ static carom_status check_column(Reading *reading, size_t index)
     }
     if (column->role == ROLE_RESULT) result_tree_warn_of_index(&reading->start, column->name, &reading->study->journal);
     table->wants_events |= column->role == ROLE_RESULT && path_is_of_events(column->name);
+    if (same_word(column->name, "until")) return sheet_expect(&reading->sheet, index, QUANTITY_TIME);
     return sheet_expect(&reading->sheet, index, path_quantity(column[column->role == ROLE_DEVIATION ? -1 : 0].name));
 }
 
@@ -158,6 +165,7 @@ static carom_status read_header(Reading *reading)
     }
     table->column_count = sheet->column_count;
     for (size_t i = 0; i < table->column_count; i++) assign_role(reading, &table->columns[i], sheet->columns[i].name);
+    TRY(assign_tracked_columns(table, reading->study, reading->world, lines_place(sheet->lines), reading->fault));
     TRY(assign_reports(reading));
     size_t results = 0, deviations = 0;
     for (size_t i = 0; i < table->column_count; i++) results += table->columns[i].role == ROLE_RESULT;
@@ -208,7 +216,7 @@ static bool is_known_heading(const void *context, const char *name)
 {
     MeasuredColumn column = {0};
     assign_role(context, &column, name);
-    return column.role != ROLE_IGNORED;
+    return column.role != ROLE_IGNORED || is_tracking_heading(name);
 }
 
 static carom_status read_sheet(Reading *reading, const ByteSource *source)
@@ -229,10 +237,8 @@ carom_status measurements_read(Measurements *table, carom_study *study, Fault *f
     const char *path = study_setting(study, "data", 0);
     if (path == NULL) return fail(fault, CAROM_BAD_INPUT, "the fit has no measurements; give --data FILE");
     Reading reading = {.table = table, .study = study, .fault = fault};
-    carom_world *world;
-    TRY(carom_world_create(study->scene, &world, &fault->error));
-    carom_status status = result_tree_build(&reading.start, world, false, fault);
-    carom_world_destroy(world);
+    TRY(carom_world_create(study->scene, &reading.world, &fault->error));
+    carom_status status = result_tree_build(&reading.start, reading.world, false, fault);
 
     ByteSource source;
     if (status == CAROM_OK) status = input_file_open(path, (Place){0}, &source, fault);
@@ -241,6 +247,7 @@ carom_status measurements_read(Measurements *table, carom_study *study, Fault *f
         input_file_close(&source);
     }
     result_tree_release(&reading.start);
+    carom_world_destroy(reading.world);
     return status;
 }
 

@@ -20,6 +20,7 @@ typedef struct {
     double *values; /* By rows, in SI units. NaN where a cell is empty. */
     int *lines;     /* Of each row in the file. */
     size_t value_capacity, line_capacity;
+    bool is_tracked[MOST_MEASURED_COLUMNS]; /* For each "report": columns such as x and y have taken it. */
     bool has_deviations, wants_events;
 } Measurements;
 

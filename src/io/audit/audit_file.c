@@ -44,6 +44,7 @@ typedef struct {
     const BodyTable *table;
     size_t row;
     bool matches;
+    const Names *numbers; /* NULL unless the file keeps them. */
 } Tail;
 
 static void match_row(void *context, const CarriedBody *carried)
@@ -51,7 +52,7 @@ static void match_row(void *context, const CarriedBody *carried)
     Tail *tail = context;
     const BodyTable *table = tail->table;
     const size_t row = tail->row++;
-    tail->matches &= table->ids != NULL ? table->ids[row] == carried->body.id + 1
+    tail->matches &= table->ids != NULL ? table->ids[row] == (tail->numbers ? names_number(tail->numbers, carried->body.id) : carried->body.id + 1)
                                         : table->name_offsets != NULL &&
                                               strcmp(table->name_bytes + table->name_offsets[row], carried->name) == 0;
 }
@@ -60,7 +61,8 @@ static void match_row(void *context, const CarriedBody *carried)
 static BodyTable without_carried_bodies(const Setup *setup, const BodyTable *table, const FrameFacts *facts)
 {
     BodyTable rest = *table;
-    Tail tail = {table, table->count - carried_body_count(setup), carried_body_count(setup) <= table->count};
+    Tail tail = {table, table->count - carried_body_count(setup), carried_body_count(setup) <= table->count,
+ carried_body_count(setup) > 0 && names_keep_numbers(&setup->names) ? &setup->names : NULL};
     if (tail.matches) visit_carried_bodies(setup, 0, match_row, &tail);
     if (tail.matches && facts->not_finite_line == 0) rest.count -= carried_body_count(setup);
     return rest;

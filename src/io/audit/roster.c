@@ -154,6 +154,21 @@ static bool are_all_alike(const Roster *roster)
     return true;
 }
 
+/* The body that a file calls by this number, or `count` or more if it is none of the first `count`. */
+static int64_t body_numbered(const Names *kept, int64_t count, int64_t number)
+{
+    if (kept == NULL) return number - 1;
+    int64_t low = 0, high = count;
+    while (low < high) {
+        const int64_t middle = low + (high - low) / 2;
+        if (names_number(kept, middle) < number)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return names_number(kept, low) == number ? low : count;
+}
+
 /* By name, or in order if they are as many, or by number where bodies come and go. */
 static carom_status match_scene(Roster *roster, const BodyTable *table, const Body *bodies, Place place, Fault *fault)
 {
@@ -162,10 +177,11 @@ static carom_status match_scene(Roster *roster, const BodyTable *table, const Bo
     if (table->name_offsets != NULL) TRY(match_names(roster, table, bodies, &by_name, fault));
     if (by_name) return CAROM_OK;
     const bool by_number = table->ids != NULL && roster->setup.source_count + roster->setup.sink_count > 0;
+    const Names *kept = names_keep_numbers(&roster->setup.names) ? &roster->setup.names : NULL;
     const bool in_order =
-        (int64_t)table->count == listed && !(by_number && listed > 0 && table->ids[listed - 1] > listed);
+        (int64_t)table->count == listed && !(by_number && listed > 0 && body_numbered(kept, listed, table->ids[listed - 1]) >= listed);
     for (size_t i = 0; i < table->count; i++) {
-        const int64_t row = bodies[i].kind, number = in_order ? row : by_number ? table->ids[row] - 1 : -1;
+        const int64_t row = bodies[i].kind, number = in_order ? row : by_number ? body_numbered(kept, listed, table->ids[row]) : -1;
         roster->members[i].in_scene = number >= 0 && number < listed ? number : -1;
     }
     if (in_order || by_number || are_all_alike(roster)) return CAROM_OK;

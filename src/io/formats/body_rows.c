@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/number.h"
+#include "io/formats/elements.h"
 #include "io/formats/frame_scan.h"
 #include "io/formats/lammps.h"
 #include "io/formats/numeral.h"
@@ -31,6 +32,17 @@ static COLD carom_status refuse_width(Span line, const Layout *layout, const Lin
                        (int)span_count_words(line), (int)layout->count);
 }
 
+static carom_status read_word(Row *row, Field field, Span word, const Lines *lines)
+{
+    if (field == FIELD_NAME) row->name = word;
+    if (field == FIELD_ELEMENT) row->values[field] = element_mass(word);
+    if (field < FIELD_HELD || field == FIELD_NAME) return CAROM_OK;
+    const bool held = span_is(word, "F") || span_is(word, "false") || span_is(word, "0");
+    row->values[field] = held;
+    if (held || span_is(word, "T") || span_is(word, "true") || span_is(word, "1")) return CAROM_OK;
+    return REFUSE_LINE(lines, "'%s' under 'move_mask' is neither T nor F; correct it", SPAN_EXCERPT(word));
+}
+
 carom_status row_read(Row *row, Span line, const Layout *layout, const Lines *lines)
 {
     Span rest = line;
@@ -46,7 +58,7 @@ carom_status row_read(Row *row, Span line, const Layout *layout, const Lines *li
             }
         }
         const Span word = span_take_word(&rest);
-        if (field == FIELD_NAME) row->name = word;
+        if (field <= FIELD_NAME) TRY(read_word(row, field, word, lines));
         if (field <= FIELD_NAME || numeral_read(word, &row->values[field])) continue;
         if (!layout->allows_nan || !numeral_is_not_finite(word))
             return REFUSE_LINE(lines, "'%s' in column %d is not a number; correct it", SPAN_EXCERPT(word),
@@ -108,6 +120,8 @@ void rows_list_arrays(BodyRows *rows, const Layout *layout, RowArray arrays[ROW_
         {&table->images, axes * sizeof(int32_t), has_vector(layout, FIELD_IMAGE)},
         {&table->angles, sizeof(double), has[FIELD_ANGLE]},
         {&table->vertices, sizeof(double), has[FIELD_VERTICES]},
+        {&table->element_masses, sizeof(double), has[FIELD_ELEMENT]},
+        {&table->fixed, sizeof(bool), has[FIELD_HELD]},
     };
     memcpy(arrays, all, sizeof all);
 }
@@ -143,6 +157,9 @@ static carom_status check_row(const Row *row, const Layout *layout, const Lines 
     for (int k = 0; k < 3; k++)
         if (!is_whole(values[FIELD_IMAGE + k], INT32_MAX / 2))
             return REFUSE_LINE(lines, "an image flag is not a whole number, or is too large; correct it");
+    for (int k = 1; k < 3; k++)
+        if (layout->has[FIELD_HELD + k] && values[FIELD_HELD + k] != values[FIELD_HELD])
+            return REFUSE_LINE(lines, "'move_mask' holds this body along only some axes; fix it along all or none");
     if (values[FIELD_RADIUS] < 0 || values[FIELD_DIAMETER] < 0)
         return REFUSE_LINE(lines, "the radius or diameter is negative; make it 0 or more");
     if (layout->has[FIELD_MASS] && values[FIELD_MASS] <= 0)
@@ -172,6 +189,8 @@ static void store_size(BodyTable *table, const Layout *layout, const double *val
     const double ball = lammps_volume(radius);
     if (table->radii) table->radii[table->count] = radius;
     if (table->vertices) table->vertices[table->count] = values[FIELD_VERTICES];
+    if (table->element_masses)
+        table->element_masses[table->count] = values[FIELD_ELEMENT] > 0 ? values[FIELD_ELEMENT] : NAN;
     if (table->densities) table->densities[table->count] = values[FIELD_DENSITY];
     if (table->masses)
         table->masses[table->count] = layout->has[FIELD_MASS] ? values[FIELD_MASS] : values[FIELD_DENSITY] * ball;
@@ -199,6 +218,7 @@ static void store_motion(BodyTable *table, const Layout *layout, const double *v
         if (table->velocities) table->velocities[first + k] = velocity_along(k, layout, values);
         if (table->images) table->images[first + k] = (int32_t)values[FIELD_IMAGE + k];
     }
+    if (table->fixed) table->fixed[table->count] = values[FIELD_HELD] != 0;
     if (table->angles) table->angles[table->count] = values[FIELD_ANGLE];
     if (table->spins) memcpy(table->spins + 3 * table->count, values + FIELD_SPIN, 3 * sizeof(double));
 }

@@ -7,7 +7,9 @@
 /* What a column holds. The components of a vector follow one another. */
 typedef enum {
     FIELD_NONE,
-    FIELD_NAME,
+    FIELD_ELEMENT, /* Up to the name, these are words. This one is kept as its mass, and the next as 1 if held. */
+    FIELD_HELD,
+    FIELD_NAME = FIELD_HELD + 3,
     FIELD_ID,
     FIELD_TYPE,
     FIELD_RADIUS,
@@ -15,7 +17,7 @@ typedef enum {
     FIELD_MASS,
     FIELD_DENSITY,
     FIELD_FRAME,
-    FIELD_TIME, /* These four matter only in a trajectory: see field_serves. */
+    FIELD_TIME, /* These three matter only in a trajectory: see field_serves. */
     FIELD_STEP,
     FIELD_ANGLE,
     FIELD_VERTICES,
@@ -78,7 +80,7 @@ typedef struct {
 
 static inline bool field_serves(const BodyRows *rows, Field field)
 {
-    return rows->scan != NULL || field < FIELD_TIME || field > FIELD_VERTICES;
+    return rows->scan != NULL || field < FIELD_TIME || field > FIELD_ANGLE;
 }
 
 /* Frees what is not the table's. */
@@ -106,7 +108,7 @@ typedef struct {
     bool wanted;
 } RowArray;
 
-enum { ROW_ARRAY_COUNT = 13 };
+enum { ROW_ARRAY_COUNT = 15 };
 
 /* Lists them all. Those that `layout` fills are wanted. */
 void rows_list_arrays(BodyRows *rows, const Layout *layout, RowArray arrays[ROW_ARRAY_COUNT]);

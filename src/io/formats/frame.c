@@ -7,7 +7,7 @@ static void survey_carried_body(void *frame, const CarriedBody *carried)
 
 Frame frame_start(const Setup *setup, double time, uint64_t index)
 {
-    Frame frame = {.setup = setup, .time = time, .index = index};
+    Frame frame = {.setup = setup, .time = time, .index = index, .keeps_numbers = names_keep_numbers(&setup->names)};
     for (size_t i = 0; i < setup->kind_count; i++) frame.shows_vertices |= setup->kinds[i].shows_vertices;
     visit_carried_bodies(setup, time, survey_carried_body, &frame);
     frame.has_carried_bodies = frame.count > 0;
@@ -68,21 +68,21 @@ void frame_put_carried_bodies(const FrameFormat *format, FramePiece *piece)
     visit_carried_bodies(piece->frame->setup, piece->frame->time, put_carried_body, &(CarriedWriter){format, piece});
 }
 
-static int64_t kind_type(const Setup *setup, const BodyKind *kind)
+int64_t frame_kind_type(const Setup *setup, const BodyKind *kind)
 {
     return 1 + (int64_t)kind->material + (kind->fixed ? (int64_t)setup->material_count : 0);
 }
 
 int64_t frame_body_type(const Frame *frame, const Body *body)
 {
-    return kind_type(frame->setup, setup_kind(frame->setup, body));
+    return frame_kind_type(frame->setup, setup_kind(frame->setup, body));
 }
 
 int64_t frame_type_count(const Frame *frame)
 {
     int64_t count = 1;
     for (size_t i = 0; i < frame->setup->kind_count; i++) {
-        const int64_t type = kind_type(frame->setup, &frame->setup->kinds[i]);
+        const int64_t type = frame_kind_type(frame->setup, &frame->setup->kinds[i]);
         if (type > count) count = type;
     }
     return count;

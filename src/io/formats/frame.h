@@ -17,6 +17,7 @@ typedef struct {
     double largest_radius;
     bool shows_vertices; /* There are polygons, which a reader must not take for balls of their radius. */
     bool has_carried_bodies;
+    bool keeps_numbers; /* See names_keep_numbers. */
 } Frame;
 
 /* A frame of only the carried bodies. Pass all others through frame_survey before writing anything. */
@@ -46,11 +47,17 @@ typedef struct {
 void frame_put_bodies(const FrameFormat *format, FramePiece *piece, const Body *bodies, size_t count);
 void frame_put_carried_bodies(const FrameFormat *format, FramePiece *piece);
 
-extern const FrameFormat csv_frames, tsv_frames, xyz_frames, lammps_dump_frames, lammps_data_frames, vtp_frames;
+extern const FrameFormat csv_frames, tsv_frames, xyz_frames, lammps_dump_frames, short_dump_frames, lammps_data_frames, vtp_frames;
 
 /* Free bodies are numbered from 1 by material, and fixed ones after all of those. */
+int64_t frame_kind_type(const Setup *setup, const BodyKind *kind);
 int64_t frame_body_type(const Frame *frame, const Body *body);
 int64_t frame_type_count(const Frame *frame);
+
+static inline int64_t frame_body_id(const Frame *frame, const Body *body)
+{
+    return frame->keeps_numbers ? names_number(&frame->setup->names, body->id) : body->id + 1;
+}
 
 static inline int64_t frame_body_vertices(const FramePiece *piece, const Body *body)
 {

@@ -1,7 +1,9 @@
 /* LAMMPS data files of atom_style sphere or atomic: a title, a header, and named sections of rows. */
 #include "base/memory.h"
 #include "io/formats/body_format.h"
+#include "io/formats/note.h"
 #include "io/formats/numeral.h"
+#include "scene/dictionary.h"
 #include "scene/scene_limits.h"
 
 enum { MOST_TYPES = 100000, LINES_TO_RECOGNISE = 100 };
@@ -11,22 +13,36 @@ typedef struct {
     Lines *lines;
     Span line, comment; /* The line in hand, which is empty at the end of the file, and what followed its '#'. */
     int64_t atom_count;
-    bool has_atoms, spherical;
+    bool has_atoms, spherical, names_style, has_labels;
+    int64_t topology_line, masses_line; /* Where the file first shows what atom_style sphere lacks, or 0. */
+    Dictionary types_by_label;
+    Text note;
     double *type_masses; /* By type, 0 where none was given. */
     size_t type_count, type_capacity;
 } DataReader;
 
 static void advance(DataReader *reader)
 {
-    while (lines_next_filled(reader->lines, &reader->comment) && *reader->comment.start == '#') continue;
+    while (lines_next_filled(reader->lines, &reader->comment) && *reader->comment.start == '#') {
+        const Span note = note_in(reader->comment);
+        if (reader->note.length == 0) text_append(&reader->note, note.start, span_length(note));
+    }
     reader->line = span_take_until(&reader->comment, '#');
+}
+
+/* Such a row starts with a type's label. No section's name has a number for its second word. */
+static bool is_labelled_row(Span line)
+{
+    double number;
+    span_take_word(&line);
+    return numeral_read(span_take_word(&line), &number);
 }
 
 static bool at_row(const DataReader *reader)
 {
     if (span_is_empty(reader->line)) return false;
     const char first = lower_case(*reader->line.start);
-    return first < 'a' || first > 'z';
+    return first < 'a' || first > 'z' || (reader->has_labels && is_labelled_row(reader->line));
 }
 
 /* Whether the line is some values and then the keyword. */
@@ -57,6 +73,14 @@ static bool starts_with_three_zeros(Span line)
     return true;
 }
 
+static bool counts_topology(Span word)
+{
+    static const char *const stems[] = {"bond", "angle", "dihedral", "improper", "ellipsoids", "lines", "triangles", "bodies"};
+    for (size_t i = 0; i < COUNT_OF(stems); i++)
+        if (span_take_prefix(&word, stems[i])) return true;
+    return false;
+}
+
 static carom_status read_header_line(DataReader *reader)
 {
     static const char *const bounds[] = {"xlo xhi", "ylo yhi", "zlo zhi"}, *const edges[] = {"avec", "bvec", "cvec"};
@@ -78,7 +102,10 @@ static carom_status read_header_line(DataReader *reader)
     int64_t count;
     double number;
     const Span first = span_take_word(&line), second = span_take_word(&line);
-    if (numeral_read_count(first, &count) && !span_is_empty(second) && !numeral_read(second, &number)) return CAROM_OK;
+    if (numeral_read_count(first, &count) && !span_is_empty(second) && !numeral_read(second, &number)) {
+        if (count > 0 && counts_topology(second) && reader->topology_line == 0) reader->topology_line = reader->lines->number;
+        return CAROM_OK;
+    }
     return REFUSE_LINE(reader->lines, "'%s' is not a line of a LAMMPS header; correct it", SPAN_EXCERPT(reader->line));
 }
 
@@ -113,16 +140,29 @@ static carom_status refuse_row_count(const DataReader *reader, const char *secti
                        (long long)reader->atom_count, section);
 }
 
+static bool is_other_style(Span style)
+{
+    static const char *const others[] = {"amoeba", "angle", "apip", "body", "bond", "bpm", "charge", "convexhull", "dielectric", "dipole", "dpd", "edpd", "electron", "ellipsoid", "full", "hybrid", "line", "mdpd", "meso", "mesont", "molecular", "oxdna", "peri", "rheo", "smd", "sph", "spin", "superquadric", "tdpd", "template", "tri", "wavepacket"};
+    for (size_t i = 0; i < COUNT_OF(others); i++)
+        if (span_is(style, others[i])) return true;
+    return false;
+}
+
 /* The comment after `Atoms` may name the style. Else the width of the first row tells. */
 static carom_status begin_atoms(DataReader *reader, Layout *layout)
 {
-    const Span style = span_take_word(&reader->comment);
+    span_take_words(&reader->comment, "atom_style");
+    const Span named = span_take_word(&reader->comment);
+    Span variant = named;
+    const Span style = span_take_until(&variant, '/');
     const bool atomic = span_is(style, "atomic"), sphere = span_is(style, "sphere") || span_is(style, "granular");
-    static const char *const others[] = {"full",   "charge", "molecular", "bond", "angle", "ellipsoid",
-                                         "dipole", "hybrid", "body",      "line", "tri",   "bpm/sphere"};
-    for (size_t i = 0; i < COUNT_OF(others); i++)
-        if (span_is(style, others[i]))
-            return REFUSE_LINE(reader->lines, "cannot read atom_style %s; use sphere or atomic", others[i]);
+    if (is_other_style(style))
+        return REFUSE_LINE(reader->lines, "cannot read atom_style %s; use sphere or atomic", SPAN_EXCERPT(named));
+    reader->names_style = atomic || sphere;
+    if (!reader->names_style && reader->topology_line != 0)
+        return refuse(reader->lines->fault, lines_place_of(reader->lines, reader->topology_line),
+                      "the header announces bonds or shapes, so the file is not of atom_style sphere or atomic; write "
+                      "it in one of those");
     advance(reader);
     const size_t width = span_count_words(reader->line);
     reader->spherical = sphere || (!atomic && width != 5 && width != 8);
@@ -141,14 +181,43 @@ static carom_status begin_atoms(DataReader *reader, Layout *layout)
     return rows_begin(reader->rows, layout);
 }
 
+static carom_status read_type(const DataReader *reader, Span word, int64_t *type)
+{
+    char label[MAX_WORD_BYTES];
+    if (numeral_read_count(word, type) || dictionary_get(&reader->types_by_label, span_copy(word, label, sizeof label), type))
+        return CAROM_OK;
+    return REFUSE_LINE(reader->lines, "'%s' is not the number or the label of a type; list it under 'Atom Type Labels' above",
+                       SPAN_EXCERPT(word));
+}
+
+static carom_status read_labels(DataReader *reader)
+{
+    for (advance(reader); at_row(reader); advance(reader)) {
+        char label[MAX_WORD_BYTES];
+        int64_t type;
+        TRY(read_type(reader, span_take_word(&reader->line), &type));
+        span_copy(span_take_word(&reader->line), label, sizeof label);
+        if (!dictionary_put(&reader->types_by_label, label, type)) return fail_memory(reader->lines->fault);
+    }
+    reader->has_labels = true;
+    return CAROM_OK;
+}
+
 static carom_status read_atoms(DataReader *reader)
 {
     Layout layout = {.density_of_ball = true};
     Row row = {0};
     reader->has_atoms = true;
     TRY(begin_atoms(reader, &layout));
+    Layout written = layout;
+    if (reader->has_labels) written.fields[1] = FIELD_NAME;
     for (; at_row(reader) && reader->rows->seen < reader->atom_count; advance(reader)) {
-        TRY(row_read(&row, reader->line, &layout, reader->lines));
+        TRY(row_read(&row, reader->line, &written, reader->lines));
+        if (reader->has_labels) {
+            int64_t type;
+            TRY(read_type(reader, row.name, &type));
+            row.values[FIELD_TYPE] = (double)type;
+        }
         TRY(rows_add(reader->rows, &layout, &row));
     }
     if (at_row(reader) || reader->rows->seen < reader->atom_count) return refuse_row_count(reader, "Atoms");
@@ -200,10 +269,12 @@ static carom_status read_velocities(DataReader *reader)
 
 static carom_status read_masses(DataReader *reader)
 {
-    for (advance(reader); at_row(reader); advance(reader)) {
+    reader->masses_line = reader->lines->number;
+    for (advance(reader); at_row(reader) || is_labelled_row(reader->line); advance(reader)) {
         int64_t type;
         double mass;
-        if (!numeral_read_count(span_take_word(&reader->line), &type) || type > MOST_TYPES ||
+        TRY(read_type(reader, span_take_word(&reader->line), &type));
+        if (type > MOST_TYPES ||
             !numeral_read(span_take_word(&reader->line), &mass) || mass <= 0 || mass > MAX_MAGNITUDE)
             return REFUSE_LINE(reader->lines, "cannot read the mass; give a type up to %d and a positive number",
                                MOST_TYPES);
@@ -253,7 +324,21 @@ static carom_status read_section(DataReader *reader)
         return REFUSE_LINE(reader->lines, "this section has already been given; keep one of the two");
     if (atoms) return read_atoms(reader);
     if (velocities) return read_velocities(reader);
+    if (span_is(reader->line, "Atom Type Labels")) return read_labels(reader);
     return span_is(reader->line, "Masses") ? read_masses(reader) : skip_section(reader);
+}
+
+/* Many styles have rows as wide as those of sphere, but the rest of the file may give them away. */
+static carom_status check_style(const DataReader *reader)
+{
+    const bool guessed = reader->spherical && !reader->names_style;
+    if (guessed && reader->masses_line != 0)
+        return refuse(reader->lines->fault, lines_place_of(reader->lines, reader->masses_line),
+                      "atom_style sphere has no 'Masses', so the file seems to be of another style; if its rows are id "
+                      "type diameter density x y z, head them 'Atoms # sphere'");
+    if (guessed) reader->rows->table->guesses |= GUESS_SPHERE_STYLE;
+    if (reader->topology_line != 0) reader->rows->table->guesses |= GUESS_NO_BONDS;
+    return CAROM_OK;
 }
 
 static carom_status read_all(DataReader *reader)
@@ -262,6 +347,9 @@ static carom_status read_all(DataReader *reader)
     while (!span_is_empty(reader->line)) TRY(read_section(reader));
     if (!reader->has_atoms)
         return REFUSE_LINE(reader->lines, "there is no 'Atoms' section; check that the file is whole");
+    TRY(check_style(reader));
+    if (reader->note.failed) return fail_memory(reader->lines->fault);
+    TRY(note_read(reader->rows, span_of(text_string(&reader->note))));
     return !reader->spherical && reader->type_count > 0 ? apply_masses(reader) : CAROM_OK;
 }
 
@@ -271,6 +359,8 @@ static carom_status read_data(BodyRows *rows, Frames *frames)
     frames_begin(frames);
     const carom_status status = read_all(&reader);
     release(reader.type_masses);
+    dictionary_release(&reader.types_by_label);
+    text_release(&reader.note);
     return status;
 }
 

@@ -1,5 +1,6 @@
 /* Text dumps of LAMMPS and LIGGGHTS: frames of items, the last of which holds the atoms. */
 #include "io/formats/body_format.h"
+#include "io/formats/note.h"
 #include "io/formats/numeral.h"
 
 enum { LINES_TO_RECOGNISE = 20 };
@@ -86,12 +87,25 @@ static carom_status read_columns(BodyRows *rows, Span names, Layout *layout)
     return rows_begin(rows, layout);
 }
 
+/* A side marked s or m is drawn round the outermost centres, so it holds nothing in. */
+static void read_sides(BodyTable *table, Span flags)
+{
+    table->has_sides = table->has_periodicity = span_count_words(flags) == 3;
+    for (int k = 0; k < 3; k++) {
+        const Span word = span_take_word(&flags);
+        int shrinking = 0;
+        for (const char *at = word.start; at < word.end; at++) shrinking += lower_case(*at) == 's' || lower_case(*at) == 'm';
+        table->periodic[k] = span_is(word, "pp") || span_is(word, "p");
+        table->open[k] = shrinking > 0;
+        if (shrinking == 1 && span_length(word) == 2) table->guesses |= GUESS_OPEN_AXIS;
+    }
+}
+
 static carom_status read_box(BodyRows *rows, Span flags, const Frames *frames)
 {
     const bool by_edges = span_take_words(&flags, "abc origin");
     span_take_words(&flags, "xy xz yz");
-    rows->table->has_periodicity = span_count_words(flags) == 3;
-    for (int k = 0; k < 3; k++) rows->table->periodic[k] = span_is(span_take_word(&flags), "pp");
+    read_sides(rows->table, flags);
     for (int k = 0; k < 3; k++) {
         Span line;
         double tilt;
@@ -120,12 +134,17 @@ static carom_status read_clock(BodyRows *rows, const Frames *frames, double *val
 }
 
 /* `line` is the frame's first. Unknown items are passed over. */
-static carom_status read_frame(BodyRows *rows, Span line, Frames *frames)
+static carom_status read_frame(BodyRows *rows, Span line, Frames *frames, Text *note)
 {
     const bool keep = frames_begin(frames);
     int64_t count = -1;
     scan_begin_frame(rows);
+    text_clear(note);
     for (;;) {
+        Span remark = line;
+        line = span_take_until(&remark, '#');
+        remark = note_in(remark);
+        if (keep && note->length == 0) text_append(note, remark.start, span_length(remark));
         if (take_item(&line)) {
             if (span_take_words(&line, "ATOMS")) break;
             if (count >= 0 && span_is(line, "NUMBER OF ATOMS"))
@@ -144,10 +163,12 @@ static carom_status read_frame(BodyRows *rows, Span line, Frames *frames)
     if (count < 0) return REFUSE_LINE(rows->lines, "the frame does not count its atoms; add 'ITEM: NUMBER OF ATOMS'");
     Layout layout = {0};
     if (keep) TRY(read_columns(rows, line, &layout));
+    if (note->failed) return fail_memory(rows->lines->fault);
+    if (keep) TRY(note_read(rows, span_of(text_string(note))));
     return frame_read_rows(rows, keep ? &layout : NULL, count, frames);
 }
 
-static carom_status read_dump(BodyRows *rows, Frames *frames)
+static carom_status read_frames(BodyRows *rows, Frames *frames, Text *note)
 {
     Span line;
     while (lines_next_filled(rows->lines, &line)) {
@@ -155,9 +176,17 @@ static carom_status read_dump(BodyRows *rows, Frames *frames)
         if (*line.start == '#') continue;
         if (frames->count > 0 && !take_item(&item)) return refuse_long_frame(rows->lines);
         if (!frames_need_more(frames)) break;
-        TRY(read_frame(rows, line, frames));
+        TRY(read_frame(rows, line, frames, note));
     }
     return CAROM_OK;
+}
+
+static carom_status read_dump(BodyRows *rows, Frames *frames)
+{
+    Text note = {0};
+    const carom_status status = read_frames(rows, frames, &note);
+    text_release(&note);
+    return status;
 }
 
 const BodyFormat lammps_dump_format = {recognises, read_dump};

@@ -1,5 +1,6 @@
 /* Bodies from a CSV or TSV table, whose header names its columns in English or Spanish. */
 #include "io/formats/body_format.h"
+#include "io/formats/note.h"
 #include "io/formats/numeral.h"
 #include "io/formats/sheet.h"
 
@@ -25,6 +26,7 @@ static const Heading headings[] = {{"name", FIELD_NAME},
                                    {"density", FIELD_DENSITY},
                                    {"densidad", FIELD_DENSITY},
                                    {"frame", FIELD_FRAME},
+{"vertices", FIELD_VERTICES},
                                    {"", FIELD_POSITION},
                                    {"position", FIELD_POSITION},
                                    {"posicion", FIELD_POSITION},
@@ -51,7 +53,7 @@ static const Heading trajectory_headings[] = {
     {"time", FIELD_TIME},         {"t", FIELD_TIME},        {"tiempo", FIELD_TIME},
     {"step", FIELD_STEP},         {"timestep", FIELD_STEP}, {"paso", FIELD_STEP},
     {"fotograma", FIELD_FRAME},   {"angle", FIELD_ANGLE},   {"angulo", FIELD_ANGLE},
-    {"vertices", FIELD_VERTICES}, {"body", FIELD_ID},       {"bodyid", FIELD_ID},
+    {"body", FIELD_ID},       {"bodyid", FIELD_ID},
     {"cuerpo", FIELD_ID},         {"particle", FIELD_ID},   {"particleid", FIELD_ID},
     {"particula", FIELD_ID},      {"atomid", FIELD_ID}};
 
@@ -102,11 +104,79 @@ static Field column_field(const BodyRows *rows, const char *name, bool *bare)
     return field_named(name, bare);
 }
 
+/* The vector that a name such as position_0 or ParaView's Points:0 is a component of, or FIELD_NONE. */
+static Field numbered_vector(const char *name, int *number)
+{
+    char key[HEADING_SIZE];
+    const size_t length = strlen(fold(name, key));
+    if (length < 2 || key[length - 1] < '0' || key[length - 1] > '3') return FIELD_NONE;
+    *number = key[length - 1] - '0';
+    key[length - 1] = '\0';
+    if (strcmp(key, "points") == 0 || strcmp(key, "coordinates") == 0) return FIELD_POSITION;
+    bool bare = false;
+    const Field field = field_named(key, &bare);
+    return !bare ? FIELD_NONE : field > FIELD_SPIN ? FIELD_SPIN : field;
+}
+
+/* Gives the columns of one numbered vector their usual names, if there is one for each of `axes`, or at 0 for any. */
+static void name_components(BodyTable *table, Sheet *sheet, Field vector, const char *word, int axes)
+{
+    int number;
+    unsigned seen = 0;
+    for (size_t i = 0; i < sheet->column_count; i++)
+        if (numbered_vector(sheet->columns[i].name, &number) == vector) seen |= 1U << number;
+    const int first = seen % 2 == 0;
+    const unsigned components = seen >> first;
+    if (axes > 0 ? components != (1U << axes) - 1 : components != 1 && components != 3 && components != 7) return;
+    if (first == 1) table->guesses |= GUESS_AXES_FROM_1;
+    for (size_t i = 0; i < sheet->column_count; i++) {
+        char *name = sheet->columns[i].name;
+        if (numbered_vector(name, &number) != vector) continue;
+        const size_t length = strlen(span_copy(span_of(word), name, HEADING_SIZE));
+        name[length] = "xyz"[number - first];
+        name[length + 1] = '\0';
+    }
+}
+
+static int count_axes(const Sheet *sheet)
+{
+    int axes = 0;
+    for (size_t i = 0; i < sheet->column_count; i++) {
+        bool bare;
+        const Field field = field_named(sheet->columns[i].name, &bare);
+        axes += field >= FIELD_POSITION && field < FIELD_VELOCITY;
+    }
+    return axes;
+}
+
+/* In one dimension, v0 and v1 are a speed before and after. */
+static void name_numbered_columns(BodyTable *table, Sheet *sheet)
+{
+    if (count_axes(sheet) == 0) name_components(table, sheet, FIELD_POSITION, "", 0);
+    const int axes = count_axes(sheet);
+    if (axes < 2 || axes > 3) return;
+    name_components(table, sheet, FIELD_VELOCITY, "v", axes);
+    name_components(table, sheet, FIELD_SPIN, "spin_", 3);
+}
+
+/* Carom's note is in the heading of its types. */
+static Span take_note(Sheet *sheet)
+{
+    for (size_t i = 0; i < sheet->column_count; i++) {
+        Span heading = sheet->header.items[i];
+        if (!span_take_words(&heading, "type " NOTE_MARK)) continue;
+        sheet->columns[i] = sheet_column_from(span_of("type"));
+        return heading;
+    }
+    return span_of("");
+}
+
 static bool names_position(const void *context, const char *name)
 {
     (void)context;
     bool bare;
-    return field_named(name, &bare) == FIELD_POSITION;
+    int number;
+    return field_named(name, &bare) == FIELD_POSITION || numbered_vector(name, &number) == FIELD_POSITION;
 }
 
 static Quantity quantity_in(Field field)
@@ -126,7 +196,7 @@ static bool is_missed(const Layout *layout, Field field)
     if (field == FIELD_RADIUS || field == FIELD_DIAMETER)
         return !layout->has[FIELD_RADIUS] && !layout->has[FIELD_DIAMETER];
     if (field == FIELD_MASS || field == FIELD_DENSITY) return !layout->has[FIELD_MASS] && !layout->has[FIELD_DENSITY];
-    return field != FIELD_NONE && field != FIELD_ID && field != FIELD_TYPE && field != FIELD_FRAME &&
+    return field != FIELD_NONE && field != FIELD_ID && field != FIELD_TYPE && field != FIELD_FRAME && field != FIELD_VERTICES &&
            !layout->has[field];
 }
 
@@ -255,7 +325,10 @@ static void adapt_to_words(const Sheet *sheet, Layout *layout)
 static carom_status read_rows(BodyRows *rows, Sheet *sheet, Frames *frames)
 {
     Layout layout = {0};
+    const Span note = take_note(sheet);
+    name_numbered_columns(rows->table, sheet);
     TRY(read_layout(rows, sheet, &layout));
+    TRY(note_read(rows, note));
     Row row = {.name = span_of("")};
     bool keep = false;
     while (sheet_next(sheet)) {
@@ -279,7 +352,10 @@ static carom_status read_sheet(BodyRows *rows, Frames *frames)
 {
     if (span_is_empty(span_trim(rows->lines->ahead)) && rows->lines->exhausted) return CAROM_OK;
     Sheet sheet;
-    carom_status status = sheet_open(&sheet, rows->lines, names_position, NULL);
+    /* YADE and LIGGGHTS keep packings so. */
+    const bool bare = rows->scan == NULL && sheet_open_bare(&sheet, rows->lines, names_position, "x y z radius");
+    if (bare) rows->table->guesses |= GUESS_COLUMNS;
+    carom_status status = bare ? sheet.status : sheet_open(&sheet, rows->lines, names_position, NULL);
     if (status == CAROM_OK) status = read_rows(rows, &sheet, frames);
     sheet_close(&sheet);
     return status;

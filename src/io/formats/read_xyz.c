@@ -1,6 +1,8 @@
 /* Extended XYZ: frames of a count, a line of key=value pairs, and rows. Plain XYZ has a remark for the pairs. */
 #include "io/formats/body_format.h"
+#include "io/formats/note.h"
 #include "io/formats/numeral.h"
+#include "io/formats/pairs.h"
 #include "scene/scene_limits.h"
 
 enum { LINES_TO_RECOGNISE = 10 };
@@ -10,48 +12,21 @@ enum { LINES_TO_RECOGNISE = 10 };
 
 /* A value is empty if its key is absent. */
 typedef struct {
-    Span properties, lattice, origin, pbc, dimension, time, step;
+    Span properties, lattice, origin, pbc, step;
 } Info;
-
-/* The length of the quoted string or bracketed array at the start of `text`, or else of its first word. */
-static size_t token_length(Span text, bool is_key)
-{
-    const char *at = text.start, opening = *at;
-    if (opening == '"' || opening == '\'') {
-        for (at++; at < text.end && *at != opening; at++) at += *at == '\\' && at + 1 < text.end;
-        return (size_t)(at + (at < text.end) - text.start);
-    }
-    for (int depth = 0; at < text.end && (depth > 0 || !(is_blank(*at) || (is_key && *at == '='))); at++)
-        depth += (*at == '[' || *at == '{') - (*at == ']' || *at == '}');
-    return (size_t)(at - text.start);
-}
-
-static Span take_token(Span *text, bool is_key)
-{
-    span_skip_blanks(text);
-    if (span_is_empty(*text)) return *text;
-    Span token = {text->start, text->start + token_length(*text, is_key)};
-    text->start = token.end;
-    span_skip_blanks(text);
-    if (span_length(token) >= 2 && (*token.start == '"' || *token.start == '\'') && token.end[-1] == *token.start)
-        return (Span){token.start + 1, token.end - 1};
-    return token;
-}
 
 static Info read_info(Span line)
 {
     const Span none = span_of("");
-    Info info = {none, none, none, none, none, none, none};
+    Info info = {none, none, none, none, none};
     while (!span_is_empty(line)) {
-        const Span key = take_token(&line, true);
+        const Span key = pairs_take_token(&line, true);
         if (!span_take_prefix(&line, "=") && !span_is(key, "Timestep:")) continue; /* As LAMMPS writes it. */
-        const Span value = take_token(&line, false);
+        const Span value = pairs_take_token(&line, false);
         if (span_is(key, "Properties")) info.properties = value;
         if (span_is(key, "Lattice")) info.lattice = value;
         if (span_is(key, "Origin")) info.origin = value;
         if (span_is(key, "pbc")) info.pbc = value;
-        if (span_is(key, "dimension")) info.dimension = value;
-        if (span_is(key, "Time")) info.time = value;
         if (span_is(key, "Step") || span_is(key, "Timestep") || span_is(key, "Timestep:")) info.step = value;
     }
     return info;
@@ -84,30 +59,11 @@ static bool recognises(Span text)
     return false;
 }
 
-/* The next element of an array in any of its notations: "1 2", {1 2}, [1, 2] or [[1, 2], [3, 4]]. */
-static Span take_element(Span *array)
-{
-    static const char separators[] = " \t,[]{}";
-    while (!span_is_empty(*array) && strchr(separators, *array->start)) array->start++;
-    const char *start = array->start;
-    while (!span_is_empty(*array) && !strchr(separators, *array->start)) array->start++;
-    return (Span){start, array->start};
-}
-
-/* Returns how many numbers the array has, or 0 if there are more than nine or it holds anything else. */
-static int read_numbers(Span array, double values[9])
-{
-    int count = 0;
-    for (Span element = take_element(&array); !span_is_empty(element); element = take_element(&array), count++)
-        if (count == 9 || !numeral_read(element, &values[count]) || fabs(values[count]) > MAX_MAGNITUDE) return 0;
-    return count;
-}
-
 static carom_status read_periodicity(BodyRows *rows, Span pbc)
 {
     const bool given = !span_is_empty(pbc);
     for (int k = 0; k < 3; k++) {
-        const Span flag = take_element(&pbc);
+        const Span flag = pairs_take_element(&pbc);
         rows->table->periodic[k] = !given || span_is(flag, "T") || span_is(flag, "true") || span_is(flag, "1");
         if (!rows->table->periodic[k] && !span_is(flag, "F") && !span_is(flag, "false") && !span_is(flag, "0"))
             return REFUSE_LINE(rows->lines, "cannot read 'pbc'; give T or F for each of three axes");
@@ -120,9 +76,9 @@ static carom_status read_box(BodyRows *rows, const Info *info)
 {
     BodyTable *table = rows->table;
     double cell[9], origin[9] = {0};
-    const int count = read_numbers(info->lattice, cell);
+    const int count = pairs_read_numbers(info->lattice, cell);
     if (count != 3 && count != 9) return REFUSE_LINE(rows->lines, "cannot read 'Lattice'; give nine numbers");
-    if (!span_is_empty(info->origin) && read_numbers(info->origin, origin) != 3)
+    if (!span_is_empty(info->origin) && pairs_read_numbers(info->origin, origin) != 3)
         return REFUSE_LINE(rows->lines, "cannot read 'Origin'; give three numbers");
     for (int k = 0; k < 3; k++) {
         const double length = cell[count == 9 ? 4 * k : k];
@@ -161,6 +117,8 @@ static Field property_field(Span name, Span type, int64_t width)
                  {"id", FIELD_ID},
                  {"type", FIELD_TYPE},
                  {"name", FIELD_NAME}};
+    if (span_is(name, "species") && width == 1) return FIELD_ELEMENT;
+    if (span_is(name, "move_mask") && width <= 3) return FIELD_HELD;
     const bool numeric = span_is(type, "R") || span_is(type, "I");
     for (size_t i = 0; i < COUNT_OF(known); i++) {
         const Field field = known[i].field;
@@ -194,20 +152,16 @@ static carom_status read_header(BodyRows *rows, Span line, Layout *layout)
     const Info info = read_info(line);
     layout->allows_more = span_is_empty(info.properties);
     TRY(read_properties(rows, layout->allows_more ? span_of("species:S:1:pos:R:3") : info.properties, layout));
+    rows->table->velocities_are_momenta =
+        layout->has[FIELD_MOMENTUM] && !layout->has[FIELD_MASS] && !layout->has[FIELD_VELOCITY];
+    if (!rows->table->velocities_are_momenta) layout_drop(layout, FIELD_ELEMENT);
     if (!span_is_empty(info.lattice)) TRY(read_box(rows, &info));
     TRY(rows_begin(rows, layout));
     /* A remark is free text, so what is not a number there is no fault. */
     double clock;
-    if (rows->scan != NULL && numeral_read(info.time, &clock) && fabs(clock) <= MAX_MAGNITUDE)
-        rows->scan->frame.time = clock;
     if (rows->scan != NULL && numeral_read(info.step, &clock) && fabs(clock) <= MAX_MAGNITUDE)
         rows->scan->frame.step = clock;
-    int64_t dimension;
-    if (numeral_read_count(info.dimension, &dimension) && dimension <= rows->table->axes)
-        rows->table->dimension = (int)dimension;
-    rows->table->velocities_are_momenta =
-        layout->has[FIELD_MOMENTUM] && !layout->has[FIELD_MASS] && !layout->has[FIELD_VELOCITY];
-    return CAROM_OK;
+    return note_read(rows, line);
 }
 
 /* The second line of a frame may be blank. In a double-spaced file, the pairs then follow. */

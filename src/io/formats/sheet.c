@@ -12,9 +12,18 @@ static Span without_brackets(Span text)
     return bracketed ? span_trim((Span){text.start + 1, text.end - 1}) : text;
 }
 
+/* It stands where there is no unit. */
+static bool is_dash(Span text)
+{
+    static const char *const dashes[] = {"-", "--", "–", "—", "−"};
+    for (size_t i = 0; i < COUNT_OF(dashes); i++)
+        if (span_is(without_brackets(span_trim(text)), dashes[i])) return true;
+    return false;
+}
+
 static void set_unit(SheetColumn *column, Span text)
 {
-    span_copy(without_brackets(span_trim(text)), column->unit_text, HEADING_SIZE);
+    span_copy(is_dash(text) ? span_of("") : without_brackets(span_trim(text)), column->unit_text, HEADING_SIZE);
     column->has_unit = unit_parse(column->unit_text, &column->unit);
 }
 
@@ -49,8 +58,8 @@ static bool is_row_of_units(const Cells *cells)
     for (size_t i = 0; i < cells->count; i++) {
         SheetColumn column;
         set_unit(&column, cells->items[i]);
-        if (!column.has_unit && column.unit_text[0] != '\0' && strcmp(column.unit_text, "-") != 0) return false;
-        any |= column.has_unit;
+        if (!column.has_unit && column.unit_text[0] != '\0') return false;
+        any |= column.has_unit || is_dash(cells->items[i]);
     }
     return any;
 }
@@ -136,7 +145,7 @@ static carom_status read_header(Sheet *sheet, Span line)
     cells_split(&sheet->cells, span_take_until(&ahead, '\n'), sheet->delimiter);
     if (!is_row_of_units(&sheet->cells)) return check_memory(sheet);
     for (size_t i = 0; i < count; i++)
-        if (sheet->columns[i].unit_text[0] == '\0' && !span_is(cells_get(&sheet->cells, i), "-"))
+        if (sheet->columns[i].unit_text[0] == '\0')
             set_unit(&sheet->columns[i], cells_get(&sheet->cells, i));
     lines_next_filled(sheet->lines, &line);
     return check_memory(sheet);
@@ -155,6 +164,30 @@ carom_status sheet_open(Sheet *sheet, Lines *lines, HeadingTest *test, const voi
     for (int i = 0; i < number; i++) lines_next(lines, &line);
     TRY(lines->status);
     return read_header(sheet, without_comment_mark(line));
+}
+
+bool sheet_open_bare(Sheet *sheet, Lines *lines, HeadingTest *test, const char *header)
+{
+    *sheet = (Sheet){.lines = lines};
+    Span text = lines->ahead, row;
+    int above = -1;
+    do {
+        row = span_trim(span_take_until(&text, '\n'));
+        above++;
+    } while (!span_is_empty(text) && (span_is_empty(row) || *row.start == '#'));
+    const char delimiter = cells_delimiter(row);
+    const size_t width = span_count_words(span_of(header));
+    cells_split(&sheet->cells, row, delimiter);
+    bool bare = cells_width(&sheet->cells) == width;
+    for (size_t i = 0; bare && i < width; i++) bare = is_amount(sheet->cells.items[i]);
+    if (!bare || find_header(sheet, &(HeaderSearch){test, NULL}) != 0) {
+        sheet_close(sheet);
+        return false;
+    }
+    for (int i = 0; i < above; i++) lines_next(lines, &row);
+    sheet->status = read_header(sheet, span_of(header));
+    sheet->delimiter = delimiter;
+    return true;
 }
 
 void sheet_close(Sheet *sheet)

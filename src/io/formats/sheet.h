@@ -44,6 +44,11 @@ typedef bool HeadingTest(const void *context, const char *name);
 
 /* Finds the header, preferring one with a name that passes `test`, which may be NULL. Close it after a failure too. */
 carom_status sheet_open(Sheet *sheet, Lines *lines, HeadingTest *test, const void *context);
+
+/* Opens a table that has no header and as many columns as `header` has words, which then name them. A failure is left
+ * in `status`. Returns false, with nothing to close, for any other table. */
+bool sheet_open_bare(Sheet *sheet, Lines *lines, HeadingTest *test, const char *header);
+
 void sheet_close(Sheet *sheet);
 
 /* Moves to the next row that has anything in it. False at the end, or after a failure, which `status` then holds. */

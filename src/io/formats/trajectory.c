@@ -64,6 +64,11 @@ static carom_status put_dump(Output *output, Fault *fault)
     return put_frame(output, &lammps_dump_frames, fault);
 }
 
+static carom_status put_short_dump(Output *output, Fault *fault)
+{
+    return put_frame(output, &short_dump_frames, fault);
+}
+
 static carom_status put_data(Output *output, Fault *fault)
 {
     return put_frame(output, &lammps_data_frames, fault);
@@ -97,5 +102,6 @@ const OutputType csv_trajectory = {.sample = put_csv};
 const OutputType tsv_trajectory = {.sample = put_tsv};
 const OutputType xyz_trajectory = {.sample = put_xyz};
 const OutputType lammps_dump_trajectory = {.sample = put_dump};
+const OutputType short_dump_trajectory = {.sample = put_short_dump};
 const OutputType lammps_data_state = {.accepts = accept_round_bodies, .end = put_data};
 const OutputType vtp_state = {.end = put_vtp};

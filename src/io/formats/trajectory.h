@@ -5,7 +5,7 @@
 #include "io/output/output.h"
 
 /* A frame for each sample. */
-extern const OutputType csv_trajectory, tsv_trajectory, xyz_trajectory, lammps_dump_trajectory;
+extern const OutputType csv_trajectory, tsv_trajectory, xyz_trajectory, lammps_dump_trajectory, short_dump_trajectory;
 
 /* The final state alone. */
 extern const OutputType lammps_data_state, vtp_state;

@@ -1,6 +1,6 @@
 /* Frames as a LAMMPS text dump, and a state as a data file of atom_style sphere. */
-#include "io/formats/frame.h"
 #include "io/formats/lammps.h"
+#include "io/formats/note.h"
 
 enum { SECTION_ATOMS, SECTION_VELOCITIES, DATA_SECTION_COUNT };
 
@@ -10,16 +10,13 @@ static void put_bounds(Stream *stream, const Box *box, int axis)
     frame_put_number(stream, box->max.axis[axis]);
 }
 
-static void dump_heading(const FramePiece *piece)
+static void put_dump_box(const FramePiece *piece)
 {
     static const char *const styles[] = {[BOUNDARY_OPEN] = " mm", [BOUNDARY_WALL] = " ff", [BOUNDARY_PERIODIC] = " pp"};
     Stream *stream = piece->stream;
     const Frame *frame = piece->frame;
     const Box box = frame_box(frame);
-    stream_string(stream, "ITEM: TIME\n");
-    stream_number(stream, frame->time);
-    stream_format(stream, "\nITEM: TIMESTEP\n%lld\nITEM: NUMBER OF ATOMS\n%lld\nITEM: BOX BOUNDS",
-                  (long long)frame->index, (long long)frame->count);
+    stream_format(stream, "\n%lld\nITEM: BOX BOUNDS", (long long)frame->count);
     /* LAMMPS wants the unused axis of a flat system to be periodic. */
     for (int k = 0; k < 3; k++)
         stream_string(stream, styles[k < frame->setup->dimension ? box.boundary[k] : BOUNDARY_PERIODIC]);
@@ -31,10 +28,37 @@ static void dump_heading(const FramePiece *piece)
     stream_string(stream, frame->shows_vertices ? " angle vertices\n" : "\n");
 }
 
+/* Of the items that LAMMPS allows, UNITS is the one whose line no reader has a use for. */
+static void dump_heading(const FramePiece *piece)
+{
+    Stream *stream = piece->stream;
+    const Frame *frame = piece->frame;
+    if (frame->setup->dimension < 3 || note_has_types(frame->setup) || note_needs_bounds(frame)) {
+        stream_string(stream, "ITEM: UNITS\nsi # ");
+        note_put(stream, frame, false);
+        stream_char(stream, '\n');
+    }
+    stream_string(stream, "ITEM: TIME\n");
+    stream_number(stream, frame->time);
+    stream_format(stream, "\nITEM: TIMESTEP\n%lld\nITEM: NUMBER OF ATOMS", (long long)frame->index);
+    put_dump_box(piece);
+}
+
+/* MDAnalysis takes a header to be nine lines. */
+static void short_dump_heading(const FramePiece *piece)
+{
+    Stream *stream = piece->stream;
+    stream_format(stream, "ITEM: TIMESTEP\n%lld\nITEM: NUMBER OF ATOMS # ", (long long)piece->frame->index);
+    note_put(stream, piece->frame, false);
+    stream_string(stream, " time=");
+    stream_number(stream, piece->frame->time);
+    put_dump_box(piece);
+}
+
 static void dump_body(const FramePiece *piece, const Body *body)
 {
     Stream *stream = piece->stream;
-    stream_integer(stream, body->id + 1);
+    stream_integer(stream, frame_body_id(piece->frame, body));
     frame_put_integer(stream, frame_body_type(piece->frame, body));
     frame_put_vector(stream, body->position);
     frame_put_image(stream, body);
@@ -54,7 +78,9 @@ static void put_data_header(Stream *stream, const Frame *frame)
     const Box box = frame_box(frame);
     stream_string(stream, "LAMMPS data file written by Carom, time =");
     frame_put_number(stream, frame->time);
-    stream_format(stream, "\n\n%lld atoms\n%lld atom types\n\n", (long long)frame->count,
+    stream_string(stream, "\n# ");
+    note_put(stream, frame, false);
+    stream_format(stream, "\n%lld atoms\n%lld atom types\n\n", (long long)frame->count,
                   (long long)frame_type_count(frame));
     for (int k = 0; k < 3; k++) {
         put_bounds(stream, &box, k);
@@ -72,7 +98,7 @@ static void data_heading(const FramePiece *piece)
 static void data_body(const FramePiece *piece, const Body *body)
 {
     Stream *stream = piece->stream;
-    stream_integer(stream, body->id + 1);
+    stream_integer(stream, frame_body_id(piece->frame, body));
     if (piece->section == SECTION_ATOMS) {
         frame_put_integer(stream, frame_body_type(piece->frame, body));
         frame_put_number(stream, 2 * body->radius);
@@ -87,4 +113,5 @@ static void data_body(const FramePiece *piece, const Body *body)
 }
 
 const FrameFormat lammps_dump_frames = {1, dump_heading, dump_body, ""};
+const FrameFormat short_dump_frames = {1, short_dump_heading, dump_body, ""};
 const FrameFormat lammps_data_frames = {DATA_SECTION_COUNT, data_heading, data_body, ""};

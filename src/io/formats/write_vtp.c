@@ -53,7 +53,7 @@ static void vtp_body(const FramePiece *piece, const Body *body)
     case ARRAY_POINTS: frame_put_vector(stream, body->position); break;
     case ARRAY_CONNECTIVITY: frame_put_integer(stream, piece->row); break;
     case ARRAY_OFFSETS: frame_put_integer(stream, piece->row + 1); break;
-    case ARRAY_ID: frame_put_integer(stream, body->id + 1); break;
+    case ARRAY_ID: frame_put_integer(stream, frame_body_id(piece->frame, body)); break;
     case ARRAY_TYPE: frame_put_integer(stream, frame_body_type(piece->frame, body)); break;
     case ARRAY_RADIUS: frame_put_number(stream, body->radius); break;
     case ARRAY_MASS: frame_put_number(stream, body->mass); break;

@@ -1,5 +1,5 @@
 /* Frames as extended XYZ. OVITO reads `velo` and `mass`, and ASE `momenta` and `masses`, so both pairs are there. */
-#include "io/formats/frame.h"
+#include "io/formats/note.h"
 #include <string.h>
 
 static bool has_images(const Setup *setup)
@@ -43,6 +43,7 @@ static void xyz_heading(const FramePiece *piece)
     if (piece->frame->shows_vertices) stream_string(stream, ":vertices:I:1");
     if (has_images(setup)) stream_string(stream, ":image:I:3");
     if (has_names(piece->frame)) stream_string(stream, ":name:S:1");
+    note_put_pairs(stream, piece->frame, '"', false);
     stream_format(stream, " dimension=%d Time=", setup->dimension);
     stream_number(stream, piece->frame->time);
     stream_char(stream, '\n');
@@ -82,7 +83,7 @@ static void xyz_body(const FramePiece *piece, const Body *body)
     frame_put_vector(stream, vec3_scale(body->velocity, body->mass));
     frame_put_vector(stream, body->spin);
     frame_put_numbers(stream, ' ', (double[]){body->mass, body->mass, body->radius}, 3);
-    frame_put_integer(stream, body->id + 1);
+    frame_put_integer(stream, frame_body_id(piece->frame, body));
     frame_put_integer(stream, frame_body_type(piece->frame, body));
     if (setup->dimension == 2) frame_put_number(stream, body->angle);
     if (piece->frame->shows_vertices) frame_put_integer(stream, frame_body_vertices(piece, body));

@@ -16,6 +16,7 @@ static const OutputKind kinds[] = {
     {"trajectory", "extxyz", &xyz_trajectory},
     {"trajectory", "dump", &lammps_dump_trajectory},
     {"trajectory", "lammpstrj", &lammps_dump_trajectory},
+    {"trajectory", "lammpsdump", &short_dump_trajectory},
     {"trajectory", "data", &lammps_data_state},
     {"trajectory", "lmp", &lammps_data_state},
     {"trajectory", "pvd", &pvd_trajectory},
