@@ -60,7 +60,8 @@ def _box_of(atoms: "Atoms", dimension: int) -> dict[str, object] | None:
         return None
     if np.abs(cell - np.diag(sides)).max() > 1e-12 * sides.max():
         raise InputError("the cell is tilted, and a box has right angles; give an orthorhombic cell")
-    low = np.ravel(atoms.get_celldisp())[:dimension]
+    shift = np.ravel(atoms.get_celldisp())
+    low = (shift if shift.any() else np.ravel(atoms.info.get("Origin", shift)))[:dimension]
     # ASE leaves an open axis without a length, which then does not matter.
     return {"min": low, "max": low + np.where((sides > 0) | periodic, sides, 1), "boundary": boundary}
 
@@ -97,6 +98,8 @@ def from_ase(atoms: "Atoms", radius: ArrayLike | Mapping[str, float] | None = No
         raise InputError(f"the atoms lie or move outside {dimension}D; give dimension=3")
     masses, spins = atoms.get_masses(), atoms.arrays.get("omega") if dimension > 1 else None
     fixed = np.zeros(len(atoms), bool)
+    if "fixed_types" in atoms.info and "type" in atoms.arrays:
+        fixed |= np.isin(atoms.arrays["type"], atoms.info["fixed_types"])
     for constraint in atoms.constraints:
         if not isinstance(constraint, need("ase.constraints").FixAtoms):
             raise InputError(f"a scene cannot keep the constraint {type(constraint).__name__}; remove it")

@@ -1,5 +1,6 @@
 """`carom run`, `carom resume` and `carom check` as functions."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from carom._callbacks import collect
@@ -8,6 +9,7 @@ from carom._library import JSON, TEXT, call, decode, encode, library
 from carom._outputs import Outputs, split_outputs
 from carom._progress import Progress
 from carom._values import FilePath
+from carom.errors import warn
 from carom.records import parse_record
 from carom.result import Result
 from carom.scene import Scene, SceneLike
@@ -21,6 +23,7 @@ def run(
     threads: int = 1,
     progress: Progress = None,
     explain: bool = False,
+    parameters: Mapping[str, object] | None = None,
     **keys: Any,
 ) -> Result:
     """Run a scene to its end: `run("board", overhang=0.01)`.
@@ -30,6 +33,7 @@ def run(
     `plot`. `every` or `per_decade` spaces their samples. `save`, `save_every` and `save_minutes` write a checkpoint.
 
     Any other keyword is `language`, or sets a parameter or key of the scene. `explain` adds the reasoning to events.
+    `parameters` sets parameters whatever they are called, such as one with the name of an output.
     With `trust=True`, the result's `trust` says for how long the path can be believed.
 
     A failed audit gives an AuditWarning. If the run fails or Ctrl-C ends it, its files are completed, and the exception
@@ -37,7 +41,14 @@ def run(
     """
     trust = isinstance(keys.get("trust"), bool) and keys.pop("trust")  # A number is a parameter of that name.
     outputs, scene_keys = split_outputs(keys)
-    return World(scene, threads=threads, **scene_keys).run(progress=progress, explain=explain, trust=trust, **outputs)
+    chosen = Scene(scene, **scene_keys)
+    for name, value in (parameters or {}).items():
+        chosen.set(f"parameters.{name}", value)
+    world = World(chosen, threads=threads)
+    result = world.run(progress=progress, explain=explain, trust=trust, **outputs)
+    for name in sorted(set(outputs) & set(result.parameters) - set(parameters or {})):
+        warn(f"'{name}' was taken as an option of the run; to set the scene's parameter, give parameters={{'{name}': ...}}")
+    return result
 
 
 def resume(

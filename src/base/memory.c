@@ -1,6 +1,7 @@
 #include "base/memory.h"
 
 #include <stdint.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -111,6 +112,38 @@ void release_aligned(void *block)
     free(origin.start);
 }
 
+#ifndef __wasi__
+/* `bytes`, or the number in the file if there is one and it is less. */
+static size_t within_limit_in(const char *path, size_t bytes)
+{
+    char line[32];
+    FILE *file = fopen(path, "r");
+    if (file == NULL) return bytes;
+    const unsigned long long limit = fgets(line, sizeof line, file) != NULL ? strtoull(line, NULL, 10) : 0;
+    fclose(file);
+    return limit > 0 && limit < bytes ? (size_t)limit : bytes;
+}
+
+/* A container or a batch job limits its control group, or one above it. */
+static size_t within_cgroup_limits(size_t bytes)
+{
+    char line[1024], path[1100];
+    FILE *groups = fopen("/proc/self/cgroup", "r");
+    while (groups != NULL && fgets(line, sizeof line, groups) != NULL) {
+        const bool unified = strncmp(line, "0::", 3) == 0;
+        char *group = strchr(line, '/');
+        if (group == NULL || (!unified && strstr(line, ":memory:") == NULL)) continue;
+        for (char *end = group + strcspn(group, "\n"); end != NULL; end = strrchr(group, '/')) {
+            *end = '\0';
+            snprintf(path, sizeof path, unified ? "/sys/fs/cgroup%s/memory.max" : "/sys/fs/cgroup/memory%s/memory.limit_in_bytes", group);
+            bytes = within_limit_in(path, bytes);
+        }
+    }
+    if (groups != NULL) fclose(groups);
+    return bytes;
+}
+#endif
+
 size_t memory_available(void)
 {
 #ifdef __wasi__
@@ -120,6 +153,9 @@ size_t memory_available(void)
     struct rlimit limit;
     if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur < bytes) bytes = limit.rlim_cur;
     if (getrlimit(RLIMIT_DATA, &limit) == 0 && limit.rlim_cur < bytes) bytes = limit.rlim_cur;
-    return bytes;
+    /* Readers ask at every frame, so each thread looks only once. */
+    static _Thread_local size_t group_limit;
+    if (group_limit == 0) group_limit = within_cgroup_limits(SIZE_MAX);
+    return group_limit < bytes ? group_limit : bytes;
 #endif
 }

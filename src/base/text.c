@@ -1,8 +1,19 @@
 #include "base/text.h"
 
 #include "base/memory.h"
+#include <locale.h>
 #include <stdio.h>
 #include <string.h>
+
+/* Numbers have a decimal point, whatever locale the program that uses the library has set. */
+static int print_plainly(char *buffer, size_t size, const char *format, va_list arguments)
+{
+    const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0), before = uselocale(plain);
+    const int length = vsnprintf(buffer, size, format, arguments);
+    uselocale(before);
+    if (plain != (locale_t)0) freelocale(plain);
+    return length;
+}
 
 static bool make_room(Text *text, size_t extra)
 {
@@ -29,13 +40,13 @@ void text_vformat(Text *text, const char *format, va_list arguments)
     char brief[256];
     va_list again;
     va_copy(again, arguments);
-    const int length = vsnprintf(brief, sizeof brief, format, arguments);
+    const int length = print_plainly(brief, sizeof brief, format, arguments);
     if (length < 0) {
         text->failed = true;
     } else if ((size_t)length < sizeof brief) {
         text_append(text, brief, length);
     } else if (make_room(text, length)) {
-        text->length += vsnprintf(text->bytes + text->length, (size_t)length + 1, format, again);
+        text->length += print_plainly(text->bytes + text->length, (size_t)length + 1, format, again);
     }
     va_end(again);
 }
@@ -70,7 +81,7 @@ void text_release(Text *text)
 
 void format_bounded(char *buffer, size_t size, const char *format, va_list arguments)
 {
-    const int length = vsnprintf(buffer, size, format, arguments);
+    const int length = print_plainly(buffer, size, format, arguments);
     if (length < 0) buffer[0] = '\0';
     if (length < 0 || (size_t)length < size || size < 2) return;
     size_t last = size - 2;

@@ -1,6 +1,7 @@
 /* The materials of a file's bodies, and which are fixed. The entry's keys come before what the file says.
  * Kinds are made by type and not by row, so that every share of a file makes the same ones. */
 #include "scene/build.h"
+#include "scene/spelling.h"
 #include <stdlib.h>
 
 typedef struct {

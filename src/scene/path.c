@@ -95,6 +95,11 @@ static carom_status enter_item(Walk *walk, const Key *key)
     const Node *item = first_item(walk->document, walk->node);
     const bool unnumbered = item_count(walk->node) <= 1 && section_find(key->section, word) >= 0 &&
                             !same_word(word, name_of(walk->document, item));
+    const bool is_last = walk->rest[strcspn(walk->rest, ".")] == '\0';
+    /* Sources and sinks are seldom named, so a last word that is no number is meant for a key. */
+    if (!unnumbered && is_last && item_count(walk->node) <= 1 && !is_digit(*word) && (!item || !*name_of(walk->document, item)) &&
+        (same_word(key->name, "source") || same_word(key->name, "sink")))
+        return refuse_key(walk->fault, (Place){0}, key->section, word);
     if (!unnumbered || (walk->node && !item)) TRY(find_item(walk, key, &item));
     if (item != walk->node) step_to(walk, (PathStep){.component = -1}, item);
     return CAROM_OK;
@@ -123,7 +128,7 @@ static carom_status enter_named(Walk *walk, const Key *key)
     const char *name = next_word(walk);
     const Node *member = named_member(walk->document, walk->node, name);
     step_to(walk, (PathStep){.name = name, .component = -1}, member);
-    walk->path->is_parameter = !key->section;
+    walk->path->is_parameter = !key->section && !key->of_names;
     if (key->section || !walk->rest) return CAROM_OK;
     return fail(walk->fault, CAROM_BAD_INPUT, "the parameter '%s' is one number; give it no further key",
                 EXCERPT(name));

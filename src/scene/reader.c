@@ -237,6 +237,7 @@ static int given_rival(const Record *record, const Key *key)
 static carom_status read_member(Reader *reader, const Node *member, Record *record, uint32_t *seen)
 {
     const char *name = node_key(reader->document, member);
+    if (record->section == &scene_section && strcmp(name, "$schema") == 0) return CAROM_OK; /* For editors. */
     const int index = section_find(record->section, name);
     if (index < 0) return refuse_key(reader->fault, place_of_key(reader, member), record->section, name);
     const Key *key = &record->section->keys[index];

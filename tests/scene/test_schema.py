@@ -41,6 +41,12 @@ def test_the_schema_and_the_program_refuse_alike(carom, validator, text):
     carom("check", carom.scene(text), status=2)
 
 
+def test_the_schema_and_the_program_accept_alike(carom, validator):
+    text = "{$schema: carom.json, until: null, model: null, box: null, bodies: [{position: 0, radius: 1, fixed: null}]}"
+    validator.validate(yaml.safe_load(text))
+    carom("check", carom.scene(text))
+
+
 def test_the_reference_lists_every_key(validator):
     page = (ROOT / "docs" / "scenes.md").read_text(encoding="utf-8")
 

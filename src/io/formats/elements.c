@@ -1,6 +1,6 @@
 #include "io/formats/elements.h"
 
-#include "base/memory.h"
+#include "base/compiler.h"
 
 double element_mass(Span symbol)
 {

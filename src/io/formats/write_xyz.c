@@ -49,14 +49,17 @@ static void xyz_heading(const FramePiece *piece)
     stream_char(stream, '\n');
 }
 
-/* The length of a character that Python, and so ASE, would split a row at; else 0. */
+/* The length of a character that Python, and so ASE, would split a row at, or that commands a terminal; else 0. */
 static size_t space_length(const char *text)
 {
-    static const char *const wide[] = {"\xc2\x85", "\xc2\xa0", "\u1680", "\u2028",
+    static const char *const wide[] = {"\u1680", "\u2028",
                                        "\u2029",   "\u202f",   "\u205f", "\u3000"};
-    if ((unsigned char)*text <= ' ') return 1;
+    if ((unsigned char)*text <= ' ' || *text == 0x7f) return 1;
     if ((unsigned char)*text < 0x80) return 0;
     if (strncmp(text, "\u2000", 2) == 0 && text[2] != '\0' && (unsigned char)text[2] <= 0x8a) return 3;
+    const int second = (unsigned char)text[1], tail = second != 0 ? second << 8 | (unsigned char)text[2] : 0;
+    if (*text == '\xc2' && second >= 0x80 && second <= 0xa0) return 2;
+    if (*text == '\xe2' && ((tail >= 0x80aa && tail <= 0x80ae) || (tail >= 0x81a6 && tail <= 0x81a9))) return 3;
     for (size_t i = 0; i < COUNT_OF(wide); i++)
         if (strncmp(text, wide[i], strlen(wide[i])) == 0) return strlen(wide[i]);
     return 0;

@@ -186,9 +186,12 @@ static void append_harmless(Text *text, Span span)
     const unsigned char *bytes = (const unsigned char *)span.bytes;
     for (size_t k = 0; k < span.length; k++) {
         const bool upper_control = bytes[k] == 0xC2 && k + 1 < span.length && bytes[k + 1] < 0xA0;
-        const bool control = upper_control || bytes[k] < ' ' || bytes[k] == 0x7F;
+        /* U+202A to U+202E and U+2066 to U+2069 turn the direction of what follows. */
+        const int tail = bytes[k] == 0xE2 && k + 2 < span.length ? bytes[k + 1] << 8 | bytes[k + 2] : 0;
+        const bool turns = (tail >= 0x80AA && tail <= 0x80AE) || (tail >= 0x81A6 && tail <= 0x81A9);
+        const bool control = upper_control || turns || bytes[k] < ' ' || bytes[k] == 0x7F;
         text_append(text, control ? " " : span.bytes + k, 1);
-        k += upper_control;
+        k += turns ? 2 : upper_control;
     }
 }
 
