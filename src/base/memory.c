@@ -135,7 +135,8 @@ static size_t within_cgroup_limits(size_t bytes)
         if (group == NULL || (!unified && strstr(line, ":memory:") == NULL)) continue;
         for (char *end = group + strcspn(group, "\n"); end != NULL; end = strrchr(group, '/')) {
             *end = '\0';
-            snprintf(path, sizeof path, unified ? "/sys/fs/cgroup%s/memory.max" : "/sys/fs/cgroup/memory%s/memory.limit_in_bytes", group);
+            snprintf(path, sizeof path,
+                     unified ? "/sys/fs/cgroup%s/memory.max" : "/sys/fs/cgroup/memory%s/memory.limit_in_bytes", group);
             bytes = within_limit_in(path, bytes);
         }
     }

@@ -27,7 +27,8 @@ static void emit_type(Emitter *out, const char *type, bool or_null)
 static void emit_one_number(Emitter *out, const Key *key, bool or_null)
 {
     const Range *range = &ranges[key->range];
-    emit_words(out, "type", (const char *[]){range->whole ? "integer" : "number", "string", or_null ? "null" : NULL, NULL});
+    emit_words(out, "type",
+               (const char *[]){range->whole ? "integer" : "number", "string", or_null ? "null" : NULL, NULL});
     if (isfinite(range->least)) emit_number(out, range->above_least ? "exclusiveMinimum" : "minimum", range->least);
     if (isfinite(range->most)) emit_number(out, "maximum", range->most);
 }
@@ -123,7 +124,11 @@ static void emit_key(Emitter *out, const Key *key, bool or_null)
     case KEY_SECTIONS: emit_one_or_many(out, key, emit_mapping, 0, or_null); break;
     case KEY_NAMED:
         emit_type(out, "object", or_null);
-        emit_under(out, "additionalProperties", key, key->section ? emit_mapping : key->of_names ? emit_name : emit_one_number, or_null);
+        emit_under(out, "additionalProperties", key,
+                   key->section    ? emit_mapping
+                   : key->of_names ? emit_name
+                                   : emit_one_number,
+                   or_null);
         break;
     }
 }

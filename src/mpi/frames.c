@@ -3,8 +3,8 @@
 #include "mpi/by_id.h"
 #include "mpi/shared_file.h"
 
-static const FrameFormat *const formats[] = {&csv_frames,         &tsv_frames,         &xyz_frames,
-                                             &lammps_dump_frames, &lammps_data_frames, &vtp_frames, &short_dump_frames};
+static const FrameFormat *const formats[] = {&csv_frames,         &tsv_frames, &xyz_frames,       &lammps_dump_frames,
+                                             &lammps_data_frames, &vtp_frames, &short_dump_frames};
 
 static Frame measure_frame(const Cluster *cluster, uint64_t index)
 {

@@ -12,9 +12,10 @@ void body_table_forget_types(BodyTable *table)
 
 void body_table_release(BodyTable *table)
 {
-    void *const columns[] = {table->ids,        table->types,  table->name_offsets, table->name_bytes, table->positions,
-                             table->velocities, table->spins,  table->radii,        table->masses,     table->densities,
-                             table->images,     table->angles, table->vertices, table->element_masses, table->fixed};
+    void *const columns[] = {table->ids,       table->types,          table->name_offsets, table->name_bytes,
+                             table->positions, table->velocities,     table->spins,        table->radii,
+                             table->masses,    table->densities,      table->images,       table->angles,
+                             table->vertices,  table->element_masses, table->fixed};
     body_table_forget_types(table);
     for (size_t i = 0; i < COUNT_OF(columns); i++) release(columns[i]);
     *table = (BodyTable){0};

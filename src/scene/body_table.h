@@ -28,11 +28,11 @@ typedef struct {
     double *velocities;
     double *spins; /* Always 3 numbers per row. */
     double *radii;
-    double *masses;    /* A reader whose format fixes how density gives mass, as LAMMPS data does, fills this. */
-    double *densities; /* Per unit length, area or volume, by the scene's dimension. `masses` comes first. */
-    double *angles;    /* Read only from a trajectory. */
-    double *vertices;  /* How many a polygon has, or 0 for a round body. */
-    int32_t *images;   /* position + image * box length is the unwrapped position. */
+    double *masses;         /* A reader whose format fixes how density gives mass, as LAMMPS data does, fills this. */
+    double *densities;      /* Per unit length, area or volume, by the scene's dimension. `masses` comes first. */
+    double *angles;         /* Read only from a trajectory. */
+    double *vertices;       /* How many a polygon has, or 0 for a round body. */
+    int32_t *images;        /* position + image * box length is the unwrapped position. */
     double *element_masses; /* Of the species, or NaN, where momenta come without masses. */
     bool *fixed;
 

@@ -39,11 +39,15 @@ static void take_sides(Build *build, const Entry *file, bool of_file)
         box->max.axis[k] += 0.5;
     }
     if (of_file && has_walls && !table->has_sides)
-        BUILD_WARN(build, "the file in line %d does not say what the sides of its box are, so they were taken as walls; "
-                   "give the box a 'boundary'", file->node->line);
+        BUILD_WARN(build,
+                   "the file in line %d does not say what the sides of its box are, so they were taken as walls; "
+                   "give the box a 'boundary'",
+                   file->node->line);
     if (of_file && (table->guesses & GUESS_OPEN_AXIS))
-        BUILD_WARN(build, "the file in line %d has an axis with one fixed side, which was taken as open at both; add a "
-                   "wall there, or give the box a 'boundary'", file->node->line);
+        BUILD_WARN(build,
+                   "the file in line %d has an axis with one fixed side, which was taken as open at both; add a "
+                   "wall there, or give the box a 'boundary'",
+                   file->node->line);
 }
 
 static carom_status check_bounds(const Build *build, Place place)
@@ -64,7 +68,9 @@ carom_status read_box(Build *build, Record *record)
     TRY(read_inner(reader, &build->root, SCENE_BOX, record));
     const Entry *file = NULL;
     for (size_t i = 0; i < build->entry_count && !file; i++)
-        if (build->entries[i].table && build->entries[i].table->has_box && (record->node || !build->entries[i].table->box_is_nominal)) file = &build->entries[i];
+        if (build->entries[i].table && build->entries[i].table->has_box &&
+            (record->node || !build->entries[i].table->box_is_nominal))
+            file = &build->entries[i];
     const BodyTable *table = file ? file->table : &(BodyTable){0};
     const bool has_min = given(record, BOX_MIN), has_max = given(record, BOX_MAX);
     if (!file && !has_max) {

@@ -85,21 +85,29 @@ static void say_guesses(Build *build, const Entry *entry)
     const BodyTable *table = entry->table;
     const int line = entry->node->line;
     if (table->guesses & GUESS_SPHERE_STYLE)
-        BUILD_WARN(build, "the file in line %d names no atom_style, so it was read as sphere; to confirm that, head its rows 'Atoms # sphere'", line);
-    if (table->guesses & GUESS_NO_BONDS) BUILD_WARN(build, "the file in line %d has bonds or shapes, which were left out", line);
+        BUILD_WARN(build,
+                   "the file in line %d names no atom_style, so it was read as sphere; to confirm that, head its rows "
+                   "'Atoms # sphere'",
+                   line);
+    if (table->guesses & GUESS_NO_BONDS)
+        BUILD_WARN(build, "the file in line %d has bonds or shapes, which were left out", line);
     if (table->guesses & GUESS_COLUMNS)
         BUILD_WARN(build, "the file in line %d has no header, so its columns were read as x y z radius", line);
     if (table->guesses & GUESS_AXES_FROM_1)
-        BUILD_WARN(build, "the file in line %d has columns numbered from 1, which were read as x, y and z in turn", line);
+        BUILD_WARN(build, "the file in line %d has columns numbered from 1, which were read as x, y and z in turn",
+                   line);
     bool has_elements = false, has_polygons = false;
     for (size_t row = 0; (table->element_masses || table->vertices) && row < table->count; row++) {
         has_elements |= table->element_masses && !isnan(table->element_masses[row]);
         has_polygons |= table->vertices && table->vertices[row] > 0;
     }
     if (has_elements && !entry->has_mass)
-        BUILD_WARN(build, "the file in line %d has momenta but no masses, so the atomic weights of its elements were used", line);
+        BUILD_WARN(build,
+                   "the file in line %d has momenta but no masses, so the atomic weights of its elements were used",
+                   line);
     if (has_polygons)
-        BUILD_WARN(build, "the file in line %d has polygons but not their outlines, so they were read as round bodies", line);
+        BUILD_WARN(build, "the file in line %d has polygons but not their outlines, so they were read as round bodies",
+                   line);
 }
 
 static bool has_gaps(const double *column, size_t count)

@@ -23,6 +23,7 @@ static carom_status find_variant(const Sorting *sorting, uint32_t material, bool
         if (setup->kinds[*index].material == material && setup->kinds[*index].fixed == fixed) return CAROM_OK;
     kind.material = material;
     kind.fixed = fixed;
+    if (fixed) kind.drive = (Formula){0};
     return add_kind(sorting->build, kind, index);
 }
 
@@ -58,7 +59,8 @@ static carom_status material_of_type(const Sorting *sorting, double type, uint32
         TRY(read_type(build, member, &listed));
         if (listed != type || (named && member->merged) || member->kind == NODE_NULL) continue;
         if (named)
-            return refuse(build->fault, place_of_key(&build->reader, member), "type %.0f is given twice; remove one", type);
+            return refuse(build->fault, place_of_key(&build->reader, member), "type %.0f is given twice; remove one",
+                          type);
         named = member;
     }
     if (named) TRY(check_name(&build->reader, named, "material"));
@@ -88,8 +90,10 @@ static carom_status assign_type(const Sorting *sorting, double type, const char 
     TRY(material_of_type(sorting, type, &material, &missing));
     if (!present) return CAROM_OK;
     if (missing && !key)
-        BUILD_WARN(build, "type %.0f of the file in line %d is of the material '%s', which the scene lacks, so it has the "
-                   "default one; define it under 'materials'", type, entry->node->line, EXCERPT(missing));
+        BUILD_WARN(build,
+                   "type %.0f of the file in line %d is of the material '%s', which the scene lacks, so it has the "
+                   "default one; define it under 'materials'",
+                   type, entry->node->line, EXCERPT(missing));
     TRY(find_variant(sorting, material, fixed, &kind));
     for (size_t row = 0; row < entry->table->count; row++)
         if (entry->table->types[row] == type) entry->bodies[row].kind = kind;
@@ -106,10 +110,14 @@ static carom_status check_keys(const Sorting *sorting)
                       "the file has no types; remove 'fixed_types', or use 'fixed: true' for all its bodies");
     if (!sorting->types) return CAROM_OK;
     const Place place = place_of(reader, sorting->types);
-    if (sorting->types->kind != NODE_MAP) return refuse(build->fault, place, "'types' must be a mapping; write it like {2: steel}");
-    if (!typed) return refuse(build->fault, place, "the file has no types; remove 'types', or give one 'material' for all its bodies");
+    if (sorting->types->kind != NODE_MAP)
+        return refuse(build->fault, place, "'types' must be a mapping; write it like {2: steel}");
+    if (!typed)
+        return refuse(build->fault, place,
+                      "the file has no types; remove 'types', or give one 'material' for all its bodies");
     if (sorting->entry->wall)
-        return refuse(build->fault, place, "fixed bodies that move are one wall, of one material; give 'material' in place of 'types'");
+        return refuse(build->fault, place,
+                      "fixed bodies that move are one wall, of one material; give 'material' in place of 'types'");
     return CAROM_OK;
 }
 
@@ -150,10 +158,12 @@ carom_status assign_kinds(Build *build, const Entry *entry)
         Body *body = &entry->bodies[row];
         if (entry->table->fixed && entry->table->fixed[row])
             TRY(find_variant(&sorting, setup_kind(build->setup, body)->material, true, &body->kind));
-        for (int k = 0; entry->table->velocities && setup_kind(build->setup, body)->fixed && k < entry->table->axes; k++)
+        for (int k = 0; entry->table->velocities && setup_kind(build->setup, body)->fixed && k < entry->table->axes;
+             k++)
             were_moving |= entry->table->velocities[row * (size_t)entry->table->axes + k] != 0;
     }
     if (were_moving)
-        BUILD_WARN(build, "the file in line %d has fixed bodies that were moving, and are now at rest", entry->node->line);
+        BUILD_WARN(build, "the file in line %d has fixed bodies that were moving, and are now at rest",
+                   entry->node->line);
     return CAROM_OK;
 }

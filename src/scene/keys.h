@@ -60,11 +60,11 @@ typedef struct {
     const char *const *words; /* Ends with NULL. */
     const Section *section;
     bool required;
-    bool or_list; /* A list of numbers may stand in place of the number. The caller reads it. */
-    bool timed;   /* It may use `time`. A component that does reads as 0, and the caller compiles it. */
+    bool or_list;  /* A list of numbers may stand in place of the number. The caller reads it. */
+    bool timed;    /* It may use `time`. A component that does reads as 0, and the caller compiles it. */
     bool of_names; /* What a KEY_NAMED without a section maps to, in place of numbers. */
-    int rivalry;  /* Keys of one section that share a number other than 0 exclude one another. */
-    int forms;    /* Those that take the key, or 0 for all. */
+    int rivalry;   /* Keys of one section that share a number other than 0 exclude one another. */
+    int forms;     /* Those that take the key, or 0 for all. */
 } Key;
 
 struct Section {

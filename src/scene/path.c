@@ -97,8 +97,8 @@ static carom_status enter_item(Walk *walk, const Key *key)
                             !same_word(word, name_of(walk->document, item));
     const bool is_last = walk->rest[strcspn(walk->rest, ".")] == '\0';
     /* Sources and sinks are seldom named, so a last word that is no number is meant for a key. */
-    if (!unnumbered && is_last && item_count(walk->node) <= 1 && !is_digit(*word) && (!item || !*name_of(walk->document, item)) &&
-        (same_word(key->name, "source") || same_word(key->name, "sink")))
+    if (!unnumbered && is_last && item_count(walk->node) <= 1 && !is_digit(*word) &&
+        (!item || !*name_of(walk->document, item)) && (same_word(key->name, "source") || same_word(key->name, "sink")))
         return refuse_key(walk->fault, (Place){0}, key->section, word);
     if (!unnumbered || (walk->node && !item)) TRY(find_item(walk, key, &item));
     if (item != walk->node) step_to(walk, (PathStep){.component = -1}, item);

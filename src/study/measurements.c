@@ -103,7 +103,8 @@ static carom_status assign_reports(const Reading *reading)
         size_t spares = 0, reports_left = 0;
         for (const MeasuredColumn *other = spare; other < end; other++) spares += other->role == ROLE_IGNORED;
         while (study_setting(reading->study, "report", i + reports_left) != NULL) reports_left++;
-        if (spares > reports_left) journal_warn(&reading->study->journal, "the column '%s' was taken for %s", spare->name, path);
+        if (spares > reports_left)
+            journal_warn(&reading->study->journal, "the column '%s' was taken for %s", spare->name, path);
         name_column(spare, path);
         spare->role = ROLE_RESULT;
         if (!is_result_path(reading, spare->name))

@@ -72,7 +72,9 @@ static void track_vector(const Tracking *tracking, Span body, size_t vector, int
         char path[MEASURED_NAME_SIZE];
         snprintf(path, sizeof path, "%.*s.%s%s%.1s", (int)span_length(body), body.start, vectors[vector].step,
                  dimension > 1 ? "." : "", dimension > 1 ? &"xyz"[k] : "");
-        measure(dimension > 1 ? spare_column(tracking->table, vectors[vector].headings[k]) : column_along_line(tracking, vector), path);
+        measure(dimension > 1 ? spare_column(tracking->table, vectors[vector].headings[k])
+                              : column_along_line(tracking, vector),
+                path);
     }
 }
 
@@ -116,7 +118,8 @@ static carom_status track_only_body(Tracking *tracking, carom_world *world, Plac
     for (size_t i = 0; i < COUNT_OF(vectors) && count_role(tracking->table, ROLE_RESULT) == 0; i++)
         track_vector(tracking, span_of(body), i, -1);
     if (tracking->free_count == 1 || count_role(tracking->table, ROLE_RESULT) == 0) return CAROM_OK;
-    return refuse(fault, header, "the table does not say which body was tracked; name it, as in --report %s.position", body);
+    return refuse(fault, header, "the table does not say which body was tracked; name it, as in --report %s.position",
+                  body);
 }
 
 /* A time may be a measurement instead: that of a fall, in a table of heights. */
@@ -139,12 +142,14 @@ static MeasuredColumn *find_clock(const Tracking *tracking)
     return other_results > 0 && count_role(table, ROLE_SETTING) == 0 ? clock : NULL;
 }
 
-carom_status assign_tracked_columns(Measurements *table, carom_study *study, carom_world *world, Place header, Fault *fault)
+carom_status assign_tracked_columns(Measurements *table, carom_study *study, carom_world *world, Place header,
+                                    Fault *fault)
 {
     Tracking tracking = {.table = table, .study = study, .setup = &world->setup};
     MeasuredColumn *clock = find_clock(&tracking);
     if (clock != NULL) *clock = (MeasuredColumn){.role = ROLE_SETTING, .name = "until"};
-    if (clock != NULL && study_setting(study, "report", 0) == NULL) return track_only_body(&tracking, world, header, fault);
+    if (clock != NULL && study_setting(study, "report", 0) == NULL)
+        return track_only_body(&tracking, world, header, fault);
     for (size_t i = 0; i < MOST_MEASURED_COLUMNS && study_setting(study, "report", i) != NULL; i++)
         table->is_tracked[i] = track_report(&tracking, study_setting(study, "report", i));
     return CAROM_OK;

@@ -48,7 +48,9 @@ def test_boundaries_materials_ids_and_fixed_bodies_come_back(carom, seed, extens
     assert f'boundary="{" ".join(scene["box"]["boundary"])}"' in info if scene["box"] else "Lattice" not in info
     assert not scene["box"] or 'Lattice="15 0 0' in info
     types = [1 + ["default", *MATERIALS].index(body["material"]) + 3 * body["fixed"] for body in scene["bodies"]]
-    assert [(int(row.split()[16]), int(row.split()[17])) for row in rows] == [(i + 1, types[i]) for i in (0, 2, 3, 4, 5)]
+    assert [(int(row.split()[16]), int(row.split()[17])) for row in rows] == [
+        (i + 1, types[i]) for i in (0, 2, 3, 4, 5)
+    ]
 
 
 def check(carom, text, entry="", status=0):
@@ -89,7 +91,12 @@ def test_other_styles_are_refused(carom, header, sections, cause):
         ('"Points:0","Points:1","Points:2"\n2,1,3\n', "position", [2, 1, 3], ""),
         ("pos_1,pos_2,v_1,v_2\n2,1,0,0\n", "position", [2, 1], "numbered from 1"),
         ("x,mass\n[-],—\n1,3\n", "mass", 3, ""),
-        ("1\nProperties=species:S:1:pos:R:3:momenta:R:3\nAr 0 0 0 39.948 0 0\n", "velocity", [1, 0, 0], "atomic weights"),
+        (
+            "1\nProperties=species:S:1:pos:R:3:momenta:R:3\nAr 0 0 0 39.948 0 0\n",
+            "velocity",
+            [1, 0, 0],
+            "atomic weights",
+        ),
     ],
 )
 def test_guesses_are_said(carom, text, key, value, said):

@@ -52,9 +52,10 @@ static void match_row(void *context, const CarriedBody *carried)
     Tail *tail = context;
     const BodyTable *table = tail->table;
     const size_t row = tail->row++;
-    tail->matches &= table->ids != NULL ? table->ids[row] == (tail->numbers ? names_number(tail->numbers, carried->body.id) : carried->body.id + 1)
-                                        : table->name_offsets != NULL &&
-                                              strcmp(table->name_bytes + table->name_offsets[row], carried->name) == 0;
+    tail->matches &=
+        table->ids != NULL
+            ? table->ids[row] == (tail->numbers ? names_number(tail->numbers, carried->body.id) : carried->body.id + 1)
+            : table->name_offsets != NULL && strcmp(table->name_bytes + table->name_offsets[row], carried->name) == 0;
 }
 
 /* Carom ends each frame with the fixed bodies that move, and the auditor has those among the scene's walls. */
@@ -62,7 +63,7 @@ static BodyTable without_carried_bodies(const Setup *setup, const BodyTable *tab
 {
     BodyTable rest = *table;
     Tail tail = {table, table->count - carried_body_count(setup), carried_body_count(setup) <= table->count,
- carried_body_count(setup) > 0 && names_keep_numbers(&setup->names) ? &setup->names : NULL};
+                 carried_body_count(setup) > 0 && names_keep_numbers(&setup->names) ? &setup->names : NULL};
     if (tail.matches) visit_carried_bodies(setup, 0, match_row, &tail);
     if (tail.matches && facts->not_finite_line == 0) rest.count -= carried_body_count(setup);
     return rest;

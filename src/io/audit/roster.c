@@ -178,10 +178,12 @@ static carom_status match_scene(Roster *roster, const BodyTable *table, const Bo
     if (by_name) return CAROM_OK;
     const bool by_number = table->ids != NULL && roster->setup.source_count + roster->setup.sink_count > 0;
     const Names *kept = names_keep_numbers(&roster->setup.names) ? &roster->setup.names : NULL;
-    const bool in_order =
-        (int64_t)table->count == listed && !(by_number && listed > 0 && body_numbered(kept, listed, table->ids[listed - 1]) >= listed);
+    const bool in_order = (int64_t)table->count == listed &&
+                          !(by_number && listed > 0 && body_numbered(kept, listed, table->ids[listed - 1]) >= listed);
     for (size_t i = 0; i < table->count; i++) {
-        const int64_t row = bodies[i].kind, number = in_order ? row : by_number ? body_numbered(kept, listed, table->ids[row]) : -1;
+        const int64_t row = bodies[i].kind, number = in_order    ? row
+                                                     : by_number ? body_numbered(kept, listed, table->ids[row])
+                                                                 : -1;
         roster->members[i].in_scene = number >= 0 && number < listed ? number : -1;
     }
     if (in_order || by_number || are_all_alike(roster)) return CAROM_OK;

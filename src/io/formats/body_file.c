@@ -7,7 +7,9 @@ static void place_share(const BodyRows *rows)
 {
     const int64_t parts = rows->share.parts, least = rows->least_key;
     const bool consecutive = least >= 0 && rows->greatest_key - least == rows->seen - 1;
-    if (parts <= 1 || !consecutive || rows->seen < parts || rows->table->name_offsets != NULL || rows->table->fixed != NULL) return;
+    if (parts <= 1 || !consecutive || rows->seen < parts || rows->table->name_offsets != NULL ||
+        rows->table->fixed != NULL)
+        return;
     rows->table->share.first = (rows->share.index + parts - least % parts) % parts;
     rows->table->share.stride = parts;
     rows->table->share.total = rows->seen;

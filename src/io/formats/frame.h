@@ -47,7 +47,8 @@ typedef struct {
 void frame_put_bodies(const FrameFormat *format, FramePiece *piece, const Body *bodies, size_t count);
 void frame_put_carried_bodies(const FrameFormat *format, FramePiece *piece);
 
-extern const FrameFormat csv_frames, tsv_frames, xyz_frames, lammps_dump_frames, short_dump_frames, lammps_data_frames, vtp_frames;
+extern const FrameFormat csv_frames, tsv_frames, xyz_frames, lammps_dump_frames, short_dump_frames, lammps_data_frames,
+    vtp_frames;
 
 /* Free bodies are numbered from 1 by material, and fixed ones after all of those. */
 int64_t frame_kind_type(const Setup *setup, const BodyKind *kind);

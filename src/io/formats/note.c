@@ -8,7 +8,8 @@
 
 enum { MOST_NOTED_TYPES = 2 * (MAX_MATERIALS + 1) };
 
-static const char *const side_words[] = {[BOUNDARY_OPEN] = "open", [BOUNDARY_WALL] = "wall", [BOUNDARY_PERIODIC] = "periodic"};
+static const char *const side_words[] = {
+    [BOUNDARY_OPEN] = "open", [BOUNDARY_WALL] = "wall", [BOUNDARY_PERIODIC] = "periodic"};
 static const char hex_digits[] = "0123456789ABCDEF";
 
 bool note_has_types(const Setup *setup)
@@ -22,7 +23,8 @@ bool note_needs_bounds(const Frame *frame)
 {
     const Box *box = &frame->setup->box, shown = frame_box(frame);
     for (int k = 0; k < frame->setup->dimension; k++)
-        if (box->boundary[k] == BOUNDARY_WALL && (shown.min.axis[k] != box->min.axis[k] || shown.max.axis[k] != box->max.axis[k]))
+        if (box->boundary[k] == BOUNDARY_WALL &&
+            (shown.min.axis[k] != box->min.axis[k] || shown.max.axis[k] != box->max.axis[k]))
             return true;
     return false;
 }
@@ -60,7 +62,8 @@ static void put_types(Stream *stream, const Frame *frame, char quote)
     }
     if (count >= first_fixed) stream_format(stream, " fixed_types=%c", quote);
     for (int64_t type = first_fixed; type <= count; type++)
-        if (kind_of_type(setup, type) != NULL) stream_format(stream, "%lld%c", (long long)type, type < count ? ' ' : quote);
+        if (kind_of_type(setup, type) != NULL)
+            stream_format(stream, "%lld%c", (long long)type, type < count ? ' ' : quote);
 }
 
 static void put_box(Stream *stream, const Setup *setup, char quote, bool with_bounds)
@@ -85,7 +88,8 @@ void note_put_pairs(Stream *stream, const Frame *frame, char quote, bool with_bo
 
 void note_put(Stream *stream, const Frame *frame, bool with_bounds)
 {
-    stream_format(stream, NOTE_MARK " dimension=%d%s", frame->setup->dimension, frame->setup->box.present ? "" : " boundary=none");
+    stream_format(stream, NOTE_MARK " dimension=%d%s", frame->setup->dimension,
+                  frame->setup->box.present ? "" : " boundary=none");
     note_put_pairs(stream, frame, '\'', with_bounds);
 }
 
@@ -132,7 +136,8 @@ static carom_status find_type_note(BodyRows *rows, int64_t type, TypeNote **note
     *note = table->type_notes;
     if (*note == NULL) return fail_memory(rows->lines->fault);
     if (type < 1 || type > MOST_NOTED_TYPES)
-        return REFUSE_LINE(rows->lines, "the file's note has a type that is not from 1 to %d; correct it", MOST_NOTED_TYPES);
+        return REFUSE_LINE(rows->lines, "the file's note has a type that is not from 1 to %d; correct it",
+                           MOST_NOTED_TYPES);
     while (table->type_note_count < (size_t)type) table->type_notes[table->type_note_count++] = (TypeNote){0};
     *note += type - 1;
     return CAROM_OK;
@@ -143,7 +148,8 @@ static char *name_from(Span word)
     char *name = allocate(span_length(word) + 1, 1), *out = name;
     for (const char *at = word.start; name != NULL && at < word.end; at++) {
         const bool escaped = *at == '%' && word.end - at > 2;
-        const char *high = escaped ? strchr(hex_digits, at[1]) : NULL, *low = escaped ? strchr(hex_digits, at[2]) : NULL;
+        const char *high = escaped ? strchr(hex_digits, at[1]) : NULL,
+                   *low = escaped ? strchr(hex_digits, at[2]) : NULL;
         *out++ = high && low ? (char)(16 * (high - hex_digits) + (low - hex_digits)) : *at;
         at += high && low ? 2 : 0;
     }

@@ -41,7 +41,8 @@ Span pairs_take_element(Span *array)
 int pairs_read_numbers(Span array, double values[9])
 {
     int count = 0;
-    for (Span element = pairs_take_element(&array); !span_is_empty(element); element = pairs_take_element(&array), count++)
+    for (Span element = pairs_take_element(&array); !span_is_empty(element);
+         element = pairs_take_element(&array), count++)
         if (count == 9 || !numeral_read(element, &values[count]) || fabs(values[count]) > MAX_MAGNITUDE) return 0;
     return count;
 }

@@ -75,7 +75,8 @@ static bool starts_with_three_zeros(Span line)
 
 static bool counts_topology(Span word)
 {
-    static const char *const stems[] = {"bond", "angle", "dihedral", "improper", "ellipsoids", "lines", "triangles", "bodies"};
+    static const char *const stems[] = {"bond",       "angle", "dihedral",  "improper",
+                                        "ellipsoids", "lines", "triangles", "bodies"};
     for (size_t i = 0; i < COUNT_OF(stems); i++)
         if (span_take_prefix(&word, stems[i])) return true;
     return false;
@@ -103,7 +104,8 @@ static carom_status read_header_line(DataReader *reader)
     double number;
     const Span first = span_take_word(&line), second = span_take_word(&line);
     if (numeral_read_count(first, &count) && !span_is_empty(second) && !numeral_read(second, &number)) {
-        if (count > 0 && counts_topology(second) && reader->topology_line == 0) reader->topology_line = reader->lines->number;
+        if (count > 0 && counts_topology(second) && reader->topology_line == 0)
+            reader->topology_line = reader->lines->number;
         return CAROM_OK;
     }
     return REFUSE_LINE(reader->lines, "'%s' is not a line of a LAMMPS header; correct it", SPAN_EXCERPT(reader->line));
@@ -142,7 +144,11 @@ static carom_status refuse_row_count(const DataReader *reader, const char *secti
 
 static bool is_other_style(Span style)
 {
-    static const char *const others[] = {"amoeba", "angle", "apip", "body", "bond", "bpm", "charge", "convexhull", "dielectric", "dipole", "dpd", "edpd", "electron", "ellipsoid", "full", "hybrid", "line", "mdpd", "meso", "mesont", "molecular", "oxdna", "peri", "rheo", "smd", "sph", "spin", "superquadric", "tdpd", "template", "tri", "wavepacket"};
+    static const char *const others[] = {
+        "amoeba",     "angle",  "apip", "body",         "bond",      "bpm",       "charge", "convexhull",
+        "dielectric", "dipole", "dpd",  "edpd",         "electron",  "ellipsoid", "full",   "hybrid",
+        "line",       "mdpd",   "meso", "mesont",       "molecular", "oxdna",     "peri",   "rheo",
+        "smd",        "sph",    "spin", "superquadric", "tdpd",      "template",  "tri",    "wavepacket"};
     for (size_t i = 0; i < COUNT_OF(others); i++)
         if (span_is(style, others[i])) return true;
     return false;
@@ -184,9 +190,11 @@ static carom_status begin_atoms(DataReader *reader, Layout *layout)
 static carom_status read_type(const DataReader *reader, Span word, int64_t *type)
 {
     char label[MAX_WORD_BYTES];
-    if (numeral_read_count(word, type) || dictionary_get(&reader->types_by_label, span_copy(word, label, sizeof label), type))
+    if (numeral_read_count(word, type) ||
+        dictionary_get(&reader->types_by_label, span_copy(word, label, sizeof label), type))
         return CAROM_OK;
-    return REFUSE_LINE(reader->lines, "'%s' is not the number or the label of a type; list it under 'Atom Type Labels' above",
+    return REFUSE_LINE(reader->lines,
+                       "'%s' is not the number or the label of a type; list it under 'Atom Type Labels' above",
                        SPAN_EXCERPT(word));
 }
 
@@ -274,8 +282,8 @@ static carom_status read_masses(DataReader *reader)
         int64_t type;
         double mass;
         TRY(read_type(reader, span_take_word(&reader->line), &type));
-        if (type > MOST_TYPES ||
-            !numeral_read(span_take_word(&reader->line), &mass) || mass <= 0 || mass > MAX_MAGNITUDE)
+        if (type > MOST_TYPES || !numeral_read(span_take_word(&reader->line), &mass) || mass <= 0 ||
+            mass > MAX_MAGNITUDE)
             return REFUSE_LINE(reader->lines, "cannot read the mass; give a type up to %d and a positive number",
                                MOST_TYPES);
         if (!RESERVE(reader->type_masses, reader->type_capacity, (size_t)type + 1))

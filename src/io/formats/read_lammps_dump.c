@@ -94,7 +94,8 @@ static void read_sides(BodyTable *table, Span flags)
     for (int k = 0; k < 3; k++) {
         const Span word = span_take_word(&flags);
         int shrinking = 0;
-        for (const char *at = word.start; at < word.end; at++) shrinking += lower_case(*at) == 's' || lower_case(*at) == 'm';
+        for (const char *at = word.start; at < word.end; at++)
+            shrinking += lower_case(*at) == 's' || lower_case(*at) == 'm';
         table->periodic[k] = span_is(word, "pp") || span_is(word, "p");
         table->open[k] = shrinking > 0;
         if (shrinking == 1 && span_length(word) == 2) table->guesses |= GUESS_OPEN_AXIS;

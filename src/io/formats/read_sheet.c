@@ -26,7 +26,7 @@ static const Heading headings[] = {{"name", FIELD_NAME},
                                    {"density", FIELD_DENSITY},
                                    {"densidad", FIELD_DENSITY},
                                    {"frame", FIELD_FRAME},
-{"vertices", FIELD_VERTICES},
+                                   {"vertices", FIELD_VERTICES},
                                    {"", FIELD_POSITION},
                                    {"position", FIELD_POSITION},
                                    {"posicion", FIELD_POSITION},
@@ -50,12 +50,10 @@ static const Heading headings[] = {{"name", FIELD_NAME},
 
 /* In the file of a scene, such columns are notes. */
 static const Heading trajectory_headings[] = {
-    {"time", FIELD_TIME},         {"t", FIELD_TIME},        {"tiempo", FIELD_TIME},
-    {"step", FIELD_STEP},         {"timestep", FIELD_STEP}, {"paso", FIELD_STEP},
-    {"fotograma", FIELD_FRAME},   {"angle", FIELD_ANGLE},   {"angulo", FIELD_ANGLE},
-    {"body", FIELD_ID},       {"bodyid", FIELD_ID},
-    {"cuerpo", FIELD_ID},         {"particle", FIELD_ID},   {"particleid", FIELD_ID},
-    {"particula", FIELD_ID},      {"atomid", FIELD_ID}};
+    {"time", FIELD_TIME},     {"t", FIELD_TIME},        {"tiempo", FIELD_TIME},     {"step", FIELD_STEP},
+    {"timestep", FIELD_STEP}, {"paso", FIELD_STEP},     {"fotograma", FIELD_FRAME}, {"angle", FIELD_ANGLE},
+    {"angulo", FIELD_ANGLE},  {"body", FIELD_ID},       {"bodyid", FIELD_ID},       {"cuerpo", FIELD_ID},
+    {"particle", FIELD_ID},   {"particleid", FIELD_ID}, {"particula", FIELD_ID},    {"atomid", FIELD_ID}};
 
 /* A table cannot set these, and to pass over them would give another scene than was meant. */
 static const char *const entry_keys[] = {"fixed", "fijo", "inertia", "inercia"};
@@ -196,8 +194,8 @@ static bool is_missed(const Layout *layout, Field field)
     if (field == FIELD_RADIUS || field == FIELD_DIAMETER)
         return !layout->has[FIELD_RADIUS] && !layout->has[FIELD_DIAMETER];
     if (field == FIELD_MASS || field == FIELD_DENSITY) return !layout->has[FIELD_MASS] && !layout->has[FIELD_DENSITY];
-    return field != FIELD_NONE && field != FIELD_ID && field != FIELD_TYPE && field != FIELD_FRAME && field != FIELD_VERTICES &&
-           !layout->has[field];
+    return field != FIELD_NONE && field != FIELD_ID && field != FIELD_TYPE && field != FIELD_FRAME &&
+           field != FIELD_VERTICES && !layout->has[field];
 }
 
 /* The word for a missed field that `name` nearly spells, or NULL. */

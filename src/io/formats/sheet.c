@@ -145,8 +145,7 @@ static carom_status read_header(Sheet *sheet, Span line)
     cells_split(&sheet->cells, span_take_until(&ahead, '\n'), sheet->delimiter);
     if (!is_row_of_units(&sheet->cells)) return check_memory(sheet);
     for (size_t i = 0; i < count; i++)
-        if (sheet->columns[i].unit_text[0] == '\0')
-            set_unit(&sheet->columns[i], cells_get(&sheet->cells, i));
+        if (sheet->columns[i].unit_text[0] == '\0') set_unit(&sheet->columns[i], cells_get(&sheet->cells, i));
     lines_next_filled(sheet->lines, &line);
     return check_memory(sheet);
 }

@@ -39,7 +39,8 @@ static void put_row(const FramePiece *piece, const Body *body, char separator)
     frame_put_numbers(stream, separator, (double[]){body->radius, body->mass}, 2);
     if (frame->shows_vertices)
         frame_put_numbers(stream, separator, &(double){(double)frame_body_vertices(piece, body)}, 1);
-    if (has_note(frame->setup)) frame_put_numbers(stream, separator, &(double){(double)frame_body_type(frame, body)}, 1);
+    if (has_note(frame->setup))
+        frame_put_numbers(stream, separator, &(double){(double)frame_body_type(frame, body)}, 1);
     stream_char(stream, '\n');
 }
 

@@ -52,8 +52,7 @@ static void xyz_heading(const FramePiece *piece)
 /* The length of a character that Python, and so ASE, would split a row at, or that commands a terminal; else 0. */
 static size_t space_length(const char *text)
 {
-    static const char *const wide[] = {"\u1680", "\u2028",
-                                       "\u2029",   "\u202f",   "\u205f", "\u3000"};
+    static const char *const wide[] = {"\u1680", "\u2028", "\u2029", "\u202f", "\u205f", "\u3000"};
     if ((unsigned char)*text <= ' ' || *text == 0x7f) return 1;
     if ((unsigned char)*text < 0x80) return 0;
     if (strncmp(text, "\u2000", 2) == 0 && text[2] != '\0' && (unsigned char)text[2] <= 0x8a) return 3;
