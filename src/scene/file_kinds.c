@@ -1,5 +1,6 @@
 /* The materials of a file's bodies, and which are fixed. The entry's keys come before what the file says.
  * Kinds are made by type and not by row, so that every share of a file makes the same ones. */
+#include "base/memory.h"
 #include "scene/build.h"
 #include "scene/spelling.h"
 #include <stdlib.h>
@@ -23,8 +24,15 @@ static carom_status find_variant(const Sorting *sorting, uint32_t material, bool
         if (setup->kinds[*index].material == material && setup->kinds[*index].fixed == fixed) return CAROM_OK;
     kind.material = material;
     kind.fixed = fixed;
-    if (fixed) kind.drive = (Formula){0};
-    return add_kind(sorting->build, kind, index);
+    const Formula drive = kind.drive;
+    kind.drive = (Formula){0};
+    TRY(add_kind(sorting->build, kind, index));
+    if (fixed || drive.length == 0) return CAROM_OK;
+    /* Each kind owns its formula. */
+    Instruction *code = duplicate(drive.code, drive.length, sizeof *code);
+    if (!code) return fail_memory(sorting->build->fault);
+    setup->kinds[*index].drive = (Formula){code, drive.length};
+    return CAROM_OK;
 }
 
 static carom_status read_type(const Build *build, const Node *member, double *type)

@@ -96,6 +96,16 @@ def test_lammps_reads_data_and_dump(carom):
     assert_same_state(result, *lammps(carom, scramble + "read_dump run.dump 4 x y z vx vy vz", "boundary p p f")[:3])
 
 
+@pytest.mark.parametrize("name", ["run.dump", "run.lammpsdump"])
+def test_lammps_and_ase_pass_over_the_note(carom, name):
+    write(carom, FLAT, "end.data")
+    result = write(carom, FLAT, name)
+    commands = f"read_data end.data\nvelocity all set 0 0 0\nread_dump {name} 6 x y vx vy"
+    assert_same_state(result, *lammps(carom, commands, "dimension 2\nboundary m m p")[:3])
+    last = ase.io.read(carom.folder / name, format="lammps-dump-text")
+    assert_array_equal(last.positions[:, :2], field(result, "position"))
+
+
 def test_lammps_keeps_every_body_of_a_flat_scene_without_a_box(carom):
     result = write(carom, FLAT, "end.data")
     assert_same_state(result, *lammps(carom, "read_data end.data", "dimension 2\nboundary f f p")[:3])
