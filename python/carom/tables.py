@@ -70,8 +70,7 @@ def table_from_events(data: bytearray, name_of: Callable[[int], str]) -> Table:
 def table_from_csv(data: bytearray) -> Table:
     headings, *rows = csv.reader(io.StringIO(decode(data), newline=""))
     columns = {}
-    for index, heading in enumerate(headings):
-        name = heading.partition(" Carom: ")[0]  # What follows is for a scene that reads the table.
+    for index, name in enumerate(headings):
         cells = [row[index] for row in rows]
         kind = np.str_ if name in ("name", "material") else _COLUMN_TYPES.get(name, np.float64)
         if kind is np.str_:
