@@ -47,9 +47,7 @@ def run(
     world = World(chosen, threads=threads)
     result = world.run(progress=progress, explain=explain, trust=trust, **outputs)
     for name in sorted(set(outputs) & set(result.parameters) - set(parameters or {})):
-        warn(
-            f"'{name}' was taken as an option of the run; to set the scene's parameter, give parameters={{'{name}': ...}}"
-        )
+        warn(f"'{name}' was taken as the run's option; for the scene's parameter, give parameters={{'{name}': ...}}")
     return result
 
 
