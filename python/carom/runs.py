@@ -1,7 +1,7 @@
 """`carom run`, `carom resume` and `carom check` as functions."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, cast
 
 from carom._callbacks import collect
 from carom._handle import Handle
@@ -41,7 +41,7 @@ def run(
     """
     trust = isinstance(keys.get("trust"), bool) and keys.pop("trust")  # A number is a parameter of that name.
     outputs, scene_keys = split_outputs(keys)
-    chosen = Scene(scene, **scene_keys)
+    chosen = Scene(scene, **cast(dict[str, Any], scene_keys))
     for name, value in (parameters or {}).items():
         chosen.set(f"parameters.{name}", value)
     world = World(chosen, threads=threads)
