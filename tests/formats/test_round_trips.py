@@ -53,6 +53,16 @@ def test_boundaries_materials_ids_and_fixed_bodies_come_back(carom, seed, extens
     ]
 
 
+def test_a_table_knows_a_fixed_body_that_a_stage_adds(carom):
+    stages = [
+        {"duration": 0.005},
+        {"duration": 0.005, "add": {"bodies": [{"position": 9, "radius": 1, "fixed": True}]}},
+    ]
+    write(carom, {"bodies": [{"position": 0, "radius": 1}], "stages": stages}, "first.csv")
+    write(carom, {"bodies": [{"file": "first.csv"}]}, "back.xyz")
+    assert [row.split()[17] for row in last_frame(carom, "back.xyz")[-2:]] == ["1", "4"]
+
+
 def check(carom, text, entry="", status=0):
     carom.scene(text, "bodies.txt")
     scene = f"until: 9\nmaterials: {{clay: {{restitution: 0}}}}\nbodies: [{{file: bodies.txt, {entry}}}]"

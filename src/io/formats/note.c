@@ -16,7 +16,7 @@ bool note_has_types(const Setup *setup)
 {
     for (size_t i = 0; i < setup->kind_count; i++)
         if (setup->kinds[i].fixed || setup->kinds[i].material != 0) return true;
-    return false;
+    return setup->is_staged;
 }
 
 bool note_needs_bounds(const Frame *frame)
@@ -42,28 +42,31 @@ static void put_name(Stream *stream, const char *name)
     }
 }
 
-static const BodyKind *kind_of_type(const Setup *setup, int64_t type)
+/* A table's note is written once, before stages have added their bodies. */
+static bool may_use_type(const Setup *setup, int64_t type)
 {
     for (size_t i = 0; i < setup->kind_count; i++)
-        if (frame_kind_type(setup, &setup->kinds[i]) == type) return &setup->kinds[i];
-    return NULL;
+        if (frame_kind_type(setup, &setup->kinds[i]) == type) return true;
+    return setup->is_staged;
 }
 
 static void put_types(Stream *stream, const Frame *frame, char quote)
 {
     const Setup *setup = frame->setup;
-    const int64_t count = frame_type_count(frame), first_fixed = (int64_t)setup->material_count + 1;
+    const int64_t materials = (int64_t)setup->material_count;
+    const int64_t count = setup->is_staged ? 2 * materials : frame_type_count(frame);
     stream_format(stream, " type_materials=%c", quote);
     for (int64_t type = 1; type <= count; type++) {
-        const BodyKind *kind = kind_of_type(setup, type);
-        if (kind == NULL) stream_char(stream, '-');
-        if (kind != NULL) put_name(stream, kind->material > 0 ? setup->materials[kind->material].name : "default");
+        const int64_t material = (type - 1) % materials;
+        if (may_use_type(setup, type))
+            put_name(stream, material > 0 ? setup->materials[material].name : "default");
+        else
+            stream_char(stream, '-');
         stream_char(stream, type < count ? ' ' : quote);
     }
-    if (count >= first_fixed) stream_format(stream, " fixed_types=%c", quote);
-    for (int64_t type = first_fixed; type <= count; type++)
-        if (kind_of_type(setup, type) != NULL)
-            stream_format(stream, "%lld%c", (long long)type, type < count ? ' ' : quote);
+    if (count > materials) stream_format(stream, " fixed_types=%c", quote);
+    for (int64_t type = materials + 1; type <= count; type++)
+        if (may_use_type(setup, type)) stream_format(stream, "%lld%c", (long long)type, type < count ? ' ' : quote);
 }
 
 static void put_box(Stream *stream, const Setup *setup, char quote, bool with_bounds)

@@ -8,7 +8,7 @@
 
 #define NOTE_MARK "Carom:"
 
-/* Whether the types mean more than free bodies of the default material. */
+/* Whether the types mean, or may come to mean, more than free bodies of the default material. */
 bool note_has_types(const Setup *setup);
 
 /* Whether the frame's box is not the scene's along an axis with walls. */
