@@ -93,3 +93,15 @@ test('reads and edits lists in brackets however they are indented', async ({ lab
   await lab.type('Velocity of B (m/s)', '2');
   await expect(lab.velocities()).toHaveText(['0', '2']);
 });
+
+for (const [form, text] of Object.entries({
+  'a comment with no space before it': 'until: 1\nbodies: [{position: 0, velocity: 3}]# note',
+  'a quoted text over two lines': 'title: "One\ncart"\nuntil: 1\nbodies: [{position: 0, velocity: 3}]',
+  'a list straight after a colon': 'until: 1\nbodies: [{position:[0], velocity: 3}]',
+  'a dot in an anchor': 'until: 1\nbodies: [&a.b {position: 0, velocity: 3}]',
+})) {
+  test(`opens YAML with ${form}`, async ({ lab }) => {
+    await lab.openScene(text);
+    await expect(lab.velocities()).toHaveText(['3']);
+  });
+}

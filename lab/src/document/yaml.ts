@@ -1,31 +1,16 @@
 /** Parses YAML as the command line does, with every value left as text. */
-import { type Document, isAlias, LineCounter, parseAllDocuments, visit, YAMLParseError } from 'yaml';
+import { type Document, LineCounter, parseAllDocuments } from 'yaml';
 
-/** Gives the document the errors that libyaml, which keeps to YAML 1.1, would find, and no others. */
-function judgeAsLibyaml(document: Document.Parsed, text: string) {
-  const errors = document.errors.filter(({ code, pos }) => code !== 'MISSING_CHAR' || text[pos[0]] !== '#');
-  const refuse = (at: number, code: YAMLParseError['code']) => errors.push(new YAMLParseError([at, at + 1], code, ''));
-  visit(document, {
-    Node(_, node) {
-      const [start = 0, end = 0] = node.range ?? [];
-      if (/[^\w-]/.test((isAlias(node) ? node.source : node.anchor) ?? '')) refuse(start, 'BAD_ALIAS');
-      let before = start;
-      while (before > 0 && ' \t-'.includes(text.charAt(before - 1))) before--;
-      const startsLine = before === 0 || text[before - 1] === '\n';
-      if (startsLine && /- *\t/.test(text.slice(before, start))) refuse(start, 'TAB_AS_INDENT');
-      if ('type' in node && node.type === 'PLAIN' && /^:[[\]{},]/.test(text.slice(end, end + 2))) {
-        refuse(end, 'UNEXPECTED_TOKEN');
-      }
-    },
-  });
-  document.errors = errors.sort((a, b) => a.pos[0] - b.pos[0]);
+/** libyaml takes a comment with no space before it. A few forms that it refuses open here, for stored links. */
+function allowTightComments(document: Document.Parsed, text: string) {
+  document.errors = document.errors.filter(({ code, pos }) => code !== 'MISSING_CHAR' || text[pos[0]] !== '#');
 }
 
 function parse(text: string) {
   const lines = new LineCounter();
   const options = { schema: 'failsafe', uniqueKeys: false, prettyErrors: false, lineCounter: lines } as const;
   const documents = parseAllDocuments(text, options);
-  for (const document of documents) judgeAsLibyaml(document, text);
+  for (const document of documents) allowTightComments(document, text);
   return { documents: [...documents], lines, isSound: documents.every(({ errors }) => errors.length === 0) };
 }
 
