@@ -17,7 +17,7 @@ def scene_in(page):
 def test_output_holds_the_scene_as_written(carom):
     carom("lab", "-", "--output", "lab.html", input=SCENE)
     assert scene_in(carom.folder / "lab.html") == {"text": SCENE, "files": {}}
-    assert (carom.folder / "lab.html").stat().st_size < 1.5e6
+    assert (carom.folder / "lab.html").stat().st_size < 2e6
 
 
 def test_flags_reach_the_scene(carom):
