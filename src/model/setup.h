@@ -104,9 +104,10 @@ typedef struct {
     char *file;  /* The scene's name in messages. Every Place in the setup points to this string. */
     Language language;
     int dimension;
-    Model model;    /* The one that is running, once there is a world. */
-    bool automatic; /* The scene said `auto`, so the run may be handed over to another model. */
-    bool is_staged; /* The scene has stages, so bodies may come and go. */
+    Model model;           /* The one that is running, once there is a world. */
+    bool automatic;        /* The scene said `auto`, so the run may be handed over to another model. */
+    bool is_staged;        /* The scene has stages, so bodies may come and go. */
+    bool has_first_layout; /* Release 1.0.0 began the run, so its trajectories go on with no note. */
     Place model_place;
     double until; /* INFINITY if not given. */
     double measure_after;

@@ -33,7 +33,8 @@ static void dump_heading(const FramePiece *piece)
 {
     Stream *stream = piece->stream;
     const Frame *frame = piece->frame;
-    if (frame->setup->dimension < 3 || note_has_types(frame->setup) || note_needs_bounds(frame)) {
+    const Setup *setup = frame->setup;
+    if (!setup->has_first_layout && (setup->dimension < 3 || note_has_types(setup) || note_needs_bounds(frame))) {
         stream_string(stream, "ITEM: UNITS\nsi # ");
         note_put(stream, frame, false);
         stream_char(stream, '\n');

@@ -5,7 +5,7 @@
 /* A comment would pass for a row in most programs, so the note goes in the heading of one more column of numbers. */
 static bool has_note(const Setup *setup)
 {
-    return setup->box.present || note_has_types(setup);
+    return !setup->has_first_layout && (setup->box.present || note_has_types(setup));
 }
 
 static void put_header(Stream *stream, const Frame *frame, char separator)
