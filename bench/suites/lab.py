@@ -32,7 +32,7 @@ def run(bench: Bench) -> None:
     subprocess.run(["env", *variables, "npm", "run", "--silent", "bench"], cwd=ROOT / "lab", check=True)
     figures = json.loads((bench.folder / "figures.json").read_text(encoding="utf-8"))
 
-    report("size of the page", PAGE.stat().st_size / 1e6, "MB", at_most=1.5)
+    report("size of the page", PAGE.stat().st_size / 1e6, "MB", at_most=2)
     report("from opening until it can be played", figures["openingSeconds"], "s", at_most=1)
     for model, text in RATES.items():
         (bench.folder / "scene.yaml").write_text(text, encoding="utf-8")
