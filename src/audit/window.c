@@ -9,15 +9,7 @@
 
 const Body *snapshot_find(const Snapshot *snapshot, int64_t id)
 {
-    const Body *bodies = snapshot->bodies.items;
-    size_t low = 0, high = snapshot->bodies.count;
-    if ((uint64_t)id < high && bodies[id].id == id) return &bodies[id];
-    while (low < high) {
-        const size_t middle = low + (high - low) / 2;
-        if (bodies[middle].id == id) return &bodies[middle];
-        *(bodies[middle].id < id ? &low : &high) = middle + (bodies[middle].id < id);
-    }
-    return NULL;
+    return body_list_find(&snapshot->bodies, id);
 }
 
 void snapshot_release(Snapshot *snapshot)

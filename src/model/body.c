@@ -3,6 +3,22 @@
 #include "base/memory.h"
 #include "math/scalar.h"
 
+const Body *body_list_find(const BodyList *bodies, int64_t id)
+{
+    if (id < 0) return NULL;
+    /* Until a sink or stage has taken one, each body is at the place of its id. */
+    if ((uint64_t)id < bodies->count && bodies->items[id].id == id) return &bodies->items[id];
+    size_t low = 0, high = bodies->count;
+    while (low < high) {
+        const size_t middle = low + (high - low) / 2;
+        if (bodies->items[middle].id < id)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low < bodies->count && bodies->items[low].id == id ? &bodies->items[low] : NULL;
+}
+
 void body_list_release(BodyList *bodies)
 {
     if (!bodies->lent) release(bodies->items);

@@ -45,6 +45,9 @@ typedef struct {
 
 void body_list_release(BodyList *bodies);
 
+/* In a list in order of id. NULL if it is not there, as for a wall's id. */
+const Body *body_list_find(const BodyList *bodies, int64_t id);
+
 /* Moves a list to a new owner, or copies it if it was lent. Returns false when out of memory. */
 bool body_list_take(BodyList *from, BodyList *to);
 

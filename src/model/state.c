@@ -60,18 +60,6 @@ bool state_add_contact(State *state, const ContactHistory *contact, const OpenIm
 
 int64_t state_find_body(const State *state, int64_t id)
 {
-    const Body *bodies = state->bodies.items;
-    if (id < 0) return -1;
-    /* Until a sink has taken one, each body is at the place of its id. */
-    if ((uint64_t)id < state->bodies.count && bodies[id].id == id) return id;
-    size_t low = 0, high = state->bodies.count;
-    while (low < high) {
-        const size_t middle = low + (high - low) / 2;
-        if (bodies[middle].id < id) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low < state->bodies.count && bodies[low].id == id ? (int64_t)low : -1;
+    const Body *body = body_list_find(&state->bodies, id);
+    return body != NULL ? body - state->bodies.items : -1;
 }

@@ -22,21 +22,6 @@ carom_status world_list_bodies(carom_world *world, BodyList *bodies, Fault *faul
     return CAROM_OK;
 }
 
-static const Body *find_body(const BodyList *bodies, int64_t id)
-{
-    if (id < 0) return NULL;
-    if ((uint64_t)id < bodies->count && bodies->items[id].id == id) return &bodies->items[id];
-    size_t low = 0, high = bodies->count;
-    while (low < high) {
-        const size_t middle = low + (high - low) / 2;
-        if (bodies->items[middle].id < id)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low < bodies->count && bodies->items[low].id == id ? &bodies->items[low] : NULL;
-}
-
 typedef struct {
     const Setup *setup;
     const BodyList *bodies;
@@ -59,8 +44,8 @@ static void visit_bond(void *context, const ContactForce *contact)
     const BondSearch *search = context;
     const Setup *setup = search->setup;
     Bond bond = {.contact = contact,
-                 .a = find_body(search->bodies, contact->a),
-                 .b = find_body(search->bodies, contact->b),
+                 .a = body_list_find(search->bodies, contact->a),
+                 .b = body_list_find(search->bodies, contact->b),
                  .force = contact_total_force(contact)};
     if (bond.a != NULL) bond.separation = vec3_scale(lever_to(setup, bond.a, contact->point), -1);
     if (bond.b != NULL) bond.separation = vec3_add(bond.separation, lever_to(setup, bond.b, contact->point));
