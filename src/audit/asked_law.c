@@ -91,7 +91,7 @@ AskedSpring asked_spring(const Setup *setup, uint32_t material_a, uint32_t mater
     }
     if (isnan(spring.stiffness) && isnan(young) && setup->spring.stiffness > 0)
         spring.stiffness = setup->spring.stiffness;
-    if (isnan(spring.stiffness) && setup->spring.hertz) spring.stiffness = young * 4 / 3;
+    if (isnan(spring.stiffness) && setup->spring.law == FORCE_HERTZ) spring.stiffness = young * 4 / 3;
     return spring;
 }
 

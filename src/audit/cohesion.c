@@ -32,7 +32,7 @@ bool find_cohesive_force(const Setup *setup, const Party *a, const Party *b, dou
     if (!isnan(given)) stiffness = given;
     const double pull_off = 3 * PI * energy * radius;
     *force = (CohesiveForce){.pull_off = pull_off, .scale = 1, .push = stiffness * overlap, .pull = pull_off};
-    if (setup->spring.hertz) find_neck(energy, 0.75 * stiffness, radius, overlap, force);
+    if (setup->spring.law == FORCE_HERTZ) find_neck(energy, 0.75 * stiffness, radius, overlap, force);
     return true;
 }
 
@@ -46,6 +46,6 @@ double greatest_pull_off(const Setup *setup, uint32_t material, double radius)
 
 double cohesive_load(const Setup *setup, const CohesiveForce *force, double normal_force)
 {
-    if (setup->spring.hertz) return force->push - force->pull + 2 * force->pull_off;
+    if (setup->spring.law == FORCE_HERTZ) return force->push - force->pull + 2 * force->pull_off;
     return fabs(normal_force + force->pull);
 }

@@ -96,7 +96,7 @@ static double friction_load(const Judge *judge, const Party *a, const Party *b, 
     const double travel =
         (top_speed(a) + top_speed(b) + 2 * law.pull_off * judge->step * (normal_mobility(a) + normal_mobility(b))) *
         judge->step;
-    if (!judge->setup->spring.hertz && -gap < 2 * travel) return NAN;
+    if (judge->setup->spring.law == FORCE_LINEAR && -gap < 2 * travel) return NAN;
     return cohesive_load(judge->setup, &law, force->normal_force);
 }
 

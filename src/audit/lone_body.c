@@ -113,8 +113,9 @@ static double peak_of_spring(const Judge *judge, const Lone *lone, double need, 
     const Party *body = &lone->first;
     const AskedLaw law = asked_law(judge->setup, body->material, lone->partner.material);
     const AskedSpring asked = asked_spring(judge->setup, body->material, lone->partner.material);
-    if (contact == NULL || contact->slipping || judge->setup->spring.hertz || !isnan(asked.tangential_stiffness) ||
-        !isnan(asked.tangential_damping) || !isnan(asked.damping) || asked.rolling_friction > 0)
+    if (contact == NULL || contact->slipping || judge->setup->spring.law != FORCE_LINEAR ||
+        !isnan(asked.tangential_stiffness) || !isnan(asked.tangential_damping) || !isnan(asked.damping) ||
+        asked.rolling_friction > 0)
         return INFINITY;
     const double overlap = -solid_separation(&body->solid, &lone->partner.solid).gap;
     const double closing = fabs(vec3_dot(vec3_sub(body->velocity, lone->partner.velocity), lone->normal));

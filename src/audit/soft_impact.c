@@ -76,7 +76,8 @@ static double least_share(const Setup *setup, const Party *a, const Party *b, do
     if (!isnan(given.tangential_stiffness) || !isnan(given.tangential_damping) || !isnan(given.damping)) return 0;
     const double ratio = (tangential_mobility(a) + tangential_mobility(b)) / (normal_mobility(a) + normal_mobility(b));
     if (to_stop * lesser(ratio / MOBILITY_RATIO, 1) > GROSS_SLIP * limit) return 1;
-    const bool grips = fabs(ratio - MOBILITY_RATIO) < 1 && !setup->spring.hertz && !has_rolling_friction(setup);
+    const bool grips =
+        fabs(ratio - MOBILITY_RATIO) < 1 && setup->spring.law == FORCE_LINEAR && !has_rolling_friction(setup);
     return grips ? LEAST_GRIP : 0;
 }
 

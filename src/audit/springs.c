@@ -61,11 +61,25 @@ static Finding finding_of(const Probe *probe, FindingKind kind, double time, dou
 }
 
 /* Hertz's law is the linear one with every force scaled by the radius of the contact. */
-static double hertz_scale(const Setup *setup, const Probe *probe)
+static double force_scale(const Setup *setup, const Probe *probe)
 {
     const double a = probe->a.last.solid.radius, b = probe->b.last.solid.radius;
     const double radius = probe->last->b < 0 ? a : a * b / (a + b);
-    return setup->spring.hertz ? sqrt(greater(-probe->separation.gap, 0) * radius) : 1;
+    switch (setup->spring.law) {
+    case FORCE_LINEAR: break;
+    case FORCE_HERTZ: return sqrt(greater(-probe->separation.gap, 0) * radius);
+    }
+    return 1;
+}
+
+/* Under the root in the dashpot that gives one restitution at every speed. */
+static double damping_factor(ForceLaw law)
+{
+    switch (law) {
+    case FORCE_LINEAR: break;
+    case FORCE_HERTZ: return 5;
+    }
+    return 4;
 }
 
 static double normal_damping(const Setup *setup, const Probe *probe, double scale)
@@ -73,12 +87,12 @@ static double normal_damping(const Setup *setup, const Probe *probe, double scal
     if (!isnan(probe->spring.damping)) return probe->spring.damping * probe->mass * scale;
     const double ratio =
         damping_ratio_for(greater(probe->law.restitution, SPRING_LEAST_REBOUND), setup->spring.attraction);
-    return ratio * sqrt((setup->spring.hertz ? 5 : 4) * probe->spring.stiffness * scale * probe->mass);
+    return ratio * sqrt(damping_factor(setup->spring.law) * probe->spring.stiffness * scale * probe->mass);
 }
 
 static Finding check_push(const Setup *setup, const Probe *probe, double time)
 {
-    const double overlap = -probe->separation.gap, stiffness = probe->spring.stiffness * hertz_scale(setup, probe);
+    const double overlap = -probe->separation.gap, stiffness = probe->spring.stiffness * force_scale(setup, probe);
     const double closing = vec3_dot(vec3_sub(probe->b.velocity, probe->a.velocity), probe->separation.normal) +
                            probe->a.growth + probe->b.growth;
     const double pushed = stiffness * overlap + probe->damping * closing;
@@ -106,7 +120,7 @@ static Finding check_cohesion(const Setup *setup, const Probe *probe, double tim
         if (side == 1 && -depth > law.range * (1 + SPRING_FORCE_TOLERANCE) && seen != 0)
             return finding_of(probe, FINDING_CONTACT_APART, time, -overlap, 0);
         const double damping = normal_damping(setup, probe, law.scale), pushed = law.push + damping * closing;
-        const bool crosses = !setup->spring.hertz && depth <= (fabs(closing) + doubt) * probe->span;
+        const bool crosses = setup->spring.law == FORCE_LINEAR && depth <= (fabs(closing) + doubt) * probe->span;
         due[side] = (setup->spring.attraction ? pushed : greater(pushed, 0)) - law.pull;
         slack = greater(SPRING_FORCE_TOLERANCE * (fabs(law.push) + law.pull + damping * fabs(closing)) +
                             damping * doubt + (crosses ? law.pull / 2 : 0),
@@ -171,7 +185,7 @@ static bool follow_surface(const Setup *setup, Probe *probe)
     probe->doubt = (surface->shaking + vec3_length(surface->spin) * speeds) * probe->span;
     const double neck = are_cohesive(setup, ball, surface) ? greater(-probe->last->overlap, 0) : 0;
     return !may_touch_twice(setup, ball, surface, 2 * speeds * probe->span + probe->round_off + neck) &&
-           !(setup->spring.hertz && surface->solid.wall->shape == WALL_BALLS);
+           !(setup->spring.law == FORCE_HERTZ && surface->solid.wall->shape == WALL_BALLS);
 }
 
 /* A box that holds a pressure has new rates at each step. */
@@ -210,10 +224,11 @@ static Finding check_spring(const AuditWindow *window, const Setup *setup, const
     probe.spring = asked_spring(setup, a->material, b->material);
     if (isnan(probe.spring.stiffness)) probe.spring.stiffness = contact->stiffness;
     if (is_cohesive) return check_cohesion(setup, &probe, time);
-    probe.damping = normal_damping(setup, &probe, hertz_scale(setup, &probe));
+    probe.damping = normal_damping(setup, &probe, force_scale(setup, &probe));
     const Finding found = check_push(setup, &probe, time);
-    const bool has_plain_shear = setup->dimension > 1 && !setup->spring.hertz && probe.first->stiffness > 0 &&
-                                 window->first.time > 0 && !has_rolling_friction(setup) && !has_clump(contact);
+    const bool has_plain_shear = setup->dimension > 1 && setup->spring.law == FORCE_LINEAR &&
+                                 probe.first->stiffness > 0 && window->first.time > 0 && !has_rolling_friction(setup) &&
+                                 !has_clump(contact);
     return found.kind == FINDING_NONE && has_plain_shear ? check_shear(&probe, time) : found;
 }
 
@@ -270,6 +285,7 @@ void check_springs(const AuditWindow *window, const Judge *judge, Finding *first
         if (found.kind == FINDING_NONE) found = check_spring(window, judge->setup, contact);
         finding_note(first, found);
     }
-    for (size_t i = 0; i < window->first.contact_count && judge->span > 0 && judge->setup->spring.hertz; i++)
+    for (size_t i = 0; i < window->first.contact_count && judge->span > 0 && judge->setup->spring.law == FORCE_HERTZ;
+         i++)
         finding_note(first, check_break(window, judge->setup, &window->first.contacts[i]));
 }

@@ -12,9 +12,13 @@
 typedef enum { EACH_NORMAL_LAW(NAME_OF_LAW) } NormalLaw;
 #undef NAME_OF_LAW
 
-static inline NormalLaw choose_normal_law(bool hertz, bool cohesion)
+static inline NormalLaw choose_normal_law(ForceLaw force, bool cohesion)
 {
-    return hertz ? (cohesion ? LAW_jkr : LAW_hertz) : (cohesion ? LAW_steady_pull : LAW_linear);
+    switch (force) {
+    case FORCE_LINEAR: return cohesion ? LAW_steady_pull : LAW_linear;
+    case FORCE_HERTZ: return cohesion ? LAW_jkr : LAW_hertz;
+    }
+    __builtin_unreachable();
 }
 
 ALWAYS_INLINE LawTraits law_traits(NormalLaw kind)

@@ -39,7 +39,8 @@ double spring_damping_ratio(double restitution, bool attraction)
     return high;
 }
 
-double spring_given_stiffness(const ContactLaw *contact, bool hertz)
+/* The normal stiffness that the materials give, or NaN. */
+static double given_stiffness(const ContactLaw *contact, bool hertz)
 {
     return hertz && isnan(contact->stiffness) ? 4 * contact->effective_young / 3 : contact->stiffness;
 }
@@ -51,9 +52,10 @@ static double tangential_stiffness(const ContactLaw *contact, bool hertz, double
     return mindlin ? 8 * contact->effective_shear : stiffness * 2 / 7;
 }
 
-SpringLaw spring_law(const ContactLaw *contact, bool hertz, bool attraction, double default_stiffness)
+SpringLaw spring_law(const ContactLaw *contact, ForceLaw force, bool attraction, double default_stiffness)
 {
-    const double given = spring_given_stiffness(contact, hertz);
+    const bool hertz = force == FORCE_HERTZ;
+    const double given = given_stiffness(contact, hertz);
     SpringLaw law = {.stiffness = isnan(given) ? default_stiffness : given,
                      .friction = contact->friction,
                      .static_friction = greater(contact->static_friction, contact->friction),
@@ -66,10 +68,11 @@ SpringLaw spring_law(const ContactLaw *contact, bool hertz, bool attraction, dou
     law.tangential_compliance = law.tangential_stiffness > 0 ? 1 / law.tangential_stiffness : 0;
 
     if (isnan(contact->damping)) {
-        /* In terms of overlap^(5/4), Hertz's speed follows the path of a linear spring with 5/4 the stiffness. */
+        /* With q = (power + 1) / 2, the speed against overlap^q follows the path of a linear spring q times as stiff.
+         */
         law.restitution = greater(contact->restitution, SPRING_LEAST_RESTITUTION);
         law.damping.per_root_mass =
-            spring_damping_ratio(law.restitution, attraction) * sqrt((hertz ? 5 : 4) * law.stiffness);
+            spring_damping_ratio(law.restitution, attraction) * sqrt(2 * (spring_power(force) + 1) * law.stiffness);
     } else {
         law.damping.per_mass = contact->damping;
     }

@@ -35,10 +35,17 @@ typedef struct {
     double neck;            /* See laws/jkr.h. */
 } SpringLaw;
 
-/* The normal stiffness that the materials give, or NaN. */
-double spring_given_stiffness(const ContactLaw *contact, bool hertz);
+/* The force goes as the overlap to this power. The damping, the default step and the advice on stiffness follow. */
+static inline double spring_power(ForceLaw force)
+{
+    switch (force) {
+    case FORCE_LINEAR: return 1;
+    case FORCE_HERTZ: return 1.5;
+    }
+    __builtin_unreachable();
+}
 
-SpringLaw spring_law(const ContactLaw *contact, bool hertz, bool attraction, double default_stiffness);
+SpringLaw spring_law(const ContactLaw *contact, ForceLaw force, bool attraction, double default_stiffness);
 
 /* The restitution of a linear spring with a damping ratio, and the inverse. */
 double spring_restitution(double damping_ratio, bool attraction);

@@ -9,7 +9,7 @@
 typedef struct {
     NormalLaw law;
     bool pulls, has_necks; /* Of that law. */
-    bool hertz, attraction;
+    bool attraction;
     bool root_damping;         /* Some dashpot has a per_root_mass. */
     bool yields_in_proportion; /* See shear_yield. */
     bool friction, static_friction;

@@ -1,6 +1,10 @@
 #include "model/material.h"
 
+#include "base/compiler.h"
 #include "math/scalar.h"
+
+const char *const force_law_names[] = {[FORCE_LINEAR] = "linear", [FORCE_HERTZ] = "hertz", NULL};
+_Static_assert(COUNT_OF(force_law_names) == FORCE_LAW_COUNT + 1, "each law has one name");
 
 Material material_defaults(void)
 {

@@ -3,6 +3,13 @@
 
 #include "base/fault.h"
 
+/* How a spring's force grows with the overlap: the scene's `spring.law`. The numbers are stored in checkpoints. */
+typedef enum { FORCE_LINEAR, FORCE_HERTZ } ForceLaw;
+enum { FORCE_LAW_COUNT = FORCE_HERTZ + 1 };
+
+/* In the order of the laws, and then NULL. */
+extern const char *const force_law_names[];
+
 /* A pair closer than `range` times the sum of its radii has the energy -depth. With no well, both are 0. */
 typedef struct {
     double range, depth;

@@ -88,7 +88,8 @@ typedef struct {
 } RigidOptions;
 
 typedef struct {
-    bool hertz, attraction;
+    ForceLaw law;
+    bool attraction;
     double stiffness; /* Already in the laws that had none of their own. */
     double step;
     Place step_place;

@@ -219,7 +219,7 @@ bool setup_is_sound(const Setup *setup)
            is_size(setup->changed_at) && (uint64_t)setup->initial_body_count < largest_count &&
            vector_is_in_range(setup->gravity) && box_is_sound(&setup->box, setup->dimension) &&
            stop_is_sound(&setup->stop, setup) && table_is_sound(setup) && options_are_sound(setup) &&
-           lists_are_sound(setup);
+           (unsigned)setup->spring.law < FORCE_LAW_COUNT && lists_are_sound(setup);
 }
 
 static bool is_party(const Setup *setup, int64_t id, uint64_t poured)

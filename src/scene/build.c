@@ -67,7 +67,7 @@ carom_status read_model_options(Build *build)
     if (spring && (spring->kind == NODE_LIST || node_member(reader->document, spring, "between")))
         return refuse_as_link(build->fault, place_of_key(reader, spring), "spring", "spring");
     TRY(read_inner(reader, &build->root, SCENE_SPRING, &record));
-    setup->spring = (SpringOptions){.hertz = values[SPRING_LAW].number != 0,
+    setup->spring = (SpringOptions){.law = (ForceLaw)values[SPRING_LAW].number,
                                     .attraction = values[SPRING_ATTRACTION].number != 0,
                                     .stiffness = values[SPRING_STIFFNESS].number,
                                     .step = values[SPRING_STEP].number,

@@ -25,7 +25,6 @@ static const char *const boundary_words[] = {"open", "wall", "periodic", NULL};
 const char *const lattice_words[] = {"line", "square", "hexagonal", "cubic", "fcc", "random", NULL};
 static const char *const simultaneous_words[] = {"together", "in_order", NULL};
 static const char *const integrator_words[] = {"adaptive", "rk4", NULL};
-static const char *const law_words[] = {"linear", "hertz", NULL};
 static const char *const detection_words[] = {"swept", "overlap", NULL};
 
 enum { RIVAL_SHAPES = 1, RIVAL_MASSES, RIVAL_ORIGINS, RIVAL_SPELLINGS, RIVAL_FRACTIONS, RIVAL_RATES };
@@ -357,7 +356,7 @@ static const Key rigid_keys[] = {
 SECTION(rigid);
 
 static const Key spring_keys[] = {
-    [SPRING_LAW] = {"law", KEY_WORD, .help = "How force grows with overlap.", .words = law_words},
+    [SPRING_LAW] = {"law", KEY_WORD, .help = "How force grows with overlap.", .words = force_law_names},
     [SPRING_STEP] = {"step", KEY_NUMBER, .help = "The time step.", QUANTITY_TIME, RANGE_POSITIVE},
     [SPRING_ATTRACTION] = {"attraction", KEY_FLAG, .help = "Let damping pull parting bodies together."},
     [SPRING_STIFFNESS] = {"stiffness", KEY_NUMBER,

@@ -110,7 +110,7 @@ static void add_model_options(Writer *writer, const Setup *setup)
     if (setup->rigid.rk4) add_node(writer, map, NODE_TEXT, "integrator", "rk4");
     add_if_given(writer, map, "step", setup->rigid.step);
     map = add_node(writer, 0, NODE_MAP, "spring", NULL);
-    if (setup->spring.hertz) add_node(writer, map, NODE_TEXT, "law", "hertz");
+    if (setup->spring.law != FORCE_LINEAR) add_node(writer, map, NODE_TEXT, "law", force_law_names[setup->spring.law]);
     if (setup->spring.attraction) add_node(writer, map, NODE_TEXT, "attraction", "true");
     add_if_given(writer, map, "stiffness", setup->spring.stiffness);
     add_if_given(writer, map, "step", setup->spring.step);

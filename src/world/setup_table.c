@@ -236,7 +236,8 @@ typedef struct {
     size_t law_count;
 } StoredSetup;
 
-_Static_assert(sizeof(Model) == 4 && sizeof(int) == 4, "enums and ints are stored in four bytes");
+_Static_assert(sizeof(Model) == 4 && sizeof(ForceLaw) == 4 && sizeof(int) == 4,
+               "enums and ints are stored in four bytes");
 
 static const Column setup_columns[] = {
     TEXT_COLUMN(StoredSetup, setup.title, "title"),
@@ -293,7 +294,7 @@ static const Column setup_columns[] = {
     FLAG_COLUMN(StoredSetup, setup.rigid.rk4, "rigid.rk4"),
     PLAIN_COLUMN(StoredSetup, setup.rigid.step, "rigid.step"),
     PLACE_COLUMNS(StoredSetup, setup.rigid.step_place, "rigid.step_place"),
-    FLAG_COLUMN(StoredSetup, setup.spring.hertz, "spring.hertz"),
+    PLAIN_COLUMN(StoredSetup, setup.spring.law, "spring.hertz"), /* It holds any ForceLaw, of which 1 is Hertz's. */
     FLAG_COLUMN(StoredSetup, setup.spring.attraction, "spring.attraction"),
     PLAIN_COLUMN(StoredSetup, setup.spring.stiffness, "spring.stiffness"),
     PLAIN_COLUMN(StoredSetup, setup.spring.step, "spring.step"),

@@ -121,7 +121,8 @@ TEST(walls_sources_and_options_reach_the_setup)
     assert_near(setup->kinds[0].quadratic_drag, 2, 0);
     assert_true(setup->sources[0].mass == 0 && setup->sources[0].radii.max == 0.2 && setup->sources[0].kind == 1);
     assert_true(setup->sinks[0].min.y == -INFINITY && setup->sinks[0].max.y == -3);
-    assert_true(setup->events.in_order && setup->spring.hertz && setup->impulse.overlap_detection && !setup->rigid.rk4);
+    assert_true(setup->events.in_order && setup->spring.law == FORCE_HERTZ && setup->impulse.overlap_detection &&
+                !setup->rigid.rk4);
     built_scene_release(&built);
 }
 

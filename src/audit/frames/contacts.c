@@ -29,9 +29,12 @@ static double energy_bound(const Setup *setup, uint32_t material_a, uint32_t mat
 {
     if (setup->material_count == 0) return NAN;
     const ContactLaw *law = setup_law(setup, material_a, material_b);
-    if (!setup->spring.hertz) return 2 * law->stiffness * square(depth);
-    const double stiffness = isnan(law->stiffness) ? 4 * law->effective_young / 3 : law->stiffness;
-    return 2 * stiffness * sqrt(depth * diameter / 2) * square(depth);
+    const double modulus = isnan(law->stiffness) ? 4 * law->effective_young / 3 : law->stiffness;
+    switch (setup->spring.law) {
+    case FORCE_LINEAR: return 2 * law->stiffness * square(depth);
+    case FORCE_HERTZ: return 2 * modulus * sqrt(depth * diameter / 2) * square(depth);
+    }
+    return NAN;
 }
 
 /* Bodies that touch in the first frame, as far as its digits show, were placed so. */

@@ -21,7 +21,7 @@ ALWAYS_INLINE void add_flow(const Box *box, Vec3Lanes separation, SpringTouch *t
  * of that radius. `swelling` is the share that the radius gains per second. */
 ALWAYS_INLINE double growth_against_push(const Spring *spring, double growth, double overlap, double swelling)
 {
-    return spring->setup->spring.hertz ? growth + overlap * swelling / 5 : growth;
+    return spring->setup->spring.law == FORCE_HERTZ ? growth + overlap * swelling / 5 : growth;
 }
 
 /* Returns the power of that growth for each unit of normal force. */

@@ -16,20 +16,23 @@ static double stable_step(double frequency, double damping_rate)
     return 4 / (damping_rate + sqrt(square(damping_rate) + 4 * square(frequency)));
 }
 
-/* For Hertz's law, the linear spring that takes as long over the hardest impact. */
+/* For a law that stiffens, the linear spring that takes as long over the hardest impact. */
 static Oscillator oscillator(const Spring *spring, const Scales *scales, const SpringLaw *law, double mass,
                              double radius)
 {
     const double hertz_time_factor = 0.9115; /* 0.8 (pi / 2.9433)^2 */
+    const ForceLaw force = spring->setup->spring.law;
     double scale = 1;
-    if (spring->terms.hertz) {
-        const double overlap = portable_pow(2.5 * scales->contact_energy / (law->stiffness * sqrt(radius)), 0.4);
+    if (law_traits(spring->terms.law).scaled) {
+        const double power = spring_power(force) + 1;
+        const double unit_force = law->stiffness * law_dent(choose_normal_law(force, false), law, 1, radius).scale;
+        const double overlap = portable_pow(power * scales->contact_energy / unit_force, 1 / power);
         const double deepest =
             law->pull_per_radius > 0 ? deepest_overlap(spring, law, radius, scales->contact_energy) : overlap;
         const double pressed = greater(scales->overlap_length, scales->crushed_overlap);
         scale = law_dent(spring->terms.law, law, greater(deepest, pressed), radius).scale;
     }
-    return (Oscillator){scale, sqrt((spring->terms.hertz ? hertz_time_factor : 1) * law->stiffness * scale / mass),
+    return (Oscillator){scale, sqrt((force == FORCE_HERTZ ? hertz_time_factor : 1) * law->stiffness * scale / mass),
                         dashpot_coefficient(law->damping, mass, scale) / mass};
 }
 
@@ -48,7 +51,8 @@ static void add_quickest(const Spring *spring, const Scales *scales, const Sprin
     normal.frequency *= sqrt(yielding);
     normal.damping_rate *= yielding;
     const double phase = spring_loaded_phase(normal.damping_rate / normal.frequency / 2, spring->terms.attraction);
-    const double at_peak = sqrt((spring->terms.hertz ? 1.5 : 1) * law->stiffness * normal.scale / mass * yielding);
+    const double at_peak =
+        sqrt(spring_power(spring->setup->spring.law) * law->stiffness * normal.scale / mass * yielding);
     Oscillation quickest = {phase / normal.frequency, stable_step(at_peak, normal.damping_rate), at_peak,
                             normal.damping_rate};
     if (spring->setup->dimension > 1 && (law->static_friction != 0 || law->rolling_friction != 0 ||
@@ -90,7 +94,8 @@ static void add_materials(const Spring *spring, const Scales *scales, size_t p, 
     if (law->pull_per_radius > 0 && (resting_overlap(spring, law, radius) > radius ||
                                      law_range(spring->terms.law, law, spring->settings.largest_radius) > radius))
         extremes->swallowing_cohesion = given->cohesion;
-    extremes->ignores_young |= !spring->terms.hertz && isnan(given->stiffness) && !isnan(given->effective_young);
+    extremes->ignores_young |=
+        spring->setup->spring.law != FORCE_HERTZ && isnan(given->stiffness) && !isnan(given->effective_young);
 }
 
 /* How many bodies a piston could touch at once. */

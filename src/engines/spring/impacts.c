@@ -180,7 +180,7 @@ static double restitution_allowance(const Spring *spring, int64_t grain, const I
 /* Hertz's spring stiffens as the radii grow, and so gives back more than it took, by less than this share. */
 static double swelling_within(const Spring *spring, const Contact *contact, double duration)
 {
-    if (!spring->terms.hertz || !spring->deformation.grows) return 0;
+    if (spring->setup->spring.law != FORCE_HERTZ || !spring->deformation.grows) return 0;
     const Ball *balls = spring->grains.balls;
     const double of_b = contact->b < 0 ? 0 : growth_rate(spring, contact->b) / balls[contact->b].radius;
     return greater(growth_rate(spring, contact->a) / balls[contact->a].radius, of_b) * duration;

@@ -8,7 +8,7 @@
 /* The stiffness that keeps the hardest contact to that overlap, in units of the smallest radius. */
 static double stiffness_allowing(const Spring *spring, double overlap)
 {
-    const double power = spring->terms.hertz ? 2.5 : 2;
+    const double power = spring_power(spring->setup->spring.law) + 1;
     return round_up(spring->settings.default_stiffness * portable_pow(default_overlap(spring) / overlap, power));
 }
 

@@ -116,6 +116,15 @@ void spring_inspect(const Spring *spring, Inspection *inspection)
     inspection->advised_step = step_for_failed_audit(spring);
 }
 
+static const char *stiffness_unit(ForceLaw force)
+{
+    switch (force) {
+    case FORCE_LINEAR: return "N/m";
+    case FORCE_HERTZ: return "Pa";
+    }
+    __builtin_unreachable();
+}
+
 size_t spring_figures(const Spring *spring, Figure figures[MAX_FIGURES])
 {
     const uint8_t *roles = spring->grains.roles;
@@ -134,7 +143,8 @@ size_t spring_figures(const Spring *spring, Figure figures[MAX_FIGURES])
     const Settings *settings = &spring->settings;
     const Figure all[] = {
         {SECTION_SETTINGS, "step", PHRASE("Step"), "s", settings->step},
-        {SECTION_SETTINGS, "stiffness", PHRASE("Stiffness"), spring->terms.hertz ? "Pa" : "N/m", settings->stiffness},
+        {SECTION_SETTINGS, "stiffness", PHRASE("Stiffness"), stiffness_unit(spring->setup->spring.law),
+         settings->stiffness},
         {SECTION_SETTINGS, "contact_time", PHRASE("Shortest contact"), "s", settings->contact_time},
         {SECTION_COUNTS, "contacts", PHRASE("Contacts"), "", contacts},
         {SECTION_MEASURES, "contacts_per_grain", PHRASE("Contacts per grain"), "", sides / greater(free_grains, 1)},

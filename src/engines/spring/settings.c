@@ -165,7 +165,7 @@ static void adopt_adaptive_step(Spring *spring, const Scales *scales, const Extr
 double stiffness_for_overlap(const Spring *spring, const Scales *scales, double share)
 {
     const double radius = spring->settings.smallest_radius, overlap = share * radius;
-    const NormalLaw dry = choose_normal_law(spring->terms.hertz, false);
+    const NormalLaw dry = choose_normal_law(spring->setup->spring.law, false);
     const double of_pull = PULL_AS_LOAD * scales->pull_off * overlap;
     return round_up((scales->contact_energy + of_pull) /
                     law_dent(dry, &(SpringLaw){.stiffness = 1}, overlap, radius / 2).energy);
@@ -179,7 +179,7 @@ bool try_stiffness(Spring *copy, const Scales *scales, double stiffness)
     for (size_t k = 0; k < count; k++) {
         ContactLaw law = copy->setup->laws[k];
         law.stiffness = stiffness;
-        copy->laws[k] = spring_law(&law, copy->terms.hertz, copy->terms.attraction, stiffness);
+        copy->laws[k] = spring_law(&law, copy->setup->spring.law, copy->terms.attraction, stiffness);
     }
     const Extremes extremes = find_extremes(copy, scales);
     copy->terms.soft = false;
@@ -199,8 +199,8 @@ static void adopt(Spring *spring, const Scales *scales, const Extremes *extremes
     settings->speed = scales->speed;
     settings->bodies_sharing_energy = scales->bodies_sharing_energy;
     settings->initial_overlap = scales->overlap.depth;
-    /* Hertz's contacts last longer the gentler they are. */
-    const double review_interval = (spring->terms.hertz ? 16 : 8) * extremes->longest / settings->step;
+    /* Contacts that stiffen last longer the gentler they are. */
+    const double review_interval = (law_traits(spring->terms.law).scaled ? 16 : 8) * extremes->longest / settings->step;
     settings->review_interval = (uint64_t)clamp(ceil(review_interval), 64, 0x1p40);
     settings->lightest_mass = INFINITY;
     for (size_t p = 0; p < spring->setup->material_count; p++)

@@ -47,7 +47,7 @@ static carom_status check_sizes(const Spring *spring, const Sizes *sizes, double
                NAME_OF(setup, point));
         return advise_model(setup, MODEL_EVENTS, FEATURE_NONE, fault);
     }
-    if (sizes->points > 0 && setup->spring.hertz) {
+    if (sizes->points > 0 && setup->spring.law == FORCE_HERTZ) {
         return refuse(fault, place,
                       "body %s has radius 0, so under Hertz's law it would feel no force; give it a radius, "
                       "or use the linear law",

@@ -19,7 +19,8 @@
 static bool may_be_heavily_damped(const SpringTerms *terms, const ContactLaw *law)
 {
     if (!terms->attraction && (law->damping > 0 || law->tangential_damping > 0)) return true;
-    return isnan(law->damping) && law->restitution < (terms->hertz ? 1 : SPRING_HEAVILY_DAMPED_RESTITUTION);
+    return isnan(law->damping) &&
+           law->restitution < (law_traits(terms->law).scaled ? 1 : SPRING_HEAVILY_DAMPED_RESTITUTION);
 }
 
 /* Those that do not depend on the stiffness. */
@@ -27,8 +28,8 @@ static void find_terms(Spring *spring)
 {
     const Setup *setup = spring->setup;
     SpringTerms *terms = &spring->terms;
-    *terms = (SpringTerms){.hertz = setup->spring.hertz, .attraction = setup->spring.attraction};
-    terms->law = choose_normal_law(terms->hertz, scene_is_cohesive(setup));
+    *terms = (SpringTerms){.attraction = setup->spring.attraction};
+    terms->law = choose_normal_law(setup->spring.law, scene_is_cohesive(setup));
     terms->pulls = law_traits(terms->law).pulls;
     terms->has_necks = law_traits(terms->law).history == REMEMBERS_NECK;
     for (size_t k = 0; k < law_count(setup); k++) {
@@ -53,7 +54,7 @@ void spring_derive_laws(Spring *spring)
 {
     const Setup *setup = spring->setup;
     for (size_t k = 0; k < law_count(setup); k++)
-        spring->laws[k] = spring_law(&setup->laws[k], spring->terms.hertz, spring->terms.attraction,
+        spring->laws[k] = spring_law(&setup->laws[k], setup->spring.law, spring->terms.attraction,
                                      spring->settings.default_stiffness);
     const uint32_t material = setup->kind_count > 0 ? setup->kinds[0].material : 0;
     spring->only_law = &spring->laws[material * setup->material_count + material];

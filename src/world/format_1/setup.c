@@ -159,7 +159,9 @@ static void read_options(Archive *archive, Setup *setup)
     archive_double(archive, &setup->rigid.step);
     read_place(archive, &setup->rigid.step_place);
 
-    archive_bool(archive, &setup->spring.hertz);
+    bool hertz = false;
+    archive_bool(archive, &hertz);
+    setup->spring.law = hertz ? FORCE_HERTZ : FORCE_LINEAR;
     archive_bool(archive, &setup->spring.attraction);
     archive_double(archive, &setup->spring.step);
     read_place(archive, &setup->spring.step_place);
