@@ -45,8 +45,35 @@ def pip(verb, *arguments):
         assert not found["extras"] or all(f"\n{extra} = [" in project for extra in found["extras"].split(","))
 
 
-def sudo(program, verb, *packages):
-    """Only for Debian packages, each of which must be one that tools/need installs for the tests."""
+def python(*arguments):
+    """Only for the source archive. tests/install makes one with the backend that this command calls."""
+    assert arguments == ("-m", "build", "--sdist") and "\nbuild-backend = " in (ROOT / "pyproject.toml").read_text()
+
+
+def cmake(*arguments):
+    """Installs carom-mpi, if that is built."""
+    assert arguments[:-1] == ("--install", "build", "--component", "mpi", "--prefix")
+    if Path("build/carom-mpi").exists():
+        run("cmake", *arguments)
+        assert Path(arguments[-1], "bin/carom-mpi").exists()
+
+
+def man(flag, page):
+    """Debian's small images have no man, so this only looks at the page."""
+    assert flag == "-l" and re.search(r"^\.TH ", Path(page).read_text(), re.M)
+
+
+def catalogue(*flags):
+    """Only looks for the flags in the script's usage, as it would rewrite the source."""
+    usage = re.search(r"# usage:.*", (ROOT / "tools/catalogue").read_text())[0]
+    assert all(f"[{flag}]" in usage for flag in flags)
+
+
+def sudo(*words):
+    """Only for ldconfig, and for Debian packages that tools/need installs for the tests."""
+    if words == ("ldconfig",):
+        return
+    program, verb, *packages = words
     assert (program, verb) == ("apt-get", "install")
     assert set(packages) <= set(re.findall(r"[\w.+-]+", (ROOT / "tools/need").read_text()))
 
@@ -93,6 +120,9 @@ def arm64_libraries(_folder):
 STAND_INS = {
     "make": make,
     "pip": pip,
+    "python": python,
+    "cmake": cmake,
+    "man": man,
     "sudo": sudo,
     "pkg-config": pkg_config,
     "mpirun": on_ranks,
@@ -101,6 +131,7 @@ STAND_INS = {
     "qemu-aarch64": emulated,
     "build/mutations/carom": mutated,
     "tools/arm64-libraries": arm64_libraries,
+    "tools/catalogue": catalogue,
 }
 
 
