@@ -37,9 +37,10 @@ static carom_status advance(const Comparison *comparison, carom_world *world, Ta
     const double patience =
         reference != NULL ? PATIENCE + PATIENCE_RATIO * (double)reference->world->tally.effort : INFINITY;
     for (bool done = false; !done;) {
+        target.pauses_at_events = trace != NULL && trace_pauses_at_events(trace, world);
         TRY(world_work(world, &target, &done, fault));
         for (const carom_event *event; (event = carom_world_poll_event(world)) != NULL;)
-            TRY(trace_event(trace, event, fault));
+            TRY(trace_event(trace, world, event, fault));
         if (!done && study->monitor != NULL && !study->monitor(study->monitor_context, world_progress(world))) {
             return fail_interrupted(fault);
         }

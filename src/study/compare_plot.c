@@ -29,7 +29,8 @@ static double kinetic_energy(const LedgerRow *row)
 
 static void include_energy(Chart *chart, const Trace *trace)
 {
-    for (const LedgerRow *row = trace->rows; row < trace->rows + trace->row_count; row++) {
+    const LedgerRow *row;
+    for (LedgerCursor cursor = {0}; (row = trace_next_row(trace, &cursor)) != NULL;) {
         range_include(&chart->x.range, row->time);
         range_include(&chart->y.range, kinetic_energy(row));
     }
@@ -37,8 +38,9 @@ static void include_energy(Chart *chart, const Trace *trace)
 
 static void draw_energy(Chart *chart, const Trace *trace, Pen pen)
 {
+    const LedgerRow *row;
     chart_path_begin(chart, pen);
-    for (const LedgerRow *row = trace->rows; row < trace->rows + trace->row_count; row++)
+    for (LedgerCursor cursor = {0}; (row = trace_next_row(trace, &cursor)) != NULL;)
         chart_path_add(chart, row->time, kinetic_energy(row));
     chart_path_end(chart, false);
 }

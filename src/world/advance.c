@@ -104,7 +104,7 @@ static void end_at_cap(carom_world *world)
                  (long long)world->tally.collisions);
 }
 
-/* Among several bodies with no gravity, that they miss one another is an answer. */
+/* Several bodies without gravity get no warning: the user may well be asking whether they meet. */
 static void warn_of_empty_run(carom_world *world)
 {
     const Setup *setup = &world->setup;
@@ -207,7 +207,7 @@ static Leg plan_leg(carom_world *world, const Target *target, uint64_t slice_end
         .time = greater(lesser(lesser(target->time, pause), lesser(leg.end, leg.boundary)), world->tally.time),
         .collisions = setup->stop.collisions > 0 ? setup->stop.collisions : leg.cap.collisions,
         .effort = fewer(slice_end, leg.cap.effort),
-        .one_event = target->one_event,
+        .one_event = target->one_event || target->pauses_at_events,
         .may_finish = (bounded || has_next) && !isfinite(limit),
     };
     return leg;
@@ -287,10 +287,11 @@ carom_status world_work(carom_world *world, const Target *target, bool *done, Fa
     if (world->setup.measure.stress) TRY(world_require_contacts(world, fault));
 
     const double began = clock_seconds();
-    const uint64_t slice_end = world->tally.effort + SLICE_EFFORT;
+    const uint64_t slice_end = world->tally.effort + SLICE_EFFORT, recorded = world->journal.recorded;
     carom_status status;
     do {
         status = take_leg(world, target, slice_end, done, fault);
+        if (target->pauses_at_events && world->journal.recorded != recorded) break;
     } while (status == CAROM_OK && !*done && world->tally.effort < slice_end);
     world->run_seconds += clock_seconds() - began;
     return status;

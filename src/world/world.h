@@ -114,9 +114,10 @@ carom_status world_create(Setup *setup, BodyList *bodies, const EngineType *type
 void world_destroy_but_setup(carom_world *world, Setup *setup);
 
 typedef struct {
-    double time;         /* May be INFINITY. */
-    bool past_scene_end; /* Ignore `until`, the cap, and that nothing more can happen. */
-    bool one_event;
+    double time;           /* May be INFINITY. */
+    bool past_scene_end;   /* Ignore `until`, the cap, and that nothing more can happen. */
+    bool one_event;        /* The next event counts as reaching the target. */
+    bool pauses_at_events; /* world_work returns after each event, though it is not done. */
 } Target;
 
 /* Works towards the target for some milliseconds. `*done` says that it was reached or that the run has ended. */

@@ -1,3 +1,4 @@
+import itertools
 import re
 from xml.etree import ElementTree
 
@@ -65,6 +66,97 @@ def test_the_ends_of_a_growing_body_part_in_a_world_line(carom):
     assert len(widths) > 2
     for x, width in widths.items():
         assert width / widths[first] == pytest.approx(1 + 2 * (x - first) / (last - first), abs=0.02)
+
+
+def energy_curves(root, until, first, last):
+    """The last chart's curves as (time, energy). The first goes from `first` to `last`, which sets the scale."""
+    chart = root.findall(f"{SVG}svg")[-1]
+    lines = [re.findall(r"([\d.]+),([\d.]+)", path.get("d")) for path in chart.findall(f"{SVG}path")]
+    start, end = float(lines[0][0][1]), float(lines[0][-1][1])
+    per_x, per_y = until / float(chart.get("width")), (last - first) / (end - start)
+    return [[(float(x) * per_x, first + (float(y) - start) * per_y) for x, y in line] for line in lines]
+
+
+def assert_steps(curve, times, levels, lag=0.002):
+    """The curve is level but for a step at each of the times."""
+    steps = [(*a, *b) for a, b in itertools.pairwise(curve) if abs(b[1] - a[1]) > 0.03]
+    assert len(steps) == len(times)
+    for (start, before, end, after), time, level in zip(steps, times, itertools.pairwise(levels), strict=True):
+        assert (start, end) == pytest.approx((time, time), abs=lag)
+        assert (before, after) == pytest.approx(level, abs=0.06)
+
+
+# Each impact loses (1 - e^2) / 2 times the reduced mass times the closing speed squared.
+CART_TIMES, CART_ENERGIES = [5 / 3, 15 / 7], [9, 9 - 0.18 * 2 / 3 * 3**2, 7.92 - 0.18 * 2 / 3 * 2.8**2]
+
+
+@pytest.mark.parametrize(("model", "lag"), [("events", 0.002), ("rigid", 0.002), ("spring", 0.01), ("impulse", 0.02)])
+def test_energy_drops_at_the_instant_of_an_impact(carom, model, lag):
+    root = drawn(carom, "run", "three-carts", "--model", model, "--until", 3, "--every", 1)
+    kinetic, dissipated, _ = energy_curves(root, 3, CART_ENERGIES[0], CART_ENERGIES[-1])
+    assert_steps(kinetic, CART_TIMES, CART_ENERGIES, lag)
+    assert_steps(dissipated, CART_TIMES, [9 - energy for energy in CART_ENERGIES], lag)
+
+
+def test_so_it_does_in_a_comparison(carom):
+    curves = energy_curves(drawn(carom, "compare", "three-carts", "--until", 3), 3, 9, CART_ENERGIES[-1])
+    assert_steps(curves[0], CART_TIMES, CART_ENERGIES)
+    assert_steps(curves[1], CART_TIMES, CART_ENERGIES)
+
+
+def test_a_bounce_between_two_samples_has_its_whole_energy(carom):
+    """The ball falls 1 m by t = 1, leaves at 1 m/s, and has half that speed at the end."""
+    scene = carom.scene(
+        "{gravity: -2, until: 1.25, material: {restitution: 0.5}, walls: [{point: -0.5, normal: 1}],"
+        " bodies: [{position: 1, radius: 0.5, mass: 1}]}"
+    )
+    root = drawn(carom, "run", scene, "--every", 1.25)
+    kinetic, potential, *_ = energy_curves(root, 1.25, 0, 0.125)
+    assert [energy for _, energy in kinetic] == pytest.approx([0, 2, 0.5, 0.125], rel=0.02)
+    assert potential[1] == pytest.approx((1, 0), abs=0.01)
+
+
+@pytest.mark.parametrize(
+    ("keys", "steps"),
+    [
+        # It leaves the wall at 4 m/s, and all of the gain is work.
+        ("walls: [{point: [4, 0], normal: [-1, 0], velocity: [-1, 0]}]", [(2, 8), (0, 6)]),
+        # An equal mass takes all its speed, and a piston's energy counts as work.
+        ("walls: [{point: [3, 0], normal: [-1, 0], mass: 1}]", [(2, 0), (0, -2)]),
+        # A disk that sticks to a slanted wall keeps 2/3 of the energy along it: two parts in motion, one in spin.
+        (
+            "walls: [{point: [2 + sqrt(2), 0], normal: [-1, 1]}]\nmaterial: {restitution: 1, friction: 10}",
+            [(2, 1 + 4 / 9), (0, 2 / 9), (0, 1 / 3)],
+        ),
+    ],
+)
+def test_work_and_spin_jump_with_the_impact(carom, keys, steps):
+    scene = carom.scene(f"until: 1.5\nbodies: [{{position: [0, 0], velocity: [2, 0], radius: 1, mass: 1}}]\n{keys}")
+    *curves, _ = energy_curves(drawn(carom, "run", scene, "--every", 0.75), 1.5, *steps[0])
+    for curve, levels in zip(curves, steps, strict=True):
+        assert_steps(curve, [1], levels)
+
+
+def test_the_edge_of_a_well_is_a_step_in_the_potential(carom):
+    """They enter the well when 2 m apart."""
+    scene = carom.scene(
+        "{until: 1.2, material: {well: {range: 2, depth: 1}},"
+        " bodies: [{position: [0, 0], velocity: [2, 0], radius: 0.5}, {position: [4, 0], radius: 0.5}]}"
+    )
+    kinetic, potential, _ = energy_curves(drawn(carom, "run", scene, "--every", 0.6), 1.2, 2, 3)
+    assert_steps(kinetic, [1], [2, 3])
+    assert_steps(potential, [1], [0, -1])
+
+
+@pytest.mark.parametrize("model", ["events", "rigid", "spring", "impulse"])
+def test_the_pauses_of_a_plot_change_nothing_else(carom, model):
+    found = []
+    for flags in [], ["--plot", "plot.svg"]:
+        outputs = ["--every", 0.1, "--series", "series.csv", "--events", "events.csv"]
+        result = carom.json("run", "bouncing-ball", "--model", model, "--until", 2, *outputs, *flags)
+        del result["timing"]
+        found.append([result, *((carom.folder / name).read_text() for name in ["series.csv", "events.csv"])])
+    assert found[0] == found[1]
 
 
 def test_a_comparison_has_a_panel_for_each_model(carom):

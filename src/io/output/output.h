@@ -44,7 +44,10 @@ struct OutputType {
     /* Every event, in order, before any later sample. The world may already be past it. */
     carom_status (*event)(Output *output, const carom_event *event, Fault *fault);
 
-    /* The same for every impulse between bodies in an impact, if the scene measures its stress. */
+    /* While this holds, the world is paused just after each event, or at the end of its step, for `event` to read. */
+    bool (*pauses_at_events)(const Output *output);
+
+    /* As `event`, for every impulse between bodies in an impact, if the scene measures its stress. */
     void (*impulse)(Output *output, const PairImpulse *pair);
 
     /* Also after a signal or a failed run. */

@@ -46,6 +46,15 @@ static void choose_recording(carom_run *run)
     carom_world_record(run->world, recording);
 }
 
+static bool pauses_at_events(const carom_run *run)
+{
+    for (const Channel *channel = run->channels; channel; channel = channel->next) {
+        const Output *output = &channel->output;
+        if (output->type->pauses_at_events && output->type->pauses_at_events(output)) return true;
+    }
+    return false;
+}
+
 /* Such a run would only fill the disk. */
 static carom_status check_interval(const carom_run *run, Fault *fault)
 {
@@ -94,7 +103,8 @@ static carom_status work(carom_run *run, Fault *fault)
     carom_world *world = run->world;
     bool done;
     choose_recording(run);
-    const carom_status status = world_work(world, &(Target){.time = run->sample_time}, &done, fault);
+    const Target target = {.time = run->sample_time, .pauses_at_events = pauses_at_events(run)};
+    const carom_status status = world_work(world, &target, &done, fault);
     if (status != CAROM_OK) {
         channels_take_events(run, &(Fault){0});
         return status;

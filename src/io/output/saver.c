@@ -8,7 +8,7 @@
 #include "scene/make_world.h"
 #include <string.h>
 
-enum { NOTE_VERSION = 3 };
+enum { NOTE_VERSION = 4 };
 
 /* The run goes on for at least this many times as long as the last save took, so that saving cannot swamp it. */
 enum { WORK_PER_SAVE = 4 };

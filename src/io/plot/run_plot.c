@@ -6,17 +6,12 @@
 
 enum { DIAGRAM_HEIGHT = 330, PICTURE_HEIGHT = 560, STRIP_HEIGHT = 250, NOTE_GAP = 10 };
 
-/* What the audit holds constant. */
-static double balance(const LedgerRow *row)
-{
-    double sum = -row->terms[TERM_WORK];
-    for (LedgerTerm term = 0; term < TERM_WORK; term++) sum += row->terms[term];
-    return sum;
-}
+/* The first versions of a checkpoint's note that hold these parts of a trace. */
+enum { NOTE_WITH_RADII = 3, NOTE_WITH_JUMPS = 4 };
 
 static double ledger_value(const LedgerRow *row, LedgerTerm term)
 {
-    return term == TERM_COUNT ? balance(row) : row->terms[term];
+    return term == TERM_COUNT ? ledger_balance(row) : row->terms[term];
 }
 
 static Pen ledger_pen(LedgerTerm term)
@@ -32,7 +27,8 @@ static void draw_ledger(Chart *chart, const Trace *trace, Language language)
     bool shown[TERM_COUNT + 1] = {[TERM_KINETIC] = true, [TERM_COUNT] = true};
     chart->x = time_axis(language, range_empty());
     chart->y = (Axis){.range = {0, 0}, .label = translate(language, "energy"), .unit = "J"};
-    for (const LedgerRow *row = trace->rows; row < trace->rows + trace->row_count; row++) {
+    const LedgerRow *row;
+    for (LedgerCursor cursor = {0}; (row = trace_next_row(trace, &cursor)) != NULL;) {
         range_include(&chart->x.range, row->time);
         for (LedgerTerm term = 0; term <= TERM_COUNT; term++) {
             range_include(&chart->y.range, ledger_value(row, term));
@@ -43,9 +39,8 @@ static void draw_ledger(Chart *chart, const Trace *trace, Language language)
     for (LedgerTerm term = 0; term <= TERM_COUNT; term++) {
         if (!shown[term]) continue;
         chart_path_begin(chart, ledger_pen(term));
-        for (size_t i = 0; i < trace->row_count; i++) {
-            chart_path_add(chart, trace->rows[i].time, ledger_value(&trace->rows[i], term));
-        }
+        for (LedgerCursor cursor = {0}; (row = trace_next_row(trace, &cursor)) != NULL;)
+            chart_path_add(chart, row->time, ledger_value(row, term));
         chart_path_end(chart, false);
     }
     chart_end(chart);
@@ -155,12 +150,19 @@ static carom_status sample(Output *output, Fault *fault)
 
 static carom_status note_event(Output *output, const carom_event *event, Fault *fault)
 {
-    return trace_event(output->state, event, fault);
+    return trace_event(output->state, output->world, event, fault);
+}
+
+static bool pauses_at_events(const Output *output)
+{
+    return trace_pauses_at_events(output->state, output->world);
 }
 
 static void transfer(Archive *archive, Output *output)
 {
-    trace_transfer(archive, output->state, &output->world->setup, !archive->loading || output->note_version >= 3);
+    const int version = archive->loading ? output->note_version : NOTE_WITH_JUMPS;
+    trace_transfer(archive, output->state, &output->world->setup, version >= NOTE_WITH_RADII);
+    if (version >= NOTE_WITH_JUMPS) trace_transfer_jumps(archive, output->state);
 }
 
 static void release_state(Output *output)
@@ -171,6 +173,7 @@ static void release_state(Output *output)
 const OutputType plot_output = {.state_size = sizeof(Trace),
                                 .sample = sample,
                                 .event = note_event,
+                                .pauses_at_events = pauses_at_events,
                                 .end = draw,
                                 .transfer = transfer,
                                 .release = release_state};

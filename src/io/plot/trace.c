@@ -15,11 +15,20 @@ static bool add_point(Trace *trace, TracePoint point)
     return true;
 }
 
-static size_t track_of(const Trace *trace, int64_t id)
+carom_status ledger_row_read(carom_world *world, LedgerRow *row, Fault *fault)
 {
-    size_t track = 0;
-    while (track < trace->track_count && trace->tracks[track].id != id) track++;
-    return track;
+    const carom_audit *audit;
+    TRY(carom_world_audit(world, &audit, &fault->error));
+    *row = (LedgerRow){
+        world->tally.time,
+        {audit->kinetic, audit->rotational, audit->potential, audit->elastic, audit->dissipated, audit->work}};
+    return CAROM_OK;
+}
+
+void ledger_row_transfer(Archive *archive, LedgerRow *row)
+{
+    archive_double(archive, &row->time);
+    archive_doubles(archive, row->terms, TERM_COUNT);
 }
 
 typedef struct {
@@ -92,7 +101,7 @@ static carom_status sample_bodies(void *context, const Body *bodies, size_t coun
             TRY(add_ends(sampling, (uint64_t)body->id, body->position.x, body->radius));
             continue;
         }
-        const size_t track = track_of(trace, body->id);
+        const size_t track = trace_track_of(trace, body->id);
         if (track == trace->track_count && deserves_track(sampling)) trace->tracks[trace->track_count++] = *body;
         if (track < trace->track_count) trace->tracks[track].kind = body->kind; /* A stage may renumber the kinds. */
         sampling->seen++;
@@ -139,12 +148,9 @@ carom_status trace_sample(Trace *trace, carom_world *world, bool is_last, Fault 
     if (trace->row_count >= MOST_ROWS) drop_every_other_sample(trace);
     if (trace->samples++ % (UINT64_C(1) << (trace->halvings % 64)) != 0 && !is_last) return CAROM_OK;
 
-    const carom_audit *audit;
-    TRY(carom_world_audit(world, &audit, &fault->error));
     if (!RESERVE(trace->rows, trace->row_capacity, trace->row_count + 1)) return fail_memory(fault);
-    trace->rows[trace->row_count++] = (LedgerRow){
-        world->tally.time,
-        {audit->kinetic, audit->rotational, audit->potential, audit->elastic, audit->dissipated, audit->work}};
+    TRY(ledger_row_read(world, &trace->rows[trace->row_count], fault));
+    trace->row_count++;
 
     Sampling sampling = {trace, world, fault, carom_world_body_count(world) - world->auditor.fixed_bodies, 0, 0};
     trace->is_crowd |= sampling.free_bodies > MOST_TRACKS;
@@ -185,12 +191,12 @@ static TracePoint point_at(double time, const carom_state *state, size_t track)
     return (TracePoint){time, position, state->velocity[0], state->angle, 0, (uint32_t)track, true};
 }
 
-carom_status trace_event(Trace *trace, const carom_event *event, Fault *fault)
+carom_status trace_event(Trace *trace, carom_world *world, const carom_event *event, Fault *fault)
 {
     const double end = event->time + (event->duration > 0 ? event->duration : 0);
     for (size_t k = 0; k < event->party_count && trace->event_points <= MOST_EVENT_POINTS; k++) {
         const carom_party *party = carom_event_party(event, k);
-        const size_t track = track_of(trace, party->id);
+        const size_t track = trace_track_of(trace, party->id);
         if (track == trace->track_count) continue;
         if (!add_point(trace, point_at(event->time, &party->before, track)) ||
             !add_point(trace, point_at(end, &party->after, track))) {
@@ -199,7 +205,7 @@ carom_status trace_event(Trace *trace, const carom_event *event, Fault *fault)
         trace->event_points += 2;
         if (trace->event_points > MOST_EVENT_POINTS) drop_event_points(trace);
     }
-    return CAROM_OK;
+    return trace_jump(trace, world, event, fault);
 }
 
 static void transfer_point(Archive *archive, TracePoint *point, size_t track_count)
@@ -246,10 +252,7 @@ void trace_transfer(Archive *archive, Trace *trace, const Setup *setup, bool has
     for (size_t i = 0; has_radii && i < trace->point_count; i++) archive_double(archive, &trace->points[i].radius);
     if (!has_radii && archive_good(archive)) restore_radii(trace, setup);
     ARCHIVE_ARRAY(archive, trace->rows, trace->row_count, sizeof(LedgerRow));
-    for (size_t i = 0; i < trace->row_count; i++) {
-        archive_double(archive, &trace->rows[i].time);
-        archive_doubles(archive, trace->rows[i].terms, TERM_COUNT);
-    }
+    for (size_t i = 0; i < trace->row_count; i++) ledger_row_transfer(archive, &trace->rows[i]);
     archive_u64(archive, &trace->samples);
     archive_u64(archive, &trace->halvings);
     archive_u64(archive, &trace->event_points);
@@ -273,6 +276,7 @@ void trace_release(Trace *trace)
 {
     release(trace->points);
     release(trace->rows);
+    release(trace->jumps);
     release(trace->barriers);
     release(trace->links);
     *trace = (Trace){0};
