@@ -13,9 +13,9 @@ void csv_number(Stream *stream, double value);
 /* A comma before each of `count` numbers. */
 void csv_more_numbers(Stream *stream, const double *values, int count);
 
-/* Headings for those of a vector: PREFIXx, PREFIXy and so on. */
+/* A comma before each heading of a vector: PREFIXx, PREFIXy and so on. */
 void csv_more_axis_names(Stream *stream, const char *prefix, int dimension);
 
-/* The same for the components xx, xy and so on, and for their headings NAME_xx, NAME_xy. */
+/* A comma before each of a tensor's components xx, xy and so on, or of their headings NAME_xx, NAME_xy. */
 void csv_more_tensor(Stream *stream, const Tensor *tensor, int dimension);
 void csv_more_tensor_names(Stream *stream, const char *name, int dimension);

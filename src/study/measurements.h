@@ -5,12 +5,8 @@
 
 enum { MOST_MEASURED_COLUMNS = 32, MOST_MEASURED_ROWS = 100000, MEASURED_NAME_SIZE = 128 };
 
-typedef enum {
-    ROLE_IGNORED,
-    ROLE_SETTING,
-    ROLE_RESULT,
-    ROLE_DEVIATION
-} ColumnRole; /* A deviation follows its result. */
+/* The column of a deviation comes just after that of its result. */
+typedef enum { ROLE_IGNORED, ROLE_SETTING, ROLE_RESULT, ROLE_DEVIATION } ColumnRole;
 
 typedef struct {
     ColumnRole role;

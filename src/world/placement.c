@@ -10,10 +10,12 @@ static double overlap_allowed(Model model)
     return model == MODEL_IMPULSE ? 0.1 : 1e-11;
 }
 
+/* In diameters. So deep an overlap suggests that a key or its unit was misunderstood. */
+static const double GROSS_OVERLAP = 0.1;
+
 static carom_status refuse_overlap(const Setup *setup, const Overlap *overlap, Place place, Fault *fault)
 {
-    /* An overlap of this many diameters is no matter of rounding. */
-    const bool is_gross = overlap->relative > 0.1 && place.line > 0;
+    const bool is_gross = overlap->relative > GROSS_OVERLAP && place.line > 0;
     const char *hint = is_gross ? translate(fault->language, " (a `position` is the centre and a `radius` is half the "
                                                              "width, in metres unless they have a unit such as cm)")
                                 : "";

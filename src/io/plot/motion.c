@@ -45,7 +45,10 @@ static void draw_curve(const View *view, size_t track, Curve curve, int side, Pe
         if (curve == CURVE_VELOCITY) {
             chart_path_add(view->chart, point->time, point->velocity);
         } else if (view->setup->dimension == 1) {
-            if (!point->at_event) earlier = point, later = next_sample(view->trace, point + 1, track);
+            if (!point->at_event) {
+                earlier = point;
+                later = next_sample(view->trace, point + 1, track);
+            }
             chart_path_add(view->chart, point->time,
                            point->position.x + side * radius_between(earlier, later, point->time));
         } else {
