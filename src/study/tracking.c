@@ -65,12 +65,13 @@ static MeasuredColumn *column_along_line(const Tracking *tracking, size_t vector
 /* `axis` is -1 for all of them. */
 static void track_vector(const Tracking *tracking, Span body, size_t vector, int axis)
 {
+    static const char *const components[] = {".x", ".y", ".z"};
     const int dimension = tracking->setup->dimension;
     for (int k = 0; k < dimension; k++) {
         if (axis >= 0 && axis != k) continue;
         char path[MEASURED_NAME_SIZE];
-        snprintf(path, sizeof path, "%.*s.%s%s%.1s", (int)span_length(body), body.start, vectors[vector].step,
-                 dimension > 1 ? "." : "", dimension > 1 ? &"xyz"[k] : "");
+        snprintf(path, sizeof path, "%.*s.%s%s", (int)span_length(body), body.start, vectors[vector].step,
+                 dimension > 1 ? components[k] : "");
         measure(dimension > 1 ? spare_column(tracking->table, vectors[vector].headings[k])
                               : column_along_line(tracking, vector),
                 path);
