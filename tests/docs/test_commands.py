@@ -11,11 +11,16 @@ from tests.docs.stand_ins import STAND_INS, shell_functions
 RUN = {"sh", "python", "c"}
 NOT_RUN = {"output", "text", "yaml", "json", "csv", "cmake"}
 PROGRAMS = "|".join(
-    [*STAND_INS, "carom|carom-mpi|python3|pytest|cc|gcc|clang|ctest|git|npm|node|apt-get|export|source|cd|ls|cat|(?:ba)?sh"]
+    [
+        *STAND_INS,
+        "carom|carom-mpi|python3|pytest|cc|gcc|clang|ctest|git|npm|node|apt-get|export|source|cd|ls|cat|(?:ba)?sh",
+    ]
 )
 COMMAND = re.compile(rf"^ *(?:\$ |#!|import |(?:\w+=\S+ )*(?:\S*/)?(?:{PROGRAMS}) [^ =]).*", re.M)
 # Any other program gives itself away by its path, or by a flag as its first argument.
-OTHER_COMMAND = re.compile(r"(?:\w+=\S+ )*(?:(?:\.|\.ci|bench|build[\w-]*|examples|fuzz|lab|tests|tools)/\S+ |[a-z][\w-]* --?[a-z])")
+OTHER_COMMAND = re.compile(
+    r"(?:\w+=\S+ )*(?:(?:\.|\.ci|bench|build[\w-]*|examples|fuzz|lab|tests|tools)/\S+ |[a-z][\w-]* --?[a-z])"
+)
 # It lacks a real scene or file, so it names a command and is not one: `carom resume FILE --set KEY=VALUE`.
 FORM = re.compile(r"carom(?:-mpi)? ([a-z]+)((?: --[a-z-]+| [A-Z=]+)*)")
 PYTHON_CALL = re.compile(r"""(?:import |from \w+ import |carom\.[\w.]+\([^)]*(?:["'\d]|=\w))""")
