@@ -1,6 +1,6 @@
 #include "engines/impulse/planar/chords.h"
 
-#include "engines/impulse/planar/neighbours.h"
+#include "engines/impulse/planar/flight.h"
 #include "engines/impulse/planar/springs.h"
 #include "engines/impulse/planar/ties.h"
 

@@ -3,7 +3,7 @@
 #include "engines/impulse/planar/flight.h"
 #include "engines/impulse/planar/mechanism.h"
 #include "engines/impulse/planar/narrow_phase.h"
-#include "engines/impulse/planar/neighbours.h"
+#include "engines/impulse/planar/pair_list.h"
 #include "engines/impulse/planar/sleep.h"
 #include "engines/impulse/planar/ties.h"
 

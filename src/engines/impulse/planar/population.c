@@ -1,7 +1,9 @@
 #include "engines/impulse/planar/population.h"
 
 #include "engines/impulse/planar/distant.h"
+#include "engines/impulse/planar/flight.h"
 #include "engines/impulse/planar/neighbours.h"
+#include "engines/impulse/planar/widening.h"
 #include "engines/impulse/planar/nets.h"
 #include "engines/impulse/planar/sleep.h"
 #include "space/flow.h"

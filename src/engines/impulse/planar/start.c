@@ -2,6 +2,7 @@
 
 #include "engines/impulse/planar/contacts.h"
 #include "engines/impulse/planar/narrow_phase.h"
+#include "engines/impulse/planar/flight.h"
 #include "engines/impulse/planar/neighbours.h"
 #include "engines/impulse/planar/parts.h"
 #include "engines/impulse/planar/springs.h"

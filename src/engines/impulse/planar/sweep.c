@@ -3,7 +3,9 @@
 #include "engines/impulse/planar/distant.h"
 #include "engines/impulse/planar/impact.h"
 #include "engines/impulse/planar/narrow_phase.h"
-#include "engines/impulse/planar/neighbours.h"
+#include "engines/impulse/planar/flight.h"
+#include "engines/impulse/planar/pair_list.h"
+#include "engines/impulse/planar/widening.h"
 #include "engines/impulse/planar/ties.h"
 
 /* After so many looks at a pair, slow vertices may sink. After the second number, the search gives up. */
