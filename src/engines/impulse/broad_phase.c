@@ -81,9 +81,9 @@ static bool has_straight_pairs(const Stepper *stepper)
 {
     const Scales *scales = &stepper->scales;
     for (size_t i = 0; scales->acceleration > 0 && i < stepper->setup->kind_count; i++) {
-        if (stepper->setup->kinds[i].fixed || scales->has_forces) return false;
+        if (stepper->setup->kinds[i].fixed || scales->has.forces) return false;
     }
-    return !scales->has_growth && !impulse_box_is_narrow(stepper);
+    return !scales->has.growth && !impulse_box_is_narrow(stepper);
 }
 
 /* Where there are contacts, the solver is yet to change the paths. */

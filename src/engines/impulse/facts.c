@@ -67,7 +67,7 @@ static void sum_loads(Stepper *stepper)
 
 static bool is_noisy(const Stepper *stepper, Party body)
 {
-    return is_supported(stepper, body) || stepper->scales.has_drag ||
+    return is_supported(stepper, body) || stepper->scales.has.drag ||
            (is_tied(stepper, body) && stepper->contacts.count > 0);
 }
 
@@ -79,7 +79,7 @@ static double least_speed(const Stepper *stepper, Party body)
                                  : STILL_ROUND_OFF * stepper->peak_speed;
     if (!is_noisy(stepper, body)) return round_off;
     return greater(STILL_SHARE * scales->acceleration * scales->step,
-                   scales->has_drag ? STILL_UNDER_DRAG * stepper->peak_speed : round_off);
+                   scales->has.drag ? STILL_UNDER_DRAG * stepper->peak_speed : round_off);
 }
 
 static double speed_round_off(const Stepper *stepper, Party body)

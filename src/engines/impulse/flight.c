@@ -32,7 +32,7 @@ ALWAYS_INLINE void fly_parabola(const Stepper *stepper, Party index, double span
         body->mass * span * (vec3_dot(mean_velocity, mean_velocity) + vec3_dot(gain, gain) / 12) / 2;
     sums->impulse = vec3_add(sums->impulse, impulse);
     sums->angular_impulse = vec3_add(sums->angular_impulse, vec3_cross(lever, impulse));
-    if (stepper->scales.has_forces) sums->work += vec3_dot(force_on(stepper, index), mean_velocity) * span;
+    if (stepper->scales.has.forces) sums->work += vec3_dot(force_on(stepper, index), mean_velocity) * span;
     body->position = vec3_add_scaled(body->position, mean_velocity, span);
     body->velocity = vec3_add(body->velocity, gain);
 }
@@ -68,7 +68,7 @@ void impulse_fly(Stepper *stepper, Party body, double t)
     if (is_tied(stepper, body))
         impulse_turn_arms(stepper, body,
                           vec3_scale(stepper->bodies.items[body].spin, t - stepper->motions[body].clock));
-    if (stepper->scales.has_growth) grow(stepper, body, t, &stepper->sums);
+    if (stepper->scales.has.growth) grow(stepper, body, t, &stepper->sums);
     fly(stepper, body, t, &stepper->sums, stepper->scales.acceleration > 0);
     stepper->motions[body].clock = t;
 }
@@ -101,7 +101,7 @@ static void fly_share(Stepper *stepper, size_t first, size_t end, Share *share)
 {
     for (size_t i = first; stepper->setup->sink_count > 0 && i < end; i++)
         look_for_sinks(stepper, (Party)i, stepper->duration);
-    for (size_t i = first; stepper->scales.has_growth && i < end; i++)
+    for (size_t i = first; stepper->scales.has.growth && i < end; i++)
         grow(stepper, (Party)i, stepper->duration, &share->sums);
     if (stepper->scales.acceleration > 0) {
         fly_to_the_end(stepper, first, end, &share->sums, true);

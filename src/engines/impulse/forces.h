@@ -5,6 +5,26 @@
 #include "math/elementary.h"
 #include "model/drive.h"
 
+/* What acts on any body of a scene, beside gravity. A step skips the rest. */
+typedef struct {
+    bool forces; /* Steady ones or drives. */
+    bool drives, growth;
+    bool drag; /* That on a piston counts too. */
+} Influences;
+
+static inline Influences influences_of(const Setup *setup)
+{
+    Influences has = {0};
+    for (const BodyKind *kind = setup->kinds; kind < setup->kinds + setup->kind_count; kind++) {
+        has.drives |= kind_has_drive(kind);
+        has.forces |= !vec3_is_zero(kind->force) || kind_has_drive(kind);
+        has.drag |= kind->linear_drag != 0 || kind->quadratic_drag != 0;
+        has.growth |= kind->growth != 0;
+    }
+    for (size_t w = 0; w < setup->wall_count; w++) has.drag |= setup->walls[w].drag != 0;
+    return has;
+}
+
 /* Gives each kind its steady force plus its drive at that time. */
 static inline void set_applied_wrenches(const Setup *setup, double time, Wrench *applied)
 {

@@ -297,13 +297,13 @@ static bool has_steady_forces(const Stepper *stepper)
     for (size_t w = 0; w < stepper->setup->wall_count; w++) {
         if (stepper->setup->walls[w].amplitude != 0) return false;
     }
-    return !stepper->scales.has_drag;
+    return !stepper->scales.has.drag;
 }
 
 /* Motion has to be steady to round-off. A pile may never get that still, so it is enough that it stays at rest. */
 bool impulse_try_leap(Stepper *stepper)
 {
-    if (stepper->scales.has_growth || stepper->scales.has_drives) return false;
+    if (stepper->scales.has.growth || stepper->scales.has.drives) return false;
     FactReader reader = {.stepper = stepper, .to_round_off = true};
     const RunFacts facts = impulse_facts(&reader);
     if (has_steady_forces(stepper) && run_has_finished(&facts) && begin(stepper, &facts)) return true;

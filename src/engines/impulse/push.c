@@ -77,7 +77,7 @@ void impulse_shift_body(Stepper *stepper, Party index, Vec3 shift, Sums *sums)
 {
     Body *body = &stepper->bodies.items[index];
     sums->dissipated += body->mass * vec3_dot(acceleration_of(stepper, index), shift);
-    if (stepper->scales.has_forces) sums->work += vec3_dot(force_on(stepper, index), shift);
+    if (stepper->scales.has.forces) sums->work += vec3_dot(force_on(stepper, index), shift);
     sums->angular_impulse = vec3_add_scaled(sums->angular_impulse, vec3_cross(shift, body->velocity), body->mass);
     body->position = vec3_add(body->position, shift);
     if (stepper->scales.periodic) wrap_into_box(&stepper->setup->box, body);

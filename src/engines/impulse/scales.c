@@ -11,18 +11,9 @@ void impulse_note_features(Stepper *stepper)
 {
     const Setup *setup = stepper->setup;
     Scales *scales = &stepper->scales;
-    for (size_t i = 0; i < setup->kind_count; i++) {
-        const BodyKind *kind = &setup->kinds[i];
-        scales->has_drives |= kind_has_drive(kind);
-        scales->has_forces |= !vec3_is_zero(kind->force) || kind_has_drive(kind);
-        scales->has_drag |= kind->linear_drag != 0 || kind->quadratic_drag != 0;
-        scales->has_growth |= kind->growth != 0;
-    }
-    for (size_t w = 0; w < setup->wall_count; w++) {
-        const Wall *wall = &setup->walls[w];
+    scales->has = influences_of(setup);
+    for (const Wall *wall = setup->walls; wall < setup->walls + setup->wall_count; wall++)
         scales->has_moving_walls |= wall_moves(wall) && !wall_is_piston(wall);
-        scales->has_drag |= wall->drag != 0;
-    }
     for (size_t i = 0; i < setup->material_count * setup->material_count && setup->dimension == 3; i++)
         scales->resists |= setup->laws[i].rolling_friction > 0 || setup->laws[i].twisting_friction > 0;
     if (setup->dimension == 3) stepper->contacts.width = scales->resists ? MOST_EXTRAS : EXTRA_RESISTANCE;
@@ -48,7 +39,7 @@ void impulse_lengthen_step(Stepper *stepper)
 {
     Scales *scales = &stepper->scales;
     const double longer = impulse_round_step(lengthening * scales->step);
-    if (scales->acceleration > 0 || is_driven(scales) || scales->has_drives || stepper->pistons.count > 0 ||
+    if (scales->acceleration > 0 || is_driven(scales) || scales->has.drives || stepper->pistons.count > 0 ||
         has_ties(stepper) || longer > share_of_the_past * stepper->tally.time)
         return;
     const StepRequest request = request_of(stepper);

@@ -198,7 +198,7 @@ static void book_outside(Stepper *stepper)
     for (size_t i = 0; i < batch_count(solver); i++) {
         const Batch *batch = &solver->batches[i];
         const Restraints restraints = solver->restraints[i];
-        if (restraints.anchored == 0 && restraints.pistons == 0 && !stepper->scales.has_growth) continue;
+        if (restraints.anchored == 0 && restraints.pistons == 0 && !stepper->scales.has.growth) continue;
         for (size_t k = 0; k < LANE_COUNT; k++) {
             if (batch->contact[k] == NO_CONTACT) break;
             const Contact *contact = &stepper->contacts.items[batch->contact[k]];

@@ -350,7 +350,7 @@ ALWAYS_INLINE void load_batch(const Stepper *stepper, size_t index, Share *share
     set_field(fields, FIELD_NORMAL, geometry.normal.x);
     set_field(fields, FIELD_NORMAL + 1, geometry.normal.y);
     if (spatial) set_field(fields, FIELD_NORMAL + 2, geometry.normal.z);
-    if (solver->mixed || stepper->scales.has_growth) load_lane_by_lane(stepper, batch, fields);
+    if (solver->mixed || stepper->scales.has.growth) load_lane_by_lane(stepper, batch, fields);
     warm_start(solver, index, fields, last_impulses(stepper, batch, contacts, spatial), spatial);
     for (int k = 0; k < LANE_COUNT; k++) *gap_in_solver(contacts[k]) = geometry.gap[k];
     /* The virial takes each impulse when it comes back as a warm start, as the distance is at hand here. */

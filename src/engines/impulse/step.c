@@ -178,16 +178,16 @@ static void move_through_collapses(Stepper *stepper)
 
 static void move_and_hold(Stepper *stepper)
 {
-    if (stepper->scales.has_drag) impulse_apply_drag(stepper);
-    if (stepper->scales.has_drives) impulse_apply_torques(stepper);
+    if (stepper->scales.has.drag) impulse_apply_drag(stepper);
+    if (stepper->scales.has.drives) impulse_apply_torques(stepper);
     move_through_collapses(stepper);
     if (stepper->out_of_memory || stepper->peak_speed == INFINITY) return;
     if (stepper->ties != NULL) stepper->ties->late = stepper->duration;
     impulse_follow_places(stepper, stepper->duration);
-    if (stepper->scales.has_drives) impulse_apply_torques(stepper);
+    if (stepper->scales.has.drives) impulse_apply_torques(stepper);
     impulse_hold_velocities(stepper);
     if (stepper->touchdowns.count > 0) impulse_add_touchdowns(stepper);
-    if (stepper->scales.has_drag) impulse_apply_drag(stepper);
+    if (stepper->scales.has.drag) impulse_apply_drag(stepper);
     if (stepper->ties == NULL) return;
     impulse_review_ties(stepper);
     stepper->ties->late = 0;
@@ -213,7 +213,7 @@ static carom_status take_step(Stepper *stepper, Fault *fault)
     stepper->sums = (Sums){0};
     stepper->duration = stepper->span = whole ? stepper->scales.step : end_of_step(stepper) - stepper->tally.time;
     stepper->eventful = false;
-    if (stepper->scales.has_drives) impulse_drive_step(stepper);
+    if (stepper->scales.has.drives) impulse_drive_step(stepper);
     if (stepper->ties != NULL) impulse_begin_tied_step(stepper);
     impulse_note_order(stepper);
     (whole ? move_and_hold : move_in_a_short_step)(stepper);
@@ -224,7 +224,7 @@ static carom_status take_step(Stepper *stepper, Fault *fault)
     impulse_review_contacts(stepper);
     book_step(stepper);
     audit_step(stepper);
-    if (stepper->scales.has_drives) impulse_set_forces(stepper, stepper->tally.time);
+    if (stepper->scales.has.drives) impulse_set_forces(stepper, stepper->tally.time);
     if (stepper->wedged) return impulse_fail_jammed(stepper, fault);
     if (stepper->ties != NULL) {
         impulse_keep_pace(stepper, false);

@@ -8,6 +8,7 @@
 #pragma once
 
 #include "contact/simultaneous.h"
+#include "engines/impulse/forces.h"
 #include "engines/impulse/tolerances.h"
 #include "model/drive.h"
 #include "model/engine.h"
@@ -166,7 +167,8 @@ typedef struct {
     double heaviest;              /* The greatest mass of a free body or piston. */
     double piece_speed;           /* The greatest `top_speed` of a wall that is not plain. */
     Vec3 walled_low, walled_high; /* The box where it has walls, and else infinite. */
-    bool has_points, has_forces, has_drag, has_growth, has_drives, periodic;
+    Influences has;
+    bool has_points, periodic;
     bool has_moving_walls; /* Apart from pistons. */
     bool has_thin_walls;
     bool has_pieces; /* Some wall is not plain. */
@@ -251,7 +253,7 @@ typedef struct {
 /* Whether anything could force bodies into each other. */
 static inline bool is_driven(const Scales *scales)
 {
-    return scales->has_moving_walls || scales->has_growth;
+    return scales->has_moving_walls || scales->has.growth;
 }
 
 /* A generous bound on how far a held body rises within a step. */
@@ -435,13 +437,13 @@ static inline Vec3 acceleration_of(const Stepper *stepper, Party body)
 {
     const double inverse_mass = stepper->motions[body].inverse_mass;
     if (inverse_mass == 0) return vec3(0, 0, 0);
-    if (!stepper->scales.has_forces) return stepper->setup->gravity;
+    if (!stepper->scales.has.forces) return stepper->setup->gravity;
     return vec3_add_scaled(stepper->setup->gravity, force_on(stepper, body), inverse_mass);
 }
 
 static inline double growth_of(const Stepper *stepper, Party party)
 {
-    return stepper->scales.has_growth && party >= 0 ? kind_of(stepper, party)->growth : 0;
+    return stepper->scales.has.growth && party >= 0 ? kind_of(stepper, party)->growth : 0;
 }
 
 static inline double growth_of_pair(const Stepper *stepper, Pair pair)

@@ -1,5 +1,6 @@
 #include "engines/impulse/swept.h"
 
+#include "base/heap.h"
 #include "base/memory.h"
 #include "engines/impulse/cluster.h"
 #include "engines/impulse/collapse.h"
@@ -18,7 +19,8 @@ static bool comes_before(const PairEvent *one, const PairEvent *other)
     return one->pair.a != other->pair.a ? one->pair.a < other->pair.a : one->pair.b < other->pair.b;
 }
 
-/* The event queue is a binary heap. */
+DEFINE_HEAP(event_heap, PairEvent, comes_before)
+
 static void schedule(Stepper *stepper, PairEvent event)
 {
     EventList *heap = &stepper->events;
@@ -26,24 +28,7 @@ static void schedule(Stepper *stepper, PairEvent event)
         stepper->out_of_memory = true;
         return;
     }
-    size_t place = heap->count++;
-    for (; place > 0 && comes_before(&event, &heap->items[(place - 1) / 2]); place = (place - 1) / 2) {
-        heap->items[place] = heap->items[(place - 1) / 2];
-    }
-    heap->items[place] = event;
-}
-
-static PairEvent take_earliest(EventList *heap)
-{
-    const PairEvent earliest = heap->items[0], last = heap->items[--heap->count];
-    size_t place = 0;
-    for (size_t child = 1; child < heap->count; place = child, child = 2 * place + 1) {
-        child += child + 1 < heap->count && comes_before(&heap->items[child + 1], &heap->items[child]);
-        if (!comes_before(&heap->items[child], &last)) break;
-        heap->items[place] = heap->items[child];
-    }
-    heap->items[place] = last;
-    return earliest;
+    event_heap_add(heap->items, heap->count++, event);
 }
 
 static bool would_cross(const Stepper *stepper, Pair pair, const Approach *approach, double t)
@@ -260,7 +245,7 @@ void impulse_sweep(Stepper *stepper)
     for (size_t i = 0; has_ties(stepper) && i < stepper->ties->count; i++)
         schedule_snap(stepper, &stepper->ties->items[i], 0);
     while (heap->count > 0 && !stepper->stopped && !stepper->out_of_memory) {
-        const PairEvent event = take_earliest(heap);
+        const PairEvent event = event_heap_take(heap->items, heap->count--);
         if (heap->count > 0) {
             prefetch_body(stepper, heap->items[0].pair.a);
             if (heap->items[0].pair.b >= 0) prefetch_body(stepper, heap->items[0].pair.b);

@@ -131,7 +131,7 @@ static carom_status check_growth(const Planar *planar, Fault *fault)
 static carom_status check_room(const Planar *planar, Fault *fault)
 {
     const Setup *setup = planar->setup;
-    bool is_driven = planar->has_growth;
+    bool is_driven = planar->has.growth;
     for (size_t w = 0; w < setup->wall_count && planar->overlap_now > JAMMED_OVERLAP; w++)
         is_driven |= wall_changes_place(&setup->walls[w]) && !wall_is_piston(&setup->walls[w]);
     const bool has_tried_all = planar->parts >= MOST_PARTS_FOR_CONTACTS || planar->overlap_now > 4 * OVERLAP_LIMIT;
@@ -175,6 +175,6 @@ carom_status planar_check_step(const Planar *planar, Fault *fault)
                     "at t = %.9g the bodies are so fast that a step has too many impacts; use a step of %.3g s",
                     planar_time(planar), impulse_round_step(lesser(crossing, planar->scales.step) / 10));
     }
-    if (planar->has_growth && planar->periodic) TRY(check_growth(planar, fault));
+    if (planar->has.growth && planar->periodic) TRY(check_growth(planar, fault));
     return check_room(planar, fault);
 }

@@ -73,7 +73,7 @@ void planar_take_outcome(const Planar *planar, Pair *pair, bool opening, Sums *s
 {
     const Outcome outcome = planar->outcomes.items[pair->slot / BATCH_LANES];
     const uint32_t lane = pair->slot % BATCH_LANES;
-    if (planar->has_growth) book_growth(planar, pair, sums);
+    if (planar->has.growth) book_growth(planar, pair, sums);
     pair->loaded = (uint8_t)((outcome.loaded[0] >> lane & 1) | (outcome.loaded[1] >> lane & 1) << 1);
     pair->slipping = ((outcome.pressed & outcome.slips) | (~outcome.pressed & pair->slipping << lane)) >> lane & 1;
     if (!(opening & !pair->lasting & (pair->loaded != 0)) || !pair_lands(planar, pair)) return;

@@ -30,7 +30,7 @@ static inline bool pair_stirs(const Planar *planar, const Pair *pair)
 
 static inline double growth_of(const Planar *planar, const Pair *pair)
 {
-    return planar->has_growth ? planar->parties[pair->parties[0]].growth + planar->parties[pair->parties[1]].growth : 0;
+    return planar->has.growth ? planar->parties[pair->parties[0]].growth + planar->parties[pair->parties[1]].growth : 0;
 }
 
 static inline bool pair_stops_the_run(const Planar *planar, const Pair *pair)

@@ -7,7 +7,7 @@
 /* Whether a pair may go by its last look, or become distant. */
 static inline bool keeps_pairs(const Planar *planar)
 {
-    return planar->primed && is_crowd(planar) && !planar->has_growth;
+    return planar->primed && is_crowd(planar) && !planar->has.growth;
 }
 
 /* Makes room for that many pairs and their pages. Returns false when out of memory. */

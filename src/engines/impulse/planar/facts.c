@@ -6,8 +6,8 @@
 static double least_speed(const Planar *planar, const Party *party)
 {
     const double round_off = STILL_ROUND_OFF * planar->peak_speed;
-    if (!party->supported && !planar->has_drag) return round_off;
-    return greater(planar_still_speed(planar), planar->has_drag ? STILL_UNDER_DRAG * planar->peak_speed : round_off);
+    if (!party->supported && !planar->has.drag) return round_off;
+    return greater(planar_still_speed(planar), planar->has.drag ? STILL_UNDER_DRAG * planar->peak_speed : round_off);
 }
 
 static double least_acceleration(const Planar *planar, const Party *party)

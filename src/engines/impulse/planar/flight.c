@@ -244,7 +244,7 @@ ALWAYS_INLINE bool fly_body(Planar *planar, uint32_t index, double t, Sums *sums
     Vec2 *position = &planar->stances[index].position;
     const Vec2 gain = vec2_scale(acceleration_in_step(party), time), mean = vec2_add_scaled(twist->linear, gain, 0.5);
     sums->kinetic_integral += party->mass * time * (vec2_dot(mean, mean) + vec2_dot(gain, gain) / 12) / 2;
-    if (planar->has_forces) sums->work += vec2_dot(vec2_of(planar->applied[party->kind].force), mean) * time;
+    if (planar->has.forces) sums->work += vec2_dot(vec2_of(planar->applied[party->kind].force), mean) * time;
     if (party->bound) {
         sums->dissipated += party->mass * vec2_dot(party->pull, mean) * time;
     } else {

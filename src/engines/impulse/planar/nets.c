@@ -124,7 +124,7 @@ static void update_lane(Planar *planar, uint32_t index)
 void planar_pose_nets(Planar *planar)
 {
     if (batch_count_of(&planar->tie_colours) == 0) return;
-    for (uint32_t i = 0; (planar->nets_turn || planar->has_growth) && i < planar->ties.count; i++)
+    for (uint32_t i = 0; (planar->nets_turn || planar->has.growth) && i < planar->ties.count; i++)
         if (planar->ties.items[i].slot != NONE) update_lane(planar, i);
     planar_share_out(planar, batch_count_of(&planar->tie_colours), BATCH_SHARE, pose_share);
 }

@@ -148,7 +148,6 @@ static void admit_wall(Planar *planar, size_t index)
     planar_pose_wall(planar, (uint32_t)index + 1, 0);
     planar->has_moving_walls |= party->stirs;
     planar->has_travelling_walls |= wall_changes_place(wall);
-    planar->has_drag |= wall->drag > 0;
     const double lever = wall_turns_shape(wall) ? planar->setup->wall_set->of_wall[index].lever : 0;
     const double shaking = fabs(wall->amplitude) * square(2 * PI * wall->frequency);
     planar->wall_shaking = greater(shaking, planar->wall_shaking);

@@ -8,22 +8,11 @@
 #include "engines/impulse/planar/springs.h"
 #include "space/geometry.h"
 
-static void note_features(Planar *planar)
-{
-    const Setup *setup = planar->setup;
-    for (const BodyKind *kind = setup->kinds; kind < setup->kinds + setup->kind_count; kind++) {
-        planar->has_drives |= kind_has_drive(kind);
-        planar->has_forces |= !vec3_is_zero(kind->force) || kind_has_drive(kind);
-        planar->has_drag |= kind->linear_drag != 0 || kind->quadratic_drag != 0;
-        planar->has_growth |= kind->growth != 0;
-    }
-    planar->periodic = isfinite(box_shortest_period(&setup->box));
-}
-
 bool planar_take_state(Planar *planar, const State *state)
 {
     const Setup *setup = planar->setup;
-    note_features(planar);
+    planar->has = influences_of(setup);
+    planar->periodic = isfinite(box_shortest_period(&setup->box));
     planar->totals = state->totals;
     planar->sweeps = state->record.sweeps;
     planar->applied = allocate(setup->kind_count, sizeof *planar->applied);

@@ -9,6 +9,7 @@
 #pragma once
 
 #include "base/memory.h"
+#include "engines/impulse/forces.h"
 #include "engines/impulse/planar/distant_kernel.h"
 #include "engines/impulse/planar/patch.h"
 #include "engines/impulse/planar/solver_kernel.h"
@@ -222,7 +223,8 @@ typedef struct {
     Shape *kind_shapes, *piece_shapes;
     Placed *piece_forms; /* In their walls' frames. */
     size_t kind_shape_count, piece_shape_count;
-    bool has_forces, has_drag, has_growth, has_drives, has_moving_walls, has_travelling_walls, periodic;
+    Influences has;
+    bool has_moving_walls, has_travelling_walls, periodic;
     double wall_shaking; /* The greatest acceleration of any wall's vibration. */
     double wall_swing;   /* The same, with that of its turning added. */
 

@@ -107,10 +107,10 @@ static void open_part(Planar *planar)
 {
     planar->duration = planar->span = planar->next_span;
     if (!planar->is_arranged) planar_arrange(planar, true, false);
-    if (planar->has_drives) planar_set_forces(planar, planar_time(planar) + planar->span / 2);
-    if (planar->has_drag) planar_apply_drag(planar);
+    if (planar->has.drives) planar_set_forces(planar, planar_time(planar) + planar->span / 2);
+    if (planar->has.drag) planar_apply_drag(planar);
     planar_apply_springs(planar, true, planar->span / 2);
-    if (planar->has_drives) planar_apply_torques(planar);
+    if (planar->has.drives) planar_apply_torques(planar);
     planar_weigh_down(planar);
     planar_solve(planar, SOLVE_OPENING);
     if (planar->mechanism.count > 0) planar_hold_tension(planar);
@@ -143,7 +143,7 @@ static void close_part(Planar *planar, uint64_t escaped)
         planar_ask_for_parts(planar, planar->parts + 2);
     planar_arrange(planar, false, true);
     planar_apply_springs(planar, false, planar->span / 2);
-    if (planar->has_drives) planar_apply_torques(planar);
+    if (planar->has.drives) planar_apply_torques(planar);
     planar_land(planar);
     planar_solve(planar, SOLVE_CLOSING);
     if (planar->out_of_memory) return;
@@ -151,7 +151,7 @@ static void close_part(Planar *planar, uint64_t escaped)
     planar_book_table(planar, keeps_forces);
     planar_review_pairs(planar);
     note_motion(planar);
-    if (planar->has_drag) planar_apply_drag(planar);
+    if (planar->has.drag) planar_apply_drag(planar);
     planar_review_ties(planar);
     planar_hold_strings(planar);
 }
@@ -212,7 +212,7 @@ static void move_bodies(Planar *planar, double end)
         if (done < parts) planar_close_books(planar);
         if (!(planar->peak_speed < INFINITY) || planar_sweep_gave_up(planar) || planar_torn_tie(planar) != NONE) return;
     }
-    if (planar->has_drives) follow_drives(planar);
+    if (planar->has.drives) follow_drives(planar);
     if (!planar->stopped && !planar->out_of_memory) planar_audit_step(planar);
 }
 

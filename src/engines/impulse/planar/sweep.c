@@ -1,5 +1,6 @@
 #include "engines/impulse/planar/sweep.h"
 
+#include "base/heap.h"
 #include "engines/impulse/planar/distant.h"
 #include "engines/impulse/planar/impact.h"
 #include "engines/impulse/planar/narrow_phase.h"
@@ -160,6 +161,8 @@ static bool is_earlier(const QueuedEvent *a, const QueuedEvent *b)
     return a->is_string != b->is_string ? b->is_string : a->index < b->index;
 }
 
+DEFINE_HEAP(event_heap, QueuedEvent, is_earlier)
+
 static const uint32_t *parties_of(const Planar *planar, uint32_t index, bool is_string)
 {
     return is_string ? planar->ties.items[index].parties : planar->pairs.items[index].parties;
@@ -170,27 +173,8 @@ static void enqueue(Planar *planar, double t, uint32_t index, bool is_string)
     const uint32_t *parties = parties_of(planar, index, is_string);
     const QueuedEvent event = {
         t, index, {planar->parties[parties[0]].version, planar->parties[parties[1]].version}, is_string};
-    if (t == INFINITY || !PUSH(planar, planar->events, event)) return;
-    QueuedEvent *heap = planar->events.items;
-    size_t place = planar->events.count - 1;
-    for (; place > 0 && is_earlier(&event, &heap[(place - 1) / 2]); place = (place - 1) / 2)
-        heap[place] = heap[(place - 1) / 2];
-    heap[place] = event;
-}
-
-static QueuedEvent dequeue(Planar *planar)
-{
-    QueuedEvent *heap = planar->events.items;
-    const size_t count = --planar->events.count;
-    const QueuedEvent first = heap[0], last = heap[count];
-    size_t place = 0;
-    for (size_t child; (child = 2 * place + 1) < count; place = child) {
-        child += child + 1 < count && is_earlier(&heap[child + 1], &heap[child]);
-        if (!is_earlier(&heap[child], &last)) break;
-        heap[place] = heap[child];
-    }
-    heap[place] = last;
-    return first;
+    if (t != INFINITY && PUSH(planar, planar->events, event))
+        event_heap_add(planar->events.items, planar->events.count - 1, event);
 }
 
 static void look_at_pair(Planar *planar, uint32_t index, double t)
@@ -294,7 +278,7 @@ void planar_sweep(Planar *planar)
     const uint64_t effort = planar->sums.effort;
     while (planar->events.count > 0 && !planar->out_of_memory && !lacks_pairs(planar) &&
            !is_outrun(planar, planar->sums.effort - effort)) {
-        const QueuedEvent event = dequeue(planar);
+        const QueuedEvent event = event_heap_take(planar->events.items, planar->events.count--);
         const uint32_t *parties = parties_of(planar, event.index, event.is_string);
         if (planar->parties[parties[0]].version != event.versions[0] ||
             planar->parties[parties[1]].version != event.versions[1])
