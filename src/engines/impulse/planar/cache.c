@@ -160,6 +160,7 @@ void planar_transfer_cache(Planar *planar, const State *state, Archive *cache)
     for (size_t i = 0; i < planar->pairs.count && archive_good(cache); i++)
         transfer_pair(planar, &planar->pairs.items[i], cache);
     if (!cache->loading || !archive_good(cache)) return;
+    planar->may_chatter = true;
     planar_count_bodies(planar);
     planar_index_pairs(planar);
     archive_allocated(cache, !planar->out_of_memory);

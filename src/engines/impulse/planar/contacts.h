@@ -4,8 +4,8 @@
 #include "engines/impulse/planar/parties.h"
 #include <float.h>
 
-/* Each bounce adds this to a pair's chatter. At the next it stops bouncing, or if it is elastic and free, at the last.
- */
+/* Each bounce adds to a pair's chatter. It stops bouncing at MOST_CHATTER, or at MOST_ELASTIC_CHATTER if it is elastic
+ * and rests on nothing. */
 enum { CHATTER_OF_A_BOUNCE = 4, MOST_CHATTER = 32, MOST_ELASTIC_CHATTER = 60000 };
 
 /* A pair or string that has had so many more events than its limit is left to the closing solve. */
@@ -55,6 +55,13 @@ static inline int chatter_limit(const Planar *planar, const Pair *pair)
 {
     return law_of(planar, pair)->restitution < 1 || pair_is_supported(planar, pair) ? MOST_CHATTER
                                                                                     : MOST_ELASTIC_CHATTER;
+}
+
+/* Whatever raises a pair's chatter goes through this. */
+static inline void set_chatter(Planar *planar, Pair *pair, int chatter)
+{
+    pair->chatter = (uint16_t)chatter;
+    planar->may_chatter |= chatter >= MOST_CHATTER;
 }
 
 /* All but `far`, `kept` and `overhang`, which are 0. */

@@ -117,7 +117,7 @@ static void stop_bouncing(Collision *collision)
         if (touch->is_string) continue;
         Pair *pair = &planar->pairs.items[touch->index];
         const int last = chatter_limit(planar, pair) + EVENTS_PAST_THE_LIMIT * CHATTER_OF_A_BOUNCE;
-        pair->chatter = (uint16_t)greater(last - 2 * CHATTER_OF_A_BOUNCE, pair->chatter);
+        set_chatter(planar, pair, (int)greater(last - 2 * CHATTER_OF_A_BOUNCE, pair->chatter));
     }
 }
 

@@ -219,7 +219,7 @@ static bool meet(Planar *planar, uint32_t index, double t)
     Pair *pair = &planar->pairs.items[index];
     if (pair->joined) return true;
     if (pair_stops_the_run(planar, pair)) return false;
-    pair->chatter += CHATTER_OF_A_BOUNCE;
+    set_chatter(planar, pair, pair->chatter + CHATTER_OF_A_BOUNCE);
     if (pair->chatter >= chatter_limit(planar, pair)) {
         const bool is_elastic = chatter_limit(planar, pair) == MOST_ELASTIC_CHATTER;
         journal_note_fallback(planar->journal, is_elastic ? FALLBACK_ELASTIC_COLLAPSE : FALLBACK_DROPPED_BOUNCE);
@@ -265,10 +265,14 @@ static void queue_first_events(Planar *planar)
  * A crowd's overlaps are not judged so finely that the auditor needs to know, so it is spared the pass. */
 static void note_bounces_held_back(Planar *planar)
 {
-    if (is_crowd(planar)) return;
-    for (const Pair *pair = planar->pairs.items; pair < planar->pairs.items + planar->pairs.count; pair++)
-        if (pair->chatter >= MOST_CHATTER && pair->held != 0 && pair->chatter >= chatter_limit(planar, pair))
+    if (!planar->may_chatter || is_crowd(planar)) return;
+    planar->may_chatter = false;
+    for (const Pair *pair = planar->pairs.items; pair < planar->pairs.items + planar->pairs.count; pair++) {
+        if (pair->chatter < MOST_CHATTER) continue;
+        planar->may_chatter = true;
+        if (pair->held != 0 && pair->chatter >= chatter_limit(planar, pair))
             journal_note_fallback(planar->journal, FALLBACK_DROPPED_BOUNCE);
+    }
 }
 
 void planar_sweep(Planar *planar)
