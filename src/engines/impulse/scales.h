@@ -21,5 +21,5 @@ double impulse_advised_step(const Stepper *stepper);
 /* Whether the run shows a kind of error that shrinks with the step. */
 bool impulse_shorter_step_would_help(const Stepper *stepper);
 
-/* See impulse_greatest_drag_rate. */
+/* The largest share of its speed that drag takes from a body in a second, at any speed that the run may reach. */
 double impulse_drag_rate(const Stepper *stepper);

@@ -58,22 +58,22 @@ static void include_body(Extremes *extremes, const Setup *setup, const Body *bod
     extremes->quadratic_drag = greater(kind->quadratic_drag / body->mass, extremes->quadratic_drag);
 }
 
-/* `body` is where one of the bodies is, and `crowd` holds them all. */
-static void include_wall(Extremes *extremes, const WallSet *set, size_t index, WallState state, Vec3 body, Aabb crowd)
+/* `body` is where one of the bodies is, and `bounds` holds them all. */
+static void include_wall(Extremes *extremes, const WallSet *set, size_t index, WallState state, Vec3 body, Aabb bounds)
 {
     const Wall *wall = &set->walls[index];
     if (wall->shape == WALL_HALF_SPACE) {
         const double height = vec3_dot(vec3_sub(body, wall->point), wall->normal) - state.offset;
         include_point(extremes, vec3_add_scaled(body, wall->normal, -height));
     } else {
-        crowd = set->of_wall[index].envelope;
-        include_point(extremes, crowd.min);
-        include_point(extremes, crowd.max);
+        bounds = set->of_wall[index].envelope;
+        include_point(extremes, bounds.min);
+        include_point(extremes, bounds.max);
     }
     double speed = wall_top_speed(wall, 0), rim_speed = 0;
     for (int k = 0; k < 8 && !vec3_is_zero(wall->spin); k++)
         rim_speed =
-            greater(vec3_length(vec3_cross(wall->spin, vec3_sub(aabb_corner(crowd, k), wall->pivot))), rim_speed);
+            greater(vec3_length(vec3_cross(wall->spin, vec3_sub(aabb_corner(bounds, k), wall->pivot))), rim_speed);
     if (wall_is_piston(wall)) {
         speed = fabs(state.speed);
         extremes->acceleration = greater(fabs(wall->force) / wall->mass, extremes->acceleration);
@@ -102,10 +102,10 @@ static Extremes find_extremes(const Setup *setup, const BodyList *bodies, const 
     }
     const Vec3 first = extremes.count > 0 ? extremes.low : vec3(0, 0, 0);
     include_point(&extremes, first);
-    const Aabb crowd = {extremes.low, extremes.high};
+    const Aabb bounds = {extremes.low, extremes.high};
     for (size_t i = 0; i < setup->wall_count; i++)
         include_wall(&extremes, setup->wall_set, i, walls != NULL ? walls[i] : wall_first_state(&setup->walls[i]),
-                     first, crowd);
+                     first, bounds);
     return extremes;
 }
 

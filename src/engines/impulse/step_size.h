@@ -2,7 +2,6 @@
 #pragma once
 
 #include "engines/impulse/tolerances.h"
-
 #include "model/journal.h"
 #include "model/state.h"
 

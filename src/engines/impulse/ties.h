@@ -65,7 +65,7 @@ struct Ties {
 bool impulse_admit_ties(Stepper *stepper, const State *state);
 void impulse_ties_destroy(Ties *ties);
 
-/* This and the functions below need `stepper->ties`. */
+/* From here on `stepper->ties` must not be NULL, except where a function tests it. */
 carom_status impulse_check_ties(const Stepper *stepper, Fault *fault);
 
 /* At a start, and not when a run is resumed: which strings are taut, and what the springs bear. */
@@ -97,7 +97,7 @@ static inline bool has_ties(const Stepper *stepper)
     return stepper->ties != NULL && stepper->ties->whole_count > 0;
 }
 
-/* Of those made by sticking. */
+/* The welds that sticking has made, which are not among the setup's links. */
 static inline size_t weld_count(const Stepper *stepper)
 {
     return stepper->ties != NULL ? stepper->ties->count - stepper->setup->link_count : 0;

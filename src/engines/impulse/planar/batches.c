@@ -4,7 +4,6 @@
 #include "engines/impulse/planar/contacts.h"
 #include "engines/impulse/planar/distant.h"
 #include "engines/impulse/planar/ties.h"
-
 #include <string.h>
 
 /* The zone of a pair that gets no lane. */

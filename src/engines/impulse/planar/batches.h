@@ -4,7 +4,7 @@
 #include "engines/impulse/planar/colours.h"
 #include "engines/impulse/planar/parties.h"
 
-/* A solve with at least so many is over-relaxed, or gathers momentum from its first sweep. */
+/* A solve with at least so many batches is over-relaxed, or gathers momentum from its first sweep. */
 enum { FEWEST_BATCHES_TO_RELAX = 64 };
 
 /* Puts the held pairs of the bodies that are awake, and their links, into batches for the next solve. After the
@@ -14,8 +14,8 @@ void planar_arrange(Planar *planar, bool opening, bool after_narrow_phase);
 /* What the kernel is given. */
 Batches planar_batches(const Planar *planar, bool opening);
 
-/* Pairs take the lanes of a run in turn, but of too many runs at once for the processor to foresee. So the first lane
- * of a batch asks for these bytes of the next. */
+/* The batches of each colour are filled in order, but too many colours are filled at once for the processor to foresee
+ * that. So the first lane of a batch prefetches the bytes from `first` to `end` of the next batch. */
 static inline void prefetch_next_batch(const Planar *planar, uint32_t slot, size_t first, size_t end)
 {
     const size_t next = slot / BATCH_LANES + 1;

@@ -19,7 +19,7 @@ typedef struct {
     double couple; /* Of the friction between two disks that overlap. */
     double growth, restitution, friction, static_friction;
     double impulse;     /* Along the normals so far. */
-    Vec2 total_impulse; /* With its friction. */
+    Vec2 total_impulse; /* The same as a vector, with friction included. */
     uint32_t index, count;
     bool is_string, chosen[2];
 } Touch;

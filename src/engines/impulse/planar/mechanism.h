@@ -4,7 +4,7 @@
 
 #include "engines/impulse/planar/books.h"
 
-/* See Mechanism. It is 0 until some links are pulled straight. */
+/* A Mechanism's `softness` in this part of the step. It is 0 until some links are pulled straight. */
 static inline double link_softness(const Planar *planar)
 {
     return 2 * planar->compliance / square(planar->span);

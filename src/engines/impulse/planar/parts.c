@@ -14,7 +14,7 @@ double planar_parts_needed(const Planar *planar)
     return ceil(planar->scales.step * greater(sqrt(planar->shaking), planar->spring_frequency / SPRING_SWING));
 }
 
-/* Half a part less keeps round-off from adding one. */
+/* The plan rounds the number of parts up, so this asks for half a part less, or round-off could add one. */
 void planar_ask_for_parts(Planar *planar, double parts)
 {
     const double pace = (lesser(parts, MOST_PARTS_FOR_CONTACTS) - 0.5) / planar->scales.step;

@@ -8,7 +8,7 @@ enum { MOST_PARTS = 64, MOST_PARTS_FOR_CONTACTS = 8 };
 
 double planar_parts_needed(const Planar *planar);
 
-/* For contacts: has the next step that is planned taken in at least so many parts, up to their limit. */
+/* Asks that the next step to be planned be taken in at least so many parts, up to MOST_PARTS_FOR_CONTACTS. */
 void planar_ask_for_parts(Planar *planar, double parts);
 
 /* After the sweep. The default step was chosen before any impact set a polygon spinning, so this asks for parts if one

@@ -38,22 +38,21 @@ static carom_party told_party(const Planar *planar, const Witnessed *seen, doubl
     return told;
 }
 
+static ImpactBody impact_body_of(const Party *party, const carom_state *state)
+{
+    return (ImpactBody){.velocity = vec3(state->velocity[0], state->velocity[1], 0),
+                        .spin = vec3(0, 0, state->spin[2]),
+                        .radius = party->shape == NULL ? party->radius : 0,
+                        .inverse_mass = 1 / party->mass,
+                        .inverse_inertia = party->inverse_inertia};
+}
+
 static Collider collider_of(const Planar *planar, const Witnessed *seen, double t)
 {
     const Party *party = &planar->parties[seen->party];
-    const bool moves = party->free && is_body(planar, seen->party);
+    if (!is_free_body(planar, seen->party)) return (Collider){.id = party->id};
     const carom_party told = told_party(planar, seen, t);
-    Collider collider = {.id = party->id};
-    for (int after = 0; after < 2 && moves; after++) {
-        const carom_state *state = after ? &told.after : &told.before;
-        *(after ? &collider.after : &collider.before) = (ImpactBody){vec3(state->velocity[0], state->velocity[1], 0),
-                                                                     vec3(0, 0, state->spin[2]),
-                                                                     party->shape == NULL ? party->radius : 0,
-                                                                     1 / party->mass,
-                                                                     party->inverse_inertia,
-                                                                     false};
-    }
-    return collider;
+    return (Collider){party->id, impact_body_of(party, &told.before), impact_body_of(party, &told.after)};
 }
 
 static void explain_outcome(Planar *planar, double t, const Witnessed *parties, size_t count, double loss)

@@ -16,12 +16,12 @@ typedef struct {
     double closing_speed, loss;
     const Witnessed *struck; /* All that took an impulse. The event of a link names only its two ends. */
     size_t struck_count;
-    PointImpact point; /* Its normal speed is 0 unless it was struck by itself. */
+    PointImpact point; /* Its normal speed is 0 if it was solved together with other points. */
     Row normal, tangent;
     bool is_alone; /* Its two parties keep their sizes, and no link acts. */
 } ImpactAccount;
 
-/* Bodies go by id, and then the walls. */
+/* Puts the bodies first, in order of id, and then the walls. */
 void planar_sort_parties(const Planar *planar, Witnessed *parties, size_t count);
 
 /* It sorts the parties. */

@@ -12,10 +12,10 @@ enum { BUDGET = 6000, BUDGET_FOR_ROUND_OFF = 200 };
 enum { FEWEST_SWEEPS = 5, FEWEST_IN_A_PART = 2, MOST_SWEEPS = 2000, SWEEPS_AT_THE_START = 200 };
 
 /* It goes on for this many times as long while a sweep still moves a contact far, as when a pile is hit. */
-enum { SWEEPS_IN_A_BLOW = 16 };
+enum { FACTOR_WHILE_HIT = 16 };
 
 /* A closing solve with momentum gets fewer. What it leaves moves no body, and the next solve takes it up. */
-enum { FEWEST_CLOSING_SWEEPS = 3, CLOSING_SWEEPS_IN_A_BLOW = 3 };
+enum { FEWEST_CLOSING_SWEEPS = 3, CLOSING_FACTOR_WHILE_HIT = 3 };
 
 /* The tolerance doubles after so many sweeps, and then grows with their square. */
 enum { PATIENCE = 16 };
@@ -82,7 +82,7 @@ static bool lets_coast(Planar *planar, size_t units, Batches *batches)
 }
 
 /* How far a sweep must still move a contact for the solve to go on past its usual number. */
-static double depth_of_a_blow(const Planar *planar, bool coasts)
+static double depth_of_a_hit(const Planar *planar, bool coasts)
 {
     return GENTLE_OVERLAP * planar->scales.length *
            (planar->overlap_now > SINKING_OVERLAP ? 0.25
@@ -197,16 +197,16 @@ static size_t iterate(Planar *planar, SolveKind kind)
     const double hop = planar->scales.acceleration * planar->scales.step;
     const double precise = PRECISE_SOLVE * greater(planar->peak_speed, hop);
     const double coarse = COARSE_SOLVE * greater(hop, UNPRESSED_SPEED * planar->peak_speed);
-    const double blow = depth_of_a_blow(planar, solve.coasts);
+    const double hit_depth = depth_of_a_hit(planar, solve.coasts);
     const size_t most = most_sweeps(planar, kind, solve.units, solve.coasts);
-    const size_t most_in_a_blow = most * (solve.coasts && !solve.opening ? CLOSING_SWEEPS_IN_A_BLOW : SWEEPS_IN_A_BLOW);
+    const size_t most_while_hit = most * (solve.coasts && !solve.opening ? CLOSING_FACTOR_WHILE_HIT : FACTOR_WHILE_HIT);
     double change, pressed;
     do {
         change = sweep_once(planar, &solve, &pressed);
         if (solve.coasts_late && solve.sweeps % SWEEPS_BETWEEN_LOOKS == 0 && only_wedges(planar, change)) break;
         coast_if_slow(planar, &solve);
     } while (change > tolerance_of(&solve, precise, coarse) &&
-             solve.sweeps < (pressed * planar->span > blow ? most_in_a_blow : most));
+             solve.sweeps < (pressed * planar->span > hit_depth ? most_while_hit : most));
 
     if (kind == SOLVE_PRIMING && solve.coasts && change > 0)
         hold_back(planar, lesser(HELD_BACK_CHANGES * change / hop, MOST_HELD_BACK));

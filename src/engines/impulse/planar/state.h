@@ -235,7 +235,7 @@ typedef struct {
     Pace *paces;
     Twist *starts;        /* Before the first half of its weight. */
     TableFriction *table; /* Only where the scene has a table. */
-    uint32_t *scratch;    /* For one function at a time, such as the colours that each has. */
+    uint32_t *scratch;    /* Any function may use it, as for the colours that each party has. */
     size_t first_body, party_count, party_capacity;
     uint32_t sole_material; /* Of all the walls and bodies, or NONE. */
 

@@ -55,7 +55,7 @@ LinkGeometry planar_tie_geometry(const Planar *planar, uint32_t tie, const Mover
 /* Gives a tie's rows, and returns how many. */
 size_t planar_tie_rows(const Planar *planar, uint32_t tie, double t, TieRow rows[3]);
 
-/* The same for the errors that those rows would have at the end of the step. */
+/* Gives the errors that those rows would have at the end of the step, and returns how many. */
 size_t planar_tie_misses(const Planar *planar, uint32_t tie, double misses[3]);
 
 Kick planar_tie_kick(const Planar *planar, const TieRow *row, double impulse);
