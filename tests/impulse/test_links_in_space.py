@@ -152,6 +152,27 @@ def test_a_string_snaps_taut_or_breaks(carom, keys, kinds, speed):
     assert result["bodies"][0]["velocity"] == pytest.approx([speed, 0, 0], abs=1e-9)
 
 
+@pytest.mark.parametrize("dimension", [2, 3])
+@pytest.mark.parametrize(
+    ("keys", "kinds", "loss"),
+    [
+        ([{}, {}], ["taut", "taut"], 2),
+        ([{"restitution": 0.5}] * 2, ["taut", "taut", "slack", "slack"], 2 * (1 - 0.5**2)),
+        ([{"breaks_at": 9}, {}], ["break", "taut"], (2 * 0.8) ** 2 / 2),
+        ([{}, {"breaks_at": 9}], ["break", "taut"], (2 * 0.8) ** 2 / 2),
+    ],
+)
+def test_strings_that_snap_at_once_each_have_an_event_and_one_has_the_loss(carom, dimension, keys, kinds, loss):
+    """A ball of 1 kg at 2 m/s comes to the tip of a V of strings. One alone takes the 0.8 of its speed along it."""
+    strings = [link("string", "A", to=[x, 0, 0][:dimension], length=1, **keys[k]) for k, x in enumerate([-0.6, 0.6])]
+    body = ball("A", [0, 0.495, 0][:dimension], velocity=[0, 2, 0][:dimension])
+    result = run(carom, {"until": 0.2, "bodies": [body], "links": strings})
+    assert [event["kind"] for event in result["events"]] == kinds
+    taut = events(result, "taut")
+    assert [event["time"] for event in taut] == pytest.approx([0.1525] * len(taut))
+    assert [event["energy_lost"] for event in taut] == pytest.approx([loss, 0][: len(taut)], abs=1e-6)
+
+
 def test_a_sink_breaks_the_link_of_the_body_that_it_takes(carom):
     bodies = [ball("A", [1, 0, 0], velocity=[1, 0, 0]), ball("B", [0, 0, 0], velocity=[1, 0, 0])]
     sink = {"min": [2, -1, -1], "max": [3, 1, 1]}

@@ -98,6 +98,7 @@ static void add_tie(Stepper *stepper, TiedImpact *hit, Tie *tie)
 {
     tie->impact = stepper->ties->impact_count;
     tie->held = true;
+    tie->pulled = false;
     impulse_add_tie_rows(stepper, &hit->system, tie, hit->t);
 }
 
@@ -221,7 +222,6 @@ static void read_ends(const RowSystem *system, const Row *row, ImpactBody ends[2
 static void note_motions(TiedImpact *hit, bool after)
 {
     const RowSystem *system = &hit->system;
-    if (hit->cause != NULL && !after) read_ends(system, system->rows, hit->ends);
     for (Meeting *meeting = hit->meetings; meeting < hit->meetings + hit->meeting_count; meeting++) {
         Impact *impact = &meeting->impact;
         read_ends(system, &system->rows[meeting->row], after ? impact->after : impact->before);
@@ -308,24 +308,47 @@ static bool report_meetings(Stepper *stepper, const TiedImpact *hit, double lost
     return bounces;
 }
 
-static void report_cause(Stepper *stepper, const TiedImpact *hit, double lost, Colliders *moved)
+/* `row` is the tie's first. */
+static void report_tie(Stepper *stepper, const TiedImpact *hit, const Row *row, double lost, Colliders *moved)
 {
-    Tie *tie = hit->cause;
+    Tie *tie = owner_of(stepper, row);
     const bool welds = !is_string(tie);
-    if (!tie->state->slack && !welds) return;
-    impulse_report_tie(stepper, tie, welds ? CAROM_WELD : CAROM_TAUT, hit->t, lost, hit->ends, moved);
+    ImpactBody ends[2] = {0};
+    for (int k = 0; k < 2 && hit->motion_count > 0; k++) {
+        ends[k].velocity = hit->motions[row->nodes[k]].velocity;
+        ends[k].spin = hit->motions[row->nodes[k]].spin;
+    }
+    impulse_report_tie(stepper, tie, welds ? CAROM_WELD : CAROM_TAUT, hit->t, lost, ends, moved);
     tie->state->slack = false;
     stepper->tally.collisions += welds;
     stepper->tally.body_collisions += welds && tie->parties[1] >= 0;
 }
 
-/* The loss and the balances go to the first event alone. Returns whether there was an impact to tell of. */
+static bool has_snapped_taut(const Stepper *stepper, const Row *row)
+{
+    const Tie *tie = row->kind == ROW_TIE ? owner_of(stepper, row) : NULL;
+    return tie != NULL && tie->pulled && tie->state->slack && !tie->state->broken;
+}
+
+/* The events are those of the cause, of the contacts, and of any other string that has snapped taut. The loss and the
+ * balances go to the first of them alone. Returns whether the contacts had an impact to tell of. */
 static bool report(Stepper *stepper, const TiedImpact *hit, double lost)
 {
-    Colliders moved = colliders_of(stepper, hit);
-    if (hit->cause == NULL || hit->cause->state->broken) return report_meetings(stepper, hit, lost, &moved);
-    report_cause(stepper, hit, lost, &moved);
-    return report_meetings(stepper, hit, 0, NULL);
+    const RowSystem *system = &hit->system;
+    Colliders colliders, *moved = NULL;
+    if (journal_wants_explanations(stepper->journal)) colliders = colliders_of(stepper, hit), moved = &colliders;
+    if (hit->cause != NULL && !hit->cause->state->broken) {
+        report_tie(stepper, hit, system->rows, lost, moved);
+        lost = 0, moved = NULL;
+    }
+    const bool told = report_meetings(stepper, hit, lost, moved);
+    if (told) lost = 0, moved = NULL;
+    for (const Row *row = system->rows; row < system->rows + system->row_count; row++) {
+        if (!has_snapped_taut(stepper, row)) continue;
+        report_tie(stepper, hit, row, lost, moved);
+        lost = 0, moved = NULL;
+    }
+    return told;
 }
 
 static void let_strings_go(Stepper *stepper, const TiedImpact *hit)
@@ -373,7 +396,7 @@ static void resolve(Stepper *stepper, TiedImpact *hit)
     if (stepper->out_of_memory) return;
     end_hops(stepper, hit);
     note_motions(hit, false);
-    if (journal_wants_explanations(stepper->journal)) keep_node_motions(stepper, hit);
+    if (journal_wants_events(stepper->journal)) keep_node_motions(stepper, hit);
     const double lost = impulse_sweep_through_ties(stepper, hit);
     note_motions(hit, true);
     impulse_set_nodes(stepper, system);

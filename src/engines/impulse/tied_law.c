@@ -84,8 +84,22 @@ ImpactOutcome impulse_book_meeting(Stepper *stepper, const TiedImpact *hit, cons
     return outcome;
 }
 
+static bool is_of_string(const Stepper *stepper, const Row *row)
+{
+    return row->kind == ROW_TIE && is_string(owner_of(stepper, row)) && owner_of(stepper, row)->held;
+}
+
+static void note_pulling_strings(const Stepper *stepper, const RowSystem *system)
+{
+    for (const Row *row = system->rows; row < system->rows + system->row_count; row++) {
+        if (is_of_string(stepper, row) && *row_impulse(system, row) * row->mobility > rows_noise(system))
+            owner_of(stepper, row)->pulled = true;
+    }
+}
+
 static double book_phase(Stepper *stepper, TiedImpact *hit)
 {
+    note_pulling_strings(stepper, &hit->system);
     double lost = impulse_book_ties(stepper, &hit->system, true);
     for (Meeting *meeting = hit->meetings; meeting < hit->meetings + hit->meeting_count; meeting++) {
         const ImpactOutcome part = impulse_book_meeting(stepper, hit, meeting);
@@ -99,11 +113,6 @@ static double book_phase(Stepper *stepper, TiedImpact *hit)
 }
 
 /* ---- One sweep ---- */
-
-static bool is_of_string(const Stepper *stepper, const Row *row)
-{
-    return row->kind == ROW_TIE && is_string(owner_of(stepper, row)) && owner_of(stepper, row)->held;
-}
 
 /* Switches on what takes part, and returns how fast the fastest closes. A plastic contact always does, or it would take
  * turns with its neighbours for ever. */

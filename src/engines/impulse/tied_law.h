@@ -21,10 +21,9 @@ struct TiedImpact {
     size_t meeting_count;
     double t;
     Tie *cause;         /* The string or the new weld that set it off, or NULL for the first meeting. */
-    ImpactBody ends[2]; /* Of that tie, before. */
     bool has_broken_a_tie;
     PartyList moved;
-    NodeMotion *motions; /* Of the nodes, before. They are kept only for an explanation. */
+    NodeMotion *motions; /* Of the nodes, before. They are kept only if the journal wants events. */
     size_t motion_count, motion_capacity;
 };
 

@@ -27,6 +27,7 @@ struct Tie {
     double snap_time;      /* Of a string that is not held. */
     unsigned snaps;
     uint64_t impact; /* The number of the last one that it took part in. */
+    bool pulled;     /* Of a string: it gave an impulse in that impact. */
 };
 
 /* What is kept for each body and wall, and last for all that stands still. */
