@@ -20,7 +20,7 @@ struct TiedImpact {
     Meeting meetings[MOST_MEETINGS];
     size_t meeting_count;
     double t;
-    Tie *cause;         /* The string or the new weld that set it off, or NULL for the first meeting. */
+    Tie *cause; /* The string or the new weld that set it off, or NULL for the first meeting. */
     bool has_broken_a_tie;
     PartyList moved;
     NodeMotion *motions; /* Of the nodes, before. They are kept only if the journal wants events. */

@@ -10,7 +10,8 @@ enum { STEPS_OF_A_LIST = 12 };
 /* Along each periodic axis. A step that would need more ends the run. */
 enum { MOST_IMAGES = 64 };
 
-/* A run of at least SHORTEST_RUN bodies, all within RADII_OF_A_RUN ball radii of the first, gets one search for walls. */
+/* A run of at least SHORTEST_RUN bodies, all within RADII_OF_A_RUN ball radii of the first, gets one search for walls.
+ */
 enum { SHORTEST_RUN = 3, RADII_OF_A_RUN = 5 };
 
 /* Bodies that outrun a step have pairs with all others. Beyond this many, the run ends. */

@@ -3,9 +3,9 @@
 #include "engines/impulse/planar/distant.h"
 #include "engines/impulse/planar/flight.h"
 #include "engines/impulse/planar/neighbours.h"
-#include "engines/impulse/planar/widening.h"
 #include "engines/impulse/planar/nets.h"
 #include "engines/impulse/planar/sleep.h"
+#include "engines/impulse/planar/widening.h"
 #include "space/flow.h"
 
 void planar_read_walls(const Planar *planar, WallState *walls)

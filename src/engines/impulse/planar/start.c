@@ -1,8 +1,8 @@
 #include "engines/impulse/planar/start.h"
 
 #include "engines/impulse/planar/contacts.h"
-#include "engines/impulse/planar/narrow_phase.h"
 #include "engines/impulse/planar/flight.h"
+#include "engines/impulse/planar/narrow_phase.h"
 #include "engines/impulse/planar/neighbours.h"
 #include "engines/impulse/planar/parts.h"
 #include "engines/impulse/planar/springs.h"

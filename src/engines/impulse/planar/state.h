@@ -304,7 +304,7 @@ typedef struct {
     double solver_loss; /* All that was dissipated, but by drag and by impacts in flight. */
     bool primed;        /* The contacts and links have their forces. */
     bool has_stepped, stopped, eventful;
-    bool may_chatter; /* If false, no pair's chatter is as high as MOST_CHATTER. */
+    bool may_chatter;    /* If false, no pair's chatter is as high as MOST_CHATTER. */
     bool fell_short;     /* A solve of this step ran out of sweeps. */
     bool solved_in_full; /* None of the last step did. */
     bool warned_of_step, warned_of_load, warned_of_drag;

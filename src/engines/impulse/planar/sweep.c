@@ -2,12 +2,12 @@
 
 #include "base/heap.h"
 #include "engines/impulse/planar/distant.h"
+#include "engines/impulse/planar/flight.h"
 #include "engines/impulse/planar/impact.h"
 #include "engines/impulse/planar/narrow_phase.h"
-#include "engines/impulse/planar/flight.h"
 #include "engines/impulse/planar/pair_list.h"
-#include "engines/impulse/planar/widening.h"
 #include "engines/impulse/planar/ties.h"
+#include "engines/impulse/planar/widening.h"
 
 /* After so many looks at a pair, slow vertices may sink. After the second number, the search gives up. */
 enum { PATIENT_LOOKS = 256, MOST_LOOKS = 100000 };
