@@ -4,13 +4,8 @@
 #include "math/vec3_lanes.h"
 #include "space/pairs.h"
 
-/* Indices of two balls. */
 typedef struct {
-    uint32_t a, b;
-} Pair;
-
-typedef struct {
-    Pair *items;
+    IndexPair *items;
     size_t count, capacity;
 } PairList;
 
@@ -55,7 +50,7 @@ ALWAYS_INLINE Lanes ball_load(const Ball *ball)
 }
 
 /* For four pairs, the square of the distance between centres, and the sum of the radii. */
-ALWAYS_INLINE Lanes pair_distances_squared(const Ball *balls, const Periods *periods, const Pair pairs[LANE_COUNT],
+ALWAYS_INLINE Lanes pair_distances_squared(const Ball *balls, const Periods *periods, const IndexPair pairs[LANE_COUNT],
                                            Lanes *reach)
 {
     const Lanes adding_radii = {1, 1, 1, -1};

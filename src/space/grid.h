@@ -23,11 +23,7 @@ typedef struct {
     size_t first_cell, first_slot, end_slot;
 } GridLevel;
 
-/* Indices of balls, the lower first. */
-typedef struct {
-    uint32_t a, b;
-} IndexPair;
-
+/* Each pair has the lower index first. */
 typedef struct {
     IndexPair *items;
     size_t count, capacity;

@@ -9,6 +9,11 @@ typedef struct {
     double radius;
 } Ball;
 
+/* Indices of two balls. */
+typedef struct {
+    uint32_t a, b;
+} IndexPair;
+
 /* Balls are read through a function, so that no caller has to copy a million of them. */
 typedef struct {
     size_t count;

@@ -140,11 +140,11 @@ size_t slab_of_ball(const SlabGrid *grid, uint32_t ball)
     return low;
 }
 
-size_t slab_of_pair(const SlabGrid *grid, Pair *pair)
+size_t slab_of_pair(const SlabGrid *grid, IndexPair *pair)
 {
-    if (pair->a > pair->b) *pair = (Pair){pair->b, pair->a};
+    if (pair->a > pair->b) *pair = (IndexPair){pair->b, pair->a};
     const size_t slab = slab_of_ball(grid, pair->a), last = grid->slab_count - 1;
     if (slab > 0 || last == 0 || pair->b < grid->slab_start[last]) return slab;
-    *pair = (Pair){pair->b, pair->a};
+    *pair = (IndexPair){pair->b, pair->a};
     return last;
 }

@@ -100,7 +100,7 @@ size_t slab_of_ball(const SlabGrid *grid, uint32_t ball);
 
 /* The slab that a close pair belongs to. Puts the pair in the order in which the search gives it: `a` is in that
  * slab, and is the earlier if both are. */
-size_t slab_of_pair(const SlabGrid *grid, Pair *pair);
+size_t slab_of_pair(const SlabGrid *grid, IndexPair *pair);
 
 /* Appends the close pairs that belong to a slab, once the balls are in the grid's order. Those of small balls come
  * first, in rough order of `a`. Returns false when out of memory. */

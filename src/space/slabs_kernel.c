@@ -12,10 +12,10 @@ typedef struct {
     PairList *pairs;
     bool for_large; /* The `a` of each candidate is a large ball. */
     bool out_of_memory;
-    Pair candidates[SIFT_AT + 2 * RUN_LENGTH];
+    IndexPair candidates[SIFT_AT + 2 * RUN_LENGTH];
 } Search;
 
-static bool belongs_to_large(const Search *search, Pair *pair)
+static bool belongs_to_large(const Search *search, IndexPair *pair)
 {
     const double radius = search->balls[pair->a].radius, other = search->balls[pair->b].radius;
     const bool leads = radius > other || (radius == other && pair->a < pair->b);
@@ -26,14 +26,14 @@ static void keep_wanted(Search *search, size_t count)
 {
     const SlabGrid *grid = search->grid;
     const uint32_t slab_start = grid->slab_start[search->slab];
-    Pair *kept = search->pairs->items + search->pairs->count;
+    IndexPair *kept = search->pairs->items + search->pairs->count;
     for (size_t k = 0; k < count; k++) {
-        Pair pair = search->candidates[k];
+        IndexPair pair = search->candidates[k];
         if (search->for_large) {
             if (belongs_to_large(search, &pair)) *kept++ = pair;
             continue;
         }
-        *kept = pair.b < pair.a && pair.b >= slab_start ? (Pair){pair.b, pair.a} : pair;
+        *kept = pair.b < pair.a && pair.b >= slab_start ? (IndexPair){pair.b, pair.a} : pair;
         kept += search->balls[pair.b].radius <= grid->small_radius;
     }
     search->pairs->count = (size_t)(kept - search->pairs->items);
@@ -44,7 +44,7 @@ static NEVER_INLINE void sift(Search *search, size_t count)
     const Periods periods = search->grid->periods;
     const double margin = search->grid->scale.margin;
     const Ball *balls = search->balls;
-    Pair *candidates = search->candidates;
+    IndexPair *candidates = search->candidates;
     uint8_t close[SIFT_AT / LANE_COUNT + RUN_LENGTH];
     memset(candidates + count, 0, LANE_COUNT * sizeof *candidates);
     for (size_t k = 0; k < count; k += LANE_COUNT) {
@@ -70,7 +70,7 @@ static NEVER_INLINE void sift(Search *search, size_t count)
 /* Adds `ball` with each from `first` up to `end` to `count` candidates, and returns how many there are then. */
 ALWAYS_INLINE size_t propose(Search *search, size_t count, uint32_t ball, uint32_t first, uint32_t end)
 {
-    typedef uint32_t Run __attribute__((vector_size(RUN_LENGTH / 2 * sizeof(Pair))));
+    typedef uint32_t Run __attribute__((vector_size(RUN_LENGTH / 2 * sizeof(IndexPair))));
     do {
         const Run run = (Run){ball, first, ball, first, ball, first, ball, first} + (Run){0, 0, 0, 1, 0, 2, 0, 3};
         const Run next = run + (Run){0, 4, 0, 4, 0, 4, 0, 4};

@@ -57,8 +57,8 @@ static void check_slab(const Cloud *cloud, const SlabGrid *grid, size_t slab, Si
     PairList pairs = {0};
     assert_true(PICK_KERNEL(simd, slab_search)(grid, cloud->balls, slab, &pairs));
     for (size_t k = 0; k < pairs.count; k++) {
-        const Pair pair = pairs.items[k];
-        Pair turned = {pair.b, pair.a};
+        const IndexPair pair = pairs.items[k];
+        IndexPair turned = {pair.b, pair.a};
         const bool belongs = slab_of_pair(grid, &turned) == slab && turned.a == pair.a;
         const bool adjoins = slab_holds(grid, slab, pair.b) || slab_holds(grid, (slab + 1) % grid->slab_count, pair.b);
         bool *seen = &found[pair.a < pair.b ? pair.a * MOST_BALLS + pair.b : pair.b * MOST_BALLS + pair.a];

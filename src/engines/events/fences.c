@@ -34,7 +34,7 @@ static double time_to_fence(const Simulation *sim, const Piston *piston)
     if (piston->fence == INFINITY) return INFINITY;
     const Wall *wall = &sim->setup->walls[piston->wall];
     const WallState now = wall_state_at(sim, piston->wall, sim->frontier);
-    const double acceleration = (wall->force - wall->drag * now.speed) / wall->mass;
+    const double acceleration = piston_acceleration(wall, now.speed, 0);
     const double least = wall->drag > 0 ? 0 : acceleration;
     return lesser(gap_closing_time(piston->fence - now.offset, -now.speed, -greater(acceleration, least)),
                   gap_closing_time(now.offset - piston->rear, now.speed, lesser(acceleration, least)));

@@ -93,7 +93,7 @@ void time_piston_packing(Simulation *sim)
     for (int steps = 0; steps < MOST_STEPS && time < INFINITY; steps++) {
         const WallState now = wall_state_at(sim, index, time);
         const double gap = sim->walls.packing_offset - now.offset;
-        const double acceleration = (wall->force - wall->drag * now.speed) / wall->mass;
+        const double acceleration = piston_acceleration(wall, now.speed, 0);
         if (!(gap > 0)) break;
         time += gap_closing_time(gap, -now.speed, wall->drag > 0 ? lesser(-acceleration, 0) : -acceleration);
         if (wall->drag == 0) break;

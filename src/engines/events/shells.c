@@ -103,28 +103,13 @@ Level *shell_level(Simulation *sim, const Shell *shell)
     return level;
 }
 
-static void strike_from_list(const Simulation *sim, Shell *shell, uint32_t body)
-{
-    if (shell->count == LONG_LIST) {
-        long_list_remove(sim, shell, body);
-        return;
-    }
-    uint32_t *entry = shell->neighbours;
-    while (*entry != body) entry++;
-    *entry = shell->neighbours[--shell->count];
-    shell->neighbours[shell->count] = sim->nobody;
-}
-
 void shell_withdraw(Simulation *sim, uint32_t body)
 {
     Shell *shell = &sim->shells[body];
     const NeighbourList list = neighbours_of(shell);
-    for (uint32_t k = 0; k < list.count; k++) strike_from_list(sim, &sim->shells[list.bodies[k]], body);
+    for (uint32_t k = 0; k < list.count; k++) remove_neighbour(sim, &sim->shells[list.bodies[k]], body);
     clear_list(sim, shell);
-    Level *level = cells_level(&sim->cells, shell->radius, (shell->flags & BODY_POINT) != 0);
-    const CellPlace place = level_locate(level, &sim->cells, shell->centre, sim->dimension);
-    level_remove(level, level_cell(level, &place), body);
-    if (level->population == 0) cells_drop_level(&sim->cells, level);
+    leave_cell(sim, body, sim->dimension);
 }
 
 static double new_shell_radius(const Simulation *sim, uint32_t body)

@@ -28,6 +28,33 @@ void long_list_set(Simulation *sim, Shell *shell, const uint32_t *bodies, uint32
 void long_list_add(Simulation *sim, Shell *shell, uint32_t body);
 void long_list_remove(const Simulation *sim, Shell *shell, uint32_t body);
 
+/* Bit k says whether entry k of a short list is `body`. */
+ALWAYS_INLINE unsigned find_in_short_list(const uint32_t neighbours[SHORT_LIST], uint32_t body)
+{
+    return words_find(neighbours, body) | words_find(neighbours + WORD_COUNT, body) << WORD_COUNT |
+           words_find(neighbours + SHORT_LIST - WORD_COUNT, body) << (SHORT_LIST - WORD_COUNT);
+}
+
+ALWAYS_INLINE void remove_neighbour(const Simulation *sim, Shell *shell, uint32_t body)
+{
+    if (UNLIKELY(shell->count == LONG_LIST)) {
+        long_list_remove(sim, shell, body);
+        return;
+    }
+    const int slot = __builtin_ctz(find_in_short_list(shell->neighbours, body)), last = --shell->count;
+    shell->neighbours[slot] = shell->neighbours[last];
+    shell->neighbours[last] = sim->nobody;
+}
+
+ALWAYS_INLINE void leave_cell(Simulation *sim, uint32_t body, const int dimension)
+{
+    const Shell *shell = &sim->shells[body];
+    Level *level = cells_level(&sim->cells, shell->radius, (shell->flags & BODY_POINT) != 0);
+    const CellPlace place = level_locate(level, &sim->cells, shell->centre, dimension);
+    level_remove(level, level_cell(level, &place), body);
+    if (UNLIKELY(level->population == 0)) cells_drop_level(&sim->cells, level);
+}
+
 ALWAYS_INLINE Lanes nearest_copy(const Simulation *sim, Lanes separation)
 {
     return separation - lanes_round(separation * lanes_load(sim->inverse_period)) * lanes_load(sim->period);

@@ -20,7 +20,7 @@ static Aabb sampled_bounds(const Simulation *sim)
 
 static bool is_well_numbered(const Simulation *sim, Aabb bounds)
 {
-    const double nearby = NEARBY_SHARE * taxicab_length(vec3_sub(bounds.max, bounds.min));
+    const double nearby = NEARBY_SHARE * taxicab_length(aabb_sides(bounds));
     int votes = 0;
     for (uint32_t body = 0; body + 1 < sim->count; body += sim->count / SAMPLES | 1)
         votes +=
@@ -41,10 +41,13 @@ static uint32_t block_of(const Simulation *sim, const Aabb *bounds, Vec3 positio
     return block;
 }
 
-Tour tour_by_blocks(const Simulation *sim)
+static bool is_worth_sorting(const Simulation *sim)
 {
-    if (sim->count < FEWEST_TO_SORT || sim->dimension == 1) return (Tour){0};
-    const Aabb bounds = sampled_bounds(sim);
+    return sim->count >= FEWEST_TO_SORT && sim->dimension > 1;
+}
+
+static Tour sort_by_blocks(const Simulation *sim, Aabb bounds)
+{
     uint32_t *starts = allocate((1 << BLOCK_BITS) + 1, sizeof *starts), *blocks = allocate(sim->count, sizeof *blocks);
     const Tour tour = {starts != NULL && blocks != NULL ? allocate_aligned(sim->count, sizeof *tour.bodies) : NULL};
     if (tour.bodies != NULL) {
@@ -60,9 +63,16 @@ Tour tour_by_blocks(const Simulation *sim)
     return tour;
 }
 
+Tour tour_by_blocks(const Simulation *sim)
+{
+    return is_worth_sorting(sim) ? sort_by_blocks(sim, sampled_bounds(sim)) : (Tour){0};
+}
+
 Tour tour_plan(const Simulation *sim)
 {
-    return sim->count < FEWEST_TO_SORT || is_well_numbered(sim, sampled_bounds(sim)) ? (Tour){0} : tour_by_blocks(sim);
+    if (!is_worth_sorting(sim)) return (Tour){0};
+    const Aabb bounds = sampled_bounds(sim);
+    return is_well_numbered(sim, bounds) ? (Tour){0} : sort_by_blocks(sim, bounds);
 }
 
 void tour_release(Tour *tour)

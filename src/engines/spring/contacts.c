@@ -112,7 +112,7 @@ static size_t keep_trace(ContactList *list, ImpactTrace *trace)
     return list->next_gap + 1;
 }
 
-static void put(ContactList *list, size_t index, Pair pair, const History *history, size_t trace)
+static void put(ContactList *list, size_t index, IndexPair pair, const History *history, size_t trace)
 {
     const size_t block = index / LANE_COUNT, lane = index % LANE_COUNT;
     ContactBlock *to = &list->blocks[block];
@@ -136,7 +136,7 @@ bool contact_list_add(ContactList *list, const Contact *contact)
         release(contact->trace);
         return false;
     }
-    put(list, list->count++, (Pair){(uint32_t)contact->a, (uint32_t)contact->b}, &contact->history, trace);
+    put(list, list->count++, (IndexPair){(uint32_t)contact->a, (uint32_t)contact->b}, &contact->history, trace);
     return true;
 }
 
@@ -212,7 +212,7 @@ void contact_list_turn(ContactList *list, size_t index)
 {
     ContactBlock *block = &list->blocks[index / LANE_COUNT];
     const size_t lane = index % LANE_COUNT;
-    block->pairs[lane] = (Pair){block->pairs[lane].b, block->pairs[lane].a};
+    block->pairs[lane] = (IndexPair){block->pairs[lane].b, block->pairs[lane].a};
     vec3_lanes_set(&block->stretch, lane, vec3_scale(vec3_lanes_get(&block->stretch, lane), -1));
     for (int k = 0; k < 3; k++) block->last_force[k][lane] = -block->last_force[k][lane];
 }

@@ -58,7 +58,7 @@ typedef float FloatLanes __attribute__((vector_size(16)));
 
 /* Four contacts between grains, in three cache lines. */
 typedef struct {
-    Pair pairs[LANE_COUNT];
+    IndexPair pairs[LANE_COUNT];
     Vec3Lanes stretch;
     FloatLanes last_force[3];  /* Single precision serves the audit, in multiples of the list's force_unit. */
     uint32_t tags[LANE_COUNT]; /* The flags, and above them 1 + the index of the trace, or 0. */
@@ -80,7 +80,7 @@ typedef struct {
     bool rolling;
 } ContactList;
 
-static inline Pair *contact_pair(const ContactList *list, size_t index)
+static inline IndexPair *contact_pair(const ContactList *list, size_t index)
 {
     return &list->blocks[index / LANE_COUNT].pairs[index % LANE_COUNT];
 }

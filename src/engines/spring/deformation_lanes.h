@@ -25,7 +25,7 @@ ALWAYS_INLINE double growth_against_push(const Spring *spring, double growth, do
 }
 
 /* Returns the power of that growth for each unit of normal force. */
-ALWAYS_INLINE Lanes add_growth(const Spring *spring, const Pair pairs[LANE_COUNT], SpringTouch *touch)
+ALWAYS_INLINE Lanes add_growth(const Spring *spring, const IndexPair pairs[LANE_COUNT], SpringTouch *touch)
 {
     const Ball *balls = spring->grains.balls;
     Lanes growth = {0}, per_push = {0};

@@ -121,7 +121,7 @@ static inline size_t grains_body_count(const Grains *grains)
 }
 
 /* Whether two spheres never touch: both are fixed, or ghosts, or of one clump. */
-static inline bool never_touch(const Grains *grains, Pair pair)
+static inline bool never_touch(const Grains *grains, IndexPair pair)
 {
     const unsigned common = grains->roles[pair.a] & grains->roles[pair.b];
     return common == ROLE_MEMBER ? grains->clumps.hubs[pair.a] == grains->clumps.hubs[pair.b] : common != 0;

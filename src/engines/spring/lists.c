@@ -17,7 +17,7 @@ typedef struct {
     uint64_t *keys;
 } ContactIndex;
 
-static uint64_t key_of(Pair pair)
+static uint64_t key_of(IndexPair pair)
 {
     return (uint64_t)pair.a << 32 | pair.b;
 }
@@ -32,7 +32,7 @@ static bool index_contacts(ContactIndex *index, const ContactList *list, size_t 
     uint32_t sum = 0;
     for (size_t i = 0; i < grain_count; i++) start[i + 2] = sum += start[i + 2];
     for (size_t k = 0; k < list->count; k++) {
-        const Pair pair = *contact_pair(list, k);
+        const IndexPair pair = *contact_pair(list, k);
         index->place_of[k] = start[pair.a - index->first_grain + 1]++;
         index->keys[index->place_of[k]] = key_of(pair);
     }
@@ -40,7 +40,7 @@ static bool index_contacts(ContactIndex *index, const ContactList *list, size_t 
 }
 
 /* Looking past the grain's own keys does no harm, and saves a branch that could not be foreseen. */
-static bool is_indexed(const ContactIndex *index, Pair pair)
+static bool is_indexed(const ContactIndex *index, IndexPair pair)
 {
     const uint32_t *start = &index->start[pair.a - index->first_grain];
     const uint64_t key = key_of(pair), *keys = index->keys + start[0];
@@ -53,7 +53,7 @@ static bool is_indexed(const ContactIndex *index, Pair pair)
 }
 
 /* Copies the pairs into a block of their size, with room for a few contacts to end. */
-static bool set_neighbours(Slab *slab, const Pair *pairs, size_t count)
+static bool set_neighbours(Slab *slab, const IndexPair *pairs, size_t count)
 {
     PairList copy = {0};
     const bool good = RESERVE_SNUGLY(copy, count + 1);
@@ -86,7 +86,7 @@ static bool list_neighbours(const Spring *spring, size_t number, const ContactIn
                 search_slab(spring, number, &close);
     size_t kept = 0;
     for (size_t k = 0; k < close.count && good; k++) {
-        const Pair pair = close.items[k];
+        const IndexPair pair = close.items[k];
         close.items[kept] = pair;
         const bool is_new = slab->contacts.count == 0 || !is_indexed(index, pair);
         kept += is_new & !never_touch(&grains, pair);

@@ -33,7 +33,7 @@ static bool try_partners(const Spring *spring, uint32_t grain, uint32_t first, u
         const Vec3 apart = nearest_image(&spring->setup->box, vec3_sub(anchor, grains->anchors[other].position));
         if (!(vec3_dot(apart, apart) < square(reach + grains->balls[other].radius))) continue;
         if (!RESERVE(pairs->items, pairs->capacity, pairs->count + 1)) return false;
-        pairs->items[pairs->count++] = (Pair){grain, other};
+        pairs->items[pairs->count++] = (IndexPair){grain, other};
     }
     return true;
 }

@@ -54,7 +54,7 @@ ALWAYS_INLINE LaneMask are_touching(Lanes distance_squared, Lanes reach, double 
 /* No two pairs are equal, so an unstable sort gives one order. */
 static int compare_pairs(const void *first, const void *second)
 {
-    const Pair *one = first, *other = second;
+    const IndexPair *one = first, *other = second;
     return one->a != other->a ? (one->a > other->a) - (one->a < other->a) : (one->b > other->b) - (one->b < other->b);
 }
 
@@ -64,11 +64,11 @@ static NEVER_INLINE void begin_marked(const Spring *spring, Slab *slab, double s
     PairList *neighbours = &slab->neighbours;
     const size_t count = slab->marked.count;
     for (size_t k = count; k-- > 0;) {
-        const Pair pair = neighbours->items[slab->marked.items[k]];
+        const IndexPair pair = neighbours->items[slab->marked.items[k]];
         neighbours->items[slab->marked.items[k]] = neighbours->items[--neighbours->count];
         neighbours->items[neighbours->count] = pair;
     }
-    Pair *touching = neighbours->items + neighbours->count;
+    IndexPair *touching = neighbours->items + neighbours->count;
     if (count > 1) qsort(touching, count, sizeof *touching, compare_pairs);
     slab->out_of_memory |= !contact_list_reserve(&slab->contacts, slab->contacts.count + count);
     for (size_t k = 0; k < count && !slab->out_of_memory; k++) {
@@ -83,11 +83,11 @@ ALWAYS_INLINE void begin_contacts(const Pass *pass)
 {
     Slab *slab = pass->slab;
     const Ball *balls = pass->balls;
-    const Pair *neighbours = slab->neighbours.items;
+    const IndexPair *neighbours = slab->neighbours.items;
     const size_t count = slab->neighbours.count, whole = count - count % LANE_COUNT;
     const Periods periods = pass->periods;
     const double touch_tolerance = pass->touch_tolerance;
-    Pair last[LANE_COUNT] = {0};
+    IndexPair last[LANE_COUNT] = {0};
     for (size_t k = whole; k < count; k++) last[k - whole] = neighbours[k];
     slab->marked.count = 0;
     for (size_t k = 0; k < count; k += LANE_COUNT) {
@@ -107,7 +107,7 @@ static NEVER_INLINE void end_marked(const Spring *spring, Slab *slab, double ste
     slab->out_of_memory |= !RESERVE_SNUGLY(*neighbours, neighbours->count + slab->marked.count);
     for (size_t k = slab->marked.count; k-- > 0 && !slab->out_of_memory;) {
         const Contact contact = contact_list_take(&slab->contacts, slab->marked.items[k]);
-        neighbours->items[neighbours->count++] = (Pair){(uint32_t)contact.a, (uint32_t)contact.b};
+        neighbours->items[neighbours->count++] = (IndexPair){(uint32_t)contact.a, (uint32_t)contact.b};
         contact_end(spring, slab, &contact, step);
     }
 }
@@ -117,7 +117,7 @@ ALWAYS_INLINE Lanes reduced_radius(Lanes sum, Lanes difference)
     return (sum * sum - difference * difference) / (4 * sum);
 }
 
-ALWAYS_INLINE void measure_separation(const Pass *pass, const Pair pairs[LANE_COUNT], Stage *stage)
+ALWAYS_INLINE void measure_separation(const Pass *pass, const IndexPair pairs[LANE_COUNT], Stage *stage)
 {
     const Ball *balls = pass->balls;
     Lanes centres[LANE_COUNT];
@@ -140,7 +140,7 @@ ALWAYS_INLINE void measure_distance(Stage *stage)
     stage->inverse_distance = 1 / lanes_greater(stage->distance, lanes_all(DBL_MIN));
 }
 
-ALWAYS_INLINE void measure_touch(const Pass *pass, const Pair pairs[LANE_COUNT], LaneMask present, Stage *stage)
+ALWAYS_INLINE void measure_touch(const Pass *pass, const IndexPair pairs[LANE_COUNT], LaneMask present, Stage *stage)
 {
     const Ball *balls = pass->balls;
     const Motion *motions = pass->motions;
@@ -170,7 +170,8 @@ ALWAYS_INLINE void measure_touch(const Pass *pass, const Pair pairs[LANE_COUNT],
     stage->reach = reach;
 }
 
-ALWAYS_INLINE void gather_laws(SpringTerms terms, const Pass *pass, const Pair pairs[LANE_COUNT], SpringLawLanes *law)
+ALWAYS_INLINE void gather_laws(SpringTerms terms, const Pass *pass, const IndexPair pairs[LANE_COUNT],
+                               SpringLawLanes *law)
 {
     const uint8_t *materials = pass->spring->grains.materials;
     const size_t count = pass->spring->setup->material_count;
@@ -260,7 +261,7 @@ ALWAYS_INLINE void fetch_roll(SpringTerms terms, const RollBlock *roll)
     if (terms.twisting) __builtin_prefetch(&roll->twist, 1);
 }
 
-ALWAYS_INLINE void measure_rolling(const Pass *pass, const Pair pairs[LANE_COUNT], RollStage *roll)
+ALWAYS_INLINE void measure_rolling(const Pass *pass, const IndexPair pairs[LANE_COUNT], RollStage *roll)
 {
     Lanes spins[LANE_COUNT], radius_a, radius_b, unused;
     for (int k = 0; k < LANE_COUNT; k++) {
@@ -294,7 +295,7 @@ static NEVER_INLINE void roll_blocks(const Pass *pass, size_t first, size_t coun
     }
 }
 
-ALWAYS_INLINE void add_rolling_torques(Load *loads, const Pair pairs[LANE_COUNT], const RollStage *roll)
+ALWAYS_INLINE void add_rolling_torques(Load *loads, const IndexPair pairs[LANE_COUNT], const RollStage *roll)
 {
     Lanes torques[LANE_COUNT];
     vec3_lanes_to_rows(roll->torque, torques);
@@ -304,7 +305,7 @@ ALWAYS_INLINE void add_rolling_torques(Load *loads, const Pair pairs[LANE_COUNT]
     }
 }
 
-static bool has_parted(const Spring *spring, Pair pair, uint32_t tag)
+static bool has_parted(const Spring *spring, IndexPair pair, uint32_t tag)
 {
     if (!(tag & CONTACT_AWAITED)) return true;
     const Touch touch = touch_between(spring, pair.a, pair.b, NULL);
@@ -324,7 +325,7 @@ static NEVER_INLINE void examine(const Pass *pass, size_t index, const Stage *st
         if (trace != NULL)
             trace_step(pass->spring, trace, touch->overlap[lane], closing_speed[lane], (*push)[lane],
                        (*work)[lane] * -pass->step / 2);
-        const Pair pair = block->pairs[lane];
+        const IndexPair pair = block->pairs[lane];
         if (!(stage->touching >> lane & 1) && has_parted(pass->spring, pair, block->tags[lane]))
             slab_mark(slab, index * LANE_COUNT + lane);
         if (!(stage->deeper >> lane & 1)) continue;
@@ -364,7 +365,7 @@ ALWAYS_INLINE void apply_block(SpringTerms terms, Pass *pass, const SpringLawLan
     vec3_lanes_to_rows(response.force, forces);
     vec3_lanes_to_rows(response.twist, twists);
     for (int k = 0; k < LANE_COUNT; k++) {
-        const Pair pair = block->pairs[k];
+        const IndexPair pair = block->pairs[k];
         Load *a = &loads[pair.a], *b = &loads[pair.b];
         add_to_row(&a->force, forces[k]);
         lanes_store((double *)&b->force, load_row(&b->force) - forces[k]);

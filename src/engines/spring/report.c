@@ -131,7 +131,7 @@ size_t spring_figures(const Spring *spring, Figure figures[MAX_FIGURES])
     size_t both_free = 0, own_free = 0;
     for (const Slab *slab = spring->slabs; slab < spring->slabs + spring->slab_count; slab++) {
         for (size_t k = 0; k < slab->contacts.count; k++) {
-            const Pair pair = *contact_pair(&slab->contacts, k);
+            const IndexPair pair = *contact_pair(&slab->contacts, k);
             both_free += !((roles[pair.a] | roles[pair.b]) & ROLE_FIXED);
         }
     }

@@ -152,8 +152,8 @@ static void renumber_task(void *context, size_t index)
     if (slab->out_of_memory) return;
     for (slab->marked.count = 0; slab->marked.count < words;) slab->marked.items[slab->marked.count++] = 0;
     for (size_t k = 0; k < slab->contacts.count; k++) {
-        Pair *pair = contact_pair(&slab->contacts, k);
-        *pair = (Pair){sorting->place_of[pair->a], sorting->place_of[pair->b]};
+        IndexPair *pair = contact_pair(&slab->contacts, k);
+        *pair = (IndexPair){sorting->place_of[pair->a], sorting->place_of[pair->b]};
         const bool within = in_use && slab_holds(grid, index, pair->b);
         if (within && (pair->b < pair->a || !slab_holds(grid, index, pair->a))) contact_list_turn(&slab->contacts, k);
         const bool stays = in_use && slab_holds(grid, index, pair->a) &&
@@ -162,7 +162,7 @@ static void renumber_task(void *context, size_t index)
     }
 }
 
-static bool could_touch(const Spring *spring, Pair pair, size_t slab)
+static bool could_touch(const Spring *spring, IndexPair pair, size_t slab)
 {
     const SlabGrid *grid = &spring->grid;
     return pair.a != pair.b && !never_touch(&spring->grains, pair) &&
@@ -172,7 +172,7 @@ static bool could_touch(const Spring *spring, Pair pair, size_t slab)
 /* Adds a contact to its slab, or ends it if the two are now too far apart to share one. */
 static bool place_contact(Spring *spring, Contact *contact)
 {
-    Pair pair = {(uint32_t)contact->a, (uint32_t)contact->b};
+    IndexPair pair = {(uint32_t)contact->a, (uint32_t)contact->b};
     if (pair.a != pair.b && (pair.a >= sorted_grain_count(spring) || pair.b >= sorted_grain_count(spring))) {
         if (pair.a < pair.b) contact_turn(contact);
         return contact_list_add(&spring->slabs[spring->grid.slab_count].contacts, contact);
@@ -240,7 +240,7 @@ bool take_contacts(Spring *spring, unsigned roles, Contacts *taken)
     mark_leaving_members(&spring->grains);
     for (Slab *slab = spring->slabs; slab < spring->slabs + spring->slab_count; slab++) {
         for (size_t k = slab->contacts.count; k-- > 0;) {
-            const Pair pair = *contact_pair(&slab->contacts, k);
+            const IndexPair pair = *contact_pair(&slab->contacts, k);
             if (!((role[pair.a] | role[pair.b]) & roles)) continue;
             const Contact contact = contact_list_take(&slab->contacts, k);
             if (!contacts_add(taken, &contact)) return false;

@@ -66,7 +66,7 @@ static void take_up_contacts(Spring *spring, const ModelRecord *record)
     const uint32_t added = is_adaptive(spring) && !(record->step > 0) ? CONTACT_SOFT : 0;
     for (Slab *slab = spring->slabs; slab < spring->slabs + spring->slab_count; slab++) {
         for (size_t k = 0; k < slab->contacts.count; k++) {
-            const Pair pair = *contact_pair(&slab->contacts, k);
+            const IndexPair pair = *contact_pair(&slab->contacts, k);
             uint32_t *tag = contact_tag(&slab->contacts, k);
             *tag = starting_flags(spring, pair.a, pair.b, NULL, *tag, added);
         }

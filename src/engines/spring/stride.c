@@ -195,7 +195,7 @@ static void plan_for_contacts(Planner *planner)
     memset(spring->plan.struck, 0, sizeof spring->plan.struck);
     for (Slab *slab = spring->slabs; slab < spring->slabs + spring->slab_count; slab++) {
         for (size_t k = 0; k < slab->contacts.count; k++) {
-            const Pair pair = *contact_pair(&slab->contacts, k);
+            const IndexPair pair = *contact_pair(&slab->contacts, k);
             uint32_t *tag = contact_tag(&slab->contacts, k);
             if (plan_for_contact(planner, pair.a, pair.b, NULL, tag, contact_trace(&slab->contacts, *tag), &force))
                 contact_list_add_last_force(&slab->contacts, k, force);
@@ -367,7 +367,7 @@ static void plan_for_all_neighbours(Planner *planner)
     const Spring *spring = planner->spring;
     const Ball *balls = spring->grains.balls;
     for (Slab *slab = spring->slabs; slab < spring->slabs + spring->slab_count; slab++) {
-        for (const Pair *pair = slab->neighbours.items; pair < slab->neighbours.items + slab->neighbours.count;
+        for (const IndexPair *pair = slab->neighbours.items; pair < slab->neighbours.items + slab->neighbours.count;
              pair++) {
             const Vec3 apart =
                 nearest_image(&spring->setup->box, vec3_sub(balls[pair->a].centre, balls[pair->b].centre));

@@ -18,11 +18,6 @@ Decay decay_after(double rate, double time)
     return (Decay){series * time * time / 2, speed_share * time, 1 - x * speed_share};
 }
 
-static double piston_acceleration(const Wall *wall, double speed, double load)
-{
-    return (wall->force - load - wall->drag * speed) / wall->mass;
-}
-
 void piston_advance(const Wall *wall, WallState *state, double load, double duration)
 {
     const double acceleration = piston_acceleration(wall, state->speed, load);

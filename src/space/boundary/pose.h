@@ -23,7 +23,13 @@ typedef struct {
  * that from its own force and drag, to which an engine may add that from lasting contacts. */
 WallPose wall_pose(const Wall *wall, const WallState *state, double time);
 
-/* Moves a piston on exactly, while bodies press on it with a steady normal force `load`. */
+/* Along its normal, while bodies press on it with a normal force `load`. */
+static inline double piston_acceleration(const Wall *wall, double speed, double load)
+{
+    return (wall->force - load - wall->drag * speed) / wall->mass;
+}
+
+/* Moves a piston on exactly, under a steady load. */
 void piston_advance(const Wall *wall, WallState *state, double load, double duration);
 
 /* What an acceleration that begins at 1 and dies away at `rate` has added after a time. */

@@ -133,9 +133,9 @@ void cloth_explain_strike(const Cloth *cloth)
 
 /* ---- Phases ---- */
 
-static void derive_end(Working working, const Ball *ball)
+static void derive_end(Working working, double start, double duration)
 {
-    if (ball->since != 0) derive(working, "Time", "t", "s", "# + #", ball->since, ball->duration);
+    if (start != 0) derive(working, "Time", "t", "s", "# + #", start, duration);
 }
 
 static void derive_stop(Working working, const Ball *ball, double slowing)
@@ -143,7 +143,7 @@ static void derive_stop(Working working, const Ball *ball, double slowing)
     const double speed = vec3_length(ball->body.velocity);
     derive(working, "Time to stop", "T = |v| / a", "s", "# / #", speed, slowing);
     derive(working, "Distance to stop", "|v|^2 / (2 a)", "m", "#^2 / (2 x #)", speed, slowing);
-    derive_end(working, ball);
+    derive_end(working, ball->since, ball->duration);
 }
 
 static void say_skid(const Cloth *cloth, Text *text, const Ball *ball)
@@ -186,7 +186,7 @@ static void say_slide(const Cloth *cloth, Text *text, const Ball *ball)
                                     .number;
     derive(working, "Time until it rolls", "T = |s| / (k a)", "s", "# / (# x #)", speed, factor, slowing);
     derive(working, "It then rolls at", "v - s / k", "m/s", "@ - @ / #", body->velocity, slip, factor);
-    derive_end(working, ball);
+    derive_end(working, ball->since, ball->duration);
 }
 
 static void say_roll(const Cloth *cloth, Text *text, const Ball *ball)
@@ -211,7 +211,7 @@ static void say_twist(const Cloth *cloth, Text *text, const Ball *ball)
                                   cloth->gravity, ball->inertia)
                                .number;
     derive(working, "Time to stop", "T = |w| / a", "s", "# / #", fabs(vec3_dot(ball->body.spin, cloth->up)), slowing);
-    if (ball->since != 0) derive(working, "Time", "t", "s", "# + #", ball->since, ball->twist_duration);
+    derive_end(working, ball->since, ball->twist_duration);
 }
 
 static void say_landing(const Cloth *cloth, Text *text, const Member *member)
