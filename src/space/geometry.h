@@ -23,7 +23,7 @@ static inline double period_along(const Box *box, int axis)
     return box->boundary[axis] == BOUNDARY_PERIODIC ? box->max.axis[axis] - box->min.axis[axis] : INFINITY;
 }
 
-/* INFINITY if no axis is. */
+/* INFINITY if no axis is periodic. */
 static inline double box_shortest_period(const Box *box)
 {
     double shortest = INFINITY;

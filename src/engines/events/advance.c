@@ -88,7 +88,10 @@ static carom_status apply_event(Advance *advance, const Event *event)
     set_clock(sim, event->time);
     const uint64_t audit_effort = audits_each_event(sim) ? audit_before_event(sim, event) : 0;
     const bool at_edge = is_at_edge(sim, event);
-    (at_edge ? explain_time_of_edge : explain_choice)(sim, event);
+    if (at_edge)
+        explain_time_of_edge(sim, event);
+    else
+        explain_choice(sim, event);
 
     PairImpact impact;
     if (!at_edge && is_body(event->partner) && sim->loop->collide(sim, event, &impact)) {

@@ -54,9 +54,10 @@ ALWAYS_INLINE void book_stress(Simulation *sim, Vec3 separation, Vec3 impulse, c
     }
 }
 
-/* An impulse between two bodies adds to the stress; see PairImpulse. The first of these only lists it for an output
- * that maps the stress, and the second also adds it to the accounts. */
+/* Lists an impulse between two bodies for an output that maps the stress. See PairImpulse. */
 void books_list_stress(Simulation *sim, uint32_t body, double time, Vec3 separation, Vec3 impulse);
+
+/* Adds it to the accounts of the stress, and lists it if there is such an output. */
 void books_note_stress(Simulation *sim, uint32_t body, double time, Vec3 separation, Vec3 impulse);
 
 ALWAYS_INLINE void books_note_pair_stress(Simulation *sim, const Event *event, Vec3 separation, Vec3 impulse,

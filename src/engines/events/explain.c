@@ -67,8 +67,8 @@ void visit_candidates_at(const Simulation *sim, double time, CandidateVisitor *v
 /* The pairs that would touch soonest, in order. */
 typedef struct {
     Candidate pairs[MOST_LISTED_PAIRS + 1];
-    size_t count, touching, tied;
-    double start, end; /* Of the flights to the event, as a user counts time. */
+    size_t count, touching, tied; /* All pairs, those that would ever touch, and those that touch at `end`. */
+    double start, end;            /* Of the flights to the event, as a user counts time. */
 } Shortlist;
 
 static void add_to_shortlist(void *context, const Candidate *candidate)
@@ -152,12 +152,18 @@ static double distance_from_touching(const Encounter *encounter)
     return fabs(path_clearance(&encounter->path, &encounter->obstacle, 0).gap);
 }
 
+/* As a zeroed one is: no body is its own partner. */
+static bool is_blank(const Encounter *encounter)
+{
+    return encounter->body == encounter->partner;
+}
+
+/* Of periodic images it keeps the nearest to touching, and of a wall's pieces one that the body is closing on. */
 static void keep_touching(void *context, const Encounter *encounter)
 {
     Encounter *kept = context;
-    const bool is_first = kept->body == kept->partner;
     const bool lands = path_clearance(&encounter->path, &encounter->obstacle, 0).rate < -encounter->least_speed;
-    if (is_first ||
+    if (is_blank(kept) ||
         (encounter->piece.present ? lands : distance_from_touching(encounter) < distance_from_touching(kept)))
         *kept = *encounter;
 }
@@ -166,7 +172,7 @@ static void say_time_of_contact(const Simulation *sim, Working working, uint32_t
 {
     Encounter encounter = {0};
     visit_encounters(sim, body, partner, time, time, keep_touching, &encounter);
-    if (encounter.body == encounter.partner) return;
+    if (is_blank(&encounter)) return;
     Meeting meeting = meeting_of(sim, body, partner, &encounter.path, time);
     meeting.is_flat = encounter.obstacle.flat;
     meeting.normal = encounter.obstacle.normal;

@@ -6,8 +6,10 @@
 /* Every pair that could touch next, as seen at `time`. On a line, only neighbours can. */
 void visit_candidates_at(const Simulation *sim, double time, CandidateVisitor *visit, void *context);
 
-/* Each starts a new explanation, before the event is applied: of a contact, and of a well's edge or a tether. */
+/* Starts a new explanation, before the event is applied: which contact comes first, and when. */
 void explain_choice(const Simulation *sim, const Event *event);
+
+/* Takes its place for an event at the edge of a well or the end of a tether. */
 void explain_time_of_edge(const Simulation *sim, const Event *event);
 
 /* For an island that has not yet been resolved. */

@@ -8,8 +8,8 @@
 /* Puts the fences ahead of the pistons, for shells that are about to be built. */
 void fences_start(Simulation *sim);
 
-/* At `fence_time`, when a piston has reached its fence or left it far behind. The bodies near the
- * pistons then need new predictions. */
+/* Call it at `fence_time`, when a piston has reached its fence or fallen far back from it. The bodies near the pistons
+ * then need new predictions. */
 void fences_move(Simulation *sim);
 
 /* Sets the body's NEAR_PISTONS from its shell. */

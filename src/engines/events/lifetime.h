@@ -9,7 +9,8 @@ Simulation *simulation_create(const Host *host, State *state);
 
 /* One with no bodies yet and room for so many, in the same scene as `whole`. */
 Simulation *simulation_create_part(const Host *host, const Simulation *whole, size_t room);
-/* Its `split` is left to the caller. */
+
+/* The caller must first destroy its `split`, if it has one. */
 void simulation_destroy(Simulation *sim);
 
 /* Marks the bodies that the fast loop must leave alone, once `tight` is known. */

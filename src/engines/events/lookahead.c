@@ -21,8 +21,8 @@ enum { PAIRS_PER_ENTRY = 400 };
 /* Of their reach: two that pass within this of touching may graze, by round-off. */
 #define PASSING_MARGIN 1e-9
 
-/* Images slide only along x, so two that stay apart across the flow never meet. Nor do two that keep pace in one row.
- */
+/* False only if no images of the two will ever touch, or meet the edge of their well. Images slide only along x, so two
+ * that stay apart across the flow never meet. Nor do two that keep pace in one row. */
 static bool may_meet_under_shear(const Simulation *sim, uint32_t body, uint32_t partner)
 {
     const PathPoint own = drift_of(sim, body, sim->frontier), other = drift_of(sim, partner, sim->frontier);

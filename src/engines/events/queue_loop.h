@@ -36,7 +36,8 @@ ALWAYS_INLINE void take_entry(Simulation *sim, const Event *first, const Loop *l
     if (sim->count >= FEWEST_TO_PREFETCH) prefetch_coming(sim, loop);
 }
 
-/* Adds to the one in `bodies` those whose renewals are due at the same time, and returns how many there are then. */
+/* `bodies` starts with one whose shell is due for renewal at `time`. This takes from the queue others that are due then
+ * too, and returns the number in all. */
 ALWAYS_INLINE uint32_t take_renewals(Simulation *sim, double time, uint32_t bodies[RENEWAL_BATCH], const Loop *loop)
 {
     uint32_t count = 1;

@@ -83,13 +83,17 @@ ALWAYS_INLINE uint32_t *search_widely(const Simulation *sim, const Level *level,
     return found;
 }
 
+/* Searches only the overflows of the adjacent cells. The loop's fixed length lets it unroll; in 2D it repeats cells,
+ * which the mask then drops. */
 static NEVER_INLINE uint32_t *search_overflows(const Simulation *sim, const Level *level, Searcher searcher,
                                                uint32_t *found)
 {
     const AdjacentCells adjacent = level_adjacent(level, &searcher.own, sim->dimension);
     unsigned overflows = 0;
-    UNROLLED for (int c = 0; c < MOST_ADJACENT; c++) overflows |= (unsigned)(adjacent_cell(&adjacent, c)->overflow != 0)
-                                                                  << c;
+    UNROLLED for (int c = 0; c < MOST_ADJACENT; c++)
+    {
+        overflows |= (unsigned)(adjacent_cell(&adjacent, c)->overflow != 0) << c;
+    }
     for (overflows &= (1U << adjacent_count(sim->dimension)) - 1; overflows != 0; overflows &= overflows - 1) {
         const int c = __builtin_ctz(overflows), shift[3] = {c % 3 - 1, c / 3 % 3 - 1, c / 9 - 1};
         found = search_cell(sim, level, &searcher, level_overflow(level, adjacent_cell(&adjacent, c)), shift, found);
@@ -97,7 +101,8 @@ static NEVER_INLINE uint32_t *search_overflows(const Simulation *sim, const Leve
     return found;
 }
 
-/* The same for a span of one, which is nearly every search. Overflows are put off, so that the rest has no branch. */
+/* As search_widely for a span of one, which is nearly every search. Overflows are put off, so that the rest has no
+ * branch. */
 ALWAYS_INLINE uint32_t *search_adjacent(const Simulation *sim, const Level *level, const Searcher *searcher,
                                         uint32_t *found, const int dimension)
 {

@@ -183,7 +183,8 @@ ALWAYS_INLINE void prefetch_cells(const Simulation *sim, Vec3 centre, const int 
     UNROLLED for (int c = 0; c < count; c++) __builtin_prefetch(adjacent_cell(&adjacent, c));
 }
 
-/* The lists that the last shell's move affects are fetched during this one's search, and are mended after it. */
+/* `mending` comes from the shell that was moved before. Its lists arrive in the cache during this one's search, and are
+ * mended after it. This shell then leaves its own there. */
 ALWAYS_INLINE void move_shell(Simulation *sim, uint32_t body, const Placement *placement, bool fresh, Mending *mending,
                               const int dimension)
 {
@@ -215,6 +216,7 @@ ALWAYS_INLINE void move_shells(Simulation *sim, const uint32_t *bodies, uint32_t
         if (!fresh) shell->doublings += is_isolated(sim, bodies[k], &kinematics, dimension);
         placements[k] = place_shell(sim, shell, &kinematics);
     }
+    /* Each turn fetches the cells of one shell, and moves the shell before it. */
     Mending mending = {0};
     for (uint32_t k = 0; k <= count && !sim->out_of_memory; k++) {
         if (k < count && !fresh) prefetch_cells(sim, placements[k].centre, dimension);

@@ -22,8 +22,10 @@ Path path_of_pair(const Simulation *sim, const PairMotion *motion);
 /* The gap at or below which a pair is at an edge of that size. */
 double touching_at_edge(const Simulation *sim, const PairMotion *motion, double reach);
 
-/* The first is for a neighbour in 2D or 3D. The second is for all of a body's ties. */
+/* Offers the time at which a body comes to the edge of its well with a neighbour, in 2D or 3D. */
 void offer_well(const Simulation *sim, uint32_t body, uint32_t partner, Prediction *prediction);
+
+/* The same for each of its ties. */
 void offer_ties(const Simulation *sim, uint32_t body, Prediction *prediction);
 
 /* A lower bound on the time at which a body meets an edge of a neighbour or a tie. */

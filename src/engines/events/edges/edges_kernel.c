@@ -1,4 +1,5 @@
 #include "engines/events/edges/loop.h"
+
 #include "engines/events/edges/meeting.h"
 #include "engines/events/queue_loop.h"
 

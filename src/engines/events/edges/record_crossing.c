@@ -1,4 +1,5 @@
 #include "engines/events/edges/record_crossing.h"
+
 #include "engines/events/motion.h"
 #include "working/pair.h"
 
