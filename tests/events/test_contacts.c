@@ -16,12 +16,6 @@ static double time_of_first(carom_world *world, carom_event_kind kind)
     }
 }
 
-static void close_world(carom_world *world)
-{
-    assert_audit_passes(world);
-    carom_world_destroy(world);
-}
-
 TEST(a_ball_leaves_a_dome_where_its_weight_no_longer_bends_its_path)
 {
     carom_world *world =
@@ -29,7 +23,7 @@ TEST(a_ball_leaves_a_dome_where_its_weight_no_longer_bends_its_path)
                    "{position: [0, 1.5], velocity: [1, 0], radius: 0.5}]");
     time_of_first(world, CAROM_LIFTOFF);
     assert_near(body_of(world, 1).position.y / 1.5, (2 + 1 / (9.8 * 1.5)) / 3, 1e-3);
-    close_world(world);
+    close_audited(world);
 }
 
 TEST(a_fast_ball_flies_off_the_end_of_a_segment_and_over_no_seam)
@@ -39,7 +33,7 @@ TEST(a_fast_ball_flies_off_the_end_of_a_segment_and_over_no_seam)
                                          "bodies: [{position: [0, 0.1], velocity: [5, 0], radius: 0.1}]");
     assert_near(body_of(world, 0).position.y, 0.1 - 4.9 * square(0.6), 1e-9);
     assert_int_equal(audit_of(world).collisions, 0);
-    close_world(world);
+    close_audited(world);
 }
 
 TEST(a_vibrating_floor_lets_go_when_it_falls_faster_than_gravity)
@@ -49,7 +43,7 @@ TEST(a_vibrating_floor_lets_go_when_it_falls_faster_than_gravity)
     const double pulsation = 10 * PI;
     assert_near(0.02 * square(pulsation) * sin(pulsation * time_of_first(world, CAROM_LIFTOFF)), 9.8, 1e-4);
     advance_to(world, 500);
-    close_world(world);
+    close_audited(world);
 }
 
 TEST(a_point_comes_to_rest_on_the_floor)
@@ -58,7 +52,7 @@ TEST(a_point_comes_to_rest_on_the_floor)
         world_after_run(ON_A_FLOOR "material: {restitution: 0.5}\nbodies: [{position: 1, radius: 0}]", "");
     assert_near(carom_world_time(world), 3 * sqrt(2 / 9.8), 1e-6);
     assert_near(body_of(world, 0).position.x, 0, 1e-12);
-    close_world(world);
+    close_audited(world);
 }
 
 TEST(a_column_comes_to_rest_on_a_moving_floor_as_on_a_still_one)
@@ -74,7 +68,7 @@ TEST(a_column_comes_to_rest_on_a_moving_floor_as_on_a_still_one)
                             "- {position: [0, 0, 1.273], radius: 0.05, velocity: [3, -2, 1]}",
                             restitutions[k]);
         assert_below(vec3_length(vec3_sub(body_of(world, 3).position, vec3(18, -12, 6.27))), 1e-10);
-        close_world(world);
+        close_audited(world);
     }
 }
 
@@ -85,7 +79,7 @@ TEST(the_floor_bears_a_tall_column_to_round_off)
                         "bodies: [{fill: {lattice: line, count: 5000, min: 0, max: 5000}, radius: 0.5, mass: 1.3}]",
                         "");
     assert_near(audit_of(world).external_impulse[0], 0, 1e-14 * 5000 * 1.3 * 9.8);
-    close_world(world);
+    close_audited(world);
 }
 
 TEST(a_pulse_crosses_a_long_chain_in_space_and_the_run_finishes)
@@ -95,7 +89,7 @@ TEST(a_pulse_crosses_a_long_chain_in_space_and_the_run_finishes)
                         "- {fill: {lattice: line, count: 2000, min: [0, -1, -1], max: [2000, 1, 1]}, radius: 0.5}");
     assert_string_equal(carom_world_stopped_by(world), "finished");
     assert_near(body_of(world, 2000).velocity.x, 1, 1e-12);
-    close_world(world);
+    close_audited(world);
 }
 
 TEST(a_ball_from_far_away_is_not_lost)
@@ -103,7 +97,7 @@ TEST(a_ball_from_far_away_is_not_lost)
     carom_world *world = world_from("bodies: [{position: [1e9, 5], velocity: [-1, 0], radius: 0.5},"
                                     "{fill: {count: 100, lattice: square, min: [0, 0], max: [20, 20]}, radius: 0.5}]");
     assert_near(time_of_first(world, CAROM_IMPACT), 1e9 - 20, 1e-6);
-    close_world(world);
+    close_audited(world);
 }
 
 TEST(what_cannot_be_followed_stops_with_the_reason)
@@ -121,7 +115,7 @@ TEST(what_cannot_be_followed_stops_with_the_reason)
         carom_world *world = world_from("model: events\nuntil: 20\n%s", cases[k][0]);
         assert_int_equal(carom_world_run(world, &error), CAROM_RUN_FAILED);
         assert_contains(error.message, cases[k][1]);
-        close_world(world);
+        close_audited(world);
     }
 }
 
@@ -134,7 +128,7 @@ static void assert_explains(const char *yaml, const char *first, const char *sec
     const char *explanation = carom_world_poll_event(world)->explanation;
     assert_contains(explanation, first);
     assert_contains(explanation, second);
-    close_world(world);
+    close_audited(world);
 }
 
 TEST(explanations_give_the_numbers_and_both_orders)

@@ -34,12 +34,6 @@ static int run_in_frames(carom_world *world, double until, int frames, double *f
     return events;
 }
 
-static void close_world(carom_world *world)
-{
-    assert_audit_passes(world);
-    carom_world_destroy(world);
-}
-
 TEST(a_column_on_a_gently_vibrating_floor_rides_on_with_no_event)
 {
     carom_world *world =
@@ -48,7 +42,7 @@ TEST(a_column_on_a_gently_vibrating_floor_rides_on_with_no_event)
                           "{position: 1.5, radius: 0.5, mass: 1000, velocity: 0.04*pi}]");
     assert_int_equal(run_in_frames(world, 50.1, 333, NULL), 0);
     assert_near(body_of(world, 1).position.x, 1.5 + 0.01 * sin(4 * PI * 50.1), 1e-11);
-    close_world(world);
+    close_audited(world);
 }
 
 TEST(a_vibrating_floor_still_lets_go_on_time)
@@ -59,7 +53,7 @@ TEST(a_vibrating_floor_still_lets_go_on_time)
     double liftoff = 0;
     assert_int_equal(run_in_frames(world, 0.03, 17, &liftoff), 1);
     assert_near(liftoff, asin(9.8 / (0.02 * square(10 * PI))) / (10 * PI), 1e-8);
-    close_world(world);
+    close_audited(world);
 }
 
 TEST(a_bead_stays_on_its_dome_until_it_leaves)
@@ -71,7 +65,7 @@ TEST(a_bead_stays_on_its_dome_until_it_leaves)
     assert_int_equal(run_in_frames(world, 1, 97, &liftoff), 1);
     /* A quadrature of the energy gives the time. */
     assert_near(liftoff, 0.91876697, 5e-4);
-    close_world(world);
+    close_audited(world);
 }
 
 TEST(an_edit_can_lift_a_resting_ball_or_drive_it_into_the_floor)
@@ -85,7 +79,7 @@ TEST(an_edit_can_lift_a_resting_ball_or_drive_it_into_the_floor)
         assert_ok(carom_world_write(world, CAROM_VELOCITY, &(double){4.0 * sign}, 1, &error), error);
         advance_to(world, 1.1);
         assert_near(body_of(world, 0).velocity.x, (sign > 0 ? 4 : 2) - 1, 1e-12);
-        close_world(world);
+        close_audited(world);
     }
 }
 
@@ -96,7 +90,7 @@ TEST(growth_reaches_its_packing_on_time)
     run_in_frames(world, 4, 31, NULL);
     assert_string_equal(carom_world_stopped_by(world), "packing");
     assert_near(carom_world_time(world), 0.5 * (sqrt(0.45 / 0.2) - 1) / 0.1, 1e-12);
-    close_world(world);
+    close_audited(world);
 }
 
 /* Each frame has far fewer impacts than the thermostat or a reading of the pressure waits for. */
@@ -108,7 +102,7 @@ TEST(the_thermostat_and_the_pressure_count_across_starts)
     run_in_frames(world, 30, 900, NULL);
     assert_string_equal(carom_world_stopped_by(world), "pressure");
     assert_near(audit_of(world).kinetic, 36, 1e-9);
-    close_world(world);
+    close_audited(world);
 }
 
 TEST(the_collapse_time_remembers_an_impact_before_the_start)
@@ -117,7 +111,7 @@ TEST(the_collapse_time_remembers_an_impact_before_the_start)
                                            "box: {min: 0, max: 2}\nbodies: [{position: 1, radius: 0.5, velocity: 1}]");
     assert_int_equal(run_in_frames(world, 3, 7, NULL), 2);
     assert_near(body_of(world, 0).velocity.x, 0.5, 1e-15);
-    close_world(world);
+    close_audited(world);
 }
 
 /* Equal points exchange velocities, so n that all approach have n (n - 1) / 2 impacts and end in reverse. */
@@ -135,7 +129,7 @@ TEST(points_on_a_line_keep_their_order_at_the_instant_of_an_impact)
     assert_int_equal(audit_of(world).collisions, 6);
     static const double velocities[] = {1.3, 0.3, 0.1, -1.7};
     for (size_t k = 0; k < COUNT_OF(velocities); k++) assert_near(body_of(world, k).velocity.x, velocities[k], 1e-14);
-    close_world(world);
+    close_audited(world);
 }
 
 /* Their common speed is what is left of far larger ones, so its round-off is large beside it. */
@@ -147,7 +141,7 @@ TEST(a_plastic_impact_is_not_repeated)
                               "{position: 2, radius: 0.5, mass: 123457}]",
                        100 * k);
         assert_int_equal(run_in_frames(world, 1, 5, NULL), 1);
-        close_world(world);
+        close_audited(world);
     }
 }
 
@@ -161,7 +155,7 @@ TEST(a_cache_from_the_middle_of_a_longer_epoch_is_done_without)
     advance_to(world, 200.25);
     assert_int_equal(audit_of(world).collisions, 200);
     assert_near(body_of(world, 0).position.x, 1.25, 1e-12);
-    close_world(world);
+    close_audited(world);
 }
 
 int main(void)

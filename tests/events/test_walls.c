@@ -7,12 +7,6 @@
 
 #define EVENTS "model: events\n"
 
-static void close_world(carom_world *world)
-{
-    assert_audit_passes(world);
-    carom_world_destroy(world);
-}
-
 static void assert_vector(Vec3 got, double x, double y, double z, double tolerance)
 {
     assert_below(vec3_length(vec3_sub(got, vec3(x, y, z))), tolerance);
@@ -54,8 +48,8 @@ TEST(a_square_of_many_pieces_acts_as_four_half_spaces_in_any_motion)
         assert_int_equal(audit_of(cut).collisions, audit_of(whole).collisions);
         assert_below(vec3_length(vec3_sub(body_of(cut, 0).position, body_of(whole, 0).position)), 1e-10);
         assert_near(audit_of(cut).work, audit_of(whole).work, 1e-10);
-        close_world(cut);
-        close_world(whole);
+        close_audited(cut);
+        close_audited(whole);
         text_release(&common);
         text_release(&points);
     }
@@ -72,7 +66,7 @@ TEST(a_rough_drum_drags_each_ball_its_own_way)
     assert_vector(body_of(world, 1).velocity, 1, -1, 0, 1e-14);
     assert_near(audit_of(world).work, 6, 1e-13);
     assert_near(carom_world_wall(world, 0)->torque[2], -2, 1e-13);
-    close_world(world);
+    close_audited(world);
 }
 
 TEST(a_ball_slides_over_seams_on_a_shaken_floor_which_bears_its_weight)
@@ -86,7 +80,7 @@ TEST(a_ball_slides_over_seams_on_a_shaken_floor_which_bears_its_weight)
     assert_near(carom_world_wall(world, 0)->force[1], -20, 1e-10);
     /* The mean of -(t - 0.2 s) 2 (10 - 0.04 pi^2 s), where s = sin(2 pi t). */
     assert_near(carom_world_wall(world, 0)->torque[2], -2 * (10 + 0.02 * PI + 0.004 * PI * PI), 1e-10);
-    close_world(world);
+    close_audited(world);
 }
 
 TEST(a_slow_ball_goes_round_a_bend_without_an_impact)
@@ -98,7 +92,7 @@ TEST(a_slow_ball_goes_round_a_bend_without_an_impact)
     assert_true(ball.position.x > 2);
     assert_near((ball.position.y + 0.2 * ball.position.x) / sqrt(1.04), 0.5, 1e-9);
     assert_int_equal(audit_of(world).collisions, 0);
-    close_world(world);
+    close_audited(world);
 }
 
 /* Dropped from a height h, it stops after sqrt(2 h / g) (1 + e) / (1 - e). */
@@ -117,7 +111,7 @@ TEST(a_lively_ball_comes_to_rest_on_any_shape_without_sinking)
                                              walls[k]);
         assert_near(carom_world_time(world), 0.2 * 199, 1e-3);
         assert_vector(body_of(world, 0).position, 0, 0, 0.1, 1e-12);
-        close_world(world);
+        close_audited(world);
     }
 }
 
@@ -133,7 +127,7 @@ TEST(a_run_finishes_when_the_ball_has_left_the_walls_behind)
         carom_world *world = world_after_run(EVENTS "%s", scenes[k]);
         assert_string_equal(carom_world_stopped_by(world), "finished");
         assert_int_equal(audit_of(world).collisions, 1);
-        close_world(world);
+        close_audited(world);
     }
 }
 
@@ -144,7 +138,7 @@ TEST(a_piston_with_drag_strikes_at_its_logarithm)
                                                 "walls: [{point: 2, normal: -1, mass: 2, drag: 1, velocity: -1}]");
     assert_near(body_of(world, 0).position.x, 0.9 - 0.5 * (3 - 2 * log(2)), 1e-14);
     assert_near(carom_world_wall(world, 0)->offset[0], -1, 1e-14);
-    close_world(world);
+    close_audited(world);
 }
 
 /* Together they are one body of the piston's mass. Friction takes a third of each one's slip. */
@@ -159,7 +153,7 @@ TEST(two_balls_strike_a_rough_piston_at_once)
     assert_near(body_of(world, 0).velocity.x + body_of(world, 1).velocity.x +
                     2 * carom_world_wall(world, 0)->velocity[0],
                 2, 1e-14);
-    close_world(world);
+    close_audited(world);
 }
 
 #define CYLINDER(piston)                                                                                  \
@@ -183,7 +177,7 @@ TEST(a_heavy_piston_squeezes_a_gas_adiabatically_until_its_stop)
     assert_near(piston->offset[0], -15, 1e-12);
     assert_near(audit_of(world).work + 1e6 * square(piston->velocity[0]) / 2, 60 * 15, 1e-8);
     assert_near(audit_of(world).kinetic / 400, (600 - 2 * disks) / (300 - 2 * disks), 0.05);
-    close_world(world);
+    close_audited(world);
 }
 
 TEST(a_gas_between_two_thermal_walls_takes_their_temperature)
@@ -209,7 +203,7 @@ TEST(a_gas_between_two_thermal_walls_takes_their_temperature)
         }
         assert_near(2 * energy / (dimension * bodies[dimension - 1]), 3, 0.15);
         assert_near(audit_of(world).dissipated, 0, 0);
-        close_world(world);
+        close_audited(world);
     }
 }
 
@@ -223,7 +217,7 @@ TEST(a_ball_comes_to_rest_on_the_axis_of_a_cone)
     carom_world *world = world_after_run(EVENTS BALL_IN_A_CONE, 0.0, 1.2, 0.0, 0.0);
     assert_vector(body_of(world, 0).position, 0, 0, 1, 1e-11);
     assert_near(audit_of(world).dissipated, 2, 1e-10);
-    close_world(world);
+    close_audited(world);
 }
 
 TEST(a_ball_that_is_struck_or_spun_on_the_axis_of_a_cone_stays_inside)
@@ -236,7 +230,7 @@ TEST(a_ball_that_is_struck_or_spun_on_the_axis_of_a_cone_stays_inside)
                                              seed % 2 ? 0.9 : 0, seed < 12 ? 1 : 1.2, spin * y, spin * x, x, y);
         const Vec3 centre = body_of(world, 0).position;
         assert_true(0.6 * centre.z - 0.8 * sqrt(square(centre.x) + square(centre.y)) > 0.6 - 1e-3);
-        close_world(world);
+        close_audited(world);
     }
 }
 
@@ -251,7 +245,7 @@ TEST(a_ball_that_is_knocked_sideways_in_a_cone_is_never_followed_by_its_two_cont
     assert_int_equal(carom_world_run(world, &error), CAROM_RUN_FAILED);
     assert_contains(error.message, "all round");
     assert_near(carom_world_time(world), 2 - sqrt(0.72), 1e-12);
-    close_world(world);
+    close_audited(world);
 }
 
 /* It keeps 4 of its 5 m/s along the ramp, and then loses 6 m/s each second. */
@@ -264,7 +258,7 @@ TEST(a_point_that_slides_to_the_foot_of_a_ramp_goes_up_it)
                                              "bodies: [{position: [-0.5, 0], velocity: [5, 0], radius: 0}]",
                                              floors[k]);
         assert_vector(body_of(world, 0).position, 0.37 * 0.8, 0.37 * 0.6, 0, 1e-9);
-        close_world(world);
+        close_audited(world);
     }
 }
 
@@ -282,7 +276,7 @@ TEST(a_body_that_slides_into_a_loop_is_handed_over_with_no_impact)
         assert_ok(carom_world_advance_event(world, &error), error);
         assert_near(body_of(world, 0).position.y, 1 + (square(speed) - 20 * length) / 30, 1e-8);
         assert_int_equal(audit_of(world).collisions, 0);
-        close_world(world);
+        close_audited(world);
     }
 }
 
@@ -292,14 +286,14 @@ TEST(a_run_stops_at_a_packing_inside_walls_with_no_box)
         world_after_run(EVENTS "until: 99\nstop: {packing: 0.64}\nwalls: [{center: [7, 0], radius: 2}]\n"
                                "bodies: [{position: [7, 0], radius: 0.1, growth: 0.5}]");
     assert_near(carom_world_time(world), 3, 1e-12);
-    close_world(world);
+    close_audited(world);
     /* The ball's volume, pi / 6, is a 48th of 2 m of the cylinder. */
     world = world_after_run(
         EVENTS "until: 99\nstop: {packing: 1 / 48}\nbodies: [{position: [0, 0, 1], radius: 0.5}]\n"
                "walls: [{from: [0, 0, 0], to: [0, 0, 10], radius: 2}, {point: [0, 0, 0], normal: [0, 0, 1]}, "
                "{point: [0, 0, 10], normal: [0, 0, -1], velocity: [0, 0, -1]}]");
     assert_near(carom_world_time(world), 8, 1e-12);
-    close_world(world);
+    close_audited(world);
 }
 
 TEST(a_thermal_wall_may_send_a_ball_into_one_that_it_touches)
@@ -311,7 +305,7 @@ TEST(a_thermal_wall_may_send_a_ball_into_one_that_it_touches)
                    "radius: 0.5}",
             seed);
         assert_true(body_of(world, 1).velocity.y > 0);
-        close_world(world);
+        close_audited(world);
     }
 }
 
@@ -343,10 +337,10 @@ TEST(what_a_wall_holds_in_contact_stops_the_run_at_once_or_is_handed_over)
         assert_int_equal(carom_world_run(world, &error), CAROM_RUN_FAILED);
         assert_contains(error.message, cases[k][1]);
         assert_true(audit_of(world).collisions < 40);
-        close_world(world);
+        close_audited(world);
         world = world_after_run("until: 3\n%s", cases[k][0]);
         assert_near(carom_world_time(world), 3, 1e-9);
-        close_world(world);
+        close_audited(world);
     }
 }
 

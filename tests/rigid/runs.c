@@ -20,12 +20,6 @@ void run_to_end(carom_world *world)
     assert_ok(carom_world_run(world, &error), error);
 }
 
-void close_audited(carom_world *world)
-{
-    assert_audit_passes(world);
-    carom_world_destroy(world);
-}
-
 typedef struct {
     int64_t id;
     double sum;

@@ -14,9 +14,6 @@ double time_of_next(carom_world *world, carom_event_kind kind);
 /* Runs to the scene's end. */
 void run_to_end(carom_world *world);
 
-/* Checks the audit, and destroys the world. */
-void close_audited(carom_world *world);
-
 /* The sum of the normal forces that a body or wall now has with others. */
 double normal_force_on(carom_world *world, int64_t id);
 

@@ -80,6 +80,12 @@ void assert_audit_passes(carom_world *world)
     if (!audit.passed) fail_msg("the audit failed: %s", audit.first_failure);
 }
 
+void close_audited(carom_world *world)
+{
+    assert_audit_passes(world);
+    carom_world_destroy(world);
+}
+
 static uint64_t hash_number(uint64_t hash, double value)
 {
     uint64_t bits;

@@ -19,6 +19,9 @@ Body body_of(carom_world *world, size_t index);
 carom_audit audit_of(carom_world *world);
 void assert_audit_passes(carom_world *world);
 
+/* Checks the audit, and destroys the world. */
+void close_audited(carom_world *world);
+
 /* A hash of the time and of every body's state, for showing that two runs have the same bits. */
 uint64_t state_hash(carom_world *world);
 
