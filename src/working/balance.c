@@ -71,67 +71,43 @@ void say_colliders(Working working, const Colliders *colliders, bool with_turnin
 
 /* ---- What impulses do ---- */
 
-void pushes_add(Pushes *pushes, Vec3 impulse, Vec3 moment)
+bool motion_changes(const Collider *collider, bool of_spin)
 {
-    if (vec3_is_zero(impulse) && vec3_is_zero(moment)) return;
-    const size_t last = pushes->count < MOST_TERMS ? pushes->count++ : MOST_TERMS - 1;
-    pushes->impulses[last] = vec3_add(pushes->impulses[last], impulse);
-    pushes->moments[last] = vec3_add(pushes->moments[last], moment);
+    const Vec3 before = of_spin ? collider->before.spin : collider->before.velocity;
+    const Vec3 after = of_spin ? collider->after.spin : collider->after.velocity;
+    return (of_spin ? can_be_turned : can_be_moved)(collider) &&
+           without_round_off(vec3_length(vec3_sub(after, before)), vec3_length(before) + vec3_length(after)) != 0;
 }
 
-/* How the equations of a velocity and of a spin are written. */
-typedef struct {
-    const char *symbols, *unit, *net_symbols, *net_unit;
-    const char *operand, *term, *net_pattern;
-} Notation;
-
-static const Notation LINEAR = {"v' = v + P / m", "m/s", "P = m (v' - v)", "N s", "@", " + @", "# x (@ - @)"};
-static const Notation ANGULAR = {"w' = w + H / I", "rad/s", "H = I (w' - w)", "N m s", "$", " + $", "# x ($ - $)"};
-
-typedef struct {
-    Vec3 before, after;
-    double inertia;
-    const Vec3 *terms;
-    size_t term_count;
-} Kick;
-
-static void say_kick(Working working, int64_t id, const Notation *notation, Kick kick)
+void say_net_impulse(Working working, const Collider *collider, bool of_spin)
 {
-    const double size = kick.inertia * (vec3_length(kick.before) + vec3_length(kick.after));
-    Vec3 unexplained = vec3_scale(vec3_sub(kick.after, kick.before), kick.inertia), terms[MOST_TERMS];
-    if (without_round_off(vec3_length(unexplained), size) == 0) return;
-    size_t count = 0;
-    for (size_t k = 0; k < kick.term_count; k++) {
-        unexplained = vec3_sub(unexplained, kick.terms[k]);
-        terms[count] = vector_without_round_off(kick.terms[k], size);
-        count += !vec3_is_zero(terms[count]);
-    }
-    begin_line_of(working, id);
-    if (count == 0 || without_round_off(vec3_length(unexplained), size) != 0) {
-        derive(working, NULL, notation->net_symbols, notation->net_unit, notation->net_pattern, kick.inertia,
-               kick.after, kick.before);
-        return;
-    }
-    Arithmetic sum = {0};
-    arithmetic_add(&sum, notation->operand, kick.before);
-    arithmetic_add(&sum, count > 1 ? " + (" : " + ");
-    for (size_t k = 0; k < count; k++) arithmetic_add(&sum, k == 0 ? notation->operand : notation->term, terms[k]);
-    arithmetic_add(&sum, count > 1 ? ") / #" : " / #", kick.inertia);
-    derive_from(working, NULL, notation->symbols, notation->unit, &sum);
+    if (!motion_changes(collider, of_spin)) return;
+    begin_line_of(working, collider->id);
+    if (of_spin)
+        derive(working, NULL, "H = I (w' - w)", "N m s", "# x ($ - $)", collider_inertia(collider),
+               collider->after.spin, collider->before.spin);
+    else
+        derive(working, NULL, "P = m (v' - v)", "N s", "# x (@ - @)", collider_mass(collider), collider->after.velocity,
+               collider->before.velocity);
 }
 
-void say_pushes(Working working, const Collider *collider, const Pushes *pushes)
+Arithmetic mean_by_mass(const Colliders *bodies, const Vec3 *values)
 {
-    static const Pushes unknown = {0};
-    if (pushes == NULL) pushes = &unknown;
-    if (can_be_moved(collider))
-        say_kick(working, collider->id, &LINEAR,
-                 (Kick){collider->before.velocity, collider->after.velocity, collider_mass(collider), pushes->impulses,
-                        pushes->count});
-    if (can_be_turned(collider))
-        say_kick(working, collider->id, &ANGULAR,
-                 (Kick){collider->before.spin, collider->after.spin, collider_inertia(collider), pushes->moments,
-                        pushes->count});
+    Arithmetic mean = {0};
+    for (size_t k = 0; k < bodies->count; k++)
+        arithmetic_add(&mean, k == 0 ? "(# x @" : " + # x @", collider_mass(&bodies->listed[k]), values[k]);
+    for (size_t k = 0; k < bodies->count; k++)
+        arithmetic_add(&mean, k == 0 ? ") / (#" : " + #", collider_mass(&bodies->listed[k]));
+    arithmetic_add(&mean, ")");
+    return mean;
+}
+
+Vec3 derive_common_velocity(Working working, const char *label, const char *symbols, const Colliders *bodies)
+{
+    Vec3 velocities[MOST_TERMS];
+    for (size_t k = 0; k < bodies->count; k++) velocities[k] = bodies->listed[k].before.velocity;
+    const Arithmetic mean = mean_by_mass(bodies, velocities);
+    return derive_from(working, label, symbols, "m/s", &mean).vector;
 }
 
 /* ---- Balances ---- */
@@ -158,9 +134,9 @@ static double derive_energy(Working working, const Colliders *colliders, int is_
         const Collider *collider = &colliders->listed[k];
         const ImpactBody *motion = motion_of(collider, is_after);
         if (can_be_moved(collider) && !vec3_is_zero(motion->velocity))
-            arithmetic_add(&sum, " + # x #^2 / 2", collider_mass(collider), vec3_length(motion->velocity));
+            arithmetic_add(&sum, " + # x @^2 / 2", collider_mass(collider), motion->velocity);
         if (can_be_turned(collider) && !vec3_is_zero(motion->spin))
-            arithmetic_add(&sum, " + # x #^2 / 2", collider_inertia(collider), vec3_length(motion->spin));
+            arithmetic_add(&sum, " + # x $^2 / 2", collider_inertia(collider), motion->spin);
     }
     if (sum.length == 0) arithmetic_add(&sum, "#", colliders->count <= MOST_TERMS ? 0 : colliders->energy[is_after]);
     return derive_from(working, is_after ? PHRASE("Kinetic energy after") : PHRASE("Kinetic energy before"),
@@ -198,27 +174,11 @@ void say_balances(Working working, const Colliders *colliders, double work, doub
                after);
 }
 
-void say_angular_momentum(Working working, const Colliders *colliders, const Vec3 *levers)
-{
-    for (int is_after = 0; is_after < 2; is_after++) {
-        Arithmetic sum = {0};
-        for (size_t k = 0; k < colliders->count; k++) {
-            const Collider *collider = &colliders->listed[k];
-            const ImpactBody *motion = motion_of(collider, is_after);
-            if (!vec3_is_zero(levers[k]) && !vec3_is_zero(motion->velocity))
-                arithmetic_add(&sum, " + # x (@ x @)", collider_mass(collider), levers[k], motion->velocity);
-            if (can_be_turned(collider) && !vec3_is_zero(motion->spin))
-                arithmetic_add(&sum, " + # x $", collider_inertia(collider), motion->spin);
-        }
-        if (sum.length == 0) arithmetic_add(&sum, "0");
-        derive_from(working, NULL, is_after ? "L'" : "L", "kg m^2/s", &sum);
-    }
-}
-
 void say_net_changes(Working working, Colliders *colliders, double lost)
 {
     colliders_tidy(colliders);
     say_colliders(working, colliders, false);
-    for (size_t k = 0; k < colliders_listed(colliders); k++) say_pushes(working, &colliders->listed[k], NULL);
+    for (size_t k = 0; k < 2 * colliders_listed(colliders); k++)
+        say_net_impulse(working, &colliders->listed[k / 2], k % 2 == 1);
     say_balances(working, colliders, NAN, lost);
 }

@@ -55,26 +55,21 @@ static inline size_t colliders_listed(const Colliders *colliders)
     return colliders->count < MOST_LISTED ? colliders->count : MOST_LISTED;
 }
 
-/* The impulses on one body, and their moments about its centre. It starts zeroed. */
-typedef struct {
-    Vec3 impulses[MOST_TERMS], moments[MOST_TERMS];
-    size_t count;
-} Pushes;
-
-void pushes_add(Pushes *pushes, Vec3 impulse, Vec3 moment);
-
 /* One line for each, with its mass and motion. `with_turning` adds its radius, moment of inertia and spin. */
 void say_colliders(Working working, const Colliders *colliders, bool with_turning);
 
-/* Derives its new velocity and spin from the pushes. With NULL, or with pushes that do not account for the change, it
- * derives the net impulse from the velocities instead. */
-void say_pushes(Working working, const Collider *collider, const Pushes *pushes);
+/* Whether its spin, or else its velocity, changes by more than round-off. */
+bool motion_changes(const Collider *collider, bool of_spin);
+
+/* Derives from that change the net impulse, or its moment. It says nothing if there is none. */
+void say_net_impulse(Working working, const Collider *collider, bool of_spin);
+
+/* These take at most MOST_TERMS bodies, which can all be moved. `values` has one for each. */
+Arithmetic mean_by_mass(const Colliders *bodies, const Vec3 *values);
+Vec3 derive_common_velocity(Working working, const char *label, const char *symbols, const Colliders *bodies);
 
 /* `work` is that done from outside. Where it is not known, give NaN, and it is derived from `lost`. */
 void say_balances(Working working, const Colliders *colliders, double work, double lost);
-
-/* In the plane, before and after. `levers` are from the point about which it is taken to each centre. */
-void say_angular_momentum(Working working, const Colliders *colliders, const Vec3 *levers);
 
 /* For an impact of which only the outcome is known. */
 void say_net_changes(Working working, Colliders *colliders, double lost);

@@ -26,12 +26,18 @@ static void add_turning(Arithmetic *speed, const Colliders *pair, Arms arms, boo
     }
 }
 
-static double derive_slip(Working working, const ContactPoint *point, Arms arms)
+static Arithmetic slip_of(Working working, const ContactPoint *point, Arms arms)
 {
     const Collider *colliders = point->pair.listed;
     Arithmetic slip =
         difference_along(working, colliders[0].before.velocity, colliders[1].before.velocity, point->tangent);
     add_turning(&slip, &point->pair, arms, true);
+    return slip;
+}
+
+static double derive_slip(Working working, const ContactPoint *point, Arms arms)
+{
+    const Arithmetic slip = slip_of(working, point, arms);
     return derive_from(working, PHRASE("Slip"), "s = (v1 - v2) · t + w1 k1 - w2 k2", "m/s", &slip).number;
 }
 
@@ -47,16 +53,66 @@ void say_slip(Working working, const ContactPoint *point)
     derive_slip(working, point, derive_tangent(working, point));
 }
 
+/* The same point, whose parties move as they did that long ago, or with `of_rates` at their accelerations. */
+static ContactPoint point_earlier(const SteadySlip *slip, bool of_rates)
+{
+    ContactPoint point = slip->point;
+    for (int k = 0; k < 2; k++) {
+        ImpactBody *body = &point.pair.listed[k].before;
+        const Vec3 gain = vec3_scale(slip->accelerations[k], slip->delay);
+        const Vec3 spin_gain = vec3_scale(slip->spin_rates[k], slip->delay);
+        body->velocity = of_rates ? slip->accelerations[k]
+                                  : vector_without_round_off(vec3_sub(body->velocity, gain), vec3_length(gain));
+        body->spin = of_rates ? slip->spin_rates[k]
+                              : vector_without_round_off(vec3_sub(body->spin, spin_gain), vec3_length(spin_gain));
+    }
+    return point;
+}
+
+void say_end_of_slip(Working working, const SteadySlip *slip)
+{
+    const ContactPoint start = point_earlier(slip, false), rates = point_earlier(slip, true);
+    const Collider *pair = start.pair.listed;
+    text_say(working.text, "The time T from t = %.6g s until the slip between %s and %s ends:\n", slip->start,
+             PARTY_NAME(working, pair[0].id), PARTY_NAME(working, pair[1].id));
+    say_colliders(working, &start.pair, true);
+    for (int k = 0; k < 2; k++) {
+        if (!can_be_moved(&pair[k])) continue;
+        begin_line_of(working, pair[k].id);
+        text_format(working.text, "a = %s m/s^2; alpha = %s rad/s^2\n", VECTOR_TEXT(working, slip->accelerations[k]),
+                    SPIN_TEXT(working, slip->spin_rates[k]));
+    }
+    const Arms arms = derive_tangent(working, &start);
+    const double speed = derive_slip(working, &start, arms);
+    const Arithmetic sum = slip_of(working, &rates, arms);
+    const double rate =
+        derive_from(working, PHRASE("Rate at which s grows"), "b = (a1 - a2) · t + alpha1 k1 - alpha2 k2", "m/s^2", &sum)
+            .number;
+    const double delay = derive(working, NULL, "T = -s / b", "s", "# / #", -speed, rate).number;
+    if (slip->start != 0) derive(working, "Time", "t", "s", "# + #", slip->start, delay);
+    for (int k = 0; k < 4; k++) {
+        const Collider *own = &pair[k / 2];
+        const Vec3 change = k % 2 ? slip->spin_rates[k / 2] : slip->accelerations[k / 2];
+        if (vec3_is_zero(change)) continue;
+        begin_line_of(working, own->id);
+        if (k % 2)
+            derive(working, NULL, "w' = w + alpha T", "rad/s", "$ + $ x #", own->before.spin, change, slip->delay);
+        else
+            derive(working, NULL, "v' = v + a T", "m/s", "@ + @ x #", own->before.velocity, change, slip->delay);
+    }
+}
+
 /* The change in a speed for a unit of impulse along it. */
-static Arithmetic response_of(const Colliders *pair, Arms arms, bool is_across)
+static Arithmetic response_of(const ContactPoint *point, Arms arms, bool is_across)
 {
     Arithmetic response = {0};
     for (int k = 0; k < 2; k++) {
-        const Collider *collider = &pair->listed[k];
+        const Collider *collider = &point->pair.listed[k];
         if (!can_be_moved(collider) || (is_across && collider->before.on_rails)) continue;
-        arithmetic_add(&response, " + 1 / #", collider_mass(collider));
+        if (point->pins[k] == NULL) arithmetic_add(&response, " + 1 / #", collider_mass(collider));
         if (arms.of[k] != 0) arithmetic_add(&response, " + #^2 / #", arms.of[k], collider_inertia(collider));
     }
+    if (response.length == 0) arithmetic_add(&response, "0");
     return response;
 }
 
@@ -166,6 +222,7 @@ static void derive_leg(Working working, const PointImpact *law, const RouthLeg *
     now->slip = leg->stops_slip || leg->grips
                     ? 0
                     : derive(working, NULL, "s' = s + b j", "m/s", "# + # x #", slip, now->slip_rate, impulse).number;
+    if (leg->stops_slip || leg->compresses) derive(working, NULL, leg->stops_slip ? "s'" : "u'", "m/s", "0");
     if (!leg->grips)
         arithmetic_add(&now->lost, " + #",
                        derive(working, "Lost to friction", "-f j (s + s') / 2", "J", "# x # x (# + #) / 2", -now->ratio,
@@ -179,9 +236,9 @@ static void derive_leg(Working working, const PointImpact *law, const RouthLeg *
     const double e = law->restitution;
     arithmetic_add(
         &now->lost, " + #",
-        derive(working, "Lost along the normal", "(1 - e^2) E", "J", "(1 - #^2) x #", e, now->stored).number);
+        derive(working, "Lost along the normal", "(1 - e^2) E'", "J", "(1 - #^2) x #", e, now->stored).number);
     if (e > 0)
-        now->stored = derive(working, "Left for the rebound", "E' = e^2 E", "J", "#^2 x #", e, now->stored).number;
+        now->stored = derive(working, "Left for the rebound", "E = e^2 E'", "J", "#^2 x #", e, now->stored).number;
 }
 
 static Impulses derive_rough(Working working, const PointImpact *law)
@@ -190,12 +247,14 @@ static Impulses derive_rough(Working working, const PointImpact *law)
     routh_impact_in_legs(law, legs);
     Progress now = {.closing = -law->normal_speed, .slip = law->sliding_speed};
     if (!legs[0].stops_slip && !legs[1].stops_slip) return derive_steady(working, law, legs, &now);
-    text_say(working.text, "The slip stops during the impact, so it is followed in stages, with E = 0 J at first.\n");
+    text_say(working.text, "The slip stops during the impact, so it is followed in stages. E is the energy stored.\n");
     for (int k = 0; k < MOST_ROUTH_LEGS && legs[k].impulse > 0; k++) {
         if (legs[k].compresses)
             text_say(working.text, "Stage %d, compression:\n", k + 1);
         else
             text_say(working.text, "Stage %d, rebound:\n", k + 1);
+        text_say(working.text, "  At its start: u = %.6g m/s; s = %.6g m/s; E = %.6g J\n", now.closing + 0, now.slip + 0,
+                 now.stored);
         if (k == 0 || legs[k - 1].stops_slip) derive_rates(working, law, &legs[k], &now);
         derive_leg(working, law, &legs[k], &now);
     }
@@ -228,6 +287,75 @@ void say_linked_impact(Working working, PointImpact law)
         derive_rough(working, &law);
 }
 
+/* ---- Pins ---- */
+
+static Arithmetic inertia_about_pin(const ContactPoint *point, int k)
+{
+    const Collider *collider = &point->pair.listed[k];
+    Arithmetic inertia = {0};
+    arithmetic_add(&inertia, "# + # x @^2", collider_inertia(collider), collider_mass(collider), point->offsets[k]);
+    return inertia;
+}
+
+/* A pinned party is taken about its pin, which stands still. */
+static ContactPoint about_pins(Working working, ContactPoint point)
+{
+    for (int k = 0; k < 2; k++) {
+        if (point.pins[k] == NULL) continue;
+        const Arithmetic inertia = inertia_about_pin(&point, k);
+        point.levers[k] = vec3_add(point.levers[k], point.offsets[k]);
+        point.pair.listed[k].before.inverse_inertia = 1 / work_out(working, &inertia).number;
+        point.pair.listed[k].before.velocity = vec3(0, 0, 0);
+    }
+    return point;
+}
+
+bool responses_agree(Working working, const ContactPoint *point, const PointImpact *law)
+{
+    const ContactPoint pinned = about_pins(working, *point);
+    for (int is_across = 0; is_across <= (law->static_friction > 0); is_across++) {
+        Arms arms = {0};
+        for (int k = 0; k < 2; k++)
+            if (can_be_turned(&pinned.pair.listed[k]))
+                arms.of[k] = vec3_cross(pinned.levers[k], is_across ? point->tangent : point->normal).z;
+        const Arithmetic response = response_of(&pinned, arms, is_across);
+        if (!agrees(work_out(working, &response).number, is_across ? law->sliding_response : law->normal_response))
+            return false;
+    }
+    return true;
+}
+
+static void say_pins(Working working, const ContactPoint *point)
+{
+    for (int k = 0; k < 2; k++) {
+        if (point->pins[k] == NULL) continue;
+        text_say(working.text,
+                 "  Link '%s' lets %s only turn. So take its r and I about the pin, and leave out its v and 1 / m.\n",
+                 point->pins[k], PARTY_NAME(working, point->pair.listed[k].id));
+        if (vec3_is_zero(point->offsets[k])) continue;
+        const Arithmetic inertia = inertia_about_pin(point, k);
+        derive(working, "From the pin to its centre", "d", "m", "@", point->offsets[k]);
+        derive_from(working, PHRASE("About the pin"), "I + m |d|^2", "kg m^2", &inertia);
+    }
+}
+
+/* `whole` is the contact's impulse on the first party. */
+static void derive_pin_impulses(Working working, const ContactPoint *point, Vec3 whole)
+{
+    for (int k = 0; k < 2; k++) {
+        if (point->pins[k] == NULL) continue;
+        const Collider *own = &point->pair.listed[k];
+        const Vec3 offset = point->offsets[k];
+        begin_line_of(working, own->id);
+        const Vec3 velocity =
+            derive(working, NULL, "v' = w' (-dy, dx)", "m/s", "$ x @", own->after.spin, vec3(-offset.y, offset.x, 0))
+                .vector;
+        derive(working, "Impulse from the pin", k == 0 ? "m (v' - v) - P" : "m (v' - v) + P", "N s",
+               k == 0 ? "# x (@ - @) - @" : "# x (@ - @) + @", collider_mass(own), velocity, own->before.velocity,
+               whole);
+    }
+}
+
 /* ---- The whole impact ---- */
 
 static void derive_spins(Working working, const Colliders *pair, Arms along, Arms across, Impulses impulses)
@@ -247,12 +375,30 @@ static void derive_spins(Working working, const Colliders *pair, Arms along, Arm
     }
 }
 
-void say_eccentric_impact(Working working, const ContactPoint *point, PointImpact law)
+static void say_outcome(Working working, const ContactPoint *given, const ContactPoint *point, const Arms arms[2],
+                        Impulses impulses)
 {
+    Colliders unpinned = point->pair;
+    for (int k = 0; k < 2; k++)
+        if (point->pins[k] != NULL) unpinned.listed[k].before.inverse_mass = 0;
+    text_say(working.text, "After it:\n");
+    const Vec3 whole = derive_velocities(
+        working, &unpinned, (PointImpulse){point->normal, point->tangent, impulses.along, impulses.across});
+    derive_spins(working, &point->pair, arms[0], arms[1], impulses);
+    if ((point->pins[0] != NULL || point->pins[1] != NULL) && impulses.across == 0)
+        derive(working, "Whole impulse", "P = J n", "N s", "# x @", impulses.along, point->normal);
+    derive_pin_impulses(working, given, whole);
+    say_balances(working, &given->pair, derive_work(working, &unpinned, whole, 0, 0), NAN);
+}
+
+void say_eccentric_impact(Working working, const ContactPoint *given, PointImpact law)
+{
+    const ContactPoint pinned = about_pins(working, *given), *point = &pinned;
     const Colliders *pair = &point->pair;
     text_say(working.text, "The impact, with restitution e = %.6g:\n", law.restitution);
     const bool has_levers = !vec3_is_zero(point->levers[0]) || !vec3_is_zero(point->levers[1]);
-    say_colliders(working, pair, has_levers);
+    say_colliders(working, &given->pair, has_levers);
+    say_pins(working, given);
     if (working.setup->dimension > 1)
         text_say(working.text, "  Direction of the impulse on %s (v1) from %s (v2): n = %s\n",
                  PARTY_NAME(working, pair->listed[0].id), PARTY_NAME(working, pair->listed[1].id),
@@ -264,7 +410,7 @@ void say_eccentric_impact(Working working, const ContactPoint *point, PointImpac
                           : has_levers                  ? "u = (v2 - v1) · n - w1 h1 + w2 h2"
                                                         : "u = (v2 - v1) · n";
     law.normal_speed = -derive_from(working, PHRASE("Speed against n"), symbols, "m/s", &sum).number;
-    sum = response_of(pair, along, false);
+    sum = response_of(point, along, false);
     derive_from(working, PHRASE("Change of u for each unit of impulse"), "Cn = sum(1 / m + h^2 / I)", "1/kg", &sum);
 
     Arms across = {0};
@@ -273,49 +419,9 @@ void say_eccentric_impact(Working working, const ContactPoint *point, PointImpac
         across = derive_tangent(working, point);
         law.sliding_speed = derive_slip(working, point, across);
         law.cross_response = derive_cross_response(working, pair, along, across);
-        sum = response_of(pair, across, true);
+        sum = response_of(point, across, true);
         derive_from(working, PHRASE("Change of s for each unit of impulse"), "Ct = sum(1 / m + k^2 / I)", "1/kg", &sum);
     }
     const Impulses impulses = law.static_friction > 0 ? derive_rough(working, &law) : derive_smooth(working, &law);
-
-    text_say(working.text, "After it:\n");
-    const Vec3 whole = derive_velocities(
-        working, pair, (PointImpulse){point->normal, point->tangent, impulses.along, impulses.across});
-    derive_spins(working, pair, along, across, impulses);
-    say_balances(working, pair, derive_work(working, pair, whole, 0, 0), NAN);
-}
-
-/* ---- Welds ---- */
-
-static void derive_common_spin(Working working, const Colliders *pair, Vec3 apart)
-{
-    const Collider *a = &pair->listed[0], *b = &pair->listed[1];
-    const double mass = derive_reduced_mass(working, pair);
-    const Vec3 relative =
-        derive(working, "Relative velocity", "v", "m/s", "@ - @", a->before.velocity, b->before.velocity).vector;
-    text_say(working.text, "  Between their centres: r = %s m\n", VECTOR_TEXT(working, apart));
-    Arithmetic momentum = {0}, inertia = {0};
-    arithmetic_add(&momentum, "# x (@ x @)", mass, apart, relative);
-    arithmetic_add(&inertia, "# x @^2", mass, apart);
-    for (const Collider *own = a; own <= b; own++) {
-        if (!can_be_turned(own)) continue;
-        if (own->before.spin.z != 0) arithmetic_add(&momentum, " + # x $", collider_inertia(own), own->before.spin);
-        arithmetic_add(&inertia, " + #", collider_inertia(own));
-    }
-    const double about_centre =
-        derive_from(working, PHRASE("Angular momentum about it"), "L = m* r x v + sum(I w)", "kg m^2/s", &momentum)
-            .number;
-    const double whole =
-        derive_from(working, PHRASE("Moment of inertia about it"), "I = m* |r|^2 + sum(I)", "kg m^2", &inertia).number;
-    derive(working, "Their common spin", "L / I", "rad/s", "# / #", about_centre, whole);
-}
-
-void say_common_motion(Working working, const Colliders *pair, Vec3 apart)
-{
-    const Collider *a = &pair->listed[0], *b = &pair->listed[1];
-    if (without_round_off(vec3_length(vec3_sub(pair->momentum[1], pair->momentum[0])), pair->top_momentum) != 0) return;
-    derive(working, "Their centre of mass", "V = sum(m v) / sum(m)", "m/s", "(# x @ + # x @) / (# + #)",
-           collider_mass(a), a->before.velocity, collider_mass(b), b->before.velocity, collider_mass(a),
-           collider_mass(b));
-    if (a->after.spin.z != 0) derive_common_spin(working, pair, apart);
+    say_outcome(working, given, point, (Arms[]){along, across}, impulses);
 }

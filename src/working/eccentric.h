@@ -9,9 +9,14 @@ typedef struct {
     Colliders pair;
     Vec3 normal, tangent;
     Vec3 levers[2]; /* From each centre to the point. */
+    const char *pins[2]; /* The hinge that holds each to the world, or NULL. */
+    Vec3 offsets[2];     /* From that pin to the centre. */
 } ContactPoint;
 
-/* The whole of it, for two parties that nothing else holds. */
+/* Whether the law's responses are those of the two parties, with nothing but their pins to hold them. */
+bool responses_agree(Working working, const ContactPoint *point, const PointImpact *law);
+
+/* The whole of it, if they are. */
 void say_eccentric_impact(Working working, const ContactPoint *point, PointImpact law);
 
 /* Only its impulses and its loss, for a point whose responses come from a mechanism. */
@@ -20,6 +25,11 @@ void say_linked_impact(Working working, PointImpact law);
 /* How fast the point slips along its tangent. */
 void say_slip(Working working, const ContactPoint *point);
 
-/* For two bodies that are welded, `apart` being from the second's centre to the first's. It says nothing if their
- * motion afterwards shows that something else holds them. */
-void say_common_motion(Working working, const Colliders *pair, Vec3 apart);
+/* A slip that has just ended, after steady accelerations that lasted that long from the start. */
+typedef struct {
+    ContactPoint point;
+    Vec3 accelerations[2], spin_rates[2];
+    double start, delay;
+} SteadySlip;
+
+void say_end_of_slip(Working working, const SteadySlip *slip);

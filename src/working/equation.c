@@ -15,18 +15,24 @@ static bool is_operand(char mark)
     return mark == '#' || mark == '@' || mark == '$';
 }
 
+static void add_mark(Arithmetic *arithmetic, char mark, Vec3 operand)
+{
+    if (arithmetic->length + 1 >= PATTERN_SIZE || arithmetic->operand_count == MOST_OPERANDS) return;
+    arithmetic->pattern[arithmetic->length++] = mark;
+    if (is_operand(mark)) arithmetic->operands[arithmetic->operand_count++] = operand;
+}
+
 static void add_terms(Arithmetic *arithmetic, const char *pattern, va_list operands)
 {
     if (arithmetic->length == 0 && pattern[0] == ' ') {
         if (pattern[1] == '-') arithmetic->pattern[arithmetic->length++] = '-';
         pattern += strlen(" + ");
     }
-    for (; *pattern && arithmetic->length + 1 < PATTERN_SIZE && arithmetic->operand_count < MOST_OPERANDS; pattern++) {
-        arithmetic->pattern[arithmetic->length++] = *pattern;
-        if (!is_operand(*pattern)) continue;
-        arithmetic->operands[arithmetic->operand_count++] =
-            *pattern == '#' ? vec3(va_arg(operands, double), 0, 0) : va_arg(operands, Vec3);
-    }
+    for (; *pattern; pattern++)
+        add_mark(arithmetic, *pattern,
+                 *pattern == '#'        ? vec3(va_arg(operands, double), 0, 0)
+                 : is_operand(*pattern) ? va_arg(operands, Vec3)
+                                        : vec3(0, 0, 0));
 }
 
 void arithmetic_add(Arithmetic *arithmetic, const char *pattern, ...)
@@ -35,6 +41,16 @@ void arithmetic_add(Arithmetic *arithmetic, const char *pattern, ...)
     va_start(operands, pattern);
     add_terms(arithmetic, pattern, operands);
     va_end(operands);
+}
+
+void arithmetic_add_sum(Arithmetic *arithmetic, const Arithmetic *terms)
+{
+    const bool has_several = strstr(terms->pattern, " + ") != NULL;
+    if (has_several) arithmetic_add(arithmetic, "(");
+    const Vec3 *operand = terms->operands;
+    for (const char *mark = terms->pattern; *mark; mark++)
+        add_mark(arithmetic, *mark, is_operand(*mark) ? *operand++ : vec3(0, 0, 0));
+    if (has_several) arithmetic_add(arithmetic, ")");
 }
 
 Arithmetic difference_along(Working working, Vec3 a, Vec3 b, Vec3 direction)
@@ -162,6 +178,11 @@ static Amount evaluate(const Arithmetic *arithmetic, int dimension, int digits)
     return read_sum(&(Reader){arithmetic->pattern, arithmetic->operands, dimension, digits});
 }
 
+Amount work_out(Working working, const Arithmetic *arithmetic)
+{
+    return evaluate(arithmetic, working.setup->dimension, ALL_DIGITS);
+}
+
 /* No number of digits makes terms cancel exactly, so a result of 0 asks for none. */
 static bool is_reached(Vec3 result, Vec3 by_hand)
 {
@@ -262,7 +283,7 @@ Amount derive_from(Working working, const char *label, const char *symbols, cons
 {
     Text *text = working.text;
     const int dimension = working.setup->dimension;
-    const Amount result = evaluate(arithmetic, dimension, ALL_DIGITS);
+    const Amount result = work_out(working, arithmetic);
     if (text->length == 0 || text->bytes[text->length - 1] == '\n') text_format(text, "  ");
     if (label != NULL) text_format(text, "%s: ", translate(text->language, label));
     text_format(text, "%s = ", symbols);

@@ -49,8 +49,14 @@ typedef struct {
 /* A first term may start with " + " or " - " like the others. */
 void arithmetic_add(Arithmetic *arithmetic, const char *pattern, ...);
 
+/* Adds a sum as one factor, in brackets if it has several terms. */
+void arithmetic_add_sum(Arithmetic *arithmetic, const Arithmetic *terms);
+
 /* The part of `a` less `b` that lies along a unit vector. */
 Arithmetic difference_along(Working working, Vec3 a, Vec3 b, Vec3 direction);
+
+/* Its result, with nothing written. */
+Amount work_out(Working working, const Arithmetic *arithmetic);
 
 /* Both write an equation, or finish the line that has been begun with one, and return its result.
  * `label` is translated, and may be NULL. */

@@ -1,6 +1,7 @@
 #include "working/meeting.h"
 
 #include "math/scalar.h"
+#include "space/geometry.h"
 
 static Course course_at_start(Course course, double delay, double length)
 {
@@ -30,6 +31,25 @@ static bool is_still(const Course *course)
     return vec3_is_zero(course->velocity) && vec3_is_zero(course->acceleration);
 }
 
+static bool is_beyond_box(Working working, const Course *course)
+{
+    Body body = {.position = course->position};
+    wrap_into_box(&working.setup->box, &body);
+    return course->id >= 0 && !vec3_is_zero(vec3_sub(body.position, course->position));
+}
+
+static void say_course(Working working, const Course *course)
+{
+    Text *text = working.text;
+    begin_line_of(working, course->id);
+    text_format(text, "x = %s m", VECTOR_TEXT(working, course->position));
+    if (course->id >= 0 || !is_still(course)) text_format(text, "; v = %s m/s", VECTOR_TEXT(working, course->velocity));
+    if (!vec3_is_zero(course->acceleration))
+        text_format(text, "; a = %s m/s^2", VECTOR_TEXT(working, course->acceleration));
+    if (is_beyond_box(working, course)) text_say(text, "; this is its image across a periodic side");
+    text_format(text, "\n");
+}
+
 static void say_start(Working working, const Meeting *start)
 {
     Text *text = working.text;
@@ -39,16 +59,13 @@ static void say_start(Working working, const Meeting *start)
     else
         text_say(text, "The time T from t = %.6g s until %s and %s touch, at the distance D:\n", start->start, a, b);
     for (const Course *course = start->courses; course < start->courses + 2; course++) {
-        if (course->is_irregular) continue;
-        begin_line_of(working, course->id);
-        text_format(text, "x = %s m", VECTOR_TEXT(working, course->position));
-        if (course->id >= 0 || !is_still(course))
-            text_format(text, "; v = %s m/s", VECTOR_TEXT(working, course->velocity));
-        if (!vec3_is_zero(course->acceleration))
-            text_format(text, "; a = %s m/s^2", VECTOR_TEXT(working, course->acceleration));
-        text_format(text, "\n");
+        if (!course->is_irregular) say_course(working, course);
     }
     text_format(text, "  D = %.6g m", start->reach);
+    if (start->has_corners)
+        text_say(text, ", as far as they reach from x towards each other");
+    else if (!start->at_edge && start->courses[0].id >= 0 && start->courses[1].id >= 0)
+        text_say(text, ", the sum of their radii");
     if (start->growth != 0) text_say(text, "; it grows at D' = %.6g m/s", start->growth);
     if (start->is_flat && working.setup->dimension > 1)
         text_say(text, "; along the normal n = %s", VECTOR_TEXT(working, start->normal));
@@ -171,27 +188,52 @@ static bool has_formula(const Meeting *start, Vec3 bend)
     return vec3_is_zero(bend) && agrees(without_round_off(-half - side * root, root) / outrun, start->delay);
 }
 
+/* Round bodies that move and accelerate along their line of centres meet as on a line. */
+static bool is_head_on(const Meeting *start, Vec3 bend)
+{
+    const Course *a = &start->courses[0], *b = &start->courses[1];
+    const Vec3 line = vec3_unit(vec3_sub(a->position, b->position)), velocity = vec3_sub(a->velocity, b->velocity);
+    return !vec3_is_zero(bend) && without_round_off(vec3_length(vec3_cross(line, bend)), vec3_length(bend)) == 0 &&
+           without_round_off(vec3_length(vec3_cross(line, velocity)), vec3_length(velocity)) == 0;
+}
+
+static void derive_velocity(Working working, const Course *course, double delay)
+{
+    if (course->is_irregular || vec3_is_zero(course->acceleration)) return;
+    begin_line_of(working, course->id);
+    derive(working, "velocity then", "v + a T", "m/s", "@ + @ x #", course->velocity, course->acceleration, delay);
+}
+
+void say_flight(Working working, Course course, double start, double delay)
+{
+    course = course_at_start(course, delay, taxicab_length(course.position));
+    text_say(working.text, "The motion of %s from t = %.6g s, for T = %.6g s:\n", PARTY_NAME(working, course.id), start,
+             delay);
+    say_course(working, &course);
+    derive_position(working, &course, delay);
+    derive_velocity(working, &course, delay);
+}
+
 void say_meeting(Working working, const Meeting *meeting)
 {
     if (!(meeting->delay > PRINTED_AS_ZERO * fabs(meeting->start))) {
         text_say(working.text, "No time passes: it is still t = %.6g s.\n", meeting->start);
         return;
     }
-    const Meeting start = rewound(meeting);
+    Meeting start = rewound(meeting);
     const Course *a = &start.courses[0], *b = &start.courses[1];
     const Vec3 bend =
         vector_without_round_off(vec3_sub(a->acceleration, b->acceleration), vec3_length(a->acceleration));
     const bool are_parabolas = !a->is_irregular && !b->is_irregular;
+    if (are_parabolas && !start.is_flat && is_head_on(&start, bend)) {
+        start.is_flat = true;
+        start.normal = vec3_unit(vec3_sub(meeting->courses[0].position, meeting->courses[1].position));
+    }
     say_start(working, &start);
     if (are_parabolas && has_formula(&start, bend))
         (start.is_flat ? derive_flat_time : derive_round_time)(working, &start);
     else
         check_time(working, &start, are_parabolas && !start.is_flat && !vec3_is_zero(bend));
     if (start.start != 0) derive(working, "Time", "t", "s", "# + #", start.start, start.delay);
-    for (const Course *course = start.courses; course < start.courses + 2; course++) {
-        if (course->is_irregular || vec3_is_zero(course->acceleration)) continue;
-        begin_line_of(working, course->id);
-        derive(working, "velocity then", "v + a T", "m/s", "@ + @ x #", course->velocity, course->acceleration,
-               start.delay);
-    }
+    for (int k = 0; k < 2; k++) derive_velocity(working, &start.courses[k], start.delay);
 }

@@ -13,6 +13,7 @@ typedef struct {
 typedef struct {
     Course courses[2];
     bool is_flat;         /* The distance is measured along the normal: to a plane, or on a line. */
+    bool has_corners;     /* One is not round, so `reach` is no sum of radii. */
     bool at_edge;         /* They come to the edge of a well or the end of a tether, and do not touch. */
     bool from_inside;     /* The distance grows to `reach`, as in a well or on a tether. */
     Vec3 normal;          /* From the second to the first. */
@@ -22,3 +23,6 @@ typedef struct {
 
 /* Derives the time where a linear or quadratic equation gives it, and else shows how to check it. */
 void say_meeting(Working working, const Meeting *meeting);
+
+/* Derives where a body is, and how fast, that long after the start. */
+void say_flight(Working working, Course course, double start, double delay);

@@ -24,7 +24,7 @@ double derive_reduced_mass(Working working, const Colliders *pair)
                       collider_mass(a), collider_mass(b))
             .number;
     const double mass = collider_mass(can_be_moved(a) ? a : b);
-    text_say(working.text, "  Nothing can move %s, so the reduced mass is m* = %.6g kg.\n",
+    text_say(working.text, "  No impulse changes the motion of %s, so the reduced mass is m* = %.6g kg.\n",
              PARTY_NAME(working, (can_be_moved(a) ? b : a)->id), mass);
     return mass;
 }

@@ -1,8 +1,11 @@
 #include "working/several.h"
 
+#include "working/coupled.h"
 #include "working/pair.h"
 
 enum { MOST_STEPS = 6 };
+
+static const char COMMON_VELOCITY[] = "v' = sum(m v) / sum(m)";
 
 void several_add(SeveralContacts *several, ListedContact contact)
 {
@@ -46,27 +49,25 @@ static void take_step(Colliders *now, const ListedContact *contact)
     colliders_tidy(now);
 }
 
+static bool has_ended(const Colliders *now)
+{
+    for (const Collider *collider = now->listed; collider < now->listed + now->count; collider++) {
+        const Vec3 left = vec3_sub(collider->after.velocity, collider->before.velocity);
+        if (can_be_moved(collider) && without_round_off(vec3_length(left), now->top_speed) != 0) return false;
+    }
+    return true;
+}
+
 /* Whether no two contacts ever close at once, and the steps are few. Taking them together is then the same. */
 static bool is_short_chain(const SeveralContacts *several)
 {
     Colliders now = several->colliders;
     for (size_t step = 0, closing_count; step <= MOST_STEPS; step++) {
         const ListedContact *contact = next_to_close(several, &now, &closing_count);
-        if (closing_count != 1) return closing_count == 0;
+        if (closing_count != 1) return closing_count == 0 && has_ended(&now);
         take_step(&now, contact);
     }
     return false;
-}
-
-static void derive_common_velocity(Working working, const char *label, const Collider *colliders, size_t count)
-{
-    Arithmetic mean = {0};
-    for (size_t k = 0; k < count; k++)
-        arithmetic_add(&mean, k == 0 ? "(# x @" : " + # x @", collider_mass(&colliders[k]),
-                       colliders[k].before.velocity);
-    for (size_t k = 0; k < count; k++) arithmetic_add(&mean, k == 0 ? ") / (#" : " + #", collider_mass(&colliders[k]));
-    arithmetic_add(&mean, ")");
-    derive_from(working, label, "v' = sum(m v) / sum(m)", "m/s", &mean);
 }
 
 static void say_step(Working working, Colliders *now, const ListedContact *contact)
@@ -78,13 +79,18 @@ static void say_step(Working working, Colliders *now, const ListedContact *conta
     begin_line_of_pair(working, contact);
     if (working.setup->dimension == 1 && law->restitution == 0 && law->growth == 0 && can_be_moved(a) &&
         can_be_moved(b)) {
-        derive_common_velocity(working, NULL, pair.listed, 2);
+        derive_common_velocity(working, NULL, COMMON_VELOCITY, &pair);
         return;
     }
+    Arithmetic speed = closing_of_centres(working, &pair, law->normal);
+    if (law->growth != 0) arithmetic_add(&speed, " + #", law->growth);
+    text_format(working.text, "e = %.6g", law->restitution);
+    if (working.setup->dimension > 1) text_format(working.text, "; n = %s", VECTOR_TEXT(working, law->normal));
+    text_format(working.text, "\n");
+    const double closing = derive_from(working, PHRASE("Closing speed"), "u", "m/s", &speed).number;
+    const double mass = derive_reduced_mass(working, &pair);
     const double impulse =
-        derive(working, NULL, "J = (1 + e) m* u", "N s", "(1 + #) x # x #", law->restitution,
-               1 / (a->before.inverse_mass + b->before.inverse_mass), closing_speed(&a->before, &b->before, law))
-            .number;
+        derive(working, "Impulse", "J = (1 + e) m* u", "N s", "(1 + #) x # x #", law->restitution, mass, closing).number;
     derive_velocities(working, &pair, (PointImpulse){.normal = law->normal, .along = impulse});
 }
 
@@ -100,10 +106,11 @@ static bool end_as_one(const Colliders *colliders)
 }
 
 /* Returns whether the steps that it shows are all that there are. */
-static bool say_chain(Working working, const SeveralContacts *several)
+static bool say_chain(Working working, const SeveralContacts *several, ContactOrder order)
 {
     Colliders now = several->colliders;
-    text_say(working.text, "One pair at a time, always the first that closes:\n");
+    text_say(working.text, order == TAKEN_IN_ORDER ? PHRASE("One pair at a time, always the first that closes:\n")
+                                                   : PHRASE("Here only one pair closes at a time:\n"));
     for (size_t step = 0, closing_count; step <= MOST_STEPS; step++) {
         const ListedContact *contact = next_to_close(several, &now, &closing_count);
         if (contact == NULL) return true;
@@ -124,49 +131,53 @@ static bool can_follow_pairs(const SeveralContacts *several, ContactOrder order)
 
 /* ---- All at once ---- */
 
-static void say_impulses(Working working, const SeveralContacts *several)
+static Blows blows_of(const SeveralContacts *several)
 {
     const size_t listed = several->contact_count < MOST_LISTED ? several->contact_count : MOST_LISTED;
-    const Colliders *colliders = &several->colliders;
-    text_say(working.text, "The impulses in all, as the solver found them, each on the first of its pair:\n");
+    Blows blows = {.omitted = several->contact_count - listed};
+    Colliders colliders = several->colliders;
     for (const ListedContact *contact = several->contacts; contact < several->contacts + listed; contact++) {
-        begin_line_of_pair(working, contact);
-        text_format(working.text, "P = %s N s; e = %.6g",
-                    VECTOR_TEXT(working, vector_without_round_off(contact->impulse, colliders->top_momentum)),
-                    contact->law.restitution);
-        if (working.setup->dimension > 1)
-            text_format(working.text, "; n = %s", VECTOR_TEXT(working, contact->law.normal));
-        if (contact->law.friction > 0) text_format(working.text, "; mu = %.6g", contact->law.friction);
-        text_format(working.text, "\n");
-    }
-    if (several->contact_count > listed)
-        text_say(working.text, "  and %lld more\n", (long long)(several->contact_count - listed));
-    text_say(working.text, "After it:\n");
-    for (const Collider *collider = colliders->listed; collider < colliders->listed + colliders_listed(colliders);
-         collider++) {
-        Pushes pushes = {0};
-        for (const ListedContact *contact = several->contacts; contact < several->contacts + listed; contact++) {
-            if (contact->ids[0] != collider->id && contact->ids[1] != collider->id) continue;
-            pushes_add(&pushes, vec3_scale(contact->impulse, contact->ids[0] == collider->id ? 1 : -1),
-                       vec3_scale(vec3_cross(contact->impulse, contact->law.normal), collider->before.radius));
+        const Vec3 normal = contact->law.normal;
+        Blow blow = {.ids = {contact->ids[0], contact->ids[1]},
+                     .directions = {normal, vec3_scale(normal, -1)},
+                     .drive = contact->law.growth,
+                     .restitution = contact->law.restitution,
+                     .friction = contact->law.friction,
+                     .amount = without_round_off(vec3_dot(contact->impulse, normal), colliders.top_momentum)};
+        if (blow.amount == 0) continue;
+        for (int side = 0; side < 2; side++) {
+            const Collider *collider = find_collider(&colliders, contact->ids[side]);
+            if (collider != NULL) blow.levers[side] = vec3_scale(blow.directions[side], -collider->before.radius);
         }
-        say_pushes(working, collider, &pushes);
+        blows_add(&blows, blow);
+        const Vec3 friction =
+            vector_without_round_off(vec3_add_scaled(contact->impulse, normal, -blow.amount), blow.amount);
+        if (vec3_is_zero(friction)) continue;
+        blow.kind = BLOW_FRICTION;
+        blow.directions[0] = vec3_unit(friction);
+        blow.directions[1] = vec3_scale(blow.directions[0], -1);
+        blow.drive = 0;
+        blow.amount = vec3_length(friction);
+        blows_add(&blows, blow);
     }
+    return blows;
 }
 
 void say_several_contacts(Working working, SeveralContacts *several, ContactOrder order)
 {
     Colliders *colliders = &several->colliders;
     colliders_tidy(colliders);
-    say_colliders(working, colliders, false);
-    const bool follows_pairs = can_follow_pairs(several, order);
-    if (!follows_pairs || !say_chain(working, several)) {
-        if (end_as_one(colliders))
-            derive_common_velocity(working,
-                                   follows_pairs ? PHRASE("In the limit they move as one") : PHRASE("They move as one"),
-                                   colliders->listed, colliders->count);
-        else
-            say_impulses(working, several);
+    const bool follows_pairs = can_follow_pairs(several, order), unite = end_as_one(colliders);
+    if (follows_pairs || unite) say_colliders(working, colliders, false);
+    const bool is_told = follows_pairs && say_chain(working, several, order);
+    if (!is_told && unite) {
+        derive_common_velocity(working,
+                               follows_pairs ? PHRASE("In the limit they move as one") : PHRASE("They move as one"),
+                               COMMON_VELOCITY, colliders);
+    } else if (!is_told) {
+        const Blows blows = blows_of(several);
+        if (follows_pairs) text_say(working.text, "From the start to the end:\n");
+        say_blows(working, colliders, &blows);
     }
     say_balances(working, colliders, several->work, NAN);
 }

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 NUMBER = r"\d+(?:\.\d+)?(?:e[-+]\d+)?"
 VECTOR = rf"\(-?{NUMBER}(?:, -?{NUMBER}){{1,2}}\)"
 TOKEN = re.compile(rf"{VECTOR}|{NUMBER}|sqrt\(|\^2| [-+x/·] |[-()|]")
-RESULT = re.compile(rf"({VECTOR}|-?{NUMBER})(?: (?:[A-Za-z/ ]|\^2|1/kg)+)?")
+RESULT = re.compile(rf"({VECTOR}|-?{NUMBER})(?: (?:[A-Za-z/ ]|\^2|1/kg|1/\(kg m(?:\^2)?\))+)?")
 LOOSE_ARITHMETIC = re.compile(r"[\d)](?<!\^2) [-+x/·] [-(]*\d(?! [a-z] )")
 FAULTS = re.compile(r"[-+x/] -\d|(?<![\d.e])-0(?![\d.])|\bnan\b|\binf\b|(?:closing at|acercándose a) -")
 

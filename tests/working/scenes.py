@@ -174,6 +174,74 @@ def swinging(random, dimension):
     return {"until": 1.5, "gravity": down(2), "bodies": bodies, "links": [link | {"restitution": 0.4}]}
 
 
+def pendulum(random, dimension):
+    """A ball strikes a bob that hangs by a rod or a string."""
+    ball, bob = balls(random, dimension, 2)
+    bob["velocity"] = [0] * dimension
+    link = {"name": "arm", "kind": random.choice(["rod", "string"]), "between": ["B"], "to": [bob["position"][0], -3]}
+    ball["position"][1] = bob["position"][1] - 0.3
+    law = material(random, dimension, random.random() < 0.3)
+    return {"until": 2, "material": law, "bodies": [ball, bob], "links": [link]}
+
+
+def mechanism(random, dimension):
+    """Two blocks are joined, and a ball strikes one."""
+    scene = blocks(random, dimension)
+    link = random.choice(
+        [
+            {"kind": "hinge", "at": [-0.8, 0.1]},
+            {"kind": "hinge", "at": [-0.8, 0.1], "spin": 1},
+            {"kind": "weld"},
+            {"kind": "slider", "axis": [1, 0.2]},
+            {"kind": "rod", "from": [-1.6, 0.1]},
+        ]
+    )
+    law = random.choice([{"sticky": True}, {"restitution": 0.6}, {"restitution": 0.6}, scene["material"]])
+    return scene | {"material": law, "links": [link | {"between": ["A", "B"]}]}
+
+
+def door(random, dimension):
+    scene = hinged(random, dimension)
+    x, y = scene["bodies"][1]["position"]
+    law = {"sticky": True} if random.random() < 0.3 else scene["material"]
+    return scene | {"material": law, "links": [{"name": "pin", "kind": "hinge", "between": ["B"], "at": [x, y + 0.4]}]}
+
+
+def atwood(random, dimension):
+    bodies = [
+        {"name": name, "position": [x, y], "radius": 0.1, "mass": round(random.uniform(*masses), 1)}
+        for name, x, y, masses in (("A", -0.5, -2, (2, 4)), ("B", 0.5, -2.8, (0.5, 1.5)))
+    ]
+    link = {"name": "cord", "kind": "string", "between": ["A", "B"], "over": [[-0.5, 1], [0.5, 1]]}
+    scene = {"until": 3, "gravity": down(2), "box": box(2), "bodies": bodies, "links": [link]}
+    return scene | {"material": {"restitution": random.choice([0, 0.4])}}
+
+
+def sliding_blocks(random, dimension):
+    bodies = balls(random, dimension)
+    for body in bodies:
+        del body["radius"]
+        body |= {"size": [0.8, random.choice([0.2, 0.2, 0.3])]}
+        body["position"][1], body["velocity"][1] = body["size"][1] / 2 - 3, 0
+    law = {"restitution": 0.5, "friction": random.choice([0.05, 0.2])}
+    return {"until": 4, "gravity": down(2), "box": box(2), "material": law, "bodies": bodies}
+
+
+def wedge(random, dimension):
+    """One ball strikes two at the same instant."""
+    rest = [0] * (dimension - 2)
+    bodies = [
+        {"name": name, "position": [x, y, *rest], "radius": 0.5, "mass": random.choice([1, 2, 3])}
+        for name, x, y in (("A", -2, 0), ("B", 0, 0.6), ("C", 0, -0.6))
+    ]
+    bodies[0]["velocity"] = [3, 0, *rest]
+    return {"until": 1, "material": material(random, dimension, random.random() < 0.5), "bodies": bodies}
+
+
+def periodic_blocks(random, dimension):
+    return blocks(random, dimension) | {"box": box(dimension, boundary="periodic"), "until": 12}
+
+
 # Each maker, with the dimensions that each model takes it in.
 KINDS = {
     gas: {"events": "123", "rigid": "12", "impulse": "123", "spring": "1"},
@@ -197,4 +265,11 @@ KINDS = {
     dropped_blocks: {"rigid": "2", "impulse": "2"},
     hinged: {"rigid": "2", "impulse": "2"},
     swinging: {"rigid": "2", "impulse": "2"},
+    pendulum: {"rigid": "2"},
+    mechanism: {"rigid": "2"},
+    door: {"rigid": "2"},
+    atwood: {"rigid": "2"},
+    sliding_blocks: {"rigid": "2"},
+    wedge: {"events": "23", "rigid": "2"},
+    periodic_blocks: {"rigid": "2"},
 }

@@ -10,6 +10,7 @@ import pytest
 
 from tests.working.calculator import WrongWorking, check_working, literal
 from tests.working.scenes import KINDS, chain
+from tests.working.sources import check_formulas, unsourced
 
 EXAMPLES = [
     "ball-off-a-table",
@@ -64,6 +65,9 @@ def check_event(event, has_images=False):
     if not has_images:
         check_motion(event, equations)
     check_time(event)
+    check_conditions(event, equations)
+    check_formulas(event.get("explanation", ""))
+    assert unsourced(event.get("explanation", "")) == []
     return len(equations)
 
 
@@ -77,6 +81,17 @@ def check_time(event):
     distance = re.search(r": D = .* = (\S+) m$", text, re.M)
     if distance:
         assert float(distance[1]) == pytest.approx(float(re.search(r"^  D = (\S+) m", text, re.M)[1]), rel=2e-5), text
+
+
+def check_conditions(event, equations):
+    """Impulses that are put back into their equations give the right sides, and those from a solver have a check."""
+    text, targets = event.get("explanation", ""), {}
+    for equation in equations:
+        if re.fullmatch(r"b\d", equation.symbol):
+            first = targets.setdefault(equation.symbol, equation.result)
+            assert equation.result == pytest.approx(first, rel=2e-5, abs=1e-7), text
+    if "as the solver found" in text and not re.search(r"and \d+ more", text):
+        assert "To check them" in text
 
 
 def check_starts(events):
@@ -115,7 +130,7 @@ def test_random_scenes_add_up(carom, make, model, dimension):
     for seed, language in enumerate(["en", "es"]):
         scene = make(Random(f"{make.__name__} {dimension} {seed}"), dimension)
         path = carom.scene(json.dumps(scene | {"model": model, "dimension": dimension}))
-        count += check_run(carom, path, language, has_images=make.__name__ in ("periodic", "sheared"))
+        count += check_run(carom, path, language, has_images=make.__name__ in ("periodic", "periodic_blocks", "sheared"))
     assert count > 0
 
 
@@ -133,6 +148,15 @@ def test_a_wrong_digit_in_any_result_is_caught(carom):
             check_working(f"{result[1]}{float(result[2]) * 1.0002:.6g}{result[3]}")
         caught += 1
     assert caught >= 15
+
+
+def test_numbers_that_are_not_the_formulas_are_caught():
+    """The arithmetic of both lines is right."""
+    given = "  u = 3 m/s; m* = 2 kg; e = 0.5\n"
+    assert check_formulas(given + "  J = (1 + e) m* u = (1 + 0.5) x 2 x 3 = 9 N s") == 1
+    with pytest.raises(WrongWorking, match="its formula comes to"):
+        check_formulas(given + "  J = (1 + e) m* u = (1 - 0.5) x 2 x 3 = 3 N s")
+    assert unsourced(given + "  J = (1 + e) m* u = (1 + 0.5) x 7 x 3 = 31.5 N s")
 
 
 @pytest.mark.parametrize(
@@ -174,6 +198,86 @@ def test_an_oblique_hit_is_timed_by_its_quadratic(carom):
         carom, "bodies: [{position: [0, 0], velocity: [2, 0], radius: 0.5}, {position: [3, 0.6], radius: 0.5}]"
     )
     assert "(6 - sqrt((-6)^2 - 4 x 8.36)) / 4 = 1.1 s" in text
+
+
+def results_of(text):
+    return {equation.symbol: equation.result[0] for equation in check_working(text)}
+
+
+FLOOR = "gravity: [0, -10]\nwalls: [{name: floor, point: [0, 0], normal: [0, 1]}]\n"
+BALL = "{name: ball, radius: 0.5, position: [-2, 0], velocity: [3, 0]}"
+DOOR = """
+bodies:
+  - {name: ball, position: [-1, -0.8], radius: 0.05, velocity: [4, 0], mass: 0.5, inertia: 0.01}
+  - {name: door, position: [0, -0.5], size: [1, 0], angle: 90 deg, mass: 3}
+links: [{kind: hinge, between: [door], at: [0, 0]}]
+"""
+
+# Each has the values that a textbook gives for symbols of its first event.
+PROBLEMS = {
+    "a symmetric double contact": (
+        "bodies: [" + BALL + ", {radius: 0.5, position: [0, 0.5]}, {radius: 0.5, position: [0, -0.5]}]",
+        {"J1": 6 * math.sqrt(3) / 5, "J2": 6 * math.sqrt(3) / 5},
+    ),
+    "a pendulum struck at 30 degrees": (
+        "bodies: [" + BALL + ", {name: bob, radius: 0.5, position: [0, -0.5], mass: 2}]\n"
+        "links: [{kind: rod, between: [bob], to: [0, 3]}]",
+        {"J1": 3 * math.sqrt(3) / (1 + 0.75 / 2), "J2": 1.5 * math.sqrt(3) / (1 + 0.75 / 2)},
+    ),
+    "three carts on two rods": (
+        "bodies: [{position: 0, radius: 0.5, velocity: 2}, {name: A, position: 2, radius: 0.5},"
+        " {name: B, position: 4, radius: 0.5}, {name: C, position: 6, radius: 0.5}]\n"
+        "links: [{kind: rod, between: [A, B]}, {kind: rod, between: [B, C]}]",
+        {"J1": 3, "J2": -2, "J3": -1},
+    ),
+    "a string over a pulley": (
+        "bodies: [{name: A, position: [0, -1], radius: 0.1, velocity: [0, -2], mass: 3},"
+        " {name: B, position: [1, -1], radius: 0.1}]\n"
+        "links: [{kind: string, between: [A, B], over: [[0, 2], [1, 2]], length: 7.5}]",
+        {"J1": 2 * 3 / 4},
+    ),
+    "a door": (DOOR, {"I + m |d|^2": 1, "J": 8 / (2 + 0.64)}),
+    "clay on a door": (DOOR + "material: {sticky: true}", {"L": 1.6, "I": 1 + 0.01 + 0.5 * (0.8**2 + 0.05**2)}),
+    "a weight that drops on a string": (
+        "gravity: [0, -10]\nbodies: [{name: A, position: [0, -0.2], radius: 0.1}]\n"
+        "links: [{kind: string, between: [A], to: [0, 0], length: 1}]",
+        {"T": 0.4, "J": 4},
+    ),
+    "a box that lands flat": (FLOOR + "bodies: [{position: [0, 1.35], size: [1, 0.2]}]", {"T": 0.5, "J": 10}),
+    "a disk that starts to roll": (
+        FLOOR + "material: {friction: 0.2}\nbodies: [{position: [0, 0.1], radius: 0.1, velocity: [3, 0]}]",
+        {"a": -2, "alpha": -40, "T": 0.5, "v'": 2, "w'": -20},
+    ),
+    "a block that slides into another": (
+        FLOOR + "material: {friction: 0.2}\n"
+        "bodies: [{position: [0, 0.1], size: [1, 0.2], velocity: [3, 0]}, {position: [2.25, 0.1], size: [1, 0.2]}]",
+        {"T": 0.5, "J": 2},
+    ),
+}
+
+
+@pytest.mark.parametrize("problem", PROBLEMS)
+def test_a_textbook_problem_is_derived(carom, problem):
+    scene, answers = PROBLEMS[problem]
+    event = carom.json("run", carom.scene(f"until: 1\n{scene}"), "--explain")["events"][0]
+    check_event(event)
+    results = results_of(event["explanation"])
+    assert {symbol: results.get(symbol) for symbol in answers} == pytest.approx(answers, rel=1e-5)
+    assert not re.search("solver|numerically", event["explanation"])
+
+
+def test_a_cradle_is_timed_by_the_ball_that_strikes(carom):
+    text = carom.json("run", "cradle-on-strings", "--explain")["events"][1]["explanation"]
+    assert "see that D and E both reach" in text
+    assert "only one pair closes at a time" in text
+
+
+@pytest.mark.parametrize("model", ["events", "rigid"])
+def test_a_place_beyond_a_periodic_box_is_called_an_image(carom, model):
+    scene = f"model: {model}\nuntil: 2\nbox: {{max: 10, boundary: periodic}}\n"
+    text = working(carom, scene + "bodies: [{position: 1, radius: 0.5, velocity: -2}, {position: 7, radius: 0.5}]")
+    assert text.count("its image across a periodic side") == 1
+    assert results_of(text)["T"] == 1.5
 
 
 CARTS = "{name: A, position: 0, radius: 0.5, velocity: 5}, {name: B, position: 2, radius: 0.5}"
@@ -219,7 +323,7 @@ def test_a_weld_onto_welded_bodies_lists_them_all(carom, dimension):
     bodies = [{"name": name, "position": [2 * k, *rest], "radius": 0.5, "mass": 1} for k, name in enumerate("ABC")]
     bodies[0]["velocity"] = [6, *rest]
     scene = {"model": "impulse", "until": 1, "material": {"sticky": True}, "bodies": bodies}
-    results = {equation.symbol: equation.result[0] for equation in check_working(working(carom, json.dumps(scene), 1))}
+    results = results_of(working(carom, json.dumps(scene), 1))
     assert [results.get(symbol) for symbol in ("p", "p'", "K", "K'", "Q")] == pytest.approx([6, 6, 9, 6, 3])
 
 

@@ -264,6 +264,8 @@ bool parts_create(Rigid *rigid, const State *state)
     if (!allocate_parts(rigid, count + rigid->setup->wall_set->piece_count + 1)) return false;
     for (size_t i = 0; i < rigid->part_count; i++) {
         if (!(i < count ? make_body(rigid, i, &state->bodies.items[i]) : make_piece(rigid, i, state))) return false;
+        rigid->parts[i].settled_place = rigid->poses[i].position;
+        rigid->parts[i].settled_velocity = rigid->poses[i].velocity;
     }
     rigid->started_at = state->totals.tally.time;
     rigid->length = smallest_diameter(rigid);

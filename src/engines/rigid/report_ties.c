@@ -1,6 +1,8 @@
 #include "engines/rigid/report_ties.h"
 
 #include "engines/rigid/explain.h"
+#include "engines/rigid/explain_parts.h"
+#include "engines/rigid/explain_time.h"
 #include "engines/rigid/parties.h"
 #include "engines/rigid/settling.h"
 #include "engines/rigid/tie_rows.h"
@@ -18,21 +20,11 @@ static void add_event(Rigid *rigid, const Settling *settling, const Tie *tie, ca
 
 /* ---- Strings ---- */
 
-static void check_length(const Rigid *rigid, const Contact *row)
-{
-    const Tie *tie = tie_of(rigid, row);
-    const LinkGeometry geometry = tie_geometry_at(rigid, tie, 0);
-    const double length = tie->link.length;
-    if (!agrees(vec3_length(vec3_sub(geometry.ends[0], geometry.ends[1])), length)) return;
-    derive(rigid_working(rigid), "To check the time, the distance between its ends", "L", "m", "|@ - @|",
-           vector_without_round_off(geometry.ends[0], length), vector_without_round_off(geometry.ends[1], length));
-}
-
 static void explain_snap(Rigid *rigid, const Settling *settling, const Contact *row, const ImpactAccount *account)
 {
     const Link *link = &tie_of(rigid, row)->link;
     text_say(&rigid->journal->explanation, "The string '%s' reaches its length of %.6g m.\n", link->name, link->length);
-    check_length(rigid, row);
+    explain_time_of_snap(rigid, settling->island, row);
     explain_impact(rigid, settling, row, account);
 }
 
@@ -126,12 +118,10 @@ void report_welds(Rigid *rigid, const Settling *settling)
     for (Tie *tie = rigid->ties; tie < rigid->ties + rigid->tie_count; tie++) {
         if (!tie->unreported) continue;
         if (journal_wants_explanations(rigid->journal)) {
-            if (is_first) explain_time_of_weld(rigid, tie);
             text_say(&rigid->journal->explanation,
                      "%s and %s hit, and as they are sticky they are welded as they lie.\n",
                      NAME_OF(rigid->setup, tie->link.parties[0]), NAME_OF(rigid->setup, tie->link.parties[1]));
-            if (is_first) explain_common_motion(rigid, tie);
-            if (is_first) explain_impulses(rigid, settling);
+            if (is_first) explain_weld(rigid, settling);
         }
         tie->unreported = false;
         rigid->tally.collisions++;

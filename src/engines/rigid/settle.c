@@ -230,6 +230,8 @@ static void finish(Rigid *rigid, const Settling *settling)
     for (size_t i = 0; i < settling->part_count; i++) {
         Part *part = &rigid->parts[settling->parts[i]];
         part->settled_at = rigid->tally.time;
+        part->settled_place = rigid->poses[settling->parts[i]].position;
+        part->settled_velocity = rigid->poses[settling->parts[i]].velocity;
         part->chatter = settling->chatter;
         part->backlog = settling->backlog;
     }

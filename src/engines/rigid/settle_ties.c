@@ -1,6 +1,7 @@
 #include "engines/rigid/settle_ties.h"
 
 #include "engines/rigid/breaking.h"
+#include "engines/rigid/explain_time.h"
 #include "engines/rigid/give_up.h"
 #include "engines/rigid/impact.h"
 #include "engines/rigid/mechanism.h"
@@ -119,15 +120,18 @@ static bool sticks_now(const Rigid *rigid, Island island, const Contact *contact
 static void weld_hits(Rigid *rigid, Settling *settling)
 {
     const Island island = settling->island;
-    bool any = false;
+    const Contact *first = NULL;
     for (size_t i = 0; i < island.count; i++) {
         Contact *contact = island.contacts[i];
         if (!sticks_now(rigid, island, contact)) continue;
-        any = true;
+        if (first == NULL) first = contact;
         settling->held_back |= settling->quiet || setup_stops_on_contact(rigid->setup, contact_id(rigid, contact, 0),
                                                                          contact_id(rigid, contact, 1));
     }
-    if (!any || settling->held_back) return;
+    if (first == NULL || settling->held_back) return;
+
+    /* The contact will be gone when the weld is reported. */
+    if (journal_wants_explanations(rigid->journal)) explain_time_of_contact(rigid, island, first);
     for (size_t i = 0; i < island.count; i++)
         island.contacts[i]->welding = sticks_now(rigid, island, island.contacts[i]);
     settling_interrupt(rigid, settling);

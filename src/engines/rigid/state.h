@@ -46,6 +46,8 @@ typedef struct {
 
     bool asleep;       /* At rest, with its forces in balance. */
     double settled_at; /* When its island was last settled. */
+    Vec2 settled_place; /* Its motion then, or at the start, for the working alone. */
+    Twist settled_velocity;
     uint32_t chatter;  /* How many events in a row, up to then, had followed one another almost at once. */
     double backlog;    /* See count_backlog. */
 

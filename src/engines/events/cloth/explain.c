@@ -140,9 +140,9 @@ static void derive_end(Working working, double start, double duration)
 
 static void derive_stop(Working working, const Ball *ball, double slowing)
 {
-    const double speed = vec3_length(ball->body.velocity);
-    derive(working, "Time to stop", "T = |v| / a", "s", "# / #", speed, slowing);
-    derive(working, "Distance to stop", "|v|^2 / (2 a)", "m", "#^2 / (2 x #)", speed, slowing);
+    const Vec3 velocity = ball->body.velocity;
+    derive(working, "Time to stop", "T = |v| / a", "s", "|@| / #", velocity, slowing);
+    derive(working, "Distance to stop", "|v|^2 / (2 a)", "m", "@^2 / (2 x #)", velocity, slowing);
     derive_end(working, ball->since, ball->duration);
 }
 
@@ -175,7 +175,6 @@ static void say_slide(const Cloth *cloth, Text *text, const Ball *ball)
     text_say(text, "From t = %.6g s, %s slides, with v = %s m/s and w = %s rad/s:\n", ball->since,
              BALL_NAME(cloth, ball), SHOWN(cloth, body->velocity), SPIN_TEXT(working, body->spin));
     const Vec3 slip = derive_slip(cloth, body);
-    const double speed = vec3_length(cloth_slip(cloth, body));
     const double slowing = derive(working, "Friction slows its centre by", "a = mu g", "m/s^2", "# x #",
                                   floor_law(cloth, ball)->friction, cloth->gravity)
                                .number;
@@ -184,7 +183,7 @@ static void say_slide(const Cloth *cloth, Text *text, const Ball *ball)
                               : derive(working, "The slip falls faster by the factor", "k = 1 + m R^2 / I", "",
                                        "1 + # x #^2 / #", body->mass, body->radius, ball->inertia)
                                     .number;
-    derive(working, "Time until it rolls", "T = |s| / (k a)", "s", "# / (# x #)", speed, factor, slowing);
+    derive(working, "Time until it rolls", "T = |s| / (k a)", "s", "|@| / (# x #)", slip, factor, slowing);
     derive(working, "It then rolls at", "v - s / k", "m/s", "@ - @ / #", body->velocity, slip, factor);
     derive_end(working, ball->since, ball->duration);
 }
