@@ -1,5 +1,6 @@
 #include "working/coupled.h"
 
+#include "math/linear.h"
 #include "math/scalar.h"
 #include <stdio.h>
 
@@ -223,7 +224,7 @@ static void derive_amounts(Working working, const Blows *blows, const Equations 
     for (size_t i = 0; i < blows->count; i++)
         for (size_t j = 0; j < i; j++) are_coupled |= c[i][j] != 0;
     if (!are_coupled) {
-        text_say(working.text, "None changes the speed against another, so:\n");
+        if (blows->count > 1) text_say(working.text, "None changes the speed against another, so:\n");
         for (size_t i = 0; i < blows->count; i++)
             derive(working, NULL, NUMBERED("J? = b? / C??", i, 0), impulse_unit(&blows->listed[i]), "# / #", b[i],
                    c[i][i]);
@@ -286,11 +287,37 @@ static bool account_for_changes(Working working, const Colliders *colliders, con
     return all;
 }
 
-/* ---- Conditions ---- */
+/* ---- Which of those can be told ---- */
 
 static bool are_all_listed(const Colliders *colliders, const Blows *blows)
 {
     return blows->omitted == 0 && colliders->count <= MOST_LISTED;
+}
+
+bool blows_find_amounts(Working working, const Colliders *colliders, Blows *blows)
+{
+    const size_t count = blows->count;
+    double couplings[MOST_BLOWS * MOST_BLOWS], amounts[MOST_BLOWS];
+    bool independent[MOST_BLOWS];
+    if (!are_all_listed(colliders, blows)) return false;
+    for (size_t i = 0; i < count; i++) {
+        const Blow *blow = &blows->listed[i];
+        amounts[i] = speed_of(working, colliders, blow, false) - speed_of(working, colliders, blow, true);
+        for (size_t j = 0; j < count; j++) {
+            const Arithmetic coupling = coupling_of(working, colliders, blow, &blows->listed[j]);
+            couplings[i * count + j] = work_out(working, &coupling).number;
+        }
+    }
+    mark_independent(couplings, count, 0, LEAST_DETERMINANT, independent);
+    solve_independent(couplings, count, amounts);
+    blows->count = 0;
+    for (size_t i = 0; i < count; i++) {
+        Blow blow = blows->listed[i];
+        blow.amount = without_round_off(amounts[i], colliders->top_momentum);
+        if (blow.amount < 0 && blow.kind != BLOW_HOLD) return false;
+        if (blow.amount != 0) blows_add(blows, blow);
+    }
+    return blows->count > 0 && account_for_changes(working, colliders, blows, false);
 }
 
 /* Friction, and contacts that close again, make the impulses depend on more than the speeds at the start. */

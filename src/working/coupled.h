@@ -27,6 +27,10 @@ typedef struct {
 
 void blows_add(Blows *blows, Blow blow);
 
+/* Finds the amounts that account for the colliders' changes, and drops the blows that get none. Returns false if there
+ * are no such amounts. */
+bool blows_find_amounts(Working working, const Colliders *colliders, Blows *blows);
+
 /* Derives the impulses where linear equations fix them, and else gives them with the conditions that they meet. Then
  * derives the new velocities. The colliders must be tidy. */
 void say_blows(Working working, const Colliders *colliders, const Blows *blows);

@@ -1,6 +1,5 @@
 #include "working/several.h"
 
-#include "working/coupled.h"
 #include "working/pair.h"
 
 enum { MOST_STEPS = 6 };
@@ -94,15 +93,18 @@ static void say_step(Working working, Colliders *now, const ListedContact *conta
     derive_velocities(working, &pair, (PointImpulse){.normal = law->normal, .along = impulse});
 }
 
+/* Whether they come to one velocity by their impulses on one another alone. */
 static bool end_as_one(const Colliders *colliders)
 {
-    for (const Collider *collider = colliders->listed; collider < colliders->listed + colliders_listed(colliders);
-         collider++) {
+    if (colliders->count < 2 || colliders->count > MOST_TERMS) return false;
+    for (const Collider *collider = colliders->listed; collider < colliders->listed + colliders->count; collider++) {
         const Vec3 difference = vec3_sub(collider->after.velocity, colliders->listed[0].after.velocity);
-        if (!can_be_moved(collider) || without_round_off(vec3_length(difference), colliders->top_speed) != 0)
+        if (!can_be_moved(collider) || motion_changes(collider, true) ||
+            without_round_off(vec3_length(difference), colliders->top_speed) != 0)
             return false;
     }
-    return colliders->count <= MOST_TERMS;
+    const Vec3 gained = vec3_sub(colliders->momentum[1], colliders->momentum[0]);
+    return without_round_off(vec3_length(gained), colliders->top_momentum) == 0;
 }
 
 /* Returns whether the steps that it shows are all that there are. */
@@ -180,4 +182,34 @@ void say_several_contacts(Working working, SeveralContacts *several, ContactOrde
         say_blows(working, colliders, &blows);
     }
     say_balances(working, colliders, several->work, NAN);
+}
+
+bool say_central_blows(Working working, const Colliders *bodies, const Blows *blows)
+{
+    SeveralContacts several = {.colliders = *bodies};
+    for (const Blow *blow = blows->listed; blow < blows->listed + blows->count; blow++) {
+        for (int side = 0; side < 2; side++) {
+            const Vec3 lever = blow->levers[side], moment = vec3_cross(lever, blow->directions[side]);
+            if (blow->kind != BLOW_CONTACT || blow->drive != 0 || find_collider(&several.colliders, blow->ids[side]) == NULL ||
+                without_round_off(vec3_length(moment), vec3_length(lever)) != 0)
+                return false;
+        }
+        several_add(&several, (ListedContact){{blow->ids[0], blow->ids[1]},
+                                              {blow->directions[0], 0, blow->restitution, 0},
+                                              vec3_scale(blow->directions[0], blow->amount)});
+    }
+    if (blows->omitted > 0 || blows->count > MOST_LISTED) return false;
+    say_several_contacts(working, &several, TAKEN_TOGETHER);
+    return true;
+}
+
+void say_changes_by(Working working, Colliders *bodies, Blows *possible, double lost)
+{
+    colliders_tidy(bodies);
+    if (!blows_find_amounts(working, bodies, possible)) {
+        say_net_changes(working, bodies, lost);
+    } else if (!say_central_blows(working, bodies, possible)) {
+        say_blows(working, bodies, possible);
+        say_balances(working, bodies, NAN, lost);
+    }
 }

@@ -1,7 +1,7 @@
 /* The working for an impact at several contacts between round bodies. */
 #pragma once
 
-#include "working/balance.h"
+#include "working/coupled.h"
 
 typedef struct {
     int64_t ids[2];
@@ -26,3 +26,11 @@ typedef enum {
 } ContactOrder;
 
 void say_several_contacts(Working working, SeveralContacts *several, ContactOrder order);
+
+/* The same, balances and all, for blows. It says nothing and returns false unless each is at a smooth contact of two of
+ * the bodies, and passes through their centres. */
+bool say_central_blows(Working working, const Colliders *bodies, const Blows *blows);
+
+/* For an impact of which the outcome is known, and where blows could act. If those do not account for it, as when there
+ * is friction, it gives the net changes. */
+void say_changes_by(Working working, Colliders *bodies, Blows *possible, double lost);

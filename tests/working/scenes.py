@@ -178,8 +178,9 @@ def pendulum(random, dimension):
     """A ball strikes a bob that hangs by a rod or a string."""
     ball, bob = balls(random, dimension, 2)
     bob["velocity"] = [0] * dimension
-    link = {"name": "arm", "kind": random.choice(["rod", "string"]), "between": ["B"], "to": [bob["position"][0], -3]}
-    ball["position"][1] = bob["position"][1] - 0.3
+    link = {"name": "arm", "kind": random.choice(["rod", "string"]), "between": ["B"], "to": list(bob["position"])}
+    link["to"][1] = -3
+    ball["position"][1:] = [bob["position"][1] + 0.3, *bob["position"][2:]]
     law = material(random, dimension, random.random() < 0.3)
     return {"until": 2, "material": law, "bodies": [ball, bob], "links": [link]}
 
@@ -265,7 +266,7 @@ KINDS = {
     dropped_blocks: {"rigid": "2", "impulse": "2"},
     hinged: {"rigid": "2", "impulse": "2"},
     swinging: {"rigid": "2", "impulse": "2"},
-    pendulum: {"rigid": "2"},
+    pendulum: {"rigid": "2", "impulse": "23"},
     mechanism: {"rigid": "2"},
     door: {"rigid": "2"},
     atwood: {"rigid": "2"},

@@ -224,6 +224,12 @@ PROBLEMS = {
         "links: [{kind: rod, between: [bob], to: [0, 3]}]",
         {"J1": 3 * math.sqrt(3) / (1 + 0.75 / 2), "J2": 1.5 * math.sqrt(3) / (1 + 0.75 / 2)},
     ),
+    "the same in space": (
+        "bodies: [{radius: 0.5, position: [-2, 0, 0], velocity: [3, 0, 0]},"
+        " {name: bob, radius: 0.5, position: [0, -0.5, 0], mass: 2}]\n"
+        "links: [{kind: string, between: [bob], to: [0, 3, 0]}]",
+        {"J1": 3 * math.sqrt(3) / (1 + 0.75 / 2), "J2": 1.5 * math.sqrt(3) / (1 + 0.75 / 2)},
+    ),
     "three carts on two rods": (
         "bodies: [{position: 0, radius: 0.5, velocity: 2}, {name: A, position: 2, radius: 0.5},"
         " {name: B, position: 4, radius: 0.5}, {name: C, position: 6, radius: 0.5}]\n"
@@ -264,6 +270,12 @@ def test_a_textbook_problem_is_derived(carom, problem):
     results = results_of(event["explanation"])
     assert {symbol: results.get(symbol) for symbol in answers} == pytest.approx(answers, rel=1e-5)
     assert not re.search("solver|numerically", event["explanation"])
+
+
+def test_one_ball_between_cushion_and_cloth_gets_its_impulses(carom):
+    texts = [event["explanation"] for event in carom.json("run", "three-cushion", "--explain")["events"]]
+    assert any("J2 is the friction" in text for text in texts)
+    assert not any("move as one" in text for text in texts)
 
 
 def test_a_cradle_is_timed_by_the_ball_that_strikes(carom):

@@ -6,6 +6,7 @@
 #include "engines/impulse/ties.h"
 #include "engines/impulse/walls.h"
 #include "working/pair.h"
+#include "working/several.h"
 #include <stdlib.h>
 
 ImpactBody impulse_impact_body(const Stepper *stepper, Party index)
@@ -167,7 +168,7 @@ void impulse_report_together(Stepper *stepper, carom_event event, const Party *p
 }
 
 void impulse_report_through_ties(Stepper *stepper, carom_event event, const Party *parties, const ImpactBody *before,
-                                 const ImpactBody *after, Colliders *moved)
+                                 const ImpactBody *after, Moved *moved)
 {
     carom_party *told = list_parties(stepper, &event, parties, before, after);
     if (told == NULL) return;
@@ -176,7 +177,7 @@ void impulse_report_through_ties(Stepper *stepper, carom_event event, const Part
                  "The contacts that close at t = %.6g s are solved together with the links, which pass the impulses "
                  "on.\n",
                  event.time);
-        if (moved != NULL) say_net_changes(working_of(stepper->journal, stepper->setup), moved, event.energy_lost);
+        if (moved != NULL) say_changes_by(working_of(stepper->journal, stepper->setup), &moved->bodies, &moved->blows, event.energy_lost);
     }
     journal_add(stepper->journal, &event, told);
     release(told);
@@ -198,7 +199,7 @@ static void explain_tie(Stepper *stepper, const Link *link, const carom_event *e
 }
 
 void impulse_report_tie(Stepper *stepper, const Tie *tie, carom_event_kind kind, double t, double lost,
-                        const ImpactBody *motions, Colliders *moved)
+                        const ImpactBody *motions, Moved *moved)
 {
     if (!journal_wants_events(stepper->journal)) return;
     carom_event event = event_at(stepper->tally.time + stepper->ties->late + t, kind);
@@ -213,7 +214,7 @@ void impulse_report_tie(Stepper *stepper, const Tie *tie, carom_event_kind kind,
     if (told == NULL) return;
     if (journal_wants_explanations(stepper->journal)) {
         explain_tie(stepper, tie->link, &event);
-        if (moved != NULL) say_net_changes(working_of(stepper->journal, stepper->setup), moved, lost);
+        if (moved != NULL) say_changes_by(working_of(stepper->journal, stepper->setup), &moved->bodies, &moved->blows, lost);
     }
     journal_add(stepper->journal, &event, told);
     release(told);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engines/impulse/touch.h"
-#include "working/balance.h"
+#include "working/coupled.h"
 
 /* One pair's impact, or its capture into lasting contact. */
 typedef struct {
@@ -30,11 +30,17 @@ void impulse_report_change(Stepper *stepper, const Contact *contact, carom_event
 void impulse_report_together(Stepper *stepper, carom_event event, const Party *parties, const ImpactBody *before,
                              const ImpactBody *after);
 
+/* The bodies of an impact through ties, and where impulses could act on them. */
+typedef struct {
+    Colliders bodies;
+    Blows blows;
+} Moved;
+
 /* Ties pass an impulse on to bodies that the event does not name. So the working of these two takes `moved`, which
  * lists them all, or is NULL for no balances. */
 void impulse_report_through_ties(Stepper *stepper, carom_event event, const Party *parties, const ImpactBody *before,
-                                 const ImpactBody *after, Colliders *moved);
+                                 const ImpactBody *after, Moved *moved);
 
 /* An event of a tie, if the journal wants events. `motions` are those of its two ends before, or NULL for no change. */
 void impulse_report_tie(Stepper *stepper, const Tie *tie, carom_event_kind kind, double t, double lost,
-                        const ImpactBody *motions, Colliders *moved);
+                        const ImpactBody *motions, Moved *moved);

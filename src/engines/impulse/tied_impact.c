@@ -256,6 +256,41 @@ static Colliders colliders_of(const Stepper *stepper, const TiedImpact *hit)
     return colliders;
 }
 
+static Blow blow_of(const Stepper *stepper, const TiedImpact *hit, const Row *row)
+{
+    const Tie *tie = row->kind == ROW_TIE ? owner_of(stepper, row) : NULL;
+    const Impact *impact = tie == NULL ? &hit->meetings[row->owner].impact : NULL;
+    Blow blow = tie == NULL ? (Blow){.ids = {id_of(stepper, impact->pair.a), id_of(stepper, impact->pair.b)},
+                                     .drive = impact->law.growth,
+                                     .restitution = impact->law.restitution}
+                            : (Blow){.kind = is_string(tie) ? BLOW_STRING : BLOW_HOLD,
+                                     .ids = {tie->link->parties[0], tie->link->parties[1]},
+                                     .link = tie->link->name,
+                                     .restitution = is_string(tie) ? tie->link->restitution : 0};
+    for (int k = 0; k < 2; k++) {
+        const Node *node = &hit->system.nodes[row->nodes[k]];
+        blow.directions[k] = row->linear[k];
+        blow.levers[k] = tie != NULL ? tie->geometry.arms[k] : vec3_scale(row->linear[k], -impact->before[k].radius);
+        if (node->party == NO_PARTY) blow.drive -= rate_of_side(row, k, &node->now);
+    }
+    return blow;
+}
+
+/* There are none if a weld or a piston takes part. */
+static Blows blows_of(const Stepper *stepper, const TiedImpact *hit)
+{
+    const RowSystem *system = &hit->system;
+    Blows blows = {0};
+    for (size_t k = 0; k < 2 * system->row_count; k++) {
+        const Row *row = &system->rows[k % system->row_count];
+        if (row->kind != (k < system->row_count ? ROW_NORMAL : ROW_TIE)) continue;
+        if (row->kind == ROW_TIE && owner_of(stepper, row)->link->kind == LINK_WELD) return (Blows){0};
+        if (!vec3_is_zero(system->nodes[row->nodes[1]].rail)) return (Blows){0};
+        blows_add(&blows, blow_of(stepper, hit, row));
+    }
+    return blows;
+}
+
 static bool is_struck(const TiedImpact *hit, const Meeting *meeting)
 {
     return meeting->impact.outcome.normal_impulse * hit->system.rows[meeting->row].mobility > rows_noise(&hit->system);
@@ -281,7 +316,7 @@ static void judge_captures(TiedImpact *hit)
 }
 
 /* Returns whether there was an impact to tell of. */
-static bool report_meetings(Stepper *stepper, const TiedImpact *hit, double lost, Colliders *moved)
+static bool report_meetings(Stepper *stepper, const TiedImpact *hit, double lost, Moved *moved)
 {
     Party parties[2 * MOST_MEETINGS];
     ImpactBody *motions = allocate(4 * hit->meeting_count, sizeof *motions), *after = motions + 2 * hit->meeting_count;
@@ -309,7 +344,7 @@ static bool report_meetings(Stepper *stepper, const TiedImpact *hit, double lost
 }
 
 /* `row` is the tie's first. */
-static void report_tie(Stepper *stepper, const TiedImpact *hit, const Row *row, double lost, Colliders *moved)
+static void report_tie(Stepper *stepper, const TiedImpact *hit, const Row *row, double lost, Moved *moved)
 {
     Tie *tie = owner_of(stepper, row);
     const bool welds = !is_string(tie);
@@ -335,8 +370,11 @@ static bool has_snapped_taut(const Stepper *stepper, const Row *row)
 static bool report(Stepper *stepper, const TiedImpact *hit, double lost)
 {
     const RowSystem *system = &hit->system;
-    Colliders colliders, *moved = NULL;
-    if (journal_wants_explanations(stepper->journal)) colliders = colliders_of(stepper, hit), moved = &colliders;
+    Moved all, *moved = NULL;
+    if (journal_wants_explanations(stepper->journal)) {
+        all = (Moved){colliders_of(stepper, hit), blows_of(stepper, hit)};
+        moved = &all;
+    }
     if (hit->cause != NULL && !hit->cause->state->broken) {
         report_tie(stepper, hit, system->rows, lost, moved);
         lost = 0, moved = NULL;

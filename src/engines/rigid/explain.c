@@ -218,24 +218,6 @@ static void explain_flat_impact(const Rigid *rigid, const Contact *contact)
                      (ImpactLaw){point.normal, 0, contact_law(rigid, contact)->restitution, 0});
 }
 
-/* Returns false unless each contact is between round bodies that are free, or on a line. */
-static bool explain_chain(const Rigid *rigid, const Outcome *outcome)
-{
-    SeveralContacts several = {.colliders = outcome->bodies};
-    for (size_t i = 0; i < outcome->blows.count; i++) {
-        const Blow *blow = &outcome->blows.listed[i];
-        for (int side = 0; side < 2; side++) {
-            const Part *part = &rigid->parts[outcome->rows[i].contact->part[side]];
-            if (!part_is_free_body(part) || !(part_is_round(part) || rigid->setup->dimension == 1)) return false;
-        }
-        several_add(&several, (ListedContact){{blow->ids[0], blow->ids[1]},
-                                              {blow->directions[0], 0, blow->restitution, 0},
-                                              vec3_scale(blow->directions[0], blow->amount)});
-    }
-    say_several_contacts(rigid_working(rigid), &several, TAKEN_TOGETHER);
-    return true;
-}
-
 /* The contact whose meeting is the event: the others may have been in touch before. */
 static const Contact *fastest_contact(const Rigid *rigid, Island island)
 {
@@ -268,7 +250,7 @@ static void explain_coupled(const Rigid *rigid, const Outcome *outcome, const Im
         say_linked_impact(working, account->point);
     else
         text_say(working.text, "Links pass the impact on:\n");
-    if (is_plain && explain_chain(rigid, outcome)) return;
+    if (is_plain && !outcome->has_piston && say_central_blows(working, &outcome->bodies, &outcome->blows)) return;
     say_blows(working, &outcome->bodies, &outcome->blows);
     say_outcome_balances(rigid, outcome);
 }
