@@ -287,6 +287,19 @@ static bool account_for_changes(Working working, const Colliders *colliders, con
     return all;
 }
 
+void say_work_of_blows(Working working, const Colliders *colliders, const Blows *blows)
+{
+    Arithmetic work = {0};
+    for (const Blow *blow = blows->listed; blow < blows->listed + blows->count; blow++) {
+        double drive = blow->drive;
+        for (const Collider *own = colliders->listed; own < colliders->listed + colliders_listed(colliders); own++)
+            if (!can_be_moved(own)) drive -= vec3_dot(share_of(blow, own).direction, own->before.velocity);
+        if (without_round_off(drive, colliders->top_speed) != 0) arithmetic_add(&work, " + # x #", blow->amount, drive);
+    }
+    if (work.length > 0 && blows->omitted == 0)
+        derive_from(working, PHRASE("Work, as impulse times driving speed"), "W", "J", &work);
+}
+
 /* ---- Which of those can be told ---- */
 
 static bool are_all_listed(const Colliders *colliders, const Blows *blows)
@@ -397,5 +410,6 @@ void say_blows(Working working, const Colliders *colliders, const Blows *blows)
     }
     text_say(working.text, "After it:\n");
     account_for_changes(working, colliders, blows, true);
+    say_work_of_blows(working, colliders, blows);
     if (!derives && meet_conditions(working, colliders, blows)) say_conditions(working, colliders, blows);
 }

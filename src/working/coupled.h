@@ -34,3 +34,6 @@ bool blows_find_amounts(Working working, const Colliders *colliders, Blows *blow
 /* Derives the impulses where linear equations fix them, and else gives them with the conditions that they meet. Then
  * derives the new velocities. The colliders must be tidy. */
 void say_blows(Working working, const Colliders *colliders, const Blows *blows);
+
+/* Of those, only the work that is done by what drives them. It says nothing if there is none. */
+void say_work_of_blows(Working working, const Colliders *colliders, const Blows *blows);

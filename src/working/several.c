@@ -172,12 +172,14 @@ void say_several_contacts(Working working, SeveralContacts *several, ContactOrde
     const bool follows_pairs = can_follow_pairs(several, order), unite = end_as_one(colliders);
     if (follows_pairs || unite) say_colliders(working, colliders, false);
     const bool is_told = follows_pairs && say_chain(working, several, order);
-    if (!is_told && unite) {
+    const Blows blows = blows_of(several);
+    if (is_told) {
+        say_work_of_blows(working, colliders, &blows);
+    } else if (unite) {
         derive_common_velocity(working,
                                follows_pairs ? PHRASE("In the limit they move as one") : PHRASE("They move as one"),
                                COMMON_VELOCITY, colliders);
-    } else if (!is_told) {
-        const Blows blows = blows_of(several);
+    } else {
         if (follows_pairs) text_say(working.text, "From the start to the end:\n");
         say_blows(working, colliders, &blows);
     }

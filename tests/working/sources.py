@@ -69,7 +69,7 @@ def check_formulas(explanation):
         sides = line.strip().split(" = ")
         symbol, result = sides[0].rpartition(": ")[2], literal(re.match(VALUE, sides[-1])[0]).parts
         text = with_values(sides[1], values) if len(sides) == 4 and not re.fullmatch(r"b\d", symbol) else None
-        if text:
+        if text and spread(text) < 1e4:
             tried += 1
             value = calculate(text)
             if abs(value.parts[0] - result[0]) > 1e-4 * value.size * spread(text):

@@ -28,6 +28,7 @@ EXAMPLES = [
     "loop-the-loop",
     "pool-break",
     "rocking-block",
+    "slider-crank",
     "sliding-disk",
     "slope",
     "three-carts",
@@ -58,6 +59,8 @@ def check_event(event, has_images=False):
         if equation.symbol in ("Q", "Q + Ql"):
             slack = 1e-8 * (results["K"] + results["K'"])
             assert equation.result[0] == pytest.approx(event["energy_lost"], rel=2e-5, abs=slack), event["explanation"]
+    works = [equation.result[0] for equation in equations if equation.symbol == "W"]
+    assert works == pytest.approx(works[:1] * len(works), rel=1e-4), event["explanation"]
     if "K" in results:
         assert results["K"] + results["K'"] > 0, event["explanation"]
     if event["kind"] == "impact" and "K" in results:

@@ -66,8 +66,9 @@ static void explain_slack(Rigid *rigid, const Settling *settling, const Contact 
     if (row->bent || turns || !(axis->bias < 0)) return;
     text_say(text,
              "The other forces now give just the acceleration that its ends need, as they move across it at v:\n");
-    derive(rigid_working(rigid), NULL, "v^2 / L", "m/s^2", "#^2 / #", sqrt(-axis->bias * tie->link.length),
-           tie->link.length);
+    const double speed = sqrt(-axis->bias * tie->link.length);
+    text_format(text, "  v = %.6g m/s; L = %.6g m\n", speed, tie->link.length);
+    derive(rigid_working(rigid), NULL, "v^2 / L", "m/s^2", "#^2 / #", speed, tie->link.length);
 }
 
 void report_string_change(Rigid *rigid, const Settling *settling, const Contact *row)
