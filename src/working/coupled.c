@@ -12,7 +12,8 @@ static const double LEAST_DETERMINANT = 1e-6;
 
 enum { SYMBOLS_SIZE = 64 };
 
-/* In the form, ? stands for the number of blow i, and ! for that of j. The text lives as long as the enclosing block. */
+/* In the form, ? stands for the number of blow i, and ! for that of j. The text lives as long as the enclosing block.
+ */
 #define NUMBERED(form, i, j) numbered((form), (i), (j), (char[SYMBOLS_SIZE]){0})
 
 static const char *numbered(const char *form, size_t i, size_t j, char buffer[SYMBOLS_SIZE])
@@ -175,10 +176,10 @@ static Equations derive_equations(Working working, const Colliders *colliders, c
              "u = -sum(v · n + w h)");
     for (size_t i = 0; i < blows->count; i++) {
         const double speed = derive_speed(working, colliders, blows, i, false);
-        equations.targets[i] = derive(working, NULL, NUMBERED("b? = (1 + e) u?", i, 0),
-                                      is_couple(&blows->listed[i]) ? "rad/s" : "m/s", "(1 + #) x #",
-                                      blows->listed[i].restitution, speed)
-                                   .number;
+        equations.targets[i] =
+            derive(working, NULL, NUMBERED("b? = (1 + e) u?", i, 0), is_couple(&blows->listed[i]) ? "rad/s" : "m/s",
+                   "(1 + #) x #", blows->listed[i].restitution, speed)
+                .number;
     }
     text_say(working.text, "A unit of Jj lowers ui by %s, over the bodies that both act on:\n",
              "Cij = Cji = sum(ni · nj / m + hi hj / I)");
@@ -212,14 +213,14 @@ static void check_solution(Working working, const Blows *blows, const Equations 
         for (size_t j = 0; j < blows->count; j++)
             if (equations->couplings[i][j] != 0)
                 arithmetic_add(&sum, " + # x #", equations->couplings[i][j], blows->listed[j].amount);
-        derive_from(working, NULL, NUMBERED("b? = sum(C?j Jj)", i, 0),
-                    is_couple(&blows->listed[i]) ? "rad/s" : "m/s", &sum);
+        derive_from(working, NULL, NUMBERED("b? = sum(C?j Jj)", i, 0), is_couple(&blows->listed[i]) ? "rad/s" : "m/s",
+                    &sum);
     }
 }
 
 static void derive_amounts(Working working, const Blows *blows, const Equations *equations)
 {
-    const double (*c)[MOST_TERMS] = equations->couplings, *b = equations->targets;
+    const double(*c)[MOST_TERMS] = equations->couplings, *b = equations->targets;
     bool are_coupled = false;
     for (size_t i = 0; i < blows->count; i++)
         for (size_t j = 0; j < i; j++) are_coupled |= c[i][j] != 0;
@@ -338,7 +339,8 @@ static bool can_be_derived(Working working, const Colliders *colliders, const Bl
 {
     if (!are_all_listed(colliders, blows) || blows->count > MOST_TERMS) return false;
     for (const Blow *blow = blows->listed; blow < blows->listed + blows->count; blow++) {
-        const double before = speed_of(working, colliders, blow, false), after = speed_of(working, colliders, blow, true);
+        const double before = speed_of(working, colliders, blow, false),
+                     after = speed_of(working, colliders, blow, true);
         const double scale = is_couple(blow) ? fabs(before) : colliders->top_speed;
         if (blow->kind == BLOW_FRICTION || fabs(after + blow->restitution * before) > SOLVED_WITHIN * scale)
             return false;

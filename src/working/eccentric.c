@@ -85,9 +85,9 @@ void say_end_of_slip(Working working, const SteadySlip *slip)
     const Arms arms = derive_tangent(working, &start);
     const double speed = derive_slip(working, &start, arms);
     const Arithmetic sum = slip_of(working, &rates, arms);
-    const double rate =
-        derive_from(working, PHRASE("Rate at which s grows"), "b = (a1 - a2) · t + alpha1 k1 - alpha2 k2", "m/s^2", &sum)
-            .number;
+    const double rate = derive_from(working, PHRASE("Rate at which s grows"),
+                                    "b = (a1 - a2) · t + alpha1 k1 - alpha2 k2", "m/s^2", &sum)
+                            .number;
     const double delay = derive(working, NULL, "T = -s / b", "s", "# / #", -speed, rate).number;
     if (slip->start != 0) derive(working, "Time", "t", "s", "# + #", slip->start, delay);
     for (int k = 0; k < 4; k++) {
@@ -253,8 +253,8 @@ static Impulses derive_rough(Working working, const PointImpact *law)
             text_say(working.text, "Stage %d, compression:\n", k + 1);
         else
             text_say(working.text, "Stage %d, rebound:\n", k + 1);
-        text_say(working.text, "  At its start: u = %.6g m/s; s = %.6g m/s; E = %.6g J\n", now.closing + 0, now.slip + 0,
-                 now.stored);
+        text_say(working.text, "  At its start: u = %.6g m/s; s = %.6g m/s; E = %.6g J\n", now.closing + 0,
+                 now.slip + 0, now.stored);
         if (k == 0 || legs[k - 1].stops_slip) derive_rates(working, law, &legs[k], &now);
         derive_leg(working, law, &legs[k], &now);
     }

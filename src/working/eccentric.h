@@ -8,7 +8,7 @@
 typedef struct {
     Colliders pair;
     Vec3 normal, tangent;
-    Vec3 levers[2]; /* From each centre to the point. */
+    Vec3 levers[2];      /* From each centre to the point. */
     const char *pins[2]; /* The hinge that holds each to the world, or NULL. */
     Vec3 offsets[2];     /* From that pin to the centre. */
 } ContactPoint;
@@ -17,7 +17,7 @@ typedef struct {
 bool responses_agree(Working working, const ContactPoint *point, const PointImpact *law);
 
 /* The whole of it, if they are. */
-void say_eccentric_impact(Working working, const ContactPoint *point, PointImpact law);
+void say_eccentric_impact(Working working, const ContactPoint *given, PointImpact law);
 
 /* Only its impulses and its loss, for a point whose responses come from a mechanism. */
 void say_linked_impact(Working working, PointImpact law);

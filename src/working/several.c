@@ -89,7 +89,8 @@ static void say_step(Working working, Colliders *now, const ListedContact *conta
     const double closing = derive_from(working, PHRASE("Closing speed"), "u", "m/s", &speed).number;
     const double mass = derive_reduced_mass(working, &pair);
     const double impulse =
-        derive(working, "Impulse", "J = (1 + e) m* u", "N s", "(1 + #) x # x #", law->restitution, mass, closing).number;
+        derive(working, "Impulse", "J = (1 + e) m* u", "N s", "(1 + #) x # x #", law->restitution, mass, closing)
+            .number;
     derive_velocities(working, &pair, (PointImpulse){.normal = law->normal, .along = impulse});
 }
 
@@ -192,7 +193,8 @@ bool say_central_blows(Working working, const Colliders *bodies, const Blows *bl
     for (const Blow *blow = blows->listed; blow < blows->listed + blows->count; blow++) {
         for (int side = 0; side < 2; side++) {
             const Vec3 lever = blow->levers[side], moment = vec3_cross(lever, blow->directions[side]);
-            if (blow->kind != BLOW_CONTACT || blow->drive != 0 || find_collider(&several.colliders, blow->ids[side]) == NULL ||
+            if (blow->kind != BLOW_CONTACT || blow->drive != 0 ||
+                find_collider(&several.colliders, blow->ids[side]) == NULL ||
                 without_round_off(vec3_length(moment), vec3_length(lever)) != 0)
                 return false;
         }

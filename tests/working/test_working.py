@@ -133,7 +133,9 @@ def test_random_scenes_add_up(carom, make, model, dimension):
     for seed, language in enumerate(["en", "es"]):
         scene = make(Random(f"{make.__name__} {dimension} {seed}"), dimension)
         path = carom.scene(json.dumps(scene | {"model": model, "dimension": dimension}))
-        count += check_run(carom, path, language, has_images=make.__name__ in ("periodic", "periodic_blocks", "sheared"))
+        count += check_run(
+            carom, path, language, has_images=make.__name__ in ("periodic", "periodic_blocks", "sheared")
+        )
     assert count > 0
 
 

@@ -177,7 +177,9 @@ void impulse_report_through_ties(Stepper *stepper, carom_event event, const Part
                  "The contacts that close at t = %.6g s are solved together with the links, which pass the impulses "
                  "on.\n",
                  event.time);
-        if (moved != NULL) say_changes_by(working_of(stepper->journal, stepper->setup), &moved->bodies, &moved->blows, event.energy_lost);
+        if (moved != NULL)
+            say_changes_by(working_of(stepper->journal, stepper->setup), &moved->bodies, &moved->blows,
+                           event.energy_lost);
     }
     journal_add(stepper->journal, &event, told);
     release(told);
@@ -214,7 +216,8 @@ void impulse_report_tie(Stepper *stepper, const Tie *tie, carom_event_kind kind,
     if (told == NULL) return;
     if (journal_wants_explanations(stepper->journal)) {
         explain_tie(stepper, tie->link, &event);
-        if (moved != NULL) say_changes_by(working_of(stepper->journal, stepper->setup), &moved->bodies, &moved->blows, lost);
+        if (moved != NULL)
+            say_changes_by(working_of(stepper->journal, stepper->setup), &moved->bodies, &moved->blows, lost);
     }
     journal_add(stepper->journal, &event, told);
     release(told);

@@ -39,7 +39,8 @@ static Blow blow_of(const Rigid *rigid, Row row)
         const Vec2 direction = vec2_scale(row_direction(row, side), side == 0 ? 1 : -1);
         blow.ids[side] = id_of_part(rigid, contact->part[side]);
         blow.directions[side] = vec2_in_space(direction);
-        blow.levers[side] = lever_of(rigid, contact, row.slot == FRICTION ? (int)contact->friction_point : row.slot, side);
+        blow.levers[side] =
+            lever_of(rigid, contact, row.slot == FRICTION ? (int)contact->friction_point : row.slot, side);
         if (rigid->parts[contact->part[side]].free) continue;
         const double drive = vec2_dot(direction, velocity.linear) + axis->arm[side] * velocity.angular;
         blow.drive -= without_round_off(drive, vec2_length(velocity.linear)) / unit;
@@ -172,13 +173,15 @@ static void find_pins(const Rigid *rigid, Island island, const Contact *struck, 
 static bool has_only_pins(const Outcome *outcome, const ContactPoint *point)
 {
     for (const Blow *blow = outcome->blows.listed; blow < outcome->blows.listed + outcome->blows.count; blow++)
-        if (blow->kind == BLOW_HOLD && (blow->link == NULL || (blow->link != point->pins[0] && blow->link != point->pins[1])))
+        if (blow->kind == BLOW_HOLD &&
+            (blow->link == NULL || (blow->link != point->pins[0] && blow->link != point->pins[1])))
             return false;
     return true;
 }
 
 /* Returns false if links other than pins change what the impulse does. */
-static bool explain_point(const Rigid *rigid, Island island, const Outcome *outcome, const Contact *struck, const PointImpact *law)
+static bool explain_point(const Rigid *rigid, Island island, const Outcome *outcome, const Contact *struck,
+                          const PointImpact *law)
 {
     const Working working = rigid_working(rigid);
     ContactPoint point = contact_point_of(rigid, struck, struck->impulse[1] > struck->impulse[0]);

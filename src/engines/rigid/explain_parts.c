@@ -25,8 +25,8 @@ Vec3 lever_of(const Rigid *rigid, const Contact *contact, int point, int side)
     if (contact->kind == CONTACT_TOUCH) {
         /* The arms know which periodic image is touched. */
         const Axis *normal = &contact->frame[point].normal, *tangent = &contact->frame[point].tangent;
-        const Vec2 lever = vec2_add_scaled(vec2_scale(normal->direction, tangent->arm[side]), tangent->direction,
-                                           -normal->arm[side]);
+        const Vec2 lever =
+            vec2_add_scaled(vec2_scale(normal->direction, tangent->arm[side]), tangent->direction, -normal->arm[side]);
         return vec3_scale(vec2_in_space(lever), side == 0 ? 1 : -1);
     }
     const Tie *tie = tie_of(rigid, contact);

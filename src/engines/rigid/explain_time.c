@@ -26,10 +26,9 @@ static Twist acceleration_of(const Part *part)
 {
     if (!part->free) return (Twist){0};
     const double scale = part_speed(part, part->acceleration) + vec2_length(part->pull);
-    return (Twist){vec2_of(vector_without_round_off(vec2_in_space(part->acceleration.linear), scale)),
-                   without_round_off(part->acceleration.angular * part->shape.reach, scale) != 0
-                       ? part->acceleration.angular
-                       : 0};
+    return (Twist){
+        vec2_of(vector_without_round_off(vec2_in_space(part->acceleration.linear), scale)),
+        without_round_off(part->acceleration.angular * part->shape.reach, scale) != 0 ? part->acceleration.angular : 0};
 }
 
 /* Whether it has had one acceleration since its island was last settled. */
@@ -55,8 +54,8 @@ static bool turns(const Rigid *rigid, uint32_t index)
     const Part *part = &rigid->parts[index];
     const Twist velocity = rigid->poses[index].velocity;
     const double speed = part_speed(part, velocity) + part_speed(part, part->settled_velocity);
-    return part_is_free_polygon(part) && (without_round_off(velocity.angular * part->shape.reach, speed) != 0 ||
-                                          acceleration_of(part).angular != 0);
+    return part_is_free_polygon(part) &&
+           (without_round_off(velocity.angular * part->shape.reach, speed) != 0 || acceleration_of(part).angular != 0);
 }
 
 static Course course_of(const Rigid *rigid, uint32_t index)
@@ -196,8 +195,8 @@ static void say_time_of_flight(const Rigid *rigid, const Contact *contact, int p
     Vec3 other = lever_of(rigid, contact, point, 1);
     Meeting meeting = meeting_of(rigid, contact);
     if (second->wall != NULL) {
-        other = vec3_sub(other, vec2_in_space(vec2_rotate(second->shape.vertices[0],
-                                                          rigid->poses[contact->part[1]].heading)));
+        other = vec3_sub(other,
+                         vec2_in_space(vec2_rotate(second->shape.vertices[0], rigid->poses[contact->part[1]].heading)));
         if (without_round_off(vec3_dot(other, meeting.normal), vec3_length(other) + rigid->length) != 0)
             other = vec3(0, 0, 0);
     }
@@ -257,7 +256,8 @@ void explain_time_of_contact(const Rigid *rigid, Island island, const Contact *c
 {
     const Working working = rigid_working(rigid);
     const int point = fastest_point(rigid, contact);
-    const bool are_round = part_is_round(&rigid->parts[contact->part[0]]) && part_is_round(&rigid->parts[contact->part[1]]);
+    const bool are_round =
+        part_is_round(&rigid->parts[contact->part[0]]) && part_is_round(&rigid->parts[contact->part[1]]);
     const bool is_flat = meets_face(rigid, contact, point);
     if (are_steady(rigid, contact) && (are_round || is_flat)) {
         say_forces_on_pair(rigid, island, contact);

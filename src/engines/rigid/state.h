@@ -44,12 +44,12 @@ typedef struct {
     double table_pull;  /* The most acceleration that the table can give it. */
     bool swings;        /* One is tied off its centre, so its spin moves an end. */
 
-    bool asleep;       /* At rest, with its forces in balance. */
-    double settled_at; /* When its island was last settled. */
+    bool asleep;        /* At rest, with its forces in balance. */
+    double settled_at;  /* When its island was last settled. */
     Vec2 settled_place; /* Its motion then, or at the start, for the working alone. */
     Twist settled_velocity;
-    uint32_t chatter;  /* How many events in a row, up to then, had followed one another almost at once. */
-    double backlog;    /* See count_backlog. */
+    uint32_t chatter; /* How many events in a row, up to then, had followed one another almost at once. */
+    double backlog;   /* See count_backlog. */
 
     /* For the present step. */
     Motion motion;
