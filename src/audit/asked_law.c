@@ -73,7 +73,12 @@ static double compliance_of(const Material *material)
     return (1 - square(isnan(material->poisson) ? 0.3 : material->poisson)) / material->young;
 }
 
-/* The rules keep no spring properties, so a pair with a rule has those of the engines' table. */
+/* A rule keeps no stiffness, modulus, damping or rolling friction, so these come from the engines' table. */
+static const ContactLaw *spring_of_rule(const Setup *setup, const PairRule *rule)
+{
+    return setup_law(setup, rule->materials[0], rule->materials[1]);
+}
+
 AskedSpring asked_spring(const Setup *setup, uint32_t material_a, uint32_t material_b)
 {
     const Material *a = &setup->materials[material_a], *b = &setup->materials[material_b];
@@ -83,8 +88,9 @@ AskedSpring asked_spring(const Setup *setup, uint32_t material_a, uint32_t mater
                           mean_of_given(a->damping, b->damping),
                           mean_of_given(a->tangential_damping, b->tangential_damping),
                           lesser(a->rolling_friction, b->rolling_friction)};
-    if (rule_for(setup, material_a, material_b) != NULL) {
-        const ContactLaw *law = setup_law(setup, material_a, material_b);
+    const PairRule *rule = rule_for(setup, material_a, material_b);
+    if (rule != NULL) {
+        const ContactLaw *law = spring_of_rule(setup, rule);
         young = law->effective_young;
         spring = (AskedSpring){law->stiffness, law->tangential_stiffness, law->damping, law->tangential_damping,
                                law->rolling_friction};
@@ -101,7 +107,7 @@ bool has_rolling_friction(const Setup *setup)
     for (size_t k = 0; k < setup->material_count; k++)
         has |= setup->materials[k].rolling_friction > 0 || setup->materials[k].twisting_friction > 0;
     for (const PairRule *rule = setup->pair_rules; rule < setup->pair_rules + setup->pair_rule_count; rule++)
-        has |= setup_law(setup, rule->materials[0], rule->materials[1])->rolling_friction > 0 ||
+        has |= spring_of_rule(setup, rule)->rolling_friction > 0 ||
                rule->twisting_friction > 0;
     return has;
 }

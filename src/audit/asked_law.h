@@ -11,7 +11,8 @@ AskedLaw asked_law(const Setup *setup, uint32_t material_a, uint32_t material_b)
 
 double asked_twisting_friction(const Setup *setup, uint32_t material_a, uint32_t material_b);
 
-/* The same for `spring`. A stiffness or a damping that the scene leaves open is NaN. */
+/* A stiffness or a damping that the scene leaves open is NaN. For two materials with an entry in `pairs`, these alone
+ * are read from the engines' table. */
 typedef struct {
     double stiffness, tangential_stiffness, damping, tangential_damping, rolling_friction;
 } AskedSpring;

@@ -40,7 +40,7 @@ double greatest_pull_off(const Setup *setup, uint32_t material, double radius)
 {
     double energy = 0;
     for (uint32_t other = 0; setup->model == MODEL_SPRING && other < setup->material_count; other++)
-        energy = greater(setup_law(setup, material, other)->cohesion, energy);
+        energy = greater(asked_cohesion(setup, material, other), energy);
     return 3 * PI * energy * radius;
 }
 

@@ -64,12 +64,12 @@ static double stop_closing(Point *point)
 static double oppose_slip(Point *point)
 {
     const double mobility = tangential_mobility(point->a) + tangential_mobility(point->b);
-    Vec3 friction_impulse =
-        vec3_add_scaled(point->friction_impulse, vec3_across(relative_velocity(point), point->normal), -1 / mobility);
-    friction_impulse = vec3_scale(
-        friction_impulse, lesser(point->friction * point->push * inverse_or_zero(vec3_length(friction_impulse)), 1));
-    const Vec3 more = vec3_sub(friction_impulse, point->friction_impulse);
-    point->friction_impulse = friction_impulse;
+    const Vec3 slip = vec3_across(relative_velocity(point), point->normal);
+    const Vec3 to_stop = vec3_add_scaled(point->friction_impulse, slip, -1 / mobility);
+    const double limit = point->friction * point->push;
+    const Vec3 in_cone = vec3_scale(to_stop, lesser(limit * inverse_or_zero(vec3_length(to_stop)), 1));
+    const Vec3 more = vec3_sub(in_cone, point->friction_impulse);
+    point->friction_impulse = in_cone;
     strike(point, more);
     return vec3_length(more) * mobility;
 }

@@ -21,11 +21,11 @@ static PistonState coasted(const Wall *piston, PistonState from, double time)
                          from.speed + gain * (1 - decay * share_of_travel)};
 }
 
-static void write_state(const Wall *piston, PistonState piston_state, carom_state *state)
+static void write_state(const Wall *piston, PistonState known, carom_state *state)
 {
     for (int k = 0; k < 3; k++) {
-        state->position[k] = piston->point.axis[k] + piston->normal.axis[k] * piston_state.offset;
-        state->velocity[k] = piston->normal.axis[k] * piston_state.speed;
+        state->position[k] = piston->point.axis[k] + piston->normal.axis[k] * known.offset;
+        state->velocity[k] = piston->normal.axis[k] * known.speed;
     }
 }
 
@@ -107,8 +107,8 @@ static void follow_piston(AuditWindow *window, const Judge *judge, size_t index,
     }
 }
 
-/* A soft impact may have begun in an earlier window. A known state that is too old does no harm, as it leads to a miss.
- */
+/* A soft impact may have begun in an earlier window, so each piston's latest state without a contact is kept. One that
+ * is too old does no harm: the reckoning then fails to reach the last snapshot, and is not used. */
 bool reckon_pistons(AuditWindow *window, const Judge *judge)
 {
     const WallSummary *summary = atlas_summary(judge->setup);

@@ -112,7 +112,7 @@ static void end_flight(const Shear *shear, size_t index, const Course *end)
 {
     const BodyList *bodies = &shear->window->last.bodies;
     const Course *own = &shear->courses[index];
-    if (!(end->time >= own->time) || shear->judge->setup->events.thermostat > 0) return;
+    if (!(end->time >= own->time) || has_thermostat(shear->judge->setup)) return;
     check_flight(shear, &bodies->items[index], own, end);
     for (size_t k = 0; k < bodies->count; k++)
         if (k != index && shear->courses[k].time < end->time)
@@ -215,7 +215,7 @@ static void check_impact(const Shear *shear, const Judge *open_space, const Wind
 static void check_crossing(const Shear *shear, const Judge *open_space, WindowEvent event)
 {
     if (!is_well_event(&event) || event.party_count != 2) return;
-    carom_party pair[] = {shear->window->parties[event.first_party], shear->window->parties[event.first_party + 1]};
+    carom_party pair[] = {*event_party(shear->window, &event, 0), *event_party(shear->window, &event, 1)};
     const Image image =
         nearest_at(shear, vec3_sub(vector_of(pair[0].before.position), vector_of(pair[1].before.position)), event.time);
     carom_state *const ends[] = {&pair[1].before, &pair[1].after};

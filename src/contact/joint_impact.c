@@ -62,8 +62,8 @@ static double mixed_restitution(const CoulombProblem *problem)
 static double compress(CoulombProblem *problem, double *impulses)
 {
     const double before = array_dot(problem->force, problem->free_rate, problem->row_count);
-    const double after = array_dot(problem->force, problem->rate, problem->row_count),
-                 share = passive_share(before, after, 0);
+    const double after = array_dot(problem->force, problem->rate, problem->row_count);
+    const double share = passive_share(before, after, 0);
     for (size_t row = 0; row < problem->row_count; row++) {
         impulses[row] = share * problem->force[row];
         problem->free_rate[row] = problem->rate[row] + (1 - share) * (problem->free_rate[row] - problem->rate[row]);

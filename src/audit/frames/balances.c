@@ -2,6 +2,8 @@
  * ceiling: the least that the bodies and their contacts have held since anything from outside last gave them some. */
 #include "audit/frames/inside.h"
 
+#include "audit/asked_law.h"
+
 /* The sums over the free bodies, between two frames. */
 typedef struct {
     double kinetic, mass, lightest, weight_times_size;
@@ -18,8 +20,12 @@ typedef struct {
 
 static bool has_friction(const Setup *setup)
 {
-    for (size_t i = 0; i < setup->material_count * setup->material_count; i++)
-        if (setup->laws[i].friction > 0 || setup->laws[i].static_friction > 0) return true;
+    for (uint32_t a = 0; a < setup->material_count; a++) {
+        for (uint32_t b = 0; b <= a; b++) {
+            const AskedLaw law = asked_law(setup, a, b);
+            if (law.friction > 0 || law.static_friction > 0) return true;
+        }
+    }
     return false;
 }
 

@@ -1,6 +1,7 @@
 /* The overlaps in a frame, and the energy that they may hold. The same search finds the paths that come near. */
 #include "audit/frames/inside.h"
 
+#include "audit/asked_law.h"
 #include "audit/surface.h"
 #include "base/memory.h"
 #include "model/features.h"
@@ -28,11 +29,10 @@ static double distance_between(const FrameAuditor *auditor, const Body *a, const
 static double energy_bound(const Setup *setup, uint32_t material_a, uint32_t material_b, double depth, double diameter)
 {
     if (setup->material_count == 0) return NAN;
-    const ContactLaw *law = setup_law(setup, material_a, material_b);
-    const double modulus = isnan(law->stiffness) ? 4 * law->effective_young / 3 : law->stiffness;
+    const double stiffness = asked_spring(setup, material_a, material_b).stiffness;
     switch (setup->spring.law) {
-    case FORCE_LINEAR: return 2 * law->stiffness * square(depth);
-    case FORCE_HERTZ: return 2 * modulus * sqrt(depth * diameter / 2) * square(depth);
+    case FORCE_LINEAR: return 2 * stiffness * square(depth);
+    case FORCE_HERTZ: return 2 * stiffness * sqrt(depth * diameter / 2) * square(depth);
     }
     return NAN;
 }

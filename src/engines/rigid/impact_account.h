@@ -9,7 +9,7 @@ typedef struct {
     bool capped, order_dependent, by_friction;
     double closing_speed, restitution; /* In the first sweep. */
     PointImpact point;                 /* Of the first sweep, if that had one point. */
-    bool joint;                        /* It had several. */
+    bool joint;                        /* The first sweep solved several points together. */
 } ImpactAccount;
 
 static inline bool contact_has_impulse(const Contact *contact)

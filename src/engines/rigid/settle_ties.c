@@ -77,7 +77,7 @@ static const Contact *hardest_struck(Island island)
 }
 
 /* Removes the velocities that links forbid: at a start, at a new weld, or after a singular pose. If that last takes a
- * real blow, as for a weight between two rods in line, no finite force could have held the mechanism. */
+ * real impulse, as for a weight between two rods in line, no finite force could have held the mechanism. */
 static carom_status enforce_links(Rigid *rigid, Settling *settling, Fault *fault)
 {
     const bool welds = first_fresh_weld(rigid) != NULL;

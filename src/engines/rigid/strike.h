@@ -1,5 +1,5 @@
-/* One blow of an impact: at one point by Routh's path, or at several that share bodies together. Links hold throughout.
- * Blows change the velocities in `twists` and book to `new_terms`, so that they can be tried and forgotten. */
+/* The impulses of one sweep: at one point by Routh's path, or together at several that share bodies. Links hold
+ * throughout. They change the velocities in `twists` and book to `new_terms`, so they can be tried and forgotten. */
 #pragma once
 
 #include "engines/rigid/impact_account.h"
@@ -33,7 +33,7 @@ void pass_through_links(Rigid *rigid);
 bool strike_alone(Impact *impact, Row point);
 
 /* Strikes all the chosen points of `island`, which may be a part of the impact's. Where another model can take over,
- * the outcome is COULOMB_TOO_HARD rather than a blow without friction. */
+ * the outcome is COULOMB_TOO_HARD rather than an impulse without friction. */
 CoulombOutcome strike_together(Impact *impact, Island island, bool plastic);
 
 /* Poses the problem of a plastic impact at the chosen points. Friction is static where there is no slip to begin with.

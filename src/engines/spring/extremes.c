@@ -99,16 +99,16 @@ static void add_materials(const Spring *spring, const Scales *scales, size_t p, 
 }
 
 /* How many bodies a piston could touch at once. */
-static double crowd_on(const Spring *spring, const Scales *scales, const Wall *piston)
+static double most_bodies_on(const Spring *spring, const Scales *scales, const Wall *piston)
 {
     const Box *box = &spring->setup->box;
-    double crowd = 1;
+    double count = 1;
     for (int k = 0; k < spring->setup->dimension; k++) {
         if (fabs(piston->normal.axis[k]) == 1) continue;
         const double side = box->boundary[k] == BOUNDARY_OPEN ? INFINITY : box->max.axis[k] - box->min.axis[k];
-        crowd *= greater(side / (2 * spring->settings.typical_radius), 1);
+        count *= greater(side / (2 * spring->settings.typical_radius), 1);
     }
-    return lesser(crowd, scales->count);
+    return lesser(count, scales->count);
 }
 
 static void add_piston(const Spring *spring, const Scales *scales, size_t p, const Wall *piston, Extremes *extremes)
@@ -120,7 +120,7 @@ static void add_piston(const Spring *spring, const Scales *scales, size_t p, con
 
     const double mass = 1 / (1 / own->heaviest + 1 / piston->mass);
     const Oscillator one = oscillator(spring, scales, law, mass, spring->settings.largest_radius);
-    const double shares = greater(crowd_on(spring, scales, piston) * mass / piston->mass, 1);
+    const double shares = greater(most_bodies_on(spring, scales, piston) * mass / piston->mass, 1);
     const double frequency = one.frequency * sqrt(shares), damping_rate = one.damping_rate * shares;
     extremes->crowded_step = lesser(stable_step(frequency, damping_rate), extremes->crowded_step);
     extremes->frequency = greater(frequency, extremes->frequency);

@@ -33,8 +33,8 @@ static bool has_crushing_wall(const Setup *setup)
     return false;
 }
 
-/* Whether the softest spring can be pressed in that far, and a stiffer one could not. No spring stops a crushing wall.
- */
+/* Whether the softest spring can be pressed in that far, and a stiffer one could not. No spring stops a crushing wall,
+ * a strain or growth. */
 static bool springs_allow(const Spring *spring, double overlap)
 {
     const Setup *setup = spring->setup;

@@ -61,9 +61,9 @@ void spring_derive_laws(Spring *spring)
     if (spring->grains.has_materials) spring->only_law = NULL;
 
     /* A longer range is that of a material that nothing is made of, or the scene is refused. */
-    const Adhesion bond = strongest_adhesion(spring, spring->settings.largest_radius);
-    spring->range = lesser(bond.range, spring->settings.smallest_radius);
-    spring->bond_energy = bond.energy;
+    const Adhesion adhesion = strongest_adhesion(spring, spring->settings.largest_radius);
+    spring->range = lesser(adhesion.range, spring->settings.smallest_radius);
+    spring->bond_energy = adhesion.energy;
 }
 
 Spring *spring_allocate(const Host *host, Team *team)

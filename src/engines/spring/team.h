@@ -1,7 +1,10 @@
 /* How one run is shared among processes. src/mpi implements this; a run on its own has no team.
  *
  * Each rank steps its own grains and holds ghosts: copies of others' grains that it needs. Every contact is on one
- * rank only, which sends the force on a ghost back to its owner. All ranks make each of these calls together. */
+ * rank only, which sends the force on a ghost back to its owner. All ranks make each of these calls together.
+ *
+ * Partners (model/partners.h) are the same ranks while they build or change a scene. Any of those may give up between
+ * two calls, so each call first asks whether all are still there. A team's calls, made at every step, do not. */
 #pragma once
 
 #include "engines/spring/contacts.h"
