@@ -9,6 +9,7 @@ static const char hex_digits[] = "0123456789ABCDEF";
 
 typedef struct {
     const char *at, *end;
+    const char *unwritten; /* From here up to `at` the text stays as it is, and is not in the new one yet. */
     WidenedYaml *out;
     size_t line, column, shift; /* In the new text. */
     size_t depth;               /* Of brackets and braces. */
@@ -28,19 +29,28 @@ static bool is_among(char character, const char *set)
 
 static bool is_space(char character)
 {
-    return is_among(character, " \t\r\n");
+    return character == ' ' || character == '\t' || character == '\r' || character == '\n';
+}
+
+static bool is_flow_indicator(char character)
+{
+    return character == ',' || character == '[' || character == ']' || character == '{' || character == '}';
 }
 
 static bool at_line_end(const Scanner *scanner)
 {
-    return is_among(peek(scanner, 0), "\r\n");
+    return peek(scanner, 0) == '\r' || peek(scanner, 0) == '\n';
 }
 
-static void copy(Scanner *scanner)
+static void write_kept(Scanner *scanner)
+{
+    text_append(&scanner->out->text, scanner->unwritten, (size_t)(scanner->at - scanner->unwritten));
+}
+
+static void keep(Scanner *scanner)
 {
     if (scanner->at == scanner->end) return;
     const char byte = *scanner->at++;
-    text_append(&scanner->out->text, &byte, 1);
     scanner->column += !is_continuation_byte(byte);
     if (byte != '\n' && (byte != '\r' || peek(scanner, 0) == '\n')) return;
     scanner->line++;
@@ -53,7 +63,9 @@ static void replace(Scanner *scanner, size_t length, const char *text)
     WidenedYaml *out = scanner->out;
     scanner->shift += strlen(text) - (length > 0 && !is_continuation_byte(*scanner->at));
     scanner->column += strlen(text);
+    write_kept(scanner);
     scanner->at += length;
+    scanner->unwritten = scanner->at;
     text_append(&out->text, text, strlen(text));
     out->differs = true;
     if (RESERVE(out->shifts, out->shift_capacity, out->shift_count + 1))
@@ -64,15 +76,15 @@ static void replace(Scanner *scanner, size_t length, const char *text)
 
 static void scan_rest_of_line(Scanner *scanner)
 {
-    while (!at_line_end(scanner)) copy(scanner);
+    while (!at_line_end(scanner)) keep(scanner);
 }
 
 static void scan_quoted(Scanner *scanner)
 {
     const char quote = *scanner->at;
-    for (copy(scanner); scanner->at < scanner->end && *scanner->at != quote; copy(scanner))
-        if (quote == '"' && *scanner->at == '\\') copy(scanner);
-    copy(scanner);
+    for (keep(scanner); scanner->at < scanner->end && *scanner->at != quote; keep(scanner))
+        if (quote == '"' && *scanner->at == '\\') keep(scanner);
+    keep(scanner);
 }
 
 /* Its lines are those that are blank, or indented beyond its key. */
@@ -80,19 +92,19 @@ static void scan_block_text(Scanner *scanner)
 {
     do {
         scan_rest_of_line(scanner);
-        while (scanner->at < scanner->end && is_among(*scanner->at, " \r\n")) copy(scanner);
+        while (scanner->at < scanner->end && is_among(*scanner->at, " \r\n")) keep(scanner);
     } while (scanner->at < scanner->end && scanner->column > scanner->indent);
 }
 
 static void scan_anchor(Scanner *scanner)
 {
-    for (copy(scanner); !is_among(peek(scanner, 0), " \t\r\n,[]{}");) {
+    for (keep(scanner); !is_among(peek(scanner, 0), " \t\r\n,[]{}");) {
         const unsigned char byte = (unsigned char)*scanner->at, letter = byte | 0x20;
         char escaped[] = ESCAPE "00";
         escaped[sizeof ESCAPE - 1] = hex_digits[byte / 16];
         escaped[sizeof ESCAPE] = hex_digits[byte % 16];
         if (byte < ' ' || (letter >= 'a' && letter <= 'z') || is_among((char)byte, "0123456789_-"))
-            copy(scanner);
+            keep(scanner);
         else
             replace(scanner, 1, escaped);
     }
@@ -101,24 +113,24 @@ static void scan_anchor(Scanner *scanner)
 static bool at_colon(const Scanner *scanner)
 {
     const char next = peek(scanner, 1);
-    return peek(scanner, 0) == ':' && (is_space(next) || (scanner->depth > 0 && is_among(next, ",[]{}")));
+    return peek(scanner, 0) == ':' && (is_space(next) || (scanner->depth > 0 && is_flow_indicator(next)));
 }
 
 static void scan_plain(Scanner *scanner)
 {
-    do copy(scanner);
+    do keep(scanner);
     while (!at_line_end(scanner) && !at_colon(scanner) && !(is_space(peek(scanner, 0)) && peek(scanner, 1) == '#') &&
-           !(scanner->depth > 0 && is_among(peek(scanner, 0), ",[]{}")));
+           !(scanner->depth > 0 && is_flow_indicator(peek(scanner, 0))));
 }
 
 static void scan_dash(Scanner *scanner)
 {
     scanner->indent = scanner->column;
-    for (copy(scanner); is_among(peek(scanner, 0), " \t");) {
+    for (keep(scanner); is_among(peek(scanner, 0), " \t");) {
         if (*scanner->at == '\t')
             replace(scanner, 1, " ");
         else
-            copy(scanner);
+            keep(scanner);
     }
 }
 
@@ -131,18 +143,18 @@ static void scan_scalar(Scanner *scanner)
     else
         scan_plain(scanner);
     if (scanner->depth == 0 && at_colon(scanner)) scanner->indent = column;
-    if (is_quoted && peek(scanner, 0) == ':') copy(scanner); /* As in JSON, its value needs no space. */
+    if (is_quoted && peek(scanner, 0) == ':') keep(scanner); /* As in JSON, its value needs no space. */
 }
 
 static void scan_token(Scanner *scanner)
 {
     const char first = *scanner->at;
-    if (is_space(first) || is_among(first, ",[]{}")) {
-        scanner->depth += is_among(first, "[{");
-        scanner->depth -= is_among(first, "]}") && scanner->depth > 0;
-        copy(scanner);
+    if (is_space(first) || is_flow_indicator(first)) {
+        scanner->depth += first == '[' || first == '{';
+        scanner->depth -= (first == ']' || first == '}') && scanner->depth > 0;
+        keep(scanner);
     } else if (at_colon(scanner)) {
-        copy(scanner);
+        keep(scanner);
         if (!is_space(peek(scanner, 0))) replace(scanner, 0, " ");
     } else if (first == '#') {
         scan_rest_of_line(scanner);
@@ -159,8 +171,9 @@ static void scan_token(Scanner *scanner)
 
 bool yaml_widen(const char *text, size_t length, WidenedYaml *widened)
 {
-    Scanner scanner = {.at = text, .end = text + length, .out = widened};
+    Scanner scanner = {.at = text, .end = text + length, .unwritten = text, .out = widened};
     while (scanner.at < scanner.end) scan_token(&scanner);
+    if (widened->differs) write_kept(&scanner);
     return !widened->text.failed;
 }
 

@@ -10,7 +10,7 @@ typedef struct {
 } ColumnShift;
 
 typedef struct {
-    Text text;
+    Text text; /* Empty unless it differs. */
     ColumnShift *shifts;
     size_t shift_count, shift_capacity;
     bool differs;
