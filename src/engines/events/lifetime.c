@@ -79,7 +79,8 @@ static bool allocate_arrays(Simulation *sim)
     for (size_t k = 0; k < COUNT_OF(blocks); k++)
         if (blocks[k] == NULL) return false;
     return wall_plan_make(sim) &&
-           queue_create(&sim->queue, sim->count, (Stamps){&sim->shells->changed, sizeof *sim->shells});
+           queue_create(&sim->queue, sim->count, (Stamps){&sim->shells->changed, sizeof *sim->shells},
+                        sim->dimension > 1);
 }
 
 static Simulation *allocate_simulation(const Host *host, size_t count)

@@ -284,30 +284,31 @@ ALWAYS_INLINE Scan scan_neighbours(const Simulation *sim, uint32_t body, double 
     }
 }
 
-/* The gap to a neighbour on a line, and the time at which it closes. */
+/* The gaps to the two neighbours on a line, and the times at which they close. The last two lanes repeat the first. */
 ALWAYS_INLINE Scan scan_line(const Simulation *sim, uint32_t body, double touch_limit, const Variant variant)
 {
     const Shell *shell = &sim->shells[body];
-    const Flight *own = &sim->flights[body];
-    double times[2];
-    Scan scan = {0};
-    for (int side = 0; side < 2; side++) {
-        const Flight *other = &sim->flights[shell->neighbours[side]];
-        const double origin = greater(own->time, other->time), normal = side == 0 ? 1 : -1;
-        const StateLanes a = state_at(sim, own, origin, variant), b = state_at(sim, other, origin, variant);
-        const double growth = growth_in(sim, body, variant) + growth_in(sim, shell->neighbours[side], variant);
-        const double reach = own->radius + other->radius + growth * origin;
-        const double gap = (a.position[0] - b.position[0] + shell->laps[side] * sim->period[0]) * normal - reach;
-        const double closing = growth - (a.velocity[0] - b.velocity[0]) * normal;
-        const bool falls = variant.motion == MOTION_STRAIGHT || !signbit(other->radius);
-        const LaneMask closes = lanes_below(lanes_all(0), lanes_all(falls ? closing : 0));
-        times[side] = lanes_select(closes, lanes_all(origin + greater(0, gap / closing)), lanes_all(INFINITY))[0];
-        scan.touching += falls && gap < touch_limit;
-        scan.obstacles |= !falls;
+    const uint32_t *const sides = shell->neighbours;
+    FlightLanes own = spread_flight(sim, body, variant);
+    FlightLanes others = load_flights(sim, (uint32_t[]){sides[0], sides[1], sides[0], sides[1]}, variant);
+    const Lanes zero = lanes_all(0), normal = {1, -1, 1, -1}, origin = lanes_greater(own.time, others.time);
+    fly_to(sim, &own, origin, variant);
+    fly_to(sim, &others, origin, variant);
+    Lanes reach = own.radius + others.radius, closing = (others.velocity[0] - own.velocity[0]) * normal;
+    if (variant.motion == MOTION_GROWING) {
+        reach += (own.growth + others.growth) * origin;
+        closing += own.growth + others.growth;
     }
-    scan.prediction = (Prediction){lesser(times[0], times[1]), shell->neighbours[times[1] < times[0]]};
-    scan.tied = (times[0] == times[1]) & (times[0] < INFINITY);
-    return scan;
+    const Lanes shift = lanes_load_pairs(shell->laps, shell->laps) * sim->period[0];
+    const Lanes gap = (own.position[0] - others.position[0] + shift) * normal - reach;
+    const LaneMask obstacles = variant.motion == MOTION_STRAIGHT ? (LaneMask){0} : (LaneMask)others.radius < 0;
+    const Lanes times = lanes_select(lanes_below(zero, closing) & ~obstacles,
+                                     origin + lanes_greater(zero, gap / closing), lanes_all(INFINITY));
+    const LaneMask touching = lanes_below(gap, lanes_all(touch_limit)) & ~obstacles;
+    return (Scan){.prediction = {lesser(times[0], times[1]), sides[times[1] < times[0]]},
+                  .touching = -(touching[0] + touching[1]),
+                  .tied = (times[0] == times[1]) & (times[0] < INFINITY),
+                  .obstacles = lanes_bits(obstacles) != 0};
 }
 
 /* A partner counts as touching below this gap, or this excess of squared distance over squared reach.

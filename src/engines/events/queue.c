@@ -29,10 +29,10 @@ static bool create_ring(EventQueue *queue, size_t body_count)
            queue->orphaned != NULL && queue->bins != NULL;
 }
 
-bool queue_create(EventQueue *queue, size_t body_count, Stamps stamps)
+bool queue_create(EventQueue *queue, size_t body_count, Stamps stamps, bool groups_chores)
 {
     const bool has_ring = body_count >= FEWEST_BODIES_FOR_RING;
-    *queue = (EventQueue){.stamps = stamps, .body_count = (uint32_t)body_count, .capacity = 5 * body_count + 256};
+    *queue = (EventQueue){.stamps = stamps, .body_count = (uint32_t)body_count, .groups_chores = groups_chores, .capacity = 5 * body_count + 256};
     queue->heap = allocate(queue->capacity, sizeof *queue->heap);
     queue->due = allocate((has_ring ? LARGEST_BUCKET : 0) + QUEUE_LOOKAHEAD, sizeof *queue->due);
     queue->next_due = queue->due_end = queue->due;
@@ -137,12 +137,12 @@ typedef struct {
     RingEntry *orphaned, *unsorted;
 } Parts;
 
-ALWAYS_INLINE void prefetch_stamps(const EventQueue *queue, const Chunk *chunk)
+ALWAYS_INLINE void prefetch_stamps(const EventQueue *queue, const Chunk *chunk, bool partners_too)
 {
     const uint32_t nobody = queue->body_count;
     for (const RingEntry *entry = chunk->items; entry < chunk->items + CHUNK_SIZE; entry++) {
         __builtin_prefetch(stamp_of(queue->stamps, entry->owner));
-        __builtin_prefetch(stamp_of(queue->stamps, entry->partner < nobody ? entry->partner : nobody));
+        if (partners_too) __builtin_prefetch(stamp_of(queue->stamps, entry->partner < nobody ? entry->partner : nobody));
     }
 }
 
@@ -165,21 +165,37 @@ static Parts part_entries(const EventQueue *queue, const RingEntry *entries, siz
     return parts;
 }
 
+/* The same where chores are sorted with the rest. Returns the new end of `kept`. */
+static RingEntry *keep_live_entries(Stamps stamps, const RingEntry *entries, size_t count, RingEntry *kept)
+{
+    for (const RingEntry *entry = entries; entry < entries + count; entry++) {
+        const bool live = *stamp_of(stamps, entry->owner) <= entry->serial;
+        *kept = *entry;
+        kept += live;
+    }
+    return kept;
+}
+
 /* One that is too full to be sorted goes to the heap. */
 static Parts empty_bucket(EventQueue *queue, Bucket *bucket, double start)
 {
     const size_t count = bucket->count;
+    const bool prefetches = queue->body_count >= FEWEST_TO_PREFETCH_STAMPS;
     Parts parts = {queue->due, queue->orphaned, queue->unsorted};
     size_t moved = 0, in_chunk = (count - 1) % CHUNK_SIZE + 1;
     for (uint32_t chunk = bucket->newest_chunk; moved < count; moved += in_chunk, in_chunk = CHUNK_SIZE) {
         const uint32_t older = queue->older_chunk[chunk];
         const RingEntry *items = queue->chunks[chunk].items;
         prefetch_chunk(&queue->chunks[queue->older_chunk[older]]);
-        if (queue->body_count >= FEWEST_TO_PREFETCH_STAMPS) prefetch_stamps(queue, &queue->chunks[older]);
-        if (count <= LARGEST_BUCKET)
-            parts = part_entries(queue, items, in_chunk, start, parts);
-        else
+        if (count > LARGEST_BUCKET) {
             for (size_t k = 0; k < in_chunk; k++) queue_heap_add(queue, event_of(&items[k], items[k].time));
+        } else if (queue->groups_chores) {
+            if (prefetches) prefetch_stamps(queue, &queue->chunks[older], true);
+            parts = part_entries(queue, items, in_chunk, start, parts);
+        } else {
+            if (prefetches) prefetch_stamps(queue, &queue->chunks[older], false);
+            parts.unsorted = keep_live_entries(queue->stamps, items, in_chunk, parts.unsorted);
+        }
         queue->older_chunk[chunk] = queue->free_chunk;
         queue->free_chunk = chunk;
         chunk = older;

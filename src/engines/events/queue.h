@@ -6,7 +6,7 @@
  *
  * Half of the entries only ask for a new prediction, which may as well be made early. These chores are moved to the
  * start of their bucket and grouped by kind, so they need no sorting and the fast loop's branches become predictable.
- */
+ * Bodies on a line have hardly any chores, so there it does not pay to look for them. */
 #pragma once
 
 #include "base/compiler.h"
@@ -56,6 +56,7 @@ typedef struct {
 typedef struct {
     Stamps stamps;
     uint32_t body_count;
+    bool groups_chores;
     double inverse_width;
     double present, horizon; /* The ring holds the buckets numbered above the one and below the other. */
     Bucket *ring;
@@ -72,7 +73,7 @@ typedef struct {
     size_t bucket_size; /* The number of events in a bucket that works best. */
 } EventQueue;
 
-bool queue_create(EventQueue *queue, size_t body_count, Stamps stamps);
+bool queue_create(EventQueue *queue, size_t body_count, Stamps stamps, bool groups_chores);
 void queue_destroy(EventQueue *queue);
 
 /* Empties it. The rate, in events per unit time, affects only the speed. */
