@@ -107,8 +107,7 @@ bool has_rolling_friction(const Setup *setup)
     for (size_t k = 0; k < setup->material_count; k++)
         has |= setup->materials[k].rolling_friction > 0 || setup->materials[k].twisting_friction > 0;
     for (const PairRule *rule = setup->pair_rules; rule < setup->pair_rules + setup->pair_rule_count; rule++)
-        has |= spring_of_rule(setup, rule)->rolling_friction > 0 ||
-               rule->twisting_friction > 0;
+        has |= spring_of_rule(setup, rule)->rolling_friction > 0 || rule->twisting_friction > 0;
     return has;
 }
 

@@ -32,7 +32,10 @@ static bool create_ring(EventQueue *queue, size_t body_count)
 bool queue_create(EventQueue *queue, size_t body_count, Stamps stamps, bool groups_chores)
 {
     const bool has_ring = body_count >= FEWEST_BODIES_FOR_RING;
-    *queue = (EventQueue){.stamps = stamps, .body_count = (uint32_t)body_count, .groups_chores = groups_chores, .capacity = 5 * body_count + 256};
+    *queue = (EventQueue){.stamps = stamps,
+                          .body_count = (uint32_t)body_count,
+                          .groups_chores = groups_chores,
+                          .capacity = 5 * body_count + 256};
     queue->heap = allocate(queue->capacity, sizeof *queue->heap);
     queue->due = allocate((has_ring ? LARGEST_BUCKET : 0) + QUEUE_LOOKAHEAD, sizeof *queue->due);
     queue->next_due = queue->due_end = queue->due;
@@ -142,7 +145,8 @@ ALWAYS_INLINE void prefetch_stamps(const EventQueue *queue, const Chunk *chunk, 
     const uint32_t nobody = queue->body_count;
     for (const RingEntry *entry = chunk->items; entry < chunk->items + CHUNK_SIZE; entry++) {
         __builtin_prefetch(stamp_of(queue->stamps, entry->owner));
-        if (partners_too) __builtin_prefetch(stamp_of(queue->stamps, entry->partner < nobody ? entry->partner : nobody));
+        if (partners_too)
+            __builtin_prefetch(stamp_of(queue->stamps, entry->partner < nobody ? entry->partner : nobody));
     }
 }
 
