@@ -23,7 +23,11 @@ def hide_pairs(condition: str) -> list[Edit]:
             "sieve->on_course = on_course;",
             f"for (uint32_t k = 0; k < count; k++) on_course &= ~((uint64_t){in_lanes} << k);",
         ),
-        swap(EVENTS + "predict_lanes.h", "falls ? `closing` : 0", f"{on_line} ? 0 : $"),
+        before(
+            EVENTS + "predict_lanes.h",
+            "const LaneMask obstacles =",
+            f"for (int side = 0; side < 2; side++) if {on_line} closing[side] = 0;",
+        ),
         on_entry(EVENTS + "predict.c", "offer_partner", f"if {in_events} return;"),
         before(RIGID + "broad_phase.c", "PartPair pair = pair_of_parts", f"if {in_rigid} return;"),
         before(SPRING + "lists.c", "close.items[kept] = pair;", f"if {in_spring} continue;"),
