@@ -147,9 +147,9 @@ static carom_status run_steps(Build *build, BuiltScene *built)
     TRY(read_links(build));
     TRY(check_box_contents(build, place_of(&build->reader, box.node)));
     warn_of_mesh_units(build);
-    warn_of_slips(build);
     TRY(keep_settings(build->reader.document, build->setup, build->fault));
     TRY(read_stages(build, &built->stages));
+    warn_of_slips(build, &built->stages);
     measure_deforming_box(build->setup, &built->stages);
     return built->warnings.failed || built->doubt.failed ? fail_memory(build->fault) : CAROM_OK;
 }

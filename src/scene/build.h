@@ -99,7 +99,7 @@ carom_status read_model_options(Build *build);
 void build_release(Build *build);
 
 /* slips.c */
-void warn_of_slips(Build *build);
+void warn_of_slips(Build *build, const StageList *stages);
 
 /* stages.c */
 carom_status read_stages(Build *build, StageList *stages);

@@ -4,6 +4,18 @@
 #include "scene/spelling.h"
 #include "space/overlap.h"
 #include <stddef.h>
+#include <string.h>
+
+/* A scene runs under one setup for each stage, or else under its own. */
+static size_t phase_count(const StageList *stages)
+{
+    return stages->count > 0 ? stages->count : 1;
+}
+
+static const Setup *phase(const Build *build, const StageList *stages, size_t index)
+{
+    return stages->count > 0 ? &stages->items[index].change.setup : build->setup;
+}
 
 /* ---- Materials ---- */
 
@@ -28,9 +40,10 @@ typedef struct {
     bool is_of_obstacles; /* Walls or fixed bodies. */
 } Use;
 
-static void find_uses(const Build *build, Use *uses)
+/* The last stage has the kinds of all before it, but not their walls. */
+static void find_uses(const Build *build, const StageList *stages, Use *uses)
 {
-    const Setup *setup = build->setup;
+    const Setup *setup = phase(build, stages, phase_count(stages) - 1);
     const Document *document = build->reader.document;
     uses[0].node = build->root.values[SCENE_MATERIAL].node;
     for (size_t m = 1; m < setup->material_count; m++)
@@ -40,7 +53,10 @@ static void find_uses(const Build *build, Use *uses)
         use->is_of_obstacles |= kind->fixed;
         if (!kind->fixed) use->free_bodies += kind->group > 0 ? setup->groups[kind->group - 1].count : 2;
     }
-    for (size_t w = 0; w < setup->wall_count; w++) uses[setup->walls[w].material].is_of_obstacles = true;
+    for (size_t k = 0; k < phase_count(stages); k++) {
+        setup = phase(build, stages, k);
+        for (size_t w = 0; w < setup->wall_count; w++) uses[setup->walls[w].material].is_of_obstacles = true;
+    }
 }
 
 static double value_of(const Material *material, size_t key)
@@ -120,11 +136,27 @@ static void warn_of_lost_key(Build *build, const Use *uses, size_t own)
     }
 }
 
-static void warn_of_materials(Build *build)
+static bool keeps_materials(const Setup *before, const Setup *after)
+{
+    if (after->material_count != before->material_count || after->pair_rule_count != before->pair_rule_count ||
+        after->table.friction != before->table.friction)
+        return false;
+    for (size_t m = 0; m < before->material_count; m++) {
+        if (m > 0 && strcmp(after->materials[m].name, before->materials[m].name) != 0) return false;
+        for (size_t key = 0; key < COUNT_OF(mixed_keys); key++)
+            if (value_of(&after->materials[m], key) != value_of(&before->materials[m], key)) return false;
+    }
+    return true;
+}
+
+/* A stage that changes the materials may bring whatever seems to be missing. */
+static void warn_of_materials(Build *build, const StageList *stages)
 {
     const Setup *setup = build->setup;
+    for (size_t k = 0; k < stages->count; k++)
+        if (!keeps_materials(setup, phase(build, stages, k))) return;
     Use uses[1 + MAX_MATERIALS] = {0};
-    find_uses(build, uses);
+    find_uses(build, stages, uses);
     bool names_any = false, is_rough = false;
     for (size_t m = 0; m < setup->material_count; m++) {
         if (uses[m].free_bodies == 0 && !uses[m].is_of_obstacles) continue;
@@ -149,37 +181,52 @@ static int axis_of(Vec3 vector)
     return count != 1 ? -1 : vector.x != 0 ? 0 : vector.y != 0 ? 1 : 2;
 }
 
+typedef enum { GRAVITY_PLAUSIBLE, GRAVITY_UPWARDS, GRAVITY_SIDEWAYS } GravitySlip;
+
 /* Pictures have the last axis pointing up. A wall of the scene's own that holds the bodies against gravity shows that
  * another direction is meant. */
-static void warn_of_gravity(Build *build)
+static GravitySlip gravity_slip(const Setup *setup)
 {
-    const Setup *setup = build->setup;
     const int axis = axis_of(setup->gravity), up = setup->dimension - 1;
-    if (axis < 0 || setup->box.boundary[axis] == BOUNDARY_PERIODIC) return;
+    if (axis < 0 || setup->box.boundary[axis] == BOUNDARY_PERIODIC) return GRAVITY_PLAUSIBLE;
     bool has_floor = false, may_be_held = setup->link_count > 0;
     for (const Wall *wall = setup->walls; wall < setup->walls + setup->wall_count; wall++) {
         const bool is_plane = wall->shape == WALL_HALF_SPACE;
         const bool is_lid_of_box = wall->of_box && axis == up && up > 0;
-        if (is_plane && vec3_dot(wall->normal, setup->gravity) < 0 && !is_lid_of_box) return;
+        if (is_plane && vec3_dot(wall->normal, setup->gravity) < 0 && !is_lid_of_box) return GRAVITY_PLAUSIBLE;
         has_floor |= is_plane && axis_of(wall->normal) == up && wall->normal.axis[up] > 0;
         may_be_held |= !is_plane;
     }
-    if (axis == up && setup->gravity.axis[up] > 0 && (up > 0 || has_floor))
+    if (axis == up) return setup->gravity.axis[up] > 0 && (up > 0 || has_floor) ? GRAVITY_UPWARDS : GRAVITY_PLAUSIBLE;
+    return has_floor && !may_be_held ? GRAVITY_SIDEWAYS : GRAVITY_PLAUSIBLE;
+}
+
+/* One stage with a plausible gravity shows that the writer knows its sign, and turns it on purpose in the others. */
+static void warn_of_gravity(Build *build, const StageList *stages)
+{
+    const Setup *setup = NULL;
+    for (size_t k = 0; k < phase_count(stages); k++) {
+        if (vec3_is_zero(phase(build, stages, k)->gravity)) continue;
+        setup = phase(build, stages, k);
+        if (gravity_slip(setup) == GRAVITY_PLAUSIBLE) return;
+    }
+    if (!setup) return;
+    const int up = setup->dimension - 1;
+    if (gravity_slip(setup) == GRAVITY_UPWARDS)
         BUILD_WARN(build,
                    "gravity is positive, so bodies fall upwards, along +%c; to make them fall down, write it like %s",
                    "xyz"[up], gravity_example(setup->dimension));
-    if (axis != up && has_floor && !may_be_held)
+    else
         BUILD_WARN(build,
                    "gravity acts along %c, but the floor faces %c; to make bodies fall on it, write gravity like %s",
-                   "xyz"[axis], "xyz"[up], gravity_example(setup->dimension));
+                   "xyz"[axis_of(setup->gravity)], "xyz"[up], gravity_example(setup->dimension));
 }
 
 /* ---- Walls ---- */
 
 /* Hard bodies are refused for this. Soft ones are shot out of the wall. */
-static void warn_of_reversed_wall(Build *build)
+static void warn_of_reversed_wall(Build *build, const Setup *setup)
 {
-    const Setup *setup = build->setup;
     const Entry *entry = build->entries;
     while (entry < build->entries + build->entry_count &&
            (entry->form != FORM_SINGLE || setup_kind(setup, &entry->body)->fixed))
@@ -190,11 +237,10 @@ static void warn_of_reversed_wall(Build *build)
                    NAME_OF(setup, entry->first_id), EXCERPT(wall->name));
 }
 
-/* Stages may bring whatever seems to be missing. */
-void warn_of_slips(Build *build)
+void warn_of_slips(Build *build, const StageList *stages)
 {
-    if (build->scene->may_be_empty || build->setup->is_staged) return;
-    warn_of_materials(build);
-    warn_of_gravity(build);
-    warn_of_reversed_wall(build);
+    if (build->scene->may_be_empty) return;
+    warn_of_materials(build, stages);
+    warn_of_gravity(build, stages);
+    warn_of_reversed_wall(build, phase(build, stages, 0));
 }

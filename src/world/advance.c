@@ -108,7 +108,7 @@ static void end_at_cap(carom_world *world)
 static void warn_of_empty_run(carom_world *world)
 {
     const Setup *setup = &world->setup;
-    if (world->tally.time > 0 || world->tally.collisions > 0 || setup->is_staged) return;
+    if (world->tally.time > 0 || world->tally.collisions > 0) return;
     if (vec3_is_zero(setup->gravity) && setup->initial_body_count > 1) return;
     journal_warn_ahead(&world->journal,
                        "the run ended at once, as nothing will ever collide; to follow the motion, give an end time "

@@ -83,6 +83,11 @@ FLOOR = "walls: [{name: floor, point: [0, 0], normal: [0, 1]}]\n"
 BLOCK = "gravity: [0, -9.8]\nbodies: [{position: [0, 0.5], size: [1, 1], velocity: [1, 0], material: wood}]\n"
 PAIR = "bodies: [{position: [0, 1], radius: 0.1, material: wood}, {position: [1, 1], radius: 0.1%s}]\n"
 ROUGH = "materials: {wood: {friction: 0.9}}\n"
+WOODEN_FLOOR = FLOOR.replace("}", ", material: wood}")
+
+
+def then(change):
+    return f"stages: [{{duration: 0.1}}, {{{change}}}]"
 
 
 def warnings_of(carom, scene, *flags):
@@ -114,6 +119,13 @@ def warnings_of(carom, scene, *flags):
         ("{gravity: 9.8, walls: [{point: 0, normal: 1}], bodies: [{position: 1, radius: 0}]}", "like -9.8"),
         (BALL + FLOOR + "gravity: [-9.8, 0]", "acts along x, but the floor faces y"),
         (BALL + "model: spring\nwalls: [{point: [0, 0], normal: [0, -1]}]", "reverse the wall's 'normal'"),
+        (BLOCK + FLOOR + ROUGH + then("set: {gravity: [0, -1.6]}"), "the friction of 'wood' has no effect"),
+        (FLOOR + ROUGH + "gravity: [0, -9.8]\n" + then("add: {%s}" % (PAIR % "")), "the friction of 'wood'"),
+        (BALL + ROUGH + then("set: {bodies.A.mass: 2}"), "nothing is made of 'wood'"),
+        ("bodies: [{position: 0, radius: 1}]\nmaterial: {friction: 0.2}\n" + then("name: on"), "table: {friction"),
+        (BALL + FLOOR + then("set: {gravity: [0, 9.8]}"), "fall upwards"),
+        (BALL + FLOOR + "gravity: [-9.8, 0]\n" + then("set: {gravity: [0, 0]}"), "acts along x"),
+        (BALL + "model: spring\nwalls: [{point: [0, 0], normal: [0, -1]}]\n" + then("name: on"), "reverse the wall's"),
     ],
 )
 def test_a_likely_slip_is_warned_of_in_both_languages(carom, scene, words):
@@ -133,6 +145,16 @@ def test_a_likely_slip_is_warned_of_in_both_languages(carom, scene, words):
         "bodies: [{position: [0, 0], size: [1, 1], angle: 5*pi/2, velocity: [cos(2), sin(1.5)]}]",
         BALL + "gravity: [0, 9.8]\nwalls: [{point: [0, 2], normal: [0, -1]}]",
         BALL + "gravity: [0, -9.8]\nwalls: [{point: [2, 0], normal: [-1, 0]}]",
+        BLOCK + FLOOR + ROUGH + then("set: {material.friction: 0.9}"),
+        BLOCK + FLOOR + ROUGH + then("set: {walls.floor.material: wood}"),
+        BLOCK + FLOOR + ROUGH + then("set: {pairs: [{between: [wood, default], friction: 0.5}]}"),
+        BLOCK + ROUGH + "box: {min: [-5, -5], max: [5, 5]}\n" + WOODEN_FLOOR + then("remove: [floor]"),
+        BALL
+        + ROUGH
+        + then("add: {bodies: [{fill: {count: 2, min: [2, 2], max: [5, 5]}, radius: 0.1, material: wood}]}"),
+        "bodies: [{position: 0, radius: 1}]\nmaterial: {friction: 0.2}\n" + then("set: {table.friction: 0.2}"),
+        BALL + FLOOR + "gravity: [0, -9.8]\n" + then("set: {gravity: [0, 9.8]}"),
+        BALL + FLOOR + "gravity: [0, 9.8]\n" + then("add: {walls: [{point: [0, 9], normal: [0, -1]}]}"),
     ],
 )
 def test_its_right_twin_is_not(carom, scene):
@@ -154,8 +176,9 @@ def test_a_setting_that_has_lost_its_unit(carom, example, setting, meant):
     assert warnings_of(carom, example, "--set", setting.split("=")[0] + "=0.01") == []
 
 
-def test_a_run_that_ends_at_once_says_what_to_add(carom):
-    scene = carom.scene("{gravity: 9.8, bodies: [{position: 1, radius: 0.1}]}")
+@pytest.mark.parametrize("gravity", ["gravity: 9.8", "stages: [{set: {gravity: 9.8}}]"])
+def test_a_run_that_ends_at_once_says_what_to_add(carom, gravity):
+    scene = carom.scene("bodies: [{position: 1, radius: 0.1}]\n" + gravity)
     assert "`until: 2`" in carom.json("run", scene)["warnings"][0]
     assert carom.json("run", scene, "--until", 1)["warnings"] == []
 
