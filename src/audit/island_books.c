@@ -86,6 +86,7 @@ static void add_link(const AuditWindow *window, const Judge *judge, Member *isla
         const double weight = books->mass * vec3_length(shape->parties[0].acceleration);
         books->energy_size += (fabs(seen[end]->state.force) + weight) * shape->size / 2;
         books->round_off += (fabs(seen[end]->state.force) + weight) * shape->round_off;
+        books->stir = greater(shape->round_off * inverse_or_zero(judge->step), books->stir);
     }
     const Wall *wall = link_has_wall(link) ? &judge->setup->walls[wall_index(link->parties[1])] : NULL;
     books->is_held |= link->over_count > 0 || shapes[0].parties[0].mass == 0 || shapes[0].parties[1].mass == 0;
@@ -102,7 +103,7 @@ static double energy_error(const AuditWindow *window, const Judge *judge, const 
     const double lost = books->energy[0] + books->work - books->energy[1];
     const double slack = (is_exact ? EXACT_ISLAND_TOLERANCE : STEPPED_ISLAND_TOLERANCE) *
                              (books->energy[0] + books->energy[1] + books->energy_size + books->heat) +
-                         books->round_off;
+                         books->round_off + books->mass * square(books->stir);
     const double least = is_exact ? books->least_heat : books->least_heat / 2;
     if (lost < least - slack) return least - lost;
     const bool knows_heat = !books->may_lose || (window->is_probe && window->link_pace * judge->span < MOST_TURN);
@@ -124,6 +125,7 @@ static double momentum_error(const Judge *judge, const Member *island)
                                                 vec3_cross(books->moment[end], books->momentum[end]), -1 / books->mass);
         error += vec3_length(vec3_sub(about_centre[1], about_centre[0])) * inverse_or_zero(books->reach);
     }
+    if (error <= books->mass * books->stir) return 0;
     error *= inverse_or_zero(books->momentum_size);
     return error > (holds_links_exactly(judge->setup) ? EXACT_ISLAND_TOLERANCE : STEPPED_ISLAND_TOLERANCE) ? error : 0;
 }

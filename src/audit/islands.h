@@ -9,6 +9,7 @@ typedef struct {
     double mass, energy[2], work;
     double least_heat, heat, doubt_of_heat; /* The last two hold only over a probe. */
     double energy_size, momentum_size, reach, round_off;
+    double stir; /* The speed at which a stepped model mends the round-off of a link, even among bodies at rest. */
     Vec3 moment[2], momentum[2], angular_momentum[2], force;
     bool may_lose;   /* It has a damper, or is on a table. */
     bool is_held;    /* Something outside can push it. */
