@@ -26,14 +26,17 @@ static double mobility_of_end(const Stepper *stepper, const Tie *tie, int end)
     return tie_end_moves(stepper, tie, end) ? inverse_mass_of(stepper, tie->parties[end]) : 0;
 }
 
-/* Like a contact that can bounce, it is let go once it is clear of the hop that a step makes. */
+/* A string is slack once it bears nothing and its ends have come nearer or are doing so. Where all is at rest, the
+ * rows' own noise is no scale for that. Like a contact that can bounce, it is let go once it is clear of the hop that a
+ * step makes. */
 static void review_string(Stepper *stepper, Tie *tie)
 {
     const double mobility = mobility_of_end(stepper, tie, 0) + mobility_of_end(stepper, tie, 1);
     const bool loaded = tie->held && tie->impulses[0] * mobility > 2 * rows_noise(&stepper->ties->system);
     const double least_slack = LEAST_OPEN_GAP * tie->link->length + impulse_string_round_off(tie, &tie->geometry);
     const double hop = hop_height(&stepper->scales);
-    const bool slack = !loaded && (tie->state->slack || tie->state->force > 0 || slack_of(tie) > least_slack);
+    const bool slackens = tie->state->force > 0 && -tie->geometry.rate > LEAST_LOAD * stepper->peak_speed;
+    const bool slack = !loaded && (tie->state->slack || slackens || slack_of(tie) > least_slack);
     if (slack != tie->state->slack) {
         impulse_report_tie(stepper, tie, slack ? CAROM_SLACK : CAROM_TAUT, 0, 0, NULL, NULL);
         stepper->eventful = true;
