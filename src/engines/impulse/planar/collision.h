@@ -12,6 +12,9 @@ typedef struct {
     bool is_explored, is_struck, is_tied;
 } Member;
 
+/* An impact that reaches more taut strings than this strikes its bodies first, and the strings then snap. */
+enum { MOST_HELD_STRINGS = 64 };
+
 /* Two that touch, or a taut string. */
 typedef struct {
     Row normals[2], tangents[2];
@@ -22,6 +25,8 @@ typedef struct {
     Vec2 total_impulse; /* The same as a vector, with friction included. */
     uint32_t index, count;
     bool is_string, chosen[2];
+    bool holds;       /* In this sweep: it is a string that keeps its length, and is chosen in case it must pull. */
+    bool has_snapped; /* In some sweep it has approached. */
 } Touch;
 
 struct Collision {
@@ -33,7 +38,8 @@ struct Collision {
     LIST_OF(Witnessed) parties;
     Mechanism mechanism;
     CoulombProblem problem;
-    size_t factored_rows;
+    size_t factored_rows, string_count;
+    size_t strung_members; /* So many have had their strings looked at. */
     bool is_plastic, in_flight;
     bool collapses;          /* The pair that began it is running out of impacts for this step. */
     double booked_otherwise; /* What the step's `dissipated` holds that is not this impact's loss. */

@@ -39,12 +39,21 @@ static uint32_t group_of(const Collision *collision, const Touch *touch)
     return root_of(collision->members.items, own->free ? own->mark : collision->planar->parties[parties[1]].mark);
 }
 
-/* Lists the touches that approach, or with `all` every one, and returns the fastest closing speed. */
+static bool keeps_its_length(Collision *collision, const Touch *touch, double residue)
+{
+    return touch->is_string && touch->count > 0 && collision->string_count <= MOST_HELD_STRINGS &&
+           fabs(parting_speed(collision, touch, 0)) <= greater(touch->captures[0], residue) &&
+           !collision_is_locked(collision, &touch->normals[0]);
+}
+
+/* Lists the touches that approach and the strings that hold, or with `all` every one, and returns the fastest closing
+ * speed. None is listed if strings that hold would be the only ones. */
 static double choose(Collision *collision, bool all)
 {
     Planar *planar = collision->planar;
     const double residue = RESIDUAL_CLOSING * collision->account.closing_speed;
     double fastest = 0;
+    size_t holding = 0;
     collision->chosen.count = 0;
     for (uint32_t i = 0; i < collision->touches.count; i++) {
         Touch *touch = &collision->touches.items[i];
@@ -59,8 +68,13 @@ static double choose(Collision *collision, bool all)
             planar_break(planar, touch->index, collision->t);
             touch->count = touch->chosen[0] = 0;
         }
+        touch->has_snapped |= touch->chosen[0];
+        touch->holds = !all && keeps_its_length(collision, touch, residue);
+        touch->chosen[0] |= touch->holds;
+        holding += touch->holds;
         if (touch->chosen[0] || touch->chosen[1]) PUSH(planar, collision->chosen, i);
     }
+    if (holding == collision->chosen.count) collision->chosen.count = 0;
     planar->sums.effort += 1 + collision->touches.count / 2;
     return fastest;
 }
@@ -154,6 +168,7 @@ static Collision *begin(Planar *planar, double t)
     collision->t = t;
     collision->members.count = collision->touches.count = collision->seen.count = 0;
     collision->mechanism.count = collision->factored_rows = 0;
+    collision->string_count = collision->strung_members = 0;
     /* Links that give may be stretching. If they were rigid in the impact, their huge impulses would work on that. */
     collision->mechanism.softness = link_softness(planar);
     collision->is_plastic = collision->collapses = false;
@@ -176,6 +191,7 @@ static void end(Collision *collision)
         planar->ties.items[collision->mechanism.rows[j].tie].marked = false;
     for (size_t i = 0; i < collision->touches.count; i++)
         if (collision->touches.items[i].is_string) planar->ties.items[collision->touches.items[i].index].marked = false;
+    if (collision->string_count > MOST_HELD_STRINGS) journal_note_fallback(planar->journal, FALLBACK_PAIRWISE_IMPACT);
     planar->eventful = true;
 }
 
@@ -214,7 +230,26 @@ void planar_snap(Planar *planar, uint32_t string, double t)
     resolve(collision);
 }
 
-/* The new weld stops all motion between the two, while the other links keep their rates. */
+/* Keeps only the strings that are taut already. Any other has a snap of its own. */
+static void gather_holding_strings(Collision *collision)
+{
+    collision_follow_strings(collision);
+    for (Touch *touch = collision->touches.items; touch < collision->touches.items + collision->touches.count; touch++)
+        touch->count = keeps_its_length(collision, touch, 0);
+}
+
+static void stop_stretching(Collision *collision)
+{
+    collision->is_plastic = true;
+    for (size_t sweeps = 0; sweeps < PLASTIC_SWEEPS && collision->touches.count > 0; sweeps++) {
+        const double fastest = choose(collision, false);
+        if (collision->chosen.count == 0) return;
+        if (sweeps == 0) collision->account.closing_speed = fastest;
+        strike_chosen(collision);
+    }
+}
+
+/* The new weld stops all motion between the two, while the other links keep their rates and taut strings hold. */
 void planar_stick(Planar *planar, uint32_t index, double t)
 {
     Collision *collision = begin(planar, t);
@@ -223,6 +258,7 @@ void planar_stick(Planar *planar, uint32_t index, double t)
     Mechanism *mechanism = &collision->mechanism;
     const bool is_ready =
         collision_enlist(collision, pair->parties[0]) && collision_enlist(collision, pair->parties[1]);
+    if (is_ready && planar->setup->link_count > 0) gather_holding_strings(collision);
     const size_t old_rows = mechanism->count;
     const uint32_t weld = is_ready ? planar_weld(planar, pair, t) : NONE;
     if (weld != NONE) {
@@ -238,6 +274,7 @@ void planar_stick(Planar *planar, uint32_t index, double t)
                         : 0;
         } while (collision_break_links(collision, scale));
         collision_strike_links(collision);
+        stop_stretching(collision);
         collision->account.loss = planar->sums.dissipated - collision->booked_otherwise;
         planar_report_weld(collision, pair->parties);
         planar->sums.effort += 10 + 4 * mechanism->count;

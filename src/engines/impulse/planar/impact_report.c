@@ -75,7 +75,7 @@ void planar_report_impact(Collision *collision)
     for (const Touch *touch = collision->touches.items; touch < collision->touches.items + collision->touches.count;
          touch++) {
         Tie *tie = touch->is_string && touch->impulse > 0 ? &planar->ties.items[touch->index] : NULL;
-        if (tie == NULL || (!tie->slack && has_impact)) continue;
+        if (tie == NULL || (!tie->slack && (has_impact || !touch->has_snapped))) continue;
         if (has_impact) collision->account.loss = 0;
         tie->slack = false;
         report_two(collision, tie->parties, CAROM_TAUT, touch->index);

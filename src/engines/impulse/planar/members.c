@@ -113,6 +113,21 @@ void collision_add_string(Collision *collision, uint32_t index)
     for (int side = 0; side < 2; side++)
         touch.normals[0].levers[side] = twist_add_scaled((Twist){0}, touch.normals[0].levers[side], -1);
     tie->marked = PUSH(planar, collision->touches, touch);
+    collision->string_count += tie->marked;
+}
+
+void collision_follow_strings(Collision *collision)
+{
+    Planar *planar = collision->planar;
+    while (planar->ties.count > 0 && collision->strung_members < collision->members.count &&
+           collision->string_count <= MOST_HELD_STRINGS) {
+        const uint32_t party = collision->members.items[collision->strung_members++].party;
+        FOR_TIES_OF(i, planar, party) collision_add_string(collision, i);
+    }
+    if (collision->factored_rows == collision->mechanism.count) return;
+    planar_factor_rows(planar, &collision->mechanism);
+    collision->factored_rows = collision->mechanism.count;
+    planar->sums.effort += 4 * collision->mechanism.count;
 }
 
 void collision_explore(Collision *collision)
@@ -129,8 +144,5 @@ void collision_explore(Collision *collision)
         for (size_t i = 0; i < collision->pairs.count; i++) collision_add_pair(collision, collision->pairs.items[i]);
         FOR_TIES_OF(i, planar, party) collision_add_string(collision, i);
     }
-    if (collision->factored_rows == collision->mechanism.count) return;
-    planar_factor_rows(planar, &collision->mechanism);
-    collision->factored_rows = collision->mechanism.count;
-    planar->sums.effort += 4 * collision->mechanism.count;
+    collision_follow_strings(collision);
 }

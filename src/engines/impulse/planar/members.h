@@ -10,5 +10,8 @@ bool collision_enlist(Collision *collision, uint32_t party);
 void collision_add_pair(Collision *collision, uint32_t index);
 void collision_add_string(Collision *collision, uint32_t index);
 
-/* Finds what touches those that have been struck, and in flight what touches any member. */
+/* Follows taut strings from every member, as an impulse passes along them at once, and factors the links. */
+void collision_follow_strings(Collision *collision);
+
+/* Does that, and finds what touches those that have been struck, and in flight what touches any member. */
 void collision_explore(Collision *collision);

@@ -4,8 +4,10 @@
 #include "engines/impulse/planar/mechanism.h"
 #include "engines/impulse/planar/ties.h"
 
-/* More coupled rows than this are taken point by point. */
-enum { MOST_ROWS = 48, MOST_ROWS_IN_A_PILE = 12, MOST_OPERATIONS = 200000 };
+/* More coupled rows than this are taken point by point. Strings that hold are not counted. */
+enum { MOST_ROWS = 48, MOST_ROWS_IN_A_PILE = 12, ROOM_FOR_ROWS = MOST_ROWS + MOST_HELD_STRINGS };
+
+enum { MOST_OPERATIONS = 200000, OPERATIONS_FOR_A_STRING = 50000 };
 
 /* Links that leave a row less than this share of its response have locked it. */
 static const double locked_share = 1e-9;
@@ -144,11 +146,34 @@ static void strike_point(Collision *collision, Touch *touch, uint32_t point)
     collision->account.is_alone = collision->mechanism.count == 0 && !touch->is_string && touch->growth == 0;
 }
 
+/* A string that holds has no rebound of its own. It takes the restitution of the fastest point, so that the little
+ * by which a step leaves it stretching does not change the mix. */
+static double leading_restitution(const Collision *collision, const uint32_t *chosen, size_t count)
+{
+    double fastest = 0, restitution = 0;
+    for (size_t c = 0; c < count; c++) {
+        const Touch *touch = &collision->touches.items[chosen[c]];
+        const double closing = touch->holds ? 0 : -parting_speed(collision, touch, !touch->chosen[0]);
+        if (closing > fastest) fastest = closing, restitution = touch->restitution;
+    }
+    return restitution;
+}
+
+static size_t count_holding(const Collision *collision, const uint32_t *chosen, size_t count)
+{
+    size_t holding = 0;
+    for (size_t c = 0; c < count && collision->string_count > 0; c++)
+        holding += collision->touches.items[chosen[c]].holds;
+    return holding;
+}
+
 /* Returns how many rows, or more than `most` if there are too many. */
 static size_t pose_problem(Collision *collision, const uint32_t *chosen, size_t count, size_t most, ChosenRow *rows)
 {
     CoulombProblem *problem = &collision->problem;
-    CoulombContact contacts[MOST_ROWS];
+    CoulombContact contacts[ROOM_FOR_ROWS];
+    const size_t holding = count_holding(collision, chosen, count);
+    const double leading = holding > 0 ? leading_restitution(collision, chosen, count) : 0;
     size_t row_count = 0;
     for (size_t c = 0; c < count; c++) {
         if (row_count + 3 > most) return most + 1;
@@ -156,12 +181,13 @@ static size_t pose_problem(Collision *collision, const uint32_t *chosen, size_t 
         const Row *tangent = &touch->tangents[!touch->chosen[0]];
         const bool is_rough = touch->static_friction > 0 && !collision_is_locked(collision, tangent);
         const bool slips = is_rough && fabs(row_rate(collision->planar->movers, tangent)) > touch->captures[0];
+        const double restitution = touch->holds ? leading : touch->restitution;
         contacts[c] = (CoulombContact){.first_row = (uint32_t)row_count,
                                        .normal_count = touch->chosen[0] + touch->chosen[1],
                                        .rough = is_rough,
                                        .friction = slips ? touch->friction : touch->static_friction,
                                        .kinetic_friction = touch->friction,
-                                       .restitution = collision->is_plastic ? 0 : touch->restitution};
+                                       .restitution = collision->is_plastic ? 0 : restitution};
         for (int k = 0; k < 2; k++)
             if (touch->chosen[k]) rows[row_count++] = (ChosenRow){touch, &touch->normals[k], true};
         if (is_rough) rows[row_count++] = (ChosenRow){touch, tangent, false};
@@ -180,7 +206,7 @@ static size_t pose_problem(Collision *collision, const uint32_t *chosen, size_t 
     problem->rate_scale = collision->account.closing_speed / 64;
     problem->harmless_rate = RESIDUAL_CLOSING * collision->account.closing_speed / 4;
     problem->operations = problem->fallbacks = 0;
-    problem->most_operations = MOST_OPERATIONS;
+    problem->most_operations = MOST_OPERATIONS + OPERATIONS_FOR_A_STRING * holding;
     return row_count;
 }
 
@@ -197,30 +223,58 @@ static bool is_wedged(const Collision *collision, const double *impulses, size_t
     return greatest > WEDGED_LEVERAGE * mass * collision->account.closing_speed;
 }
 
+/* A string that an impact is square to gets only what a step leaves of its rate. */
+static bool is_nil(const Collision *collision, const ChosenRow *row, double impulse)
+{
+    if (!row->touch->holds) return !(impulse > 0);
+    return impulse * row_coupling(collision->planar, row->row, row->row) <= row->touch->captures[0] / 2;
+}
+
+static double strain_of(const Collision *collision, const ChosenRow *row, double impulse)
+{
+    if (!row->touch->holds || is_nil(collision, row, impulse)) return 0;
+    return impulse / link_of(collision->planar, row->touch->index)->breaks_at;
+}
+
+/* Only the worst break, as that may relieve the others. Returns whether any has. The next sweep goes without them. */
+static bool break_holding_strings(Collision *collision, const ChosenRow *rows, const double *impulses, size_t count)
+{
+    double worst = 0;
+    for (size_t i = 0; i < count; i++) worst = greater(strain_of(collision, &rows[i], impulses[i]), worst);
+    for (size_t i = 0; i < count && worst > 0; i++) {
+        if (strain_of(collision, &rows[i], impulses[i]) < (1 - SAME_OVERLOAD) * worst) continue;
+        planar_break(collision->planar, rows[i].touch->index, collision->t);
+        rows[i].touch->count = 0;
+    }
+    return worst > 0;
+}
+
 /* Returns false if the points must be taken one by one. */
 static bool strike_together(Collision *collision, const uint32_t *chosen, size_t count)
 {
     Planar *planar = collision->planar;
-    ChosenRow rows[MOST_ROWS];
+    ChosenRow rows[ROOM_FOR_ROWS];
     rows[0] = (ChosenRow){0};
     const size_t most =
-        collision->in_flight || body_count_of(planar) <= MOST_ROWS_IN_A_PILE ? MOST_ROWS : MOST_ROWS_IN_A_PILE;
+        count_holding(collision, chosen, count) +
+        (collision->in_flight || body_count_of(planar) <= MOST_ROWS_IN_A_PILE ? MOST_ROWS : MOST_ROWS_IN_A_PILE);
     const size_t row_count = pose_problem(collision, chosen, count, most, rows);
     if (row_count > most) return false;
-    double impulses[2 * MOST_ROWS], restitution;
+    double impulses[2 * ROOM_FOR_ROWS], restitution;
     const CoulombOutcome outcome = joint_impact(&collision->problem, impulses, &restitution);
     planar->sums.effort += 10 + collision->problem.operations / OPERATIONS_PER_EFFORT;
     if (!had_memory(planar, outcome != COULOMB_NO_MEMORY) || outcome != COULOMB_SOLVED ||
         collision->problem.fallbacks & fallback_bit(FALLBACK_DROPPED_FRICTION) ||
         is_wedged(collision, impulses, row_count))
         return false;
+    if (collision->string_count > 0 && break_holding_strings(collision, rows, impulses, row_count)) return true;
     journal_note_fallbacks(planar->journal, collision->problem.fallbacks & fallback_bit(FALLBACK_SCALED_REBOUND));
 
     /* A point that parts the others by itself has the impact that it would have without them. */
     size_t struck = 0, last = 0;
     for (size_t i = 0; i < row_count; i++)
-        if (rows[i].is_normal && impulses[i] > 0) struck++, last = i;
-    if (struck == 1) {
+        if (rows[i].is_normal && !is_nil(collision, &rows[i], impulses[i])) struck++, last = i;
+    if (struck == 1 && !rows[last].touch->holds) {
         strike_point(collision, rows[last].touch, (uint32_t)(rows[last].row - rows[last].touch->normals));
     } else if (apply_impulses(collision, rows, impulses, row_count)) {
         collision->account.points += struck;
@@ -228,7 +282,7 @@ static bool strike_together(Collision *collision, const uint32_t *chosen, size_t
     return true;
 }
 
-void collision_strike_group(Collision *collision, const uint32_t *chosen, size_t count)
+static void strike_approaching(Collision *collision, const uint32_t *chosen, size_t count)
 {
     const Touch *first = &collision->touches.items[chosen[0]];
     const bool is_one_point = count == 1 && first->chosen[0] != first->chosen[1];
@@ -241,4 +295,14 @@ void collision_strike_group(Collision *collision, const uint32_t *chosen, size_t
         for (uint32_t k = 0; k < 2; k++)
             if (touch->chosen[k]) strike_point(collision, touch, k);
     }
+}
+
+/* Where the strings cannot be solved with the rest, they are left to snap in the next sweep. */
+void collision_strike_group(Collision *collision, uint32_t *chosen, size_t count)
+{
+    const size_t holding = count_holding(collision, chosen, count);
+    if (holding == count || (holding > 0 && strike_together(collision, chosen, count))) return;
+    for (size_t c = 0, kept = 0; c < count && holding > 0; c++)
+        if (!collision->touches.items[chosen[c]].holds) chosen[kept++] = chosen[c];
+    strike_approaching(collision, chosen, count - holding);
 }

@@ -7,8 +7,8 @@
 /* Whether the links leave that row no freedom. */
 bool collision_is_locked(Collision *collision, const Row *row);
 
-/* Resolves the chosen points of those touches, which are coupled. */
-void collision_strike_group(Collision *collision, const uint32_t *chosen, size_t count);
+/* Resolves the chosen points of those touches, which are coupled. It may overwrite their list. */
+void collision_strike_group(Collision *collision, uint32_t *chosen, size_t count);
 
 /* An impulse is an unbounded force, so it breaks any link that can break. Returns whether the mechanism's vector did.
  */
