@@ -157,8 +157,7 @@ static void lead(Scheduler *scheduler)
         }
         answer_ranks(scheduler);
     }
-    if (scheduler->status == CAROM_OK && queue.stopped)
-        scheduler->status = fail(scheduler->fault, CAROM_PAUSED, "the runs were interrupted");
+    if (scheduler->status == CAROM_OK && queue.stopped) scheduler->status = fail_interrupted(scheduler->fault);
     dismiss_ranks(scheduler);
 }
 

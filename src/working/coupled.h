@@ -3,11 +3,11 @@
 
 #include "working/balance.h"
 
-typedef enum { BLOW_CONTACT, BLOW_FRICTION, BLOW_STRING, BLOW_HOLD } BlowKind;
+typedef enum { IMPULSE_OF_CONTACT, IMPULSE_OF_FRICTION, IMPULSE_OF_STRING, IMPULSE_OF_HOLD } ImpulseKind;
 
 /* One of those impulses. A link may give several, and friction comes after the contacts of its pair. */
 typedef struct {
-    BlowKind kind;
+    ImpulseKind kind;
     int64_t ids[2];
     const char *link;   /* NULL for a contact, and for a weld that was made by sticking. */
     Vec3 directions[2]; /* On each party. Both are 0 for a couple, which turns the first anticlockwise. */
@@ -15,25 +15,25 @@ typedef struct {
     double drive;       /* The speed against it that comes from no listed party. */
     double restitution, friction;
     double amount;
-} Blow;
+} CoupledImpulse;
 
-enum { MOST_BLOWS = 16 };
+enum { MOST_IMPULSES = 16 };
 
 /* It starts zeroed. */
 typedef struct {
-    Blow listed[MOST_BLOWS];
+    CoupledImpulse listed[MOST_IMPULSES];
     size_t count, omitted;
-} Blows;
+} CoupledImpulses;
 
-void blows_add(Blows *blows, Blow blow);
+void coupled_add(CoupledImpulses *impulses, CoupledImpulse impulse);
 
-/* Finds the amounts that account for the colliders' changes, and drops the blows that get none. Returns false if there
- * are no such amounts. */
-bool blows_find_amounts(Working working, const Colliders *colliders, Blows *blows);
+/* Finds the amounts that account for the colliders' changes, and drops the impulses that get none. Returns false if
+ * there are no such amounts. */
+bool coupled_find_amounts(Working working, const Colliders *colliders, CoupledImpulses *impulses);
 
 /* Derives the impulses where linear equations fix them, and else gives them with the conditions that they meet. Then
  * derives the new velocities. The colliders must be tidy. */
-void say_blows(Working working, const Colliders *colliders, const Blows *blows);
+void say_impulses(Working working, const Colliders *colliders, const CoupledImpulses *impulses);
 
 /* Of those, only the work that is done by what drives them. It says nothing if there is none. */
-void say_work_of_blows(Working working, const Colliders *colliders, const Blows *blows);
+void say_work_of_impulses(Working working, const Colliders *colliders, const CoupledImpulses *impulses);

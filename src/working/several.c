@@ -134,36 +134,37 @@ static bool can_follow_pairs(const SeveralContacts *several, ContactOrder order)
 
 /* ---- All at once ---- */
 
-static Blows blows_of(const SeveralContacts *several)
+static CoupledImpulses impulses_of(const SeveralContacts *several)
 {
     const size_t listed = several->contact_count < MOST_LISTED ? several->contact_count : MOST_LISTED;
-    Blows blows = {.omitted = several->contact_count - listed};
+    CoupledImpulses impulses = {.omitted = several->contact_count - listed};
     Colliders colliders = several->colliders;
     for (const ListedContact *contact = several->contacts; contact < several->contacts + listed; contact++) {
         const Vec3 normal = contact->law.normal;
-        Blow blow = {.ids = {contact->ids[0], contact->ids[1]},
-                     .directions = {normal, vec3_scale(normal, -1)},
-                     .drive = contact->law.growth,
-                     .restitution = contact->law.restitution,
-                     .friction = contact->law.friction,
-                     .amount = without_round_off(vec3_dot(contact->impulse, normal), colliders.top_momentum)};
-        if (blow.amount == 0) continue;
+        CoupledImpulse impulse = {.ids = {contact->ids[0], contact->ids[1]},
+                                  .directions = {normal, vec3_scale(normal, -1)},
+                                  .drive = contact->law.growth,
+                                  .restitution = contact->law.restitution,
+                                  .friction = contact->law.friction,
+                                  .amount =
+                                      without_round_off(vec3_dot(contact->impulse, normal), colliders.top_momentum)};
+        if (impulse.amount == 0) continue;
         for (int side = 0; side < 2; side++) {
             const Collider *collider = find_collider(&colliders, contact->ids[side]);
-            if (collider != NULL) blow.levers[side] = vec3_scale(blow.directions[side], -collider->before.radius);
+            if (collider != NULL) impulse.levers[side] = vec3_scale(impulse.directions[side], -collider->before.radius);
         }
-        blows_add(&blows, blow);
+        coupled_add(&impulses, impulse);
         const Vec3 friction =
-            vector_without_round_off(vec3_add_scaled(contact->impulse, normal, -blow.amount), blow.amount);
+            vector_without_round_off(vec3_add_scaled(contact->impulse, normal, -impulse.amount), impulse.amount);
         if (vec3_is_zero(friction)) continue;
-        blow.kind = BLOW_FRICTION;
-        blow.directions[0] = vec3_unit(friction);
-        blow.directions[1] = vec3_scale(blow.directions[0], -1);
-        blow.drive = 0;
-        blow.amount = vec3_length(friction);
-        blows_add(&blows, blow);
+        impulse.kind = IMPULSE_OF_FRICTION;
+        impulse.directions[0] = vec3_unit(friction);
+        impulse.directions[1] = vec3_scale(impulse.directions[0], -1);
+        impulse.drive = 0;
+        impulse.amount = vec3_length(friction);
+        coupled_add(&impulses, impulse);
     }
-    return blows;
+    return impulses;
 }
 
 void say_several_contacts(Working working, SeveralContacts *several, ContactOrder order)
@@ -173,47 +174,47 @@ void say_several_contacts(Working working, SeveralContacts *several, ContactOrde
     const bool follows_pairs = can_follow_pairs(several, order), unite = end_as_one(colliders);
     if (follows_pairs || unite) say_colliders(working, colliders, false);
     const bool is_told = follows_pairs && say_chain(working, several, order);
-    const Blows blows = blows_of(several);
+    const CoupledImpulses impulses = impulses_of(several);
     if (is_told) {
-        say_work_of_blows(working, colliders, &blows);
+        say_work_of_impulses(working, colliders, &impulses);
     } else if (unite) {
         derive_common_velocity(working,
                                follows_pairs ? PHRASE("In the limit they move as one") : PHRASE("They move as one"),
                                COMMON_VELOCITY, colliders);
     } else {
         if (follows_pairs) text_say(working.text, "From the start to the end:\n");
-        say_blows(working, colliders, &blows);
+        say_impulses(working, colliders, &impulses);
     }
     say_balances(working, colliders, several->work, NAN);
 }
 
-bool say_central_blows(Working working, const Colliders *bodies, const Blows *blows)
+bool say_central_impulses(Working working, const Colliders *bodies, const CoupledImpulses *impulses)
 {
     SeveralContacts several = {.colliders = *bodies};
-    for (const Blow *blow = blows->listed; blow < blows->listed + blows->count; blow++) {
+    for (const CoupledImpulse *impulse = impulses->listed; impulse < impulses->listed + impulses->count; impulse++) {
         for (int side = 0; side < 2; side++) {
-            const Vec3 lever = blow->levers[side], moment = vec3_cross(lever, blow->directions[side]);
-            if (blow->kind != BLOW_CONTACT || blow->drive != 0 ||
-                find_collider(&several.colliders, blow->ids[side]) == NULL ||
+            const Vec3 lever = impulse->levers[side], moment = vec3_cross(lever, impulse->directions[side]);
+            if (impulse->kind != IMPULSE_OF_CONTACT || impulse->drive != 0 ||
+                find_collider(&several.colliders, impulse->ids[side]) == NULL ||
                 without_round_off(vec3_length(moment), vec3_length(lever)) != 0)
                 return false;
         }
-        several_add(&several, (ListedContact){{blow->ids[0], blow->ids[1]},
-                                              {blow->directions[0], 0, blow->restitution, 0},
-                                              vec3_scale(blow->directions[0], blow->amount)});
+        several_add(&several, (ListedContact){{impulse->ids[0], impulse->ids[1]},
+                                              {impulse->directions[0], 0, impulse->restitution, 0},
+                                              vec3_scale(impulse->directions[0], impulse->amount)});
     }
-    if (blows->omitted > 0 || blows->count > MOST_LISTED) return false;
+    if (impulses->omitted > 0 || impulses->count > MOST_LISTED) return false;
     say_several_contacts(working, &several, TAKEN_TOGETHER);
     return true;
 }
 
-void say_changes_by(Working working, Colliders *bodies, Blows *possible, double lost)
+void say_changes_by(Working working, Colliders *bodies, CoupledImpulses *possible, double lost)
 {
     colliders_tidy(bodies);
-    if (!blows_find_amounts(working, bodies, possible)) {
+    if (!coupled_find_amounts(working, bodies, possible)) {
         say_net_changes(working, bodies, lost);
-    } else if (!say_central_blows(working, bodies, possible)) {
-        say_blows(working, bodies, possible);
+    } else if (!say_central_impulses(working, bodies, possible)) {
+        say_impulses(working, bodies, possible);
         say_balances(working, bodies, NAN, lost);
     }
 }

@@ -27,10 +27,10 @@ typedef enum {
 
 void say_several_contacts(Working working, SeveralContacts *several, ContactOrder order);
 
-/* The same, balances and all, for blows. It says nothing and returns false unless each is at a smooth contact of two of
- * the bodies, and passes through their centres. */
-bool say_central_blows(Working working, const Colliders *bodies, const Blows *blows);
+/* The same, balances and all, for impulses. It says nothing and returns false unless each is at a smooth contact of two
+ * of the bodies, and passes through their centres. */
+bool say_central_impulses(Working working, const Colliders *bodies, const CoupledImpulses *impulses);
 
-/* For an impact of which the outcome is known, and where blows could act. If those do not account for it, as when there
- * is friction, it gives the net changes. */
-void say_changes_by(Working working, Colliders *bodies, Blows *possible, double lost);
+/* For an impact of which the outcome is known, and where impulses could act. If those do not account for it, as when
+ * there is friction, it gives the net changes. */
+void say_changes_by(Working working, Colliders *bodies, CoupledImpulses *possible, double lost);

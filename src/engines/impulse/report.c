@@ -178,7 +178,7 @@ void impulse_report_through_ties(Stepper *stepper, carom_event event, const Part
                  "on.\n",
                  event.time);
         if (moved != NULL)
-            say_changes_by(working_of(stepper->journal, stepper->setup), &moved->bodies, &moved->blows,
+            say_changes_by(working_of(stepper->journal, stepper->setup), &moved->bodies, &moved->impulses,
                            event.energy_lost);
     }
     journal_add(stepper->journal, &event, told);
@@ -217,7 +217,7 @@ void impulse_report_tie(Stepper *stepper, const Tie *tie, carom_event_kind kind,
     if (journal_wants_explanations(stepper->journal)) {
         explain_tie(stepper, tie->link, &event);
         if (moved != NULL)
-            say_changes_by(working_of(stepper->journal, stepper->setup), &moved->bodies, &moved->blows, lost);
+            say_changes_by(working_of(stepper->journal, stepper->setup), &moved->bodies, &moved->impulses, lost);
     }
     journal_add(stepper->journal, &event, told);
     release(told);

@@ -33,7 +33,7 @@ void impulse_report_together(Stepper *stepper, carom_event event, const Party *p
 /* The bodies of an impact through ties, and where impulses could act on them. */
 typedef struct {
     Colliders bodies;
-    Blows blows;
+    CoupledImpulses impulses;
 } Moved;
 
 /* Ties pass an impulse on to bodies that the event does not name. So the working of these two takes `moved`, which

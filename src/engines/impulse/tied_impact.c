@@ -256,39 +256,40 @@ static Colliders colliders_of(const Stepper *stepper, const TiedImpact *hit)
     return colliders;
 }
 
-static Blow blow_of(const Stepper *stepper, const TiedImpact *hit, const Row *row)
+static CoupledImpulse impulse_of(const Stepper *stepper, const TiedImpact *hit, const Row *row)
 {
     const Tie *tie = row->kind == ROW_TIE ? owner_of(stepper, row) : NULL;
     const Impact *impact = tie == NULL ? &hit->meetings[row->owner].impact : NULL;
-    Blow blow = tie == NULL ? (Blow){.ids = {id_of(stepper, impact->pair.a), id_of(stepper, impact->pair.b)},
-                                     .drive = impact->law.growth,
-                                     .restitution = impact->law.restitution}
-                            : (Blow){.kind = is_string(tie) ? BLOW_STRING : BLOW_HOLD,
-                                     .ids = {tie->link->parties[0], tie->link->parties[1]},
-                                     .link = tie->link->name,
-                                     .restitution = is_string(tie) ? tie->link->restitution : 0};
+    CoupledImpulse impulse =
+        tie == NULL ? (CoupledImpulse){.ids = {id_of(stepper, impact->pair.a), id_of(stepper, impact->pair.b)},
+                                       .drive = impact->law.growth,
+                                       .restitution = impact->law.restitution}
+                    : (CoupledImpulse){.kind = is_string(tie) ? IMPULSE_OF_STRING : IMPULSE_OF_HOLD,
+                                       .ids = {tie->link->parties[0], tie->link->parties[1]},
+                                       .link = tie->link->name,
+                                       .restitution = is_string(tie) ? tie->link->restitution : 0};
     for (int k = 0; k < 2; k++) {
         const Node *node = &hit->system.nodes[row->nodes[k]];
-        blow.directions[k] = row->linear[k];
-        blow.levers[k] = tie != NULL ? tie->geometry.arms[k] : vec3_scale(row->linear[k], -impact->before[k].radius);
-        if (node->party == NO_PARTY) blow.drive -= rate_of_side(row, k, &node->now);
+        impulse.directions[k] = row->linear[k];
+        impulse.levers[k] = tie != NULL ? tie->geometry.arms[k] : vec3_scale(row->linear[k], -impact->before[k].radius);
+        if (node->party == NO_PARTY) impulse.drive -= rate_of_side(row, k, &node->now);
     }
-    return blow;
+    return impulse;
 }
 
 /* There are none if a weld or a piston takes part. */
-static Blows blows_of(const Stepper *stepper, const TiedImpact *hit)
+static CoupledImpulses impulses_of(const Stepper *stepper, const TiedImpact *hit)
 {
     const RowSystem *system = &hit->system;
-    Blows blows = {0};
+    CoupledImpulses impulses = {0};
     for (size_t k = 0; k < 2 * system->row_count; k++) {
         const Row *row = &system->rows[k % system->row_count];
         if (row->kind != (k < system->row_count ? ROW_NORMAL : ROW_TIE)) continue;
-        if (row->kind == ROW_TIE && owner_of(stepper, row)->link->kind == LINK_WELD) return (Blows){0};
-        if (!vec3_is_zero(system->nodes[row->nodes[1]].rail)) return (Blows){0};
-        blows_add(&blows, blow_of(stepper, hit, row));
+        if (row->kind == ROW_TIE && owner_of(stepper, row)->link->kind == LINK_WELD) return (CoupledImpulses){0};
+        if (!vec3_is_zero(system->nodes[row->nodes[1]].rail)) return (CoupledImpulses){0};
+        coupled_add(&impulses, impulse_of(stepper, hit, row));
     }
-    return blows;
+    return impulses;
 }
 
 static bool is_struck(const TiedImpact *hit, const Meeting *meeting)
@@ -372,19 +373,24 @@ static bool report(Stepper *stepper, const TiedImpact *hit, double lost)
     const RowSystem *system = &hit->system;
     Moved all, *moved = NULL;
     if (journal_wants_explanations(stepper->journal)) {
-        all = (Moved){colliders_of(stepper, hit), blows_of(stepper, hit)};
+        all = (Moved){colliders_of(stepper, hit), impulses_of(stepper, hit)};
         moved = &all;
     }
     if (hit->cause != NULL && !hit->cause->state->broken) {
         report_tie(stepper, hit, system->rows, lost, moved);
-        lost = 0, moved = NULL;
+        lost = 0;
+        moved = NULL;
     }
     const bool told = report_meetings(stepper, hit, lost, moved);
-    if (told) lost = 0, moved = NULL;
+    if (told) {
+        lost = 0;
+        moved = NULL;
+    }
     for (const Row *row = system->rows; row < system->rows + system->row_count; row++) {
         if (!has_snapped_taut(stepper, row)) continue;
         report_tie(stepper, hit, row, lost, moved);
-        lost = 0, moved = NULL;
+        lost = 0;
+        moved = NULL;
     }
     return told;
 }

@@ -12,48 +12,48 @@
 /* ---- What took part in an impact ---- */
 
 typedef struct {
-    Blows blows;
-    Row rows[MOST_BLOWS]; /* Those of the blows. */
-    Colliders bodies;     /* The free parts that they act on. */
+    CoupledImpulses impulses;
+    Row rows[MOST_IMPULSES]; /* Those of the impulses. */
+    Colliders bodies;        /* The free parts that they act on. */
     Vec3 centres[MOST_LISTED];
     bool has_piston;
 } Outcome;
 
-static Blow blow_of(const Rigid *rigid, Row row)
+static CoupledImpulse impulse_of(const Rigid *rigid, Row row)
 {
     const Contact *contact = row.contact;
     const ContactLaw *law = contact_law(rigid, contact);
     const Axis *axis = row_axis(row);
     const double unit = vec2_length(axis->direction) > 0 ? 1 : axis->arm[0]; /* A couple's row is that of an arc. */
-    Blow blow = {.kind = contact->kind == CONTACT_HOLD     ? BLOW_HOLD
-                         : contact->kind == CONTACT_STRING ? BLOW_STRING
-                         : row.slot == FRICTION            ? BLOW_FRICTION
-                                                           : BLOW_CONTACT,
-                 .link = contact->kind == CONTACT_TOUCH ? NULL : tie_of(rigid, contact)->link.name,
-                 .drive = contact->target / unit,
-                 .restitution = contact->kind == CONTACT_HOLD ? 0 : law->restitution,
-                 .friction = law->static_friction,
-                 .amount = contact->impulse[row.slot] * unit};
+    CoupledImpulse impulse = {.kind = contact->kind == CONTACT_HOLD     ? IMPULSE_OF_HOLD
+                                      : contact->kind == CONTACT_STRING ? IMPULSE_OF_STRING
+                                      : row.slot == FRICTION            ? IMPULSE_OF_FRICTION
+                                                                        : IMPULSE_OF_CONTACT,
+                              .link = contact->kind == CONTACT_TOUCH ? NULL : tie_of(rigid, contact)->link.name,
+                              .drive = contact->target / unit,
+                              .restitution = contact->kind == CONTACT_HOLD ? 0 : law->restitution,
+                              .friction = law->static_friction,
+                              .amount = contact->impulse[row.slot] * unit};
     for (int side = 0; side < 2; side++) {
         const Twist velocity = rigid->poses[contact->part[side]].velocity;
         const Vec2 direction = vec2_scale(row_direction(row, side), side == 0 ? 1 : -1);
-        blow.ids[side] = id_of_part(rigid, contact->part[side]);
-        blow.directions[side] = vec2_in_space(direction);
-        blow.levers[side] =
+        impulse.ids[side] = id_of_part(rigid, contact->part[side]);
+        impulse.directions[side] = vec2_in_space(direction);
+        impulse.levers[side] =
             lever_of(rigid, contact, row.slot == FRICTION ? (int)contact->friction_point : row.slot, side);
         if (rigid->parts[contact->part[side]].free) continue;
         const double drive = vec2_dot(direction, velocity.linear) + axis->arm[side] * velocity.angular;
-        blow.drive -= without_round_off(drive, vec2_length(velocity.linear)) / unit;
+        impulse.drive -= without_round_off(drive, vec2_length(velocity.linear)) / unit;
     }
-    return blow;
+    return impulse;
 }
 
 static bool takes_part(const Rigid *rigid, const Outcome *outcome, uint32_t index)
 {
-    for (size_t i = 0; i < outcome->blows.count; i++)
+    for (size_t i = 0; i < outcome->impulses.count; i++)
         if (outcome->rows[i].contact->part[0] == index || outcome->rows[i].contact->part[1] == index) return true;
     const Collider collider = collider_of_part(rigid, index);
-    return outcome->blows.omitted > 0 && (motion_changes(&collider, false) || motion_changes(&collider, true));
+    return outcome->impulses.omitted > 0 && (motion_changes(&collider, false) || motion_changes(&collider, true));
 }
 
 static void gather_outcome(const Rigid *rigid, const Settling *settling, Outcome *outcome)
@@ -67,8 +67,8 @@ static void gather_outcome(const Rigid *rigid, const Settling *settling, Outcome
             const Row row = island_slot(island, i);
             if ((row.contact->kind != CONTACT_TOUCH) != is_tie) continue;
             if (without_round_off(row.contact->impulse[row.slot], greatest) == 0) continue;
-            if (outcome->blows.count < MOST_BLOWS) outcome->rows[outcome->blows.count] = row;
-            blows_add(&outcome->blows, blow_of(rigid, row));
+            if (outcome->impulses.count < MOST_IMPULSES) outcome->rows[outcome->impulses.count] = row;
+            coupled_add(&outcome->impulses, impulse_of(rigid, row));
         }
     }
     for (size_t i = 0; i < settling->part_count; i++) {
@@ -101,13 +101,13 @@ static Pivot pivot_of(const Rigid *rigid, const Contact *row)
 static Pivot only_pivot(const Rigid *rigid, const Outcome *outcome)
 {
     const Contact *pin = NULL;
-    for (const Row *row = outcome->rows; row < outcome->rows + outcome->blows.count; row++) {
+    for (const Row *row = outcome->rows; row < outcome->rows + outcome->impulses.count; row++) {
         const Contact *own = row->contact;
         if (part_is_free_body(&rigid->parts[own->part[0]]) && part_is_free_body(&rigid->parts[own->part[1]])) continue;
         if (!is_pin(rigid, own) || (pin != NULL && pin->tie != own->tie)) return (Pivot){0};
         pin = own;
     }
-    return pin != NULL && outcome->blows.omitted == 0 ? pivot_of(rigid, pin) : (Pivot){0};
+    return pin != NULL && outcome->impulses.omitted == 0 ? pivot_of(rigid, pin) : (Pivot){0};
 }
 
 static void say_outcome_balances(const Rigid *rigid, const Outcome *outcome)
@@ -123,7 +123,7 @@ void explain_weld(const Rigid *rigid, const Settling *settling)
     gather_outcome(rigid, settling, &outcome);
     const Pivot pivot = only_pivot(rigid, &outcome);
     if (!say_common_motion(working, &outcome.bodies, outcome.centres, pivot.link != NULL ? &pivot : NULL))
-        say_blows(working, &outcome.bodies, &outcome.blows);
+        say_impulses(working, &outcome.bodies, &outcome.impulses);
     say_outcome_balances(rigid, &outcome);
 }
 
@@ -152,9 +152,10 @@ static void explain_sweeps(const Rigid *rigid, const ImpactAccount *account)
 /* The contacts and strings that took an impulse, at how many points. */
 static size_t count_points(const Outcome *outcome)
 {
-    size_t count = outcome->blows.omitted;
-    for (const Blow *blow = outcome->blows.listed; blow < outcome->blows.listed + outcome->blows.count; blow++)
-        count += blow->kind == BLOW_CONTACT || blow->kind == BLOW_STRING;
+    size_t count = outcome->impulses.omitted;
+    for (const CoupledImpulse *impulse = outcome->impulses.listed;
+         impulse < outcome->impulses.listed + outcome->impulses.count; impulse++)
+        count += impulse->kind == IMPULSE_OF_CONTACT || impulse->kind == IMPULSE_OF_STRING;
     return count;
 }
 
@@ -172,9 +173,10 @@ static void find_pins(const Rigid *rigid, Island island, const Contact *struck, 
 
 static bool has_only_pins(const Outcome *outcome, const ContactPoint *point)
 {
-    for (const Blow *blow = outcome->blows.listed; blow < outcome->blows.listed + outcome->blows.count; blow++)
-        if (blow->kind == BLOW_HOLD &&
-            (blow->link == NULL || (blow->link != point->pins[0] && blow->link != point->pins[1])))
+    for (const CoupledImpulse *impulse = outcome->impulses.listed;
+         impulse < outcome->impulses.listed + outcome->impulses.count; impulse++)
+        if (impulse->kind == IMPULSE_OF_HOLD &&
+            (impulse->link == NULL || (impulse->link != point->pins[0] && impulse->link != point->pins[1])))
             return false;
     return true;
 }
@@ -204,13 +206,13 @@ static bool explain_point(const Rigid *rigid, Island island, const Outcome *outc
 /* Whether all the impulses are normal ones at contacts, and no body that has corners turns. */
 static bool is_smooth_and_central(const Outcome *outcome)
 {
-    for (size_t i = 0; i < outcome->blows.count; i++)
-        if (outcome->blows.listed[i].kind != BLOW_CONTACT) return false;
+    for (size_t i = 0; i < outcome->impulses.count; i++)
+        if (outcome->impulses.listed[i].kind != IMPULSE_OF_CONTACT) return false;
     for (size_t k = 0; k < colliders_listed(&outcome->bodies); k++) {
         const Collider *body = &outcome->bodies.listed[k];
         if (motion_changes(body, true) || (body->before.radius == 0 && !vec3_is_zero(body->before.spin))) return false;
     }
-    return outcome->blows.omitted == 0 && outcome->bodies.count <= MOST_LISTED;
+    return outcome->impulses.omitted == 0 && outcome->bodies.count <= MOST_LISTED;
 }
 
 static void explain_flat_impact(const Rigid *rigid, const Contact *contact)
@@ -241,20 +243,20 @@ static void explain_coupled(const Rigid *rigid, const Outcome *outcome, const Im
 {
     const Working working = rigid_working(rigid);
     const bool is_plain = is_smooth_and_central(outcome) && !account->capped && !account->by_friction;
-    if (is_plain && account->sweeps == 1 && outcome->blows.count == 2 &&
+    if (is_plain && account->sweeps == 1 && outcome->impulses.count == 2 &&
         outcome->rows[0].contact == outcome->rows[1].contact) {
         explain_flat_impact(rigid, outcome->rows[0].contact);
         return;
     }
     if (!is_one_point)
         explain_sweeps(rigid, account);
-    else if (account->point.static_friction > 0 && outcome->blows.count > 1 &&
-             outcome->blows.listed[1].kind == BLOW_FRICTION)
+    else if (account->point.static_friction > 0 && outcome->impulses.count > 1 &&
+             outcome->impulses.listed[1].kind == IMPULSE_OF_FRICTION)
         say_linked_impact(working, account->point);
     else
         text_say(working.text, "Links pass the impact on:\n");
-    if (is_plain && !outcome->has_piston && say_central_blows(working, &outcome->bodies, &outcome->blows)) return;
-    say_blows(working, &outcome->bodies, &outcome->blows);
+    if (is_plain && !outcome->has_piston && say_central_impulses(working, &outcome->bodies, &outcome->impulses)) return;
+    say_impulses(working, &outcome->bodies, &outcome->impulses);
     say_outcome_balances(rigid, outcome);
 }
 
