@@ -154,7 +154,8 @@ static double leading_restitution(const Collision *collision, const uint32_t *ch
     for (size_t c = 0; c < count; c++) {
         const Touch *touch = &collision->touches.items[chosen[c]];
         const double closing = touch->holds ? 0 : -parting_speed(collision, touch, !touch->chosen[0]);
-        if (closing > fastest) fastest = closing, restitution = touch->restitution;
+        if (closing > fastest) restitution = touch->restitution;
+        fastest = greater(closing, fastest);
     }
     return restitution;
 }
@@ -302,6 +303,7 @@ void collision_strike_group(Collision *collision, uint32_t *chosen, size_t count
 {
     const size_t holding = count_holding(collision, chosen, count);
     if (holding == count || (holding > 0 && strike_together(collision, chosen, count))) return;
+    if (holding > 0) journal_note_fallback(collision->planar->journal, FALLBACK_PAIRWISE_IMPACT);
     for (size_t c = 0, kept = 0; c < count && holding > 0; c++)
         if (!collision->touches.items[chosen[c]].holds) chosen[kept++] = chosen[c];
     strike_approaching(collision, chosen, count - holding);
