@@ -117,6 +117,27 @@ double link_turn_error(const Link *link, const LinkGeometry *geometry, double ti
     return link->kind == LINK_SLIDER || link->kind == LINK_WELD ? geometry->turn : 0;
 }
 
+/* ---- Pulleys ---- */
+
+carom_status link_fail_overrun(const Link *link, double time, Fault *fault)
+{
+    return fail(fault, CAROM_RUN_FAILED,
+                "at t = %.12g an end of the string '%s' reaches the point that it runs over; lengthen that part, or "
+                "end the run sooner",
+                time, link->name);
+}
+
+/* It looks two steps ahead, since the end may gain speed. */
+carom_status link_check_overrun(const Link *link, const LinkGeometry *geometry, double step, double time, Fault *fault)
+{
+    for (int end = 0; end < 2 && link->over_count > 0; end++) {
+        const double closing = -vec3_dot(geometry->directions[end], geometry->velocities[end]);
+        if (vec3_length(link_leg(link, geometry, end)) < 2 * step * closing)
+            return link_fail_overrun(link, time, fault);
+    }
+    return CAROM_OK;
+}
+
 /* ---- Springs ---- */
 
 double link_spring_tension(const Link *link, const LinkGeometry *geometry)

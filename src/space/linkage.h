@@ -64,6 +64,19 @@ double link_gap(const Link *link, const LinkGeometry *geometry);
 /* In radians, how far `turn` is ahead of what a slider, weld or motor allows at that time. 0 for any other link. */
 double link_turn_error(const Link *link, const LinkGeometry *geometry, double time);
 
+/* ---- Pulleys ---- */
+
+/* From the nearest point that a string runs over to that end. The string must run over one. */
+static inline Vec3 link_leg(const Link *link, const LinkGeometry *geometry, int end)
+{
+    return vec3_sub(geometry->ends[end], link->over[end == 0 ? 0 : link->over_count - 1]);
+}
+
+/* No model can follow an end of a taut string through a point that it runs over. The first fails the run for that. The
+ * second does so only if an end could get there in the next step. */
+carom_status link_fail_overrun(const Link *link, double time, Fault *fault);
+carom_status link_check_overrun(const Link *link, const LinkGeometry *geometry, double step, double time, Fault *fault);
+
 /* ---- Springs. Each is 0 for a link that has none ---- */
 
 /* With its damping, like the next. */

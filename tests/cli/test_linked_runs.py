@@ -152,3 +152,30 @@ def test_a_light_bead_bears_a_heavy_weight_in_space(run):
     links = [{"kind": "rod", "between": ["bead"], "to": [0, 0, 0]}, {"kind": "rod", "between": ["bead", "weight"]}]
     result = run(until=0.7025, gravity=[0, 0, -10], bodies=bodies, links=links)
     assert result["model"] == "spring" and result["bodies"][1]["position"] == pytest.approx([0, 0, -2], abs=1e-3)
+
+
+def atwood(dimension, start, velocity, until):
+    """The heavier weight falls at 10/3 m/s² if the lighter one goes straight up."""
+    pad = [0] * (dimension - 2)
+    bodies = [ball("A", [*start, *pad], velocity=[*velocity, *pad]), ball("B", [3, -1, *pad], mass=2)]
+    links = {"kind": "string", "between": ["A", "B"], "over": [[0, 0, *pad], [3, 0, *pad]]}
+    return {"until": until, "gravity": [0, -10, *pad], "bodies": bodies, "links": links}
+
+
+PULLEY_MODELS = [("rigid", 2), ("impulse", 2), ("impulse", 3), ("spring", 2), ("spring", 3)]
+
+
+@pytest.mark.parametrize(("model", "dimension"), PULLEY_MODELS)
+@pytest.mark.parametrize("depth", [0.3, 1, 2.5])
+def test_a_weight_that_reaches_its_pulley_stops_the_run(carom, model, dimension, depth):
+    carom.scene(json.dumps(atwood(dimension, [0, -depth], [0, 0], 3)))
+    done = carom("run", "scene.yaml", "--json", "--model", model, status=1)
+    result = json.loads(done.stdout)
+    assert "reaches the point that it runs over" in done.stderr
+    assert result["audit"]["passed"]
+    assert result["time"] == pytest.approx(math.sqrt(0.6 * depth), rel=0.01)
+
+
+@pytest.mark.parametrize(("model", "dimension"), PULLEY_MODELS)
+def test_a_weight_that_swings_round_its_pulley_goes_on(run, model, dimension):
+    assert run("--model", model, **atwood(dimension, [1, 0], [0, 0], 3))["time"] == pytest.approx(3, rel=0.01)

@@ -10,7 +10,7 @@ static double leg_of_end(const Tie *tie, int end)
 {
     const Link *link = tie->link;
     if (link->over_count == 0) return greater(tie->geometry.length, link->length);
-    return vec3_length(vec3_sub(tie->geometry.ends[end], link->over[end == 0 ? 0 : link->over_count - 1]));
+    return vec3_length(link_leg(link, &tie->geometry, end));
 }
 
 static double swing_of_end(const Tie *tie, int end)

@@ -102,7 +102,10 @@ void impulse_review_ties(Stepper *stepper)
 carom_status impulse_check_ties_held(const Stepper *stepper, Fault *fault)
 {
     for (const Tie *tie = stepper->ties->items; tie < stepper->ties->items + stepper->ties->count; tie++) {
-        const double gap = tie->state->broken ? 0 : link_gap(tie->link, &tie->geometry);
+        if (tie->state->broken) continue;
+        if (!tie->state->slack)
+            TRY(link_check_overrun(tie->link, &tie->geometry, stepper->scales.step, stepper->tally.time, fault));
+        const double gap = link_gap(tie->link, &tie->geometry);
         if (!(gap > OVERLAP_LIMIT * greater(tie->link->length, stepper->scales.length))) continue;
         return fail(
             fault, CAROM_RUN_FAILED,

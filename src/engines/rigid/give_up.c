@@ -130,15 +130,13 @@ carom_status give_up_on_tie(const Rigid *rigid, const Contact *row, TieTrouble t
                     "of them not sticky",
                     time, NAME_OF(rigid->setup, link->parties[0]), NAME_OF(rigid->setup, link->parties[1]));
     }
+    if (trouble == TIE_OVERRUN) return link_fail_overrun(link, time, fault);
     const char *format = PHRASE("at t = %.12g link '%s' cannot hold, as motors or moving bodies force it to give way; "
                                 "free the mechanism, or end the run sooner");
     if (trouble == TIE_LOCKED) {
         if (!is_driven(rigid->setup)) rigid->journal->lacking = FEATURE_STRAIGHT_LINKS;
         format = PHRASE("at t = %.12g the force in link '%s' grows without bound, as when a mechanism is driven into a "
                         "dead point; free the mechanism, or end the run sooner");
-    } else if (trouble == TIE_OVERRUN) {
-        format = PHRASE("at t = %.12g an end of the string '%s' reaches the point that it runs over; lengthen that "
-                        "part, or end the run sooner");
     } else if (link->has_motor) {
         format =
             PHRASE("at t = %.12g the motor of link '%s' cannot turn at its rate, as other links lock the mechanism "

@@ -47,10 +47,9 @@ static void set_row(Contact *row, double gap, Axis axis)
     row->frame[0].normal = axis;
 }
 
-/* From the point that a string runs over to its end on that side. */
 static Vec2 leg_of(const Link *link, const LinkGeometry *geometry, int side)
 {
-    return vec2_of(vec3_sub(geometry->ends[side], link->over[side == 0 ? 0 : link->over_count - 1]));
+    return vec2_of(link_leg(link, geometry, side));
 }
 
 /* How fast a distance's rate grows, as its end moves across it. */

@@ -243,6 +243,14 @@ void pull_links(Spring *spring, double step)
         if (!own->broken) pull_link(spring, own, step);
 }
 
+carom_status check_pulleys(const Spring *spring, Fault *fault)
+{
+    for (const SoftLink *own = spring->links->items; own < spring->links->items + spring->links->count; own++)
+        if (own->link->over_count > 0 && !own->broken && !own->slack)
+            TRY(link_check_overrun(own->link, &own->geometry, holding_step(spring), spring->tally.time, fault));
+    return CAROM_OK;
+}
+
 /* ---- The ledger ---- */
 
 /* The tension times the acceleration of its ends along it, with that of their steady forces counted twice. */

@@ -113,6 +113,9 @@ void pull_links(Spring *spring, double step);
 /* Once the loads are complete, and those on walls are about their pivots. */
 void book_links(Spring *spring, double step);
 
+/* Once the forces are found. */
+carom_status check_pulleys(const Spring *spring, Fault *fault);
+
 void explain_link_event(const Spring *spring, const PendingEvent *pending, Text *text);
 
 /* ---- link_scales.c ---- */

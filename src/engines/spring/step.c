@@ -164,5 +164,6 @@ carom_status take_step(Spring *spring, uint64_t stride, Fault *fault)
     if (UNLIKELY(room < 0 || progress.speed_squared * square(base_step) > square(room))) look_for_jumps(spring);
     double travel = sqrt(progress.travel_squared) + (adaptive ? SKIN_PER_STRIDE * spring->skin : 0);
     if (is_deforming(spring) || spring->setup->box.is_sheared) travel += travel_by_deformation(spring);
-    return renew_grains(spring, travel) && find_forces(spring, step) ? CAROM_OK : spring_fail_memory(spring, fault);
+    if (!renew_grains(spring, travel) || !find_forces(spring, step)) return spring_fail_memory(spring, fault);
+    return spring->links != NULL ? check_pulleys(spring, fault) : CAROM_OK;
 }

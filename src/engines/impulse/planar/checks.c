@@ -141,8 +141,21 @@ static carom_status check_room(const Planar *planar, Fault *fault)
     return impulse_fail_wedged(fault, setup, planar->deepest_pair[0], planar->deepest_pair[1], planar_time(planar));
 }
 
+static carom_status check_pulleys(const Planar *planar, Fault *fault)
+{
+    for (size_t k = 0; k < planar->strings.count; k++) {
+        const uint32_t index = planar->strings.items[k];
+        const Link *link = link_of(planar, index);
+        if (link->over_count == 0 || planar->ties.items[index].broken || planar->ties.items[index].slack) continue;
+        const LinkGeometry geometry = planar_tie_geometry(planar, index, planar->movers);
+        TRY(link_check_overrun(link, &geometry, planar->scales.step, planar_time(planar), fault));
+    }
+    return CAROM_OK;
+}
+
 static carom_status check_links(const Planar *planar, Fault *fault)
 {
+    TRY(check_pulleys(planar, fault));
     const uint32_t motor = planar_blocked_motor(planar), torn = planar_torn_tie(planar);
     if (motor != NONE) {
         return fail(fault, CAROM_RUN_FAILED,
