@@ -92,6 +92,16 @@ def test_a_string_snaps_taut_with_its_restitution(carom, restitution):
     assert result["energy"]["dissipated"] == approx(1.5 * (1 - restitution**2), abs=0.015)
 
 
+@pytest.mark.parametrize("drop", [0.01, 0.04, 0.2])
+def test_a_weight_keeps_its_energy_as_it_bounces_on_an_elastic_string(carom, drop):
+    string = link("string", "bob", to=[0, 0], length=0.5, restitution=1)
+    bounces = 20
+    until = 2 * bounces * sqrt(2 * drop / G)
+    result = run(carom, until=until, gravity=[0, -G], bodies=[ball("bob", [0, drop - 0.5])], links=[string])
+    assert len(events(result, "taut")) == bounces
+    assert abs(result["energy"]["dissipated"]) < 0.01 * G * drop
+
+
 def test_a_chain_that_has_snapped_taut_takes_up_its_stretch(carom):
     bodies = [ball(f"b{k}", [0, 0, -0.15 * (k + 1)], drag=8) for k in range(3)]
     links = [link("string", "b0", to=[0, 0, 0], length=0.2)]

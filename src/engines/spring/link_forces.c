@@ -122,6 +122,14 @@ static void end_snap(Spring *spring, SoftLink *own)
     memory->give = greater(own->geometry.length - own->link->length, 0);
 }
 
+/* Near the end of a rebound, the tension that would give back in one more step all that the snap has taken. Half of the
+ * last force's work is not booked yet. Without this limit, a string that lifts a weight as it rebounds adds energy. */
+static double most_rebound_tension(const LinkMemory *memory, double excess, double step)
+{
+    if (excess > -SNAP_TAIL * memory->rate || step == 0) return INFINITY;
+    return memory->snap_loss / (-memory->rate * step) - memory->force / 2;
+}
+
 /* A snap takes only a few steps, too few for a spring to get its restitution right. So a dashpot brings the string to
  * the rate that is due, whatever the masses are. It ends early if a steady load keeps it from that, or once it has
  * given back all that it took, as beside a link that yields. */
@@ -134,12 +142,13 @@ static double string_tension(Spring *spring, SoftLink *own, double step)
     if (memory->snap_speed > 0) {
         if (isfinite(link->breaks_at) && memory->snap_speed > GENTLE_SNAP * spring->settings.speed) return INFINITY;
         const double excess = memory->rate + link->restitution * memory->snap_speed;
-        const bool is_spent = memory->rate < 0 && memory->snap_loss <= 0;
+        const double most = most_rebound_tension(memory, excess, step);
+        const bool is_spent = most <= 0 || (memory->rate < 0 && memory->snap_loss <= 0);
         const bool goes_on = !is_spent && excess > SNAP_TOLERANCE * memory->snap_speed &&
                              excess < (1 - SNAP_TOLERANCE) * memory->snap_excess &&
                              stretch < 2 * SNAP_STRAIN * link->length + 2 * memory->snap_speed * step;
         memory->snap_excess = excess;
-        if (goes_on) return dashpot_of(own, greater(step, spring->settings.step)) * excess;
+        if (goes_on) return lesser(dashpot_of(own, greater(step, spring->settings.step)) * excess, most);
         end_snap(spring, own);
     }
     if (!own->slack && stretch < lesser(memory->give, 0) - SLACK_STRAIN * link->length) {

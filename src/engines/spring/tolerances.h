@@ -109,6 +109,9 @@
  * nearer. */
 #define SNAP_TOLERANCE 0.002
 
+/* Once a rebound is within this share of its rate, one more step changes that rate too little to matter to the work. */
+#define SNAP_TAIL 0.04
+
 /* A snap that is slower than this share of the scene's highest speed breaks a string only by its tension. */
 #define GENTLE_SNAP 1e-4
 
