@@ -23,6 +23,9 @@ EVERY_SEED = [PLAIN_SEEDS, WALL_SEEDS, LINK_SEEDS, range(POLYGON_OFFSET + 1, POL
 # For no model and for `spring`: seconds of processor time, and the share of the scenes that must finish within them.
 TARGETS = {None: [(1, 0.99), (5, 1)], "spring": [(5, 0.95)]}
 
+# `spring` has no hinges, sticking or table, and refuses these.
+NOT_FOR_SPRING = {"hinged", "crank", "sticking", "table"}
+
 # On a busy machine, the signal that cuts a run off can come before the program is ready for it.
 CUT_OFF = f"status {-signal.SIGINT}:"
 
@@ -92,6 +95,8 @@ def main() -> int:
     def is_chosen(seed: int) -> bool:
         family, scene = scene_of(seed)
         if seed > POLYGON_OFFSET and (scene["dimension"] != 2 or arguments.model in ("events", "spring")):
+            return False
+        if arguments.model == "spring" and family in NOT_FOR_SPRING:
             return False
         return family in (arguments.family or [family]) and arguments.dimension in (None, scene["dimension"])
 
