@@ -131,9 +131,9 @@ static bool place_piston(const Setup *setup, const carom_party *reckoned, double
     for (int k = 0; k < 2; k++) {
         Party *body = &ends[k][0], *piston = &ends[k][1];
         const carom_state *state = k == 0 ? &reckoned->before : &reckoned->after;
-        piston->velocity = vector_of(state->velocity);
+        piston->velocity = vec3_of_array(state->velocity);
         piston->shaking = fabs(wall->force) / wall->mass;
-        piston->solid.centre = isnan(leeway) ? wall->point : vector_of(state->position);
+        piston->solid.centre = isnan(leeway) ? wall->point : vec3_of_array(state->position);
         const double gap = solid_separation(&body->solid, &piston->solid).gap;
         const double shift = isnan(leeway) ? gap : clamp(gap, -leeway, leeway);
         piston->solid.centre = vec3_add_scaled(piston->solid.centre, wall->normal, shift);

@@ -144,7 +144,7 @@ static void note_link(AuditWindow *window, const Setup *setup, const Snapshot *s
 
 static double speed_in(const carom_state *state, double radius)
 {
-    return vec3_length(vector_of(state->velocity)) + radius * vec3_length(vector_of(state->spin));
+    return vec3_length(vec3_of_array(state->velocity)) + radius * vec3_length(vec3_of_array(state->spin));
 }
 
 static void note_event(const AuditWindow *window, const WindowEvent *event)

@@ -13,11 +13,11 @@ Party party_of_body(const Setup *setup, const Body *body, double known_at, const
     const double radius = greater(body->radius - growth * (known_at - time), 0);
     Party party = {.id = body->id,
                    .material = kind->material,
-                   .solid = solid_of_body(kind, vector_of(state->position), state->angle, radius),
+                   .solid = solid_of_body(kind, vec3_of_array(state->position), state->angle, radius),
                    .diameter = 2 * radius,
                    .growth = growth,
-                   .velocity = vector_of(state->velocity),
-                   .spin = vector_of(state->spin)};
+                   .velocity = vec3_of_array(state->velocity),
+                   .spin = vec3_of_array(state->spin)};
     if (kind->fixed) return party;
     const double uniform = body->mass * radius * radius * (setup->dimension == 2 ? 1.0 / 2 : 2.0 / 5);
     party.mass = body->mass;

@@ -21,16 +21,11 @@ typedef struct Party {
     double shaking;    /* A vibrating wall's greatest acceleration. */
 } Party;
 
-static inline Vec3 vector_of(const double components[3])
-{
-    return vec3(components[0], components[1], components[2]);
-}
-
 static inline Body body_in_state(Body body, const carom_state *state)
 {
-    body.position = vector_of(state->position);
-    body.velocity = vector_of(state->velocity);
-    body.spin = vector_of(state->spin);
+    body.position = vec3_of_array(state->position);
+    body.velocity = vec3_of_array(state->velocity);
+    body.spin = vec3_of_array(state->spin);
     body.angle = state->angle;
     return body;
 }

@@ -5,7 +5,7 @@
 
 static Knot knot_of_state(const carom_state *state, double time)
 {
-    return (Knot){time, vector_of(state->position), vector_of(state->velocity), state->angle, state->spin[2]};
+    return (Knot){time, vec3_of_array(state->position), vec3_of_array(state->velocity), state->angle, state->spin[2]};
 }
 
 /* Links can take a body away and bring it back, so that the ends of its leg show nothing of it. */

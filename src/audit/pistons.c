@@ -40,7 +40,7 @@ static double push_in(const AuditWindow *window, const Setup *setup, const Windo
         const Body *body = party->id < 0 ? NULL : window_find_body(window, party->id, &known_at);
         if (body == NULL || setup_kind(setup, body)->fixed) return NAN;
         const Party before = party_of_body(setup, body, known_at, &party->before, known_at);
-        const Vec3 change = vec3_sub(vector_of(party->after.velocity), before.velocity);
+        const Vec3 change = vec3_sub(vec3_of_array(party->after.velocity), before.velocity);
         push += before.mass * vec3_dot(vec3_add_scaled(change, before.acceleration, -event->duration), normal);
     }
     return push;

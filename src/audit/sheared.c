@@ -127,7 +127,7 @@ static Course course_of_body(const Snapshot *snapshot, const Body *body)
 
 static Course course_of_state(const carom_state *state, double time)
 {
-    return (Course){time, vector_of(state->position), vector_of(state->velocity), vector_of(state->spin)};
+    return (Course){time, vec3_of_array(state->position), vec3_of_array(state->velocity), vec3_of_array(state->spin)};
 }
 
 static void follow_event(const Shear *shear, const WindowEvent *event)
@@ -216,8 +216,8 @@ static void check_crossing(const Shear *shear, const Judge *open_space, WindowEv
 {
     if (!is_well_event(&event) || event.party_count != 2) return;
     carom_party pair[] = {*event_party(shear->window, &event, 0), *event_party(shear->window, &event, 1)};
-    const Image image =
-        nearest_at(shear, vec3_sub(vector_of(pair[0].before.position), vector_of(pair[1].before.position)), event.time);
+    const Image image = nearest_at(
+        shear, vec3_sub(vec3_of_array(pair[0].before.position), vec3_of_array(pair[1].before.position)), event.time);
     carom_state *const ends[] = {&pair[1].before, &pair[1].after};
     for (size_t n = 0; n < COUNT_OF(ends); n++) {
         for (int k = 0; k < 3; k++) {

@@ -16,6 +16,11 @@ static inline Vec3 vec3(double x, double y, double z)
     return (Vec3){{x, y, z}};
 }
 
+static inline Vec3 vec3_of_array(const double components[3])
+{
+    return vec3(components[0], components[1], components[2]);
+}
+
 static inline Vec3 vec3_add(Vec3 a, Vec3 b)
 {
     return vec3(a.x + b.x, a.y + b.y, a.z + b.z);

@@ -73,7 +73,7 @@ static inline Vec3 link_leg(const Link *link, const LinkGeometry *geometry, int 
 }
 
 /* No model can follow an end of a taut string through a point that it runs over. The first fails the run for that. The
- * second does so only if an end could get there in the next step. */
+ * second does so only if an end could get there within two steps. */
 carom_status link_fail_overrun(const Link *link, double time, Fault *fault);
 carom_status link_check_overrun(const Link *link, const LinkGeometry *geometry, double step, double time, Fault *fault);
 

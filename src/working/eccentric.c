@@ -89,7 +89,7 @@ void say_end_of_slip(Working working, const SteadySlip *slip)
                                     "b = (a1 - a2) · t + alpha1 k1 - alpha2 k2", "m/s^2", &sum)
                             .number;
     const double delay = derive(working, NULL, "T = -s / b", "s", "# / #", -speed, rate).number;
-    if (slip->start != 0) derive(working, "Time", "t", "s", "# + #", slip->start, delay);
+    derive_end(working, slip->start, delay);
     for (int k = 0; k < 4; k++) {
         const Collider *own = &pair[k / 2];
         const Vec3 change = k % 2 ? slip->spin_rates[k / 2] : slip->accelerations[k / 2];

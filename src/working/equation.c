@@ -306,3 +306,8 @@ Amount derive(Working working, const char *label, const char *symbols, const cha
     va_end(operands);
     return derive_from(working, label, symbols, unit, &arithmetic);
 }
+
+void derive_end(Working working, double start, double duration)
+{
+    if (start != 0) derive(working, "Time", "t", "s", "# + #", start, duration);
+}

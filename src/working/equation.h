@@ -64,6 +64,9 @@ Amount derive(Working working, const char *label, const char *symbols, const cha
 Amount derive_from(Working working, const char *label, const char *symbols, const char *unit,
                    const Arithmetic *arithmetic);
 
+/* The time that long after the start. It says nothing if the start is 0. */
+void derive_end(Working working, double start, double duration);
+
 /* Begins a line about one party. */
 void begin_line_of(Working working, int64_t id);
 

@@ -234,6 +234,6 @@ void say_meeting(Working working, const Meeting *meeting)
         (start.is_flat ? derive_flat_time : derive_round_time)(working, &start);
     else
         check_time(working, &start, are_parabolas && !start.is_flat && !vec3_is_zero(bend));
-    if (start.start != 0) derive(working, "Time", "t", "s", "# + #", start.start, start.delay);
+    derive_end(working, start.start, start.delay);
     for (int k = 0; k < 2; k++) derive_velocity(working, &start.courses[k], start.delay);
 }

@@ -154,12 +154,12 @@ def test_a_light_bead_bears_a_heavy_weight_in_space(run):
     assert result["model"] == "spring" and result["bodies"][1]["position"] == pytest.approx([0, 0, -2], abs=1e-3)
 
 
-def atwood(dimension, start, velocity, until):
+def atwood(dimension, start):
     """The heavier weight falls at 10/3 m/s² if the lighter one goes straight up."""
     pad = [0] * (dimension - 2)
-    bodies = [ball("A", [*start, *pad], velocity=[*velocity, *pad]), ball("B", [3, -1, *pad], mass=2)]
+    bodies = [ball("A", [*start, *pad]), ball("B", [3, -1, *pad], mass=2)]
     links = {"kind": "string", "between": ["A", "B"], "over": [[0, 0, *pad], [3, 0, *pad]]}
-    return {"until": until, "gravity": [0, -10, *pad], "bodies": bodies, "links": links}
+    return {"until": 3, "gravity": [0, -10, *pad], "bodies": bodies, "links": links}
 
 
 PULLEY_MODELS = [("rigid", 2), ("impulse", 2), ("impulse", 3), ("spring", 2), ("spring", 3)]
@@ -168,7 +168,7 @@ PULLEY_MODELS = [("rigid", 2), ("impulse", 2), ("impulse", 3), ("spring", 2), ("
 @pytest.mark.parametrize(("model", "dimension"), PULLEY_MODELS)
 @pytest.mark.parametrize("depth", [0.3, 1, 2.5])
 def test_a_weight_that_reaches_its_pulley_stops_the_run(carom, model, dimension, depth):
-    carom.scene(json.dumps(atwood(dimension, [0, -depth], [0, 0], 3)))
+    carom.scene(json.dumps(atwood(dimension, [0, -depth])))
     done = carom("run", "scene.yaml", "--json", "--model", model, status=1)
     result = json.loads(done.stdout)
     assert "reaches the point that it runs over" in done.stderr
@@ -178,4 +178,4 @@ def test_a_weight_that_reaches_its_pulley_stops_the_run(carom, model, dimension,
 
 @pytest.mark.parametrize(("model", "dimension"), PULLEY_MODELS)
 def test_a_weight_that_swings_round_its_pulley_goes_on(run, model, dimension):
-    assert run("--model", model, **atwood(dimension, [1, 0], [0, 0], 3))["time"] == pytest.approx(3, rel=0.01)
+    assert run("--model", model, **atwood(dimension, [1, 0]))["time"] == pytest.approx(3, rel=0.01)

@@ -7,11 +7,6 @@
 #define RESTITUTION 0.8
 #define FRICTION 0.2
 
-static Vec3 vector_of(const double values[3])
-{
-    return vec3(values[0], values[1], values[2]);
-}
-
 static void assert_same(Vec3 found, Vec3 expected)
 {
     assert_near(vec3_length(vec3_sub(found, expected)), 0, 1e-9);
@@ -25,11 +20,12 @@ static bool check_impact(carom_world *world, const carom_party *parties[2], doub
     for (int k = 0; k < 2; k++) {
         masses[k] = body_of(world, (size_t)parties[k]->id).mass;
         radii[k] = body_of(world, (size_t)parties[k]->id).radius;
-        rims = vec3_add_scaled(rims, vector_of(parties[k]->before.spin), radii[k]);
+        rims = vec3_add_scaled(rims, vec3_of_array(parties[k]->before.spin), radii[k]);
     }
-    Vec3 normal = vec3_sub(vector_of(parties[0]->before.position), vector_of(parties[1]->before.position));
+    Vec3 normal = vec3_sub(vec3_of_array(parties[0]->before.position), vec3_of_array(parties[1]->before.position));
     for (int k = 0; k < 3; k++) normal.axis[k] = remainder(normal.axis[k], side) / (radii[0] + radii[1]);
-    const Vec3 velocity = vec3_sub(vector_of(parties[0]->before.velocity), vector_of(parties[1]->before.velocity));
+    const Vec3 velocity =
+        vec3_sub(vec3_of_array(parties[0]->before.velocity), vec3_of_array(parties[1]->before.velocity));
     const double closing = -vec3_dot(velocity, normal), mass = masses[0] * masses[1] / (masses[0] + masses[1]);
     const Vec3 slip = vec3_sub(vec3_add_scaled(velocity, normal, closing), vec3_cross(rims, normal));
 
@@ -37,9 +33,9 @@ static bool check_impact(carom_world *world, const carom_party *parties[2], doub
     const Vec3 drag = vec3_scale(slip, -lesser(to_stop, FRICTION * push) / vec3_length(slip));
     for (int k = 0; k < 2; k++) {
         const carom_party *party = parties[k];
-        assert_same(vec3_sub(vector_of(party->after.velocity), vector_of(party->before.velocity)),
+        assert_same(vec3_sub(vec3_of_array(party->after.velocity), vec3_of_array(party->before.velocity)),
                     vec3_scale(vec3_add_scaled(drag, normal, push), (k == 0 ? 1 : -1) / masses[k]));
-        assert_same(vec3_sub(vector_of(party->after.spin), vector_of(party->before.spin)),
+        assert_same(vec3_sub(vec3_of_array(party->after.spin), vec3_of_array(party->before.spin)),
                     vec3_scale(vec3_cross(drag, normal), 1 / (gyration * masses[k] * radii[k])));
     }
     return to_stop < FRICTION * push;

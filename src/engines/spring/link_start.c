@@ -187,11 +187,11 @@ static double free_acceleration(const Spring *spring, const SoftLink *own)
             vec3_dot(direction, vec3_add(of_origin, vec3_cross(spin, vec3_cross(spin, geometry->arms[end]))));
 
         const bool has_pulleys = link->over_count > 0;
-        const Vec3 next = has_pulleys ? link->over[end == 0 ? 0 : link->over_count - 1] : geometry->ends[1 - end];
         const Vec3 past =
             vec3_sub(geometry->velocities[end], has_pulleys ? vec3(0, 0, 0) : geometry->velocities[1 - end]);
         const Vec3 swing = vec3_across(past, direction);
-        const double leg = vec3_length(vec3_sub(geometry->ends[end], next));
+        const double leg = vec3_length(has_pulleys ? link_leg(link, geometry, end)
+                                                   : vec3_sub(geometry->ends[end], geometry->ends[1 - end]));
         if (leg > 0 && (has_pulleys || end == 0)) acceleration += vec3_dot(swing, swing) / leg;
     }
     return acceleration;

@@ -12,17 +12,12 @@ bool trace_pauses_at_events(const Trace *trace, const carom_world *world)
     return trace->row_count > 0 && !trace->is_crowd && trace->paused_events < MOST_EVENTS && world->shared_io == NULL;
 }
 
-static Vec3 vector_of(const double values[3])
-{
-    return vec3(values[0], values[1], values[2]);
-}
-
 static void add_energies(LedgerRow *row, const Setup *setup, Body body, const carom_state *state, double sign)
 {
     Inspection held = {0};
-    body.position = vector_of(state->position);
-    body.velocity = vector_of(state->velocity);
-    body.spin = vector_of(state->spin);
+    body.position = vec3_of_array(state->position);
+    body.velocity = vec3_of_array(state->velocity);
+    body.spin = vec3_of_array(state->spin);
     inspection_add_body(&held, setup, &body);
     row->terms[TERM_KINETIC] += sign * sum_value(held.kinetic);
     row->terms[TERM_ROTATIONAL] += sign * sum_value(held.rotational);

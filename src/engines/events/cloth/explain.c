@@ -133,11 +133,6 @@ void cloth_explain_strike(const Cloth *cloth)
 
 /* ---- Phases ---- */
 
-static void derive_end(Working working, double start, double duration)
-{
-    if (start != 0) derive(working, "Time", "t", "s", "# + #", start, duration);
-}
-
 static void derive_stop(Working working, const Ball *ball, double slowing)
 {
     const Vec3 velocity = ball->body.velocity;
